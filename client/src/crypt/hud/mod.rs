@@ -36,7 +36,7 @@ enum Layer {
 }
 
 fn root(layer: Layer) -> impl Bundle {
-    (GlobalZIndex(layer as i32), Pickable::IGNORE, DespawnOnExit(ON))
+    (GlobalZIndex(layer as i32), DespawnOnExit(ON))
 }
 
 fn absolute() -> Node {

@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Makes a node a root of the HUD: under the screens that all games share, and gone with the round.
 fn root() -> impl Bundle {
-    (GlobalZIndex(-1), Pickable::IGNORE, DespawnOnExit(FLIGHT))
+    (GlobalZIndex(-1), DespawnOnExit(FLIGHT))
 }
 
 /// A strip across the window, whose contents are centred.
