@@ -1,10 +1,11 @@
-"""Packs each built program with its manual and the licence files of the crates that it is built from."""
+"""Packs each built program with its manual and the licences of all that it is built from."""
 
 import argparse
 import json
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -18,9 +19,12 @@ OURS = ["README.md", "LICENSE-MIT", "LICENSE-APACHE"]
 NOTICE = re.compile(
     r"(.*[-_.])?((un)?licen[cs]e|copying|copyright|credit|notice|ofl)s?\b(?!.*\.rs$)", re.IGNORECASE
 )
+# These ask for no text to go with a copy.
+UNCONDITIONAL = {"0BSD", "CC0-1.0", "MIT-0", "Unlicense"}
 PREFACE = """\
-{program} is built from these crates. A crate's folder here has the licence files that it is published with.
-Where it has none, its terms are the standard text that its line names: https://spdx.org/licenses/
+{program} is built from Rust's standard library, whose notices are in rust/, and from these crates.
+A crate's folder has the licence files that it is published with, or else the standard text of its licence.
+A crate with no folder is under terms that ask for no text. The source of each is at https://crates.io.
 
 """
 
@@ -36,7 +40,36 @@ def dependencies(program: str, packages: list[Package]) -> list[Package]:
     return [it for it in packages if it["source"] and (it["name"], f"v{it['version']}") in linked]
 
 
+def write_rusts(toolchain: Path, folder: Path) -> None:
+    notices = toolchain / "COPYRIGHT-library.html"
+    if not notices.is_file():
+        sys.exit(f"dist: the standard library's notices, {notices}, are missing; use a Rust from rustup.")
+    folder.mkdir(parents=True)
+    shutil.copy(notices, folder)
+    named = re.findall(r"[\w.-]+", notices.read_text(encoding="utf-8"))
+    for text in (toolchain / "licenses").glob("*.txt"):
+        if text.stem in named:
+            shutil.copy(text, folder)
+
+
+def write_standard_text(package: Package, toolchain: Path, folder: Path) -> None:
+    """For a crate that is published with none. The toolchain has the texts of the usual licences."""
+    terms = package["license"] or ""
+    choices = [] if " AND " in terms else sorted(re.split(r"\s+OR\s+|\s*/\s*", terms))
+    if UNCONDITIONAL.intersection(choices):
+        return
+    texts = [text for choice in choices if (text := toolchain / "licenses" / f"{choice}.txt").is_file()]
+    if not texts:
+        sys.exit(f"dist: {folder.name} has no licence file, and there is no standard text for {terms!r}.")
+    holders = ", ".join(package["authors"]) or f"the authors of {package['name']}"
+    filled = texts[0].read_text(encoding="utf-8").replace("<year> <copyright holders>", holders)
+    folder.mkdir(exist_ok=True)
+    (folder / texts[0].name).write_text(filled, encoding="utf-8")
+
+
 def write_licences(program: str, packages: list[Package], folder: Path) -> None:
+    toolchain = Path(output("rustc --print sysroot").strip(), "share", "doc", "rust")
+    write_rusts(toolchain, folder / "rust")
     index = PREFACE.format(program=program)
     for package in dependencies(program, packages):
         name, source = f"{package['name']}-{package['version']}", Path(package["manifest_path"]).parent
@@ -45,6 +78,9 @@ def write_licences(program: str, packages: list[Package], folder: Path) -> None:
                 copy = folder / name / file.relative_to(source)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
+        # One further down may cover only what is bundled there.
+        if not any(file.is_file() for file in (folder / name).glob("*")):
+            write_standard_text(package, toolchain, folder / name)
         facts = [package["license"] or package["license_file"], *package["authors"], package["repository"]]
         index += f"{name}: {'; '.join(filter(None, facts))}\n"
     (folder / "README.txt").write_text(index, encoding="utf-8")
