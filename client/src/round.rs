@@ -37,6 +37,11 @@ pub(crate) fn add_game<M: Mode<Replica: Clone + Sync>>(app: &mut App) {
     app.add_systems(PreUpdate, follow::<M>.run_if(is_possible));
 }
 
+/// Begins a round with this resource as new.
+pub(crate) fn reset<R: Resource + Default>(mut commands: Commands) {
+    commands.insert_resource(R::default());
+}
+
 /// What to draw in this frame.
 #[derive(Resource)]
 pub(crate) struct Round<M: Mode<Replica: Sync>> {

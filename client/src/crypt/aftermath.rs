@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use sortie_crypt::{Board, Crypt, Effect};
 
-use super::{ON, Stage};
+use super::{GAME, Step};
 use crate::round::{Happened, Round};
 
 /// When a thrust meets its skeleton, and a foot its cell.
@@ -13,7 +13,7 @@ const IMPACT_S: f32 = 0.13;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Landed>();
-    app.add_systems(OnEnter(ON), begin).add_systems(Update, follow.in_set(Stage::Decide));
+    app.add_systems(OnEnter(GAME), begin).add_systems(Update, follow.in_set(Step::Decide));
 }
 
 /// An effect, at the moment when its action is seen to land.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use sortie_crypt::{Crypt, Level, Tile};
 
-use super::{Stage, centre, hud};
+use super::{Step, centre, hud};
 use crate::camera::Viewpoint;
 use crate::round::Round;
 
@@ -20,7 +20,7 @@ const BOTTOM_M: f32 = -0.4;
 const OVERHANG_M: f32 = 0.85;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Framing>().add_systems(Update, frame.in_set(Stage::Decide));
+    app.init_resource::<Framing>().add_systems(Update, frame.in_set(Step::Decide));
 }
 
 /// The camera's place, and the half width and half height of what it sees a metre ahead.

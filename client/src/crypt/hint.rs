@@ -3,16 +3,16 @@
 use bevy::prelude::*;
 use sortie_crypt::{Board, Command, Crypt, CryptReplica, Move, Solver, Verdict};
 
-use super::{ON, Stage};
-use crate::round::Round;
+use super::{GAME, Step};
+use crate::round::{Round, reset};
 
 /// About a fifth of the time of a frame.
 const STATES_PER_S: f32 = 150_000.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Hint>().add_systems(OnExit(ON), |mut hint: ResMut<Hint>| hint.0 = None);
+    app.add_systems(OnEnter(GAME), reset::<Hint>);
     // Before the input, which may ask about a board that is newer than this frame's.
-    app.add_systems(Update, think.before(Stage::Decide).run_if(in_state(ON)));
+    app.add_systems(Update, think.before(Step::Decide).run_if(in_state(GAME)));
 }
 
 /// The hint that was asked for, and the board that it is about.

@@ -10,28 +10,28 @@ mod hint;
 mod hud;
 mod input;
 mod scene;
-mod sounds;
+mod sound;
 
 use bevy::prelude::*;
 use sortie_crypt::{Cell, Crypt, Direction};
 
 use crate::round::{Game, Legend, Round};
 
-const ON: Game = Game::of::<Crypt>();
+const GAME: Game = Game::of::<Crypt>();
 /// How long a step or a turn takes.
 const STEP_S: f32 = 1.0 / 6.0;
 
 pub(crate) fn plugin(app: &mut App) {
     crate::round::add_game::<Crypt>(app);
-    app.configure_sets(Update, (Stage::Decide, Stage::Pose, Stage::Label).chain().run_if(in_state(ON)));
+    app.configure_sets(Update, (Step::Decide, Step::Pose, Step::Label).chain().run_if(in_state(GAME)));
     app.add_plugins((aftermath::plugin, input::plugin, hint::plugin, framing::plugin, glyphs::plugin));
-    app.add_plugins((scene::plugin, hud::plugin, sounds::plugin));
-    app.add_systems(OnEnter(ON), describe);
+    app.add_plugins((scene::plugin, hud::plugin, sound::plugin));
+    app.add_systems(OnEnter(GAME), describe);
 }
 
 /// The parts of a frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Stage {
+enum Step {
     Decide,
     Pose,
     Label,

@@ -6,8 +6,9 @@ use bevy::window::PrimaryWindow;
 use sortie_core::PlayerId;
 
 use super::moment::{Flyer, Moment};
-use super::{FLIGHT, InRound, Step, soft_limit};
+use super::{GAME, InRound, Step, soft_limit};
 use crate::camera::Viewpoint;
+use crate::round::reset;
 
 /// From the point on the course that is level with the view.
 const EYE_M: Vec3 = Vec3::new(4.4, 1.2, 4.75);
@@ -23,8 +24,7 @@ const FIELD_OF_VIEW_DEG: f32 = 62.0;
 const FULL_ASPECT: f32 = 1.7;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Rig>();
-    app.add_systems(OnEnter(FLIGHT), |mut rig: ResMut<Rig>| *rig = Rig::default());
+    app.add_systems(OnEnter(GAME), reset::<Rig>);
     app.add_systems(Update, follow.in_set(InRound).in_set(Step::Direct));
 }
 

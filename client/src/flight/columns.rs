@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use sortie_flight::{Effect, Flight, Happening, POOL_COLUMNS, PoolColumn};
 
 use super::moment::Moment;
-use super::{FLIGHT, InRound, Step, ramp};
+use super::{GAME, InRound, Step, ramp};
 use crate::model::Model;
 use crate::round::{Happened, Round};
 
@@ -22,7 +22,7 @@ const DASH_GAP_M: f32 = 1.6;
 const GUIDE_OPENS_S: f32 = 0.35;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(FLIGHT), (spawn_pool, spawn_guide));
+    app.add_systems(OnEnter(GAME), (spawn_pool, spawn_guide));
     let systems = ((note_touches, place).chain(), guide);
     app.add_systems(Update, systems.in_set(InRound).in_set(Step::Draw));
 }
@@ -47,7 +47,7 @@ fn spawn_pool(round: Res<Round<Flight>>, mut commands: Commands) {
     for slot in 0..POOL_COLUMNS {
         for rung in round.replica.tuning().rungs() {
             let model = Model(if rung == 0 { "star" } else { "bomb" });
-            commands.spawn((Piece { slot, rung, touched_in: None }, model, DespawnOnExit(FLIGHT)));
+            commands.spawn((Piece { slot, rung, touched_in: None }, model, DespawnOnExit(GAME)));
         }
     }
 }
@@ -70,7 +70,7 @@ fn spawn_guide(
         Guide::default(),
         Transform::default(),
         Visibility::default(),
-        DespawnOnExit(FLIGHT),
+        DespawnOnExit(GAME),
         Children::spawn(parts),
     ));
 }

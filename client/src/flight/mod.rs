@@ -22,17 +22,17 @@ pub(crate) use self::backdrop::Backdrop;
 use crate::controls::{Action, Controls};
 use crate::round::{Game, Helm, Legend, Round};
 
-const FLIGHT: Game = Game::of::<Flight>();
+const GAME: Game = Game::of::<Flight>();
 
 pub(crate) fn plugin(app: &mut App) {
     crate::round::add_game::<Flight>(app);
     load_shader_library!(app, "noise.wgsl");
     app.configure_sets(Update, (Step::Read, Step::Direct, Step::Draw).chain());
-    app.configure_sets(Update, InRound.run_if(in_state(FLIGHT)));
+    app.configure_sets(Update, InRound.run_if(in_state(GAME)));
     app.add_plugins((moment::plugin, squadron::plugin, camera::plugin, backdrop::plugin));
     app.add_plugins((sky::plugin, planes::plugin, columns::plugin, effects::plugin));
     app.add_plugins((hud::plugin, sound::plugin));
-    app.add_systems(OnEnter(FLIGHT), enter).add_systems(Update, steer.in_set(InRound));
+    app.add_systems(OnEnter(GAME), enter).add_systems(Update, steer.in_set(InRound));
 }
 
 /// The order of a frame.
@@ -64,7 +64,7 @@ fn enter(round: Res<Round<Flight>>, mut commands: Commands) {
     };
     let (title, place) = ("Flight".into(), "Above the clouds".into());
     commands.insert_resource(Legend { title, place, goal, columns: ["Score", "Stars", "Lives"] });
-    commands.spawn((Stage::default(), DespawnOnExit(FLIGHT)));
+    commands.spawn((Stage::default(), DespawnOnExit(GAME)));
 }
 
 /// However brief a tap, it is held for long enough that a tick sees it.

@@ -3,10 +3,9 @@
 use bevy::prelude::*;
 use sortie_core::{Between, PlayerId};
 use sortie_flight::{Flight, Pilot, Plane, PoolColumn, Stray};
-use sortie_protocol::Phase;
 
-use super::{FLIGHT, InRound, Stage, Step};
-use crate::round::Round;
+use super::{GAME, InRound, Stage, Step};
+use crate::round::{Round, reset};
 use crate::session::Room;
 
 /// Moves the scenery even while the course stands still, before and after play.
@@ -15,8 +14,7 @@ const HEADWIND_M_S: f64 = 4.0;
 const LAG_RATE: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Moment>();
-    app.add_systems(OnEnter(FLIGHT), |mut moment: ResMut<Moment>| *moment = Moment::default());
+    app.add_systems(OnEnter(GAME), reset::<Moment>);
     app.add_systems(Update, read.in_set(InRound).in_set(Step::Read));
 }
 
@@ -84,7 +82,7 @@ fn read(
 
     let columns: Vec<_> = replica.pool(own, ticks).collect();
     let coming = columns.iter().copied().find(|it| if own.is_flying() { it.live } else { it.ahead_m > 0.0 });
-    let stray = replica.stray(own).filter(|_| matches!(room.phase, Phase::Playing { .. }));
+    let stray = replica.stray(own).filter(|_| room.is_playing());
     *moment = Moment { ticks, lag_ticks: moment.lag_ticks, flyers, followed, columns, coming, stray };
 }
 

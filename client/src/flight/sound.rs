@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use sortie_flight::{Flight, Happening};
 
 use super::moment::Moment;
-use super::{FLIGHT, InRound, Step};
+use super::{GAME, InRound, Step};
 use crate::audio::{Looping, Sound};
 use crate::round::{Happened, Round};
 use crate::session::Room;
@@ -21,7 +21,7 @@ const DISTANT_BOMB_VOLUME: f32 = 0.3;
 const WARNING_EVERY_S: f32 = 0.9;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(FLIGHT), start);
+    app.add_systems(OnEnter(GAME), start);
     app.add_systems(Update, (rev, announce, warn).in_set(InRound).in_set(Step::Draw));
 }
 
@@ -29,9 +29,9 @@ pub(super) fn plugin(app: &mut App) {
 struct Engine;
 
 fn start(mut commands: Commands) {
-    commands.spawn((Looping::music("sky_music"), DespawnOnExit(FLIGHT)));
-    commands.spawn((Looping::effect("sky_ambience"), DespawnOnExit(FLIGHT)));
-    commands.spawn((Looping::effect("engine"), Engine, DespawnOnExit(FLIGHT)));
+    commands.spawn((Looping::music("sky_music"), DespawnOnExit(GAME)));
+    commands.spawn((Looping::effect("sky_ambience"), DespawnOnExit(GAME)));
+    commands.spawn((Looping::effect("engine"), Engine, DespawnOnExit(GAME)));
 }
 
 fn rev((moment, time): (Res<Moment>, Res<Time>), mut engine: Single<&mut Looping, With<Engine>>) {

@@ -9,7 +9,7 @@ use anyhow::bail;
 use bevy::prelude::*;
 use sortie_core::PlayerId;
 use sortie_netclient::{Client, Files, Lobby, Notice, Online, Remote};
-use sortie_protocol::{JoinRequest, Member, VERSION};
+use sortie_protocol::{JoinRequest, Member, Phase, VERSION};
 use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
 
@@ -51,6 +51,19 @@ pub(crate) struct Session {
 pub(crate) struct Room(pub(crate) Lobby);
 
 impl Room {
+    pub(crate) fn is_playing(&self) -> bool {
+        matches!(self.phase, Phase::Playing { .. })
+    }
+
+    /// Whether the round's results are up.
+    pub(crate) fn is_over(&self) -> bool {
+        matches!(self.phase, Phase::Results { .. })
+    }
+
+    pub(crate) fn name_of(&self, player: PlayerId) -> &str {
+        self.member(player).map_or("Someone", |member| &member.name)
+    }
+
     pub(crate) fn colour_of(&self, player: PlayerId) -> Color {
         self.member(player).map_or(SILVER, Self::colour_worn_by)
     }

@@ -7,10 +7,10 @@ use sortie_shooter::{Fighter, Look, ShoulderCamera, is_in_sight, is_near};
 
 use super::cast::{Actor, Side};
 use super::gaze::Gaze;
-use super::{Fight, GAME, Step, reset};
+use super::{Fight, GAME, Step};
 use crate::camera::Viewpoint;
 use crate::controls::{Action, Controls};
-use crate::round::{to_bevy, to_rules};
+use crate::round::{reset, to_bevy, to_rules};
 use crate::settings::{CameraCure, Settings};
 
 /// Wider than the near plane.

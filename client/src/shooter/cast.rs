@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Between, Coarse, TICK_HZ};
-use sortie_protocol::Phase;
 use sortie_shooter::{Body, Fighter, Figure, GuardKind, Stance, Weapon};
 
 use super::gaze::Gaze;
@@ -217,7 +216,6 @@ fn follow_view(
         let side = if is_enemy { Side::Enemy } else { Side::Friend };
         Actor::new(Fighter::of(id), id.generation, side, body, fight.view.others_tick)
     });
-    let is_over = matches!(room.phase, Phase::Results { .. });
     let mut known: HashMap<_, _> = actors.iter_mut().map(|it| ((it.1.who, it.1.life), it)).collect();
     for mut actor in others.chain([Actor::me(&fight, &gaze)]) {
         let Some((entity, mut before)) = known.remove(&(actor.who, actor.life)) else {
@@ -226,7 +224,7 @@ fn follow_view(
             continue;
         };
         actor = actor.after(&before);
-        if is_over {
+        if room.is_over() {
             // Time has stopped, and whoever was running would run on the spot.
             (actor.velocity, actor.is_airborne) = (Vec3::ZERO, false);
         }

@@ -5,8 +5,8 @@ use sortie_core::Tick;
 use sortie_map::Supply;
 use sortie_shooter::{Effect, Fighter, Shooter};
 
-use super::{Fight, GAME, Step, reset};
-use crate::round::{Happened, to_bevy};
+use super::{Fight, GAME, Step};
+use crate::round::{Happened, reset, to_bevy};
 
 /// After a stall of the picture, gunfire older than this is dropped, or it would all go off at once.
 const STALE_TICKS: f64 = 60.0;

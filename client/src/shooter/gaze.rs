@@ -4,12 +4,12 @@ use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 use sortie_core::Angle;
-use sortie_protocol::Phase;
 use sortie_shooter::{Look, Weapon};
 
-use super::{Fight, GAME, Step, reset};
+use super::{Fight, GAME, Step};
 use crate::args::Args;
 use crate::controls::{Action, Controls, GrabsPointer};
+use crate::round::reset;
 use crate::session::Room;
 use crate::settings::{Scheme, Settings};
 
@@ -109,7 +109,7 @@ fn turn(
     let look = controls.look() / gaze.magnification;
     match settings.scheme {
         _ if args.autopilot => {
-            if matches!(room.phase, Phase::Playing { .. }) {
+            if room.is_playing() {
                 gaze.follow(fight.view.input.aim(), time.delta_secs());
             }
         }

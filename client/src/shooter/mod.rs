@@ -64,11 +64,6 @@ impl Fight {
     }
 }
 
-/// Begins a round with this resource as new.
-fn reset<R: Resource + Default>(mut commands: Commands) {
-    commands.insert_resource(R::default());
-}
-
 fn introduce(fight: Res<Fight>, mut commands: Commands) {
     let arena = &fight.replica;
     let (title, goal, columns) = match fight.rules() {

@@ -9,9 +9,9 @@ use super::camera::Rig;
 use super::cast::{Actor, Side};
 use super::cues::Collected;
 use super::gaze::Gaze;
-use super::{Fight, GAME, Step, reset};
+use super::{Fight, GAME, Step};
 use crate::controls::{Action, Controls};
-use crate::round::{Helm, to_bevy, to_rules};
+use crate::round::{Helm, reset, to_bevy, to_rules};
 use crate::settings::{Scheme, Settings};
 
 /// How far the sights are followed when they meet nothing.

@@ -4,14 +4,13 @@ use bevy::prelude::*;
 use sortie_crypt::{
     Action as Deed, Board, Crypt, CryptReplica, Death, Direction, Effect, HeroState, Move, Status,
 };
-use sortie_protocol::Phase;
 
-use super::{CORNER_PX, Layer, MARGIN_PX, absolute, name_of, root, set_shown};
+use super::{CORNER_PX, Layer, MARGIN_PX, absolute, root, set_shown};
 use crate::controls::{Action, Controls, Device};
 use crate::crypt::aftermath::Aftermath;
 use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::choices;
-use crate::crypt::{ON, Stage};
+use crate::crypt::{GAME, Step};
 use crate::round::{Happened, Round};
 use crate::session::Room;
 use crate::theme::{self, label, set_text};
@@ -21,7 +20,7 @@ const NEWS_S: f32 = 3.0;
 const LESSON_TURNS: u32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, (hear, tell).chain().in_set(Stage::Label));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, (hear, tell).chain().in_set(Step::Label));
 }
 
 #[derive(Component, Default)]
@@ -88,7 +87,7 @@ fn hear(
 ) {
     banner.news_left_s -= time.delta_secs();
     for happened in happened.read() {
-        let of = |player, deed| (player != room.me).then(|| format!("{} {deed}", name_of(player, &room)));
+        let of = |player, deed| (player != room.me).then(|| format!("{} {deed}", room.name_of(player)));
         let news = match happened.effect {
             Effect::Undone { by } => of(by, "undid a turn"),
             Effect::Restarted { by } => of(by, "restarted the level"),
@@ -211,7 +210,7 @@ fn tell(
         .advice()
         .map(|advice| counsel(advice, &aftermath))
         .or_else(|| most_pressing(&round.replica, &aftermath, news, &controls))
-        .filter(|_| !matches!(room.phase, Phase::Results { .. }));
+        .filter(|_| !room.is_over());
     set_shown(&mut plaque.0, notice.is_some());
     let Some(notice) = notice else { return };
     let is_plain = notice.colour == theme::WHITE;

@@ -8,7 +8,7 @@ use crate::controls::{Action, ActionButton, Controls, Device};
 use crate::crypt::glyphs::Glyphs;
 use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::{Hand, choices, control_for};
-use crate::crypt::{ON, Stage};
+use crate::crypt::{GAME, Step};
 use crate::round::Round;
 use crate::theme::{self, label, set_text};
 
@@ -17,7 +17,7 @@ const BUTTON_PX: Vec2 = Vec2::new((CORNER_PX.x - 2.0 * GAP_PX) / 3.0, (CORNER_PX
 const CAPTION_PX: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, (restyle, name_keys).in_set(Stage::Label));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, (restyle, name_keys).in_set(Step::Label));
 }
 
 /// One of the crypt's buttons.

@@ -5,14 +5,14 @@ use sortie_core::TICK_S;
 use sortie_protocol::Phase;
 
 use super::{Layer, absolute, root};
-use crate::crypt::{ON, Stage, approach};
+use crate::crypt::{GAME, Step, approach};
 use crate::round::Shown;
 use crate::session::{Room, Session};
 
 const FADE_S: f32 = 0.6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), hang).add_systems(Update, draw.in_set(Stage::Label));
+    app.add_systems(OnEnter(GAME), hang).add_systems(Update, draw.in_set(Step::Label));
 }
 
 #[derive(Component)]

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use sortie_crypt::Crypt;
 
 use super::{CORNER_PX, Layer, MARGIN_PX, absolute, root};
-use crate::crypt::{ON, Stage};
+use crate::crypt::{GAME, Step};
 use crate::round::Round;
 use crate::theme::{self, label, set_text};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, count.in_set(Stage::Label));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, count.in_set(Step::Label));
 }
 
 #[derive(Component)]

@@ -8,11 +8,9 @@ mod pins;
 mod roster;
 
 use bevy::prelude::*;
-use sortie_core::PlayerId;
 use sortie_crypt::CryptReplica;
 
-use super::ON;
-use crate::session::Room;
+use super::GAME;
 
 const MARGIN_PX: f32 = 12.0;
 const HEADER_PX: f32 = 78.0;
@@ -36,7 +34,7 @@ enum Layer {
 }
 
 fn root(layer: Layer) -> impl Bundle {
-    (GlobalZIndex(layer as i32), DespawnOnExit(ON))
+    (GlobalZIndex(layer as i32), DespawnOnExit(GAME))
 }
 
 fn absolute() -> Node {
@@ -46,10 +44,6 @@ fn absolute() -> Node {
 fn set_shown(node: &mut Mut<Node>, is_shown: bool) {
     let display = if is_shown { Display::Flex } else { Display::None };
     node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(display);
-}
-
-fn name_of(player: PlayerId, room: &Room) -> &str {
-    room.member(player).map_or("Someone", |member| &member.name)
 }
 
 /// Whether there are rivals or partners to list.

@@ -9,7 +9,7 @@ use crate::crypt::aftermath::Aftermath;
 use crate::crypt::framing::Framing;
 use crate::crypt::input::Hand;
 use crate::crypt::scene::{Knight, colour_of};
-use crate::crypt::{ON, Stage, centre};
+use crate::crypt::{GAME, Step, centre};
 use crate::round::Round;
 use crate::session::Room;
 use crate::theme::{self, set_text};
@@ -22,7 +22,7 @@ const ON_SPIKES: Vec3 = Vec3::new(0.3, 0.0, 0.22);
 const OVER_KNIGHT: Vec3 = Vec3::new(0.0, 1.25, 0.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, (read, place).chain().in_set(Stage::Label));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, (read, place).chain().in_set(Step::Label));
 }
 
 #[derive(Clone, Copy)]

@@ -3,12 +3,11 @@
 use bevy::prelude::*;
 use sortie_core::TICK_HZ;
 use sortie_crypt::{Crypt, CryptReplica, HeroState, Progress, Status};
-use sortie_protocol::Phase;
 
-use super::{CORNER_PX, HEADER_PX, Layer, MARGIN_PX, absolute, has_roster, name_of, root, set_shown};
+use super::{CORNER_PX, HEADER_PX, Layer, MARGIN_PX, absolute, has_roster, root, set_shown};
 use crate::crypt::input::Hand;
 use crate::crypt::scene::colour_of;
-use crate::crypt::{ON, Stage};
+use crate::crypt::{GAME, Step};
 use crate::round::Round;
 use crate::session::Room;
 use crate::theme::{self, word};
@@ -18,7 +17,7 @@ const MAX_RACERS: usize = 8;
 const URGENT_S: u32 = 15;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, list.in_set(Stage::Label));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, list.in_set(Step::Label));
 }
 
 /// The lines that it shows.
@@ -60,7 +59,7 @@ fn racers(replica: &CryptReplica, room: &Room) -> Vec<Line> {
     let leaders = MAX_RACERS - usize::from(is_far_down);
     let listed = (1..).zip(standings).filter(|(place, (player, _))| *place <= leaders || *player == room.me);
     let line = |(place, (player, progress))| Line {
-        name: format!("{place}  {}", name_of(player, room)),
+        name: format!("{place}  {}", room.name_of(player)),
         colour: room.colour_of(player),
         note: note_on(progress),
         is_marked: player == room.me,
@@ -79,7 +78,7 @@ fn holders(replica: &CryptReplica, room: &Room, hand: &Hand) -> Vec<Line> {
             HeroState::Standing => "",
         };
         Line {
-            name: format!("{}  {}", hero + 1, holder.map_or("Nobody", |it| name_of(it.player, room))),
+            name: format!("{}  {}", hero + 1, holder.map_or("Nobody", |it| room.name_of(it.player))),
             colour: colour_of(hero, replica, room),
             note: note.into(),
             is_marked: hand.hero == Some(hero),
@@ -117,7 +116,7 @@ fn list(
     let (replica, (entity, mut roster, mut node)) = (&round.replica, roster.into_inner());
     set_shown(&mut node, has_roster(replica));
     let mut lines = if replica.is_race() { racers(replica, &room) } else { holders(replica, &room, &hand) };
-    lines.extend(time_left(&round).filter(|_| matches!(room.phase, Phase::Playing { .. })));
+    lines.extend(time_left(&round).filter(|_| room.is_playing()));
     if lines != roster.0 {
         commands.entity(entity).despawn_children().with_children(|rows| {
             for line in &lines {

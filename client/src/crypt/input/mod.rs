@@ -5,12 +5,11 @@ mod queue;
 use bevy::prelude::*;
 use queue::Queue;
 use sortie_crypt::{Action as Deed, Command, Crypt, CryptReplica, Direction, HeroState, Move, Status};
-use sortie_protocol::Phase;
 
 use super::hint::Hint;
-use super::{ON, Stage};
+use super::{GAME, Step};
 use crate::controls::{Action, Controls};
-use crate::round::{Helm, Round};
+use crate::round::{Helm, Round, reset};
 use crate::session::Room;
 
 const MOVES: [(Action, Deed); 6] = [
@@ -24,7 +23,7 @@ const MOVES: [(Action, Deed); 6] = [
 const AIDS: [Action; 4] = [Action::Undo, Action::Restart, Action::Hint, Action::NextHero];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), begin).add_systems(Update, steer.in_set(Stage::Decide));
+    app.add_systems(OnEnter(GAME), reset::<Hand>).add_systems(Update, steer.in_set(Step::Decide));
 }
 
 /// The player's hand on the board.
@@ -79,10 +78,6 @@ impl Hand {
     }
 }
 
-fn begin(mut commands: Commands) {
-    commands.insert_resource(Hand::default());
-}
-
 fn steer(
     (round, room, controls, time): (Res<Round<Crypt>>, Res<Room>, Res<Controls>, Res<Time>),
     (mut hand, mut hint): (ResMut<Hand>, ResMut<Hint>),
@@ -90,7 +85,7 @@ fn steer(
 ) {
     let (replica, board) = (&round.replica, round.replica.board());
     hand.settle(replica);
-    let Some(hero) = hand.hero.filter(|_| matches!(room.phase, Phase::Playing { .. })) else {
+    let Some(hero) = hand.hero.filter(|_| room.is_playing()) else {
         hand.queue = Queue::default();
         return;
     };

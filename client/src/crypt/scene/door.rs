@@ -7,7 +7,7 @@ use super::particles::{Puff, Stuff};
 use super::{Decals, ICE, facing_camera, paint};
 use crate::crypt::aftermath::Aftermath;
 use crate::crypt::glyphs::Glyphs;
-use crate::crypt::{ON, Stage, approach, centre};
+use crate::crypt::{GAME, Step, approach, centre};
 use crate::model::{Model, Parts};
 use crate::round::Round;
 
@@ -17,7 +17,7 @@ const HALO_M: f32 = 2.8;
 const MOTES_PER_S: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, open.in_set(Stage::Pose));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, open.in_set(Step::Pose));
 }
 
 #[derive(Component)]
@@ -35,9 +35,9 @@ fn build(
     let place = centre(round.replica.level().door());
     let glow = materials.add(paint(&glyphs.halo, ICE.with_alpha(0.25), AlphaMode::Add));
     let halo =
-        commands.spawn((decals.of(glow), facing_camera(place.with_y(0.2), 1.2), DespawnOnExit(ON))).id();
+        commands.spawn((decals.of(glow), facing_camera(place.with_y(0.2), 1.2), DespawnOnExit(GAME))).id();
     let door = Door { openness: round.replica.board().door_is_open().into(), halo };
-    commands.spawn((door, Model("door"), Transform::from_translation(place), DespawnOnExit(ON)));
+    commands.spawn((door, Model("door"), Transform::from_translation(place), DespawnOnExit(GAME)));
 }
 
 fn open(

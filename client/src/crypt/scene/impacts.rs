@@ -6,7 +6,7 @@ use sortie_crypt::{Board, Crypt, Death, Effect};
 use super::particles::{Puff, Stuff};
 use crate::camera::Shake;
 use crate::crypt::aftermath::Landed;
-use crate::crypt::{Stage, centre};
+use crate::crypt::{Step, centre};
 use crate::round::{Happened, Round};
 
 const SHAKE_S: f32 = 0.2;
@@ -15,7 +15,7 @@ const BLOW: Shake = Shake { strength: 0.18, seconds: SHAKE_S };
 const CHEST_M: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (at_start, on_landing).in_set(Stage::Pose));
+    app.add_systems(Update, (at_start, on_landing).in_set(Step::Pose));
 }
 
 fn place_of(hero: u8, board: &Board) -> Vec3 {

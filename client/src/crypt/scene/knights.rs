@@ -7,7 +7,7 @@ use sortie_crypt::{Action, Crypt, CryptReplica, Death, Effect, Hero, HeroState};
 
 use crate::animation::{Animator, Graph, Trigger};
 use crate::crypt::aftermath::Aftermath;
-use crate::crypt::{ON, STEP_S, Stage, approach, centre, heading};
+use crate::crypt::{GAME, STEP_S, Step, approach, centre, heading};
 use crate::model::{Model, Tint};
 use crate::round::{Happened, Round};
 use crate::session::Room;
@@ -24,8 +24,8 @@ const VANISH_S: f32 = 0.8;
 const ASCENT_M: f32 = 1.4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), muster);
-    app.add_systems(Update, (gesture, glide, dress).chain().in_set(Stage::Pose));
+    app.add_systems(OnEnter(GAME), muster);
+    app.add_systems(Update, (gesture, glide, dress).chain().in_set(Step::Pose));
 }
 
 #[derive(Component)]
@@ -97,7 +97,7 @@ fn muster(round: Res<Round<Crypt>>, mut commands: Commands) {
         commands.spawn((
             Knight { hero, from: to, to, progress: 1.0, recoil: None, vanished },
             (Model("knight"), Tint(theme::SILVER), Animator::new(&KNIGHT, hero.into())),
-            DespawnOnExit(ON),
+            DespawnOnExit(GAME),
         ));
     }
 }

@@ -7,7 +7,7 @@ use super::{Decals, Knight, paint};
 use crate::crypt::glyphs::Glyphs;
 use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::Hand;
-use crate::crypt::{ON, Stage, centre, heading};
+use crate::crypt::{GAME, Step, centre, heading};
 use crate::round::Round;
 use crate::theme;
 
@@ -15,7 +15,7 @@ use crate::theme;
 const ARROW_HEIGHT_M: f32 = 0.46;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, (ring, point).in_set(Stage::Label));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, (ring, point).in_set(Step::Label));
 }
 
 #[derive(Component)]
@@ -35,7 +35,7 @@ fn build(
         (
             decals.of(materials.add(paint(glyph, colour, AlphaMode::Blend))),
             Visibility::Hidden,
-            DespawnOnExit(ON),
+            DespawnOnExit(GAME),
         )
     };
     commands.spawn((Ring, mark(&glyphs.ring, theme::WHITE.with_alpha(0.85))));

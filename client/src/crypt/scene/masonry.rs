@@ -6,7 +6,7 @@ use sortie_crypt::{Cell, Crypt, Direction, Level, Tile};
 use super::laid;
 use super::torches::sconces;
 use crate::camera::Atmosphere;
-use crate::crypt::ON;
+use crate::crypt::GAME;
 use crate::model::{Model, Parts};
 use crate::round::Round;
 
@@ -18,7 +18,7 @@ const CUTAWAY_M: f32 = 0.16;
 const TORCHLIT_CELLS: usize = 14;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Stones>().add_systems(OnEnter(ON), build).add_observer(finish);
+    app.init_resource::<Stones>().add_systems(OnEnter(GAME), build).add_observer(finish);
 }
 
 /// What a tile's model is made of. Walls are cold and dark, so that the floor reads as the lit part.
@@ -77,7 +77,7 @@ fn build(round: Res<Round<Crypt>>, mut commands: Commands) {
         if tile == Tile::Wall && is_cut_away(level, cell) {
             transform.translation.y -= CUTAWAY_M;
         }
-        commands.spawn((Model(model), stone, transform, DespawnOnExit(ON)));
+        commands.spawn((Model(model), stone, transform, DespawnOnExit(GAME)));
     }
     let is_torchlit = level.width().max(level.height()) <= TORCHLIT_CELLS && sconces(level).len() >= 2;
     commands.insert_resource(Atmosphere {

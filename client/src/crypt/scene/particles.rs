@@ -7,13 +7,13 @@ use bevy::prelude::*;
 use sortie_core::Rng;
 
 use super::{FLAME, ICE};
-use crate::crypt::{ON, Stage};
+use crate::crypt::{GAME, Step};
 
 const MAX_PARTICLES: usize = 200;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Puff>().init_resource::<Supplies>();
-    app.add_systems(Update, (fly, scatter).chain().in_set(Stage::Label));
+    app.add_systems(Update, (fly, scatter).chain().in_set(Step::Label));
 }
 
 /// Scatters some particles.
@@ -115,7 +115,7 @@ fn scatter(
         let particle = Particle { nature, start: puff.place + out * nature.spread_m, velocity, age_s: 0.0 };
         let look =
             (Mesh3d(mesh.clone()), MeshMaterial3d(materials[puff.stuff as usize].clone()), NotShadowCaster);
-        commands.spawn((particle.transform(), particle, look, DespawnOnExit(ON)));
+        commands.spawn((particle.transform(), particle, look, DespawnOnExit(GAME)));
     }
 }
 

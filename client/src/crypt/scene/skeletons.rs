@@ -7,7 +7,7 @@ use super::{Decals, paint, seed_of};
 use crate::animation::{Animator, Graph, Trigger};
 use crate::crypt::aftermath::Aftermath;
 use crate::crypt::glyphs::Glyphs;
-use crate::crypt::{ON, Stage, centre};
+use crate::crypt::{GAME, Step, centre};
 use crate::model::Model;
 use crate::round::{Happened, Round};
 use crate::theme;
@@ -22,7 +22,7 @@ const HEAP_SCALE: Vec3 = Vec3::new(0.8, 0.45, 0.8);
 const SETTLING_PER_S: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), raise).add_systems(Update, (watch, strike, warn).in_set(Stage::Pose));
+    app.add_systems(OnEnter(GAME), raise).add_systems(Update, (watch, strike, warn).in_set(Step::Pose));
 }
 
 #[derive(Component)]
@@ -45,7 +45,7 @@ fn raise(
         let model = Model(if kind == Skeleton::Wooden { "skeleton_wood" } else { "skeleton_iron" });
         let transform = Transform::from_translation(centre(guard)).with_scale(Vec3::splat(SCALE));
         let animator = Animator::new(&SKELETON, seed_of(guard));
-        commands.spawn((Enemy(guard), model, animator, transform, DespawnOnExit(ON)));
+        commands.spawn((Enemy(guard), model, animator, transform, DespawnOnExit(GAME)));
         if kind == Skeleton::Wooden {
             for cell in Direction::ALL.map(|side| guard + side) {
                 let transform = Transform::from_translation(centre(cell).with_y(0.02));
@@ -53,7 +53,7 @@ fn raise(
                     Reach { guard, cell },
                     decals.of(stripes.clone()),
                     transform,
-                    DespawnOnExit(ON),
+                    DespawnOnExit(GAME),
                 ));
             }
         }

@@ -7,7 +7,7 @@ use super::masonry::{WALL_M, is_cut_away};
 use super::particles::{Puff, Stuff};
 use super::{Decals, FLAME, facing_camera, paint};
 use crate::crypt::glyphs::Glyphs;
-use crate::crypt::{ON, Stage, centre};
+use crate::crypt::{GAME, Step, centre};
 use crate::model::Model;
 use crate::round::Round;
 use crate::settings::Settings;
@@ -21,7 +21,7 @@ const HALO_M: f32 = 1.8;
 const EMBERS_PER_S: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, flicker.in_set(Stage::Pose));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, flicker.in_set(Step::Pose));
 }
 
 /// A flame's light or halo. Those of one torch have the same phase.
@@ -64,13 +64,13 @@ fn build(
     for (index, wall) in sconces(level).into_iter().enumerate() {
         let (foot, flicker) = (wall.with_y(WALL_M), Flicker { phase: 2.4 * index as f32 });
         let flame = foot + Vec3::Y * FLAME_M;
-        commands.spawn((Model("torch"), Transform::from_translation(foot), DespawnOnExit(ON)));
-        commands.spawn((decals.of(halo.clone()), facing_camera(flame, 0.5), flicker, DespawnOnExit(ON)));
+        commands.spawn((Model("torch"), Transform::from_translation(foot), DespawnOnExit(GAME)));
+        commands.spawn((decals.of(halo.clone()), facing_camera(flame, 0.5), flicker, DespawnOnExit(GAME)));
         if index < MAX_LIGHTS {
             // Above the flame and in from it, or the wall would take all the light and the floor none.
             let place = flame + Vec3::Y + ((middle - wall) * 0.3).clamp_length_max(1.4);
             let light = PointLight { color: Color::srgb(1.0, 0.68, 0.32), range: 7.0, ..default() };
-            commands.spawn((light, Transform::from_translation(place), flicker, DespawnOnExit(ON)));
+            commands.spawn((light, Transform::from_translation(place), flicker, DespawnOnExit(GAME)));
         }
     }
 }

@@ -6,7 +6,7 @@ use sortie_crypt::{Cell, Crypt, Death, Effect, HeroState, Slab, Tile};
 use super::laid;
 use super::masonry::Stone;
 use crate::crypt::aftermath::{Aftermath, Landed};
-use crate::crypt::{ON, Stage, approach};
+use crate::crypt::{GAME, Step, approach};
 use crate::model::{Model, Parts};
 use crate::round::Round;
 
@@ -22,7 +22,7 @@ const RISING_MPS: f32 = 8.0;
 const SINKING_MPS: f32 = 1.6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), build).add_systems(Update, (crumble, thrust).in_set(Stage::Pose));
+    app.add_systems(OnEnter(GAME), build).add_systems(Update, (crumble, thrust).in_set(Step::Pose));
 }
 
 /// One of a burst floor's two models. The cracked one is also the one that falls.
@@ -48,12 +48,12 @@ fn build(round: Res<Round<Crypt>>, mut commands: Commands) {
             Tile::Burst => {
                 for (model, is_cracked) in [("tile_burst", false), ("tile_cracked", true)] {
                     let floor = BurstFloor { cell, is_cracked, fallen: 1.0 };
-                    commands.spawn((floor, Model(model), Stone::Slab, laid(cell), DespawnOnExit(ON)));
+                    commands.spawn((floor, Model(model), Stone::Slab, laid(cell), DespawnOnExit(GAME)));
                 }
             }
             Tile::Spikes(period) => {
                 let spikes = Spikes { cell, period, striking_s: 0.0, height_m: SHEATHED_M };
-                commands.spawn((spikes, Model("tile_spikes"), Stone::Floor, laid(cell), DespawnOnExit(ON)));
+                commands.spawn((spikes, Model("tile_spikes"), Stone::Floor, laid(cell), DespawnOnExit(GAME)));
             }
             _ => {}
         }

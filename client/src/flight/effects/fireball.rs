@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, ShaderType};
 use bevy::shader::ShaderRef;
 
-use crate::flight::{FLIGHT, InRound, Step};
+use crate::flight::{GAME, InRound, Step};
 use crate::settings::Settings;
 
 const SECONDS: f32 = 1.5;
@@ -20,7 +20,7 @@ const DRIFT_M_S: Vec3 = Vec3::new(-0.5, 0.3, 1.3);
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "fireball.wgsl");
     app.add_plugins(MaterialPlugin::<FireMaterial>::default()).add_observer(dress);
-    app.add_systems(OnEnter(FLIGHT), prepare).add_systems(Update, burn.in_set(InRound).after(Step::Draw));
+    app.add_systems(OnEnter(GAME), prepare).add_systems(Update, burn.in_set(InRound).after(Step::Draw));
 }
 
 #[derive(Component)]
@@ -85,7 +85,7 @@ fn prepare(
         MeshMaterial3d(materials.add(FireMaterial { fire })),
         Transform::from_scale(Vec3::ZERO),
         NoFrustumCulling,
-        DespawnOnExit(FLIGHT),
+        DespawnOnExit(GAME),
     ));
     Ok(())
 }
@@ -101,7 +101,7 @@ fn dress(
         mesh.clone(),
         material.clone(),
         NoFrustumCulling,
-        DespawnOnExit(FLIGHT),
+        DespawnOnExit(GAME),
     ));
 }
 

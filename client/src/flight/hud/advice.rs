@@ -3,13 +3,12 @@
 use bevy::prelude::*;
 use sortie_core::TICK_HZ;
 use sortie_flight::{Flight, Happening, Stray};
-use sortie_protocol::Phase;
 
 use super::icons::{Icons, icon};
 use super::{MARGIN_PX, column, root, row, show, strip};
 use crate::controls::{Action, Controls};
 use crate::flight::moment::Moment;
-use crate::flight::{FLIGHT, InRound, Step, ramp};
+use crate::flight::{GAME, InRound, Step, ramp};
 use crate::round::{Happened, Round};
 use crate::session::Room;
 use crate::settings::Settings;
@@ -22,7 +21,7 @@ const CALLOUT_S: f32 = 1.3;
 const GAIN: Color = Color::srgb_u8(0xE8, 0x96, 0x0C);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(FLIGHT), spawn);
+    app.add_systems(OnEnter(GAME), spawn);
     let systems = (hint, warn, (call_out, float).chain());
     app.add_systems(Update, systems.in_set(InRound).in_set(Step::Draw));
 }
@@ -85,7 +84,7 @@ fn hint(
 ) {
     let (hint, mut visibility) = hint.into_inner();
     let words = match moment.followed.and_then(|flyer| room.member(flyer.player)) {
-        _ if matches!(room.phase, Phase::Results { .. }) => None,
+        _ if room.is_over() => None,
         Some(pilot) if pilot.id != room.me => {
             Some([format!("Watching {}", pilot.name), "You fly again in the next round.".into()])
         }

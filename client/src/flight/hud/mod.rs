@@ -8,7 +8,7 @@ mod tags;
 
 use bevy::prelude::*;
 
-use super::FLIGHT;
+use super::GAME;
 
 const MARGIN_PX: f32 = 14.0;
 
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Makes a node a root of the HUD: under the screens that all games share, and gone with the round.
 fn root() -> impl Bundle {
-    (GlobalZIndex(-1), DespawnOnExit(FLIGHT))
+    (GlobalZIndex(-1), DespawnOnExit(GAME))
 }
 
 /// A strip across the window, whose contents are centred.

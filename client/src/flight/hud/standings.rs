@@ -5,7 +5,7 @@ use sortie_protocol::{Member, Standing};
 
 use super::icons::{Icons, icon};
 use super::{MARGIN_PX, column, root, row};
-use crate::flight::{FLIGHT, InRound, Step};
+use crate::flight::{GAME, InRound, Step};
 use crate::session::Room;
 use crate::theme::{GOLD, ORANGE, SILVER, SMALL, WHITE, label, panel};
 
@@ -13,7 +13,7 @@ const MAX_LINES: usize = 5;
 const MAX_HEARTS: u32 = 3;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(FLIGHT), spawn).add_systems(Update, fill.in_set(InRound).in_set(Step::Draw));
+    app.add_systems(OnEnter(GAME), spawn).add_systems(Update, fill.in_set(InRound).in_set(Step::Draw));
 }
 
 #[derive(Component)]

@@ -6,7 +6,7 @@ use sortie_flight::{Flight, Goal};
 use super::icons::{Icons, icon};
 use super::{MARGIN_PX, column, root, row, strip};
 use crate::flight::moment::Moment;
-use crate::flight::{FLIGHT, InRound, Step};
+use crate::flight::{GAME, InRound, Step};
 use crate::round::Round;
 use crate::theme::{self, GOLD, ORANGE, SLATE, TEAL, WHITE, label, panel, set_text};
 
@@ -15,7 +15,7 @@ const MAX_PIPS: u32 = 8;
 const EMPTY: Color = Color::srgba(1.0, 1.0, 1.0, 0.12);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(FLIGHT), (spawn_score, spawn_progress));
+    app.add_systems(OnEnter(GAME), (spawn_score, spawn_progress));
     app.add_systems(Update, (count, advance).in_set(InRound).in_set(Step::Draw));
 }
 

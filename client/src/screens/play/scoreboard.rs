@@ -53,8 +53,10 @@ fn hold_open(mut menu: ResMut<Menu>, mut trail: ResMut<Trail>) {
 
 fn show(playing: Playing, (controls, new_best): (Res<Controls>, Res<NewBest>), mut canvas: Canvas<Board>) {
     let is_asked_for = controls.is_held(Action::Scores) || playing.trail.seen() == Some(Screen::Scoreboard);
-    let is_over = matches!(playing.room.phase, Phase::Results { .. });
-    canvas.show((playing.is_in_view() && (is_asked_for || is_over)).then(|| board(&playing, new_best.0)));
+    canvas.show(
+        (playing.is_in_view() && (is_asked_for || playing.room.is_over()))
+            .then(|| board(&playing, new_best.0)),
+    );
 }
 
 fn board(playing: &Playing, is_new_best: bool) -> Board {
@@ -131,7 +133,7 @@ fn sound_result(room: Res<Room>, mut was_over: Local<bool>, mut sounds: MessageW
         let has_won = outcome == Outcome::Won || (outcome == Outcome::Ranked && is_on_top);
         sounds.write(Sound::new(if has_won { "win" } else { "lose" }));
     }
-    *was_over = matches!(room.phase, Phase::Results { .. });
+    *was_over = room.is_over();
 }
 
 impl Drawing for Board {

@@ -5,12 +5,12 @@ use sortie_shooter::{Effect, Fighter, Gun, Shot, Weapon};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
 use crate::camera::Shake;
-use crate::round::to_bevy;
+use crate::round::{reset, to_bevy};
 use crate::settings::Settings;
 use crate::shooter::cast::{Actor, Side};
 use crate::shooter::cues::Cue;
 use crate::shooter::glow::{Brush, Shape};
-use crate::shooter::{Fight, GAME, Step, reset};
+use crate::shooter::{Fight, GAME, Step};
 
 const FLASH_S: f32 = 0.06;
 

@@ -5,11 +5,12 @@ use sortie_core::Rng;
 use sortie_shooter::{Effect, Fighter};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
+use crate::round::reset;
 use crate::settings::Settings;
 use crate::shooter::cast::{Act, Acted, Actor, Side};
 use crate::shooter::cues::{Collected, Cue, Impact};
 use crate::shooter::glow::{Brush, Shape};
-use crate::shooter::{GAME, Step, reset};
+use crate::shooter::{GAME, Step};
 use crate::theme::{GOLD, INK, TEAL};
 
 const MAX_PARTICLES: usize = 400;

@@ -2,16 +2,15 @@
 
 use bevy::prelude::*;
 use sortie_core::{Coarse, TICK_HZ, Tick};
-use sortie_protocol::Phase;
 use sortie_shooter::{CatchUp, Effect, Fighter, Figure, Pellet, Rules};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
-use crate::round::to_bevy;
+use crate::round::{reset, to_bevy};
 use crate::session::Room;
 use crate::shooter::cast::Actor;
 use crate::shooter::cues::{Cue, Impact};
 use crate::shooter::glow::{Brush, Shape};
-use crate::shooter::{Fight, GAME, Step, reset};
+use crate::shooter::{Fight, GAME, Step};
 
 /// From the rules' muzzle to the end of a model's barrel.
 const BARREL_M: f32 = 0.6;
@@ -103,8 +102,6 @@ fn fly(
     mut impacts: MessageWriter<Impact>,
     mut brush: Brush,
 ) {
-    // The round's clock stops with it, and would leave them hanging.
-    let is_playing = matches!(room.phase, Phase::Playing { .. });
     tracers.0.retain_mut(|tracer| {
         let ((from_m, to_m), pellet) = (tracer.advance(tracer.age_s(&fight)), tracer.pellet);
         let body_m = actors
@@ -127,7 +124,8 @@ fn fly(
             let (place, direction) = (to_bevy(pellet.after(end_m)), to_bevy(pellet.direction));
             impacts.write(Impact { place, direction, is_on_body });
         }
-        is_playing && !is_on_body && !is_spent
+        // The round's clock stops with it, and would leave them hanging.
+        room.is_playing() && !is_on_body && !is_spent
     });
 }
 

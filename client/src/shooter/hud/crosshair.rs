@@ -61,7 +61,7 @@ fn spawn(mut commands: Commands) {
     commands.spawn((
         sheet(Layer::Panels, AlignItems::Center, JustifyContent::Center),
         children![(
-            (Crosshair, square(80.0), ShownIf(|facts| facts.is_alive() && facts.is_playing())),
+            (Crosshair, square(80.0), ShownIf(|facts| facts.is_alive() && facts.room.is_playing())),
             children![(Arms::default(), square(80.0), Children::spawn(SpawnIter(arms))), reload],
         )],
     ));

@@ -73,7 +73,7 @@ fn start_clock(
     lessons: Single<Entity, (With<Lessons>, Without<Brief>)>,
     mut commands: Commands,
 ) {
-    if facts.is_playing() {
+    if facts.room.is_playing() {
         commands.entity(*lessons).insert(Brief(SHOWN_S));
     }
 }

@@ -48,7 +48,7 @@ fn sheet(layer: Layer, across: AlignItems, down: JustifyContent) -> impl Bundle 
         justify_content: down,
         ..default()
     };
-    (node, GlobalZIndex(layer as i32), ShownIf(|facts| !facts.is_over()), DespawnOnExit(GAME))
+    (node, GlobalZIndex(layer as i32), ShownIf(|facts| !facts.room.is_over()), DespawnOnExit(GAME))
 }
 
 fn row(gap: f32) -> Node {
@@ -87,7 +87,7 @@ fn expire(time: Res<Time>, mut nodes: Query<(Entity, &mut Brief)>, mut commands:
 
 fn name_of(who: Fighter, room: &Room) -> &str {
     match who {
-        Fighter::Player(player) => room.member(player).map_or("Someone", |member| &member.name),
+        Fighter::Player(player) => room.name_of(player),
         Fighter::Guard(_) => "Guard",
     }
 }

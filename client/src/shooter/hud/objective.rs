@@ -23,7 +23,7 @@ struct Top;
 fn spawn(mut commands: Commands) {
     let standing = (
         theme::panel(row(14.0)),
-        ShownIf(|facts| facts.is_playing()),
+        ShownIf(|facts| facts.room.is_playing()),
         children![readout(BODY, GOLD, headline), readout(BODY, WHITE, detail)],
     );
     commands.spawn((
@@ -85,7 +85,7 @@ fn detail(facts: &Facts) -> String {
 fn advice(facts: &Facts) -> Option<String> {
     let (status, arsenal) = (facts.status(), facts.arsenal());
     Some(match facts.is_alive() {
-        _ if !facts.is_playing() => return None,
+        _ if !facts.room.is_playing() => return None,
         false if status.revive_percent > 0 => "A team-mate is helping you up".into(),
         false if status.respawn_at != Tick(0) => {
             format!("Back in {}", whole_seconds(facts, status.respawn_at).max(1))

@@ -2,7 +2,6 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use sortie_protocol::Phase;
 use sortie_shooter::{Arsenal, Status};
 
 use crate::controls::Controls;
@@ -41,14 +40,6 @@ impl Facts<'_> {
     /// From 0 to 1.
     pub(super) fn health(&self) -> f32 {
         f32::from(self.fight.own().avatar.health) / f32::from(self.fight.replica.full_health())
-    }
-
-    pub(super) fn is_playing(&self) -> bool {
-        matches!(self.room.phase, Phase::Playing { .. })
-    }
-
-    pub(super) fn is_over(&self) -> bool {
-        matches!(self.room.phase, Phase::Results { .. })
     }
 }
 

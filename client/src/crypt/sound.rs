@@ -5,18 +5,18 @@ use sortie_core::PlayerId;
 use sortie_crypt::{Crypt, Death, Effect, Level, Skeleton, Tile};
 
 use super::aftermath::Landed;
-use super::{ON, Stage};
+use super::{GAME, Step};
 use crate::audio::{Looping, Sound};
 use crate::round::{Happened, Round};
 use crate::session::Room;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(ON), start_loops).add_systems(Update, play.in_set(Stage::Pose));
+    app.add_systems(OnEnter(GAME), start_loops).add_systems(Update, play.in_set(Step::Pose));
 }
 
 fn start_loops(mut commands: Commands) {
-    commands.spawn((Looping::effect("crypt_ambience"), DespawnOnExit(ON)));
-    commands.spawn((Looping::music("crypt_music"), DespawnOnExit(ON)));
+    commands.spawn((Looping::effect("crypt_ambience"), DespawnOnExit(GAME)));
+    commands.spawn((Looping::music("crypt_music"), DespawnOnExit(GAME)));
 }
 
 fn at_start(effect: Effect, me: PlayerId) -> Option<Sound> {
