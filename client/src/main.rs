@@ -12,6 +12,7 @@ mod controls;
 mod crypt;
 mod debug;
 mod flight;
+mod glyph;
 mod model;
 mod round;
 mod screens;
@@ -20,6 +21,7 @@ mod session;
 mod settings;
 mod shooter;
 mod theme;
+mod ui;
 mod window;
 
 use std::process::ExitCode;

@@ -48,7 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// Text that stays legible over any scene.
 pub(crate) fn label(text: impl Into<String>, size: f32, colour: Color) -> impl Bundle {
     let shadow = TextShadow { offset: Vec2::splat((size / 16.0).max(1.0)), color: INK.with_alpha(0.8) };
-    (Text::new(text), TextFont { font_size: FontSize::Px(size), ..default() }, TextColor(colour), shadow)
+    (Text::new(text), TextFont::from_font_size(size), TextColor(colour), shadow)
 }
 
 /// A rounded, dark box with `layout`'s placement.
@@ -68,11 +68,6 @@ pub(crate) fn paragraph(text: &str, size: f32, colour: Color) -> impl Bundle + u
     (label(text.to_owned(), size, colour), TextLayout::linebreak(LineBreak::WordOrCharacter))
 }
 
-/// Cuts its content short rather than push its neighbours aside.
-pub(crate) fn clipped(content: impl Bundle) -> impl Bundle {
-    (Node { min_width: px(0), overflow: Overflow::clip_x(), ..default() }, children![content])
-}
-
 /// A solid box for a column of things, with a gold edge on top.
 pub(crate) fn card(width_px: f32) -> impl Bundle {
     let node = Node {
@@ -86,11 +81,4 @@ pub(crate) fn card(width_px: f32) -> impl Bundle {
     };
     let shadow = BoxShadow::new(Color::BLACK.with_alpha(0.5), px(0), px(8), px(0), px(16));
     (node, BackgroundColor(INK), BorderColor { top: GOLD, ..BorderColor::all(SLATE) }, shadow)
-}
-
-/// Changes a text only if it differs, as laying it out again is dear.
-pub(crate) fn set_text(text: &mut Mut<Text>, value: &str) {
-    if text.0 != value {
-        value.clone_into(&mut text.0);
-    }
 }

@@ -2,9 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+
+use crate::glyph;
 
 const SIDE_PX: u32 = 96;
 /// Half the width of a line, where a glyph runs from −1 to 1.
@@ -35,16 +35,17 @@ pub(super) struct Glyphs {
 impl FromWorld for Glyphs {
     fn from_world(world: &mut World) -> Self {
         let mut images = world.resource_mut::<Assets<Image>>();
-        let halo = images.add(paint(|at| (1.0, (1.0 - at.length()).max(0.0).powi(3))));
-        let cover = |distance: f32| 0.5 - distance * SIDE_PX as f32 / 3.0;
-        let ring = images.add(paint(|at| (1.0, cover((at.length() - 0.86).abs() - 0.07))));
-        let hazard = images.add(paint(|at| {
+        let mut paint = |shade: &dyn Fn(Vec2) -> (f32, f32)| images.add(glyph::paint(SIDE_PX, shade));
+        let halo = paint(&|at| (1.0, (1.0 - at.length()).max(0.0).powi(3)));
+        let cover = |distance| glyph::cover(SIDE_PX, distance);
+        let ring = paint(&|at| (1.0, cover((at.length() - 0.86).abs() - 0.07)));
+        let hazard = paint(&|at| {
             let stripes = ((at.x + at.y).rem_euclid(0.6) - 0.3).abs() - 0.11;
             (1.0, cover(stripes.max(at.abs().max_element() - 0.85)))
-        }));
+        });
         let mut solid = |shape: fn(Vec2) -> f32| {
             let distance = |at: Vec2| shape(at * (1.0 + 2.0 * OUTLINE));
-            images.add(paint(|at| (cover(distance(at)), cover(distance(at) - OUTLINE))))
+            paint(&|at| (cover(distance(at)), cover(distance(at) - OUTLINE)))
         };
         Self {
             arrow: solid(|at| line(at, vec2(0.0, -0.7), Vec2::ZERO).min(head(at, vec2(0.0, 0.15), Vec2::Y))),
@@ -76,22 +77,6 @@ impl FromWorld for Glyphs {
             halo,
         }
     }
-}
-
-/// `shade` gives a point's lightness and opacity.
-fn paint(shade: impl Fn(Vec2) -> (f32, f32)) -> Image {
-    let pixel = |index: u32| {
-        let at = (uvec2(index % SIDE_PX, index / SIDE_PX).as_vec2() + 0.5) * 2.0 / SIDE_PX as f32 - 1.0;
-        let (lightness, opacity) = shade(vec2(at.x, -at.y));
-        [lightness, lightness, lightness, opacity].map(|share| (255.0 * share) as u8)
-    };
-    Image::new(
-        Extent3d { width: SIDE_PX, height: SIDE_PX, depth_or_array_layers: 1 },
-        TextureDimension::D2,
-        (0..SIDE_PX * SIDE_PX).flat_map(pixel).collect(),
-        TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::default(),
-    )
 }
 
 // Each of these is the distance from `at` to a shape, and is negative inside it.

@@ -8,6 +8,7 @@ use sortie_netclient::Stats;
 use super::Overlay;
 use crate::session::Session;
 use crate::theme::{self, GOLD, ORANGE, SILVER, SLATE, TEAL};
+use crate::ui::set_text;
 
 const SAMPLE_S: f32 = 0.25;
 const BARS: usize = 48;
@@ -121,10 +122,7 @@ fn draw(
             nodes.get_mut(bar)?.height = percent(100.0 * value / most);
         }
         let newest = values.first().copied().unwrap_or_default();
-        theme::set_text(
-            &mut texts.get_mut(*caption)?,
-            &format!("{}  {newest:.1}{}", measure.name, measure.unit),
-        );
+        set_text(&mut texts.get_mut(*caption)?, &format!("{}  {newest:.1}{}", measure.name, measure.unit));
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use super::moment::Moment;
 use super::{GAME, InRound, Step, ramp};
 use crate::model::Model;
 use crate::round::{Happened, Round};
+use crate::ui::set_visible;
 
 const STAR_RADIANS_S: f32 = 2.6;
 const BOMB_RADIANS_S: f32 = 0.9;
@@ -104,7 +105,7 @@ fn place(
     for (piece, mut transform, mut visibility) in &mut pieces {
         let Some(column) = moment.columns.iter().find(|column| column.slot == piece.slot) else { continue };
         let is_gone = column.gone == Some(piece.rung) || piece.touched_in == Some(column.number);
-        visibility.set_if_neq(if is_gone { Visibility::Hidden } else { Visibility::Inherited });
+        set_visible(&mut visibility, !is_gone);
 
         let seconds = time.elapsed_secs_wrapped() + piece.slot as f32 + f32::from(piece.rung);
         let (rotation, scale) = if piece.rung == 0 {
@@ -129,7 +130,7 @@ fn guide(
 ) {
     let (mut guide, mut transform, mut visibility) = guide.into_inner();
     let coming = moment.followed.and(moment.coming);
-    visibility.set_if_neq(if coming.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+    set_visible(&mut visibility, coming.is_some());
     let Some(column) = coming else { return };
     if guide.column != column.number {
         *guide = Guide { column: column.number, age_s: 0.0 };

@@ -5,12 +5,13 @@ use sortie_netclient::Transfer;
 
 use super::canvas::{Canvas, Drawing};
 use super::logo::Logo;
-use super::{Layer, Step, whole_window};
+use super::{Layer, Step};
 use crate::args::Args;
 use crate::assets::Loading;
 use crate::round::Shown;
 use crate::session::Session;
 use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, label, paragraph};
+use crate::ui::whole_window;
 
 const BAR_PX: f32 = 380.0;
 

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy::text::FontStyle;
 
-use super::{column, row};
 use crate::theme::{BODY, GOLD, INK, ORANGE, TEAL, WHITE, label};
+use crate::ui::{column, row};
 
 const SIZE_PX: f32 = 116.0;
 const DEPTH_PX: i8 = 7;

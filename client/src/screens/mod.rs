@@ -42,23 +42,3 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((trail::plugin, menu::plugin, alert::plugin, pages::plugin));
     app.add_plugins((logo::plugin, curtain::plugin, play::plugin, direct::plugin));
 }
-
-/// A node that covers the window, and centres a column of children.
-fn whole_window() -> Node {
-    Node {
-        position_type: PositionType::Absolute,
-        width: percent(100),
-        height: percent(100),
-        justify_content: JustifyContent::Center,
-        align_items: AlignItems::Center,
-        ..column(0.0)
-    }
-}
-
-fn column(gap_px: f32) -> Node {
-    Node { flex_direction: FlexDirection::Column, row_gap: px(gap_px), ..default() }
-}
-
-fn row(gap_px: f32) -> Node {
-    Node { align_items: AlignItems::Center, column_gap: px(gap_px), ..default() }
-}

@@ -15,6 +15,7 @@ use crate::model::{Model, Parts, Tint};
 use crate::round::to_rules;
 use crate::session::Room;
 use crate::theme::{GOLD, INK, ORANGE, WHITE};
+use crate::ui::set_visible;
 
 static SOLDIER: Graph = Graph {
     idles: &["idle", "idle_look", "idle_shift"],
@@ -78,7 +79,7 @@ fn place(rig: Res<Rig>, mut actors: Query<(&Actor, &mut Transform, &mut Visibili
         let is_hidden = gone == 1.0
             || actor.is_veiled
             || (is_in_the_lens && actor.is_alive() && actor.side != Side::Enemy);
-        visibility.set_if_neq(if is_hidden { Visibility::Hidden } else { Visibility::Inherited });
+        set_visible(&mut visibility, !is_hidden);
     }
 }
 

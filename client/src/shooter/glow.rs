@@ -12,6 +12,7 @@ use bevy::shader::ShaderRef;
 
 use super::{GAME, Step};
 use crate::camera::Viewpoint;
+use crate::ui::set_visible;
 
 const MAX_SHAPES: usize = 1024;
 
@@ -116,7 +117,7 @@ fn paint(
     let mut shapes = shapes.drain(..);
     for (mut transform, mut tag, mut visibility) in &mut cards {
         let shape = shapes.next();
-        visibility.set_if_neq(if shape.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+        set_visible(&mut visibility, shape.is_some());
         if let Some(shape) = shape {
             (*transform, *tag) = shape;
         }

@@ -5,7 +5,7 @@ use sortie_crypt::{
     Action as Deed, Board, Crypt, CryptReplica, Death, Direction, Effect, HeroState, Move, Status,
 };
 
-use super::{CORNER_PX, Layer, MARGIN_PX, absolute, root, set_shown};
+use super::{CORNER_PX, Layer, MARGIN_PX, absolute, root};
 use crate::controls::{Action, Controls, Device};
 use crate::crypt::aftermath::Aftermath;
 use crate::crypt::hint::{Advice, Hint};
@@ -13,7 +13,8 @@ use crate::crypt::input::choices;
 use crate::crypt::{GAME, Step};
 use crate::round::{Happened, Round};
 use crate::session::Room;
-use crate::theme::{self, label, set_text};
+use crate::theme::{self, label};
+use crate::ui::{set_shown, set_text};
 
 const NEWS_S: f32 = 3.0;
 /// The controls are shown until the board is this many turns on.

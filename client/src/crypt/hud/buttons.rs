@@ -10,7 +10,8 @@ use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::{Hand, choices, control_for};
 use crate::crypt::{GAME, Step};
 use crate::round::Round;
-use crate::theme::{self, label, set_text};
+use crate::theme::{self, label};
+use crate::ui::set_text;
 
 const GAP_PX: f32 = 6.0;
 const BUTTON_PX: Vec2 = Vec2::new((CORNER_PX.x - 2.0 * GAP_PX) / 3.0, (CORNER_PX.y - GAP_PX) / 2.0);

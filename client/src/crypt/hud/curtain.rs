@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use sortie_core::TICK_S;
 use sortie_protocol::Phase;
 
-use super::{Layer, absolute, root};
+use super::{Layer, root};
 use crate::crypt::{GAME, Step, approach};
 use crate::round::Shown;
 use crate::session::{Room, Session};
+use crate::ui::whole_window;
 
 const FADE_S: f32 = 0.6;
 
@@ -19,8 +20,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Curtain;
 
 fn hang(mut commands: Commands) {
-    let node = Node { width: percent(100), height: percent(100), ..absolute() };
-    commands.spawn((Curtain, root(Layer::Curtain), node, BackgroundColor(Color::BLACK)));
+    commands.spawn((Curtain, root(Layer::Curtain), whole_window(), BackgroundColor(Color::BLACK)));
 }
 
 fn draw(

@@ -6,7 +6,8 @@ use sortie_crypt::Crypt;
 use super::{CORNER_PX, Layer, MARGIN_PX, absolute, root};
 use crate::crypt::{GAME, Step};
 use crate::round::Round;
-use crate::theme::{self, label, set_text};
+use crate::theme::{self, label};
+use crate::ui::set_text;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), build).add_systems(Update, count.in_set(Step::Label));

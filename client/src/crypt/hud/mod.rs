@@ -41,11 +41,6 @@ fn absolute() -> Node {
     Node { position_type: PositionType::Absolute, ..default() }
 }
 
-fn set_shown(node: &mut Mut<Node>, is_shown: bool) {
-    let display = if is_shown { Display::Flex } else { Display::None };
-    node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(display);
-}
-
 /// Whether there are rivals or partners to list.
 pub(super) fn has_roster(replica: &CryptReplica) -> bool {
     !replica.is_race() || replica.standings().len() > 1

@@ -12,7 +12,8 @@ use crate::crypt::scene::{Knight, colour_of};
 use crate::crypt::{GAME, Step, centre};
 use crate::round::Round;
 use crate::session::Room;
-use crate::theme::{self, set_text};
+use crate::theme::{self};
+use crate::ui::{set_text, set_visible};
 
 /// A pin's width as a share of a cell's, and its limits.
 const WIDTH_CELLS: f32 = 0.34;
@@ -101,7 +102,7 @@ fn place(
     let width =
         (WIDTH_CELLS * pixel(door).distance(pixel(door + Vec3::X))).clamp(WIDTH_PX.0, WIDTH_PX.1).round();
     for (pin, mut node, mut visibility) in &mut pins {
-        visibility.set_if_neq(if pin.place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+        set_visible(&mut visibility, pin.place.is_some());
         if let Some(corner) = pin.place.map(|place| pixel(place) - width / 2.0) {
             let (left, top, side) = (px(corner.x), px(corner.y), px(width));
             node.set_if_neq(Node { left, top, width: side, height: side, ..node.clone() });

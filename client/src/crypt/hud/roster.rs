@@ -4,13 +4,14 @@ use bevy::prelude::*;
 use sortie_core::TICK_HZ;
 use sortie_crypt::{Crypt, CryptReplica, HeroState, Progress, Status};
 
-use super::{CORNER_PX, HEADER_PX, Layer, MARGIN_PX, absolute, has_roster, root, set_shown};
+use super::{CORNER_PX, HEADER_PX, Layer, MARGIN_PX, absolute, has_roster, root};
 use crate::crypt::input::Hand;
 use crate::crypt::scene::colour_of;
 use crate::crypt::{GAME, Step};
 use crate::round::Round;
 use crate::session::Room;
 use crate::theme::{self, word};
+use crate::ui::{clipped, clock, set_shown, shortlist};
 
 /// The player's own line is among them, however far down it is.
 const MAX_RACERS: usize = 8;
@@ -54,17 +55,14 @@ fn note_on(progress: Progress) -> String {
 }
 
 fn racers(replica: &CryptReplica, room: &Room) -> Vec<Line> {
-    let standings = replica.standings();
-    let is_far_down = standings.iter().skip(MAX_RACERS).any(|it| it.0 == room.me);
-    let leaders = MAX_RACERS - usize::from(is_far_down);
-    let listed = (1..).zip(standings).filter(|(place, (player, _))| *place <= leaders || *player == room.me);
+    let listed = shortlist((1_u32..).zip(replica.standings()), MAX_RACERS, |(_, it)| it.0 == room.me);
     let line = |(place, (player, progress))| Line {
         name: format!("{place}  {}", room.name_of(player)),
         colour: room.colour_of(player),
         note: note_on(progress),
         is_marked: player == room.me,
     };
-    listed.map(line).collect()
+    listed.into_iter().map(line).collect()
 }
 
 fn holders(replica: &CryptReplica, room: &Room, hand: &Hand) -> Vec<Line> {
@@ -93,18 +91,18 @@ fn time_left(round: &Round<Crypt>) -> Option<Line> {
     Some(Line {
         name: "Time left".into(),
         colour: if left_s <= URGENT_S { theme::ORANGE } else { theme::GOLD },
-        note: format!("{}:{:02}", left_s / 60, left_s % 60),
+        note: clock(left_s),
         is_marked: true,
     })
 }
 
-fn row(line: &Line) -> impl Bundle {
+fn entry(line: &Line) -> impl Bundle {
     let note_colour = if line.is_marked { theme::WHITE } else { theme::SILVER.with_alpha(0.7) };
     let (name, note) =
         (word(&line.name, theme::SMALL, line.colour), word(&line.note, theme::SMALL, note_colour));
     (
         Node { column_gap: px(6), justify_content: JustifyContent::SpaceBetween, ..default() },
-        children![theme::clipped(name), (Node { flex_shrink: 0.0, ..default() }, note)],
+        children![clipped(name), (Node { flex_shrink: 0.0, ..default() }, note)],
     )
 }
 
@@ -120,7 +118,7 @@ fn list(
     if lines != roster.0 {
         commands.entity(entity).despawn_children().with_children(|rows| {
             for line in &lines {
-                rows.spawn(row(line));
+                rows.spawn(entry(line));
             }
         });
         roster.0 = lines;

@@ -10,6 +10,7 @@ use crate::crypt::input::Hand;
 use crate::crypt::{GAME, Step, centre, heading};
 use crate::round::Round;
 use crate::theme;
+use crate::ui::set_visible;
 
 /// Over the sword and the low walls.
 const ARROW_HEIGHT_M: f32 = 0.46;
@@ -45,7 +46,7 @@ fn build(
 
 fn show(pose: Option<Transform>, transform: &mut Transform, visibility: &mut Mut<Visibility>) {
     *transform = pose.unwrap_or(*transform);
-    visibility.set_if_neq(if pose.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+    set_visible(visibility, pose.is_some());
 }
 
 fn ring(

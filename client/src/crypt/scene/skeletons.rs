@@ -11,6 +11,7 @@ use crate::crypt::{GAME, Step, centre};
 use crate::model::Model;
 use crate::round::{Happened, Round};
 use crate::theme;
+use crate::ui::set_visible;
 
 static SKELETON: Graph = Graph { idles: &["idle"], gaits: &[], airborne: None, upper_body: None };
 
@@ -97,6 +98,6 @@ fn warn(board: Res<Aftermath>, mut marks: Query<(&Reach, &mut Visibility)>) {
     for (reach, mut visibility) in &mut marks {
         let is_shown =
             is_alive(&board, reach.guard) && !matches!(board.tile(reach.cell), Tile::Pit | Tile::Wall);
-        visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+        set_visible(&mut visibility, is_shown);
     }
 }

@@ -9,6 +9,7 @@ use crate::crypt::aftermath::{Aftermath, Landed};
 use crate::crypt::{GAME, Step, approach};
 use crate::model::{Model, Parts};
 use crate::round::Round;
+use crate::ui::set_visible;
 
 const FALL_S: f32 = 0.7;
 const FALL_M: f32 = 3.0;
@@ -69,7 +70,7 @@ fn crumble(
         let is_gone = stage == Some(Slab::Collapsed);
         floor.fallen = if is_gone { approach(floor.fallen, 1.0, time.delta_secs() / FALL_S) } else { 0.0 };
         let is_shown = floor.fallen < 1.0 && floor.is_cracked == (stage != Some(Slab::Intact));
-        visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+        set_visible(&mut visibility, is_shown);
         if is_shown {
             let tremor =
                 if floor.is_cracked { 0.02 * (40.0 * time.elapsed_secs_wrapped()).sin() } else { 0.0 };

@@ -5,14 +5,15 @@ use sortie_core::TICK_HZ;
 use sortie_flight::{Flight, Happening, Stray};
 
 use super::icons::{Icons, icon};
-use super::{MARGIN_PX, column, root, row, show, strip};
+use super::{MARGIN_PX, root, strip};
 use crate::controls::{Action, Controls};
 use crate::flight::moment::Moment;
 use crate::flight::{GAME, InRound, Step, ramp};
 use crate::round::{Happened, Round};
 use crate::session::Room;
 use crate::settings::Settings;
-use crate::theme::{BODY, GOLD, LARGE, ORANGE, SMALL, WHITE, label, panel, set_text};
+use crate::theme::{BODY, GOLD, LARGE, ORANGE, SMALL, WHITE, label, panel};
+use crate::ui::{column, row, set_text, set_visible};
 
 /// How far into the player's own flight the controls are explained.
 const LESSON_TICKS: f64 = 9.0 * TICK_HZ as f64;
@@ -94,7 +95,7 @@ fn hint(
         ]),
         Some(_) | None => None,
     };
-    show(&mut visibility, words.is_some());
+    set_visible(&mut visibility, words.is_some());
     if let Some(words) = words {
         lines.iter_mut().for_each(|(line, mut text)| set_text(&mut text, &words[line.0]));
     }
@@ -107,7 +108,7 @@ fn warn(
     mut arrow: Single<&mut ImageNode, With<WarningArrow>>,
 ) {
     let (mut visibility, mut background) = warning.into_inner();
-    show(&mut visibility, moment.stray.is_some());
+    set_visible(&mut visibility, moment.stray.is_some());
     let Some(stray) = moment.stray else { return };
     arrow.flip_y = stray == Stray::Above;
     set_text(&mut text, if stray == Stray::Above { "Too high: let go" } else { "Too low: climb" });
@@ -137,7 +138,7 @@ fn call_out(
 fn float(time: Res<Time>, callout: Single<(&mut Callout, &mut UiTransform, &mut Visibility)>) {
     let (mut callout, mut transform, mut visibility) = callout.into_inner();
     callout.age_s += time.delta_secs();
-    show(&mut visibility, callout.age_s < CALLOUT_S);
+    set_visible(&mut visibility, callout.age_s < CALLOUT_S);
     let life = (callout.age_s / CALLOUT_S).min(1.0);
     transform.translation = Val2::px(0.0, -24.0 * life);
     transform.scale = Vec2::splat(BackOutCurve.sample_clamped(6.0 * life) * ramp(1.0, 0.85, life));

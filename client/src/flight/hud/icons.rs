@@ -1,10 +1,10 @@
-//! White shapes for the HUD to tint. The font has none of them.
+//! White shapes for the HUD to tint.
 
 use std::f32::consts::TAU;
 
-use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+
+use crate::glyph::{cover, paint};
 
 const SIZE_PX: u32 = 48;
 
@@ -18,7 +18,8 @@ pub(super) struct Icons {
 
 impl FromWorld for Icons {
     fn from_world(world: &mut World) -> Self {
-        let [heart, star, arrow] = [heart, star, arrow].map(|shape| world.add_asset(draw(shape)));
+        let [heart, star, arrow] = [heart, star, arrow]
+            .map(|shape| world.add_asset(paint(SIZE_PX, |at| (1.0, cover(SIZE_PX, shape(at))))));
         Self { heart, star, arrow }
     }
 }
@@ -28,18 +29,7 @@ pub(super) fn icon(image: &Handle<Image>, size_px: f32, colour: Color) -> (Image
     (ImageNode::new(image.clone()).with_color(colour), node)
 }
 
-/// `shape` gives the distance outside its edge, in a square from −1 to 1 with y up.
-fn draw(shape: fn(Vec2) -> f32) -> Image {
-    let pixel = 2.0 / SIZE_PX as f32;
-    let texels = (0..SIZE_PX * SIZE_PX).flat_map(|index| {
-        let point = (UVec2::new(index % SIZE_PX, index / SIZE_PX).as_vec2() + 0.5) * pixel - 1.0;
-        let cover = (0.5 - shape(point.with_y(-point.y)) / (1.5 * pixel)).clamp(0.0, 1.0);
-        [255, 255, 255, (255.0 * cover) as u8]
-    });
-    let size = Extent3d { width: SIZE_PX, height: SIZE_PX, depth_or_array_layers: 1 };
-    let format = TextureFormat::Rgba8UnormSrgb;
-    Image::new(size, TextureDimension::D2, texels.collect(), format, RenderAssetUsages::default())
-}
+// Each of these is the distance from `point` to a shape, and is negative inside it.
 
 /// Each half is a round-ended stroke up from the tip.
 fn heart(point: Vec2) -> f32 {

@@ -27,15 +27,3 @@ fn strip(top: Val, bottom: Val) -> impl Bundle {
     let (position_type, justify_content) = (PositionType::Absolute, JustifyContent::Center);
     (Node { position_type, justify_content, top, bottom, width: percent(100), ..default() }, root())
 }
-
-fn row(gap_px: f32) -> Node {
-    Node { align_items: AlignItems::Center, column_gap: px(gap_px), ..default() }
-}
-
-fn column(gap_px: f32) -> Node {
-    Node { flex_direction: FlexDirection::Column, row_gap: px(gap_px), ..default() }
-}
-
-fn show(visibility: &mut Mut<Visibility>, is_shown: bool) {
-    visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
-}

@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use sortie_protocol::{Member, Standing};
 
 use super::icons::{Icons, icon};
-use super::{MARGIN_PX, column, root, row};
+use super::{MARGIN_PX, root};
 use crate::flight::{GAME, InRound, Step};
 use crate::session::Room;
 use crate::theme::{GOLD, ORANGE, SILVER, SMALL, WHITE, label, panel};
+use crate::ui::{column, row, shortlist};
 
 const MAX_LINES: usize = 5;
 const MAX_HEARTS: u32 = 3;
@@ -24,22 +25,15 @@ fn spawn(mut commands: Commands) {
     commands.spawn((Table, root(), panel(Node { position_type, right, top, ..column(2.0) })));
 }
 
-/// The ranks to list, from 0. A player who is further down takes the last line.
-fn listed(pilots: usize, mine: Option<usize>) -> impl Iterator<Item = usize> {
-    (0..pilots.min(MAX_LINES))
-        .map(move |rank| if rank + 1 == MAX_LINES { rank.max(mine.unwrap_or(0)) } else { rank })
-}
-
 fn fill(room: Res<Room>, icons: Res<Icons>, table: Single<(Entity, Ref<Table>)>, mut commands: Commands) {
     let (table, marker) = table.into_inner();
     if !room.is_changed() && !marker.is_added() {
         return;
     }
-    let standings = room.standings();
-    let mine = standings.iter().position(|(member, _)| member.id == room.me);
+    let listed = shortlist(room.standings().into_iter().enumerate(), MAX_LINES, |(_, it)| it.0.id == room.me);
     commands.entity(table).despawn_children().with_children(|table| {
-        for rank in listed(standings.len(), mine) {
-            table.spawn(line(rank, standings[rank], &room, &icons));
+        for (rank, pilot) in listed {
+            table.spawn(line(rank, pilot, &room, &icons));
         }
     });
 }
@@ -73,17 +67,4 @@ fn line(
             cell(36.0, JustifyContent::End, standing.score.points.to_string()),
         ],
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_player_is_listed_however_far_behind() {
-        let ranks = |pilots, mine| listed(pilots, Some(mine)).collect::<Vec<_>>();
-        assert_eq!(ranks(2, 1), [0, 1]);
-        assert_eq!(ranks(16, 2), [0, 1, 2, 3, 4]);
-        assert_eq!(ranks(16, 11), [0, 1, 2, 3, 11]);
-    }
 }

@@ -4,11 +4,12 @@ use bevy::prelude::*;
 use sortie_flight::{Flight, Goal};
 
 use super::icons::{Icons, icon};
-use super::{MARGIN_PX, column, root, row, strip};
+use super::{MARGIN_PX, root, strip};
 use crate::flight::moment::Moment;
 use crate::flight::{GAME, InRound, Step};
 use crate::round::Round;
-use crate::theme::{self, GOLD, ORANGE, SLATE, TEAL, WHITE, label, panel, set_text};
+use crate::theme::{self, GOLD, ORANGE, SLATE, TEAL, WHITE, label, panel};
+use crate::ui::{column, row, set_text};
 
 /// A host may allow more lives, or ask more stars for a bonus, than fit. Then each pip is a share.
 const MAX_PIPS: u32 = 8;

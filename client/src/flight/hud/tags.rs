@@ -2,12 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{root, show};
+use super::root;
 use crate::camera::{MainCamera, Viewpoint};
 use crate::flight::squadron::FlownBy;
 use crate::flight::{InRound, Step};
 use crate::session::Room;
-use crate::theme::{INK, set_text};
+use crate::theme::INK;
+use crate::ui::{set_text, set_visible};
 
 /// Over the centre of a plane of full size.
 const ABOVE_M: f32 = 0.85;
@@ -28,7 +29,7 @@ fn spawn(added: On<Add, FlownBy>, mut commands: Commands) {
         root(),
         ZIndex(-1),
         Text::default(),
-        TextFont { font_size: FontSize::Px(TYPE_PX), ..default() },
+        TextFont::from_font_size(TYPE_PX),
         TextColor(INK),
         TextLayout::no_wrap(),
         Node { position_type: PositionType::Absolute, padding, border_radius, ..default() },
@@ -52,7 +53,7 @@ fn place(
         };
         let place = camera.world_to_ndc(&eye, plane.translation + Vec3::Y * ABOVE_M * plane.scale.y);
         let place = place.filter(|it| it.z > 0.0 && it.xy().abs().max_element() < 1.0);
-        show(&mut visibility, place.is_some());
+        set_visible(&mut visibility, place.is_some());
         if let (Some(place), Some(member)) = (place, room.member(player)) {
             (node.left, node.top) = (percent(50.0 + 50.0 * place.x), percent(50.0 - 50.0 * place.y));
             set_text(&mut text, &member.name);

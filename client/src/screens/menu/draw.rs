@@ -5,11 +5,12 @@ use bevy::prelude::*;
 use super::page::Page;
 use super::{Frame, Menu, widgets};
 use crate::controls::{Controls, Device, TakesInput};
+use crate::screens::Layer;
 use crate::screens::canvas::{Canvas, Drawing};
 use crate::screens::logo::Logo;
-use crate::screens::{Layer, column, row, whole_window};
 use crate::session::Session;
 use crate::theme::{self, BODY, GOLD, INK, LARGE, ORANGE, SILVER, SMALL, WHITE, label};
+use crate::ui::{column, row, whole_window};
 
 #[derive(Component, PartialEq)]
 pub(super) struct Picture {

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::Poke;
 use super::input::Target;
 use super::page::{Item, Kind};
-use crate::screens::{column, row};
-use crate::theme::{BODY, GOLD, INK, LARGE, SILVER, SLATE, SMALL, TEAL, WHITE, clipped, word};
+use crate::theme::{BODY, GOLD, INK, LARGE, SILVER, SLATE, SMALL, TEAL, WHITE, word};
+use crate::ui::{clipped, column, row};
 
 const HEIGHT_PX: f32 = 38.0;
 /// The width of the part of an item that shows its value.

@@ -13,9 +13,10 @@ use crate::controls::{Action, Controls};
 use crate::screens::canvas::{Canvas, Drawing};
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
-use crate::screens::{Layer, Step, column};
+use crate::screens::{Layer, Step};
 use crate::session::{Noticed, Room, Session};
 use crate::theme::{GOLD, PANEL, SILVER, SMALL, WHITE, paragraph};
+use crate::ui::column;
 
 const MAX_LINES: usize = 7;
 /// An older line is seen only while typing.

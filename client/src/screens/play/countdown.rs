@@ -7,8 +7,9 @@ use sortie_protocol::Phase;
 use super::Playing;
 use crate::audio::Sound;
 use crate::screens::canvas::{Canvas, Drawing};
-use crate::screens::{Layer, Step, column, whole_window};
+use crate::screens::{Layer, Step};
 use crate::theme::{BODY, GOLD, HUGE, INK, LARGE, SILVER, SMALL, TEAL, WHITE, label};
+use crate::ui::{column, whole_window};
 
 /// How long "Go!" stays.
 const GO_TICKS: u32 = TICK_HZ * 2 / 3;

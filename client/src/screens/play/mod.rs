@@ -12,11 +12,12 @@ use sortie_core::{TICK_HZ, Tick};
 
 use super::canvas::{Canvas, Drawing};
 use super::trail::{Screen, Trail};
-use super::{Layer, Step, row};
+use super::{Layer, Step};
 use crate::controls::{Action, ActionButton, Controls, Device};
 use crate::round::{Legend, Shown};
 use crate::session::{Room, Session};
 use crate::theme::{PANEL, WHITE};
+use crate::ui::row;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((chat::plugin, countdown::plugin, outage::plugin, records::plugin, scoreboard::plugin));

@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use crate::screens::canvas::{Canvas, Drawing};
-use crate::screens::{Layer, Step, whole_window};
+use crate::screens::{Layer, Step};
 use crate::session::Session;
 use crate::theme::{BODY, GOLD, LARGE, PANEL, WHITE, label};
+use crate::ui::whole_window;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(Step::Draw));

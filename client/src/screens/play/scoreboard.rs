@@ -11,9 +11,10 @@ use crate::controls::{Action, Controls};
 use crate::screens::canvas::{Canvas, Drawing};
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
-use crate::screens::{Layer, Step, row, whole_window};
+use crate::screens::{Layer, Step};
 use crate::session::Room;
-use crate::theme::{BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE, card, clipped, word};
+use crate::theme::{BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE, card, word};
+use crate::ui::{clipped, row, shortlist, whole_window};
 
 /// As many as fit the smallest window.
 const MAX_LINES: usize = 10;
@@ -96,19 +97,10 @@ fn board(playing: &Playing, is_new_best: bool) -> Board {
         heading,
         whereabouts: playing.whereabouts(true),
         columns: columns.into_iter().filter(|it| !it.is_empty()).collect(),
-        lines: shorten(lines.collect(), |line| line.is_me),
+        lines: shortlist(lines, MAX_LINES, |line| line.is_me),
         footer,
         is_new_best,
     }
-}
-
-/// The best that fit, with the player's own line in place of the last if it is further down.
-fn shorten<T>(mut lines: Vec<T>, is_mine: impl Fn(&T) -> bool) -> Vec<T> {
-    if let Some(mine) = lines.iter().position(is_mine).filter(|&mine| mine >= MAX_LINES) {
-        lines.swap(mine, MAX_LINES - 1);
-    }
-    lines.truncate(MAX_LINES);
-    lines
 }
 
 fn verdict(room: &Room, outcome: Outcome) -> (String, Color) {
@@ -194,16 +186,4 @@ fn stretch() -> Node {
 fn cell(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
     let node = Node { width: px(66), flex_shrink: 0.0, justify_content: JustifyContent::End, ..default() };
     (node, children![word(text, size, colour)])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_table_keeps_the_best_and_always_the_players_own_line() {
-        let seen_by = |me| shorten((0..40).collect(), |&line| line == me);
-        assert_eq!(seen_by(3), [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
-        assert_eq!(seen_by(31), [0, 1, 2, 3, 4, 5, 6, 7, 8, 31]);
-    }
 }

@@ -14,6 +14,7 @@ use crate::shooter::cues::Cue;
 use crate::shooter::steering::Sights;
 use crate::shooter::{Fight, GAME, Step};
 use crate::theme::{GOLD, INK, ORANGE, WHITE};
+use crate::ui::set_visible;
 
 /// How fast it closes again after a shot, per second.
 const SETTLE_RATE: f32 = 12.0;
@@ -75,7 +76,7 @@ fn place(
     let (mut transform, mut visibility) = crosshair.into_inner();
     let place = if settings.scheme == Scheme::Classic { lens.find(sights.mark) } else { Some(Vec2::ZERO) };
     transform.set_if_neq(UiTransform::from_translation(offset(place.unwrap_or_default())));
-    visibility.set_if_neq(if place.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+    set_visible(&mut visibility, place.is_some());
 }
 
 fn bloom(

@@ -4,12 +4,13 @@ use bevy::prelude::*;
 use sortie_core::Angle;
 use sortie_shooter::{Effect, Fighter};
 
-use super::readout::{Facts, set_shown};
+use super::readout::Facts;
 use super::{Brief, Layer, sheet, square};
 use crate::shooter::camera::Rig;
 use crate::shooter::cues::Cue;
 use crate::shooter::{GAME, Step};
 use crate::theme::ORANGE;
+use crate::ui::set_shown;
 
 const BLOOD: Color = Color::srgb(0.7, 0.05, 0.04);
 const STING_S: f32 = 0.6;

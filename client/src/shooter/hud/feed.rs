@@ -5,10 +5,11 @@ use sortie_map::Supply;
 use sortie_shooter::{Effect, Fighter, GuardKind, Gun, Rules};
 
 use super::readout::Facts;
-use super::{Brief, Layer, column, name_of, row, sheet, weapon_name};
+use super::{Brief, Layer, name_of, sheet, stack, weapon_name};
 use crate::shooter::cues::{Collected, Cue};
 use crate::shooter::{GAME, Step};
 use crate::theme::{self, GOLD, ORANGE, PANEL, SILVER, SMALL};
+use crate::ui::row;
 
 const LINE_S: f32 = 4.5;
 const MAX_LINES: usize = 5;
@@ -25,7 +26,7 @@ type Line = Vec<(String, Color)>;
 
 fn spawn(mut commands: Commands) {
     // Under the objective, which in a small window reaches this corner.
-    let lines = Node { margin: UiRect::top(px(48)), ..column(AlignItems::End) };
+    let lines = Node { margin: UiRect::top(px(48)), ..stack(AlignItems::End) };
     commands.spawn((sheet(Layer::Panels, AlignItems::End, JustifyContent::Start), children![(Feed, lines)]));
 }
 

@@ -3,12 +3,13 @@
 use bevy::prelude::*;
 
 use super::readout::{Facts, readout};
-use super::{Brief, Layer, column, row, sheet};
+use super::{Brief, Layer, sheet, stack};
 use crate::args::Args;
 use crate::controls::{Action, Device};
 use crate::settings::Scheme;
 use crate::shooter::{GAME, Step};
 use crate::theme::{self, GOLD, SMALL, WHITE};
+use crate::ui::row;
 
 /// Counted from the start of play, or from joining it.
 const SHOWN_S: f32 = 10.0;
@@ -58,7 +59,7 @@ fn spawn(mut commands: Commands) {
     let side = |across, colour, words: fn((String, &'static str)) -> String| {
         let lines = (0..LESSONS)
             .map(move |index| readout(SMALL, colour, move |it| words(lessons(it)[index].clone())));
-        (column(across), Children::spawn(SpawnIter(lines)))
+        (stack(across), Children::spawn(SpawnIter(lines)))
     };
     let sides =
         children![side(AlignItems::End, GOLD, |it| it.0), side(AlignItems::Start, WHITE, |it| it.1.into())];

@@ -9,12 +9,13 @@ use sortie_shooter::{Fighter, Rules, Stance};
 
 use super::crowding::Plates;
 use super::lens::{Lens, offset};
-use super::readout::{Facts, gauge, set_share, set_shown};
-use super::{Layer, column, name_of, sheet, square};
+use super::readout::{Facts, gauge, set_share};
+use super::{Layer, name_of, sheet, square, stack};
 use crate::round::to_rules;
 use crate::shooter::cast::{Actor, Side};
 use crate::shooter::{GAME, Step};
 use crate::theme::{self, GOLD, INK, ORANGE, PANEL, SMALL, WHITE};
+use crate::ui::{set_shown, set_text, set_visible};
 
 /// When no more guards than this are left, all are shown through walls.
 const LAST_FEW: u16 = 3;
@@ -77,7 +78,7 @@ fn spawn(actors: Query<Entity, Added<Actor>>, sheet: Single<Entity, With<Marks>>
         let sign = (
             Part::Sign,
             Text::default(),
-            TextFont { font_size: FontSize::Px(SMALL), ..default() },
+            TextFont::from_font_size(SMALL),
             TextColor(INK),
             turned(-FRAC_PI_4),
         );
@@ -92,7 +93,7 @@ fn spawn(actors: Query<Entity, Added<Actor>>, sheet: Single<Entity, With<Marks>>
         ];
         // Its bottom edge is in the middle of the window.
         let node =
-            Node { position_type: PositionType::Absolute, bottom: percent(50), ..column(AlignItems::Center) };
+            Node { position_type: PositionType::Absolute, bottom: percent(50), ..stack(AlignItems::Center) };
         commands.spawn((MarkOf(actor), ChildOf(*sheet), node, parts));
     }
 }
@@ -186,18 +187,18 @@ fn update(
     let marks = marks(&actors, &facts, &lens);
     for (entity, MarkOf(actor), mut transform, mut visibility) in &mut nodes {
         let mark = marks.get(actor);
-        visibility.set_if_neq(if mark.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+        set_visible(&mut visibility, mark.is_some());
         let Some(mark) = mark else { continue };
         transform.translation = offset(mark.place);
         let mut parts = parts.iter_many_mut(children.iter_descendants(entity));
         while let Some((part, mut node, mut background, text)) = parts.fetch_next() {
             match (part, text) {
                 (Part::Words, Some((mut text, mut colour))) => {
-                    theme::set_text(&mut text, &mark.caption);
+                    set_text(&mut text, &mark.caption);
                     colour.set_if_neq(TextColor(mark.colour.mix(&WHITE, 0.35)));
                 }
                 (Part::Sign, Some((mut text, _))) => {
-                    theme::set_text(&mut text, mark.sign.unwrap_or_default());
+                    set_text(&mut text, mark.sign.unwrap_or_default());
                 }
                 (Part::Caption, _) => set_shown(&mut node, !mark.caption.is_empty()),
                 (Part::Badge, _) => set_shown(&mut node, mark.sign.is_some()),

@@ -17,6 +17,7 @@ use sortie_shooter::{Fighter, Weapon};
 use self::readout::ShownIf;
 use super::{GAME, Step};
 use crate::session::Room;
+use crate::ui::{column, whole_window};
 
 /// From the window's edge.
 const MARGIN: Val = Val::Px(18.0);
@@ -38,25 +39,17 @@ enum Layer {
 /// A root that fills the window until the round is over, with its children in a column.
 fn sheet(layer: Layer, across: AlignItems, down: JustifyContent) -> impl Bundle {
     let node = Node {
-        position_type: PositionType::Absolute,
-        width: percent(100),
-        height: percent(100),
         padding: UiRect::all(MARGIN),
-        flex_direction: FlexDirection::Column,
         row_gap: px(5),
         align_items: across,
         justify_content: down,
-        ..default()
+        ..whole_window()
     };
     (node, GlobalZIndex(layer as i32), ShownIf(|facts| !facts.room.is_over()), DespawnOnExit(GAME))
 }
 
-fn row(gap: f32) -> Node {
-    Node { column_gap: px(gap), align_items: AlignItems::Center, ..default() }
-}
-
-fn column(across: AlignItems) -> Node {
-    Node { flex_direction: FlexDirection::Column, align_items: across, row_gap: px(3), ..default() }
+fn stack(across: AlignItems) -> Node {
+    Node { align_items: across, ..column(3.0) }
 }
 
 /// A square of that size, out of the flow, in the middle of a parent that centres its children.

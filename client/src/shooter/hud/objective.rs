@@ -5,11 +5,12 @@ use sortie_core::Tick;
 use sortie_shooter::{Fighter, Rules};
 
 use super::readout::{Facts, Fills, ShownIf, gauge, readout};
-use super::{Brief, Layer, column, name_of, row, sheet};
+use super::{Brief, Layer, name_of, sheet, stack};
 use crate::controls::Action;
 use crate::shooter::cues::WaveBegan;
 use crate::shooter::{Fight, GAME, Step};
 use crate::theme::{self, BODY, GOLD, HUGE, SILVER, SMALL, TEAL, WHITE};
+use crate::ui::{clock, row};
 
 const BANNER_S: f32 = 2.2;
 
@@ -34,7 +35,7 @@ fn spawn(mut commands: Commands) {
 
     let revive = gauge(200.0, 8.0, TEAL, Fills(|facts| f32::from(facts.status().revive_percent) / 100.0));
     let advice = (
-        theme::panel(Node { margin: UiRect::bottom(px(76)), ..column(AlignItems::Center) }),
+        theme::panel(Node { margin: UiRect::bottom(px(76)), ..stack(AlignItems::Center) }),
         ShownIf(|facts| advice(facts).is_some()),
         children![
             readout(BODY, WHITE, |facts| advice(facts).unwrap_or_default()),
@@ -56,10 +57,7 @@ fn headline(facts: &Facts) -> String {
     let arena = &facts.fight.replica;
     match facts.fight.rules() {
         Rules::Assault => format!("WAVE {} / {}", facts.status().wave.max(1), arena.waves()),
-        Rules::Deathmatch => {
-            let seconds = whole_seconds(facts, arena.limits().1);
-            format!("{}:{:02}", seconds / 60, seconds % 60)
-        }
+        Rules::Deathmatch => clock(whole_seconds(facts, arena.limits().1)),
         Rules::Endless { .. } => "ENDLESS".into(),
     }
 }

@@ -10,6 +10,7 @@ use crate::settings::Settings;
 use crate::shooter::camera::Rig;
 use crate::shooter::{Fight, Step};
 use crate::theme::{self, INK};
+use crate::ui::{set_shown, set_text};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (write, colour, fill, show).in_set(Step::Paint));
@@ -84,18 +85,13 @@ pub(super) fn gauge(width: f32, height: f32, colour: Color, bar: impl Bundle) ->
     )
 }
 
-/// A changed node is laid out again, so these two touch one only when it differs.
+/// A changed node is laid out again, so this touches one only when it differs.
 pub(super) fn set_share(node: &mut Mut<Node>, share: f32) {
     node.reborrow().map_unchanged(|node| &mut node.width).set_if_neq(percent(100.0 * share.clamp(0.0, 1.0)));
 }
 
-pub(super) fn set_shown(node: &mut Mut<Node>, is_shown: bool) {
-    let display = if is_shown { Display::Flex } else { Display::None };
-    node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(display);
-}
-
 fn write(facts: Facts, mut texts: Query<(&Says, &mut Text)>) {
-    texts.iter_mut().for_each(|(says, mut text)| theme::set_text(&mut text, &says.0(&facts)));
+    texts.iter_mut().for_each(|(says, mut text)| set_text(&mut text, &says.0(&facts)));
 }
 
 fn colour(facts: Facts, mut nodes: Query<(&Coloured, Option<&mut TextColor>, &mut BackgroundColor)>) {

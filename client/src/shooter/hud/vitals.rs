@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use sortie_shooter::Weapon;
 
 use super::readout::{Coloured, Facts, Fills, ShownIf, gauge, readout};
-use super::{Layer, column, row, sheet, square, weapon_name};
+use super::{Layer, sheet, square, stack, weapon_name};
 use crate::controls::{Action, Device};
 use crate::shooter::GAME;
 use crate::theme::{self, BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
+use crate::ui::row;
 
 const FIGURE: f32 = 38.0;
 
@@ -90,7 +91,7 @@ fn spawn_weapons(mut commands: Commands) {
         children![(
             theme::panel(row(8.0)),
             ShownIf(|facts| facts.is_alive()),
-            children![(Node { row_gap: px(0), ..column(AlignItems::Start) }, slots), count],
+            children![(Node { row_gap: px(0), ..stack(AlignItems::Start) }, slots), count],
         )],
     ));
 }

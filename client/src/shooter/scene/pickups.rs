@@ -8,6 +8,7 @@ use crate::round::to_bevy;
 use crate::shooter::glow::{Brush, Shape};
 use crate::shooter::{Fight, GAME, Step};
 use crate::theme::GOLD;
+use crate::ui::set_visible;
 
 /// How fast one grows or shrinks away, per second.
 const GROWTH_RATE: f32 = 14.0;
@@ -55,7 +56,7 @@ fn bob(
             scale: Vec3::splat(size.max(0.01)),
         };
         let is_there = size > 0.05;
-        visibility.set_if_neq(if is_there { Visibility::Inherited } else { Visibility::Hidden });
+        set_visible(&mut visibility, is_there);
         brush.mat(Shape::Ring, GOLD.with_alpha(0.2 + 0.7 * size), ground, 1.4);
         if is_there {
             brush.dot(Shape::Orb, GOLD.with_alpha(0.25), transform.translation, 1.9 * size, 0.0);

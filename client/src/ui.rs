@@ -1,0 +1,78 @@
+//! Layout that the menus and every game's HUD share.
+
+use bevy::prelude::*;
+
+pub(crate) fn row(gap_px: f32) -> Node {
+    Node { align_items: AlignItems::Center, column_gap: px(gap_px), ..default() }
+}
+
+pub(crate) fn column(gap_px: f32) -> Node {
+    Node { flex_direction: FlexDirection::Column, row_gap: px(gap_px), ..default() }
+}
+
+/// A node that covers the window, and centres a column of children.
+pub(crate) fn whole_window() -> Node {
+    Node {
+        position_type: PositionType::Absolute,
+        width: percent(100),
+        height: percent(100),
+        justify_content: JustifyContent::Center,
+        align_items: AlignItems::Center,
+        ..column(0.0)
+    }
+}
+
+/// Cuts its content short rather than push its neighbours aside.
+pub(crate) fn clipped(content: impl Bundle) -> impl Bundle {
+    (Node { min_width: px(0), overflow: Overflow::clip_x(), ..default() }, children![content])
+}
+
+// What has changed is laid out or uploaded again, so these three touch a component only when it differs.
+
+pub(crate) fn set_text(text: &mut Mut<Text>, value: &str) {
+    if text.0 != value {
+        value.clone_into(&mut text.0);
+    }
+}
+
+/// A node that is not shown gives up its place.
+pub(crate) fn set_shown(node: &mut Mut<Node>, is_shown: bool) {
+    let display = if is_shown { Display::Flex } else { Display::None };
+    node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(display);
+}
+
+pub(crate) fn set_visible(visibility: &mut Mut<Visibility>, is_visible: bool) {
+    visibility.set_if_neq(if is_visible { Visibility::Inherited } else { Visibility::Hidden });
+}
+
+/// Such as "4:07".
+pub(crate) fn clock(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// The first `most` lines of a ranking, with the player's own in place of the last if it is further down.
+pub(crate) fn shortlist<T>(
+    ranking: impl IntoIterator<Item = T>,
+    most: usize,
+    is_mine: impl Fn(&T) -> bool,
+) -> Vec<T> {
+    let mut lines = Vec::from_iter(ranking);
+    if let Some(mine) = lines.iter().position(is_mine).filter(|&mine| mine >= most) {
+        lines.swap(mine, most - 1);
+    }
+    lines.truncate(most);
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_table_keeps_the_best_and_always_the_players_own_line() {
+        let seen_by = |players, me| shortlist(0..players, 5, |&line| line == me);
+        assert_eq!(seen_by(2, 1), [0, 1]);
+        assert_eq!(seen_by(16, 2), [0, 1, 2, 3, 4]);
+        assert_eq!(seen_by(16, 11), [0, 1, 2, 3, 11]);
+    }
+}
