@@ -11,9 +11,11 @@ mod camera;
 mod controls;
 mod crypt;
 mod debug;
+mod easing;
 mod flight;
 mod glyph;
 mod model;
+mod particles;
 mod round;
 mod screens;
 mod screenshot;
@@ -51,7 +53,7 @@ fn run(args: Args) -> anyhow::Result<ExitCode> {
     assets::source(&mut app);
     window::open(&mut app)?;
     app.add_plugins((assets::plugin, theme::plugin, controls::plugin, session::plugin, round::plugin));
-    app.add_plugins((camera::plugin, audio::plugin, model::plugin, animation::plugin));
+    app.add_plugins((camera::plugin, audio::plugin, model::plugin, animation::plugin, particles::plugin));
     app.add_plugins((screens::plugin, debug::plugin, screenshot::plugin));
     app.add_plugins((shooter::plugin, flight::plugin, crypt::plugin));
     // Whatever stops the game with an error has said why.

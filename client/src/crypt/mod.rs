@@ -62,11 +62,6 @@ fn heading(direction: Direction) -> Quat {
     Quat::from_rotation_y(f32::atan2(-f32::from(x), -f32::from(y)))
 }
 
-/// `value`, moved toward `goal` by at most `stride`.
-fn approach(value: f32, goal: f32, stride: f32) -> f32 {
-    value + (goal - value).clamp(-stride, stride)
-}
-
 /// The board of a shipped level after some moves.
 #[cfg(test)]
 fn board_after(id: &str, moves: &str) -> sortie_crypt::Board {

@@ -6,8 +6,9 @@ use bevy::window::PrimaryWindow;
 use sortie_core::PlayerId;
 
 use super::moment::{Flyer, Moment};
-use super::{GAME, InRound, Step, soft_limit};
+use super::{GAME, InRound, Step};
 use crate::camera::Viewpoint;
+use crate::easing::soft_limit;
 use crate::round::reset;
 
 /// From the point on the course that is level with the view.

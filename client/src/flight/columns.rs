@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use sortie_flight::{Effect, Flight, Happening, POOL_COLUMNS, PoolColumn};
 
 use super::moment::Moment;
-use super::{GAME, InRound, Step, ramp};
+use super::{GAME, InRound, Step};
+use crate::easing::ramp;
 use crate::model::Model;
 use crate::round::{Happened, Round};
 use crate::ui::set_visible;

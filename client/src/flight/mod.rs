@@ -77,13 +77,3 @@ fn steer(controls: Res<Controls>, time: Res<Time<Real>>, mut tap_s: Local<f32>, 
     let held = controls.is_held(Action::Climb) || *tap_s > 0.0;
     helm.steer::<Flight>(|button| button.held = held);
 }
-
-/// 0 up to `from`, 1 from `to` on, and smooth between. Either may be the greater.
-fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    SmoothStepCurve.sample_clamped((value - from) / (to - from))
-}
-
-/// Nearly `value` while that is small, and never beyond `limit` either way.
-fn soft_limit(value: f32, limit: f32) -> f32 {
-    limit * (value / limit).tanh()
-}

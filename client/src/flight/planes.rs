@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Step, soft_limit};
+use super::Step;
+use crate::easing::soft_limit;
 use crate::model::{Model, Parts};
 
 const ROLL_RADIANS: f32 = 0.2;

@@ -5,7 +5,8 @@ use sortie_core::TICK_S;
 use sortie_protocol::Phase;
 
 use super::{Layer, root};
-use crate::crypt::{GAME, Step, approach};
+use crate::crypt::{GAME, Step};
+use crate::easing::approach;
 use crate::round::Shown;
 use crate::session::{Room, Session};
 use crate::ui::whole_window;

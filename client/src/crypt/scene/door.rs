@@ -3,12 +3,13 @@
 use bevy::prelude::*;
 use sortie_crypt::Crypt;
 
-use super::particles::{Puff, Stuff};
-use super::{Decals, ICE, facing_camera, paint};
+use super::{Decals, ICE, MOTE, facing_camera, paint};
 use crate::crypt::aftermath::Aftermath;
 use crate::crypt::glyphs::Glyphs;
-use crate::crypt::{GAME, Step, approach, centre};
+use crate::crypt::{GAME, Step, centre};
+use crate::easing::approach;
 use crate::model::{Model, Parts};
+use crate::particles::Emitter;
 use crate::round::Round;
 
 const OPENING_S: f32 = 0.5;
@@ -44,7 +45,7 @@ fn open(
     (board, time): (Res<Aftermath>, Res<Time>),
     door: Single<(&mut Door, &Parts)>,
     mut transforms: Query<&mut Transform>,
-    mut puffs: MessageWriter<Puff>,
+    mut emitter: Emitter,
 ) {
     let (mut door, parts) = door.into_inner();
     door.openness = approach(door.openness, board.door_is_open().into(), time.delta_secs() / OPENING_S);
@@ -58,6 +59,6 @@ fn open(
     if board.door_is_open()
         && (time.elapsed_secs_wrapped() * MOTES_PER_S).fract() < time.delta_secs() * MOTES_PER_S
     {
-        puffs.write(Puff { stuff: Stuff::Mote, place: centre(board.level().door()), count: 1 });
+        emitter.burst(MOTE, centre(board.level().door()), 1);
     }
 }

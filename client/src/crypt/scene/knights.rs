@@ -7,7 +7,8 @@ use sortie_crypt::{Action, Crypt, CryptReplica, Death, Effect, Hero, HeroState};
 
 use crate::animation::{Animator, Graph, Trigger};
 use crate::crypt::aftermath::Aftermath;
-use crate::crypt::{GAME, STEP_S, Step, approach, centre, heading};
+use crate::crypt::{GAME, STEP_S, Step, centre, heading};
+use crate::easing::approach;
 use crate::model::{Model, Tint};
 use crate::round::{Happened, Round};
 use crate::session::Room;

@@ -4,11 +4,11 @@ use bevy::prelude::*;
 use sortie_crypt::{Cell, Crypt, Direction, Level, Tile};
 
 use super::masonry::{WALL_M, is_cut_away};
-use super::particles::{Puff, Stuff};
-use super::{Decals, FLAME, facing_camera, paint};
+use super::{Decals, facing_camera, paint};
 use crate::crypt::glyphs::Glyphs;
 use crate::crypt::{GAME, Step, centre};
 use crate::model::Model;
+use crate::particles::{Emitter, Spray};
 use crate::round::Round;
 use crate::settings::Settings;
 
@@ -18,6 +18,15 @@ const LEAST_GAP_M: f32 = 2.9;
 const FLAME_M: f32 = 0.5;
 const LUMENS: f32 = 380_000.0;
 const HALO_M: f32 = 1.8;
+const FLAME: Color = Color::srgb_u8(0xFF, 0x9A, 0x2E);
+const EMBER: Spray = Spray {
+    colour: Color::linear_rgb(3.0, 0.97, 0.08),
+    size_m: 0.056,
+    speed_mps: 0.6,
+    drift_mps: vec3(0.0, 0.5, 0.0),
+    seconds: 1.3,
+    ..Spray::STILL
+};
 const EMBERS_PER_S: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -78,7 +87,7 @@ fn build(
 fn flicker(
     (time, settings): (Res<Time>, Res<Settings>),
     mut flames: Query<(&Flicker, &mut Transform, Option<&mut PointLight>)>,
-    mut puffs: MessageWriter<Puff>,
+    mut emitter: Emitter,
 ) {
     let depth = if settings.reduce_flashes { 0.01 } else { 0.06 };
     for (flicker, mut transform, light) in &mut flames {
@@ -90,7 +99,7 @@ fn flicker(
         }
         transform.scale = Vec3::splat(HALO_M * strength);
         if (now_s * EMBERS_PER_S).fract() < time.delta_secs() * EMBERS_PER_S {
-            puffs.write(Puff { stuff: Stuff::Ember, place: transform.translation, count: 1 });
+            emitter.burst(EMBER, transform.translation, 1);
         }
     }
 }

@@ -1,30 +1,41 @@
 //! What is seen when something happens: sparkles, explosions, smoke and shake.
 
 mod fireball;
-mod particles;
 
 use bevy::prelude::*;
 use sortie_flight::{Flight, Happening};
 
 use self::fireball::Fireball;
-use self::particles::{Emitter, Spray, Stuff};
 use super::moment::Moment;
 use super::planes::{Aircraft, Wreck};
 use super::squadron::lane;
 use super::{InRound, Step};
 use crate::camera::Shake;
+use crate::particles::{Emitter, Spray};
 use crate::round::Happened;
 use crate::session::Room;
 use crate::settings::Settings;
 
-const SPARKLE: Spray =
-    Spray { stuff: Stuff::Gold, size_m: 0.26, speed_m_s: 7.0, wind_m_s: 1.5, seconds: 0.9 };
-const GLINT: Spray = Spray { stuff: Stuff::Glint, size_m: 0.22, ..SPARKLE };
-const FIREWORK: Spray = Spray { size_m: 0.32, speed_m_s: 12.0, seconds: 1.3, ..SPARKLE };
-const EMBER: Spray = Spray { stuff: Stuff::Ember, speed_m_s: 13.0, ..SPARKLE };
-const EXHAUST: Spray =
-    Spray { stuff: Stuff::Vapour, size_m: 0.26, speed_m_s: 0.4, wind_m_s: 5.0, seconds: 0.8 };
-const SMOKE: Spray = Spray { stuff: Stuff::Soot, size_m: 0.7, speed_m_s: 1.2, wind_m_s: 2.0, seconds: 1.2 };
+const SPARKLE: Spray = Spray {
+    colour: Color::linear_rgb(1.6, 0.62, 0.02),
+    is_shard: true,
+    speed_mps: 7.0,
+    drift_mps: vec3(0.0, 0.0, 1.5),
+    seconds: 0.9,
+    ..Spray::STILL
+};
+const GLINT: Spray = Spray { colour: Color::linear_rgb(1.8, 1.6, 0.9), size_m: 0.22, ..SPARKLE };
+const FIREWORK: Spray = Spray { size_m: 0.32, speed_mps: 12.0, seconds: 1.3, ..SPARKLE };
+const EMBER: Spray = Spray { colour: Color::linear_rgb(1.8, 0.2, 0.02), speed_mps: 13.0, ..SPARKLE };
+const EXHAUST: Spray = Spray { speed_mps: 0.4, drift_mps: vec3(0.0, 0.0, 5.0), seconds: 0.8, ..Spray::STILL };
+const SMOKE: Spray = Spray {
+    colour: Color::srgb(0.25, 0.26, 0.32),
+    size_m: 0.7,
+    speed_mps: 1.2,
+    drift_mps: vec3(0.0, 0.0, 2.0),
+    seconds: 1.2,
+    ..Spray::STILL
+};
 const PUFFS_PER_S: f64 = 26.0;
 /// In the plane's own space.
 const TAIL_M: Vec3 = Vec3::new(0.0, -0.05, 1.15);
@@ -32,7 +43,7 @@ const TAIL_M: Vec3 = Vec3::new(0.0, -0.05, 1.15);
 const NOSE_M: f32 = 1.6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((fireball::plugin, particles::plugin));
+    app.add_plugins(fireball::plugin);
     app.add_systems(Update, (show.in_set(InRound), smoke).in_set(Step::Draw));
 }
 
@@ -56,7 +67,7 @@ fn show(
                 emitter.burst(SPARKLE, place, 22);
                 emitter.burst(GLINT, place, if settings.reduce_flashes { 0 } else { 12 });
             }
-            Happening::Star => emitter.burst(Spray { speed_m_s: 4.0, size_m: 0.2, ..SPARKLE }, place, 7),
+            Happening::Star => emitter.burst(Spray { speed_mps: 4.0, size_m: 0.2, ..SPARKLE }, place, 7),
             Happening::Bonus if is_close => {
                 emitter.burst(FIREWORK, place, 36);
                 shake(0.15, 0.25);

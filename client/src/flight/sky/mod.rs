@@ -12,9 +12,10 @@ use sortie_core::Rng;
 
 pub(super) use self::materials::MORNING;
 use self::materials::{CloudMaterial, DomeMaterial, SEA_DEPTH_M, SEA_PERIOD_M};
-use super::{Stage, Step, ramp, soft_limit};
+use super::{Stage, Step};
 use crate::assets::Library;
 use crate::camera::Viewpoint;
+use crate::easing::{ramp, soft_limit};
 use crate::model::Model;
 
 const SEED: u64 = 11;
