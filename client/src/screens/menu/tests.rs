@@ -9,7 +9,7 @@ use bevy::input::touch::TouchPhase;
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
-use super::input::Target;
+use super::pointer::Target;
 use super::*;
 use crate::assets::Loading;
 use crate::audio::Sound;

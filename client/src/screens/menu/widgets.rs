@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::Poke;
-use super::input::Target;
 use super::page::{Item, Kind};
+use super::pointer::Target;
 use crate::theme::{BODY, GOLD, INK, LARGE, SILVER, SLATE, SMALL, TEAL, WHITE, word};
 use crate::ui::{clipped, column, row};
 
