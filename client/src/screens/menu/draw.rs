@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::field::Caret;
 use super::page::Page;
 use super::{Frame, Menu, widgets};
 use crate::controls::{Controls, Device, TakesInput};
@@ -16,6 +17,7 @@ use crate::ui::{column, row, whole_window};
 pub(super) struct Picture {
     page: Page,
     focus: usize,
+    caret: Caret,
     device: Device,
     /// A menu stands in the middle of a game, and to the left of the title's scene.
     is_over_game: bool,
@@ -27,8 +29,14 @@ pub(super) fn show(
     mut canvas: Canvas<Picture>,
 ) {
     menu.focus = menu.page.items.len().checked_sub(1).map(|last| menu.focus.unwrap_or(0).min(last));
-    let (device, is_over_game) = (controls.device, session.is_some());
-    canvas.show(menu.focus.map(|focus| Picture { page: menu.page.clone(), focus, device, is_over_game }));
+    let (caret, device, is_over_game) = (menu.caret, controls.device, session.is_some());
+    canvas.show(menu.focus.map(|focus| Picture {
+        page: menu.page.clone(),
+        focus,
+        caret,
+        device,
+        is_over_game,
+    }));
 }
 
 impl Drawing for Picture {
@@ -98,7 +106,13 @@ impl Picture {
             body.spawn(row(6.0)).with_children(|parent| {
                 for &(number, item) in line {
                     let is_tall = self.page.frame == Frame::Title;
-                    widgets::spawn(parent, number, item, number == self.focus, is_tall);
+                    widgets::spawn(
+                        parent,
+                        number,
+                        item,
+                        (number == self.focus).then_some(self.caret),
+                        is_tall,
+                    );
                 }
             });
         }

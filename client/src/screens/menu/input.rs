@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
+use super::field::{Caret, Edit, Typist};
 use super::keyboard::Keyboard;
 use super::page::Kind;
 use super::pointer::{Target, read_pointer};
@@ -26,7 +27,7 @@ pub(super) enum Input {
     Key(MenuKey),
     Hover(usize),
     Hit(Target),
-    Edit(Poke),
+    Edit(Edit),
 }
 
 /// A page takes one poke a frame, and a slow frame may bring several.
@@ -37,7 +38,7 @@ impl Inputs {
     pub(super) fn push(&mut self, input: Input) {
         let is_full = self.0.len() >= MAX_WAITING;
         match (self.0.back_mut(), input) {
-            (Some(Input::Edit(Poke::Type(text))), Input::Edit(Poke::Type(more))) => text.push_str(&more),
+            (Some(Input::Edit(Edit::Type(text))), Input::Edit(Edit::Type(more))) => text.push_str(&more),
             (_, input) if !is_full => self.0.push_back(input),
             _ => {}
         }
@@ -46,27 +47,21 @@ impl Inputs {
 
 /// Letters and menu keys keep their order, or a slow frame would type into the wrong field.
 fn read_keys(
-    controls: Res<Controls>,
+    (controls, mut typist): (Res<Controls>, Typist),
     mut keys: MessageReader<KeyboardInput>,
     mut ime: MessageReader<Ime>,
     mut inputs: ResMut<Inputs>,
 ) {
     let mut menu_keys = controls.menu().iter().copied().map(Input::Key);
-    for key in keys.read().filter(|key| key.state.is_pressed()) {
-        match (&key.logical_key, &key.text) {
-            _ if !key.repeat && MenuKey::is_given_by(key.key_code) => {
-                menu_keys.next().into_iter().for_each(|key| inputs.push(key));
-            }
-            (Key::Backspace, _) => inputs.push(Input::Edit(Poke::Erase)),
-            (Key::Character(_) | Key::Space, Some(text)) => {
-                inputs.push(Input::Edit(Poke::Type(text.to_string())));
-            }
-            _ => {}
-        }
+    for stroke in keys.read() {
+        let is_for_menu =
+            stroke.state.is_pressed() && !stroke.repeat && MenuKey::is_given_by(stroke.key_code);
+        let input = if is_for_menu { menu_keys.next() } else { typist.read(stroke).map(Input::Edit) };
+        input.into_iter().for_each(|input| inputs.push(input));
     }
     for event in ime.read() {
         if let Ime::Commit { value, .. } = event {
-            inputs.push(Input::Edit(Poke::Type(value.clone())));
+            inputs.push(Input::Edit(Edit::Type(value.clone())));
         }
     }
     menu_keys.for_each(|key| inputs.push(key));
@@ -89,6 +84,9 @@ fn work(
     {
         menu.obey(input);
     }
+    if menu.focus != old_focus {
+        menu.caret = Caret::default();
+    }
     let sound = match menu.poke {
         _ if menu.is_backing_out => Some("back"),
         Some(Poke::Press) => Some("confirm"),
@@ -105,7 +103,7 @@ fn work(
 
 /// Input methods, as for Chinese, would swallow a game's keys, so they are on only in a field.
 fn invite_ime(menu: Res<Menu>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
-    let is_typing = menu.focused().is_some_and(|item| item.kind == Kind::Field);
+    let is_typing = menu.is_on_field();
     if window.ime_enabled != is_typing {
         window.ime_enabled = is_typing;
     }
@@ -126,14 +124,19 @@ impl Menu {
             Input::Hit(Target { item, poke }) if exists(item) => {
                 (self.focus, self.poke) = (Some(item), Some(poke));
             }
-            Input::Edit(poke) if self.page.items[focus].kind == Kind::Field => self.poke = Some(poke),
+            Input::Edit(edit) if self.is_on_field() => self.poke = Some(Poke::Edit(edit)),
             Input::Hover(_) | Input::Hit(_) | Input::Edit(_) => {}
         }
     }
 
+    fn is_on_field(&self) -> bool {
+        self.focused().is_some_and(|item| item.kind == Kind::Field)
+    }
+
     fn go_sideways(&mut self, focus: usize, places: isize) {
         let Some(neighbour) = self.page.beside(focus, places) else {
-            self.poke = Some(Poke::Step(places));
+            self.poke =
+                Some(if self.is_on_field() { Poke::Edit(Edit::Move(places)) } else { Poke::Step(places) });
             return;
         };
         self.focus = Some(neighbour);
@@ -142,9 +145,8 @@ impl Menu {
 
     /// With no keys to type on, pressing a field brings some up.
     fn offer_keyboard(&mut self) {
-        let is_on_field = self.focused().is_some_and(|item| item.kind == Kind::Field);
-        let is_pressed = |poke: &mut Poke| matches!(poke, Poke::Press | Poke::Type(_));
-        if is_on_field && self.keyboard.is_none() && self.poke.take_if(is_pressed).is_some() {
+        let is_pressed = |poke: &mut Poke| matches!(poke, Poke::Press | Poke::Edit(Edit::Type(_)));
+        if self.is_on_field() && self.keyboard.is_none() && self.poke.take_if(is_pressed).is_some() {
             self.keyboard = self.focus.replace(Keyboard::FIRST_KEY).map(Keyboard::new);
         }
     }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::field::Edit;
 use super::page::Kind;
 use super::{Frame, Menu, Poke};
 
@@ -36,7 +37,7 @@ impl Keyboard {
             menu.side_by_side(keys.chars().count());
             for key in keys.chars().map(String::from) {
                 if menu.button(&key) {
-                    self.stroke = Some(Poke::Type(key));
+                    self.stroke = Some(Poke::Edit(Edit::Type(key)));
                 }
             }
         }
@@ -45,10 +46,10 @@ impl Keyboard {
             self.layout = (self.layout + 1) % LAYOUTS.len();
         }
         if menu.button("Space") {
-            self.stroke = Some(Poke::Type(" ".into()));
+            self.stroke = Some(Poke::Edit(Edit::Type(" ".into())));
         }
         if menu.button("Erase") {
-            self.stroke = Some(Poke::Erase);
+            self.stroke = Some(Poke::Edit(Edit::Erase));
         }
         if menu.primary("Done") {
             (self.stroke, self.is_done) = (Some(Poke::Press), true);

@@ -83,18 +83,21 @@ impl Rig {
 
     /// Sends a stroke, and lets no frame pass.
     fn strike(&mut self, key_code: KeyCode, logical_key: Key) {
+        self.send(key_code, logical_key.clone(), ButtonState::Pressed);
+        self.send(key_code, logical_key, ButtonState::Released);
+    }
+
+    fn send(&mut self, key_code: KeyCode, logical_key: Key, state: ButtonState) {
         let text = if let Key::Character(text) = &logical_key { Some(text.clone()) } else { None };
-        for state in [ButtonState::Pressed, ButtonState::Released] {
-            let (logical_key, text, window) = (logical_key.clone(), text.clone(), Entity::PLACEHOLDER);
-            self.app.world_mut().write_message(KeyboardInput {
-                key_code,
-                logical_key,
-                state,
-                text,
-                repeat: false,
-                window,
-            });
-        }
+        let (repeat, window) = (false, Entity::PLACEHOLDER);
+        self.app.world_mut().write_message(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text,
+            repeat,
+            window,
+        });
     }
 
     /// Touches a part of an item, that share of the way across it, for less than a frame. Nothing lays
@@ -160,7 +163,7 @@ fn taps_shorter_than_a_frame_work_every_kind_of_item() {
     rig.tap("Loud", Poke::Press, 0.5);
     rig.tap("Volume", Poke::Slide(0.0), 0.8);
     rig.tap("Volume", Poke::Step(-1), 0.5);
-    rig.tap("Name", Poke::Type(String::new()), 0.5);
+    rig.tap("Name", Poke::Edit(Edit::Type(String::new())), 0.5);
     for key in ["ABC", "Z", "X", "Erase", "7", "Done"] {
         rig.tap(key, Poke::Press, 0.5);
     }
@@ -195,4 +198,25 @@ fn keys_struck_before_a_screen_has_opened_reach_it() {
     }
     rig.settle();
     assert_eq!((rig.place(), rig.form().volume), ((Some(Screen::Settings), "Volume"), 0.25));
+}
+
+#[test]
+fn arrows_move_the_caret_and_a_shortcut_types_no_letter() {
+    let mut rig = Rig::new();
+    rig.press(&[DPadDown, South]);
+    rig.strike(KeyCode::KeyC, Key::Character("c".into()));
+    rig.strike(KeyCode::ArrowLeft, Key::ArrowLeft);
+    rig.send(KeyCode::ControlLeft, Key::Control, ButtonState::Pressed);
+    rig.strike(KeyCode::KeyV, Key::Character("v".into()));
+    rig.send(KeyCode::ControlLeft, Key::Control, ButtonState::Released);
+    rig.strike(KeyCode::KeyB, Key::Character("b".into()));
+    rig.settle();
+    assert_eq!(rig.form().name, "bc");
+
+    rig.strike(KeyCode::ArrowDown, Key::ArrowDown);
+    rig.settle();
+    rig.strike(KeyCode::ArrowUp, Key::ArrowUp);
+    rig.strike(KeyCode::KeyD, Key::Character("d".into()));
+    rig.settle();
+    assert_eq!(rig.form().name, "bcd", "a field is entered at its end");
 }

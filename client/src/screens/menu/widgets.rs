@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::Poke;
+use super::field::{Caret, Edit};
 use super::page::{Item, Kind};
 use super::pointer::Target;
 use crate::theme::{BODY, GOLD, INK, LARGE, SILVER, SLATE, SMALL, TEAL, WHITE, word};
@@ -12,13 +13,15 @@ const HEIGHT_PX: f32 = 38.0;
 /// The width of the part of an item that shows its value.
 const VALUE_PX: f32 = 270.0;
 
+/// The item that has the focus is given the caret.
 pub(super) fn spawn(
     line: &mut ChildSpawnerCommands,
     number: usize,
     item: &Item,
-    is_focused: bool,
+    caret: Option<Caret>,
     is_tall: bool,
 ) {
+    let is_focused = caret.is_some();
     let (ground, ink, faint) = match item.kind {
         _ if is_focused => (GOLD, INK, SLATE),
         Kind::Primary => (TEAL, INK, SLATE),
@@ -38,7 +41,7 @@ pub(super) fn spawn(
         ..row(10.0)
     };
     // A click in a field is only for the focus, so it types nothing.
-    let poke = if item.kind == Kind::Field { Poke::Type(String::new()) } else { Poke::Press };
+    let poke = if item.kind == Kind::Field { Poke::Edit(Edit::Type(String::new())) } else { Poke::Press };
     let mut widget = line.spawn((node, BackgroundColor(ground), Target { item: number, poke }));
     widget.with_children(|parent| {
         let name = word(&item.label, if is_tall { BODY + 3.0 } else { BODY - 1.0 }, ink);
@@ -81,7 +84,7 @@ pub(super) fn spawn(
             }
             Kind::Field => {
                 parent.spawn((Node { min_width: percent(20), ..default() }, name));
-                parent.spawn(text_box(&item.value, is_focused));
+                parent.spawn(text_box(&item.value, caret));
             }
         }
     });
@@ -133,8 +136,8 @@ fn track(item: usize, share: f32) -> impl Bundle {
     (reach, Target { item, poke: Poke::Slide(0.0) }, children![groove])
 }
 
-/// Text that is too long for it slides out on the left, so that its end is always seen.
-fn text_box(text: &str, has_caret: bool) -> impl Bundle {
+/// Text that is too long for it slides out at both ends, so that the caret is always seen.
+fn text_box(text: &str, caret: Option<Caret>) -> impl Bundle {
     let node = Node {
         flex_grow: 1.0,
         flex_basis: px(0),
@@ -142,12 +145,21 @@ fn text_box(text: &str, has_caret: bool) -> impl Bundle {
         height: px(HEIGHT_PX - 8.0),
         margin: UiRect::right(px(-8)),
         padding: UiRect::horizontal(px(8)),
-        justify_content: JustifyContent::End,
-        overflow: Overflow::clip(),
         border_radius: BorderRadius::all(px(5)),
         ..row(0.0)
     };
-    let caret = pill(px(2), 20.0, if has_caret { GOLD } else { Color::NONE });
-    let line = Node { min_width: percent(100), flex_shrink: 0.0, ..row(1.0) };
-    (node, BackgroundColor(INK), children![(line, children![word(text, BODY - 2.0, WHITE), caret])])
+    let side = |text, justify_content| {
+        let frame = Node { min_width: px(0), justify_content, overflow: Overflow::clip_x(), ..default() };
+        (frame, children![(Node { flex_shrink: 0.0, ..default() }, word(text, BODY - 2.0, WHITE))])
+    };
+    let (before, after) = caret.unwrap_or_default().split(text);
+    let bar = (
+        Node { width: px(2), height: px(20), flex_shrink: 0.0, ..default() },
+        BackgroundColor(if caret.is_some() { GOLD } else { Color::NONE }),
+    );
+    (
+        node,
+        BackgroundColor(INK),
+        children![side(before, JustifyContent::End), bar, side(after, JustifyContent::Start)],
+    )
 }
