@@ -9,20 +9,36 @@ const LETTER_PX: Vec2 = vec2(7.0, 19.0);
 const PADDING_PX: f32 = 10.0;
 /// The East Asian scripts start here, and their letters are about twice as wide.
 const FIRST_WIDE: char = '\u{2e80}';
+/// With its margins.
+const BADGE_PX: f32 = 26.0;
 
-/// The plates that have been given a place in this frame. The first to ask keeps it.
+/// The parts of the picture that have been taken in this frame. Each thing stands on its `foot_px`.
 #[derive(Default)]
-pub(super) struct Plates(Vec<Rect>);
+pub(super) struct Plates {
+    taken: Vec<Rect>,
+    captions: usize,
+}
 
 impl Plates {
-    pub(super) fn make_room(&mut self, caption: &str, centre_px: Vec2) -> bool {
+    /// A badge is always shown. This gives the foot of the caption over it.
+    pub(super) fn add_badge(&mut self, foot_px: Vec2) -> Vec2 {
+        self.taken.push(standing_on(foot_px, Vec2::splat(BADGE_PX - 1.0)));
+        foot_px + Vec2::Y * BADGE_PX
+    }
+
+    /// The first to ask for a place keeps it.
+    pub(super) fn make_room(&mut self, caption: &str, foot_px: Vec2) -> bool {
         let letters: f32 = caption.chars().map(|it| if it < FIRST_WIDE { 1.0 } else { 2.0 }).sum();
-        let width = letters * LETTER_PX.x + PADDING_PX;
-        let plate = Rect::from_center_size(centre_px, LETTER_PX.with_x(width));
-        let fits = self.0.len() < MAX_CAPTIONS && self.0.iter().all(|it| it.intersect(plate).is_empty());
-        self.0.extend(fits.then_some(plate));
+        let plate = standing_on(foot_px, LETTER_PX.with_x(letters * LETTER_PX.x + PADDING_PX));
+        let fits = self.captions < MAX_CAPTIONS && self.taken.iter().all(|it| it.intersect(plate).is_empty());
+        self.taken.extend(fits.then_some(plate));
+        self.captions += usize::from(fits);
         fits
     }
+}
+
+fn standing_on(foot_px: Vec2, size_px: Vec2) -> Rect {
+    Rect::from_center_size(foot_px + Vec2::Y * size_px.y / 2.0, size_px)
 }
 
 #[cfg(test)]
@@ -36,6 +52,14 @@ mod tests {
         assert_eq!(places.map(|place| plates.make_room("Ada", place)), [true, false, true, true]);
         assert!(!plates.make_room("A much longer name", vec2(100.0, 0.0)));
         assert_eq!(["李小龍", "Lee"].map(|name| plates.make_room(name, vec2(75.0, 5.0))), [false, true]);
+    }
+
+    #[test]
+    fn a_caption_gives_way_to_anothers_badge_and_stands_on_its_own() {
+        let mut plates = Plates::default();
+        let above = plates.add_badge(vec2(0.1, 0.1));
+        assert!(!plates.make_room("Ada", vec2(20.0, 5.0)));
+        assert!(plates.make_room("Revive Lee", above));
     }
 
     #[test]

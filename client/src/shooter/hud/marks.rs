@@ -20,8 +20,7 @@ use crate::ui::{set_shown, set_text, set_visible};
 /// When no more guards than this are left, all are shown through walls.
 const LAST_FEW: u16 = 3;
 const OVERHEAD_M: f32 = 2.15;
-/// How far each of these raises the caption over it, with its margins.
-const BADGE_PX: f32 = 26.0;
+/// How far a gauge raises what stands over it.
 const GAUGE_PX: f32 = 7.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -156,7 +155,7 @@ fn sought(actors: &Query<(Entity, &Actor)>, facts: &Facts) -> Vec<Fighter> {
     Vec::from_iter(nearest.filter(|_| !guards().any(|it| is_in_sight(it, facts))).map(|guard| guard.who))
 }
 
-/// Each actor's mark. Where captions would overlap, a pinned one is kept, and then the nearer.
+/// Each actor's mark. Pinned captions are given room first, then badges, then names from the nearest on.
 fn marks(actors: &Query<(Entity, &Actor)>, facts: &Facts, lens: &Lens) -> EntityHashMap<Mark> {
     let sought = sought(actors, facts);
     let marked = actors.iter().filter_map(|(entity, actor)| {
@@ -164,11 +163,14 @@ fn marks(actors: &Query<(Entity, &Actor)>, facts: &Facts, lens: &Lens) -> Entity
         Some((entity, mark, actor.feet.distance(facts.rig.feet)))
     });
     let mut marked: Vec<_> = marked.collect();
-    marked.sort_by_key(|(_, mark, distance)| (mark.sign.is_none(), FloatOrd(*distance)));
+    marked.sort_by_key(|(_, mark, distance)| {
+        (mark.sign.is_none(), mark.caption.is_empty(), FloatOrd(*distance))
+    });
     let mut plates = Plates::default();
-    for (_, mark, _) in marked.iter_mut().filter(|(_, mark, _)| !mark.caption.is_empty()) {
-        let raised = mark.sign.map_or(0.0, |_| BADGE_PX) + mark.health.map_or(0.0, |_| GAUGE_PX);
-        if !plates.make_room(&mark.caption, lens.pixels(mark.place) + Vec2::Y * raised) {
+    for (_, mark, _) in &mut marked {
+        let foot = lens.pixels(mark.place) + Vec2::Y * mark.health.map_or(0.0, |_| GAUGE_PX);
+        let foot = if mark.sign.is_some() { plates.add_badge(foot) } else { foot };
+        if !mark.caption.is_empty() && !plates.make_room(&mark.caption, foot) {
             mark.caption.clear();
         }
     }
@@ -181,15 +183,16 @@ type PartItems<'a> =
 fn update(
     (facts, lens): (Facts, Lens),
     (actors, children): (Query<(Entity, &Actor)>, Query<&Children>),
-    mut nodes: Query<(Entity, &MarkOf, &mut UiTransform, &mut Visibility)>,
+    mut nodes: Query<(Entity, &MarkOf, &mut UiTransform, &mut ZIndex, &mut Visibility)>,
     mut parts: Query<PartItems>,
 ) {
     let marks = marks(&actors, &facts, &lens);
-    for (entity, MarkOf(actor), mut transform, mut visibility) in &mut nodes {
+    for (entity, MarkOf(actor), mut transform, mut order, mut visibility) in &mut nodes {
         let mark = marks.get(actor);
         set_visible(&mut visibility, mark.is_some());
         let Some(mark) = mark else { continue };
         transform.translation = offset(mark.place);
+        order.set_if_neq(ZIndex((!mark.caption.is_empty()).into()));
         let mut parts = parts.iter_many_mut(children.iter_descendants(entity));
         while let Some((part, mut node, mut background, text)) = parts.fetch_next() {
             match (part, text) {
