@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use sortie_netclient::Address;
 use sortie_server::ModeName;
+use sortie_shooter::Difficulty;
 
 use crate::screens::Wanted;
 
@@ -19,18 +20,21 @@ pub(crate) struct Args {
     /// The room to join [default: the server's first]
     #[arg(long, requires = "connect")]
     pub(crate) room: Option<String>,
-    /// The server's password
+    /// The server's password [default: $SORTIE_PASSWORD, which other users cannot see]
     #[arg(long, requires = "connect")]
     pub(crate) password: Option<String>,
     /// The name to play under, this time only
     #[arg(long)]
     pub(crate) name: Option<String>,
-    /// Play this mode on a server of your own, on loopback
+    /// Play this mode alone
     #[arg(long, value_name = "MODE", conflicts_with = "connect", ignore_case = true)]
     pub(crate) solo: Option<ModeName>,
     /// That game's map, or a glTF file; for crypt, a level, a level file or a folder of them
-    #[arg(long, value_name = "NAME_OR_FILE", requires = "solo")]
+    #[arg(long, value_name = "NAME_OR_FILE", requires = "solo", conflicts_with = "connect")]
     pub(crate) map: Option<String>,
+    /// How hard that game's guards are: easy, normal or hard
+    #[arg(long, requires = "solo", conflicts_with = "connect", default_value = "normal", value_parser = difficulty)]
+    pub(crate) difficulty: Difficulty,
     /// Have a bot play your seat
     #[arg(long)]
     pub(crate) autopilot: bool,
@@ -51,6 +55,10 @@ pub(crate) struct Args {
     pub(crate) data_dir: Option<PathBuf>,
 }
 
+fn difficulty(name: &str) -> Result<Difficulty, toml::de::Error> {
+    toml::Value::from(name.trim().to_lowercase()).try_into()
+}
+
 fn seconds(text: &str) -> anyhow::Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
 }
@@ -60,5 +68,21 @@ fn size(text: &str) -> anyhow::Result<UVec2> {
     match (width.trim().parse(), height.trim().parse()) {
         (Ok(width @ 320..=8192), Ok(height @ 240..=8192)) => Ok(UVec2::new(width, height)),
         _ => anyhow::bail!("write it as 1280x720, from 320x240 to 8192x8192"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[test]
+    fn a_difficulty_is_for_a_solo_game_and_is_normal_unless_named() {
+        let read = |line: &str| Args::try_parse_from(line.split(' ')).ok().map(|args| args.difficulty);
+        assert_eq!(read("sortie"), Some(Difficulty::Normal));
+        assert_eq!(read("sortie --solo assault --difficulty Hard"), Some(Difficulty::Hard));
+        assert_eq!(read("sortie --solo assault --difficulty brutal"), None);
+        assert_eq!(read("sortie --connect localhost --difficulty easy"), None);
     }
 }

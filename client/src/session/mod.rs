@@ -83,7 +83,7 @@ impl Session {
     pub(crate) fn open(plan: Plan, player: Player, data: &DataDir) -> anyhow::Result<Self> {
         let seed = getrandom::u64().map_err(anyhow::Error::msg)?;
         let solo = match &plan {
-            Plan::Solo { mode, tunings, .. } => Some((*mode, tunings.difficulty)),
+            Plan::Solo { mode, difficulty, .. } => Some((*mode, *difficulty)),
             Plan::Join { .. } | Plan::Host(_) => None,
         };
         let (venue, room) = plan.prepare(seed, &player.name, data)?;
@@ -142,9 +142,10 @@ pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
     let (args, settings) = (app.world().resource::<Args>(), app.world().resource::<Settings>());
     let plan = match (args.connect.clone(), args.solo) {
         (Some(address), _) => {
-            Plan::Join { venue: Venue::at(address, args.password.clone()), room: args.room.clone() }
+            let password = args.password.clone().or_else(|| std::env::var("SORTIE_PASSWORD").ok());
+            Plan::Join { venue: Venue::at(address, password), room: args.room.clone() }
         }
-        (None, Some(mode)) => Plan::Solo { mode, map: args.map.clone(), tunings: default() },
+        (None, Some(mode)) => Plan::Solo { mode, map: args.map.clone(), difficulty: args.difficulty },
         (None, None) => return Ok(()),
     };
     let session = Session::open(plan, Player::new(args, settings), app.world().resource())?;

@@ -13,7 +13,7 @@ use crate::settings::DataDir;
 #[derive(Clone)]
 pub(crate) enum Plan {
     Join { venue: Venue, room: Option<String> },
-    Solo { mode: ModeName, map: Option<String>, tunings: Box<Tunings> },
+    Solo { mode: ModeName, map: Option<String>, difficulty: Difficulty },
     Host(Hosting),
 }
 
@@ -76,8 +76,8 @@ impl Plan {
                 sortie_map::Builtin::preload();
                 return Ok((venue, room));
             }
-            Self::Solo { mode, map, tunings } => (
-                Config::new(vec![mode.room(map.as_deref(), &tunings)?], seed),
+            Self::Solo { mode, map, difficulty } => (
+                Config::new(vec![mode.room(map.as_deref(), &Tunings { difficulty, ..default() })?], seed),
                 Listen { bind: loopback, ..default() },
             ),
             Self::Host(Hosting { mode, has_all_rooms, difficulty, is_local, port, password }) => {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sortie_crypt::{Builtin, builtin};
-use sortie_server::{ModeName, Tunings};
+use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
 
 use super::connecting::Connect;
@@ -57,8 +57,8 @@ fn show_modes(
         menu.note(format!("Levels cleared: {cleared} of {}", builtin().len()));
     } else {
         if menu.primary("Play") {
-            let tunings = Box::new(Tunings { difficulty: form.difficulty, ..default() });
-            connect.write(Connect(Plan::Solo { mode, map: has_map.then(|| form.map.into()), tunings }));
+            let (map, difficulty) = (has_map.then(|| form.map.into()), form.difficulty);
+            connect.write(Connect(Plan::Solo { mode, map, difficulty }));
         }
         let best = progress.best_score(mode, form.difficulty);
         menu.note(best.map_or("No result yet.".into(), |points| format!("Your best score: {points}")));
@@ -87,7 +87,7 @@ fn show_levels(
             connect.write(Connect(Plan::Solo {
                 mode: ModeName::Crypt,
                 map: Some((*id).into()),
-                tunings: default(),
+                difficulty: default(),
             }));
         }
         let party = match level.hero_count() {
