@@ -16,7 +16,7 @@ pub(crate) enum Action {
     Weapon2,
     Weapon3,
     NextWeapon,
-    /// Held to look around, in the classic scheme.
+    /// Held to zoom or, in the classic scheme, to look around.
     FreeLook,
     Climb,
     TurnLeft,
@@ -66,7 +66,7 @@ impl Action {
             Self::Weapon2 => ("Shotgun", SHOOTER),
             Self::Weapon3 => ("Marksman rifle", SHOOTER),
             Self::NextWeapon => ("Next weapon", SHOOTER),
-            Self::FreeLook => ("Look around (classic)", SHOOTER),
+            Self::FreeLook => ("Zoom or look around", SHOOTER),
             Self::Climb => ("Climb", FLIGHT),
             Self::TurnLeft => ("Turn left", CRYPT),
             Self::TurnRight => ("Turn right", CRYPT),

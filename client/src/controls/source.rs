@@ -48,11 +48,7 @@ impl Source {
         use GamepadButton as Pad;
         let name = match self {
             Self::Key(KeyCode::Escape) => "Esc",
-            Self::Key(key) => {
-                return ["Key", "Digit", "Arrow"]
-                    .iter()
-                    .fold(format!("{key:?}"), |it, kind| it.replace(kind, ""));
-            }
+            Self::Key(key) => return key_name(key),
             Self::Mouse(MouseButton::Other(number)) => return format!("Mouse {number}"),
             Self::Mouse(button) => return format!("{button:?} click"),
             Self::Wheel => "Wheel",
@@ -71,5 +67,26 @@ impl Source {
             Self::Touch => "Touch",
         };
         name.into()
+    }
+}
+
+fn key_name(key: KeyCode) -> String {
+    let code = format!("{key:?}");
+    if let Some(face) = ["Key", "Digit", "Arrow"].iter().find_map(|kind| code.strip_prefix(kind)) {
+        return face.into();
+    }
+    let sided =
+        ["Left", "Right"].iter().find_map(|side| Some(format!("{side} {}", code.strip_suffix(side)?)));
+    sided.unwrap_or(code)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_named_as_people_say_them() {
+        let keys = [KeyCode::KeyW, KeyCode::Digit1, KeyCode::ArrowLeft, KeyCode::ShiftLeft, KeyCode::Space];
+        assert_eq!(keys.map(|key| Source::Key(key).name()), ["W", "1", "Left", "Left Shift", "Space"]);
     }
 }
