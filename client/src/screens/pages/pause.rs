@@ -1,7 +1,9 @@
 //! The menu inside a game. In solo play it stops time.
 
 use bevy::prelude::*;
+use bevy::window::WindowFocused;
 
+use crate::args::Args;
 use crate::controls::{Action, Controls};
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
@@ -14,11 +16,21 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         show.in_set(Step::Declare).run_if(on(Screen::Pause).and_then(resource_exists::<Session>)),
     );
+    let is_played_alone = |session: Option<Res<Session>>, args: Res<Args>| {
+        session.is_some_and(|it| it.solo().is_some()) && !args.autopilot && args.screenshot.is_none()
+    };
+    app.add_systems(Update, open_on_looking_away.in_set(Step::Route).run_if(is_played_alone));
     app.add_systems(Update, stop_time.in_set(Step::Draw));
 }
 
 fn open(controls: Res<Controls>, mut trail: ResMut<Trail>) {
     if controls.was_pressed(Action::Pause) && trail.seen().is_none() {
+        trail.open(Screen::Pause);
+    }
+}
+
+fn open_on_looking_away(mut changes: MessageReader<WindowFocused>, mut trail: ResMut<Trail>) {
+    if changes.read().last().is_some_and(|change| !change.focused) && !trail.has(Screen::Pause) {
         trail.open(Screen::Pause);
     }
 }
@@ -63,5 +75,24 @@ fn stop_time(trail: Res<Trail>, session: Option<Res<Session>>, mut time: ResMut<
             time.unpause();
         }
         solo.inspect(|session| session.set_paused(is_paused));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leaving_the_window_opens_the_menu_and_a_flicker_of_the_focus_does_not() {
+        let mut app = App::new();
+        app.init_resource::<Trail>().add_message::<WindowFocused>().add_systems(Update, open_on_looking_away);
+        let mut is_open_after = |changes: &[bool]| {
+            let change = |&focused| WindowFocused { window: Entity::PLACEHOLDER, focused };
+            app.world_mut().write_message_batch(changes.iter().map(change));
+            app.update();
+            app.world().resource::<Trail>().has(Screen::Pause)
+        };
+        assert!(!is_open_after(&[false, true]));
+        assert!(is_open_after(&[false]) && is_open_after(&[true]));
     }
 }
