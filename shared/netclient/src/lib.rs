@@ -9,12 +9,10 @@ mod clock;
 mod connection;
 mod faults;
 mod lobby;
-mod resume;
 mod round;
 mod search;
 mod shell;
 mod stats;
-mod waiting;
 
 pub use client::Client;
 pub use connection::{Ended, Ticket};
