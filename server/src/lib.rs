@@ -2,7 +2,7 @@
 //!
 //! [`Server`] is the core. It takes datagrams and ticks and gives back datagrams, with no socket, clock
 //! or thread, so whole matches run in tests. [`Host`] is the shell that puts it on a port, for the
-//! dedicated server and for a client that hosts its own game. Only `modes` and `levels` know of a game.
+//! dedicated server and for a client that hosts its own game. Only `modes` and `levels` name a game.
 
 mod config;
 mod datagrams;

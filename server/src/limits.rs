@@ -1,9 +1,11 @@
 //! What one client or one address may cost the core. `docs/security.md` lists every limit.
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::time::Duration;
+
+use ipnet::IpNet;
 
 /// Clients and promised seats, over all rooms.
 pub(crate) const MAX_CLIENTS: usize = 1024;
@@ -20,7 +22,7 @@ pub(crate) const MAX_MESSAGES_PER_CLIENT: usize = 16;
 
 const MINUTE: Duration = Duration::from_secs(60);
 /// An IPv6 subscriber has at least this prefix to itself, and can send from any address in it.
-pub(crate) const IPV6_SITE_BITS: u8 = 64;
+const IPV6_SITE_BITS: u8 = 64;
 
 /// What one address is allowed. A household, or all who come through a proxy, share one, so the defaults let
 /// it fill the server.
@@ -44,15 +46,15 @@ impl Default for Limits {
     }
 }
 
-/// What limits take for one address.
+/// What limits and bans take for one address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Site(IpAddr);
+pub(crate) struct Site(pub(crate) IpNet);
 
 impl Site {
     pub(crate) fn of(address: IpAddr) -> Self {
         Self(match address.to_canonical() {
-            IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() & !(u128::MAX >> IPV6_SITE_BITS)).into(),
-            v4 => v4,
+            v6 @ IpAddr::V6(_) => IpNet::new_assert(v6, IPV6_SITE_BITS).trunc(),
+            v4 => v4.into(),
         })
     }
 }

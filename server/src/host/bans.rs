@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use sortie_protocol::{MAX_CHAT_CHARS, clean_text};
 
 use super::store;
-use crate::limits::IPV6_SITE_BITS;
+use crate::limits::Site;
 use crate::{ConfigError, Document};
 
 const FILE: &str = "bans.toml";
@@ -107,20 +107,12 @@ pub(super) fn explained(what: &str, reason: &str) -> String {
     if reason.is_empty() { format!("{what}.") } else { format!("{what}: {reason}") }
 }
 
-/// What a ban on one address covers.
-pub(super) fn site_of(address: IpAddr) -> IpNet {
-    match address.to_canonical() {
-        v6 @ IpAddr::V6(_) => IpNet::new_assert(v6, IPV6_SITE_BITS).trunc(),
-        v4 => v4.into(),
-    }
-}
-
 /// From an address, with or without the port that logs show, or from a range such as `10.0.0.0/8`.
 pub(super) fn parse_network(text: &str) -> Option<IpNet> {
     let text = text.trim();
     let with_port = || text.parse::<std::net::SocketAddr>().map(|address| address.ip());
     let address = text.trim_matches(['[', ']']).parse().or_else(|_| with_port());
-    address.map(site_of).ok().or_else(|| text.parse().ok().map(|range: IpNet| range.trunc()))
+    address.map(|it| Site::of(it).0).ok().or_else(|| text.parse().ok().map(|range: IpNet| range.trunc()))
 }
 
 fn network<'de, D: Deserializer<'de>>(from: D) -> Result<IpNet, D::Error> {

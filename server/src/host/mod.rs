@@ -16,7 +16,6 @@ mod udp;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::num::NonZeroUsize;
-use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -81,8 +80,7 @@ enum Order {
 }
 
 /// What a host's threads share. Whoever needs both the bans and the core takes the bans first.
-#[derive(Clone)]
-struct Shared(Arc<Parts>);
+type Shared = Arc<Parts>;
 
 struct Parts {
     server: Mutex<Server>,
@@ -91,15 +89,7 @@ struct Parts {
     ticked_at: Mutex<Instant>,
 }
 
-impl Deref for Shared {
-    type Target = Parts;
-
-    fn deref(&self) -> &Parts {
-        &self.0
-    }
-}
-
-impl Shared {
+impl Parts {
     fn lock(&self) -> MutexGuard<'_, Server> {
         lock(&self.server)
     }
@@ -145,12 +135,12 @@ impl Host {
         let tls = identity::tls(data_dir)?;
         let token = listen.admin.as_ref().map(|_| admin::token(data_dir)).transpose()?;
         let pool = Pool::new(listen.threads, server.info().rooms.len())?;
-        let shared = Shared(Arc::new(Parts {
+        let shared = Arc::new(Parts {
             server: Mutex::new(server),
             bans: Mutex::new(data_dir.map(Bans::open).transpose()?.unwrap_or_default()),
             metrics: Metrics::new().map_err(io::Error::other)?,
             ticked_at: Mutex::new(Instant::now()),
-        }));
+        });
         let (tcp, udp) = sockets::open(listen.bind, listen.port)?;
         let (address, (order, orders)) = (udp.local_addr()?, watch::channel(Order::Run));
         let mut host =

@@ -41,7 +41,7 @@ pub enum MapError {
     /// It has too much of something.
     #[error("the map is over the limit of {} {}; {}", .0.max, .0.what, .0.cure)]
     Over(Limit),
-    /// Its collision is over [`Map::MAX_SIZE_M`].
+    /// Its collision measures that many metres, which is too many to bake.
     #[error("the map measures {0:.0} m, over the limit of {max} m; check its scale", max = Map::MAX_SIZE_M)]
     TooLarge(f32),
     /// That part of it is over so many metres from the origin.

@@ -49,9 +49,9 @@ pub struct Map {
 
 impl Map {
     /// The most that a map's collision may measure along any axis, which bounds the navmesh's bake.
-    pub const MAX_SIZE_M: f32 = 400.0;
+    const MAX_SIZE_M: f32 = 400.0;
     /// How far from the origin its collision may lie. Floats grow too coarse for movement further out.
-    pub const MAX_OFFSET_M: f32 = 1000.0;
+    const MAX_OFFSET_M: f32 = 1000.0;
     /// How far from the origin anything may lie, such as a backdrop.
     pub const MAX_REACH_M: f32 = 20_000.0;
 

@@ -137,8 +137,8 @@ impl Layers {
     }
 
     pub(crate) fn data_dir(&self) -> anyhow::Result<PathBuf> {
-        let usual = || Some(directories::ProjectDirs::from("", "", "sortie-server")?.data_dir().to_owned());
-        self.get(|it| &it.data_dir).or_else(usual).context("This user has no home folder; give --data-dir.")
+        let folder = self.get(|it| &it.data_dir).or_else(super::usual_data_dir);
+        folder.context("This user has no home folder; give --data-dir.")
     }
 
     pub(crate) fn admin_address(&self) -> SocketAddr {

@@ -10,7 +10,8 @@ use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo, clean_text, is_same_name};
 
 use super::Office;
 use crate::host::Shared;
-use crate::host::bans::{explained, parse_network, site_of};
+use crate::host::bans::{explained, parse_network};
+use crate::limits::Site;
 use crate::{Ban, ModeName, PlayerStatus};
 
 const MAX_BAN: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
@@ -147,7 +148,7 @@ fn ban(shared: &Shared, target: &str, reason: String, length: Option<Duration>) 
         Some(address) => (address, String::new()),
         None => {
             let player = shared.lock().find_player(target)?;
-            (site_of(player.address.context("That player has no address.")?), player.name)
+            (Site::of(player.address.context("That player has no address.")?).0, player.name)
         }
     };
     let now = Timestamp::now();

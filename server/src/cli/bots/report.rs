@@ -1,0 +1,95 @@
+//! What each bot has done, and the sum of it.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use sortie_netclient::{Ended, Remote, Stats};
+
+use super::PUMP_EVERY;
+use crate::cli::rounded;
+
+/// Totals over all bots, and then means for each.
+#[derive(Serialize)]
+pub(super) struct Report {
+    joined: usize,
+    dropped: usize,
+    resumes: u64,
+    shots: u64,
+    hits: u64,
+    kills: u64,
+    hurts: u64,
+    score: i64,
+    snapshots_per_s: f64,
+    /// Of the bot that got fewest.
+    snapshots_per_s_min: f64,
+    down_bytes_per_s: f64,
+    up_bytes_per_s: f64,
+    corrections_per_min: f64,
+    round_trip_ms: f64,
+}
+
+pub(super) struct Bot {
+    remote: Remote,
+    /// From its first snapshot to its last moment connected.
+    played: Option<(Duration, Duration)>,
+    /// The points of the rounds before, and the number and points of this one.
+    banked: i64,
+    current: (Option<u8>, i64),
+}
+
+impl Bot {
+    pub(super) fn new(remote: Remote) -> Self {
+        Self { remote, played: None, banked: 0, current: (None, 0) }
+    }
+
+    pub(super) fn has_played(&self) -> bool {
+        self.played.is_some()
+    }
+
+    pub(super) fn ended(&self) -> Option<&Ended> {
+        self.remote.client.ended()
+    }
+
+    fn is_connected(&self) -> bool {
+        self.ended().is_none() && !self.remote.client.is_resuming()
+    }
+
+    pub(super) fn pump(&mut self, now: Duration) {
+        self.remote.pump(now);
+        let (client, lobby) = (&self.remote.client, self.remote.client.lobby());
+        if self.is_connected() && client.stats().snapshots > 0 {
+            self.played.get_or_insert((now, now)).1 = now;
+        }
+        let Some(round) = lobby.round.map(|round| Some(round.number)) else { return };
+        if round != self.current.0 {
+            self.banked += self.current.1;
+        }
+        self.current = (round, lobby.standing(lobby.me).map_or(0, |standing| standing.score.points.into()));
+    }
+}
+
+pub(super) fn report(bots: &[Bot]) -> Report {
+    let played = bots.iter().filter_map(|bot| Some((bot.remote.client.stats(), bot.played?)));
+    let played: Vec<(Stats, f64)> =
+        played.map(|(stats, (from, to))| (stats, (to - from).max(PUMP_EVERY).as_secs_f64())).collect();
+    let total = |of: fn(&Stats) -> u64| played.iter().map(|(stats, _)| of(stats)).sum();
+    let rates = |of: fn(&Stats) -> u64| played.iter().map(move |(stats, seconds)| of(stats) as f64 / seconds);
+    let rate = |of| rates(of).sum::<f64>() / played.len() as f64;
+    let round_trips = played.iter().map(|(stats, _)| f64::from(stats.round_trip_ms));
+    Report {
+        joined: played.len(),
+        dropped: bots.iter().filter(|bot| !bot.is_connected()).count(),
+        resumes: total(|stats| stats.resumes),
+        shots: total(|stats| stats.deeds.shots),
+        hits: total(|stats| stats.deeds.hits),
+        kills: total(|stats| stats.deeds.kills),
+        hurts: total(|stats| stats.deeds.hurts),
+        score: bots.iter().map(|bot| bot.banked + bot.current.1).sum(),
+        snapshots_per_s: rounded(rate(|stats| stats.snapshots)),
+        snapshots_per_s_min: rounded(rates(|stats| stats.snapshots).fold(f64::INFINITY, f64::min)),
+        down_bytes_per_s: rate(|stats| stats.down_bytes).round(),
+        up_bytes_per_s: rate(|stats| stats.up_bytes).round(),
+        corrections_per_min: rounded(rate(|stats| stats.corrections) * 60.0),
+        round_trip_ms: (round_trips.sum::<f64>() / played.len() as f64).round(),
+    }
+}
