@@ -67,10 +67,16 @@ impl Ban {
 impl Bans {
     /// A file that cannot be read stops the server, which would otherwise let everyone in and write over it.
     pub(super) fn open(data_dir: &Path) -> Result<Self, ConfigError> {
-        let file = data_dir.join(FILE);
+        let mut bans = Self { file: Some(data_dir.join(FILE)), list: Vec::new() };
+        bans.reread().map(|()| bans)
+    }
+
+    /// Call it before a change, which would otherwise undo those of an editor or of another server.
+    pub(super) fn reread(&mut self) -> Result<(), ConfigError> {
+        let Some(file) = &self.file else { return Ok(()) };
         let mut list = Vec::new();
-        if file.try_exists().map_err(|cause| ConfigError::file(&file, cause))? {
-            let document = Document::read(&file, MAX_FILE_BYTES)?;
+        if file.try_exists().map_err(|cause| ConfigError::file(file, cause))? {
+            let document = Document::read(file, MAX_FILE_BYTES)?;
             document.check_version(VERSION)?;
             list = document.decode::<File>()?.ban;
         }
@@ -78,7 +84,8 @@ impl Bans {
             ban.name = clean_text(&ban.name, MAX_CHAT_CHARS);
             ban.reason = clean_text(&ban.reason, MAX_CHAT_CHARS);
         }
-        Ok(Self { file: Some(file), list })
+        self.list = list;
+        Ok(())
     }
 
     pub(super) fn find(&self, address: IpAddr, now: Timestamp) -> Option<&Ban> {

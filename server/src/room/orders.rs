@@ -4,6 +4,7 @@ use sortie_core::{Outcome, TICK, TICK_HZ};
 use sortie_protocol::ServerMessage;
 
 use super::Room;
+use super::roster::Seat;
 use crate::gateway::{ClientId, Outgoing};
 use crate::{PlayerStatus, Playlist};
 
@@ -11,17 +12,13 @@ impl Room {
     pub(crate) fn players(&self) -> impl Iterator<Item = PlayerStatus> {
         self.roster.seats.iter().map(|(&id, seat)| {
             let round_trip = self.round.as_ref().and_then(|round| round.round_trip_ticks(id));
-            PlayerStatus {
-                id: seat.client.map(|client| client.0),
-                name: seat.member.name.clone(),
-                room: self.config.name.clone(),
-                kind: seat.member.kind,
-                points: seat.standing.score.points,
-                seconds: self.now.since(seat.taken_at) / TICK_HZ,
-                address: seat.newcomer.as_ref().map(|newcomer| newcomer.address),
-                ping_ms: round_trip.map(|ticks| TICK.mul_f32(ticks).as_millis() as u32),
-            }
+            let ping_ms = round_trip.map(|ticks| TICK.mul_f32(ticks).as_millis() as u32);
+            PlayerStatus { ping_ms, ..self.status_of(seat) }
         })
+    }
+
+    pub(crate) fn absentees(&self) -> impl Iterator<Item = PlayerStatus> {
+        self.roster.absent.iter().map(|it| PlayerStatus { away: true, ..self.status_of(&it.seat) })
     }
 
     /// Does nothing if the client is not here.
@@ -44,6 +41,20 @@ impl Room {
     pub(crate) fn replace_playlist(&mut self, playlist: Playlist, bots: u8) {
         (self.config.playlist, self.config.bots) = (playlist, bots);
         self.restart();
+    }
+
+    fn status_of(&self, seat: &Seat) -> PlayerStatus {
+        PlayerStatus {
+            id: seat.client.map(|client| client.0),
+            name: seat.member.name.clone(),
+            room: self.config.name.clone(),
+            kind: seat.member.kind,
+            points: seat.standing.score.points,
+            seconds: self.now.since(seat.taken_at) / TICK_HZ,
+            address: seat.newcomer.as_ref().map(|newcomer| newcomer.address),
+            ping_ms: None,
+            away: false,
+        }
     }
 
     /// An empty room waits for its next client.

@@ -67,6 +67,13 @@ impl Room {
         self.close_ranks();
     }
 
+    /// Gives up the seat that is kept for a silent client, and gives the key that would have claimed it.
+    pub(crate) fn forget(&mut self, client: ClientId) -> Option<ResumeKey> {
+        let absentee = self.roster.absent.extract_if(.., |it| it.seat.client == Some(client)).next()?;
+        self.close_ranks();
+        Some(absentee.seat.newcomer?.key)
+    }
+
     /// Lets a tick pass for those who are away.
     pub(super) fn count_absence(&mut self) {
         let before = self.roster.absent.len();

@@ -13,7 +13,7 @@ use crate::{RoomConfig, Server};
 /// Someone in a room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerStatus {
-    /// Unique on the server. A fill-in bot has none.
+    /// Unique on the server, and new for each connection. A fill-in bot has none.
     pub id: Option<u64>,
     /// Cleaned, and unique in the room.
     pub name: String,
@@ -29,6 +29,8 @@ pub struct PlayerStatus {
     pub address: Option<IpAddr>,
     /// The round trip as the server sees it, to within a tick or two.
     pub ping_ms: Option<u32>,
+    /// Whether they have lost their connection, and may yet come back to their seat.
+    pub away: bool,
 }
 
 /// Why an order cannot be carried out, in a sentence.
@@ -42,18 +44,29 @@ impl Server {
         self.rooms().flat_map(Room::players).collect()
     }
 
+    /// Those, and then all whose seats are kept while they are away.
+    pub fn players_and_absentees(&self) -> Vec<PlayerStatus> {
+        self.rooms().flat_map(Room::players).chain(self.rooms().flat_map(Room::absentees)).collect()
+    }
+
     /// The client with that id, or else that name. Ids come first, so no name can stand in for one.
     pub fn find_player(&self, id_or_name: &str) -> Result<PlayerStatus, OrderError> {
         let wanted = clean_text(id_or_name, MAX_NAME_CHARS);
-        let mut clients = self.players();
-        clients.retain(|player| player.id.is_some());
+        let (mut clients, fill_ins): (Vec<_>, Vec<_>) =
+            self.players_and_absentees().into_iter().partition(|player| player.id.is_some());
         if let Some(player) = clients.iter().find(|player| player.id == wanted.parse().ok()) {
             return Ok(player.clone());
         }
         clients.retain(|player| is_same_name(&player.name, &wanted));
         match clients.as_slice() {
             [player] => Ok(player.clone()),
-            [] => Err(OrderError(format!("No client has the id or name {wanted:?}; `status` lists them."))),
+            [] if fill_ins.iter().any(|bot| is_same_name(&bot.name, &wanted)) => Err(OrderError(format!(
+                "{wanted:?} is a fill-in bot; the setting `bots` says how many play."
+            ))),
+            [] => Err(OrderError(format!(
+                "No client has the id or name {wanted:?}; `status` lists them, and the log has the address of \
+                 one who has left."
+            ))),
             several => {
                 let place = |it: &PlayerStatus| format!("{} in {}", it.id.unwrap_or_default(), it.room);
                 let ids = several.iter().map(place).collect::<Vec<_>>().join(", ");
@@ -62,15 +75,20 @@ impl Server {
         }
     }
 
-    /// Disconnects the client with that id, and tells it why.
+    /// Disconnects the client with that id, and tells it why. One that is away cannot come back.
     pub fn kick(&mut self, id: u64, reason: &str) {
-        self.wings.iter_mut().for_each(|wing| wing.expel(ClientId(id), reason));
+        for wing in &mut self.wings {
+            wing.expel(ClientId(id), reason);
+            if let Some(key) = wing.room.contain(|room| room.forget(ClientId(id))).flatten() {
+                wing.withdraw(|promised| promised.key == key);
+            }
+        }
     }
 
-    /// Disconnects all who joined from a barred address, and takes back the seats promised there.
+    /// Disconnects all who joined from a barred address, and takes back the seats promised or kept there.
     pub fn turn_away(&mut self, is_barred: impl Fn(IpAddr) -> bool, reason: &str) -> Vec<PlayerStatus> {
         self.wings.iter_mut().for_each(|wing| wing.withdraw(|newcomer| is_barred(newcomer.address)));
-        let mut barred = self.players();
+        let mut barred = self.players_and_absentees();
         barred.retain(|player| player.address.is_some_and(&is_barred));
         barred.iter().filter_map(|player| player.id).for_each(|id| self.kick(id, reason));
         barred

@@ -98,6 +98,35 @@ fn a_ban_outlives_a_kill_until_it_is_lifted() {
 }
 
 #[test]
+fn a_player_whose_game_has_died_is_listed_as_away_and_can_be_banned_by_name() {
+    let served = Served::start("--mode flight");
+    let bot = served.bots("");
+    eventually(|| served.admin("status").stdout.contains("Rivet"));
+    drop(bot);
+    eventually(|| served.admin("status").stdout.contains(" away "));
+    assert_eq!(served.admin("ban rivet").stdout, "Banned 127.0.0.1/32, and kicked [\"Rivet\"].\n");
+    assert!(!served.admin("status").stdout.contains("Rivet"));
+}
+
+#[test]
+fn a_ban_writes_over_neither_another_servers_nor_an_unfinished_edit() {
+    let first = Served::start("--mode flight");
+    let mut command = server_command("--bind 127.0.0.1 --port 0 --mode flight --data-dir");
+    let mut second = Served::by(command.arg(&first.data_dir));
+    second.data_dir = first.data_dir.clone();
+    first.admin("ban 192.0.2.1 --json").json(0);
+    second.admin("ban 192.0.2.2 --json").json(0);
+    first.admin("unban 192.0.2.1 --json").json(0);
+    let file = first.data_dir.join("bans.toml");
+    let stored = std::fs::read_to_string(&file).unwrap();
+    assert!(stored.contains("192.0.2.2") && !stored.contains("192.0.2.1"), "{stored}");
+
+    std::fs::write(&file, "[[ban").unwrap();
+    assert!(first.admin("ban 192.0.2.3").complaint().contains("bans.toml: line 1"));
+    assert_eq!(std::fs::read(file).unwrap(), b"[[ban");
+}
+
+#[test]
 fn a_kill_while_bans_are_being_written_loses_none_that_was_confirmed() {
     let mut served = Served::start("--mode flight");
     let token = std::fs::read_to_string(served.data_dir.join("admin.token")).unwrap();

@@ -243,6 +243,28 @@ fn a_token_fetched_in_advance_outlives_neither_a_kick_nor_the_loss_of_its_seat()
 }
 
 #[test]
+fn a_player_who_is_away_can_be_kicked_or_turned_away_by_name_and_cannot_come_back() {
+    for is_banned in [false, true] {
+        let mut sim = Sim::of(Tally::room("a"), 1);
+        let (eve, first) = seated(&mut sim, Tally::guest("Eve"));
+        blackout(&mut sim, eve, 6.0);
+        let spare = reclaim(&mut sim, &first, [192, 0, 2, 1]).unwrap();
+        let found = sim.server.find_player("eve").unwrap();
+        assert!(found.away && sim.server.players().is_empty());
+        if is_banned {
+            assert_eq!(sim.server.turn_away(|address| Some(address) == found.address, "Go.").len(), 1);
+        } else {
+            sim.server.kick(found.id.unwrap(), "Go.");
+        }
+        assert_eq!(reclaim(&mut sim, &first, [192, 0, 2, 2]).err(), Some(RefusalCode::Expired));
+        let second = sim.connect(Tally::guest("Eve"), &spare);
+        sim.run(1.0);
+        assert!(farewell(&sim, second).contains("no longer held"));
+        assert!(sim.server.players_and_absentees().is_empty() && sim.inspect().game.is_none());
+    }
+}
+
+#[test]
 fn moving_a_session_to_an_address_counts_against_that_address() {
     let mut config = Config::new(vec![Tally::room("a")], 1);
     config.limits.clients = NonZeroU32::MIN;

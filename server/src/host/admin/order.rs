@@ -86,7 +86,7 @@ pub struct AdminStatus {
     pub version: String,
     /// Its rooms.
     pub rooms: Vec<RoomInfo>,
-    /// Everyone in them.
+    /// Everyone in them, or expected back.
     pub players: Vec<PlayerStatus>,
 }
 
@@ -122,7 +122,7 @@ impl AdminOrder {
 
 fn status(shared: &Shared) -> AdminStatus {
     let server = shared.lock();
-    let (info, players) = (server.info(), server.players());
+    let (info, players) = (server.info(), server.players_and_absentees());
     AdminStatus { name: info.name, version: env!("CARGO_PKG_VERSION").into(), rooms: info.rooms, players }
 }
 
@@ -155,6 +155,7 @@ fn ban(shared: &Shared, target: &str, reason: String, length: Option<Duration>) 
     let whole_seconds = Timestamp::from_second(now.as_second())?;
     let ban = Ban { address, name, reason, until: length.map(|length| whole_seconds + length) };
     let mut bans = shared.bans();
+    bans.reread()?;
     let others = bans.in_force(now).into_iter().filter(|other| other.address != address);
     bans.replace(others.chain([ban.clone()]).collect()).context("The ban cannot be stored")?;
     let gone = shared.lock().turn_away(|address| ban.covers(address), &ban.notice());
@@ -171,6 +172,7 @@ fn unban(shared: &Shared, target: &str) -> anyhow::Result<String> {
         address.map_or(!name.is_empty() && is_same_name(&ban.name, &name), |it| it == ban.address)
     };
     let mut bans = shared.bans();
+    bans.reread()?;
     let (lifted, kept): (Vec<_>, Vec<_>) = bans.in_force(Timestamp::now()).into_iter().partition(is_meant);
     ensure!(!lifted.is_empty(), "No ban has the address or name {name:?}; `bans` lists them.");
     ensure!(lifted.len() == 1 || address.is_some(), "Several bans have the name {name:?}; give an address.");
