@@ -7,6 +7,7 @@ mod agones;
 mod architecture;
 mod browsers;
 mod config;
+mod downloads;
 mod endurance;
 mod hosting;
 mod lan;
@@ -29,12 +30,17 @@ fn dialler(address: SocketAddr) -> Dialler {
     Dialler { address: address.into(), known_servers: None }
 }
 
-/// A client in this process, on its own thread as the game's is, that has had a snapshot.
-fn join(address: SocketAddr, guest: Guest) -> Online {
+/// A client in this process, on its own thread as the game's is.
+fn connect(address: SocketAddr, guest: Guest) -> Online {
     let client = Client::new(dialler(address).join(&guest.request).unwrap(), guest.games, Duration::ZERO);
     let client = if guest.has_autopilot { client.with_autopilot(1) } else { client };
     let client = if guest.resumes { client.with_resume() } else { client };
-    let online = Online::spawn(Remote::new(client, address).unwrap().with_dialler(dialler(address))).unwrap();
+    Online::spawn(Remote::new(client, address).unwrap().with_dialler(dialler(address))).unwrap()
+}
+
+/// One that has had a snapshot.
+fn join(address: SocketAddr, guest: Guest) -> Online {
+    let online = connect(address, guest);
     wait_for(&online, |client| client.stats().snapshots > 0);
     online.with(|client, _| client.ready());
     online

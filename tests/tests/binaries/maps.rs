@@ -18,19 +18,19 @@ fn check(map: &Path) -> Finished {
     Finished::of(server_command("check --json").arg(map))
 }
 
-fn run_bots(address: impl ToString, count: u8, data: &Path) -> Finished {
+pub(crate) fn run_bots(address: impl ToString, count: u8, data: &Path) -> Finished {
     let args = format!("bots --json --seconds 0.1 --count {count} --connect {}", address.to_string());
     Finished::of(server_command(&args).arg("--data-dir").arg(data))
 }
 
-/// A server in this process whose round names `id`, and which serves those bytes for it, if any.
-fn offering(id: FileId, bytes: Option<&[u8]>) -> Host {
+/// A server in this process whose round names `id`, and which serves those files, true to their ids or not.
+pub(crate) fn offering(id: FileId, files: &[(FileId, &[u8])]) -> Host {
     let (difficulty, tuning) = Default::default();
     let mut setup = Setup { map: "foundry".into(), rules: Rules::Deathmatch, difficulty, tuning };
     let map = setup.load().unwrap();
     setup.map = MapChoice { name: "odd".into(), file: Some(Attachment::new(id, Arc::new(()))) };
     let playlist = Playlist::of("deathmatch", "odd", move |_| Shooter::new(map.clone(), setup.clone(), 1));
-    let playlist = bytes.into_iter().fold(playlist, |playlist, bytes| playlist.serving(id, bytes.into()));
+    let playlist = files.iter().fold(playlist, |playlist, &(id, bytes)| playlist.serving(id, bytes.into()));
     let server = Server::new(Config::new(vec![RoomConfig::new("odd", playlist)], 1)).unwrap();
     Host::start(server, &Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Listen::default() }).unwrap()
 }
@@ -49,7 +49,7 @@ fn bots_download_a_map_and_keep_it_and_fetch_a_damaged_copy_again() {
     assert_eq!(run_bots(served.address, 8, data.path()).json(0)["joined"], 8);
     let bytes = fs::read(&cached).unwrap();
 
-    let without_it = offering(FileId::of(&bytes), None);
+    let without_it = offering(FileId::of(&bytes), &[]);
     assert_eq!(run_bots(without_it.address(), 1, data.path()).json(0)["joined"], 1);
 
     fs::write(&cached, vec![0; bytes.len()]).unwrap();
@@ -61,7 +61,8 @@ fn bots_download_a_map_and_keep_it_and_fetch_a_damaged_copy_again() {
 fn a_room_full_behind_one_address_gets_the_map_and_those_that_share_files_load_it_once() {
     let folder = tempfile::tempdir().unwrap();
     let bytes = sortie_server::read_map(&write_map(folder.path())).unwrap().bytes;
-    let (host, shared) = (offering(FileId::of(&bytes), Some(&bytes)), Files::new(None));
+    let id = FileId::of(&bytes);
+    let (host, shared) = (offering(id, &[(id, &bytes)]), Files::new(None));
     let arrive = |index: usize| {
         let guest = Guest::bot();
         let client =
@@ -94,7 +95,7 @@ fn a_client_that_is_sent_a_bad_map_says_why_and_keeps_nothing() {
         (id, None, "404"),
         (FileId { size: 1 << 40, ..id }, None, "over the limit"),
     ] {
-        let host = offering(id, bytes);
+        let host = offering(id, bytes.map(|bytes| (id, bytes)).as_slice());
         let finished = run_bots(host.address(), 1, data.path());
         assert!(finished.complaint().contains(words), "{finished:?}");
     }
