@@ -1,46 +1,73 @@
-//! Validates a level or a map.
+//! Validates a level, a map or a config file.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, anyhow, bail};
 use serde_json::json;
 use sortie_core::FileId;
 use sortie_map::MapFile;
+use sortie_server::Server;
+
+use super::settings::Settings;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A crypt level (.toml) or a map (.glb, .gltf)
-    file: PathBuf,
+    #[arg(required_unless_present = "config")]
+    file: Option<PathBuf>,
+    /// In its place, a config file, with every map and level that it names
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    config: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    match args.file.extension().and_then(|it| it.to_str()).map(str::to_ascii_lowercase).as_deref() {
-        Some("glb" | "gltf") => map(args),
-        _ => level(args),
+    let Some(file) = &args.file else {
+        return config(args.config.as_deref().context("Give a file to check.")?, args.json);
+    };
+    match file.extension().and_then(|it| it.to_str()).map(str::to_ascii_lowercase).as_deref() {
+        Some("glb" | "gltf") => map(file, args.json),
+        _ => level(file, args.json),
     }
 }
 
-fn level(args: &Args) -> anyhow::Result<()> {
-    let report = sortie_crypt::check(&sortie_server::read_level(&args.file)?);
-    if args.json {
-        super::print(&report, true)?;
+/// It opens no port and no data folder, so it is safe beside a server that is running.
+fn config(file: &Path, as_json: bool) -> anyhow::Result<()> {
+    let info = Server::new(Settings::of_file(file)?.server()?.0)?.info();
+    if as_json {
+        return super::print(&info, true);
     }
-    match report.solvable {
-        Some(true) if args.json => {}
-        Some(true) => writeln!(std::io::stdout(), "{report}")?,
-        Some(false) | None => bail!("{}: {report}", args.file.display()),
+    let mut out = std::io::stdout().lock();
+    for room in info.rooms {
+        writeln!(out, "{}: {} on {}, {} seats", room.name, room.mode, room.map, room.max_players)?;
     }
     Ok(())
 }
 
-fn map(args: &Args) -> anyhow::Result<()> {
-    let MapFile { map, bytes, .. } = sortie_server::read_map(&args.file)?;
+fn level(file: &Path, as_json: bool) -> anyhow::Result<()> {
+    let level = sortie_server::read_level(file).map_err(|error| match Settings::of_file(file) {
+        Ok(_) => anyhow!("{error}; if this is a config file, check it with --config"),
+        Err(_) => error.into(),
+    })?;
+    let report = sortie_crypt::check(&level);
+    if as_json {
+        super::print(&report, true)?;
+    }
+    match report.solvable {
+        Some(true) if as_json => {}
+        Some(true) => writeln!(std::io::stdout(), "{report}")?,
+        Some(false) | None => bail!("{}: {report}", file.display()),
+    }
+    Ok(())
+}
+
+fn map(file: &Path, as_json: bool) -> anyhow::Result<()> {
+    let MapFile { map, bytes, .. } = sortie_server::read_map(file)?;
     for warning in &map.warnings {
-        eprintln!("{}: warning: {warning}", args.file.display());
+        eprintln!("{}: warning: {warning}", file.display());
     }
     let (id, (low, high)) = (FileId::of(&bytes), map.solid.bounds());
     let report = json!({
@@ -54,5 +81,5 @@ fn map(args: &Args) -> anyhow::Result<()> {
         "sha256": hex::encode(id.sha256),
         "warnings": map.warnings.len(),
     });
-    super::print(&report, args.json)
+    super::print(&report, as_json)
 }

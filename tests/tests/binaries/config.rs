@@ -31,6 +31,23 @@ fn the_printed_config_changes_nothing_and_its_examples_work() {
     let uncommented = text.lines().map(line).collect::<Vec<_>>().join("\n");
     assert_eq!(rooms(&serve(&uncommented))[5], "party flight sky 8");
     assert!(folder.path().join("data/identity.pem").exists());
+    let mut printed: toml::Table = toml::from_str(&uncommented).unwrap();
+    let mut tuning = printed.remove("tuning").unwrap();
+    tuning.as_table_mut().unwrap().insert("difficulty".into(), "normal".into());
+    assert_eq!(tuning.try_into(), Ok(Tunings::default()));
+}
+
+#[test]
+fn check_tries_a_config_and_its_maps_without_serving() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = write(&folder, "s.toml", "data_dir = 'data'\n[[room]]\nmode = 'crypt'\nmap = 'mine.toml'");
+    let check = |args| Finished::of(server_command(args).arg(&file).env("SORTIE_CONFIG", "another.toml"));
+    assert!(check("check --config").complaint().contains("line 4: room[0].map: mine.toml"));
+    write(&folder, "mine.toml", "name = 'Mine'\ngrid = '>.D'");
+    assert_eq!(check("check --config").stdout, "crypt: crypt on Mine, 16 seats\n");
+    assert_eq!(check("check --json --config").json(0)["rooms"][0]["map"], "Mine");
+    assert!(check("check").complaint().ends_with("check it with --config"));
+    assert!(!folder.path().join("data").exists());
 }
 
 #[test]

@@ -5,17 +5,27 @@ mod rooms;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::{NonZeroU8, NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::Context;
 use rooms::RoomEntry;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use sortie_protocol::DEFAULT_PORT;
-use sortie_server::{Admin, Config, Document, Limits, Listen, ModeName};
+use sortie_server::{Admin, Config, Document, Limits, Listen, ModeName, Tunings};
 use sortie_shooter::Difficulty;
 use toml::Table;
 
-/// What the `config` subcommand prints.
-pub(crate) const SAMPLE: &str = include_str!("sample.toml");
+/// What the `config` subcommand prints. It ends with the games' own tables, which so cannot fall behind.
+pub(crate) static SAMPLE: LazyLock<String> = LazyLock::new(|| {
+    let Tunings { shooter, flight, .. } = Tunings::default();
+    let table = |game, text: Result<String, toml::ser::Error>| {
+        let text = text.expect("a game's table is plain numbers").replace('[', &format!("[tuning.{game}."));
+        format!("\n[tuning.{game}]\n{text}")
+    };
+    let tuning = table("shooter", toml::to_string(&shooter)) + &table("flight", toml::to_string(&flight));
+    let commented = |line: &str| if line.is_empty() { "\n".into() } else { format!("#{line}\n") };
+    include_str!("sample.toml").to_owned() + &tuning.lines().map(commented).collect::<String>()
+});
 const FILE_VERSION: u32 = 1;
 const MAX_FILE_BYTES: usize = 256 << 10;
 const DEFAULT_ADMIN_PORT: u16 = 7778;
@@ -119,6 +129,11 @@ pub(crate) struct Layers {
 }
 
 impl Settings {
+    /// That file's, with no flag or variable over them.
+    pub(crate) fn of_file(path: &Path) -> anyhow::Result<Layers> {
+        Self { config: Some(path.into()), ..Self::default() }.layered()
+    }
+
     /// Reads the file, if these name one.
     pub(crate) fn layered(self) -> anyhow::Result<Layers> {
         let read = |path| Document::read(path, MAX_FILE_BYTES);
