@@ -18,8 +18,13 @@ const CLEANED_NAME: &str = "E[2J\"} ve";
 
 /// The status and the body.
 fn http(address: SocketAddr, request: &str, token: &str) -> (u16, String) {
+    http_with(address, request, token, "")
+}
+
+fn http_with(address: SocketAddr, request: &str, token: &str, body: &str) -> (u16, String) {
     let mut stream = TcpStream::connect(address).unwrap();
-    write!(stream, "{request} HTTP/1.1\r\nHost: sortie\r\nAuthorization: Bearer {token}\r\n\r\n").unwrap();
+    let head = format!("Host: sortie\r\nAuthorization: Bearer {token}\r\nContent-Length: {}", body.len());
+    write!(stream, "{request} HTTP/1.1\r\n{head}\r\n\r\n{body}").unwrap();
     let mut answer = String::new();
     stream.read_to_string(&mut answer).unwrap();
     (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
@@ -47,6 +52,7 @@ fn orders_need_the_token_which_only_its_owner_can_read() {
     let statuses =
         ["GET /v1/admin/status", "GET /v1/admin/next", "POST /v1/admin/next", "POST /v1/admin/kick"];
     assert_eq!(statuses.map(|request| http(served.admin, request, token.trim()).0), [200, 405, 200, 400]);
+    assert_eq!(http(served.admin, "POST /v1/admin/dance", token.trim()).0, 404);
 
     std::fs::write(&file, "another-servers-token").unwrap();
     assert!(served.admin("status").complaint().contains("The token is not"));
@@ -76,6 +82,19 @@ fn an_operator_lists_speaks_changes_the_game_and_kicks() {
     served.admin("kick 1 --reason Rude --json").json(0);
     wait_for(&eve, |it| it.ended() == Some(&Ended::Goodbye("The host has removed you: Rude".into())));
     assert_eq!(refusal(&served), None);
+}
+
+#[test]
+fn a_script_can_hand_back_an_id_as_status_gave_it() {
+    let served = Served::start("--mode flight");
+    let token = std::fs::read_to_string(served.data_dir.join("admin.token")).unwrap();
+    for (order, field) in [("kick", "player"), ("ban", "target")] {
+        let eve = join(served.address, Guest::person("Eve"));
+        let body = serde_json::json!({field: served.admin("status --json").json(0)["players"][0]["id"]});
+        let route = format!("POST /v1/admin/{order}");
+        assert_eq!(http_with(served.admin, &route, token.trim(), &body.to_string()).0, 200);
+        wait_for(&eve, |client| client.ended().is_some());
+    }
 }
 
 #[test]

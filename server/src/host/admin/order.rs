@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo, clean_text, is_same_name};
 
@@ -25,6 +25,7 @@ pub enum AdminOrder {
     /// Disconnect a player
     Kick {
         /// An id or a name, from `status`
+        #[serde(deserialize_with = "text_or_id")]
         player: String,
         /// What they are told
         #[arg(long, value_name = "TEXT")]
@@ -33,6 +34,7 @@ pub enum AdminOrder {
     /// Bar an address, and disconnect all who joined from it
     Ban {
         /// An address, a range such as 192.0.2.0/24, or a player's id or name
+        #[serde(deserialize_with = "text_or_id")]
         target: String,
         /// What they are told
         #[arg(long, value_name = "TEXT")]
@@ -117,6 +119,14 @@ impl AdminOrder {
         };
         tracing::info!(done = message, "admin");
         Ok(json!({"message": message}))
+    }
+}
+
+/// `status` gives an id as a number, so a script may well hand it back as one.
+fn text_or_id<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    match Value::deserialize(from)? {
+        Value::Number(id) => Ok(id.to_string()),
+        other => String::deserialize(other).map_err(de::Error::custom),
     }
 }
 
