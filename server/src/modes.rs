@@ -17,6 +17,8 @@ use crate::playlist::Deal;
 use crate::{ConfigError, Playlist, RoomConfig};
 
 const DEATHMATCH_BOTS: u8 = 6;
+/// What lists of rooms show for flight, and so what a host may type back.
+const FLIGHT_MAP: &str = "sky";
 /// The campaign's crypt is a level of at least this par, where there is one for the party.
 const CAMPAIGN_MIN_PAR: u32 = 14;
 
@@ -76,7 +78,9 @@ impl ModeName {
         let playlist = match self {
             Self::Assault => shooter(Rules::Assault, map, tunings)?,
             Self::Deathmatch => shooter(Rules::Deathmatch, map, tunings)?,
-            Self::Flight if map.is_some() => return Err(ConfigError::Setting("flight has no maps".into())),
+            Self::Flight if map.is_some_and(|map| !map.trim().eq_ignore_ascii_case(FLIGHT_MAP)) => {
+                return Err(ConfigError::Setting("flight has no maps; name none".into()));
+            }
             Self::Flight => flight(Goal::HighScore, tunings)?,
             Self::Crypt => crypt(map)?,
             Self::Campaign => flight(Goal::Campaign, tunings)?
@@ -122,7 +126,7 @@ fn shooter(rules: Rules, map: Option<&str>, tunings: &Tunings) -> Result<Playlis
 fn flight(goal: Goal, tunings: &Tunings) -> Result<Playlist, ConfigError> {
     let tuning = tunings.flight;
     tuning.validate().map_err(ConfigError::Setting)?;
-    Ok(Playlist::of("flight", "sky", move |deal| Flight::new(tuning, deal.seed, goal)))
+    Ok(Playlist::of("flight", FLIGHT_MAP, move |deal| Flight::new(tuning, deal.seed, goal)))
 }
 
 fn crypt(map: Option<&str>) -> Result<Playlist, ConfigError> {
@@ -130,7 +134,11 @@ fn crypt(map: Option<&str>) -> Result<Playlist, ConfigError> {
     let first = map.map_or(Some(0), |id| shipped.iter().position(|it| it.id.eq_ignore_ascii_case(id.trim())));
     let levels = match (first, map) {
         (None, Some(name)) if matches!(Path::new(name).try_exists(), Ok(false)) => {
-            return Err(ConfigError::file(name, "there is no such file, folder or shipped level"));
+            let nearest = shipped.iter().map(|it| it.id).min_by_key(|id| strsim::levenshtein(id, name));
+            let nearest = nearest.unwrap_or_default();
+            let cause =
+                format!("there is no such file, folder or shipped level; the nearest level is {nearest}");
+            return Err(ConfigError::file(name, cause));
         }
         (None, Some(path)) => load_levels(Path::new(path))?,
         _ => shipped

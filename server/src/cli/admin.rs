@@ -47,7 +47,8 @@ pub(crate) fn run(args: Args, settings: &Layers) -> anyhow::Result<()> {
     }
     let file = settings.data_dir()?.join(Admin::TOKEN_FILE);
     let token = std::fs::read_to_string(&file).map_err(|cause| {
-        anyhow!("Cannot read {} ({cause}); be the server's user, and give its --data-dir.", file.display())
+        let cure = "start the server, be its user, and give its --data-dir or --config";
+        anyhow!("Cannot read {} ({cause}); {cure}.", file.display())
     })?;
     let named = serde_json::to_value(&order)?;
     let (name, fields) = named.as_object().and_then(|it| it.iter().next()).context("an order has a name")?;
@@ -118,7 +119,8 @@ fn bans(bans: &[Ban]) -> String {
     let line = |ban: &Ban| {
         let until = ban.until.map(|time| format!("until {time}"));
         let (address, until) = (ban.address.to_string(), until.unwrap_or("for ever".into()));
-        format!("{address:<18}  {until:<26}  {:?}  {}\n", ban.name, ban.reason)
+        let name = or_dash((!ban.name.is_empty()).then(|| format!("{:?}", ban.name)));
+        format!("{address:<18}  {until:<26}  {name}  {}", ban.reason).trim_end().to_owned() + "\n"
     };
     if bans.is_empty() { "Nobody is banned.\n".into() } else { bans.iter().map(line).collect() }
 }

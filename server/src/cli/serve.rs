@@ -38,7 +38,8 @@ async fn serve(settings: Layers, sidecar: Option<Arc<Sidecar>>) -> anyhow::Resul
     let seed = config.seed;
     let host = Host::start(Server::new(config)?, &listen)?;
     let admin = host.admin_address().map(tracing::field::display);
-    tracing::info!(address = %host.address(), admin, rooms, seed, "listening");
+    let data_dir = listen.data_dir.as_ref().map(|folder| folder.display().to_string());
+    tracing::info!(address = %host.address(), admin, rooms, seed, data_dir, "listening");
     sidecar.map(|sidecar| sidecar.watch(host.vitals())).transpose()?;
     tokio::select! {
         () = stop => tracing::info!("stopping"),

@@ -20,6 +20,7 @@ use sortie_protocol::{
 
 use crate::RoomConfig;
 use crate::gateway::{ClientId, Outgoing};
+use crate::playlist::Stage;
 
 /// How long a round waits for slow loaders once someone is ready.
 const MAX_WAIT_TICKS: u32 = 10 * TICK_HZ;
@@ -256,8 +257,6 @@ impl Room {
     }
 
     fn settle(&mut self, outcome: Outcome) {
-        let stage = self.config.playlist.current();
-        tracing::info!(room = self.config.name, mode = stage.mode, map = stage.map, ?outcome, "round over");
         if let Some(round) = self.round.as_ref().filter(|_| self.config.playlist.counts(outcome)) {
             self.roster
                 .seats
@@ -268,6 +267,10 @@ impl Room {
             }
         }
         self.publish_standings();
+        let (room, Stage { mode, map, .. }) = (&self.config.name, self.config.playlist.current());
+        let best = self.roster.seats.values().rev().max_by_key(|seat| seat.standing.score.points);
+        let (best, points) = best.map(|seat| (&seat.member.name, seat.standing.score.points)).unzip();
+        tracing::info!(room, mode, map, ?outcome, best, points, "round over");
     }
 
     /// The results stand as they were, whoever leaves while they are shown.

@@ -60,6 +60,7 @@ impl Room {
     /// An empty room waits for its next client.
     fn restart(&mut self) {
         if self.round.take().is_some() {
+            self.announce("The host has changed the round.");
             self.fill_for(self.roster.client_count());
             self.begin_round();
         }

@@ -54,7 +54,8 @@ impl Room {
     /// For a client that has hung up, or been sent away.
     pub(crate) fn dismiss(&mut self, client: ClientId) {
         let Some(id) = self.roster.player_of(client) else { return };
-        tracing::info!(room = self.config.name, player = self.roster.seats[&id].member.name, "left");
+        let player = &self.roster.seats[&id].member.name;
+        tracing::info!(room = self.config.name, player, id = client.0, "left");
         self.unseat(id);
         self.close_ranks();
     }
@@ -62,7 +63,8 @@ impl Room {
     /// For a client that has fallen silent, and may come back.
     pub(crate) fn suspend(&mut self, client: ClientId) {
         let Some(id) = self.roster.player_of(client) else { return };
-        tracing::info!(room = self.config.name, player = self.roster.seats[&id].member.name, "lost");
+        let player = &self.roster.seats[&id].member.name;
+        tracing::info!(room = self.config.name, player, id = client.0, "lost");
         self.set_aside(client);
         self.close_ranks();
     }

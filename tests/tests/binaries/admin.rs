@@ -72,6 +72,8 @@ fn an_operator_lists_speaks_changes_the_game_and_kicks() {
     served.admin("say Hello --json").json(0);
     wait_for(&eve, |client| client.take_notices().contains(&Notice::Announced("Hello".into())));
     assert!(served.admin("mode flight --map yard").complaint().contains("flight has no maps"));
+    served.admin("mode flight --map sky --json").json(0);
+    assert!(served.admin("mode crypt --map frist-steps").complaint().ends_with("level is first-steps"));
     assert!(served.admin("mode crypt --room attic").complaint().contains("no room called"));
     served.admin("mode Crypt --json").json(0);
     wait_for(&eve, |client| client.lobby().round.unwrap().game == "crypt");
@@ -104,7 +106,10 @@ fn a_ban_outlives_a_kill_until_it_is_lifted() {
     assert_eq!(served.admin("ban eve --reason Spam").stdout, "Banned 127.0.0.1/32, and kicked [\"Eve\"].\n");
     let notice = "You are banned from this server: Spam";
     wait_for(&eve, |client| client.ended() == Some(&Ended::Goodbye(notice.into())));
-    served.admin("ban 192.0.2.0/24 --for 7days --json").json(0);
+    assert!(served.admin("ban 192.0.2.0/24 --for 7days").stdout.starts_with("Banned 192.0.2.0/24 until 2"));
+    assert!(served.admin("unban 192.0.2.7").complaint().ends_with("192.0.2.0/24 still covers it."));
+    served.admin("ban 192.0.2.7 --json").json(0);
+    assert!(served.admin("unban 192.0.2.7").stdout.ends_with("192.0.2.0/24 still covers it.\n"));
 
     served.restart();
     assert_eq!(refusal(&served), Some((RefusalCode::Banned, notice.into())));
@@ -270,6 +275,16 @@ fn the_log_is_one_line_an_event_in_either_form_and_has_no_secret_at_any_level() 
             assert!(chat.ends_with(r#"player="E[2J\"} ve" text="a b [31m\"""#), "{chat}");
         }
     }
+}
+
+#[test]
+fn the_log_names_the_data_folder_and_who_did_best_in_a_round() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = write(&folder, "short.toml", "name = 'Short'\ngrid = '>.D'");
+    let mut served = Served::by(server_command("--bind 127.0.0.1 --port 0 --mode crypt --map").arg(level));
+    assert!(served.process.logged("listening").contains("sortie-server\""));
+    let _ada = join(served.address, Guest::person("Ada").on_autopilot());
+    assert!(served.process.logged("round over").contains("best=\"Ada\" points="));
 }
 
 #[test]

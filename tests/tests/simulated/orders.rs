@@ -81,6 +81,7 @@ fn a_room_changes_its_game_and_skips_its_round_with_everyone_in_their_seats() {
         assert_ne!(sim.server.skip_round(None).unwrap().map, first.map);
         sim.run(0.5);
         assert_eq!(sim[ada].lobby().round.unwrap().game, games[1]);
+        assert_eq!(announced(&mut sim, ada), ["The host has changed the round."; 2]);
         let fill_ins = sim.server.players().iter().filter(|it| it.kind == PlayerKind::FillIn).count();
         assert_eq!((fill_ins, sim[ada].ended()), (usize::from(bots.saturating_sub(1)), None));
     }

@@ -170,10 +170,9 @@ fn ban(shared: &Shared, target: &str, reason: String, length: Option<Duration>) 
     bans.replace(others.chain([ban.clone()]).collect()).context("The ban cannot be stored")?;
     let gone = shared.lock().turn_away(|address| ban.covers(address), &ban.notice());
     let names: Vec<_> = gone.iter().map(|player| &player.name).collect();
-    Ok(format!(
-        "Banned {address}{}.",
-        if names.is_empty() { String::new() } else { format!(", and kicked {names:?}") }
-    ))
+    let until = ban.until.map(|time| format!(" until {time}")).unwrap_or_default();
+    let kicked = if names.is_empty() { String::new() } else { format!(", and kicked {names:?}") };
+    Ok(format!("Banned {address}{until}{kicked}."))
 }
 
 fn unban(shared: &Shared, target: &str) -> anyhow::Result<String> {
@@ -184,8 +183,11 @@ fn unban(shared: &Shared, target: &str) -> anyhow::Result<String> {
     let mut bans = shared.bans();
     bans.reread()?;
     let (lifted, kept): (Vec<_>, Vec<_>) = bans.in_force(Timestamp::now()).into_iter().partition(is_meant);
-    ensure!(!lifted.is_empty(), "No ban has the address or name {name:?}; `bans` lists them.");
+    let freed = lifted.first().map(|ban| ban.address).or(address);
+    let wider = freed.and_then(|freed| kept.iter().find(|ban| ban.address.contains(&freed)));
+    let still = wider.map(|ban| format!(" The ban on {} still covers it.", ban.address)).unwrap_or_default();
+    ensure!(!lifted.is_empty(), "No ban has the address or name {name:?}; `bans` lists them.{still}");
     ensure!(lifted.len() == 1 || address.is_some(), "Several bans have the name {name:?}; give an address.");
     bans.replace(kept).context("The bans cannot be stored")?;
-    Ok(format!("Lifted the ban on {}.", lifted[0].address))
+    Ok(format!("Lifted the ban on {}.{still}", lifted[0].address))
 }
