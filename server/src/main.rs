@@ -8,6 +8,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use cli::settings::{LogFormat, Settings};
 
+/// A room moves between threads, and glibc's allocator locks to free what another thread allocated.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Hosts Sortie. With no subcommand it serves, and needs no file.
 #[derive(Parser)]
 #[command(version)]

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
 use sortie_core::{EntityId, Record, Tick};
 
 use super::HISTORY_TICKS;
@@ -20,7 +21,7 @@ pub(super) type Received = [Tick; 2];
 pub struct Frames<E> {
     past: VecDeque<(Tick, Frame<E>)>,
     /// Each slot's updates to the newest frame. Clients with a like round trip need the same ones.
-    updates: Vec<Vec<(Received, Span)>>,
+    updates: FxHashMap<(u16, Received), Span>,
     bits: Writer,
 }
 
@@ -37,8 +38,7 @@ impl<E: Record> Frames<E> {
             frame.resize(frame.len().max(index + 1), None);
             frame[index] = Some((id.generation, entity));
         }
-        self.updates.resize_with(self.updates.len().max(frame.len()), Vec::new);
-        self.updates.iter_mut().for_each(Vec::clear);
+        self.updates.clear();
         self.bits.clear();
         self.past.push_back((tick, frame));
     }
@@ -50,10 +50,7 @@ impl<E: Record> Frames<E> {
     /// The update of an occupied slot, as a part of [`Self::bits`].
     #[inline]
     pub(super) fn update(&mut self, index: u16, received: Received) -> Span {
-        match self.updates[usize::from(index)].iter().find(|(key, _)| *key == received) {
-            Some(&(_, span)) => span,
-            None => self.encode(index.into(), received),
-        }
+        self.updates.get(&(index, received)).copied().unwrap_or_else(|| self.encode(index, received))
     }
 
     pub(super) fn bits(&self) -> &Writer {
@@ -61,17 +58,17 @@ impl<E: Record> Frames<E> {
     }
 
     #[inline(never)]
-    fn encode(&mut self, index: usize, received: Received) -> Span {
+    fn encode(&mut self, index: u16, received: Received) -> Span {
         let (tick, frame) = self.newest();
-        let (generation, state) = frame[index].expect("only what exists is sent");
-        let [last, before] = received.map(|at| Some((at, self.state(at, index, generation)?)));
+        let (generation, state) = frame[usize::from(index)].expect("only what exists is sent");
+        let [last, before] = received.map(|at| Some((at, self.state(at, index.into(), generation)?)));
         let basis = match (last, before) {
             (Some(last), Some(before)) => Basis::Course(last, before),
             (Some((_, last)), None) => Basis::State(last),
             (None, _) => Basis::Nothing(generation),
         };
         let span = self.bits.span(|out| update::write(out, tick, basis, &state));
-        self.updates[index].push((received, span));
+        self.updates.insert((index, received), span);
         span
     }
 

@@ -17,7 +17,6 @@ const NEAR_URGENCY: u32 = 5;
 /// What the client knows of one entity slot.
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    received: Received,
     /// When it was last sent, while the client may believe that it is there.
     shown: Option<Tick>,
     /// When it was last sent, or was last of no interest.
@@ -36,6 +35,8 @@ pub(super) struct Due {
 #[derive(Default)]
 pub(super) struct Slots {
     slots: Vec<Slot>,
+    /// By slot. They lie apart, as an acknowledgement needs nothing else and finds them out of the cache.
+    received: Vec<Received>,
     is_crowded: bool,
     pub(super) stalest_ticks: u32,
 }
@@ -50,13 +51,12 @@ impl Slots {
         let (tick, frame) = frames.newest();
         let unused = Slot { current: tick.back(1), ..Slot::default() };
         self.slots.resize(self.slots.len().max(frame.len()), unused);
-        let (mut due, mut leavers) = (Vec::with_capacity(frame.len()), Vec::new());
-        let (mut resting, mut oldest) = (0, tick);
-        for (index, slot) in (0..).zip(&mut self.slots) {
-            if tick < slot.next_turn {
-                resting += 1;
-                continue;
-            }
+        self.received.resize(self.slots.len(), Received::default());
+        let awake = self.awake(tick);
+        let (mut due, mut leavers) = (Vec::with_capacity(awake.len()), Vec::new());
+        let (resting, mut oldest) = (self.slots.len() - awake.len(), tick);
+        for index in awake {
+            let slot = &mut self.slots[usize::from(index)];
             let interest = match frame.get(usize::from(index)) {
                 Some(&Some((generation, ref state))) => interest(EntityId { index, generation }, state),
                 _ => Interest::Hidden,
@@ -73,8 +73,19 @@ impl Slots {
         (due, leavers)
     }
 
+    /// The slots that are not waiting for a turn. In a crowd a processor cannot guess which, so this has no branch.
+    fn awake(&self, tick: Tick) -> Vec<u16> {
+        let (mut awake, mut count) = (vec![0; self.slots.len()], 0);
+        for (index, slot) in (0..).zip(&self.slots) {
+            awake[count] = index;
+            count += usize::from(tick >= slot.next_turn);
+        }
+        awake.truncate(count);
+        awake
+    }
+
     pub(super) fn received(&self, index: u16) -> Received {
-        self.slots[usize::from(index)].received
+        self.received[usize::from(index)]
     }
 
     pub(super) fn urgency(&self, due: Due, tick: Tick) -> u32 {
@@ -95,7 +106,7 @@ impl Slots {
     /// The snapshot of `tick` has arrived.
     pub(super) fn on_received(&mut self, entities: &[Due], leavers: &[u16], tick: Tick) {
         for due in entities {
-            let received = &mut self.slots[usize::from(due.index)].received;
+            let received = &mut self.received[usize::from(due.index)];
             *received = [tick, received[0]];
         }
         for &index in leavers {
@@ -105,6 +116,6 @@ impl Slots {
 
     /// A snapshot may or may not have arrived, so the two ends may differ on these entities' baselines.
     pub(super) fn on_doubt(&mut self, entities: &[Due]) {
-        entities.iter().for_each(|due| self.slots[usize::from(due.index)].received = Received::default());
+        entities.iter().for_each(|due| self.received[usize::from(due.index)] = Received::default());
     }
 }
