@@ -46,6 +46,7 @@ def deathmatch(program: Path, theirs: Figures | None) -> None:
     print("Deathmatch with 24 bots and one client")
     us = ours.deathmatch(program, 24, 1, SECONDS)
     row("CPU, % of a core", us["cpu_percent"])
+    row("the same with the client and no bots", ours.deathmatch(program, 0, 1, SECONDS)["cpu_percent"])
     row("peak memory, MiB", us["peak_rss_mib"])
     row("down, kB/s", us["down_bytes_per_s"] / 1000)
     row("up, kB/s", us["up_bytes_per_s"] / 1000, "at most", 5)
