@@ -12,6 +12,7 @@ use tempfile::NamedTempFile;
 /// Past either of these, the files that have gone longest unused are deleted.
 const MAX_BYTES: u64 = 512 << 20;
 const MAX_FILES: usize = 128;
+const DRAFT_PREFIX: &str = "sortie-draft-";
 
 /// The file, if it is there and undamaged.
 pub(super) fn read(folder: &Path, id: FileId) -> Option<Vec<u8>> {
@@ -24,7 +25,7 @@ pub(super) fn read(folder: &Path, id: FileId) -> Option<Vec<u8>> {
 /// The file appears whole or not at all.
 pub(super) fn write(folder: &Path, id: FileId, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let mut file = NamedTempFile::new_in(folder)?;
+    let mut file = NamedTempFile::with_prefix_in(DRAFT_PREFIX, folder)?;
     file.write_all(bytes)?;
     file.persist(path(folder, id))?;
     trim(folder, MAX_BYTES, MAX_FILES)
@@ -34,10 +35,15 @@ fn path(folder: &Path, id: FileId) -> PathBuf {
     folder.join(hex::encode(id.sha256))
 }
 
-/// What a killed process left half written counts too, and so goes in its turn.
+/// What a killed process left half written counts too, and so goes in its turn. With a home folder as the
+/// data folder, the rest may be the user's own downloads.
+fn is_ours(name: &str) -> bool {
+    name.starts_with(DRAFT_PREFIX) || hex::decode(name).is_ok_and(|hash| hash.len() == 32)
+}
+
 fn trim(folder: &Path, max_bytes: u64, max_files: usize) -> io::Result<()> {
     let describe = |entry: fs::DirEntry| {
-        let about = entry.metadata().ok()?;
+        let about = entry.metadata().ok().filter(|_| entry.file_name().to_str().is_some_and(is_ours))?;
         Some((Reverse(about.modified().ok()?), about.len(), entry.path()))
     };
     let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(describe).collect();
@@ -68,6 +74,15 @@ mod tests {
             assert_eq!(read(folder.path(), id).unwrap(), b"a map");
         }
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_file_that_is_not_the_caches_is_never_deleted() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = ["thesis.pdf", "cafe", "sortie-draft-x"].map(|name| folder.path().join(name));
+        files.iter().for_each(|file| fs::write(file, "text").unwrap());
+        trim(folder.path(), 0, 0).unwrap();
+        assert_eq!(files.map(|file| file.exists()), [true, true, false]);
     }
 
     #[test]
