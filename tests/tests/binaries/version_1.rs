@@ -73,3 +73,13 @@ fn a_file_from_a_newer_version_stops_the_server_and_is_left_untouched() {
         assert_eq!(fs::read_to_string(file).unwrap(), text);
     }
 }
+
+#[test]
+fn a_newer_list_of_known_servers_stops_a_join_and_is_left_untouched() {
+    let (served, home) = (Served::start("--mode flight"), TempDir::new().unwrap());
+    let file = write(&home, "known_servers", "version 2\n");
+    let dialler = Dialler { known_servers: Some(file.clone()), ..dialler(served.address) };
+    let refusal = dialler.join(&Guest::person("Ada").request).err().unwrap();
+    assert!(refusal.to_string().contains("newer Sortie"), "{refusal}");
+    assert_eq!(fs::read_to_string(file).unwrap(), "version 2\n");
+}

@@ -14,17 +14,25 @@ use sha2::{Digest, Sha256};
 
 use crate::Address;
 
+/// A later format says so in a line of `version N`.
+const FILE_VERSION: u32 = 1;
+
 /// The fingerprint stored for `address`, in a file with a line of `HOST:PORT FINGERPRINT` for each server.
 pub(super) fn recall(file: &Path, address: &Address) -> io::Result<Option<String>> {
     let text = match fs::read_to_string(file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         other => other?,
     };
+    let mut lines = text.trim_start_matches('\u{feff}').lines();
+    let version_in = |line: &str| line.trim().strip_prefix("version ")?.trim().parse().ok();
+    if lines.clone().find_map(version_in) > Some(FILE_VERSION) {
+        return Err(io::Error::other("it is from a newer Sortie; update the game"));
+    }
     let fingerprint_in = |line: &str| {
         let (host, fingerprint) = line.trim().split_once(char::is_whitespace)?;
         (host.parse().as_ref() == Ok(address)).then(|| fingerprint.trim().to_ascii_lowercase())
     };
-    Ok(text.trim_start_matches('\u{feff}').lines().find_map(fingerprint_in))
+    Ok(lines.find_map(fingerprint_in))
 }
 
 /// Appends, so that two clients at once lose nothing. The line break goes first, as an editor may have
