@@ -1,4 +1,4 @@
-//! Reliable, ordered messages. After a release they grow by new variants, never by new fields.
+//! Reliable, ordered messages. A peer cannot read past a variant or a field that its version lacks.
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{Outcome, PlayerId, PlayerKind, Score, Tick};

@@ -227,6 +227,25 @@ fn the_channels_keep_their_framing() {
 }
 
 #[test]
+fn a_long_message_and_its_acknowledgement_keep_their_framing() {
+    let (mut sender, mut receiver) = (Link::new(0), Link::new(2000));
+    sender.send_reliable(&[0xcc; 1101]);
+    let first = "00 00 00 0002  # reliable; packet 0; channel 0; two pieces
+                 00 444d        # the first's id, and its length of 1,101
+                 01             # more pieces follow";
+    let second = "01 02  # the second's id and length
+                  00 cc  # no more pieces; its bytes";
+    let payloads = sender.flush();
+    let listing = digits(first) + &"cc".repeat(1100) + &digits(second);
+    assert_eq!(payloads.iter().map(hex::encode).collect::<Vec<_>>(), [listing]);
+
+    receiver.receive(&payloads[0]);
+    let acknowledgement = "04 00     # acknowledgements; packet 0
+                           00 00 00  # a range that ends at 0, with none before that; no more ranges";
+    assert_eq!(receiver.flush().iter().map(hex::encode).collect::<Vec<_>>(), [digits(acknowledgement)]);
+}
+
+#[test]
 fn the_join_documents_keep_their_json_and_pass_over_what_a_later_version_adds() {
     let (name, room, password) = ("Ada".into(), Some("den".into()), Some("sesame".into()));
     assert_json(
