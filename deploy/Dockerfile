@@ -32,7 +32,10 @@ RUN touch server/src/*.rs shared/*/src/lib.rs \
     && install -D -m 644 -t /out/usr/share/doc/sortie LICENSE-* \
     && find target -name 'lib*-*.rlib' | sed -E 's|.*/lib(.*)-.*|\1|' | sort -u \
         > /out/usr/share/doc/sortie/crates.txt \
-    && rm -rf target
+    && rm -rf target \
+    && cd "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* \
+    && find . -type f -regextype egrep -iregex '.*/(licen[cs]e|copying|notice)[^/]*' ! -name '*.rs' \
+        -exec install -D -m 644 {} /out/usr/share/doc/sortie/licences/{} \;
 
 FROM ${RUNTIME_IMAGE}
 RUN useradd --uid 10001 --no-log-init --shell /usr/sbin/nologin sortie && install -d -o sortie -g sortie /data
