@@ -5,7 +5,9 @@ mod cli;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use cli::settings::{LogFormat, Settings};
 
 /// A room moves between threads, and glibc's allocator locks to free what another thread allocated.
@@ -37,7 +39,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::from_arg_matches(&without_empty_variables(Cli::command()).get_matches());
+    let matches = without_empty_variables(Cli::command()).get_matches();
+    let cli = check_flags_apply(&matches).and_then(|()| Cli::from_arg_matches(&matches));
     run(cli.unwrap_or_else(|error| error.exit())).map_or_else(
         |error| {
             cli::log::fatal(&error);
@@ -56,6 +59,25 @@ fn without_empty_variables(command: clap::Command) -> clap::Command {
         .mut_subcommands(without_empty_variables)
 }
 
+/// A server's flag would otherwise be taken in silence beside a subcommand that makes nothing of it.
+fn check_flags_apply(matches: &ArgMatches) -> Result<(), clap::Error> {
+    let Some(name) = matches.subcommand_name() else { return Ok(()) };
+    let used = match name {
+        "admin" => Settings::FOR_ADMIN,
+        "bots" => &["data_dir"],
+        "check" => &["config"],
+        _ => &[],
+    };
+    let command = Cli::command();
+    let mut flags = command.get_arguments().map(|arg| arg.get_id().as_str());
+    let unused =
+        flags.find(|id| !used.contains(id) && matches.value_source(id) == Some(ValueSource::CommandLine));
+    unused.map_or(Ok(()), |id| {
+        let message = format!("the server's --{} does not apply to `{name}`", id.replace('_', "-"));
+        Err(Cli::command().error(ErrorKind::ArgumentConflict, message))
+    })
+}
+
 fn run(Cli { settings, command }: Cli) -> anyhow::Result<()> {
     let Some(command) = command else {
         let settings = settings.layered()?;
@@ -67,10 +89,10 @@ fn run(Cli { settings, command }: Cli) -> anyhow::Result<()> {
     };
     cli::log::start("warn", LogFormat::Plain)?;
     match command {
-        Command::Admin(args) => cli::admin::run(args, &settings.layered()?),
+        Command::Admin(args) => cli::admin::run(args, &settings.layered_for_admin()?),
         Command::Bots(args) => cli::bots::run(&args),
         Command::Bench(args) => cli::bench::run(&args),
         Command::Check(args) => cli::check::run(&args),
-        Command::Config => Ok(std::io::stdout().write_all(cli::settings::SAMPLE.as_bytes())?),
+        Command::Config => Ok(std::io::stdout().write_all(cli::settings::sample()?.as_bytes())?),
     }
 }

@@ -75,13 +75,28 @@ impl ModeName {
     /// For the shooter and the campaign, `map` is a built-in map or a glTF file. For the crypt it is a
     /// built-in level to begin at, a level file, or a folder of them.
     pub fn room(self, map: Option<&str>, tunings: &Tunings) -> Result<RoomConfig, ConfigError> {
+        self.room_with(Goal::HighScore, map, tunings)
+    }
+
+    /// The same for a part of a host's own campaign, where flight has a goal to reach.
+    pub fn campaign_stage(self, map: Option<&str>, tunings: &Tunings) -> Result<RoomConfig, ConfigError> {
+        self.room_with(Goal::Campaign, map, tunings)
+    }
+
+    /// Whether that names a map or a level that ships, which comes before a file of the same name.
+    pub fn is_built_in(map: &str) -> bool {
+        let name = map.trim().to_lowercase();
+        name == FLIGHT_MAP || sortie_map::Builtin::named(&name).is_some() || shipped_level(&name).is_some()
+    }
+
+    fn room_with(self, goal: Goal, map: Option<&str>, tunings: &Tunings) -> Result<RoomConfig, ConfigError> {
         let playlist = match self {
             Self::Assault => shooter(Rules::Assault, map, tunings)?,
             Self::Deathmatch => shooter(Rules::Deathmatch, map, tunings)?,
             Self::Flight if map.is_some_and(|map| !map.trim().eq_ignore_ascii_case(FLIGHT_MAP)) => {
                 return Err(ConfigError::Setting("flight has no maps; name none".into()));
             }
-            Self::Flight => flight(Goal::HighScore, tunings)?,
+            Self::Flight => flight(goal, tunings)?,
             Self::Crypt => crypt(map)?,
             Self::Campaign => flight(Goal::Campaign, tunings)?
                 .then(shooter(Rules::Assault, map.or(Some("yard")), tunings)?)
@@ -129,9 +144,15 @@ fn flight(goal: Goal, tunings: &Tunings) -> Result<Playlist, ConfigError> {
     Ok(Playlist::of("flight", FLIGHT_MAP, move |deal| Flight::new(tuning, deal.seed, goal)))
 }
 
+/// By its id, or by the title that lists of rooms show.
+fn shipped_level(name: &str) -> Option<usize> {
+    let is_it = |known: &str| known.eq_ignore_ascii_case(name.trim());
+    sortie_crypt::builtin().iter().position(|it| is_it(it.id) || is_it(it.level.name()))
+}
+
 fn crypt(map: Option<&str>) -> Result<Playlist, ConfigError> {
     let shipped = sortie_crypt::builtin();
-    let first = map.map_or(Some(0), |id| shipped.iter().position(|it| it.id.eq_ignore_ascii_case(id.trim())));
+    let first = map.map_or(Some(0), shipped_level);
     let levels = match (first, map) {
         (None, Some(name)) if matches!(Path::new(name).try_exists(), Ok(false)) => {
             let nearest = shipped.iter().map(|it| it.id).min_by_key(|id| strsim::levenshtein(id, name));

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::Value;
 use sortie_core::PlayerKind;
@@ -53,17 +53,20 @@ pub(crate) fn run(args: Args, settings: &Layers) -> anyhow::Result<()> {
     let named = serde_json::to_value(&order)?;
     let (name, fields) = named.as_object().and_then(|it| it.iter().next()).context("an order has a name")?;
     let request = http.post(format!("http://{address}/v1/admin/{name}")).timeout(ORDER_TIMEOUT).json(fields);
-    let answer: Value = send(request.bearer_auth(token.trim_start_matches('\u{feff}').trim()), address)?
-        .json()
-        .map_err(|_| anyhow!("What answers at {address} is not a Sortie server's admin port."))?;
-    if let Some(error) = answer["error"].as_str() {
-        bail!(clean_text(error, MAX_NOTICE_CHARS));
+    let response = send(request.bearer_auth(token.trim_start_matches('\u{feff}').trim()), address)?;
+    let is_done = response.status().is_success();
+    let stranger = |_| anyhow!("What answers at {address} is not a Sortie server's admin port.");
+    let answer: Value = response.json().map_err(stranger)?;
+    if args.json {
+        super::print(&answer, true)?;
     }
+    let message = answer["message"].as_str().unwrap_or_default();
+    ensure!(is_done, clean_text(message, MAX_NOTICE_CHARS));
     let text = match order {
-        _ if args.json => format!("{answer}\n"),
+        _ if args.json => return Ok(()),
         AdminOrder::Status {} => status(&serde_json::from_value(answer)?),
         AdminOrder::Bans {} => bans(&serde_json::from_value::<Vec<Ban>>(answer["bans"].clone())?),
-        _ => format!("{}\n", answer["message"].as_str().unwrap_or_default()),
+        _ => format!("{message}\n"),
     };
     Ok(std::io::stdout().write_all(text.as_bytes())?)
 }
@@ -91,7 +94,7 @@ fn send(request: RequestBuilder, address: SocketAddr) -> anyhow::Result<Response
 
 /// A name is the last of its line, so that it cannot pass for another column.
 fn status(status: &AdminStatus) -> String {
-    let mut text = format!("{}, version {}\n", status.name, status.version);
+    let mut text = format!("{}, version {}\n", status.name, status.release);
     for room in &status.rooms {
         let (players, seats) = (room.players, room.max_players);
         text += &format!("\n{}: {} on {}, {players} of {seats} seats\n", room.name, room.mode, room.map);

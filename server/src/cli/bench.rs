@@ -80,8 +80,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         times
             .into_iter()
             .for_each(|(phase, ms)| *phases.entry(phase).or_insert(0.0) += ms / f64::from(ticks));
-        living +=
-            rig.clients[0].view::<Shooter>(rig.now).map_or(0.0, |view| view.own.to.status.guards_left.into());
+        living += rig.living_guards(args);
         stalest = stalest.max(rig.server.stalest_ticks());
     }
     ensure!(
@@ -110,6 +109,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 impl Rig {
+    /// The mean of the rooms, as the first client in each is told.
+    fn living_guards(&self, args: &Args) -> f64 {
+        let witnesses = self.clients.iter().step_by(args.players.into());
+        let views = witnesses.filter_map(|client| client.view::<Shooter>(self.now));
+        views.map(|view| f64::from(view.own.to.status.guards_left)).sum::<f64>() / f64::from(args.rooms)
+    }
+
     fn new(args: &Args) -> anyhow::Result<Self> {
         let playlist = Playlist::endless(args.npcs)?;
         let room = |index: u16| RoomConfig {

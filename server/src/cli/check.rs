@@ -79,7 +79,7 @@ fn map(file: &Path, as_json: bool) -> anyhow::Result<()> {
         "size_m": (high - low).to_array().map(|metres| super::rounded(metres.into())),
         "bytes": id.size,
         "sha256": hex::encode(id.sha256),
-        "warnings": map.warnings.len(),
+        "warnings": map.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
     });
     super::print(&report, as_json)
 }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use axum::Router;
@@ -70,7 +70,7 @@ struct Turns(Arc<Mutex<Vec<Weak<Site>>>>);
 impl Turns {
     /// The turn lasts until it is dropped.
     fn take(&self, site: Site) -> Option<Arc<Site>> {
-        let mut turns = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut turns = super::lock(&self.0);
         turns.retain(|turn| turn.strong_count() > 0);
         let from_there = turns.iter().filter_map(Weak::upgrade).filter(|other| **other == site).count();
         (turns.len() < MAX_DOWNLOADS && from_there < MAX_DOWNLOADS_PER_ADDRESS).then(|| {

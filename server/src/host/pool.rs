@@ -2,7 +2,7 @@
 
 use std::io;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::Workers;
@@ -34,7 +34,7 @@ impl Workers for Pool {
         let Some(helpers) = &self.helpers else { return items.iter_mut().for_each(job) };
         let wanted = helpers.current_num_threads().min(items.len().saturating_sub(1));
         let queue = Mutex::new(items.iter_mut());
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || super::lock(&queue).next();
         let work = || std::iter::from_fn(next).for_each(&job);
         helpers.in_place_scope(|scope| {
             (0..wanted).for_each(|_| scope.spawn(|_| work()));

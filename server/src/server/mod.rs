@@ -142,7 +142,7 @@ impl Server {
     }
 
     /// Tells every client why the server is stopping, and disconnects them.
-    pub fn close(&mut self, reason: &str, mut send: impl FnMut(SocketAddr, &[u8])) {
+    pub(crate) fn close(&mut self, reason: &str, mut send: impl FnMut(SocketAddr, &[u8])) {
         for wing in &mut self.wings {
             wing.gateway.close(reason);
             wing.gateway.lines.leaving.drain(|to, datagram| send(to, datagram));
@@ -180,7 +180,7 @@ impl Server {
         let name = clean_text(name.unwrap_or_default(), MAX_NAME_CHARS);
         self.rooms().position(|room| name.is_empty() || is_same_name(room.name(), &name)).ok_or_else(|| {
             let known = self.rooms().map(Room::name).collect::<Vec<_>>().join(", ");
-            OrderError(format!("There is no room called {name:?}; the rooms are: {known}."))
+            OrderError::Missing(format!("There is no room called {name:?}; the rooms are: {known}."))
         })
     }
 }

@@ -35,8 +35,14 @@ pub struct PlayerStatus {
 
 /// Why an order cannot be carried out, in a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct OrderError(pub(crate) String);
+pub enum OrderError {
+    /// It names something that is not there.
+    #[error("{0}")]
+    Missing(String),
+    /// It is unsound or ambiguous.
+    #[error("{0}")]
+    Refused(String),
+}
 
 impl Server {
     /// Everyone, fill-in bots too, room by room.
@@ -58,19 +64,22 @@ impl Server {
             return Ok(player.clone());
         }
         clients.retain(|player| is_same_name(&player.name, &wanted));
+        // Someone who has restarted their game is both here and expected back.
+        let here: Vec<_> = clients.iter().filter(|it| !it.away).map(|it| it.address).collect();
+        clients.retain(|player| !player.away || !here.contains(&player.address));
         match clients.as_slice() {
             [player] => Ok(player.clone()),
-            [] if fill_ins.iter().any(|bot| is_same_name(&bot.name, &wanted)) => Err(OrderError(format!(
-                "{wanted:?} is a fill-in bot; the setting `bots` says how many play."
-            ))),
-            [] => Err(OrderError(format!(
+            [] if fill_ins.iter().any(|bot| is_same_name(&bot.name, &wanted)) => Err(OrderError::Refused(
+                format!("{wanted:?} is a fill-in bot; the setting `bots` says how many play."),
+            )),
+            [] => Err(OrderError::Missing(format!(
                 "No client has the id or name {wanted:?}; `status` lists them, and the log has the address of \
                  one who has left."
             ))),
             several => {
                 let place = |it: &PlayerStatus| format!("{} in {}", it.id.unwrap_or_default(), it.room);
                 let ids = several.iter().map(place).collect::<Vec<_>>().join(", ");
-                Err(OrderError(format!("Several players are called {wanted:?}; give an id: {ids}.")))
+                Err(OrderError::Refused(format!("Several players are called {wanted:?}; give an id: {ids}.")))
             }
         }
     }
@@ -98,7 +107,7 @@ impl Server {
     pub fn announce(&mut self, room: Option<&str>, text: &str) -> Result<(), OrderError> {
         let text = clean_text(text, MAX_NOTICE_CHARS);
         if text.is_empty() {
-            return Err(OrderError("There is nothing to say.".into()));
+            return Err(OrderError::Refused("There is nothing to say.".into()));
         }
         let only = room.map(|name| self.find_room(Some(name))).transpose()?;
         let wings = self.wings.iter_mut().enumerate();

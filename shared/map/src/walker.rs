@@ -42,7 +42,7 @@ impl Walker {
     /// How near the body's axis comes to a wall.
     pub const RADIUS_M: f32 = 0.4;
     /// The headroom that it needs.
-    pub const HEIGHT_M: f32 = 1.8;
+    pub(crate) const HEIGHT_M: f32 = 1.8;
     /// The tallest step that it walks up. Equal to the radius, which makes the cone 45°.
     pub const STEP_M: f32 = Self::RADIUS_M;
 

@@ -52,13 +52,63 @@ fn orders_need_the_token_which_only_its_owner_can_read() {
     let statuses =
         ["GET /v1/admin/status", "GET /v1/admin/next", "POST /v1/admin/next", "POST /v1/admin/kick"];
     assert_eq!(statuses.map(|request| http(served.admin, request, token.trim()).0), [200, 405, 200, 400]);
-    assert_eq!(http(served.admin, "POST /v1/admin/dance", token.trim()).0, 404);
 
     std::fs::write(&file, "another-servers-token").unwrap();
     assert!(served.admin("status").complaint().contains("The token is not"));
     std::fs::remove_file(&file).unwrap();
     assert!(served.admin("status").complaint().contains("give its --data-dir"));
     assert_eq!(served.admin("health --json").json(0)["healthy"], true);
+}
+
+#[test]
+fn a_failed_order_has_a_status_a_code_and_a_message() {
+    let served = Served::start("--mode flight");
+    let token = std::fs::read_to_string(served.data_dir.join("admin.token")).unwrap();
+    std::fs::write(served.data_dir.join("bans.toml"), "[[ban").unwrap();
+    for (request, token, body, expected) in [
+        ("POST /v1/admin/dance", "", "", (401, "unauthorized")),
+        ("POST /v1/admin/dance", token.trim(), "", (404, "not_found")),
+        ("GET /v1/admin/kick", token.trim(), "", (405, "bad_request")),
+        ("POST /v1/admin/kick", token.trim(), "{", (400, "bad_request")),
+        ("POST /v1/admin/kick", token.trim(), r#"{"player": "Ada"}"#, (404, "not_found")),
+        ("POST /v1/admin/ban", token.trim(), r#"{"target": "192.0.2.1"}"#, (500, "internal")),
+    ] {
+        let (status, answer) = http_with(served.admin, request, token, body);
+        let answer: Value = serde_json::from_str(&answer).unwrap();
+        assert_eq!((status, answer["code"].as_str().unwrap()), expected, "{request} {body}");
+        assert!(answer["message"].is_string());
+    }
+    assert_eq!(served.admin("kick Ada --json").json(1)["code"], "not_found");
+}
+
+#[test]
+fn status_keeps_its_json() {
+    let served = Served::start("--mode flight --name Ours");
+    let _ada = join(served.address, Guest::person("Ada"));
+    let mut status = served.admin("status --json").json(0);
+    for changing in ["points", "seconds", "ping_ms"] {
+        status["players"][0].as_object_mut().unwrap().remove(changing).unwrap();
+    }
+    let expected = serde_json::json!({
+        "name": "Ours",
+        "release": env!("CARGO_PKG_VERSION"),
+        "rooms": [{"name": "flight", "mode": "flight", "map": "sky", "players": 1, "max_players": 16}],
+        "players": [
+            {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1", "away": false},
+        ],
+    });
+    assert_eq!(status, expected);
+}
+
+#[test]
+fn a_slip_in_the_config_does_not_cut_an_operator_off() {
+    let (served, folder) = (Served::start("--mode flight"), tempfile::tempdir().unwrap());
+    let text = format!("admin_port = {}\nmax_player = 4\nbots = 'many'", served.admin.port());
+    let file = write(&folder, "sortie.toml", &text);
+    assert_eq!(
+        Finished::of(server_command("admin health --json --config").arg(file)).json(0)["healthy"],
+        true
+    );
 }
 
 #[test]
@@ -79,6 +129,10 @@ fn an_operator_lists_speaks_changes_the_game_and_kicks() {
     wait_for(&eve, |client| client.lobby().round.unwrap().game == "crypt");
     let level = dialler(served.address).info().unwrap().rooms.remove(0).map;
     assert!(!served.admin("next").stdout.contains(&level));
+    let title = served.admin("status --json").json(0)["rooms"][0]["map"].clone();
+    let token = std::fs::read_to_string(served.data_dir.join("admin.token")).unwrap();
+    let body = serde_json::json!({"mode": "crypt", "map": title}).to_string();
+    assert_eq!(http_with(served.admin, "POST /v1/admin/mode", token.trim(), &body).0, 200);
 
     assert!(served.admin("kick Ada").complaint().contains("No client"));
     served.admin("kick 1 --reason Rude --json").json(0);
@@ -130,6 +184,18 @@ fn a_player_whose_game_has_died_is_listed_as_away_and_can_be_banned_by_name() {
     eventually(|| served.admin("status").stdout.contains(" away "));
     assert_eq!(served.admin("ban rivet").stdout, "Banned 127.0.0.1/32, and kicked [\"Rivet\"].\n");
     assert!(!served.admin("status").stdout.contains("Rivet"));
+}
+
+#[test]
+fn a_player_who_has_restarted_their_game_can_be_kicked_by_name() {
+    let served = Served::start("--mode flight");
+    let bot = served.bots("");
+    eventually(|| served.admin("status").stdout.contains("Rivet"));
+    drop(bot);
+    eventually(|| served.admin("status").stdout.contains(" away "));
+    let again = join(served.address, Guest::person("Rivet"));
+    assert_eq!(served.admin("kick rivet").stdout, "Kicked \"Rivet\".\n");
+    wait_for(&again, |client| client.ended().is_some());
 }
 
 #[test]

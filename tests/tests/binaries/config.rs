@@ -5,6 +5,7 @@ use std::net::TcpListener;
 use std::time::Duration;
 
 use serde_json::Value;
+use sortie_flight::{Flight, Goal};
 use sortie_server::Tunings;
 use sortie_shooter::{Difficulty, Shooter};
 use sortie_tests::{Finished, Guest, Served, server_command};
@@ -95,6 +96,36 @@ fn a_room_has_its_own_playlist_difficulty_and_tuning_over_the_files() {
 }
 
 #[test]
+fn flight_has_a_goal_in_a_hosts_own_campaign() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "[[room]]\nname = 'a'\ncampaign = true\nplaylist = [{ mode = 'flight' }]\n\
+                [[room]]\nname = 'b'\nplaylist = [{ mode = 'flight' }]";
+    let served = Served::by(server_command(SERVE).arg("--config").arg(write(&folder, "s.toml", text)));
+    let has_goal = |room| {
+        let ada = join(served.address, Guest::person("Ada").room(room));
+        ada.with(|client, _| client.replica::<Flight>().unwrap().goal() == Goal::Campaign)
+    };
+    assert_eq!(["a", "b"].map(has_goal), [true, false]);
+}
+
+#[test]
+fn a_path_in_the_file_never_starts_from_the_working_folder() {
+    let (folder, working) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    write(&working, "mine.toml", "name = 'Mine'\ngrid = '>.D'");
+    let file = write(&folder, "s.toml", "mode = 'crypt'\nmap = 'mine.toml'");
+    let finished = Finished::of(server_command("check --config").arg(file).current_dir(working.path()));
+    assert!(finished.complaint().contains(folder.path().join("mine.toml").to_str().unwrap()), "{finished:?}");
+}
+
+#[test]
+fn a_servers_flag_is_refused_beside_a_subcommand_that_has_no_use_for_it() {
+    for args in ["--seed 7 bench", "bench --admin-port 1", "--mode flight config", "--name A admin health"] {
+        let finished = Finished::of(&mut server_command(args));
+        assert!(finished.code == Some(2) && finished.stderr.contains("does not apply"), "{finished:?}");
+    }
+}
+
+#[test]
 fn a_fault_is_named_with_its_file_line_and_key_before_any_port_opens() {
     let (folder, taken) = (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
     let args = format!("--bind 127.0.0.1 --port {} --config", taken.local_addr().unwrap().port());
@@ -139,6 +170,10 @@ fn a_fault_is_named_with_its_file_line_and_key_before_any_port_opens() {
         (
             b"[[room]]\nmode = 'flight'\n[[room]]\nmode = 'flight'",
             "line 3: room[1].name: another room is called",
+        ),
+        (
+            b"[[room]]\nplaylist = [{ mode = 'flight' }, { mode = 'campaign' }]",
+            "line 2: room[0].playlist[1].mode: a campaign is a playlist of its own; list its rounds, and set `campaign = true`",
         ),
         (b"[[room]]\nname = 'x'", "line 1: room[0].mode: a room needs a mode or a playlist"),
         (b"[[room]]\nmode = 'assault'\nmap = 'yrad'", "line 3: room[0].map: "),

@@ -41,7 +41,8 @@ fn bots_download_a_map_and_keep_it_and_fetch_a_damaged_copy_again() {
     let map = write_map(folder.path());
     let checked = check(&map);
     let report = checked.json(0);
-    assert_eq!(["triangles", "spawns", "warnings"].map(|it| number(&report, it)), [2.0, 16.0, 1.0]);
+    assert_eq!(["triangles", "spawns"].map(|it| number(&report, it)), [2.0, 16.0]);
+    assert!(matches!(report["warnings"].as_array().unwrap().as_slice(), [text] if text.is_string()));
     assert!(checked.stderr.contains("\"Spawn.lost\" at [50.0, 0.0, 0.0] is unreachable"), "{checked:?}");
 
     let served = Served::by(server_command("--bind 127.0.0.1 --port 0 --mode deathmatch --map").arg(&map));

@@ -1,31 +1,21 @@
 //! A server's settings. Each comes from a flag, then a variable, then the file, then its default.
 
 mod rooms;
+mod sample;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::{NonZeroU8, NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::Context;
 use rooms::RoomEntry;
+pub(crate) use sample::sample;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use sortie_protocol::DEFAULT_PORT;
-use sortie_server::{Admin, Config, Document, Limits, Listen, ModeName, Tunings};
+use sortie_server::{Admin, Config, ConfigError, Document, Limits, Listen, ModeName};
 use sortie_shooter::Difficulty;
 use toml::Table;
 
-/// What the `config` subcommand prints. It ends with the games' own tables, which so cannot fall behind.
-pub(crate) static SAMPLE: LazyLock<String> = LazyLock::new(|| {
-    let Tunings { shooter, flight, .. } = Tunings::default();
-    let table = |game, text: Result<String, toml::ser::Error>| {
-        let text = text.expect("a game's table is plain numbers").replace('[', &format!("[tuning.{game}."));
-        format!("\n[tuning.{game}]\n{text}")
-    };
-    let tuning = table("shooter", toml::to_string(&shooter)) + &table("flight", toml::to_string(&flight));
-    let commented = |line: &str| if line.is_empty() { "\n".into() } else { format!("#{line}\n") };
-    include_str!("sample.toml").to_owned() + &tuning.lines().map(commented).collect::<String>()
-});
 const FILE_VERSION: u32 = 1;
 const MAX_FILE_BYTES: usize = 256 << 10;
 const DEFAULT_ADMIN_PORT: u16 = 7778;
@@ -129,6 +119,9 @@ pub(crate) struct Layers {
 }
 
 impl Settings {
+    /// Those that say where the admin port and its token are.
+    pub(crate) const FOR_ADMIN: &[&str] = &["config", "port", "admin_bind", "admin_port", "data_dir"];
+
     /// That file's, with no flag or variable over them.
     pub(crate) fn of_file(path: &Path) -> anyhow::Result<Layers> {
         Self { config: Some(path.into()), ..Self::default() }.layered()
@@ -136,13 +129,29 @@ impl Settings {
 
     /// Reads the file, if these name one.
     pub(crate) fn layered(self) -> anyhow::Result<Layers> {
-        let read = |path| Document::read(path, MAX_FILE_BYTES);
-        let document = self.config.as_deref().map(read).transpose()?.unwrap_or_default();
+        let document = self.document()?;
         document.check_version(FILE_VERSION)?;
         document.check_keys(&rooms::every_key()?)?;
-        let mut file: Self = document.decode()?;
+        Ok(self.over(document.decode()?, document))
+    }
+
+    /// Reads only the file's [`Self::FOR_ADMIN`], so that a slip in an edit does not cut an operator or a
+    /// health check off from the server that is running.
+    pub(crate) fn layered_for_admin(self) -> anyhow::Result<Layers> {
+        let document = self.document()?;
+        let mut table: Table = document.decode()?;
+        table.retain(|key, _| Self::FOR_ADMIN.contains(&key));
+        Ok(self.over(document.decode_at("", table)?, document))
+    }
+
+    fn document(&self) -> Result<Document, ConfigError> {
+        let read = |path| Document::read(path, MAX_FILE_BYTES);
+        Ok(self.config.as_deref().map(read).transpose()?.unwrap_or_default())
+    }
+
+    fn over(self, mut file: Self, document: Document) -> Layers {
         file.data_dir = file.data_dir.map(|folder| located(&document, &folder));
-        Ok(Layers { given: self, file, document })
+        Layers { given: self, file, document }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU8;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -44,10 +45,9 @@ struct Fittings {
 }
 
 impl Fittings {
-    fn round(&self, mode: ModeName, map: Option<&str>) -> Result<RoomConfig, ConfigError> {
-        let RoomConfig { playlist, bots, .. } = mode.room(map, &self.tunings)?;
+    fn fit(&self, RoomConfig { playlist, bots, .. }: RoomConfig) -> RoomConfig {
         let (name, max_players) = (self.name.clone(), self.max_players);
-        Ok(RoomConfig { name, playlist, max_players, bots: self.bots.unwrap_or(bots) })
+        RoomConfig { name, playlist, max_players, bots: self.bots.unwrap_or(bots) }
     }
 }
 
@@ -63,7 +63,11 @@ impl Layers {
             rooms.push(self.room(key.as_deref(), &entry, &fittings)?);
             fitted.insert(fittings.name.clone(), fittings);
         }
-        Ok((rooms, Arc::new(move |name, mode, map| fitted[name].round(mode, map))))
+        let refit = move |name: &str, mode: ModeName, map: Option<&str>| {
+            let fittings = &fitted[name];
+            Ok(fittings.fit(mode.room(map, &fittings.tunings)?))
+        };
+        Ok((rooms, Arc::new(refit)))
     }
 
     /// Each room, with its key if it is from the file. The empty key is the file's top.
@@ -118,12 +122,15 @@ impl Layers {
         fittings: &Fittings,
     ) -> Result<RoomConfig, ConfigError> {
         let load = |at: &str, mode, map: &Option<String>| {
-            // A file's paths start from its own folder. What is not there may be a built-in name.
-            let beside =
-                map.as_ref().filter(|_| key.is_some()).map(|it| located(&self.document, it.trim().as_ref()));
-            let beside = beside.filter(|path| path.exists()).map(|path| path.display().to_string());
-            fittings.round(mode, beside.as_deref().or(map.as_deref())).map_err(|it| self.fault(key, at, it))
+            let map = map.as_deref().map(|map| if key.is_some() { self.locate_map(map) } else { map.into() });
+            let room = if entry.campaign { ModeName::campaign_stage } else { ModeName::room };
+            let room = room(mode, map.as_deref(), &fittings.tunings);
+            room.map(|room| fittings.fit(room)).map_err(|it| self.fault(key, at, it))
         };
+        if let Some(index) = entry.playlist.iter().position(|round| round.mode == ModeName::Campaign) {
+            let cause = "a campaign is a playlist of its own; list its rounds, and set `campaign = true`";
+            return Err(self.fault(key, &format!("playlist[{index}].mode"), cause));
+        }
         let mut room = match (entry.mode, entry.playlist.as_slice()) {
             (Some(mode), []) => load("map", mode, &entry.map)?,
             (None, [first, rest @ ..]) if entry.map.is_none() => {
@@ -141,6 +148,14 @@ impl Layers {
             room.playlist = room.playlist.campaign();
         }
         Ok(room)
+    }
+
+    /// A path starts from the file's folder, never the working one. A word that is in neither stays as it was
+    /// typed: it is a built-in name, or a slip in one.
+    fn locate_map(&self, map: &str) -> String {
+        let (typed, beside) = (Path::new(map.trim()), located(&self.document, map.trim().as_ref()));
+        let is_path = map.contains(['.', '/', '\\']) || beside.exists() || typed.exists();
+        if is_path && !ModeName::is_built_in(map) { beside.display().to_string() } else { map.into() }
     }
 
     /// `base`, with the changes of the table `tuning` under `key`.

@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo, clean_text, is_same_name};
 
-use super::Office;
+use super::{Failure, Office};
 use crate::host::Shared;
 use crate::host::bans::{explained, parse_network};
 use crate::limits::Site;
-use crate::{Ban, ModeName, PlayerStatus};
+use crate::{Ban, ModeName, OrderError, PlayerStatus};
 
 const MAX_BAN: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
@@ -84,8 +83,8 @@ pub enum AdminOrder {
 pub struct AdminStatus {
     /// The server's name.
     pub name: String,
-    /// Its release.
-    pub version: String,
+    /// Its release, such as 0.1.0.
+    pub release: String,
     /// Its rooms.
     pub rooms: Vec<RoomInfo>,
     /// Everyone in them, or expected back.
@@ -93,12 +92,8 @@ pub struct AdminStatus {
 }
 
 impl AdminOrder {
-    pub(super) fn only_reads(&self) -> bool {
-        matches!(self, Self::Status {} | Self::Bans {})
-    }
-
     /// An order that changes something answers with a `message` that says what.
-    pub(super) fn carry_out(self, Office { shared, refit, .. }: &Office) -> anyhow::Result<Value> {
+    pub(super) fn carry_out(self, Office { shared, refit, .. }: &Office) -> Result<Value, Failure> {
         let clean = |reason: Option<String>| clean_text(&reason.unwrap_or_default(), MAX_CHAT_CHARS);
         let message = match self {
             Self::Status {} => return Ok(json!(status(shared))),
@@ -112,7 +107,7 @@ impl AdminOrder {
             }
             Self::Mode { mode, map, room } => {
                 let name = shared.lock().room(room.as_deref())?.name;
-                let refitted = refit(&name, mode, map.as_deref())?;
+                let refitted = refit(&name, mode, map.as_deref()).map_err(Failure::refused)?;
                 playing(&shared.lock().replace_playlist(refitted)?)
             }
             Self::Next { room } => playing(&shared.lock().skip_round(room.as_deref())?),
@@ -133,14 +128,14 @@ fn text_or_id<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
 fn status(shared: &Shared) -> AdminStatus {
     let server = shared.lock();
     let (info, players) = (server.info(), server.players_and_absentees());
-    AdminStatus { name: info.name, version: env!("CARGO_PKG_VERSION").into(), rooms: info.rooms, players }
+    AdminStatus { name: info.name, release: env!("CARGO_PKG_VERSION").into(), rooms: info.rooms, players }
 }
 
 fn playing(room: &RoomInfo) -> String {
     format!("The room {:?} now plays {} on {:?}.", room.name, room.mode, room.map)
 }
 
-fn kick(shared: &Shared, id_or_name: &str, reason: &str) -> anyhow::Result<String> {
+fn kick(shared: &Shared, id_or_name: &str, reason: &str) -> Result<String, Failure> {
     let mut server = shared.lock();
     let player = server.find_player(id_or_name)?;
     player.id.into_iter().for_each(|id| server.kick(id, &explained("The host has removed you", reason)));
@@ -148,26 +143,26 @@ fn kick(shared: &Shared, id_or_name: &str, reason: &str) -> anyhow::Result<Strin
 }
 
 /// An address comes before a name, so that nobody can draw a ban on themselves to shield another.
-fn ban(shared: &Shared, target: &str, reason: String, length: Option<Duration>) -> anyhow::Result<String> {
+fn ban(shared: &Shared, target: &str, reason: String, length: Option<Duration>) -> Result<String, Failure> {
     let is_sound = |length| (Duration::from_secs(1)..=MAX_BAN).contains(&length);
-    ensure!(
-        length.is_none_or(is_sound),
-        "A ban lasts from 1 s to 100 years, or with no time given for ever."
-    );
+    if !length.is_none_or(is_sound) {
+        return Err(Failure::refused("A ban lasts from 1 s to 100 years, or with no time given for ever."));
+    }
     let (address, name) = match parse_network(target) {
         Some(address) => (address, String::new()),
         None => {
             let player = shared.lock().find_player(target)?;
-            (Site::of(player.address.context("That player has no address.")?).0, player.name)
+            let address = player.address.ok_or_else(|| Failure::refused("That player has no address."))?;
+            (Site::of(address).0, player.name)
         }
     };
     let now = Timestamp::now();
-    let whole_seconds = Timestamp::from_second(now.as_second())?;
+    let whole_seconds = Timestamp::from_second(now.as_second()).map_err(Failure::internal)?;
     let ban = Ban { address, name, reason, until: length.map(|length| whole_seconds + length) };
     let mut bans = shared.bans();
-    bans.reread()?;
+    bans.reread().map_err(Failure::internal)?;
     let others = bans.in_force(now).into_iter().filter(|other| other.address != address);
-    bans.replace(others.chain([ban.clone()]).collect()).context("The ban cannot be stored")?;
+    bans.replace(others.chain([ban.clone()]).collect()).map_err(unstored)?;
     let gone = shared.lock().turn_away(|address| ban.covers(address), &ban.notice());
     let names: Vec<_> = gone.iter().map(|player| &player.name).collect();
     let until = ban.until.map(|time| format!(" until {time}")).unwrap_or_default();
@@ -175,19 +170,28 @@ fn ban(shared: &Shared, target: &str, reason: String, length: Option<Duration>) 
     Ok(format!("Banned {address}{until}{kicked}."))
 }
 
-fn unban(shared: &Shared, target: &str) -> anyhow::Result<String> {
+fn unban(shared: &Shared, target: &str) -> Result<String, Failure> {
     let (address, name) = (parse_network(target), clean_text(target, MAX_CHAT_CHARS));
     let is_meant = |ban: &Ban| {
         address.map_or(!name.is_empty() && is_same_name(&ban.name, &name), |it| it == ban.address)
     };
     let mut bans = shared.bans();
-    bans.reread()?;
+    bans.reread().map_err(Failure::internal)?;
     let (lifted, kept): (Vec<_>, Vec<_>) = bans.in_force(Timestamp::now()).into_iter().partition(is_meant);
     let freed = lifted.first().map(|ban| ban.address).or(address);
     let wider = freed.and_then(|freed| kept.iter().find(|ban| ban.address.contains(&freed)));
     let still = wider.map(|ban| format!(" The ban on {} still covers it.", ban.address)).unwrap_or_default();
-    ensure!(!lifted.is_empty(), "No ban has the address or name {name:?}; `bans` lists them.{still}");
-    ensure!(lifted.len() == 1 || address.is_some(), "Several bans have the name {name:?}; give an address.");
-    bans.replace(kept).context("The bans cannot be stored")?;
+    if lifted.is_empty() {
+        let message = format!("No ban has the address or name {name:?}; `bans` lists them.{still}");
+        return Err(OrderError::Missing(message).into());
+    }
+    if lifted.len() > 1 && address.is_none() {
+        return Err(Failure::refused(format!("Several bans have the name {name:?}; give an address.")));
+    }
+    bans.replace(kept).map_err(unstored)?;
     Ok(format!("Lifted the ban on {}.{still}", lifted[0].address))
+}
+
+fn unstored(cause: impl std::fmt::Display) -> Failure {
+    Failure::internal(format!("The bans cannot be stored: {cause}"))
 }
