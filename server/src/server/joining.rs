@@ -33,8 +33,9 @@ impl Server {
 
     fn register(&mut self, request: &JoinRequest, address: IpAddr) -> Result<(usize, Newcomer), Refusal> {
         self.door.unlock(request.password.as_deref(), Site::of(address), TICK * self.now.0)?;
-        let room =
-            self.find_room(request.room.as_deref()).or_else(|it| refuse(RefusalCode::NoSuchRoom, it.0))?;
+        let room = self
+            .find_room(request.room.as_deref())
+            .or_else(|it| refuse(RefusalCode::NoSuchRoom, it.to_string()))?;
         let newcomer = Newcomer {
             name: clean_text(&request.name, MAX_NAME_CHARS),
             kind: if request.bot { PlayerKind::Bot } else { PlayerKind::Person },
