@@ -105,10 +105,8 @@ fn a_slip_in_the_config_does_not_cut_an_operator_off() {
     let (served, folder) = (Served::start("--mode flight"), tempfile::tempdir().unwrap());
     let text = format!("admin_port = {}\nmax_player = 4\nbots = 'many'", served.admin.port());
     let file = write(&folder, "sortie.toml", &text);
-    assert_eq!(
-        Finished::of(server_command("admin health --json --config").arg(file)).json(0)["healthy"],
-        true
-    );
+    let mut health = server_command("admin health --json --config");
+    assert_eq!(Finished::of(health.arg(file).env_remove("SORTIE_ADMIN_PORT")).json(0)["healthy"], true);
 }
 
 #[test]

@@ -43,7 +43,8 @@ fn check_tries_a_config_and_its_maps_without_serving() {
     let folder = tempfile::tempdir().unwrap();
     let file = write(&folder, "s.toml", "data_dir = 'data'\n[[room]]\nmode = 'crypt'\nmap = 'mine.toml'");
     let check = |args| Finished::of(server_command(args).arg(&file).env("SORTIE_CONFIG", "another.toml"));
-    assert!(check("check --config").complaint().contains("line 4: room[0].map: mine.toml"));
+    let place = format!("line 4: room[0].map: {}", folder.path().join("mine.toml").display());
+    assert!(check("check --config").complaint().contains(&place));
     write(&folder, "mine.toml", "name = 'Mine'\ngrid = '>.D'");
     assert_eq!(check("check --config").stdout, "crypt: crypt on Mine, 16 seats\n");
     assert_eq!(check("check --json --config").json(0)["rooms"][0]["map"], "Mine");
