@@ -74,7 +74,10 @@ fn check_flags_apply(matches: &ArgMatches) -> Result<(), clap::Error> {
     let unused =
         flags.find(|id| !used.contains(id) && matches.value_source(id) == Some(ValueSource::CommandLine));
     unused.map_or(Ok(()), |id| {
-        let message = format!("the server's --{} does not apply to `{name}`", id.replace('_', "-"));
+        let message = format!(
+            "the server's --{} does not apply to `{name}`, whose own flags go after its name",
+            id.replace('_', "-")
+        );
         Err(Cli::command().error(ErrorKind::ArgumentConflict, message))
     })
 }
