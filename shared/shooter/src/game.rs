@@ -35,7 +35,7 @@ pub struct Shooter {
 
 impl Shooter {
     /// The most guards that [`Rules::Endless`] can have.
-    pub const MAX_GUARDS: u16 = 1024;
+    pub(crate) const MAX_GUARDS: u16 = 1024;
 
     /// A round with nobody in it yet, on the map that `setup` [loads](Setup::load).
     pub fn new(map: Arc<Map>, setup: Setup, seed: u64) -> Self {

@@ -41,7 +41,7 @@ pub(crate) struct LevelText {
 
 impl Level {
     /// The most rows, and the most columns.
-    pub const MAX_SIDE: usize = 64;
+    pub(crate) const MAX_SIDE: usize = 64;
     /// The most heroes.
     pub const MAX_HEROES: usize = 4;
     /// The longest file. Whoever reads one can stop a byte past this.

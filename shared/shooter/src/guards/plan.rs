@@ -37,9 +37,9 @@ pub enum GuardState {
 
 impl GuardPlan {
     /// The most guards whose plans are sent.
-    pub const MAX_GUARDS: usize = 64;
+    pub(crate) const MAX_GUARDS: usize = 64;
     /// The most corners of a path that are sent.
-    pub const MAX_CORNERS: usize = 8;
+    const MAX_CORNERS: usize = 8;
     /// How often they are sent.
     pub(crate) const EVERY_TICKS: u32 = 15;
 }
