@@ -16,6 +16,8 @@ mod grid;
 mod guards;
 mod hitbox;
 mod intent;
+#[cfg(test)]
+mod matches;
 mod pickups;
 mod player;
 mod referee;
