@@ -72,6 +72,11 @@ impl Arsenal {
         (self.reloaded_at != Tick(0)).then_some(self.reloaded_at)
     }
 
+    /// Whether a shot or a switch has kept the weapon busy up to `tick`.
+    pub(crate) fn is_recovering(&self, tick: Tick) -> bool {
+        tick <= self.ready_at
+    }
+
     /// A new life's: a full rifle.
     pub(crate) fn reissue(&mut self, tuning: &Tuning) {
         *self = Self { shots: self.shots, triggers: self.triggers, reloads: self.reloads, ..Self::default() };

@@ -57,7 +57,9 @@ impl Avatar {
         let mut body =
             Walker { feet: self.position.get(), velocity: self.velocity.get(), grounded: self.grounded };
         if self.is_alive() {
-            run(&mut body, wished_velocity(intent, &tuning.player), &tuning.player);
+            // Or clicking would fire as fast as holding the trigger, and at a full run.
+            let is_firing = intent.firing || self.arsenal.is_recovering(tick);
+            run(&mut body, wished_velocity(intent, is_firing, &tuning.player), &tuning.player);
             self.jump(&mut body, intent, tick, &tuning.player);
         } else {
             run(&mut body, Vec3::ZERO, &tuning.player);
@@ -104,10 +106,10 @@ impl Avatar {
     }
 }
 
-fn wished_velocity(intent: &Intent, row: &PlayerRow) -> Vec3 {
+fn wished_velocity(intent: &Intent, is_firing: bool, row: &PlayerRow) -> Vec3 {
     let (facing, run) = (Look::level(intent.yaw), intent.run());
     let forward = if run.y < 0.0 { run.y * row.backward_factor } else { run.y };
-    let speed = if intent.firing { row.run_mps * row.firing_factor } else { row.run_mps };
+    let speed = if is_firing { row.run_mps * row.firing_factor } else { row.run_mps };
     (facing.right() * run.x + facing.forward() * forward) * speed
 }
 

@@ -68,6 +68,7 @@ rows! {
         /// From rest to full speed, and back.
         spin_up_ticks: u8 = 1..=255,
         backward_factor: f32 = 0.0..=1.0,
+        /// While the trigger is held, and until the weapon is ready after a shot or a switch.
         firing_factor: f32 = 0.0..=1.0,
         /// The share of acceleration left in the air.
         air_factor: f32 = 0.0..=1.0,

@@ -40,6 +40,21 @@ fn running_is_slower_backward_and_while_firing_and_no_faster_diagonally() {
 }
 
 #[test]
+fn clicking_at_a_weapons_cadence_slows_as_much_as_holding_the_trigger() {
+    let mut rig = Rig::sandbox(Rules::Deathmatch);
+    let id = rig.player_at(Vec3::ZERO);
+    let cadence_ticks = rig.tuning().rifle.gun.cadence_ticks.into();
+    rig.intent(id).set_run(0.0, 1.0);
+    for _ in 0..10 {
+        rig.intent(id).triggers.press();
+        rig.run(cadence_ticks);
+    }
+    assert_eq!(rig.player(id).avatar.velocity.get(), at(0.0, 4.0));
+    rig.run(10);
+    assert_eq!(rig.player(id).avatar.velocity.get(), at(0.0, 5.0));
+}
+
+#[test]
 fn a_jump_rises_about_a_metre_and_a_second_press_in_the_air_adds_nothing() {
     let mut rig = Rig::sandbox(Rules::Deathmatch);
     let id = rig.player_at(Vec3::ZERO);
