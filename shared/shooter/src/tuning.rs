@@ -148,6 +148,8 @@ rows! {
         revive_ticks: u16 = 1..=3600,
         revive_health: u8 = 1..=255,
         revive_points: u8,
+        /// A downed player whom nobody has helped up returns after this, unless the wave ends first.
+        respawn_ticks: u16,
     }
     DeathmatchRow {
         kill_limit: u16 = 1..=10_000,
@@ -254,7 +256,7 @@ impl Default for Tuning {
             assault: AssaultRow {
                 waves: 5, first_wave_guards: 3, added_guards: 2, party_factor: 0.5, max_living_guards: 48,
                 break_ticks: 360, rally_ticks: 420,
-                revive_m: 2.0, revive_ticks: 120, revive_health: 50, revive_points: 20,
+                revive_m: 2.0, revive_ticks: 120, revive_health: 50, revive_points: 20, respawn_ticks: 1200,
             },
             deathmatch: DeathmatchRow {
                 kill_limit: 20, time_limit_ticks: 18_000, respawn_ticks: 180, protection_ticks: 120,

@@ -6,7 +6,7 @@ use glam::Vec3;
 use sortie_core::{Outcome, PlayerId, Tick};
 use sortie_map::{Spawn, Walker};
 
-use super::{Referee, dead_players, share_of_best};
+use super::{Referee, dead_players, due_back, respawn_at, share_of_best};
 use crate::player::{Player, percent};
 use crate::world::World;
 use crate::{Effect, GuardKind, Look, Status};
@@ -100,6 +100,15 @@ impl Assault {
         }
     }
 
+    /// A revive that is under way may finish, or its helper would have stood under fire for nothing.
+    fn return_the_unhelped(&mut self, world: &mut World) {
+        for id in due_back(world, world.setup.tuning.assault.respawn_ticks) {
+            if !self.revives.contains_key(&id) {
+                self.admit(world, id);
+            }
+        }
+    }
+
     fn guards_left(&self, world: &World) -> u16 {
         let to_come = if let Stage::Fight { to_come, .. } = self.stage { to_come } else { 0 };
         to_come.saturating_add(world.squad.living().count() as u16)
@@ -126,6 +135,7 @@ impl Referee for Assault {
         }
         self.revive(world, effects);
         let row = world.setup.tuning.assault;
+        self.return_the_unhelped(world);
         if world.now >= Tick(row.rally_ticks.into()) && world.squad.last_contact.is_none() {
             // The break-in is discovered.
             world.squad.alert(self.base.position, f32::INFINITY, self.base.position, world.now);
@@ -151,6 +161,7 @@ impl Referee for Assault {
     fn status(&self, world: &World, id: PlayerId) -> Status {
         let revive = self.revives.iter().find(|&(&fallen, &(by, _))| fallen == id || by == id);
         Status {
+            respawn_at: respawn_at(world, id, world.setup.tuning.assault.respawn_ticks),
             revive_percent: revive
                 .map_or(0, |(_, &(_, ticks))| percent(ticks, world.setup.tuning.assault.revive_ticks)),
             wave: self.wave,

@@ -2,7 +2,7 @@
 
 use sortie_core::{Outcome, PlayerId, Tick};
 
-use super::{Referee, dead_players, share_of_best};
+use super::{Referee, due_back, respawn_at, share_of_best};
 use crate::player::Player;
 use crate::world::World;
 use crate::{Effect, Status};
@@ -23,21 +23,15 @@ impl Referee for Deathmatch {
     }
 
     fn step(&mut self, world: &mut World, _: &mut Vec<Effect>) -> Option<Outcome> {
-        for id in dead_players(world) {
-            if world.now >= self.status(world, id).respawn_at {
-                self.admit(world, id);
-            }
-        }
-        let limits = &world.setup.tuning.deathmatch;
+        let limits = world.setup.tuning.deathmatch;
+        due_back(world, limits.respawn_ticks).into_iter().for_each(|id| self.admit(world, id));
         let has_winner = world.players.values().any(|player| player.kills >= limits.kill_limit.into());
         (has_winner || world.now >= Tick(limits.time_limit_ticks)).then_some(Outcome::Ranked)
     }
 
     fn status(&self, world: &World, id: PlayerId) -> Status {
-        let dead = world.players.get(&id).filter(|player| !player.is_alive());
-        let respawn_at =
-            dead.map(|player| player.died_at + world.setup.tuning.deathmatch.respawn_ticks.into());
-        Status { respawn_at: respawn_at.unwrap_or_default(), ..Status::default() }
+        let respawn_at = respawn_at(world, id, world.setup.tuning.deathmatch.respawn_ticks);
+        Status { respawn_at, ..Status::default() }
     }
 
     fn merit(&self, world: &World, player: &Player) -> f32 {

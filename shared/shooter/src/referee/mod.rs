@@ -6,7 +6,7 @@ mod endless;
 #[cfg(test)]
 mod tests;
 
-use sortie_core::{Outcome, PlayerId};
+use sortie_core::{Outcome, PlayerId, Tick};
 
 use crate::player::Player;
 use crate::world::World;
@@ -38,6 +38,19 @@ pub(crate) fn referee(rules: Rules, world: &mut World) -> Box<dyn Referee> {
 fn share_of_best(world: &World, player: &Player) -> f32 {
     let best = world.players.values().map(|player| player.points).fold(1, i32::max);
     player.points as f32 / best as f32
+}
+
+/// When a dead player returns, or else 0, as in [`Status::respawn_at`].
+fn respawn_at(world: &World, id: PlayerId, wait_ticks: u16) -> Tick {
+    let dead = world.players.get(&id).filter(|player| !player.is_alive());
+    dead.map_or(Tick(0), |player| player.died_at + wait_ticks.into())
+}
+
+/// The dead who have waited that long.
+fn due_back(world: &World, wait_ticks: u16) -> Vec<PlayerId> {
+    let mut dead = dead_players(world);
+    dead.retain(|&id| world.now >= respawn_at(world, id, wait_ticks));
+    dead
 }
 
 fn dead_players(world: &World) -> Vec<PlayerId> {

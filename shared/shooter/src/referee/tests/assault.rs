@@ -117,6 +117,24 @@ fn the_downed_return_for_the_next_wave_and_everyone_is_healed() {
 }
 
 #[test]
+fn a_player_whom_nobody_helps_up_returns_after_20_s_but_a_revive_may_finish() {
+    let mut rig = party(2);
+    rig.carry(SECOND, Vec3::ZERO);
+    rig.kill(SECOND);
+    assert_eq!([FIRST, SECOND].map(|id| status(&rig, id).respawn_at.0), [0, 20 * TICK_HZ]);
+    assert_eq!(rig.until(2000, |rig| rig.player(SECOND).is_alive()), 20 * TICK_HZ);
+    assert_eq!(rig.player(SECOND).avatar.health, 100);
+    assert!(rig.player(SECOND).feet().distance(rig.player(FIRST).feet()) < 5.0);
+
+    rig.carry(SECOND, Vec3::ZERO);
+    rig.kill(SECOND);
+    rig.run(19 * TICK_HZ);
+    rig.carry(FIRST, at(1.0, 0.0));
+    assert_eq!(rig.until(200, |rig| rig.player(SECOND).is_alive()), 2 * TICK_HZ);
+    assert_eq!(rig.player(SECOND).feet(), Vec3::ZERO);
+}
+
+#[test]
 fn the_round_is_lost_only_when_all_are_down() {
     let mut rig = party(2);
     for (id, outcome) in [(FIRST, None), (SECOND, Some(Outcome::Lost))] {
