@@ -201,10 +201,10 @@ mod tests {
                 }
                 intent.weapon = if intent.weapon == Weapon::Rifle { Weapon::Shotgun } else { intent.weapon };
             });
-            assert!(ticks.len() > 5 && ticks.windows(2).all(|pair| pair[1] - pair[0] >= 48), "{ticks:?}");
+            assert!(ticks.len() > 5 && ticks.windows(2).all(|pair| pair[1] - pair[0] >= 42), "{ticks:?}");
             let left: usize =
                 arsenal.slots.iter().map(|it| usize::from(it.magazine) + usize::from(it.reserve)).sum();
-            assert_eq!(left + ticks.len(), 210 + 36 + 25);
+            assert_eq!(left + ticks.len(), 210 + 36 + 32);
         }
     }
 }

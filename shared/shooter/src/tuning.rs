@@ -238,8 +238,8 @@ impl Default for Tuning {
             },
             //            magazine reserve reload  cadence pellets spread  speed  range damage head
             rifle:    weapon(   30,    180,    96, gun(  7,      1,   0.9, 240.0, 150.0,    14, 1.6)),
-            shotgun:  weapon(    6,     30,   126, gun( 48,      9,   4.5, 120.0,  40.0,    11, 1.2)),
-            marksman: weapon(    5,     20,   132, gun( 60,      1,   0.0, 600.0, 300.0,    60, 2.0)),
+            shotgun:  weapon(    6,     30,   126, gun( 42,      9,   6.0, 120.0,  40.0,    15, 1.2)),
+            marksman: weapon(    8,     24,   132, gun( 60,      1,   0.0, 600.0, 300.0,    60, 2.0)),
             pickups: PickupRow { reach_m: 1.2, health: 50, ammo_share: 0.5, return_ticks: 1200 },
             senses: SenseRow {
                 sight_m: 20.0, alert_sight_m: 50.0, sight_cone_deg: 120.0, firing_cone_deg: 10.0,

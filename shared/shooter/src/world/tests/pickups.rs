@@ -42,7 +42,7 @@ fn one_pickup_serves_one_player_and_never_the_dead() {
 #[test]
 fn a_weapon_can_be_held_only_once_it_is_taken() {
     for (supply, weapon, rounds) in
-        [(Supply::Shotgun, Weapon::Shotgun, (6, 30)), (Supply::Marksman, Weapon::Marksman, (5, 20))]
+        [(Supply::Shotgun, Weapon::Shotgun, (6, 30)), (Supply::Marksman, Weapon::Marksman, (8, 24))]
     {
         let (mut rig, id, _) = standing_on(supply);
         rig.intent(id).weapon = weapon;
