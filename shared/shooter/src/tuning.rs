@@ -140,6 +140,9 @@ rows! {
         added_guards: u8,
         /// How much each player after the first adds to a wave.
         party_factor: f32 = 0.0..=4.0,
+        /// Waves shrink in proportion, down to half, on a map whose spawns are on average nearer to each
+        /// other than this. There guards cannot be picked off as they come.
+        roomy_m: f32 = 1.0..=400.0,
         max_living_guards: u16 = 1..=512,
         break_ticks: u16,
         /// After this long without contact, all guards are called to where the party last was.
@@ -254,8 +257,8 @@ impl Default for Tuning {
             normal: difficulty(1.00,  1.0,   1.0,  1.0),
             hard:   difficulty(1.30,  1.2,   1.2,  0.7),
             assault: AssaultRow {
-                waves: 5, first_wave_guards: 3, added_guards: 2, party_factor: 0.5, max_living_guards: 48,
-                break_ticks: 360, rally_ticks: 420,
+                waves: 5, first_wave_guards: 3, added_guards: 2, party_factor: 0.5, roomy_m: 45.0,
+                max_living_guards: 48, break_ticks: 360, rally_ticks: 420,
                 revive_m: 2.0, revive_ticks: 120, revive_health: 50, revive_points: 20, respawn_ticks: 1200,
             },
             deathmatch: DeathmatchRow {

@@ -15,6 +15,8 @@ use crate::{Effect, GuardKind, Look, Status};
 const ENTRY_TICKS: u32 = 130;
 /// A guard enters at one of this many places farthest from the party, so they come from all sides.
 const SPAWN_CHOICES: usize = 12;
+/// However small the map, its waves keep this share of their size.
+const LEAST_MAP_FACTOR: f32 = 0.5;
 /// How far round a spawn the party stands.
 const HUDDLE_M: f32 = 1.5;
 
@@ -44,7 +46,8 @@ impl Assault {
         let (tuning, row) = (&world.setup.tuning, &world.setup.tuning.assault);
         let for_one = f32::from(row.first_wave_guards) + f32::from(row.added_guards) * f32::from(self.wave);
         let by_party = 1.0 + row.party_factor * world.players.len().saturating_sub(1) as f32;
-        let size = for_one * by_party * tuning.difficulty(world.setup.difficulty).count_factor;
+        let by_map = (breadth_m(&world.map.markers.spawns) / row.roomy_m).clamp(LEAST_MAP_FACTOR, 1.0);
+        let size = for_one * by_party * by_map * tuning.difficulty(world.setup.difficulty).count_factor;
         self.wave += 1;
         self.stage = Stage::Fight { to_come: size.round().max(1.0) as u16, next_entry: world.now };
     }
@@ -177,4 +180,10 @@ impl Referee for Assault {
         let progress = f32::from(cleared) / f32::from(world.setup.tuning.assault.waves);
         progress * (1.0 + share_of_best(world, player)) / 2.0
     }
+}
+
+/// The mean distance between two spawns. Unlike a map's bounds, it takes no account of scenery.
+fn breadth_m(spawns: &[Spawn]) -> f32 {
+    let distances = spawns.iter().flat_map(|a| spawns.iter().map(|b| a.position.distance(b.position)));
+    distances.sum::<f32>() / spawns.len().pow(2) as f32
 }

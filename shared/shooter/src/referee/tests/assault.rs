@@ -65,6 +65,19 @@ fn a_wave_scales_with_the_party_and_the_difficulty() {
 }
 
 #[test]
+fn a_wave_shrinks_on_a_cramped_map_but_to_no_less_than_half() {
+    let size = |roomy_m| {
+        let mut rig = party(1);
+        rig.tuning().assault.first_wave_guards = 100;
+        rig.tuning().assault.roomy_m = roomy_m;
+        rig.run(1);
+        status(&rig, FIRST).guards_left
+    };
+    let sizes = [1.0, 50.0, 90.0, 120.0, 400.0].map(size);
+    assert!(matches!(sizes, [100, 100, more, fewer, 50] if (3 * more).abs_diff(4 * fewer) < 4), "{sizes:?}");
+}
+
+#[test]
 fn no_more_guards_live_at_once_than_the_table_allows() {
     let mut rig = party(8);
     rig.tuning().assault.max_living_guards = 5;
