@@ -22,6 +22,8 @@ pub(super) struct Racer {
     progress: Progress,
     /// Whether the others have heard of that progress.
     told: bool,
+    /// Until their first command: when they are taken to be away.
+    away_at: Option<Tick>,
 }
 
 fn progress(table: &Table, now: Tick) -> Progress {
@@ -47,12 +49,12 @@ impl Race {
         kept: Option<Racer>,
         now: Tick,
     ) -> News {
-        let (table, progress) = kept.map(|racer| (racer.table, racer.progress)).unwrap_or_else(|| {
-            let table = Table::new(self.start.clone());
-            let progress = progress(&table, now);
-            (table, progress)
+        let racer = kept.unwrap_or_else(|| {
+            let (table, away_at) = (Table::new(self.start.clone()), Some(now + TUNING.away_ticks));
+            Racer { kind, progress: progress(&table, now), table, told: true, away_at }
         });
-        self.racers.insert(player, Racer { kind, table, progress, told: true });
+        let progress = racer.progress;
+        self.racers.insert(player, Racer { kind, told: true, ..racer });
         News::Progressed(vec![(player, progress)])
     }
 
@@ -62,6 +64,7 @@ impl Race {
 
     pub(super) fn submit(&mut self, player: PlayerId, command: &Command, now: Tick) -> Ruling {
         let Some(racer) = self.racers.get_mut(&player) else { return Ruling::Refused };
+        racer.away_at = None;
         let ruling = racer.table.submit(player, command, |hero| hero == 0);
         if ruling == Ruling::Accepted {
             racer.progress = progress(&racer.table, now);
@@ -110,9 +113,12 @@ impl Race {
             };
             Some(racer.progress.finished? + chase)
         });
-        let last_person_out =
-            people().try_fold(Tick(0), |last, racer| Some(last.max(racer.progress.finished?)));
-        let straggle = last_person_out.filter(|_| has_people).map(|tick| tick + TUNING.straggler_ticks);
+        let awaited_until = |racer: &Racer| {
+            racer.progress.finished.map(|tick| tick + TUNING.straggler_ticks).or(racer.away_at)
+        };
+        let straggle = people()
+            .try_fold(Tick(0), |last, racer| Some(last.max(awaited_until(racer)?)))
+            .filter(|_| people().any(|racer| racer.progress.finished.is_some()));
         let deadline = chases.chain(straggle).min();
         (std::mem::replace(&mut self.deadline, deadline) != deadline).then_some(News::Deadline(deadline))
     }

@@ -17,7 +17,8 @@ pub(super) struct Tuning {
     pub(super) bot_chase_ticks: u32,
     /// What bots get once every person has finished.
     pub(super) straggler_ticks: u32,
-    /// How long a co-operative hero's player can be idle before others may move it.
+    /// How long a player can be idle before others may move their hero, and how long a race waits for the
+    /// first command of one.
     pub(super) away_ticks: u32,
     /// How long a round lasts with no person in it, in case its level is beyond the bots.
     pub(super) unattended_ticks: u32,
@@ -31,6 +32,6 @@ pub(super) const TUNING: Tuning = Tuning {
     chase_ticks_per_turn: 3 * TICK_HZ,
     bot_chase_ticks: 600 * TICK_HZ,
     straggler_ticks: 10 * TICK_HZ,
-    away_ticks: 90 * TICK_HZ,
+    away_ticks: 30 * TICK_HZ,
     unattended_ticks: 900 * TICK_HZ,
 };

@@ -60,11 +60,21 @@ fn a_lone_person_has_unlimited_time_and_can_undo_a_death() {
 }
 
 #[test]
-fn an_idle_racer_holds_the_others_up_for_about_a_minute() {
+fn a_racer_who_never_moves_is_waited_for_until_30_s_after_joining() {
     let mut room = Room::with_people(DASH, 2, FAR);
     room.act(0, "EEE");
-    assert_eq!(room.run_to_end(60), None);
+    assert_eq!(room.run_to_end(60), Some(Outcome::Ranked));
     assert_eq!(room.client(1).effects, [Effect::Finished { player: PlayerId(0) }]);
+    assert_eq!(room.now.0, 30 * TICK_HZ);
+}
+
+#[test]
+fn a_racer_who_has_begun_holds_the_others_up_for_about_a_minute() {
+    let mut room = Room::with_people(DASH, 2, FAR);
+    room.act(0, "EEE");
+    room.run_seconds(25);
+    room.act(1, "E");
+    assert_eq!(room.run_to_end(35), None);
     assert_eq!(room.run_to_end(15), Some(Outcome::Ranked));
     assert_eq!(room.replica(1).deadline(), Some(room.now));
 }

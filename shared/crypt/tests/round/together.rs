@@ -196,10 +196,10 @@ fn a_bot_gives_up_a_hero_to_a_person_and_never_takes_one() {
 #[test]
 fn an_idle_players_hero_is_lent_until_they_act_again() {
     let mut room = Room::with_people(FIELD, 2, 0);
-    room.run_seconds(60);
+    room.run_seconds(25);
     room.act(0, "E");
     assert_eq!(room.heroes(0), [0]);
-    room.run_seconds(60);
+    room.run_seconds(10);
     assert_eq!([room.heroes(0), room.heroes(1)], [vec![0, 1], vec![1]]);
     room.act(0, "2E");
     room.settle();
