@@ -36,7 +36,7 @@ impl FlightBrain {
         // Three even draws make a bell curve with a standard deviation of 1, and no wild tail.
         let bell: f32 = (0..3).map(|_| self.rng.between(-1.0, 1.0)).sum();
         self.misjudged_m = bell * self.aim_error_m * (1.0 + own.stars as f32 / TIRING_STARS);
-        self.column = Some(own.next.number);
+        self.column = Some(own.coming().number);
     }
 
     /// Where the plane would level off if the pilot began to check it after the coming tap.
@@ -66,11 +66,11 @@ impl Brain<Flight> for FlightBrain {
 
     fn think(&mut self, sight: &Sight<'_, Flight>) -> Decision<Flight> {
         let own = sight.own;
-        if self.column != Some(own.next.number) {
+        if self.column != Some(own.coming().number) {
             self.size_up_column(own);
         }
         if self.committed_ticks == 0 {
-            let aim_m = to_m(own.next.centre_mm) + f64::from(self.misjudged_m);
+            let aim_m = to_m(own.coming().centre_mm) + f64::from(self.misjudged_m);
             self.button.held = own.is_flying() && self.levels_off_m(sight.replica.tuning(), own) < aim_m;
             self.committed_ticks = self.tap_ticks;
         }

@@ -23,9 +23,9 @@ pub enum Happening {
     Star,
     /// That star earned a bonus too.
     Bonus,
-    /// Set off a bomb, and lost a life.
+    /// Set off a bomb, which costs a life.
     Bomb,
-    /// Touched nothing, and lost a life.
+    /// Touched nothing, which costs a life, or ends practice.
     Miss,
     /// That life was the last.
     Out,

@@ -29,12 +29,15 @@ pub struct Pilot {
     pub(crate) stars: u32,
     /// The first column that is still to be judged.
     pub(crate) next: Column,
-    /// What was touched in the column before `next`.
+    /// What was touched in the column before the [coming](Self::coming) one.
     pub(crate) last: Touch,
     /// The rearmost column of the pool. It moves on after the pilot is out, for watching.
     pub(crate) rear: Column,
+    /// Stands in for `next` during practice, which leaves the result as it is. At other times it is
+    /// [`Column::FIRST`], which is over before anyone can practise.
+    pub(crate) practice: Column,
 }
-record!(Pilot { height_mm, climb_mm_s, held, grace_ticks, lives, stars, next, last, rear });
+record!(Pilot { height_mm, climb_mm_s, held, grace_ticks, lives, stars, next, last, rear, practice });
 
 impl Pilot {
     /// Height above the start.
@@ -74,7 +77,21 @@ impl Pilot {
 
     /// False for one who is out, or came too late to fly, and watches the others.
     pub fn is_flying(&self) -> bool {
+        self.has_lives() || self.is_practising()
+    }
+
+    /// Whether they are out, and flying on unseen and for nothing. A press begins that, and a miss ends it.
+    pub fn is_practising(&self) -> bool {
+        self.practice != Column::FIRST
+    }
+
+    pub(crate) fn has_lives(&self) -> bool {
         self.lives > 0
+    }
+
+    /// The column that the plane meets next.
+    pub(crate) fn coming(&self) -> Column {
+        if self.is_practising() { self.practice } else { self.next }
     }
 }
 

@@ -35,7 +35,7 @@ pub struct PoolColumn {
     pub centre_m: f32,
     /// Whether this pilot can still touch it.
     pub live: bool,
-    /// The rung that this pilot took or set off, if this is the last column that counted.
+    /// The rung that this pilot took or set off, if this is the last column that they met.
     pub gone: Option<i8>,
 }
 
@@ -71,14 +71,14 @@ impl FlightReplica {
 
     /// The [`POOL_COLUMNS`] standing columns, from the rearmost.
     pub fn pool(&self, own: &Pilot, ticks: f64) -> impl Iterator<Item = PoolColumn> + use<'_> {
-        let own = *own;
+        let (own, coming) = (*own, own.coming().number);
         self.course.columns_from(own.rear).take(POOL_COLUMNS).map(move |column| PoolColumn {
             slot: column.number as usize % POOL_COLUMNS,
             number: column.number,
             ahead_m: self.ahead_m(column.number, ticks),
             centre_m: to_m(column.centre_mm) as f32,
-            live: own.is_flying() && column.number >= own.next.number,
-            gone: own.last.rung().filter(|_| own.next.number.checked_sub(1) == Some(column.number)),
+            live: own.is_flying() && column.number >= coming,
+            gone: own.last.rung().filter(|_| coming.checked_sub(1) == Some(column.number)),
         })
     }
 
@@ -94,7 +94,7 @@ impl FlightReplica {
 
     /// The warning to show a pilot who is far above or below the coming star.
     pub fn stray(&self, own: &Pilot) -> Option<Stray> {
-        let above_m = to_m(own.height_mm.saturating_sub(own.next.centre_mm));
+        let above_m = to_m(own.height_mm.saturating_sub(own.coming().centre_mm));
         let strayed = own.is_flying() && above_m.abs() > self.tuning().stray_warning_m;
         strayed.then_some(if above_m > 0.0 { Stray::Above } else { Stray::Below })
     }

@@ -30,7 +30,7 @@ pub enum Goal {
 /// - In a campaign they get no more lives than the best of those has left, and must fly at least half
 ///   of the course.
 ///
-/// Anyone else watches until the next round.
+/// Anyone else watches or [practises](Pilot::is_practising) until the next round.
 #[derive(Clone, Debug)]
 pub struct Flight {
     course: Course,
@@ -76,7 +76,7 @@ impl Flight {
     /// Those whose flying keeps the round going.
     fn contenders(&self) -> impl Iterator<Item = &Seat> {
         let counts = |seat: &Seat| self.goal == Goal::Campaign || seat.kind != PlayerKind::FillIn;
-        self.seats.values().filter(move |seat| seat.pilot.is_flying() && counts(seat))
+        self.seats.values().filter(move |seat| seat.pilot.has_lives() && counts(seat))
     }
 
     fn newcomer(&self) -> Pilot {
@@ -184,7 +184,7 @@ impl Mode for Flight {
     }
 
     fn entities(&self) -> impl Iterator<Item = (EntityId, Plane)> {
-        self.seats.iter().filter(|(_, seat)| seat.pilot.is_flying()).map(|(player, seat)| {
+        self.seats.iter().filter(|(_, seat)| seat.pilot.has_lives()).map(|(player, seat)| {
             (EntityId { index: player.0.into(), generation: seat.generation }, Plane::of(&seat.pilot))
         })
     }
@@ -194,7 +194,8 @@ impl Mode for Flight {
     }
 
     fn notices(&self, viewer: PlayerId, effect: &Effect) -> bool {
-        effect.player != viewer
+        let is_practice = |seat: &Seat| effect.column >= seat.pilot.next.number;
+        effect.player != viewer && !self.seats.get(&effect.player).is_some_and(is_practice)
     }
 
     fn deed(effect: &Effect, player: PlayerId) -> Option<Deed> {

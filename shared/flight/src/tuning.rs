@@ -57,7 +57,7 @@ pub struct Tuning {
 
     /// How long a late joiner's plane keeps level by itself, unless the button is pressed sooner.
     pub grace_ticks: u16,
-    /// The least time from the end of that grace to the first column that counts.
+    /// The least time from the end of that grace, or the start of practice, to the first column.
     pub run_up_ticks: u16,
 }
 

@@ -87,8 +87,12 @@ fn hint(
     let (hint, mut visibility) = hint.into_inner();
     let words = match moment.followed.and_then(|flyer| room.member(flyer.player)) {
         _ if room.is_over() => None,
-        Some(pilot) if pilot.id != room.me => {
-            Some([format!("Watching {}", pilot.name), "You fly again in the next round.".into()])
+        Some(pilot) if pilot.id != room.me => Some([
+            format!("Watching {}", pilot.name),
+            format!("Hold {} to practise until the next round.", controls.prompt(Action::Climb)),
+        ]),
+        Some(_) if round.view.own.to.is_practising() => {
+            Some(["Practice".into(), "Nothing counts, and a miss ends it.".into()])
         }
         Some(_) if round.view.tick < hint.lesson_ends_at_tick => Some([
             format!("Hold {} to climb, let go to fall", controls.prompt(Action::Climb)),
@@ -126,6 +130,7 @@ fn call_out(
     let Some(last) = happened.read().filter(|it| it.effect.player == room.me).last() else { return };
     let tuning = round.replica.tuning();
     let (words, fill) = match last.effect.what {
+        Happening::Star if round.view.own.to.is_practising() => ("Star!".into(), GAIN),
         Happening::Star => (format!("+{}", tuning.star_points), GAIN),
         Happening::Bonus => (format!("Bonus +{}", tuning.star_points + tuning.bonus_points), GAIN),
         Happening::Bomb => ("Bomb!".into(), ORANGE),

@@ -1,6 +1,6 @@
 //! Prediction, and the pool of columns.
 
-use proptest::array::uniform12;
+use proptest::array::uniform14;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sortie_core::{Mode, PlayerKind, Record, Replica, Tick};
@@ -32,7 +32,7 @@ proptest! {
 
     #[test]
     fn a_nonsensical_snapshot_does_no_harm(
-        numbers in uniform12(prop_oneof![Just(i32::MIN), Just(-1), Just(i32::MAX), any::<i32>()]),
+        numbers in uniform14(prop_oneof![Just(i32::MIN), Just(-1), Just(i32::MAX), any::<i32>()]),
         tick: u32,
         held: bool,
     ) {

@@ -3,6 +3,7 @@
 mod bots;
 mod client;
 mod joining;
+mod practice;
 mod rules;
 mod sky;
 mod tuning;

@@ -113,7 +113,7 @@ fn a_bomb_costs_a_life_and_the_plane_flies_on() {
 fn a_pilot_who_is_out_keeps_the_result_and_watches_the_course_go_by() {
     let mut sky = Sky::high_score(6, [Hands::perfect(), Hands::perfect()]);
     sky.pass(3);
-    sky.hands.insert(BEN, Hands::Holding);
+    sky.hands.insert(BEN, Hands::Off);
     sky.pass(8);
     let result = sky.round.score(BEN);
     assert!(result.points >= 6 && !sky.own(BEN).is_flying());
