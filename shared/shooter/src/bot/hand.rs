@@ -14,7 +14,7 @@ const ON_TARGET_RADIANS: f32 = 0.12;
 pub(super) struct Hand {
     pub(super) look: Look,
     /// From 0 for a beginner to 1 for a good player.
-    skill: f32,
+    pub(super) skill: f32,
     reacts_at: Tick,
     /// Where it believes the target to be, which trails where it is.
     believed: Option<Vec3>,

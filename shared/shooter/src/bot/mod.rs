@@ -71,6 +71,11 @@ impl Brain<Shooter> for Bot {
 }
 
 impl Bot {
+    #[cfg(test)]
+    pub(crate) fn set_skill(&mut self, skill: f32) {
+        self.hand.skill = skill;
+    }
+
     fn feel(&mut self, sight: &Sight<'_, Shooter>) {
         let avatar = &sight.own.avatar;
         if self.life.replace(avatar.life) != Some(avatar.life) {
