@@ -1,23 +1,21 @@
-//! The admin port, and the log.
+//! The admin port and its orders.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::Value;
 use sortie_netclient::{DialError, Ended, Notice};
 use sortie_protocol::RefusalCode;
-use sortie_server::{Admin, Config, Host, Listen, Playlist, RoomConfig, Server};
-use sortie_tests::{Finished, Guest, Running, Served, eventually, server_command};
+use sortie_tests::{Finished, Guest, Served, eventually, server_command};
 
 use crate::{dialler, join, wait_for, write};
 
-const HOSTILE_NAME: &str = "E\x1b[2J\"}\n\u{202e}ve";
-const CLEANED_NAME: &str = "E[2J\"} ve";
+pub(crate) const HOSTILE_NAME: &str = "E\x1b[2J\"}\n\u{202e}ve";
+pub(crate) const CLEANED_NAME: &str = "E[2J\"} ve";
 
 /// The status and the body.
-fn http(address: SocketAddr, request: &str, token: &str) -> (u16, String) {
+pub(crate) fn http(address: SocketAddr, request: &str, token: &str) -> (u16, String) {
     http_with(address, request, token, "")
 }
 
@@ -30,7 +28,7 @@ fn http_with(address: SocketAddr, request: &str, token: &str, body: &str) -> (u1
     (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
 }
 
-fn refusal(served: &Served) -> Option<(RefusalCode, String)> {
+pub(crate) fn refusal(served: &Served) -> Option<(RefusalCode, String)> {
     match dialler(served.address).join(&Guest::person("Ada").request) {
         Ok(_) => None,
         Err(DialError::Refused(refusal)) => Some((refusal.code, refusal.message)),
@@ -152,39 +150,6 @@ fn a_script_can_hand_back_an_id_as_status_gave_it() {
 }
 
 #[test]
-fn a_ban_outlives_a_kill_until_it_is_lifted() {
-    let mut served = Served::start("--mode flight");
-    let eve = join(served.address, Guest::person("Eve"));
-    assert_eq!(served.admin("ban eve --reason Spam").stdout, "Banned 127.0.0.1/32, and kicked [\"Eve\"].\n");
-    let notice = "You are banned from this server: Spam";
-    wait_for(&eve, |client| client.ended() == Some(&Ended::Goodbye(notice.into())));
-    assert!(served.admin("ban 192.0.2.0/24 --for 7days").stdout.starts_with("Banned 192.0.2.0/24 until 2"));
-    assert!(served.admin("unban 192.0.2.7").complaint().ends_with("192.0.2.0/24 still covers it."));
-    served.admin("ban 192.0.2.7 --json").json(0);
-    assert!(served.admin("unban 192.0.2.7").stdout.ends_with("192.0.2.0/24 still covers it.\n"));
-
-    served.restart();
-    assert_eq!(refusal(&served), Some((RefusalCode::Banned, notice.into())));
-    assert_eq!(served.admin("bans").stdout.lines().count(), 2);
-    assert!(served.admin("unban Ada").complaint().contains("No ban"));
-    served.admin("unban Eve --json").json(0);
-    served.restart();
-    assert_eq!(refusal(&served), None);
-    assert!(served.admin("bans --json").json(0)["bans"][0]["until"].is_string());
-}
-
-#[test]
-fn a_player_whose_game_has_died_is_listed_as_away_and_can_be_banned_by_name() {
-    let served = Served::start("--mode flight");
-    let bot = served.bots("");
-    eventually(|| served.admin("status").stdout.contains("Rivet"));
-    drop(bot);
-    eventually(|| served.admin("status").stdout.contains(" away "));
-    assert_eq!(served.admin("ban rivet").stdout, "Banned 127.0.0.1/32, and kicked [\"Rivet\"].\n");
-    assert!(!served.admin("status").stdout.contains("Rivet"));
-}
-
-#[test]
 fn a_player_who_has_restarted_their_game_can_be_kicked_by_name() {
     let served = Served::start("--mode flight");
     let bot = served.bots("");
@@ -194,57 +159,6 @@ fn a_player_who_has_restarted_their_game_can_be_kicked_by_name() {
     let again = join(served.address, Guest::person("Rivet"));
     assert_eq!(served.admin("kick rivet").stdout, "Kicked \"Rivet\".\n");
     wait_for(&again, |client| client.ended().is_some());
-}
-
-#[test]
-fn a_ban_writes_over_neither_another_servers_nor_an_unfinished_edit() {
-    let first = Served::start("--mode flight");
-    let mut command = server_command("--bind 127.0.0.1 --port 0 --mode flight --data-dir");
-    let mut second = Served::by(command.arg(&first.data_dir));
-    second.data_dir = first.data_dir.clone();
-    first.admin("ban 192.0.2.1 --json").json(0);
-    second.admin("ban 192.0.2.2 --json").json(0);
-    first.admin("unban 192.0.2.1 --json").json(0);
-    let file = first.data_dir.join("bans.toml");
-    let stored = std::fs::read_to_string(&file).unwrap();
-    assert!(stored.contains("192.0.2.2") && !stored.contains("192.0.2.1"), "{stored}");
-
-    std::fs::write(&file, "[[ban").unwrap();
-    assert!(first.admin("ban 192.0.2.3").complaint().contains("bans.toml: line 1"));
-    assert_eq!(std::fs::read(file).unwrap(), b"[[ban");
-}
-
-#[test]
-fn a_kill_while_bans_are_being_written_loses_none_that_was_confirmed() {
-    let mut served = Served::start("--mode flight");
-    let token = std::fs::read_to_string(served.data_dir.join("admin.token")).unwrap();
-    let confirmed = Mutex::new(Vec::new());
-    for lap in 0..5 {
-        let admin = served.admin;
-        let ban = |target: &String| {
-            let (mut stream, mut answer) = (TcpStream::connect(admin).ok()?, String::new());
-            let body = format!("{{\"target\": \"{target}\"}}");
-            let head = format!("Authorization: Bearer {}\r\nContent-Length: {}", token.trim(), body.len());
-            write!(stream, "POST /v1/admin/ban HTTP/1.1\r\n{head}\r\n\r\n{body}").ok()?;
-            stream.read_to_string(&mut answer).ok().filter(|_| answer.contains("Banned"))
-        };
-        std::thread::scope(|scope| {
-            for writer in 0..4 {
-                let targets = (0..=255).map(move |last| format!("10.{lap}.{writer}.{last}/32"));
-                let (ban, confirmed) = (&ban, &confirmed);
-                scope.spawn(move || {
-                    targets
-                        .take_while(|it| ban(it).is_some())
-                        .for_each(|it| confirmed.lock().unwrap().push(it));
-                });
-            }
-            eventually(|| confirmed.lock().unwrap().len() > 20 * (lap + 1));
-            served.process.signal("KILL");
-        });
-        served.restart();
-        let kept = served.admin("bans").stdout;
-        assert!(confirmed.lock().unwrap().iter().all(|target| kept.contains(target)));
-    }
 }
 
 #[test]
@@ -264,91 +178,6 @@ fn a_second_server_is_told_that_the_admin_port_is_taken() {
     let first = Served::start("--mode flight");
     let args = format!("--bind 127.0.0.1 --port 0 --mode flight --admin-port {}", first.admin.port());
     assert!(Finished::of(&mut server_command(&args)).complaint().contains("choose one with --admin-port"));
-}
-
-#[test]
-fn metrics_count_ticks_players_bytes_loss_and_refusals() {
-    let served = Served::start("--mode flight --password sesame");
-    let _bots = served.bots("--count 2 --loss 20 --password sesame");
-    refusal(&served);
-    let value = |text: &str, series: &str| -> f64 {
-        let line = text.lines().find_map(|line| line.strip_prefix("sortie_")?.strip_prefix(series));
-        line.map_or(0.0, |value| value.trim().parse().unwrap())
-    };
-    let rising = ["tick_seconds_count", "tick_phase_seconds_total{phase=\"simulate\"}", "sent_bytes_total"];
-    let rising = [&rising[..], &["received_bytes_total", "lost_datagrams_total"]].concat();
-    let mut text = String::new();
-    eventually(|| {
-        text = http(served.admin, "GET /metrics", "").1;
-        value(&text, "players{kind=\"bot\",room=\"flight\"}") == 2.0
-            && rising.iter().all(|it| value(&text, it) > 0.0)
-    });
-    assert_eq!(value(&text, "refusals_total{reason=\"password\"}"), 1.0);
-}
-
-#[test]
-fn health_fails_while_the_tick_is_stuck_and_metrics_still_answer() {
-    let gate = Arc::new(Mutex::new(()));
-    let (closed, passage) = (gate.lock().unwrap(), gate.clone());
-    let stuck = Playlist::of("flight", "sky", move |deal| {
-        drop(passage.lock());
-        sortie_flight::Flight::new(Default::default(), deal.seed, sortie_flight::Goal::HighScore)
-    });
-    let server = Server::new(Config::new(vec![RoomConfig::new("a", stuck)], 1)).unwrap();
-    let admin = Admin { address: ([127, 0, 0, 1], 0).into(), refit: Arc::new(|_, _, _| unreachable!()) };
-    let listen = Listen { bind: Some([127, 0, 0, 1].into()), admin: Some(admin), ..Listen::default() };
-    let host = Host::start(server, &listen).unwrap();
-    let (closed, admin) = (closed, host.admin_address().unwrap());
-    eventually(|| http(admin, "GET /healthz", "").0 == 200);
-    let _bot = Running::start(&mut server_command(&format!("bots --connect {}", host.address())));
-    eventually(|| http(admin, "GET /healthz", "").0 == 503);
-    assert_eq!(http(admin, "GET /metrics", "").0, 200);
-    let health = Finished::of(&mut server_command(&format!("admin health --admin-port {}", admin.port())));
-    assert!(health.complaint().contains("stopped ticking"));
-    drop(closed);
-    eventually(|| http(admin, "GET /healthz", "").0 == 200);
-}
-
-#[test]
-#[cfg(unix)]
-fn the_log_is_one_line_an_event_in_either_form_and_has_no_secret_at_any_level() {
-    for (format, signal) in [("plain", "INT"), ("json", "TERM")] {
-        let mut command = server_command("--bind 127.0.0.1 --port 0 --mode flight --password sesame");
-        let mut served = Served::by(command.env("SORTIE_LOG_FORMAT", format).env("SORTIE_LOG", "trace"));
-        let mut guest = Guest::person(HOSTILE_NAME);
-        guest.request.password = Some("sesamoid".into());
-        assert!(dialler(served.address).join(&guest.request).is_err());
-        guest.request.password = Some("sesame".into());
-        let eve = join(served.address, guest);
-        eve.with(|client, _| client.say("a\nb \x1b[31m\""));
-        served.process.logged("chat");
-        served.admin("say Bye --json").json(0);
-        served.process.signal(signal);
-        wait_for(&eve, |it| it.ended() == Some(&Ended::Goodbye("The server is shutting down.".into())));
-
-        let (finished, token) = (served.process.finish(), served.data_dir.join("admin.token"));
-        let (log, token) = (finished.stderr, std::fs::read_to_string(token).unwrap());
-        assert_eq!(finished.code, Some(0));
-        assert!(["sesam", token.trim(), "\x1b", "\u{202e}"].iter().all(|it| !log.contains(it)), "{log}");
-        let chat = log.lines().find(|line| line.contains("chat")).unwrap();
-        if format == "json" {
-            assert!(log.lines().all(|line| serde_json::from_str::<Value>(line).is_ok()), "{log}");
-            let chat: Value = serde_json::from_str(chat).unwrap();
-            assert_eq!([&chat["player"], &chat["text"]], [CLEANED_NAME, "a b [31m\""]);
-        } else {
-            assert!(chat.ends_with(r#"player="E[2J\"} ve" text="a b [31m\"""#), "{chat}");
-        }
-    }
-}
-
-#[test]
-fn the_log_names_the_data_folder_and_who_did_best_in_a_round() {
-    let folder = tempfile::tempdir().unwrap();
-    let level = write(&folder, "short.toml", "name = 'Short'\ngrid = '>.D'");
-    let mut served = Served::by(server_command("--bind 127.0.0.1 --port 0 --mode crypt --map").arg(level));
-    assert!(served.process.logged("listening").contains("sortie-server\""));
-    let _ada = join(served.address, Guest::person("Ada").on_autopilot());
-    assert!(served.process.logged("round over").contains("best=\"Ada\" points="));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod admin;
 #[cfg(unix)]
 mod agones;
 mod architecture;
+mod bans;
 mod browsers;
 mod config;
 mod downloads;
@@ -16,6 +17,7 @@ mod matches;
 mod refusals;
 mod tools;
 mod version_1;
+mod watching;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;

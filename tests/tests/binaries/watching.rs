@@ -1,0 +1,96 @@
+//! What an operator watches: metrics, health and the log.
+
+use std::sync::{Arc, Mutex};
+
+use serde_json::Value;
+use sortie_netclient::Ended;
+use sortie_server::{Admin, Config, Host, Listen, Playlist, RoomConfig, Server};
+use sortie_tests::{Finished, Guest, Running, Served, eventually, server_command};
+
+use crate::admin::{CLEANED_NAME, HOSTILE_NAME, http, refusal};
+use crate::{dialler, join, wait_for, write};
+
+#[test]
+fn metrics_count_ticks_players_bytes_loss_and_refusals() {
+    let served = Served::start("--mode flight --password sesame");
+    let _bots = served.bots("--count 2 --loss 20 --password sesame");
+    refusal(&served);
+    let value = |text: &str, series: &str| -> f64 {
+        let line = text.lines().find_map(|line| line.strip_prefix("sortie_")?.strip_prefix(series));
+        line.map_or(0.0, |value| value.trim().parse().unwrap())
+    };
+    let rising = ["tick_seconds_count", "tick_phase_seconds_total{phase=\"simulate\"}", "sent_bytes_total"];
+    let rising = [&rising[..], &["received_bytes_total", "lost_datagrams_total"]].concat();
+    let mut text = String::new();
+    eventually(|| {
+        text = http(served.admin, "GET /metrics", "").1;
+        value(&text, "players{kind=\"bot\",room=\"flight\"}") == 2.0
+            && rising.iter().all(|it| value(&text, it) > 0.0)
+    });
+    assert_eq!(value(&text, "refusals_total{reason=\"password\"}"), 1.0);
+}
+
+#[test]
+fn health_fails_while_the_tick_is_stuck_and_metrics_still_answer() {
+    let gate = Arc::new(Mutex::new(()));
+    let (closed, passage) = (gate.lock().unwrap(), gate.clone());
+    let stuck = Playlist::of("flight", "sky", move |deal| {
+        drop(passage.lock());
+        sortie_flight::Flight::new(Default::default(), deal.seed, sortie_flight::Goal::HighScore)
+    });
+    let server = Server::new(Config::new(vec![RoomConfig::new("a", stuck)], 1)).unwrap();
+    let admin = Admin { address: ([127, 0, 0, 1], 0).into(), refit: Arc::new(|_, _, _| unreachable!()) };
+    let listen = Listen { bind: Some([127, 0, 0, 1].into()), admin: Some(admin), ..Listen::default() };
+    let host = Host::start(server, &listen).unwrap();
+    let (closed, admin) = (closed, host.admin_address().unwrap());
+    eventually(|| http(admin, "GET /healthz", "").0 == 200);
+    let _bot = Running::start(&mut server_command(&format!("bots --connect {}", host.address())));
+    eventually(|| http(admin, "GET /healthz", "").0 == 503);
+    assert_eq!(http(admin, "GET /metrics", "").0, 200);
+    let health = Finished::of(&mut server_command(&format!("admin health --admin-port {}", admin.port())));
+    assert!(health.complaint().contains("stopped ticking"));
+    drop(closed);
+    eventually(|| http(admin, "GET /healthz", "").0 == 200);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_log_is_one_line_an_event_in_either_form_and_has_no_secret_at_any_level() {
+    for (format, signal) in [("plain", "INT"), ("json", "TERM")] {
+        let mut command = server_command("--bind 127.0.0.1 --port 0 --mode flight --password sesame");
+        let mut served = Served::by(command.env("SORTIE_LOG_FORMAT", format).env("SORTIE_LOG", "trace"));
+        let mut guest = Guest::person(HOSTILE_NAME);
+        guest.request.password = Some("sesamoid".into());
+        assert!(dialler(served.address).join(&guest.request).is_err());
+        guest.request.password = Some("sesame".into());
+        let eve = join(served.address, guest);
+        eve.with(|client, _| client.say("a\nb \x1b[31m\""));
+        served.process.logged("chat");
+        served.admin("say Bye --json").json(0);
+        served.process.signal(signal);
+        wait_for(&eve, |it| it.ended() == Some(&Ended::Goodbye("The server is shutting down.".into())));
+
+        let (finished, token) = (served.process.finish(), served.data_dir.join("admin.token"));
+        let (log, token) = (finished.stderr, std::fs::read_to_string(token).unwrap());
+        assert_eq!(finished.code, Some(0));
+        assert!(["sesam", token.trim(), "\x1b", "\u{202e}"].iter().all(|it| !log.contains(it)), "{log}");
+        let chat = log.lines().find(|line| line.contains("chat")).unwrap();
+        if format == "json" {
+            assert!(log.lines().all(|line| serde_json::from_str::<Value>(line).is_ok()), "{log}");
+            let chat: Value = serde_json::from_str(chat).unwrap();
+            assert_eq!([&chat["player"], &chat["text"]], [CLEANED_NAME, "a b [31m\""]);
+        } else {
+            assert!(chat.ends_with(r#"player="E[2J\"} ve" text="a b [31m\"""#), "{chat}");
+        }
+    }
+}
+
+#[test]
+fn the_log_names_the_data_folder_and_who_did_best_in_a_round() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = write(&folder, "short.toml", "name = 'Short'\ngrid = '>.D'");
+    let mut served = Served::by(server_command("--bind 127.0.0.1 --port 0 --mode crypt --map").arg(level));
+    assert!(served.process.logged("listening").contains("sortie-server\""));
+    let _ada = join(served.address, Guest::person("Ada").on_autopilot());
+    assert!(served.process.logged("round over").contains("best=\"Ada\" points="));
+}
