@@ -8,7 +8,7 @@ use sortie_server::ModeName;
 
 use super::MAX_PASSWORD_CHARS;
 use super::connecting::Connect;
-use super::modes::{DIFFICULTIES, MODES, pitch};
+use super::modes::{DIFFICULTIES, MODES, guards_at, pitch};
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
@@ -54,6 +54,7 @@ fn show(
         &[(true, "One for each game"), (false, "This game only")],
     );
     menu.choice("Difficulty", &mut hosting.difficulty, &DIFFICULTIES);
+    menu.explain(guards_at(hosting.difficulty));
     menu.choice("Open to", &mut hosting.is_local, &[(false, "The network"), (true, "This computer only")]);
     menu.field("Port", port, 5);
     menu.explain("For friends beyond your router, forward this port for both TCP and UDP.");

@@ -30,6 +30,14 @@ pub(super) fn pitch(mode: ModeName) -> &'static str {
     }
 }
 
+pub(super) fn guards_at(difficulty: Difficulty) -> &'static str {
+    match difficulty {
+        Difficulty::Easy => "Fewer guards, slower to react, with weaker bullets.",
+        Difficulty::Normal => "The guards as they are meant to be met.",
+        Difficulty::Hard => "More guards, tougher and quicker.",
+    }
+}
+
 pub(super) fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
