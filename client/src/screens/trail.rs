@@ -25,6 +25,7 @@ pub(super) enum Screen {
     Keys,
     Pause,
     Scoreboard,
+    Ending,
     Chat,
     Alert,
 }

@@ -43,7 +43,7 @@ impl Player {
 pub(crate) struct Session {
     pub(crate) online: Online,
     venue: Venue,
-    solo: Option<(ModeName, Difficulty)>,
+    solo: Option<Plan>,
 }
 
 /// The room as it was at the start of this frame. With no session it is empty.
@@ -58,6 +58,11 @@ impl Room {
     /// Whether the round's results are up.
     pub(crate) fn is_over(&self) -> bool {
         matches!(self.phase, Phase::Results { .. })
+    }
+
+    /// Whether the round is the one that ends a campaign.
+    pub(crate) fn is_last_stage(&self) -> bool {
+        self.round.and_then(|round| round.stage).is_some_and(|(stage, of)| stage == of)
     }
 
     pub(crate) fn name_of(&self, player: PlayerId) -> &str {
@@ -82,10 +87,7 @@ impl Session {
     /// Blocks until the room has answered over UDP. An error is one sentence for the player.
     pub(crate) fn open(plan: Plan, player: Player, data: &DataDir) -> anyhow::Result<Self> {
         let seed = getrandom::u64().map_err(anyhow::Error::msg)?;
-        let solo = match &plan {
-            Plan::Solo { mode, difficulty, .. } => Some((*mode, *difficulty)),
-            Plan::Join { .. } | Plan::Host(_) => None,
-        };
+        let solo = matches!(plan, Plan::Solo { .. }).then(|| plan.clone());
         let (venue, room) = plan.prepare(seed, &player.name, data)?;
         let (Player { name, colour, has_autopilot }, password) = (player, venue.password.clone());
         let dialler = venue.dialler(data);
@@ -113,7 +115,15 @@ impl Session {
 
     /// What is being played, if nobody else can join.
     pub(crate) fn solo(&self) -> Option<(ModeName, Difficulty)> {
-        self.solo
+        match self.solo {
+            Some(Plan::Solo { mode, difficulty, .. }) => Some((mode, difficulty)),
+            Some(Plan::Join { .. } | Plan::Host(_)) | None => None,
+        }
+    }
+
+    /// How to begin the same solo game afresh.
+    pub(crate) fn solo_plan(&self) -> Option<&Plan> {
+        self.solo.as_ref()
     }
 
     /// Stops or restarts a server of our own, and the client's clock with it.

@@ -62,6 +62,11 @@ impl Venue {
 }
 
 impl Plan {
+    /// The crypt alone, from that built-in level on.
+    pub(crate) fn level(id: &str) -> Self {
+        Self::Solo { mode: ModeName::Crypt, map: Some(id.into()), difficulty: default() }
+    }
+
     /// The server, running, and the room to ask it for.
     pub(super) fn prepare(
         self,

@@ -10,16 +10,22 @@ use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::{Hand, choices, control_for};
 use crate::crypt::{GAME, Step};
 use crate::round::Round;
+use crate::session::Room;
 use crate::theme::{self, label};
-use crate::ui::set_text;
+use crate::ui::{set_text, set_visible};
 
 const GAP_PX: f32 = 6.0;
 const BUTTON_PX: Vec2 = Vec2::new((CORNER_PX.x - 2.0 * GAP_PX) / 3.0, (CORNER_PX.y - GAP_PX) / 2.0);
 const CAPTION_PX: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), build).add_systems(Update, (restyle, name_keys).in_set(Step::Label));
+    app.add_systems(OnEnter(GAME), build)
+        .add_systems(Update, (restyle, name_keys, make_way).in_set(Step::Label));
 }
+
+/// A corner's buttons.
+#[derive(Component)]
+struct Pad;
 
 /// One of the crypt's buttons.
 #[derive(Component)]
@@ -64,6 +70,7 @@ fn build(round: Res<Round<Crypt>>, glyphs: Res<Glyphs>, mut commands: Commands) 
     };
     let (arrow, turn) = (ImageNode::new(glyphs.arrow.clone()), ImageNode::new(glyphs.turn.clone()));
     commands.spawn((
+        Pad,
         root(Layer::Panels),
         Node { left: px(MARGIN_PX), ..corner.clone() },
         children![
@@ -76,7 +83,7 @@ fn build(round: Res<Round<Crypt>>, glyphs: Res<Glyphs>, mut commands: Commands) 
         ],
     ));
 
-    let mut aids = commands.spawn((root(Layer::Panels), Node { right: px(MARGIN_PX), ..corner }));
+    let mut aids = commands.spawn((Pad, root(Layer::Panels), Node { right: px(MARGIN_PX), ..corner }));
     if !round.replica.is_race() {
         aids.with_child(button(
             Action::NextHero,
@@ -100,6 +107,11 @@ fn build(round: Res<Round<Crypt>>, glyphs: Res<Glyphs>, mut commands: Commands) 
         );
         aids.with_child(button(action, BUTTON_PX.x, face));
     }
+}
+
+/// In a small window the results' own buttons need the room.
+fn make_way(room: Res<Room>, mut pads: Query<&mut Visibility, With<Pad>>) {
+    pads.iter_mut().for_each(|mut visibility| set_visible(&mut visibility, !room.is_over()));
 }
 
 fn is_of_use(action: Action, replica: &CryptReplica) -> bool {

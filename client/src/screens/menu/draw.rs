@@ -50,9 +50,10 @@ impl Drawing for Picture {
             ..whole_window()
         };
         let at_left = Node { align_items: AlignItems::Start, padding: UiRect::left(vw(5)), ..whole_window() };
+        // A stop that scales to the very middle of a pixel is drawn twice, as a dark line.
         let shade = LinearGradient::to_right(vec![
             ColorStop::percent(INK.with_alpha(0.97), 0),
-            ColorStop::px(INK.with_alpha(0.93), 250),
+            ColorStop::px(INK.with_alpha(0.93), 256),
             ColorStop::px(INK.with_alpha(0.82), 400),
             ColorStop::px(INK.with_alpha(0.0), 720),
         ]);
@@ -70,7 +71,7 @@ impl Drawing for Picture {
                     root.spawn(bare(300.0))
                 }
                 Frame::Strip => root.spawn(bare(420.0)),
-                Frame::Foot => root.spawn(bare(200.0)),
+                Frame::Foot => root.spawn(bare(200.0 * self.page.items.len() as f32)),
                 Frame::Narrow => root.spawn(theme::card(360.0)),
                 Frame::Card => {
                     // Its top stands still as items come and go, so that an arrow stays under the pointer.

@@ -34,7 +34,8 @@ pub(super) fn route_by_session(
     mut trail: ResMut<Trail>,
 ) {
     let is_playing = session.is_some();
-    let is_changing_room = !is_playing && trail.has(Screen::Connecting) && trail.has(Screen::Pause);
+    let was_asked_in_game = trail.has(Screen::Pause) || trail.has(Screen::Ending);
+    let is_changing_room = !is_playing && trail.has(Screen::Connecting) && was_asked_in_game;
     if was_playing.replace(is_playing) != Some(is_playing) {
         trail.close_all();
         if !is_playing {

@@ -2,13 +2,16 @@
 
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
+use sortie_server::ModeName;
 
+use super::Connect;
 use crate::args::Args;
 use crate::controls::{Action, Controls};
+use crate::round::{Game, Shown};
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
-use crate::session::Session;
+use crate::session::{Plan, Session};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, open.in_set(Step::Route).run_if(resource_exists::<Session>));
@@ -35,7 +38,12 @@ fn open_on_looking_away(mut changes: MessageReader<WindowFocused>, mut trail: Re
     }
 }
 
-fn show(session: Res<Session>, (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>), mut commands: Commands) {
+fn show(
+    session: Res<Session>,
+    (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>),
+    mut connect: MessageWriter<Connect>,
+    mut commands: Commands,
+) {
     let (is_solo, hosted_port) = (session.solo().is_some(), session.venue().hosted_port());
     menu.begin(Frame::Narrow, if is_solo { "Paused" } else { "Menu" });
     match (is_solo, hosted_port) {
@@ -59,13 +67,26 @@ fn show(session: Res<Session>, (mut menu, mut trail): (ResMut<Menu>, ResMut<Trai
     if menu.button("Settings") {
         trail.open(Screen::Settings);
     }
+    // The crypt has a key for this, which keeps to the level that the player has reached.
+    let afresh = session.solo_plan().filter(|it| !matches!(it, Plan::Solo { mode: ModeName::Crypt, .. }));
+    if let Some(plan) = afresh.filter(|_| menu.button("Start over")) {
+        connect.write(Connect(plan.clone()));
+    }
     if menu.button(if !is_solo && hosted_port.is_some() { "End the game for all" } else { "Leave the game" })
     {
         commands.remove_resource::<Session>();
     }
 }
 
-fn stop_time(trail: Res<Trail>, session: Option<Res<Session>>, mut time: ResMut<Time<Virtual>>) {
+/// Behind a game's last results only the server stops, and the scene lives on. It also waits while a scene
+/// is being built, as the autopilot would play the round unseen.
+fn stop_time(
+    trail: Res<Trail>,
+    session: Option<Res<Session>>,
+    (game, shown): (Res<State<Game>>, Res<Shown>),
+    mut was_held: Local<bool>,
+    mut time: ResMut<Time<Virtual>>,
+) {
     let solo = session.filter(|session| session.solo().is_some());
     let is_paused = solo.is_some() && (trail.has(Screen::Pause) || trail.has(Screen::Alert));
     if is_paused != time.is_paused() {
@@ -74,7 +95,11 @@ fn stop_time(trail: Res<Trail>, session: Option<Res<Session>>, mut time: ResMut<
         } else {
             time.unpause();
         }
-        solo.inspect(|session| session.set_paused(is_paused));
+    }
+    let is_building = **game != Game::NONE && !shown.is_ready();
+    let is_held = is_paused || (solo.is_some() && (is_building || trail.has(Screen::Ending)));
+    if std::mem::replace(&mut *was_held, is_held) != is_held {
+        solo.inspect(|session| session.set_paused(is_held));
     }
 }
 

@@ -6,7 +6,7 @@ use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
 
 use super::connecting::Connect;
-use super::modes::{DIFFICULTIES, MODES, capitalised, pitch};
+use super::modes::{DIFFICULTIES, MODES, capitalised, guards_at, pitch};
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
@@ -46,8 +46,11 @@ fn show_modes(
             sortie_map::Builtin::all().iter().map(|map| (map.name, capitalised(map.name))).collect();
         menu.choice("Map", &mut form.map, &maps);
     }
+    let best = progress.best_score(mode, form.difficulty);
+    menu.note(best.map_or("No result yet.".into(), |points| format!("Your best score: {points}")));
     if has_difficulty(mode) {
         menu.choice("Difficulty", &mut form.difficulty, &DIFFICULTIES);
+        menu.explain(guards_at(form.difficulty));
     }
     if mode == ModeName::Crypt {
         if menu.primary("Choose a level") {
@@ -60,8 +63,6 @@ fn show_modes(
             let (map, difficulty) = (has_map.then(|| form.map.into()), form.difficulty);
             connect.write(Connect(Plan::Solo { mode, map, difficulty }));
         }
-        let best = progress.best_score(mode, form.difficulty);
-        menu.note(best.map_or("No result yet.".into(), |points| format!("Your best score: {points}")));
     }
     menu.text(pitch(mode));
     if menu.way_back("Back") {
@@ -84,11 +85,7 @@ fn show_levels(
         let result = best.map_or(format!("par {par}"), |turns| format!("{turns} / {par}"));
         let tint = best.map(|turns| if turns <= par { GOLD } else { TEAL });
         if menu.tile(&(index + 1).to_string(), &result, tint) {
-            connect.write(Connect(Plan::Solo {
-                mode: ModeName::Crypt,
-                map: Some((*id).into()),
-                difficulty: default(),
-            }));
+            connect.write(Connect(Plan::level(id)));
         }
         let party = match level.hero_count() {
             1 => String::new(),

@@ -2,6 +2,7 @@
 
 mod chat;
 mod countdown;
+mod ending;
 mod outage;
 mod records;
 mod scoreboard;
@@ -20,7 +21,8 @@ use crate::theme::{PANEL, WHITE};
 use crate::ui::row;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((chat::plugin, countdown::plugin, outage::plugin, records::plugin, scoreboard::plugin));
+    app.add_plugins((chat::plugin, countdown::plugin, outage::plugin));
+    app.add_plugins((records::plugin, scoreboard::plugin, ending::plugin));
     app.add_systems(Update, offer_pause_button.in_set(Step::Draw));
 }
 
@@ -41,7 +43,8 @@ impl Playing<'_> {
 
     /// Whether it is on, and no menu lies over it.
     fn is_in_view(&self) -> bool {
-        self.is_on() && matches!(self.trail.seen(), None | Some(Screen::Chat | Screen::Scoreboard))
+        self.is_on()
+            && matches!(self.trail.seen(), None | Some(Screen::Chat | Screen::Scoreboard | Screen::Ending))
     }
 
     fn now(&self) -> Option<Tick> {

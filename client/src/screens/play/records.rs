@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sortie_core::Outcome;
-use sortie_crypt::Crypt;
+use sortie_crypt::{Crypt, builtin};
 use sortie_protocol::Phase;
 use sortie_server::ModeName;
 
@@ -21,26 +21,28 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(super) struct NewBest(pub(super) bool);
 
+/// Which of the built-in levels is being played, if any.
+pub(super) fn shipped_level(session: &Session) -> Option<usize> {
+    let grid = session.online.with(|client, _| client.replica::<Crypt>().map(|it| it.level().grid()))?;
+    builtin().iter().position(|it| it.level.grid() == grid)
+}
+
 /// A level counts wherever it is won. A score counts only in solo play, where the rules are known.
 fn record(
     (room, session): (Res<Room>, Res<Session>),
     mut progress: ResMut<Progress>,
     mut new_best: ResMut<NewBest>,
 ) {
-    let (Phase::Results { outcome, .. }, Some(round), Some(mine)) =
-        (room.phase, room.round, room.standing(room.me))
-    else {
+    let (Phase::Results { outcome, .. }, Some(mine)) = (room.phase, room.standing(room.me)) else {
         new_best.0 = false;
         return;
     };
-    let level = session.online.with(|client, _| client.replica::<Crypt>().map(|it| it.level().grid()));
-    if let Some(grid) = level.filter(|_| mine.score.merit > 0) {
-        let shipped = sortie_crypt::builtin().iter().find(|it| it.level.grid() == grid);
-        new_best.0 |= shipped.is_some_and(|it| progress.record_level(it.id, mine.score.tallies[0]));
+    if let Some(level) = shipped_level(&session).filter(|_| mine.score.merit > 0) {
+        new_best.0 |= progress.record_level(builtin()[level].id, mine.score.tallies[0]);
     }
     new_best.0 |= match session.solo() {
         Some((ModeName::Campaign, difficulty)) => {
-            let is_complete = outcome == Outcome::Won && round.stage.is_some_and(|(stage, of)| stage == of);
+            let is_complete = outcome == Outcome::Won && room.is_last_stage();
             is_complete && progress.record_score(ModeName::Campaign, difficulty, mine.total.into())
         }
         Some((ModeName::Crypt, _)) | None => false,

@@ -5,6 +5,7 @@ use sortie_core::{Outcome, PlayerKind};
 use sortie_protocol::Phase;
 
 use super::Playing;
+use super::ending::Ending;
 use super::records::NewBest;
 use crate::audio::Sound;
 use crate::controls::{Action, Controls};
@@ -17,7 +18,7 @@ use crate::theme::{BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE,
 use crate::ui::{clipped, row, shortlist, whole_window};
 
 /// As many as fit the smallest window.
-const MAX_LINES: usize = 10;
+const MAX_LINES: usize = 9;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, hold_open.in_set(Step::Declare).run_if(on(Screen::Scoreboard)));
@@ -52,15 +53,19 @@ fn hold_open(mut menu: ResMut<Menu>, mut trail: ResMut<Trail>) {
     }
 }
 
-fn show(playing: Playing, (controls, new_best): (Res<Controls>, Res<NewBest>), mut canvas: Canvas<Board>) {
+fn show(
+    playing: Playing,
+    (controls, new_best, ending): (Res<Controls>, Res<NewBest>, Res<Ending>),
+    mut canvas: Canvas<Board>,
+) {
     let is_asked_for = controls.is_held(Action::Scores) || playing.trail.seen() == Some(Screen::Scoreboard);
     canvas.show(
         (playing.is_in_view() && (is_asked_for || playing.room.is_over()))
-            .then(|| board(&playing, new_best.0)),
+            .then(|| board(&playing, new_best.0, &ending)),
     );
 }
 
-fn board(playing: &Playing, is_new_best: bool) -> Board {
+fn board(playing: &Playing, is_new_best: bool, ending: &Ending) -> Board {
     let (room, stage) = (&*playing.room, playing.room.round.and_then(|round| round.stage));
     let [points, first, second] = playing.legend.columns;
     let columns = [points, first, second, if stage.is_some() { "Campaign" } else { "" }];
@@ -83,6 +88,7 @@ fn board(playing: &Playing, is_new_best: bool) -> Board {
         }
     });
     let (heading, footer) = match room.phase {
+        Phase::Results { outcome, .. } if ending.is_reached() => (verdict(room, outcome), String::new()),
         Phase::Results { outcome, until, .. } => {
             let next = match (stage, outcome) {
                 (Some(_), Outcome::Lost) => "Another try",
@@ -104,9 +110,8 @@ fn board(playing: &Playing, is_new_best: bool) -> Board {
 }
 
 fn verdict(room: &Room, outcome: Outcome) -> (String, Color) {
-    let is_last_stage = room.round.and_then(|round| round.stage).is_some_and(|(stage, of)| stage == of);
     match (outcome, room.standings().as_slice()) {
-        (Outcome::Won, _) if is_last_stage => ("Campaign complete!".into(), GOLD),
+        (Outcome::Won, _) if room.is_last_stage() => ("Campaign complete!".into(), GOLD),
         (Outcome::Won, _) => ("Victory!".into(), GOLD),
         (Outcome::Lost, _) => ("Defeat".into(), ORANGE),
         (Outcome::Ranked, [] | [_]) => ("Round over".into(), WHITE),
@@ -137,8 +142,9 @@ impl Drawing for Board {
                 let (heading, colour) = &self.heading;
                 let size = if heading.chars().count() > 18 { LARGE * 0.9 } else { LARGE * 1.3 };
                 card.spawn(clipped(word(heading, size, *colour)));
+                card.spawn(clipped(word(&self.whereabouts, SMALL, TEAL)));
                 card.spawn(Node { padding: UiRect::right(px(10)), ..row(8.0) }).with_children(|head| {
-                    head.spawn((stretch(), children![clipped(word(&self.whereabouts, SMALL, TEAL))]));
+                    head.spawn(stretch());
                     self.columns.iter().for_each(|name| _ = head.spawn(cell(name, SMALL - 1.0, SILVER)));
                 });
                 self.lines.iter().for_each(|line| line.spawn(card));
@@ -184,6 +190,6 @@ fn stretch() -> Node {
 }
 
 fn cell(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
-    let node = Node { width: px(66), flex_shrink: 0.0, justify_content: JustifyContent::End, ..default() };
+    let node = Node { width: px(76), flex_shrink: 0.0, justify_content: JustifyContent::End, ..default() };
     (node, children![word(text, size, colour)])
 }
