@@ -24,7 +24,9 @@ const FRESH_FOR: Duration = Duration::from_secs(10);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<History>();
-    app.add_systems(Update, open.in_set(Step::Route).run_if(resource_exists::<Session>));
+    // Alone, a stray key would only take the controls away while the game went on.
+    let has_listeners = |session: Option<Res<Session>>| session.is_some_and(|it| it.solo().is_none());
+    app.add_systems(Update, open.in_set(Step::Route).run_if(has_listeners));
     let is_typing = on(Screen::Chat).and_then(resource_exists::<Session>);
     app.add_systems(Update, type_line.in_set(Step::Declare).run_if(is_typing));
     app.add_systems(Update, (listen, show).chain().in_set(Step::Draw));
