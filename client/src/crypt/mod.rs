@@ -38,10 +38,11 @@ enum Step {
 }
 
 fn describe(round: Res<Round<Crypt>>, mut commands: Commands) {
-    let (title, goal) = if round.replica.is_race() {
-        ("Crypt", "Slay every skeleton and reach the door in the fewest turns.")
-    } else {
-        ("Crypt together", "Slay every skeleton and get every knight out.")
+    let (title, goal) = match (round.replica.is_race(), round.replica.board().enemies_left()) {
+        (true, 0) => ("Crypt", "Reach the door in the fewest turns."),
+        (true, _) => ("Crypt", "Slay every skeleton and reach the door in the fewest turns."),
+        (false, 0) => ("Crypt together", "Get every knight out."),
+        (false, _) => ("Crypt together", "Slay every skeleton and get every knight out."),
     };
     commands.insert_resource(Legend {
         title: title.into(),

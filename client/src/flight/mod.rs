@@ -59,7 +59,7 @@ struct Stage {
 
 fn enter(round: Res<Round<Flight>>, mut commands: Commands) {
     let goal = match round.replica.goal() {
-        Goal::HighScore => "Take the stars and outscore the other pilots.".into(),
+        Goal::HighScore => "Take as many stars as you can.".into(),
         Goal::Campaign => format!("Get any one pilot past column {}.", round.replica.tuning().goal_column),
     };
     let (title, place) = ("Flight".into(), "Above the clouds".into());

@@ -8,10 +8,10 @@ use super::logo::Logo;
 use super::{Layer, Step};
 use crate::args::Args;
 use crate::assets::Loading;
-use crate::round::Shown;
+use crate::round::{Game, Legend, Shown};
 use crate::session::Session;
-use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, label, paragraph};
-use crate::ui::whole_window;
+use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE, label, paragraph};
+use crate::ui::{column, whole_window};
 
 const BAR_PX: f32 = 380.0;
 
@@ -21,15 +21,21 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component, PartialEq)]
 enum Curtain {
-    Loading { percent: u8 },
-    Downloading { percent: u8, size: u64 },
+    Loading {
+        percent: u8,
+    },
+    Downloading {
+        percent: u8,
+        size: u64,
+    },
     Failed(String),
-    BetweenRounds,
+    /// With the coming round's name and goal, once they are known.
+    BetweenRounds(Option<[String; 2]>),
 }
 
 fn show(
     loading: Res<Loading>,
-    shown: Res<Shown>,
+    (shown, game, legend): (Res<Shown>, Res<State<Game>>, Res<Legend>),
     session: Option<Res<Session>>,
     mut canvas: Canvas<Curtain>,
 ) {
@@ -40,7 +46,10 @@ fn show(
             Some(Transfer { received, size }) if received < size => {
                 Curtain::Downloading { percent: (received * 100 / size) as u8, size }
             }
-            Some(_) | None => Curtain::BetweenRounds,
+            Some(_) | None => Curtain::BetweenRounds(
+                (**game != Game::NONE)
+                    .then(|| [format!("{}  •  {}", legend.title, legend.place), legend.goal.clone()]),
+            ),
         }),
     });
 }
@@ -86,8 +95,13 @@ impl Drawing for Curtain {
                             paragraph(message, BODY, ORANGE),
                         ));
                     }
-                    Self::BetweenRounds => {
-                        root.spawn(bar(px(BAR_PX), TEAL));
+                    Self::BetweenRounds(coming) => {
+                        // Its height is kept, so that the logo stands still as the words come.
+                        let [name, goal] = coming.clone().unwrap_or_default();
+                        root.spawn((
+                            Node { height: px(70), align_items: AlignItems::Center, ..column(4.0) },
+                            children![label(name, BODY + 5.0, TEAL), label(goal, BODY - 2.0, WHITE)],
+                        ));
                         root.spawn(label("Setting the scene", SMALL, SILVER));
                     }
                 }
