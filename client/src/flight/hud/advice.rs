@@ -88,11 +88,11 @@ fn hint(
     let words = match moment.followed.and_then(|flyer| room.member(flyer.player)) {
         _ if room.is_over() => None,
         Some(pilot) if pilot.id != room.me => Some([
-            format!("Watching {}", pilot.name),
-            format!("Hold {} to practise until the next round.", controls.prompt(Action::Climb)),
+            format!("Hold {} to practise", controls.prompt(Action::Climb)),
+            format!("Watching {}. You score again in the next round.", pilot.name),
         ]),
         Some(_) if round.view.own.to.is_practising() => {
-            Some(["Practice".into(), "Nothing counts, and a miss ends it.".into()])
+            Some(["Practice".into(), "Nothing counts and nobody sees you. A miss ends it.".into()])
         }
         Some(_) if round.view.tick < hint.lesson_ends_at_tick => Some([
             format!("Hold {} to climb, let go to fall", controls.prompt(Action::Climb)),

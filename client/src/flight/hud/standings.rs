@@ -31,7 +31,9 @@ fn fill(room: Res<Room>, icons: Res<Icons>, table: Single<(Entity, Ref<Table>)>,
         return;
     }
     let listed = shortlist(room.standings().into_iter().enumerate(), MAX_LINES, |(_, it)| it.0.id == room.me);
-    commands.entity(table).despawn_children().with_children(|table| {
+    // A lone pilot's line would only repeat their own score.
+    let visibility = if listed.len() > 1 { Visibility::Inherited } else { Visibility::Hidden };
+    commands.entity(table).insert(visibility).despawn_children().with_children(|table| {
         for (rank, pilot) in listed {
             table.spawn(line(rank, pilot, &room, &icons));
         }

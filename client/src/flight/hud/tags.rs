@@ -44,6 +44,7 @@ fn place(
     mut tags: Query<(Entity, &Tag, &mut Node, &mut Text, &mut BackgroundColor, &mut Visibility)>,
     mut commands: Commands,
 ) {
+    let has_company = room.standings().len() > 1;
     // The camera's own transform is still that of the last frame.
     let eye = GlobalTransform::from(viewpoint.transform);
     for (entity, Tag(plane), mut node, mut text, mut colour, mut visibility) in &mut tags {
@@ -52,7 +53,7 @@ fn place(
             continue;
         };
         let place = camera.world_to_ndc(&eye, plane.translation + Vec3::Y * ABOVE_M * plane.scale.y);
-        let place = place.filter(|it| it.z > 0.0 && it.xy().abs().max_element() < 1.0);
+        let place = place.filter(|it| has_company && it.z > 0.0 && it.xy().abs().max_element() < 1.0);
         set_visible(&mut visibility, place.is_some());
         if let (Some(place), Some(member)) = (place, room.member(player)) {
             (node.left, node.top) = (percent(50.0 + 50.0 * place.x), percent(50.0 - 50.0 * place.y));
