@@ -14,7 +14,7 @@ use crate::round::Game;
 use crate::theme::PLAYER_COLOURS;
 
 const SHOWN: Showing = Showing(true);
-const SPEED_M_S: f64 = 12.0;
+const SPEED_MPS: f64 = 12.0;
 /// Where each plane flies, and which of the players' colours it has. The first leads.
 const FORMATION: [(Vec3, usize); 4] = [
     (Vec3::ZERO, 0),
@@ -74,12 +74,12 @@ fn fly(
     mut stage: Single<&mut Stage>,
     mut planes: Query<(&Station, &mut Aircraft, &mut Transform)>,
 ) {
-    stage.flown_m += SPEED_M_S * time.delta_secs_f64();
+    stage.flown_m += SPEED_MPS * time.delta_secs_f64();
     for (Station(station), mut aircraft, mut transform) in &mut planes {
         let (rise, slope) = (SWELL_RADIANS_S * (time.elapsed_secs_wrapped() + aircraft.phase_s)).sin_cos();
         transform.translation = station + Vec3::Y * SWELL_M * rise;
         // More than the true rate, which would hardly lift the nose.
-        aircraft.climb_m_s = 0.5 + slope;
+        aircraft.climb_mps = 0.5 + slope;
     }
 }
 

@@ -36,7 +36,7 @@ struct Rig {
     /// What is left of the gap between the last subject and this one.
     handover_m: f32,
     drift_m: f32,
-    drift_m_s: f32,
+    drift_mps: f32,
 }
 
 impl Rig {
@@ -51,10 +51,10 @@ impl Rig {
 
         // A critically damped spring, solved exactly so that the frame rate does not matter.
         let gap_m = self.drift_m - star_m;
-        let pull_m_s = self.drift_m_s + DRIFT_RATE * gap_m;
+        let pull_mps = self.drift_mps + DRIFT_RATE * gap_m;
         let decay = (-DRIFT_RATE * seconds).exp();
-        self.drift_m = star_m + (gap_m + pull_m_s * seconds) * decay;
-        self.drift_m_s = (self.drift_m_s - DRIFT_RATE * pull_m_s * seconds) * decay;
+        self.drift_m = star_m + (gap_m + pull_mps * seconds) * decay;
+        self.drift_mps = (self.drift_mps - DRIFT_RATE * pull_mps * seconds) * decay;
     }
 
     fn height_m(&self) -> f32 {

@@ -9,7 +9,7 @@ use crate::round::{Round, reset};
 use crate::session::Room;
 
 /// Moves the scenery even while the course stands still, before and after play.
-const HEADWIND_M_S: f64 = 4.0;
+const HEADWIND_MPS: f64 = 4.0;
 /// How fast a pilot who is out falls back from their own time to that of the others, per second.
 const LAG_RATE: f32 = 2.0;
 
@@ -39,7 +39,7 @@ pub(super) struct Moment {
 pub(super) struct Flyer {
     pub(super) player: PlayerId,
     pub(super) height_m: f32,
-    pub(super) climb_m_s: f32,
+    pub(super) climb_mps: f32,
     pub(super) is_climbing: bool,
 }
 
@@ -60,19 +60,19 @@ fn read(
     let lag_ticks = if own.is_flying() { 0.0 } else { (view.tick - view.others_tick) as f32 };
     moment.lag_ticks.smooth_nudge(&lag_ticks, LAG_RATE, time.delta_secs());
     let ticks = (view.tick - f64::from(moment.lag_ticks)).max(0.0);
-    stage.flown_m = replica.flown_m(ticks) + HEADWIND_M_S * time.elapsed_secs_f64();
+    stage.flown_m = replica.flown_m(ticks) + HEADWIND_MPS * time.elapsed_secs_f64();
 
     let mine = own.is_flying().then(|| Flyer {
         player: room.me,
         height_m: blend(&view.own, Pilot::height_m) + view.correction.y,
-        climb_m_s: blend(&view.own, Pilot::climb_m_s),
+        climb_mps: blend(&view.own, Pilot::climb_mps),
         is_climbing: own.held(),
     });
     let others = view.others.iter().filter_map(|(id, plane)| {
         Some(Flyer {
             player: PlayerId(id.index.try_into().ok()?),
             height_m: blend(plane, Plane::height_m),
-            climb_m_s: blend(plane, Plane::climb_m_s),
+            climb_mps: blend(plane, Plane::climb_mps),
             is_climbing: plane.to.held(),
         })
     });

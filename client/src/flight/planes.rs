@@ -8,12 +8,12 @@ use crate::model::{Model, Parts};
 
 const ROLL_RADIANS: f32 = 0.2;
 const ROLL_RADIANS_S: f32 = 3.0;
-const PITCH_RADIANS_PER_M_S: f32 = 0.12;
+const PITCH_RADIANS_PER_MPS: f32 = 0.12;
 const MAX_PITCH_RADIANS: f32 = 0.8;
 const PROPELLER_RADIANS_S: f32 = 37.0;
-const WRECK_FALL_M_S2: f32 = 4.0;
+const WRECK_FALL_MPS2: f32 = 4.0;
 /// A wreck glides ahead, so that it stays in view as it falls.
-const WRECK_GLIDE_M_S: f32 = 4.0;
+const WRECK_GLIDE_MPS: f32 = 4.0;
 const WRECK_S: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 #[require(Model = Model("plane"))]
 pub(super) struct Aircraft {
-    pub(super) climb_m_s: f32,
+    pub(super) climb_mps: f32,
     pub(super) is_smoking: bool,
     /// Keeps planes from rolling in step.
     pub(super) phase_s: f32,
@@ -43,9 +43,9 @@ fn sink(
 ) {
     for (entity, mut wreck, mut aircraft, mut transform) in &mut wrecks {
         wreck.age_s += time.delta_secs();
-        aircraft.climb_m_s -= WRECK_FALL_M_S2 * time.delta_secs();
+        aircraft.climb_mps -= WRECK_FALL_MPS2 * time.delta_secs();
         aircraft.is_smoking = true;
-        transform.translation += Vec3::new(0.0, aircraft.climb_m_s, -WRECK_GLIDE_M_S) * time.delta_secs();
+        transform.translation += Vec3::new(0.0, aircraft.climb_mps, -WRECK_GLIDE_MPS) * time.delta_secs();
         if wreck.age_s > WRECK_S {
             commands.entity(entity).despawn();
         }
@@ -56,7 +56,7 @@ fn pose(time: Res<Time>, mut planes: Query<(&Aircraft, Option<&Wreck>, &mut Tran
     for (aircraft, wreck, mut transform) in &mut planes {
         let sway = ROLL_RADIANS * (ROLL_RADIANS_S * (time.elapsed_secs_wrapped() + aircraft.phase_s)).sin();
         let spin = wreck.map_or(0.0, |wreck| 2.5 * wreck.age_s.powi(2));
-        let pitch = soft_limit(PITCH_RADIANS_PER_M_S * aircraft.climb_m_s, MAX_PITCH_RADIANS);
+        let pitch = soft_limit(PITCH_RADIANS_PER_MPS * aircraft.climb_mps, MAX_PITCH_RADIANS);
         transform.rotation = Quat::from_rotation_x(pitch) * Quat::from_rotation_z(sway + spin);
     }
 }

@@ -77,7 +77,7 @@ fn fly(
         transform.translation.y = flyer.height_m + bob.0 * BOB_M * swell;
         transform.translation.x.smooth_nudge(&x, LANE_RATE, time.delta_secs());
         transform.scale.smooth_nudge(&Vec3::splat(scale), LANE_RATE, time.delta_secs());
-        aircraft.climb_m_s = flyer.climb_m_s;
+        aircraft.climb_mps = flyer.climb_mps;
         aircraft.is_smoking = flyer.is_climbing && moment.follows(player);
         tint.set_if_neq(Tint(room.colour_of(player)));
     }

@@ -41,10 +41,10 @@ impl FlightBrain {
 
     /// Where the plane would level off if the pilot began to check it after the coming tap.
     fn levels_off_m(&self, tuning: &Tuning, own: &Pilot) -> f64 {
-        let climb_m_s = to_m(own.climb_mm_s);
-        let braking = if climb_m_s > 0.0 { tuning.fall_m_s2 } else { tuning.lift_m_s2 };
+        let climb_mps = to_m(own.climb_mm_s);
+        let braking = if climb_mps > 0.0 { tuning.fall_mps2 } else { tuning.lift_mps2 };
         let tap_s = f64::from(self.tap_ticks) / f64::from(TICK_HZ);
-        to_m(own.height_mm) + climb_m_s * (tap_s + climb_m_s.abs() / (2.0 * braking))
+        to_m(own.height_mm) + climb_mps * (tap_s + climb_mps.abs() / (2.0 * braking))
     }
 }
 

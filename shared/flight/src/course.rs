@@ -42,11 +42,11 @@ impl Course {
 
     /// How far the planes have flown at a moment, which may lie between two ticks.
     pub(crate) fn flown_m(&self, ticks: f64) -> f64 {
-        let Tuning { start_speed_m_s, speed_gain_m_s2, top_speed_m_s, .. } = self.tuning;
+        let Tuning { start_speed_mps, speed_gain_mps2, top_speed_mps, .. } = self.tuning;
         let seconds = ticks / f64::from(TICK_HZ);
-        let gaining_s = seconds.min((top_speed_m_s - start_speed_m_s) / speed_gain_m_s2);
-        (start_speed_m_s + speed_gain_m_s2 * gaining_s / 2.0) * gaining_s
-            + top_speed_m_s * (seconds - gaining_s)
+        let gaining_s = seconds.min((top_speed_mps - start_speed_mps) / speed_gain_mps2);
+        (start_speed_mps + speed_gain_mps2 * gaining_s / 2.0) * gaining_s
+            + top_speed_mps * (seconds - gaining_s)
     }
 
     /// How far a column lies ahead of the planes at a moment.
@@ -88,7 +88,7 @@ impl Course {
 
     /// When the planes reach a column: the inverse of [`Self::flown_m`].
     fn arrival_s(&self, number: u32) -> f64 {
-        let Tuning { start_speed_m_s: start, speed_gain_m_s2: gain, top_speed_m_s: top, .. } = self.tuning;
+        let Tuning { start_speed_mps: start, speed_gain_mps2: gain, top_speed_mps: top, .. } = self.tuning;
         let column_m = self.column_m(number);
         let gaining_m = column_m.min((top * top - start * start) / (2.0 * gain));
         (libm::sqrt(start * start + 2.0 * gain * gaining_m) - start) / gain + (column_m - gaining_m) / top
@@ -96,7 +96,7 @@ impl Course {
 
     /// The most that column `number`, which is not the first, may differ from the one before.
     fn longest_step_m(&self, number: u32) -> f64 {
-        let Tuning { fall_m_s2: fall, lift_m_s2: lift, first_step_share: first, .. } = self.tuning;
+        let Tuning { fall_mps2: fall, lift_mps2: lift, first_step_share: first, .. } = self.tuning;
         let seconds = self.arrival_s(number) - self.arrival_s(number - 1);
         // Starting and ending level, so that no star depends on how the last one was taken.
         let manageable_m = seconds * seconds * fall * lift / (2.0 * (fall + lift));
@@ -149,7 +149,7 @@ mod tests {
 
     #[test]
     fn slow_planes_still_get_no_step_over_8_m() {
-        let course = Course { tuning: Tuning { top_speed_m_s: 6.0, ..Tuning::default() }, seed: 1 };
+        let course = Course { tuning: Tuning { top_speed_mps: 6.0, ..Tuning::default() }, seed: 1 };
         let steps = course.columns_from(Column::FIRST).map(|it| course.after(it).centre_mm - it.centre_mm);
         assert!(steps.take(500).all(|step_mm| (6000..=8000).contains(&step_mm.abs())));
     }

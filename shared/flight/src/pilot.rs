@@ -46,7 +46,7 @@ impl Pilot {
     }
 
     /// Upward speed.
-    pub fn climb_m_s(&self) -> f32 {
+    pub fn climb_mps(&self) -> f32 {
         to_m(self.climb_mm_s) as f32
     }
 
@@ -133,7 +133,7 @@ impl Plane {
     }
 
     /// Upward speed.
-    pub fn climb_m_s(&self) -> f32 {
+    pub fn climb_mps(&self) -> f32 {
         self.climb_dm_s as f32 / 10.0
     }
 

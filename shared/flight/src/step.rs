@@ -56,10 +56,10 @@ fn fly(tuning: &Tuning, pilot: &mut Pilot, button: Button) {
     }
     pilot.grace_ticks = 0;
 
-    let acceleration = if button.held { tuning.lift_m_s2 } else { -tuning.fall_m_s2 };
-    let gain_m_s = acceleration / f64::from(TICK_HZ);
-    let rise_m = (to_m(pilot.climb_mm_s) + gain_m_s / 2.0) / f64::from(TICK_HZ);
-    pilot.climb_mm_s = pilot.climb_mm_s.saturating_add(to_mm(gain_m_s));
+    let acceleration = if button.held { tuning.lift_mps2 } else { -tuning.fall_mps2 };
+    let gain_mps = acceleration / f64::from(TICK_HZ);
+    let rise_m = (to_m(pilot.climb_mm_s) + gain_mps / 2.0) / f64::from(TICK_HZ);
+    pilot.climb_mm_s = pilot.climb_mm_s.saturating_add(to_mm(gain_mps));
     pilot.height_mm = pilot.height_mm.saturating_add(to_mm(rise_m));
 }
 

@@ -9,15 +9,15 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 pub struct Tuning {
     /// Downward acceleration with the button released.
-    pub fall_m_s2: f64,
+    pub fall_mps2: f64,
     /// Upward acceleration with the button held.
-    pub lift_m_s2: f64,
+    pub lift_mps2: f64,
     /// Forward speed at the start.
-    pub start_speed_m_s: f64,
+    pub start_speed_mps: f64,
     /// How fast forward speed grows.
-    pub speed_gain_m_s2: f64,
+    pub speed_gain_mps2: f64,
     /// Where it stops growing.
-    pub top_speed_m_s: f64,
+    pub top_speed_mps: f64,
 
     /// From the start to column 0.
     pub first_column_m: f64,
@@ -64,11 +64,11 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            fall_m_s2: 3.6,
-            lift_m_s2: 3.6,
-            start_speed_m_s: 6.0,
-            speed_gain_m_s2: 0.36,
-            top_speed_m_s: 14.0,
+            fall_mps2: 3.6,
+            lift_mps2: 3.6,
+            start_speed_mps: 6.0,
+            speed_gain_mps2: 0.36,
+            top_speed_mps: 14.0,
             first_column_m: 50.0,
             column_spacing_m: 30.0,
             centre_limit_m: 15.0,
@@ -101,11 +101,11 @@ impl Tuning {
             };
         }
 
-        check!(fall_m_s2, 0.5..=100.0);
-        check!(lift_m_s2, 0.5..=100.0);
-        check!(start_speed_m_s, 1.0..=1000.0);
-        check!(speed_gain_m_s2, 0.001..=100.0, "for a steady speed, set top_speed_m_s to start_speed_m_s");
-        check!(top_speed_m_s, self.start_speed_m_s..=1000.0, "no less than start_speed_m_s");
+        check!(fall_mps2, 0.5..=100.0);
+        check!(lift_mps2, 0.5..=100.0);
+        check!(start_speed_mps, 1.0..=1000.0);
+        check!(speed_gain_mps2, 0.001..=100.0, "for a steady speed, set top_speed_mps to start_speed_mps");
+        check!(top_speed_mps, self.start_speed_mps..=1000.0, "no less than start_speed_mps");
         check!(contact_m2, 0.01..=100.0);
         let touch_m = self.contact_m().ceil();
         check!(first_column_m, touch_m + 1.0..=1000.0, "beyond the reach of contact_m2");

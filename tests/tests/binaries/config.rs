@@ -163,7 +163,7 @@ fn a_fault_is_named_with_its_file_line_and_key_before_any_port_opens() {
         ),
         (b"[tuning.shooter.player]\nhealth = 300", "line 2: tuning.shooter.player.health: "),
         (b"[tuning.shooter.rifle.gun]\ndamage = 'lots'", "line 2: tuning.shooter.rifle.gun.damage: "),
-        (b"[tuning.flight]\nfall_m_s2 = nan", "line 2: tuning.flight.fall_m_s2: it is NaN"),
+        (b"[tuning.flight]\nfall_mps2 = nan", "line 2: tuning.flight.fall_mps2: it is NaN"),
         (
             b"[[room]]\nmode = 'flight'\n[room.tuning.flight]\nlives = 0",
             "line 4: room[0].tuning.flight.lives: it is 0",
@@ -179,7 +179,7 @@ fn a_fault_is_named_with_its_file_line_and_key_before_any_port_opens() {
         (b"[[room]]\nname = 'x'", "line 1: room[0].mode: a room needs a mode or a playlist"),
         (b"[[room]]\nmode = 'assault'\nmap = 'yrad'", "line 3: room[0].map: "),
         (b"mode = 'flight'\n[[room]]\nmode = 'crypt'", "line 2: room: "),
-        (b"[tuning.flight]\nfall_m_s2 = 3,5", "line 2, column"),
+        (b"[tuning.flight]\nfall_mps2 = 3,5", "line 2, column"),
         (b"port\xc2\xa0= 5", "no-break"),
         (b"\xff\xfe[\0", "save it as UTF-8"),
     ] {

@@ -15,7 +15,7 @@ const FADE_S: f32 = 0.5;
 const OPACITY: f32 = 0.6;
 const WIDTH_M: (f32, f32) = (1.0, 4.0);
 /// The plane drags it along. Left where the bomb was, it would be behind the camera in half a second.
-const DRIFT_M_S: Vec3 = Vec3::new(-0.5, 0.3, 1.3);
+const DRIFT_MPS: Vec3 = Vec3::new(-0.5, 0.3, 1.3);
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "fireball.wgsl");
@@ -113,7 +113,7 @@ fn burn(
     for (entity, mut fireball, mut transform, mut tag) in &mut fireballs {
         fireball.age_s += time.delta_secs();
         let growth = CubicOutCurve.sample_clamped(fireball.age_s / SECONDS);
-        transform.translation = fireball.origin + DRIFT_M_S * fireball.age_s;
+        transform.translation = fireball.origin + DRIFT_MPS * fireball.age_s;
         transform.scale = Vec3::splat(fireball.scale * WIDTH_M.0.lerp(WIDTH_M.1, growth));
         tag.0 = fireball.age_s.to_bits();
         if fireball.age_s >= SECONDS {

@@ -90,7 +90,7 @@ fn smoke(time: Res<Time>, planes: Query<(&Aircraft, &Transform, Has<Wreck>)>, mu
     for (aircraft, transform, is_wreck) in planes.iter().filter(|(aircraft, ..)| aircraft.is_smoking) {
         for puff in due.clone() {
             let age_s = ((now - puff as f64) / PUFFS_PER_S) as f32;
-            let tail = transform.transform_point(TAIL_M) - Vec3::Y * aircraft.climb_m_s * age_s;
+            let tail = transform.transform_point(TAIL_M) - Vec3::Y * aircraft.climb_mps * age_s;
             emitter.emit(if is_wreck { SMOKE } else { EXHAUST }, tail, age_s);
         }
     }

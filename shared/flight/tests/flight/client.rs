@@ -71,7 +71,7 @@ fn a_column_20_m_behind_moves_to_the_front_and_the_rest_stay() {
 #[test]
 fn memory_is_flat_over_100_000_columns_and_a_joiner_there_needs_no_history() {
     // Ten times the usual speed, to take a tenth of the ticks.
-    let tuning = Tuning { top_speed_m_s: 140.0, speed_gain_m_s2: 3.6, ..Tuning::default() };
+    let tuning = Tuning { top_speed_mps: 140.0, speed_gain_mps2: 3.6, ..Tuning::default() };
     let mut sky = Sky::new(tuning, 1, Goal::HighScore, [Hands::perfect()]);
     // Derived `Debug` prints every element of every collection, each after a comma.
     let values_held = |sky: &Sky| format!("{:?}", (&sky.round, &sky.replica)).matches(',').count();

@@ -22,8 +22,8 @@ fn stars_score_1_2_6_7_8_12() {
 fn each_column_gives_one_star_bomb_or_miss_at_any_speed() {
     for (speed, spacing) in [(6.0, 30.0), (14.0, 30.0), (290.0, 30.0), (1000.0, 30.0), (1000.0, 6.0)] {
         let tuning = Tuning {
-            start_speed_m_s: speed,
-            top_speed_m_s: speed,
+            start_speed_mps: speed,
+            top_speed_mps: speed,
             column_spacing_m: spacing,
             lives: 255,
             ..Tuning::default()
@@ -40,7 +40,7 @@ fn each_column_gives_one_star_bomb_or_miss_at_any_speed() {
 
 #[test]
 fn a_plane_that_crosses_whole_columns_in_a_tick_takes_their_stars() {
-    let fast = Tuning { start_speed_m_s: 1000.0, top_speed_m_s: 1000.0, ..Tuning::default() };
+    let fast = Tuning { start_speed_mps: 1000.0, top_speed_mps: 1000.0, ..Tuning::default() };
     let mut sky = Sky::new(Tuning { column_spacing_m: 6.0, ..fast }, 3, Goal::HighScore, [Hands::perfect()]);
     sky.pass(300);
     assert!(sky.own(ANN).stars() >= 300);
@@ -93,7 +93,7 @@ fn the_plane_accelerates_at_3_6_either_way() {
     let mut sky = Sky::high_score(1, [Hands::Holding, Hands::Off]);
     (0..120).for_each(|_| drop(sky.step()));
     for (player, sign) in [(ANN, 1.0), (BEN, -1.0)] {
-        assert_eq!(sky.own(player).climb_m_s(), 7.2 * sign);
+        assert_eq!(sky.own(player).climb_mps(), 7.2 * sign);
         assert!((sky.own(player).height_m() - 7.2 * sign).abs() < 0.07);
     }
 }

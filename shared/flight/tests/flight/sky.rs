@@ -32,7 +32,7 @@ impl Hands {
             Self::Bot(brain) => brain.think(sight).input.held,
             Self::Off => false,
             Self::Holding => true,
-            Self::Level(height_m) => sight.own.height_m() + sight.own.climb_m_s() / 2.0 < *height_m,
+            Self::Level(height_m) => sight.own.height_m() + sight.own.climb_mps() / 2.0 < *height_m,
         };
         Button { held }
     }

@@ -5,8 +5,8 @@ use sortie_flight::{FlightReplica, Goal, Setup, Tuning};
 
 #[test]
 fn an_override_keeps_the_other_defaults_and_needs_no_decimal_point() {
-    let tuning: Tuning = toml::from_str("lives = 5\ntop_speed_m_s = 20").unwrap();
-    assert_eq!(tuning, Tuning { lives: 5, top_speed_m_s: 20.0, ..Tuning::default() });
+    let tuning: Tuning = toml::from_str("lives = 5\ntop_speed_mps = 20").unwrap();
+    assert_eq!(tuning, Tuning { lives: 5, top_speed_mps: 20.0, ..Tuning::default() });
     assert_eq!(tuning.validate(), Ok(()));
 }
 
@@ -35,10 +35,10 @@ fn every_key_has_limits_and_is_named_when_outside_them() {
 #[test]
 fn a_client_refuses_unplayable_tuning_and_says_why() {
     let setup =
-        Setup { tuning: Tuning { top_speed_m_s: 2.0, ..Tuning::default() }, seed: 1, goal: Goal::HighScore };
+        Setup { tuning: Tuning { top_speed_mps: 2.0, ..Tuning::default() }, seed: 1, goal: Goal::HighScore };
     assert_eq!(
         FlightReplica::open(setup, PlayerId(0)).unwrap_err().0,
-        "in the server's flight tuning, top_speed_m_s is 2, but must be from 6 to 1000 \
-         (no less than start_speed_m_s)"
+        "in the server's flight tuning, top_speed_mps is 2, but must be from 6 to 1000 \
+         (no less than start_speed_mps)"
     );
 }
