@@ -90,6 +90,7 @@ def rooms(program: Path) -> None:
     print("32 rooms of 16 players")
     one, two = (partial(ours.tick, program, 16, rooms=32, threads=threads) for threads in (1, 2))
     ratio("the tick on one thread over that on two", one, two, "at least", 1.7)
+    ratio("on two threads over that in two processes", two, partial(ours.tick_apart, program, 16, rooms=16))
 
 
 def crowd(program: Path) -> None:

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -95,3 +96,10 @@ def tick(program: Path, players: int, rooms: int = 1, threads: int = 1) -> Figur
     report = json.loads(done.stdout)
     figures: Figures = report.pop("phases") | report
     return figures | {"peak_rss_mib": int(done.stderr.split()[-1]) / 1024}
+
+
+def tick_apart(program: Path, players: int, rooms: int) -> Figures:
+    """The slower of two processes at once, with that many rooms each: the best that two cores can do here."""
+    with ThreadPoolExecutor() as pool:
+        runs = [pool.submit(tick, program, players, rooms) for _ in range(2)]
+    return max((run.result() for run in runs), key=lambda figures: figures["tick_ms_mean"])
