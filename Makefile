@@ -78,10 +78,11 @@ assets: ## Remake the maps, models and sounds
 	blender -b --factory-startup --python-exit-code 1 -P assets/scripts/models/build.py
 	PYTHONPATH=assets/scripts $(SYSTEM_PYTHON) -m sounds assets/sounds
 
-screenshots: ## Retake the screenshots
+screenshots: ## Save a picture of every screen and game in target/screenshots. ARGS="title crypt" picks some
 	@scripts/check-rust
 	@scripts/install-packages client headless
-	scripts/screenshots
+	cargo build --workspace --all-targets --locked
+	SORTIE=$(TARGET)/debug/sortie scripts/screenshots $(TARGET)/screenshots $(ARGS)
 
 $(VENV)/installed: scripts/requirements.txt
 	@scripts/install-packages lint
