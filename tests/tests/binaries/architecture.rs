@@ -49,10 +49,10 @@ fn assert_only_in(folder: &str, words: &[&str], allowed: &[&str]) {
 fn each_crate_depends_only_on_the_layers_below_it() {
     for (name, uses) in dependencies() {
         let is_allowed = |other: &str| match name.as_str() {
-            "sortie-core" => false,
+            "sortie-core" | "sortie-storage" => false,
             "sortie-map" | "sortie-protocol" | "sortie-flight" | "sortie-crypt" => other == "sortie-core",
             "sortie-shooter" => ["sortie-core", "sortie-map"].contains(&other),
-            "sortie-netclient" => ["sortie-core", "sortie-protocol"].contains(&other),
+            "sortie-netclient" => ["sortie-core", "sortie-protocol", "sortie-storage"].contains(&other),
             "sortie-server" | "sortie" | "sortie-tests" => !["sortie", "sortie-tests"].contains(&other),
             _ => panic!("{name} has no place among the layers"),
         };
