@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sortie_core::{Attachment, FileId};
+use sortie_core::{Attachment, FileId, clean_text};
 use sortie_crypt::{Crypt, Level};
 use sortie_flight::{Flight, Goal};
 use sortie_netclient::Games;
-use sortie_protocol::{MAX_NAME_CHARS, clean_text};
+use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::{Difficulty, MapChoice, Rules, Setup, Shooter};
 
 use crate::levels::load_levels;

@@ -13,7 +13,8 @@ use anyhow::Context;
 use bevy::prelude::*;
 use bevy::window::ExitSystems;
 use serde::{Deserialize, Deserializer, Serialize};
-use sortie_protocol::{MAX_NAME_CHARS, clean_text};
+use sortie_core::clean_text;
+use sortie_protocol::MAX_NAME_CHARS;
 
 use self::file::{Keeper, Kept};
 pub(crate) use self::progress::{Progress, has_difficulty};

@@ -17,8 +17,8 @@ mod sound;
 mod steering;
 
 use bevy::prelude::*;
-use sortie_core::{TICK_HZ, Tick};
-use sortie_protocol::{MAX_NAME_CHARS, clean_text};
+use sortie_core::{TICK_HZ, Tick, clean_text};
+use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::{MapChoice, Own, Rules, Shooter};
 
 use crate::round::{Game, Legend, Round};

@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::Value;
-use sortie_core::PlayerKind;
-use sortie_protocol::{MAX_NOTICE_CHARS, clean_text};
+use sortie_core::{PlayerKind, clean_text};
+use sortie_protocol::MAX_NOTICE_CHARS;
 use sortie_server::{Admin, AdminOrder, AdminStatus, Ban};
 
 use super::settings::Layers;

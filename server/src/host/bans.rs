@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use ipnet::IpNet;
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
-use sortie_protocol::{MAX_CHAT_CHARS, clean_text};
+use sortie_core::clean_text;
+use sortie_protocol::MAX_CHAT_CHARS;
 
 use super::store;
 use crate::limits::Site;

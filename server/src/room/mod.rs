@@ -13,9 +13,9 @@ pub use inspection::Inspection;
 pub(crate) use roster::Newcomer;
 use roster::{Absentee, Roster};
 pub(crate) use round::{AnyRound, HostedRound};
-use sortie_core::{Outcome, PlayerId, Rng, Score, TICK_HZ, Tick};
+use sortie_core::{Outcome, PlayerId, Rng, Score, TICK_HZ, Tick, clean_text};
 use sortie_protocol::{
-    ClientMessage, MAX_CHAT_CHARS, Malformed, Phase, RoomInfo, ServerMessage, Standing, clean_text, decode,
+    ClientMessage, MAX_CHAT_CHARS, Malformed, Phase, RoomInfo, ServerMessage, Standing, decode,
 };
 
 use crate::RoomConfig;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use sortie_core::{PlayerId, PlayerKind, Tick};
-use sortie_protocol::{MAX_NAME_CHARS, Member, ServerMessage, Standing, encode, is_same_name};
+use sortie_core::{PlayerId, PlayerKind, Tick, is_same_name};
+use sortie_protocol::{MAX_NAME_CHARS, Member, ServerMessage, Standing, encode};
 
 use super::round::Keepsake;
 use crate::gateway::{ClientId, Outgoing};

@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
-use sortie_core::{PlayerKind, TICK, TICK_HZ};
-use sortie_protocol::{JoinAnswer, JoinRequest, MAX_NAME_CHARS, Refusal, RefusalCode, clean_text};
+use sortie_core::{PlayerKind, TICK, TICK_HZ, clean_text};
+use sortie_protocol::{JoinAnswer, JoinRequest, MAX_NAME_CHARS, Refusal, RefusalCode};
 
 use crate::Server;
 use crate::door::refuse;

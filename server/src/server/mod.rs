@@ -8,11 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use orders::{OrderError, PlayerStatus};
-use sortie_core::{Rng, TICK, TICK_HZ, Tick};
+use sortie_core::{Rng, TICK, TICK_HZ, Tick, clean_text, is_same_name};
 use sortie_protocol::a2s::Request;
-use sortie_protocol::{
-    MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS, ServerInfo, VERSION, clean_text, is_same_name,
-};
+use sortie_protocol::{MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS, ServerInfo, VERSION};
 
 use crate::door::Door;
 use crate::queries::Responder;

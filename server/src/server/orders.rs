@@ -3,8 +3,8 @@
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
-use sortie_core::PlayerKind;
-use sortie_protocol::{MAX_NAME_CHARS, MAX_NOTICE_CHARS, RoomInfo, clean_text, is_same_name};
+use sortie_core::{PlayerKind, clean_text, is_same_name};
+use sortie_protocol::{MAX_NAME_CHARS, MAX_NOTICE_CHARS, RoomInfo};
 
 use crate::gateway::ClientId;
 use crate::room::Room;

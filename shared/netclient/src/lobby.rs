@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
-use sortie_core::PlayerId;
-use sortie_protocol::{MAX_CHAT_CHARS, MAX_NAME_CHARS, Member, Phase, Standing, clean_text};
+use sortie_core::{PlayerId, clean_text};
+use sortie_protocol::{MAX_CHAT_CHARS, MAX_NAME_CHARS, Member, Phase, Standing};
 
 const MAX_NOTICES: usize = 64;
 

@@ -10,7 +10,7 @@ mod join;
 mod link;
 mod message;
 mod snapshot;
-mod text;
+mod text_limits;
 mod wire;
 
 pub use inputs::{InputPacket, MAX_INPUTS_PER_PACKET, Receipt};
@@ -18,7 +18,7 @@ pub use join::{JoinAnswer, JoinRequest, Refusal, RefusalCode, RoomInfo, ServerIn
 pub use link::{Link, LinkError, MAX_UNRELIABLE_BYTES, is_safe_datagram};
 pub use message::{ClientMessage, Member, Phase, RoundStart, ServerMessage, Standing};
 pub use snapshot::{Acks, EncodedEffect, Frames, Snapshot, SnapshotDecoder, SnapshotEncoder};
-pub use text::{MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS, clean_text, is_same_name};
+pub use text_limits::{MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS};
 pub use wire::{Malformed, decode, encode};
 
 /// The version of the protocol, which a client names when it joins.

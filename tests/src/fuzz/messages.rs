@@ -1,11 +1,10 @@
 //! Links and the codecs of messages, with no session round them, which is a thousand times as fast.
 
-use sortie_core::{Message, Mode, Record, TICK};
+use sortie_core::{Message, Mode, Record, TICK, clean_text};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_protocol::{
-    ClientMessage, InputPacket, Link, MAX_CHAT_CHARS, MAX_INPUTS_PER_PACKET, ServerMessage, clean_text,
-    decode, encode,
+    ClientMessage, InputPacket, Link, MAX_CHAT_CHARS, MAX_INPUTS_PER_PACKET, ServerMessage, decode, encode,
 };
 use sortie_shooter::{Intent, Shooter};
 

@@ -1,8 +1,9 @@
 //! A server's rooms, and its password.
 
 use bevy::prelude::*;
+use sortie_core::clean_text;
 use sortie_netclient::DialError;
-use sortie_protocol::{MAX_NAME_CHARS, RoomInfo, ServerInfo, clean_text};
+use sortie_protocol::{MAX_NAME_CHARS, RoomInfo, ServerInfo};
 
 use super::MAX_PASSWORD_CHARS;
 use super::connecting::Connect;

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sortie_protocol::{MAX_NAME_CHARS, clean_text, is_same_name};
+use sortie_core::{clean_text, is_same_name};
+use sortie_protocol::MAX_NAME_CHARS;
 use sortie_server::{ConfigError, ModeName, Refit, RoomConfig, Tunings};
 use sortie_shooter::Difficulty;
 use toml::{Table, Value};

@@ -5,7 +5,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
-use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo, clean_text, is_same_name};
+use sortie_core::{clean_text, is_same_name};
+use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
 
 use super::{Failure, Office};
 use crate::host::Shared;

@@ -1,9 +1,10 @@
 //! The TOML round a grid, and tracing a fault in the grid back to its place in the file.
 
 use serde::Deserialize;
+use sortie_core::clean_text;
 use toml::Spanned;
 
-use super::{Level, LevelError, MAX_IDEA_CHARS, Problem, layout, printable};
+use super::{Level, LevelError, MAX_IDEA_CHARS, Problem, layout};
 
 const VERSION: u32 = 1;
 
@@ -32,7 +33,7 @@ pub(super) fn parse(text: &str) -> Result<Level, LevelError> {
     // An editor shows no byte-order mark, so it must not count as a column.
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let malformed = |error: toml::de::Error| {
-        let message = printable(error.message(), MAX_IDEA_CHARS);
+        let message = clean_text(error.message(), MAX_IDEA_CHARS);
         error_at(text, error.span().map_or(0, |span| span.start), Problem::Toml(message))
     };
     let Header { version } = toml::from_str(text).map_err(malformed)?;

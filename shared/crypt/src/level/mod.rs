@@ -6,6 +6,7 @@ mod layout;
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
+use sortie_core::clean_text;
 
 pub use error::{LevelError, Problem};
 
@@ -116,10 +117,10 @@ impl Level {
     }
 
     fn titled(self, name: &str, idea: &str) -> Self {
-        let name = Some(printable(name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+        let name = Some(clean_text(name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
         Self {
             name: name.unwrap_or_else(|| "Untitled".into()),
-            idea: printable(idea, MAX_IDEA_CHARS),
+            idea: clean_text(idea, MAX_IDEA_CHARS),
             ..self
         }
     }
@@ -162,12 +163,4 @@ impl Level {
         let level = layout::read(&text.grid).map_err(|fault| fault.problem)?;
         Ok(level.titled(&text.name, &text.idea).with_par(text.par))
     }
-}
-
-/// One line of at most `max_chars`, without anything that could steer a terminal or reverse the text round it.
-fn printable(text: &str, max_chars: usize) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let spaced: String = text.chars().filter(|c| c.is_whitespace() || !steers(*c)).collect();
-    let line = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.chars().take(max_chars).collect::<String>().trim_end().into()
 }

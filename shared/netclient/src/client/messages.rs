@@ -1,7 +1,8 @@
 //! What the room tells a client, whatever the game, and chat.
 
+use sortie_core::clean_text;
 use sortie_protocol::{
-    ClientMessage, MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, ServerMessage, clean_text, encode,
+    ClientMessage, MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, ServerMessage, encode,
 };
 
 use super::{Client, unplayable};

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use opening::Current;
 use resume::Outage;
-use sortie_core::Rng;
-use sortie_protocol::{DATAGRAM_HEADER_BYTES, MAX_NOTICE_CHARS, clean_text, decode};
+use sortie_core::{Rng, clean_text};
+use sortie_protocol::{DATAGRAM_HEADER_BYTES, MAX_NOTICE_CHARS, decode};
 
 use crate::clock::Clocks;
 use crate::connection::Connection;

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use sortie_protocol::{
-    JoinRequest, MAX_NOTICE_CHARS, RESUME_WITHIN_S, Refusal, RefusalCode, VERSION, clean_text,
-};
+use sortie_core::clean_text;
+use sortie_protocol::{JoinRequest, MAX_NOTICE_CHARS, RESUME_WITHIN_S, Refusal, RefusalCode, VERSION};
 
 use super::Client;
 use crate::connection::Connection;

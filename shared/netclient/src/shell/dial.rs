@@ -8,9 +8,8 @@ use std::time::Duration;
 
 use reqwest::blocking::{Client, ClientBuilder, RequestBuilder};
 use serde::de::DeserializeOwned;
-use sortie_protocol::{
-    JoinAnswer, JoinRequest, MAX_NOTICE_CHARS, Refusal, RefusalCode, ServerInfo, clean_text,
-};
+use sortie_core::clean_text;
+use sortie_protocol::{JoinAnswer, JoinRequest, MAX_NOTICE_CHARS, Refusal, RefusalCode, ServerInfo};
 
 use super::trust::{self, Verifier};
 use crate::{Address, Ticket};

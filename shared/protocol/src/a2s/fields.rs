@@ -1,6 +1,8 @@
 //! The two kinds of field: bytes of a known length, and text.
 
-use crate::{Malformed, clean_text};
+use sortie_core::clean_text;
+
+use crate::Malformed;
 
 /// The longest text in a field, in characters. An `Info` with each at its longest still fits a datagram.
 const MAX_TEXT_CHARS: usize = 80;
