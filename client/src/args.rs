@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use sortie_netclient::Address;
+use sortie_netclient::{Address, Fingerprint};
 use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
 
@@ -20,9 +20,12 @@ pub(crate) struct Args {
     /// The room to join [default: the server's first]
     #[arg(long, requires = "connect")]
     pub(crate) room: Option<String>,
-    /// The server's password [default: $SORTIE_PASSWORD, which other users cannot see]
+    /// The server's password, which is sent only if it asks for one [default: $SORTIE_PASSWORD, which other users cannot see]
     #[arg(long, requires = "connect")]
     pub(crate) password: Option<String>,
+    /// Accept this certificate, though the server has had another
+    #[arg(long, value_name = "FINGERPRINT", requires = "connect")]
+    pub(crate) trust: Option<Fingerprint>,
     /// The name to play under, this time only
     #[arg(long)]
     pub(crate) name: Option<String>,

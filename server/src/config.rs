@@ -1,5 +1,6 @@
 //! What a server is to run.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use crate::{Limits, Playlist};
@@ -21,13 +22,27 @@ pub struct Config {
     pub snapshot_interval: u8,
     /// What one address is allowed.
     pub limits: Limits,
+    /// How long a player can do nothing before they count as idle. With none, nobody ever does.
+    pub idle_after_s: Option<NonZeroU32>,
+    /// Whether the server runs inside its host's game, and ends if the host leaves. Then an idle player on this
+    /// machine keeps their seat.
+    pub host_plays: bool,
 }
 
 impl Config {
     /// These rooms, with no password and 30 snapshots a second.
     pub fn new(rooms: Vec<RoomConfig>, seed: u64) -> Self {
-        let (name, greeting, limits) = ("Sortie".into(), String::new(), Limits::default());
-        Self { name, greeting, rooms, password: None, seed, snapshot_interval: 2, limits }
+        Self {
+            name: "Sortie".into(),
+            greeting: String::new(),
+            rooms,
+            password: None,
+            seed,
+            snapshot_interval: 2,
+            limits: Limits::default(),
+            idle_after_s: NonZeroU32::new(90),
+            host_plays: false,
+        }
     }
 }
 

@@ -1,25 +1,34 @@
 //! Who may ask for a seat at all: the version, the password, and how often an address has tried.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
-use sortie_protocol::{JoinRequest, Refusal, RefusalCode, VERSION};
+use sortie_protocol::{Refusal, RefusalCode, VERSION};
 use subtle::ConstantTimeEq;
 
-use crate::Limits;
-use crate::limits::{Site, Throttle};
+use crate::gateway::ClientId;
+use crate::{Limits, Rate, RateLimiter, Site};
+
+/// A player who resumes has a budget of their own, so that nobody who shares their address can use it up.
+const RESUMES: Rate = Rate::per_minute(30);
 
 pub(crate) struct Door {
     password: Option<String>,
-    joins: Throttle,
-    guesses: Throttle,
+    limits: Limits,
+    joins: RateLimiter<Site>,
+    guesses: RateLimiter<Site>,
+    /// By each player's first client id.
+    resumes: RateLimiter<ClientId>,
 }
 
 impl Door {
-    pub(crate) fn new(password: Option<String>, limits: &Limits) -> Self {
+    pub(crate) fn new(password: Option<String>, limits: Limits) -> Self {
         Self {
             password: password.filter(|password| !password.is_empty()),
-            joins: Throttle::new(limits.joins),
-            guesses: Throttle::new(limits.guesses),
+            limits,
+            joins: RateLimiter::default(),
+            guesses: RateLimiter::default(),
+            resumes: RateLimiter::default(),
         }
     }
 
@@ -27,29 +36,54 @@ impl Door {
         self.password.is_some()
     }
 
-    pub(crate) fn knock(&mut self, request: &JoinRequest, site: Site, now: Duration) -> Result<(), Refusal> {
-        check_wait("joins", self.joins.wait(site, now))?;
-        self.joins.spend(site, now);
-        check_version(request.version)
+    pub(crate) fn count_join(&mut self, site: Site, now: Duration) -> Result<(), Refusal> {
+        let rate = self.join_rate(site);
+        check_wait("joins", self.joins.wait(site, rate, now))?;
+        self.joins.spend(site, rate, now);
+        Ok(())
+    }
+
+    /// For a join whose token was never used, so that it keeps out nobody at the same address.
+    pub(crate) fn refund_join(&mut self, site: Site) {
+        self.joins.refund(site, self.join_rate(site));
+    }
+
+    pub(crate) fn count_resume(&mut self, player: ClientId, now: Duration) -> Result<(), Refusal> {
+        check_wait("reconnections", self.resumes.wait(player, RESUMES, now))?;
+        self.resumes.spend(player, RESUMES, now);
+        Ok(())
     }
 
     /// An address that is out of guesses is refused the right password too, or it could go on guessing.
-    pub(crate) fn unlock(&mut self, given: Option<&str>, site: Site, now: Duration) -> Result<(), Refusal> {
+    pub(crate) fn check_password(
+        &mut self,
+        given: Option<&str>,
+        address: IpAddr,
+        now: Duration,
+    ) -> Result<(), Refusal> {
         let Some(password) = &self.password else { return Ok(()) };
         let Some(given) = given.filter(|given| !given.is_empty()) else {
             return refuse(RefusalCode::Password, "This server needs a password; ask the host for it.");
         };
-        check_wait("wrong passwords", self.guesses.wait(site, now))?;
+        let site = Site::of(address);
+        let rate = Rate::per_minute(self.limits.of(site).guesses.get());
+        check_wait("wrong passwords", self.guesses.wait(site, rate, now))?;
         if password.as_bytes().ct_eq(given.as_bytes()).into() {
             return Ok(());
         }
-        self.guesses.spend(site, now);
+        self.guesses.spend(site, rate, now);
+        tracing::info!(%address, "wrong password");
         refuse(RefusalCode::Password, "The password is wrong; ask the host for it.")
     }
 
     pub(crate) fn forget(&mut self, now: Duration) {
         self.joins.forget(now);
         self.guesses.forget(now);
+        self.resumes.forget(now);
+    }
+
+    fn join_rate(&self, site: Site) -> Rate {
+        Rate::per_minute(self.limits.of(site).joins.get())
     }
 }
 
@@ -58,7 +92,7 @@ fn check_wait(of_what: &str, wait: Option<Duration>) -> Result<(), Refusal> {
     refuse(RefusalCode::TooMany, format!("Too many {of_what} have come from your address; wait {seconds} s."))
 }
 
-fn check_version(version: u32) -> Result<(), Refusal> {
+pub(crate) fn check_version(version: u32) -> Result<(), Refusal> {
     let (how, cure) = match version.cmp(&VERSION) {
         std::cmp::Ordering::Equal => return Ok(()),
         std::cmp::Ordering::Greater => ("newer", "ask the host to update the server"),

@@ -14,9 +14,11 @@ mod levels;
 mod limits;
 mod maps;
 mod modes;
+mod netcode_header;
 mod pace;
 mod playlist;
 mod queries;
+mod rate_limit;
 mod resume_key;
 mod room;
 mod server;
@@ -27,12 +29,16 @@ mod wing;
 
 pub use config::{Config, ConfigError, RoomConfig};
 pub use document::Document;
-pub use host::{Admin, AdminOrder, AdminStatus, Ban, Host, HostError, Listen, Pool, Refit, Vitals};
+pub use host::{
+    Admin, AdminOrder, AdminStatus, Ban, Host, HostError, Listen, Pool, Refit, Vitals, hosted_data_dir,
+    own_certificates, usual_data_dir,
+};
 pub use levels::read_level;
-pub use limits::Limits;
+pub use limits::{Limits, Site};
 pub use maps::read_map;
 pub use modes::{ModeName, Tunings, games};
 pub use playlist::{Deal, Playlist};
+pub use rate_limit::{Rate, RateLimiter};
 pub use room::Inspection;
 pub use server::{OrderError, PlayerStatus, Server};
 pub use timing::{PhaseTimes, TickPhase, Workers};

@@ -1,17 +1,17 @@
 //! What one client or one address may cost the core. `docs/security.md` lists every limit.
 
-use std::collections::BTreeMap;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use ipnet::IpNet;
+use ipnet::{IpNet, Ipv4Net};
 
-/// Clients and promised seats, over all rooms.
+/// Seated clients, over all rooms.
 pub(crate) const MAX_CLIENTS: usize = 1024;
-/// How long a token is good for, and so how long its seat is held.
+/// How long a token is good for.
 pub(crate) const TOKEN_LASTS_S: u32 = 6;
-/// A client that has been silent for this long gives way to a newcomer. A live one sends 20 datagrams in it.
+/// A client that has been silent for this long gives way to a newcomer from its own address, who is likely to
+/// be the same player with a restarted game. A live one sends 20 datagrams in it.
 pub(crate) const PRESUMED_GONE_AFTER: Duration = Duration::from_secs(1);
 /// The longest reliable message from a client.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 1024;
@@ -20,68 +20,104 @@ pub(crate) const MAX_DATAGRAMS_PER_CLIENT: usize = 64;
 /// One client's reliable messages in one tick.
 pub(crate) const MAX_MESSAGES_PER_CLIENT: usize = 16;
 
-const MINUTE: Duration = Duration::from_secs(60);
 /// An IPv6 subscriber has at least this prefix to itself, and can send from any address in it.
 const IPV6_SITE_BITS: u8 = 64;
+/// Carriers' and overlay VPNs' addresses, which the internet does not route (RFC 6598).
+const SHARED_ADDRESS_SPACE: Ipv4Net = Ipv4Net::new_assert(Ipv4Addr::new(100, 64, 0, 0), 10);
 
-/// What one address is allowed. A household, or all who come through a proxy, share one, so the defaults let
-/// it fill the server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A household's share.
+const PUBLIC: Allowance =
+    Allowance { clients: count(8), joins: count(30), guesses: count(10), connections: count(32) };
+/// Enough to fill the server, for a load test, or a proxy that every player comes through.
+const PRIVATE: Allowance = Allowance {
+    clients: count(MAX_CLIENTS as u32),
+    joins: count(2048),
+    guesses: count(10),
+    connections: count(128),
+};
+
+/// What the host allows one address. A limit that is not set depends on whether the address is public.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
-    /// Clients at once, with those that have been promised a seat.
-    pub clients: NonZeroU32,
+    /// Seated clients at once.
+    pub clients: Option<NonZeroU32>,
     /// Joins at once, earned back over a minute.
-    pub joins: NonZeroU32,
+    pub joins: Option<NonZeroU32>,
     /// Wrong passwords at once, earned back over a minute.
-    pub guesses: NonZeroU32,
+    pub guesses: Option<NonZeroU32>,
     /// Open TCP connections.
-    pub connections: NonZeroU32,
+    pub connections: Option<NonZeroU32>,
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        let [clients, joins, guesses, connections] =
-            [MAX_CLIENTS as u32, 2048, 10, 128].map(|count| NonZeroU32::new(count).expect("none is 0"));
-        Self { clients, joins, guesses, connections }
+/// The [`Limits`] that hold for one address.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub(crate) clients: NonZeroU32,
+    pub(crate) joins: NonZeroU32,
+    pub(crate) guesses: NonZeroU32,
+    pub(crate) connections: NonZeroU32,
+}
+
+impl Limits {
+    pub(crate) fn of(&self, site: Site) -> Allowance {
+        let usual = if site.is_private() { PRIVATE } else { PUBLIC };
+        Allowance {
+            clients: self.clients.unwrap_or(usual.clients),
+            joins: self.joins.unwrap_or(usual.joins),
+            guesses: self.guesses.unwrap_or(usual.guesses),
+            connections: self.connections.unwrap_or(usual.connections),
+        }
     }
 }
 
-/// What limits and bans take for one address.
+/// What limits and bans take for one address: an IPv4 address, or an IPv6 prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Site(pub(crate) IpNet);
+pub struct Site(pub(crate) IpNet);
 
 impl Site {
-    pub(crate) fn of(address: IpAddr) -> Self {
+    /// The site that an address belongs to.
+    pub fn of(address: IpAddr) -> Self {
         Self(match address.to_canonical() {
             v6 @ IpAddr::V6(_) => IpNet::new_assert(v6, IPV6_SITE_BITS).trunc(),
             v4 => v4.into(),
         })
     }
+
+    /// Whether it is this machine, or on a network that the internet cannot send from.
+    fn is_private(self) -> bool {
+        match self.0.addr() {
+            IpAddr::V4(v4) => {
+                v4.is_loopback()
+                    || v4.is_private()
+                    || v4.is_link_local()
+                    || SHARED_ADDRESS_SPACE.contains(&v4)
+            }
+            // The prefix of IPv6's loopback address is all zeros.
+            IpAddr::V6(v6) => v6.is_unspecified() || v6.is_unique_local() || v6.is_unicast_link_local(),
+        }
+    }
 }
 
-/// An allowance for each site, which comes back evenly over a minute.
-pub(crate) struct Throttle {
-    cost: Duration,
-    /// When each site that has spent any will have it all back.
-    whole_at: BTreeMap<Site, Duration>,
+const fn count(count: u32) -> NonZeroU32 {
+    NonZeroU32::new(count).expect("no limit is 0")
 }
 
-impl Throttle {
-    pub(crate) fn new(allowance: NonZeroU32) -> Self {
-        Self { cost: MINUTE / allowance.get(), whole_at: BTreeMap::new() }
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// How long the site must wait before it can spend, if at all.
-    pub(crate) fn wait(&self, site: Site, now: Duration) -> Option<Duration> {
-        (*self.whole_at.get(&site)? + self.cost).checked_sub(now + MINUTE).filter(|wait| !wait.is_zero())
-    }
-
-    pub(crate) fn spend(&mut self, site: Site, now: Duration) {
-        let whole_at = self.whole_at.entry(site).or_default();
-        *whole_at = now.max(*whole_at) + self.cost;
-    }
-
-    pub(crate) fn forget(&mut self, now: Duration) {
-        self.whole_at.retain(|_, whole_at| *whole_at > now);
+    #[test]
+    fn only_a_public_address_is_held_to_a_households_share_and_a_setting_holds_for_all() {
+        let private = "127.0.0.9 10.1.2.3 172.17.0.1 192.168.1.2 169.254.0.1 100.100.0.1 ::1 fd00::1 fe80::1 \
+                       ::ffff:10.0.0.1";
+        let public = "192.0.2.1 172.32.0.1 100.128.0.1 2001:db8::1 ::ffff:192.0.2.1";
+        let set = Limits { clients: Some(count(3)), ..Limits::default() };
+        for (addresses, seats) in [(private, 1024), (public, 8)] {
+            for address in addresses.split(' ') {
+                let site = Site::of(address.parse().unwrap());
+                assert_eq!(Limits::default().of(site).clients.get(), seats, "{address}");
+                assert_eq!(set.of(site).clients.get(), 3);
+            }
+        }
     }
 }

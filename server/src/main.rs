@@ -40,6 +40,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    let _flush = cli::log::FlushOnExit;
     let matches = without_empty_variables(Cli::command()).get_matches();
     let cli = check_flags_apply(&matches).and_then(|()| Cli::from_arg_matches(&matches));
     run(cli.unwrap_or_else(|error| error.exit())).map_or_else(

@@ -12,8 +12,7 @@ use sortie_core::{PlayerKind, TICK_HZ, Tick};
 use sortie_protocol::ServerInfo;
 use sortie_protocol::a2s::{Info, NO_CHALLENGE, Player, Reply, Request, Topic};
 
-use crate::PlayerStatus;
-use crate::limits::Site;
+use crate::{PlayerStatus, Site};
 
 /// A challenge is good for the period in which it was made, and for the next.
 const CHALLENGE_PERIOD_TICKS: u32 = 15 * TICK_HZ;

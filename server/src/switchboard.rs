@@ -6,20 +6,13 @@ use std::net::SocketAddr;
 use sortie_core::Tick;
 use sortie_protocol::is_safe_datagram;
 
-/// The random bytes by which a token is known. A connection request carries them in the clear.
-pub(crate) type Nonce = [u8; 24];
-
-/// The low bits of netcode's first byte.
-const REQUEST: u8 = 0;
-const RESPONSE: u8 = 3;
-/// In a request: the first byte, netcode's version, the protocol id and the token's expiry.
-const BYTES_BEFORE_NONCE: usize = 1 + 13 + 8 + 8;
+use crate::netcode_header::{self, PacketKind, TokenNonce};
 
 /// Handshakes and connections are routed apart, so that a request with a forged sender cannot divert
 /// that sender's connection.
 #[derive(Default)]
 pub(crate) struct Switchboard {
-    tokens: BTreeMap<Nonce, Token>,
+    tokens: BTreeMap<TokenNonce, Token>,
     handshakes: BTreeMap<SocketAddr, Token>,
     connections: BTreeMap<SocketAddr, usize>,
 }
@@ -33,7 +26,7 @@ struct Token {
 }
 
 impl Switchboard {
-    pub(crate) fn expect(&mut self, nonce: Nonce, room: usize, until: Tick) {
+    pub(crate) fn expect(&mut self, nonce: TokenNonce, room: usize, until: Tick) {
         self.tokens.insert(nonce, Token { room, until, holder: None });
     }
 
@@ -53,17 +46,19 @@ impl Switchboard {
     }
 
     pub(crate) fn route(&mut self, from: SocketAddr, datagram: &[u8]) -> Option<usize> {
-        match datagram.first().filter(|_| is_safe_datagram(datagram))? & 15 {
-            REQUEST => {
-                let nonce: &Nonce = datagram.get(BYTES_BEFORE_NONCE..)?.first_chunk()?;
-                let token = self.tokens.get_mut(nonce)?;
+        if !is_safe_datagram(datagram) {
+            return None;
+        }
+        match netcode_header::kind(datagram) {
+            PacketKind::Request => {
+                let token = self.tokens.get_mut(netcode_header::token_nonce(datagram)?)?;
                 (*token.holder.get_or_insert(from) == from).then(|| {
                     self.handshakes.insert(from, *token);
                     token.room
                 })
             }
-            RESPONSE => self.handshakes.get(&from).map(|token| token.room),
-            _ => self.connections.get(&from).copied(),
+            PacketKind::Response => self.handshakes.get(&from).map(|token| token.room),
+            PacketKind::Other => self.connections.get(&from).copied(),
         }
     }
 }

@@ -76,13 +76,13 @@ pub struct Finished {
 impl Running {
     /// Starts it.
     pub fn start(command: &mut Command) -> Self {
-        Self::start_in(TempDir::new().expect("there is a temporary folder"), command)
+        Self::start_in(TempDir::new().expect("there is a temporary folder"), command, None)
     }
 
-    fn start_in(home: TempDir, command: &mut Command) -> Self {
+    fn start_in(home: TempDir, command: &mut Command, log: Option<Stdio>) -> Self {
         let output = |name| File::create(home.path().join(name)).expect("the folder is writable");
         command.env("HOME", home.path()).env("XDG_DATA_HOME", home.path().join("data"));
-        command.stdin(Stdio::null()).stdout(output("stdout")).stderr(output("stderr"));
+        command.stdin(Stdio::null()).stdout(output("stdout")).stderr(log.unwrap_or(output("stderr").into()));
         Self { child: command.spawn().expect("the binary starts"), home, started: Instant::now() }
     }
 
@@ -201,9 +201,24 @@ impl Served {
         Self::of(Running::start(command), command)
     }
 
+    /// By that command, with its stderr going to `log`. `first_line` reads the log's first line from there.
+    #[track_caller]
+    pub fn logging_to(command: &mut Command, log: Stdio, first_line: impl FnOnce() -> String) -> Self {
+        let home = TempDir::new().expect("there is a temporary folder");
+        let process = Running::start_in(home, command, Some(log));
+        // The command would keep its own end of a pipe open.
+        command.stderr(Stdio::null());
+        Self::listening(process, &first_line(), command)
+    }
+
     #[track_caller]
     fn of(mut process: Running, command: &Command) -> Self {
         let line = process.logged("listening");
+        Self::listening(process, &line, command)
+    }
+
+    #[track_caller]
+    fn listening(process: Running, line: &str, command: &Command) -> Self {
         let field = |name: &str| {
             let mut words = line.split([' ', '=', '"']).skip_while(|word| *word != name);
             words.find_map(|word| word.parse().ok()).expect("the log names the address")
@@ -224,7 +239,7 @@ impl Served {
         self.process.finish();
         let spare = TempDir::new().expect("there is a temporary folder");
         let home = std::mem::replace(&mut self.process.home, spare);
-        *self = Self::of(Running::start_in(home, &mut self.command), &self.command);
+        *self = Self::of(Running::start_in(home, &mut self.command, None), &self.command);
     }
 
     /// Runs `admin` on it, with these arguments.

@@ -63,6 +63,13 @@ impl Rogue {
             .find_map(|it| if let ServerMessage::Welcome { you, .. } = it { Some(*you) } else { None })
     }
 
+    /// Hangs up.
+    pub fn leave(&mut self, sim: &mut Sim) {
+        if let Ok((_, datagram)) = self.netcode.disconnect() {
+            sim.inject(ELSEWHERE, datagram);
+        }
+    }
+
     /// Why it was sent away, or nothing.
     pub fn goodbye(&self) -> &str {
         if let Some(ServerMessage::Goodbye(why)) = self.told.last() { why } else { "" }

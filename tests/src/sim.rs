@@ -26,6 +26,8 @@ pub struct Sim {
     pub server: Server,
     /// What the server has sent to addresses where no client is.
     pub strays: Vec<(SocketAddr, Vec<u8>)>,
+    /// If this is set, it collects all that the server sends.
+    pub wiretap: Option<Vec<(SocketAddr, Vec<u8>)>>,
     /// Threads for the server's rooms, if they are not to tick on this one.
     pub pool: Option<Pool>,
     ends: Vec<End>,
@@ -48,6 +50,8 @@ struct End {
     /// The answer to its resume request, and when that arrives.
     answer: Option<(Duration, Result<Ticket, Option<Refusal>>)>,
     hung_until: Duration,
+    /// The longest datagram that reaches it.
+    max_down_bytes: usize,
 }
 
 impl Peer {
@@ -64,6 +68,7 @@ impl Sim {
             rng: Rng::new(!config.seed),
             server: Server::new(config).expect("a test's config is valid"),
             strays: Vec::new(),
+            wiretap: None,
             pool: None,
             ends: Vec::new(),
             now: Duration::ZERO,
@@ -111,6 +116,7 @@ impl Sim {
             sockets: 0,
             answer: None,
             hung_until: Duration::ZERO,
+            max_down_bytes: MAX_DATAGRAM_BYTES,
         });
         Peer(self.ends.len() - 1)
     }
@@ -130,6 +136,11 @@ impl Sim {
     pub fn set_faults_each_way(&mut self, peer: Peer, up: Faults, down: Faults) {
         self.ends[peer.0].up.set_faults(up);
         self.ends[peer.0].down.set_faults(down);
+    }
+
+    /// Datagrams to a client are lost from now on if they are longer than this.
+    pub fn narrow_path(&mut self, peer: Peer, max_bytes: usize) {
+        self.ends[peer.0].max_down_bytes = max_bytes;
     }
 
     /// A client's datagrams come from elsewhere from now on, and those to its old address are lost.
@@ -245,10 +256,15 @@ impl Sim {
     }
 
     fn carry(&mut self, at: Duration, sent: Vec<(SocketAddr, Vec<u8>)>) {
+        if let Some(wiretap) = &mut self.wiretap {
+            wiretap.extend(sent.iter().cloned());
+        }
         for (to, datagram) in sent {
             match self.ends.get_mut(usize::from(to.port())) {
                 Some(end) if address(to.port().into(), end.sockets) == to => {
-                    end.down.push(at, checked(&datagram));
+                    if checked(&datagram).len() <= end.max_down_bytes {
+                        end.down.push(at, &datagram);
+                    }
                 }
                 Some(_) => {}
                 None => self.strays.push((to, datagram)),

@@ -20,6 +20,7 @@ pub(super) enum Screen {
     Join,
     Rooms,
     Password,
+    Certificate,
     Connecting,
     Settings,
     Keys,

@@ -1,5 +1,6 @@
 //! The connection to a server, which may be one inside this process.
 
+mod activity;
 mod errand;
 mod plan;
 
@@ -16,12 +17,13 @@ use sortie_shooter::Difficulty;
 pub(crate) use self::errand::Errand;
 pub(crate) use self::plan::{Hosting, Plan, Venue};
 use crate::args::Args;
-use crate::settings::{DataDir, Progress, Settings};
+use crate::settings::{DataDir, FileTroubles, Progress, Settings};
 use crate::theme::{PLAYER_COLOURS, SILVER};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Room>().add_message::<Noticed>();
     app.add_systems(First, (read_room, remember_server.run_if(resource_exists_and_changed::<Session>)));
+    app.add_plugins(activity::plugin);
 }
 
 /// Who takes the seat.
@@ -44,6 +46,8 @@ pub(crate) struct Session {
     pub(crate) online: Online,
     venue: Venue,
     solo: Option<Plan>,
+    /// Why the server's certificate could not be stored, if it could not.
+    store_failure: Option<String>,
 }
 
 /// The room as it was at the start of this frame. With no session it is empty.
@@ -91,8 +95,9 @@ impl Session {
         let (venue, room) = plan.prepare(seed, &player.name, data)?;
         let (Player { name, colour, has_autopilot }, password) = (player, venue.password.clone());
         let dialler = venue.dialler(data);
+        let contact = dialler.contact()?;
         let ticket =
-            dialler.join(&JoinRequest { version: VERSION, name, room, password, colour, ..default() })?;
+            contact.join(&JoinRequest { version: VERSION, name, room, password, colour, ..default() })?;
         let server = ticket.server();
         let client = Client::new(ticket, sortie_server::games(), Duration::ZERO).with_resume();
         let client = if has_autopilot { client.with_autopilot(seed) } else { client };
@@ -100,7 +105,7 @@ impl Session {
         let files = Files::new(venue.host.is_none().then_some(&data.0));
         let online = Online::spawn(Remote::new(client, server)?.with_files(files).with_dialler(dialler))?;
         await_round(&online)?;
-        Ok(Self { online, venue, solo })
+        Ok(Self { online, venue, solo, store_failure: contact.store_failure.map(|it| it.to_string()) })
     }
 
     pub(crate) fn venue(&self) -> &Venue {
@@ -152,8 +157,9 @@ pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
     let (args, settings) = (app.world().resource::<Args>(), app.world().resource::<Settings>());
     let plan = match (args.connect.clone(), args.solo) {
         (Some(address), _) => {
-            let password = args.password.clone().or_else(|| std::env::var("SORTIE_PASSWORD").ok());
-            Plan::Join { venue: Venue::at(address, password), room: args.room.clone() }
+            let mut venue = Venue::at(address, args.password.clone().or_else(password_variable));
+            venue.accepted_certificate = args.trust;
+            Plan::Join { venue, room: args.room.clone() }
         }
         (None, Some(mode)) => Plan::Solo { mode, map: args.map.clone(), difficulty: args.difficulty },
         (None, None) => return Ok(()),
@@ -163,6 +169,11 @@ pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// A variable from a file that was saved on Windows ends in a carriage return.
+fn password_variable() -> Option<String> {
+    Some(std::env::var("SORTIE_PASSWORD").ok()?.trim_end_matches(['\r', '\n']).to_owned())
+}
+
 fn read_room(session: Option<Res<Session>>, mut room: ResMut<Room>, mut noticed: MessageWriter<Noticed>) {
     let read = |client: &mut Client, _| (client.lobby().clone(), client.take_notices());
     let (lobby, notices) = session.map(|session| session.online.with(read)).unwrap_or_default();
@@ -170,7 +181,12 @@ fn read_room(session: Option<Res<Session>>, mut room: ResMut<Room>, mut noticed:
     noticed.write_batch(notices.into_iter().map(Noticed));
 }
 
-fn remember_server(session: Res<Session>, mut progress: ResMut<Progress>) {
+fn remember_server(
+    session: Res<Session>,
+    mut progress: ResMut<Progress>,
+    mut troubles: ResMut<FileTroubles>,
+) {
+    troubles.0.extend(session.store_failure.clone());
     if session.venue.host.is_none() {
         progress.record_server(&session.venue.address);
     }

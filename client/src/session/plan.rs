@@ -4,8 +4,8 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use bevy::prelude::default;
-use sortie_netclient::{Address, Dialler};
-use sortie_server::{Config, Host, Listen, ModeName, Server, Tunings};
+use sortie_netclient::{Address, Dialler, Fingerprint};
+use sortie_server::{Config, Host, Listen, ModeName, Server, Tunings, hosted_data_dir, own_certificates};
 use sortie_shooter::Difficulty;
 
 use crate::settings::DataDir;
@@ -36,17 +36,26 @@ pub(crate) struct Hosting {
 pub(crate) struct Venue {
     pub(crate) address: Address,
     pub(crate) password: Option<String>,
+    /// A changed certificate that the player has chosen to trust.
+    pub(crate) accepted_certificate: Option<Fingerprint>,
     pub(super) host: Option<Arc<Host>>,
 }
 
 impl Venue {
     pub(crate) fn at(address: Address, password: Option<String>) -> Self {
-        Self { address, password, host: None }
+        Self { address, password, accepted_certificate: None, host: None }
     }
 
     pub(crate) fn dialler(&self, data: &DataDir) -> Dialler {
-        let known_servers = self.host.is_none().then(|| data.0.join(Dialler::KNOWN_SERVERS));
-        Dialler { address: self.address.clone(), known_servers }
+        let dialler = Dialler::new(self.address.clone());
+        if self.host.is_some() {
+            return dialler;
+        }
+        Dialler {
+            own_certificates: own_certificates(Some(&hosted_data_dir(&data.0))),
+            accepted: self.accepted_certificate,
+            ..dialler.remembering_in(&data.0)
+        }
     }
 
     /// The port, if the server is our own.
@@ -57,7 +66,8 @@ impl Venue {
     fn start(config: Config, listen: &Listen) -> anyhow::Result<Self> {
         let password = config.password.clone();
         let host = Host::start(Server::new(config)?, listen)?;
-        Ok(Self { address: host.local_address().into(), password, host: Some(Arc::new(host)) })
+        let venue = Self::at(host.local_address().into(), password);
+        Ok(Self { host: Some(Arc::new(host)), ..venue })
     }
 }
 
@@ -81,10 +91,12 @@ impl Plan {
                 sortie_map::Builtin::preload();
                 return Ok((venue, room));
             }
-            Self::Solo { mode, map, difficulty } => (
-                Config::new(vec![mode.room(map.as_deref(), &Tunings { difficulty, ..default() })?], seed),
-                Listen { bind: loopback, ..default() },
-            ),
+            Self::Solo { mode, map, difficulty } => {
+                let room = mode.room(map.as_deref(), &Tunings { difficulty, ..default() })?;
+                // A player who is alone holds nobody up.
+                let config = Config { idle_after_s: None, ..Config::new(vec![room], seed) };
+                (config, Listen { bind: loopback, ..default() })
+            }
             Self::Host(Hosting { mode, has_all_rooms, difficulty, is_local, port, password }) => {
                 let tunings = Tunings { difficulty, ..default() };
                 let others = ModeName::ALL.into_iter().filter(|&other| has_all_rooms && other != mode);
@@ -93,11 +105,12 @@ impl Plan {
                 let listen = Listen {
                     bind: loopback.filter(|_| is_local),
                     port,
-                    data_dir: Some(data.0.join("host")),
+                    data_dir: Some(hosted_data_dir(&data.0)),
                     ..default()
                 };
                 let name = format!("{player}'s game");
-                (Config { name, password, ..Config::new(rooms.collect::<Result<_, _>>()?, seed) }, listen)
+                let usual = Config::new(rooms.collect::<Result<_, _>>()?, seed);
+                (Config { name, password, host_plays: true, ..usual }, listen)
             }
         };
         Ok((Venue::start(config, &listen)?, None))

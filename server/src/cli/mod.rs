@@ -10,9 +10,9 @@ pub(crate) mod serve;
 pub(crate) mod settings;
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use serde_json::Value;
+use sortie_server::usual_data_dir;
 
 /// Prints a result: as one JSON object, or as a line for each of its fields.
 fn print(report: &impl serde::Serialize, as_json: bool) -> anyhow::Result<()> {
@@ -29,10 +29,6 @@ fn print(report: &impl serde::Serialize, as_json: bool) -> anyhow::Result<()> {
 /// To three decimal places, which is more than any figure here is good for.
 fn rounded(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
-}
-
-fn usual_data_dir() -> Option<PathBuf> {
-    Some(directories::ProjectDirs::from("", "", "sortie-server")?.data_dir().to_owned())
 }
 
 /// Resolves on Ctrl-C, or on the SIGTERM that Docker and systemd send. It listens from the call on.

@@ -30,6 +30,8 @@ pub(crate) fn run(settings: Layers) -> anyhow::Result<()> {
 /// Resolves at the signal to stop, with the host if it had started.
 async fn serve(settings: Layers, sidecar: Option<Arc<Sidecar>>) -> anyhow::Result<Option<Host>> {
     let mut stop = pin!(super::stop_signal()?);
+    #[cfg(unix)]
+    ignore_fatal_signals()?;
     let (config, listen) = tokio::select! {
         loaded = spawn_blocking(move || settings.server()) => loaded??,
         () = &mut stop => return Ok(None),
@@ -39,11 +41,27 @@ async fn serve(settings: Layers, sidecar: Option<Arc<Sidecar>>) -> anyhow::Resul
     let host = Host::start(Server::new(config)?, &listen)?;
     let admin = host.admin_address().map(tracing::field::display);
     let data_dir = listen.data_dir.as_ref().map(|folder| folder.display().to_string());
-    tracing::info!(address = %host.address(), admin, rooms, seed, data_dir, "listening");
+    super::log::metric().map(|metric| host.add_metric(metric)).transpose()?;
+    let fingerprint = tracing::field::display(host.fingerprint());
+    tracing::info!(address = %host.address(), admin, rooms, seed, data_dir, fingerprint, "listening");
     sidecar.map(|sidecar| sidecar.watch(host.vitals())).transpose()?;
     tokio::select! {
         () = stop => tracing::info!("stopping"),
         () = host.failed() => bail!("The server has failed; the cause is above."),
     }
     Ok(Some(host))
+}
+
+/// SIGHUP comes when a terminal closes or a log is rotated, and SIGXFSZ when a log reaches the limit on a file's
+/// size. Either would end the process. Tokio's handler stays in place after its listener is dropped.
+#[cfg(unix)]
+fn ignore_fatal_signals() -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    /// Its number on Linux, macOS and the BSDs.
+    const SIGXFSZ: i32 = 25;
+    for kind in [SignalKind::hangup(), SignalKind::from_raw(SIGXFSZ)] {
+        drop(signal(kind)?);
+    }
+    Ok(())
 }

@@ -3,23 +3,26 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::net::SocketAddr;
-use std::num::NonZeroU32;
 use std::time::Duration;
 
 use axum::extract::ConnectInfo;
-use axum::{Extension, Router};
+use axum::http::StatusCode;
+use axum::{Extension, Json, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use sortie_protocol::{Refusal, RefusalCode};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::task::JoinSet;
+use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{sleep, timeout};
 
-use crate::limits::Site;
+use crate::{Limits, Site};
 
 /// On one port. It leaves the rest of the server room under the usual limit of 1,024 descriptors.
 const MAX_CONNECTIONS: usize = 768;
+/// From one address, beyond its limit. They are kept only for as long as it takes to tell them so.
+const MAX_REFUSED_CONNECTIONS: usize = 8;
 /// For each of the handshake, the head of the request, and its body.
 pub(super) const STEP_TIMEOUT: Duration = Duration::from_secs(5);
 /// For the whole connection, which carries one request. It is long enough for 16 players to share
@@ -29,11 +32,55 @@ const MAX_HEAD_BYTES: usize = 16 << 10;
 /// After a failure to accept, which comes at once and again while descriptors are short.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
+/// An open connection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Slot {
+    site: Site,
+    /// Whether its address was over its limit, so that it gets only a refusal.
+    is_refused: bool,
+}
+
+/// The open connections, oldest first, each with whatever closes it.
+struct Slots<H> {
+    open: Vec<(Slot, H)>,
+}
+
+impl<H> Slots<H> {
+    /// The slot for a new connection, and the connection that must close to make room for it.
+    ///
+    /// When the port is full, the address with the most connections loses its oldest. So no few addresses can
+    /// keep the others out.
+    fn allot(&mut self, site: Site, limit: usize) -> (Slot, Option<H>) {
+        let slot = Slot { site, is_refused: self.count(Slot { site, is_refused: false }) >= limit };
+        let loser = if slot.is_refused && self.count(slot) >= MAX_REFUSED_CONNECTIONS {
+            self.open.iter().position(|(other, _)| *other == slot)
+        } else if self.open.len() >= MAX_CONNECTIONS {
+            self.oldest_of_greediest()
+        } else {
+            None
+        };
+        (slot, loser.map(|index| self.open.remove(index).1))
+    }
+
+    fn count(&self, slot: Slot) -> usize {
+        self.open.iter().filter(|(other, _)| *other == slot).count()
+    }
+
+    fn oldest_of_greediest(&self) -> Option<usize> {
+        let mut counts = BTreeMap::<Site, usize>::new();
+        for (slot, _) in &self.open {
+            *counts.entry(slot.site).or_default() += 1;
+        }
+        let most = counts.values().max()?;
+        self.open.iter().position(|(slot, _)| counts[&slot.site] == *most)
+    }
+}
+
 /// Serves for ever. `handshake` turns a connection into the stream that carries HTTP.
 pub(super) async fn serve<S, F>(
     listener: std::net::TcpListener,
     routes: Router,
-    per_site: NonZeroU32,
+    limits: Limits,
     handshake: impl Fn(TcpStream) -> F,
 ) -> io::Result<()>
 where
@@ -42,12 +89,15 @@ where
 {
     listener.set_nonblocking(true)?;
     let listener = TcpListener::from_std(listener)?;
-    let (mut tasks, mut sites) = (JoinSet::new(), BTreeMap::new());
+    let refusal = Router::new().fallback(too_many_connections);
+    let mut tasks = JoinSet::new();
+    let mut slots = Slots::<AbortHandle> { open: Vec::new() };
     loop {
         tokio::select! {
             biased;
             Some(ended) = tasks.join_next_with_id() => {
-                sites.remove(&ended.map_or_else(|panic| panic.id(), |(id, _)| id));
+                let id = ended.map_or_else(|failure| failure.id(), |(id, _)| id);
+                slots.open.retain(|(_, task)| task.id() != id);
             }
             accepted = listener.accept() => {
                 let Ok((tcp, from)) = accepted else {
@@ -55,17 +105,26 @@ where
                     continue;
                 };
                 let site = Site::of(from.ip());
-                let from_there = sites.values().filter(|&&other| other == site).count();
-                if sites.len() < MAX_CONNECTIONS && from_there < per_site.get() as usize {
-                    let task = tasks.spawn(timeout(LIFETIME, answer(handshake(tcp), from, routes.clone())));
-                    sites.insert(task.id(), site);
+                let (slot, loser) = slots.allot(site, limits.of(site).connections.get() as usize);
+                if let Some(task) = loser {
+                    task.abort();
                 }
+                if slot.is_refused {
+                    tracing::info!(address = %from.ip().to_canonical(), "too many connections");
+                }
+                let routes = if slot.is_refused { refusal.clone() } else { routes.clone() };
+                slots.open.push((slot, tasks.spawn(timeout(LIFETIME, answer(handshake(tcp), from, routes)))));
             }
         }
     }
 }
 
-/// What goes wrong with a connection is its sender's affair, and logging it would let anyone fill the log.
+async fn too_many_connections() -> (StatusCode, Json<Refusal>) {
+    let message = "Too many connections are open from your address; try again in a few seconds.".into();
+    (StatusCode::TOO_MANY_REQUESTS, Json(Refusal { code: RefusalCode::TooMany, message }))
+}
+
+/// What goes wrong with a connection is its sender's affair, and is not logged.
 async fn answer<S>(handshake: impl Future<Output = io::Result<S>>, from: SocketAddr, routes: Router)
 where
     S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
@@ -75,4 +134,38 @@ where
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(STEP_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
     _ = http.keep_alive(false).serve_connection(TokioIo::new(stream), service).await;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIMIT: usize = 128;
+
+    /// Opens a connection from that host. Gives whether it is refused, and the host that loses one.
+    fn connect(slots: &mut Slots<u8>, host: u8) -> (bool, Option<u8>) {
+        let (slot, loser) = slots.allot(Site::of([192, 0, 2, host].into()), LIMIT);
+        slots.open.push((slot, host));
+        (slot.is_refused, loser)
+    }
+
+    #[test]
+    fn every_connection_past_an_addresss_limit_is_kept_long_enough_to_be_refused_in_words() {
+        let mut slots = Slots { open: Vec::new() };
+        assert!((0..LIMIT).all(|_| connect(&mut slots, 1) == (false, None)));
+        assert!((0..1000).all(|_| connect(&mut slots, 1).0));
+        assert_eq!(slots.open.len(), LIMIT + MAX_REFUSED_CONNECTIONS);
+        assert_eq!(slots.open.iter().filter(|(slot, _)| !slot.is_refused).count(), LIMIT);
+    }
+
+    #[test]
+    fn addresses_that_fill_the_port_lose_their_own_connections_and_a_newcomer_keeps_theirs() {
+        let mut slots = Slots { open: Vec::new() };
+        for host in (1..=6).cycle().take(MAX_CONNECTIONS) {
+            connect(&mut slots, host);
+        }
+        assert_eq!(connect(&mut slots, 99), (false, Some(1)));
+        assert!((1..=20).cycle().take(5000).all(|host| connect(&mut slots, host).1 != Some(99)));
+        assert_eq!(slots.open.len(), MAX_CONNECTIONS);
+    }
 }

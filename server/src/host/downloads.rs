@@ -16,7 +16,7 @@ use hex::FromHex;
 use tokio::sync::mpsc;
 
 use super::Shared;
-use crate::limits::Site;
+use crate::Site;
 
 /// Downloads at once. A client that is turned away asks again until its turn comes.
 const MAX_DOWNLOADS: usize = 64;

@@ -22,13 +22,13 @@ use crate::limits::PRESUMED_GONE_AFTER;
 const MAX_BODY_BYTES: usize = 4096;
 
 pub(super) async fn serve(shared: Shared, tcp: TcpListener, tls: rustls::ServerConfig) -> io::Result<()> {
-    let (per_site, tls) = (shared.lock().limits().connections, TlsAcceptor::from(Arc::new(tls)));
+    let (limits, tls) = (shared.lock().limits(), TlsAcceptor::from(Arc::new(tls)));
     let routes = Router::new()
         .route("/v1/join", post(join))
         .route("/v1/info", get(async |State(shared): State<Shared>| Json(shared.lock().info())))
         .merge(super::downloads::routes(shared.clone()))
         .with_state(shared);
-    connections::serve(tcp, routes, per_site, |tcp| tls.accept(tcp)).await
+    connections::serve(tcp, routes, limits, |tcp| tls.accept(tcp)).await
 }
 
 async fn join(
@@ -40,7 +40,7 @@ async fn join(
         Ok(answer) => Json(answer).into_response(),
         Err(refusal) => {
             shared.metrics.count_refusal(refusal.code);
-            tracing::debug!(address = %from.ip().to_canonical(), code = ?refusal.code, "refused");
+            tracing::info!(address = %from.ip().to_canonical(), code = ?refusal.code, "refused");
             (status(refusal.code), Json(refusal)).into_response()
         }
     }
@@ -72,9 +72,9 @@ async fn read(body: Body) -> Result<JoinRequest, Refusal> {
     refuse(RefusalCode::BadRequest, message)
 }
 
-/// The bans stay locked until the seat is promised, so that a new ban either stops the join or finds it.
+/// The bans stay locked until the token is issued, so that a new ban either stops the join or finds it.
 fn admit(shared: &Shared, request: &JoinRequest, address: IpAddr) -> Result<JoinAnswer, Refusal> {
-    let bans = shared.bans();
+    let bans = shared.bans.list();
     match bans.find(address, jiff::Timestamp::now()) {
         Some(ban) => refuse(RefusalCode::Banned, ban.notice()),
         None => shared.lock().join(request, address),

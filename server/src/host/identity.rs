@@ -2,12 +2,13 @@
 
 use std::error::Error;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustls::ServerConfig;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use sortie_netclient::Fingerprint;
 
 use super::store;
 use crate::HostError;
@@ -17,14 +18,54 @@ const FILE: &str = "identity.pem";
 
 type Failure = Box<dyn Error>;
 
+/// The dedicated server's data folder, unless it is given another.
+pub fn usual_data_dir() -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "sortie-server")?.data_dir().to_owned())
+}
+
+/// The data folder of a server that is hosted from the game's menu, given the game's own.
+pub fn hosted_data_dir(game_data_dir: &Path) -> PathBuf {
+    game_data_dir.join("host")
+}
+
+/// The certificates of the servers that this user runs from their usual data folders, or from `other_data_dir`.
+pub fn own_certificates(other_data_dir: Option<&Path>) -> Vec<Fingerprint> {
+    let folders = usual_folders().into_iter().chain(other_data_dir.map(Path::to_owned));
+    let fingerprint_in = |folder: PathBuf| {
+        let pem = store::read(&folder.join(FILE)).ok()??;
+        Some(Fingerprint::of(&CertificateDer::from_pem_slice(pem.as_bytes()).ok()?))
+    };
+    folders.filter_map(fingerprint_in).collect()
+}
+
 /// With the certificate in `data_dir`, which is made on first start. A damaged one is an error and is
 /// left alone: replacing it would make every player's client distrust the server.
-pub(super) fn tls(data_dir: Option<&Path>) -> Result<ServerConfig, HostError> {
-    let pem = data_dir.map_or_else(generate, |folder| store::read_or_create(&folder.join(FILE), generate));
+pub(super) fn tls(data_dir: Option<&Path>) -> Result<(ServerConfig, Fingerprint), HostError> {
     let file = data_dir.unwrap_or(Path::new("")).join(FILE);
+    let pem = match data_dir {
+        Some(folder) => store::read_or_create(&file, || borrow_for(folder).map_or_else(generate, Ok)),
+        None => generate(),
+    };
     pem.map_err(Failure::from)
         .and_then(|pem| configure(&pem))
         .map_err(|cause| HostError::Identity(file, cause.to_string()))
+}
+
+/// Those of the dedicated server, and of games hosted from the menu.
+fn usual_folders() -> Vec<PathBuf> {
+    let game = directories::ProjectDirs::from("", "", "sortie");
+    usual_data_dir().into_iter().chain(game.map(|dirs| hosted_data_dir(dirs.data_dir()))).collect()
+}
+
+/// Friends reach a user's dedicated server and their hosted games at one address. So whichever starts second
+/// copies the certificate of the first.
+fn borrow_for(folder: &Path) -> Option<String> {
+    let usual = usual_folders();
+    if !usual.iter().any(|it| it == folder) {
+        return None;
+    }
+    let identity_in = |folder: &PathBuf| store::read(&folder.join(FILE)).ok()?;
+    usual.iter().filter_map(identity_in).find(|pem| configure(pem).is_ok())
 }
 
 fn generate() -> io::Result<String> {
@@ -36,12 +77,14 @@ fn generate() -> io::Result<String> {
     deprecated,
     reason = "ring lacks post-quantum key exchange, as netcode does; aws-lc takes minutes to build"
 )]
-fn configure(pem: &str) -> Result<ServerConfig, Failure> {
+fn configure(pem: &str) -> Result<(ServerConfig, Fingerprint), Failure> {
     let damaged = |cause| format!("it is damaged ({cause}); restore it, or delete it to make a new one");
     let certificate = CertificateDer::from_pem_slice(pem.as_bytes()).map_err(damaged)?;
     let key = PrivateKeyDer::from_pem_slice(pem.as_bytes()).map_err(damaged)?;
-    Ok(ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+    let fingerprint = Fingerprint::of(&certificate);
+    let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
         .with_protocol_versions(&[&rustls::version::TLS13])?
         .with_no_client_auth()
-        .with_single_cert(vec![certificate], key)?)
+        .with_single_cert(vec![certificate], key)?;
+    Ok((config, fingerprint))
 }

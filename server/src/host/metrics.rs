@@ -19,7 +19,7 @@ const KINDS: [(PlayerKind, &str); 3] =
 
 /// It is read without the core's lock, so a stuck tick can still be seen.
 pub(super) struct Metrics {
-    registry: Registry,
+    pub(super) registry: Registry,
     tick: Histogram,
     phases: CounterVec,
     pub(super) skipped_ticks: IntCounter,
@@ -100,6 +100,9 @@ impl Metrics {
         self.lost.inc_by(mishaps.lost);
         self.strays.inc_by(mishaps.strays);
         self.panics.inc_by(mishaps.panics);
+        for code in mishaps.refusals {
+            self.count_refusal(code);
+        }
         for room in server.info().rooms {
             self.seats.with_label_values(&[&room.name]).set(room.max_players.into());
             for (kind, label) in KINDS {

@@ -24,8 +24,11 @@ use std::time::{Duration, Instant};
 pub use admin::{Admin, AdminOrder, AdminStatus, Refit};
 pub use bans::Ban;
 use bans::Bans;
+pub use identity::{hosted_data_dir, own_certificates, usual_data_dir};
 use metrics::Metrics;
 pub use pool::Pool;
+use prometheus::core::Collector;
+use sortie_netclient::Fingerprint;
 use ticker::Ticker;
 use tokio::sync::watch;
 
@@ -84,7 +87,7 @@ type Shared = Arc<Parts>;
 
 struct Parts {
     server: Mutex<Server>,
-    bans: Mutex<Bans>,
+    bans: Bans,
     metrics: Metrics,
     ticked_at: Mutex<Instant>,
 }
@@ -92,10 +95,6 @@ struct Parts {
 impl Parts {
     fn lock(&self) -> MutexGuard<'_, Server> {
         lock(&self.server)
-    }
-
-    fn bans(&self) -> MutexGuard<'_, Bans> {
-        lock(&self.bans)
     }
 
     fn is_ticking(&self) -> bool {
@@ -122,6 +121,7 @@ impl Vitals {
 pub struct Host {
     address: SocketAddr,
     admin_address: Option<SocketAddr>,
+    fingerprint: Fingerprint,
     shared: Shared,
     order: watch::Sender<Order>,
     threads: Vec<JoinHandle<()>>,
@@ -132,19 +132,25 @@ impl Host {
     /// handshake delays a tick and no crowd hides the server's health.
     pub fn start(server: Server, listen: &Listen) -> Result<Self, HostError> {
         let data_dir = listen.data_dir.as_deref();
-        let tls = identity::tls(data_dir)?;
+        let (tls, fingerprint) = identity::tls(data_dir)?;
         let token = listen.admin.as_ref().map(|_| admin::token(data_dir)).transpose()?;
         let pool = Pool::new(listen.threads, server.info().rooms.len())?;
         let shared = Arc::new(Parts {
             server: Mutex::new(server),
-            bans: Mutex::new(data_dir.map(Bans::open).transpose()?.unwrap_or_default()),
+            bans: data_dir.map(Bans::open).transpose()?.unwrap_or_default(),
             metrics: Metrics::new().map_err(io::Error::other)?,
             ticked_at: Mutex::new(Instant::now()),
         });
         let (tcp, udp) = sockets::open(listen.bind, listen.port)?;
         let (address, (order, orders)) = (udp.local_addr()?, watch::channel(Order::Run));
-        let mut host =
-            Self { address, admin_address: None, shared: shared.clone(), order, threads: Vec::new() };
+        let mut host = Self {
+            address,
+            admin_address: None,
+            fingerprint,
+            shared: shared.clone(),
+            order,
+            threads: Vec::new(),
+        };
         if let Some((admin, token)) = listen.admin.clone().zip(token) {
             let tcp = TcpListener::bind(admin.address).map_err(|cause| match cause.kind() {
                 io::ErrorKind::AddrInUse => HostError::AdminPortInUse(admin.address.port()),
@@ -155,6 +161,9 @@ impl Host {
             host.spawn("admin", admin::serve(office, tcp))?;
         }
         host.spawn("https", http::serve(shared.clone(), tcp, tls))?;
+        if data_dir.is_some() {
+            host.spawn("bans", bans::follow_file(shared.clone()))?;
+        }
         let ticker = Ticker { shared, udp, pool };
         host.threads.push(thread::Builder::new().name("tick".into()).spawn(move || ticker.run(&orders))?);
         Ok(host)
@@ -168,6 +177,16 @@ impl Host {
     /// Where its admin port listens.
     pub fn admin_address(&self) -> Option<SocketAddr> {
         self.admin_address
+    }
+
+    /// That of its certificate.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
+    /// Serves a metric of the program's beside the server's own.
+    pub fn add_metric(&self, metric: impl Collector + 'static) -> prometheus::Result<()> {
+        self.shared.metrics.registry.register(Box::new(metric))
     }
 
     /// Where a client on the same machine reaches it.
@@ -194,18 +213,18 @@ impl Host {
         }
     }
 
-    /// Runs a port on a thread of its own, until the order to stop.
+    /// Runs a task on a thread of its own, until the order to stop.
     fn spawn(
         &mut self,
         name: &'static str,
-        port: impl Future<Output = io::Result<()>> + Send + 'static,
+        task: impl Future<Output = io::Result<()>> + Send + 'static,
     ) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut orders = self.order.subscribe();
         let thread = thread::Builder::new().name(name.into()).spawn(move || {
             runtime.block_on(async {
                 tokio::select! {
-                    result = port => tracing::error!(name, ?result, "a port has closed"),
+                    result = task => tracing::error!(name, ?result, "a thread has failed"),
                     _ = orders.wait_for(|order| *order == Order::Stop) => {}
                 }
             });

@@ -1,33 +1,32 @@
-//! Files in the data folder. Each appears whole or not at all, and is readable by its owner alone.
+//! The files in the data folder that are made on first start.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
+use sortie_storage::{LockedFile, read_text};
 
-/// The text of a file that is made on first use. Of two servers that start at once, both get the same.
+/// Room for a key with a long chain of certificates.
+const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// The text of a file that is made on first use. Of two servers that start at once, both get the same. One
+/// that exists is only read, so the folder may be read-only or full.
 pub(super) fn read_or_create(file: &Path, make: impl FnOnce() -> io::Result<String>) -> io::Result<String> {
-    if !file.try_exists()? {
-        match draft(file, &make()?)?.persist_noclobber(file) {
-            Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => return Err(failure.error),
-            _ => {}
-        }
+    if let Some(text) = read(file)? {
+        return Ok(text);
     }
-    fs::read_to_string(file)
+    let locked = LockedFile::lock(file)?;
+    if let Some(text) = read(file)? {
+        return Ok(text);
+    }
+    let text = make()?;
+    locked.replace(&text)?;
+    Ok(text)
 }
 
-/// A kill at any moment leaves either the old text or the new.
-pub(super) fn replace(file: &Path, text: &str) -> io::Result<()> {
-    draft(file, text)?.persist(file)?;
-    Ok(())
-}
-
-fn draft(file: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let folder = file.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut draft = NamedTempFile::new_in(folder)?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
+/// None if there is no such file.
+pub(super) fn read(file: &Path) -> io::Result<Option<String>> {
+    match read_text(file, MAX_FILE_BYTES) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
 }

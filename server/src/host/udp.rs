@@ -29,6 +29,8 @@ pub(super) struct Udp {
 impl Udp {
     pub(super) fn new(socket: UdpSocket) -> io::Result<Self> {
         let state = UdpSocketState::new((&socket).into())?;
+        #[cfg(target_os = "linux")]
+        allow_fragments(&socket);
         let slots = vec![0; BATCH_SIZE * state.gro_segments() * MAX_DATAGRAM_BYTES];
         Ok(Self { socket, state, dialled: Dialled::default(), slots })
     }
@@ -78,6 +80,16 @@ impl Udp {
             _ = send_from(None);
         }
     }
+}
+
+/// quinn-udp forbids fragments, as QUIC finds a path's MTU for itself. We do not, so on an IPv4 path that is too
+/// narrow for our largest datagrams they would never arrive. Every IPv6 path is wide enough.
+#[cfg(target_os = "linux")]
+fn allow_fragments(socket: &UdpSocket) {
+    use rustix::net::sockopt::{Ipv4PathMtuDiscovery, set_ip_mtu_discover};
+
+    // Where the system refuses, a client on such a path is told what is wrong.
+    _ = set_ip_mtu_discover(socket, Ipv4PathMtuDiscovery::DONT);
 }
 
 /// Which of our addresses each peer last sent to. An IPv4 address stays in the form in which the socket gave

@@ -1,5 +1,7 @@
 //! A room: its people, and the life of its rounds. It knows no game, and shares nothing with other rooms.
 
+mod chat;
+mod idling;
 mod inputs;
 mod inspection;
 mod orders;
@@ -9,33 +11,40 @@ mod seating;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use chat::ChatBudget;
 pub use inspection::Inspection;
 pub(crate) use roster::Newcomer;
 use roster::{Absentee, Roster};
 pub(crate) use round::{AnyRound, HostedRound};
-use sortie_core::{Outcome, PlayerId, Rng, Score, TICK_HZ, Tick, clean_text};
-use sortie_protocol::{
-    ClientMessage, MAX_CHAT_CHARS, Malformed, Phase, RoomInfo, ServerMessage, Standing, decode,
-};
+use sortie_core::{Outcome, PlayerId, Rng, Score, TICK_HZ, Tick};
+use sortie_protocol::{ClientMessage, Malformed, Phase, RoomInfo, ServerMessage, Standing, decode};
 
-use crate::RoomConfig;
 use crate::gateway::{ClientId, Outgoing};
 use crate::playlist::Stage;
+use crate::{RateLimiter, RoomConfig};
 
 /// How long a round waits for slow loaders once someone is ready.
 const MAX_WAIT_TICKS: u32 = 10 * TICK_HZ;
 const COUNTDOWN_TICKS: u32 = 3 * TICK_HZ;
 const RESULTS_TICKS: u32 = 7 * TICK_HZ;
 const STANDINGS_EVERY_TICKS: u32 = 12;
-/// A player earns a line of chat each second, and can save up this many.
-const CHAT_BURST: u32 = 5;
 /// What the clients of a room that has panicked are told.
 pub(crate) const FAULT: &str = "This room has stopped on an error in the server; join again.";
 
+/// What every room of a server has in common.
+#[derive(Clone)]
+pub(crate) struct RoomSettings {
+    pub(crate) snapshot_interval: u8,
+    pub(crate) greeting: String,
+    pub(crate) idle_after_ticks: Option<u32>,
+}
+
 pub(crate) struct Room {
     config: RoomConfig,
-    snapshot_interval: u32,
-    greeting: String,
+    settings: RoomSettings,
+    /// The ticks between snapshots now: those of the settings, or twice as many while work is shed.
+    snapshot_interval: u8,
+    chat_budgets: RateLimiter<ChatBudget>,
     rng: Rng,
     /// It stands still while there is no client.
     now: Tick,
@@ -51,11 +60,12 @@ pub(crate) struct Room {
 }
 
 impl Room {
-    pub(crate) fn new(config: RoomConfig, seed: u64, snapshot_interval: u8, greeting: String) -> Self {
+    pub(crate) fn new(config: RoomConfig, seed: u64, settings: RoomSettings) -> Self {
         Self {
             config,
-            snapshot_interval: snapshot_interval.max(1).into(),
-            greeting,
+            snapshot_interval: settings.snapshot_interval,
+            settings,
+            chat_budgets: RateLimiter::default(),
             rng: Rng::new(seed),
             now: Tick(0),
             roster: Roster::default(),
@@ -117,7 +127,7 @@ impl Room {
 
     pub(crate) fn on_inputs(&mut self, client: ClientId, bytes: &[u8]) {
         if let (Some(id), Some(round)) = (self.roster.player_of(client), &mut self.round) {
-            round.on_inputs(id, bytes, self.now, self.snapshot_interval);
+            round.on_inputs(id, bytes, self.now, self.snapshot_interval.into());
         }
     }
 
@@ -146,10 +156,21 @@ impl Room {
         if self.now.0.is_multiple_of(STANDINGS_EVERY_TICKS) {
             self.publish_standings();
         }
+        if self.now.0.is_multiple_of(TICK_HZ) {
+            self.check_activity();
+        }
     }
 
-    pub(crate) fn replicate(&mut self, is_shedding: bool) {
-        let interval = self.snapshot_interval * if is_shedding { 2 } else { 1 };
+    /// Clients are told the new interval, or they would take the missing snapshots for loss.
+    pub(crate) fn set_shedding(&mut self, is_shedding: bool) {
+        let interval = self.settings.snapshot_interval.saturating_mul(if is_shedding { 2 } else { 1 });
+        if std::mem::replace(&mut self.snapshot_interval, interval) != interval {
+            self.roster.tell_all(&ServerMessage::SnapshotInterval(interval));
+        }
+    }
+
+    pub(crate) fn replicate(&mut self) {
+        let interval = self.snapshot_interval.into();
         if self.is_attended() {
             self.with_round(|round, now| round.replicate(now, interval));
         }
@@ -178,6 +199,10 @@ impl Room {
     }
 
     fn handle(&mut self, id: PlayerId, message: ClientMessage) -> Result<(), Malformed> {
+        // A game loads each round by itself, so only the other messages show that a player is there.
+        if !matches!(message, ClientMessage::Ready { .. }) {
+            self.mark_active(id);
+        }
         match message {
             ClientMessage::Ready { round } if round == self.round_number => {
                 self.roster.seats.entry(id).and_modify(|seat| seat.is_ready = true);
@@ -188,22 +213,10 @@ impl Room {
             {
                 self.with_round(|round, now| round.on_command(id, &command, now)).transpose()?;
             }
-            ClientMessage::Ready { .. } | ClientMessage::Command { .. } => {}
+            ClientMessage::Ready { .. } | ClientMessage::Command { .. } | ClientMessage::Active => {}
             ClientMessage::Chat(text) => self.chat(id, &text),
         }
         Ok(())
-    }
-
-    fn chat(&mut self, id: PlayerId, text: &str) {
-        let text = clean_text(text, MAX_CHAT_CHARS);
-        let can_pay = |paid_at: Tick| paid_at.since(self.now) <= (CHAT_BURST - 1) * TICK_HZ;
-        if let Some(seat) =
-            self.roster.seats.get_mut(&id).filter(|seat| can_pay(seat.chat_paid_at) && !text.is_empty())
-        {
-            seat.chat_paid_at = seat.chat_paid_at.max(self.now) + TICK_HZ;
-            tracing::info!(room = self.config.name, player = seat.member.name, text, "chat");
-            self.roster.tell_all(&ServerMessage::Chat(id, text));
-        }
     }
 
     fn begin_round(&mut self) {
@@ -252,7 +265,7 @@ impl Room {
     }
 
     fn has_waited(&self) -> bool {
-        let is_everyone_ready = self.roster.seats.values().all(|seat| seat.is_ready);
+        let is_everyone_ready = self.roster.seats.values().all(|seat| seat.is_ready || seat.is_idle());
         is_everyone_ready || self.first_ready.is_some_and(|since| self.now.since(since) >= MAX_WAIT_TICKS)
     }
 

@@ -54,6 +54,7 @@ impl Room {
             address: seat.newcomer.as_ref().map(|newcomer| newcomer.address),
             ping_ms: None,
             away: false,
+            idle: seat.is_idle(),
         }
     }
 

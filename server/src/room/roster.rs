@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use sortie_core::{PlayerId, PlayerKind, Tick, is_same_name};
-use sortie_protocol::{MAX_NAME_CHARS, Member, ServerMessage, Standing, encode};
+use sortie_core::{NameSkeleton, PlayerId, PlayerKind, Tick};
+use sortie_protocol::{Activity, MAX_NAME_CHARS, Member, ServerMessage, Standing, encode};
 
 use super::round::Keepsake;
 use crate::gateway::{ClientId, Outgoing};
@@ -18,6 +18,8 @@ const BOT_NAMES: [&str; 12] = [
 /// Someone who has been let in.
 #[derive(Clone)]
 pub(crate) struct Newcomer {
+    /// The id of their first connection, by which they are known through every resume.
+    pub(crate) first_id: ClientId,
     /// Cleaned, but perhaps empty or taken.
     pub(crate) name: String,
     pub(crate) kind: PlayerKind,
@@ -28,6 +30,7 @@ pub(crate) struct Newcomer {
 
 pub(super) struct Seat {
     pub(super) member: Member,
+    name_skeleton: NameSkeleton,
     /// None for a fill-in bot.
     pub(super) client: Option<ClientId>,
     pub(super) newcomer: Option<Newcomer>,
@@ -38,11 +41,16 @@ pub(super) struct Seat {
     pub(super) total: u32,
     /// Whether it has loaded the current round.
     pub(super) is_ready: bool,
-    /// When it will have earned back all the lines of chat that it has used.
-    pub(super) chat_paid_at: Tick,
+    /// When its player last did anything, and what they have been told of that.
+    pub(super) active_at: Tick,
+    pub(super) activity: Activity,
 }
 
 impl Seat {
+    pub(super) fn is_idle(&self) -> bool {
+        self.activity == Activity::Idle
+    }
+
     pub(super) fn has_key(&self, key: &ResumeKey) -> bool {
         self.newcomer.as_ref().is_some_and(|newcomer| newcomer.key == *key)
     }
@@ -110,9 +118,19 @@ impl Roster {
         if earlier.is_some() {
             self.tell_all(&ServerMessage::Standings(vec![standing]));
         }
-        let (is_ready, chat_paid_at) = (client.is_none(), earlier.map_or(Tick(0), |seat| seat.chat_paid_at));
-        self.seats
-            .insert(id, Seat { member, client, newcomer, taken_at, standing, total, is_ready, chat_paid_at });
+        let seat = Seat {
+            name_skeleton: NameSkeleton::of(&member.name),
+            member,
+            client,
+            newcomer,
+            taken_at,
+            standing,
+            total,
+            is_ready: client.is_none(),
+            active_at: earlier.map_or(now, |seat| seat.active_at),
+            activity: Activity::Active,
+        };
+        self.seats.insert(id, seat);
         self.clients.extend(client.map(|client| (client, id)));
         id
     }
@@ -153,8 +171,17 @@ impl Roster {
     }
 
     pub(super) fn tell_all(&mut self, message: &ServerMessage) {
+        self.broadcast(message, Outgoing::Message);
+    }
+
+    /// Tells all but those whose connections are too slow for it.
+    pub(super) fn chat_to_all(&mut self, message: &ServerMessage) {
+        self.broadcast(message, Outgoing::Chat);
+    }
+
+    fn broadcast(&mut self, message: &ServerMessage, outgoing: fn(Vec<u8>) -> Outgoing) {
         let bytes = encode(message);
-        self.mail.extend(self.clients.keys().map(|&client| (client, Outgoing::Message(bytes.clone()))));
+        self.mail.extend(self.clients.keys().map(|&client| (client, outgoing(bytes.clone()))));
     }
 
     /// The one that is wanted, or the lowest that is kept for nobody, or else the lowest.
@@ -164,8 +191,8 @@ impl Roster {
         free.min_by_key(|&id| (Some(id) != wanted, is_kept(id))).expect("a room has at most 255 seats")
     }
 
-    /// The name, or with a number after it if it is taken. An absentee's is free only from their own
-    /// address, where the newcomer is likely to be the same player with a restarted game.
+    /// The name, or with a number after it if it could pass for one that is taken. An absentee's is free only
+    /// from their own address, where the newcomer is likely to be the same player with a restarted game.
     fn unique(&self, name: &str, address: Option<IpAddr>) -> String {
         let numbered = |number: u32| {
             let suffix = format!(" {number}");
@@ -175,7 +202,10 @@ impl Roster {
         let absent = self.absent.iter().map(|absentee| &absentee.seat);
         let kept = absent.filter(|seat| seat.newcomer.as_ref().map(|it| it.address) != address);
         let seats = self.seats.values().chain(kept);
-        let is_taken = |name: &str| seats.clone().any(|seat| is_same_name(&seat.member.name, name));
+        let is_taken = |name: &str| {
+            let skeleton = NameSkeleton::of(name);
+            seats.clone().any(|seat| seat.name_skeleton.is_confusable_with(&skeleton))
+        };
         let mut names = std::iter::once(name.to_owned()).chain((2..).map(numbered));
         names.find(|name| !is_taken(name)).unwrap_or_default()
     }

@@ -29,6 +29,7 @@ pub(crate) trait AnyRound: Send {
         now: Tick,
     );
     fn leave(&mut self, player: PlayerId, now: Tick) -> Keepsake;
+    fn set_idle(&mut self, player: PlayerId, is_idle: bool, now: Tick);
     fn on_inputs(&mut self, player: PlayerId, bytes: &[u8], now: Tick, snapshot_interval: u32);
     fn on_command(&mut self, player: PlayerId, bytes: &[u8], now: Tick) -> Result<(), Malformed>;
     /// The fill-in bots decide on the coming step.
@@ -145,6 +146,11 @@ impl<M: Mode> AnyRound for HostedRound<M> {
         let keepsake = self.game.leave(player, &mut self.out);
         self.publish(now);
         Box::new(keepsake)
+    }
+
+    fn set_idle(&mut self, player: PlayerId, is_idle: bool, now: Tick) {
+        self.game.set_idle(player, is_idle, &mut self.out);
+        self.publish(now);
     }
 
     fn on_inputs(&mut self, player: PlayerId, bytes: &[u8], now: Tick, snapshot_interval: u32) {

@@ -15,17 +15,18 @@ const MAX_ABSENTEES: usize = 255;
 impl Room {
     /// Who joined with that key, if they are here or their seat is kept.
     pub(crate) fn holder_of(&self, key: &ResumeKey) -> Option<&Newcomer> {
-        let seats = self.roster.seats.values().chain(self.roster.absent.iter().map(|it| &it.seat));
-        seats.filter_map(|seat| seat.newcomer.as_ref()).find(|newcomer| newcomer.key == *key)
+        self.all_seats().filter_map(|seat| seat.newcomer.as_ref()).find(|newcomer| newcomer.key == *key)
     }
 
-    pub(crate) fn client_with(&self, key: &ResumeKey) -> Option<ClientId> {
-        self.roster.seats.values().find(|seat| seat.has_key(key))?.client
+    /// Whose connection that is, or was if their seat is kept.
+    pub(crate) fn player_with(&self, client: ClientId) -> Option<&Newcomer> {
+        self.all_seats().find(|seat| seat.client == Some(client))?.newcomer.as_ref()
     }
 
     /// One who is here already changes connection within the tick, so that rejoining dodges nothing.
     pub(crate) fn admit(&mut self, client: ClientId, newcomer: Newcomer) {
-        if let Some(old) = self.client_with(&newcomer.key) {
+        let present = self.roster.seats.values().find(|seat| seat.has_key(&newcomer.key));
+        if let Some(old) = present.and_then(|seat| seat.client) {
             self.roster.mail.push((old, Outgoing::Cut));
             self.set_aside(old);
         }
@@ -37,11 +38,11 @@ impl Room {
         let (room, player) = (self.config.name.clone(), &self.roster.seats[&id].member.name);
         tracing::info!(room, player, id = client.0, %address, "{event}");
 
-        let snapshot_interval = self.snapshot_interval as u8;
+        let snapshot_interval = self.snapshot_interval;
         self.roster.tell(id, &ServerMessage::Welcome { you: id, room, snapshot_interval });
         self.roster.introduce_to(id);
-        if earlier.is_none() && !self.greeting.is_empty() {
-            self.roster.tell(id, &ServerMessage::Announcement(self.greeting.clone()));
+        if earlier.is_none() && !self.settings.greeting.is_empty() {
+            self.roster.tell(id, &ServerMessage::Announcement(self.settings.greeting.clone()));
         }
         if self.round.is_some() {
             self.enter_round(id, keepsake.flatten());
@@ -54,8 +55,7 @@ impl Room {
     /// For a client that has hung up, or been sent away.
     pub(crate) fn dismiss(&mut self, client: ClientId) {
         let Some(id) = self.roster.player_of(client) else { return };
-        let player = &self.roster.seats[&id].member.name;
-        tracing::info!(room = self.config.name, player, id = client.0, "left");
+        self.log_departure(id, "left");
         self.unseat(id);
         self.close_ranks();
     }
@@ -63,17 +63,16 @@ impl Room {
     /// For a client that has fallen silent, and may come back.
     pub(crate) fn suspend(&mut self, client: ClientId) {
         let Some(id) = self.roster.player_of(client) else { return };
-        let player = &self.roster.seats[&id].member.name;
-        tracing::info!(room = self.config.name, player, id = client.0, "lost");
+        self.log_departure(id, "lost");
         self.set_aside(client);
         self.close_ranks();
     }
 
-    /// Gives up the seat that is kept for a silent client, and gives the key that would have claimed it.
-    pub(crate) fn forget(&mut self, client: ClientId) -> Option<ResumeKey> {
-        let absentee = self.roster.absent.extract_if(.., |it| it.seat.client == Some(client)).next()?;
-        self.close_ranks();
-        Some(absentee.seat.newcomer?.key)
+    /// Gives up the seat that is kept for a silent client, if one is.
+    pub(crate) fn forget(&mut self, client: ClientId) {
+        if self.roster.absent.extract_if(.., |it| it.seat.client == Some(client)).next().is_some() {
+            self.close_ranks();
+        }
     }
 
     /// Lets a tick pass for those who are away.
@@ -90,6 +89,9 @@ impl Room {
     pub(super) fn enter_round(&mut self, id: PlayerId, keepsake: Option<Keepsake>) {
         let (kind, stage) = (self.roster.seats[&id].member.kind, self.config.playlist.progress());
         self.with_round(|round, now| round.join(id, kind, keepsake, stage, now));
+        if self.roster.seats[&id].is_idle() {
+            self.with_round(|round, now| round.set_idle(id, true, now));
+        }
     }
 
     /// Adds or removes fill-in bots to suit that many clients.
@@ -113,6 +115,18 @@ impl Room {
             0 => {}
             clients => self.fill_for(clients),
         }
+    }
+
+    /// Those that are kept for silent players too.
+    fn all_seats(&self) -> impl Iterator<Item = &Seat> {
+        self.roster.seats.values().chain(self.roster.absent.iter().map(|absentee| &absentee.seat))
+    }
+
+    fn log_departure(&self, id: PlayerId, how: &str) {
+        let seat = &self.roster.seats[&id];
+        let (room, player) = (&self.config.name, &seat.member.name);
+        let address = seat.newcomer.as_ref().map(|newcomer| tracing::field::display(newcomer.address));
+        tracing::info!(room, player, id = seat.client.map(|client| client.0), address, "{how}");
     }
 
     fn set_aside(&mut self, client: ClientId) {

@@ -1,42 +1,117 @@
-//! Promising a seat, to a newcomer or to one who is coming back.
+//! From a join request to a seat, for a newcomer or for a player who is coming back.
+//!
+//! A token reserves nothing. The seat is checked when the token is issued, so that a refusal comes at once, and
+//! taken only when the token connects. So a join that never connects keeps nobody out and evicts nobody.
 
 use std::net::IpAddr;
 
-use sortie_core::{PlayerKind, TICK, TICK_HZ, clean_text};
-use sortie_protocol::{JoinAnswer, JoinRequest, MAX_NAME_CHARS, Refusal, RefusalCode};
+use sortie_core::{PlayerKind, TICK_HZ, Tick, clean_text};
+use sortie_protocol::{JoinAnswer, JoinRequest, MAX_NAME_CHARS, Refusal, RefusalCode, VERSION};
 
-use crate::Server;
-use crate::door::refuse;
-use crate::gateway::ClientId;
-use crate::limits::{MAX_CLIENTS, Site, TOKEN_LASTS_S};
+use crate::door::{check_version, refuse};
+use crate::gateway::{ClientId, Outgoing};
+use crate::limits::TOKEN_LASTS_S;
 use crate::resume_key::ResumeKey;
-use crate::room::Newcomer;
+use crate::room::{FAULT, Newcomer};
+use crate::{Server, Site};
+
+/// Someone who has a token, and has yet to connect.
+pub(super) struct PendingJoin {
+    newcomer: Newcomer,
+    expires_at: Tick,
+}
 
 impl Server {
-    /// Promises a seat to a caller at that address, or says why not.
+    /// Issues a token to a caller at that address, or says why not.
     pub fn join(&mut self, request: &JoinRequest, address: IpAddr) -> Result<JoinAnswer, Refusal> {
-        let address = address.to_canonical();
-        self.door.knock(request, Site::of(address), TICK * self.now.0)?;
-        let (room, newcomer) = match &request.resume {
-            Some(key) => self.recognise(key, address)?,
-            None => self.register(request, address)?,
-        };
-        self.check_crowd(&newcomer)?;
-        let (id, until) = (ClientId(self.joins + 1), self.now + TOKEN_LASTS_S * TICK_HZ);
-        let resume = newcomer.key.to_text();
-        self.wings[room].promise(id, newcomer, until)?;
+        let id = ClientId(self.joins + 1);
+        let (room, newcomer) = self.identify(request, id, address.to_canonical())?;
+        self.choose_evictions(room, &newcomer)?;
+        if newcomer.first_id != id {
+            self.door.count_resume(newcomer.first_id, self.clock())?;
+            self.withdraw_tokens(|other| other.first_id == newcomer.first_id);
+        }
         self.joins += 1;
+        let resume = newcomer.key.to_text();
+        let expires_at = self.now + TOKEN_LASTS_S * TICK_HZ;
+        self.pending.insert(id, PendingJoin { newcomer, expires_at });
         let (nonce, token) = self.wings[room].gateway.issue_token(id);
-        self.switchboard.expect(nonce, room, until);
+        self.switchboard.expect(nonce, room, expires_at);
         Ok(JoinAnswer { token, resume })
     }
 
-    fn register(&mut self, request: &JoinRequest, address: IpAddr) -> Result<(usize, Newcomer), Refusal> {
-        self.door.unlock(request.password.as_deref(), Site::of(address), TICK * self.now.0)?;
+    /// Seats a client that has just connected to that room, or tells it why not.
+    pub(super) fn seat(&mut self, room: usize, id: ClientId) {
+        let pending = self.pending.remove(&id);
+        if !self.wings[room].gateway.is_connected(id) {
+            return;
+        }
+        let farewell = match pending {
+            Some(pending) => self.admit(room, id, pending.newcomer).err(),
+            None => Some(Outgoing::Goodbye("Your seat is no longer held; join again.".into())),
+        };
+        if let Some(farewell) = farewell {
+            self.wings[room].gateway.post(id, farewell);
+        }
+    }
+
+    /// Makes the tokens of those that `is_unwelcome` picks good for no seat.
+    pub(super) fn withdraw_tokens(&mut self, is_unwelcome: impl Fn(&Newcomer) -> bool) {
+        self.pending.retain(|_, pending| !is_unwelcome(&pending.newcomer));
+    }
+
+    /// Ids rise with time, so the first entry is the first to expire.
+    pub(super) fn expire_tokens(&mut self) {
+        while let Some(entry) = self.pending.first_entry().filter(|entry| entry.get().expires_at < self.now) {
+            let (id, PendingJoin { newcomer, .. }) = entry.remove_entry();
+            tracing::info!(address = %newcomer.address, player = newcomer.name, "never connected");
+            if newcomer.first_id == id {
+                self.door.refund_join(Site::of(newcomer.address));
+            }
+        }
+    }
+
+    /// On failure it gives the client's last message.
+    fn admit(&mut self, room: usize, id: ClientId, newcomer: Newcomer) -> Result<(), Outgoing> {
+        let evictions = self.choose_evictions(room, &newcomer).map_err(|refusal| {
+            tracing::info!(address = %newcomer.address, code = ?refusal.code, "refused");
+            self.mishaps.refusals.push(refusal.code);
+            Outgoing::Refusal(refusal)
+        })?;
+        for eviction in evictions {
+            self.evict(eviction);
+        }
+        let admitted = self.wings[room].room.contain(|room| room.admit(id, newcomer));
+        admitted.ok_or_else(|| Outgoing::Goodbye(FAULT.into()))
+    }
+
+    /// Who is asking, and for which room. All but a good resume key counts against the address.
+    fn identify(
+        &mut self,
+        request: &JoinRequest,
+        id: ClientId,
+        address: IpAddr,
+    ) -> Result<(usize, Newcomer), Refusal> {
+        let resumed = request.resume.as_deref().map(|key| self.recognise(key, address));
+        if request.version != VERSION || !matches!(resumed, Some(Ok(_))) {
+            self.door.count_join(Site::of(address), self.clock())?;
+        }
+        check_version(request.version)?;
+        resumed.unwrap_or_else(|| self.register(request, id, address))
+    }
+
+    fn register(
+        &mut self,
+        request: &JoinRequest,
+        id: ClientId,
+        address: IpAddr,
+    ) -> Result<(usize, Newcomer), Refusal> {
+        self.door.check_password(request.password.as_deref(), address, self.clock())?;
         let room = self
             .find_room(request.room.as_deref())
             .or_else(|it| refuse(RefusalCode::NoSuchRoom, it.to_string()))?;
         let newcomer = Newcomer {
+            first_id: id,
             name: clean_text(&request.name, MAX_NAME_CHARS),
             kind: if request.bot { PlayerKind::Bot } else { PlayerKind::Person },
             colour: request.colour,
@@ -58,27 +133,5 @@ impl Server {
             Some((room, holder)) => Ok((room, Newcomer { address, ..holder.clone() })),
             None => refuse(RefusalCode::Expired, "The connection was lost, and your seat is no longer kept."),
         }
-    }
-
-    fn check_crowd(&mut self, newcomer: &Newcomer) -> Result<(), Refusal> {
-        if !self.has_space(newcomer, MAX_CLIENTS, |_| true) {
-            return refuse(RefusalCode::Full, "The server is full; try again later.");
-        }
-        let (most, site) = (self.limits.clients.get(), Site::of(newcomer.address));
-        if !self.has_space(newcomer, most as usize, |other| Site::of(other.address) == site) {
-            let message = format!("Your address has all the seats that one may have here ({most}).");
-            return refuse(RefusalCode::TooMany, message);
-        }
-        Ok(())
-    }
-
-    /// Whether fewer than `most` of the others count, or that can be brought about.
-    fn has_space(&mut self, newcomer: &Newcomer, most: usize, counts: impl Fn(&Newcomer) -> bool) -> bool {
-        let others = self.wings.iter().flat_map(|wing| wing.others(newcomer.key));
-        others.filter(|other| counts(other)).count() < most
-            || self
-                .wings
-                .iter_mut()
-                .any(|wing| wing.release_the_silent(|it| counts(it) && it.kind <= newcomer.kind))
     }
 }

@@ -1,24 +1,28 @@
 //! The server's core: joins, datagrams and ticks, each passed to the room that it is for.
 
+mod evictions;
 mod joining;
 mod orders;
 
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use joining::PendingJoin;
 pub use orders::{OrderError, PlayerStatus};
 use sortie_core::{Rng, TICK, TICK_HZ, Tick, clean_text, is_same_name};
 use sortie_protocol::a2s::Request;
-use sortie_protocol::{MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS, ServerInfo, VERSION};
+use sortie_protocol::{MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS, RefusalCode, ServerInfo, VERSION};
 
 use crate::door::Door;
+use crate::gateway::ClientId;
 use crate::queries::Responder;
 use crate::resume_key::ResumeKey;
-use crate::room::Room;
+use crate::room::{Room, RoomSettings};
 use crate::switchboard::Switchboard;
 use crate::timing::Untimed;
-use crate::wing::Wing;
+use crate::wing::{ConnectionChange, Wing};
 use crate::{Config, ConfigError, Limits, PhaseTimes, TickPhase, Workers};
 
 /// Every room and every connection.
@@ -31,9 +35,10 @@ pub struct Server {
     wings: Vec<Wing>,
     now: Tick,
     joins: u64,
+    pending: BTreeMap<ClientId, PendingJoin>,
     /// Every resume key of this run is its sibling.
     first_key: ResumeKey,
-    is_shedding: bool,
+    host_plays: bool,
     mishaps: Mishaps,
 }
 
@@ -45,6 +50,8 @@ pub(crate) struct Mishaps {
     /// Clients' datagrams that did not come, or came after a later one.
     pub(crate) lost: u64,
     pub(crate) panics: u64,
+    /// Of clients that connected and found their seat taken.
+    pub(crate) refusals: Vec<RefusalCode>,
 }
 
 impl Server {
@@ -54,19 +61,24 @@ impl Server {
             return Err(ConfigError::Setting("a server needs a room with a seat in it".into()));
         }
         let mut rng = Rng::new(config.seed);
-        let greeting = clean_text(&config.greeting, MAX_NOTICE_CHARS);
-        let wing = |room| Wing::new(Room::new(room, rng.seed(), config.snapshot_interval, greeting.clone()));
+        let settings = RoomSettings {
+            snapshot_interval: config.snapshot_interval.max(1),
+            greeting: clean_text(&config.greeting, MAX_NOTICE_CHARS),
+            idle_after_ticks: config.idle_after_s.map(|seconds| seconds.get().saturating_mul(TICK_HZ)),
+        };
+        let wing = |room| Wing::new(Room::new(room, rng.seed(), settings.clone()));
         Ok(Self {
             name: clean_text(&config.name, MAX_TITLE_CHARS),
             limits: config.limits,
-            door: Door::new(config.password, &config.limits),
+            door: Door::new(config.password, config.limits),
             switchboard: Switchboard::default(),
             queries: Responder::new(),
             wings: config.rooms.into_iter().map(wing).collect(),
             now: Tick(0),
             joins: 0,
             first_key: ResumeKey::random(),
-            is_shedding: false,
+            pending: BTreeMap::new(),
+            host_plays: config.host_plays,
             mishaps: Mishaps::default(),
         })
     }
@@ -116,19 +128,27 @@ impl Server {
         self.now = self.now + 1;
         if self.now.0.is_multiple_of(TICK_HZ) {
             self.switchboard.expire(self.now);
-            self.door.forget(TICK * self.now.0);
+            self.door.forget(self.clock());
         }
+        self.expire_tokens();
         let mut busy: Vec<_> =
             self.wings.iter_mut().enumerate().filter(|(_, wing)| !wing.is_idle()).collect();
-        workers.for_each(&mut busy, |(_, wing)| wing.tick(self.now, self.is_shedding, || workers.clock()));
+        workers.for_each(&mut busy, |(_, wing)| wing.tick(|| workers.clock()));
         let ticked = workers.clock();
         let mut times = share_out(ticked - began, busy.iter().map(|(_, wing)| wing.times));
-        for (index, wing) in busy {
-            for (address, has_connected) in wing.changes.drain(..) {
-                let change = if has_connected { Switchboard::connect } else { Switchboard::disconnect };
-                change(&mut self.switchboard, address, index);
+        let mut changes = Vec::new();
+        for (room, wing) in busy {
+            changes.extend(wing.changes.drain(..).map(|change| (room, change)));
+            wing.gateway.peers.leaving.drain(|to, datagram| send(to, datagram));
+        }
+        for (room, change) in changes {
+            match change {
+                ConnectionChange::Opened(client, address) => {
+                    self.switchboard.connect(address, room);
+                    self.seat(room, client);
+                }
+                ConnectionChange::Closed(address) => self.switchboard.disconnect(address, room),
             }
-            wing.gateway.lines.leaving.drain(|to, datagram| send(to, datagram));
         }
         times[TickPhase::Send as usize] += workers.clock() - ticked;
         times
@@ -136,14 +156,16 @@ impl Server {
 
     /// While it sheds work, as an overloaded server does, clients get half their snapshots.
     pub fn set_shedding(&mut self, is_shedding: bool) {
-        self.is_shedding = is_shedding;
+        for wing in &mut self.wings {
+            wing.room.set_shedding(is_shedding);
+        }
     }
 
     /// Tells every client why the server is stopping, and disconnects them.
     pub(crate) fn close(&mut self, reason: &str, mut send: impl FnMut(SocketAddr, &[u8])) {
         for wing in &mut self.wings {
             wing.gateway.close(reason);
-            wing.gateway.lines.leaving.drain(|to, datagram| send(to, datagram));
+            wing.gateway.peers.leaving.drain(|to, datagram| send(to, datagram));
         }
     }
 
@@ -163,10 +185,15 @@ impl Server {
 
     pub(crate) fn take_mishaps(&mut self) -> Mishaps {
         for wing in &mut self.wings {
-            self.mishaps.lost += std::mem::take(&mut wing.gateway.lines.lost);
+            self.mishaps.lost += std::mem::take(&mut wing.gateway.peers.lost);
             self.mishaps.panics += std::mem::take(&mut wing.room.panics);
         }
         std::mem::take(&mut self.mishaps)
+    }
+
+    /// The time since the first tick, by the count of ticks.
+    fn clock(&self) -> Duration {
+        TICK * self.now.0
     }
 
     fn rooms(&self) -> impl Iterator<Item = &Room> {

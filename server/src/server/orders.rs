@@ -31,6 +31,9 @@ pub struct PlayerStatus {
     pub ping_ms: Option<u32>,
     /// Whether they have lost their connection, and may yet come back to their seat.
     pub away: bool,
+    /// Whether they have done nothing for so long that they give way to a newcomer.
+    #[serde(default)]
+    pub idle: bool,
 }
 
 /// Why an order cannot be carried out, in a sentence.
@@ -84,19 +87,24 @@ impl Server {
         }
     }
 
-    /// Disconnects the client with that id, and tells it why. One that is away cannot come back.
+    /// Disconnects the client with that id, and tells it why. One that is away cannot come back, nor can a
+    /// token that it has fetched in advance.
     pub fn kick(&mut self, id: u64, reason: &str) {
-        for wing in &mut self.wings {
-            wing.expel(ClientId(id), reason);
-            if let Some(key) = wing.room.contain(|room| room.forget(ClientId(id))).flatten() {
-                wing.withdraw(|promised| promised.key == key);
-            }
+        let client = ClientId(id);
+        for room in 0..self.wings.len() {
+            let room = &mut self.wings[room].room;
+            let Some(first_id) = room.player_with(client).map(|player| player.first_id) else { continue };
+            room.contain(|room| {
+                room.expel(client, reason);
+                room.forget(client);
+            });
+            self.withdraw_tokens(|other| other.first_id == first_id);
         }
     }
 
-    /// Disconnects all who joined from a barred address, and takes back the seats promised or kept there.
+    /// Disconnects all who joined from a barred address, and takes back its tokens and the seats kept for it.
     pub fn turn_away(&mut self, is_barred: impl Fn(IpAddr) -> bool, reason: &str) -> Vec<PlayerStatus> {
-        self.wings.iter_mut().for_each(|wing| wing.withdraw(|newcomer| is_barred(newcomer.address)));
+        self.withdraw_tokens(|newcomer| is_barred(newcomer.address));
         let mut barred = self.players_and_absentees();
         barred.retain(|player| player.address.is_some_and(&is_barred));
         barred.iter().filter_map(|player| player.id).for_each(|id| self.kick(id, reason));

@@ -68,6 +68,10 @@ pub trait Mode: Sized + Send + 'static {
         out: &mut Outbox<Self>,
     );
 
+    /// Says that a player has gone idle, or has come back. The round must not wait for an idle player. Whoever
+    /// joins or rejoins counts as active until this says otherwise.
+    fn set_idle(&mut self, _player: PlayerId, _is_idle: bool, _out: &mut Outbox<Self>) {}
+
     /// The round as it stands, for `viewer` to open a [`Replica`] from.
     fn setup(&self, viewer: PlayerId) -> Self::Setup;
 

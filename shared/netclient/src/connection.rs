@@ -4,10 +4,15 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use renetcode::{ClientAuthentication, ConnectToken, DisconnectReason, NetcodeClient};
-use sortie_protocol::{JoinAnswer, Link, Malformed, TIMEOUT_S, is_safe_datagram};
+use sortie_protocol::{JoinAnswer, Link, Malformed, Refusal, TIMEOUT_S, is_safe_datagram};
+
+use crate::Fingerprint;
 
 /// The server has just answered over TCP, so this much silence on UDP is no slow network.
 const UDP_BLOCKED_AFTER: Duration = Duration::from_secs(3);
+/// How long reliable messages may be overdue while other datagrams arrive. No loss that can be played through
+/// lasts this long, so the path must be dropping the large datagrams.
+const STALLED_AFTER: Duration = Duration::from_secs(10);
 /// The most that one update counts toward a timeout, as a hitch on this side is no silence of the server's.
 const MAX_STEP: Duration = Duration::from_millis(500);
 /// The longest reliable message from a server, which is a round's set-up document.
@@ -19,7 +24,7 @@ pub struct Ticket {
     server: SocketAddr,
     resume_key: String,
     /// Of the certificate that it came under, if it came over HTTPS.
-    pub(crate) fingerprint: Option<String>,
+    pub(crate) fingerprint: Option<Fingerprint>,
 }
 
 impl Ticket {
@@ -52,6 +57,15 @@ pub enum Ended {
     /// The server fell silent.
     #[error("The connection was lost: nothing has come from the server for {TIMEOUT_S} seconds.")]
     TimedOut,
+    /// Small datagrams arrive, and large ones never do.
+    #[error(
+        "The server's large datagrams do not reach you, though its small ones do; a VPN, tunnel or router on the \
+         way needs an MTU of at least 1280, or must let fragments through."
+    )]
+    Stalled,
+    /// The seat was taken between the join and the connection.
+    #[error(transparent)]
+    Refused(Refusal),
     /// The server said why.
     #[error("{0}")]
     Goodbye(String),
@@ -70,7 +84,10 @@ pub(crate) struct Connection {
     netcode: NetcodeClient,
     pub(crate) link: Link,
     pub(crate) resume_key: String,
-    pub(crate) fingerprint: Option<String>,
+    pub(crate) fingerprint: Option<Fingerprint>,
+    /// How many pieces the link had read when it last made progress, and how long the next has been overdue.
+    pieces_taken: u64,
+    overdue: Duration,
 }
 
 impl Connection {
@@ -82,6 +99,8 @@ impl Connection {
             link: Link::new(MAX_MESSAGE_BYTES),
             resume_key: ticket.resume_key,
             fingerprint: ticket.fingerprint,
+            pieces_taken: 0,
+            overdue: Duration::ZERO,
         }
     }
 
@@ -122,6 +141,21 @@ impl Connection {
                 | DisconnectReason::ConnectTokenExpired,
             ) => Err(Ended::TimedOut),
         }
+    }
+
+    /// Fails once a reliable message has long been overdue. One is due while a later one has overtaken it, or
+    /// while the client `awaits_message`.
+    pub(crate) fn check_progress(&mut self, elapsed: Duration, awaits_message: bool) -> Result<(), Ended> {
+        let is_due = self.netcode.is_connected() && (awaits_message || self.link.has_gap());
+        if is_due && self.link.pieces_taken() == self.pieces_taken {
+            self.overdue += elapsed.min(MAX_STEP);
+        } else {
+            self.pieces_taken = self.link.pieces_taken();
+            self.overdue = Duration::ZERO;
+        }
+        // With nothing arriving at all it is a blackout, which ends in a timeout and a resume.
+        let is_server_heard = self.netcode.time_since_last_received_packet() < MAX_STEP;
+        if self.overdue >= STALLED_AFTER && is_server_heard { Err(Ended::Stalled) } else { Ok(()) }
     }
 
     pub(crate) fn flush(&mut self, send: &mut impl FnMut(&[u8])) {

@@ -8,6 +8,7 @@ mod client;
 mod clock;
 mod connection;
 mod faults;
+mod fingerprint;
 mod lobby;
 mod round;
 mod search;
@@ -17,8 +18,12 @@ mod stats;
 pub use client::Client;
 pub use connection::{Ended, Ticket};
 pub use faults::{Faults, Pipe};
+pub use fingerprint::{Fingerprint, FingerprintError};
 pub use lobby::{Lobby, Notice, RoundInfo};
 pub use round::{Games, View, Wanted};
 pub use search::Found;
-pub use shell::{Address, AddressError, DialError, Dialler, Files, Lan, Online, Remote, Transfer};
+pub use shell::{
+    Address, AddressError, CertificateChange, Contact, DialError, Dialler, Files, Lan, Online, Remote,
+    Transfer,
+};
 pub use stats::{Deeds, Stats};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
 use sortie_core::{PlayerId, clean_text};
-use sortie_protocol::{MAX_CHAT_CHARS, MAX_NAME_CHARS, Member, Phase, Standing};
+use sortie_protocol::{Activity, MAX_CHAT_CHARS, MAX_NAME_CHARS, Member, Phase, Standing};
 
 const MAX_NOTICES: usize = 64;
 
@@ -19,6 +19,8 @@ pub struct Lobby {
     pub round: Option<RoundInfo>,
     /// How far that has got.
     pub phase: Phase,
+    /// Whether the server takes this client's player to be idle.
+    pub activity: Activity,
     members: BTreeMap<PlayerId, (Member, Standing)>,
 }
 

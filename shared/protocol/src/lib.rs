@@ -16,13 +16,13 @@ mod wire;
 pub use inputs::{InputPacket, MAX_INPUTS_PER_PACKET, Receipt};
 pub use join::{JoinAnswer, JoinRequest, Refusal, RefusalCode, RoomInfo, ServerInfo};
 pub use link::{Link, LinkError, MAX_UNRELIABLE_BYTES, is_safe_datagram};
-pub use message::{ClientMessage, Member, Phase, RoundStart, ServerMessage, Standing};
+pub use message::{Activity, ClientMessage, Member, Phase, RoundStart, ServerMessage, Standing};
 pub use snapshot::{Acks, EncodedEffect, Frames, Snapshot, SnapshotDecoder, SnapshotEncoder};
 pub use text_limits::{MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS};
 pub use wire::{Malformed, decode, encode};
 
 /// The version of the protocol, which a client names when it joins.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// Netcode's protocol id. It never changes: versions are settled in words by the join.
 pub const NETCODE_ID: u64 = u64::from_be_bytes(*b"SORTIE\0\0");
 /// The game port, for both TCP and UDP.

@@ -51,7 +51,10 @@ pub enum LinkError {
     /// A reliable message was over the receiver's limit.
     #[error("a message was too long")]
     TooLong,
-    /// The peer broke renet's protocol, or stopped acknowledging.
+    /// More reliable data awaits acknowledgement than a link may hold.
+    #[error("the connection is too slow")]
+    Congested,
+    /// The peer broke renet's protocol.
     #[error("{0}")]
     Broken(renet::DisconnectReason),
 }
@@ -63,6 +66,8 @@ pub struct Link {
     /// The pieces so far of the reliable message that is arriving.
     partial: Vec<u8>,
     pieces_taken: u64,
+    /// One past the highest number among the pieces that have arrived.
+    pieces_seen: u64,
     unsent: Vec<Vec<u8>>,
     unread: VecDeque<Bytes>,
     /// Most ticks have no reliable traffic, so renet is called only when these say that it has work, and
@@ -92,6 +97,7 @@ impl Link {
             max_message_bytes,
             partial,
             pieces_taken: 0,
+            pieces_seen: 0,
             unsent,
             unread,
             may_send,
@@ -120,13 +126,28 @@ impl Link {
         }
     }
 
+    /// The reliable bytes that the peer has yet to acknowledge.
+    pub fn backlog_bytes(&self) -> usize {
+        BACKLOG_BYTES - self.renet.channel_available_memory(RELIABLE)
+    }
+
+    /// How many pieces of reliable messages have been read, which grows for as long as the link makes progress.
+    pub fn pieces_taken(&self) -> u64 {
+        self.pieces_taken
+    }
+
+    /// Whether a piece has arrived that cannot be read until an earlier one does.
+    pub fn has_gap(&self) -> bool {
+        self.pieces_seen > self.pieces_taken
+    }
+
     /// The payloads to send now.
     pub fn flush(&mut self) -> Vec<Vec<u8>> {
         let mut packets = std::mem::take(&mut self.unsent);
         if self.may_send {
             self.renet.update(std::mem::take(&mut self.elapsed));
             packets.extend(self.renet.get_packets_to_send());
-            self.may_send = self.renet.channel_available_memory(RELIABLE) < BACKLOG_BYTES;
+            self.may_send = self.backlog_bytes() > 0;
         }
         bundle(&mut packets);
         packets
@@ -149,11 +170,14 @@ impl Link {
             [UNRELIABLE_PACKET, message @ ..] if self.unread.len() < MAX_UNREAD => {
                 self.unread.push_back(Bytes::copy_from_slice(message));
             }
-            [RELIABLE_PACKET, rest @ ..]
-                if highest_piece(rest).is_ok_and(|number| number < self.pieces_taken + MAX_PIECES_AHEAD) =>
-            {
-                (self.may_send, self.may_deliver) = (true, true);
-                self.renet.process_packet(packet);
+            [RELIABLE_PACKET, rest @ ..] => {
+                if let Ok(highest) = highest_piece(rest)
+                    && highest < self.pieces_taken + MAX_PIECES_AHEAD
+                {
+                    self.pieces_seen = self.pieces_seen.max(highest + 1);
+                    (self.may_send, self.may_deliver) = (true, true);
+                    self.renet.process_packet(packet);
+                }
             }
             // renet notes every packet until it next sends, so an idle link must not be fed any.
             [ACK_PACKET, ..] if self.may_send => self.renet.process_packet(packet),
@@ -182,7 +206,11 @@ impl Link {
             }
         }
         self.may_deliver = false;
-        self.renet.disconnect_reason().map_or(Ok(None), |reason| Err(LinkError::Broken(reason)))
+        match self.renet.disconnect_reason() {
+            None => Ok(None),
+            Some(renet::DisconnectReason::SendChannelError { .. }) => Err(LinkError::Congested),
+            Some(reason) => Err(LinkError::Broken(reason)),
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sortie_core::{Outcome, PlayerId, PlayerKind, Score, Tick};
 
+use crate::Refusal;
+
 /// From the server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ServerMessage {
@@ -33,6 +35,12 @@ pub enum ServerMessage {
     Goodbye(String),
     /// A line from the server's operator.
     Announcement(String),
+    /// In place of `Welcome`: the seat that was free at the join was taken before the client connected.
+    Refused(Refusal),
+    /// The ticks from one snapshot to the next have changed, as they do when the server is overloaded.
+    SnapshotInterval(u8),
+    /// The server's view of whether this client's player is still there has changed.
+    Activity(Activity),
 }
 
 /// From a client.
@@ -52,6 +60,21 @@ pub enum ClientMessage {
     },
     /// A line for the room.
     Chat(String),
+    /// The player has touched their controls. Inputs cannot tell that: they flow whether or not anyone is there,
+    /// and one who is watching or thinking has none to give.
+    Active,
+}
+
+/// Whether a player seems to be at their controls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Activity {
+    /// They have done something lately.
+    #[default]
+    Active,
+    /// They will soon count as idle.
+    Warned,
+    /// No round waits for them, and a newcomer to a full room takes their seat.
+    Idle,
 }
 
 /// A round, as a client needs to know it.

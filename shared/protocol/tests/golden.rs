@@ -1,4 +1,4 @@
-//! Version 1 of the protocol, byte for byte. A change that fails here breaks every released client.
+//! The protocol, byte for byte. Once a version is released, a change that fails here must raise `VERSION`.
 #![cfg(test)]
 
 use std::fmt::Debug;
@@ -86,6 +86,19 @@ fn server_messages_keep_their_bytes() {
     assert_bytes(Chat(ada, "hi".into()), "07 03 02 68 69  # Chat, who, text");
     assert_bytes(Goodbye("hi".into()), "08 02 68 69  # Goodbye, why");
     assert_bytes(Announcement("hi".into()), "09 02 68 69  # Announcement, text");
+    assert_bytes(
+        Refused(Refusal { code: RefusalCode::Full, message: "hi".into() }),
+        "0a 04 02 68 69  # Refused, code, message",
+    );
+    assert_bytes(SnapshotInterval(4), "0b 04  # SnapshotInterval, ticks");
+    let activities = [
+        sortie_protocol::Activity::Active,
+        sortie_protocol::Activity::Warned,
+        sortie_protocol::Activity::Idle,
+    ];
+    for (index, activity) in activities.into_iter().enumerate() {
+        assert_bytes(Activity(activity), &format!("0c 0{index}  # Activity, which"));
+    }
 }
 
 #[test]
@@ -111,6 +124,7 @@ fn client_messages_keep_their_bytes() {
         "01 04 01 09  # Command, round, bytes",
     );
     assert_bytes(ClientMessage::Chat("hi".into()), "02 02 68 69  # Chat, text");
+    assert_bytes(ClientMessage::Active, "03  # Active");
 }
 
 #[test]
@@ -223,7 +237,7 @@ fn the_channels_keep_their_framing() {
                     00 bb          # no more pieces; its bytes";
     let payloads: Vec<String> = link.flush().iter().map(hex::encode).collect();
     assert_eq!(payloads, [digits(unreliable) + &digits(reliable)]);
-    assert_eq!((VERSION, NETCODE_ID), (1, 0x534f_5254_4945_0000));
+    assert_eq!((VERSION, NETCODE_ID), (2, 0x534f_5254_4945_0000));
 }
 
 #[test]

@@ -74,7 +74,10 @@ fn comes_back<T: Message>(bytes: &[u8]) {
 }
 
 pub(super) fn seeds() -> Vec<Vec<u8>> {
-    let mut messages = vec![encode(&ClientMessage::Chat("a\u{200d}b \u{202e}\u{fe0f}\n".into()))];
+    let mut messages = vec![
+        encode(&ClientMessage::Active),
+        encode(&ClientMessage::Chat("a\u{200d}b \u{202e}\u{fe0f}\n".into())),
+    ];
     for (sim, rogue) in super::server::sessions() {
         let intent = Intent::load(&mut (1..));
         messages.push(packet(&sim, sim.inspect().now, &[intent, Intent::default()]).encode());

@@ -19,7 +19,7 @@ pub(crate) fn http(address: SocketAddr, request: &str, token: &str) -> (u16, Str
     http_with(address, request, token, "")
 }
 
-fn http_with(address: SocketAddr, request: &str, token: &str, body: &str) -> (u16, String) {
+pub(crate) fn http_with(address: SocketAddr, request: &str, token: &str, body: &str) -> (u16, String) {
     let mut stream = TcpStream::connect(address).unwrap();
     let head = format!("Host: sortie\r\nAuthorization: Bearer {token}\r\nContent-Length: {}", body.len());
     write!(stream, "{request} HTTP/1.1\r\n{head}\r\n\r\n{body}").unwrap();
@@ -92,7 +92,7 @@ fn status_keeps_its_json() {
         "release": env!("CARGO_PKG_VERSION"),
         "rooms": [{"name": "flight", "mode": "flight", "map": "sky", "players": 1, "max_players": 16}],
         "players": [
-            {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1", "away": false},
+            {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1", "away": false, "idle": false},
         ],
     });
     assert_eq!(status, expected);
@@ -181,7 +181,7 @@ fn a_second_server_is_told_that_the_admin_port_is_taken() {
 }
 
 #[test]
-fn a_connection_that_dawdles_or_is_one_too_many_is_closed() {
+fn a_connection_that_dawdles_is_closed_and_one_too_many_is_told_so() {
     let served = Served::start("--mode flight --address-connections 3");
     let open = |address| {
         let stream = TcpStream::connect(address).unwrap();
@@ -190,7 +190,8 @@ fn a_connection_that_dawdles_or_is_one_too_many_is_closed() {
     };
     let (idle, mut slow) = ([(); 3].map(|()| open(served.address)), open(served.admin));
     slow.write_all(b"GET /metrics HTTP/1.1\r\nHost:").unwrap();
-    assert!(matches!(dialler(served.address).info(), Err(DialError::Unreachable { .. })));
+    let (code, message) = refusal(&served).unwrap();
+    assert!(code == RefusalCode::TooMany && message.starts_with("Too many connections"), "{message}");
     for mut stream in idle.into_iter().chain([slow]) {
         stream.read_to_end(&mut Vec::new()).unwrap();
     }

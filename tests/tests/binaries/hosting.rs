@@ -1,10 +1,9 @@
 //! Starting, reaching and stopping a server.
 
-use std::net::{SocketAddr, UdpSocket};
-use std::path::Path;
+use std::net::UdpSocket;
 use std::time::Duration;
 
-use sortie_netclient::{DialError, Dialler, Ended};
+use sortie_netclient::Ended;
 use sortie_server::{Config, Host, Listen, ModeName, Server, Tunings};
 use sortie_tests::{Finished, Guest, Served, server_command};
 
@@ -46,29 +45,6 @@ fn a_flag_comes_before_a_variable() {
 }
 
 #[test]
-fn the_certificate_is_kept_across_restarts_and_a_changed_one_is_not_sent_a_password() {
-    let [kept, other, player] = [(); 3].map(|()| tempfile::tempdir().unwrap());
-    let serve = |port: u16, data: &Path| {
-        let args = format!("--bind 127.0.0.1 --port {port} --mode flight --password sesame --data-dir");
-        Served::by(server_command(&args).arg(data))
-    };
-    let call = |address: SocketAddr| {
-        let mut request = Guest::person("Ada").request;
-        request.password = Some("sesame".into());
-        let dialler = Dialler { known_servers: Some(player.path().join("known")), ..dialler(address) };
-        dialler.info().unwrap();
-        dialler.join(&request).map(drop)
-    };
-    let first = serve(0, kept.path());
-    let port = first.address.port();
-    call(first.address).unwrap();
-    drop(first);
-    call(serve(port, kept.path()).address).unwrap();
-    assert!(matches!(call(serve(port, other.path()).address), Err(DialError::Changed { .. })));
-    call(serve(port, kept.path()).address).unwrap();
-}
-
-#[test]
 fn a_damaged_certificate_is_named_and_left_alone() {
     let data = tempfile::tempdir().unwrap();
     let file = write(&data, "identity.pem", "oops");
@@ -79,8 +55,10 @@ fn a_damaged_certificate_is_named_and_left_alone() {
 
 #[test]
 #[cfg(unix)]
-fn sigterm_tells_the_players_why_and_exits_0() {
+fn sighup_stops_nothing_and_sigterm_tells_the_players_why_and_exits_0() {
     let mut served = Served::start("--mode flight");
+    served.process.signal("HUP");
+    served.process.signal("XFSZ");
     let ada = join(served.address, Guest::person("Ada"));
     served.process.signal("TERM");
     assert_eq!(served.process.finish().code, Some(0));

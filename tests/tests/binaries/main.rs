@@ -7,6 +7,7 @@ mod agones;
 mod architecture;
 mod bans;
 mod browsers;
+mod certificates;
 mod config;
 mod downloads;
 mod endurance;
@@ -14,7 +15,9 @@ mod hosting;
 mod lan;
 mod maps;
 mod matches;
+mod narrow_paths;
 mod refusals;
+mod resilience;
 mod tools;
 mod version_1;
 mod watching;
@@ -29,7 +32,7 @@ use sortie_tests::Guest;
 use tempfile::TempDir;
 
 fn dialler(address: SocketAddr) -> Dialler {
-    Dialler { address: address.into(), known_servers: None }
+    Dialler::new(address.into())
 }
 
 /// A client in this process, on its own thread as the game's is.

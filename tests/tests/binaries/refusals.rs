@@ -75,10 +75,14 @@ fn an_unknown_room() {
 }
 
 #[test]
-fn a_newer_protocol() {
+fn another_protocol() {
     let served = Served::start("--mode flight");
-    let args = format!("bots --connect {} --protocol 2", served.address);
-    assert_refused(&mut server_command(&args), "(2) is newer than the server's (1)");
+    for (version, words) in
+        [(1, "(1) is older than the server's (2)"), (3, "(3) is newer than the server's (2)")]
+    {
+        let args = format!("bots --connect {} --protocol {version}", served.address);
+        assert_refused(&mut server_command(&args), words);
+    }
 }
 
 #[test]
@@ -88,6 +92,20 @@ fn a_closed_port() {
     let held = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let closed = held.local_addr().unwrap();
     assert_both_refused(closed, "", &format!("Cannot reach {closed}"));
+}
+
+#[test]
+fn a_port_that_hangs_up() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    thread::spawn(move || listener.incoming().for_each(drop));
+    assert_both_refused(address, "", "hung up without an answer");
+}
+
+#[test]
+fn more_bots_than_seats() {
+    let served = Served::start("--mode flight --max-players 2");
+    assert!(served.bots("--count 3 --latency 200").finish().complaint().contains("is full (2 of 2)"));
 }
 
 #[test]

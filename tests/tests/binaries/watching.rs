@@ -86,6 +86,29 @@ fn the_log_is_one_line_an_event_in_either_form_and_has_no_secret_at_any_level() 
 }
 
 #[test]
+fn the_log_shows_wrong_passwords_bad_tokens_and_refusals_within_its_rate_and_counts_the_rest() {
+    let mut served = Served::start("--mode flight --password sesame");
+    for _ in 0..200 {
+        assert_eq!(http(served.admin, "GET /v1/admin/status", "guess").0, 401);
+    }
+    let mut guest = Guest::person("Eve");
+    guest.request.password = Some("guess".into());
+    assert!(dialler(served.address).join(&guest.request).is_err());
+    served.admin("ban 127.0.0.1 --json").json(0);
+    refusal(&served);
+    for words in ["wrong admin token address=127.0.0.1", "wrong password address=127.0.0.1", "code=Banned"] {
+        served.process.logged(words);
+    }
+    let metrics = http(served.admin, "GET /metrics", "").1;
+    let series = "sortie_log_dropped_lines_total{reason=\"rate\"} ";
+    let dropped: usize = metrics.lines().find_map(|it| it.strip_prefix(series)).unwrap().parse().unwrap();
+    served.process.logged(&format!("log lines dropped so far rate={dropped} unwritten=0"));
+    served.process.signal("TERM");
+    let written = served.process.finish().stderr.matches("wrong admin token").count();
+    assert!(written >= 60 && dropped > 0 && written + dropped == 200, "{written} and {dropped}");
+}
+
+#[test]
 fn the_log_names_the_data_folder_and_who_did_best_in_a_round() {
     let folder = tempfile::tempdir().unwrap();
     let level = write(&folder, "short.toml", "name = 'Short'\ngrid = '>.D'");

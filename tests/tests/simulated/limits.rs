@@ -27,7 +27,7 @@ fn refusal(sim: &mut Sim, address: &str, password: &str) -> Option<RefusalCode> 
 
 #[test]
 fn a_guesser_gets_ten_tries_and_then_ten_a_minute_and_holds_up_nobody_elsewhere() {
-    let mut sim = limited(|_| {});
+    let mut sim = limited(|limits| limits.joins = NonZeroU32::new(2048));
     let mut guesses = 0;
     sim.play(59.0, |sim| {
         guesses += usize::from(refusal(sim, "192.0.2.1", "no") == Some(RefusalCode::Password));
@@ -41,7 +41,8 @@ fn a_guesser_gets_ten_tries_and_then_ten_a_minute_and_holds_up_nobody_elsewhere(
 
 #[test]
 fn a_missing_or_right_password_is_no_guess() {
-    let mut sim = limited(|limits| limits.guesses = NonZeroU32::MIN);
+    let mut sim =
+        limited(|limits| (limits.guesses, limits.joins) = (NonZeroU32::new(1), NonZeroU32::new(32)));
     for _ in 0..16 {
         assert_eq!(refusal(&mut sim, "192.0.2.1", ""), Some(RefusalCode::Password));
         assert_eq!(refusal(&mut sim, "192.0.2.1", "sesame"), None);
@@ -50,7 +51,7 @@ fn a_missing_or_right_password_is_no_guess() {
 
 #[test]
 fn joins_are_earned_back_and_the_refusal_says_when() {
-    let mut sim = limited(|limits| limits.joins = NonZeroU32::new(3).unwrap());
+    let mut sim = limited(|limits| limits.joins = NonZeroU32::new(3));
     (0..3).for_each(|_| _ = sim.dial(caller("192.0.2.1", "sesame")).unwrap());
     let refusal = sim.dial(caller("192.0.2.1", "sesame")).unwrap_err();
     assert_eq!(refusal.message, "Too many joins have come from your address; wait 20 s.");
@@ -63,9 +64,9 @@ fn an_address_has_its_share_of_seats_however_it_is_written() {
     for (first, same, other) in
         [("192.0.2.1", "::ffff:192.0.2.1", "192.0.2.2"), ("2001:db8::1", "2001:db8::2:3", "2001:db8:0:1::1")]
     {
-        let mut sim = limited(|limits| limits.clients = NonZeroU32::new(2).unwrap());
+        let mut sim = limited(|limits| limits.clients = NonZeroU32::new(2));
         let seated = sim.join(caller(first, "sesame"));
-        assert_eq!(refusal(&mut sim, first, "sesame"), None);
+        sim.join(caller(first, "sesame"));
         assert_eq!(refusal(&mut sim, same, "sesame"), Some(RefusalCode::TooMany));
         assert_eq!(refusal(&mut sim, other, "sesame"), None);
         sim.leave(seated);
@@ -75,7 +76,7 @@ fn an_address_has_its_share_of_seats_however_it_is_written() {
 }
 
 #[test]
-fn while_work_is_shed_snapshots_halve_and_no_press_is_lost() {
+fn while_work_is_shed_snapshots_halve_and_no_press_is_lost_and_no_client_takes_it_for_loss() {
     let mut sim = Sim::of(Tally::room("a"), 1);
     let ada = sim.join(Tally::guest("Ada").round_trip_ms(60));
     sim.until_playing();
@@ -88,6 +89,7 @@ fn while_work_is_shed_snapshots_halve_and_no_press_is_lost() {
             sim.run(0.4);
         }
         assert!((sim[ada].stats().snapshots - before).abs_diff(4 * rate) <= 2);
+        assert!(sim[ada].stats().loss < 0.01, "{}", sim[ada].stats().loss);
     }
     assert_eq!(sim.server.players()[0].points, 20);
 }

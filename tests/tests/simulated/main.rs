@@ -2,16 +2,20 @@
 //! to 1,232 bytes.
 #![cfg(test)]
 
+mod admission;
 mod bad_input;
 mod campaign;
+mod chat;
 mod cheats;
 mod crypt;
 mod fairness;
 mod faults;
 mod flight;
 mod fuzzed;
+mod idling;
 mod limits;
 mod maps;
+mod nonces;
 mod orders;
 mod prediction;
 mod queries;

@@ -136,7 +136,7 @@ fn a_newcomer_to_a_full_room_takes_a_silent_players_seat_and_the_score_still_wai
 #[test]
 fn a_killed_client_does_not_use_up_its_addresss_seats() {
     let mut config = Config::new(vec![Tally::room("a"), Tally::room("b")], 1);
-    config.limits.clients = NonZeroU32::MIN;
+    config.limits.clients = Some(NonZeroU32::MIN);
     let mut sim = Sim::new(config);
     let killed = sim.join(Tally::guest("Ada"));
     sim.hang(killed, 1e6);
@@ -267,23 +267,30 @@ fn a_player_who_is_away_can_be_kicked_or_turned_away_by_name_and_cannot_come_bac
 #[test]
 fn moving_a_session_to_an_address_counts_against_that_address() {
     let mut config = Config::new(vec![Tally::room("a")], 1);
-    config.limits.clients = NonZeroU32::MIN;
+    config.limits.clients = Some(NonZeroU32::MIN);
     let mut sim = Sim::new(config);
     let [one, two] =
         [1, 2].map(|last| seated(&mut sim, Guest { address: [192, 0, 2, last].into(), ..guest("") }).1);
-    assert!((0..2).all(|_| reclaim(&mut sim, &one, [192, 0, 2, 3]).is_ok()));
+    for _ in 0..2 {
+        let moved = reclaim(&mut sim, &one, [192, 0, 2, 3]).unwrap();
+        sim.connect(guest(""), &moved);
+        sim.run(0.5);
+    }
     assert_eq!(reclaim(&mut sim, &two, [192, 0, 2, 3]).err(), Some(RefusalCode::TooMany));
 }
 
 #[test]
-fn a_silent_persons_seat_is_safe_from_bots_and_their_name_from_strangers() {
+fn a_silent_persons_seat_is_safe_from_bots_and_strangers_until_the_timeout_and_their_name_after_it() {
     let (mut sim, ada, bob) = pair(RoomConfig { max_players: 2, ..Tally::room("a") });
     sim.set_faults(ada, CUT);
     sim.run(2.0);
     let mut bot = guest("");
     bot.request.bot = true;
     assert_eq!(sim.dial(bot).unwrap_err().code, RefusalCode::Full);
-    sim.join(Guest { address: [192, 0, 2, 1].into(), ..guest("Ada") });
+    let stranger = Guest { address: [192, 0, 2, 1].into(), ..guest("Ada") };
+    assert_eq!(sim.dial(stranger.clone()).unwrap_err().code, RefusalCode::Full);
+    sim.run(3.1);
+    sim.join(stranger);
     sim.run(0.2);
     assert_eq!(names(&sim, bob), ["Ada 2", "Bob"]);
 }

@@ -182,20 +182,12 @@ fn a_client_without_the_rooms_game_is_told_to_update() {
 fn five_rooms_of_255_seats_start_and_take_1024_clients_between_them() {
     let room = |name| RoomConfig { max_players: 255, ..Tally::room(name) };
     let names = ["a", "b", "c", "d", "e"];
-    let mut server = sortie_server::Server::new(Config::new(names.map(room).into(), 1)).unwrap();
-    let request = |name: &&str| sortie_protocol::JoinRequest {
-        version: 1,
-        room: Some(name.to_string()),
-        ..Default::default()
-    };
-    let refusals: Vec<_> = names
-        .iter()
-        .cycle()
-        .take(1025)
-        .filter_map(|name| server.join(&request(name), crate::HOME).err())
-        .collect();
-    assert_eq!(
-        refusals.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        ["The server is full; try again later."]
-    );
+    let mut sim = Sim::new(Config::new(names.map(room).into(), 1));
+    let guests = names.iter().cycle().take(1025).map(|name| Tally::guest("").room(name));
+    let peers: Vec<_> = guests.map(|guest| sim.dial(guest).unwrap()).collect();
+    sim.run(0.2);
+    let refusals: Vec<_> = peers.iter().filter_map(|&peer| Some(sim[peer].ended()?.to_string())).collect();
+    assert_eq!(refusals, ["The server is full; try again later."]);
+    assert_eq!(sim.server.players().len(), 1024);
+    assert_eq!(sim.dial(Tally::guest("")).unwrap_err().message, refusals[0]);
 }

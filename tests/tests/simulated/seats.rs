@@ -6,8 +6,8 @@ use sortie_protocol::RefusalCode;
 use sortie_server::RoomConfig;
 use sortie_tests::{Guest, Peer, Sim};
 
+use crate::HOME;
 use crate::tally::Tally;
-use crate::{HOME, names};
 
 fn seats(max_players: u8, bots: u8) -> Sim {
     Sim::of(RoomConfig { max_players, bots, ..Tally::room("a") }, 1)
@@ -52,26 +52,6 @@ fn in_a_full_room_a_bot_client_gives_its_seat_to_a_person_and_to_no_bot() {
 }
 
 #[test]
-fn a_person_takes_a_seat_that_was_only_promised_to_a_bot() {
-    let mut sim = seats(1, 0);
-    let bot = sim.dial(bot()).unwrap();
-    let ada = sim.join(Tally::guest("Ada"));
-    assert_eq!(census(&mut sim, ada), [0, 0, 1]);
-    assert!(matches!(sim[bot].ended(), Some(Ended::Goodbye(why)) if why.contains("no longer held")));
-}
-
-#[test]
-fn a_seat_is_held_for_a_token_and_freed_if_nobody_comes() {
-    let mut sim = seats(1, 0);
-    sim.server.join(&Tally::guest("Ada").request, HOME).unwrap();
-    sim.run(5.0);
-    assert_eq!(sim.dial(Tally::guest("Bob")).unwrap_err().code, RefusalCode::Full);
-    sim.run(1.5);
-    let bob = sim.join(Tally::guest("Bob"));
-    assert_eq!(names(&sim, bob), ["Bob"]);
-}
-
-#[test]
 fn a_token_that_is_used_again_from_elsewhere_gets_no_seat() {
     let mut sim = seats(4, 0);
     let answer = sim.server.join(&Tally::guest("Ada").request, HOME).unwrap();
@@ -95,6 +75,10 @@ fn names_are_cleaned_and_a_taken_one_gets_a_suffix() {
         ("Ada", "Ada 2"),
         (" ADA\r\n", "ADA 3"),
         ("Ad\u{200d}a", "Ad\u{200d}a 4"),
+        ("Ada\u{180b}\u{17b4}", "Ada\u{180b} 5"),
+        ("\u{410}d\u{430}", "\u{410}d\u{430} 6"),
+        ("ΟΔΟΣ", "ΟΔΟΣ"),
+        ("οδος", "οδος 2"),
         ("\x1b[2J\u{202e}Eve\0\nServer: hi", "[2JEve Server: hi"),
         ("", "Player"),
         ("\u{3164}\u{200b}\u{200d}", "Player 2"),

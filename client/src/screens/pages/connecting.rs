@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 use sortie_netclient::DialError;
+use sortie_protocol::RefusalCode;
 
+use super::certificate::{CertificatePrompt, Interrupted};
+use super::password::PasswordPrompt;
 use super::route_by_session;
 use crate::args::Args;
 use crate::round::Game;
@@ -61,11 +64,8 @@ fn finish(
     match attempt.errand.result() {
         Some(Ok(session)) => attempt.opened = Some(session),
         Some(Err(cause)) => {
-            // A server that is restarting may be up at the next try.
-            let is_down = matches!(cause.downcast_ref(), Some(DialError::Unreachable { .. }));
-            let heading = if attempt.address.is_some() { "Cannot join" } else { "Cannot start" };
-            alerts.offer(heading, cause, is_down.then(|| attempt.plan.clone()));
             trail.close(Screen::Connecting);
+            show_failure(&cause, attempt.plan.clone(), &mut trail, &mut alerts, &mut commands);
             commands.remove_resource::<Attempt>();
         }
         None => {}
@@ -75,6 +75,32 @@ fn finish(
     } else if let Some(session) = attempt.opened.take_if(|_| **game == Game::NONE) {
         commands.insert_resource(session);
         commands.remove_resource::<Attempt>();
+    }
+}
+
+/// Asks the player for what the join lacked, or else says why it failed.
+fn show_failure(
+    cause: &anyhow::Error,
+    plan: Plan,
+    trail: &mut Trail,
+    alerts: &mut Alerts,
+    commands: &mut Commands,
+) {
+    let Plan::Join { venue, room } = plan else { return alerts.raise("Cannot start", cause) };
+    match cause.downcast_ref() {
+        Some(DialError::Changed(change)) => {
+            let interrupted = Interrupted::Joining { room };
+            CertificatePrompt { change: change.clone(), venue, interrupted }.open(trail, commands);
+        }
+        Some(DialError::Refused(refusal)) if refusal.code == RefusalCode::Password => {
+            let refusal = venue.password.is_some().then(|| refusal.message.clone());
+            PasswordPrompt { venue, room, refusal }.open(trail, commands);
+        }
+        // A server that is restarting may be up at the next try.
+        Some(DialError::Unreachable { .. } | DialError::HungUp(_)) => {
+            alerts.offer("Cannot join", cause, Some(Plan::Join { venue, room }));
+        }
+        Some(_) | None => alerts.raise("Cannot join", cause),
     }
 }
 

@@ -1,10 +1,12 @@
 //! The screens that are menus. Each is a system that lists its items while it is the one seen.
 
+mod certificate;
 mod connecting;
 mod host;
 mod join;
 mod keys;
 mod modes;
+mod password;
 mod pause;
 mod rooms;
 mod settings;
@@ -24,6 +26,7 @@ pub(super) use connecting::Connect;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((title::plugin, solo::plugin, host::plugin, join::plugin, rooms::plugin));
     app.add_plugins((connecting::plugin, pause::plugin, settings::plugin, keys::plugin));
+    app.add_plugins((password::plugin, certificate::plugin));
     app.add_systems(Update, route_by_session.in_set(Step::Route));
 }
 

@@ -1,13 +1,14 @@
-//! A server's rooms, and its password.
+//! A server's rooms.
 
 use bevy::prelude::*;
 use sortie_core::clean_text;
 use sortie_netclient::DialError;
 use sortie_protocol::{MAX_NAME_CHARS, RoomInfo, ServerInfo};
 
-use super::MAX_PASSWORD_CHARS;
+use super::certificate::{CertificatePrompt, Interrupted};
 use super::connecting::Connect;
 use super::modes::capitalised;
+use super::password::PasswordPrompt;
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
@@ -19,7 +20,7 @@ const ROOMS_PER_PAGE: usize = 6;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, follow_trail.after(Step::Listen).before(Step::Declare));
     let rooms = show_rooms.run_if(on(Screen::Rooms).and_then(resource_exists::<Browse>));
-    app.add_systems(Update, (rooms, show_password.run_if(on(Screen::Password))).in_set(Step::Declare));
+    app.add_systems(Update, rooms.in_set(Step::Declare));
 }
 
 /// The server whose rooms are being looked at.
@@ -31,13 +32,11 @@ pub(super) struct Browse {
     page: usize,
     /// Whether to join the busiest room, rather than wait for a choice.
     is_in_a_hurry: bool,
-    /// The room that waits for a password.
-    chosen: Option<String>,
 }
 
 impl Browse {
     pub(super) fn new(venue: Venue) -> Self {
-        Self { venue, asking: None, answer: None, page: 0, is_in_a_hurry: false, chosen: None }
+        Self { venue, asking: None, answer: None, page: 0, is_in_a_hurry: false }
     }
 
     /// Its rooms are seen only if the join fails.
@@ -63,8 +62,9 @@ fn show_rooms(
     (mut browse, data, here): (ResMut<Browse>, Res<DataDir>, Res<Room>),
     (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>),
     mut connect: MessageWriter<Connect>,
+    mut commands: Commands,
 ) {
-    let Browse { venue, asking, answer, page, is_in_a_hurry, chosen } = &mut *browse;
+    let Browse { venue, asking, answer, page, is_in_a_hurry } = &mut *browse;
     if answer.is_none() {
         let dialler = venue.dialler(&data);
         *answer = asking.get_or_insert_with(|| Errand::start(move || dialler.info())).result();
@@ -73,6 +73,12 @@ fn show_rooms(
     menu.text(venue.address.to_string());
     match answer {
         None => menu.note("Asking the server…"),
+        Some(Err(DialError::Changed(change))) => {
+            let interrupted = Interrupted::Browsing { joins_busiest_room: *is_in_a_hurry };
+            trail.close(Screen::Rooms);
+            CertificatePrompt { change: change.clone(), venue: venue.clone(), interrupted }
+                .open(&mut trail, &mut commands);
+        }
         Some(Err(cause)) => menu.warn(cause.to_string()),
         Some(Ok(info)) => {
             menu.note(if info.password {
@@ -93,8 +99,8 @@ fn show_rooms(
                 if is_here(room) {
                     trail.close_all();
                 } else if info.password && venue.password.is_none() {
-                    *chosen = Some(room.name.clone());
-                    trail.open(Screen::Password);
+                    PasswordPrompt { venue: venue.clone(), room: Some(room.name.clone()), refusal: None }
+                        .open(&mut trail, &mut commands);
                 } else {
                     connect
                         .write(Connect(Plan::Join { venue: venue.clone(), room: Some(room.name.clone()) }));
@@ -115,24 +121,4 @@ fn describe(room: &RoomInfo) -> String {
     let [mode, map] = [&room.mode, &room.map].map(|text| clean_text(text, MAX_NAME_CHARS));
     let game = if room.mode == room.name { String::new() } else { format!("{}  •  ", capitalised(&mode)) };
     format!("{game}{}  •  {} / {}", capitalised(&map), room.players, room.max_players)
-}
-
-fn show_password(
-    (mut typed, browse): (Local<String>, Option<Res<Browse>>),
-    (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>),
-    mut connect: MessageWriter<Connect>,
-) {
-    menu.begin(Frame::Card, "Password");
-    menu.text("This server needs one. Its host can tell you.");
-    let is_entered = menu.secret("Password", &mut typed, MAX_PASSWORD_CHARS);
-    menu.side_by_side(2);
-    if let (true, Some(browse)) = (menu.primary("Join") || is_entered, browse) {
-        let mut venue = browse.venue.clone();
-        venue.password = Some(std::mem::take(&mut typed));
-        connect.write(Connect(Plan::Join { venue, room: browse.chosen.clone() }));
-    }
-    if menu.way_back("Back") {
-        typed.clear();
-        trail.back();
-    }
 }

@@ -3,6 +3,7 @@
 mod chat;
 mod countdown;
 mod ending;
+mod idle;
 mod outage;
 mod records;
 mod scoreboard;
@@ -21,7 +22,7 @@ use crate::theme::{PANEL, WHITE};
 use crate::ui::row;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((chat::plugin, countdown::plugin, outage::plugin));
+    app.add_plugins((chat::plugin, countdown::plugin, idle::plugin, outage::plugin));
     app.add_plugins((records::plugin, scoreboard::plugin, ending::plugin));
     app.add_systems(Update, offer_pause_button.in_set(Step::Draw));
 }

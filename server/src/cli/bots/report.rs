@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use sortie_netclient::{Ended, Remote, Stats};
+use sortie_protocol::Refusal;
 
 use super::PUMP_EVERY;
 use crate::cli::rounded;
@@ -48,6 +49,11 @@ impl Bot {
 
     pub(super) fn ended(&self) -> Option<&Ended> {
         self.remote.client.ended()
+    }
+
+    /// Why it got no seat, if that was taken between its join and its connection.
+    pub(super) fn refusal(&self) -> Option<&Refusal> {
+        if let Some(Ended::Refused(refusal)) = self.ended() { Some(refusal) } else { None }
     }
 
     fn is_connected(&self) -> bool {

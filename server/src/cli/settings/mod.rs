@@ -184,10 +184,10 @@ impl Layers {
             password: self.get(|it| &it.password),
             snapshot_interval: self.get(|it| &it.snapshot_rate).map_or(usual.snapshot_interval, interval),
             limits: Limits {
-                clients: self.get(|it| &it.address_clients).unwrap_or(usual.limits.clients),
-                joins: self.get(|it| &it.address_joins).unwrap_or(usual.limits.joins),
-                guesses: self.get(|it| &it.address_guesses).unwrap_or(usual.limits.guesses),
-                connections: self.get(|it| &it.address_connections).unwrap_or(usual.limits.connections),
+                clients: self.get(|it| &it.address_clients),
+                joins: self.get(|it| &it.address_joins),
+                guesses: self.get(|it| &it.address_guesses),
+                connections: self.get(|it| &it.address_connections),
             },
             ..usual
         };

@@ -10,9 +10,8 @@ use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
 
 use super::{Failure, Office};
 use crate::host::Shared;
-use crate::host::bans::{explained, parse_network};
-use crate::limits::Site;
-use crate::{Ban, ModeName, OrderError, PlayerStatus};
+use crate::host::bans::{enforce, explained, parse_network};
+use crate::{Ban, ModeName, OrderError, PlayerStatus, Site};
 
 const MAX_BAN: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
@@ -98,7 +97,7 @@ impl AdminOrder {
         let clean = |reason: Option<String>| clean_text(&reason.unwrap_or_default(), MAX_CHAT_CHARS);
         let message = match self {
             Self::Status {} => return Ok(json!(status(shared))),
-            Self::Bans {} => return Ok(json!({"bans": shared.bans().in_force(Timestamp::now())})),
+            Self::Bans {} => return Ok(json!({"bans": current_bans(shared, Timestamp::now())})),
             Self::Kick { player, reason } => kick(shared, &player, &clean(reason))?,
             Self::Ban { target, reason, length } => ban(shared, &target, clean(reason), length)?,
             Self::Unban { target } => unban(shared, &target)?,
@@ -159,16 +158,36 @@ fn ban(shared: &Shared, target: &str, reason: String, length: Option<Duration>) 
     };
     let now = Timestamp::now();
     let whole_seconds = Timestamp::from_second(now.as_second()).map_err(Failure::internal)?;
-    let ban = Ban { address, name, reason, until: length.map(|length| whole_seconds + length) };
-    let mut bans = shared.bans();
-    bans.reread().map_err(Failure::internal)?;
-    let others = bans.in_force(now).into_iter().filter(|other| other.address != address);
-    bans.replace(others.chain([ban.clone()]).collect()).map_err(unstored)?;
-    let gone = shared.lock().turn_away(|address| ban.covers(address), &ban.notice());
-    let names: Vec<_> = gone.iter().map(|player| &player.name).collect();
-    let until = ban.until.map(|time| format!(" until {time}")).unwrap_or_default();
-    let kicked = if names.is_empty() { String::new() } else { format!(", and kicked {names:?}") };
-    Ok(format!("Banned {address}{until}{kicked}."))
+    let until = length.map(|length| whole_seconds + length);
+    let update = shared.bans.add(Ban { address, name, reason, until }, now);
+    let names = enforce(shared, &update.added, now);
+
+    let held = shared.bans.list().in_force(now).into_iter().find(|ban| ban.address == address);
+    let end = |until: Option<Timestamp>| until.map(|time| format!(" until {time}"));
+    let mut message = match held.map(|ban| ban.until).filter(|held| *held != until) {
+        Some(longer) => {
+            let end = end(longer).unwrap_or(" for ever".into());
+            format!("{address} is banned already{end}, and only `unban` shortens a ban")
+        }
+        None => format!("Banned {address}{}", end(until).unwrap_or_default()),
+    };
+    if !names.is_empty() {
+        message += &format!(", and kicked {names:?}");
+    }
+    match update.file_error {
+        None => Ok(message + "."),
+        Some(cause) => {
+            tracing::warn!(done = message, "admin");
+            let advice = "it holds, but is lost if the server stops before it can be stored";
+            Err(Failure::internal(format!("{message}; {advice} ({cause}).")))
+        }
+    }
+}
+
+/// With any that another server or an editor has just added.
+fn current_bans(shared: &Shared, now: Timestamp) -> Vec<Ban> {
+    enforce(shared, &shared.bans.refresh(now).added, now);
+    shared.bans.list().in_force(now)
 }
 
 fn unban(shared: &Shared, target: &str) -> Result<String, Failure> {
@@ -176,9 +195,8 @@ fn unban(shared: &Shared, target: &str) -> Result<String, Failure> {
     let is_meant = |ban: &Ban| {
         address.map_or(!name.is_empty() && is_same_name(&ban.name, &name), |it| it == ban.address)
     };
-    let mut bans = shared.bans();
-    bans.reread().map_err(Failure::internal)?;
-    let (lifted, kept): (Vec<_>, Vec<_>) = bans.in_force(Timestamp::now()).into_iter().partition(is_meant);
+    let now = Timestamp::now();
+    let (lifted, kept): (Vec<_>, Vec<_>) = current_bans(shared, now).into_iter().partition(is_meant);
     let freed = lifted.first().map(|ban| ban.address).or(address);
     let wider = freed.and_then(|freed| kept.iter().find(|ban| ban.address.contains(&freed)));
     let still = wider.map(|ban| format!(" The ban on {} still covers it.", ban.address)).unwrap_or_default();
@@ -189,10 +207,10 @@ fn unban(shared: &Shared, target: &str) -> Result<String, Failure> {
     if lifted.len() > 1 && address.is_none() {
         return Err(Failure::refused(format!("Several bans have the name {name:?}; give an address.")));
     }
-    bans.replace(kept).map_err(unstored)?;
+    let update = shared.bans.lift(lifted[0].address, now);
+    enforce(shared, &update.added, now);
+    if let Some(cause) = update.file_error {
+        return Err(Failure::internal(format!("The ban stays, as the change cannot be stored ({cause}).")));
+    }
     Ok(format!("Lifted the ban on {}.{still}", lifted[0].address))
-}
-
-fn unstored(cause: impl std::fmt::Display) -> Failure {
-    Failure::internal(format!("The bans cannot be stored: {cause}"))
 }

@@ -58,7 +58,7 @@ impl Crypt {
     }
 
     fn judge_end(&mut self) -> Option<Outcome> {
-        if self.seats.values().any(|seat| seat.kind == PlayerKind::Person) {
+        if self.seats.values().any(|seat| seat.kind == PlayerKind::Person && !seat.is_idle) {
             self.person_last_seen = self.now;
         }
         let abandoned = self.now.since(self.person_last_seen) >= TUNING.unattended_ticks;
@@ -89,7 +89,9 @@ impl Mode for Crypt {
     }
 
     fn rejoin(&mut self, player: PlayerId, kind: PlayerKind, kept: Belongings, out: &mut Outbox<Self>) {
-        self.seats.insert(player, kept.seat.unwrap_or_else(|| Seat::new(kind)));
+        let mut seat = kept.seat.unwrap_or_else(|| Seat::new(kind));
+        seat.is_idle = false;
+        self.seats.insert(player, seat);
         match &mut self.play {
             Play::Race(race) => announce(Some(race.join(player, kind, kept.racer, self.now)), out),
             Play::Party(party) => {
@@ -112,6 +114,18 @@ impl Mode for Crypt {
             }
         }
         kept
+    }
+
+    fn set_idle(&mut self, player: PlayerId, is_idle: bool, out: &mut Outbox<Self>) {
+        let Some(seat) = self.seats.get_mut(&player).filter(|seat| seat.is_idle != is_idle) else { return };
+        seat.is_idle = is_idle;
+        match &mut self.play {
+            Play::Race(race) => race.set_idle(player, is_idle),
+            Play::Party(party) => {
+                party.set_idle(player, seat.kind, is_idle);
+                announce(party.news(), out);
+            }
+        }
     }
 
     fn setup(&self, viewer: PlayerId) -> Setup {

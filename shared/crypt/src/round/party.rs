@@ -16,6 +16,8 @@ pub(super) struct Party {
     deal: Deal,
     /// For how long each player has held a hero in play and sent nothing.
     idle_ticks: BTreeMap<PlayerId, u32>,
+    /// The heroes that each idle player gave up, and gets back on acting again.
+    given_up: BTreeMap<PlayerId, Vec<usize>>,
     /// The holders as everyone was last told them.
     told: Vec<Option<Holder>>,
 }
@@ -24,7 +26,13 @@ impl Party {
     pub(super) fn new(attempt: Attempt) -> Self {
         let heroes = attempt.board().heroes().len();
         let (deal, told) = (Deal::new(heroes), vec![None; heroes]);
-        Self { table: Table::new(attempt), deal, idle_ticks: BTreeMap::new(), told }
+        Self {
+            table: Table::new(attempt),
+            deal,
+            idle_ticks: BTreeMap::new(),
+            given_up: BTreeMap::new(),
+            told,
+        }
     }
 
     pub(super) fn join(&mut self, player: PlayerId, kind: PlayerKind, claims: &[usize]) {
@@ -35,7 +43,17 @@ impl Party {
     /// Gives the heroes that the player held.
     pub(super) fn leave(&mut self, player: PlayerId) -> Vec<usize> {
         self.idle_ticks.remove(&player);
-        self.deal.leave(player)
+        self.given_up.remove(&player).unwrap_or_else(|| self.deal.leave(player))
+    }
+
+    /// An idle player's heroes are dealt to the others, bots and watchers too.
+    pub(super) fn set_idle(&mut self, player: PlayerId, kind: PlayerKind, is_idle: bool) {
+        let heroes = self.leave(player);
+        if is_idle {
+            self.given_up.insert(player, heroes);
+        } else {
+            self.join(player, kind, &heroes);
+        }
     }
 
     pub(super) fn submit(&mut self, player: PlayerId, kind: PlayerKind, command: &Command) -> Ruling {

@@ -24,6 +24,14 @@ pub(super) struct Racer {
     told: bool,
     /// Until their first command: when they are taken to be away.
     away_at: Option<Tick>,
+    is_idle: bool,
+}
+
+impl Racer {
+    /// A finish stands, whatever its racer does afterwards.
+    fn is_contending(&self) -> bool {
+        !self.is_idle || self.progress.finished.is_some()
+    }
 }
 
 fn progress(table: &Table, now: Tick) -> Progress {
@@ -51,15 +59,19 @@ impl Race {
     ) -> News {
         let racer = kept.unwrap_or_else(|| {
             let (table, away_at) = (Table::new(self.start.clone()), Some(now + TUNING.away_ticks));
-            Racer { kind, progress: progress(&table, now), table, told: true, away_at }
+            Racer { kind, progress: progress(&table, now), table, told: true, away_at, is_idle: false }
         });
         let progress = racer.progress;
-        self.racers.insert(player, Racer { kind, told: true, ..racer });
+        self.racers.insert(player, Racer { kind, told: true, is_idle: false, ..racer });
         News::Progressed(vec![(player, progress)])
     }
 
     pub(super) fn leave(&mut self, player: PlayerId) -> Option<Racer> {
         self.racers.remove(&player)
+    }
+
+    pub(super) fn set_idle(&mut self, player: PlayerId, is_idle: bool) {
+        self.racers.entry(player).and_modify(|racer| racer.is_idle = is_idle);
     }
 
     pub(super) fn submit(&mut self, player: PlayerId, command: &Command, now: Tick) -> Ruling {
@@ -101,7 +113,7 @@ impl Race {
 
     /// The limit follows from who is here now, so it lifts when the only finisher leaves.
     pub(super) fn deadline_news(&mut self) -> Option<News> {
-        let people = || self.racers.values().filter(|racer| racer.kind == PlayerKind::Person);
+        let people = || self.contenders().filter(|racer| racer.kind == PlayerKind::Person);
         let has_people = people().next().is_some();
         let chases = self.racers.values().filter_map(|racer| {
             let chase = if has_people && racer.kind != PlayerKind::Person {
@@ -135,8 +147,12 @@ impl Race {
     }
 
     pub(super) fn outcome(&self, now: Tick) -> Option<Outcome> {
-        let all_out = self.racers.values().all(|racer| racer.progress.finished.is_some());
+        let all_out = self.contenders().all(|racer| racer.progress.finished.is_some());
         let over = self.deadline.is_some_and(|deadline| all_out || now >= deadline);
         over.then_some(if self.racers.len() > 1 { Outcome::Ranked } else { Outcome::Won })
+    }
+
+    fn contenders(&self) -> impl Iterator<Item = &Racer> {
+        self.racers.values().filter(|racer| racer.is_contending())
     }
 }

@@ -7,6 +7,7 @@ use crate::Command;
 
 pub(super) struct Seat {
     pub(super) kind: PlayerKind,
+    pub(super) is_idle: bool,
     pub(super) refusals: u8,
     /// Earned one a tick, and spent on commands.
     credit: u32,
@@ -18,7 +19,7 @@ impl Seat {
     const FULL_CREDIT: u32 = TUNING.command_burst * TUNING.command_ticks;
 
     pub(super) fn new(kind: PlayerKind) -> Self {
-        Self { kind, refusals: 0, credit: Self::FULL_CREDIT, throttled: false }
+        Self { kind, is_idle: false, refusals: 0, credit: Self::FULL_CREDIT, throttled: false }
     }
 
     /// Whether `command` is to be judged. If not, a refusal has answered it or soon will.

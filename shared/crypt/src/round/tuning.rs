@@ -20,7 +20,7 @@ pub(super) struct Tuning {
     /// How long a player can be idle before others may move their hero, and how long a race waits for the
     /// first command of one.
     pub(super) away_ticks: u32,
-    /// How long a round lasts with no person in it, in case its level is beyond the bots.
+    /// How long a round lasts with no active person in it, in case its level is beyond the bots.
     pub(super) unattended_ticks: u32,
 }
 

@@ -5,7 +5,7 @@ use sortie_protocol::{
     ClientMessage, MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, ServerMessage, encode,
 };
 
-use super::{Client, unplayable};
+use super::{Client, cleaned, unplayable};
 use crate::{Ended, Lobby, Notice};
 
 impl Client {
@@ -44,6 +44,9 @@ impl Client {
             }
             ServerMessage::Standings(lines) => lines.into_iter().for_each(|line| self.lobby.score(line)),
             ServerMessage::Event(bytes) => self.on_event(bytes).map_err(unplayable)?,
+            ServerMessage::SnapshotInterval(ticks) => self.clocks.snapshot_interval = ticks.into(),
+            ServerMessage::Activity(activity) => self.lobby.activity = activity,
+            ServerMessage::Refused(refusal) => return Err(Ended::Refused(cleaned(refusal))),
             ServerMessage::Goodbye(reason) => {
                 return Err(Ended::Goodbye(clean_text(&reason, MAX_NOTICE_CHARS)));
             }

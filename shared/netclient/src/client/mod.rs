@@ -1,5 +1,6 @@
 //! The client's core: datagrams and the time in, datagrams out.
 
+mod activity;
 mod messages;
 mod opening;
 mod play;
@@ -10,7 +11,7 @@ use std::time::Duration;
 use opening::Current;
 use resume::Outage;
 use sortie_core::{Rng, clean_text};
-use sortie_protocol::{DATAGRAM_HEADER_BYTES, MAX_NOTICE_CHARS, decode};
+use sortie_protocol::{DATAGRAM_HEADER_BYTES, MAX_NOTICE_CHARS, Refusal, decode};
 
 use crate::clock::Clocks;
 use crate::connection::Connection;
@@ -42,6 +43,8 @@ pub struct Client {
     autopilot: Option<Rng>,
     now: Duration,
     flushed_at: Duration,
+    /// When the server was last told that the player is active.
+    reported_active_at: Duration,
     stats: Stats,
     ended: Option<Ended>,
 }
@@ -63,6 +66,7 @@ impl Client {
             autopilot: None,
             now,
             flushed_at: now,
+            reported_active_at: now,
             stats: Stats::default(),
             ended: None,
         }
@@ -132,7 +136,11 @@ impl Client {
             }
         }
         self.connection.advance(elapsed, send)?;
+        self.connection.check_progress(elapsed, self.outage.is_some() || self.lobby.round.is_none())?;
         self.clocks.advance(elapsed);
+        if self.autopilot.is_some() {
+            self.mark_active();
+        }
         self.predict_and_send(send);
         Ok(())
     }
@@ -155,4 +163,9 @@ impl Client {
 
 fn unplayable(cause: impl ToString) -> Ended {
     Ended::Unplayable(clean_text(&cause.to_string(), MAX_NOTICE_CHARS))
+}
+
+/// A server's refusal, in words that are safe to show.
+pub(crate) fn cleaned(refusal: Refusal) -> Refusal {
+    Refusal { message: clean_text(&refusal.message, MAX_NOTICE_CHARS), ..refusal }
 }

@@ -7,7 +7,7 @@ use sortie_protocol::{JoinRequest, MAX_NOTICE_CHARS, RESUME_WITHIN_S, Refusal, R
 
 use super::Client;
 use crate::connection::Connection;
-use crate::{Ended, Ticket};
+use crate::{Ended, Fingerprint, Ticket};
 
 /// From the start of one attempt to that of the next, so that one which is slow to fail costs no more.
 const RETRY_AFTER: Duration = Duration::from_millis(500);
@@ -62,12 +62,15 @@ impl Client {
     }
 
     /// Of the certificate that gave the resume key, and so the only one that may be shown it.
-    pub(crate) fn fingerprint(&self) -> Option<String> {
-        self.connection.fingerprint.clone()
+    pub(crate) fn fingerprint(&self) -> Option<Fingerprint> {
+        self.connection.fingerprint
     }
 
     /// Begins an outage or goes on with it, if there is hope.
     pub(super) fn ride_out(&mut self, ended: Ended) -> Result<(), Ended> {
+        if let (Some(outage), Ended::Refused(refusal)) = (&mut self.outage, &ended) {
+            return outage.on_failure(Some(refusal.clone()));
+        }
         if !(self.can_resume && ended.may_pass() && self.openings > 0) {
             return Err(ended);
         }

@@ -9,7 +9,7 @@ use reqwest::StatusCode;
 use sortie_core::FileId;
 
 use super::dial::{https, root_cause};
-use super::trust::Verifier;
+use super::verifier::Verifier;
 
 /// For the whole of it, with any wait for a turn.
 const DEADLINE: Duration = Duration::from_secs(15 * 60);

@@ -5,13 +5,14 @@ mod cache;
 mod dial;
 mod download;
 mod files;
+mod known_servers;
 mod lan;
 mod online;
 mod remote;
-mod trust;
+mod verifier;
 
 pub use address::{Address, AddressError};
-pub use dial::{DialError, Dialler};
+pub use dial::{CertificateChange, Contact, DialError, Dialler};
 pub use files::{Files, Transfer};
 pub use lan::Lan;
 pub use online::Online;

@@ -101,8 +101,9 @@ impl Remote {
         }
         if let Some(request) = self.client.take_resume_request() {
             let fingerprint = self.client.fingerprint();
+            let round_trip = Duration::from_millis(self.client.stats().round_trip_ms as u64);
             let start = |dialler: Dialler| {
-                thread::Builder::new().spawn(move || dialler.resume(&request, fingerprint)).ok()
+                thread::Builder::new().spawn(move || dialler.resume(&request, fingerprint, round_trip)).ok()
             };
             self.call = self.dialler.clone().and_then(start);
             if self.call.is_none() {

@@ -1,0 +1,39 @@
+//! Tells the server that the player is there, whenever they touch any control.
+
+use bevy::input::mouse::AccumulatedMouseMotion;
+use bevy::prelude::*;
+
+use super::Session;
+
+/// How far a stick must be pushed to count. A worn one rests a little off centre.
+const MIN_STICK_TILT: f32 = 0.5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, report_activity.run_if(resource_exists::<Session>));
+}
+
+/// A key counts as it goes down or comes up, so one that is stuck or weighted down keeps nobody active.
+fn report_activity(
+    session: Res<Session>,
+    keys: Res<ButtonInput<KeyCode>>,
+    buttons: Res<ButtonInput<MouseButton>>,
+    motion: Res<AccumulatedMouseMotion>,
+    touches: Res<Touches>,
+    gamepads: Query<&Gamepad>,
+    window: Single<&Window>,
+) {
+    let uses_gamepad = |pad: &Gamepad| {
+        let tilt = pad.left_stick().length().max(pad.right_stick().length());
+        tilt > MIN_STICK_TILT || pad.get_just_pressed().next().is_some()
+    };
+    // The mouse and gamepads are heard also while the player is working in another window.
+    let is_active = window.focused
+        && (keys.get_just_pressed().chain(keys.get_just_released()).next().is_some()
+            || buttons.get_just_pressed().next().is_some()
+            || motion.delta != Vec2::ZERO
+            || touches.any_just_pressed()
+            || gamepads.iter().any(uses_gamepad));
+    if is_active {
+        session.online.with(|client, _| client.mark_active());
+    }
+}

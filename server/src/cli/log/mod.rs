@@ -1,0 +1,95 @@
+//! The log, on stderr. It is bounded and lossy, so that nothing about it can stop or slow a match.
+
+mod queue;
+mod throttle;
+
+use std::io::{IsTerminal, Write, stderr};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anyhow::ensure;
+use prometheus::{IntCounterVec, Opts};
+use queue::Queue;
+use throttle::Throttle;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::prelude::*;
+
+use super::settings::LogFormat;
+
+/// The longest that a program which is exiting waits for its last lines to be written.
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(400);
+
+static LOG: OnceLock<Log> = OnceLock::new();
+
+struct Log {
+    format: LogFormat,
+    queue: Queue,
+    dropped: IntCounterVec,
+}
+
+/// Writes the last lines as it is dropped, also when the main thread panics.
+pub(crate) struct FlushOnExit;
+
+impl Drop for FlushOnExit {
+    fn drop(&mut self) {
+        if let Some(log) = LOG.get() {
+            log.queue.flush_within(FLUSH_TIMEOUT);
+        }
+    }
+}
+
+/// `usual` is the filter unless `SORTIE_LOG` gives one.
+pub(crate) fn start(usual: &str, format: LogFormat) -> anyhow::Result<()> {
+    let given = std::env::var("SORTIE_LOG").unwrap_or_default().replace(' ', "");
+    let wanted = if given.is_empty() { usual } else { &given };
+    // Any other word would be taken for a crate's name, and silence all the rest.
+    let is_sound =
+        |part: &str| part.rsplit('=').next().is_some_and(|level| level.parse::<LevelFilter>().is_ok());
+    ensure!(
+        wanted.split(',').all(is_sound),
+        "SORTIE_LOG must be a level such as debug, or a list of crate=level."
+    );
+    // renetcode logs each bad datagram as an error, which would let anyone flood the log.
+    let filter = EnvFilter::new(format!("renetcode=off,renet=off,{wanted}"));
+
+    let dropped = Opts::new("log_dropped_lines_total", "Log lines that were left out.");
+    let dropped = IntCounterVec::new(dropped, &["reason"])?;
+    let [over_rate, unwritten] = ["rate", "unwritten"].map(|reason| dropped.with_label_values(&[reason]));
+    let throttle = Throttle::new(over_rate.clone());
+    let queue = Queue::start(stderr(), unwritten.clone(), queue::report_drops(over_rate, unwritten))?;
+    let log = LOG.get_or_init(|| Log { format, queue, dropped });
+
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| &log.queue);
+    // It would report a failure with `eprintln!`, which panics when stderr is closed.
+    let lines = lines.log_internal_errors(false);
+    let lines = match format {
+        LogFormat::Plain => lines.with_ansi(stderr().is_terminal()).boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).boxed(),
+    };
+    tracing_subscriber::registry().with(filter).with(throttle).with(lines).init();
+    // The usual hook writes to stderr itself, from the thread of the room that has panicked.
+    std::panic::set_hook(Box::new(|panic| {
+        let backtrace = std::backtrace::Backtrace::capture();
+        match backtrace.status() {
+            std::backtrace::BacktraceStatus::Captured => tracing::error!(%backtrace, "{panic}"),
+            _ => tracing::error!("{panic}"),
+        }
+    }));
+    Ok(())
+}
+
+/// The count of lines that were left out, once the log has started.
+pub(crate) fn metric() -> Option<IntCounterVec> {
+    LOG.get().map(|log| log.dropped.clone())
+}
+
+/// Says why the program is about to exit: in one bare line, unless a program is reading the log.
+pub(crate) fn fatal(error: &anyhow::Error) {
+    let line = format!("{error:#}\n");
+    match LOG.get() {
+        Some(Log { format: LogFormat::Json, .. }) => tracing::error!("{error:#}"),
+        Some(Log { format: LogFormat::Plain, queue, .. }) => queue.push(line.into_bytes()),
+        None => _ = stderr().write_all(line.as_bytes()),
+    }
+}

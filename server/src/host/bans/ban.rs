@@ -1,0 +1,99 @@
+//! One ban, and a list of them.
+
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::Site;
+
+/// One entry of a server's bans.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ban {
+    /// The addresses that it covers.
+    #[serde(deserialize_with = "network")]
+    pub address: IpNet,
+    /// Whom it was meant for, if they were playing.
+    #[serde(default)]
+    pub name: String,
+    /// What they are told.
+    #[serde(default)]
+    pub reason: String,
+    /// When it ends, if ever.
+    pub until: Option<Timestamp>,
+}
+
+/// Bans in the order in which they were given. Some may have ended.
+#[derive(Clone, Default)]
+pub(in crate::host) struct BanList(pub(super) Vec<Ban>);
+
+impl Ban {
+    pub(in crate::host) fn covers(&self, address: IpAddr) -> bool {
+        self.address.contains(&address.to_canonical())
+    }
+
+    pub(in crate::host) fn notice(&self) -> String {
+        let until = self.until.map(|time| format!(" until {time}"));
+        explained(&format!("You are banned from this server{}", until.unwrap_or_default()), &self.reason)
+    }
+
+    pub(super) fn holds(&self, now: Timestamp) -> bool {
+        now < self.end()
+    }
+
+    fn end(&self) -> Timestamp {
+        self.until.unwrap_or(Timestamp::MAX)
+    }
+}
+
+impl BanList {
+    /// The longest ban that covers the address.
+    pub(in crate::host) fn find(&self, address: IpAddr, now: Timestamp) -> Option<&Ban> {
+        self.0.iter().filter(|ban| ban.covers(address) && ban.holds(now)).max_by_key(|ban| ban.end())
+    }
+
+    pub(in crate::host) fn in_force(&self, now: Timestamp) -> Vec<Ban> {
+        self.0.iter().filter(|ban| ban.holds(now)).cloned().collect()
+    }
+
+    /// A second ban on the same address can lengthen the first, and never shorten it. It keeps the first one's
+    /// name and reason where it gives none.
+    pub(super) fn add(&mut self, mut ban: Ban) {
+        let address = ban.address;
+        for earlier in self.0.extract_if(.., |other| other.address == address) {
+            if earlier.end() > ban.end() {
+                ban.until = earlier.until;
+            }
+            if ban.name.is_empty() {
+                ban.name = earlier.name;
+            }
+            if ban.reason.is_empty() {
+                ban.reason = earlier.reason;
+            }
+        }
+        self.0.push(ban);
+    }
+
+    pub(super) fn remove(&mut self, address: IpNet) {
+        self.0.retain(|ban| ban.address != address);
+    }
+}
+
+/// One sentence, of what has happened and the operator's reason if there is one.
+pub(in crate::host) fn explained(what: &str, reason: &str) -> String {
+    if reason.is_empty() { format!("{what}.") } else { format!("{what}: {reason}") }
+}
+
+/// From an address, with or without the port that logs show, or from a range such as `10.0.0.0/8`.
+pub(in crate::host) fn parse_network(text: &str) -> Option<IpNet> {
+    let text = text.trim();
+    let with_port = || text.parse::<std::net::SocketAddr>().map(|address| address.ip());
+    let address = text.trim_matches(['[', ']']).parse().or_else(|_| with_port());
+    address.map(|it| Site::of(it).0).ok().or_else(|| text.parse().ok().map(|range: IpNet| range.trunc()))
+}
+
+fn network<'de, D: Deserializer<'de>>(from: D) -> Result<IpNet, D::Error> {
+    parse_network(&String::deserialize(from)?).ok_or_else(|| de::Error::custom("this is no address or range"))
+}

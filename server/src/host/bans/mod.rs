@@ -1,0 +1,180 @@
+//! Addresses that may not join. They follow a file that other servers and an editor may change too.
+
+mod ban;
+mod file;
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, SystemTime};
+
+pub use ban::Ban;
+pub(super) use ban::{BanList, explained, parse_network};
+use ipnet::IpNet;
+use jiff::Timestamp;
+use sortie_storage::LockedFile;
+
+use super::{Shared, lock};
+use crate::ConfigError;
+
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+
+/// With no file, it lasts as long as the server.
+#[derive(Default)]
+pub(super) struct Bans {
+    /// Joins read this, so its lock is never held while waiting for the disk.
+    list: Mutex<BanList>,
+    storage: Mutex<Storage>,
+}
+
+#[derive(Default)]
+struct Storage {
+    path: Option<PathBuf>,
+    /// The file's time and size when it was last read, and what it held.
+    stamp: Option<(SystemTime, u64)>,
+    stored: BanList,
+    /// Bans that could not be stored. They hold all the same, and each poll tries again.
+    unsaved: BanList,
+}
+
+/// What a call has brought about.
+pub(super) struct Update {
+    /// The bans that are new to this server, whether its own or from the file. They have yet to be enforced.
+    pub(super) added: Vec<Ban>,
+    pub(super) file_error: Option<ConfigError>,
+}
+
+impl Bans {
+    /// A file that cannot be read stops the server, which would otherwise let everyone in.
+    pub(super) fn open(data_dir: &Path) -> Result<Self, ConfigError> {
+        let path = data_dir.join(file::NAME);
+        // Locking removes the draft of a server that was killed. A read-only folder has none.
+        _ = LockedFile::lock(&path);
+        let bans = Self::default();
+        lock(&bans.storage).path = Some(path);
+        bans.refresh(Timestamp::now()).file_error.map_or(Ok(bans), Err)
+    }
+
+    pub(super) fn list(&self) -> MutexGuard<'_, BanList> {
+        lock(&self.list)
+    }
+
+    /// The ban holds whether or not it can be stored.
+    pub(super) fn add(&self, ban: Ban, now: Timestamp) -> Update {
+        self.change(|storage| {
+            storage.unsaved.add(ban);
+            storage.save(now, None)
+        })
+    }
+
+    /// A ban that is in the file is lifted only if the file can be changed.
+    pub(super) fn lift(&self, address: IpNet, now: Timestamp) -> Update {
+        self.change(|storage| {
+            let is_stored = storage.stored.0.iter().any(|ban| ban.address == address);
+            let saved = storage.save(now, Some(address));
+            if is_stored && saved.is_err() {
+                return saved;
+            }
+            storage.unsaved.remove(address);
+            Ok(())
+        })
+    }
+
+    /// Takes in any change to the file, and stores what could not be stored before.
+    pub(super) fn refresh(&self, now: Timestamp) -> Update {
+        if lock(&self.storage).is_current() {
+            return Update { added: Vec::new(), file_error: None };
+        }
+        self.change(|storage| {
+            storage.reload()?;
+            if storage.unsaved.0.is_empty() { Ok(()) } else { storage.save(now, None) }
+        })
+    }
+
+    fn change(&self, act: impl FnOnce(&mut Storage) -> Result<(), ConfigError>) -> Update {
+        let mut storage = lock(&self.storage);
+        let file_error = act(&mut storage).err();
+        let mut new = storage.stored.clone();
+        for ban in &storage.unsaved.0 {
+            new.add(ban.clone());
+        }
+        let old = std::mem::replace(&mut *self.list(), new.clone());
+        let known: HashSet<_> = old.0.iter().collect();
+        Update { added: new.0.into_iter().filter(|ban| !known.contains(ban)).collect(), file_error }
+    }
+}
+
+impl Storage {
+    /// Whether the file is as it was last read, and lacks nothing.
+    fn is_current(&self) -> bool {
+        self.unsaved.0.is_empty()
+            && self.stamp.is_some()
+            && self.path.as_deref().and_then(stamp_of) == self.stamp
+    }
+
+    fn reload(&mut self) -> Result<(), ConfigError> {
+        let Some(path) = &self.path else { return Ok(()) };
+        let stamp = stamp_of(path);
+        self.stored = file::read(path)?;
+        self.stamp = stamp;
+        Ok(())
+    }
+
+    /// Stores the unsaved bans, and drops those that have ended and the one on `lifted`.
+    fn save(&mut self, now: Timestamp, lifted: Option<IpNet>) -> Result<(), ConfigError> {
+        let change = |list: &mut BanList| {
+            list.0.retain(|ban| ban.holds(now));
+            for ban in &self.unsaved.0 {
+                list.add(ban.clone());
+            }
+            if let Some(address) = lifted {
+                list.remove(address);
+            }
+        };
+        match &self.path {
+            Some(path) => self.stored = file::update(path, change)?,
+            None => change(&mut self.stored),
+        }
+        self.unsaved.0.clear();
+        Ok(())
+    }
+}
+
+fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// Disconnects all whom the new bans cover, and gives their names.
+pub(super) fn enforce(shared: &Shared, added: &[Ban], now: Timestamp) -> Vec<String> {
+    let mut names = Vec::new();
+    for ban in added.iter().filter(|ban| ban.holds(now)) {
+        let kicked = shared.lock().turn_away(|address| ban.covers(address), &ban.notice());
+        names.extend(kicked.into_iter().map(|player| player.name));
+    }
+    names
+}
+
+/// Follows the file for ever. While it cannot be used, the bans stay as they were.
+pub(super) async fn follow_file(shared: Shared) -> io::Result<()> {
+    let mut last_error = None;
+    loop {
+        tokio::time::sleep(POLL_INTERVAL).await;
+        let shared = shared.clone();
+        let poll = move || {
+            let now = Timestamp::now();
+            let update = shared.bans.refresh(now);
+            enforce(&shared, &update.added, now);
+            update.file_error
+        };
+        let error = tokio::task::spawn_blocking(poll).await?;
+        if let Some(error) = error.as_ref().filter(|_| error != last_error) {
+            tracing::warn!(%error, "cannot use the file of bans");
+        }
+        last_error = error;
+    }
+}
+
+#[cfg(test)]
+mod tests;
