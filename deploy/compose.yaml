@@ -2,6 +2,9 @@
 #
 #   docker compose -f deploy/compose.yaml up
 #   make play ARGS="--connect localhost"
+#
+# Compose names the project after this folder, `deploy`, as it does many others, and version 1.29 refuses a `name`
+# here. The volumes therefore have "sortie" in their names, where no other project's `down --volumes` finds them.
 
 x-confined: &confined
   restart: unless-stopped
@@ -45,14 +48,43 @@ services:
       - SORTIE_PORT=7777
       - SORTIE_ADMIN_BIND=0.0.0.0
       - SORTIE_ADMIN_PORT=7778
+      - SORTIE_DATA_DIR=/var/lib/sortie
+    depends_on:
+      copy-old-data: { condition: service_completed_successfully }
     ports:
       - "${SORTIE_HOST_PORT:-7777}:7777/tcp"
       - "${SORTIE_HOST_PORT:-7777}:7777/udp"
     volumes:
       # The certificate, the admin token and the bans must outlive the container.
-      - data:/data
+      - sortie-data:/var/lib/sortie
       - { type: bind, source: "${SORTIE_FILES:-./files}", target: /etc/sortie, read_only: true }
+    # The data is not at the image's /data, as Compose 1.29 would keep an older container's volume there.
+    tmpfs: /data
     working_dir: /etc/sortie
+
+  # Sortie 0.1.0 kept its files in the volume `data`. This copies them once, before the server's first start. That
+  # volume may be another project's, so it is only read, and only files that a Sortie server made are taken.
+  copy-old-data:
+    <<: *confined
+    restart: "no"
+    build: *build
+    entrypoint:
+      - sh
+      - -ec
+      - |
+        test ! -e /data/.initialised || exit 0
+        if test -f /old/identity.pem && test -O /old/admin.token -o -O /old/identity.pem; then
+          for file in identity.pem admin.token bans.toml; do
+            test ! -e "/old/$$file" || install -v -m 600 "/old/$$file" /data/
+          done
+          sync /data/*
+        fi
+        touch /data/.initialised
+    network_mode: none
+    healthcheck: { disable: true }
+    volumes:
+      - data:/old:ro
+      - sortie-data:/data
 
   # They exit when they lose the server, and `restart` brings them back.
   bots:
@@ -75,8 +107,9 @@ services:
       - "${PROMETHEUS_HOST_PORT:-127.0.0.1:9090}:9090"
     volumes:
       - ./prometheus.yml:/etc/prometheus/prometheus.yml:ro
-      - metrics:/prometheus
+      - sortie-metrics:/prometheus
 
 volumes:
+  sortie-data:
+  sortie-metrics:
   data:
-  metrics:
