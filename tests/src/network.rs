@@ -9,8 +9,12 @@ use crate::{Finished, Running};
 /// Set for a test that has been started again in namespaces of its own.
 const INSIDE: &str = "TEST_IS_ISOLATED";
 
-/// Says why a test does nothing on this machine, past the harness's capture of its output.
+/// Says why a test does nothing on this machine, past the harness's capture of its output. Where `CI` is
+/// set it fails the test, as a run that has checked nothing must not pass there.
+#[track_caller]
 pub fn skip(reason: &str) {
+    let is_ci = env::var_os("CI").is_some_and(|value| !value.is_empty());
+    assert!(!is_ci, "no test may be skipped in CI: {reason}");
     _ = writeln!(io::stderr(), "skipped {}: {reason}", test_name());
 }
 

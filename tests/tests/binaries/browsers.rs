@@ -71,3 +71,17 @@ print(json.dumps([info, a2s.rules(at, 60), [player.name for player in a2s.player
         "{read}"
     );
 }
+
+#[test]
+fn a_test_that_lacks_its_tool_is_skipped_but_fails_in_ci() {
+    let empty = tempfile::tempdir().unwrap();
+    for test in ["browsers::qstat_reads", "browsers::python_a2s_reads", "lan::a_search_finds"] {
+        let run = |ci| {
+            let mut command = Command::new(std::env::current_exe().unwrap());
+            Finished::of(command.arg(test).env("PATH", empty.path()).env_remove("TEST_PYTHON").env("CI", ci))
+        };
+        let (at_home, in_ci) = (run(""), run("1"));
+        assert!(at_home.code == Some(0) && at_home.stderr.contains("skipped"), "{at_home:?}");
+        assert!(in_ci.code == Some(101) && format!("{in_ci:?}").contains("skipped in CI"), "{in_ci:?}");
+    }
+}
