@@ -5,17 +5,20 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 /// The text of a file of up to `max_bytes`. It is UTF-8, or UTF-16 if its byte-order mark says so, as
-/// PowerShell's `>` writes it. The mark is not part of the text.
+/// PowerShell's `>` writes it. The mark is not part of the text. The limit is on the text as UTF-8, so that
+/// it means the same in each encoding.
 ///
 /// A larger file is an error of kind `FileTooLarge`, and one in another encoding of kind `InvalidData`.
 pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<String> {
+    // UTF-16 takes at most twice the bytes of UTF-8, and a mark takes at most three.
+    let max_file_bytes = (max_bytes as u64).saturating_mul(2).saturating_add(3);
     let mut bytes = Vec::new();
-    File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > max_bytes {
+    File::open(path)?.take(max_file_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+    let (text, _encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if bytes.len() as u64 > max_file_bytes || (text.len() > max_bytes && !is_malformed) {
         let cause = format!("this file may have at most {max_bytes} bytes");
         return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
     }
-    let (text, _encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {
         return Err(io::Error::new(ErrorKind::InvalidData, "this is not UTF-8 text; save it as UTF-8"));
     }
@@ -39,6 +42,18 @@ mod tests {
         let big_endian: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for bytes in [marked.as_bytes(), &marked.as_bytes()[3..], &little_endian, &big_endian] {
             assert_eq!(read(bytes, 99).unwrap(), "name = \"Zoë 李\"");
+        }
+    }
+
+    #[test]
+    fn the_limit_is_the_same_in_each_encoding() {
+        for text in ["1234", "李4"] {
+            let marked = format!("\u{feff}{text}");
+            let utf_16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            for bytes in [text.as_bytes(), marked.as_bytes(), &utf_16] {
+                assert_eq!(read(bytes, 4).unwrap(), text);
+                assert_eq!(read(bytes, 3), Err(ErrorKind::FileTooLarge));
+            }
         }
     }
 
