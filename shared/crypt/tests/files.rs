@@ -55,6 +55,7 @@ fn a_bad_grid_gives_its_cause_and_its_place_in_the_file() {
         (vec![">..", ".xD"], 4, 2, Problem::UnknownGlyph('x')),
         (vec![">.6D"], 3, 3, Problem::UnknownGlyph('6')),
         (vec![">\u{a0}D"], 3, 2, Problem::UnknownGlyph('\u{a0}')),
+        (vec!["\t>..", "", "    ..D"], 5, 5, Problem::MixedIndent),
         (vec!["D.>#"], 3, 3, Problem::SwordInWall),
         (vec!["D.>I"], 3, 3, Problem::SwordInEnemy),
         (vec!["I.>D"], 3, 3, Problem::SwordInDoor),
@@ -72,7 +73,7 @@ fn a_bad_grid_gives_its_cause_and_its_place_in_the_file() {
     }
     assert_eq!(fault(&file([">.."])), (2, 8, Problem::NoDoor));
     assert_eq!(fault(&file(["..D"])), (2, 8, Problem::NoHero));
-    assert_eq!(fault("\u{feff}grid = ''"), (1, 8, Problem::NoDoor));
+    assert_eq!(fault("grid = ''"), (1, 8, Problem::NoDoor));
 }
 
 #[test]
@@ -94,7 +95,14 @@ fn a_bad_document_names_the_key_or_the_size() {
     let message = |text: &str| Level::parse(text).unwrap_err().to_string();
     assert!(message("grid = '>D'\nnmae = 'x'").starts_with("line 2, column 1: unknown field `nmae`"));
     assert!(message("name = 'x'").contains("missing field `grid`"));
-    assert!(message("grid = ['>D']").starts_with("line 1, column 8: invalid type"));
+    assert_eq!(message("grid = ['>D']"), "line 1, column 8: the grid must be one piece of text, in quotes");
+    assert_eq!(fault("name = 7\ngrid = '>D'"), (1, 8, Problem::NotText("name")));
+    assert_eq!(fault("version = 'one'\ngrid = '>D'"), (1, 11, Problem::BadVersion));
+    assert_eq!(fault("version = '2'\nlater = 1"), (1, 11, Problem::Newer));
+    assert_eq!(Level::parse("version = '1'\ngrid = '>D'").unwrap(), Level::parse("grid = '>D'").unwrap());
+    for dotted in ["name.first = 'x'\ngrid = '>D'", "[grid]\nrow = '>D'"] {
+        assert!(matches!(fault(dotted), (1, _, Problem::NotText(_))), "{:?}", fault(dotted));
+    }
     assert_eq!(fault(&format!("x{}", "é".repeat(40_000))).2, Problem::FileTooLong);
 }
 
@@ -117,6 +125,11 @@ proptest! {
         let text = file([grid]);
         match Level::parse(&text) {
             Ok(level) => prop_assert_eq!(Level::parse(&file([level.grid()])), Ok(level)),
+            Err(LevelError { line, column, problem: Problem::MixedIndent }) => {
+                let row = text.lines().nth(line - 1).unwrap();
+                prop_assert!(text.contains('\t') && column > 1);
+                prop_assert_eq!(row.find(|it| it != ' ' && it != '\t'), Some(column - 1));
+            }
             Err(LevelError { line, column, .. }) => {
                 let found = text.lines().nth(line - 1).and_then(|row| row.chars().nth(column - 1));
                 prop_assert!(found.is_some_and(|it| "\">^<é".contains(it)), "{:?}", found);

@@ -22,6 +22,12 @@ pub enum Problem {
     FileTooLong,
     #[error("the level is for a newer Sortie; update to play it")]
     Newer,
+    #[error("the version must be a whole number, such as 1")]
+    BadVersion,
+    #[error("the {0} must be one piece of text, in quotes")]
+    NotText(&'static str),
+    #[error("this row is indented with tabs where the first has spaces, or the reverse; use one kind")]
+    MixedIndent,
     #[error("{0}")]
     Toml(String),
     #[error("unknown glyph {0:?}; use # . ~ 2 3 4 5 B W I D, or ^ > v < for a hero")]

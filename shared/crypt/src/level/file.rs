@@ -2,51 +2,72 @@
 
 use serde::Deserialize;
 use sortie_core::clean_text;
-use toml::Spanned;
+use toml::{Spanned, Value};
 
 use super::{Level, LevelError, MAX_IDEA_CHARS, Problem, layout};
 
-const VERSION: u32 = 1;
+const VERSION: i64 = 1;
 
 /// Read first, so that a newer file is refused for that and not for a key that it has gained.
 #[derive(Deserialize)]
 struct Header {
-    version: Option<Spanned<u32>>,
+    version: Option<Spanned<Value>>,
 }
 
+/// The values are checked by hand, as serde's messages would name Rust's types.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(rename = "version")]
-    _version: Option<u32>,
-    #[serde(default)]
-    name: String,
-    #[serde(default)]
-    idea: String,
-    grid: Spanned<String>,
+    _version: Option<Value>,
+    name: Option<Spanned<Value>>,
+    idea: Option<Spanned<Value>>,
+    grid: Spanned<Value>,
 }
 
 pub(super) fn parse(text: &str) -> Result<Level, LevelError> {
     if text.len() > Level::MAX_FILE_BYTES {
         return Err(error_at(text, Level::MAX_FILE_BYTES, Problem::FileTooLong));
     }
-    // An editor shows no byte-order mark, so it must not count as a column.
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let malformed = |error: toml::de::Error| {
         let message = clean_text(error.message(), MAX_IDEA_CHARS);
         error_at(text, error.span().map_or(0, |span| span.start), Problem::Toml(message))
     };
     let Header { version } = toml::from_str(text).map_err(malformed)?;
-    if let Some(version) = version.filter(|it| *it.get_ref() > VERSION) {
-        return Err(error_at(text, version.span().start, Problem::Newer));
+    if let Some(version) = version {
+        check_version(version.get_ref()).map_err(|problem| error_at(text, version.span().start, problem))?;
     }
     let file: File = toml::from_str(text).map_err(malformed)?;
-    let level = layout::read(file.grid.get_ref()).map_err(|fault| {
+    let level = layout::read(string(text, "grid", Some(&file.grid))?).map_err(|fault| {
         let literal = text.get(file.grid.span()).unwrap_or_default();
         let inside = fault.glyph.and_then(|glyph| find_glyph(literal, glyph)).unwrap_or(0);
         error_at(text, file.grid.span().start + inside, fault.problem)
     })?;
-    Ok(level.titled(&file.name, &file.idea))
+    Ok(level.titled(string(text, "name", file.name.as_ref())?, string(text, "idea", file.idea.as_ref())?))
+}
+
+fn check_version(version: &Value) -> Result<(), Problem> {
+    let number = match version {
+        Value::Integer(number) => Some(*number),
+        Value::Float(number) if number.fract() == 0.0 => Some(*number as i64),
+        Value::String(quoted) => quoted.trim().parse().ok(),
+        _ => None,
+    };
+    match number {
+        Some(0..=VERSION) => Ok(()),
+        Some(number) if number > VERSION => Err(Problem::Newer),
+        _ => Err(Problem::BadVersion),
+    }
+}
+
+/// The string at `key` of the file `text`. It is empty if the file has no such key.
+fn string<'a>(
+    text: &str,
+    key: &'static str,
+    value: Option<&'a Spanned<Value>>,
+) -> Result<&'a str, LevelError> {
+    let Some(value) = value else { return Ok("") };
+    value.get_ref().as_str().ok_or_else(|| error_at(text, value.span().start, Problem::NotText(key)))
 }
 
 fn error_at(text: &str, offset: usize, problem: Problem) -> LevelError {
