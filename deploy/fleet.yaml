@@ -21,6 +21,8 @@ spec:
         failureThreshold: 3
       template:
         spec:
+          # Otherwise a Service named `sortie` sets SORTIE_PORT to its own address.
+          enableServiceLinks: false
           securityContext:
             fsGroup: 10001
           containers:

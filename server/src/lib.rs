@@ -33,7 +33,7 @@ pub use host::{
     Admin, AdminOrder, AdminStatus, Ban, Host, HostError, Listen, Pool, Refit, Vitals, hosted_data_dir,
     own_certificates, usual_data_dir,
 };
-pub use levels::read_level;
+pub use levels::{level_files, read_level};
 pub use limits::{Limits, Site};
 pub use maps::read_map;
 pub use modes::{ModeName, Tunings, games};
@@ -41,4 +41,5 @@ pub use playlist::{Deal, Playlist};
 pub use rate_limit::{Rate, RateLimiter};
 pub use room::Inspection;
 pub use server::{OrderError, PlayerStatus, Server};
+pub use text_file::BACKSLASH_ADVICE;
 pub use timing::{PhaseTimes, TickPhase, Workers};

@@ -33,7 +33,7 @@ enum Command {
     Bots(cli::bots::Args),
     /// Time the server's whole tick, by phase
     Bench(cli::bench::Args),
-    /// Validate a crypt level (.toml) or a map (.glb, .gltf)
+    /// Validate a crypt level (.toml), a folder of levels, a map (.glb, .gltf) or a config file
     Check(cli::check::Args),
     /// Print the default config file, with comments
     Config,
@@ -41,8 +41,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let _flush = cli::log::FlushOnExit;
-    let matches = without_empty_variables(Cli::command()).get_matches();
-    let cli = check_flags_apply(&matches).and_then(|()| Cli::from_arg_matches(&matches));
+    let matches = cli::variables::apply(Cli::command()).try_get_matches().map_err(cli::usage::reworded);
+    let cli = matches.and_then(|it| check_flags_apply(&it).and_then(|()| Cli::from_arg_matches(&it)));
     run(cli.unwrap_or_else(|error| error.exit())).map_or_else(
         |error| {
             cli::log::fatal(&error);
@@ -50,15 +50,6 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
-}
-
-/// A script or a compose file passes an empty variable for one that is not set. As a value, it would
-/// override the file, and so take away its password.
-fn without_empty_variables(command: clap::Command) -> clap::Command {
-    let is_empty = |arg: &clap::Arg| arg.get_env().and_then(std::env::var_os).is_some_and(|it| it.is_empty());
-    command
-        .mut_args(|arg| if is_empty(&arg) { arg.env(None) } else { arg })
-        .mut_subcommands(without_empty_variables)
 }
 
 /// A server's flag would otherwise be taken in silence beside a subcommand that makes nothing of it.
@@ -90,11 +81,13 @@ fn run(Cli { settings, command }: Cli) -> anyhow::Result<()> {
             "warn,sortie_server=info",
             settings.get(|it| &it.log_format).unwrap_or(LogFormat::Plain),
         )?;
+        settings.mention_unused_file();
+        let _record = settings.record_for_admin();
         return cli::serve::run(settings);
     };
     cli::log::start("warn", LogFormat::Plain)?;
     match command {
-        Command::Admin(args) => cli::admin::run(args, &settings.layered_for_admin()?),
+        Command::Admin(args) => cli::admin::run(args, settings),
         Command::Bots(args) => cli::bots::run(&args),
         Command::Bench(args) => cli::bench::run(&args),
         Command::Check(args) => cli::check::run(&args),

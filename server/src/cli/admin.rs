@@ -11,11 +11,12 @@ use sortie_core::{PlayerKind, clean_text};
 use sortie_protocol::MAX_NOTICE_CHARS;
 use sortie_server::{Admin, AdminOrder, AdminStatus, Ban};
 
-use super::settings::Layers;
+use super::settings::Settings;
 
 /// Long enough for the server to load a map, or to solve a folder of levels.
 const ORDER_TIMEOUT: Duration = Duration::from_secs(120);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
+const MAX_TOKEN_BYTES: usize = 8 << 10;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,7 +35,9 @@ enum Command {
     Health,
 }
 
-pub(crate) fn run(args: Args, settings: &Layers) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
+    let needs_token = matches!(args.command, Command::Order(_));
+    let settings = settings.layered_for_admin(needs_token)?;
     let (address, http) = (reachable(settings.admin_address()), super::plain_http()?);
     let Command::Order(mut order) = args.command else {
         let response = send(http.get(format!("http://{address}/healthz")).timeout(HEALTH_TIMEOUT), address)?;
@@ -46,14 +49,14 @@ pub(crate) fn run(args: Args, settings: &Layers) -> anyhow::Result<()> {
         std::fs::canonicalize(&map).into_iter().for_each(|path| *map = path.display().to_string());
     }
     let file = settings.data_dir()?.join(Admin::TOKEN_FILE);
-    let token = std::fs::read_to_string(&file).map_err(|cause| {
+    let token = sortie_storage::read_text(&file, MAX_TOKEN_BYTES).map_err(|cause| {
         let cure = "start the server, be its user, and give its --data-dir or --config";
         anyhow!("Cannot read {} ({cause}); {cure}.", file.display())
     })?;
     let named = serde_json::to_value(&order)?;
     let (name, fields) = named.as_object().and_then(|it| it.iter().next()).context("an order has a name")?;
     let request = http.post(format!("http://{address}/v1/admin/{name}")).timeout(ORDER_TIMEOUT).json(fields);
-    let response = send(request.bearer_auth(token.trim_start_matches('\u{feff}').trim()), address)?;
+    let response = send(request.bearer_auth(token.trim()), address)?;
     let is_done = response.status().is_success();
     let stranger = |_| anyhow!("What answers at {address} is not a Sortie server's admin port.");
     let answer: Value = response.json().map_err(stranger)?;
@@ -122,7 +125,8 @@ fn bans(bans: &[Ban]) -> String {
     let line = |ban: &Ban| {
         let until = ban.until.map(|time| format!("until {time}"));
         let (address, until) = (ban.address.to_string(), until.unwrap_or("for ever".into()));
-        let name = or_dash((!ban.name.is_empty()).then(|| format!("{:?}", ban.name)));
+        // JSON's quoting leaves joiners and accents as they are, so the name can be pasted into `unban`.
+        let name = or_dash((!ban.name.is_empty()).then(|| Value::from(ban.name.as_str())));
         format!("{address:<18}  {until:<26}  {name}  {}", ban.reason).trim_end().to_owned() + "\n"
     };
     if bans.is_empty() { "Nobody is banned.\n".into() } else { bans.iter().map(line).collect() }

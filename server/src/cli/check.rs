@@ -1,9 +1,9 @@
-//! Validates a level, a map or a config file.
+//! Validates a level, a folder of levels, a map or a config file.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use serde_json::json;
 use sortie_core::FileId;
 use sortie_map::MapFile;
@@ -11,9 +11,12 @@ use sortie_server::Server;
 
 use super::settings::Settings;
 
+const KINDS: &str = "`check` reads a map (.glb or .gltf), a crypt level (.toml), a folder of levels, or with \
+                     --config a config file; export any other model as glTF";
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A crypt level (.toml) or a map (.glb, .gltf)
+    /// A crypt level (.toml), a folder of levels, or a map (.glb, .gltf)
     #[arg(required_unless_present = "config")]
     file: Option<PathBuf>,
     /// In its place, a config file, with every map and level that it names
@@ -29,8 +32,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         return config(args.config.as_deref().context("Give a file to check.")?, args.json);
     };
     match file.extension().and_then(|it| it.to_str()).map(str::to_ascii_lowercase).as_deref() {
+        _ if file.is_dir() => folder(file, args.json),
         Some("glb" | "gltf") => map(file, args.json),
-        _ => level(file, args.json),
+        Some("toml") => level(file, args.json),
+        // A level plays under any name.
+        _ if sortie_server::read_level(file).is_ok() => level(file, args.json),
+        _ if file.exists() => bail!("{}: {KINDS}", file.display()),
+        _ => bail!("{}: there is no such file or folder; {KINDS}", file.display()),
     }
 }
 
@@ -61,6 +69,33 @@ fn level(file: &Path, as_json: bool) -> anyhow::Result<()> {
         Some(true) => writeln!(std::io::stdout(), "{report}")?,
         Some(false) | None => bail!("{}: {report}", file.display()),
     }
+    Ok(())
+}
+
+/// Reports on each level, in the order of play.
+fn folder(folder: &Path, as_json: bool) -> anyhow::Result<()> {
+    let files = sortie_server::level_files(folder)?;
+    let levels: Vec<_> =
+        files.iter().map(|file| sortie_server::read_level(file)).collect::<Result<_, _>>()?;
+    let mut reports = Vec::new();
+    let mut failed = Vec::new();
+    for (file, level) in files.iter().zip(&levels) {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let report = sortie_crypt::check(level);
+        if !as_json {
+            writeln!(std::io::stdout(), "{name}: {report}")?;
+        }
+        let mut fields = serde_json::to_value(&report)?;
+        fields["file"] = json!(name);
+        reports.push(fields);
+        if report.solvable != Some(true) {
+            failed.push(name);
+        }
+    }
+    if as_json {
+        super::print(&json!({"levels": reports}), true)?;
+    }
+    ensure!(failed.is_empty(), "{}: no solution was found for {}", folder.display(), failed.join(", "));
     Ok(())
 }
 

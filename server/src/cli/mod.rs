@@ -8,6 +8,8 @@ pub(crate) mod check;
 pub(crate) mod log;
 pub(crate) mod serve;
 pub(crate) mod settings;
+pub(crate) mod usage;
+pub(crate) mod variables;
 
 use std::io::Write;
 

@@ -151,12 +151,12 @@ fn a_fault_is_named_with_its_file_line_and_key_before_any_port_opens() {
             b"[[room]]\nplaylist = [\n{ mode = 'flight' },\n{ mod = 'crypt' }]",
             "line 4: room[0].playlist[1].mod: there is no such key; the nearest is room.playlist.mode",
         ),
-        (b"port = 70000", "line 1: port: invalid value"),
-        (b"port.number = 1", "line 1: port: invalid type"),
+        (b"port = 70000", "line 1: port: it is 70000, but can never be over 65535"),
+        (b"port.number = 1", "line 1: port: it must be a whole number"),
         (b"max_players = 0", "line 1: max_players: "),
         (b"snapshot_rate = 45", "line 1: snapshot_rate: it must be 30 or 60"),
         (b"password = 1234", "line 1: password: it must be text, in quotes"),
-        (b"difficulty = 'brutal'", "line 1: difficulty: unknown variant `brutal`, expected one of `easy`"),
+        (b"difficulty = 'brutal'", r#"line 1: difficulty: it must be one of "easy", "normal", "hard""#),
         (
             b"[tuning.shooter.player]\nrun_mps = 900",
             "line 2: tuning.shooter.player.run_mps: it is 900, but must be from 0.5 to 20",
@@ -181,7 +181,7 @@ fn a_fault_is_named_with_its_file_line_and_key_before_any_port_opens() {
         (b"mode = 'flight'\n[[room]]\nmode = 'crypt'", "line 2: room: "),
         (b"[tuning.flight]\nfall_mps2 = 3,5", "line 2, column"),
         (b"port\xc2\xa0= 5", "no-break"),
-        (b"\xff\xfe[\0", "save it as UTF-8"),
+        (b"name = 'Zo\xeb'", "save it as UTF-8"),
     ] {
         let finished = Finished::of(server_command(&args).arg(write(&folder, "s.toml", text)));
         assert!(

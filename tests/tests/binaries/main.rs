@@ -9,8 +9,11 @@ mod bans;
 mod browsers;
 mod certificates;
 mod config;
+mod config_typing;
 mod downloads;
 mod endurance;
+#[cfg(unix)]
+mod finding_the_server;
 mod hosting;
 mod lan;
 mod maps;

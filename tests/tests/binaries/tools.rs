@@ -64,6 +64,8 @@ fn a_bad_level_is_refused_with_its_file_place_and_cause_by_check_and_by_the_serv
         (level("A", ">#.\n..D"), ["line 3, column 1", "sword"]),
         (level("A", &wide), ["line 3, column 65", "64"]),
         ("name = \"A\"\ngrid =\u{a0}'>.D'".into(), ["line 2, column 7", "no-break"]),
+        ("\u{feff}grid = ''".into(), ["line 1, column 8", "no door"]),
+        (level("A", "\t>.D\n    ..."), ["line 4, column 5", "indented with tabs"]),
         ("name = “A”".into(), ["line 1, column 8", "curly quotes"]),
         (format!("```toml\n{}```", level("A", ">.D")), ["line 1, ", "Markdown"]),
         ("name = \"A\"\ngrd = 1".into(), ["line 2, column 1", "grd"]),
@@ -78,15 +80,17 @@ fn a_bad_level_is_refused_with_its_file_place_and_cause_by_check_and_by_the_serv
             );
         }
     }
-    assert!(check(&write(&folder, "wide.toml", b"\xff\xfen\0")).complaint().contains("save it as UTF-8"));
+    assert!(
+        check(&write(&folder, "latin.toml", b"name = 'Zo\xeb'")).complaint().contains("save it as UTF-8")
+    );
     assert!(check(&folder.path().join("absent.toml")).complaint().contains("absent.toml: "));
 }
 
 #[test]
 fn a_hosts_own_level_or_folder_of_levels_is_played_in_order_of_name() {
     let folder = tempfile::tempdir().unwrap();
-    let second = write(&folder, "b.TOML", level("Second", ">..D"));
-    write(&folder, "a.toml", format!("\u{feff}{}", level("First", ">.d ")).replace('\n', "\r\n"));
+    let second = write(&folder, "Level 10.TOML", level("Second", ">..D"));
+    write(&folder, "level 2.toml", format!("\u{feff}{}", level("First", ">.d ")).replace('\n', "\r\n"));
     write(&folder, "._a.toml", [0, 5, 22, 7]);
     write(&folder, "notes.txt", "no level");
     for (path, played) in
@@ -102,6 +106,36 @@ fn a_hosts_own_level_or_folder_of_levels_is_played_in_order_of_name() {
             });
         }
     }
+}
+
+#[test]
+fn check_reports_on_each_level_of_a_folder_in_the_order_of_play() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(check(folder.path()).complaint().ends_with("this folder has no .toml level in it"));
+    for (name, row) in [("10.toml", ">...D"), ("2.toml", ">..D"), ("1.toml", ">.D")] {
+        write(&folder, name, level("A", row));
+    }
+    let pars = |report: Value| -> Vec<String> {
+        let levels = report["levels"].as_array().unwrap().iter();
+        levels.map(|it| format!("{} {}", it["file"].as_str().unwrap(), it["shortest"])).collect()
+    };
+    assert_eq!(pars(check(folder.path()).json(0)), ["1.toml 2", "2.toml 3", "10.toml 4"]);
+
+    write(&folder, "3.toml", level("A", ">.~D"));
+    assert_eq!(pars(check(folder.path()).json(1)), ["1.toml 2", "2.toml 3", "3.toml null", "10.toml 4"]);
+    let plain = Finished::of(server_command("check").arg(folder.path()));
+    assert!(plain.stdout.starts_with("1.toml: solvable in 2 turns"), "{plain:?}");
+    assert!(plain.stderr.ends_with("no solution was found for 3.toml\n"), "{plain:?}");
+}
+
+#[test]
+fn check_says_which_kinds_of_file_it_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let models = [write(&folder, "a.obj", "v 0 0 0\n"), write(&folder, "a.fbx", [0xff, 0, 1])];
+    for file in models.into_iter().chain([folder.path().join("absent.obj")]) {
+        assert!(check(&file).complaint().contains("a map (.glb or .gltf), a crypt level (.toml)"));
+    }
+    assert_eq!(check(&write(&folder, "level.txt", level("A", ">.D"))).json(0)["shortest"], 2);
 }
 
 #[test]

@@ -41,7 +41,7 @@ impl Drop for FlushOnExit {
 
 /// `usual` is the filter unless `SORTIE_LOG` gives one.
 pub(crate) fn start(usual: &str, format: LogFormat) -> anyhow::Result<()> {
-    let given = std::env::var("SORTIE_LOG").unwrap_or_default().replace(' ', "");
+    let given = super::variables::get("SORTIE_LOG").unwrap_or_default().to_string_lossy().replace(' ', "");
     let wanted = if given.is_empty() { usual } else { &given };
     // Any other word would be taken for a crate's name, and silence all the rest.
     let is_sound =

@@ -1,6 +1,10 @@
 //! A server's settings. Each comes from a flag, then a variable, then the file, then its default.
 
+mod for_admin;
+mod paths;
+mod playlist;
 mod rooms;
+mod run_record;
 mod sample;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -10,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use rooms::RoomEntry;
 pub(crate) use sample::sample;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_server::{Admin, Config, ConfigError, Document, Limits, Listen, ModeName};
 use sortie_shooter::Difficulty;
@@ -19,6 +23,8 @@ use toml::Table;
 const FILE_VERSION: u32 = 1;
 const MAX_FILE_BYTES: usize = 256 << 10;
 const DEFAULT_ADMIN_PORT: u16 = 7778;
+/// The name that the docs give a config file. The server reads none unless it is told to.
+const USUAL_FILE: &str = "sortie.toml";
 
 /// A key of the file is its flag, with `_` for `-`.
 #[derive(Default, clap::Args, Serialize, Deserialize)]
@@ -66,7 +72,6 @@ pub(crate) struct Settings {
     difficulty: Option<Difficulty>,
     /// What players must give to join
     #[arg(long, env = "SORTIE_PASSWORD", value_name = "P", hide_env_values = true)]
-    #[serde(deserialize_with = "secret")]
     password: Option<String>,
     /// Makes the rounds repeatable [default: random]
     #[arg(long, env = "SORTIE_SEED", value_name = "N")]
@@ -119,9 +124,6 @@ pub(crate) struct Layers {
 }
 
 impl Settings {
-    /// Those that say where the admin port and its token are.
-    pub(crate) const FOR_ADMIN: &[&str] = &["config", "port", "admin_bind", "admin_port", "data_dir"];
-
     /// That file's, with no flag or variable over them.
     pub(crate) fn of_file(path: &Path) -> anyhow::Result<Layers> {
         Self { config: Some(path.into()), ..Self::default() }.layered()
@@ -129,29 +131,19 @@ impl Settings {
 
     /// Reads the file, if these name one.
     pub(crate) fn layered(self) -> anyhow::Result<Layers> {
-        let document = self.document()?;
+        let read = |path| Document::read(path, MAX_FILE_BYTES);
+        let document = self.config.as_deref().map(read).transpose()?.unwrap_or_default();
         document.check_version(FILE_VERSION)?;
         document.check_keys(&rooms::every_key()?)?;
-        Ok(self.over(document.decode()?, document))
+        let file = document.decode::<Self>()?.with_paths_located(&document)?;
+        Ok(Layers { given: self, file, document })
     }
 
-    /// Reads only the file's [`Self::FOR_ADMIN`], so that a slip in an edit does not cut an operator or a
-    /// health check off from the server that is running.
-    pub(crate) fn layered_for_admin(self) -> anyhow::Result<Layers> {
-        let document = self.document()?;
-        let mut table: Table = document.decode()?;
-        table.retain(|key, _| Self::FOR_ADMIN.contains(&key));
-        Ok(self.over(document.decode_at("", table)?, document))
-    }
-
-    fn document(&self) -> Result<Document, ConfigError> {
-        let read = |path| Document::read(path, MAX_FILE_BYTES);
-        Ok(self.config.as_deref().map(read).transpose()?.unwrap_or_default())
-    }
-
-    fn over(self, mut file: Self, document: Document) -> Layers {
-        file.data_dir = file.data_dir.map(|folder| located(&document, &folder));
-        Layers { given: self, file, document }
+    fn with_paths_located(mut self, document: &Document) -> Result<Self, ConfigError> {
+        if let Some(folder) = &self.data_dir {
+            self.data_dir = Some(paths::locate(document, "data_dir", &folder.to_string_lossy())?);
+        }
+        Ok(self)
     }
 }
 
@@ -171,8 +163,44 @@ impl Layers {
         SocketAddr::new(address, self.get(|it| &it.admin_port).unwrap_or(usual_port))
     }
 
+    /// Warns of a config file in the working folder that is not in use, as its host may believe that the
+    /// password in it guards the server.
+    pub(crate) fn mention_unused_file(&self) {
+        let Ok(usual) = Path::new(USUAL_FILE).canonicalize() else { return };
+        let in_use = self.given.config.as_deref().and_then(|file| file.canonicalize().ok());
+        if in_use != Some(usual) {
+            tracing::warn!(
+                "{USUAL_FILE} in the working folder is not in use, nor is any password in it; \
+                 to use it, give --config {USUAL_FILE} or set SORTIE_CONFIG"
+            );
+        }
+    }
+
+    /// Refuses a game port that the admin port would take too. On two addresses they may share a number.
+    fn check_ports_differ(&self) -> Result<(), ConfigError> {
+        let port = self.get(|it| &it.port).unwrap_or(DEFAULT_PORT);
+        let admin = self.admin_address();
+        let covers = |one: IpAddr, other: IpAddr| {
+            one == other || (one.is_unspecified() && (one.is_ipv6() || other.is_ipv4()))
+        };
+        let bind = self.get(|it| &it.bind);
+        let overlap = bind.is_none_or(|bind| covers(bind, admin.ip()) || covers(admin.ip(), bind));
+        if port == 0 || port != admin.port() || !overlap {
+            return Ok(());
+        }
+        let cause = format!("the game port and the admin port are the same, {port}; change one of them");
+        Err(if self.given.admin_port.is_none() && self.file.admin_port.is_some() {
+            self.document.fault("admin_port", cause)
+        } else if self.given.port.is_none() && self.file.port.is_some() {
+            self.document.fault("port", cause)
+        } else {
+            ConfigError::Setting(format!("{cause}, with --port or --admin-port"))
+        })
+    }
+
     /// Loads every map and level, which can take seconds.
     pub(crate) fn server(&self) -> anyhow::Result<(Config, Listen)> {
+        self.check_ports_differ()?;
         let (rooms, refit) = self.rooms()?;
         // A seed that is logged can be put in the file, whose numbers are signed.
         let random = || getrandom::u64().map(|bits| bits >> 1).map_err(anyhow::Error::msg);
@@ -210,25 +238,14 @@ impl TryFrom<u32> for SnapshotRate {
     }
 }
 
-/// A path in the file starts from the file's folder, or with `~` from the user's home.
-fn located(document: &Document, path: &Path) -> PathBuf {
-    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
-    in_home.map_or_else(|| document.folder().join(path), |(rest, home)| home.join(rest))
-}
-
-fn snapshot_rate(text: &str) -> anyhow::Result<SnapshotRate> {
-    text.trim().parse::<u32>()?.try_into().map_err(anyhow::Error::msg)
+fn snapshot_rate(text: &str) -> Result<SnapshotRate, &'static str> {
+    text.trim().parse::<u32>().unwrap_or_default().try_into()
 }
 
 fn address(text: &str) -> Result<IpAddr, std::net::AddrParseError> {
     text.trim().trim_matches(['[', ']']).parse()
 }
 
-fn difficulty(name: &str) -> Result<Difficulty, serde_json::Error> {
-    serde_json::from_value(name.trim().to_lowercase().into())
-}
-
-/// The usual error would repeat the value, into the log.
-fn secret<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
-    String::deserialize(from).map(Some).map_err(|_| de::Error::custom("it must be text, in quotes"))
+fn difficulty(name: &str) -> Result<Difficulty, &'static str> {
+    serde_json::from_value(name.trim().to_lowercase().into()).map_err(|_| "it must be easy, normal or hard")
 }

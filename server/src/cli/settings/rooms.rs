@@ -12,7 +12,8 @@ use sortie_server::{ConfigError, ModeName, Refit, RoomConfig, Tunings};
 use sortie_shooter::Difficulty;
 use toml::{Table, Value};
 
-use super::{Layers, Settings, located};
+use super::playlist::{EntryTable, PlaylistEntry};
+use super::{Layers, Settings, paths};
 
 const MAX_ROOMS: usize = 128;
 
@@ -23,7 +24,7 @@ pub(super) struct RoomEntry {
     name: Option<String>,
     mode: Option<ModeName>,
     map: Option<String>,
-    playlist: Vec<Round>,
+    playlist: Vec<PlaylistEntry>,
     campaign: bool,
     max_players: Option<NonZeroU8>,
     bots: Option<u8>,
@@ -31,10 +32,11 @@ pub(super) struct RoomEntry {
     tuning: Table,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Round {
+/// A round that a room plays, and the key of the room that asks for its map.
+struct Round<'a> {
+    map_key: String,
     mode: ModeName,
-    map: Option<String>,
+    map: Option<&'a str>,
 }
 
 /// All of a room but what it plays, which stays when an operator changes that.
@@ -56,12 +58,13 @@ impl Layers {
     pub(super) fn rooms(&self) -> anyhow::Result<(Vec<RoomConfig>, Arc<Refit>)> {
         let (mut rooms, mut fitted) = (Vec::<RoomConfig>::new(), BTreeMap::new());
         for (key, entry) in self.entries()? {
-            let fittings = self.fittings(key.as_deref(), &entry)?;
+            let (first, rest) = self.rounds(key.as_deref(), &entry)?;
+            let fittings = self.fittings(key.as_deref(), &entry, first.mode)?;
             if rooms.iter().any(|room| is_same_name(&room.name, &fittings.name)) {
                 let cause = format!("another room is called {:?}; give each its own name", fittings.name);
                 return Err(self.fault(key.as_deref(), "name", cause).into());
             }
-            rooms.push(self.room(key.as_deref(), &entry, &fittings)?);
+            rooms.push(self.room(key.as_deref(), entry.campaign, &first, &rest, &fittings)?);
             fitted.insert(fittings.name.clone(), fittings);
         }
         let refit = move |name: &str, mode: ModeName, map: Option<&str>| {
@@ -96,10 +99,46 @@ impl Layers {
         }
     }
 
-    fn fittings(&self, key: Option<&str>, entry: &RoomEntry) -> anyhow::Result<Fittings> {
-        let first_mode = entry.mode.or(entry.playlist.first().map(|round| round.mode));
-        let first_mode =
-            first_mode.ok_or_else(|| self.fault(key, "mode", "a room needs a mode or a playlist"))?;
+    /// A room's first round, and the rest of them.
+    fn rounds<'a>(
+        &self,
+        key: Option<&str>,
+        entry: &'a RoomEntry,
+    ) -> Result<(Round<'a>, Vec<Round<'a>>), ConfigError> {
+        if entry.playlist.is_empty() {
+            let mode =
+                entry.mode.ok_or_else(|| self.fault(key, "mode", "a room needs a mode or a playlist"))?;
+            return Ok((Round { map_key: "map".into(), mode, map: entry.map.as_deref() }, Vec::new()));
+        }
+        let is_mode_unused = entry.mode.is_some() && entry.playlist.iter().all(PlaylistEntry::has_own_mode);
+        if entry.map.is_some() || is_mode_unused {
+            return Err(self.fault(key, "playlist", "a room has either a mode and map, or a playlist"));
+        }
+        let mut rounds = Vec::new();
+        for (index, listed) in entry.playlist.iter().enumerate() {
+            let at = format!("playlist[{index}]");
+            let Some((mode, map)) = listed.resolve(entry.mode) else {
+                return Err(self.fault(
+                    key,
+                    &at,
+                    "it names no mode; for a list of maps, give the room a `mode`",
+                ));
+            };
+            if mode == ModeName::Campaign {
+                let cause = "a campaign is a playlist of its own; list its rounds, and set `campaign = true`";
+                return Err(self.fault(key, &format!("{at}.mode"), cause));
+            }
+            rounds.push(Round { map_key: format!("{at}.map"), mode, map });
+        }
+        Ok((rounds.remove(0), rounds))
+    }
+
+    fn fittings(
+        &self,
+        key: Option<&str>,
+        entry: &RoomEntry,
+        first_mode: ModeName,
+    ) -> anyhow::Result<Fittings> {
         let name = clean_text(entry.name.as_deref().unwrap_or(first_mode.as_str()), usize::MAX);
         if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
             return Err(self
@@ -119,44 +158,37 @@ impl Layers {
     fn room(
         &self,
         key: Option<&str>,
-        entry: &RoomEntry,
+        is_campaign: bool,
+        first: &Round,
+        rest: &[Round],
         fittings: &Fittings,
     ) -> Result<RoomConfig, ConfigError> {
-        let load = |at: &str, mode, map: &Option<String>| {
-            let map = map.as_deref().map(|map| if key.is_some() { self.locate_map(map) } else { map.into() });
-            let room = if entry.campaign { ModeName::campaign_stage } else { ModeName::room };
-            let room = room(mode, map.as_deref(), &fittings.tunings);
-            room.map(|room| fittings.fit(room)).map_err(|it| self.fault(key, at, it))
+        let load = |round: &Round| {
+            let map = round.map.map(|map| self.locate_map(key, &round.map_key, map)).transpose()?;
+            let room = if is_campaign { ModeName::campaign_stage } else { ModeName::room };
+            let room = room(round.mode, map.as_deref(), &fittings.tunings);
+            room.map(|room| fittings.fit(room)).map_err(|it| self.fault(key, &round.map_key, it))
         };
-        if let Some(index) = entry.playlist.iter().position(|round| round.mode == ModeName::Campaign) {
-            let cause = "a campaign is a playlist of its own; list its rounds, and set `campaign = true`";
-            return Err(self.fault(key, &format!("playlist[{index}].mode"), cause));
+        let mut room = load(first)?;
+        for round in rest {
+            let next = load(round)?;
+            room.playlist = room.playlist.then(next.playlist);
+            room.bots = room.bots.max(next.bots);
         }
-        let mut room = match (entry.mode, entry.playlist.as_slice()) {
-            (Some(mode), []) => load("map", mode, &entry.map)?,
-            (None, [first, rest @ ..]) if entry.map.is_none() => {
-                let mut room = load("playlist[0].map", first.mode, &first.map)?;
-                for (index, round) in (1..).zip(rest) {
-                    let next = load(&format!("playlist[{index}].map"), round.mode, &round.map)?;
-                    room.playlist = room.playlist.then(next.playlist);
-                    room.bots = room.bots.max(next.bots);
-                }
-                room
-            }
-            _ => return Err(self.fault(key, "playlist", "a room has either a mode and map, or a playlist")),
-        };
-        if entry.campaign {
+        if is_campaign {
             room.playlist = room.playlist.campaign();
         }
         Ok(room)
     }
 
-    /// A path starts from the file's folder, never the working one. A word that is in neither stays as it was
-    /// typed: it is a built-in name, or a slip in one.
-    fn locate_map(&self, map: &str) -> String {
-        let (typed, beside) = (Path::new(map.trim()), located(&self.document, map.trim().as_ref()));
-        let is_path = map.contains(['.', '/', '\\']) || beside.exists() || typed.exists();
-        if is_path && !ModeName::is_built_in(map) { beside.display().to_string() } else { map.into() }
+    /// A path in the file starts from the file's folder, never the working one. A word that is in neither
+    /// stays as it was typed: it is a built-in name, or a slip in one.
+    fn locate_map(&self, room: Option<&str>, map_key: &str, map: &str) -> Result<String, ConfigError> {
+        let Some(room) = room else { return Ok(paths::with_native_separators(map)) };
+        let typed = map.trim();
+        let beside = paths::locate(&self.document, &within(room, map_key), typed)?;
+        let is_path = map.contains(['.', '/', '\\']) || beside.exists() || Path::new(typed).exists();
+        Ok(if is_path && !ModeName::is_built_in(map) { beside.display().to_string() } else { map.into() })
     }
 
     /// `base`, with the changes of the table `tuning` under `key`.
@@ -185,7 +217,7 @@ impl Layers {
 pub(super) fn every_key() -> anyhow::Result<serde_json::Value> {
     let mut tuning = Table::try_from(Tunings::default())?;
     tuning.remove("difficulty");
-    let playlist = vec![Round { mode: ModeName::Assault, map: None }];
+    let playlist = vec![PlaylistEntry::Table(EntryTable::default())];
     let room = vec![RoomEntry { playlist, tuning: tuning.clone(), ..RoomEntry::default() }];
     Ok(serde_json::to_value(Settings { tuning, room, ..Settings::default() })?)
 }

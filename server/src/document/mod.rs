@@ -1,9 +1,12 @@
 //! A TOML file that a host types, whose every fault is reported with its line and its key.
 
+mod decoder;
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use decoder::{DecodeError, Decoder, whole_number};
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -21,8 +24,7 @@ pub struct Document {
 impl Document {
     /// Reads a file of up to that size.
     pub fn read(path: &Path, max_bytes: usize) -> Result<Self, ConfigError> {
-        let text = text_file::read(path, max_bytes)?;
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &text_file::read(path, max_bytes)?;
         let refusal = |error| ConfigError::file(path, syntax_error(text, &error));
         let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
         let mut lines = BTreeMap::new();
@@ -38,7 +40,7 @@ impl Document {
 
     /// Refuses a file whose `version` is past that one, ahead of any key that it may have gained.
     pub fn check_version(&self, newest: u32) -> Result<(), ConfigError> {
-        if self.table.get("version").and_then(Value::as_integer) > Some(newest.into()) {
+        if self.table.get("version").and_then(whole_number) > Some(newest.into()) {
             return Err(self.fault("version", "the file is from a newer Sortie; update the server"));
         }
         Ok(())
@@ -51,9 +53,15 @@ impl Document {
 
     /// A table that was made from the one at `key`, as a `T`.
     pub fn decode_at<T: DeserializeOwned>(&self, key: &str, table: Table) -> Result<T, ConfigError> {
-        serde_path_to_error::deserialize(Value::Table(table)).map_err(|error| {
-            let (path, cause) = (error.path().to_string(), error.inner().message());
-            self.fault(&joined(key, path.trim_matches('.')), cause)
+        serde_path_to_error::deserialize(Decoder(Value::Table(table))).map_err(|error| {
+            let key = joined(key, error.path().to_string().trim_matches('.'));
+            match error.inner() {
+                DecodeError::SingleTable => {
+                    let heading = without_indices(&key);
+                    self.fault(&key, format!("it is a list, so write [[{heading}]], with two brackets"))
+                }
+                cause => self.fault(&key, cause),
+            }
         })
     }
 
@@ -84,7 +92,8 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> String {
     let before = &text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))];
     let line = before.matches('\n').count() + 1;
     let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-    format!("line {line}, column {column}: {}{}", error.message(), text_file::paste_hint(text, line))
+    let hint = text_file::syntax_hint(text, line, error.message());
+    format!("line {line}, column {column}: {}{hint}", error.message())
 }
 
 /// Finds the byte at which each key under `key` stands.
