@@ -112,7 +112,11 @@ fn status(status: &AdminStatus) -> String {
                 PlayerKind::FillIn => "fill-in",
             };
             let (id, address) = (or_dash(player.id), or_dash(player.address));
-            let ping = if player.away { "away".into() } else { or_dash(player.ping_ms) };
+            let ping = match (player.away, player.idle) {
+                (true, _) => "away".into(),
+                (false, true) => "idle".into(),
+                (false, false) => or_dash(player.ping_ms),
+            };
             let (points, minutes, name) = (player.points, player.seconds / 60, &player.name);
             text +=
                 &format!("{id:>7}  {kind:<7} {points:>7} {ping:>5} {minutes:>8}  {address:<15}  {name}\n");

@@ -181,7 +181,8 @@ impl Gateway {
         let connect_token = self.generate_token(ClientId(0));
         let client = NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token });
         if let Some((request, _)) = client.expect("the token is secure").update(Duration::ZERO) {
-            self.netcode.process_packet(TOKEN_ADDRESS, request);
+            // No real client can have this address.
+            self.netcode.process_packet((Ipv4Addr::UNSPECIFIED, 0).into(), request);
         }
     }
 }

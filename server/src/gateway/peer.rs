@@ -12,7 +12,8 @@ use crate::netcode_header;
 /// How long a goodbye is repeated before the connection is cut.
 const LINGER_TICKS: u8 = 30;
 /// A client that has yet to acknowledge this much is sent no chat, so that the rest of its messages get through.
-const MAX_BACKLOG_FOR_CHAT_BYTES: usize = 8 << 10;
+/// It is more than the most that a room can say at once.
+const MAX_BACKLOG_FOR_CHAT_BYTES: usize = 20 << 10;
 
 pub(super) struct Peer {
     address: SocketAddr,

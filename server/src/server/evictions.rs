@@ -37,7 +37,7 @@ struct Occupant<'a> {
 }
 
 impl Server {
-    /// Who must go for the newcomer to fit within the limits of the room, of their address and of the server.
+    /// Who must go for the newcomer to fit within the limits of the room, of the server and of their address.
     /// It changes nothing.
     pub(super) fn choose_evictions(
         &self,
@@ -51,15 +51,15 @@ impl Server {
             let message = format!("The room {name:?} is full ({seats} of {seats}); try again later.");
             return refuse(RefusalCode::Full, message);
         }
+        if !self.make_room(newcomer, MAX_CLIENTS, |_| true, &mut evictions) {
+            return refuse(RefusalCode::Full, "The server is full; try again later.");
+        }
         let site = Site::of(newcomer.address);
         let share = self.limits.of(site).clients.get();
         let is_neighbour = |other: &Occupant| Site::of(other.player.address) == site;
         if !self.make_room(newcomer, share as usize, is_neighbour, &mut evictions) {
             let message = format!("Your address has all the seats that one may have here ({share}).");
             return refuse(RefusalCode::TooMany, message);
-        }
-        if !self.make_room(newcomer, MAX_CLIENTS, |_| true, &mut evictions) {
-            return refuse(RefusalCode::Full, "The server is full; try again later.");
         }
         Ok(evictions)
     }

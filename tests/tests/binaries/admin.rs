@@ -197,3 +197,10 @@ fn a_connection_that_dawdles_is_closed_and_one_too_many_is_told_so() {
     }
     eventually(|| dialler(served.address).info().is_ok());
 }
+
+#[test]
+fn status_shows_who_has_been_idle_for_as_long_as_the_host_allows() {
+    let served = Served::start("--mode flight --idle-seconds 1");
+    let _ada = join(served.address, Guest::person("Ada"));
+    eventually(|| served.admin("status").stdout.contains(" idle "));
+}

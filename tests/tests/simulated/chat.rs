@@ -71,16 +71,18 @@ fn a_client_that_falls_behind_loses_chat_and_nothing_else() {
     let [slow, quick] = [100, 101].map(|host| sim.join(from(host)));
     let crowd: Vec<_> = (1..=5).map(|host| sim.join(from(host))).collect();
     sim.set_faults(slow, Faults { loss: 1.0, ..Faults::default() });
-    for &peer in &crowd {
-        (0..5).for_each(|_| sim[peer].say(&long_line()));
+    for lines in [5, 1, 1, 1] {
+        for &peer in &crowd {
+            (0..lines).for_each(|_| sim[peer].say(&long_line()));
+        }
+        sim.run(1.05);
     }
-    sim.run(1.0);
     sim.server.announce(None, "Restart soon").unwrap();
     sim.set_faults(slow, Faults::default());
     sim.run(1.0);
-    assert_eq!(lines_heard(&mut sim, quick).len(), 25);
+    assert_eq!(lines_heard(&mut sim, quick).len(), 40);
     let notices = sim[slow].take_notices();
-    assert_eq!(notices.iter().filter(|notice| matches!(notice, Notice::Said(..))).count(), 13);
+    assert_eq!(notices.iter().filter(|notice| matches!(notice, Notice::Said(..))).count(), 32);
     assert_eq!(notices.last(), Some(&Notice::Announced("Restart soon".into())));
 }
 

@@ -85,16 +85,19 @@ pub(crate) struct Settings {
     /// The form of the log [default: plain]
     #[arg(long, env = "SORTIE_LOG_FORMAT", value_name = "FORMAT", ignore_case = true)]
     pub(crate) log_format: Option<LogFormat>,
-    /// Clients that one address may have at once [default: 1024]
+    /// How long a player can do nothing before they count as idle; 0 means never [default: 90]
+    #[arg(long, env = "SORTIE_IDLE_SECONDS", value_name = "S")]
+    idle_seconds: Option<u32>,
+    /// Clients that one address may have at once [default: 8 if it is public, else 1024]
     #[arg(long, env = "SORTIE_ADDRESS_CLIENTS", value_name = "N")]
     address_clients: Option<NonZeroU32>,
-    /// Joins that one address may try in a minute [default: 2048]
+    /// Joins that one address may try in a minute [default: 30 if it is public, else 2048]
     #[arg(long, env = "SORTIE_ADDRESS_JOINS", value_name = "N")]
     address_joins: Option<NonZeroU32>,
     /// Wrong passwords that one address may give in a minute [default: 10]
     #[arg(long, env = "SORTIE_ADDRESS_GUESSES", value_name = "N")]
     address_guesses: Option<NonZeroU32>,
-    /// TCP connections that one address may have open [default: 128]
+    /// TCP connections that one address may have open [default: 32 if it is public, else 128]
     #[arg(long, env = "SORTIE_ADDRESS_CONNECTIONS", value_name = "N")]
     address_connections: Option<NonZeroU32>,
     #[arg(skip)]
@@ -211,6 +214,7 @@ impl Layers {
             greeting: self.get(|it| &it.greeting).unwrap_or(usual.greeting),
             password: self.get(|it| &it.password),
             snapshot_interval: self.get(|it| &it.snapshot_rate).map_or(usual.snapshot_interval, interval),
+            idle_after_s: self.get(|it| &it.idle_seconds).map_or(usual.idle_after_s, NonZeroU32::new),
             limits: Limits {
                 clients: self.get(|it| &it.address_clients),
                 joins: self.get(|it| &it.address_joins),
