@@ -27,7 +27,7 @@ mod shooting;
 mod sight;
 mod storm;
 mod tally;
-mod version_1;
+mod wire;
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;

@@ -1,5 +1,5 @@
-//! The games' payloads, as version 1 of the protocol has them. A change that fails here breaks every
-//! released client.
+//! The games' payloads, against the golden samples in `tests/wire`. A change that fails here needs a new
+//! version of the protocol.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -29,7 +29,7 @@ impl Sample {
 
 impl Samples {
     fn of<M: Mode>() -> Self {
-        let file = format!("{}/version-1/wire/{}.toml", env!("CARGO_MANIFEST_DIR"), M::GAME);
+        let file = format!("{}/wire/{}.toml", env!("CARGO_MANIFEST_DIR"), M::GAME);
         Self(toml::from_str(&std::fs::read_to_string(file).unwrap()).unwrap())
     }
 
