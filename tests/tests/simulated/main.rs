@@ -17,6 +17,7 @@ mod limits;
 mod maps;
 mod nonces;
 mod orders;
+mod poses;
 mod prediction;
 mod queries;
 mod range;

@@ -94,14 +94,16 @@ RELOAD = keyed(
     }
 )
 
+# The body lies flat on its back, with its legs straight and its arms and weapon at its sides. The client
+# keeps a box of this size clear of walls, so a wider pose needs a change in client/src/shooter/lying.rs.
 LYING = {
-    "hips": Move(y=-0.71, z=0.36, pitch=82),
-    "chest": Move(yaw=20),
-    "head": Move(pitch=20, yaw=20),
-    "weapon": Move(0.42, -0.12, 0.42, pitch=-62, yaw=-25, roll=-80),
-    "hand_l": Move(0, 1.2, 0.1),
-    "step_l": Move(-0.1, 0.02, -0.28, pitch=60, yaw=25),
-    "step_r": Move(0.08, 0.01, -0.34, pitch=40),
+    "hips": Move(y=-0.76, z=0.3, pitch=80),
+    "chest": Move(yaw=24),
+    "head": Move(pitch=22, yaw=14),
+    "weapon": Move(0.2, -0.4, 0.33, pitch=-80, roll=-90),
+    "hand_l": Move(0.04, -0.8, 0.15),
+    "step_l": Move(-0.05, 0, -0.42, pitch=62, yaw=12, roll=32),
+    "step_r": Move(0, 0, -0.64, pitch=62, yaw=14, roll=-24),
 }
 DIE = keyed(
     {

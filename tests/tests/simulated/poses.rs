@@ -1,0 +1,68 @@
+//! The soldiers' models, as the client expects them to be posed.
+
+use glam::{Affine3A, Quat, Vec3};
+use serde_json::Value;
+
+fn index(value: &Value) -> usize {
+    value.as_u64().unwrap() as usize
+}
+
+/// A `.glb` file's two chunks.
+struct Model {
+    json: Value,
+    binary: Vec<u8>,
+}
+
+impl Model {
+    fn read(name: &str) -> Self {
+        let file =
+            std::fs::read(format!("{}/../assets/models/{name}.glb", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let json_end = 20 + u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
+        Self {
+            json: serde_json::from_slice(&file[20..json_end]).unwrap(),
+            binary: file[json_end + 8..].to_vec(),
+        }
+    }
+
+    fn find(&self, list: &str, is_it: impl Fn(&Value) -> bool) -> Option<usize> {
+        self.json[list].as_array().unwrap().iter().position(is_it)
+    }
+
+    /// The last key of a node's translation or rotation in a clip, if the clip moves the node.
+    fn last_key<const N: usize>(&self, clip: &Value, node: usize, path: &str) -> Option<[f32; N]> {
+        let mut channels = clip["channels"].as_array().unwrap().iter();
+        let channel = channels.find(|it| it["target"]["node"] == node && it["target"]["path"] == path)?;
+        let accessor =
+            &self.json["accessors"][index(&clip["samplers"][index(&channel["sampler"])]["output"])];
+        let view = &self.json["bufferViews"][index(&accessor["bufferView"])];
+        let end = index(&view["byteOffset"]) + index(&view["byteLength"]);
+        let (floats, _) = self.binary[end - 4 * N..end].as_chunks();
+        Some(std::array::from_fn(|i| f32::from_le_bytes(floats[i])))
+    }
+
+    /// Where a node is in the model at the end of a clip.
+    fn last_pose(&self, clip: &Value, node: usize) -> Affine3A {
+        let rotation = self.last_key(clip, node, "rotation").map_or(Quat::IDENTITY, Quat::from_array);
+        let translation = self.last_key(clip, node, "translation").map_or(Vec3::ZERO, Vec3::from_array);
+        let parent =
+            self.find("nodes", |it| it["children"].as_array().is_some_and(|all| all.contains(&node.into())));
+        let frame = parent.map_or(Affine3A::IDENTITY, |parent| self.last_pose(clip, parent));
+        frame * Affine3A::from_rotation_translation(rotation, translation)
+    }
+}
+
+#[test]
+fn every_soldier_dies_flat_with_its_knees_down() {
+    for name in ["trooper", "rifleman", "rusher", "heavy"] {
+        let model = Model::read(name);
+        let clip = &model.json["animations"][model.find("animations", |it| it["name"] == "die").unwrap()];
+        let joint = |bone: &str| {
+            let node = model.find("nodes", |it| it["name"] == bone).unwrap();
+            model.last_pose(clip, node).translation
+        };
+        for bone in ["hips", "shin_l", "shin_r", "foot_l", "foot_r", "weapon"] {
+            assert!((0.0..0.2).contains(&joint(bone).y), "{name}'s {bone} is at {}", joint(bone));
+        }
+        assert!(joint("head").y < 0.3 && joint("head").z > 0.7, "{name}'s head is at {}", joint("head"));
+    }
+}
