@@ -80,7 +80,7 @@ impl Actor {
     }
 
     pub(super) fn is_alive(&self) -> bool {
-        self.stance() != Stance::Dead
+        !self.stance().is_dead
     }
 
     /// A player who is this one's enemy, and so is sent only while they may be in sight.
@@ -90,7 +90,7 @@ impl Actor {
 
     /// Whether a newcomer to the picture is also new to the world, and has not merely come into sight.
     fn has_spawned(&self) -> bool {
-        if self.is_rival() { self.stance() == Stance::Protected } else { self.is_alive() }
+        if self.is_rival() { self.stance().is_protected } else { self.is_alive() }
     }
 
     pub(super) fn facing(&self) -> Quat {
@@ -125,7 +125,7 @@ impl Actor {
             velocity: Vec3::ZERO,
             yaw: angle(|body| body.yaw),
             pitch: angle(|body| body.pitch),
-            is_airborne: body.from.stance == Stance::Airborne,
+            is_airborne: body.from.stance.is_airborne,
             dead_for_s: 0.0,
             is_veiled: false,
             life,
@@ -139,12 +139,7 @@ impl Actor {
         let is_same_life = view.own.from.avatar.life == avatar.life;
         let own = if is_same_life { view.own } else { Between::at(view.own.to) };
         let feet = to_bevy(own.lerp(|own| own.avatar.position.get()) + view.correction);
-        let stance = match avatar.arsenal.reloading_until() {
-            _ if !avatar.is_alive() => Stance::Dead,
-            Some(_) => Stance::Reloading,
-            None if fight.seconds_until(own.to.status.protected_until) > 0.0 => Stance::Protected,
-            None => Stance::Steady,
-        };
+        let stance = Stance::of_player(avatar, fight.seconds_until(own.to.status.protected_until) > 0.0);
         let body = Body {
             position: Coarse::new(to_rules(feet)),
             health_percent: (u32::from(avatar.health) * 100 / u32::from(fight.replica.full_health())) as u8,
@@ -157,7 +152,6 @@ impl Actor {
             velocity: to_bevy(avatar.velocity.get()),
             yaw: gaze.heading,
             pitch: view.input.aim().pitch.radians(),
-            is_airborne: !avatar.grounded,
             ..Self::new(
                 Fighter::Player(fight.replica.me),
                 avatar.life,
@@ -188,17 +182,17 @@ impl Actor {
 
     fn acts_since(&self, before: &Self) -> Vec<Act> {
         let (old, new) = (before.body.from, self.body.from);
-        let became = |stance| new.stance == stance && old.stance != stance;
+        let became = |flag: fn(Stance) -> bool| flag(new.stance) && !flag(old.stance);
         if !self.is_alive() {
-            return Vec::from_iter(became(Stance::Dead).then_some(Act::Died));
+            return Vec::from_iter(became(|it| it.is_dead).then_some(Act::Died));
         }
         let acts = [
             (Act::Stepped, self.paces.floor() > before.paces.floor()),
             (Act::Jumped, self.is_airborne && !before.is_airborne && self.feet.y > before.feet.y),
             (Act::Landed, !self.is_airborne && before.is_airborne),
-            (Act::BeganReload, became(Stance::Reloading)),
+            (Act::BeganReload, became(|it| it.is_reloading)),
             (Act::Switched, new.weapon != old.weapon),
-            (Act::Noticed, became(Stance::Hostile)),
+            (Act::Noticed, became(|it| it.is_hostile)),
             (Act::Flinched, new.health_percent < old.health_percent),
         ];
         acts.into_iter().filter_map(|(act, is_so)| is_so.then_some(act)).collect()
@@ -212,7 +206,7 @@ fn follow_view(
     mut commands: Commands,
 ) {
     let others = fight.view.others.iter().map(|&(id, body)| {
-        let is_enemy = fight.replica.is_target(&Body { stance: Stance::Steady, ..body.from });
+        let is_enemy = fight.replica.is_target(&Body { stance: Stance::default(), ..body.from });
         let side = if is_enemy { Side::Enemy } else { Side::Friend };
         Actor::new(Fighter::of(id), id.generation, side, body, fight.view.others_tick)
     });
@@ -263,12 +257,28 @@ mod tests {
             who: Fighter::Player(sortie_core::PlayerId(1)),
             ..guard(0.0, Body { stance, ..default() })
         };
-        assert_eq!([Stance::Steady, Stance::Protected].map(|it| rival(it).has_spawned()), [false, true]);
+        let has_spawned = |is_protected| rival(Stance { is_protected, ..default() }).has_spawned();
+        assert_eq!([false, true].map(has_spawned), [false, true]);
+    }
+
+    #[test]
+    fn a_jump_during_a_reload_and_under_protection_is_shown_and_does_not_begin_the_reload_again() {
+        let states = [(false, false), (true, false), (true, true), (true, false)].map(
+            |(is_reloading, is_airborne)| {
+                let stance = Stance { is_reloading, is_airborne, is_protected: true, ..default() };
+                let position = Coarse::new(glam::Vec3::Y * f32::from(is_airborne));
+                guard(0.0, Body { position, stance, ..default() })
+            },
+        );
+        let acts: Vec<_> = states.windows(2).map(|pair| pair[1].acts_since(&pair[0])).collect();
+        assert_eq!(acts, [[Act::BeganReload], [Act::Jumped], [Act::Landed]]);
     }
 
     #[test]
     fn a_wound_is_a_flinch_and_a_death_is_told_once() {
-        let states = [(100, Stance::Steady), (60, Stance::Hostile), (0, Stance::Dead), (0, Stance::Dead)]
+        let hostile = Stance { is_hostile: true, ..default() };
+        let dead = Stance { is_dead: true, ..default() };
+        let states = [(100, default()), (60, hostile), (0, dead), (0, dead)]
             .map(|(health_percent, stance)| guard(0.0, Body { health_percent, stance, ..default() }));
         let acts: Vec<_> = states.windows(2).map(|pair| pair[1].acts_since(&pair[0])).collect();
         assert_eq!(acts, [vec![Act::Noticed, Act::Flinched], vec![Act::Died], vec![]]);

@@ -3,7 +3,7 @@
 use bevy::app::AnimationSystems;
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
-use sortie_shooter::{Effect, Fighter, Figure, GuardKind, Stance, Weapon};
+use sortie_shooter::{Effect, Fighter, Figure, GuardKind, Weapon};
 
 use super::camera::Rig;
 use super::cast::{Act, Acted, Actor, Side};
@@ -120,7 +120,7 @@ fn animate(
     for Acted { entity, actor, act } in acted.read() {
         let clip = match act {
             Act::BeganReload => "reload",
-            Act::Flinched if actor.stance() != Stance::Reloading => "flinch",
+            Act::Flinched if !actor.stance().is_reloading => "flinch",
             _ => continue,
         };
         if let Ok((_, mut animator)) = actors.get_mut(*entity) {
@@ -152,12 +152,12 @@ fn ground((fight, time): (Res<Fight>, Res<Time>), actors: Query<&Actor>, mut bru
             continue;
         };
         let ground = actor.chest() - Vec3::Y * drop_m;
-        match (actor.stance(), actor.side) {
-            (Stance::Dead, Side::Friend) => {
+        match actor.side {
+            Side::Friend if !actor.is_alive() => {
                 brush.mat(Shape::Ring, GOLD.with_alpha(0.7), ground, 3.6 + 0.1 * pulse);
             }
-            (Stance::Dead, _) => {}
-            (Stance::Protected, _) => {
+            _ if !actor.is_alive() => {}
+            _ if actor.stance().is_protected => {
                 brush.dot(
                     Shape::Ring,
                     WHITE.with_alpha(0.3),
@@ -166,7 +166,7 @@ fn ground((fight, time): (Res<Fight>, Res<Time>), actors: Query<&Actor>, mut bru
                     0.0,
                 );
             }
-            (_, Side::Enemy) => brush.mat(Shape::Ring, ORANGE.with_alpha(0.8), ground, 1.3),
+            Side::Enemy => brush.mat(Shape::Ring, ORANGE.with_alpha(0.8), ground, 1.3),
             _ => brush.mat(Shape::Puff, INK.with_alpha(0.55), ground, 1.3),
         }
     }

@@ -109,7 +109,7 @@ fn turn(
     let look = controls.look() / gaze.magnification;
     match settings.scheme {
         _ if args.autopilot => {
-            if room.is_playing() {
+            if room.is_playing() && !fight.view.input.is_blank() {
                 gaze.follow(fight.view.input.aim(), time.delta_secs());
             }
         }

@@ -35,7 +35,16 @@ pub(super) struct Sights {
 #[derive(Resource, Default)]
 struct Choice {
     weapon: Weapon,
-    life: u8,
+    life: Option<u8>,
+}
+
+impl Choice {
+    /// Starts from the weapon in hand in each new life, and in each new connection to an old one.
+    fn follow(&mut self, life: u8, held: Weapon) {
+        if self.life != Some(life) {
+            *self = Self { weapon: held, life: Some(life) };
+        }
+    }
 }
 
 fn aim(
@@ -66,9 +75,7 @@ fn choose_weapon(
     mut choice: ResMut<Choice>,
 ) {
     let avatar = &fight.own().avatar;
-    if choice.life != avatar.life {
-        *choice = Choice { weapon: avatar.arsenal.held(), life: avatar.life };
-    }
+    choice.follow(avatar.life, avatar.arsenal.held());
     for pickup in collected.read() {
         choice.weapon = match pickup.supply {
             Supply::Shotgun => Weapon::Shotgun,
@@ -103,7 +110,7 @@ fn steer(
         intent.yaw = Angle::from_radians(gaze.heading);
         intent.set_aim(to_rules(sights.direction));
         intent.firing = controls.is_held(Action::Fire);
-        intent.weapon = choice.weapon;
+        intent.set_weapon(choice.weapon);
         for action in controls.presses() {
             match action {
                 Action::Fire => intent.triggers.press(),
@@ -118,6 +125,15 @@ fn steer(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_new_connection_chooses_the_weapon_in_hand_whatever_the_number_of_the_life() {
+        for life in 0..=u8::MAX {
+            let mut choice = Choice::default();
+            choice.follow(life, Weapon::Marksman);
+            assert_eq!(choice.weapon, Weapon::Marksman);
+        }
+    }
 
     #[test]
     fn only_an_owned_weapon_can_be_chosen() {

@@ -9,7 +9,7 @@ use sortie_map::Map;
 use crate::hitbox::{CHEST_M, HEAD_M, Hitbox};
 use crate::{
     Body, Effect, Figure, GuardPlan, HitShapes, Intent, Look, Own, Pellet, Rules, Setup, Shooter, Shot,
-    ShoulderCamera, Stance,
+    ShoulderCamera,
 };
 
 /// How far to the side of a body a shot may point for [`Arena::auto_pitch`] to take it as the mark.
@@ -50,8 +50,7 @@ impl Replica<Shooter> for Arena {
 impl Arena {
     /// Whether this player's bullets would hurt it.
     pub fn is_target(&self, body: &Body) -> bool {
-        body.stance != Stance::Dead
-            && (body.figure != Figure::Trooper || self.setup.rules == Rules::Deathmatch)
+        !body.stance.is_dead && (body.figure != Figure::Trooper || self.setup.rules == Rules::Deathmatch)
     }
 
     /// The direction from `muzzle` to whatever the camera's crosshair is on, among the map and `others`.
@@ -94,14 +93,15 @@ impl Arena {
         &self.guard_plans
     }
 
-    /// The bullets of a shot, exactly as the server flies them.
+    /// The bullets of a shot. Those of a shot that the server told of are exactly as it flies them, and those
+    /// of a predicted one have a spread of their own.
     pub fn pellets(&self, shot: Shot) -> impl Iterator<Item = Pellet> {
         shot.pellets(&self.setup.tuning, &self.map.solid)
     }
 
     /// Whether a segment touches a body, for ending a tracer. Only the server says what was hit.
     pub fn touches(&self, body: &Between<Body>, from: Vec3, to: Vec3) -> bool {
-        body.from.stance != Stance::Dead && self.hitbox(body).sweep(from, to).is_some()
+        !body.from.stance.is_dead && self.hitbox(body).sweep(from, to).is_some()
     }
 
     /// A player's health when whole.

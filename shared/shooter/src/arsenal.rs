@@ -101,14 +101,17 @@ impl Arsenal {
         self.slots != old
     }
 
-    /// Forgets presses made while dead, which must not fire on return.
+    /// Forgets presses made while dead or before leaving, which must not fire on return.
     pub(crate) fn ignore(&mut self, intent: &Intent) {
         (self.triggers, self.reloads) = (intent.triggers, intent.reloads);
+        self.wants_shot_until = Tick(0);
     }
 
     /// The shot's number, if the weapon fires in this tick.
     pub(crate) fn step(&mut self, intent: &Intent, tick: Tick, tuning: &Tuning) -> Option<u8> {
-        self.switch(intent.weapon, tick, tuning);
+        if let Some(wanted) = intent.weapon() {
+            self.switch(wanted, tick, tuning);
+        }
         self.reload(intent, tick, tuning);
         self.fire(intent, tick, tuning)
     }
@@ -194,12 +197,12 @@ mod tests {
             let (ticks, arsenal) = shots(2000, |_, intent| {
                 intent.triggers.press();
                 if rng.chance(0.02) {
-                    intent.weapon = *rng.pick(&[Weapon::Shotgun, Weapon::Marksman]).unwrap();
+                    intent.set_weapon(*rng.pick(&[Weapon::Shotgun, Weapon::Marksman]).unwrap());
                 }
                 if rng.chance(0.01) {
                     intent.reloads.press();
                 }
-                intent.weapon = if intent.weapon == Weapon::Rifle { Weapon::Shotgun } else { intent.weapon };
+                intent.set_weapon(intent.weapon().unwrap_or(Weapon::Shotgun));
             });
             assert!(ticks.len() > 5 && ticks.windows(2).all(|pair| pair[1] - pair[0] >= 42), "{ticks:?}");
             let left: usize =

@@ -99,7 +99,7 @@ impl Avatar {
         Some(Shot {
             by: Fighter::Player(who),
             gun: Gun::Weapon(self.arsenal.held()),
-            number,
+            seed: number,
             origin: Coarse::new(muzzle(self.position.get(), intent.yaw)),
             aim: intent.aim(),
         })

@@ -7,6 +7,8 @@ use crate::{Look, Weapon};
 
 /// One tick of what a player wants. All of it is whole numbers with no invalid values, so a modified
 /// client has no NaN or overlong vector to send.
+///
+/// The default stands in for a player's input until their first arrives, so it asks for nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Intent {
     /// To the right and forward, in 127ths of full speed.
@@ -23,8 +25,8 @@ pub struct Intent {
     pub jumps: Presses,
     /// Reloads.
     pub reloads: Presses,
-    /// The weapon to hold, if it is owned.
-    pub weapon: Weapon,
+    /// The weapon to hold, counted from 1. Any other number keeps the one in hand.
+    weapon: u8,
 }
 record!(Intent { run, yaw, aim, firing, triggers, jumps, reloads, weapon });
 
@@ -43,6 +45,20 @@ impl Intent {
     /// The direction in which bullets leave the muzzle.
     pub fn aim(&self) -> Look {
         Look { yaw: Angle(self.yaw.0.wrapping_add(self.aim[0].0)), pitch: self.aim[1] }
+    }
+
+    /// Sets the weapon to hold, if it is owned.
+    pub fn set_weapon(&mut self, weapon: Weapon) {
+        self.weapon = weapon as u8 + 1;
+    }
+
+    /// Whether nothing has been set. The angles of such an input are not where anyone chose to look.
+    pub fn is_blank(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub(crate) fn weapon(&self) -> Option<Weapon> {
+        Weapon::ALL.get(usize::from(self.weapon.checked_sub(1)?)).copied()
     }
 
     /// Right and forward. No longer than 1, so a diagonal is no faster.

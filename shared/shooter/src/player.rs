@@ -92,22 +92,13 @@ impl Player {
 
     pub(crate) fn body(&self, now: Tick, tuning: &Tuning) -> Body {
         let avatar = &self.avatar;
-        let stances = [
-            (!avatar.is_alive(), Stance::Dead),
-            (now < self.protected_until, Stance::Protected),
-            (!avatar.grounded, Stance::Airborne),
-            (avatar.arsenal.reloading_until().is_some(), Stance::Reloading),
-        ];
         Body {
             position: Coarse::new(self.feet()),
             yaw: self.look.yaw.to_coarse(),
             pitch: self.look.pitch.to_coarse(),
             health_percent: percent(avatar.health.into(), tuning.player.health.into()),
             figure: Figure::Trooper,
-            stance: stances
-                .into_iter()
-                .find(|(holds, _)| *holds)
-                .map_or(Stance::Steady, |(_, stance)| stance),
+            stance: Stance::of_player(avatar, now < self.protected_until),
             weapon: avatar.arsenal.held(),
         }
     }

@@ -25,8 +25,8 @@ pub struct Shot {
     pub by: Fighter,
     /// With what.
     pub gun: Gun,
-    /// Counts the shooter's shots, wrapping. It seeds the spread.
-    pub number: u8,
+    /// It decides the spread. The server draws a player's in secret, so a predicted shot's is only a stand-in.
+    pub seed: u8,
     /// The muzzle.
     pub origin: Coarse,
     /// The middle of the spread.
@@ -52,7 +52,7 @@ impl Shot {
     /// The map never moves, so one ray finds where each bullet's flight ends, at any speed.
     pub(crate) fn pellets(self, tuning: &Tuning, solid: &Solid) -> impl Iterator<Item = Pellet> {
         let gun = tuning.gun(self.gun);
-        let mut rng = Rng::keyed(self.by.entity(0).index.into(), self.number.into());
+        let mut rng = Rng::keyed(self.by.entity(0).index.into(), self.seed.into());
         let (origin, forward, right) = (self.origin.get(), self.aim.forward(), self.aim.right());
         let spread = libm::tanf(gun.spread_deg.to_radians());
         (0..gun.pellets).map(move |_| {

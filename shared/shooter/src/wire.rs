@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sortie_core::{Angle, Coarse, EntityId, PlayerId, Tick, record};
 
-use crate::{Avatar, Difficulty, Gun, Gunfire, MapChoice, Shot, Tuning, Weapon};
+use crate::{Avatar, Difficulty, Gun, Gunfire, MapChoice, Shot, Stance, Tuning, Weapon};
 
 /// Players take the entity slots below this, and guards those from it on.
 const FIRST_GUARD_SLOT: u16 = 256;
@@ -145,37 +145,6 @@ impl GuardKind {
     /// Every kind.
     pub const ALL: [Self; 3] = [Self::Rifleman, Self::Rusher, Self::Heavy];
 }
-
-/// The one thing about a [`Body`] that its picture most needs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Stance {
-    /// A player on the ground, or a guard on patrol.
-    #[default]
-    Steady,
-    /// A player in the air.
-    Airborne,
-    /// A player who is reloading.
-    Reloading,
-    /// A player who cannot be hurt yet.
-    Protected,
-    /// A guard who suspects something.
-    Searching,
-    /// A guard who has seen someone.
-    Hostile,
-    /// Dead, or in assault downed.
-    Dead,
-}
-record!(
-    enum Stance {
-        Steady,
-        Airborne,
-        Reloading,
-        Protected,
-        Searching,
-        Hostile,
-        Dead,
-    }
-);
 
 /// Anyone who can shoot or be shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -28,6 +28,7 @@ mod shooting;
 mod sight;
 mod storm;
 mod tally;
+mod troopers;
 mod wire;
 
 use std::net::{IpAddr, Ipv4Addr};

@@ -51,7 +51,7 @@ fn flash(
         if settings.reduce_flashes {
             brush.dot(Shape::Orb, colour.with_alpha(0.35), barrel, 0.3, 0.0);
         } else {
-            brush.dot(Shape::Star, colour, barrel + ahead * 0.2, size_m, f32::from(shot.number) * 2.4);
+            brush.dot(Shape::Star, colour, barrel + ahead * 0.2, size_m, f32::from(shot.seed) * 2.4);
             brush.streak(colour, barrel, barrel + ahead, 0.35 * size_m);
             brush.mat(Shape::Orb, colour.with_alpha(0.05), barrel.with_y(actor.feet.y), 3.5 * size_m);
         }

@@ -1,8 +1,8 @@
 //! Bullets, each a function of its shot and the time.
 
 use bevy::prelude::*;
-use sortie_core::{Coarse, TICK_HZ, Tick};
-use sortie_shooter::{CatchUp, Effect, Fighter, Figure, Pellet, Rules};
+use sortie_core::{Angle, Coarse, TICK_HZ, Tick};
+use sortie_shooter::{CatchUp, Effect, Fighter, Figure, Look, Pellet, Rules};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
 use crate::round::{reset, to_bevy};
@@ -87,6 +87,13 @@ fn launch(
             let impact = |place: Coarse| Impact { place: to_bevy(place.get()), direction, is_on_body: false };
             impacts.write_batch(heard.lands.map(impact));
         }
+        // The player's own tracers only guess at the spread, so sparks on a body wait for the server's word.
+        if let Effect::Hit { by, at, from_yaw, .. } = cue.effect
+            && by == Fighter::Player(fight.replica.me)
+        {
+            let direction = -to_bevy(Look::level(Angle::from_coarse(from_yaw)).forward());
+            impacts.write(Impact { place: to_bevy(at.get()), direction, is_on_body: true });
+        }
         let Effect::Shot(shot) = cue.effect else { continue };
         tracers.0.extend(fight.replica.pellets(shot).map(|pellet| {
             let tracer = Tracer { pellet, by: shot.by, fired: cue.tick, catch_up: default(), flown_m: 0.0 };
@@ -111,7 +118,8 @@ fn fly(
             .map(|it| ((it.chest() - to_bevy(pellet.origin)).dot(to_bevy(pellet.direction)) - 0.3).max(0.0))
             .reduce(f32::min);
         let end_m = body_m.unwrap_or(to_m);
-        let is_rivals = fight.rules() == Rules::Deathmatch && tracer.by != Fighter::Player(fight.replica.me);
+        let is_mine = tracer.by == Fighter::Player(fight.replica.me);
+        let is_rivals = fight.rules() == Rules::Deathmatch && !is_mine;
         tracer.draw(
             from_m,
             end_m,
@@ -120,7 +128,8 @@ fn fly(
         );
 
         let (is_on_body, is_spent) = (body_m.is_some(), to_m >= pellet.reach_m);
-        if is_on_body || (is_spent && pellet.strikes_map) {
+        let has_impact = if is_on_body { !is_mine } else { is_spent && pellet.strikes_map };
+        if has_impact {
             let (place, direction) = (to_bevy(pellet.after(end_m)), to_bevy(pellet.direction));
             impacts.write(Impact { place, direction, is_on_body });
         }

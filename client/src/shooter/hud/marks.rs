@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
-use sortie_shooter::{Fighter, Rules, Stance};
+use sortie_shooter::{Fighter, Rules};
 
 use super::crowding::Plates;
 use super::lens::{Lens, offset};
@@ -116,25 +116,26 @@ fn mark(actor: &Actor, is_sought: bool, facts: &Facts, lens: &Lens) -> Option<Ma
         sign: Some(sign),
         health: None,
     };
-    match (actor.side, actor.who, actor.stance()) {
-        (Side::Me, ..) | (Side::Enemy, _, Stance::Dead) => None,
-        (Side::Friend, _, Stance::Dead) => {
+    match (actor.side, actor.who) {
+        (Side::Me, _) => None,
+        (Side::Enemy, _) if !actor.is_alive() => None,
+        (Side::Friend, _) if !actor.is_alive() => {
             Some(pinned(GOLD, format!("Revive {}  {}", name(), distance()), "+"))
         }
-        (Side::Friend, Fighter::Player(player), _) => Some(Mark {
+        (Side::Friend, Fighter::Player(player)) => Some(Mark {
             place: lens.find(overhead)?,
             colour: facts.room.colour_of(player),
             caption: name(),
             sign: None,
             health,
         }),
-        (_, Fighter::Player(_), _) => {
+        (_, Fighter::Player(_)) => {
             Some(Mark { place: in_sight()?, colour: ORANGE, caption: name(), sign: None, health })
         }
-        (_, Fighter::Guard(_), stance) => {
-            let (colour, sign) = match stance {
-                Stance::Hostile => (ORANGE, Some("!")),
-                Stance::Searching => (GOLD, Some("?")),
+        (_, Fighter::Guard(_)) => {
+            let (colour, sign) = match actor.stance() {
+                stance if stance.is_hostile => (ORANGE, Some("!")),
+                stance if stance.is_searching => (GOLD, Some("?")),
                 _ => (ORANGE, is_sought.then_some("")),
             };
             let seen = in_sight().map(|place| Mark { place, colour, caption: String::new(), sign, health });

@@ -5,7 +5,7 @@ use sortie_core::{Rng, Sight, Tick};
 use sortie_map::Supply;
 
 use crate::route::Route;
-use crate::{Figure, Rules, Shooter, Stance, Weapon, pickups};
+use crate::{Figure, Rules, Shooter, Weapon, pickups};
 
 const DECIDE_EVERY_TICKS: u32 = 45;
 /// How far it goes out of its way for a pickup that it needs, and for one that it could merely use.
@@ -65,7 +65,7 @@ impl Errand {
         };
         let is_usable = |supply| pickups::apply(supply, &mut avatar.clone(), &arena.setup.tuning);
         let bodies = || sight.others.iter().map(|(_, body)| body.to);
-        let downed = bodies().filter(|it| it.figure == Figure::Trooper && it.stance == Stance::Dead);
+        let downed = bodies().filter(|it| it.figure == Figure::Trooper && it.stance.is_dead);
         let guards = bodies().filter(|it| it.figure != Figure::Trooper && arena.is_target(it));
         let roaming =
             self.goal.filter(|goal| matches!(goal, Goal::Roam(place) if !self.route.has_reached(*place)));

@@ -125,7 +125,7 @@ impl Bot {
         let origin = muzzle(avatar.position.get(), self.intent.yaw);
         let distance = point.distance(origin);
         self.intent.firing = self.hand.track(origin, point, sight.tick, &mut self.rng);
-        self.intent.weapon = best_weapon(&avatar.arsenal, distance);
+        self.intent.set_weapon(best_weapon(&avatar.arsenal, distance));
         // Strafing into a wall is standing still.
         let hip = avatar.position.get() + Vec3::Y * HIP_M;
         let has_room = |side: f32| sight.replica.map.solid.is_clear(hip, hip + self.hand.look.right() * side);

@@ -130,7 +130,7 @@ impl Guard {
         Some(Shot {
             by: Fighter::Guard(index),
             gun: Gun::Guard(self.kind),
-            number: self.shots,
+            seed: self.shots,
             origin: Coarse::new(origin),
             aim: Look::along(target + Vec3::Y * exposed_m - origin),
         })

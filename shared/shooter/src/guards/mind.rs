@@ -49,11 +49,11 @@ impl State {
     }
 
     pub(super) fn stance(self) -> Stance {
-        match self {
-            Self::Patrol { .. } => Stance::Steady,
-            Self::Chase(_) | Self::Attack(_) => Stance::Hostile,
-            Self::Search { .. } => Stance::Searching,
-            Self::Dead { .. } => Stance::Dead,
+        Stance {
+            is_searching: matches!(self, Self::Search { .. }),
+            is_hostile: self.quarry().is_some(),
+            is_dead: matches!(self, Self::Dead { .. }),
+            ..Stance::default()
         }
     }
 }

@@ -22,6 +22,8 @@ use crate::{Effect, Fighter, GuardKind, Intent, Look, Rules, Setup, Shot};
 const ABYSS_M: f32 = 10.0;
 /// An enemy who can see a spawn counts as this much nearer to it.
 const IN_SIGHT_FACTOR: f32 = 0.4;
+/// Sets the spread's random numbers apart from those that decide spawns, which players can observe.
+const SPREAD_KEY: u64 = 1;
 
 pub(crate) struct World {
     pub(crate) setup: Setup,
@@ -31,6 +33,8 @@ pub(crate) struct World {
     pub(crate) players: BTreeMap<PlayerId, Player>,
     pub(crate) squad: Squad,
     pub(crate) pickups: Pickups,
+    /// Seeds the spread of players' shots. No client is told it, or a modified one could aim against the spread.
+    spread_secret: u64,
     bullets: Vec<Bullet>,
     scratch: Scratch,
 }
@@ -55,6 +59,7 @@ impl World {
             rng: Rng::new(seed),
             players: BTreeMap::new(),
             squad: Squad::default(),
+            spread_secret: Rng::keyed(seed, SPREAD_KEY).seed(),
             bullets: Vec::new(),
             scratch: Scratch::default(),
         }
@@ -127,10 +132,12 @@ impl World {
             if let Some(shot) = player.avatar.step(*id, input, self.now, tuning, &self.map.solid) {
                 // Spawn protection is for getting one's bearings, and not for attacking under.
                 player.protected_until = Tick(0);
+                let key = u64::from(self.now.0) << u8::BITS | u64::from(id.0);
+                let shot = Shot { seed: Rng::keyed(self.spread_secret, key).below(256) as u8, ..shot };
                 // Not `clamp`, which would let a NaN through.
                 shots.push((shot, view_lag_ticks.max(0.0).min(max_lag_ticks)));
             }
-            if player.is_alive() {
+            if player.is_alive() && !input.is_blank() {
                 player.look = Look { yaw: input.yaw, pitch: input.aim().pitch };
             }
             player.trail.record(self.now, player.feet());

@@ -98,7 +98,7 @@ pub(super) fn mash(client: &mut Client, rng: &mut Rng) {
             5 => intent.triggers.press(),
             6 => intent.jumps.press(),
             7 => intent.reloads.press(),
-            8 => intent.weapon = *rng.pick(&Weapon::ALL).unwrap(),
+            8 => intent.set_weapon(*rng.pick(&Weapon::ALL).unwrap()),
             _ => {}
         }
     });

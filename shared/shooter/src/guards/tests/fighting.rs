@@ -7,7 +7,7 @@ use super::sentry;
 use crate::GuardState::{Attack, Chase, Patrol};
 use crate::hitbox::CHEST_M;
 use crate::rig::{WALL, at};
-use crate::{Difficulty, Fighter, Look, Stance};
+use crate::{Difficulty, Fighter, Look};
 
 const GUARD: Fighter = Fighter::Guard(0);
 
@@ -155,7 +155,7 @@ fn a_dead_guard_scores_lies_there_and_fades() {
     rig.intent(player).firing = true;
     rig.until(60, |rig| !rig.guard(0).is_alive());
     rig.log.clear();
-    assert_eq!((rig.game.score(player).points, rig.others(player)[0].1.to.stance), (10, Stance::Dead));
+    assert_eq!((rig.game.score(player).points, rig.others(player)[0].1.to.stance.is_dead), (10, true));
     assert_eq!(rig.until(400, |rig| rig.others(player).is_empty()), 300);
     assert!(rig.hits().is_empty() && rig.shots_by(GUARD).is_empty());
 }

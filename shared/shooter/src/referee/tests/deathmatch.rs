@@ -4,9 +4,9 @@ use glam::Vec3;
 use sortie_core::{Mode, Outcome, PlayerId, TICK_HZ};
 use sortie_map::Builtin;
 
+use crate::Rules;
 use crate::hitbox::CHEST_M;
 use crate::rig::{Rig, at, range};
-use crate::{Rules, Stance};
 
 fn duel() -> (Rig, [PlayerId; 2]) {
     let mut rig = Rig::round(range(), Rules::Deathmatch, 1);
@@ -67,7 +67,7 @@ fn a_new_life_is_protected_for_2_s() {
     let (mut rig, [shooter, fresh]) = duel();
     shoot(&mut rig, shooter, fresh);
     assert_eq!((rig.player(fresh).avatar.health, rig.hits().len()), (100, 0));
-    rig.until(200, |rig| rig.others(shooter)[0].1.to.stance != Stance::Protected);
+    rig.until(200, |rig| !rig.others(shooter)[0].1.to.stance.is_protected);
     assert_eq!(rig.now(), 2 * TICK_HZ);
     shoot(&mut rig, shooter, fresh);
     assert_eq!(rig.player(fresh).avatar.health, 86);

@@ -101,7 +101,7 @@ fn a_blast_is_one_hit_and_one_kill_and_counts_as_a_head_shot_if_any_pellet_is() 
         let (shooter, target) = (rig.player_at(Vec3::ZERO), rig.player_at(at(0.0, 2.0)));
         let tuning = rig.tuning().clone();
         rig.player(shooter).avatar.arsenal.give(Weapon::Shotgun, &tuning);
-        rig.intent(shooter).weapon = Weapon::Shotgun;
+        rig.intent(shooter).set_weapon(Weapon::Shotgun);
         rig.run(30);
         rig.fire_at(shooter, at(0.0, 2.0).with_y(1.47 + 0.001 * shot as f32));
         rig.run(60);

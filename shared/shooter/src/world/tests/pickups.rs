@@ -45,7 +45,7 @@ fn a_weapon_can_be_held_only_once_it_is_taken() {
         [(Supply::Shotgun, Weapon::Shotgun, (6, 30)), (Supply::Marksman, Weapon::Marksman, (8, 24))]
     {
         let (mut rig, id, _) = standing_on(supply);
-        rig.intent(id).weapon = weapon;
+        rig.intent(id).set_weapon(weapon);
         let held = [(); 2].map(|()| {
             rig.run(1);
             rig.player(id).avatar.arsenal.held()

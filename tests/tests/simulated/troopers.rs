@@ -1,0 +1,156 @@
+//! What a trooper keeps across a connection, what others see of it, and what its client cannot foresee.
+
+use glam::Vec3;
+use sortie_core::{Angle, Mode, PlayerId, Replica, Tick};
+use sortie_map::Supply;
+use sortie_netclient::Faults;
+use sortie_server::ModeName;
+use sortie_shooter::{Arena, Body, Effect, Fighter, Intent, Look, Own, Shooter, Stance, Weapon};
+use sortie_tests::{Guest, Peer, Sim};
+
+use crate::range::{Walk, feet};
+use crate::room;
+
+fn deathmatch() -> Sim {
+    Sim::of(room(ModeName::Deathmatch, Some("yard")), 1)
+}
+
+/// The body that the server shows to others, while the player is in the round.
+fn body(sim: &Sim, player: PlayerId) -> Option<Body> {
+    let mut bodies = sim.game::<Shooter>().entities();
+    bodies.find(|(id, _)| Fighter::of(*id) == Fighter::Player(player)).map(|(_, body)| body)
+}
+
+fn walk_to(sim: &mut Sim, peer: Peer, goal: Vec3) {
+    let arena = sim[peer].replica::<Shooter>().unwrap();
+    let mut walk = Walk::new(arena, feet(sim, arena.me), goal);
+    sim.until(60.0, |sim| {
+        let at = sim.view::<Shooter>(peer).own.to.avatar.position.get();
+        let mut has_arrived = false;
+        sim[peer].steer::<Shooter>(|intent| has_arrived = walk.steer(at, intent));
+        has_arrived
+    });
+}
+
+#[test]
+fn a_resumed_player_holds_the_same_weapon_and_looks_the_same_way_at_every_tick() {
+    let mut sim = deathmatch();
+    let ada = sim.join(Guest::person("Ada").resuming());
+    sim.until_playing();
+    let arena = sim[ada].replica::<Shooter>().unwrap().clone();
+    let &(_, shotgun) = arena.map.markers.pickups.iter().find(|it| it.0 == Supply::Shotgun).unwrap();
+    walk_to(&mut sim, ada, shotgun);
+    let look = Look { yaw: Angle::from_radians(2.0), pitch: Angle::from_radians(0.5) };
+    sim[ada].steer::<Shooter>(|intent| {
+        intent.set_weapon(Weapon::Shotgun);
+        intent.yaw = look.yaw;
+        intent.set_aim(look.forward());
+    });
+    sim.run(1.0);
+    let before = body(&sim, arena.me).unwrap();
+    assert_eq!((before.weapon, before.yaw), (Weapon::Shotgun, look.yaw.to_coarse()));
+
+    sim.set_faults(ada, Faults { loss: 1.0, ..Faults::default() });
+    sim.run(6.0);
+    sim.set_faults(ada, Faults::default());
+    sim.until(3.0, |sim| body(sim, arena.me).is_some());
+    sim.play(2.0, |sim| assert_eq!(body(sim, arena.me), Some(before)));
+    assert_eq!(sim[ada].stats().resumes, 1);
+    assert_eq!(sim.view::<Shooter>(ada).own.to.avatar.arsenal.held(), Weapon::Shotgun);
+}
+
+#[test]
+fn a_player_faces_the_way_of_their_spawn_until_their_first_input() {
+    let mut sim = deathmatch();
+    let first = sim.join(Guest::person("First"));
+    sim.until_playing();
+    let late = sim.join(Guest::person("Late").round_trip_ms(200));
+    sim.run(1.0);
+    for peer in [first, late] {
+        let spawn_yaw = sim.view::<Shooter>(peer).own.to.status.spawn_yaw.to_coarse();
+        assert_ne!(spawn_yaw, 0);
+        assert_eq!(body(&sim, sim[peer].lobby().me).unwrap().yaw, spawn_yaw);
+    }
+}
+
+/// How often a flag of the player's stance comes on in the next two seconds, in which they jump once.
+fn onsets_round_a_jump(sim: &mut Sim, peer: Peer, flag: fn(Stance) -> bool) -> usize {
+    let me = sim[peer].lobby().me;
+    let mut history = vec![false];
+    for tick in 0..120 {
+        if tick == 15 {
+            sim[peer].steer::<Shooter>(|intent| intent.jumps.press());
+        }
+        sim.run_a_tick();
+        history.push(flag(body(sim, me).unwrap().stance));
+    }
+    history.windows(2).filter(|pair| pair == &[false, true]).count()
+}
+
+#[test]
+fn a_protected_player_is_seen_to_jump() {
+    let mut sim = deathmatch();
+    let ada = sim.join(Guest::person("Ada"));
+    sim.until_playing();
+    assert_eq!(onsets_round_a_jump(&mut sim, ada, |it| it.is_airborne && it.is_protected), 1);
+}
+
+#[test]
+fn a_reload_is_seen_to_begin_once_though_the_player_jumps() {
+    let mut sim = deathmatch();
+    let ada = sim.join(Guest::person("Ada"));
+    sim.until_playing();
+    sim[ada].steer::<Shooter>(|intent| intent.triggers.press());
+    sim.run(0.5);
+    sim[ada].steer::<Shooter>(|intent| intent.reloads.press());
+    assert_eq!(onsets_round_a_jump(&mut sim, ada, |it| it.is_reloading), 1);
+}
+
+/// The direction of the bullet that a client predicts for its next shot along `aim`.
+fn predicted_bullet(arena: &Arena, mut own: Own, aim: Vec3, tick: Tick) -> Vec3 {
+    let mut intent = Intent::default();
+    intent.firing = true;
+    intent.set_aim(aim);
+    let mut effects = Vec::new();
+    arena.predict(&mut own, &intent, tick, &mut effects);
+    let [Effect::Shot(shot)] = effects[..] else { panic!("{effects:?}") };
+    arena.pellets(shot).next().unwrap().direction
+}
+
+/// How many degrees each of a magazine's bullets strays on the server, as a bystander is told.
+fn strays_deg(cancels_spread: bool) -> Vec<f32> {
+    let mut sim = deathmatch();
+    let [shooter, bystander] = ["Shooter", "Bystander"].map(|name| sim.join(Guest::person(name)));
+    sim.until_playing();
+    let arena = sim[shooter].replica::<Shooter>().unwrap().clone();
+    let place = feet(&sim, arena.me);
+    walk_to(&mut sim, bystander, place);
+    let mark = Vec3::new(0.0, 0.6, -0.8);
+    for _ in 0..30 {
+        let view = sim.view::<Shooter>(shooter);
+        let stray = predicted_bullet(&arena, view.own.to, mark, Tick(view.tick as u32 + 2)) - mark;
+        sim[shooter].steer::<Shooter>(|intent| {
+            intent.set_aim(if cancels_spread { mark - stray } else { mark });
+            intent.triggers.press();
+        });
+        sim.run(0.25);
+    }
+    let mut strays = Vec::new();
+    for (_, effect) in sim[bystander].take_effects::<Shooter>() {
+        if let Effect::Shot(shot) = effect {
+            strays.extend(arena.pellets(shot).map(|it| it.direction.distance(mark).to_degrees()));
+        }
+    }
+    assert_eq!(strays.len(), 30);
+    strays
+}
+
+#[test]
+fn aiming_against_the_predicted_spread_shoots_no_straighter_than_honest_aim() {
+    let [honest, cancelled] = [false, true].map(strays_deg);
+    // The default rifle's spread is 0.9°.
+    assert!(honest.iter().all(|&stray| stray < 0.92), "{honest:?}");
+    let [honest, cancelled] = [honest, cancelled].map(|strays| strays.iter().sum::<f32>() / 30.0);
+    println!("mean stray: {honest:.2}° honestly, {cancelled:.2}° when cancelling");
+    assert!(honest > 0.3 && cancelled > honest, "{cancelled}° against {honest}°");
+}
