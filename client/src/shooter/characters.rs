@@ -3,7 +3,7 @@
 use bevy::app::AnimationSystems;
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
-use sortie_shooter::{Effect, Fighter, Figure, GuardKind, Weapon};
+use sortie_shooter::{Effect, Fighter, Figure, GuardKind, ShoulderCamera, Weapon};
 
 use super::camera::Rig;
 use super::cast::{Act, Acted, Actor, Side};
@@ -32,8 +32,6 @@ static SOLDIER: Graph = Graph {
 /// A dead guard begins to shrink away after this, and is gone before the server forgets it.
 const LIES_S: f32 = 3.8;
 const FADES_S: f32 = 0.9;
-/// The player or a team-mate closer to the camera than this would fill the picture with a helmet.
-const TOO_CLOSE_M: f32 = 1.0;
 const MAX_LEAN_RADIANS: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -75,7 +73,7 @@ fn place(rig: Res<Rig>, mut actors: Query<(&Actor, &mut Transform, &mut Visibili
             rotation: actor.facing(),
             scale: Vec3::splat(1.0 - 0.5 * gone),
         };
-        let is_in_the_lens = rig.eye().distance(actor.feet + Vec3::Y * 1.6) < TOO_CLOSE_M;
+        let is_in_the_lens = rig.eye().distance(actor.feet + Vec3::Y * 1.6) < ShoulderCamera::TOO_CLOSE_M;
         let is_hidden = gone == 1.0
             || actor.is_veiled
             || (is_in_the_lens && actor.is_alive() && actor.side != Side::Enemy);

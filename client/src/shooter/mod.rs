@@ -15,6 +15,8 @@ mod overview;
 mod scene;
 mod sound;
 mod steering;
+#[cfg(test)]
+mod testing;
 
 use bevy::prelude::*;
 use sortie_core::{TICK_HZ, Tick, clean_text};

@@ -1,10 +1,10 @@
 //! Queries against a map's collision mesh.
 
-use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::partitioning::BvhNode;
-use rapier3d::parry::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
-use rapier3d::parry::shape::{Ball, TriMesh, Triangle};
+use rapier3d::parry::query::{Ray, RayCast, ShapeCastOptions, cast_shapes, intersection_test};
+use rapier3d::parry::shape::{Ball, Cuboid, TriMesh, Triangle};
 
 use crate::{Map, MapError};
 
@@ -42,6 +42,13 @@ impl Solid {
             Ok(Some(hit)) => from.lerp(to, hit.time_of_impact),
             Ok(None) | Err(_) => to,
         }
+    }
+
+    /// Whether any surface passes through a box that is turned about its centre.
+    pub fn touches_box(&self, centre: Vec3, rotation: Quat, half_size_m: Vec3) -> bool {
+        let pose = Pose::from_parts(centre, rotation);
+        let test = intersection_test(&pose, &Cuboid::new(half_size_m), &Pose::IDENTITY, &self.mesh);
+        test.is_ok_and(|result| result.intersecting)
     }
 
     /// The lowest and the highest corner of the box round everything.

@@ -11,14 +11,11 @@ use bevy::shader::ShaderRef;
 
 use super::Scenery;
 use crate::model::Parts;
-use crate::round::to_rules;
 use crate::settings::{CameraCure, Settings};
 use crate::shooter::camera::Rig;
 use crate::shooter::{Fight, Step};
 
 const FADE_S: f32 = 0.12;
-/// The player is hidden if the camera cannot see them at one of these heights.
-const HEIGHTS_M: [f32; 2] = [1.0, 1.6];
 
 type SceneryMaterial = ExtendedMaterial<StandardMaterial, SeeThrough>;
 
@@ -82,9 +79,7 @@ fn fade(
     mut fade: Single<&mut Fade>,
     mut materials: ResMut<Assets<SceneryMaterial>>,
 ) {
-    let is_seen =
-        |height| fight.replica.map.solid.is_clear(rig.camera.eye, to_rules(rig.feet + Vec3::Y * height));
-    let is_wanted = settings.camera_cure == CameraCure::Fade && !HEIGHTS_M.into_iter().all(is_seen);
+    let is_wanted = settings.camera_cure == CameraCure::Fade && rig.is_obstructed(&fight.replica.map.solid);
     // A changed material is uploaded again, so they are left alone while nothing is faded.
     if is_wanted || fade.strength > 0.0 {
         // At once, as a wall that the camera has just passed behind fills the whole picture.

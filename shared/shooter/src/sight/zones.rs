@@ -115,3 +115,49 @@ fn boom(yaw_deg: f32, pitch_deg: f32) -> Vec3 {
     let camera = ShoulderCamera::unobstructed(Vec3::ZERO, Look { yaw, pitch });
     camera.eye - camera.pivot
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Boom, Tuning};
+
+    /// How far outside the window a camera on that boom can look at a body's edge; negative if it cannot.
+    fn overshoot_m(boom: Boom, lead_s: f32, distance_m: f32) -> f32 {
+        let row = Tuning::default().player;
+        let head = Head::new(Vec3::ZERO, lead_s, &row);
+        let body = body(Vec3::NEG_Z * distance_m, Vec3::ZERO, &row);
+        let window = head.window(body);
+        let normal = window.halves[0].cross(window.halves[1]);
+        let moved = [-1.0, 1.0].map(|side| vec3(side * head.run_m, 0.0, 0.0));
+        let places = [moved[0], moved[1], Vec3::Y * head.rise_m].map(|feet| (feet, USUAL_GLANCE_DEG));
+        let mut most_m = f32::MIN;
+        for (feet, glance_deg) in places.into_iter().chain([(Vec3::ZERO, ANY_GLANCE_DEG)]) {
+            for (x, y) in [-1.0, 0.0, 1.0].into_iter().flat_map(|x| [(x, -1.0), (x, 0.0), (x, 1.0)]) {
+                let [yaw, pitch] =
+                    [x * glance_deg[0], y * glance_deg[1]].map(|it| Angle::from_radians(it.to_radians()));
+                let eye = ShoulderCamera::on_boom(feet, Look { yaw, pitch }, boom).eye;
+                for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
+                    let line = body.centre + body.halves[0] * corner[0] + body.halves[2] * corner[1] - eye;
+                    let share = (window.centre - eye).dot(normal) / line.dot(normal);
+                    let crossing = eye + line * share.max(0.0) - window.centre;
+                    for half in window.halves {
+                        most_m = most_m.max(crossing.dot(half.normalize()).abs() - half.length());
+                    }
+                }
+            }
+        }
+        most_m
+    }
+
+    #[test]
+    fn a_camera_that_has_stepped_aside_or_ducked_still_looks_through_the_window() {
+        for lead_s in [0.05, 0.2, 0.4] {
+            for distance_m in [10.0, 20.0, 80.0] {
+                for boom in Boom::candidates() {
+                    let overshoot_m = overshoot_m(boom, lead_s, distance_m);
+                    assert!(overshoot_m <= 0.0, "{boom:?}: {overshoot_m} m at {lead_s} s and {distance_m} m");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Moves the camera from frame to frame, and keeps it out of walls.
+
+use bevy::prelude::*;
+use sortie_core::Angle;
+use sortie_map::Solid;
+use sortie_shooter::{Boom, Fighter, Look, ShoulderCamera, is_in_sight, is_near};
+
+use crate::round::{to_bevy, to_rules};
+use crate::settings::CameraCure;
+
+/// Wider than the near plane, and narrower than the ball that a [`Boom`] is fitted with.
+const CLEARANCE_M: f32 = 0.17;
+/// The most that the camera trails a step or a jump.
+const MAX_TRAIL_M: f32 = 0.25;
+const STOOP_M: f32 = 0.7;
+const LOWEST_PITCH_RADIANS: f32 = -1.5;
+/// Each of these is the rate, per second, at which a gap decays.
+const TRAIL_RATE: f32 = 14.0;
+const BOOM_RATE: f32 = 6.0;
+/// A boom that scenery has caught is moved toward its goal in this many steps, until it is free.
+const ESCAPE_STEPS: u8 = 24;
+/// A cure counts as over when less than this share of it is left.
+const FADED_CURE: f32 = 0.04;
+/// The player is hidden if the camera cannot see them at one of these heights.
+const HEIGHTS_M: [f32; 2] = [1.0, 1.6];
+
+/// The camera in this frame.
+#[derive(Resource)]
+pub(crate) struct Rig {
+    pub(crate) camera: ShoulderCamera,
+    /// Whom it follows.
+    pub(crate) subject: Option<(Entity, Fighter)>,
+    /// Where the subject stands.
+    pub(crate) feet: Vec3,
+    /// How far it has sunk with a fallen subject.
+    stoop_m: f32,
+    boom: Boom,
+    /// How far it has tilted in rising.
+    tilt: f32,
+    /// This is 1 while a cure places the camera, and decays as the camera comes back.
+    cure_share: f32,
+    /// The plain camera, while a cure has this one somewhere else.
+    uncured: Option<ShoulderCamera>,
+}
+
+impl Default for Rig {
+    fn default() -> Self {
+        Self::at(Vec3::ZERO)
+    }
+}
+
+impl Rig {
+    pub(super) fn at(feet: Vec3) -> Self {
+        Self {
+            camera: ShoulderCamera::unobstructed(to_rules(feet), default()),
+            subject: None,
+            feet,
+            stoop_m: 0.0,
+            boom: Boom::USUAL,
+            tilt: 0.0,
+            cure_share: 0.0,
+            uncured: None,
+        }
+    }
+
+    pub(crate) fn eye(&self) -> Vec3 {
+        to_bevy(self.camera.eye)
+    }
+
+    /// Whether scenery hides the player, or stands under the crosshair between the camera and them.
+    pub(crate) fn is_obstructed(&self, solid: &Solid) -> bool {
+        let is_seen = |height| solid.is_clear(self.camera.eye, to_rules(self.feet + Vec3::Y * height));
+        !HEIGHTS_M.into_iter().all(is_seen) || !self.camera.sees_ahead(solid, 0.0)
+    }
+
+    pub(super) fn stoop(&mut self, is_down: bool, seconds: f32) {
+        self.stoop_m.smooth_nudge(&if is_down { STOOP_M } else { 0.0 }, BOOM_RATE, seconds);
+    }
+
+    /// Turning and running reach the camera at once, as any lag would spoil the aim. Only height and
+    /// the boom are eased.
+    pub(super) fn advance(&mut self, solid: &Solid, feet: Vec3, look: Look, cure: CameraCure, seconds: f32) {
+        self.trail(solid, feet, seconds);
+        let base = to_rules(self.feet - Vec3::Y * self.stoop_m);
+        let plain = ShoulderCamera::new(solid, base, look);
+        let cured = cured_camera(solid, base, &plain, cure);
+
+        let is_free =
+            |camera: &ShoulderCamera| solid.sweep_ball(camera.pivot, camera.eye, CLEARANCE_M) == camera.eye;
+        let may_stand = |boom: &Boom| {
+            let camera = ShoulderCamera::on_boom(base, look, *boom);
+            is_free(&camera) || (cure == CameraCure::Fade && is_in_the_open(solid, camera.eye))
+        };
+        let goal = cured.unwrap_or(plain).boom();
+        let eased = self.boom.lerp(goal, 1.0 - (-BOOM_RATE * seconds).exp());
+        // Scenery pushes the camera toward its goal at once. On its way out, it skips the thickness of a wall.
+        let mut escape =
+            (0..ESCAPE_STEPS).map(|step| eased.lerp(goal, f32::from(step) / f32::from(ESCAPE_STEPS)));
+        self.boom = escape.find(may_stand).unwrap_or(goal);
+
+        // The tilt is that of a level look, so that a player with their back to a wall can still aim up.
+        let tilt = match (cure, cured) {
+            (CameraCure::Rise, Some(_)) => {
+                ShoulderCamera::high(solid, base, Look::level(look.yaw)).look.pitch.radians()
+            }
+            _ => 0.0,
+        };
+        self.tilt.smooth_nudge(&tilt, BOOM_RATE, seconds);
+        let pitch = Angle::from_radians((look.pitch.radians() + self.tilt).max(LOWEST_PITCH_RADIANS));
+        self.camera =
+            ShoulderCamera { look: Look { pitch, ..look }, ..ShoulderCamera::on_boom(base, look, self.boom) };
+
+        self.cure_share.smooth_nudge(&0.0, BOOM_RATE, seconds);
+        if cured.is_some() || !is_free(&self.camera) {
+            self.cure_share = 1.0;
+        }
+        self.uncured = (self.cure_share > FADED_CURE).then_some(plain);
+    }
+
+    /// The cures are for seeing oneself, and show no rival whom the plain camera or the head would not see.
+    pub(super) fn veils(&self, solid: &Solid, rival: Vec3) -> bool {
+        let (feet, rival) = (to_rules(self.feet), to_rules(rival));
+        self.uncured.is_some_and(|camera| !is_near(feet, rival) && !is_in_sight(solid, &camera, rival))
+    }
+
+    /// Follows the subject's height a little late, but never up into a ceiling.
+    fn trail(&mut self, solid: &Solid, feet: Vec3, seconds: f32) {
+        let mut trail_m = self.feet.y - feet.y;
+        trail_m.smooth_nudge(&0.0, TRAIL_RATE, seconds);
+        let head = ShoulderCamera::unobstructed(to_rules(feet), default()).pivot;
+        let trailing = head + glam::Vec3::Y * trail_m.clamp(-MAX_TRAIL_M, MAX_TRAIL_M);
+        self.feet = feet + to_bevy(solid.sweep_ball(head, trailing, ShoulderCamera::RADIUS_M) - head);
+    }
+}
+
+/// Returns where the player's cure puts the camera, if it does better than the plain camera.
+///
+/// A cure is for scenery behind the player. Beside a wall, the plain camera's step to the side gives the
+/// better picture, as a faded wall would still lie across the crosshair.
+fn cured_camera(
+    solid: &Solid,
+    feet: glam::Vec3,
+    plain: &ShoulderCamera,
+    cure: CameraCure,
+) -> Option<ShoulderCamera> {
+    let usual = ShoulderCamera::unobstructed(feet, plain.look);
+    let length_m = |camera: &ShoulderCamera| camera.eye.distance(camera.pivot);
+    let has_stepped_aside = !usual.has_elbow_room(solid) && length_m(plain) >= ShoulderCamera::TOO_CLOSE_M;
+    if plain.eye.abs_diff_eq(usual.eye, 1e-3) || has_stepped_aside {
+        return None;
+    }
+    match cure {
+        CameraCure::Fade => is_in_the_open(solid, usual.eye).then_some(usual),
+        CameraCure::Rise => {
+            let high = ShoulderCamera { look: plain.look, ..ShoulderCamera::high(solid, feet, plain.look) };
+            let is_better = length_m(&high) > length_m(plain).max(ShoulderCamera::TOO_CLOSE_M) + CLEARANCE_M;
+            is_better.then_some(high)
+        }
+    }
+}
+
+/// Whether a camera here is clear of all scenery. Anything that encloses it has a top, so it must see the sky.
+pub(super) fn is_in_the_open(solid: &Solid, eye: glam::Vec3) -> bool {
+    let is_cramped = solid.touches_box(eye, glam::Quat::IDENTITY, glam::vec3(0.3, CLEARANCE_M, 0.3));
+    let has_floor = solid.ray(eye, glam::Vec3::NEG_Y, f32::MAX).is_some();
+    !is_cramped && has_floor && solid.ray(eye, glam::Vec3::Y, f32::MAX).is_none()
+}
