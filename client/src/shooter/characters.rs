@@ -7,6 +7,7 @@ use sortie_shooter::{Effect, Fighter, Figure, GuardKind, ShoulderCamera, Weapon}
 
 use super::camera::Rig;
 use super::cast::{Act, Acted, Actor, Side};
+use super::corpses::{Sprawl, settle};
 use super::cues::Cue;
 use super::glow::{Brush, Shape};
 use super::{Fight, Step};
@@ -36,7 +37,7 @@ const MAX_LEAN_RADIANS: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(dress);
-    app.add_systems(Update, (place, arm, animate, ground).in_set(Step::Draw));
+    app.add_systems(Update, ((settle, place).chain(), arm, animate, ground).in_set(Step::Draw));
     app.add_systems(PostUpdate, lean.after(AnimationSystems).before(TransformSystems::Propagate));
 }
 
@@ -53,7 +54,7 @@ fn dress(added: On<Add, Actor>, actors: Query<&Actor>, room: Res<Room>, mut comm
         Figure::Guard(GuardKind::Heavy) => "heavy",
     };
     let mut entity = commands.entity(added.entity);
-    entity.insert((Model(model), Animator::new(&SOLDIER, added.entity.to_bits())));
+    entity.insert((Model(model), Animator::new(&SOLDIER, added.entity.to_bits()), Sprawl::default()));
     if let Fighter::Player(player) = actor.who {
         entity.insert((
             Held(None),
@@ -63,14 +64,14 @@ fn dress(added: On<Add, Actor>, actors: Query<&Actor>, room: Res<Room>, mut comm
     Ok(())
 }
 
-fn place(rig: Res<Rig>, mut actors: Query<(&Actor, &mut Transform, &mut Visibility)>) {
-    for (actor, mut transform, mut visibility) in &mut actors {
+fn place(rig: Res<Rig>, mut actors: Query<(&Actor, &Sprawl, &mut Transform, &mut Visibility)>) {
+    for (actor, sprawl, mut transform, mut visibility) in &mut actors {
         let fade =
             if actor.figure() == Figure::Trooper { 0.0 } else { (actor.dead_for_s - LIES_S) / FADES_S };
         let gone = fade.clamp(0.0, 1.0).powi(2);
         *transform = Transform {
-            translation: actor.feet - Vec3::Y * 0.4 * gone,
-            rotation: actor.facing(),
+            translation: actor.feet + sprawl.offset - Vec3::Y * 0.4 * gone,
+            rotation: sprawl.turn * actor.facing(),
             scale: Vec3::splat(1.0 - 0.5 * gone),
         };
         let is_in_the_lens = rig.eye().distance(actor.feet + Vec3::Y * 1.6) < ShoulderCamera::TOO_CLOSE_M;

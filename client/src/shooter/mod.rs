@@ -6,11 +6,13 @@
 mod camera;
 mod cast;
 mod characters;
+mod corpses;
 mod cues;
 mod effects;
 mod gaze;
 mod glow;
 mod hud;
+mod lying;
 mod overview;
 mod scene;
 mod sound;
