@@ -3,6 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::anyhow;
+use bevy::audio::AudioPlugin;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
@@ -26,6 +27,8 @@ pub(crate) fn open(app: &mut App) -> anyhow::Result<()> {
         ..default()
     };
     let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log);
+    // The `audio` module opens the device, so that it can open another later.
+    let plugins = plugins.disable::<AudioPlugin>();
 
     // Bevy has no other way to report these than a panic.
     let usual_hook = panic::take_hook();
