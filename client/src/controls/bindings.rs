@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::source::{Source, Way};
-use super::{Action, Device};
+use super::{Action, Device, KeyboardLayout};
 use crate::settings::Scheme;
 
 /// The player's changes to the usual keys. Only changes are kept, so the two schemes can differ in the rest.
@@ -16,12 +16,41 @@ pub(crate) struct Bindings(BTreeMap<Action, Vec<Source>>);
 
 impl Bindings {
     /// What to call the action's first key or button on that device; "none" if it has none.
-    pub(crate) fn describe(&self, action: Action, device: Device, scheme: Scheme) -> String {
-        let source = self.sources(action, scheme).iter().find(|source| source.device() == device);
-        source.map_or_else(
-            || if device == Device::Touch { "Tap" } else { "none" }.into(),
-            |source| source.name(),
-        )
+    pub(crate) fn describe(
+        &self,
+        action: Action,
+        device: Device,
+        scheme: Scheme,
+        layout: &KeyboardLayout,
+    ) -> String {
+        match self.first_source(action, device, scheme) {
+            Some(source) => source.name(layout),
+            None if device == Device::Touch => "Tap".into(),
+            None => "none".into(),
+        }
+    }
+
+    /// Makes the changes that lead from `before` to `after`. Where that would put two actions of one game on
+    /// one key, both are bound as in `after`.
+    pub(crate) fn merge(&mut self, before: &Self, after: &Self, scheme: Scheme) {
+        let differ = |a: &Self, b: &Self, action: Action| a.0.get(&action) != b.0.get(&action);
+        let mut pending: Vec<Action> =
+            Action::ALL.into_iter().filter(|&it| differ(before, after, it)).collect();
+        while let Some(action) = pending.pop() {
+            match after.0.get(&action) {
+                Some(sources) => self.0.insert(action, sources.clone()),
+                None => self.0.remove(&action),
+            };
+            let clashes = |rival| {
+                self.sources(rival, scheme).iter().any(|it| self.sources(action, scheme).contains(it))
+            };
+            let rivals = Action::ALL.into_iter().filter(|&it| it.meets(action) && differ(self, after, it));
+            pending.extend(rivals.filter(|&rival| clashes(rival)));
+        }
+    }
+
+    pub(super) fn first_source(&self, action: Action, device: Device, scheme: Scheme) -> Option<Source> {
+        self.sources(action, scheme).iter().copied().find(|source| source.device() == device)
     }
 
     pub(super) fn sources(&self, action: Action, scheme: Scheme) -> &[Source] {
@@ -29,8 +58,15 @@ impl Bindings {
     }
 
     /// Makes `source` the action's only one on its device. An action of the same game that had it gets
-    /// this one's old key instead, so that nothing is left doubled or bare.
-    pub(super) fn rebind(&mut self, action: Action, source: Source, scheme: Scheme) {
+    /// this one's old key instead, so that nothing is left doubled or bare. Returns each such action, with
+    /// the key that it got if one was free.
+    pub(super) fn rebind(
+        &mut self,
+        action: Action,
+        source: Source,
+        scheme: Scheme,
+    ) -> Vec<(Action, Option<Source>)> {
+        let mut displaced = Vec::new();
         let (old, others): (Vec<Source>, Vec<Source>) =
             self.sources(action, scheme).iter().partition(|it| it.device() == source.device());
         self.0.insert(action, [source].into_iter().chain(others).collect());
@@ -40,9 +76,12 @@ impl Bindings {
             let is_free = |key: &&Source| {
                 Action::ALL.into_iter().all(|it| !it.meets(rival) || !self.sources(it, scheme).contains(key))
             };
-            sources.splice(index..=index, old.iter().find(is_free).copied());
+            let replacement = old.iter().find(is_free).copied();
+            sources.splice(index..=index, replacement);
             self.0.insert(rival, sources);
+            displaced.push((rival, replacement));
         }
+        displaced
     }
 }
 
@@ -92,9 +131,21 @@ mod tests {
         let mut bindings = Bindings::default();
         bindings.rebind(Action::Reload, Source::Key(KeyCode::Space), Scheme::Modern);
         let stored: Bindings = toml::from_str(&toml::to_string(&bindings).unwrap()).unwrap();
-        let key = |action| stored.describe(action, Device::Keyboard, Scheme::Modern);
+        let key = |action| stored.describe(action, Device::Keyboard, Scheme::Modern, &default());
         assert_eq!([Action::Reload, Action::Jump, Action::Climb].map(key), ["Space", "R", "Space"]);
-        assert_eq!(stored.describe(Action::Reload, Device::Gamepad, Scheme::Modern), "X");
+        assert_eq!(stored.describe(Action::Reload, Device::Gamepad, Scheme::Modern, &default()), "X");
+    }
+
+    #[test]
+    fn of_two_windows_that_bind_one_key_the_later_wins() {
+        let with_j = |action| {
+            let mut bindings = Bindings::default();
+            bindings.rebind(action, Source::Key(KeyCode::KeyJ), Scheme::Modern);
+            bindings
+        };
+        let mut stored = with_j(Action::Jump);
+        stored.merge(&default(), &with_j(Action::Reload), Scheme::Modern);
+        assert_eq!(stored, with_j(Action::Reload));
     }
 
     #[test]

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
+use bevy::input::gamepad::{ButtonSettings, GamepadSettings};
 use bevy::input::keyboard::KeyboardInput;
-use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
+use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 
+use super::motion::Motion;
 use super::source::{Source, Way};
 
 const DEAD_ZONE: f32 = 0.15;
@@ -17,13 +19,28 @@ const STICK_RELEASE: f32 = 0.4;
 const STICK_DIAGONAL: f32 = 0.25;
 /// A touchpad scrolls over many frames. Only a pause this long begins another notch.
 const WHEEL_REST: Duration = Duration::from_millis(120);
+/// A trigger is pressed at this share of its travel, until it is back within `TRIGGER_RELEASE`.
+const TRIGGER_PRESS: f32 = 0.25;
+const TRIGGER_RELEASE: f32 = 0.15;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(lighten_triggers);
+}
+
+/// Bevy's own threshold is three quarters of the travel, which makes every shot late.
+fn lighten_triggers(added: On<Add, GamepadSettings>, mut pads: Query<&mut GamepadSettings>) -> Result {
+    let light = ButtonSettings::new(TRIGGER_PRESS, TRIGGER_RELEASE)?;
+    let triggers = [GamepadButton::LeftTrigger2, GamepadButton::RightTrigger2];
+    pads.get_mut(added.entity)?.button_settings.extend(triggers.map(|trigger| (trigger, light.clone())));
+    Ok(())
+}
 
 #[derive(SystemParam)]
 pub(super) struct Devices<'w, 's> {
     key_events: MessageReader<'w, 's, KeyboardInput>,
     keys: Res<'w, ButtonInput<KeyCode>>,
     mouse: Res<'w, ButtonInput<MouseButton>>,
-    motion: Res<'w, AccumulatedMouseMotion>,
+    motion: Res<'w, Motion>,
     wheel: Res<'w, AccumulatedMouseScroll>,
     pads: Query<'w, 's, &'static Gamepad>,
     touches: Res<'w, Touches>,
@@ -78,7 +95,7 @@ impl Devices<'_, '_> {
         held.extend(self.pads.iter().flat_map(Gamepad::get_pressed).copied().map(Source::Pad));
         held.extend(self.stick.map(Source::Stick));
         held.extend(self.touches.iter().next().map(|_| Source::Touch));
-        Reading { held, pressed, motion: self.motion.delta, left_stick, right_stick }
+        Reading { held, pressed, motion: self.motion.counts, left_stick, right_stick }
     }
 }
 

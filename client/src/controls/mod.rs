@@ -3,8 +3,12 @@
 mod action;
 mod bindings;
 mod devices;
+mod focus;
+mod layout;
 mod menu;
+mod motion;
 mod pointer;
+mod rebinding;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -15,9 +19,11 @@ use bevy::prelude::*;
 use bevy::ui::UiSystems;
 pub(crate) use bindings::Bindings;
 use devices::{Devices, Reading};
+pub(crate) use layout::KeyboardLayout;
 pub(crate) use menu::MenuKey;
 pub(crate) use pointer::GrabsPointer;
 use pointer::Pointer;
+pub(crate) use rebinding::Rebinding;
 pub(crate) use source::Device;
 use source::Source;
 
@@ -29,7 +35,8 @@ const STICK_RADIANS_PER_S: Vec2 = Vec2::new(3.4, 2.0);
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Controls>().init_resource::<Rebinding>();
-    app.add_systems(PreUpdate, read.after(InputSystems).after(UiSystems::Focus)).add_plugins(pointer::plugin);
+    app.add_systems(PreUpdate, read.after(InputSystems).after(UiSystems::Focus));
+    app.add_plugins((devices::plugin, focus::plugin, layout::plugin, motion::plugin, pointer::plugin));
 }
 
 /// This frame's input. While something [takes input](TakesInput), it has only menu keys.
@@ -42,8 +49,8 @@ pub(crate) struct Controls {
     look: Vec2,
     /// The one used last.
     pub(crate) device: Device,
-    /// A copy of the settings', for prompts.
-    keys: Option<(Bindings, Scheme)>,
+    /// Copies of all that a prompt depends on.
+    keys: Option<(Bindings, Scheme, KeyboardLayout)>,
 }
 
 /// On an open menu or chat box: games see no input, and the pointer is free.
@@ -54,10 +61,6 @@ pub(crate) struct TakesInput;
 #[derive(Component)]
 #[require(Button)]
 pub(crate) struct ActionButton(pub(crate) Action);
-
-/// The action that the next key or button is to be bound to. Escape and touch cancel.
-#[derive(Resource, Default)]
-pub(crate) struct Rebinding(pub(crate) Option<Action>);
 
 impl Controls {
     pub(crate) fn is_held(&self, action: Action) -> bool {
@@ -94,7 +97,7 @@ impl Controls {
     pub(crate) fn prompt(&self, action: Action) -> String {
         self.keys
             .as_ref()
-            .map(|(bindings, scheme)| bindings.describe(action, self.device, *scheme))
+            .map(|(bindings, scheme, layout)| bindings.describe(action, self.device, *scheme, layout))
             .unwrap_or_default()
     }
 
@@ -119,24 +122,18 @@ impl Controls {
 fn read(
     (mut devices, mut repeat, time): (Devices, Local<menu::Repeat>, Res<Time<Real>>),
     (mut settings, mut rebinding, mut controls): (ResMut<Settings>, ResMut<Rebinding>, ResMut<Controls>),
+    layout: Res<KeyboardLayout>,
     buttons: Query<(&ActionButton, Ref<Interaction>)>,
     (menus, pointer): (Query<(), With<TakesInput>>, Res<Pointer>),
     mut spent: Local<Vec<Source>>,
 ) {
     let mut reading = devices.read();
     let device = device_used(&reading).unwrap_or(controls.device);
-    let keys = controls.keys.take().filter(|_| !settings.is_changed());
-    let keys = keys.unwrap_or_else(|| (settings.bindings.clone(), settings.scheme));
-    *controls = Controls { device, keys: Some(keys), ..default() };
+    *controls = Controls { device, keys: controls.keys.take(), ..default() };
 
-    if let Some(action) = rebinding.0 {
+    if rebinding.action.is_some() {
         if let Some(&source) = reading.pressed.first() {
-            rebinding.0 = None;
-            if !matches!(source, Source::Key(KeyCode::Escape) | Source::Touch) {
-                let scheme = settings.scheme;
-                settings.bindings.rebind(action, source, scheme);
-                controls.keys = Some((settings.bindings.clone(), scheme));
-            }
+            rebinding.finish(source, &mut settings, &layout);
         }
     } else if menus.is_empty() {
         spent.retain(|it| reading.held.contains(it) && !reading.pressed.contains(it));
@@ -159,6 +156,9 @@ fn read(
         // The click that closes a menu is still down when the game resumes, and must not fire.
         *spent = reading.held;
         spent.retain(|it| !matches!(it, Source::Key(_) | Source::Stick(_)));
+    }
+    if settings.is_changed() || layout.is_changed() {
+        controls.keys = Some((settings.bindings.clone(), settings.scheme, layout.clone()));
     }
 }
 

@@ -1,12 +1,20 @@
 //! Holding the mouse pointer in the window, and letting it go.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 
 use super::TakesInput;
+use super::motion::Motion;
+
+/// A grab fails while another program has the pointer, as a window manager does during Alt-Tab. Bevy logs each
+/// failure, so the wait before the next try doubles, from the first of these to the second.
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+const SLOWEST_RETRY: Duration = Duration::from_secs(5);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Pointer>().add_systems(Last, update);
+    app.init_resource::<Pointer>().add_systems(Last, (update, grab).chain());
 }
 
 /// While an entity has this and nothing takes input, the pointer is hidden and held in the window.
@@ -23,16 +31,16 @@ pub(super) enum Pointer {
     AwaitingClick,
 }
 
-/// Bevy falls back to confining the pointer where it cannot be locked, as on X11.
 fn update(
-    window: Single<(&Window, &mut CursorOptions)>,
-    (grabbers, menus): (Query<(), With<GrabsPointer>>, Query<(), With<TakesInput>>),
-    (mut pointer, mut mouse): (ResMut<Pointer>, ResMut<ButtonInput<MouseButton>>),
+    window: Single<&Window>,
+    grabbers: Query<(), With<GrabsPointer>>,
+    menus: Query<(), With<TakesInput>>,
+    mut pointer: ResMut<Pointer>,
+    mut mouse: ResMut<ButtonInput<MouseButton>>,
 ) {
-    let (window, mut cursor) = window.into_inner();
     let is_clicked = mouse.get_just_pressed().len() > 0;
-    // Bevy releases the keys when the focus goes, but not the mouse's buttons.
-    if !window.focused || *pointer == Pointer::AwaitingClick {
+    // The click that takes the pointer back must not go on to fire.
+    if *pointer == Pointer::AwaitingClick {
         mouse.release_all();
     }
     *pointer = match *pointer {
@@ -41,9 +49,39 @@ fn update(
         Pointer::AwaitingClick if !is_clicked => Pointer::AwaitingClick,
         _ => Pointer::Grabbed,
     };
-    let is_grabbed = *pointer == Pointer::Grabbed;
-    if cursor.visible == is_grabbed {
-        cursor.visible = !is_grabbed;
-        cursor.grab_mode = if is_grabbed { CursorGrabMode::Locked } else { CursorGrabMode::None };
+}
+
+/// The mode that was last asked for, and when to ask for it again.
+#[derive(Default)]
+struct Attempt {
+    mode: CursorGrabMode,
+    retry_at: Duration,
+    wait: Duration,
+}
+
+/// Bevy confines the pointer where it cannot be locked, as on X11. If that fails too, it puts the old mode back.
+fn grab(
+    pointer: Res<Pointer>,
+    motion: Res<Motion>,
+    mouse: Res<ButtonInput<MouseButton>>,
+    time: Res<Time<Real>>,
+    mut cursor: Single<&mut CursorOptions>,
+    mut attempt: Local<Attempt>,
+) {
+    let mode = match *pointer {
+        Pointer::Free | Pointer::AwaitingClick => CursorGrabMode::None,
+        // An absolute pointer aims by moving the cursor, which a lock would hold still.
+        Pointer::Grabbed if motion.is_absolute => CursorGrabMode::Confined,
+        Pointer::Grabbed => CursorGrabMode::Locked,
+    };
+    if mode != attempt.mode || mouse.get_just_pressed().len() > 0 {
+        *attempt = Attempt { mode, retry_at: Duration::ZERO, wait: FIRST_RETRY };
+    }
+    let is_visible = mode == CursorGrabMode::None;
+    if cursor.visible != is_visible || (cursor.grab_mode != mode && time.elapsed() >= attempt.retry_at) {
+        cursor.visible = is_visible;
+        cursor.grab_mode = mode;
+        attempt.retry_at = time.elapsed() + attempt.wait;
+        attempt.wait = SLOWEST_RETRY.min(attempt.wait * 2);
     }
 }

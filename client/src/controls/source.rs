@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::KeyboardLayout;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Device {
     /// With the mouse.
@@ -44,11 +46,11 @@ impl Source {
         }
     }
 
-    pub(super) fn name(self) -> String {
+    pub(super) fn name(self, layout: &KeyboardLayout) -> String {
         use GamepadButton as Pad;
         let name = match self {
             Self::Key(KeyCode::Escape) => "Esc",
-            Self::Key(key) => return key_name(key),
+            Self::Key(key) => return layout.marking(key).map_or_else(|| key_name(key), String::from),
             Self::Mouse(MouseButton::Other(number)) => return format!("Mouse {number}"),
             Self::Mouse(button) => return format!("{button:?} click"),
             Self::Wheel => "Wheel",
@@ -70,10 +72,11 @@ impl Source {
     }
 }
 
+/// The name of a key that is the same in every layout.
 fn key_name(key: KeyCode) -> String {
     let code = format!("{key:?}");
-    if let Some(face) = ["Key", "Digit", "Arrow"].iter().find_map(|kind| code.strip_prefix(kind)) {
-        return face.into();
+    if let Some(direction) = code.strip_prefix("Arrow") {
+        return direction.into();
     }
     let sided =
         ["Left", "Right"].iter().find_map(|side| Some(format!("{side} {}", code.strip_suffix(side)?)));
@@ -87,6 +90,9 @@ mod tests {
     #[test]
     fn keys_are_named_as_people_say_them() {
         let keys = [KeyCode::KeyW, KeyCode::Digit1, KeyCode::ArrowLeft, KeyCode::ShiftLeft, KeyCode::Space];
-        assert_eq!(keys.map(|key| Source::Key(key).name()), ["W", "1", "Left", "Left Shift", "Space"]);
+        assert_eq!(
+            keys.map(|key| Source::Key(key).name(&default())),
+            ["W", "1", "Left", "Left Shift", "Space"]
+        );
     }
 }

@@ -5,11 +5,11 @@ use bevy::input::gamepad::{
     RawGamepadEvent,
 };
 use bevy::input::keyboard::{Key, KeyboardFocusLost, KeyboardInput};
-use bevy::input::mouse::MouseButtonInput;
+use bevy::input::mouse::{MouseButtonInput, MouseMotion};
 use bevy::input::touch::TouchPhase;
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::time::TimeUpdateStrategy;
-use bevy::window::CursorOptions;
+use bevy::window::{CursorGrabMode, CursorMoved, CursorOptions, WindowEvent, WindowFocused};
 
 use super::*;
 
@@ -32,24 +32,44 @@ impl Rig {
         Self { app, pad }
     }
 
-    fn send(&mut self, message: impl Message) -> &mut Self {
+    fn send<M: Message>(&mut self, message: M) -> &mut Self {
         self.app.world_mut().write_message(message);
         self
     }
 
+    /// Bevy sends a window's event by itself, and also in one ordered stream with all the others.
+    fn send_from_window(&mut self, event: impl Message + Clone + Into<WindowEvent>) -> &mut Self {
+        self.send::<WindowEvent>(event.clone().into()).send(event)
+    }
+
+    fn key(&mut self, key_code: KeyCode, state: ButtonState) -> &mut Self {
+        let window = Entity::PLACEHOLDER;
+        let logical_key = Key::Space;
+        self.send_from_window(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window,
+        })
+    }
+
     fn tap(&mut self, key_code: KeyCode) -> &mut Self {
-        for state in [ButtonState::Pressed, ButtonState::Released] {
-            let window = Entity::PLACEHOLDER;
-            self.send(KeyboardInput {
-                key_code,
-                logical_key: Key::Space,
-                state,
-                text: None,
-                repeat: false,
-                window,
-            });
-        }
-        self
+        self.key(key_code, ButtonState::Pressed).key(key_code, ButtonState::Released)
+    }
+
+    fn focus(&mut self, focused: bool) -> &mut Self {
+        self.send(WindowEvent::from(WindowFocused { window: Entity::PLACEHOLDER, focused }))
+    }
+
+    /// Moves the cursor in a frame in which the device gives one raw report. Returns the turn, in counts.
+    fn point(&mut self, window: Entity, report: Vec2, position: Vec2) -> Vec2 {
+        let mut shown = self.app.world_mut().get_mut::<Window>(window).unwrap();
+        let delta = shown.cursor_position().map(|old| position - old);
+        shown.set_cursor_position(Some(position));
+        self.send(MouseMotion { delta: report }).send(CursorMoved { window, position, delta });
+        (-self.frame().look() / RADIANS_PER_COUNT).round()
     }
 
     fn button(&mut self, button: GamepadButton, value: f32) -> &mut Self {
@@ -121,7 +141,7 @@ fn a_menu_takes_everything_and_a_held_direction_repeats() {
 #[test]
 fn the_key_that_is_bound_does_nothing_else_and_works_from_then_on() {
     let mut rig = Rig::new();
-    rig.app.insert_resource(Rebinding(Some(Action::Hint)));
+    rig.app.insert_resource(Rebinding::of(Action::Hint));
     assert_eq!(rig.tap(KeyCode::KeyJ).frame().presses(), []);
     let controls = rig.tap(KeyCode::KeyH).tap(KeyCode::KeyJ).frame();
     assert_eq!((controls.presses(), controls.prompt(Action::Hint).as_str()), (&[Action::Hint][..], "J"));
@@ -135,10 +155,10 @@ fn losing_the_focus_frees_the_pointer_and_all_that_is_held_until_a_click_that_fi
     let is_grabbed = |rig: &Rig| !rig.app.world().get::<CursorOptions>(window).unwrap().visible;
     let focus = |rig: &mut Rig, is| rig.app.world_mut().get_mut::<Window>(window).unwrap().focused = is;
     rig.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::KeyW);
-    assert!(rig.send(click).frame().is_held(Action::Fire) && is_grabbed(&rig));
+    assert!(rig.send_from_window(click).frame().is_held(Action::Fire) && is_grabbed(&rig));
 
     focus(&mut rig, false);
-    rig.send(KeyboardFocusLost).frame();
+    rig.focus(false).send(KeyboardFocusLost).frame();
     focus(&mut rig, true);
     assert!(rig.frame().held.is_empty() && !is_grabbed(&rig));
     assert!(rig.send(click).frame().presses().is_empty() && is_grabbed(&rig));
@@ -147,6 +167,83 @@ fn losing_the_focus_frees_the_pointer_and_all_that_is_held_until_a_click_that_fi
     rig.app.world_mut().spawn(TakesInput);
     rig.frame();
     assert!(!is_grabbed(&rig));
+}
+
+#[test]
+fn what_is_pressed_as_the_focus_flickers_away_is_released_and_what_is_pressed_after_is_held() {
+    let mut rig = Rig::new();
+    let (button, state) = (MouseButton::Left, ButtonState::Pressed);
+    rig.key(KeyCode::KeyD, state).key(KeyCode::KeyW, state);
+    rig.send_from_window(MouseButtonInput { button, state, window: Entity::PLACEHOLDER });
+    rig.focus(false).focus(true).key(KeyCode::KeyW, state);
+    assert_eq!(rig.frame().held, [Action::Forward]);
+    assert_eq!(rig.focus(false).focus(true).focus(false).frame().held, []);
+}
+
+#[test]
+fn a_grab_that_fails_is_tried_again_less_and_less_often() {
+    let mut rig = Rig::new();
+    let window = rig.app.world_mut().spawn((Window::default(), GrabsPointer)).id();
+    let mut tries = Vec::new();
+    for frame in 0..20 {
+        rig.frame();
+        let mut cursor = rig.app.world_mut().get_mut::<CursorOptions>(window).unwrap();
+        if std::mem::take(&mut cursor.grab_mode) == CursorGrabMode::Locked {
+            tries.push(frame);
+        }
+    }
+    assert_eq!(tries, [0, 1, 3, 7, 15]);
+}
+
+#[test]
+fn an_absolute_pointer_turns_the_view_by_how_far_it_moves_and_a_mouse_by_its_counts() {
+    // A remote desktop reports pixels, and a tablet its own finer units.
+    for units_per_pixel in [1.0, 25.0] {
+        let mut rig = Rig::new();
+        let mut window = Window::default();
+        window.set_cursor_position(Some(vec2(600.0, 400.0)));
+        let window = rig.app.world_mut().spawn((window, GrabsPointer)).id();
+        let mut touch = |x, y| rig.point(window, vec2(x, y) * units_per_pixel, vec2(x, y));
+        assert_eq!(touch(610.0, 400.0), vec2(10.0, 0.0));
+        assert_eq!(touch(800.0, 500.0), vec2(190.0, 100.0));
+        assert_eq!(touch(1279.0, 500.0), vec2(579.0, 0.0));
+        assert_eq!(rig.frame().look().x, -100.0 * RADIANS_PER_COUNT, "it keeps turning at the edge");
+
+        assert_eq!(rig.point(window, vec2(-3.0, 0.0), vec2(1276.0, 500.0)), vec2(-3.0, 0.0));
+        assert_eq!(rig.point(window, vec2(400.0, 2.0), vec2(1279.0, 502.0)), vec2(400.0, 2.0));
+    }
+}
+
+#[test]
+fn a_trigger_fires_early_in_its_travel_and_does_not_chatter() {
+    let mut rig = Rig::new();
+    let pull = |share| rig.button(GamepadButton::RightTrigger2, share).frame().is_held(Action::Fire);
+    assert_eq!([0.1, 0.3, 0.2, 0.1].map(pull), [false, true, true, false]);
+}
+
+#[test]
+fn prompts_follow_the_layout_and_bindings_do_not() {
+    let mut rig = Rig::new();
+    rig.app.world_mut().resource_mut::<KeyboardLayout>().learn(KeyCode::KeyW, 'z');
+    let controls = rig.tap(KeyCode::KeyZ).frame();
+    assert_eq!([Action::Forward, Action::Undo].map(|action| controls.prompt(action)), ["Z", "W"]);
+    assert_eq!(controls.presses(), [Action::Undo]);
+}
+
+#[test]
+fn binding_a_key_that_is_in_use_says_what_became_of_its_action() {
+    let mut rig = Rig::new();
+    let mut bind = |action, key| {
+        rig.app.insert_resource(Rebinding::of(action));
+        rig.tap(key).frame();
+        rig.app.world().resource::<Rebinding>().side_effects.clone()
+    };
+    assert_eq!(bind(Action::Reload, KeyCode::Space), "Space was in use for “Jump”, which is now on R.");
+    assert_eq!(bind(Action::Reload, KeyCode::KeyJ), "");
+    assert_eq!(bind(Action::Restart, KeyCode::KeyW), "W was in use for “Forward”, which is now on Up.");
+    assert_eq!(bind(Action::Jump, KeyCode::F3), "F3 was in use for “Debug overlay”, which is now on R.");
+    assert_eq!(bind(Action::Restart, KeyCode::Tab), "Tab was in use for “Scoreboard”, which is now on W.");
+    assert_eq!(bind(Action::Climb, KeyCode::KeyW), "W was in use for “Scoreboard”, which now has no key.");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::controls::{Action, Controls, Device, Rebinding};
+use crate::controls::{Action, Controls, Device, KeyboardLayout, Rebinding};
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
@@ -15,35 +15,45 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn show(
-    (mut page, controls): (Local<usize>, Res<Controls>),
-    (mut settings, mut rebinding): (ResMut<Settings>, ResMut<Rebinding>),
-    (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>),
+    controls: Res<Controls>,
+    layout: Res<KeyboardLayout>,
+    mut page: Local<usize>,
+    mut settings: ResMut<Settings>,
+    mut rebinding: ResMut<Rebinding>,
+    mut menu: ResMut<Menu>,
+    mut trail: ResMut<Trail>,
 ) {
     let device = if controls.device == Device::Gamepad { Device::Gamepad } else { Device::Keyboard };
     menu.begin(Frame::Wide, if device == Device::Gamepad { "Buttons" } else { "Keys" });
-    menu.note("Choose an action, then press what it should be.");
+    if rebinding.side_effects.is_empty() {
+        menu.note("Choose an action, then press what it should be.");
+    } else {
+        menu.warn(&rebinding.side_effects);
+    }
     for pair in menu.paged(&Action::ALL, ACTIONS_PER_PAGE, &mut page).chunks(2) {
         menu.side_by_side(pair.len());
         for &action in pair {
-            let is_waiting = rebinding.0 == Some(action);
+            let is_waiting = rebinding.action == Some(action);
             let bound = if is_waiting {
                 "Press it now…".into()
             } else {
-                settings.bindings.describe(action, device, settings.scheme)
+                settings.bindings.describe(action, device, settings.scheme, &layout)
             };
             if menu.entry(action.label(), &bound) {
-                rebinding.0 = Some(action);
+                *rebinding = Rebinding::of(action);
             }
         }
     }
     menu.side_by_side(2);
     if menu.button("Reset all") {
         settings.bindings = default();
+        rebinding.side_effects.clear();
     }
     if menu.way_back("Back") {
+        rebinding.side_effects.clear();
         trail.back();
     }
-    if let Some(action) = rebinding.0 {
+    if let Some(action) = rebinding.action {
         menu.note(format!("Press a key or a button for “{}”. Escape leaves it as it is.", action.label()));
         menu.turn_deaf();
     }

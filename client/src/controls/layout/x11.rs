@@ -1,0 +1,116 @@
+//! Asks the X server for the whole layout, which winit does not expose, and again whenever it changes.
+//! Under Wayland the answer comes from XWayland, which the compositor gives the same layout.
+
+use bevy::prelude::*;
+use bevy::winit::converters::convert_physical_key_code;
+use winit::keyboard::PhysicalKey;
+use winit::platform::scancode::PhysicalKeyExtScancode;
+use x11rb::connection::Connection;
+use x11rb::protocol::xkb::{
+    self, ConnectionExt, EventType, KeySymMap, MapPart, SelectEventsAux, SelectEventsAuxStateNotify,
+    StatePart,
+};
+use x11rb::rust_connection::RustConnection;
+use xkeysym::Keysym;
+
+use super::{KeyboardLayout, Keycap, learn_from_keys};
+
+/// X11's key codes are Linux's scan codes plus this.
+const KEYCODE_OFFSET: u32 = 8;
+
+pub(super) fn plugin(app: &mut App) {
+    match XServer::connect().and_then(|server| Ok((server.layout()?, server))) {
+        Ok((layout, server)) => {
+            app.insert_resource(layout).insert_resource(server);
+            app.add_systems(PreUpdate, follow_changes.after(learn_from_keys).before(crate::controls::read));
+        }
+        Err(cause) => debug!("X11 gave no keyboard layout: {cause}"),
+    }
+}
+
+#[derive(Resource)]
+struct XServer(RustConnection);
+
+impl XServer {
+    /// The connection gets an event for each new layout, and for each switch between those that are loaded.
+    fn connect() -> anyhow::Result<Self> {
+        let (connection, _screen) = RustConnection::connect(None)?;
+        anyhow::ensure!(connection.xkb_use_extension(1, 0)?.reply()?.supported, "the server has no XKB");
+        let group = StatePart::GROUP_STATE;
+        let details = SelectEventsAux::new()
+            .state_notify(SelectEventsAuxStateNotify { affect_state: group, state_details: group });
+        let events = EventType::NEW_KEYBOARD_NOTIFY | EventType::MAP_NOTIFY;
+        let parts = MapPart::KEY_SYMS;
+        connection.xkb_select_events(keyboard(), default(), events, parts, parts, &details)?.check()?;
+        Ok(Self(connection))
+    }
+
+    fn layout(&self) -> anyhow::Result<KeyboardLayout> {
+        let group = u8::from(self.0.xkb_get_state(keyboard())?.reply()?.group);
+        let request = xkb::GetMapRequest { device_spec: keyboard(), full: MapPart::KEY_SYMS, ..default() };
+        let reply =
+            x11rb::connection::RequestConnection::send_trait_request_with_reply(&self.0, request)?.reply()?;
+        let mut layout = KeyboardLayout::default();
+        for (code, symbols) in (u32::from(reply.first_key_sym)..).zip(reply.map.syms_rtrn.unwrap_or_default())
+        {
+            let key =
+                convert_physical_key_code(PhysicalKey::from_scancode(code.saturating_sub(KEYCODE_OFFSET)));
+            if let Some((known, keycap)) = layout.0.get_mut(&key).zip(keycap(&symbols, group)) {
+                *known = keycap;
+            }
+        }
+        Ok(layout)
+    }
+}
+
+fn keyboard() -> xkb::DeviceSpec {
+    xkb::ID::USE_CORE_KBD.into()
+}
+
+fn follow_changes(server: Res<XServer>, mut layout: ResMut<KeyboardLayout>) {
+    let changes = std::iter::from_fn(|| server.0.poll_for_event().ok().flatten()).count();
+    if changes > 0
+        && let Ok(new) = server.layout()
+    {
+        layout.set_if_neq(new);
+    }
+}
+
+/// A key has a row of symbols for each loaded layout, which XKB calls a group, or fewer if they repeat.
+fn keycap(symbols: &KeySymMap, group: u8) -> Option<Keycap> {
+    let group = group.checked_rem(symbols.group_info & 0x0F)?;
+    let row = symbols.syms.chunks(symbols.width.max(1).into()).nth(group.into())?;
+    let plain = character(*row.first()?)?;
+    Some(Keycap::new(plain, row.get(1).copied().and_then(character).unwrap_or(plain)))
+}
+
+fn character(symbol: u32) -> Option<char> {
+    match Keysym::new(symbol) {
+        Keysym::dead_acute => Some('´'),
+        Keysym::dead_caron => Some('ˇ'),
+        Keysym::dead_cedilla => Some('¸'),
+        Keysym::dead_circumflex => Some('^'),
+        Keysym::dead_diaeresis => Some('¨'),
+        Keysym::dead_grave => Some('`'),
+        Keysym::dead_tilde => Some('~'),
+        symbol => symbol.key_char().filter(|it| !it.is_control()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_marked_as_in_the_active_layout() {
+        let marking = |symbols: &[Keysym], group| {
+            let syms = symbols.iter().map(|symbol| symbol.raw()).collect();
+            let key = KeySymMap { group_info: symbols.len() as u8 / 2, width: 2, syms, ..default() };
+            keycap(&key, group).map(|keycap| keycap.marking)
+        };
+        let us_then_french = [Keysym::w, Keysym::W, Keysym::z, Keysym::Z];
+        assert_eq!([0, 1, 2].map(|group| marking(&us_then_french, group)), ['W', 'Z', 'W'].map(Some));
+        assert_eq!(marking(&[Keysym::dead_circumflex, Keysym::dead_diaeresis], 1), Some('^'));
+        assert_eq!(marking(&[], 0), None);
+    }
+}
