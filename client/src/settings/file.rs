@@ -1,117 +1,164 @@
-//! Keeps a resource in a TOML file, and never destroys a file that it does not understand.
+//! Stores a resource in a TOML file that the player, and other copies of the game, may change at any time.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use sortie_storage::{LockedFile, read_text};
 
-const VERSION: u32 = 1;
+use super::document::Document;
+
+const MAX_FILE_BYTES: usize = 1 << 20;
+/// One message lists this many bad values, so that it fits the smallest window.
+const MAX_LISTED_FAULTS: usize = 5;
 
 /// What a file holds. Every key must be optional.
-pub(super) trait Kept: Serialize + DeserializeOwned + Default {
+pub(super) trait Stored: Serialize + DeserializeOwned + Default + Clone + PartialEq {
     const FILE: &str;
 
     /// Brings every value into its range.
-    fn mend(&mut self);
+    fn sanitise(&mut self);
+
+    /// Makes the changes that lead from `before` to `after`, and keeps all else as it is.
+    fn merge(&mut self, before: &Self, after: &Self);
+
+    /// What the value of a key must be, to follow "must be". `entry` is the key within that key's table.
+    fn expected(key: &str, entry: Option<&str>) -> Option<String>;
 }
 
-/// One file. Each of its troubles is a sentence for the player.
-pub(super) struct Keeper {
+/// One file. Each of its troubles is a sentence for the player, who is told it once.
+pub(super) struct Store<T> {
     path: PathBuf,
-    /// Once it has been found not to be ours to write, and the player has been told.
-    is_off_limits: bool,
+    /// This program's value when it last loaded or saved. A save writes only what differs from it.
+    synced: T,
+    /// The bad values that the player has been told of.
+    known_faults: Vec<String>,
+    /// Whether the player has been told that the file is out of reach, and no save has worked since.
+    is_failing: bool,
 }
 
-#[derive(Deserialize)]
-struct Header {
-    version: Option<u32>,
-}
-
-enum Fault {
+/// Why a file cannot be used at all.
+pub(super) enum Unusable {
     Damaged(String),
     Newer,
-    Unreadable(io::Error),
+    Io(io::Error),
 }
 
-impl Keeper {
-    pub(super) fn new<T: Kept>(folder: &Path) -> Self {
-        Self { path: folder.join(T::FILE), is_off_limits: false }
+impl From<io::Error> for Unusable {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause)
+    }
+}
+
+impl<T: Stored> Store<T> {
+    pub(super) fn new(folder: &Path) -> Self {
+        Self { path: folder.join(T::FILE), synced: T::default(), known_faults: Vec::new(), is_failing: false }
     }
 
     /// The defaults stand in for a file that is missing or cannot be used.
-    pub(super) fn load<T: Kept>(&mut self, troubles: &mut Vec<String>) -> T {
-        let (mut value, unknown_keys) = self.read::<T>(troubles).unwrap_or_default();
-        if !unknown_keys.is_empty() {
-            let (path, keys) = (self.path.display(), unknown_keys.join(", "));
-            troubles.push(format!("{path} has keys that mean nothing to the game, and are ignored: {keys}."));
+    pub(super) fn load(&mut self, troubles: &mut Vec<String>) -> T {
+        let document = match self.read() {
+            Err(Unusable::Damaged(_)) => self.lock_and_read(troubles).map(|(_lock, document)| document),
+            other => other,
+        };
+        self.synced = match document {
+            Ok(Some(document)) => self.decode(&document, troubles),
+            Ok(None) => T::default(),
+            Err(cause) => {
+                self.report_failure("read", cause, troubles);
+                T::default()
+            }
+        };
+        self.synced.clone()
+    }
+
+    pub(super) fn has_unsaved_changes(&self, value: &T) -> bool {
+        *value != self.synced
+    }
+
+    /// Merges this program's changes into the file. Returns false if it cannot, and they stay unsaved.
+    pub(super) fn save(&mut self, value: &T, troubles: &mut Vec<String>) -> bool {
+        if let Err(cause) = self.try_save(value, troubles) {
+            self.report_failure("saved", cause, troubles);
+            return false;
         }
-        value.mend();
+        self.synced = value.clone();
+        self.is_failing = false;
+        true
+    }
+
+    fn try_save(&mut self, value: &T, troubles: &mut Vec<String>) -> Result<(), Unusable> {
+        let (lock, document) = self.lock_and_read(troubles)?;
+        let on_disk = match &document {
+            Some(document) => self.decode(document, troubles),
+            None => self.synced.clone(),
+        };
+        let mut merged = on_disk.clone();
+        merged.merge(&self.synced, value);
+        let text = document.unwrap_or_default().rewrite(&on_disk, &merged).map_err(io::Error::other)?;
+        Ok(lock.replace(&text)?)
+    }
+
+    fn read(&self) -> Result<Option<Document>, Unusable> {
+        match read_text(&self.path, MAX_FILE_BYTES) {
+            Ok(text) => Document::parse(&text).map(Some),
+            Err(cause) => match cause.kind() {
+                ErrorKind::NotFound => Ok(None),
+                ErrorKind::InvalidData | ErrorKind::FileTooLarge => Err(Unusable::Damaged(cause.to_string())),
+                _ => Err(cause.into()),
+            },
+        }
+    }
+
+    /// A damaged file is moved out of the way, and then counts as missing.
+    fn lock_and_read(&self, troubles: &mut Vec<String>) -> Result<(LockedFile, Option<Document>), Unusable> {
+        let lock = LockedFile::lock(&self.path)?;
+        let document = match self.read() {
+            Err(Unusable::Damaged(cause)) => {
+                let Ok(copy) = set_aside(&self.path) else { return Err(Unusable::Damaged(cause)) };
+                let path = self.path.display();
+                let copy = copy.file_name().unwrap_or_default().display();
+                troubles.push(format!("{path} is damaged ({cause}), so it was set aside as {copy}."));
+                None
+            }
+            other => other?,
+        };
+        Ok((lock, document))
+    }
+
+    fn decode(&mut self, document: &Document, troubles: &mut Vec<String>) -> T {
+        let (value, faults) = document.decode();
+        let new: Vec<&String> = faults.iter().filter(|fault| !self.known_faults.contains(fault)).collect();
+        if !new.is_empty() {
+            let mut message = format!("Some of {} is ignored. The rest is used.", self.path.display());
+            for fault in new.iter().take(MAX_LISTED_FAULTS) {
+                message += &format!("\n• {fault}.");
+            }
+            if new.len() > MAX_LISTED_FAULTS {
+                message += &format!("\n• And {} more.", new.len() - MAX_LISTED_FAULTS);
+            }
+            troubles.push(message);
+        }
+        self.known_faults = faults;
         value
     }
 
-    pub(super) fn save<T: Kept>(&mut self, value: &T, troubles: &mut Vec<String>) {
-        if !self.is_off_limits {
-            // An editor or a newer game may have been at it since it was loaded.
-            self.read::<T>(troubles);
+    fn report_failure(&mut self, verb: &str, cause: Unusable, troubles: &mut Vec<String>) {
+        if std::mem::replace(&mut self.is_failing, true) {
+            return;
         }
-        if !self.is_off_limits
-            && let Err(cause) = write(&self.path, value)
-        {
-            troubles.push(format!(
-                "Cannot save {}: {cause}. Changes last only until you quit.",
-                self.path.display()
-            ));
-            self.is_off_limits = true;
-        }
-    }
-
-    fn read<T: Kept>(&mut self, troubles: &mut Vec<String>) -> Option<(T, Vec<String>)> {
-        let fault = match fs::read_to_string(&self.path) {
-            Ok(text) => match parse(&text) {
-                Ok(contents) => return Some(contents),
-                Err(fault) => fault,
-            },
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return None,
-            Err(cause) if cause.kind() == ErrorKind::InvalidData => {
-                Fault::Damaged("it is not UTF-8 text".into())
-            }
-            Err(cause) => Fault::Unreadable(cause),
-        };
         let path = self.path.display();
-        let why_not = match fault {
-            Fault::Damaged(cause) => match set_aside(&self.path) {
-                Ok(copy) => {
-                    let copy = copy.file_name().unwrap_or_default().display();
-                    troubles.push(format!("{path} is damaged ({cause}), so it was set aside as {copy}."));
-                    return None;
-                }
-                Err(error) => format!("is damaged ({cause}) and cannot be moved ({error})"),
-            },
-            Fault::Newer => "is from a newer version of the game".into(),
-            Fault::Unreadable(cause) => format!("cannot be read ({cause})"),
-        };
-        troubles.push(format!("{path} {why_not}, so it is left as it is. Changes last only until you quit."));
-        self.is_off_limits = true;
-        None
+        let left = "so it is left as it is. Changes last only until you quit.";
+        troubles.push(match cause {
+            Unusable::Newer => format!("{path} is from a newer version of the game, {left}"),
+            Unusable::Damaged(cause) => format!("{path} is damaged ({cause}) and cannot be moved, {left}"),
+            Unusable::Io(cause) => {
+                format!("{path} cannot be {verb}: {cause}. The game keeps trying to save your changes.")
+            }
+        });
     }
-}
-
-/// The value, and the keys that it has no use for.
-fn parse<T: Kept>(text: &str) -> Result<(T, Vec<String>), Fault> {
-    let damaged = |error: toml::de::Error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        Fault::Damaged(format!("line {}: {}", before.matches('\n').count() + 1, error.message().trim()))
-    };
-    if toml::from_str::<Header>(text).map_err(damaged)?.version > Some(VERSION) {
-        return Err(Fault::Newer);
-    }
-    let (value, found): (T, toml::Table) =
-        (toml::from_str(text).map_err(damaged)?, text.parse().map_err(damaged)?);
-    let used = toml::Table::try_from(&value).unwrap_or_default();
-    let is_unknown = |key: &&String| *key != "version" && !used.contains_key(*key);
-    Ok((value, found.keys().filter(is_unknown).map(|key| format!("{key:?}")).collect()))
 }
 
 fn set_aside(path: &Path) -> io::Result<PathBuf> {
@@ -125,16 +172,4 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
             Err(cause) => return Err(cause),
         }
     }
-}
-
-/// A crash leaves the old file or the new, never a part of one. A link is followed, not replaced.
-fn write(path: &Path, value: &impl Serialize) -> anyhow::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    write!(file, "version = {VERSION}\n{}", toml::to_string(value)?)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

@@ -1,7 +1,9 @@
 //! The player's choices and progress, and keeping them in the data folder.
 
+mod document;
 mod file;
 mod progress;
+mod syntax;
 #[cfg(test)]
 mod tests;
 
@@ -15,31 +17,35 @@ use bevy::window::ExitSystems;
 use serde::{Deserialize, Deserializer, Serialize};
 use sortie_core::clean_text;
 use sortie_protocol::MAX_NAME_CHARS;
+use toml::Value;
 
-use self::file::{Keeper, Kept};
+use self::file::{Store, Stored};
 pub(crate) use self::progress::{Progress, has_difficulty};
+use crate::controls::{Action, Bindings};
 use crate::theme::PLAYER_COLOURS;
 
 /// A slider changes its value in every frame that it is dragged.
 const SAVE_AT_MOST_EVERY: Duration = Duration::from_secs(1);
+/// A save that failed, as on a full disk, is tried again this much later, and on quitting.
+const RETRY_AFTER: Duration = Duration::from_secs(15);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<FileTroubles>().add_plugins((keep::<Settings>, keep::<Progress>));
+    app.init_resource::<FileTroubles>().add_plugins((persist::<Settings>, persist::<Progress>));
 }
 
 /// Loads a resource now, and saves it whenever it has changed.
-fn keep<T: Kept + Resource + Clone + PartialEq>(app: &mut App) {
-    let mut keeper = Keeper::new::<T>(&app.world().resource::<DataDir>().0);
-    let mut saved: T = app.world_mut().resource_mut::<FileTroubles>().gather(|found| keeper.load(found));
+fn persist<T: Stored + Resource>(app: &mut App) {
+    let mut store = Store::<T>::new(&app.world().resource::<DataDir>().0);
+    let loaded = app.world_mut().resource_mut::<FileTroubles>().gather(|found| store.load(found));
+    app.insert_resource(loaded);
     let mut due = Duration::ZERO;
-    app.insert_resource(saved.clone());
     let save = move |value: Res<T>,
                      time: Res<Time<Real>>,
                      exit: MessageReader<AppExit>,
                      mut troubles: ResMut<FileTroubles>| {
-        if *value != saved && (time.elapsed() >= due || !exit.is_empty()) {
-            troubles.gather(|found| keeper.save(&*value, found));
-            (saved, due) = (value.clone(), time.elapsed() + SAVE_AT_MOST_EVERY);
+        if store.has_unsaved_changes(&value) && (time.elapsed() >= due || !exit.is_empty()) {
+            let is_saved = troubles.gather(|found| store.save(&value, found));
+            due = time.elapsed() + if is_saved { SAVE_AT_MOST_EVERY } else { RETRY_AFTER };
         }
     };
     app.add_systems(Last, save.after(ExitSystems));
@@ -92,7 +98,7 @@ pub(crate) struct Settings {
     pub(crate) interface_scale: f32,
     pub(crate) reduce_shake: bool,
     pub(crate) reduce_flashes: bool,
-    pub(crate) bindings: crate::controls::Bindings,
+    pub(crate) bindings: Bindings,
 }
 
 impl Default for Settings {
@@ -125,10 +131,10 @@ impl Settings {
     pub(crate) const INTERFACE_SCALE: RangeInclusive<f32> = 0.7..=1.5;
 }
 
-impl Kept for Settings {
+impl Stored for Settings {
     const FILE: &str = "settings.toml";
 
-    fn mend(&mut self) {
+    fn sanitise(&mut self) {
         let usual = Self::default();
         self.name = clean_text(&self.name, MAX_NAME_CHARS);
         for (value, range, usual) in [
@@ -141,6 +147,45 @@ impl Kept for Settings {
         ] {
             *value = if value.is_nan() { usual } else { value.clamp(*range.start(), *range.end()) };
         }
+    }
+
+    fn merge(&mut self, before: &Self, after: &Self) {
+        // The pattern has no `..`, so a new setting does not compile until it is listed here.
+        macro_rules! take_changed {
+            ($($field:ident),*) => {
+                let Self { $($field,)* bindings: _ } = after;
+                $(if *$field != before.$field {
+                    self.$field.clone_from($field);
+                })*
+            };
+        }
+        take_changed! {
+            name, colour, sensitivity, invert_look, field_of_view_deg, scheme, camera_cure, master_volume,
+            effects_volume, music_volume, quality, fullscreen, interface_scale, reduce_shake, reduce_flashes
+        }
+        self.bindings.merge(&before.bindings, &after.bindings, self.scheme);
+    }
+
+    fn expected(key: &str, entry: Option<&str>) -> Option<String> {
+        let number =
+            |range: RangeInclusive<f32>| format!("a number from {} to {}", range.start(), range.end());
+        Some(match (key, entry) {
+            ("name", _) => "text in quotes".into(),
+            ("colour", _) => format!("a whole number from 0 to {}", PLAYER_COLOURS.len() - 1),
+            ("sensitivity", _) => number(Self::SENSITIVITY),
+            ("field_of_view_deg", _) => number(Self::FIELD_OF_VIEW_DEG),
+            ("master_volume" | "effects_volume" | "music_volume", _) => number(Self::VOLUME),
+            ("interface_scale", _) => number(Self::INTERFACE_SCALE),
+            ("invert_look" | "fullscreen" | "reduce_shake" | "reduce_flashes", _) => "true or false".into(),
+            ("scheme", _) => r#""modern" or "classic""#.into(),
+            ("camera_cure", _) => r#""fade" or "rise""#.into(),
+            ("quality", _) => r#""low", "medium" or "high""#.into(),
+            ("bindings", None) => "a table of actions".into(),
+            ("bindings", Some(action)) if Value::from(action).try_into::<Action>().is_ok() => {
+                r#"a list such as [{ key = "KeyJ" }, { pad = "South" }]"#.into()
+            }
+            _ => return None,
+        })
     }
 }
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use sortie_netclient::Address;
 use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
 
-use super::file::Kept;
+use super::file::Stored;
 
 const MAX_RECENT_SERVERS: usize = 5;
 
@@ -16,6 +17,7 @@ const MAX_RECENT_SERVERS: usize = 5;
 #[serde(default)]
 pub(crate) struct Progress {
     /// The latest first.
+    #[serde(deserialize_with = "addresses")]
     recent_servers: Vec<String>,
     /// By mode, and by difficulty where it has one.
     best_scores: BTreeMap<String, i64>,
@@ -23,12 +25,57 @@ pub(crate) struct Progress {
     fewest_turns: BTreeMap<String, u32>,
 }
 
-impl Kept for Progress {
+impl Stored for Progress {
     const FILE: &str = "progress.toml";
 
-    fn mend(&mut self) {
-        let addresses = self.recent_servers.iter().filter_map(|text| text.parse::<Address>().ok());
-        self.recent_servers = addresses.take(MAX_RECENT_SERVERS).map(|address| address.to_string()).collect();
+    fn sanitise(&mut self) {
+        self.recent_servers.truncate(MAX_RECENT_SERVERS);
+    }
+
+    fn merge(&mut self, before: &Self, after: &Self) {
+        for address in joined_since(&before.recent_servers, &after.recent_servers).iter().rev() {
+            self.put_server_first(address.clone());
+        }
+        merge_records(&mut self.best_scores, &before.best_scores, &after.best_scores, i64::max);
+        merge_records(&mut self.fewest_turns, &before.fewest_turns, &after.fewest_turns, u32::min);
+    }
+
+    fn expected(key: &str, entry: Option<&str>) -> Option<String> {
+        let expected = match (key, entry) {
+            ("recent_servers", _) => r#"a list of addresses such as "play.example:7777""#,
+            ("best_scores" | "fewest_turns", None) => "a table of results",
+            ("best_scores", Some(_)) => "a whole number",
+            ("fewest_turns", Some(_)) => "a whole number of turns",
+            _ => return None,
+        };
+        Some(expected.into())
+    }
+}
+
+fn addresses<'de, D: Deserializer<'de>>(file: D) -> Result<Vec<String>, D::Error> {
+    let tidy = |text: String| text.parse::<Address>().map(|it| it.to_string()).map_err(D::Error::custom);
+    Vec::deserialize(file)?.into_iter().map(tidy).collect()
+}
+
+/// The servers that were put at the front of the list `before` to make the list `after`.
+fn joined_since<'a>(before: &[String], after: &'a [String]) -> &'a [String] {
+    let is_explained = |count: &usize| {
+        let (joined, older) = after.split_at(*count);
+        before.iter().filter(|it| !joined.contains(it)).take(older.len()).eq(older)
+    };
+    &after[..(0..after.len()).find(is_explained).unwrap_or(after.len())]
+}
+
+/// Each record that was set since `before` replaces the stored one, if it is the better of the two.
+fn merge_records<T: Copy + PartialEq>(
+    stored: &mut BTreeMap<String, T>,
+    before: &BTreeMap<String, T>,
+    after: &BTreeMap<String, T>,
+    better: fn(T, T) -> T,
+) {
+    for (name, &record) in after.iter().filter(|&(name, record)| before.get(name) != Some(record)) {
+        let best = stored.entry(name.clone()).or_insert(record);
+        *best = better(*best, record);
     }
 }
 
@@ -60,7 +107,10 @@ impl Progress {
     }
 
     pub(crate) fn record_server(&mut self, address: &Address) {
-        let address = address.to_string();
+        self.put_server_first(address.to_string());
+    }
+
+    fn put_server_first(&mut self, address: String) {
         self.recent_servers.retain(|it| *it != address);
         self.recent_servers.insert(0, address);
         self.recent_servers.truncate(MAX_RECENT_SERVERS);

@@ -1,4 +1,5 @@
 use std::fs;
+use std::rc::Rc;
 
 use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
@@ -6,31 +7,45 @@ use tempfile::TempDir;
 
 use super::*;
 
-/// A data folder, and what the player has been told about it.
-struct Home {
-    folder: TempDir,
-    keeper: Keeper,
+/// One running game's hold on a file, and what its player has been told about it.
+struct Game<T> {
+    folder: Rc<TempDir>,
+    store: Store<T>,
     troubles: Vec<String>,
 }
 
-impl Home {
+type Home = Game<Settings>;
+
+impl<T: Stored> Game<T> {
     fn with(contents: impl AsRef<[u8]>) -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join(Settings::FILE), contents).unwrap();
-        Self { keeper: Keeper::new::<Settings>(folder.path()), folder, troubles: Vec::new() }
+        let folder = Rc::new(TempDir::new().unwrap());
+        fs::write(folder.path().join(T::FILE), contents).unwrap();
+        Self { store: Store::new(folder.path()), folder, troubles: Vec::new() }
     }
 
-    fn load(&mut self) -> Settings {
-        self.keeper.load(&mut self.troubles)
+    fn second_window(&self) -> Self {
+        Self { store: Store::new(self.folder.path()), folder: self.folder.clone(), troubles: Vec::new() }
     }
 
-    fn save(&mut self, settings: &Settings) {
-        self.keeper.save(settings, &mut self.troubles);
+    fn load(&mut self) -> T {
+        self.store.load(&mut self.troubles)
+    }
+
+    fn save(&mut self, value: &T) {
+        self.store.save(value, &mut self.troubles);
     }
 
     fn bytes_of(&self, name: &str) -> Vec<u8> {
         fs::read(self.folder.path().join(name)).unwrap()
     }
+
+    fn text(&self) -> String {
+        String::from_utf8(self.bytes_of(T::FILE)).unwrap()
+    }
+}
+
+fn bindings(text: &str) -> Bindings {
+    toml::from_str(text).unwrap()
 }
 
 fn olga() -> Settings {
@@ -38,23 +53,27 @@ fn olga() -> Settings {
 }
 
 #[test]
-fn what_is_saved_comes_back_and_leaves_no_other_file() {
+fn what_is_saved_comes_back_and_leaves_only_its_lock_beside_it() {
     let (mut home, settings) = (Home::with(""), Settings { colour: Some(3), music_volume: 0.35, ..olga() });
     home.save(&settings);
     assert_eq!((home.load(), &home.troubles), (settings, &vec![]));
     assert!(home.bytes_of(Settings::FILE).starts_with(b"version = 1\n"));
-    assert_eq!(fs::read_dir(home.folder.path()).unwrap().count(), 1);
+    let mut names: Vec<_> =
+        home.folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, [".settings.toml.lock", "settings.toml"]);
 }
 
-/// What version 1 wrote opens with no complaint, and is written back with nothing lost.
-fn assert_opens_whole<T: Kept>(text: &str) {
-    let (folder, mut troubles) = (TempDir::new().unwrap(), Vec::new());
-    let (file, mut keeper) = (folder.path().join(T::FILE), Keeper::new::<T>(folder.path()));
-    fs::write(&file, text).unwrap();
-    let value: T = keeper.load(&mut troubles);
-    keeper.save(&value, &mut troubles);
-    assert_eq!(troubles, [""; 0]);
-    assert_eq!(fs::read_to_string(file).unwrap().parse::<toml::Table>(), text.parse());
+/// What version 1 wrote opens with no complaint, is saved unchanged, and is written afresh with nothing lost.
+fn assert_opens_whole<T: Stored>(text: &str) {
+    let mut game = Game::<T>::with(text);
+    let value = game.load();
+    game.save(&value);
+    assert_eq!(game.text(), text);
+    fs::remove_file(game.folder.path().join(T::FILE)).unwrap();
+    game.save(&value);
+    assert_eq!(game.text().parse::<toml::Table>(), text.parse());
+    assert_eq!(game.troubles, [""; 0]);
 }
 
 #[test]
@@ -73,6 +92,162 @@ fn a_file_as_an_editor_saves_it_reads_like_a_clean_one() {
         let mut home = Home::with(text);
         assert_eq!((home.load(), &home.troubles), (olga(), &vec![]), "{text:?}");
     }
+}
+
+#[test]
+fn a_file_in_utf_16_opens() {
+    let text = "\u{feff}name = \"Ольга 李\"\r\nsensitivity = 2\r\n";
+    let mut home = Home::with(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    assert_eq!((home.load(), &home.troubles), (olga(), &vec![]));
+}
+
+#[test]
+fn one_bad_line_costs_that_setting_alone_is_named_once_and_outlives_a_save() {
+    let cases = [
+        ("music_volume = \"loud\"", "music_volume must be a number from 0 to 1, not \"loud\"."),
+        ("quality = \"ultra\"", "quality must be \"low\", \"medium\" or \"high\", not \"ultra\"."),
+        ("colour = 2.5", "colour must be a whole number from 0 to 7, not 2.5."),
+        ("fullscreen = yes", "Line 2 is not valid TOML: fullscreen = yes."),
+        ("music_volume = 0,5", "Line 2 is not valid TOML: music_volume = 0,5."),
+        ("scheme = \"class", "Line 2 is not valid TOML: scheme = \"class."),
+        ("name = \"Twice\"", "Line 2 is not valid TOML: name = \"Twice\"."),
+        ("bindings = 5", "bindings must be a table of actions, not 5."),
+        ("fulscreen = true", "The key \"fulscreen\" means nothing to the game."),
+    ];
+    for (line, complaint) in cases {
+        let mut home = Home::with(format!("name = \"Ольга 李\"\n{line}\nsensitivity = 2\n"));
+        assert_eq!(home.load(), olga(), "{line}");
+        let changed = Settings { invert_look: true, ..olga() };
+        home.save(&changed);
+        assert!(matches!(&home.troubles[..], [it] if it.ends_with(complaint)), "{:?}", home.troubles);
+        assert!(home.text().contains(line), "{}", home.text());
+        assert_eq!(home.load(), changed);
+    }
+}
+
+#[test]
+fn every_setting_says_what_it_must_be() {
+    let all = toml::Table::try_from(Settings { colour: Some(0), ..default() }).unwrap();
+    for key in all.keys() {
+        let mut home = Home::with(format!("{key} = [[]]"));
+        home.load();
+        assert!(home.troubles[0].contains(&format!("{key} must be ")), "{:?}", home.troubles);
+    }
+}
+
+#[test]
+fn one_bad_binding_costs_that_binding_alone() {
+    let good = "hint = [\n  { key = \"F1\" },\n]";
+    for (line, complaint) in [
+        ("jump = [{ key = \"J\" }]", "bindings.jump must be a list such as"),
+        ("jump = [{ key = \"KeyJ\" }", "Line 2 "),
+        ("jmup = []", "\"bindings.jmup\" means nothing"),
+    ] {
+        let mut home = Home::with(format!("[bindings]\n{line}\n{good}"));
+        assert_eq!(home.load().bindings, bindings(good));
+        assert!(home.troubles[0].contains(complaint), "{:?}", home.troubles);
+    }
+}
+
+#[test]
+fn one_bad_entry_of_progress_costs_that_entry_alone() {
+    let text = "recent_servers = [7, 'a', 'no such']\n[best_scores]\nflight = 31\nassault = 'many'\n\
+                [fewest_turns\nassault_hard = 7";
+    let mut game = Game::<Progress>::with(text);
+    let mut progress = game.load();
+    let expected: Progress = toml::from_str("recent_servers = ['a']\nbest_scores.flight = 31").unwrap();
+    assert_eq!(progress, expected);
+    assert!(game.troubles[0].contains("best_scores.assault must be a whole number, not \"many\""));
+
+    progress.record_server(&"b".parse().unwrap());
+    progress.record_score(ModeName::Assault, Difficulty::Normal, 9);
+    game.save(&progress);
+    assert_eq!(game.load(), progress);
+    for typed in ["no such", "many", "assault_hard = 7"] {
+        assert!(game.text().contains(typed), "{}", game.text());
+    }
+}
+
+#[test]
+fn a_save_keeps_comments_and_the_bad_value_that_it_replaces() {
+    let text =
+        "# Mine\nsensitivity = \"fast\" # for the big mouse\n[bindings]\n# Old habit\njump = [] # never\n";
+    let mut home = Home::with(text);
+    home.load();
+    home.save(&olga());
+    for kept in [
+        "# Mine\nsensitivity = 2.0 # for the big mouse\n",
+        "# Replaced by the game: sensitivity = \"fast\"\n",
+        "# Old habit\n",
+        "# never\n",
+    ] {
+        assert!(home.text().contains(kept), "{}", home.text());
+    }
+    assert_eq!(home.load(), olga());
+}
+
+#[test]
+fn bindings_that_were_saved_as_lists_of_tables_can_be_changed() {
+    let mut home = Home::with("[[bindings.jump]]\nkey = 'KeyJ'\n[[bindings.hint]]\nkey = 'F1'\n");
+    let mut settings = home.load();
+    settings.bindings = bindings("jump = [{ mouse = { Other = 9 } }]\nhint = [{ key = 'F1' }]\nundo = []");
+    home.save(&settings);
+    assert_eq!((home.load(), &home.troubles), (settings, &vec![]));
+}
+
+#[test]
+fn two_windows_keep_each_others_progress() {
+    let mut first = Game::<Progress>::with("recent_servers = ['old', 'older']\nbest_scores.flight = 10");
+    let mut second = first.second_window();
+    let mut progress = [first.load(), second.load()];
+    let play = |game: &mut Game<Progress>, progress: &mut Progress, server: &str, turns, points| {
+        progress.record_server(&server.parse().unwrap());
+        progress.record_level(server, 5);
+        progress.record_level("both", turns);
+        progress.record_score(ModeName::Flight, Difficulty::Normal, points);
+        game.save(progress);
+    };
+    play(&mut first, &mut progress[0], "a", 7, 30);
+    play(&mut second, &mut progress[1], "b", 9, 20);
+    let expected = "recent_servers = ['b', 'a', 'old', 'older']\nbest_scores.flight = 30\n\
+                    fewest_turns = { a = 5, b = 5, both = 7 }";
+    assert_eq!(first.load(), toml::from_str(expected).unwrap());
+}
+
+#[test]
+fn two_windows_keep_each_others_settings_and_keys() {
+    let mut first = Home::with("colour = 3\nbindings.undo = []");
+    let mut second = first.second_window();
+    let in_first = Settings { bindings: bindings("undo = []\njump = [{ key = 'KeyJ' }]"), ..first.load() };
+    let in_second = Settings { colour: None, bindings: bindings("hint = [{ key = 'F1' }]"), ..second.load() };
+    first.save(&Settings { sensitivity: 2.0, ..in_first.clone() });
+    second.save(&in_second);
+    first.save(&Settings { sensitivity: 2.0, fullscreen: true, ..in_first });
+    let bindings = bindings("jump = [{ key = 'KeyJ' }]\nhint = [{ key = 'F1' }]");
+    assert_eq!(second.load(), Settings { sensitivity: 2.0, fullscreen: true, bindings, ..default() });
+}
+
+#[test]
+fn a_failed_save_is_reported_once_and_tried_again() {
+    let folder = TempDir::new().unwrap();
+    let mut app = App::new();
+    app.insert_resource(DataDir(folder.path().into())).add_plugins(plugin).init_resource::<Time<Real>>();
+    let wait = |app: &mut App| {
+        app.world_mut().resource_mut::<Time<Real>>().advance_by(RETRY_AFTER);
+        app.update();
+    };
+    // A folder in the draft's place stops the write, as a full disk does.
+    let obstacle = folder.path().join(".settings.toml.draft");
+    fs::create_dir(&obstacle).unwrap();
+    app.insert_resource(olga());
+    wait(&mut app);
+    wait(&mut app);
+    assert!(!folder.path().join(Settings::FILE).exists());
+    fs::remove_dir(obstacle).unwrap();
+    wait(&mut app);
+    assert_eq!(Store::<Settings>::new(folder.path()).load(&mut Vec::new()), olga());
+    let troubles = &app.world().resource::<FileTroubles>().0;
+    assert!(matches!(&troubles[..], [it] if it.contains("cannot be saved")), "{troubles:?}");
 }
 
 #[test]
@@ -98,10 +273,11 @@ fn a_misspelt_key_is_named_and_the_rest_is_used() {
 
 #[test]
 fn each_damaged_file_is_set_aside_under_a_fresh_name() {
+    let prose = "Dear diary\n".repeat(11);
     let damaged: [(&[u8], _); 3] = [
-        (b"version = 1\nname = \"cut sho", "line 2"),
-        (b"\xff\xfen\0", "UTF-8"),
-        (b"quality = \"ultra\"", "ultra"),
+        (prose.as_bytes(), "not a TOML file"),
+        (b"name = \"Zo\xeb\"", "UTF-8"),
+        (&[0; 300], "not a TOML file"),
     ];
     let mut home = Home::with("");
     for (bytes, cause) in damaged {
@@ -122,9 +298,10 @@ fn each_damaged_file_is_set_aside_under_a_fresh_name() {
 fn a_file_damaged_while_the_game_runs_is_not_overwritten() {
     let mut home = Home::with("");
     home.load();
-    fs::write(home.folder.path().join(Settings::FILE), "name = oops").unwrap();
+    fs::write(home.folder.path().join(Settings::FILE), b"name = 'Zo\xeb'").unwrap();
     home.save(&olga());
-    assert_eq!(home.bytes_of("settings.damaged-1.toml"), b"name = oops");
+    assert_eq!(home.bytes_of("settings.damaged-1.toml"), b"name = 'Zo\xeb'");
+    assert_eq!(home.load(), olga());
 }
 
 #[test]
