@@ -26,6 +26,7 @@ pub struct CryptReplica {
     pending: VecDeque<Pending>,
     refusals: u8,
     last_change: Option<(PlayerId, Change)>,
+    has_moved: bool,
     holders: Vec<Option<Holder>>,
     racers: BTreeMap<PlayerId, Progress>,
     deadline: Option<Tick>,
@@ -79,6 +80,11 @@ impl CryptReplica {
     /// Whether a hint has been taken for this board.
     pub fn hinted(&self) -> bool {
         self.shown.hinted()
+    }
+
+    /// Whether the server has taken a move from this player since this replica was opened.
+    pub fn has_moved(&self) -> bool {
+        self.has_moved
     }
 
     /// Whether the server has answered every command.
@@ -139,6 +145,7 @@ impl CryptReplica {
         if !self.confirmed.apply(by, change) {
             return;
         }
+        self.has_moved |= by == self.me && matches!(change, Change::Play(_));
         if change != Change::Hint {
             self.last_change = Some((by, change));
         }
@@ -202,6 +209,7 @@ impl Replica<Crypt> for CryptReplica {
             pending: VecDeque::new(),
             refusals: setup.refusals,
             last_change: None,
+            has_moved: false,
             holders: setup.holders,
             racers: setup.racers.into_iter().collect(),
             deadline: setup.deadline,

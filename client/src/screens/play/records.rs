@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sortie_core::Outcome;
-use sortie_crypt::{Crypt, builtin};
+use sortie_crypt::{Crypt, CryptReplica, builtin};
 use sortie_protocol::Phase;
 use sortie_server::ModeName;
 
@@ -14,12 +14,28 @@ use crate::settings::Progress;
 pub(super) fn plugin(app: &mut App) {
     let is_news = resource_changed::<Room>.and_then(|args: Res<Args>| !args.autopilot);
     let is_playing = resource_exists::<Session>.and_then(is_news);
-    app.init_resource::<NewBest>().add_systems(Update, record.in_set(Step::Route).run_if(is_playing));
+    app.init_resource::<NewBest>().init_resource::<MovedIn>();
+    let systems = (note_moves.run_if(resource_exists::<Session>), record.run_if(is_playing));
+    app.add_systems(Update, systems.chain().in_set(Step::Route));
 }
 
 /// Whether the results on screen beat the player's record.
 #[derive(Resource, Default)]
 pub(super) struct NewBest(pub(super) bool);
+
+/// The number of the round under way, if the player has moved a hero in it. A replica that is opened afresh
+/// after a lost connection does not know that.
+#[derive(Resource, Default)]
+struct MovedIn(Option<u8>);
+
+fn note_moves(session: Res<Session>, mut moved_in: ResMut<MovedIn>) {
+    let (round, has_moved) = session.online.with(|client, _| {
+        let has_moved = client.replica::<Crypt>().is_some_and(CryptReplica::has_moved);
+        (client.lobby().round.map(|round| round.number), has_moved)
+    });
+    let had_moved = moved_in.0 == round && !session.is_added();
+    moved_in.0 = round.filter(|_| has_moved || had_moved);
+}
 
 /// Which of the built-in levels is being played, if any.
 pub(super) fn shipped_level(session: &Session) -> Option<usize> {
@@ -27,9 +43,12 @@ pub(super) fn shipped_level(session: &Session) -> Option<usize> {
     builtin().iter().position(|it| it.level.grid() == grid)
 }
 
-/// A level counts wherever it is won. A score counts only in solo play, where the rules are known.
+/// A level counts wherever it is won, for those who moved a hero: a party's watchers share its score too.
+/// A score counts only in solo play, where the rules are known.
 fn record(
-    (room, session): (Res<Room>, Res<Session>),
+    room: Res<Room>,
+    session: Res<Session>,
+    moved_in: Res<MovedIn>,
     mut progress: ResMut<Progress>,
     mut new_best: ResMut<NewBest>,
 ) {
@@ -37,7 +56,7 @@ fn record(
         new_best.0 = false;
         return;
     };
-    if let Some(level) = shipped_level(&session).filter(|_| mine.score.merit > 0) {
+    if let Some(level) = shipped_level(&session).filter(|_| mine.score.merit > 0 && moved_in.0.is_some()) {
         new_best.0 |= progress.record_level(builtin()[level].id, mine.score.tallies[0]);
     }
     new_best.0 |= match session.solo() {

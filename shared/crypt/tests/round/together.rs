@@ -149,6 +149,19 @@ fn the_party_wins_together_and_a_win_is_final() {
 }
 
 #[test]
+fn a_watcher_shares_the_score_but_has_not_moved_even_when_dealt_a_hero_at_the_end() {
+    let mut room = Room::with_people(">D\n>.", 3, 0);
+    room.act(0, "1E");
+    room.settle();
+    room.leave(0);
+    room.settle();
+    room.act(1, "2E2N");
+    assert_eq!(room.run_to_end(1), Some(Outcome::Won));
+    assert_eq!((room.heroes(2), room.crypt.score(PlayerId(2)).merit), (vec![0], 100));
+    assert_eq!([1, 2].map(|seat| room.replica(seat).has_moved()), [true, false]);
+}
+
+#[test]
 fn heroes_are_dealt_evenly_and_pass_on_and_extra_players_watch() {
     let mut room = Room::with_people(FOUR, 2, 0);
     assert_eq!([room.heroes(0), room.heroes(1)], [[0, 1], [2, 3]]);
