@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::field::Caret;
-use super::page::Page;
+use super::field::{Editor, Preedit, mask};
+use super::page::{Kind, Page};
 use super::{Frame, Menu, widgets};
 use crate::controls::{Controls, Device, TakesInput};
 use crate::screens::Layer;
@@ -17,7 +17,7 @@ use crate::ui::{column, row, whole_window};
 pub(super) struct Picture {
     page: Page,
     focus: usize,
-    caret: Caret,
+    editor: Editor,
     device: Device,
     /// A menu stands in the middle of a game, and to the left of the title's scene.
     is_over_game: bool,
@@ -29,13 +29,16 @@ pub(super) fn show(
     mut canvas: Canvas<Picture>,
 ) {
     menu.focus = menu.page.items.len().checked_sub(1).map(|last| menu.focus.unwrap_or(0).min(last));
-    let (caret, device, is_over_game) = (menu.caret, controls.device, session.is_some());
+    let mut editor = menu.editor.clone();
+    if menu.focused().is_some_and(|item| item.kind == Kind::Secret) {
+        editor.preedit = Preedit { text: mask(&editor.preedit.text), caret: None };
+    }
     canvas.show(menu.focus.map(|focus| Picture {
         page: menu.page.clone(),
         focus,
-        caret,
-        device,
-        is_over_game,
+        editor,
+        device: controls.device,
+        is_over_game: session.is_some(),
     }));
 }
 
@@ -59,7 +62,7 @@ impl Drawing for Picture {
         ]);
         match self.page.frame {
             Frame::Strip => root.insert(Node { align_items: AlignItems::Start, ..at_foot(132.0) }),
-            Frame::Foot => root.insert(at_foot(24.0)),
+            Frame::Foot | Frame::FootStrip => root.insert(at_foot(16.0)),
             _ if self.is_over_game => root.insert((whole_window(), BackgroundColor(INK.with_alpha(0.6)))),
             _ => root.insert((at_left, BackgroundGradient::from(shade))),
         };
@@ -71,6 +74,7 @@ impl Drawing for Picture {
                     root.spawn(bare(300.0))
                 }
                 Frame::Strip => root.spawn(bare(420.0)),
+                Frame::FootStrip => root.spawn(bare(700.0)),
                 Frame::Foot => root.spawn(bare(200.0 * self.page.items.len() as f32)),
                 Frame::Narrow => root.spawn(theme::card(360.0)),
                 Frame::Card => {
@@ -111,7 +115,7 @@ impl Picture {
                         parent,
                         number,
                         item,
-                        (number == self.focus).then_some(self.caret),
+                        (number == self.focus).then_some(&self.editor),
                         is_tall,
                     );
                 }

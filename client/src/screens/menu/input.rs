@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
-use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
-use bevy::window::PrimaryWindow;
+use bevy::window::{PrimaryWindow, WindowEvent, WindowFocused};
 
-use super::field::{Caret, Edit, Typist};
+use super::field::{Edit, Editor, Modifiers, Preedit, Span, TextClipboard};
 use super::keyboard::Keyboard;
 use super::page::Kind;
 use super::pointer::{Target, read_pointer};
@@ -24,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) enum Input {
-    Key(MenuKey),
+    Key(MenuKey, Modifiers),
     Hover(usize),
     Hit(Target),
     Edit(Edit),
@@ -35,47 +34,65 @@ pub(super) enum Input {
 pub(super) struct Inputs(VecDeque<Input>);
 
 impl Inputs {
-    pub(super) fn push(&mut self, input: Input) {
-        let is_full = self.0.len() >= MAX_WAITING;
-        match (self.0.back_mut(), input) {
-            (Some(Input::Edit(Edit::Type(text))), Input::Edit(Edit::Type(more))) => text.push_str(&more),
-            (_, input) if !is_full => self.0.push_back(input),
-            _ => {}
+    pub(super) fn extend(&mut self, inputs: impl IntoIterator<Item = Input>) {
+        for input in inputs {
+            let is_full = self.0.len() >= MAX_WAITING;
+            match (self.0.back_mut(), input) {
+                (Some(Input::Edit(Edit::Type(text))), Input::Edit(Edit::Type(more))) => text.push_str(&more),
+                (_, input) if !is_full => self.0.push_back(input),
+                _ => {}
+            }
         }
     }
 }
 
-/// Letters and menu keys keep their order, or a slow frame would type into the wrong field.
+/// Letters, menu keys and an input method's text keep their order, or a slow frame would type into the wrong
+/// field.
 fn read_keys(
-    (controls, mut typist): (Res<Controls>, Typist),
-    mut keys: MessageReader<KeyboardInput>,
-    mut ime: MessageReader<Ime>,
+    controls: Res<Controls>,
+    mut events: MessageReader<WindowEvent>,
+    mut modifiers: Local<Modifiers>,
     mut inputs: ResMut<Inputs>,
+    mut menu: ResMut<Menu>,
 ) {
-    let mut menu_keys = controls.menu().iter().copied().map(Input::Key);
-    for stroke in keys.read() {
-        let is_for_menu =
-            stroke.state.is_pressed() && !stroke.repeat && MenuKey::is_given_by(stroke.key_code);
-        let input = if is_for_menu { menu_keys.next() } else { typist.read(stroke).map(Input::Edit) };
-        input.into_iter().for_each(|input| inputs.push(input));
-    }
-    for event in ime.read() {
-        if let Ime::Commit { value, .. } = event {
-            inputs.push(Input::Edit(Edit::Type(value.clone())));
+    let mut menu_keys = controls.menu().iter().copied();
+    for event in events.read() {
+        match event {
+            WindowEvent::KeyboardInput(stroke) => {
+                modifiers.follow(stroke);
+                if stroke.state.is_pressed() && !stroke.repeat && MenuKey::is_given_by(stroke.key_code) {
+                    inputs.extend(menu_keys.next().map(|key| Input::Key(key, *modifiers)));
+                } else {
+                    inputs.extend(modifiers.edit_for(stroke).map(Input::Edit));
+                }
+            }
+            WindowEvent::Ime(Ime::Preedit { value, cursor, .. }) => {
+                menu.editor.preedit = Preedit { text: value.clone(), caret: cursor.map(|(_, end)| end) };
+            }
+            WindowEvent::Ime(Ime::Commit { value, .. }) => {
+                inputs.extend([Input::Edit(Edit::Type(value.clone()))])
+            }
+            WindowEvent::Ime(Ime::Disabled { .. }) => menu.editor.preedit = Preedit::default(),
+            WindowEvent::WindowFocused(WindowFocused { focused: false, .. }) => {
+                *modifiers = Modifiers::default()
+            }
+            _ => {}
         }
     }
-    menu_keys.for_each(|key| inputs.push(key));
+    inputs.extend(menu_keys.map(|key| Input::Key(key, *modifiers)));
 }
 
 fn work(
     controls: Res<Controls>,
-    (mut inputs, mut menu): (ResMut<Inputs>, ResMut<Menu>),
+    mut inputs: ResMut<Inputs>,
+    mut menu: ResMut<Menu>,
+    mut clipboard: TextClipboard,
     mut sounds: MessageWriter<Sound>,
 ) {
     (menu.poke, menu.is_backing_out) = (None, false);
     if menu.page.items.is_empty() || menu.page.is_deaf {
         let keeps_keys = menu.follows_another && !menu.page.is_deaf;
-        return inputs.0.retain(|input| keeps_keys && matches!(input, Input::Key(_) | Input::Edit(_)));
+        return inputs.0.retain(|input| keeps_keys && matches!(input, Input::Key(..) | Input::Edit(_)));
     }
     let old_focus = menu.focus;
     while menu.poke.is_none()
@@ -85,7 +102,10 @@ fn work(
         menu.obey(input);
     }
     if menu.focus != old_focus {
-        menu.caret = Caret::default();
+        menu.editor = Editor::default();
+    }
+    if menu.poke == Some(Poke::Edit(Edit::Paste)) {
+        menu.poke = Some(Poke::Edit(Edit::paste(&clipboard.get())));
     }
     let sound = match menu.poke {
         _ if menu.is_backing_out => Some("back"),
@@ -114,12 +134,12 @@ impl Menu {
         let focus = self.focus.unwrap_or(0);
         let exists = |item: usize| item < self.page.items.len();
         match input {
-            Input::Key(MenuKey::Up) => self.focus = Some(self.page.below(focus, -1)),
-            Input::Key(MenuKey::Down) => self.focus = Some(self.page.below(focus, 1)),
-            Input::Key(MenuKey::Left) => self.go_sideways(focus, -1),
-            Input::Key(MenuKey::Right) => self.go_sideways(focus, 1),
-            Input::Key(MenuKey::Confirm) => self.poke = Some(Poke::Press),
-            Input::Key(MenuKey::Back) => self.is_backing_out = true,
+            Input::Key(MenuKey::Up, _) => self.focus = Some(self.page.below(focus, -1)),
+            Input::Key(MenuKey::Down, _) => self.focus = Some(self.page.below(focus, 1)),
+            Input::Key(MenuKey::Left, modifiers) => self.go_sideways(focus, -1, modifiers),
+            Input::Key(MenuKey::Right, modifiers) => self.go_sideways(focus, 1, modifiers),
+            Input::Key(MenuKey::Confirm, _) => self.poke = Some(Poke::Press),
+            Input::Key(MenuKey::Back, _) => self.is_backing_out = true,
             Input::Hover(item) if exists(item) => self.focus = Some(item),
             Input::Hit(Target { item, poke }) if exists(item) => {
                 (self.focus, self.poke) = (Some(item), Some(poke));
@@ -130,13 +150,16 @@ impl Menu {
     }
 
     fn is_on_field(&self) -> bool {
-        self.focused().is_some_and(|item| item.kind == Kind::Field)
+        self.focused().is_some_and(|item| item.kind.is_field())
     }
 
-    fn go_sideways(&mut self, focus: usize, places: isize) {
+    fn go_sideways(&mut self, focus: usize, places: isize, modifiers: Modifiers) {
         let Some(neighbour) = self.page.beside(focus, places) else {
-            self.poke =
-                Some(if self.is_on_field() { Poke::Edit(Edit::Move(places)) } else { Poke::Step(places) });
+            self.poke = Some(if self.is_on_field() {
+                Poke::Edit(modifiers.arrow(places))
+            } else {
+                Poke::Step(places)
+            });
             return;
         };
         self.focus = Some(neighbour);
@@ -145,7 +168,9 @@ impl Menu {
 
     /// With no keys to type on, pressing a field brings some up.
     fn offer_keyboard(&mut self) {
-        let is_pressed = |poke: &mut Poke| matches!(poke, Poke::Press | Poke::Edit(Edit::Type(_)));
+        let is_pressed = |poke: &mut Poke| {
+            matches!(poke, Poke::Press | Poke::Edit(Edit::Type(_) | Edit::Move(Span::To(_))))
+        };
         if self.is_on_field() && self.keyboard.is_none() && self.poke.take_if(is_pressed).is_some() {
             self.keyboard = self.focus.replace(Keyboard::FIRST_KEY).map(Keyboard::new);
         }

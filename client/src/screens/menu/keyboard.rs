@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::field::Edit;
-use super::page::Kind;
+use super::field::{Edit, Span};
 use super::{Frame, Menu, Poke};
 
 const LAYOUTS: [[&str; 4]; 3] = [
@@ -49,7 +48,7 @@ impl Keyboard {
             self.stroke = Some(Poke::Edit(Edit::Type(" ".into())));
         }
         if menu.button("Erase") {
-            self.stroke = Some(Poke::Edit(Edit::Erase));
+            self.stroke = Some(Poke::Edit(Edit::Erase(Span::LetterBack)));
         }
         if menu.primary("Done") {
             (self.stroke, self.is_done) = (Some(Poke::Press), true);
@@ -74,7 +73,7 @@ pub(super) fn cover_page(mut menu: ResMut<Menu>) {
     };
     menu.begin(Frame::Card, "");
     keyboard.stroke = menu.take_poke().filter(|poke| *poke != Poke::Press);
-    menu.add(&field.label, &field.value, Kind::Field);
+    menu.add(&field.label, &field.value, field.kind);
     keyboard.list_keys(&mut menu);
     menu.keyboard = Some(keyboard);
 }

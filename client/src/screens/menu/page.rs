@@ -13,6 +13,8 @@ pub(in crate::screens) enum Frame {
     Wide,
     /// One line under the chat.
     Strip,
+    /// The same, at the foot of the window, where the scoreboard leaves room for it.
+    FootStrip,
     /// At the foot of the window, which it leaves clear.
     Foot,
 }
@@ -55,6 +57,14 @@ pub(super) enum Kind {
     /// How full it is, from 0 to 1.
     Slider(f32),
     Field,
+    /// A field whose value is masked.
+    Secret,
+}
+
+impl Kind {
+    pub(super) fn is_field(self) -> bool {
+        matches!(self, Self::Field | Self::Secret)
+    }
 }
 
 impl Page {

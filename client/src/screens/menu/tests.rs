@@ -8,7 +8,9 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::touch::TouchPhase;
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
+use bevy::window::{WindowEvent, WindowFocused};
 
+use super::field::FieldText;
 use super::pointer::Target;
 use super::*;
 use crate::assets::Loading;
@@ -20,6 +22,7 @@ use crate::settings::Settings;
 #[derive(Resource, Default)]
 struct Form {
     name: String,
+    password: String,
     volume: f32,
     is_loud: bool,
     finished_names: u32,
@@ -38,6 +41,7 @@ fn form(mut form: ResMut<Form>, mut menu: ResMut<Menu>, mut trail: ResMut<Trail>
     form.finished_names += u32::from(menu.field("Name", &mut form.name, 4));
     menu.slider("Volume", &mut form.volume, (0.0..=1.0, 0.25), |it| it.to_string());
     menu.toggle("Loud", &mut form.is_loud);
+    menu.secret("Password", &mut form.password, 9);
     if menu.way_back("Back") {
         trail.back();
     }
@@ -90,14 +94,47 @@ impl Rig {
     fn send(&mut self, key_code: KeyCode, logical_key: Key, state: ButtonState) {
         let text = if let Key::Character(text) = &logical_key { Some(text.clone()) } else { None };
         let (repeat, window) = (false, Entity::PLACEHOLDER);
-        self.app.world_mut().write_message(KeyboardInput {
-            key_code,
-            logical_key,
-            state,
-            text,
-            repeat,
-            window,
-        });
+        let stroke = KeyboardInput { key_code, logical_key, state, text, repeat, window };
+        self.app.world_mut().write_message(WindowEvent::from(stroke.clone()));
+        self.app.world_mut().write_message(stroke);
+    }
+
+    /// Strikes a key while a modifier is down, and lets no frame pass.
+    fn chord(&mut self, modifier: Key, key_code: KeyCode, logical_key: Key) {
+        let position = if modifier == Key::Shift { KeyCode::ShiftLeft } else { KeyCode::ControlLeft };
+        self.send(position, modifier.clone(), ButtonState::Pressed);
+        self.strike(key_code, logical_key);
+        self.send(position, modifier, ButtonState::Released);
+    }
+
+    fn shortcut(&mut self, key_code: KeyCode, letter: &str) {
+        self.chord(Key::Control, key_code, Key::Character(letter.into()));
+    }
+
+    /// Opens the form, with these in its fields and the focus on the name.
+    fn on_form(name: &str, password: &str) -> Self {
+        let mut rig = Self::new();
+        rig.app.insert_resource(Form { name: name.into(), password: password.into(), ..default() });
+        rig.press(&[DPadDown, South]);
+        rig
+    }
+
+    fn compose(&mut self, text: &str) {
+        let preedit = Ime::Preedit { window: Entity::PLACEHOLDER, value: text.into(), cursor: None };
+        self.app.world_mut().write_message(WindowEvent::from(preedit));
+    }
+
+    /// What each field draws, with a bar on either side of its selection or of what is being composed.
+    fn drawn(&mut self) -> Vec<String> {
+        let world = self.app.world_mut();
+        let mut fields = world.query::<(&FieldText, &Text, &Children)>();
+        let mut fields: Vec<_> = fields.iter(world).collect();
+        fields.sort_by_key(|(field, ..)| field.item);
+        let span = |entity| &world.get::<TextSpan>(entity).unwrap().0;
+        fields
+            .iter()
+            .map(|(_, text, spans)| format!("{}|{}|{}", text.0, span(spans[0]), span(spans[1])))
+            .collect()
     }
 
     /// Touches a part of an item, that share of the way across it, for less than a frame. Nothing lays
@@ -219,4 +256,76 @@ fn arrows_move_the_caret_and_a_shortcut_types_no_letter() {
     rig.strike(KeyCode::KeyD, Key::Character("d".into()));
     rig.settle();
     assert_eq!(rig.form().name, "bcd", "a field is entered at its end");
+}
+
+#[test]
+fn select_all_is_on_the_key_marked_a_or_where_qwerty_has_it() {
+    for (key, letter, is_selected) in
+        [(KeyCode::KeyQ, "a", true), (KeyCode::KeyA, "q", false), (KeyCode::KeyA, "ф", true)]
+    {
+        let mut rig = Rig::on_form("Ada", "");
+        rig.shortcut(key, letter);
+        rig.settle();
+        assert_eq!(rig.drawn()[0], if is_selected { "|Ada|" } else { "Ada||" }, "{letter}");
+    }
+}
+
+#[test]
+fn a_selection_is_cut_and_pasted_within_one_slow_frame() {
+    let mut rig = Rig::on_form("abc", "");
+    rig.chord(Key::Shift, KeyCode::ArrowLeft, Key::ArrowLeft);
+    rig.shortcut(KeyCode::KeyX, "x");
+    rig.strike(KeyCode::Home, Key::Home);
+    rig.shortcut(KeyCode::KeyV, "v");
+    rig.chord(Key::Shift, KeyCode::End, Key::End);
+    rig.settle();
+    rig.settle();
+    assert_eq!(rig.drawn()[0], "c|ab|");
+}
+
+#[test]
+fn a_password_is_never_copied_out_but_can_be_pasted_over() {
+    let mut rig = Rig::on_form("Ada", "secret");
+    rig.shortcut(KeyCode::KeyA, "a");
+    rig.shortcut(KeyCode::KeyC, "c");
+    rig.settle();
+    rig.press(&[DPadUp, DPadUp]);
+    for (key, letter) in [(KeyCode::KeyA, "a"), (KeyCode::KeyC, "c"), (KeyCode::KeyX, "x")] {
+        rig.shortcut(key, letter);
+    }
+    rig.settle();
+    assert_eq!(rig.drawn()[1], "|••••••|");
+    rig.shortcut(KeyCode::KeyV, "v");
+    rig.compose("li");
+    rig.settle();
+    assert_eq!((rig.form().password.clone(), rig.drawn().remove(1)), ("Ada".into(), "•••|••|".into()));
+}
+
+#[test]
+fn what_an_input_method_composes_is_shown_at_the_caret_and_committed_in_its_turn() {
+    let mut rig = Rig::on_form("<>", "");
+    rig.strike(KeyCode::ArrowLeft, Key::ArrowLeft);
+    rig.compose("li");
+    rig.settle();
+    assert_eq!((rig.drawn().remove(0), rig.form().name.clone()), ("<|li|>".into(), "<>".into()));
+    rig.compose("");
+    let commit = Ime::Commit { window: Entity::PLACEHOLDER, value: "李".into() };
+    rig.app.world_mut().write_message(WindowEvent::from(commit));
+    rig.strike(KeyCode::ArrowDown, Key::ArrowDown);
+    rig.settle();
+    assert_eq!(rig.drawn()[0], "<李>||");
+}
+
+#[test]
+fn a_modifier_that_was_down_when_the_focus_went_is_forgotten() {
+    let mut rig = Rig::on_form("", "");
+    rig.send(KeyCode::SuperLeft, Key::Super, ButtonState::Pressed);
+    for focused in [false, true] {
+        rig.app
+            .world_mut()
+            .write_message(WindowEvent::from(WindowFocused { window: Entity::PLACEHOLDER, focused }));
+    }
+    rig.strike(KeyCode::KeyB, Key::Character("b".into()));
+    rig.settle();
+    assert_eq!(rig.form().name, "b");
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Poke;
-use super::field::{Caret, Edit};
+use super::field::{Edit, Editor, text_box};
 use super::page::{Item, Kind};
 use super::pointer::Target;
 use crate::theme::{BODY, GOLD, INK, LARGE, SILVER, SLATE, SMALL, TEAL, WHITE, word};
@@ -13,15 +13,15 @@ const HEIGHT_PX: f32 = 38.0;
 /// The width of the part of an item that shows its value.
 const VALUE_PX: f32 = 270.0;
 
-/// The item that has the focus is given the caret.
+/// The item that has the focus is given the editor.
 pub(super) fn spawn(
     line: &mut ChildSpawnerCommands,
     number: usize,
     item: &Item,
-    caret: Option<Caret>,
+    editor: Option<&Editor>,
     is_tall: bool,
 ) {
-    let is_focused = caret.is_some();
+    let is_focused = editor.is_some();
     let (ground, ink, faint) = match item.kind {
         _ if is_focused => (GOLD, INK, SLATE),
         Kind::Primary => (TEAL, INK, SLATE),
@@ -40,18 +40,19 @@ pub(super) fn spawn(
         border_radius: BorderRadius::all(px(7)),
         ..row(10.0)
     };
-    // A click in a field is only for the focus, so it types nothing.
-    let poke = if item.kind == Kind::Field { Poke::Edit(Edit::Type(String::new())) } else { Poke::Press };
+    // A click on a field's label is only for the focus, so it types nothing.
+    let poke = if item.kind.is_field() { Poke::Edit(Edit::Type(String::new())) } else { Poke::Press };
     let mut widget = line.spawn((node, BackgroundColor(ground), Target { item: number, poke }));
     widget.with_children(|parent| {
         let name = word(&item.label, if is_tall { BODY + 3.0 } else { BODY - 1.0 }, ink);
         let value = word(&item.value, BODY - 2.0, ink);
         match item.kind {
-            Kind::Button | Kind::Primary | Kind::Tab(_) => _ = parent.spawn(name),
+            Kind::Button | Kind::Primary | Kind::Tab(_) => _ = parent.spawn(clipped(name)),
             Kind::Tile(tint) => {
                 let tint = tint.filter(|_| !is_focused).unwrap_or(faint);
-                let stack = Node { align_items: AlignItems::Center, ..column(0.0) };
-                parent.spawn((stack, children![name, word(&item.value, SMALL - 2.0, tint)]));
+                let stack = Node { align_items: AlignItems::Center, min_width: px(0), ..column(0.0) };
+                parent
+                    .spawn((stack, children![clipped(name), clipped(word(&item.value, SMALL - 2.0, tint))]));
             }
             Kind::Entry => {
                 parent.spawn(clipped(name));
@@ -82,9 +83,9 @@ pub(super) fn spawn(
                     middle.spawn((end, children![value]));
                 });
             }
-            Kind::Field => {
+            Kind::Field | Kind::Secret => {
                 parent.spawn((Node { min_width: percent(20), ..default() }, name));
-                parent.spawn(text_box(&item.value, caret));
+                text_box(parent, number, &item.value, editor);
             }
         }
     });
@@ -134,32 +135,4 @@ fn track(item: usize, share: f32) -> impl Bundle {
     let groove = (pill(percent(100), 10.0, INK), children![pill(percent(share * 100.0), 10.0, TEAL)]);
     let reach = Node { flex_grow: 1.0, height: percent(100), ..row(0.0) };
     (reach, Target { item, poke: Poke::Slide(0.0) }, children![groove])
-}
-
-/// Text that is too long for it slides out at both ends, so that the caret is always seen.
-fn text_box(text: &str, caret: Option<Caret>) -> impl Bundle {
-    let node = Node {
-        flex_grow: 1.0,
-        flex_basis: px(0),
-        min_width: px(0),
-        height: px(HEIGHT_PX - 8.0),
-        margin: UiRect::right(px(-8)),
-        padding: UiRect::horizontal(px(8)),
-        border_radius: BorderRadius::all(px(5)),
-        ..row(0.0)
-    };
-    let side = |text, justify_content| {
-        let frame = Node { min_width: px(0), justify_content, overflow: Overflow::clip_x(), ..default() };
-        (frame, children![(Node { flex_shrink: 0.0, ..default() }, word(text, BODY - 2.0, WHITE))])
-    };
-    let (before, after) = caret.unwrap_or_default().split(text);
-    let bar = (
-        Node { width: px(2), height: px(20), flex_shrink: 0.0, ..default() },
-        BackgroundColor(if caret.is_some() { GOLD } else { Color::NONE }),
-    );
-    (
-        node,
-        BackgroundColor(INK),
-        children![side(before, JustifyContent::End), bar, side(after, JustifyContent::Start)],
-    )
 }
