@@ -43,6 +43,7 @@ pub(crate) fn plugin(app: &mut App) {
     fonts
         .insert(AssetId::default(), Font::from_bytes(notosans::BOLD_TTF.to_vec()))
         .expect("the default id is valid");
+    app.add_plugins(crate::ui::plugin);
 }
 
 /// Text that stays legible over any scene.

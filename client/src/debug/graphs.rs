@@ -8,10 +8,11 @@ use sortie_netclient::Stats;
 use super::Overlay;
 use crate::session::Session;
 use crate::theme::{self, GOLD, ORANGE, SILVER, SLATE, TEAL};
-use crate::ui::set_text;
+use crate::ui::{column, set_text};
 
 const SAMPLE_S: f32 = 0.25;
 const BARS: usize = 48;
+const TYPE_PX: f32 = 13.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<History>().add_systems(OnEnter(Overlay::On), spawn);
@@ -66,30 +67,34 @@ struct Plot {
 }
 
 fn spawn(mut commands: Commands) {
+    // In the smallest window, every game leaves this band free: under its heading and over the chat.
     let layout = Node {
         position_type: PositionType::Absolute,
-        right: px(12),
-        top: percent(24),
-        flex_direction: FlexDirection::Column,
+        left: px(12),
+        top: px(94),
+        display: Display::Grid,
+        grid_template_columns: RepeatedGridTrack::auto(2),
+        column_gap: px(10),
         ..default()
     };
-    commands.spawn((theme::panel(layout), GlobalZIndex(100), DespawnOnExit(Overlay::On))).with_children(
-        |panel| {
-            for measure in MEASURES {
-                let caption = panel.spawn(theme::label(measure.name, theme::SMALL, SILVER)).id();
+    // It lies over a game's HUD, and under the scoreboard.
+    let root = (theme::panel(layout), GlobalZIndex(99), DespawnOnExit(Overlay::On));
+    commands.spawn(root).with_children(|panel| {
+        for measure in MEASURES {
+            panel.spawn(column(0.0)).with_children(|cell| {
+                let caption = cell.spawn(theme::word(measure.name, TYPE_PX, SILVER)).id();
                 let strip = Node {
-                    height: px(24),
-                    margin: UiRect::bottom(px(4)),
+                    height: px(14),
                     flex_direction: FlexDirection::RowReverse,
                     align_items: AlignItems::End,
                     ..default()
                 };
-                let bar = (Node { width: px(4), ..default() }, BackgroundColor(measure.colour));
+                let bar = (Node { width: px(3), ..default() }, BackgroundColor(measure.colour));
                 let bars = Children::spawn(SpawnIter(std::iter::repeat_n(bar, BARS)));
-                panel.spawn((strip, BackgroundColor(SLATE), Plot { measure, caption }, bars));
-            }
-        },
-    );
+                cell.spawn((strip, BackgroundColor(SLATE), Plot { measure, caption }, bars));
+            });
+        }
+    });
 }
 
 fn sample(

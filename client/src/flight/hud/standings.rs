@@ -8,7 +8,7 @@ use super::{MARGIN_PX, root};
 use crate::flight::{GAME, InRound, Step};
 use crate::session::Room;
 use crate::theme::{GOLD, ORANGE, SILVER, SMALL, WHITE, label, panel};
-use crate::ui::{column, row, shortlist};
+use crate::ui::{clipped, column, row, shortlist};
 
 const MAX_LINES: usize = 5;
 const MAX_HEARTS: u32 = 3;
@@ -53,20 +53,19 @@ fn line(
         (false, _) => WHITE,
     };
     let cell = |width_px: f32, justify_content, text: String| {
-        let node = Node { width: px(width_px), justify_content, overflow: Overflow::clip(), ..default() };
-        let whole = Node { flex_shrink: 0.0, ..default() };
-        (node, children![(label(text, SMALL, ink), TextLayout::no_wrap(), whole)])
+        let node = Node { width: px(width_px), justify_content, ..default() };
+        (node, children![clipped((label(text, SMALL, ink), TextLayout::no_wrap()))])
     };
     let swatch = Node { width: px(10), height: px(10), border_radius: BorderRadius::MAX, ..default() };
     let hearts: Vec<_> = (0..lives.min(MAX_HEARTS)).map(|_| icon(&icons.heart, 11.0, ORANGE)).collect();
     (
         row(6.0),
         children![
-            cell(18.0, JustifyContent::Start, (rank + 1).to_string()),
+            cell(26.0, JustifyContent::Start, (rank + 1).to_string()),
             (swatch, BackgroundColor(room.colour_of(member.id))),
             cell(92.0, JustifyContent::Start, member.name.clone()),
             (Node { width: px(35), ..row(1.0) }, Children::spawn(hearts)),
-            cell(36.0, JustifyContent::End, standing.score.points.to_string()),
+            cell(44.0, JustifyContent::End, standing.score.points.to_string()),
         ],
     )
 }

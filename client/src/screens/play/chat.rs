@@ -8,6 +8,7 @@ use sortie_core::PlayerKind;
 use sortie_netclient::Notice;
 use sortie_protocol::MAX_CHAT_CHARS;
 
+use super::scoreboard::{self, BoardBottom};
 use crate::audio::Sound;
 use crate::controls::{Action, Controls};
 use crate::screens::canvas::{Canvas, Drawing};
@@ -43,7 +44,11 @@ struct Line {
 }
 
 #[derive(Component, PartialEq)]
-struct Log(Vec<Line>);
+struct Log {
+    lines: Vec<Line>,
+    /// The scoreboard's lower edge while it is shown, as the log then moves under it.
+    board_bottom: Option<f32>,
+}
 
 fn open(controls: Res<Controls>, mut trail: ResMut<Trail>) {
     if controls.was_pressed(Action::Chat) && trail.seen().is_none() {
@@ -53,11 +58,12 @@ fn open(controls: Res<Controls>, mut trail: ResMut<Trail>) {
 
 fn type_line(
     session: Res<Session>,
+    board: Res<BoardBottom>,
     mut draft: Local<String>,
     mut menu: ResMut<Menu>,
     mut trail: ResMut<Trail>,
 ) {
-    menu.begin(Frame::Strip, "");
+    menu.begin(if board.0.is_some() { Frame::FootStrip } else { Frame::Strip }, "");
     let is_sent = menu.field("Say", &mut draft, MAX_CHAT_CHARS);
     if is_sent && !draft.trim().is_empty() {
         session.online.with(|client, _| client.say(&draft));
@@ -99,38 +105,74 @@ fn listen(
     history.0.drain(..excess);
 }
 
-fn show((history, trail, time): (Res<History>, Res<Trail>, Res<Time<Real>>), mut canvas: Canvas<Log>) {
+fn show(
+    history: Res<History>,
+    trail: Res<Trail>,
+    time: Res<Time<Real>>,
+    board: Res<BoardBottom>,
+    mut canvas: Canvas<Log>,
+) {
     let is_seen = |line: &&Line| trail.has(Screen::Chat) || time.elapsed() < line.at + FRESH_FOR;
-    canvas.show(Some(Log(history.0.iter().filter(is_seen).cloned().collect())));
+    canvas.show(Some(Log {
+        lines: history.0.iter().filter(is_seen).cloned().collect(),
+        board_bottom: board.0,
+    }));
+}
+
+impl Log {
+    fn area(&self) -> Node {
+        let absolute = Node { position_type: PositionType::Absolute, ..default() };
+        match self.board_bottom {
+            Some(edge) => Node {
+                left: percent(50),
+                margin: UiRect::left(px(-scoreboard::WIDTH_PX / 2.0)),
+                width: px(scoreboard::WIDTH_PX),
+                top: px(edge + 4.0),
+                bottom: px(57),
+                ..absolute
+            },
+            // In a small window it stops short of the crosshair.
+            None => Node {
+                left: px(12),
+                bottom: px(176),
+                width: px(420),
+                max_width: percent(44),
+                height: px(216),
+                ..absolute
+            },
+        }
+    }
 }
 
 impl Drawing for Log {
     const LAYER: Layer = Layer::Chat;
 
     fn draw(&self, root: &mut EntityCommands) {
+        // The newest line is at the bottom. One that has no room wraps into a column that is out of sight, and so
+        // is never cut through its letters.
         let node = Node {
-            position_type: PositionType::Absolute,
-            left: px(12),
-            bottom: px(176),
-            width: px(420),
-            height: px(220),
-            align_items: AlignItems::Start,
-            justify_content: JustifyContent::End,
+            flex_direction: FlexDirection::ColumnReverse,
+            flex_wrap: FlexWrap::Wrap,
+            row_gap: px(3),
             overflow: Overflow::clip(),
-            ..column(3.0)
+            ..self.area()
         };
+        let slot =
+            Node { width: percent(100), flex_shrink: 0.0, align_items: AlignItems::Start, ..column(0.0) };
         let bubble = Node {
             max_width: percent(100),
-            flex_shrink: 0.0,
             padding: UiRect::axes(px(8), px(3)),
             border_radius: BorderRadius::all(px(6)),
             ..column(0.0)
         };
         root.insert(node).with_children(|log| {
-            for Line { name, rest, .. } in &self.0 {
+            for Line { name, rest, .. } in self.lines.iter().rev() {
                 let rest = (TextSpan::new(&rest.0), TextFont::from_font_size(SMALL), TextColor(rest.1));
                 let text = (paragraph(&name.0, SMALL, name.1), children![rest]);
-                log.spawn((bubble.clone(), BackgroundColor(PANEL), children![text]));
+                log.spawn((
+                    slot.clone(),
+                    children![(bubble.clone(), BackgroundColor(PANEL), children![text])],
+                ));
             }
         });
     }

@@ -1,6 +1,7 @@
 //! The standings: on request during a round, and as its results after it.
 
 use bevy::prelude::*;
+use bevy::ui::UiSystems;
 use sortie_core::{Outcome, PlayerKind};
 use sortie_protocol::Phase;
 
@@ -15,14 +16,44 @@ use crate::screens::trail::{Screen, Trail, on};
 use crate::screens::{Layer, Step};
 use crate::session::Room;
 use crate::theme::{BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE, card, word};
-use crate::ui::{clipped, row, shortlist, whole_window};
+use crate::ui::{clipped, column, row, shortlist, whole_window};
 
 /// As many as fit the smallest window.
 const MAX_LINES: usize = 9;
+pub(super) const WIDTH_PX: f32 = 700.0;
+/// The board keeps clear of a game's headline above it, and leaves room below for the chat and for buttons.
+const ABOVE_PX: f32 = 56.0;
+const BELOW_PX: f32 = 112.0;
+/// Until it has been laid out, the board is taken to reach below any window.
+const UNMEASURED_PX: f32 = 10_000.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, hold_open.in_set(Step::Declare).run_if(on(Screen::Scoreboard)));
     app.add_systems(Update, (show, sound_result).in_set(Step::Draw));
+    app.init_resource::<BoardBottom>().add_systems(Update, decide.in_set(Step::Listen));
+    app.add_systems(PostUpdate, measure.after(UiSystems::Layout));
+}
+
+/// While the scoreboard is shown: how far its lower edge is from the window's top, in the interface's pixels.
+#[derive(Resource, Default)]
+pub(super) struct BoardBottom(pub(super) Option<f32>);
+
+#[derive(Component)]
+struct BoardCard;
+
+/// It runs before any screen is drawn, so that the chat makes way in the board's first frame.
+fn decide(playing: Playing, controls: Res<Controls>, mut bottom: ResMut<BoardBottom>) {
+    let is_asked_for = controls.is_held(Action::Scores) || playing.trail.seen() == Some(Screen::Scoreboard);
+    let is_shown = playing.is_in_view() && (is_asked_for || playing.room.is_over());
+    bottom.0 = is_shown.then(|| bottom.0.unwrap_or(UNMEASURED_PX));
+}
+
+fn measure(
+    card: Single<(&ComputedNode, &UiGlobalTransform), With<BoardCard>>,
+    mut bottom: ResMut<BoardBottom>,
+) {
+    let (node, place) = *card;
+    bottom.0 = Some((place.translation.y + node.size.y / 2.0) * node.inverse_scale_factor);
 }
 
 #[derive(Component, PartialEq)]
@@ -55,14 +86,12 @@ fn hold_open(mut menu: ResMut<Menu>, mut trail: ResMut<Trail>) {
 
 fn show(
     playing: Playing,
-    (controls, new_best, ending): (Res<Controls>, Res<NewBest>, Res<Ending>),
+    bottom: Res<BoardBottom>,
+    new_best: Res<NewBest>,
+    ending: Res<Ending>,
     mut canvas: Canvas<Board>,
 ) {
-    let is_asked_for = controls.is_held(Action::Scores) || playing.trail.seen() == Some(Screen::Scoreboard);
-    canvas.show(
-        (playing.is_in_view() && (is_asked_for || playing.room.is_over()))
-            .then(|| board(&playing, new_best.0, &ending)),
-    );
+    canvas.show(bottom.0.map(|_| board(&playing, new_best.0, &ending)));
 }
 
 fn board(playing: &Playing, is_new_best: bool, ending: &Ending) -> Board {
@@ -137,8 +166,9 @@ impl Drawing for Board {
     const LAYER: Layer = Layer::Round;
 
     fn draw(&self, root: &mut EntityCommands) {
-        root.insert(whole_window()).with_children(|root| {
-            root.spawn(card(700.0)).with_children(|card| {
+        let padding = UiRect::top(px(ABOVE_PX)).with_bottom(px(BELOW_PX));
+        root.insert(Node { padding, ..whole_window() }).with_children(|root| {
+            root.spawn((BoardCard, card(WIDTH_PX))).with_children(|card| {
                 let (heading, colour) = &self.heading;
                 let size = if heading.chars().count() > 18 { LARGE * 0.9 } else { LARGE * 1.3 };
                 card.spawn(clipped(word(heading, size, *colour)));
@@ -147,7 +177,11 @@ impl Drawing for Board {
                     head.spawn(stretch());
                     self.columns.iter().for_each(|name| _ = head.spawn(cell(name, SMALL - 1.0, SILVER)));
                 });
-                self.lines.iter().for_each(|line| line.spawn(card));
+                card.spawn(column(3.0)).with_children(|table| {
+                    for line in &self.lines {
+                        line.spawn(table);
+                    }
+                });
                 let best = word(if self.is_new_best { "A new best!" } else { "" }, BODY, GOLD);
                 let foot = Node { justify_content: JustifyContent::SpaceBetween, ..row(8.0) };
                 card.spawn((foot, children![best, word(&self.footer, BODY - 2.0, SILVER)]));
@@ -159,7 +193,7 @@ impl Drawing for Board {
 impl Line {
     fn spawn(&self, card: &mut ChildSpawnerCommands) {
         let node = Node {
-            height: px(28),
+            height: px(26),
             padding: UiRect::horizontal(px(10)),
             border_radius: BorderRadius::all(px(6)),
             ..row(8.0)

@@ -1,6 +1,14 @@
 //! Layout that the menus and every game's HUD share.
 
+mod ellipsis;
+
 use bevy::prelude::*;
+
+use self::ellipsis::Ellipsis;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins(ellipsis::plugin);
+}
 
 pub(crate) fn row(gap_px: f32) -> Node {
     Node { align_items: AlignItems::Center, column_gap: px(gap_px), ..default() }
@@ -22,9 +30,9 @@ pub(crate) fn whole_window() -> Node {
     }
 }
 
-/// Cuts its content short rather than push its neighbours aside.
-pub(crate) fn clipped(content: impl Bundle) -> impl Bundle {
-    (Node { min_width: px(0), overflow: Overflow::clip_x(), ..default() }, children![content])
+/// One line of text that ends in an ellipsis rather than push its neighbours aside.
+pub(crate) fn clipped(line: impl Bundle) -> impl Bundle {
+    (line, Ellipsis::default(), Node { min_width: px(0), max_width: percent(100), ..default() })
 }
 
 // What has changed is laid out or uploaded again, so these three touch a component only when it differs.
