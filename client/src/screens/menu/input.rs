@@ -70,11 +70,11 @@ fn read_keys(
                 menu.editor.preedit = Preedit { text: value.clone(), caret: cursor.map(|(_, end)| end) };
             }
             WindowEvent::Ime(Ime::Commit { value, .. }) => {
-                inputs.extend([Input::Edit(Edit::Type(value.clone()))])
+                inputs.extend([Input::Edit(Edit::Type(value.clone()))]);
             }
             WindowEvent::Ime(Ime::Disabled { .. }) => menu.editor.preedit = Preedit::default(),
             WindowEvent::WindowFocused(WindowFocused { focused: false, .. }) => {
-                *modifiers = Modifiers::default()
+                *modifiers = Modifiers::default();
             }
             _ => {}
         }

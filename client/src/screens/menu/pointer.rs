@@ -95,7 +95,7 @@ impl Gesture {
         match hit.poke {
             Poke::Slide(_) => self.dragged = Some(hit.clone()),
             Poke::Edit(Edit::Move(Span::To(place))) if is_double => {
-                hit.poke = Poke::Edit(Edit::SelectWord(place))
+                hit.poke = Poke::Edit(Edit::SelectWord(place));
             }
             Poke::Edit(Edit::Move(span)) => {
                 self.dragged = Some(Target { item: hit.item, poke: Poke::Edit(Edit::Select(span)) });
