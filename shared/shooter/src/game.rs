@@ -104,6 +104,10 @@ impl Mode for Shooter {
         self.orient(player, kind);
     }
 
+    fn set_idle(&mut self, player: PlayerId, is_idle: bool, _: &mut Outbox<Self>) {
+        self.world.players.entry(player).and_modify(|player| player.is_idle = is_idle);
+    }
+
     fn setup(&self, _: PlayerId) -> Setup {
         self.world.setup.clone()
     }

@@ -21,6 +21,8 @@ pub(crate) struct Player {
     pub(crate) points: i32,
     pub(crate) kills: u32,
     pub(crate) deaths: u32,
+    /// Whether nobody seems to be at the controls.
+    pub(crate) is_idle: bool,
 }
 
 /// A player who has left, and may come back.
@@ -35,6 +37,7 @@ impl Absent {
         let mut player = self.player;
         player.avatar.ignore(&Intent::default());
         player.spawn_yaw = player.look.yaw;
+        player.is_idle = false;
         if now > self.since {
             player.trail = Trail::new(now, player.feet());
         }
@@ -57,6 +60,7 @@ impl Player {
             points: 0,
             kills: 0,
             deaths: 0,
+            is_idle: false,
         }
     }
 

@@ -45,7 +45,7 @@ impl Assault {
     fn begin_wave(&mut self, world: &World) {
         let (tuning, row) = (&world.setup.tuning, &world.setup.tuning.assault);
         let for_one = f32::from(row.first_wave_guards) + f32::from(row.added_guards) * f32::from(self.wave);
-        let by_party = 1.0 + row.party_factor * world.players.len().saturating_sub(1) as f32;
+        let by_party = 1.0 + row.party_factor * (party_size(world) - 1) as f32;
         let by_map = (breadth_m(&world.map.markers.spawns) / row.roomy_m).clamp(LEAST_MAP_FACTOR, 1.0);
         let size = for_one * by_party * by_map * tuning.difficulty(world.setup.difficulty).count_factor;
         self.wave += 1;
@@ -149,7 +149,7 @@ impl Referee for Assault {
             Stage::Break { until } if world.now >= until => self.begin_wave(world),
             Stage::Fight { to_come: to_come @ 1.., next_entry } if world.now >= next_entry && has_room => {
                 self.bring_guard(world, to_come);
-                let next_entry = world.now + ENTRY_TICKS / world.players.len() as u32;
+                let next_entry = world.now + ENTRY_TICKS / party_size(world);
                 self.stage = Stage::Fight { to_come: to_come - 1, next_entry };
             }
             Stage::Fight { .. } if self.guards_left(world) == 0 && self.wave == row.waves => {
@@ -180,6 +180,11 @@ impl Referee for Assault {
         let progress = f32::from(cleared) / f32::from(world.setup.tuning.assault.waves);
         progress * (1.0 + share_of_best(world, player)) / 2.0
     }
+}
+
+/// The players whom the waves are sized for, which is at least one. The rest are not to fight an idle one's share.
+fn party_size(world: &World) -> u32 {
+    world.players.values().filter(|player| !player.is_idle).count().max(1) as u32
 }
 
 /// The mean distance between two spawns. Unlike a map's bounds, it takes no account of scenery.

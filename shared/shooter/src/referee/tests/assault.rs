@@ -38,6 +38,15 @@ fn clear_wave(rig: &mut Rig) -> Vec<GuardKind> {
 }
 
 #[test]
+fn a_wave_is_no_larger_for_an_idle_player() {
+    let mut with_idler = party(2);
+    with_idler.game.set_idle(SECOND, true, &mut Default::default());
+    let [alone, with_idler, pair] =
+        [party(1), with_idler, party(2)].map(|mut rig| clear_wave(&mut rig).len());
+    assert!(alone == with_idler && with_idler < pair, "{alone}, {with_idler}, {pair}");
+}
+
+#[test]
 fn waves_grow_bring_new_kinds_and_the_last_one_wins() {
     let mut rig = party(1);
     let waves = [(); 5].map(|()| {
