@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::app::AnimationSystems;
 use bevy::diagnostic::FrameCount;
+use bevy::log::{Level, tracing};
 use bevy::prelude::*;
 
 use crate::animation::{Animator, Detail};
@@ -11,15 +12,15 @@ use crate::round::{Game, Shown};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Frames>().add_systems(OnEnter(Game::NONE), log);
-    app.add_systems(PostUpdate, count_frame.after(AnimationSystems).run_if(|it: Res<Shown>| it.is_ready()));
+    let is_wanted = |shown: Res<Shown>| shown.is_ready() && tracing::enabled!(Level::DEBUG);
+    app.add_systems(PostUpdate, count_frame.after(AnimationSystems).run_if(is_wanted));
     app.add_systems(Last, log.run_if(on_message::<AppExit>));
 }
 
 /// Those of the round, once it had loaded.
 #[derive(Resource, Default)]
 struct Frames {
-    count: u32,
-    time: Duration,
+    times: Vec<Duration>,
     /// Characters, summed over the frames.
     in_view: u32,
     posed: u32,
@@ -30,8 +31,7 @@ fn count_frame(
     characters: Query<(&Animator, &GlobalTransform)>,
     mut frames: ResMut<Frames>,
 ) {
-    frames.count += 1;
-    frames.time += time.delta();
+    frames.times.push(time.delta());
     for (animator, place) in &characters {
         frames.in_view += u32::from(detail.is_in_view(place.translation()));
         frames.posed += u32::from(animator.is_posed_in(&frame));
@@ -45,10 +45,21 @@ fn log(
     materials: Res<Assets<StandardMaterial>>,
     images: Res<Assets<Image>>,
 ) {
-    let Frames { count, time, in_view, posed } = std::mem::take(&mut *frames);
-    if let Some(frame) = time.checked_div(count) {
-        let (meshes, materials, images) = (meshes.len(), materials.len(), images.len());
-        let (in_view, posed) = (in_view / count, posed / count);
-        debug!(?frame, in_view, posed, entities = entities.count(), meshes, materials, images, "round left");
-    }
+    let Frames { mut times, in_view, posed } = std::mem::take(&mut *frames);
+    let count = times.len() as u32;
+    let Some(frame) = times.iter().sum::<Duration>().checked_div(count) else { return };
+    times.sort_unstable();
+    let [median, p99] = [50, 99].map(|percentile| times[times.len() * percentile / 100]);
+    debug!(
+        ?frame,
+        ?median,
+        ?p99,
+        in_view = in_view / count,
+        posed = posed / count,
+        entities = entities.count(),
+        meshes = meshes.len(),
+        materials = materials.len(),
+        images = images.len(),
+        "round left"
+    );
 }
