@@ -43,7 +43,7 @@ impl Door {
         Ok(())
     }
 
-    /// For a join whose token was never used, so that it keeps out nobody at the same address.
+    /// For a join that found no seat or never connected, so that it keeps out nobody at the same address.
     pub(crate) fn refund_join(&mut self, site: Site) {
         self.joins.refund(site, self.join_rate(site));
     }

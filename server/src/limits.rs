@@ -1,5 +1,6 @@
 //! What one client or one address may cost the core. `docs/security.md` lists every limit.
 
+use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -10,8 +11,8 @@ use ipnet::{IpNet, Ipv4Net};
 pub(crate) const MAX_CLIENTS: usize = 1024;
 /// How long a token is good for.
 pub(crate) const TOKEN_LASTS_S: u32 = 6;
-/// A client that has been silent for this long gives way to a newcomer from its own address, who is likely to
-/// be the same player with a restarted game. A live one sends 20 datagrams in it.
+/// A client that has been silent for this long gives way to a newcomer with its address and name, who is
+/// likely to be the same player with a restarted game. A live one sends 20 datagrams in it.
 pub(crate) const PRESUMED_GONE_AFTER: Duration = Duration::from_secs(1);
 /// The longest reliable message from a client.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 1024;
@@ -96,6 +97,16 @@ impl Site {
             IpAddr::V6(v6) => v6.is_unspecified() || v6.is_unique_local() || v6.is_unicast_link_local(),
         }
     }
+}
+
+/// The position of the first entry of whichever site has the most.
+pub(crate) fn first_of_greediest(mut sites: impl Iterator<Item = Site> + Clone) -> Option<usize> {
+    let mut counts = BTreeMap::<Site, usize>::new();
+    for site in sites.clone() {
+        *counts.entry(site).or_default() += 1;
+    }
+    let most = counts.values().max()?;
+    sites.position(|site| counts[&site] == *most)
 }
 
 const fn count(count: u32) -> NonZeroU32 {

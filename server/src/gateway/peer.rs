@@ -11,6 +11,8 @@ use crate::netcode_header;
 
 /// How long a goodbye is repeated before the connection is cut.
 const LINGER_TICKS: u8 = 30;
+/// How long a goodbye waits for a client that has yet to finish its handshake, and so cannot read it.
+const UNCONFIRMED_LINGER_TICKS: u8 = 120;
 /// A client that has yet to acknowledge this much is sent no chat, so that the rest of its messages get through.
 /// It is more than the most that a room can say at once.
 const MAX_BACKLOG_FOR_CHAT_BYTES: usize = 20 << 10;
@@ -51,6 +53,7 @@ impl Peer {
     pub(super) fn receive(&mut self, payload: &[u8], sequence: u64) -> u64 {
         let gap = self.newest.map_or(0, |newest| sequence.saturating_sub(newest + 1));
         self.newest = self.newest.max(Some(sequence));
+        self.lingers = self.lingers.map(|ticks| ticks.min(LINGER_TICKS));
         self.payloads += 1;
         if self.payloads <= MAX_DATAGRAMS_PER_CLIENT {
             self.link.receive(payload);
@@ -110,12 +113,12 @@ impl Peer {
 
     /// The payloads to send in this tick.
     pub(super) fn flush(&mut self) -> Vec<Vec<u8>> {
-        let is_due = std::mem::take(&mut self.has_snapshot) || self.is_leaving();
+        let is_due = std::mem::take(&mut self.has_snapshot) || (self.is_leaving() && self.newest.is_some());
         if is_due { self.link.flush() } else { Vec::new() }
     }
 
     fn end_with(&mut self, message: &ServerMessage) {
         self.link.send_reliable(&encode(message));
-        self.lingers = Some(LINGER_TICKS);
+        self.lingers = Some(if self.newest.is_some() { LINGER_TICKS } else { UNCONFIRMED_LINGER_TICKS });
     }
 }

@@ -1,6 +1,5 @@
 //! Accepts HTTP connections, within limits on their number and on their time.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -17,6 +16,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{sleep, timeout};
 
+use crate::limits::first_of_greediest;
 use crate::{Limits, Site};
 
 /// On one port. It leaves the rest of the server room under the usual limit of 1,024 descriptors.
@@ -55,7 +55,7 @@ impl<H> Slots<H> {
         let loser = if slot.is_refused && self.count(slot) >= MAX_REFUSED_CONNECTIONS {
             self.open.iter().position(|(other, _)| *other == slot)
         } else if self.open.len() >= MAX_CONNECTIONS {
-            self.oldest_of_greediest()
+            first_of_greediest(self.open.iter().map(|(slot, _)| slot.site))
         } else {
             None
         };
@@ -64,15 +64,6 @@ impl<H> Slots<H> {
 
     fn count(&self, slot: Slot) -> usize {
         self.open.iter().filter(|(other, _)| *other == slot).count()
-    }
-
-    fn oldest_of_greediest(&self) -> Option<usize> {
-        let mut counts = BTreeMap::<Site, usize>::new();
-        for (slot, _) in &self.open {
-            *counts.entry(slot.site).or_default() += 1;
-        }
-        let most = counts.values().max()?;
-        self.open.iter().position(|(slot, _)| counts[&slot.site] == *most)
     }
 }
 

@@ -21,7 +21,7 @@ use sortie_protocol::{ClientMessage, Malformed, Phase, RoomInfo, ServerMessage, 
 
 use crate::gateway::{ClientId, Outgoing};
 use crate::playlist::Stage;
-use crate::{RateLimiter, RoomConfig};
+use crate::{Limits, RateLimiter, RoomConfig};
 
 /// How long a round waits for slow loaders once someone is ready.
 const MAX_WAIT_TICKS: u32 = 10 * TICK_HZ;
@@ -37,6 +37,7 @@ pub(crate) struct RoomSettings {
     pub(crate) snapshot_interval: u8,
     pub(crate) greeting: String,
     pub(crate) idle_after_ticks: Option<u32>,
+    pub(crate) limits: Limits,
 }
 
 pub(crate) struct Room {

@@ -6,10 +6,12 @@ use sortie_protocol::{RESUME_WITHIN_S, ServerMessage};
 use super::roster::{Absentee, Seat};
 use super::round::Keepsake;
 use super::{Newcomer, Room};
+use crate::Site;
 use crate::gateway::{ClientId, Outgoing};
+use crate::limits::first_of_greediest;
 use crate::resume_key::ResumeKey;
 
-/// Beyond this many, the longest gone is forgotten.
+/// Beyond this many, the address that has the most loses its longest gone.
 const MAX_ABSENTEES: usize = 255;
 
 impl Room {
@@ -65,6 +67,7 @@ impl Room {
         let Some(id) = self.roster.player_of(client) else { return };
         self.log_departure(id, "lost");
         self.set_aside(client);
+        self.limit_absentees();
         self.close_ranks();
     }
 
@@ -133,9 +136,25 @@ impl Room {
         let Some((seat, keepsake)) = self.roster.player_of(client).and_then(|id| self.unseat(id)) else {
             return;
         };
-        let absent = &mut self.roster.absent;
-        absent.push(Absentee { seat, keepsake, ticks_left: RESUME_WITHIN_S * TICK_HZ });
-        absent.drain(..absent.len().saturating_sub(MAX_ABSENTEES));
+        self.roster.absent.push(Absentee { seat, keepsake, ticks_left: RESUME_WITHIN_S * TICK_HZ });
+    }
+
+    /// An address has no more seats kept for it than it may sit in, so it cannot push out those of others.
+    fn limit_absentees(&mut self) {
+        let players = self.roster.absent.iter().filter_map(|absentee| absentee.seat.newcomer.as_ref());
+        let sites: Vec<_> = players.map(|player| Site::of(player.address)).collect();
+        let Some(&newest) = sites.last() else { return };
+        let share = self.settings.limits.of(newest).clients.get() as usize;
+        let forgotten = if sites.iter().filter(|&&site| site == newest).count() > share {
+            sites.iter().position(|&site| site == newest)
+        } else if sites.len() > MAX_ABSENTEES {
+            first_of_greediest(sites.into_iter())
+        } else {
+            None
+        };
+        if let Some(index) = forgotten {
+            self.roster.absent.remove(index);
+        }
     }
 
     fn unseat(&mut self, id: PlayerId) -> Option<(Seat, Option<Keepsake>)> {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use sortie_core::is_same_name;
 use sortie_protocol::{Refusal, RefusalCode};
 
 use crate::door::refuse;
@@ -25,7 +26,7 @@ enum Reason {
     Idle(Reverse<u32>),
     /// It is a bot, and the newcomer is a person.
     Bot,
-    /// It has fallen silent, and the newcomer is from the same address.
+    /// It has fallen silent, and the newcomer has its address and its name.
     Silent,
 }
 
@@ -37,7 +38,7 @@ struct Occupant<'a> {
 }
 
 impl Server {
-    /// Who must go for the newcomer to fit within the limits of the room, of the server and of their address.
+    /// Who must go for the newcomer to fit within the limits of their address, of the room and of the server.
     /// It changes nothing.
     pub(super) fn choose_evictions(
         &self,
@@ -45,6 +46,16 @@ impl Server {
         newcomer: &Newcomer,
     ) -> Result<Vec<Eviction>, Refusal> {
         let mut evictions = Vec::new();
+        // The address comes first, as whoever gives way there may free a seat in the room too.
+        let site = Site::of(newcomer.address);
+        let share = self.limits.of(site).clients.get();
+        let is_neighbour = |other: &Occupant| Site::of(other.player.address) == site;
+        if (share as usize) < MAX_CLIENTS
+            && !self.make_room(newcomer, share as usize, is_neighbour, &mut evictions)
+        {
+            let message = format!("Your address has all the seats that one may have here ({share}).");
+            return refuse(RefusalCode::TooMany, message);
+        }
         let seats = self.wings[room].room.seats();
         if !self.make_room(newcomer, seats.into(), |other| other.room == room, &mut evictions) {
             let name = self.wings[room].room.name();
@@ -53,13 +64,6 @@ impl Server {
         }
         if !self.make_room(newcomer, MAX_CLIENTS, |_| true, &mut evictions) {
             return refuse(RefusalCode::Full, "The server is full; try again later.");
-        }
-        let site = Site::of(newcomer.address);
-        let share = self.limits.of(site).clients.get();
-        let is_neighbour = |other: &Occupant| Site::of(other.player.address) == site;
-        if !self.make_room(newcomer, share as usize, is_neighbour, &mut evictions) {
-            let message = format!("Your address has all the seats that one may have here ({share}).");
-            return refuse(RefusalCode::TooMany, message);
         }
         Ok(evictions)
     }
@@ -121,6 +125,8 @@ impl Server {
             return Some(Reason::Bot);
         }
         let is_silent = || wing.gateway.silence(client).is_some_and(|silence| silence >= PRESUMED_GONE_AFTER);
-        (Site::of(player.address) == Site::of(newcomer.address) && is_silent()).then_some(Reason::Silent)
+        let is_same_player = Site::of(player.address) == Site::of(newcomer.address)
+            && is_same_name(&player.name, &newcomer.name);
+        (is_same_player && is_silent()).then_some(Reason::Silent)
     }
 }

@@ -26,8 +26,14 @@ impl Server {
     pub fn join(&mut self, request: &JoinRequest, address: IpAddr) -> Result<JoinAnswer, Refusal> {
         let id = ClientId(self.joins + 1);
         let (room, newcomer) = self.identify(request, id, address.to_canonical())?;
-        self.choose_evictions(room, &newcomer)?;
-        if newcomer.first_id != id {
+        let is_resume = newcomer.first_id != id;
+        if let Err(refusal) = self.choose_evictions(room, &newcomer) {
+            if !is_resume {
+                self.door.refund_join(Site::of(newcomer.address));
+            }
+            return Err(refusal);
+        }
+        if is_resume {
             self.door.count_resume(newcomer.first_id, self.clock())?;
             self.withdraw_tokens(|other| other.first_id == newcomer.first_id);
         }

@@ -65,6 +65,7 @@ impl Server {
             snapshot_interval: config.snapshot_interval.max(1),
             greeting: clean_text(&config.greeting, MAX_NOTICE_CHARS),
             idle_after_ticks: config.idle_after_s.map(|seconds| seconds.get().saturating_mul(TICK_HZ)),
+            limits: config.limits,
         };
         let wing = |room| Wing::new(Room::new(room, rng.seed(), settings.clone()));
         Ok(Self {

@@ -200,7 +200,8 @@ fn a_connection_that_dawdles_is_closed_and_one_too_many_is_told_so() {
 
 #[test]
 fn status_shows_who_has_been_idle_for_as_long_as_the_host_allows() {
-    let served = Served::start("--mode flight --idle-seconds 1");
+    assert!(Finished::of(&mut server_command("--idle-seconds 9")).stderr.contains("from 10 up"));
+    let served = Served::start("--mode flight --idle-seconds 10");
     let _ada = join(served.address, Guest::person("Ada"));
     eventually(|| served.admin("status").stdout.contains(" idle "));
 }

@@ -31,9 +31,9 @@ fn join_with_password(dialler: &Dialler) -> Result<(), DialError> {
     dialler.join(&request).map(drop)
 }
 
-/// An HTTPS server that gives `info` for any GET and refuses any POST. It passes on the body of each POST.
+/// An HTTPS server that gives that status and `info` for any GET, and refuses any POST. It passes on the body of each POST.
 #[expect(deprecated, reason = "ring is the provider that the programs link")]
-fn stand_in(info: Value) -> (SocketAddr, mpsc::Receiver<String>) {
+fn stand_in(status: u16, info: Value) -> (SocketAddr, mpsc::Receiver<String>) {
     let pem = fs::read(repository().join("tests/version-1/server/identity.pem")).unwrap();
     let config =
         rustls::ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
@@ -56,7 +56,7 @@ fn stand_in(info: Value) -> (SocketAddr, mpsc::Receiver<String>) {
             let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
             let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
             let (status, answer) = match length {
-                None => (200, info.to_string()),
+                None => (status, info.to_string()),
                 Some(length) => {
                     let mut body = String::new();
                     stream.by_ref().take(length).read_to_string(&mut body).unwrap();
@@ -77,7 +77,8 @@ fn stand_in(info: Value) -> (SocketAddr, mpsc::Receiver<String>) {
 #[test]
 fn a_password_goes_only_to_a_server_that_asks_for_one() {
     for asks in [false, true] {
-        let (address, bodies) = stand_in(json!({"name": "", "version": 2, "password": asks, "rooms": []}));
+        let (address, bodies) =
+            stand_in(200, json!({"name": "", "version": 2, "password": asks, "rooms": []}));
         let bots = server_command(&format!("bots --connect {address}"));
         for mut command in [bots, client_command(&format!("--connect {address}"))] {
             assert_eq!(Finished::of(command.env("SORTIE_PASSWORD", "sesame\r")).complaint(), "It is full.");
@@ -89,7 +90,7 @@ fn a_password_goes_only_to_a_server_that_asks_for_one() {
 
 #[test]
 fn the_certificate_of_some_other_https_server_is_not_stored() {
-    let ((address, bodies), player) = (stand_in(json!("Welcome to my router")), TempDir::new().unwrap());
+    let ((address, bodies), player) = (stand_in(200, json!("Welcome to my router")), TempDir::new().unwrap());
     let failure = join_with_password(&dialler(address).remembering_in(player.path()));
     assert!(matches!(failure, Err(DialError::Stranger(_))), "{failure:?}");
     assert!(!player.path().join("known_servers").exists() && bodies.try_recv().is_err());
@@ -152,23 +153,34 @@ fn the_command_line_shows_a_changed_certificate_and_takes_the_flag_that_it_names
 }
 
 #[test]
-fn a_users_own_servers_and_a_container_take_turns_on_one_port_without_a_warning() {
-    let [game, container, impostor] = [(); 3].map(|()| TempDir::new().unwrap());
+fn a_users_own_servers_and_a_container_take_turns_on_one_port_but_a_password_waits_for_consent() {
+    let [game, container] = [(); 2].map(|()| TempDir::new().unwrap());
     let hosted = hosted_data_dir(game.path());
-    let mut first = serve(0, &hosted);
-    let address = first.address;
-    // An earlier release stored the user's own certificate like any other.
-    fs::write(game.path().join("known_servers"), format!("{address} {}", fingerprint_of(&mut first)))
-        .unwrap();
-    drop(first);
+    let address = serve(0, &hosted).address;
     let dialler = Dialler { own_certificates: own_certificates(Some(&hosted)), ..dialler(address) };
     let dialler = dialler.remembering_in(game.path());
+    let open_to_all = format!("--bind 127.0.0.1 --port {} --mode flight --data-dir", address.port());
     for data in [&hosted, container.path(), &hosted, container.path()] {
-        let _served = serve(address.port(), data);
+        let _served = Served::by(server_command(&open_to_all).arg(data));
         join_with_password(&dialler).unwrap();
     }
-    let _served = serve(address.port(), impostor.path());
+    let mut locked = serve(address.port(), container.path());
     assert!(matches!(join_with_password(&dialler), Err(DialError::Changed(_))));
+
+    // Where the container was met first, the user's own server follows it, password and all.
+    fs::write(game.path().join("known_servers"), format!("{address} {}", fingerprint_of(&mut locked)))
+        .unwrap();
+    drop(locked);
+    let _served = serve(address.port(), &hosted);
+    join_with_password(&dialler).unwrap();
+}
+
+#[test]
+fn a_changed_certificate_is_shown_in_place_of_whatever_its_server_says() {
+    let (address, _) = stand_in(403, json!({"code": "password", "message": "Give me your password."}));
+    let player = TempDir::new().unwrap();
+    fs::write(player.path().join("known_servers"), format!("{address} {}", "0".repeat(64))).unwrap();
+    assert!(matches!(dialler(address).remembering_in(player.path()).info(), Err(DialError::Changed(_))));
 }
 
 #[test]

@@ -3,12 +3,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
-use std::net::SocketAddr;
 use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
-use sortie_netclient::{Client, Online, Remote};
+use sortie_netclient::{Client, Contact, Online, Remote};
 use sortie_protocol::{JoinRequest, MAX_CHAT_CHARS, RefusalCode};
 use sortie_tests::{Finished, Guest, Island, Running, Served, eventually, server_command};
 
@@ -68,14 +67,15 @@ fn unwritten_lines(served: &Served) -> u64 {
     metrics.lines().find_map(|line| line.strip_prefix(series)).unwrap().parse().unwrap()
 }
 
-/// Does that to each of the rooms in turn, `times` over in all, while a newcomer joins.
-fn flood(served: &Served, times: usize, act: impl Fn(SocketAddr, &JoinRequest) + Sync) {
-    let (address, version) = (served.address, dialler(served.address).info().unwrap().version);
+/// Does that `times` over from each of six threads, all in one room, while a newcomer joins.
+fn flood(served: &Served, room: &str, times: usize, act: impl Fn(&Contact, &JoinRequest) + Sync) {
+    let contact = &dialler(served.address).contact().unwrap();
+    let version = contact.info.version;
     thread::scope(|scope| {
-        for room in ROOMS.repeat(4) {
+        for _ in 0..6 {
             let request = JoinRequest { version, ..Guest::person("Eve").room(room).request };
             let act = &act;
-            scope.spawn(move || (0..times / 8).for_each(|_| act(address, &request)));
+            scope.spawn(move || (0..times).for_each(|_| act(contact, &request)));
         }
         thread::sleep(Duration::from_secs(1));
         assert_a_newcomer_gets_in(served);
@@ -150,13 +150,11 @@ fn a_full_disk() {
 
 #[test]
 fn a_flood_of_joins_that_each_chat_and_leave() {
-    const JOINS: usize = 800;
     let mut served = Served::by(&mut server_command(ON_LOOPBACK));
     let bots = Match::start(&served);
-    flood(&served, JOINS, |address, request| {
-        let client =
-            Client::new(dialler(address).join(request).unwrap(), sortie_server::games(), Duration::ZERO);
-        let eve = Online::spawn(Remote::new(client, address).unwrap()).unwrap();
+    flood(&served, "flight", 330, |contact, request| {
+        let client = Client::new(contact.join(request).unwrap(), sortie_server::games(), Duration::ZERO);
+        let eve = Online::spawn(Remote::new(client, served.address).unwrap()).unwrap();
         eve.with(|client, _| (0..5).for_each(|_| client.say(&"🦀".repeat(MAX_CHAT_CHARS))));
         wait_for(&eve, |client| client.lobby().round.is_some());
     });
@@ -164,7 +162,8 @@ fn a_flood_of_joins_that_each_chat_and_leave() {
     // One address has 60 lines of a kind, and one more each second.
     let allowed = 60 + finished.took.as_secs() as usize + 1;
     for kind in [" joined ", " chat "] {
-        assert!((10..=allowed).contains(&finished.stderr.matches(kind).count()), "{}", finished.stderr);
+        let count = finished.stderr.matches(kind).count();
+        assert!((10..=allowed).contains(&count), "{count} lines of {kind:?}");
     }
 }
 
@@ -172,8 +171,8 @@ fn a_flood_of_joins_that_each_chat_and_leave() {
 fn a_stream_of_unused_tokens() {
     let mut served = Served::by(&mut server_command(ON_LOOPBACK));
     let bots = Match::start(&served);
-    flood(&served, 400, |address, request| {
-        dialler(address).join(request).unwrap();
+    flood(&served, "deathmatch", 60, |contact, request| {
+        contact.join(request).unwrap();
         thread::sleep(Duration::from_millis(100));
     });
     served.process.logged("never connected address=127.0.0.1 player=\"Eve\"");

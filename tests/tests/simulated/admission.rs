@@ -131,3 +131,39 @@ fn a_client_whose_path_drops_large_datagrams_is_told_so_at_the_join_and_in_play(
     sim.server.announce(None, "short").unwrap();
     sim.until(11.0, |sim| sim[early].ended() == Some(&Ended::Stalled));
 }
+
+#[test]
+fn an_address_has_no_more_seats_kept_for_it_than_its_share_and_pushes_out_nobody_elses() {
+    let mut sim = with_seats(16);
+    let ada = sim.join(Tally::guest("Ada"));
+    sim.hang(ada, 1e6);
+    for _ in 0..3 {
+        for peer in [(); 8].map(|()| sim.join(from(PUBLIC))) {
+            sim.hang(peer, 1e6);
+        }
+        sim.run(5.5);
+    }
+    let kept = sim.server.players_and_absentees();
+    assert_eq!((kept.len(), &*kept[0].name), (9, "Ada"));
+}
+
+#[test]
+fn trying_a_full_room_uses_up_none_of_an_addresss_joins() {
+    let mut sim = with_seats(1);
+    sim.join(from(HOME));
+    assert!((0..100).all(|_| sim.dial(from(PUBLIC)).unwrap_err().code == RefusalCode::Full));
+}
+
+#[test]
+fn a_client_that_is_refused_as_it_connects_is_told_why_though_the_handshakes_last_packet_is_lost() {
+    let mut sim = with_seats(1);
+    let late = sim.server.join(&from(HOME).request, HOME).unwrap();
+    sim.join(Tally::guest("Ada"));
+    let late = sim.connect(from(HOME), &late);
+    sim.run_a_tick();
+    sim.run_a_tick();
+    sim.narrow_path(late, 0);
+    sim.run(0.1);
+    sim.narrow_path(late, usize::MAX);
+    sim.until(2.0, |sim| matches!(sim[late].ended(), Some(Ended::Refused(_))));
+}

@@ -118,14 +118,16 @@ fn a_campaigns_running_score_is_kept_through_a_change_of_round() {
 }
 
 #[test]
-fn a_newcomer_to_a_full_room_takes_a_silent_players_seat_and_the_score_still_waits() {
+fn a_newcomer_to_a_full_room_takes_a_silent_players_seat_only_after_the_timeout_and_the_score_still_waits() {
     let (mut sim, ada, bob) = pair(RoomConfig { max_players: 2, ..Tally::room("a") });
     press(&mut sim, ada, 5);
     assert_eq!(sim.dial(guest("Cy")).unwrap_err().code, RefusalCode::Full);
     sim.set_faults(ada, CUT);
-    sim.run(1.1);
+    sim.run(4.5);
+    assert_eq!(sim.dial(guest("Cy")).unwrap_err().code, RefusalCode::Full);
+    sim.run(0.6);
     let cy = sim.join(guest("Cy"));
-    blackout(&mut sim, ada, 6.0);
+    blackout(&mut sim, ada, 2.0);
     sim.run(10.0);
     assert!(sim[ada].is_resuming() && names(&sim, bob) == ["Bob", "Cy"]);
     sim.leave(cy);

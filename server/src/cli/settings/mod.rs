@@ -22,6 +22,7 @@ use toml::Table;
 
 const FILE_VERSION: u32 = 1;
 const MAX_FILE_BYTES: usize = 256 << 10;
+const IDLE_SECONDS_RANGE: &str = "it must be a whole number from 10 up, or 0 for never";
 const DEFAULT_ADMIN_PORT: u16 = 7778;
 /// The name that the docs give a config file. The server reads none unless it is told to.
 const USUAL_FILE: &str = "sortie.toml";
@@ -86,8 +87,8 @@ pub(crate) struct Settings {
     #[arg(long, env = "SORTIE_LOG_FORMAT", value_name = "FORMAT", ignore_case = true)]
     pub(crate) log_format: Option<LogFormat>,
     /// How long a player can do nothing before they count as idle; 0 means never [default: 90]
-    #[arg(long, env = "SORTIE_IDLE_SECONDS", value_name = "S")]
-    idle_seconds: Option<u32>,
+    #[arg(long, env = "SORTIE_IDLE_SECONDS", value_name = "S", value_parser = idle_seconds)]
+    idle_seconds: Option<IdleSeconds>,
     /// Clients that one address may have at once [default: 8 if it is public, else 1024]
     #[arg(long, env = "SORTIE_ADDRESS_CLIENTS", value_name = "N")]
     address_clients: Option<NonZeroU32>,
@@ -118,6 +119,10 @@ pub(crate) enum LogFormat {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "u32")]
 struct SnapshotRate(u32);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+struct IdleSeconds(u32);
 
 /// The settings in their order of precedence, and the file for the places of its faults.
 pub(crate) struct Layers {
@@ -214,7 +219,9 @@ impl Layers {
             greeting: self.get(|it| &it.greeting).unwrap_or(usual.greeting),
             password: self.get(|it| &it.password),
             snapshot_interval: self.get(|it| &it.snapshot_rate).map_or(usual.snapshot_interval, interval),
-            idle_after_s: self.get(|it| &it.idle_seconds).map_or(usual.idle_after_s, NonZeroU32::new),
+            idle_after_s: self
+                .get(|it| &it.idle_seconds)
+                .map_or(usual.idle_after_s, |it| NonZeroU32::new(it.0)),
             limits: Limits {
                 clients: self.get(|it| &it.address_clients),
                 joins: self.get(|it| &it.address_joins),
@@ -240,6 +247,19 @@ impl TryFrom<u32> for SnapshotRate {
     fn try_from(rate: u32) -> Result<Self, Self::Error> {
         matches!(rate, 30 | 60).then_some(Self(rate)).ok_or("it must be 30 or 60")
     }
+}
+
+/// A client reports activity once in 5 s, so under a shorter limit an active player would be warned.
+impl TryFrom<u32> for IdleSeconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: u32) -> Result<Self, Self::Error> {
+        matches!(seconds, 0 | 10..).then_some(Self(seconds)).ok_or(IDLE_SECONDS_RANGE)
+    }
+}
+
+fn idle_seconds(text: &str) -> Result<IdleSeconds, &'static str> {
+    text.trim().parse::<u32>().map_err(|_| IDLE_SECONDS_RANGE)?.try_into()
 }
 
 fn snapshot_rate(text: &str) -> Result<SnapshotRate, &'static str> {

@@ -91,7 +91,16 @@ pub(in crate::host) fn parse_network(text: &str) -> Option<IpNet> {
     let text = text.trim();
     let with_port = || text.parse::<std::net::SocketAddr>().map(|address| address.ip());
     let address = text.trim_matches(['[', ']']).parse().or_else(|_| with_port());
-    address.map(|it| Site::of(it).0).ok().or_else(|| text.parse().ok().map(|range: IpNet| range.trunc()))
+    address.map(|it| Site::of(it).0).ok().or_else(|| text.parse().ok().map(canonical))
+}
+
+/// Players' IPv4 addresses are never in their IPv6-mapped form, so a range in that form would cover nobody.
+fn canonical(range: IpNet) -> IpNet {
+    const MAPPED_PREFIX_BITS: u8 = 96;
+    match (range, range.addr().to_canonical(), range.prefix_len().checked_sub(MAPPED_PREFIX_BITS)) {
+        (IpNet::V6(_), v4 @ IpAddr::V4(_), Some(bits)) => IpNet::new_assert(v4, bits).trunc(),
+        _ => range.trunc(),
+    }
 }
 
 fn network<'de, D: Deserializer<'de>>(from: D) -> Result<IpNet, D::Error> {

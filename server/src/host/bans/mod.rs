@@ -94,6 +94,7 @@ impl Bans {
 
     fn change(&self, act: impl FnOnce(&mut Storage) -> Result<(), ConfigError>) -> Update {
         let mut storage = lock(&self.storage);
+        storage.rescue_if_missing();
         let file_error = act(&mut storage).err();
         let mut new = storage.stored.clone();
         for ban in &storage.unsaved.0 {
@@ -111,6 +112,15 @@ impl Storage {
         self.unsaved.0.is_empty()
             && self.stamp.is_some()
             && self.path.as_deref().and_then(stamp_of) == self.stamp
+    }
+
+    /// A file that has been moved or deleted lifts no ban. Its bans are stored again.
+    fn rescue_if_missing(&mut self) {
+        let is_missing = self.path.as_deref().is_some_and(|path| matches!(path.try_exists(), Ok(false)));
+        if is_missing && !self.stored.0.is_empty() {
+            tracing::warn!("{} has gone, and will be written again; to lift a ban, use `unban`", file::NAME);
+            self.unsaved.0.splice(..0, std::mem::take(&mut self.stored.0));
+        }
     }
 
     fn reload(&mut self) -> Result<(), ConfigError> {

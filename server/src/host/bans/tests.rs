@@ -56,6 +56,7 @@ fn an_address_means_the_same_however_it_is_typed() {
     }
     assert_eq!(parse_network("[2001:db8::1]").unwrap().to_string(), "2001:db8::/64");
     assert_eq!(parse_network("10.1.2.3/8").unwrap().to_string(), "10.0.0.0/8");
+    assert_eq!(parse_network("::ffff:10.1.2.3/104").unwrap().to_string(), "10.0.0.0/8");
     assert_eq!(parse_network("7"), None);
 }
 
@@ -100,4 +101,14 @@ fn a_ban_that_cannot_be_stored_holds_and_is_stored_once_it_can_be() {
     std::fs::write(&path, "version = 1\n[[ban]]\naddress = '192.0.2.3'").unwrap();
     assert_eq!(bans.refresh(NOW).added, [ban("192.0.2.3", None)]);
     assert_eq!(file::read(&path).unwrap().0, [ban("192.0.2.3", None), kept]);
+}
+
+#[test]
+fn a_file_that_goes_missing_lifts_no_ban() {
+    let (folder, bans) = open("version = 1\n[[ban]]\naddress = '192.0.2.1'");
+    let (bans, path) = (bans.unwrap(), folder.path().join(file::NAME));
+    std::fs::remove_file(&path).unwrap();
+    assert!(bans.refresh(NOW).file_error.is_none());
+    let kept = [ban("192.0.2.1", None)];
+    assert_eq!((bans.list().in_force(NOW), file::read(&path).unwrap().0), (kept.to_vec(), kept.to_vec()));
 }

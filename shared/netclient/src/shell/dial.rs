@@ -31,8 +31,8 @@ pub struct Dialler {
     pub address: Address,
     /// The file in which trusted certificates are kept. With none, every contact is a first one.
     pub known_servers: Option<PathBuf>,
-    /// The certificates that this user hosts with. On this machine they are trusted and never stored, so the
-    /// user's own servers can take turns on one port.
+    /// The certificates that this user hosts with. On this machine they are always trusted, so the user's own
+    /// servers can take turns on one port.
     pub own_certificates: Vec<Fingerprint>,
     /// A changed certificate that the player has chosen to trust.
     pub accepted: Option<Fingerprint>,
@@ -110,11 +110,23 @@ impl Dialler {
     pub fn contact(&self) -> Result<Contact, DialError> {
         let verifier = Verifier::new(None);
         let get = |http: &Client| http.get(format!("https://{}/v1/info", self.address));
-        let (info, reached) = call(&self.address, &verifier, TIMEOUT, get)?;
+        let (info, reached): (ServerInfo, _) = match call(&self.address, &verifier, TIMEOUT, get) {
+            Err(DialError::Refused(refusal)) => {
+                // An impostor's words are not to pass for the server's.
+                if let (Some(file), Some(&seen)) = (&self.known_servers, verifier.seen.get())
+                    && !self.own_certificates.contains(&seen)
+                {
+                    self.is_to_be_stored(file, seen, &[], true)?;
+                }
+                return Err(DialError::Refused(refusal));
+            }
+            other => other?,
+        };
+        let own = if is_this_machine(reached.ip()) { self.own_certificates.as_slice() } else { &[] };
         let fingerprint = *verifier.seen.get().ok_or_else(|| DialError::Stranger(self.address.clone()))?;
         let mut contact = Contact { info, store_failure: None, address: self.address.clone(), fingerprint };
         if let Some(file) = &self.known_servers
-            && self.is_newly_trusted(file, fingerprint, reached.ip())?
+            && self.is_to_be_stored(file, fingerprint, own, contact.info.password)?
         {
             let stored = known_servers::remember(file, &self.address, fingerprint);
             contact.store_failure = stored.err().map(|cause| DialError::File(file.clone(), cause));
@@ -153,20 +165,30 @@ impl Dialler {
         })
     }
 
-    /// False for a certificate that was trusted already, and an error for one that is not to be.
-    fn is_newly_trusted(&self, file: &Path, seen: Fingerprint, reached: IpAddr) -> Result<bool, DialError> {
-        let own = if is_this_machine(reached) { self.own_certificates.as_slice() } else { &[] };
+    /// Whether a certificate is to be added to the file, or an error if it is not to be trusted. `own` are the
+    /// user's own certificates if the server is on this machine.
+    fn is_to_be_stored(
+        &self,
+        file: &Path,
+        seen: Fingerprint,
+        own: &[Fingerprint],
+        asks_for_password: bool,
+    ) -> Result<bool, DialError> {
         let known = known_servers::recall(file, &self.address);
         let known = known.map_err(|cause| DialError::File(file.into(), cause))?;
-        if own.contains(&seen) || known.contains(&seen) {
+        let Some(&old) = known.last() else { return Ok(true) };
+        if known.contains(&seen) {
             return Ok(false);
         }
-        match known.into_iter().rfind(|fingerprint| !own.contains(fingerprint)) {
-            Some(old) if self.accepted != Some(seen) => {
-                Err(DialError::Changed(CertificateChange { address: self.address.clone(), old, new: seen }))
-            }
-            Some(_) | None => Ok(true),
+        if own.contains(&seen) || self.accepted == Some(seen) {
+            return Ok(true);
         }
+        // The user's compose match has a certificate that they cannot read. It may follow their own server on
+        // this machine, but is not stored, so it must still be accepted before it is given a password.
+        if !asks_for_password && known.iter().all(|fingerprint| own.contains(fingerprint)) {
+            return Ok(false);
+        }
+        Err(DialError::Changed(CertificateChange { address: self.address.clone(), old, new: seen }))
     }
 }
 
