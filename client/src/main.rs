@@ -22,6 +22,7 @@ mod screenshot;
 mod session;
 mod settings;
 mod shooter;
+mod stderr;
 mod theme;
 mod ui;
 mod window;
@@ -38,7 +39,7 @@ fn main() -> ExitCode {
     match run(Args::parse()) {
         Ok(code) => code,
         Err(error) => {
-            eprintln!("{error:#}");
+            stderr::print(format!("{error:#}"));
             ExitCode::FAILURE
         }
     }

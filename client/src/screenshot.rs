@@ -47,7 +47,7 @@ fn save(captured: On<ScreenshotCaptured>, args: Res<Args>, mut exit: MessageWrit
     let write = || anyhow::Ok(captured.image.clone().try_into_dynamic()?.to_rgb8().save(path)?);
     exit.write(write().map_or_else(
         |cause| {
-            eprintln!("Cannot save {}: {cause}.", path.display());
+            crate::stderr::print(format!("Cannot save {}: {cause}.", path.display()));
             AppExit::error()
         },
         |()| AppExit::Success,

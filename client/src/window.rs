@@ -24,6 +24,11 @@ pub(crate) fn open(app: &mut App) -> anyhow::Result<()> {
     let log = LogPlugin {
         level: bevy::log::Level::WARN,
         filter: "wgpu=error,wgpu_hal::vulkan::instance=off,winit=error,renetcode=off,renet=off".into(),
+        // The usual layer reports a failed write with `eprintln!`, which panics.
+        fmt_layer: |_| {
+            let layer = bevy::log::tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+            Some(Box::new(layer.log_internal_errors(false)))
+        },
         ..default()
     };
     let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log);

@@ -55,7 +55,8 @@ fn keep_device_open(changes: &Sender<Option<Mixer>>) {
         let (failed, failures) = mpsc::sync_channel(1);
         let default_id = default_device_id();
         let mut sink = cpal::default_host().default_output_device().and_then(|device| open(device, &failed));
-        if sink.is_none() && may_use_any {
+        let is_fallback = sink.is_none();
+        if is_fallback && may_use_any {
             sink = open_any(&failed);
             may_use_any = sink.is_some();
         } else {
@@ -65,6 +66,7 @@ fn keep_device_open(changes: &Sender<Option<Mixer>>) {
             _ = changes.send(Some(sink.mixer().clone()));
             while failures.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout)
                 && default_device_id() == default_id
+                && !(is_fallback && is_default_usable())
             {}
         } else if !std::mem::replace(&mut has_warned, true) {
             warn!("No audio device was found. Sound will begin when there is one.");
@@ -78,6 +80,12 @@ fn keep_device_open(changes: &Sender<Option<Mixer>>) {
 
 fn default_device_id() -> Option<cpal::DeviceId> {
     cpal::default_host().default_output_device()?.id().ok()
+}
+
+/// On Linux the default device always has the same id, so only opening it shows that it has come back.
+fn is_default_usable() -> bool {
+    let (unheard, _) = mpsc::sync_channel(1);
+    cpal::default_host().default_output_device().and_then(|device| open(device, &unheard)).is_some()
 }
 
 fn open_any(failed: &SyncSender<()>) -> Option<MixerDeviceSink> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::input::gamepad::{ButtonSettings, GamepadSettings};
-use bevy::input::keyboard::KeyboardInput;
+use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 
@@ -79,7 +79,7 @@ impl Devices<'_, '_> {
         };
 
         // From the events, as two taps of one key in a slow frame are two moves, and their order matters.
-        let typed = self.key_events.read().filter(|it| it.state.is_pressed() && !it.repeat);
+        let typed = self.key_events.read().filter(|it| is_new_press(it));
         let mut pressed: Vec<Source> = typed.map(|it| Source::Key(it.key_code)).collect();
         pressed.extend(self.mouse.get_just_pressed().copied().map(Source::Mouse));
         if self.wheel.delta.y != 0.0 {
@@ -97,6 +97,11 @@ impl Devices<'_, '_> {
         held.extend(self.touches.iter().next().map(|_| Source::Touch));
         Reading { held, pressed, motion: self.motion.counts, left_stick, right_stick }
     }
+}
+
+/// Whether a key has just gone down for the game. Windows also reports those that an input method has taken.
+pub(crate) fn is_new_press(stroke: &KeyboardInput) -> bool {
+    stroke.state.is_pressed() && !stroke.repeat && stroke.logical_key != Key::Process
 }
 
 fn beyond_dead_zone(stick: Vec2) -> Vec2 {

@@ -18,6 +18,7 @@ use bevy::input::InputSystems;
 use bevy::prelude::*;
 use bevy::ui::UiSystems;
 pub(crate) use bindings::Bindings;
+pub(crate) use devices::is_new_press;
 use devices::{Devices, Reading};
 pub(crate) use layout::KeyboardLayout;
 pub(crate) use menu::MenuKey;

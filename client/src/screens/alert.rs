@@ -54,7 +54,7 @@ fn report_lost_connection(
 ) {
     let Some(ended) = session.online.with(|client, _| client.ended().cloned()) else { return };
     if args.connect.is_some() || args.screenshot.is_some() {
-        eprintln!("{ended}");
+        crate::stderr::print(&ended);
     }
     if args.screenshot.is_some() {
         exit.write(AppExit::error());

@@ -61,7 +61,7 @@ fn failure(cause: &str) -> String {
 /// A script would wait for ever for a load that has failed.
 fn fail_screenshot(args: Res<Args>, loading: Res<Loading>, mut exit: MessageWriter<AppExit>) {
     if let (Some(_), Some(cause)) = (&args.screenshot, &loading.failure) {
-        eprintln!("{}", failure(cause));
+        crate::stderr::print(failure(cause));
         exit.write(AppExit::error());
     }
 }

@@ -1,6 +1,6 @@
 //! Tells the server that the player is there, whenever they touch any control.
 
-use bevy::input::mouse::AccumulatedMouseMotion;
+use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
 
 use super::Session;
@@ -13,11 +13,14 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A key counts as it goes down or comes up, so one that is stuck or weighted down keeps nobody active.
+#[expect(clippy::too_many_arguments, reason = "there is one for each kind of device")]
 fn report_activity(
     session: Res<Session>,
     keys: Res<ButtonInput<KeyCode>>,
     buttons: Res<ButtonInput<MouseButton>>,
     motion: Res<AccumulatedMouseMotion>,
+    wheel: Res<AccumulatedMouseScroll>,
+    mut input_method: MessageReader<Ime>,
     touches: Res<Touches>,
     gamepads: Query<&Gamepad>,
     window: Single<&Window>,
@@ -26,13 +29,14 @@ fn report_activity(
         let tilt = pad.left_stick().length().max(pad.right_stick().length());
         tilt > MIN_STICK_TILT || pad.get_just_pressed().next().is_some()
     };
-    // The mouse and gamepads are heard also while the player is working in another window.
-    let is_active = window.focused
-        && (keys.get_just_pressed().chain(keys.get_just_released()).next().is_some()
-            || buttons.get_just_pressed().next().is_some()
-            || motion.delta != Vec2::ZERO
-            || touches.any_just_pressed()
-            || gamepads.iter().any(uses_gamepad));
+    let uses_keyboard_or_pointer = keys.get_just_pressed().chain(keys.get_just_released()).next().is_some()
+        || input_method.read().count() > 0
+        || buttons.get_just_pressed().next().is_some()
+        || motion.delta != Vec2::ZERO
+        || wheel.delta != Vec2::ZERO
+        || touches.any_just_pressed();
+    // The mouse is heard also while the player works in another window. A gamepad still plays then.
+    let is_active = (window.focused && uses_keyboard_or_pointer) || gamepads.iter().any(uses_gamepad);
     if is_active {
         session.online.with(|client, _| client.mark_active());
     }

@@ -162,6 +162,8 @@ impl<T: Stored> Store<T> {
 }
 
 fn set_aside(path: &Path) -> io::Result<PathBuf> {
+    // A save follows a symbolic link, so it is the link's target that would be written over.
+    let path = &path.canonicalize()?;
     let mut number = 0;
     loop {
         number += 1;

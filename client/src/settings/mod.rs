@@ -60,7 +60,7 @@ impl FileTroubles {
     fn gather<T>(&mut self, work: impl FnOnce(&mut Vec<String>) -> T) -> T {
         let known = self.0.len();
         let result = work(&mut self.0);
-        self.0[known..].iter().for_each(|trouble| eprintln!("{trouble}"));
+        self.0[known..].iter().for_each(crate::stderr::print);
         result
     }
 }
@@ -89,7 +89,7 @@ pub(crate) struct Settings {
     /// From top to bottom.
     pub(crate) field_of_view_deg: f32,
     pub(crate) scheme: Scheme,
-    pub(crate) camera_cure: CameraCure,
+    pub(crate) camera_cure: OcclusionMode,
     pub(crate) master_volume: f32,
     pub(crate) effects_volume: f32,
     pub(crate) music_volume: f32,
@@ -110,7 +110,7 @@ impl Default for Settings {
             invert_look: false,
             field_of_view_deg: 60.0,
             scheme: Scheme::Modern,
-            camera_cure: CameraCure::Fade,
+            camera_cure: OcclusionMode::Fade,
             master_volume: 0.7,
             effects_volume: 1.0,
             music_volume: 0.7,
@@ -204,7 +204,7 @@ pub(crate) enum Scheme {
 /// What the shooter's camera does when scenery hides the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum CameraCure {
+pub(crate) enum OcclusionMode {
     Fade,
     Rise,
 }

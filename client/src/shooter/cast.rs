@@ -34,7 +34,7 @@ pub(super) struct Actor {
     pub(super) is_airborne: bool,
     pub(super) dead_for_s: f32,
     /// Sent, but not to be drawn, as only a faded wall or the high camera would show it.
-    pub(super) is_veiled: bool,
+    pub(super) is_concealed: bool,
     life: u8,
     /// The moment at which it is shown.
     tick: f64,
@@ -127,7 +127,7 @@ impl Actor {
             pitch: angle(|body| body.pitch),
             is_airborne: body.from.stance.is_airborne,
             dead_for_s: 0.0,
-            is_veiled: false,
+            is_concealed: false,
             life,
             tick,
             paces: 0.0,
@@ -166,7 +166,7 @@ impl Actor {
     fn after(mut self, before: &Self) -> Self {
         let seconds = ((self.tick - before.tick) / f64::from(TICK_HZ)).max(0.0) as f32;
         let moved = self.feet - before.feet;
-        self.is_veiled = before.is_veiled;
+        self.is_concealed = before.is_concealed;
         if self.side != Side::Me {
             self.velocity = before.velocity;
             self.velocity.smooth_nudge(&(moved / seconds.max(1e-4)), VELOCITY_RATE, seconds);

@@ -76,7 +76,7 @@ fn place(rig: Res<Rig>, mut actors: Query<(&Actor, &Sprawl, &mut Transform, &mut
         };
         let is_in_the_lens = rig.eye().distance(actor.feet + Vec3::Y * 1.6) < ShoulderCamera::TOO_CLOSE_M;
         let is_hidden = gone == 1.0
-            || actor.is_veiled
+            || actor.is_concealed
             || (is_in_the_lens && actor.is_alive() && actor.side != Side::Enemy);
         set_visible(&mut visibility, !is_hidden);
     }
@@ -145,7 +145,7 @@ fn lean(
 /// shadow, of protection, and of where to stand for a revive.
 fn ground((fight, time): (Res<Fight>, Res<Time>), actors: Query<&Actor>, mut brush: Brush) {
     let pulse = (time.elapsed_secs_wrapped() * 5.0).sin();
-    for actor in actors.iter().filter(|actor| !actor.is_veiled) {
+    for actor in actors.iter().filter(|actor| !actor.is_concealed) {
         let Some(drop_m) = fight.replica.map.solid.ray(to_rules(actor.chest()), glam::Vec3::NEG_Y, 4.0)
         else {
             continue;

@@ -1,5 +1,5 @@
 //! Asks the X server for the whole layout, which winit does not expose, and again whenever it changes.
-//! Under Wayland the answer comes from XWayland, which the compositor gives the same layout.
+//! Under Wayland the answer comes from XWayland, which may not hear of a later switch of layout.
 
 use bevy::prelude::*;
 use bevy::winit::converters::convert_physical_key_code;

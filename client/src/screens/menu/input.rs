@@ -11,7 +11,7 @@ use super::page::Kind;
 use super::pointer::{Target, read_pointer};
 use super::{Menu, Poke};
 use crate::audio::Sound;
-use crate::controls::{Controls, Device, MenuKey};
+use crate::controls::{Controls, Device, MenuKey, is_new_press};
 use crate::screens::Step;
 
 /// Keys that repeat faster than frames are drawn must not run on for long after they are let go.
@@ -60,7 +60,7 @@ fn read_keys(
         match event {
             WindowEvent::KeyboardInput(stroke) => {
                 modifiers.follow(stroke);
-                if stroke.state.is_pressed() && !stroke.repeat && MenuKey::is_given_by(stroke.key_code) {
+                if is_new_press(stroke) && MenuKey::is_given_by(stroke.key_code) {
                     inputs.extend(menu_keys.next().map(|key| Input::Key(key, *modifiers)));
                 } else {
                     inputs.extend(modifiers.edit_for(stroke).map(Input::Edit));
@@ -121,9 +121,10 @@ fn work(
     }
 }
 
-/// Input methods, as for Chinese, would swallow a game's keys, so they are on only in a field.
+/// Input methods, as for Chinese, would swallow a game's keys, so they are on only in a field. They are off
+/// for a password, as their lists of candidates would show it.
 fn invite_ime(menu: Res<Menu>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
-    let is_typing = menu.is_on_field();
+    let is_typing = menu.focused().is_some_and(|item| item.kind == Kind::Field);
     if window.ime_enabled != is_typing {
         window.ime_enabled = is_typing;
     }

@@ -317,6 +317,17 @@ fn what_an_input_method_composes_is_shown_at_the_caret_and_committed_in_its_turn
 }
 
 #[test]
+fn keys_that_an_input_method_has_taken_do_not_work_the_menu() {
+    let mut rig = Rig::on_form("Ada", "");
+    for key in [KeyCode::Enter, KeyCode::ArrowDown, KeyCode::Escape] {
+        rig.strike(key, Key::Process);
+    }
+    rig.strike(KeyCode::KeyM, Key::Character("m".into()));
+    rig.settle();
+    assert_eq!((rig.form().name.clone(), rig.form().finished_names), ("Adam".into(), 0));
+}
+
+#[test]
 fn a_modifier_that_was_down_when_the_focus_went_is_forgotten() {
     let mut rig = Rig::on_form("", "");
     rig.send(KeyCode::SuperLeft, Key::Super, ButtonState::Pressed);

@@ -67,6 +67,8 @@ fn show(
     if menu.button("Trust it") {
         let mut venue = prompt.venue.clone();
         venue.accepted_certificate = Some(*new);
+        // A password that was given to the old certificate is asked for again.
+        venue.password = None;
         trail.back();
         match prompt.interrupted.clone() {
             Interrupted::Joining { room } => _ = connect.write(Connect(Plan::Join { venue, room })),

@@ -94,7 +94,7 @@ fn show_failure(
         }
         Some(DialError::Refused(refusal)) if refusal.code == RefusalCode::Password => {
             let refusal = venue.password.is_some().then(|| refusal.message.clone());
-            PasswordPrompt { venue, room, refusal }.open(trail, commands);
+            PasswordPrompt::new(venue, room, refusal).open(trail, commands);
         }
         // A server that is restarting may be up at the next try.
         Some(DialError::Unreachable { .. } | DialError::HungUp(_)) => {

@@ -17,13 +17,18 @@ pub(super) fn plugin(app: &mut App) {
 /// The join that waits for a password.
 #[derive(Resource)]
 pub(super) struct PasswordPrompt {
-    pub(super) venue: Venue,
-    pub(super) room: Option<String>,
+    venue: Venue,
+    room: Option<String>,
     /// What the server said of the last password that was tried.
-    pub(super) refusal: Option<String>,
+    refusal: Option<String>,
+    typed: String,
 }
 
 impl PasswordPrompt {
+    pub(super) fn new(venue: Venue, room: Option<String>, refusal: Option<String>) -> Self {
+        Self { venue, room, refusal, typed: String::new() }
+    }
+
     pub(super) fn open(self, trail: &mut Trail, commands: &mut Commands) {
         commands.insert_resource(self);
         trail.open(Screen::Password);
@@ -37,9 +42,9 @@ fn forget_when_closed(trail: Res<Trail>, prompt: Option<Res<PasswordPrompt>>, mu
     }
 }
 
+/// There is no prompt when `--screen` has opened the page for a picture.
 fn show(
-    mut typed: Local<String>,
-    prompt: Option<Res<PasswordPrompt>>,
+    mut prompt: Option<ResMut<PasswordPrompt>>,
     mut menu: ResMut<Menu>,
     mut trail: ResMut<Trail>,
     mut connect: MessageWriter<Connect>,
@@ -49,17 +54,18 @@ fn show(
     if let Some(refusal) = prompt.as_ref().and_then(|prompt| prompt.refusal.as_ref()) {
         menu.warn(refusal);
     }
-    let is_entered = menu.secret("Password", &mut typed, MAX_PASSWORD_CHARS);
+    let mut nothing = String::new();
+    let typed = prompt.as_mut().map_or(&mut nothing, |prompt| &mut prompt.typed);
+    let is_entered = menu.secret("Password", typed, MAX_PASSWORD_CHARS);
     menu.side_by_side(2);
     if (menu.primary("Join") || is_entered)
-        && let Some(prompt) = prompt
+        && let Some(mut prompt) = prompt
     {
         let mut venue = prompt.venue.clone();
-        venue.password = Some(std::mem::take(&mut typed));
+        venue.password = Some(std::mem::take(&mut prompt.typed));
         connect.write(Connect(Plan::Join { venue, room: prompt.room.clone() }));
     }
     if menu.way_back("Back") {
-        typed.clear();
         trail.back();
     }
 }

@@ -99,7 +99,7 @@ fn show_rooms(
                 if is_here(room) {
                     trail.close_all();
                 } else if info.password && venue.password.is_none() {
-                    PasswordPrompt { venue: venue.clone(), room: Some(room.name.clone()), refusal: None }
+                    PasswordPrompt::new(venue.clone(), Some(room.name.clone()), None)
                         .open(&mut trail, &mut commands);
                 } else {
                     connect

@@ -6,7 +6,7 @@ use sortie_protocol::MAX_NAME_CHARS;
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
-use crate::settings::{CameraCure, Quality, Scheme, Settings};
+use crate::settings::{OcclusionMode, Quality, Scheme, Settings};
 use crate::theme::{PLAYER_COLOUR_NAMES, PLAYER_COLOURS};
 
 pub(super) fn plugin(app: &mut App) {
@@ -76,7 +76,7 @@ fn controls(menu: &mut Menu, settings: &mut Settings, trail: &mut Trail) {
         &[(Scheme::Modern, "Modern"), (Scheme::Classic, "Classic")],
     );
     menu.explain("Modern aims with the mouse or the right stick. Classic turns with the keys.");
-    let cures = [(CameraCure::Fade, "Fade the scenery"), (CameraCure::Rise, "Raise the camera")];
+    let cures = [(OcclusionMode::Fade, "Fade the scenery"), (OcclusionMode::Rise, "Raise the camera")];
     menu.choice("When hidden", &mut settings.camera_cure, &cures);
     menu.explain("What happens when scenery comes between the camera and your trooper.");
     if menu.entry("Keys and buttons", "Change") {

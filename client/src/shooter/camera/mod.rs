@@ -21,7 +21,7 @@ const LINGER_S: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<Rig>)
-        .add_systems(Update, (frame, veil).chain().in_set(Step::Frame));
+        .add_systems(Update, (frame, conceal_rivals).chain().in_set(Step::Frame));
 }
 
 fn frame(
@@ -54,8 +54,8 @@ fn frame(
     };
 }
 
-fn veil((fight, rig): (Res<Fight>, Res<Rig>), mut actors: Query<&mut Actor>) {
+fn conceal_rivals((fight, rig): (Res<Fight>, Res<Rig>), mut actors: Query<&mut Actor>) {
     for mut actor in actors.iter_mut().filter(|actor| actor.is_rival()) {
-        actor.is_veiled = rig.veils(&fight.replica.map.solid, actor.feet);
+        actor.is_concealed = rig.conceals(&fight.replica.map.solid, actor.feet);
     }
 }

@@ -6,7 +6,7 @@ use sortie_map::Solid;
 use sortie_shooter::{Boom, Fighter, Look, ShoulderCamera, is_in_sight, is_near};
 
 use crate::round::{to_bevy, to_rules};
-use crate::settings::CameraCure;
+use crate::settings::OcclusionMode;
 
 /// Wider than the near plane, and narrower than the ball that a [`Boom`] is fitted with.
 const CLEARANCE_M: f32 = 0.17;
@@ -19,8 +19,8 @@ const TRAIL_RATE: f32 = 14.0;
 const BOOM_RATE: f32 = 6.0;
 /// A boom that scenery has caught is moved toward its goal in this many steps, until it is free.
 const ESCAPE_STEPS: u8 = 24;
-/// A cure counts as over when less than this share of it is left.
-const FADED_CURE: f32 = 0.04;
+/// The camera counts as back in its plain place once the occlusion weight is under this.
+const MIN_OCCLUSION_WEIGHT: f32 = 0.04;
 /// The player is hidden if the camera cannot see them at one of these heights.
 const HEIGHTS_M: [f32; 2] = [1.0, 1.6];
 
@@ -37,10 +37,10 @@ pub(crate) struct Rig {
     boom: Boom,
     /// How far it has tilted in rising.
     tilt: f32,
-    /// This is 1 while a cure places the camera, and decays as the camera comes back.
-    cure_share: f32,
-    /// The plain camera, while a cure has this one somewhere else.
-    uncured: Option<ShoulderCamera>,
+    /// This is 1 while the occlusion mode places the camera, and decays as the camera comes back.
+    occlusion_weight: f32,
+    /// Where the camera would be, while the occlusion mode has moved it.
+    plain_camera: Option<ShoulderCamera>,
 }
 
 impl Default for Rig {
@@ -58,8 +58,8 @@ impl Rig {
             stoop_m: 0.0,
             boom: Boom::USUAL,
             tilt: 0.0,
-            cure_share: 0.0,
-            uncured: None,
+            occlusion_weight: 0.0,
+            plain_camera: None,
         }
     }
 
@@ -79,19 +79,26 @@ impl Rig {
 
     /// Turning and running reach the camera at once, as any lag would spoil the aim. Only height and
     /// the boom are eased.
-    pub(super) fn advance(&mut self, solid: &Solid, feet: Vec3, look: Look, cure: CameraCure, seconds: f32) {
+    pub(super) fn advance(
+        &mut self,
+        solid: &Solid,
+        feet: Vec3,
+        look: Look,
+        mode: OcclusionMode,
+        seconds: f32,
+    ) {
         self.trail(solid, feet, seconds);
         let base = to_rules(self.feet - Vec3::Y * self.stoop_m);
         let plain = ShoulderCamera::new(solid, base, look);
-        let cured = cured_camera(solid, base, &plain, cure);
+        let moved = occlusion_camera(solid, base, &plain, mode);
 
         let is_free =
             |camera: &ShoulderCamera| solid.sweep_ball(camera.pivot, camera.eye, CLEARANCE_M) == camera.eye;
         let may_stand = |boom: &Boom| {
             let camera = ShoulderCamera::on_boom(base, look, *boom);
-            is_free(&camera) || (cure == CameraCure::Fade && is_in_the_open(solid, camera.eye))
+            is_free(&camera) || (mode == OcclusionMode::Fade && is_in_the_open(solid, camera.eye))
         };
-        let goal = cured.unwrap_or(plain).boom();
+        let goal = moved.unwrap_or(plain).boom();
         let eased = self.boom.lerp(goal, 1.0 - (-BOOM_RATE * seconds).exp());
         // Scenery pushes the camera toward its goal at once. On its way out, it skips the thickness of a wall.
         let mut escape =
@@ -99,8 +106,8 @@ impl Rig {
         self.boom = escape.find(may_stand).unwrap_or(goal);
 
         // The tilt is that of a level look, so that a player with their back to a wall can still aim up.
-        let tilt = match (cure, cured) {
-            (CameraCure::Rise, Some(_)) => {
+        let tilt = match (mode, moved) {
+            (OcclusionMode::Rise, Some(_)) => {
                 ShoulderCamera::high(solid, base, Look::level(look.yaw)).look.pitch.radians()
             }
             _ => 0.0,
@@ -110,17 +117,17 @@ impl Rig {
         self.camera =
             ShoulderCamera { look: Look { pitch, ..look }, ..ShoulderCamera::on_boom(base, look, self.boom) };
 
-        self.cure_share.smooth_nudge(&0.0, BOOM_RATE, seconds);
-        if cured.is_some() || !is_free(&self.camera) {
-            self.cure_share = 1.0;
+        self.occlusion_weight.smooth_nudge(&0.0, BOOM_RATE, seconds);
+        if moved.is_some() || !is_free(&self.camera) {
+            self.occlusion_weight = 1.0;
         }
-        self.uncured = (self.cure_share > FADED_CURE).then_some(plain);
+        self.plain_camera = (self.occlusion_weight > MIN_OCCLUSION_WEIGHT).then_some(plain);
     }
 
-    /// The cures are for seeing oneself, and show no rival whom the plain camera or the head would not see.
-    pub(super) fn veils(&self, solid: &Solid, rival: Vec3) -> bool {
+    /// The occlusion modes are for seeing oneself. They show no rival whom the plain camera or the head would not see.
+    pub(super) fn conceals(&self, solid: &Solid, rival: Vec3) -> bool {
         let (feet, rival) = (to_rules(self.feet), to_rules(rival));
-        self.uncured.is_some_and(|camera| !is_near(feet, rival) && !is_in_sight(solid, &camera, rival))
+        self.plain_camera.is_some_and(|camera| !is_near(feet, rival) && !is_in_sight(solid, &camera, rival))
     }
 
     /// Follows the subject's height a little late, but never up into a ceiling.
@@ -133,15 +140,15 @@ impl Rig {
     }
 }
 
-/// Returns where the player's cure puts the camera, if it does better than the plain camera.
+/// Returns where the occlusion mode puts the camera, if it does better than the plain camera.
 ///
-/// A cure is for scenery behind the player. Beside a wall, the plain camera's step to the side gives the
+/// The mode is for scenery behind the player. Beside a wall, the plain camera's step to the side gives the
 /// better picture, as a faded wall would still lie across the crosshair.
-fn cured_camera(
+fn occlusion_camera(
     solid: &Solid,
     feet: glam::Vec3,
     plain: &ShoulderCamera,
-    cure: CameraCure,
+    mode: OcclusionMode,
 ) -> Option<ShoulderCamera> {
     let usual = ShoulderCamera::unobstructed(feet, plain.look);
     let length_m = |camera: &ShoulderCamera| camera.eye.distance(camera.pivot);
@@ -149,9 +156,9 @@ fn cured_camera(
     if plain.eye.abs_diff_eq(usual.eye, 1e-3) || has_stepped_aside {
         return None;
     }
-    match cure {
-        CameraCure::Fade => is_in_the_open(solid, usual.eye).then_some(usual),
-        CameraCure::Rise => {
+    match mode {
+        OcclusionMode::Fade => is_in_the_open(solid, usual.eye).then_some(usual),
+        OcclusionMode::Rise => {
             let high = ShoulderCamera { look: plain.look, ..ShoulderCamera::high(solid, feet, plain.look) };
             let is_better = length_m(&high) > length_m(plain).max(ShoulderCamera::TOO_CLOSE_M) + CLEARANCE_M;
             is_better.then_some(high)

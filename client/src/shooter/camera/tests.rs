@@ -6,10 +6,10 @@ use sortie_shooter::{Look, ShoulderCamera, is_in_sight, is_near};
 
 use super::rig::{Rig, is_in_the_open};
 use crate::round::to_bevy;
-use crate::settings::CameraCure;
+use crate::settings::OcclusionMode;
 use crate::shooter::testing::bump_into_something;
 
-const CURES: [CameraCure; 2] = [CameraCure::Fade, CameraCure::Rise];
+const MODES: [OcclusionMode; 2] = [OcclusionMode::Fade, OcclusionMode::Rise];
 
 fn shows_the_trooper(camera: &ShoulderCamera) -> bool {
     camera.eye.distance(camera.pivot) >= ShoulderCamera::TOO_CLOSE_M
@@ -24,14 +24,14 @@ fn clips(solid: &Solid, camera: &ShoulderCamera) -> bool {
 fn strafing_into_a_wall_on_either_side_keeps_the_trooper_in_every_frame() {
     let left = Blockout::floor(40.0).block([-5.4, 0.0, -6.0], [-3.0, 2.6, 6.0]);
     let map = left.block([3.0, 0.0, -6.0], [5.4, 2.6, 6.0]).build().unwrap();
-    for cure in CURES {
+    for mode in MODES {
         for side in [1.0, -1.0] {
             for yaw in [-0.3, 0.0, 0.3] {
                 let look = Look { yaw: Angle::from_radians(yaw), pitch: Angle::from_radians(-0.06) };
                 let mut rig = Rig::default();
                 for frame in 0..120 {
                     let feet = glam::Vec3::X * side * (frame as f32 * 5.0 / 60.0).min(2.598);
-                    rig.advance(&map.solid, to_bevy(feet), look, cure, 1.0 / 60.0);
+                    rig.advance(&map.solid, to_bevy(feet), look, mode, 1.0 / 60.0);
                     assert!(shows_the_trooper(&rig.camera), "{feet} {yaw} {:?}", rig.camera);
                     assert!(!clips(&map.solid, &rig.camera), "{feet} {yaw} {:?}", rig.camera);
                 }
@@ -49,14 +49,14 @@ fn against_anything_on_either_map_the_camera_is_clear_and_shows_the_trooper_if_t
         let mut rescued = 0;
         for _ in 0..8000 {
             let feet = bump_into_something(&map, &mut rng);
-            let cure = *rng.pick(&CURES).unwrap();
+            let mode = *rng.pick(&MODES).unwrap();
             let yaw = Angle::from_radians(rng.between(-PI, PI));
             let look = Look { yaw, pitch: Angle::from_radians(rng.between(-0.5, 0.5)) };
             let mut rig = Rig::at(to_bevy(feet));
-            rig.advance(solid, rig.feet, look, cure, 10.0);
+            rig.advance(solid, rig.feet, look, mode, 10.0);
             let camera = rig.camera;
             assert!(!clips(solid, &camera), "{feet} {camera:?}");
-            let may_fade = cure == CameraCure::Fade && is_in_the_open(solid, camera.eye);
+            let may_fade = mode == OcclusionMode::Fade && is_in_the_open(solid, camera.eye);
             assert!(may_fade || solid.is_clear(camera.pivot, camera.eye), "{feet} {camera:?}");
 
             let behind = camera.pivot + glam::Vec3::Y * 0.3 - look.forward() * 1.5;
@@ -76,7 +76,7 @@ fn against_anything_on_either_map_the_camera_is_clear_and_shows_the_trooper_if_t
 fn a_camera_that_trails_a_drop_stays_under_a_low_ceiling() {
     let map = Blockout::floor(40.0).block([-5.0, 1.82, -5.0], [5.0, 2.0, 5.0]).build().unwrap();
     let mut rig = Rig::at(to_bevy(glam::Vec3::Y * 0.4));
-    rig.advance(&map.solid, to_bevy(glam::Vec3::ZERO), Look::default(), CameraCure::Fade, 0.001);
+    rig.advance(&map.solid, to_bevy(glam::Vec3::ZERO), Look::default(), OcclusionMode::Fade, 0.001);
     assert!(rig.camera.eye.y < 1.7 && !clips(&map.solid, &rig.camera), "{:?}", rig.camera);
 }
 
@@ -87,15 +87,18 @@ fn a_swinging_camera_stays_on_the_players_side_of_every_wall_or_fades_it_from_op
     for map in Builtin::all().iter().map(|map| map.load().unwrap()) {
         let pickups = map.markers.pickups.iter().map(|&(_, place)| place);
         for feet in map.markers.waypoints.iter().copied().chain(pickups).map(to_bevy) {
-            for cure in [CameraCure::Fade, CameraCure::Rise] {
+            for mode in [OcclusionMode::Fade, OcclusionMode::Rise] {
                 let mut rig = Rig::at(feet);
                 for frame in 0..60 {
                     let [yaw, pitch] =
                         [frame as f32 * 0.1 - 3.0, rng.between(-0.6, 0.6)].map(Angle::from_radians);
-                    rig.advance(&map.solid, feet, Look { yaw, pitch }, cure, rng.between(0.004, 0.25));
+                    rig.advance(&map.solid, feet, Look { yaw, pitch }, mode, rng.between(0.004, 0.25));
                     let ShoulderCamera { pivot, eye, .. } = rig.camera;
                     if !map.solid.is_clear(pivot, eye) {
-                        assert!(cure == CameraCure::Fade && is_in_the_open(&map.solid, eye), "{feet} {eye}");
+                        assert!(
+                            mode == OcclusionMode::Fade && is_in_the_open(&map.solid, eye),
+                            "{feet} {eye}"
+                        );
                         fades += 1;
                     }
                 }
@@ -106,24 +109,24 @@ fn a_swinging_camera_stays_on_the_players_side_of_every_wall_or_fades_it_from_op
 }
 
 #[test]
-fn neither_cure_shows_a_rival_whom_the_plain_camera_and_the_head_cannot_see() {
+fn neither_occlusion_mode_shows_a_rival_whom_the_plain_camera_and_the_head_cannot_see() {
     let map = Builtin::named("yard").unwrap().load().unwrap();
-    for cure in [CameraCure::Fade, CameraCure::Rise] {
-        let mut veiled = 0;
+    for mode in [OcclusionMode::Fade, OcclusionMode::Rise] {
+        let mut concealed = 0;
         let places = map.navmesh.centres().iter().step_by(4);
         for (feet, yaw) in places.flat_map(|&feet| [0, 1, 2, 3].map(|turn| (feet, Angle(turn << 14)))) {
             let mut rig = Rig::at(to_bevy(feet));
-            rig.advance(&map.solid, rig.feet, Look::level(yaw), cure, 10.0);
+            rig.advance(&map.solid, rig.feet, Look::level(yaw), mode, 10.0);
             let plain = ShoulderCamera::new(&map.solid, feet, Look::level(yaw));
             let is_shown = |it: &&glam::Vec3| map.solid.is_clear(rig.camera.eye, **it + glam::Vec3::Y * 1.1);
             for &rival in map.markers.waypoints.iter().filter(is_shown) {
                 let is_hidden = !is_near(feet, rival) && !is_in_sight(&map.solid, &plain, rival);
                 if rig.camera.eye.distance(plain.eye) > 0.5 && is_hidden {
-                    assert!(rig.veils(&map.solid, to_bevy(rival)), "{feet} {rival}");
-                    veiled += 1;
+                    assert!(rig.conceals(&map.solid, to_bevy(rival)), "{feet} {rival}");
+                    concealed += 1;
                 }
             }
         }
-        assert!(veiled > 10, "{veiled}");
+        assert!(concealed > 10, "{concealed}");
     }
 }

@@ -44,7 +44,9 @@ fn flash(
         }
     }
     flashes.0.retain_mut(|(shot, left_s)| {
-        let Some(actor) = actors.iter().find(|it| it.who == shot.by && !it.is_veiled) else { return false };
+        let Some(actor) = actors.iter().find(|it| it.who == shot.by && !it.is_concealed) else {
+            return false;
+        };
         let colour = if actor.side == Side::Enemy { HOSTILE_FIRE } else { FRIENDLY_FIRE };
         let size_m = 0.7 * kick(shot.gun).powf(0.3) * (0.5 + 0.5 * *left_s / FLASH_S);
         let (barrel, ahead) = (actor.barrel(), to_bevy(shot.aim.forward()) * size_m);

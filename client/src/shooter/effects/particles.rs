@@ -112,7 +112,7 @@ fn from_impacts(
 }
 
 fn from_actors(mut acted: MessageReader<Acted>, mut particles: ResMut<Particles>) {
-    for Acted { actor, act, .. } in acted.read().filter(|it| !it.actor.is_veiled) {
+    for Acted { actor, act, .. } in acted.read().filter(|it| !it.actor.is_concealed) {
         let ankles = actor.feet + Vec3::Y * 0.15;
         match act {
             Act::Arrived => {

@@ -98,7 +98,7 @@ fn spawn(actors: Query<Entity, Added<Actor>>, sheet: Single<Entity, With<Marks>>
 }
 
 fn is_in_sight(actor: &Actor, facts: &Facts) -> bool {
-    !actor.is_veiled
+    !actor.is_concealed
         && facts.fight.replica.map.solid.is_clear(facts.rig.camera.eye, to_rules(actor.feet + Vec3::Y * 1.6))
 }
 

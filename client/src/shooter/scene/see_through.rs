@@ -11,7 +11,7 @@ use bevy::shader::ShaderRef;
 
 use super::Scenery;
 use crate::model::Parts;
-use crate::settings::{CameraCure, Settings};
+use crate::settings::{OcclusionMode, Settings};
 use crate::shooter::camera::Rig;
 use crate::shooter::{Fight, Step};
 
@@ -79,7 +79,8 @@ fn fade(
     mut fade: Single<&mut Fade>,
     mut materials: ResMut<Assets<SceneryMaterial>>,
 ) {
-    let is_wanted = settings.camera_cure == CameraCure::Fade && rig.is_obstructed(&fight.replica.map.solid);
+    let is_wanted =
+        settings.camera_cure == OcclusionMode::Fade && rig.is_obstructed(&fight.replica.map.solid);
     // A changed material is uploaded again, so they are left alone while nothing is faded.
     if is_wanted || fade.strength > 0.0 {
         // At once, as a wall that the camera has just passed behind fills the whole picture.
