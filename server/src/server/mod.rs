@@ -36,6 +36,8 @@ pub struct Server {
     now: Tick,
     joins: u64,
     pending: BTreeMap<ClientId, PendingJoin>,
+    /// The clients that connected in the last tick, each with its room. The next tick begins by seating them.
+    unseated: Vec<(usize, ClientId)>,
     /// Every resume key of this run is its sibling.
     first_key: ResumeKey,
     host_plays: bool,
@@ -79,6 +81,7 @@ impl Server {
             joins: 0,
             first_key: ResumeKey::random(),
             pending: BTreeMap::new(),
+            unseated: Vec::new(),
             host_plays: config.host_plays,
             mishaps: Mishaps::default(),
         })
@@ -131,25 +134,26 @@ impl Server {
             self.switchboard.expire(self.now);
             self.door.forget(self.clock());
         }
+        for (room, client) in std::mem::take(&mut self.unseated) {
+            self.seat(room, client);
+        }
         self.expire_tokens();
         let mut busy: Vec<_> =
             self.wings.iter_mut().enumerate().filter(|(_, wing)| !wing.is_idle()).collect();
         workers.for_each(&mut busy, |(_, wing)| wing.tick(|| workers.clock()));
         let ticked = workers.clock();
         let mut times = share_out(ticked - began, busy.iter().map(|(_, wing)| wing.times));
-        let mut changes = Vec::new();
         for (room, wing) in busy {
-            changes.extend(wing.changes.drain(..).map(|change| (room, change)));
-            wing.gateway.peers.leaving.drain(|to, datagram| send(to, datagram));
-        }
-        for (room, change) in changes {
-            match change {
-                ConnectionChange::Opened(client, address) => {
-                    self.switchboard.connect(address, room);
-                    self.seat(room, client);
+            for change in wing.changes.drain(..) {
+                match change {
+                    ConnectionChange::Opened(client, address) => {
+                        self.switchboard.connect(address, room);
+                        self.unseated.push((room, client));
+                    }
+                    ConnectionChange::Closed(address) => self.switchboard.disconnect(address, room),
                 }
-                ConnectionChange::Closed(address) => self.switchboard.disconnect(address, room),
             }
+            wing.gateway.peers.leaving.drain(|to, datagram| send(to, datagram));
         }
         times[TickPhase::Send as usize] += workers.clock() - ticked;
         times

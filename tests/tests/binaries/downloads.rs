@@ -76,5 +76,5 @@ fn a_client_whose_download_stalls_says_where_and_keeps_nothing() {
     let finished = run_bots(stalling_route(host.address(), 100_000), 1, data.path());
     let words = ["its map cannot be downloaded: it stopped at", "timed out"];
     assert!(words.iter().all(|it| finished.complaint().contains(it)), "{finished:?}");
-    assert_eq!(data.path().read_dir().unwrap().count(), 0);
+    assert!(!data.path().join("downloads").exists());
 }

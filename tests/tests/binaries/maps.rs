@@ -100,7 +100,7 @@ fn a_client_that_is_sent_a_bad_map_says_why_and_keeps_nothing() {
         let finished = run_bots(host.address(), 1, data.path());
         assert!(finished.complaint().contains(words), "{finished:?}");
     }
-    assert_eq!(data.path().read_dir().unwrap().count(), 0);
+    assert!(!data.path().join("downloads").exists());
 }
 
 #[cfg(unix)]

@@ -67,15 +67,13 @@ fn unwritten_lines(served: &Served) -> u64 {
     metrics.lines().find_map(|line| line.strip_prefix(series)).unwrap().parse().unwrap()
 }
 
-/// Does that `times` over from each of six threads, all in one room, while a newcomer joins.
-fn flood(served: &Served, room: &str, times: usize, act: impl Fn(&Contact, &JoinRequest) + Sync) {
-    let contact = &dialler(served.address).contact().unwrap();
-    let version = contact.info.version;
+/// Does that `times` over from each of 18 threads, while a newcomer joins.
+fn flood(served: &Served, request: JoinRequest, times: usize, act: impl Fn(&Contact, &JoinRequest) + Sync) {
+    let contact = dialler(served.address).contact().unwrap();
+    let request = JoinRequest { version: contact.info.version, ..request };
     thread::scope(|scope| {
-        for _ in 0..6 {
-            let request = JoinRequest { version, ..Guest::person("Eve").room(room).request };
-            let act = &act;
-            scope.spawn(move || (0..times).for_each(|_| act(contact, &request)));
+        for _ in 0..18 {
+            scope.spawn(|| (0..times).for_each(|_| act(&contact, &request)));
         }
         thread::sleep(Duration::from_secs(1));
         assert_a_newcomer_gets_in(served);
@@ -152,11 +150,13 @@ fn a_full_disk() {
 fn a_flood_of_joins_that_each_chat_and_leave() {
     let mut served = Served::by(&mut server_command(ON_LOOPBACK));
     let bots = Match::start(&served);
-    flood(&served, "flight", 330, |contact, request| {
-        let client = Client::new(contact.join(request).unwrap(), sortie_server::games(), Duration::ZERO);
+    // As bots, they are refused when they fill the room. People would take the seats of the bots in it.
+    flood(&served, Guest::bot().room("flight").request, 110, |contact, request| {
+        let Ok(ticket) = contact.join(request) else { return };
+        let client = Client::new(ticket, sortie_server::games(), Duration::ZERO);
         let eve = Online::spawn(Remote::new(client, served.address).unwrap()).unwrap();
         eve.with(|client, _| (0..5).for_each(|_| client.say(&"🦀".repeat(MAX_CHAT_CHARS))));
-        wait_for(&eve, |client| client.lobby().round.is_some());
+        wait_for(&eve, |client| client.lobby().round.is_some() || client.ended().is_some());
     });
     let finished = bots.assert_went_on(&mut served);
     // One address has 60 lines of a kind, and one more each second.
@@ -171,7 +171,7 @@ fn a_flood_of_joins_that_each_chat_and_leave() {
 fn a_stream_of_unused_tokens() {
     let mut served = Served::by(&mut server_command(ON_LOOPBACK));
     let bots = Match::start(&served);
-    flood(&served, "deathmatch", 60, |contact, request| {
+    flood(&served, Guest::person("Eve").room("deathmatch").request, 25, |contact, request| {
         contact.join(request).unwrap();
         thread::sleep(Duration::from_millis(100));
     });

@@ -34,7 +34,7 @@ fn joining_again_buys_no_more_chat_and_cuts_off_no_player_and_drowns_out_none() 
     let bob = sim.join(from(2));
     let (start, mut heard) = (sim.now(), Vec::new());
     for lap in 0..60 {
-        let flooders: Vec<_> = (0..5).map(|_| sim.dial(from(66)).unwrap()).collect();
+        let flooders: Vec<_> = (0..20).map(|_| sim.dial(from(66)).unwrap()).collect();
         sim.run(0.1);
         for &flooder in &flooders {
             (0..5).for_each(|_| sim[flooder].say(&long_line()));

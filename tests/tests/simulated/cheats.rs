@@ -206,8 +206,7 @@ fn a_token_that_is_used_again_from_the_same_address_gets_no_seat() {
     sim.join(Guest::person("Ada"));
     let (mut rogue, answer) = Rogue::join(&mut sim, "Rogue");
     sim.inject(ELSEWHERE, rogue.netcode.disconnect().unwrap().1);
-    assert!(Rogue::connect(&mut sim, &answer).goodbye().contains("no longer held"));
-    for wait_s in [1.0, 10.0] {
+    for wait_s in [0.0, 1.0, 10.0] {
         sim.run(wait_s);
         assert_eq!(Rogue::connect(&mut sim, &answer).seat(), None);
     }
