@@ -57,9 +57,10 @@ fn show(
     menu.begin(Frame::Card, "Certificate changed");
     menu.text(format!(
         "{address} has a new certificate. Its host may have reinstalled it, or this may be an impostor, who \
-         would learn any password that you give. Ask the host before you trust it."
+         would learn any password that you give. Ask the host before you trust it.\n\nNow\n{}\nBefore\n{}",
+        in_groups(*new),
+        in_groups(*old)
     ));
-    menu.note(format!("Now: {}\nBefore: {}", in_groups(*new), in_groups(*old)));
     menu.side_by_side(2);
     if menu.way_back("Back") {
         trail.back();
@@ -81,8 +82,9 @@ fn show(
     }
 }
 
-/// In groups of eight digits, which can be read out and can wrap.
+/// In two lines of four groups, which can be read out.
 fn in_groups(fingerprint: Fingerprint) -> String {
     let digits: Vec<char> = fingerprint.to_string().chars().collect();
-    digits.chunks(8).map(String::from_iter).collect::<Vec<_>>().join(" ")
+    let groups: Vec<_> = digits.chunks(8).map(String::from_iter).collect();
+    groups.chunks(4).map(|line| line.join(" ")).collect::<Vec<_>>().join("\n")
 }
