@@ -3,6 +3,7 @@
 
 mod a2s;
 mod client;
+mod config;
 mod join;
 mod level;
 mod map;
@@ -22,13 +23,14 @@ pub struct Target {
 }
 
 /// Every target.
-pub const TARGETS: [Target; 8] = [
+pub const TARGETS: [Target; 9] = [
     Target { name: "server", run: server::run, seeds: server::seeds },
     Target { name: "client", run: client::run, seeds: client::seeds },
     Target { name: "messages", run: messages::run, seeds: messages::seeds },
     Target { name: "snapshots", run: snapshots::run, seeds: snapshots::seeds },
     Target { name: "join", run: join::run, seeds: join::seeds },
     Target { name: "a2s", run: a2s::run, seeds: a2s::seeds },
+    Target { name: "config", run: config::run, seeds: config::seeds },
     Target { name: "level", run: level::run, seeds: level::seeds },
     Target { name: "map", run: map::run, seeds: map::seeds },
 ];
