@@ -55,7 +55,6 @@ fn a_bad_grid_gives_its_cause_and_its_place_in_the_file() {
         (vec![">..", ".xD"], 4, 2, Problem::UnknownGlyph('x')),
         (vec![">.6D"], 3, 3, Problem::UnknownGlyph('6')),
         (vec![">\u{a0}D"], 3, 2, Problem::UnknownGlyph('\u{a0}')),
-        (vec!["\t>..", "", "    ..D"], 5, 5, Problem::MixedIndent),
         (vec!["D.>#"], 3, 3, Problem::SwordInWall),
         (vec!["D.>I"], 3, 3, Problem::SwordInEnemy),
         (vec!["I.>D"], 3, 3, Problem::SwordInDoor),
@@ -106,6 +105,12 @@ fn a_bad_document_names_the_key_or_the_size() {
     assert_eq!(fault(&format!("x{}", "é".repeat(40_000))).2, Problem::FileTooLong);
 }
 
+/// Stored levels rely on it.
+#[test]
+fn a_tab_is_one_cell_wide() {
+    assert_eq!(Level::parse(&file(["\t>..", " ..D"])).unwrap(), Level::parse(&file([">..", "..D"])).unwrap());
+}
+
 #[test]
 fn a_name_is_one_short_printable_line() {
     let name =
@@ -125,11 +130,6 @@ proptest! {
         let text = file([grid]);
         match Level::parse(&text) {
             Ok(level) => prop_assert_eq!(Level::parse(&file([level.grid()])), Ok(level)),
-            Err(LevelError { line, column, problem: Problem::MixedIndent }) => {
-                let row = text.lines().nth(line - 1).unwrap();
-                prop_assert!(text.contains('\t') && column > 1);
-                prop_assert_eq!(row.find(|it| it != ' ' && it != '\t'), Some(column - 1));
-            }
             Err(LevelError { line, column, .. }) => {
                 let found = text.lines().nth(line - 1).and_then(|row| row.chars().nth(column - 1));
                 prop_assert!(found.is_some_and(|it| "\">^<é".contains(it)), "{:?}", found);

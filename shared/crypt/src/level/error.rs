@@ -26,8 +26,6 @@ pub enum Problem {
     BadVersion,
     #[error("the {0} must be one piece of text, in quotes")]
     NotText(&'static str),
-    #[error("this row is indented with tabs where the first has spaces, or the reverse; use one kind")]
-    MixedIndent,
     #[error("{0}")]
     Toml(String),
     #[error("unknown glyph {0:?}; use # . ~ 2 3 4 5 B W I D, or ^ > v < for a hero")]

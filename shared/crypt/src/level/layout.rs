@@ -46,13 +46,7 @@ fn scan(grid: &str) -> Result<Vec<Glyph>, Fault> {
     let rows = || grid.lines().skip_while(|row| row.chars().all(is_blank));
     let indent = rows().filter_map(|row| row.chars().position(|c| !is_blank(c))).min().unwrap_or(0);
     let mut glyphs = Vec::new();
-    let margin = |row| str::chars(row).take(indent);
-    let first_row = rows().next().unwrap_or_default();
     for (y, row) in rows().enumerate() {
-        // Rows that line up in an editor would not line up here, where a tab is one cell wide.
-        if !row.chars().all(is_blank) && !margin(row).eq(margin(first_row)) {
-            return Err(Fault { glyph: Some(glyphs.len()), problem: Problem::MixedIndent });
-        }
         for (x, character) in row.chars().skip(indent).enumerate().filter(|(_, c)| !is_blank(*c)) {
             let ordinal = glyphs.len();
             let fault = |problem| Fault { glyph: Some(ordinal), problem };
