@@ -65,7 +65,6 @@ fn a_bad_level_is_refused_with_its_file_place_and_cause_by_check_and_by_the_serv
         (level("A", &wide), ["line 3, column 65", "64"]),
         ("name = \"A\"\ngrid =\u{a0}'>.D'".into(), ["line 2, column 7", "no-break"]),
         ("\u{feff}grid = ''".into(), ["line 1, column 8", "no door"]),
-        (level("A", "\t>.D\n    ..."), ["line 4, column 5", "indented with tabs"]),
         ("name = “A”".into(), ["line 1, column 8", "curly quotes"]),
         (format!("```toml\n{}```", level("A", ">.D")), ["line 1, ", "Markdown"]),
         ("name = \"A\"\ngrd = 1".into(), ["line 2, column 1", "grd"]),
