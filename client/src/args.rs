@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::prelude::*;
+use sortie_games::ModeName;
 use sortie_netclient::{Address, Fingerprint};
-use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
 
 use crate::screens::Wanted;

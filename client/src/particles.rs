@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use sortie_core::Rng;
 
 use crate::easing::ramp;
-use crate::round::Game;
+use crate::round::ActiveGame;
 
 const MAX_PARTICLES: usize = 400;
 /// How fast the air stops a throw, per second.
@@ -81,7 +81,7 @@ impl FromWorld for Kit {
 pub(crate) struct Emitter<'w, 's> {
     kit: ResMut<'w, Kit>,
     materials: ResMut<'w, Assets<StandardMaterial>>,
-    game: Res<'w, State<Game>>,
+    game: Res<'w, State<ActiveGame>>,
     commands: Commands<'w, 's>,
 }
 

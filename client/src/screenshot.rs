@@ -7,7 +7,7 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
 use crate::args::Args;
 use crate::assets::{Loading, Shaders};
-use crate::round::Shown;
+use crate::round::SceneStatus;
 use crate::screens::Opening;
 use crate::session::Session;
 
@@ -27,7 +27,7 @@ enum Progress {
 fn take_when_due(
     mut progress: Local<Progress>,
     (args, time): (Res<Args>, Res<Time<Real>>),
-    (loading, shaders, shown, session): (Res<Loading>, Res<Shaders>, Res<Shown>, Option<Res<Session>>),
+    (loading, shaders, shown, session): (Res<Loading>, Res<Shaders>, Res<SceneStatus>, Option<Res<Session>>),
     mut commands: Commands,
 ) {
     match *progress {

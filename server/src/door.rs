@@ -7,7 +7,7 @@ use sortie_protocol::{Refusal, RefusalCode, VERSION};
 use subtle::ConstantTimeEq;
 
 use crate::gateway::ClientId;
-use crate::{Limits, Rate, RateLimiter, Site};
+use crate::{AddressPrefix, Limits, Rate, RateLimiter};
 
 /// A player who resumes has a budget of their own, so that nobody who shares their address can use it up.
 const RESUMES: Rate = Rate::per_minute(30);
@@ -15,8 +15,8 @@ const RESUMES: Rate = Rate::per_minute(30);
 pub(crate) struct Door {
     password: Option<String>,
     limits: Limits,
-    joins: RateLimiter<Site>,
-    guesses: RateLimiter<Site>,
+    joins: RateLimiter<AddressPrefix>,
+    guesses: RateLimiter<AddressPrefix>,
     /// By each player's first client id.
     resumes: RateLimiter<ClientId>,
 }
@@ -36,7 +36,7 @@ impl Door {
         self.password.is_some()
     }
 
-    pub(crate) fn count_join(&mut self, site: Site, now: Duration) -> Result<(), Refusal> {
+    pub(crate) fn count_join(&mut self, site: AddressPrefix, now: Duration) -> Result<(), Refusal> {
         let rate = self.join_rate(site);
         check_wait("joins", self.joins.wait(site, rate, now))?;
         self.joins.spend(site, rate, now);
@@ -44,7 +44,7 @@ impl Door {
     }
 
     /// For a join that found no seat or never connected, so that it keeps out nobody at the same address.
-    pub(crate) fn refund_join(&mut self, site: Site) {
+    pub(crate) fn refund_join(&mut self, site: AddressPrefix) {
         self.joins.refund(site, self.join_rate(site));
     }
 
@@ -65,7 +65,7 @@ impl Door {
         let Some(given) = given.filter(|given| !given.is_empty()) else {
             return refuse(RefusalCode::Password, "This server needs a password; ask the host for it.");
         };
-        let site = Site::of(address);
+        let site = AddressPrefix::of(address);
         let rate = Rate::per_minute(self.limits.of(site).guesses.get());
         check_wait("wrong passwords", self.guesses.wait(site, rate, now))?;
         if password.as_bytes().ct_eq(given.as_bytes()).into() {
@@ -82,7 +82,7 @@ impl Door {
         self.resumes.forget(now);
     }
 
-    fn join_rate(&self, site: Site) -> Rate {
+    fn join_rate(&self, site: AddressPrefix) -> Rate {
         Rate::per_minute(self.limits.of(site).joins.get())
     }
 }

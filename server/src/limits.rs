@@ -60,7 +60,7 @@ pub(crate) struct Allowance {
 }
 
 impl Limits {
-    pub(crate) fn of(&self, site: Site) -> Allowance {
+    pub(crate) fn of(&self, site: AddressPrefix) -> Allowance {
         let usual = if site.is_private() { PRIVATE } else { PUBLIC };
         Allowance {
             clients: self.clients.unwrap_or(usual.clients),
@@ -73,9 +73,9 @@ impl Limits {
 
 /// What limits and bans take for one address: an IPv4 address, or an IPv6 prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Site(pub(crate) IpNet);
+pub struct AddressPrefix(pub(crate) IpNet);
 
-impl Site {
+impl AddressPrefix {
     /// The site that an address belongs to.
     pub fn of(address: IpAddr) -> Self {
         Self(match address.to_canonical() {
@@ -100,8 +100,8 @@ impl Site {
 }
 
 /// The position of the first entry of whichever site has the most.
-pub(crate) fn first_of_greediest(mut sites: impl Iterator<Item = Site> + Clone) -> Option<usize> {
-    let mut counts = BTreeMap::<Site, usize>::new();
+pub(crate) fn first_of_greediest(mut sites: impl Iterator<Item = AddressPrefix> + Clone) -> Option<usize> {
+    let mut counts = BTreeMap::<AddressPrefix, usize>::new();
     for site in sites.clone() {
         *counts.entry(site).or_default() += 1;
     }
@@ -125,7 +125,7 @@ mod tests {
         let set = Limits { clients: Some(count(3)), ..Limits::default() };
         for (addresses, seats) in [(private, 1024), (public, 8)] {
             for address in addresses.split(' ') {
-                let site = Site::of(address.parse().unwrap());
+                let site = AddressPrefix::of(address.parse().unwrap());
                 assert_eq!(Limits::default().of(site).clients.get(), seats, "{address}");
                 assert_eq!(set.of(site).clients.get(), 3);
             }

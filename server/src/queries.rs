@@ -12,7 +12,7 @@ use sortie_core::{PlayerKind, TICK_HZ, Tick};
 use sortie_protocol::ServerInfo;
 use sortie_protocol::a2s::{Info, NO_CHALLENGE, Player, Reply, Request, Topic};
 
-use crate::{PlayerStatus, Site};
+use crate::{AddressPrefix, PlayerStatus};
 
 /// A challenge is good for the period in which it was made, and for the next.
 const CHALLENGE_PERIOD_TICKS: u32 = 15 * TICK_HZ;
@@ -40,7 +40,7 @@ struct Spent {
     challenges: usize,
     answer_datagrams: usize,
     /// Of each answer.
-    sites: Vec<Site>,
+    sites: Vec<AddressPrefix>,
 }
 
 impl Responder {
@@ -67,7 +67,7 @@ impl Responder {
         let period = now.0 / CHALLENGE_PERIOD_TICKS;
         let [current, last] = [period, period.saturating_sub(1)].map(|it| self.challenge(from.ip(), it));
         if [current, last].contains(&request.challenge) {
-            let site = Site::of(from.ip());
+            let site = AddressPrefix::of(from.ip());
             let is_due = self.spent.answer_datagrams < MAX_ANSWER_DATAGRAMS_PER_TICK
                 && self.spent.sites.iter().filter(|&&other| other == site).count() < MAX_ANSWERS_PER_ADDRESS;
             self.spent.sites.extend(is_due.then_some(site));

@@ -35,7 +35,7 @@ impl Guest {
             address: Ipv4Addr::LOCALHOST.into(),
             faults: Faults::default(),
             drift: 0.0,
-            games: sortie_server::games(),
+            games: sortie_games::games(),
             resumes: false,
             has_autopilot: false,
             loads_at_once: true,

@@ -44,7 +44,7 @@ impl Impostor {
         );
         token.expect("it has one address").write(&mut answer.token).expect("writing to memory cannot fail");
         let ticket = Ticket::new(&answer, ELSEWHERE).expect("the token is sound");
-        let mut client = Client::new(ticket, sortie_server::games(), now);
+        let mut client = Client::new(ticket, sortie_games::games(), now);
         for _ in 0..2 {
             let mut request = Vec::new();
             client.update(TICK, |datagram| request = datagram.to_vec());

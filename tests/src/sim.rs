@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
-use sortie_core::{Mode, Rng, TICK};
+use sortie_core::{Game, Rng, TICK};
 use sortie_netclient::{Client, Faults, Pipe, Ticket, View};
 use sortie_protocol::{JoinAnswer, Phase, Refusal};
 use sortie_server::{Config, Inspection, Pool, RoomConfig, Server};
@@ -167,12 +167,12 @@ impl Sim {
 
     /// What a client would draw now.
     #[track_caller]
-    pub fn view<M: Mode>(&self, peer: Peer) -> View<M> {
+    pub fn view<G: Game>(&self, peer: Peer) -> View<G> {
         self.try_view(peer).expect("the client is in a round of that game")
     }
 
     /// What a client would draw now, if it is in a round of that game.
-    pub fn try_view<M: Mode>(&self, peer: Peer) -> Option<View<M>> {
+    pub fn try_view<G: Game>(&self, peer: Peer) -> Option<View<G>> {
         self[peer].view(drifted(self.now, self.ends[peer.0].drift))
     }
 
@@ -183,7 +183,7 @@ impl Sim {
 
     /// The first room's game, as the server has it.
     #[track_caller]
-    pub fn game<M: Mode>(&self) -> &M {
+    pub fn game<G: Game>(&self) -> &G {
         self.inspect().game.and_then(|game| game.downcast_ref()).expect("the room is in a round of that game")
     }
 
@@ -225,7 +225,7 @@ impl Sim {
     pub fn until_playing(&mut self) {
         self.until(15.0, |sim| {
             let mut connected = sim.ends.iter().map(|end| &end.client).filter(|it| it.ended().is_none());
-            connected.all(|client| matches!(client.lobby().phase, Phase::Playing { .. }))
+            connected.all(|client| matches!(client.room().phase, Phase::Playing { .. }))
         });
     }
 
@@ -300,7 +300,7 @@ impl End {
         }
         self.client
             .update(drifted(now, self.drift), |datagram| self.up.push(now, &stamped(self.sockets, datagram)));
-        let round = self.client.lobby().round.map(|round| round.opening);
+        let round = self.client.room().round.map(|round| round.opening);
         if self.loads_at_once && std::mem::replace(&mut self.ready_for, round) != round {
             self.client.ready();
         }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use sortie_crypt::{Board, Crypt, Effect};
 
 use super::{GAME, Step};
-use crate::round::{Happened, Round};
+use crate::round::{GameEffect, Round};
 
 /// When a thrust meets its skeleton, and a foot its cell.
 const IMPACT_S: f32 = 0.13;
@@ -69,7 +69,7 @@ fn begin(round: Res<Round<Crypt>>, mut commands: Commands) {
 
 fn follow(
     (round, time): (Res<Round<Crypt>>, Res<Time>),
-    mut happened: MessageReader<Happened<Crypt>>,
+    mut happened: MessageReader<GameEffect<Crypt>>,
     mut aftermath: ResMut<Aftermath>,
     mut landed: MessageWriter<Landed>,
 ) {

@@ -15,9 +15,9 @@ mod sound;
 use bevy::prelude::*;
 use sortie_crypt::{Cell, Crypt, Direction};
 
-use crate::round::{Game, Legend, Round};
+use crate::round::{ActiveGame, Round, RoundLabels};
 
-const GAME: Game = Game::of::<Crypt>();
+const GAME: ActiveGame = ActiveGame::of::<Crypt>();
 /// How long a step or a turn takes.
 const STEP_S: f32 = 1.0 / 6.0;
 
@@ -44,7 +44,7 @@ fn describe(round: Res<Round<Crypt>>, mut commands: Commands) {
         (false, 0) => ("Crypt together", "Get every knight out."),
         (false, _) => ("Crypt together", "Slay every skeleton and get every knight out."),
     };
-    commands.insert_resource(Legend {
+    commands.insert_resource(RoundLabels {
         title: title.into(),
         place: round.replica.level().name().into(),
         goal: goal.into(),

@@ -7,8 +7,8 @@ use sortie_crypt::{Crypt, Death, Effect, Level, Skeleton, Tile};
 use super::aftermath::Landed;
 use super::{GAME, Step};
 use crate::audio::{Looping, Sound};
-use crate::round::{Happened, Round};
-use crate::session::Room;
+use crate::round::Room;
+use crate::round::{GameEffect, Round};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), start_loops).add_systems(Update, play.in_set(Step::Pose));
@@ -56,7 +56,7 @@ fn on_landing(effect: Effect, level: &Level) -> &'static [&'static str] {
 
 fn play(
     (round, room): (Res<Round<Crypt>>, Res<Room>),
-    (mut happened, mut landed): (MessageReader<Happened<Crypt>>, MessageReader<Landed>),
+    (mut happened, mut landed): (MessageReader<GameEffect<Crypt>>, MessageReader<Landed>),
     mut sounds: MessageWriter<Sound>,
 ) {
     let mut due: Vec<_> = happened.read().filter_map(|it| at_start(it.effect, room.me)).collect();

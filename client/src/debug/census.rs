@@ -8,11 +8,11 @@ use bevy::log::{Level, tracing};
 use bevy::prelude::*;
 
 use crate::animation::{Animator, Detail};
-use crate::round::{Game, Shown};
+use crate::round::{ActiveGame, SceneStatus};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Frames>().add_systems(OnEnter(Game::NONE), log);
-    let is_wanted = |shown: Res<Shown>| shown.is_ready() && tracing::enabled!(Level::DEBUG);
+    app.init_resource::<Frames>().add_systems(OnEnter(ActiveGame::NONE), log);
+    let is_wanted = |shown: Res<SceneStatus>| shown.is_ready() && tracing::enabled!(Level::DEBUG);
     app.add_systems(PostUpdate, count_frame.after(AnimationSystems).run_if(is_wanted));
     app.add_systems(Last, log.run_if(on_message::<AppExit>));
 }

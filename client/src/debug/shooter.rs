@@ -6,14 +6,14 @@ use sortie_shooter::{Body, Fighter, GuardPlan, GuardState, Look, Shooter};
 
 use super::Overlay;
 use crate::camera::MainCamera;
-use crate::round::{Game, Round, to_bevy};
+use crate::round::{ActiveGame, Round, to_bevy};
 use crate::theme::{self, GOLD, ORANGE, SILVER, TEAL, WHITE};
 
 /// Lines on the floor are lifted by this, so that it does not swallow them.
 const LIFT: Vec3 = Vec3::new(0.0, 0.06, 0.0);
 
 pub(super) fn plugin(app: &mut App) {
-    let is_on = in_state(Overlay::On).and_then(in_state(Game::of::<Shooter>()));
+    let is_on = in_state(Overlay::On).and_then(in_state(ActiveGame::of::<Shooter>()));
     app.add_systems(Update, (clear_captions, (navmesh, hit_shapes, guards).run_if(is_on)).chain());
 }
 

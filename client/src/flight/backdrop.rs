@@ -10,7 +10,7 @@ use super::{Stage, Step};
 use crate::assets::Loading;
 use crate::camera::{Atmosphere, Viewpoint};
 use crate::model::Tint;
-use crate::round::Game;
+use crate::round::ActiveGame;
 use crate::theme::PLAYER_COLOURS;
 
 const SHOWN: Showing = Showing(true);
@@ -51,10 +51,10 @@ struct Station(Vec3);
 
 fn switch(
     backdrops: Query<(), With<Backdrop>>,
-    (loading, game): (Res<Loading>, Res<State<Game>>),
+    (loading, game): (Res<Loading>, Res<State<ActiveGame>>),
     (showing, mut next): (Res<State<Showing>>, ResMut<NextState<Showing>>),
 ) {
-    let wanted = Showing(!backdrops.is_empty() && loading.is_done && **game == Game::NONE);
+    let wanted = Showing(!backdrops.is_empty() && loading.is_done && **game == ActiveGame::NONE);
     if **showing != wanted {
         next.set(wanted);
     }

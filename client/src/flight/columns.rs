@@ -9,7 +9,7 @@ use super::moment::Moment;
 use super::{GAME, InRound, Step};
 use crate::easing::ramp;
 use crate::model::Model;
-use crate::round::{Happened, Round};
+use crate::round::{GameEffect, Round};
 use crate::ui::set_visible;
 
 const STAR_RADIANS_S: f32 = 2.6;
@@ -79,12 +79,12 @@ fn spawn_guide(
 
 /// The pool tells what the player touched. What a watched pilot did is known only by its effects.
 fn note_touches(
-    mut happened: MessageReader<Happened<Flight>>,
+    mut happened: MessageReader<GameEffect<Flight>>,
     (moment, round): (Res<Moment>, Res<Round<Flight>>),
     mut pieces: Query<&mut Piece>,
 ) {
     let tuning = round.replica.tuning();
-    for &Happened { effect: Effect { player, what, column, height_m }, .. } in happened.read() {
+    for &GameEffect { effect: Effect { player, what, column, height_m }, .. } in happened.read() {
         let is_touch = matches!(what, Happening::Star | Happening::Bomb);
         let is_watched = !round.view.own.to.is_flying() && moment.follows(player);
         let standing = moment.columns.iter().find(|it| it.number == column);

@@ -20,9 +20,9 @@ use sortie_flight::{Flight, Goal};
 
 pub(crate) use self::backdrop::Backdrop;
 use crate::controls::{Action, Controls};
-use crate::round::{Game, Helm, Legend, Round};
+use crate::round::{ActiveGame, InputSender, Round, RoundLabels};
 
-const GAME: Game = Game::of::<Flight>();
+const GAME: ActiveGame = ActiveGame::of::<Flight>();
 
 pub(crate) fn plugin(app: &mut App) {
     crate::round::add_game::<Flight>(app);
@@ -63,17 +63,17 @@ fn enter(round: Res<Round<Flight>>, mut commands: Commands) {
         Goal::Campaign => format!("Get any one pilot past column {}.", round.replica.tuning().goal_column),
     };
     let (title, place) = ("Flight".into(), "Above the clouds".into());
-    commands.insert_resource(Legend { title, place, goal, columns: ["Score", "Stars", "Lives"] });
+    commands.insert_resource(RoundLabels { title, place, goal, columns: ["Score", "Stars", "Lives"] });
     commands.spawn((Stage::default(), DespawnOnExit(GAME)));
 }
 
 /// However brief a tap, it is held for long enough that a tick sees it.
-fn steer(controls: Res<Controls>, time: Res<Time<Real>>, mut tap_s: Local<f32>, helm: Helm) {
+fn steer(controls: Res<Controls>, time: Res<Time<Real>>, mut tap_s: Local<f32>, input_sender: InputSender) {
     *tap_s = if controls.was_pressed(Action::Climb) {
         1.2 * sortie_core::TICK_S
     } else {
         *tap_s - time.delta_secs()
     };
     let held = controls.is_held(Action::Climb) || *tap_s > 0.0;
-    helm.steer::<Flight>(|button| button.held = held);
+    input_sender.set_input::<Flight>(|button| button.held = held);
 }

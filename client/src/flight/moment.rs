@@ -5,8 +5,8 @@ use sortie_core::{Between, PlayerId};
 use sortie_flight::{Flight, Pilot, Plane, PoolColumn, Stray};
 
 use super::{GAME, InRound, Stage, Step};
+use crate::round::Room;
 use crate::round::{Round, reset};
-use crate::session::Room;
 
 /// Moves the scenery even while the course stands still, before and after play.
 const HEADWIND_MPS: f64 = 4.0;

@@ -6,8 +6,8 @@ use sortie_flight::{Flight, Happening};
 use super::moment::Moment;
 use super::{GAME, InRound, Step};
 use crate::audio::{Looping, Sound};
-use crate::round::{Happened, Round};
-use crate::session::Room;
+use crate::round::Room;
+use crate::round::{GameEffect, Round};
 
 /// The engine's playback speed and volume.
 const ENGINE_GLIDING: Vec2 = Vec2::new(0.9, 0.7);
@@ -45,13 +45,13 @@ fn rev((moment, time): (Res<Moment>, Res<Time>), mut engine: Single<&mut Looping
 }
 
 fn announce(
-    mut happened: MessageReader<Happened<Flight>>,
+    mut happened: MessageReader<GameEffect<Flight>>,
     (moment, round, room): (Res<Moment>, Res<Round<Flight>>, Res<Room>),
     mut sounds: MessageWriter<Sound>,
 ) {
     let stars_before = round.view.own.to.stars().saturating_sub(1);
     let tones = (stars_before % u32::from(round.replica.tuning().stars_per_bonus)).min(MAX_TONES);
-    for Happened { effect, .. } in happened.read() {
+    for GameEffect { effect, .. } in happened.read() {
         let is_mine = effect.player == room.me;
         let is_close = is_mine || moment.follows(effect.player);
         sounds.write(match effect.what {

@@ -8,8 +8,8 @@ use super::moment::Moment;
 use super::planes::{Aircraft, Wreck};
 use super::{InRound, Stage, Step};
 use crate::model::Tint;
+use crate::round::Room;
 use crate::round::Round;
-use crate::session::Room;
 
 /// The lanes of those who are not followed. All lie on the far side of the course, so none of them can
 /// come between the camera and the followed plane.

@@ -8,7 +8,7 @@ use super::logo::Logo;
 use super::{Layer, Step};
 use crate::args::Args;
 use crate::assets::Loading;
-use crate::round::{Game, Legend, Shown};
+use crate::round::{ActiveGame, RoundLabels, SceneStatus};
 use crate::session::Session;
 use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE, label, paragraph};
 use crate::ui::{column, whole_window};
@@ -35,7 +35,7 @@ enum Curtain {
 
 fn show(
     loading: Res<Loading>,
-    (shown, game, legend): (Res<Shown>, Res<State<Game>>, Res<Legend>),
+    (shown, game, legend): (Res<SceneStatus>, Res<State<ActiveGame>>, Res<RoundLabels>),
     session: Option<Res<Session>>,
     mut canvas: Canvas<Curtain>,
 ) {
@@ -47,7 +47,7 @@ fn show(
                 Curtain::Downloading { percent: (received * 100 / size) as u8, size }
             }
             Some(_) | None => Curtain::BetweenRounds(
-                (**game != Game::NONE)
+                (**game != ActiveGame::NONE)
                     .then(|| [format!("{}  •  {}", legend.title, legend.place), legend.goal.clone()]),
             ),
         }),

@@ -7,7 +7,7 @@ use super::Step;
 use super::pages::route_by_session;
 use super::trail::{Screen, Trail};
 use crate::args::Args;
-use crate::round::Shown;
+use crate::round::SceneStatus;
 use crate::session::{Room, Session};
 
 pub(super) fn plugin(app: &mut App) {
@@ -66,7 +66,7 @@ impl Wanted {
 pub(crate) struct Opening(Wanted);
 
 fn open(
-    (opening, room, shown, session): (Res<Opening>, Res<Room>, Res<Shown>, Option<Res<Session>>),
+    (opening, room, shown, session): (Res<Opening>, Res<Room>, Res<SceneStatus>, Option<Res<Session>>),
     mut trail: ResMut<Trail>,
     mut commands: Commands,
 ) {

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 use bevy::prelude::*;
 use sortie_core::PlayerId;
-use sortie_netclient::{Client, Files, Lobby, Notice, Online, Remote};
+use sortie_games::ModeName;
+use sortie_netclient::{Client, Files, Notice, Online, Remote, RoomState};
 use sortie_protocol::{JoinRequest, Member, Phase, VERSION};
-use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
 
 pub(crate) use self::errand::Errand;
@@ -21,7 +21,7 @@ use crate::settings::{DataDir, FileTroubles, Progress, Settings};
 use crate::theme::{PLAYER_COLOURS, SILVER};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Room>().add_message::<Noticed>();
+    app.init_resource::<Room>().add_message::<RoomNotice>();
     app.add_systems(First, (read_room, remember_server.run_if(resource_exists_and_changed::<Session>)));
     app.add_plugins(activity::plugin);
 }
@@ -52,7 +52,7 @@ pub(crate) struct Session {
 
 /// The room as it was at the start of this frame. With no session it is empty.
 #[derive(Resource, Default, Deref, PartialEq)]
-pub(crate) struct Room(pub(crate) Lobby);
+pub(crate) struct Room(pub(crate) RoomState);
 
 impl Room {
     pub(crate) fn is_playing(&self) -> bool {
@@ -85,7 +85,7 @@ impl Room {
 
 /// Someone spoke, came or went.
 #[derive(Message)]
-pub(crate) struct Noticed(pub(crate) Notice);
+pub(crate) struct RoomNotice(pub(crate) Notice);
 
 impl Session {
     /// Blocks until the room has answered over UDP. An error is one sentence for the player.
@@ -99,7 +99,7 @@ impl Session {
         let ticket =
             contact.join(&JoinRequest { version: VERSION, name, room, password, colour, ..default() })?;
         let server = ticket.server();
-        let client = Client::new(ticket, sortie_server::games(), Duration::ZERO).with_resume();
+        let client = Client::new(ticket, sortie_games::games(), Duration::ZERO).with_resume();
         let client = if has_autopilot { client.with_autopilot(seed) } else { client };
         // The map of a server of our own is on this disk already.
         let files = Files::new(venue.host.is_none().then_some(&data.0));
@@ -114,7 +114,7 @@ impl Session {
 
     /// How to join the same room afresh, unless the server was our own.
     pub(crate) fn way_back(&self) -> Option<Plan> {
-        let room = Some(self.online.with(|client, _| client.lobby().room.clone()));
+        let room = Some(self.online.with(|client, _| client.room().room.clone()));
         self.venue.host.is_none().then(|| Plan::Join { venue: self.venue.clone(), room })
     }
 
@@ -143,7 +143,7 @@ impl Session {
 fn await_round(online: &Online) -> anyhow::Result<()> {
     let deadline = Instant::now() + Duration::from_secs(15);
     while Instant::now() < deadline {
-        match online.with(|client, _| (client.ended().cloned(), client.lobby().round)) {
+        match online.with(|client, _| (client.ended().cloned(), client.room().round)) {
             (Some(ended), _) => bail!(ended),
             (None, Some(_)) => return Ok(()),
             (None, None) => std::thread::sleep(Duration::from_millis(5)),
@@ -174,11 +174,11 @@ fn password_variable() -> Option<String> {
     Some(std::env::var("SORTIE_PASSWORD").ok()?.trim_end_matches(['\r', '\n']).to_owned())
 }
 
-fn read_room(session: Option<Res<Session>>, mut room: ResMut<Room>, mut noticed: MessageWriter<Noticed>) {
-    let read = |client: &mut Client, _| (client.lobby().clone(), client.take_notices());
+fn read_room(session: Option<Res<Session>>, mut room: ResMut<Room>, mut noticed: MessageWriter<RoomNotice>) {
+    let read = |client: &mut Client, _| (client.room().clone(), client.take_notices());
     let (lobby, notices) = session.map(|session| session.online.with(read)).unwrap_or_default();
     room.set_if_neq(Room(lobby));
-    noticed.write_batch(notices.into_iter().map(Noticed));
+    noticed.write_batch(notices.into_iter().map(RoomNotice));
 }
 
 fn remember_server(

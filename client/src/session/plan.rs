@@ -4,8 +4,9 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use bevy::prelude::default;
+use sortie_games::ModeName;
 use sortie_netclient::{Address, Dialler, Fingerprint};
-use sortie_server::{Config, Host, Listen, ModeName, Server, Tunings, hosted_data_dir, own_certificates};
+use sortie_server::{Config, Host, Listen, RoomConfig, Server, Tunings, hosted_data_dir, own_certificates};
 use sortie_shooter::Difficulty;
 
 use crate::settings::DataDir;
@@ -86,13 +87,9 @@ impl Plan {
     ) -> anyhow::Result<(Venue, Option<String>)> {
         let loopback = Some(Ipv4Addr::LOCALHOST.into());
         let (config, listen) = match self {
-            Self::Join { venue, room } => {
-                // A server of our own loads those that it plays.
-                sortie_map::Builtin::preload();
-                return Ok((venue, room));
-            }
+            Self::Join { venue, room } => return Ok((venue, room)),
             Self::Solo { mode, map, difficulty } => {
-                let room = mode.room(map.as_deref(), &Tunings { difficulty, ..default() })?;
+                let room = RoomConfig::for_mode(mode, map.as_deref(), &Tunings { difficulty, ..default() })?;
                 // A player who is alone holds nobody up.
                 let config = Config { idle_after_s: None, ..Config::new(vec![room], seed) };
                 (config, Listen { bind: loopback, ..default() })
@@ -100,7 +97,8 @@ impl Plan {
             Self::Host(Hosting { mode, has_all_rooms, difficulty, is_local, port, password }) => {
                 let tunings = Tunings { difficulty, ..default() };
                 let others = ModeName::ALL.into_iter().filter(|&other| has_all_rooms && other != mode);
-                let rooms = [mode].into_iter().chain(others).map(|mode| mode.room(None, &tunings));
+                let rooms =
+                    [mode].into_iter().chain(others).map(|mode| RoomConfig::for_mode(mode, None, &tunings));
                 // The certificate is kept, as guests remember it.
                 let listen = Listen {
                     bind: loopback.filter(|_| is_local),

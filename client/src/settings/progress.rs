@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
+use sortie_games::ModeName;
 use sortie_netclient::Address;
-use sortie_server::ModeName;
 use sortie_shooter::Difficulty;
 
 use super::file::Stored;

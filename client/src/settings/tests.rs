@@ -1,7 +1,7 @@
 use std::fs;
 use std::rc::Rc;
 
-use sortie_server::ModeName;
+use sortie_games::ModeName;
 use sortie_shooter::Difficulty;
 use tempfile::TempDir;
 

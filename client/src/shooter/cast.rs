@@ -8,8 +8,8 @@ use sortie_shooter::{Body, Fighter, Figure, GuardKind, Stance, Weapon};
 
 use super::gaze::Gaze;
 use super::{Fight, GAME, Step};
+use crate::round::Room;
 use crate::round::{to_bevy, to_rules};
-use crate::session::Room;
 
 /// Smooths the steps in a velocity that is measured from rounded positions, per second.
 const VELOCITY_RATE: f32 = 14.0;
@@ -65,7 +65,7 @@ pub(super) enum Act {
     Landed,
     BeganReload,
     Switched,
-    Noticed,
+    RoomNotice,
     Flinched,
     Died,
 }
@@ -192,7 +192,7 @@ impl Actor {
             (Act::Landed, !self.is_airborne && before.is_airborne),
             (Act::BeganReload, became(|it| it.is_reloading)),
             (Act::Switched, new.weapon != old.weapon),
-            (Act::Noticed, became(|it| it.is_hostile)),
+            (Act::RoomNotice, became(|it| it.is_hostile)),
             (Act::Flinched, new.health_percent < old.health_percent),
         ];
         acts.into_iter().filter_map(|(act, is_so)| is_so.then_some(act)).collect()
@@ -281,6 +281,6 @@ mod tests {
         let states = [(100, default()), (60, hostile), (0, dead), (0, dead)]
             .map(|(health_percent, stance)| guard(0.0, Body { health_percent, stance, ..default() }));
         let acts: Vec<_> = states.windows(2).map(|pair| pair[1].acts_since(&pair[0])).collect();
-        assert_eq!(acts, [vec![Act::Noticed, Act::Flinched], vec![Act::Died], vec![]]);
+        assert_eq!(acts, [vec![Act::RoomNotice, Act::Flinched], vec![Act::Died], vec![]]);
     }
 }

@@ -13,8 +13,8 @@ use super::glow::{Brush, Shape};
 use super::{Fight, Step};
 use crate::animation::{Animator, Graph, Parameters, Trigger};
 use crate::model::{Model, Parts, Tint};
+use crate::round::Room;
 use crate::round::to_rules;
-use crate::session::Room;
 use crate::theme::{GOLD, INK, ORANGE, WHITE};
 use crate::ui::set_visible;
 

@@ -6,7 +6,7 @@ use sortie_map::Supply;
 use sortie_shooter::{Effect, Fighter, Shooter};
 
 use super::{Fight, GAME, Step};
-use crate::round::{Happened, reset, to_bevy};
+use crate::round::{GameEffect, reset, to_bevy};
 
 /// After a stall of the picture, gunfire older than this is dropped, or it would all go off at once.
 const STALE_TICKS: f64 = 60.0;
@@ -51,14 +51,14 @@ struct Prompter {
 /// Another player's shot waits until they are drawn where they fired it. All else is urgent.
 fn prompt(
     (fight, mut prompter): (Res<Fight>, ResMut<Prompter>),
-    mut happened: MessageReader<Happened<Shooter>>,
+    mut happened: MessageReader<GameEffect<Shooter>>,
     (mut cues, mut collected, mut waves): (
         MessageWriter<Cue>,
         MessageWriter<Collected>,
         MessageWriter<WaveBegan>,
     ),
 ) {
-    let news = happened.read().map(|&Happened { tick, effect }| Cue { tick, effect });
+    let news = happened.read().map(|&GameEffect { tick, effect }| Cue { tick, effect });
     prompter.waiting.extend(news.filter(|cue| {
         !matches!(cue.effect, Effect::Shot(_) | Effect::Gunfire(_) | Effect::Hit { .. })
             || fight.view.others_tick - f64::from(cue.tick.0) < STALE_TICKS

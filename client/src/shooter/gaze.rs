@@ -9,8 +9,8 @@ use sortie_shooter::{Look, Weapon};
 use super::{Fight, GAME, Step};
 use crate::args::Args;
 use crate::controls::{Action, Controls, GrabsPointer};
+use crate::round::Room;
 use crate::round::reset;
-use crate::session::Room;
 use crate::settings::{Scheme, Settings};
 
 const MAX_PITCH_RADIANS: f32 = 1.25;

@@ -119,7 +119,8 @@ fn ground_near(solid: &Solid, point: Vec3) -> Option<Vec3> {
 #[cfg(test)]
 mod tests {
     use sortie_core::Rng;
-    use sortie_map::{Blockout, Builtin};
+    use sortie_map::Builtin;
+    use sortie_map_import::Blockout;
 
     use super::*;
     use crate::shooter::testing::bump_into_something;

@@ -25,9 +25,9 @@ use sortie_core::{TICK_HZ, Tick, clean_text};
 use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::{MapChoice, Own, Rules, Shooter};
 
-use crate::round::{Game, Legend, Round};
+use crate::round::{ActiveGame, Round, RoundLabels};
 
-const GAME: Game = Game::of::<Shooter>();
+const GAME: ActiveGame = ActiveGame::of::<Shooter>();
 
 type Fight = Round<Shooter>;
 
@@ -87,5 +87,5 @@ fn introduce(fight: Res<Fight>, mut commands: Commands) {
         MapChoice { name, file: None } => format!("The {name}"),
         MapChoice { name, file: Some(_) } => clean_text(name, MAX_NAME_CHARS),
     };
-    commands.insert_resource(Legend { title: title.into(), place, goal, columns });
+    commands.insert_resource(RoundLabels { title: title.into(), place, goal, columns });
 }

@@ -90,7 +90,7 @@ fn bodies(mut acted: MessageReader<Acted>, mut variety: Local<Variety>, mut soun
             Act::Landed => &["land"],
             Act::BeganReload => &["reload"],
             Act::Switched => &["switch"],
-            Act::Noticed => &["alert"],
+            Act::RoomNotice => &["alert"],
             Act::Flinched if is_me || variety.0.chance(0.7) => continue,
             Act::Flinched | Act::Died => &["groan_1", "groan_2"],
         };

@@ -11,7 +11,7 @@ use super::cues::Collected;
 use super::gaze::Gaze;
 use super::{Fight, GAME, Step};
 use crate::controls::{Action, Controls};
-use crate::round::{Helm, reset, to_bevy, to_rules};
+use crate::round::{InputSender, reset, to_bevy, to_rules};
 use crate::settings::{Scheme, Settings};
 
 /// How far the sights are followed when they meet nothing.
@@ -102,9 +102,9 @@ fn chosen(action: Action, held: Weapon, is_owned: impl Fn(Weapon) -> bool) -> We
 fn steer(
     (controls, settings): (Res<Controls>, Res<Settings>),
     (gaze, sights, choice): (Res<Gaze>, Res<Sights>, Res<Choice>),
-    helm: Helm,
+    input_sender: InputSender,
 ) {
-    helm.steer::<Shooter>(|intent| {
+    input_sender.set_input::<Shooter>(|intent| {
         let run = controls.run();
         intent.set_run(if settings.scheme == Scheme::Modern { run.x } else { 0.0 }, run.y);
         intent.yaw = Angle::from_radians(gaze.heading);

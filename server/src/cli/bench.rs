@@ -96,8 +96,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         tick_ms_mean: rounded(phases.values().sum()),
         tick_ms_p99: rounded(totals[totals.len() * 99 / 100]),
         phases: phases.into_iter().map(|(phase, ms)| (phase.as_str(), rounded(ms))).collect(),
-        shots: gained(|stats| stats.deeds.shots),
-        kills: gained(|stats| stats.deeds.kills),
+        shots: gained(|stats| stats.stat_counts.shots),
+        kills: gained(|stats| stats.stat_counts.kills),
         living_npcs_mean: rounded(living / f64::from(ticks)),
         down_bytes_per_s: (gained(|stats| stats.down_bytes) as f64
             / rig.clients.len() as f64
@@ -133,7 +133,7 @@ impl Rig {
             };
             let ticket = Ticket::new(&server.join(&request, address(0).ip())?, address(0))?;
             clients
-                .push(Client::new(ticket, sortie_server::games(), Duration::ZERO).with_autopilot(rng.seed()));
+                .push(Client::new(ticket, sortie_games::games(), Duration::ZERO).with_autopilot(rng.seed()));
         }
         Ok(Self { server, pool: Pool::new(args.threads, args.rooms.into())?, clients, now: Duration::ZERO })
     }

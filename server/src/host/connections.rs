@@ -17,7 +17,7 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{sleep, timeout};
 
 use crate::limits::first_of_greediest;
-use crate::{Limits, Site};
+use crate::{AddressPrefix, Limits};
 
 /// On one port. It leaves the rest of the server room under the usual limit of 1,024 descriptors.
 const MAX_CONNECTIONS: usize = 768;
@@ -35,7 +35,7 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 /// An open connection.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot {
-    site: Site,
+    site: AddressPrefix,
     /// Whether its address was over its limit, so that it gets only a refusal.
     is_refused: bool,
 }
@@ -50,7 +50,7 @@ impl<H> Slots<H> {
     ///
     /// When the port is full, the address with the most connections loses its oldest. So no few addresses can
     /// keep the others out.
-    fn allot(&mut self, site: Site, limit: usize) -> (Slot, Option<H>) {
+    fn allot(&mut self, site: AddressPrefix, limit: usize) -> (Slot, Option<H>) {
         let slot = Slot { site, is_refused: self.count(Slot { site, is_refused: false }) >= limit };
         let loser = if slot.is_refused && self.count(slot) >= MAX_REFUSED_CONNECTIONS {
             self.open.iter().position(|(other, _)| *other == slot)
@@ -95,7 +95,7 @@ where
                     sleep(ACCEPT_PAUSE).await;
                     continue;
                 };
-                let site = Site::of(from.ip());
+                let site = AddressPrefix::of(from.ip());
                 let (slot, loser) = slots.allot(site, limits.of(site).connections.get() as usize);
                 if let Some(task) = loser {
                     task.abort();
@@ -135,7 +135,7 @@ mod tests {
 
     /// Opens a connection from that host. Gives whether it is refused, and the host that loses one.
     fn connect(slots: &mut Slots<u8>, host: u8) -> (bool, Option<u8>) {
-        let (slot, loser) = slots.allot(Site::of([192, 0, 2, host].into()), LIMIT);
+        let (slot, loser) = slots.allot(AddressPrefix::of([192, 0, 2, host].into()), LIMIT);
         slots.open.push((slot, host));
         (slot.is_refused, loser)
     }

@@ -16,7 +16,7 @@ use hex::FromHex;
 use tokio::sync::mpsc;
 
 use super::Shared;
-use crate::Site;
+use crate::AddressPrefix;
 
 /// Downloads at once. A client that is turned away asks again until its turn comes.
 const MAX_DOWNLOADS: usize = 64;
@@ -38,7 +38,7 @@ async fn download(
     let Some(file) = FromHex::from_hex(sha256).ok().and_then(|sha256| server.lock().file(sha256)) else {
         return (StatusCode::NOT_FOUND, "No room plays a map with that SHA-256.\n").into_response();
     };
-    let Some(turn) = turns.take(Site::of(from.ip())) else {
+    let Some(turn) = turns.take(AddressPrefix::of(from.ip())) else {
         let message = "Too many downloads are under way; ask again.\n";
         return (StatusCode::SERVICE_UNAVAILABLE, [(RETRY_AFTER, "1")], message).into_response();
     };
@@ -65,11 +65,11 @@ async fn feed(mut rest: Bytes, sender: mpsc::Sender<Result<Bytes, Infallible>>) 
 
 /// The address of each download under way.
 #[derive(Clone, Default)]
-struct Turns(Arc<Mutex<Vec<Weak<Site>>>>);
+struct Turns(Arc<Mutex<Vec<Weak<AddressPrefix>>>>);
 
 impl Turns {
     /// The turn lasts until it is dropped.
-    fn take(&self, site: Site) -> Option<Arc<Site>> {
+    fn take(&self, site: AddressPrefix) -> Option<Arc<AddressPrefix>> {
         let mut turns = super::lock(&self.0);
         turns.retain(|turn| turn.strong_count() > 0);
         let from_there = turns.iter().filter_map(Weak::upgrade).filter(|other| **other == site).count();
@@ -88,8 +88,9 @@ mod tests {
     #[test]
     fn one_address_cannot_take_every_turn_and_a_finished_one_is_free_again() {
         let turns = Turns::default();
-        let take_all =
-            |host| std::iter::from_fn(|| turns.take(Site::of([127, 0, 0, host].into()))).collect::<Vec<_>>();
+        let take_all = |host| {
+            std::iter::from_fn(|| turns.take(AddressPrefix::of([127, 0, 0, host].into()))).collect::<Vec<_>>()
+        };
         let mut taken = [1, 2, 3, 4, 5].map(take_all);
         assert_eq!(taken.each_ref().map(Vec::len), [16, 16, 16, 16, 0]);
         taken[0].truncate(13);

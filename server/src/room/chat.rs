@@ -7,7 +7,7 @@ use sortie_protocol::{MAX_CHAT_CHARS, ServerMessage};
 
 use super::Room;
 use crate::gateway::ClientId;
-use crate::{Rate, Site};
+use crate::{AddressPrefix, Rate};
 
 const PLAYER_CHAT: Rate = Rate { burst: 5, interval: Duration::from_secs(1) };
 /// It is under half of the room's, so that no two addresses can drown out the rest.
@@ -19,7 +19,7 @@ const ROOM_CHAT: Rate = Rate { burst: 25, interval: Duration::from_millis(200) }
 pub(super) enum ChatBudget {
     /// By the player's first client id.
     Player(ClientId),
-    Address(Site),
+    Address(AddressPrefix),
     Room,
 }
 
@@ -30,7 +30,7 @@ impl Room {
         let Some(speaker) = &seat.newcomer else { return };
         let budgets = [
             (ChatBudget::Player(speaker.first_id), PLAYER_CHAT),
-            (ChatBudget::Address(Site::of(speaker.address)), ADDRESS_CHAT),
+            (ChatBudget::Address(AddressPrefix::of(speaker.address)), ADDRESS_CHAT),
             (ChatBudget::Room, ROOM_CHAT),
         ];
         let now = TICK * self.now.0;

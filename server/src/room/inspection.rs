@@ -17,7 +17,7 @@ pub struct Inspection<'a> {
     pub phase: Phase,
     /// Everyone and their scores as the room was last told them, in order of seat.
     pub standings: Vec<(Member, Standing)>,
-    /// The round's [`Mode`](sortie_core::Mode), unless the room is empty.
+    /// The round's [`Game`](sortie_core::Game), unless the room is empty.
     pub game: Option<&'a dyn Any>,
 }
 

@@ -19,8 +19,8 @@ pub(crate) use round::{AnyRound, HostedRound};
 use sortie_core::{Outcome, PlayerId, Rng, Score, TICK_HZ, Tick};
 use sortie_protocol::{ClientMessage, Malformed, Phase, RoomInfo, ServerMessage, Standing, decode};
 
+use crate::content::Stage;
 use crate::gateway::{ClientId, Outgoing};
-use crate::playlist::Stage;
 use crate::{Limits, RateLimiter, RoomConfig};
 
 /// How long a round waits for slow loaders once someone is ready.
@@ -227,7 +227,7 @@ impl Room {
         (self.phase, self.first_ready) = (Phase::Waiting, None);
         let is_first_stage = matches!(self.config.playlist.progress(), Some((1, _)));
         for absentee in &mut self.roster.absent {
-            (absentee.keepsake, absentee.seat.standing.score) = (None, Score::default());
+            (absentee.saved, absentee.seat.standing.score) = (None, Score::default());
         }
         for seat in self.roster.all_seats() {
             seat.is_ready = seat.client.is_none();
@@ -275,9 +275,9 @@ impl Room {
             self.roster
                 .seats
                 .iter_mut()
-                .for_each(|(&id, seat)| seat.total += u32::from(round.score(id).merit));
+                .for_each(|(&id, seat)| seat.total += u32::from(round.score(id).campaign_score));
             for Absentee { seat, .. } in &mut self.roster.absent {
-                seat.total += u32::from(seat.standing.score.merit);
+                seat.total += u32::from(seat.standing.score.campaign_score);
             }
         }
         self.publish_standings();

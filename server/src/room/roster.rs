@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use sortie_core::{NameSkeleton, PlayerId, PlayerKind, Tick};
 use sortie_protocol::{Activity, MAX_NAME_CHARS, Member, ServerMessage, Standing, encode};
 
-use super::round::Keepsake;
+use super::round::SavedPlayer;
 use crate::gateway::{ClientId, Outgoing};
 use crate::resume_key::ResumeKey;
 
@@ -60,7 +60,7 @@ impl Seat {
 pub(super) struct Absentee {
     pub(super) seat: Seat,
     /// None once its round has been replaced.
-    pub(super) keepsake: Option<Keepsake>,
+    pub(super) saved: Option<SavedPlayer>,
     pub(super) ticks_left: u32,
 }
 

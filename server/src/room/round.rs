@@ -4,8 +4,8 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use sortie_core::{
-    Between, Brain, Control, EntityId, Interest, Mode, Outbox, Outcome, PlayerId, PlayerKind, Replica, Rng,
-    Score, Sight, Tick,
+    Between, Brain, EntityId, Game, Interest, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica,
+    Rng, Score, SearchBudget, Tick, UserCommand,
 };
 use sortie_protocol::{
     EncodedEffect, Frames, InputPacket, Malformed, RoundStart, ServerMessage, SnapshotEncoder, decode, encode,
@@ -14,8 +14,8 @@ use sortie_protocol::{
 use super::inputs::InputQueue;
 use crate::gateway::Outgoing;
 
-/// The [`Mode::Keepsake`] of whichever game.
-pub(super) type Keepsake = Box<dyn Any + Send>;
+/// The [`Game::SavedPlayer`] of whichever game.
+pub(super) type SavedPlayer = Box<dyn Any + Send>;
 
 /// A [`HostedRound`] of whichever game. `now` is always the room's tick, and `step` the game's own.
 pub(crate) trait AnyRound: Send {
@@ -24,11 +24,11 @@ pub(crate) trait AnyRound: Send {
         &mut self,
         player: PlayerId,
         kind: PlayerKind,
-        keepsake: Option<Keepsake>,
+        saved: Option<SavedPlayer>,
         stage: Option<(u8, u8)>,
         now: Tick,
     );
-    fn leave(&mut self, player: PlayerId, now: Tick) -> Keepsake;
+    fn leave(&mut self, player: PlayerId, now: Tick) -> SavedPlayer;
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, now: Tick);
     fn on_inputs(&mut self, player: PlayerId, bytes: &[u8], now: Tick, snapshot_interval: u32);
     fn on_command(&mut self, player: PlayerId, bytes: &[u8], now: Tick) -> Result<(), Malformed>;
@@ -45,34 +45,34 @@ pub(crate) trait AnyRound: Send {
     fn round_trip_ticks(&self, player: PlayerId) -> Option<f32>;
 }
 
-pub(crate) struct HostedRound<M: Mode> {
-    game: M,
+pub(crate) struct HostedRound<G: Game> {
+    game: G,
     number: u8,
     rng: Rng,
-    remotes: BTreeMap<PlayerId, Remote<M>>,
-    fill_ins: BTreeMap<PlayerId, FillIn<M>>,
+    remotes: BTreeMap<PlayerId, Remote<G>>,
+    fill_ins: BTreeMap<PlayerId, FillIn<G>>,
     /// Everything, and what one fill-in bot is shown of it. They are kept so that a tick need not allocate.
-    entities: Vec<(EntityId, M::Entity)>,
-    others: Vec<(EntityId, Between<M::Entity>)>,
-    frames: Frames<M::Entity>,
-    out: Outbox<M>,
+    entities: Vec<(EntityId, G::Entity)>,
+    others: Vec<(EntityId, Between<G::Entity>)>,
+    frames: Frames<G::Entity>,
+    out: Outbox<G>,
     mail: Vec<(PlayerId, Outgoing)>,
 }
 
-struct Remote<M: Mode> {
-    inputs: InputQueue<M::Input>,
-    snapshots: SnapshotEncoder<M::Own>,
+struct Remote<G: Game> {
+    inputs: InputQueue<G::Input>,
+    snapshots: SnapshotEncoder<G::Own>,
 }
 
 /// A client in all but the network.
-struct FillIn<M: Mode> {
-    replica: M::Replica,
-    brain: M::Brain,
-    input: M::Input,
+struct FillIn<G: Game> {
+    replica: G::Replica,
+    brain: G::Brain,
+    input: G::Input,
 }
 
-impl<M: Mode> HostedRound<M> {
-    pub(crate) fn new(game: M, number: u8, seed: u64) -> Self {
+impl<G: Game> HostedRound<G> {
+    pub(crate) fn new(game: G, number: u8, seed: u64) -> Self {
         Self {
             game,
             number,
@@ -110,28 +110,28 @@ impl<M: Mode> HostedRound<M> {
     }
 }
 
-impl<M: Mode> AnyRound for HostedRound<M> {
+impl<G: Game> AnyRound for HostedRound<G> {
     fn join(
         &mut self,
         player: PlayerId,
         kind: PlayerKind,
-        keepsake: Option<Keepsake>,
+        saved: Option<SavedPlayer>,
         stage: Option<(u8, u8)>,
         now: Tick,
     ) {
-        match keepsake.and_then(|keepsake| keepsake.downcast().ok()) {
-            Some(keepsake) => self.game.rejoin(player, kind, *keepsake, &mut self.out),
+        match saved.and_then(|saved| saved.downcast().ok()) {
+            Some(saved) => self.game.rejoin(player, kind, *saved, &mut self.out),
             None => self.game.join(player, kind, &mut self.out),
         }
         self.publish(now);
         let setup = self.game.setup(player);
         if kind == PlayerKind::FillIn {
-            let replica = M::Replica::open(setup, player).expect("a game can open its own set-up");
-            let brain = M::Brain::new(self.rng.seed());
-            self.fill_ins.insert(player, FillIn { replica, brain, input: M::Input::default() });
+            let replica = G::Replica::open(setup, player).expect("a game can open its own set-up");
+            let brain = G::Brain::new(self.rng.seed());
+            self.fill_ins.insert(player, FillIn { replica, brain, input: G::Input::default() });
         } else {
             let start =
-                RoundStart { number: self.number, game: M::GAME.into(), stage, setup: encode(&setup) };
+                RoundStart { number: self.number, game: G::NAME.into(), stage, setup: encode(&setup) };
             self.mail.push((player, Outgoing::Message(encode(&ServerMessage::Round(start)))));
             self.remotes.insert(
                 player,
@@ -140,12 +140,12 @@ impl<M: Mode> AnyRound for HostedRound<M> {
         }
     }
 
-    fn leave(&mut self, player: PlayerId, now: Tick) -> Keepsake {
+    fn leave(&mut self, player: PlayerId, now: Tick) -> SavedPlayer {
         self.remotes.remove(&player);
         self.fill_ins.remove(&player);
-        let keepsake = self.game.leave(player, &mut self.out);
+        let saved = self.game.leave(player, &mut self.out);
         self.publish(now);
-        Box::new(keepsake)
+        Box::new(saved)
     }
 
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, now: Tick) {
@@ -184,11 +184,12 @@ impl<M: Mode> AnyRound for HostedRound<M> {
                 .filter(|(entity, state)| self.game.interest(id, *entity, state) != Interest::Hidden);
             others.clear();
             others.extend(shown.map(|&(entity, state)| (entity, Between::at(state))));
-            let decision = bot.brain.think(&Sight {
+            let decision = bot.brain.think(&Observation {
                 tick: step,
                 replica: &bot.replica,
                 own: &self.game.own(id),
                 others,
+                searches: &SearchBudget::unlimited(),
             });
             bot.input = decision.input;
             if let Some(command) = decision.command {
@@ -205,7 +206,7 @@ impl<M: Mode> AnyRound for HostedRound<M> {
     fn step(&mut self, step: Option<Tick>, now: Tick) {
         let remotes = self.remotes.iter_mut().map(|(&id, remote)| (id, remote.inputs.take(now)));
         let fill_ins = self.fill_ins.iter().map(|(&id, bot)| (id, (bot.input, 0.0)));
-        let control = |(player, (input, view_lag_ticks))| Control { player, input, view_lag_ticks };
+        let control = |(player, (input, view_lag_ticks))| UserCommand { player, input, view_lag_ticks };
         let mut controls: Vec<_> = remotes.chain(fill_ins).map(control).collect();
         if let Some(step) = step {
             controls.sort_by_key(|control| control.player);
@@ -222,7 +223,7 @@ impl<M: Mode> AnyRound for HostedRound<M> {
         }
         for (&id, remote) in self.remotes.iter_mut().filter(|(id, _)| has_turn(**id)) {
             let (own, receipt) = (self.game.own(id), remote.inputs.take_receipt());
-            let interest = |entity, state: &M::Entity| self.game.interest(id, entity, state);
+            let interest = |entity, state: &G::Entity| self.game.interest(id, entity, state);
             let bytes = remote.snapshots.encode(&mut self.frames, own, receipt, interest);
             self.mail.push((id, Outgoing::Snapshot(bytes)));
         }

@@ -4,9 +4,9 @@ use sortie_core::{PlayerId, PlayerKind, TICK_HZ};
 use sortie_protocol::{RESUME_WITHIN_S, ServerMessage};
 
 use super::roster::{Absentee, Seat};
-use super::round::Keepsake;
+use super::round::SavedPlayer;
 use super::{Newcomer, Room};
-use crate::Site;
+use crate::AddressPrefix;
 use crate::gateway::{ClientId, Outgoing};
 use crate::limits::first_of_greediest;
 use crate::resume_key::ResumeKey;
@@ -33,7 +33,7 @@ impl Room {
             self.set_aside(old);
         }
         let absentee = self.roster.absent.extract_if(.., |it| it.seat.has_key(&newcomer.key)).next();
-        let (earlier, keepsake) = absentee.map(|it| (it.seat, it.keepsake)).unzip();
+        let (earlier, saved) = absentee.map(|it| (it.seat, it.saved)).unzip();
         let (address, event) = (newcomer.address, if earlier.is_some() { "resumed" } else { "joined" });
         self.fill_for(self.roster.client_count() + 1);
         let id = self.roster.add(Some((client, newcomer)), earlier.as_ref(), self.now);
@@ -47,7 +47,7 @@ impl Room {
             self.roster.tell(id, &ServerMessage::Announcement(self.settings.greeting.clone()));
         }
         if self.round.is_some() {
-            self.enter_round(id, keepsake.flatten());
+            self.enter_round(id, saved.flatten());
             self.roster.tell(id, &ServerMessage::Phase(self.phase));
         } else {
             self.begin_round();
@@ -89,9 +89,9 @@ impl Room {
         }
     }
 
-    pub(super) fn enter_round(&mut self, id: PlayerId, keepsake: Option<Keepsake>) {
+    pub(super) fn enter_round(&mut self, id: PlayerId, saved: Option<SavedPlayer>) {
         let (kind, stage) = (self.roster.seats[&id].member.kind, self.config.playlist.progress());
-        self.with_round(|round, now| round.join(id, kind, keepsake, stage, now));
+        self.with_round(|round, now| round.join(id, kind, saved, stage, now));
         if self.roster.seats[&id].is_idle() {
             self.with_round(|round, now| round.set_idle(id, true, now));
         }
@@ -133,16 +133,16 @@ impl Room {
     }
 
     fn set_aside(&mut self, client: ClientId) {
-        let Some((seat, keepsake)) = self.roster.player_of(client).and_then(|id| self.unseat(id)) else {
+        let Some((seat, saved)) = self.roster.player_of(client).and_then(|id| self.unseat(id)) else {
             return;
         };
-        self.roster.absent.push(Absentee { seat, keepsake, ticks_left: RESUME_WITHIN_S * TICK_HZ });
+        self.roster.absent.push(Absentee { seat, saved, ticks_left: RESUME_WITHIN_S * TICK_HZ });
     }
 
     /// An address has no more seats kept for it than it may sit in, so it cannot push out those of others.
     fn limit_absentees(&mut self) {
         let players = self.roster.absent.iter().filter_map(|absentee| absentee.seat.newcomer.as_ref());
-        let sites: Vec<_> = players.map(|player| Site::of(player.address)).collect();
+        let sites: Vec<_> = players.map(|player| AddressPrefix::of(player.address)).collect();
         let Some(&newest) = sites.last() else { return };
         let share = self.settings.limits.of(newest).clients.get() as usize;
         let forgotten = if sites.iter().filter(|&&site| site == newest).count() > share {
@@ -157,8 +157,8 @@ impl Room {
         }
     }
 
-    fn unseat(&mut self, id: PlayerId) -> Option<(Seat, Option<Keepsake>)> {
-        let keepsake = self.with_round(|round, now| round.leave(id, now));
-        Some((self.roster.remove(id)?, keepsake))
+    fn unseat(&mut self, id: PlayerId) -> Option<(Seat, Option<SavedPlayer>)> {
+        let saved = self.with_round(|round, now| round.leave(id, now));
+        Some((self.roster.remove(id)?, saved))
     }
 }

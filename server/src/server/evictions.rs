@@ -9,7 +9,7 @@ use crate::door::refuse;
 use crate::gateway::{ClientId, Outgoing};
 use crate::limits::{MAX_CLIENTS, PRESUMED_GONE_AFTER};
 use crate::room::Newcomer;
-use crate::{Server, Site};
+use crate::{AddressPrefix, Server};
 
 /// A client that is to give up its seat.
 #[derive(Clone, Copy)]
@@ -47,9 +47,9 @@ impl Server {
     ) -> Result<Vec<Eviction>, Refusal> {
         let mut evictions = Vec::new();
         // The address comes first, as whoever gives way there may free a seat in the room too.
-        let site = Site::of(newcomer.address);
+        let site = AddressPrefix::of(newcomer.address);
         let share = self.limits.of(site).clients.get();
-        let is_neighbour = |other: &Occupant| Site::of(other.player.address) == site;
+        let is_neighbour = |other: &Occupant| AddressPrefix::of(other.player.address) == site;
         if (share as usize) < MAX_CLIENTS
             && !self.make_room(newcomer, share as usize, is_neighbour, &mut evictions)
         {
@@ -125,7 +125,7 @@ impl Server {
             return Some(Reason::Bot);
         }
         let is_silent = || wing.gateway.silence(client).is_some_and(|silence| silence >= PRESUMED_GONE_AFTER);
-        let is_same_player = Site::of(player.address) == Site::of(newcomer.address)
+        let is_same_player = AddressPrefix::of(player.address) == AddressPrefix::of(newcomer.address)
             && is_same_name(&player.name, &newcomer.name);
         (is_same_player && is_silent()).then_some(Reason::Silent)
     }

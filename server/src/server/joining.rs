@@ -13,7 +13,7 @@ use crate::gateway::{ClientId, Outgoing};
 use crate::limits::TOKEN_LASTS_S;
 use crate::resume_key::ResumeKey;
 use crate::room::{FAULT, Newcomer};
-use crate::{Server, Site};
+use crate::{AddressPrefix, Server};
 
 /// Someone who has a token, and has yet to connect.
 pub(super) struct PendingJoin {
@@ -29,7 +29,7 @@ impl Server {
         let is_resume = newcomer.first_id != id;
         if let Err(refusal) = self.choose_evictions(room, &newcomer) {
             if !is_resume {
-                self.door.refund_join(Site::of(newcomer.address));
+                self.door.refund_join(AddressPrefix::of(newcomer.address));
             }
             return Err(refusal);
         }
@@ -72,7 +72,7 @@ impl Server {
             let (id, PendingJoin { newcomer, .. }) = entry.remove_entry();
             tracing::info!(address = %newcomer.address, player = newcomer.name, "never connected");
             if newcomer.first_id == id {
-                self.door.refund_join(Site::of(newcomer.address));
+                self.door.refund_join(AddressPrefix::of(newcomer.address));
             }
         }
     }
@@ -100,7 +100,7 @@ impl Server {
     ) -> Result<(usize, Newcomer), Refusal> {
         let resumed = request.resume.as_deref().map(|key| self.recognise(key, address));
         if request.version != VERSION || !matches!(resumed, Some(Ok(_))) {
-            self.door.count_join(Site::of(address), self.clock())?;
+            self.door.count_join(AddressPrefix::of(address), self.clock())?;
         }
         check_version(request.version)?;
         resumed.unwrap_or_else(|| self.register(request, id, address))

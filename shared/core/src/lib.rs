@@ -1,26 +1,28 @@
 //! What every game and both ends of the network share: ticks, ids, seeded random numbers, fixed-point
-//! units, the cleaning of text, and the [`Mode`] trait that a game implements.
+//! units, the cleaning of text, and the [`Game`] trait that a game implements.
 //!
 //! Nothing here may touch a socket, a clock, a thread or ambient randomness, and nothing knows a game.
 
 mod attachment;
+mod game;
 mod ids;
-mod mode;
 mod record;
 mod replica;
 mod rng;
 mod score;
+mod search_budget;
 mod text;
 mod tick;
 mod units;
 
 pub use attachment::{Attachment, FileId, Loaded, Loader};
+pub use game::{Audience, Game, Input, Interest, Message, Outbox, PressCounter, UserCommand};
 pub use ids::{EntityId, PlayerId, PlayerKind};
-pub use mode::{Audience, Control, Input, Interest, Message, Mode, Outbox, Presses};
 pub use record::{Fields, Record};
-pub use replica::{Anchor, Between, Brain, Decision, Deed, Replica, SetupError, Sight};
+pub use replica::{AvatarPlace, Between, Brain, Decision, Observation, Replica, SetupError, StatEvent};
 pub use rng::Rng;
 pub use score::{Outcome, Score};
+pub use search_budget::SearchBudget;
 pub use text::{NameSkeleton, clean_text, is_same_name};
 pub use tick::{TICK, TICK_HZ, TICK_S, Tick};
 pub use units::{Angle, Coarse, Fine, Fixed};

@@ -2,27 +2,27 @@
 
 use glam::Vec3;
 
-use crate::{EntityId, Mode, PlayerId, Tick};
+use crate::{EntityId, Game, PlayerId, SearchBudget, Tick};
 
 /// A round as one player knows it: the set-up document, and every event since.
-pub trait Replica<M: Mode>: Sized + Send + 'static {
+pub trait Replica<G: Game>: Sized + Send + 'static {
     /// Begins from the server's set-up document.
-    fn open(setup: M::Setup, me: PlayerId) -> Result<Self, SetupError>;
+    fn open(setup: G::Setup, me: PlayerId) -> Result<Self, SetupError>;
 
-    /// Advances the player's own state to `tick`, with the code that [`Mode::step`] uses. A tick may be
+    /// Advances the player's own state to `tick`, with the code that [`Game::step`] uses. A tick may be
     /// replayed many times; only the effects of the first time are shown.
-    fn predict(&self, _own: &mut M::Own, _input: &M::Input, _tick: Tick, _effects: &mut Vec<M::Effect>) {}
+    fn predict(&self, _own: &mut G::Own, _input: &G::Input, _tick: Tick, _effects: &mut Vec<G::Effect>) {}
 
     /// Where the player's avatar is, if there is one, so that a correction can be measured and faded.
-    fn anchor(&self, _own: &M::Own) -> Option<Anchor> {
+    fn anchor(&self, _own: &G::Own) -> Option<AvatarPlace> {
         None
     }
 
     /// Shows the player's own command at once, as it is sent.
-    fn anticipate(&mut self, _command: &M::Command, _effects: &mut Vec<M::Effect>) {}
+    fn anticipate(&mut self, _command: &G::Command, _effects: &mut Vec<G::Effect>) {}
 
     /// Takes in an event from the server.
-    fn apply(&mut self, _event: M::Event, _effects: &mut Vec<M::Effect>) {}
+    fn apply(&mut self, _event: G::Event, _effects: &mut Vec<G::Effect>) {}
 }
 
 /// Why a set-up document cannot be used, as the end of a sentence for the player.
@@ -32,7 +32,7 @@ pub struct SetupError(pub String);
 
 /// The place of a predicted avatar.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Anchor {
+pub struct AvatarPlace {
     /// Changes at a respawn, which is a jump and no correction.
     pub life: u8,
     /// In metres.
@@ -64,37 +64,39 @@ impl<T: Copy> Between<T> {
 
 /// A bot. The same one plays as a remote client and in an empty seat, so it learns of the round only
 /// what a client does. It runs inside a tick: its work in one call must have a small, counted bound.
-pub trait Brain<M: Mode>: Send + 'static {
+pub trait Brain<G: Game>: Send + 'static {
     /// A bot whose habits and mistakes follow from `seed`.
     fn new(seed: u64) -> Self;
 
     /// Decides what to do in the coming tick.
-    fn think(&mut self, sight: &Sight<'_, M>) -> Decision<M>;
+    fn think(&mut self, sight: &Observation<'_, G>) -> Decision<G>;
 }
 
 /// What a bot knows.
-pub struct Sight<'a, M: Mode> {
+pub struct Observation<'a, G: Game> {
     /// The tick to decide for.
     pub tick: Tick,
     /// The round.
-    pub replica: &'a M::Replica,
+    pub replica: &'a G::Replica,
     /// Its own state, at the tick before.
-    pub own: &'a M::Own,
+    pub own: &'a G::Own,
     /// Everything else that it is sent, in order of id.
-    pub others: &'a [(EntityId, Between<M::Entity>)],
+    pub others: &'a [(EntityId, Between<G::Entity>)],
+    /// The search work that it may do in this tick. If that has run out, it tries again in the next.
+    pub searches: &'a SearchBudget,
 }
 
 /// What a bot does in one tick.
-pub struct Decision<M: Mode> {
+pub struct Decision<G: Game> {
     /// What it holds and presses.
-    pub input: M::Input,
+    pub input: G::Input,
     /// What it asks for. Its replica [anticipates](Replica::anticipate) it.
-    pub command: Option<M::Command>,
+    pub command: Option<G::Command>,
 }
 
 /// Something that a player did or suffered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum StatEvent {
     /// Fired.
     Shot,
     /// Hit someone.

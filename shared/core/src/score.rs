@@ -9,13 +9,13 @@ pub struct Score {
     pub points: i32,
     /// Two more columns, whose meaning is the game's: kills and deaths, say.
     pub tallies: [u32; 2],
-    /// The round's worth in a campaign, from 0 to [`Self::FULL_MERIT`].
-    pub merit: u8,
+    /// The round's worth in a campaign, from 0 to [`Self::MAX_CAMPAIGN_SCORE`].
+    pub campaign_score: u8,
 }
 
 impl Score {
     /// The most that one round adds to a campaign's running score.
-    pub const FULL_MERIT: u8 = 100;
+    pub const MAX_CAMPAIGN_SCORE: u8 = 100;
 }
 
 /// How a round ended.

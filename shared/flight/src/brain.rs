@@ -1,6 +1,6 @@
 //! A bot pilot.
 
-use sortie_core::{Brain, Decision, Rng, Sight, TICK_HZ};
+use sortie_core::{Brain, Decision, Observation, Rng, TICK_HZ};
 
 use crate::course::to_m;
 use crate::{Button, Flight, Pilot, Tuning};
@@ -64,7 +64,7 @@ impl Brain<Flight> for FlightBrain {
         }
     }
 
-    fn think(&mut self, sight: &Sight<'_, Flight>) -> Decision<Flight> {
+    fn think(&mut self, sight: &Observation<'_, Flight>) -> Decision<Flight> {
         let own = sight.own;
         if self.column != Some(own.coming().number) {
             self.size_up_column(own);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use sortie_core::{Anchor, PlayerId, Replica, SetupError, Tick};
+use sortie_core::{AvatarPlace, PlayerId, Replica, SetupError, Tick};
 
 use crate::course::{Course, to_m};
 use crate::step::step;
@@ -111,7 +111,7 @@ impl Replica<Flight> for FlightReplica {
     }
 
     /// Only the height can be mispredicted, so the anchor has nothing else.
-    fn anchor(&self, own: &Pilot) -> Option<Anchor> {
-        own.is_flying().then(|| Anchor { life: 0, position: Vec3::Y * own.height_m() })
+    fn anchor(&self, own: &Pilot) -> Option<AvatarPlace> {
+        own.is_flying().then(|| AvatarPlace { life: 0, position: Vec3::Y * own.height_m() })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{
-    Control, Deed, EntityId, Interest, Mode, Outbox, Outcome, PlayerId, PlayerKind, Score, Tick,
+    EntityId, Game, Interest, Outbox, Outcome, PlayerId, PlayerKind, Score, StatEvent, Tick, UserCommand,
 };
 
 use crate::course::{Column, Course};
@@ -124,8 +124,8 @@ impl Flight {
     }
 }
 
-impl Mode for Flight {
-    const GAME: &'static str = "flight";
+impl Game for Flight {
+    const NAME: &'static str = "flight";
 
     type Setup = Setup;
     type Input = Button;
@@ -136,7 +136,7 @@ impl Mode for Flight {
     type Event = ();
     type Replica = FlightReplica;
     type Brain = FlightBrain;
-    type Keepsake = Option<Abandoned>;
+    type SavedPlayer = Option<Abandoned>;
 
     fn join(&mut self, player: PlayerId, kind: PlayerKind, _out: &mut Outbox<Self>) {
         let pilot = self.newcomer();
@@ -168,7 +168,7 @@ impl Mode for Flight {
         Setup { tuning: self.course.tuning, seed: self.course.seed, goal: self.goal }
     }
 
-    fn step(&mut self, tick: Tick, controls: &[Control<Button>], out: &mut Outbox<Self>) {
+    fn step(&mut self, tick: Tick, controls: &[UserCommand<Button>], out: &mut Outbox<Self>) {
         self.tick = tick;
         self.rear = self.course.recycled(self.rear, tick);
         for control in controls {
@@ -198,13 +198,13 @@ impl Mode for Flight {
         effect.player != viewer && !self.seats.get(&effect.player).is_some_and(is_practice)
     }
 
-    fn deed(effect: &Effect, player: PlayerId) -> Option<Deed> {
-        let deed = match effect.what {
-            Happening::Star => Some(Deed::Hit),
-            Happening::Bomb | Happening::Miss => Some(Deed::Hurt),
+    fn stat_event(effect: &Effect, player: PlayerId) -> Option<StatEvent> {
+        let stat_event = match effect.what {
+            Happening::Star => Some(StatEvent::Hit),
+            Happening::Bomb | Happening::Miss => Some(StatEvent::Hurt),
             Happening::Bonus | Happening::Out => None,
         };
-        deed.filter(|_| effect.player == player)
+        stat_event.filter(|_| effect.player == player)
     }
 
     /// The tallies are stars and lives. Full merit takes every star up to the goal column.
@@ -212,8 +212,9 @@ impl Mode for Flight {
         let (tuning, pilot) = (&self.course.tuning, self.own(player));
         let points = tuning.points(pilot.stars);
         let perfect = tuning.points(tuning.goal_column.saturating_add(1)).max(1);
-        let merit = i64::from(points.min(perfect)) * i64::from(Score::FULL_MERIT) / i64::from(perfect);
-        Score { points, tallies: [pilot.stars, pilot.lives.into()], merit: merit as u8 }
+        let campaign_score =
+            i64::from(points.min(perfect)) * i64::from(Score::MAX_CAMPAIGN_SCORE) / i64::from(perfect);
+        Score { points, tallies: [pilot.stars, pilot.lives.into()], campaign_score: campaign_score as u8 }
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -19,11 +19,11 @@ pub use client::Client;
 pub use connection::{Ended, Ticket};
 pub use faults::{Faults, Pipe};
 pub use fingerprint::{Fingerprint, FingerprintError};
-pub use lobby::{Lobby, Notice, RoundInfo};
+pub use lobby::{Notice, RoomState, RoundInfo};
 pub use round::{Games, View, Wanted};
 pub use search::Found;
 pub use shell::{
     Address, AddressError, CertificateChange, Contact, DialError, Dialler, Files, Lan, Online, Remote,
     Transfer,
 };
-pub use stats::{Deeds, Stats};
+pub use stats::{StatCounts, Stats};

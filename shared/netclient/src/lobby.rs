@@ -10,7 +10,7 @@ const MAX_NOTICES: usize = 64;
 
 /// The room, its people and their scores. All text in it is cleaned.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Lobby {
+pub struct RoomState {
     /// The room's name.
     pub room: String,
     /// This client's seat.
@@ -31,7 +31,7 @@ pub struct RoundInfo {
     pub number: u8,
     /// Changes with each round, and also when the client begins the same one afresh on coming back to it.
     pub opening: u32,
-    /// Its [`Mode::GAME`](sortie_core::Mode::GAME).
+    /// Its [`Game::NAME`](sortie_core::Game::NAME).
     pub game: &'static str,
     /// In a campaign, which stage this is, from 1, and of how many.
     pub stage: Option<(u8, u8)>,
@@ -61,7 +61,7 @@ impl Notices {
     }
 }
 
-impl Lobby {
+impl RoomState {
     /// Who sits in a seat.
     pub fn member(&self, id: PlayerId) -> Option<&Member> {
         self.members.get(&id).map(|(member, _)| member)

@@ -1,6 +1,6 @@
 //! What a client counts.
 
-use sortie_core::Deed;
+use sortie_core::StatEvent;
 
 /// A connection's totals so far, and its present quality.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,16 +18,16 @@ pub struct Stats {
     /// How often it has come back to its seat after losing the connection.
     pub resumes: u64,
     /// What the player did and suffered.
-    pub deeds: Deeds,
+    pub stat_counts: StatCounts,
     /// The round trip, in milliseconds.
     pub round_trip_ms: f32,
     /// The share of recent snapshots that were lost.
     pub loss: f32,
 }
 
-/// A count of each [`Deed`].
+/// A count of each [`StatEvent`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Deeds {
+pub struct StatCounts {
     /// Shots fired.
     pub shots: u64,
     /// Hits scored.
@@ -38,13 +38,13 @@ pub struct Deeds {
     pub hurts: u64,
 }
 
-impl Deeds {
-    pub(crate) fn count(&mut self, deed: Deed) {
-        *match deed {
-            Deed::Shot => &mut self.shots,
-            Deed::Hit => &mut self.hits,
-            Deed::Kill => &mut self.kills,
-            Deed::Hurt => &mut self.hurts,
+impl StatCounts {
+    pub(crate) fn count(&mut self, stat_event: StatEvent) {
+        *match stat_event {
+            StatEvent::Shot => &mut self.shots,
+            StatEvent::Hit => &mut self.hits,
+            StatEvent::Kill => &mut self.kills,
+            StatEvent::Hurt => &mut self.hurts,
         } += 1;
     }
 }

@@ -82,7 +82,7 @@ pub enum Activity {
 pub struct RoundStart {
     /// Wraps. It tells this round's inputs and snapshots from those of the last that are still in flight.
     pub number: u8,
-    /// The game's [`Mode::GAME`](sortie_core::Mode::GAME).
+    /// The game's [`Game::NAME`](sortie_core::Game::NAME).
     pub game: String,
     /// In a campaign, which stage this is, from 1, and of how many.
     pub stage: Option<(u8, u8)>,

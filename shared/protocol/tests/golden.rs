@@ -72,14 +72,14 @@ fn server_messages_keep_their_bytes() {
     assert_bytes(
         Standings(vec![Standing {
             player: ada,
-            score: Score { points: -2, tallies: [4, 1], merit: 80 },
+            score: Score { points: -2, tallies: [4, 1], campaign_score: 80 },
             total: 251,
         }]),
         "05 01     # Standings, one line
          03        # player
          03        # points: -2, zigzagged
          04 01     # tallies
-         50        # merit
+         50        # campaign_score
          fb fb 00  # total: from 251 on, a marker and two bytes, lowest first",
     );
     assert_bytes(Event(vec![9]), "06 01 09  # Event, its length and bytes");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use sortie_core::{Anchor, Angle, Between, Coarse, EntityId, PlayerId, Replica, SetupError, Tick};
+use sortie_core::{Angle, AvatarPlace, Between, Coarse, EntityId, PlayerId, Replica, SetupError, Tick};
 use sortie_map::Map;
 
 use crate::hitbox::{CHEST_M, HEAD_M, Hitbox};
@@ -38,8 +38,10 @@ impl Replica<Shooter> for Arena {
         );
     }
 
-    fn anchor(&self, own: &Own) -> Option<Anchor> {
-        own.avatar.is_alive().then(|| Anchor { life: own.avatar.life, position: own.avatar.position.get() })
+    fn anchor(&self, own: &Own) -> Option<AvatarPlace> {
+        own.avatar
+            .is_alive()
+            .then(|| AvatarPlace { life: own.avatar.life, position: own.avatar.position.get() })
     }
 
     fn apply(&mut self, plans: Vec<GuardPlan>, _: &mut Vec<Effect>) {

@@ -1,7 +1,7 @@
 //! A player's weapons: switching, reloading and the trigger.
 
 use serde::{Deserialize, Serialize};
-use sortie_core::{Presses, Tick, record};
+use sortie_core::{PressCounter, Tick, record};
 
 use crate::{Intent, Tuning};
 
@@ -50,8 +50,8 @@ pub struct Arsenal {
     reloaded_at: Tick,
     wants_shot_until: Tick,
     shots: u8,
-    triggers: Presses,
-    reloads: Presses,
+    triggers: PressCounter,
+    reloads: PressCounter,
 }
 record!(Arsenal { held, slots, ready_at, reloaded_at, wants_shot_until, shots, triggers, reloads });
 

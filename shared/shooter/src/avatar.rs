@@ -1,7 +1,7 @@
 //! A player's own body: the one step that serves the server and prediction alike.
 
 use glam::Vec3;
-use sortie_core::{Coarse, Fine, PlayerId, Presses, TICK_S, Tick, record};
+use sortie_core::{Coarse, Fine, PlayerId, PressCounter, TICK_S, Tick, record};
 use sortie_map::{Solid, Walker};
 
 use crate::tuning::PlayerRow;
@@ -26,7 +26,7 @@ pub struct Avatar {
     pub grounded: bool,
     /// What it carries.
     pub arsenal: Arsenal,
-    jumps: Presses,
+    jumps: PressCounter,
     wants_jump_until: Tick,
 }
 record!(Avatar { life, health, position, velocity, grounded, arsenal, jumps, wants_jump_until });

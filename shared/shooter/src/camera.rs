@@ -142,7 +142,7 @@ impl ShoulderCamera {
 
 #[cfg(test)]
 mod tests {
-    use sortie_map::Blockout;
+    use sortie_map_import::Blockout;
 
     use super::*;
 

@@ -1,11 +1,11 @@
-//! The shooter as a [`Mode`].
+//! The shooter as a [`Game`].
 
 use std::sync::Arc;
 
 use glam::Vec3;
 use sortie_core::{
-    Attachment, Audience, Control, Deed, EntityId, Interest, Loader, Mode, Outbox, Outcome, PlayerId,
-    PlayerKind, Score, Tick,
+    Attachment, Audience, EntityId, Game, Interest, Loader, Outbox, Outcome, PlayerId, PlayerKind, Score,
+    StatEvent, Tick, UserCommand,
 };
 use sortie_map::Map;
 
@@ -72,8 +72,8 @@ impl Shooter {
     }
 }
 
-impl Mode for Shooter {
-    const GAME: &'static str = "shooter";
+impl Game for Shooter {
+    const NAME: &'static str = "shooter";
 
     type Setup = Setup;
     type Input = Intent;
@@ -84,7 +84,7 @@ impl Mode for Shooter {
     type Event = Vec<GuardPlan>;
     type Replica = Arena;
     type Brain = Bot;
-    type Keepsake = Option<Absent>;
+    type SavedPlayer = Option<Absent>;
 
     fn join(&mut self, player: PlayerId, kind: PlayerKind, _: &mut Outbox<Self>) {
         let life = self.world.rng.below(256) as u8;
@@ -116,7 +116,7 @@ impl Mode for Shooter {
         Some((setup.map.file.as_mut()?, MapChoice::load_file))
     }
 
-    fn step(&mut self, tick: Tick, controls: &[Control<Intent>], out: &mut Outbox<Self>) {
+    fn step(&mut self, tick: Tick, controls: &[UserCommand<Intent>], out: &mut Outbox<Self>) {
         self.world.step(tick, controls, &mut out.effects);
         self.outcome = self.referee.step(&mut self.world, &mut out.effects);
         self.world.players.iter().for_each(|(id, player)| self.feet[usize::from(id.0)] = player.feet());
@@ -190,21 +190,23 @@ impl Mode for Shooter {
         }
     }
 
-    fn deed(effect: &Effect, player: PlayerId) -> Option<Deed> {
+    fn stat_event(effect: &Effect, player: PlayerId) -> Option<StatEvent> {
         let me = Fighter::Player(player);
         match *effect {
-            Effect::Shot(shot) if shot.by == me => Some(Deed::Shot),
-            Effect::Hit { by, .. } if by == me => Some(Deed::Hit),
-            Effect::Hit { victim, .. } if victim == me => Some(Deed::Hurt),
-            Effect::Kill { by, victim, .. } if by == me && victim != me => Some(Deed::Kill),
+            Effect::Shot(shot) if shot.by == me => Some(StatEvent::Shot),
+            Effect::Hit { by, .. } if by == me => Some(StatEvent::Hit),
+            Effect::Hit { victim, .. } if victim == me => Some(StatEvent::Hurt),
+            Effect::Kill { by, victim, .. } if by == me && victim != me => Some(StatEvent::Kill),
             _ => None,
         }
     }
 
     fn score(&self, player: PlayerId) -> Score {
         let player = &self.world.players[&player];
-        let merit = (self.referee.merit(&self.world, player) * f32::from(Score::FULL_MERIT)).round() as u8;
-        Score { points: player.points, tallies: [player.kills, player.deaths], merit }
+        let campaign_score = (self.referee.campaign_score(&self.world, player)
+            * f32::from(Score::MAX_CAMPAIGN_SCORE))
+        .round() as u8;
+        Score { points: player.points, tallies: [player.kills, player.deaths], campaign_score }
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -1,7 +1,7 @@
 //! A player's input. Every control scheme and every bot produces this same message.
 
 use glam::{Vec2, Vec3};
-use sortie_core::{Angle, Input, Presses, record};
+use sortie_core::{Angle, Input, PressCounter, record};
 
 use crate::{Look, Weapon};
 
@@ -20,11 +20,11 @@ pub struct Intent {
     /// Whether the trigger is held.
     pub firing: bool,
     /// Pulls of the trigger.
-    pub triggers: Presses,
+    pub triggers: PressCounter,
     /// Jumps.
-    pub jumps: Presses,
+    pub jumps: PressCounter,
     /// Reloads.
-    pub reloads: Presses,
+    pub reloads: PressCounter,
     /// The weapon to hold, counted from 1. Any other number keeps the one in hand.
     weapon: u8,
 }

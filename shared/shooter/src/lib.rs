@@ -17,6 +17,7 @@ mod grid;
 mod guards;
 mod hitbox;
 mod intent;
+mod map_choice;
 #[cfg(test)]
 mod matches;
 mod pickups;
@@ -45,7 +46,7 @@ pub use game::Shooter;
 pub use guards::{GuardPlan, GuardState};
 pub use hitbox::HitShapes;
 pub use intent::Intent;
-pub use setup::MapChoice;
+pub use map_choice::MapChoice;
 pub use shot::{Gun, Pellet, Shot};
 pub use sight::{Gunfire, is_in_sight, is_near};
 pub use stance::Stance;

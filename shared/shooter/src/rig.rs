@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::{Angle, Between, Control, EntityId, Fine, Mode, Outbox, PlayerId, PlayerKind, Replica};
-use sortie_map::{Blockout, Map, Spawn};
+use sortie_core::{Angle, Between, EntityId, Fine, Game, Outbox, PlayerId, PlayerKind, Replica, UserCommand};
+use sortie_map::{Map, Spawn};
+use sortie_map_import::Blockout;
 
 use crate::guards::Guard;
 use crate::player::Player;
@@ -135,7 +136,7 @@ impl Rig {
     pub(crate) fn run(&mut self, ticks: u32) {
         self.arena.setup.tuning.clone_from(&self.game.world.setup.tuning);
         for _ in 0..ticks {
-            let control = |(&player, &input)| Control { player, input, view_lag_ticks: self.lag_ticks };
+            let control = |(&player, &input)| UserCommand { player, input, view_lag_ticks: self.lag_ticks };
             let controls: Vec<_> = self.intents.iter().map(control).collect();
             let (tick, mut out) = (self.game.world.now + 1, Outbox::default());
             if self.is_refereed {

@@ -3,7 +3,8 @@
 
 use glam::Vec3;
 use sortie_core::{Angle, Fine, PlayerId, Rng, TICK_S, Tick};
-use sortie_map::{Blockout, Builtin, Map, Solid, Walker};
+use sortie_map::{Builtin, Map, Solid, Walker};
+use sortie_map_import::Blockout;
 use sortie_shooter::{Avatar, Intent, Look, ShoulderCamera, Tuning};
 
 const STEPS: u32 = 100_000;

@@ -1,7 +1,8 @@
 //! Any datagram from a stranger to the game port, and any reply to the search of the local network.
 
+use sortie_games::ModeName;
 use sortie_protocol::a2s::{NO_CHALLENGE, Reply, Request, Topic};
-use sortie_server::{Config, ModeName, Server, Tunings};
+use sortie_server::{Config, RoomConfig, Server, Tunings};
 
 use super::assert_is_text;
 use crate::ELSEWHERE;
@@ -28,7 +29,7 @@ pub(super) fn run(bytes: &[u8]) {
 
 /// The server's answer, if the datagram is a request and its sender then meets the challenge.
 fn ask(datagram: &[u8]) -> Option<Vec<u8>> {
-    let room = ModeName::Flight.room(None, &Tunings::default()).expect("it ships");
+    let room = RoomConfig::for_mode(ModeName::Flight, None, &Tunings::default()).expect("it ships");
     let mut server = Server::new(Config::new(vec![room], 1)).expect("it has a seat");
     let mut exchange = |datagram: &[u8]| {
         let mut replies = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sortie_core::{EntityId, Interest, Mode, TICK, Tick};
+use sortie_core::{EntityId, Game, Interest, TICK, Tick};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_netclient::{Client, Notice, View};
@@ -32,7 +32,7 @@ const STEER: u8 = 5;
 /// since the last, the numbers of the player's own state and of one entity, and an effect.
 const STATE: u8 = 6;
 
-const GAMES: [&str; 3] = [Shooter::GAME, Flight::GAME, Crypt::GAME];
+const GAMES: [&str; 3] = [Shooter::NAME, Flight::NAME, Crypt::NAME];
 /// The ticks of play before a seed's snapshots, in which the bots get going, and how many those then are.
 const WARM_UP_TICKS: u32 = 240;
 const SEED_SNAPSHOTS: usize = 8;
@@ -60,8 +60,8 @@ pub(super) fn run(bytes: &[u8]) {
                 server.link.send_unreliable(forge(&client, state));
             }
             (STEER, _) => {
-                client.steer::<Shooter>(|intent| *intent = record(body));
-                client.steer::<Flight>(|button| *button = record(body));
+                client.set_input::<Shooter>(|intent| *intent = record(body));
+                client.set_input::<Flight>(|button| *button = record(body));
             }
             _ => {}
         }
@@ -77,20 +77,20 @@ pub(super) fn run(bytes: &[u8]) {
     }
 }
 
-fn forge<M: Mode>(client: &Client, mut bytes: &[u8]) -> Vec<u8> {
-    let last = client.view::<M>(Duration::ZERO).map_or(Tick(0), |view| view.confirmed.0);
-    let (tick, own) = (last + take::<u32>(&mut bytes), take::<M::Own>(&mut bytes));
+fn forge<G: Game>(client: &Client, mut bytes: &[u8]) -> Vec<u8> {
+    let last = client.view::<G>(Duration::ZERO).map_or(Tick(0), |view| view.confirmed.0);
+    let (tick, own) = (last + take::<u32>(&mut bytes), take::<G::Own>(&mut bytes));
     let (mut encoder, mut frames) = (SnapshotEncoder::new(1), Frames::default());
-    frames.capture(tick, [(EntityId::default(), take::<M::Entity>(&mut bytes))].into_iter());
-    decode::<M::Effect>(bytes)
+    frames.capture(tick, [(EntityId::default(), take::<G::Entity>(&mut bytes))].into_iter());
+    decode::<G::Effect>(bytes)
         .iter()
         .for_each(|effect| encoder.push_effect(EncodedEffect::new(tick, effect)));
     encoder.encode(&mut frames, own, Some(Receipt { newest: last, arrived: tick }), |_, _| Interest::Near)
 }
 
 fn read_text(client: &mut Client) {
-    assert_is_text(&client.lobby().room, MAX_NAME_CHARS);
-    client.lobby().standings().iter().for_each(|(member, _)| assert_is_text(&member.name, MAX_NAME_CHARS));
+    assert_is_text(&client.room().room, MAX_NAME_CHARS);
+    client.room().standings().iter().for_each(|(member, _)| assert_is_text(&member.name, MAX_NAME_CHARS));
     client.ended().iter().for_each(|ended| assert_is_text(&ended.to_string(), 2 * MAX_NOTICE_CHARS));
     for notice in client.take_notices() {
         if let Notice::Said(_, text) | Notice::Announced(text) = notice {
@@ -100,11 +100,11 @@ fn read_text(client: &mut Client) {
 }
 
 /// The view, if there is one. A renderer is never to be handed a number that is not finite.
-fn view<M: Mode>(client: &Client, now: Duration) -> Option<(&M::Replica, View<M>)> {
-    let view = client.view::<M>(now)?;
+fn view<G: Game>(client: &Client, now: Duration) -> Option<(&G::Replica, View<G>)> {
+    let view = client.view::<G>(now)?;
     assert!(view.tick.is_finite() && view.others_tick.is_finite() && view.correction.is_finite());
     assert!(view.own.fraction.is_finite() && view.others.iter().all(|(_, it)| it.fraction.is_finite()));
-    Some((client.replica::<M>()?, view))
+    Some((client.replica::<G>()?, view))
 }
 
 fn draw_shooter(client: &mut Client, now: Duration) {
@@ -164,13 +164,13 @@ fn eavesdrop(mut sim: Sim, mut rogue: Rogue) -> Vec<Vec<u8>> {
     rogue.told.iter().map(tell).chain([early, &[steer], late, &states, &states].concat()).collect()
 }
 
-fn state<M: Mode>(sim: &Sim, rogue: &Rogue) -> Option<Vec<u8>> {
-    let game: &M = sim.inspect().game?.downcast_ref()?;
+fn state<G: Game>(sim: &Sim, rogue: &Rogue) -> Option<Vec<u8>> {
+    let game: &G = sim.inspect().game?.downcast_ref()?;
     let entity = game.entities().last().map(|(_, entity)| entity).unwrap_or_default();
-    let parts = [vec![index_of(M::GAME)], numbers(&2), numbers(&game.own(rogue.seat()?)), numbers(&entity)];
+    let parts = [vec![index_of(G::NAME)], numbers(&2), numbers(&game.own(rogue.seat()?)), numbers(&entity)];
     // Some run of zeros is each game's first kind of effect.
     let mut zeros = (0..MAX_EFFECT_BYTES).map(|length| vec![0; length]);
-    let effect = zeros.find(|bytes| decode::<M::Effect>(bytes).is_ok())?;
+    let effect = zeros.find(|bytes| decode::<G::Effect>(bytes).is_ok())?;
     Some(step(STATE, &[parts.concat(), effect].concat()))
 }
 

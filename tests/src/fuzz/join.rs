@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde_json::json;
+use sortie_games::ModeName;
 use sortie_netclient::{Client, Ticket};
 use sortie_protocol::{JoinAnswer, JoinRequest, MAX_NAME_CHARS, MAX_NOTICE_CHARS, VERSION};
-use sortie_server::{Config, ModeName, RoomConfig, Tunings};
+use sortie_server::{Config, RoomConfig, Tunings};
 
 use super::assert_is_text;
 use super::script::{join, step, steps};
@@ -30,7 +31,7 @@ const HANDSHAKE_S: f64 = 0.08;
 fn sim() -> Sim {
     let room = |mode: ModeName| RoomConfig {
         max_players: SEATS,
-        ..mode.room(None, &Tunings::default()).expect("it ships")
+        ..RoomConfig::for_mode(mode, None, &Tunings::default()).expect("it ships")
     };
     let rooms = [ModeName::Flight, ModeName::Crypt].map(room).into();
     Sim::new(Config { password: Some(PASSWORD.into()), ..Config::new(rooms, 1) })
@@ -73,7 +74,7 @@ fn connect_with(token: &[u8]) {
     let answer = JoinAnswer { token: token.into(), resume: String::new() };
     let Ok(ticket) = Ticket::new(&answer, ELSEWHERE) else { return };
     assert_eq!(ticket.server(), ELSEWHERE);
-    let mut client = Client::new(ticket, sortie_server::games(), Duration::ZERO);
+    let mut client = Client::new(ticket, sortie_games::games(), Duration::ZERO);
     (0..20).for_each(|count| client.update(count * Duration::from_millis(500), |_| {}));
     assert!(client.ended().is_some(), "it gives up on a server that never answers");
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sortie_core::{Mode, Outbox, PlayerId, PlayerKind, Replica, Rng};
+use sortie_core::{Game, Outbox, PlayerId, PlayerKind, Replica, Rng};
 use sortie_crypt::{Action, Attempt, Crypt, CryptReplica, Level, Move, Solver, Status, Verdict};
 use sortie_protocol::MAX_NOTICE_CHARS;
 

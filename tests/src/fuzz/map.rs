@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use sortie_core::{Control, Mode, Outbox, PlayerId, PlayerKind, Record, Tick};
+use sortie_core::{Game, Outbox, PlayerId, PlayerKind, Record, Tick, UserCommand};
 use sortie_map::{Map, MapError, MapFile, pack};
 use sortie_shooter::{Difficulty, Intent, Rules, Setup, Shooter, Tuning};
 
@@ -43,7 +43,8 @@ fn play(map: Arc<Map>) {
     let setup = Setup { map: "fuzzed".into(), rules, difficulty, tuning: Tuning::default() };
     let (mut game, mut out, player) = (Shooter::new(map, setup, 1), Outbox::default(), PlayerId(0));
     game.join(player, PlayerKind::Person, &mut out);
-    let control = Control { player, input: Intent::load(&mut std::iter::repeat(100)), view_lag_ticks: 0.0 };
+    let control =
+        UserCommand { player, input: Intent::load(&mut std::iter::repeat(100)), view_lag_ticks: 0.0 };
     (1..=PLAY_TICKS).for_each(|tick| game.step(Tick(tick), &[control], &mut out));
     assert!(game.entities().all(|(_, body)| body.position.get().abs().max_element() <= Map::MAX_REACH_M));
 }

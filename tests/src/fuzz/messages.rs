@@ -1,6 +1,6 @@
 //! Links and the codecs of messages, with no session round them, which is a thousand times as fast.
 
-use sortie_core::{Message, Mode, Record, TICK, clean_text};
+use sortie_core::{Game, Message, Record, TICK, clean_text};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_protocol::{
@@ -54,12 +54,12 @@ fn decode_as_each(bytes: &[u8]) {
     assert_eq!(clean_text(&line, MAX_CHAT_CHARS), line);
 }
 
-fn decode_as_game<M: Mode>(bytes: &[u8]) {
-    comes_back::<M::Setup>(bytes);
-    comes_back::<M::Command>(bytes);
-    comes_back::<M::Event>(bytes);
-    comes_back::<M::Effect>(bytes);
-    if let Ok(packet) = InputPacket::<M::Input>::decode(bytes, 1) {
+fn decode_as_game<G: Game>(bytes: &[u8]) {
+    comes_back::<G::Setup>(bytes);
+    comes_back::<G::Command>(bytes);
+    comes_back::<G::Event>(bytes);
+    comes_back::<G::Effect>(bytes);
+    if let Ok(packet) = InputPacket::<G::Input>::decode(bytes, 1) {
         assert!(packet.inputs.len() <= MAX_INPUTS_PER_PACKET);
         assert_eq!(InputPacket::decode(&packet.encode(), 1), Ok(packet));
     }

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use sortie_core::{Mode, PlayerId, Record, Replica, Tick};
+use sortie_core::{Game, PlayerId, Record, Replica, Tick};
 use sortie_crypt::{Action, Crypt, CryptReplica};
 use sortie_flight::Button;
+use sortie_games::ModeName;
 use sortie_protocol::{ClientMessage, Link, MAX_CHAT_CHARS, MAX_UNRELIABLE_BYTES, ServerMessage, encode};
-use sortie_server::{ModeName, RoomConfig, Tunings};
+use sortie_server::{RoomConfig, Tunings};
 use sortie_shooter::Intent;
 
 use super::assert_is_text;
@@ -33,7 +34,10 @@ static ROOMS: LazyLock<[RoomConfig; 5]> = LazyLock::new(|| {
         (ModeName::Crypt, Some("first-steps")),
         (ModeName::Crypt, Some("elbow-room")),
     ];
-    rooms.map(|(mode, map)| RoomConfig { bots: 2, ..mode.room(map, &Tunings::default()).expect("it ships") })
+    rooms.map(|(mode, map)| RoomConfig {
+        bots: 2,
+        ..RoomConfig::for_mode(mode, map, &Tunings::default()).expect("it ships")
+    })
 });
 
 /// A modified client in each room, as play begins.

@@ -122,7 +122,7 @@ fn an_operator_lists_speaks_changes_the_game_and_kicks() {
     assert!(served.admin("mode crypt --map frist-steps").complaint().ends_with("level is first-steps"));
     assert!(served.admin("mode crypt --room attic").complaint().contains("no room called"));
     served.admin("mode Crypt --json").json(0);
-    wait_for(&eve, |client| client.lobby().round.unwrap().game == "crypt");
+    wait_for(&eve, |client| client.room().round.unwrap().game == "crypt");
     let level = dialler(served.address).info().unwrap().rooms.remove(0).map;
     assert!(!served.admin("next").stdout.contains(&level));
     let title = served.admin("status --json").json(0)["rooms"][0]["map"].clone();

@@ -3,8 +3,9 @@
 use std::net::UdpSocket;
 use std::time::Duration;
 
+use sortie_games::ModeName;
 use sortie_netclient::Ended;
-use sortie_server::{Config, Host, Listen, ModeName, Server, Tunings};
+use sortie_server::{Config, Host, Listen, RoomConfig, Server, Tunings};
 use sortie_tests::{Finished, Guest, Served, server_command};
 
 use crate::{dialler, join, wait_for, write};
@@ -67,7 +68,8 @@ fn sighup_stops_nothing_and_sigterm_tells_the_players_why_and_exits_0() {
 
 #[test]
 fn an_embedded_server_and_its_client_can_pause_for_longer_than_the_timeout() {
-    let config = Config::new(vec![ModeName::Flight.room(None, &Tunings::default()).unwrap()], 1);
+    let config =
+        Config::new(vec![RoomConfig::for_mode(ModeName::Flight, None, &Tunings::default()).unwrap()], 1);
     let listen = Listen { bind: Some([127, 0, 0, 1].into()), ..Listen::default() };
     let host = Host::start(Server::new(config).unwrap(), &listen).unwrap();
     let ada = join(host.local_address(), Guest::person("Ada"));

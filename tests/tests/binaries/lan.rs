@@ -3,9 +3,10 @@
 use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
+use sortie_games::ModeName;
 use sortie_netclient::{Found, Lan};
 use sortie_protocol::a2s::{NO_CHALLENGE, Reply, Request, Topic};
-use sortie_server::{Config, Host, Listen, ModeName, Server, Tunings};
+use sortie_server::{Config, Host, Listen, RoomConfig, Server, Tunings};
 use sortie_tests::{Guest, Island, Running, Served, server_command};
 
 use crate::join;
@@ -47,7 +48,7 @@ fn a_search_finds_the_servers_on_each_network_and_one_in_this_process() {
         Served::by(&mut neighbours[0].runs(&server_command("--name Attic --mode deathmatch --bots 0")));
     let barn = server_command("--name Barn --mode flight --bind 0.0.0.0 --port 7786 --password sesame");
     let _barn = Served::by(&mut neighbours[1].runs(&barn));
-    let rooms = vec![ModeName::Flight.room(None, &Tunings::default()).unwrap()];
+    let rooms = vec![RoomConfig::for_mode(ModeName::Flight, None, &Tunings::default()).unwrap()];
     let cellar = Server::new(Config { name: "Cellar".into(), ..Config::new(rooms, 1) }).unwrap();
     let _cellar = Host::start(cellar, &Listen { port: 7777, ..Listen::default() }).unwrap();
 

@@ -15,7 +15,7 @@ use sortie_tests::{Guest, Running, Served, junk};
 use crate::{join, number, wait_for};
 
 fn bot_scores(client: &Client) -> Vec<Score> {
-    let standings = client.lobby().standings().into_iter();
+    let standings = client.room().standings().into_iter();
     standings.filter(|(member, _)| member.kind == PlayerKind::Bot).map(|(_, it)| it.score).collect()
 }
 
@@ -25,7 +25,7 @@ fn start(server_args: &str, count: usize, bot_args: &str) -> (Served, Running, O
     let bots = served.bots(&format!("--count {count} {bot_args}"));
     let watcher = join(served.address, Guest::person("Watcher"));
     wait_for(&watcher, |it| {
-        bot_scores(it).len() == count && matches!(it.lobby().phase, Phase::Playing { .. })
+        bot_scores(it).len() == count && matches!(it.room().phase, Phase::Playing { .. })
     });
     (served, bots, watcher)
 }
@@ -93,7 +93,7 @@ fn bots_score_in_flight() {
 #[test]
 fn bots_score_in_the_crypt() {
     let (_served, bots, watcher) = start("--mode crypt", 3, "");
-    wait_for(&watcher, |client| bot_scores(client).iter().all(|score| score.merit > 0));
+    wait_for(&watcher, |client| bot_scores(client).iter().all(|score| score.campaign_score > 0));
     assert!(number(&stop(bots, 3), "score") >= 3.0);
 }
 
@@ -118,11 +118,11 @@ fn bots_play_on_through_the_latency_jitter_and_loss_that_they_are_given() {
 fn a_picture_that_stalls_for_20_seconds_keeps_its_connection_and_its_player_stops() {
     let served = Served::start("--mode deathmatch --bots 0");
     let player = join(served.address, Guest::person("Stalled"));
-    wait_for(&player, |client| matches!(client.lobby().phase, Phase::Playing { .. }));
-    player.with(|client, _| client.steer::<Shooter>(|intent| intent.firing = true));
+    wait_for(&player, |client| matches!(client.room().phase, Phase::Playing { .. }));
+    player.with(|client, _| client.set_input::<Shooter>(|intent| intent.firing = true));
     sleep(Duration::from_secs(20));
     let (ended, stats) = player.with(|client, _| (client.ended().cloned(), client.stats()));
     assert_eq!(ended, None);
     // One second's worth, where twenty would be 130.
-    assert!((1..=10).contains(&stats.deeds.shots), "{stats:?}");
+    assert!((1..=10).contains(&stats.stat_counts.shots), "{stats:?}");
 }

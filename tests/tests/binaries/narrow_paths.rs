@@ -18,6 +18,6 @@ fn a_client_joins_a_crowded_room_through_an_mtu_of_1200() {
             Served::by(&mut server_command(&format!("{bind} --port 0 --mode flight --max-players 24")));
         let address = ([127, 0, 0, 1], served.address.port()).into();
         let crowd: Vec<_> = (0..24).map(|_| join(address, Guest::person(&"李".repeat(20)))).collect();
-        assert_eq!(crowd[23].with(|client, _| client.lobby().standings().len()), 24);
+        assert_eq!(crowd[23].with(|client, _| client.room().standings().len()), 24);
     }
 }

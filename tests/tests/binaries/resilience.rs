@@ -153,10 +153,10 @@ fn a_flood_of_joins_that_each_chat_and_leave() {
     // As bots, they are refused when they fill the room. People would take the seats of the bots in it.
     flood(&served, Guest::bot().room("flight").request, 110, |contact, request| {
         let Ok(ticket) = contact.join(request) else { return };
-        let client = Client::new(ticket, sortie_server::games(), Duration::ZERO);
+        let client = Client::new(ticket, sortie_games::games(), Duration::ZERO);
         let eve = Online::spawn(Remote::new(client, served.address).unwrap()).unwrap();
         eve.with(|client, _| (0..5).for_each(|_| client.say(&"🦀".repeat(MAX_CHAT_CHARS))));
-        wait_for(&eve, |client| client.lobby().round.is_some() || client.ended().is_some());
+        wait_for(&eve, |client| client.room().round.is_some() || client.ended().is_some());
     });
     let finished = bots.assert_went_on(&mut served);
     // One address has 60 lines of a kind, and one more each second.

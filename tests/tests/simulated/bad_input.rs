@@ -1,9 +1,10 @@
 //! Bytes that no honest peer sends, at both ends.
 
 use sortie_core::{PlayerId, Rng, TICK};
+use sortie_games::ModeName;
 use sortie_netclient::{Client, Ended, Notice};
 use sortie_protocol::{ClientMessage, Link, ServerMessage, encode};
-use sortie_server::{ModeName, RoomConfig};
+use sortie_server::RoomConfig;
 use sortie_tests::{ELSEWHERE, Guest, Impostor, Peer, Rogue, Sim, junk};
 
 use crate::{names, room};
@@ -124,7 +125,7 @@ fn a_client_drops_a_servers_false_slices_and_cleans_its_text() {
     let welcome =
         ServerMessage::Welcome { you: PlayerId(3), room: "\x1b[2Jden\n".into(), snapshot_interval: 0 };
     let client = client_after(&[false_slices().into(), payloads_of(&encode(&welcome))].concat());
-    assert_eq!((client.ended(), &*client.lobby().room), (None, "[2Jden"));
+    assert_eq!((client.ended(), &*client.room().room), (None, "[2Jden"));
 }
 
 #[test]

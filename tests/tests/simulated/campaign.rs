@@ -1,21 +1,22 @@
 //! One party through all three games.
 
 use sortie_core::Outcome;
+use sortie_games::ModeName;
 use sortie_protocol::Phase;
-use sortie_server::{ModeName, Tunings};
+use sortie_server::{RoomConfig, Tunings};
 use sortie_shooter::Difficulty;
 use sortie_tests::{Guest, Peer, Sim};
 
 fn campaign(seed: u64) -> Sim {
     let tunings = Tunings { difficulty: Difficulty::Easy, ..Tunings::default() };
-    Sim::of(ModeName::Campaign.room(None, &tunings).unwrap(), seed)
+    Sim::of(RoomConfig::for_mode(ModeName::Campaign, None, &tunings).unwrap(), seed)
 }
 
 /// Runs to the next results, and gives the round's game, stage and outcome.
 fn play_round(sim: &mut Sim, peer: Peer) -> (&'static str, u8, Outcome) {
     sim.until_playing();
-    sim.until(900.0, |sim| !matches!(sim[peer].lobby().phase, Phase::Playing { .. }));
-    let lobby = sim[peer].lobby();
+    sim.until(900.0, |sim| !matches!(sim[peer].room().phase, Phase::Playing { .. }));
+    let lobby = sim[peer].room();
     let (Some(round), Phase::Results { outcome, .. }) = (lobby.round, lobby.phase) else {
         panic!("{lobby:?}")
     };
@@ -31,8 +32,8 @@ fn a_party_of_bots_flies_in_storms_the_yard_and_clears_the_crypt_with_one_runnin
         let (game, stage, outcome) = play_round(&mut sim, party[0]);
         assert_eq!(usize::from(stage), won.len() + 1);
         for (bot, total) in party.into_iter().zip(&mut totals) {
-            let standing = sim[party[0]].lobby().standing(sim[bot].lobby().me).unwrap();
-            let gain = if outcome == Outcome::Won { standing.score.merit } else { 0 };
+            let standing = sim[party[0]].room().standing(sim[bot].room().me).unwrap();
+            let gain = if outcome == Outcome::Won { standing.score.campaign_score } else { 0 };
             assert!(gain <= 100 && standing.total == *total + u32::from(gain), "{game}: {standing:?}");
             *total = standing.total;
         }
@@ -46,7 +47,7 @@ fn a_party_of_bots_flies_in_storms_the_yard_and_clears_the_crypt_with_one_runnin
     assert!(totals.iter().all(|total| (101..=300).contains(total)), "{totals:?}");
 
     sim.until_playing();
-    let lobby = sim[party[0]].lobby();
+    let lobby = sim[party[0]].room();
     assert_eq!((lobby.round.unwrap().stage, lobby.standing(lobby.me).unwrap().total), (Some((1, 3)), 0));
 }
 
@@ -56,6 +57,6 @@ fn a_lost_round_adds_nothing_and_is_tried_again() {
     let idle = sim.join(Guest::person("Idle"));
     for _ in 0..2 {
         assert_eq!(play_round(&mut sim, idle), ("flight", 1, Outcome::Lost));
-        assert_eq!(sim[idle].lobby().standings()[0].1.total, 0);
+        assert_eq!(sim[idle].room().standings()[0].1.total, 0);
     }
 }

@@ -91,7 +91,7 @@ fn a_client_that_is_sent_more_than_its_link_can_hold_keeps_its_seat_and_score() 
     let mut sim = sim();
     let ada = sim.join(Tally::guest("Ada").resuming());
     sim.until_playing();
-    sim[ada].steer::<Tally>(|hand| hand.presses.press());
+    sim[ada].set_input::<Tally>(|hand| hand.presses.press());
     sim.run(0.5);
     for _ in 0..700 {
         sim.server.announce(None, &"🦀".repeat(400)).unwrap();

@@ -5,12 +5,14 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use serde_json::json;
 use sortie_core::{
-    Between, Brain, Interest, Mode, Record, Replica, Rng, Score, Sight, TICK_HZ, TICK_S, Tick,
+    Between, Brain, Game, Interest, Observation, Record, Replica, Rng, Score, SearchBudget, TICK_HZ, TICK_S,
+    Tick,
 };
 use sortie_crypt::{Action, Command, Crypt, CryptReplica};
 use sortie_flight::Flight;
+use sortie_games::ModeName;
 use sortie_protocol::{ClientMessage, InputPacket, MAX_INPUTS_PER_PACKET, encode};
-use sortie_server::{ModeName, RoomConfig};
+use sortie_server::RoomConfig;
 use sortie_shooter::{Avatar, Intent, Shooter, Weapon};
 use sortie_tests::{ELSEWHERE, Guest, Rogue, Sim, packet};
 
@@ -18,24 +20,30 @@ use crate::range::{CHEST_M, Duel, feet, fire_at, range};
 use crate::{room, tunings};
 
 /// A round that a bot has played honestly, to be played again with the same inputs sent in other ways.
-struct Trial<M: Mode> {
+struct Trial<G: Game> {
     room: RoomConfig,
-    inputs: Vec<M::Input>,
-    honest: History<M>,
+    inputs: Vec<G::Input>,
+    honest: History<G>,
 }
 
 /// A player's state and score after each tick.
-type History<M> = Vec<(<M as Mode>::Own, Score)>;
+type History<G> = Vec<(<G as Game>::Own, Score)>;
 
-impl<M: Mode> Trial<M> {
+impl<G: Game> Trial<G> {
     fn new(room: RoomConfig) -> Self {
-        let (mut brain, mut replica, mut inputs) = (M::Brain::new(1), None, Vec::new());
-        let honest = play::<M>(&room, |rogue, sim, index| {
-            let (game, me) = (sim.game::<M>(), rogue.seat().unwrap());
-            let replica = replica.get_or_insert_with(|| M::Replica::open(game.setup(me), me).unwrap());
+        let (mut brain, mut replica, mut inputs) = (G::Brain::new(1), None, Vec::new());
+        let honest = play::<G>(&room, |rogue, sim, index| {
+            let (game, me) = (sim.game::<G>(), rogue.seat().unwrap());
+            let replica = replica.get_or_insert_with(|| G::Replica::open(game.setup(me), me).unwrap());
             let shown = game.entities().filter(|(id, it)| game.interest(me, *id, it) != Interest::Hidden);
             let others: Vec<_> = shown.map(|(id, it)| (id, Between::at(it))).collect();
-            let sight = Sight { tick: Tick(index as u32 + 1), replica, own: &game.own(me), others: &others };
+            let sight = Observation {
+                tick: Tick(index as u32 + 1),
+                replica,
+                own: &game.own(me),
+                others: &others,
+                searches: &SearchBudget::unlimited(),
+            };
             inputs.push(brain.think(&sight).input);
             rogue.send_inputs(&packet(sim, next(sim), &inputs[index..]));
         });
@@ -49,7 +57,7 @@ impl<M: Mode> Trial<M> {
 
     /// At every tick, the next three seconds' inputs.
     fn too_fast(&self) {
-        let history = play::<M>(&self.room, |rogue, sim, index| {
+        let history = play::<G>(&self.room, |rogue, sim, index| {
             let firsts = (0..).step_by(MAX_INPUTS_PER_PACKET);
             for (first, inputs) in firsts.zip(self.inputs[index..].chunks(MAX_INPUTS_PER_PACKET)).take(6) {
                 rogue.send_inputs(&packet(sim, next(sim) + first, inputs));
@@ -61,7 +69,7 @@ impl<M: Mode> Trial<M> {
     /// Nothing for a third of each second, and then with hindsight all that was due.
     fn withheld(&self) {
         let [silent, bursting] = [false, true].map(|bursts| {
-            play::<M>(&self.room, |rogue, sim, index| match index % 60 {
+            play::<G>(&self.room, |rogue, sim, index| match index % 60 {
                 20..40 => {}
                 40 if bursts => {
                     rogue.send_inputs(&packet(sim, next(sim).back(20), &self.inputs[index - 20..=index]));
@@ -74,7 +82,7 @@ impl<M: Mode> Trial<M> {
 
     /// Old packets again, and second thoughts about the coming tick.
     fn replayed(&self) {
-        let history = play::<M>(&self.room, |rogue, sim, index| {
+        let history = play::<G>(&self.room, |rogue, sim, index| {
             [0, 7, 100].into_iter().for_each(|ago| rogue.replay(sim, ago));
             self.send_one(rogue, sim, index);
             self.send_one(rogue, sim, index / 2);
@@ -84,14 +92,14 @@ impl<M: Mode> Trial<M> {
 }
 
 /// Ten seconds of a rogue alone in a room. `act` is called before each tick, with its index.
-fn play<M: Mode>(room: &RoomConfig, mut act: impl FnMut(&mut Rogue, &mut Sim, usize)) -> History<M> {
+fn play<G: Game>(room: &RoomConfig, mut act: impl FnMut(&mut Rogue, &mut Sim, usize)) -> History<G> {
     let mut sim = Sim::of(room.clone(), 1);
     let mut rogue = Rogue::playing(&mut sim);
     let me = rogue.seat().unwrap();
     let tick = |index| {
         act(&mut rogue, &mut sim, index);
         rogue.run(&mut sim, 1);
-        (sim.game::<M>().own(me), sim.game::<M>().score(me))
+        (sim.game::<G>().own(me), sim.game::<G>().score(me))
     };
     (0..10 * TICK_HZ as usize).map(tick).collect()
 }
@@ -108,7 +116,7 @@ fn firefight() -> Trial<Shooter> {
         ("/shooter/assault/first_wave_guards", json!(30)),
         ("/shooter/assault/rally_ticks", json!(1)),
     ]);
-    Trial::new(ModeName::Assault.room(Some("foundry"), &tunings).unwrap())
+    Trial::new(RoomConfig::for_mode(ModeName::Assault, Some("foundry"), &tunings).unwrap())
 }
 
 fn flight() -> Trial<Flight> {
@@ -170,7 +178,7 @@ fn hit_rate_in_the_past(ago_ticks: usize, feigned_ticks: u32) -> f64 {
     let mut sim = range(&[("/shooter/rifle/gun/speed_mps", json!(2000.0))]);
     let target = sim.join(Guest::person("Target"));
     let mut rogue = Rogue::playing(&mut sim);
-    let (me, victim) = (rogue.seat().unwrap(), sim[target].lobby().me);
+    let (me, victim) = (rogue.seat().unwrap(), sim[target].room().me);
     let (mut duel, mut trail, mut ticks) = (Duel::new(&sim, me, target), VecDeque::new(), 0);
     while duel.turns < 14 {
         let from = feet(&sim, me);
@@ -186,7 +194,7 @@ fn hit_rate_in_the_past(ago_ticks: usize, feigned_ticks: u32) -> f64 {
         rogue.send_inputs(&packet);
         rogue.run(&mut sim, 1);
     }
-    sim[target].stats().deeds.hurts as f64 / f64::from(ticks / 2)
+    sim[target].stats().stat_counts.hurts as f64 / f64::from(ticks / 2)
 }
 
 #[test]
@@ -218,7 +226,7 @@ fn a_command_for_anothers_hero_takes_no_turn_and_a_replayed_one_no_second() {
     let mut sim = Sim::of(room(ModeName::Crypt, Some("elbow-room")), 1);
     let ada = sim.join(Guest::person("Ada"));
     let mut rogue = Rogue::playing(&mut sim);
-    let (me, hers) = (rogue.seat().unwrap(), sim[ada].lobby().me);
+    let (me, hers) = (rogue.seat().unwrap(), sim[ada].room().me);
     let turn_of = |sim: &Sim, player| -> Command {
         let replica = CryptReplica::open(sim.game::<Crypt>().setup(player), player).unwrap();
         let is_a_turn = |command: &Command| {

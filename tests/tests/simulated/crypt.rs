@@ -2,9 +2,9 @@
 
 use sortie_core::{Outcome, Rng};
 use sortie_crypt::{Action, Board, Crypt, CryptReplica, Move, Status};
+use sortie_games::ModeName;
 use sortie_netclient::Faults;
 use sortie_protocol::Phase;
-use sortie_server::ModeName;
 use sortie_tests::{Guest, Peer, Sim};
 
 use crate::{BAD_LINK, room};
@@ -76,5 +76,5 @@ fn a_late_joiner_sees_the_same_board_and_watches_it_won() {
 
     play(&mut sim, &moves[7..]);
     assert_eq!(board(&sim, late).status(), Status::Won);
-    assert!(matches!(sim[late].lobby().phase, Phase::Results { outcome: Outcome::Won, .. }));
+    assert!(matches!(sim[late].room().phase, Phase::Results { outcome: Outcome::Won, .. }));
 }

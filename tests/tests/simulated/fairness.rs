@@ -6,8 +6,9 @@ use std::time::Duration;
 use glam::Vec3;
 use serde_json::json;
 use sortie_core::{Angle, Between, Coarse, Rng, TICK_HZ, TICK_S, Tick};
+use sortie_games::ModeName;
 use sortie_netclient::{Faults, View};
-use sortie_server::{ModeName, Playlist, RoomConfig};
+use sortie_server::{Playlist, RoomConfig};
 use sortie_shooter::{Arena, Body, CatchUp, Effect, Fighter, Look, Pellet, Shooter};
 use sortie_tests::{Guest, Sim};
 
@@ -31,7 +32,7 @@ fn hit_rate(link: Faults, height_m: f32, changes: &[(&str, serde_json::Value)]) 
     let mut sim = range(changes);
     let [shooter, target] = ["Shooter", "Target"].map(|name| sim.join(Guest::person(name).over(link)));
     sim.until_playing();
-    let mut duel = Duel::new(&sim, sim[shooter].lobby().me, target);
+    let mut duel = Duel::new(&sim, sim[shooter].room().me, target);
     while duel.turns < 44 {
         let view = sim.view::<Shooter>(shooter);
         let from = view.own.to.avatar.position.get();
@@ -44,15 +45,23 @@ fn hit_rate(link: Faults, height_m: f32, changes: &[(&str, serde_json::Value)]) 
             let lead = way.clamp_length_max(5.0) * mark.distance(from) / BULLET_MPS;
             fire_at(&mut intent, from, mark + lead);
         }
-        sim[shooter].steer::<Shooter>(|old| *old = intent);
+        sim[shooter].set_input::<Shooter>(|old| *old = intent);
         sim.run_a_tick();
     }
-    sim[shooter].steer::<Shooter>(|intent| intent.firing = false);
+    sim[shooter].set_input::<Shooter>(|intent| intent.firing = false);
     sim.run(1.5);
-    let deeds = sim[shooter].stats().deeds;
-    println!("{} of {} shots at {height_m} m hit {}, with {changes:?}", deeds.hits, deeds.shots, name(link));
-    assert!(deeds.shots >= 1000 && sim[target].stats().deeds.hurts == deeds.hits, "{deeds:?}");
-    deeds.hits as f64 / deeds.shots as f64
+    let stat_counts = sim[shooter].stats().stat_counts;
+    println!(
+        "{} of {} shots at {height_m} m hit {}, with {changes:?}",
+        stat_counts.hits,
+        stat_counts.shots,
+        name(link)
+    );
+    assert!(
+        stat_counts.shots >= 1000 && sim[target].stats().stat_counts.hurts == stat_counts.hits,
+        "{stat_counts:?}"
+    );
+    stat_counts.hits as f64 / stat_counts.shots as f64
 }
 
 #[test]
@@ -113,7 +122,7 @@ fn jink(seed: u64, link: Faults) -> Vec<Incoming> {
         ("/shooter/assault/rally_ticks", json!(1)),
         ("/shooter/rifleman/gun/damage", json!(0)),
     ]);
-    let mut sim = Sim::of(ModeName::Assault.room(Some("yard"), &tunings).unwrap(), seed);
+    let mut sim = Sim::of(RoomConfig::for_mode(ModeName::Assault, Some("yard"), &tunings).unwrap(), seed);
     let ada = sim.join(Guest::person("Ada").over(link));
     sim.until_playing();
     let (arena, mut rng) = (sim[ada].replica::<Shooter>().unwrap().clone(), Rng::new(seed));
@@ -136,7 +145,7 @@ fn jink(seed: u64, link: Faults) -> Vec<Incoming> {
         bullets.iter_mut().rev().take(3).for_each(|bullet| bullet.draw(&arena, &view));
         let at = view.own.to.avatar.position.get();
         right = if rng.chance(0.02) { rng.below(3) as f32 - 1.0 } else { right };
-        sim[ada].steer::<Shooter>(|intent| {
+        sim[ada].set_input::<Shooter>(|intent| {
             if walk.steer(at, intent)
                 && let Some((_, guard)) = view.others.first()
             {
@@ -178,11 +187,11 @@ fn at_150_ms_with_jitter_and_loss_corrections_are_rare_and_the_others_move_witho
         let [runner, watcher] =
             ["Runner", "Watcher"].map(|name| sim.join(Guest::person(name).over(HOME_WIFI)));
         sim.until_playing();
-        let (id, mut rng) = (sim[runner].lobby().me, Rng::new(seed));
+        let (id, mut rng) = (sim[runner].room().me, Rng::new(seed));
         let (mut trail, mut drawn) = (BTreeMap::new(), Vec3::ZERO);
         for tick in 0..60 * TICK_HZ {
             // The mouse never rests, so every input that is lost is a different one.
-            sim[runner].steer::<Shooter>(|intent| {
+            sim[runner].set_input::<Shooter>(|intent| {
                 intent.yaw = Angle(intent.yaw.0.wrapping_add(rng.below(400) as i16));
                 match rng.below(60) {
                     0..3 => intent.set_run(rng.below(3) as f32 - 1.0, 1.0),

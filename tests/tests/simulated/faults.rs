@@ -11,7 +11,7 @@ use crate::{BAD_LINK, HOME_WIFI, names};
 const CUT: Faults = Faults { loss: 1.0, ..BAD_LINK };
 
 fn score(sim: &Sim, of: Peer, seen_by: Peer) -> Score {
-    sim[seen_by].lobby().standing(sim[of].lobby().me).unwrap().score
+    sim[seen_by].room().standing(sim[of].room().me).unwrap().score
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn each_press_counts_once_however_short_late_or_repeated() {
             sim.set_faults(ada, link);
             sim.play(3.0, |sim| {
                 if rng.chance(0.1) {
-                    sim[ada].steer::<Tally>(|hand| hand.presses.press());
+                    sim[ada].set_input::<Tally>(|hand| hand.presses.press());
                     made += 1;
                 }
             });
@@ -44,7 +44,7 @@ fn a_held_key_is_let_go_a_second_after_the_picture_hangs_or_the_link_is_cut() {
         let mut sim = Sim::of(Tally::room("a"), 1);
         let [ada, watcher] = ["Ada", "Watcher"].map(|name| sim.join(Tally::guest(name)));
         sim.until_playing();
-        let hold = |sim: &mut Sim| sim[ada].steer::<Tally>(|hand| hand.held = true);
+        let hold = |sim: &mut Sim| sim[ada].set_input::<Tally>(|hand| hand.held = true);
         sim.play(1.0, hold);
         if is_cut {
             sim.set_faults(ada, CUT);

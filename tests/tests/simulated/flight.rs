@@ -1,8 +1,8 @@
 //! Flying together.
 
 use sortie_flight::Flight;
+use sortie_games::ModeName;
 use sortie_protocol::Phase;
-use sortie_server::ModeName;
 use sortie_tests::{Guest, Peer, Sim};
 
 use crate::room;
@@ -27,7 +27,7 @@ fn without_loss_a_plane_is_never_corrected_whether_it_started_or_joined_late() {
         let late = sim.join(pilot);
         sim.run(60.0);
         for stats in [first, late].map(|peer| sim[peer].stats()) {
-            assert!(stats.deeds.hits >= 8, "too few stars: {stats:?}");
+            assert!(stats.stat_counts.hits >= 8, "too few stars: {stats:?}");
             assert_eq!(stats.corrections, 0, "seed {seed}");
         }
     }
@@ -63,7 +63,7 @@ fn a_pilot_who_is_out_watches_the_others_and_flies_again_next_round() {
     assert!(sim.view::<Flight>(bot).others.is_empty());
 
     sim.leave(bot);
-    sim.until(10.0, |sim| matches!(sim[idle].lobby().phase, Phase::Countdown { .. }));
+    sim.until(10.0, |sim| matches!(sim[idle].room().phase, Phase::Countdown { .. }));
     sim.until_playing();
     assert_eq!(sim.view::<Flight>(idle).own.to.lives(), 3);
 }

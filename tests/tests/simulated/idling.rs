@@ -2,9 +2,10 @@
 
 use sortie_core::Outcome;
 use sortie_crypt::{Crypt, Move};
+use sortie_games::ModeName;
 use sortie_netclient::{Ended, Faults};
 use sortie_protocol::{Activity, Phase, RefusalCode};
-use sortie_server::{Config, ModeName, RoomConfig};
+use sortie_server::{Config, RoomConfig};
 use sortie_tests::{Guest, Peer, Sim};
 
 use crate::tally::Tally;
@@ -32,7 +33,7 @@ fn a_player_is_warned_after_a_minute_and_idle_after_90_s_and_any_sign_of_life_en
     let mut sim = Sim::new(with_seats(2));
     let ada = sim.join(Tally::guest("Ada"));
     for sign in signs {
-        let until = |sim: &mut Sim, activity| sim.until(62.0, |sim| sim[ada].lobby().activity == activity);
+        let until = |sim: &mut Sim, activity| sim.until(62.0, |sim| sim[ada].room().activity == activity);
         assert!(until(&mut sim, Activity::Warned) > 59.0 && !sim.server.players()[0].idle);
         assert_eq!(until(&mut sim, Activity::Idle).round(), 30.0);
         assert!(sim.server.players()[0].idle);
@@ -101,7 +102,7 @@ fn an_idle_partys_heroes_go_to_bots_who_finish_the_level_and_come_back_with_thei
     let mut sim = Sim::of(room(ModeName::Crypt, Some(level.id)), 1);
     let [ada, bob] = ["Ada", "Bob"].map(|name| sim.join(Guest::person(name)));
     let holders = |sim: &Sim| [0, 1].map(|hero| Some(sim[ada].replica::<Crypt>()?.holder(hero)?.player));
-    let seats = [ada, bob].map(|peer| Some(sim[peer].lobby().me));
+    let seats = [ada, bob].map(|peer| Some(sim[peer].room().me));
     keep_active(&mut sim, ada, 92.0);
     assert_eq!(holders(&sim), [seats[0]; 2]);
     keep_active(&mut sim, bob, 0.5);

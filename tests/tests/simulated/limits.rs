@@ -2,8 +2,9 @@
 
 use std::num::NonZeroU32;
 
+use sortie_games::ModeName;
 use sortie_protocol::RefusalCode;
-use sortie_server::{Config, Limits, ModeName, Pool, Server};
+use sortie_server::{Config, Limits, Pool, Server};
 use sortie_tests::{Guest, Sim};
 
 use crate::room;
@@ -85,7 +86,7 @@ fn while_work_is_shed_snapshots_halve_and_no_press_is_lost_and_no_client_takes_i
         sim.run(1.0);
         let before = sim[ada].stats().snapshots;
         for _ in 0..10 {
-            sim[ada].steer::<Tally>(|hand| hand.presses.press());
+            sim[ada].set_input::<Tally>(|hand| hand.presses.press());
             sim.run(0.4);
         }
         assert!((sim[ada].stats().snapshots - before).abs_diff(4 * rate) <= 2);

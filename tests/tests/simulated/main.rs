@@ -34,8 +34,9 @@ mod wire;
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
+use sortie_games::ModeName;
 use sortie_netclient::Faults;
-use sortie_server::{ModeName, RoomConfig, Tunings};
+use sortie_server::{RoomConfig, Tunings};
 use sortie_tests::{Peer, Sim};
 
 /// Where guests join from.
@@ -62,7 +63,7 @@ const HOME_WIFI: Faults = Faults {
 
 /// A mode's room with no fill-in bots.
 fn room(mode: ModeName, map: Option<&str>) -> RoomConfig {
-    RoomConfig { bots: 0, ..mode.room(map, &Tunings::default()).unwrap() }
+    RoomConfig { bots: 0, ..RoomConfig::for_mode(mode, map, &Tunings::default()).unwrap() }
 }
 
 /// The default tables, with the value at each JSON pointer replaced.
@@ -76,7 +77,7 @@ fn tunings(changes: &[(&str, serde_json::Value)]) -> Tunings {
 
 /// Everyone whom a client believes to be in its room, sorted.
 fn names(sim: &Sim, peer: Peer) -> Vec<String> {
-    let mut names: Vec<_> = sim[peer].lobby().standings().iter().map(|(it, _)| it.name.clone()).collect();
+    let mut names: Vec<_> = sim[peer].room().standings().iter().map(|(it, _)| it.name.clone()).collect();
     names.sort();
     names
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use sortie_core::SetupError;
+use sortie_games::ModeName;
 use sortie_netclient::Ended;
 use sortie_protocol::Phase;
-use sortie_server::{ModeName, RoomConfig};
+use sortie_server::RoomConfig;
 use sortie_shooter::Shooter;
 use sortie_tests::{Guest, Peer, Sim, write_map};
 
@@ -15,7 +16,7 @@ use crate::tunings;
 fn hosting(mode: ModeName, bots: u8) -> Sim {
     let folder = tempfile::tempdir().unwrap();
     let tunings = tunings(&[("/shooter/reveal_guards", true.into())]);
-    let room = mode.room(write_map(folder.path()).to_str(), &tunings).unwrap();
+    let room = RoomConfig::for_mode(mode, write_map(folder.path()).to_str(), &tunings).unwrap();
     Sim::of(RoomConfig { bots, ..room }, 1)
 }
 
@@ -37,10 +38,10 @@ fn a_slow_download_costs_neither_the_connection_nor_the_start_of_the_round() {
     let mut sim = hosting(ModeName::Deathmatch, 4);
     let peer = arrive(&mut sim, Guest::bot().round_trip_ms(60));
     sim.run(30.0);
-    assert_eq!((sim[peer].ended(), sim[peer].lobby().phase), (None, Phase::Waiting));
+    assert_eq!((sim[peer].ended(), sim[peer].room().phase), (None, Phase::Waiting));
     deliver(&mut sim, peer);
     sim.until_playing();
-    sim.until(60.0, |sim| sim[peer].stats().deeds.hits > 0 && sim[peer].stats().deeds.hurts > 0);
+    sim.until(60.0, |sim| sim[peer].stats().stat_counts.hits > 0 && sim[peer].stats().stat_counts.hurts > 0);
     assert_eq!(sim[peer].stats().corrections, 0);
     assert_eq!(sim[peer].replica::<Shooter>().unwrap().setup.map.name, "Open field");
 }

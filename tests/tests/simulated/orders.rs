@@ -1,8 +1,9 @@
 //! What an operator's orders do to a room in play.
 
 use sortie_core::PlayerKind;
+use sortie_games::ModeName;
 use sortie_netclient::{Ended, Notice};
-use sortie_server::{Config, ModeName, RoomConfig};
+use sortie_server::{Config, RoomConfig};
 use sortie_tests::{Guest, Peer, Sim};
 
 use crate::tally::Tally;
@@ -77,10 +78,10 @@ fn a_room_changes_its_game_and_skips_its_round_with_everyone_in_their_seats() {
         sim.until_playing();
         let first = sim.server.replace_playlist(named(mode, bots)).unwrap();
         sim.run(0.5);
-        assert_eq!(sim[ada].lobby().round.unwrap().game, games[0]);
+        assert_eq!(sim[ada].room().round.unwrap().game, games[0]);
         assert_ne!(sim.server.skip_round(None).unwrap().map, first.map);
         sim.run(0.5);
-        assert_eq!(sim[ada].lobby().round.unwrap().game, games[1]);
+        assert_eq!(sim[ada].room().round.unwrap().game, games[1]);
         assert_eq!(announced(&mut sim, ada), ["The host has changed the round."; 2]);
         let fill_ins = sim.server.players().iter().filter(|it| it.kind == PlayerKind::FillIn).count();
         assert_eq!((fill_ins, sim[ada].ended()), (usize::from(bots.saturating_sub(1)), None));

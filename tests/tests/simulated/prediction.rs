@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use glam::Vec3;
-use sortie_core::{Angle, Interest, Mode, Rng};
+use sortie_core::{Angle, Game, Interest, Rng};
+use sortie_games::ModeName;
 use sortie_netclient::Faults;
-use sortie_server::{ModeName, Playlist, RoomConfig};
+use sortie_server::{Playlist, RoomConfig};
 use sortie_shooter::{Fighter, Look, Shooter};
 use sortie_tests::{Guest, Peer, Sim};
 
@@ -28,9 +29,9 @@ fn roam(sim: &mut Sim, runner: Peer, seconds: u32) -> Feats {
     for _ in 0..seconds / 2 {
         let yaw = Angle(rng.seed() as i16);
         let heading = Look::level(yaw).forward();
-        sim[runner].steer::<Shooter>(|intent| intent.jumps.press());
+        sim[runner].set_input::<Shooter>(|intent| intent.jumps.press());
         sim.play(2.0, |sim| {
-            sim[runner].steer::<Shooter>(|intent| {
+            sim[runner].set_input::<Shooter>(|intent| {
                 intent.yaw = yaw;
                 intent.set_run(0.0, 1.0);
             });
@@ -53,10 +54,10 @@ fn disagreement_m(sim: &mut Sim, runner: Peer, watcher: Peer) -> f32 {
     sim.run(3.0);
     let own = sim.view::<Shooter>(runner);
     let game = sim.inspect().game.unwrap().downcast_ref::<Shooter>().unwrap();
-    let is_runner = |id| Fighter::of(id) == Fighter::Player(sim[runner].lobby().me);
+    let is_runner = |id| Fighter::of(id) == Fighter::Player(sim[runner].room().me);
     let (id, truth) = game.entities().find(|it| is_runner(it.0)).unwrap();
     let seen = sim.view::<Shooter>(watcher).others.first().map(|it| it.1.lerp(|body| body.position.get()));
-    assert_eq!(seen.is_none(), game.interest(sim[watcher].lobby().me, id, &truth) == Interest::Hidden);
+    assert_eq!(seen.is_none(), game.interest(sim[watcher].room().me, id, &truth) == Interest::Hidden);
     let off_m = |place: Vec3| place.distance(own.own.to.avatar.position.get() + own.correction);
     seen.map_or(0.0, off_m).max(off_m(truth.position.get()))
 }

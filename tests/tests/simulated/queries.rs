@@ -3,8 +3,9 @@
 use std::net::SocketAddr;
 
 use sortie_core::Rng;
+use sortie_games::ModeName;
 use sortie_protocol::a2s::{NO_CHALLENGE, Reply, Request, Topic};
-use sortie_server::{Config, ModeName, RoomConfig};
+use sortie_server::{Config, RoomConfig};
 use sortie_tests::{Guest, Sim};
 
 use crate::room;

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 use serde_json::json;
-use sortie_core::{Mode, PlayerId};
-use sortie_server::{ModeName, RoomConfig};
+use sortie_core::{Game, PlayerId};
+use sortie_games::ModeName;
+use sortie_server::RoomConfig;
 use sortie_shooter::{Arena, Intent, Look, Shooter, muzzle};
 use sortie_tests::{Peer, Sim};
 
@@ -24,7 +25,9 @@ pub(crate) fn range(changes: &[(&str, serde_json::Value)]) -> Sim {
         ("/shooter/rifle/reserve", json!(u16::MAX)),
         ("/shooter/rifle/reload_ticks", json!(1)),
     ];
-    let room = ModeName::Deathmatch.room(Some("yard"), &tunings(&[&rifle, changes].concat())).unwrap();
+    let room =
+        RoomConfig::for_mode(ModeName::Deathmatch, Some("yard"), &tunings(&[&rifle, changes].concat()))
+            .unwrap();
     Sim::of(RoomConfig { bots: 0, ..room }, 0)
 }
 
@@ -95,7 +98,7 @@ impl Duel {
         let mut way = Intent::default();
         let is_watched = self.walks[0].steer(at, &mut way);
         let at = sim.view::<Shooter>(self.target).own.to.avatar.position.get();
-        sim[self.target].steer::<Shooter>(|intent| {
+        sim[self.target].set_input::<Shooter>(|intent| {
             if self.walks[1].steer(at, intent) && is_watched {
                 let (facing, heading) =
                     (Look::along(self.places[0] - self.places[1]), [1.0, -1.0][self.turns as usize % 2]);

@@ -6,9 +6,10 @@ use std::time::Duration;
 use sortie_core::Outcome;
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
+use sortie_games::ModeName;
 use sortie_netclient::{Ended, Faults};
 use sortie_protocol::{JoinAnswer, JoinRequest, RefusalCode};
-use sortie_server::{Config, ModeName, RoomConfig, Server};
+use sortie_server::{Config, RoomConfig, Server};
 use sortie_shooter::Shooter;
 use sortie_tests::{Guest, Peer, Sim};
 
@@ -27,18 +28,18 @@ fn blackout(sim: &mut Sim, peer: Peer, seconds: f64) {
 
 #[track_caller]
 fn until_resumed(sim: &mut Sim, peer: Peer, times: u64) {
-    sim.until(2.0, |sim| sim[peer].stats().resumes == times && sim[peer].lobby().round.is_some());
+    sim.until(2.0, |sim| sim[peer].stats().resumes == times && sim[peer].room().round.is_some());
     sim.run(0.5);
     assert_eq!(sim[peer].ended(), None);
 }
 
 fn press(sim: &mut Sim, peer: Peer, times: usize) {
-    (0..times).for_each(|_| sim[peer].steer::<Tally>(|hand| hand.presses.press()));
+    (0..times).for_each(|_| sim[peer].set_input::<Tally>(|hand| hand.presses.press()));
     sim.run(0.5);
 }
 
 fn points(sim: &Sim, peer: Peer) -> i32 {
-    sim[peer].lobby().standing(sim[peer].lobby().me).unwrap().score.points
+    sim[peer].room().standing(sim[peer].room().me).unwrap().score.points
 }
 
 fn farewell(sim: &Sim, peer: Peer) -> String {
@@ -62,7 +63,7 @@ fn guest(name: &str) -> Guest {
 fn after_a_blackout_either_way_a_player_has_the_same_seat_and_score_and_no_press_is_invented() {
     for (up, down, seconds) in [(CUT, CUT, 6.0), (CUT, CUT, 60.0), (CUT, CLEAR, 8.0), (CLEAR, CUT, 8.0)] {
         let (mut sim, ada, bob) = pair(RoomConfig { bots: 3, ..Tally::room("a") });
-        let seat = sim[ada].lobby().me;
+        let seat = sim[ada].room().me;
         press(&mut sim, ada, 7);
         sim.set_faults_each_way(ada, up, down);
         sim.run(seconds);
@@ -70,8 +71,8 @@ fn after_a_blackout_either_way_a_player_has_the_same_seat_and_score_and_no_press
         sim.set_faults(ada, CLEAR);
         until_resumed(&mut sim, ada, 1);
         press(&mut sim, ada, 2);
-        assert_eq!((sim[ada].lobby().me, points(&sim, ada)), (seat, 9));
-        assert_eq!(sim[ada].lobby().standings(), sim[bob].lobby().standings());
+        assert_eq!((sim[ada].room().me, points(&sim, ada)), (seat, 9));
+        assert_eq!(sim[ada].room().standings(), sim[bob].room().standings());
         assert_eq!(names(&sim, bob).len(), 3);
     }
 }
@@ -112,7 +113,7 @@ fn a_campaigns_running_score_is_kept_through_a_change_of_round() {
     sim[bob].command::<Tally>(Some(Outcome::Won));
     blackout(&mut sim, ada, 9.0);
     until_resumed(&mut sim, ada, 1);
-    let lobby = sim[ada].lobby();
+    let lobby = sim[ada].room();
     assert_eq!((lobby.round.unwrap().stage, lobby.standing(lobby.me).unwrap().total), (Some((2, 2)), 30));
     assert_eq!(points(&sim, ada), 0);
 }
@@ -152,8 +153,8 @@ fn a_key_replaces_its_own_live_session_in_a_full_room_and_gains_its_avatar_nothi
     let answer = sim.server.join(&Guest::person("Ada").request, HOME).unwrap();
     let first = sim.connect(Guest::person("Ada"), &answer);
     sim.until(6.0, |sim| sim.try_view::<Shooter>(first).is_some_and(|view| view.tick > 1.0));
-    sim.play(4.0, |sim| sim[first].steer::<Shooter>(|intent| intent.firing = true));
-    sim[first].steer::<Shooter>(|intent| {
+    sim.play(4.0, |sim| sim[first].set_input::<Shooter>(|intent| intent.firing = true));
+    sim[first].set_input::<Shooter>(|intent| {
         intent.firing = false;
         intent.jumps.press();
     });

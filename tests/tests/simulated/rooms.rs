@@ -1,9 +1,10 @@
 //! The life of a room.
 
 use sortie_core::{Outcome, Tick};
+use sortie_games::ModeName;
 use sortie_netclient::{Ended, Notice};
 use sortie_protocol::{MAX_CHAT_CHARS, Phase};
-use sortie_server::{Config, ModeName, Playlist, RoomConfig, Tunings};
+use sortie_server::{Config, Playlist, RoomConfig, Tunings};
 use sortie_tests::{Guest, Peer, Sim};
 
 use crate::names;
@@ -15,9 +16,9 @@ fn two_rooms() -> Sim {
 
 /// Runs to the next phase, and gives it with the seconds that the last took.
 fn next_phase(sim: &mut Sim, peer: Peer) -> (Phase, f64) {
-    let last = sim[peer].lobby().phase;
-    let seconds = sim.until(12.0, |sim| sim[peer].lobby().phase != last);
-    (sim[peer].lobby().phase, seconds.round())
+    let last = sim[peer].room().phase;
+    let seconds = sim.until(12.0, |sim| sim[peer].room().phase != last);
+    (sim[peer].room().phase, seconds.round())
 }
 
 /// Ends the round so, and runs until the next is being played.
@@ -40,7 +41,7 @@ fn heard(sim: &mut Sim, peer: Peer) -> Vec<String> {
 
 #[test]
 fn the_default_rooms_each_run_their_game_and_a_join_that_names_none_gets_assault() {
-    let rooms = ModeName::ALL.map(|mode| mode.room(None, &Tunings::default()).unwrap());
+    let rooms = ModeName::ALL.map(|mode| RoomConfig::for_mode(mode, None, &Tunings::default()).unwrap());
     let mut sim = Sim::new(Config::new(rooms.into(), 1));
     for (asked, room, game, players) in [
         ("", "assault", "shooter", 1),
@@ -50,7 +51,7 @@ fn the_default_rooms_each_run_their_game_and_a_join_that_names_none_gets_assault
         ("campaign", "campaign", "flight", 1),
     ] {
         let ada = sim.join(Guest::person("Ada").room(asked));
-        let lobby = sim[ada].lobby();
+        let lobby = sim[ada].room();
         assert_eq!((&*lobby.room, lobby.round.unwrap().game, lobby.standings().len()), (room, game, players));
     }
     assert!(sim.server.info().rooms.iter().all(|room| (room.players, room.max_players) == (1, 16)));
@@ -61,18 +62,18 @@ fn a_round_waits_counts_down_plays_and_shows_its_results() {
     let mut sim = two_rooms();
     let ada = sim.join(Guest { loads_at_once: false, ..Tally::guest("Ada") });
     sim.run(20.0);
-    assert_eq!(sim[ada].lobby().phase, Phase::Waiting);
+    assert_eq!(sim[ada].room().phase, Phase::Waiting);
     sim[ada].ready();
     assert!(matches!(next_phase(&mut sim, ada), (Phase::Countdown { .. }, 0.0)));
     assert!(matches!(next_phase(&mut sim, ada), (Phase::Playing { .. }, 3.0)));
-    sim[ada].steer::<Tally>(|hand| hand.presses.press());
+    sim[ada].set_input::<Tally>(|hand| hand.presses.press());
     sim.run(1.0);
     sim[ada].command::<Tally>(Some(Outcome::Won));
     let (results, _) = next_phase(&mut sim, ada);
     assert!(matches!(results, Phase::Results { outcome: Outcome::Won, length: Tick(60..=68), .. }));
-    assert_eq!(sim[ada].lobby().standings()[0].1.score.points, 1);
+    assert_eq!(sim[ada].room().standings()[0].1.score.points, 1);
     assert_eq!(next_phase(&mut sim, ada), (Phase::Waiting, 7.0));
-    assert_eq!(sim[ada].lobby().standings()[0].1.score.points, 0);
+    assert_eq!(sim[ada].room().standings()[0].1.score.points, 0);
 }
 
 #[test]
@@ -144,7 +145,7 @@ fn changing_room_is_a_new_join() {
     sim.run(0.1);
     assert_eq!(heard(&mut sim, ada), ["+Bob", "-Bob"]);
     assert_eq!([names(&sim, bob), names(&sim, cy)], [["Bob", "Cy"]; 2]);
-    assert!(matches!(sim[bob].lobby().phase, Phase::Playing { .. }));
+    assert!(matches!(sim[bob].room().phase, Phase::Playing { .. }));
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn bot() -> Guest {
 /// How many fill-in bots, bot clients and people a client sees, after a moment.
 fn census(sim: &mut Sim, peer: Peer) -> [usize; 3] {
     sim.run(0.2);
-    let standings = sim[peer].lobby().standings();
+    let standings = sim[peer].room().standings();
     [PlayerKind::FillIn, PlayerKind::Bot, PlayerKind::Person]
         .map(|kind| standings.iter().filter(|(member, _)| member.kind == kind).count())
 }
@@ -87,7 +87,7 @@ fn names_are_cleaned_and_a_taken_one_gets_a_suffix() {
         (&long, "WWWWWWWWWWWWWWWWWW 2"),
     ] {
         let peer = sim.join(Tally::guest(asked));
-        let lobby = sim[peer].lobby();
+        let lobby = sim[peer].room();
         assert_eq!(lobby.member(lobby.me).unwrap().name, given);
     }
 }

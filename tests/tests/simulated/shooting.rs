@@ -1,9 +1,10 @@
 //! Fights, from one end of the wire to the other.
 
-use sortie_core::{Mode, TICK_HZ};
+use sortie_core::{Game, TICK_HZ};
+use sortie_games::ModeName;
 use sortie_netclient::Stats;
 use sortie_protocol::Phase;
-use sortie_server::{ModeName, Playlist, RoomConfig};
+use sortie_server::{Playlist, RoomConfig};
 use sortie_shooter::Shooter;
 use sortie_tests::{Guest, Sim};
 
@@ -26,7 +27,8 @@ fn a_snapshot_of_a_25_player_deathmatch_averages_at_most_170_bytes() {
         let [down, up] = [gained(|it| it.down_bytes), gained(|it| it.up_bytes)].map(|bytes| bytes / 90);
         println!("{map} at {round_trip_ms} ms: {mean} bytes a snapshot, {down} B/s down, {up} B/s up");
         assert!(
-            matches!(sim[bots[0]].lobby().phase, Phase::Playing { .. }) && gained(|it| it.deeds.shots) > 30
+            matches!(sim[bots[0]].room().phase, Phase::Playing { .. })
+                && gained(|it| it.stat_counts.shots) > 30
         );
         let places = |sim: &Sim| {
             let game = sim.inspect().game.unwrap().downcast_ref::<Shooter>().unwrap();
@@ -59,10 +61,10 @@ fn the_same_seed_gives_the_same_match_and_another_seed_another() {
         let mut sim = Sim::of(RoomConfig { bots: 6, ..room(ModeName::Deathmatch, Some("foundry")) }, seed);
         let bots = [(); 3].map(|()| sim.join(Guest::bot().over(BAD_LINK)));
         sim.run(25.0);
-        assert!(sim[bots[0]].lobby().standings()[0].1.score.points > 0);
+        assert!(sim[bots[0]].room().standings()[0].1.score.points > 0);
         bots.map(|bot| {
             let view = sim.view::<Shooter>(bot);
-            (sim[bot].lobby().clone(), sim[bot].stats(), view.own, view.others)
+            (sim[bot].room().clone(), sim[bot].stats(), view.own, view.others)
         })
     };
     let first = play(1);
@@ -72,15 +74,15 @@ fn the_same_seed_gives_the_same_match_and_another_seed_another() {
 
 #[test]
 fn clicks_during_the_countdown_fire_nothing_when_play_begins() {
-    let mut sim = Sim::of(ModeName::Assault.room(Some("yard"), &tunings(&[])).unwrap(), 0);
+    let mut sim = Sim::of(RoomConfig::for_mode(ModeName::Assault, Some("yard"), &tunings(&[])).unwrap(), 0);
     let peer = sim.join(Guest::person("Eager"));
     let shots_after_a_click = |sim: &mut Sim| {
-        sim[peer].steer::<Shooter>(|intent| intent.triggers.press());
+        sim[peer].set_input::<Shooter>(|intent| intent.triggers.press());
         sim.until_playing();
         sim.run(0.5);
-        sim[peer].stats().deeds.shots
+        sim[peer].stats().stat_counts.shots
     };
-    sim.until(5.0, |sim| matches!(sim[peer].lobby().phase, Phase::Countdown { .. }));
+    sim.until(5.0, |sim| matches!(sim[peer].room().phase, Phase::Countdown { .. }));
     assert_eq!([shots_after_a_click(&mut sim), shots_after_a_click(&mut sim)], [0, 1]);
 }
 
@@ -88,18 +90,25 @@ fn clicks_during_the_countdown_fire_nothing_when_play_begins() {
 fn a_tap_shorter_than_a_frame_fires_once_at_any_frame_rate() {
     for frames_per_s in [2, 30, 240] {
         let mut sim = Sim::of(
-            RoomConfig { bots: 0, ..ModeName::Deathmatch.room(Some("yard"), &tunings(&[])).unwrap() },
+            RoomConfig {
+                bots: 0,
+                ..RoomConfig::for_mode(ModeName::Deathmatch, Some("yard"), &tunings(&[])).unwrap()
+            },
             0,
         );
         let peer = sim.join(Guest::person("Tapper").round_trip_ms(80));
         sim.until_playing();
         for frame in 0..5 * frames_per_s {
             // Down and up again within the frame, so the trigger is never seen held.
-            sim[peer]
-                .steer::<Shooter>(|intent| _ = (frame % frames_per_s == 0).then(|| intent.triggers.press()));
+            sim[peer].set_input::<Shooter>(|intent| {
+                _ = (frame % frames_per_s == 0).then(|| intent.triggers.press());
+            });
             sim.run(1.0 / f64::from(frames_per_s));
         }
         let arsenal = sim.view::<Shooter>(peer).own.to.avatar.arsenal;
-        assert_eq!((sim[peer].stats().deeds.shots, arsenal.rounds(arsenal.held())), (5, Some((25, 180))));
+        assert_eq!(
+            (sim[peer].stats().stat_counts.shots, arsenal.rounds(arsenal.held())),
+            (5, Some((25, 180)))
+        );
     }
 }

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 use sortie_core::{Angle, PlayerId};
+use sortie_games::ModeName;
 use sortie_netclient::View;
-use sortie_server::{ModeName, RoomConfig};
+use sortie_server::RoomConfig;
 use sortie_shooter::{Arena, Effect, Fighter, Look, Shooter, ShoulderCamera, is_in_sight, is_near};
 use sortie_tests::{Guest, Sim};
 

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use sortie_core::{
-    Brain, Control, Decision, EntityId, Input, Interest, Mode, Outbox, Outcome, PlayerId, PlayerKind,
-    Presses, Replica, Score, SetupError, Sight, Tick, record,
+    Brain, Decision, EntityId, Game, Input, Interest, Observation, Outbox, Outcome, PlayerId, PlayerKind,
+    PressCounter, Replica, Score, SetupError, Tick, UserCommand, record,
 };
 use sortie_netclient::Games;
 use sortie_server::{Playlist, RoomConfig};
@@ -19,14 +19,14 @@ pub(crate) struct Tally {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Hand {
-    pub(crate) presses: Presses,
+    pub(crate) presses: PressCounter,
     pub(crate) held: bool,
 }
 record!(Hand { presses, held });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Count {
-    handled: Presses,
+    handled: PressCounter,
     pub(crate) presses: i32,
     pub(crate) held_ticks: u32,
 }
@@ -49,8 +49,8 @@ impl Tally {
     }
 }
 
-impl Mode for Tally {
-    const GAME: &'static str = "tally";
+impl Game for Tally {
+    const NAME: &'static str = "tally";
 
     type Setup = ();
     type Input = Hand;
@@ -62,7 +62,7 @@ impl Mode for Tally {
     type Event = ();
     type Replica = Idle;
     type Brain = Idle;
-    type Keepsake = Count;
+    type SavedPlayer = Count;
 
     fn join(&mut self, player: PlayerId, _: PlayerKind, _: &mut Outbox<Self>) {
         self.counts.insert(player, Count::default());
@@ -73,7 +73,7 @@ impl Mode for Tally {
     }
 
     fn rejoin(&mut self, player: PlayerId, _: PlayerKind, count: Count, _: &mut Outbox<Self>) {
-        self.counts.insert(player, Count { handled: Presses::default(), ..count });
+        self.counts.insert(player, Count { handled: PressCounter::default(), ..count });
     }
 
     fn setup(&self, _: PlayerId) {}
@@ -82,8 +82,8 @@ impl Mode for Tally {
         self.outcome = Some(outcome.expect("a bug in a game"));
     }
 
-    fn step(&mut self, _: Tick, controls: &[Control<Hand>], _: &mut Outbox<Self>) {
-        for Control { player, input, .. } in controls {
+    fn step(&mut self, _: Tick, controls: &[UserCommand<Hand>], _: &mut Outbox<Self>) {
+        for UserCommand { player, input, .. } in controls {
             let count = self.counts.get_mut(player).unwrap();
             count.presses += i32::from(count.handled.take(input.presses));
             count.held_ticks += u32::from(input.held);
@@ -104,7 +104,7 @@ impl Mode for Tally {
 
     fn score(&self, player: PlayerId) -> Score {
         let count = self.counts[&player];
-        Score { points: count.presses, tallies: [count.held_ticks, 0], merit: 30 }
+        Score { points: count.presses, tallies: [count.held_ticks, 0], campaign_score: 30 }
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -129,7 +129,7 @@ impl Brain<Tally> for Idle {
         Self
     }
 
-    fn think(&mut self, _: &Sight<'_, Tally>) -> Decision<Tally> {
+    fn think(&mut self, _: &Observation<'_, Tally>) -> Decision<Tally> {
         Decision { input: Hand::default(), command: None }
     }
 }

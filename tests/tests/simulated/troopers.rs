@@ -1,10 +1,10 @@
 //! What a trooper keeps across a connection, what others see of it, and what its client cannot foresee.
 
 use glam::Vec3;
-use sortie_core::{Angle, Mode, PlayerId, Replica, Tick};
+use sortie_core::{Angle, Game, PlayerId, Replica, Tick};
+use sortie_games::ModeName;
 use sortie_map::Supply;
 use sortie_netclient::Faults;
-use sortie_server::ModeName;
 use sortie_shooter::{Arena, Body, Effect, Fighter, Intent, Look, Own, Shooter, Stance, Weapon};
 use sortie_tests::{Guest, Peer, Sim};
 
@@ -27,7 +27,7 @@ fn walk_to(sim: &mut Sim, peer: Peer, goal: Vec3) {
     sim.until(60.0, |sim| {
         let at = sim.view::<Shooter>(peer).own.to.avatar.position.get();
         let mut has_arrived = false;
-        sim[peer].steer::<Shooter>(|intent| has_arrived = walk.steer(at, intent));
+        sim[peer].set_input::<Shooter>(|intent| has_arrived = walk.steer(at, intent));
         has_arrived
     });
 }
@@ -41,7 +41,7 @@ fn a_resumed_player_holds_the_same_weapon_and_looks_the_same_way_at_every_tick()
     let &(_, shotgun) = arena.map.markers.pickups.iter().find(|it| it.0 == Supply::Shotgun).unwrap();
     walk_to(&mut sim, ada, shotgun);
     let look = Look { yaw: Angle::from_radians(2.0), pitch: Angle::from_radians(0.5) };
-    sim[ada].steer::<Shooter>(|intent| {
+    sim[ada].set_input::<Shooter>(|intent| {
         intent.set_weapon(Weapon::Shotgun);
         intent.yaw = look.yaw;
         intent.set_aim(look.forward());
@@ -69,17 +69,17 @@ fn a_player_faces_the_way_of_their_spawn_until_their_first_input() {
     for peer in [first, late] {
         let spawn_yaw = sim.view::<Shooter>(peer).own.to.status.spawn_yaw.to_coarse();
         assert_ne!(spawn_yaw, 0);
-        assert_eq!(body(&sim, sim[peer].lobby().me).unwrap().yaw, spawn_yaw);
+        assert_eq!(body(&sim, sim[peer].room().me).unwrap().yaw, spawn_yaw);
     }
 }
 
 /// How often a flag of the player's stance comes on in the next two seconds, in which they jump once.
 fn onsets_round_a_jump(sim: &mut Sim, peer: Peer, flag: fn(Stance) -> bool) -> usize {
-    let me = sim[peer].lobby().me;
+    let me = sim[peer].room().me;
     let mut history = vec![false];
     for tick in 0..120 {
         if tick == 15 {
-            sim[peer].steer::<Shooter>(|intent| intent.jumps.press());
+            sim[peer].set_input::<Shooter>(|intent| intent.jumps.press());
         }
         sim.run_a_tick();
         history.push(flag(body(sim, me).unwrap().stance));
@@ -100,9 +100,9 @@ fn a_reload_is_seen_to_begin_once_though_the_player_jumps() {
     let mut sim = deathmatch();
     let ada = sim.join(Guest::person("Ada"));
     sim.until_playing();
-    sim[ada].steer::<Shooter>(|intent| intent.triggers.press());
+    sim[ada].set_input::<Shooter>(|intent| intent.triggers.press());
     sim.run(0.5);
-    sim[ada].steer::<Shooter>(|intent| intent.reloads.press());
+    sim[ada].set_input::<Shooter>(|intent| intent.reloads.press());
     assert_eq!(onsets_round_a_jump(&mut sim, ada, |it| it.is_reloading), 1);
 }
 
@@ -129,7 +129,7 @@ fn strays_deg(cancels_spread: bool) -> Vec<f32> {
     for _ in 0..30 {
         let view = sim.view::<Shooter>(shooter);
         let stray = predicted_bullet(&arena, view.own.to, mark, Tick(view.tick as u32 + 2)) - mark;
-        sim[shooter].steer::<Shooter>(|intent| {
+        sim[shooter].set_input::<Shooter>(|intent| {
             intent.set_aim(if cancels_spread { mark - stray } else { mark });
             intent.triggers.press();
         });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use serde::Deserialize;
-use sortie_core::{Message, Mode, Record};
+use sortie_core::{Game, Message, Record};
 use sortie_crypt::Crypt;
 use sortie_flight::{Flight, Goal, Happening};
 use sortie_protocol::{decode, encode};
@@ -28,8 +28,8 @@ impl Sample {
 }
 
 impl Samples {
-    fn of<M: Mode>() -> Self {
-        let file = format!("{}/wire/{}.toml", env!("CARGO_MANIFEST_DIR"), M::GAME);
+    fn of<G: Game>() -> Self {
+        let file = format!("{}/wire/{}.toml", env!("CARGO_MANIFEST_DIR"), G::NAME);
         Self(toml::from_str(&std::fs::read_to_string(file).unwrap()).unwrap())
     }
 
@@ -53,8 +53,8 @@ impl Samples {
         self
     }
 
-    fn records_of<M: Mode>(self) -> Self {
-        self.record::<M::Input>("input").record::<M::Own>("own").record::<M::Entity>("entity")
+    fn records_of<G: Game>(self) -> Self {
+        self.record::<G::Input>("input").record::<G::Own>("own").record::<G::Entity>("entity")
     }
 
     fn assert_no_more(self) {
@@ -65,13 +65,13 @@ impl Samples {
 #[test]
 fn the_shooter_keeps_its_payloads() {
     Samples::of::<Shooter>()
-        .message::<<Shooter as Mode>::Setup>("setup")
+        .message::<<Shooter as Game>::Setup>("setup")
         .message::<MapChoice>("map")
         .message::<Rules>("rules")
         .message::<Difficulty>("difficulty")
-        .message::<<Shooter as Mode>::Effect>("effect")
+        .message::<<Shooter as Game>::Effect>("effect")
         .message::<Gun>("gun")
-        .message::<<Shooter as Mode>::Event>("event")
+        .message::<<Shooter as Game>::Event>("event")
         .message::<GuardState>("guard_state")
         .records_of::<Shooter>()
         .record::<Figure>("figure")
@@ -82,9 +82,9 @@ fn the_shooter_keeps_its_payloads() {
 #[test]
 fn flight_keeps_its_payloads() {
     Samples::of::<Flight>()
-        .message::<<Flight as Mode>::Setup>("setup")
+        .message::<<Flight as Game>::Setup>("setup")
         .message::<Goal>("goal")
-        .message::<<Flight as Mode>::Effect>("effect")
+        .message::<<Flight as Game>::Effect>("effect")
         .message::<Happening>("happening")
         .records_of::<Flight>()
         .assert_no_more();
@@ -93,8 +93,8 @@ fn flight_keeps_its_payloads() {
 #[test]
 fn the_crypt_keeps_its_payloads() {
     Samples::of::<Crypt>()
-        .message::<<Crypt as Mode>::Setup>("setup")
-        .message::<<Crypt as Mode>::Command>("command")
-        .message::<<Crypt as Mode>::Event>("event")
+        .message::<<Crypt as Game>::Setup>("setup")
+        .message::<<Crypt as Game>::Command>("command")
+        .message::<<Crypt as Game>::Event>("event")
         .assert_no_more();
 }

@@ -11,8 +11,8 @@ use crate::crypt::aftermath::Aftermath;
 use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::choices;
 use crate::crypt::{GAME, Step};
-use crate::round::{Happened, Round};
-use crate::session::Room;
+use crate::round::Room;
+use crate::round::{GameEffect, Round};
 use crate::theme::{self, label};
 use crate::ui::{set_shown, set_text};
 
@@ -83,7 +83,7 @@ fn build(mut commands: Commands) {
 
 fn hear(
     (room, time): (Res<Room>, Res<Time>),
-    mut happened: MessageReader<Happened<Crypt>>,
+    mut happened: MessageReader<GameEffect<Crypt>>,
     mut banner: Single<&mut Banner>,
 ) {
     banner.news_left_s -= time.delta_secs();

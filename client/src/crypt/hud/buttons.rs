@@ -9,8 +9,8 @@ use crate::crypt::glyphs::Glyphs;
 use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::{Hand, choices, control_for};
 use crate::crypt::{GAME, Step};
+use crate::round::Room;
 use crate::round::Round;
-use crate::session::Room;
 use crate::theme::{self, label};
 use crate::ui::{set_text, set_visible};
 

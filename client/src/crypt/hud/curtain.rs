@@ -7,8 +7,7 @@ use sortie_protocol::Phase;
 use super::{Layer, root};
 use crate::crypt::{GAME, Step};
 use crate::easing::approach;
-use crate::round::Shown;
-use crate::session::{Room, Session};
+use crate::round::{Connection, Room, SceneStatus};
 use crate::ui::whole_window;
 
 const FADE_S: f32 = 0.6;
@@ -25,11 +24,11 @@ fn hang(mut commands: Commands) {
 }
 
 fn draw(
-    session: If<Res<Session>>,
-    (room, shown, time): (Res<Room>, Res<Shown>, Res<Time<Real>>),
+    connection: Connection,
+    (room, shown, time): (Res<Room>, Res<SceneStatus>, Res<Time<Real>>),
     mut colour: Single<&mut BackgroundColor, With<Curtain>>,
 ) {
-    let is_ending = match (room.phase, session.online.with(|client, _| client.room_tick())) {
+    let is_ending = match (room.phase, connection.room_tick()) {
         (Phase::Results { until, .. }, Some(now)) => until.since(now) as f32 * TICK_S < 1.5 * FADE_S,
         _ => false,
     };

@@ -10,8 +10,8 @@ use crate::crypt::framing::Framing;
 use crate::crypt::input::Hand;
 use crate::crypt::scene::{Knight, colour_of};
 use crate::crypt::{GAME, Step, centre};
+use crate::round::Room;
 use crate::round::Round;
-use crate::session::Room;
 use crate::theme::{self};
 use crate::ui::{set_text, set_visible};
 

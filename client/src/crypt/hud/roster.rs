@@ -8,8 +8,8 @@ use super::{CORNER_PX, HEADER_PX, Layer, MARGIN_PX, absolute, has_roster, root};
 use crate::crypt::input::Hand;
 use crate::crypt::scene::colour_of;
 use crate::crypt::{GAME, Step};
+use crate::round::Room;
 use crate::round::Round;
-use crate::session::Room;
 use crate::theme::{self, word};
 use crate::ui::{clipped, clock, set_shown, shortlist};
 

@@ -9,8 +9,8 @@ use sortie_crypt::{Action as Deed, Command, Crypt, CryptReplica, Direction, Hero
 use super::hint::Hint;
 use super::{GAME, Step};
 use crate::controls::{Action, Controls};
-use crate::round::{Helm, Round, reset};
-use crate::session::Room;
+use crate::round::Room;
+use crate::round::{InputSender, Round, reset};
 
 const MOVES: [(Action, Deed); 6] = [
     (Action::Forward, Deed::Step(Direction::North)),
@@ -81,7 +81,7 @@ impl Hand {
 fn steer(
     (round, room, controls, time): (Res<Round<Crypt>>, Res<Room>, Res<Controls>, Res<Time>),
     (mut hand, mut hint): (ResMut<Hand>, ResMut<Hint>),
-    helm: Helm,
+    input_sender: InputSender,
 ) {
     let (replica, board) = (&round.replica, round.replica.board());
     hand.settle(replica);
@@ -100,6 +100,6 @@ fn steer(
     // The replica takes no command while too many await the server, so presses wait here instead.
     let is_stalled = board.status() != Status::Won && replica.command_for(hero, Deed::Left).is_none();
     while !is_stalled && let Some(action) = hand.queue.pop() {
-        helm.command::<Crypt>(|replica| hand.obey(action, replica, &mut hint));
+        input_sender.command::<Crypt>(|replica| hand.obey(action, replica, &mut hint));
     }
 }

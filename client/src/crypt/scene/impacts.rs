@@ -8,7 +8,7 @@ use crate::camera::Shake;
 use crate::crypt::aftermath::Landed;
 use crate::crypt::{Step, centre};
 use crate::particles::{Emitter, Spray};
-use crate::round::{Happened, Round};
+use crate::round::{GameEffect, Round};
 
 const SHAKE_S: f32 = 0.2;
 const BUMP: Shake = Shake { strength: 0.07, seconds: SHAKE_S };
@@ -53,7 +53,7 @@ fn place_of(hero: u8, board: &Board) -> Vec3 {
 }
 
 fn at_start(
-    mut happened: MessageReader<Happened<Crypt>>,
+    mut happened: MessageReader<GameEffect<Crypt>>,
     (mut emitter, mut shakes): (Emitter, MessageWriter<Shake>),
 ) {
     for happened in happened.read() {

@@ -10,8 +10,8 @@ use crate::crypt::aftermath::Aftermath;
 use crate::crypt::{GAME, STEP_S, Step, centre, heading};
 use crate::easing::approach;
 use crate::model::{Model, Tint};
-use crate::round::{Happened, Round};
-use crate::session::Room;
+use crate::round::Room;
+use crate::round::{GameEffect, Round};
 use crate::theme;
 
 static KNIGHT: Graph = Graph { idles: &["idle"], gaits: &[], airborne: None, upper_body: None };
@@ -105,10 +105,10 @@ fn muster(round: Res<Round<Crypt>>, mut commands: Commands) {
 
 fn gesture(
     round: Res<Round<Crypt>>,
-    mut happened: MessageReader<Happened<Crypt>>,
+    mut happened: MessageReader<GameEffect<Crypt>>,
     mut knights: Query<(&mut Knight, &mut Animator)>,
 ) {
-    for Happened { effect, .. } in happened.read() {
+    for GameEffect { effect, .. } in happened.read() {
         for (mut knight, mut animator) in &mut knights {
             let is_own = |hero| hero == knight.hero;
             match *effect {

@@ -9,7 +9,7 @@ use crate::crypt::aftermath::Aftermath;
 use crate::crypt::glyphs::Glyphs;
 use crate::crypt::{GAME, Step, centre};
 use crate::model::Model;
-use crate::round::{Happened, Round};
+use crate::round::{GameEffect, Round};
 use crate::theme;
 use crate::ui::set_visible;
 
@@ -84,7 +84,7 @@ fn watch(
     }
 }
 
-fn strike(mut happened: MessageReader<Happened<Crypt>>, mut enemies: Query<(&Enemy, &mut Animator)>) {
+fn strike(mut happened: MessageReader<GameEffect<Crypt>>, mut enemies: Query<(&Enemy, &mut Animator)>) {
     for happened in happened.read() {
         if let Effect::Died { death: Death::Skeleton(killer), .. } = happened.effect
             && let Some((_, mut animator)) = enemies.iter_mut().find(|it| it.0.0 == killer)

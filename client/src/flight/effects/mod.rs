@@ -12,8 +12,8 @@ use super::squadron::lane;
 use super::{InRound, Step};
 use crate::camera::Shake;
 use crate::particles::{Emitter, Spray};
-use crate::round::Happened;
-use crate::session::Room;
+use crate::round::GameEffect;
+use crate::round::Room;
 use crate::settings::Settings;
 
 const SPARKLE: Spray = Spray {
@@ -48,13 +48,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn show(
-    mut happened: MessageReader<Happened<Flight>>,
+    mut happened: MessageReader<GameEffect<Flight>>,
     (moment, room, settings): (Res<Moment>, Res<Room>, Res<Settings>),
     mut emitter: Emitter,
     mut shakes: MessageWriter<Shake>,
     mut commands: Commands,
 ) {
-    for Happened { effect, .. } in happened.read() {
+    for GameEffect { effect, .. } in happened.read() {
         // The player's last bomb comes when the camera has already turned to another.
         let is_close = effect.player == room.me || moment.follows(effect.player);
         let (x, scale) = if is_close { (0.0, 1.0) } else { lane(&moment, effect.player) };

@@ -10,8 +10,8 @@ use crate::controls::{Action, Controls};
 use crate::easing::ramp;
 use crate::flight::moment::Moment;
 use crate::flight::{GAME, InRound, Step};
-use crate::round::{Happened, Round};
-use crate::session::Room;
+use crate::round::Room;
+use crate::round::{GameEffect, Round};
 use crate::settings::Settings;
 use crate::theme::{BODY, GOLD, LARGE, ORANGE, SMALL, WHITE, label, panel};
 use crate::ui::{column, row, set_text, set_visible};
@@ -123,7 +123,7 @@ fn warn(
 }
 
 fn call_out(
-    mut happened: MessageReader<Happened<Flight>>,
+    mut happened: MessageReader<GameEffect<Flight>>,
     (round, room): (Res<Round<Flight>>, Res<Room>),
     callout: Single<(&mut Callout, &mut Text, &mut BackgroundColor)>,
 ) {

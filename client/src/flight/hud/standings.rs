@@ -6,7 +6,7 @@ use sortie_protocol::{Member, Standing};
 use super::icons::{Icons, icon};
 use super::{MARGIN_PX, root};
 use crate::flight::{GAME, InRound, Step};
-use crate::session::Room;
+use crate::round::Room;
 use crate::theme::{GOLD, ORANGE, SILVER, SMALL, WHITE, label, panel};
 use crate::ui::{clipped, column, row, shortlist};
 

@@ -6,7 +6,7 @@ use super::root;
 use crate::camera::{MainCamera, Viewpoint};
 use crate::flight::squadron::FlownBy;
 use crate::flight::{InRound, Step};
-use crate::session::Room;
+use crate::round::Room;
 use crate::theme::INK;
 use crate::ui::{set_text, set_visible};
 

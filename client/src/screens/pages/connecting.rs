@@ -8,7 +8,7 @@ use super::certificate::{CertificatePrompt, Interrupted};
 use super::password::PasswordPrompt;
 use super::route_by_session;
 use crate::args::Args;
-use crate::round::Game;
+use crate::round::ActiveGame;
 use crate::screens::Step;
 use crate::screens::alert::Alerts;
 use crate::screens::menu::{Frame, Menu};
@@ -57,7 +57,7 @@ fn begin(
 
 /// The old room is left only once the new one has let us in, and its scene is gone before the new one's comes.
 fn finish(
-    (mut attempt, game, old): (ResMut<Attempt>, Res<State<Game>>, Option<Res<Session>>),
+    (mut attempt, game, old): (ResMut<Attempt>, Res<State<ActiveGame>>, Option<Res<Session>>),
     (mut trail, mut alerts): (ResMut<Trail>, ResMut<Alerts>),
     mut commands: Commands,
 ) {
@@ -72,7 +72,7 @@ fn finish(
     }
     if attempt.opened.is_some() && old.is_some() {
         commands.remove_resource::<Session>();
-    } else if let Some(session) = attempt.opened.take_if(|_| **game == Game::NONE) {
+    } else if let Some(session) = attempt.opened.take_if(|_| **game == ActiveGame::NONE) {
         commands.insert_resource(session);
         commands.remove_resource::<Attempt>();
     }

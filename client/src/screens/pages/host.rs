@@ -3,8 +3,8 @@
 use std::num::NonZeroU16;
 
 use bevy::prelude::*;
+use sortie_games::ModeName;
 use sortie_protocol::DEFAULT_PORT;
-use sortie_server::ModeName;
 
 use super::MAX_PASSWORD_CHARS;
 use super::connecting::Connect;

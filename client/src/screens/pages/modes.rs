@@ -1,6 +1,6 @@
 //! What the menus say of each mode.
 
-use sortie_server::ModeName;
+use sortie_games::ModeName;
 use sortie_shooter::Difficulty;
 
 pub(super) const MODES: [(ModeName, &str); 5] = [

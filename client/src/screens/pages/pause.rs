@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
-use sortie_server::ModeName;
+use sortie_games::ModeName;
 
 use super::Connect;
 use crate::args::Args;
 use crate::controls::{Action, Controls};
-use crate::round::{Game, Shown};
+use crate::round::{ActiveGame, SceneStatus};
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
@@ -83,7 +83,7 @@ fn show(
 fn stop_time(
     trail: Res<Trail>,
     session: Option<Res<Session>>,
-    (game, shown): (Res<State<Game>>, Res<Shown>),
+    (game, shown): (Res<State<ActiveGame>>, Res<SceneStatus>),
     mut was_held: Local<bool>,
     mut time: ResMut<Time<Virtual>>,
 ) {
@@ -96,7 +96,7 @@ fn stop_time(
             time.unpause();
         }
     }
-    let is_building = **game != Game::NONE && !shown.is_ready();
+    let is_building = **game != ActiveGame::NONE && !shown.is_ready();
     let is_held = is_paused || (solo.is_some() && (is_building || trail.has(Screen::Ending)));
     if std::mem::replace(&mut *was_held, is_held) != is_held {
         solo.inspect(|session| session.set_paused(is_held));

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sortie_crypt::{Builtin, builtin};
-use sortie_server::ModeName;
+use sortie_games::ModeName;
 use sortie_shooter::Difficulty;
 
 use super::connecting::Connect;

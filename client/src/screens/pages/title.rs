@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::assets::Loading;
 use crate::audio::Looping;
 use crate::flight::Backdrop;
-use crate::round::Game;
+use crate::round::ActiveGame;
 use crate::screens::Step;
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
@@ -37,14 +37,17 @@ fn show(mut menu: ResMut<Menu>, mut trail: ResMut<Trail>, mut exit: MessageWrite
 }
 
 fn set_scene(
-    (loading, game, trail): (Res<Loading>, Res<State<Game>>, Res<Trail>),
+    (loading, game, trail): (Res<Loading>, Res<State<ActiveGame>>, Res<Trail>),
     session: Option<Res<Session>>,
     scenery: Query<Entity, With<Scenery>>,
     mut commands: Commands,
 ) {
     if session.is_some() {
         scenery.iter().for_each(|entity| commands.entity(entity).despawn());
-    } else if scenery.is_empty() && loading.is_done && **game == Game::NONE && !trail.has(Screen::Connecting)
+    } else if scenery.is_empty()
+        && loading.is_done
+        && **game == ActiveGame::NONE
+        && !trail.has(Screen::Connecting)
     {
         commands.spawn((Scenery, Backdrop));
         commands.spawn((Scenery, Looping::music("title_music")));

@@ -15,7 +15,7 @@ use crate::screens::canvas::{Canvas, Drawing};
 use crate::screens::menu::{Frame, Menu};
 use crate::screens::trail::{Screen, Trail, on};
 use crate::screens::{Layer, Step};
-use crate::session::{Noticed, Room, Session};
+use crate::session::{Room, RoomNotice, Session};
 use crate::theme::{GOLD, PANEL, SILVER, SMALL, WHITE, paragraph};
 use crate::ui::column;
 
@@ -75,13 +75,13 @@ fn type_line(
 }
 
 fn listen(
-    mut notices: MessageReader<Noticed>,
+    mut notices: MessageReader<RoomNotice>,
     (room, session, time): (Res<Room>, Option<Res<Session>>, Res<Time<Real>>),
     mut history: ResMut<History>,
     mut sounds: MessageWriter<Sound>,
 ) {
     let mut sound = None;
-    for Noticed(notice) in notices.read() {
+    for RoomNotice(notice) in notices.read() {
         let (member, rest) = match notice {
             Notice::Said(member, text) => (member, (format!(": {text}"), WHITE)),
             Notice::Joined(member) => (member, (" joined".into(), SILVER)),

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use sortie_core::Outcome;
 use sortie_crypt::builtin;
+use sortie_games::ModeName;
 use sortie_protocol::Phase;
-use sortie_server::ModeName;
 
 use super::records::shipped_level;
 use crate::args::Args;

@@ -16,7 +16,7 @@ use super::canvas::{Canvas, Drawing};
 use super::trail::{Screen, Trail};
 use super::{Layer, Step};
 use crate::controls::{Action, ActionButton, Controls, Device};
-use crate::round::{Legend, Shown};
+use crate::round::{RoundLabels, SceneStatus};
 use crate::session::{Room, Session};
 use crate::theme::{PANEL, WHITE};
 use crate::ui::row;
@@ -31,9 +31,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(SystemParam)]
 struct Playing<'w> {
     room: Res<'w, Room>,
-    legend: Res<'w, Legend>,
+    legend: Res<'w, RoundLabels>,
     session: Option<Res<'w, Session>>,
-    shown: Res<'w, Shown>,
+    shown: Res<'w, SceneStatus>,
     trail: Res<'w, Trail>,
 }
 

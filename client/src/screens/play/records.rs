@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use sortie_core::Outcome;
 use sortie_crypt::{Crypt, CryptReplica, builtin};
+use sortie_games::ModeName;
 use sortie_protocol::Phase;
-use sortie_server::ModeName;
 
 use crate::args::Args;
 use crate::screens::Step;
@@ -31,7 +31,7 @@ struct MovedIn(Option<u8>);
 fn note_moves(session: Res<Session>, mut moved_in: ResMut<MovedIn>) {
     let (round, has_moved) = session.online.with(|client, _| {
         let has_moved = client.replica::<Crypt>().is_some_and(CryptReplica::has_moved);
-        (client.lobby().round.map(|round| round.number), has_moved)
+        (client.room().round.map(|round| round.number), has_moved)
     });
     let had_moved = moved_in.0 == round && !session.is_added();
     moved_in.0 = round.filter(|_| has_moved || had_moved);
@@ -56,7 +56,9 @@ fn record(
         new_best.0 = false;
         return;
     };
-    if let Some(level) = shipped_level(&session).filter(|_| mine.score.merit > 0 && moved_in.0.is_some()) {
+    if let Some(level) =
+        shipped_level(&session).filter(|_| mine.score.campaign_score > 0 && moved_in.0.is_some())
+    {
         new_best.0 |= progress.record_level(builtin()[level].id, mine.score.tallies[0]);
     }
     new_best.0 |= match session.solo() {

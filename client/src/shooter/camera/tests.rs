@@ -1,7 +1,8 @@
 use std::f32::consts::PI;
 
 use sortie_core::{Angle, Rng};
-use sortie_map::{Blockout, Builtin, Solid};
+use sortie_map::{Builtin, Solid};
+use sortie_map_import::Blockout;
 use sortie_shooter::{Look, ShoulderCamera, is_in_sight, is_near};
 
 use super::rig::{Rig, is_in_the_open};

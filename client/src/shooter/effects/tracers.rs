@@ -5,8 +5,8 @@ use sortie_core::{Angle, Coarse, TICK_HZ, Tick};
 use sortie_shooter::{CatchUp, Effect, Fighter, Figure, Look, Pellet, Rules};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
+use crate::round::Room;
 use crate::round::{reset, to_bevy};
-use crate::session::Room;
 use crate::shooter::cast::Actor;
 use crate::shooter::cues::{Cue, Impact};
 use crate::shooter::glow::{Brush, Shape};

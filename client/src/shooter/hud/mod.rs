@@ -16,7 +16,7 @@ use sortie_shooter::{Fighter, Weapon};
 
 use self::readout::ShownIf;
 use super::{GAME, Step};
-use crate::session::Room;
+use crate::round::Room;
 use crate::ui::{column, whole_window};
 
 /// From the window's edge.

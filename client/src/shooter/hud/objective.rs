@@ -7,7 +7,7 @@ use sortie_shooter::{Effect, Fighter, Gun, Rules};
 use super::readout::{Facts, Fills, ShownIf, gauge, readout};
 use super::{Brief, Layer, name_of, sheet, stack, weapon_name};
 use crate::controls::Action;
-use crate::session::Room;
+use crate::round::Room;
 use crate::shooter::cues::{Cue, WaveBegan};
 use crate::shooter::{Fight, GAME, Step};
 use crate::theme::{self, BODY, GOLD, HUGE, SILVER, SMALL, TEAL, WHITE};

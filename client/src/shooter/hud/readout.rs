@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use sortie_shooter::{Arsenal, Status};
 
 use crate::controls::Controls;
-use crate::session::Room;
+use crate::round::Room;
 use crate::settings::Settings;
 use crate::shooter::camera::Rig;
 use crate::shooter::{Fight, Step};

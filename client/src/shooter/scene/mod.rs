@@ -11,7 +11,7 @@ use sortie_map::{Builtin, Role};
 
 use super::{Fight, GAME, Step};
 use crate::model::{Model, Parts};
-use crate::round::Shown;
+use crate::round::SceneStatus;
 
 const FAN_PREFIX: &str = "visual_fan";
 const SKYLINE_PREFIX: &str = "visual_skyline";
@@ -39,7 +39,7 @@ fn spawn(fight: Res<Fight>, mut commands: Commands) {
     }
 }
 
-fn hold_curtain(_undressed: Single<(), (With<Scenery>, Without<Parts>)>, mut shown: ResMut<Shown>) {
+fn hold_curtain(_undressed: Single<(), (With<Scenery>, Without<Parts>)>, mut shown: ResMut<SceneStatus>) {
     shown.hold();
 }
 

@@ -9,12 +9,12 @@ use bevy::gltf::Gltf;
 use bevy::prelude::*;
 
 use super::Scenery;
-use crate::session::Session;
+use crate::round::Connection;
 use crate::shooter::{Fight, GAME};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), load);
-    app.add_systems(Update, show.run_if(in_state(GAME).and_then(resource_exists::<Session>)));
+    app.add_systems(Update, show.run_if(in_state(GAME)));
 }
 
 /// The last one played, which the next round is likely to want again.
@@ -49,7 +49,9 @@ fn load(
 fn show(
     scenery: Single<Entity, (With<Scenery>, Without<WorldAssetRoot>)>,
     picture: If<Res<Picture>>,
-    (server, files, session): (Res<AssetServer>, Res<Assets<Gltf>>, Res<Session>),
+    server: Res<AssetServer>,
+    files: Res<Assets<Gltf>>,
+    connection: Connection,
     mut commands: Commands,
 ) {
     match server.recursive_dependency_load_state(&picture.file) {
@@ -59,7 +61,7 @@ fn show(
             }
         }
         RecursiveDependencyLoadState::Failed(cause) => {
-            session.online.with(|client, _| client.give_up(format!("its map cannot be drawn: {cause}")));
+            connection.give_up(format!("its map cannot be drawn: {cause}"));
         }
         RecursiveDependencyLoadState::NotLoaded | RecursiveDependencyLoadState::Loading => {}
     }

@@ -62,7 +62,7 @@ impl Bot {
 
     pub(super) fn pump(&mut self, now: Duration) {
         self.remote.pump(now);
-        let (client, lobby) = (&self.remote.client, self.remote.client.lobby());
+        let (client, lobby) = (&self.remote.client, self.remote.client.room());
         if self.is_connected() && client.stats().snapshots > 0 {
             self.played.get_or_insert((now, now)).1 = now;
         }
@@ -86,10 +86,10 @@ pub(super) fn report(bots: &[Bot]) -> Report {
         joined: played.len(),
         dropped: bots.iter().filter(|bot| !bot.is_connected()).count(),
         resumes: total(|stats| stats.resumes),
-        shots: total(|stats| stats.deeds.shots),
-        hits: total(|stats| stats.deeds.hits),
-        kills: total(|stats| stats.deeds.kills),
-        hurts: total(|stats| stats.deeds.hurts),
+        shots: total(|stats| stats.stat_counts.shots),
+        hits: total(|stats| stats.stat_counts.hits),
+        kills: total(|stats| stats.stat_counts.kills),
+        hurts: total(|stats| stats.stat_counts.hurts),
         score: bots.iter().map(|bot| bot.banked + bot.current.1).sum(),
         snapshots_per_s: rounded(rate(|stats| stats.snapshots)),
         snapshots_per_s_min: rounded(rates(|stats| stats.snapshots).fold(f64::INFINITY, f64::min)),

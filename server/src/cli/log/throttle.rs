@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use prometheus::IntCounter;
-use sortie_server::{Rate, RateLimiter, Site};
+use sortie_server::{AddressPrefix, Rate, RateLimiter};
 use tracing::field::{Field, Visit};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::Layer;
@@ -18,7 +18,7 @@ const LINES_OF_A_KIND: Rate = Rate::per_minute(300);
 const LINES_FROM_AN_ADDRESS: Rate = Rate::per_minute(60);
 
 /// A kind of line is a place in the source, by the name that `tracing` gives it.
-type Budget = (&'static str, Option<Site>);
+type Budget = (&'static str, Option<AddressPrefix>);
 
 pub(super) struct Throttle {
     budgets: Mutex<RateLimiter<Budget>>,
@@ -31,7 +31,7 @@ impl Throttle {
         Self { budgets: Mutex::default(), start: Instant::now(), dropped }
     }
 
-    fn allows(&self, kind: &'static str, site: Option<Site>, now: Duration) -> bool {
+    fn allows(&self, kind: &'static str, site: Option<AddressPrefix>, now: Duration) -> bool {
         let mut budgets = vec![((kind, None), LINES_OF_A_KIND)];
         budgets.extend(site.map(|site| ((kind, Some(site)), LINES_FROM_AN_ADDRESS)));
         let mut limiter = self.budgets.lock().unwrap_or_else(PoisonError::into_inner);
@@ -54,12 +54,12 @@ impl<S: Subscriber> Layer<S> for Throttle {
     }
 }
 
-struct AddressField(Option<Site>);
+struct AddressField(Option<AddressPrefix>);
 
 impl Visit for AddressField {
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
         if field.name() == "address" {
-            self.0 = format!("{value:?}").parse().ok().map(Site::of);
+            self.0 = format!("{value:?}").parse().ok().map(AddressPrefix::of);
         }
     }
 }
@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn a_flood_keeps_to_its_rate_and_hides_neither_another_address_nor_another_kind() {
         let throttle = Throttle::new(IntCounter::new("dropped", "help").unwrap());
-        let site = |host| Some(Site::of([192, 0, 2, host].into()));
+        let site = |host| Some(AddressPrefix::of([192, 0, 2, host].into()));
         let moments = || (0..60_000).map(Duration::from_millis);
         let written = moments().filter(|&now| throttle.allows("chat", site(1), now)).count();
         assert_eq!((written, throttle.dropped.get()), (60 + 59, 60_000 - 119));

@@ -15,8 +15,9 @@ use anyhow::Context;
 use rooms::RoomEntry;
 pub(crate) use sample::sample;
 use serde::{Deserialize, Serialize};
+use sortie_games::ModeName;
 use sortie_protocol::DEFAULT_PORT;
-use sortie_server::{Admin, Config, ConfigError, Document, Limits, Listen, ModeName};
+use sortie_server::{Admin, Config, ConfigError, Document, Limits, Listen};
 use sortie_shooter::Difficulty;
 use toml::Table;
 

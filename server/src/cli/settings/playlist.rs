@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use sortie_server::ModeName;
+use sortie_games::ModeName;
 
 /// An entry as the file has it.
 #[derive(Clone, Serialize)]

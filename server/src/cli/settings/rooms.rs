@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{clean_text, is_same_name};
+use sortie_games::ModeName;
 use sortie_protocol::MAX_NAME_CHARS;
-use sortie_server::{ConfigError, ModeName, Refit, RoomConfig, Tunings};
+use sortie_server::{ConfigError, Refit, RoomConfig, Tunings};
 use sortie_shooter::Difficulty;
 use toml::{Table, Value};
 
@@ -69,7 +70,7 @@ impl Layers {
         }
         let refit = move |name: &str, mode: ModeName, map: Option<&str>| {
             let fittings = &fitted[name];
-            Ok(fittings.fit(mode.room(map, &fittings.tunings)?))
+            Ok(fittings.fit(RoomConfig::for_mode(mode, map, &fittings.tunings)?))
         };
         Ok((rooms, Arc::new(refit)))
     }
@@ -165,7 +166,7 @@ impl Layers {
     ) -> Result<RoomConfig, ConfigError> {
         let load = |round: &Round| {
             let map = round.map.map(|map| self.locate_map(key, &round.map_key, map)).transpose()?;
-            let room = if is_campaign { ModeName::campaign_stage } else { ModeName::room };
+            let room = if is_campaign { RoomConfig::for_campaign_stage } else { RoomConfig::for_mode };
             let room = room(round.mode, map.as_deref(), &fittings.tunings);
             room.map(|room| fittings.fit(room)).map_err(|it| self.fault(key, &round.map_key, it))
         };
@@ -188,7 +189,11 @@ impl Layers {
         let typed = map.trim();
         let beside = paths::locate(&self.document, &within(room, map_key), typed)?;
         let is_path = map.contains(['.', '/', '\\']) || beside.exists() || Path::new(typed).exists();
-        Ok(if is_path && !ModeName::is_built_in(map) { beside.display().to_string() } else { map.into() })
+        Ok(if is_path && !sortie_server::is_built_in_map(map) {
+            beside.display().to_string()
+        } else {
+            map.into()
+        })
     }
 
     /// `base`, with the changes of the table `tuning` under `key`.

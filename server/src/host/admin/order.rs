@@ -11,7 +11,8 @@ use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
 use super::{Failure, Office};
 use crate::host::Shared;
 use crate::host::bans::{enforce, explained, parse_network};
-use crate::{Ban, ModeName, OrderError, PlayerStatus, Site};
+use crate::{AddressPrefix, Ban, OrderError, PlayerStatus};
+use sortie_games::ModeName;
 
 const MAX_BAN: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
@@ -153,7 +154,7 @@ fn ban(shared: &Shared, target: &str, reason: String, length: Option<Duration>) 
         None => {
             let player = shared.lock().find_player(target)?;
             let address = player.address.ok_or_else(|| Failure::refused("That player has no address."))?;
-            (Site::of(address).0, player.name)
+            (AddressPrefix::of(address).0, player.name)
         }
     };
     let now = Timestamp::now();

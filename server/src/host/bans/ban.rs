@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::Site;
+use crate::AddressPrefix;
 
 /// One entry of a server's bans.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -91,7 +91,7 @@ pub(in crate::host) fn parse_network(text: &str) -> Option<IpNet> {
     let text = text.trim();
     let with_port = || text.parse::<std::net::SocketAddr>().map(|address| address.ip());
     let address = text.trim_matches(['[', ']']).parse().or_else(|_| with_port());
-    address.map(|it| Site::of(it).0).ok().or_else(|| text.parse().ok().map(canonical))
+    address.map(|it| AddressPrefix::of(it).0).ok().or_else(|| text.parse().ok().map(canonical))
 }
 
 /// Players' IPv4 addresses are never in their IPv6-mapped form, so a range in that form would cover nobody.

@@ -5,7 +5,7 @@ mod plan;
 use std::ops::Range;
 
 use plan::Plan;
-use sortie_core::{Brain, Decision, PlayerId, PlayerKind, Rng, Sight, TICK_HZ, Tick};
+use sortie_core::{Brain, Decision, Observation, PlayerId, PlayerKind, Rng, TICK_HZ, Tick};
 
 use crate::wire::Change;
 use crate::{Action, Command, Crypt, CryptReplica, Level, Move, Solver, Status};
@@ -53,7 +53,7 @@ impl Brain<Crypt> for CryptBrain {
         Self { rng, plan: None, peopled, revision: 0, wake: None, slips_left: MAX_SLIPS }
     }
 
-    fn think(&mut self, sight: &Sight<'_, Crypt>) -> Decision<Crypt> {
+    fn think(&mut self, sight: &Observation<'_, Crypt>) -> Decision<Crypt> {
         Decision { input: (), command: self.choose(sight.replica, sight.tick) }
     }
 }

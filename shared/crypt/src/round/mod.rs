@@ -13,7 +13,7 @@ use party::Party;
 use race::{Race, Racer};
 use seat::Seat;
 use sortie_core::{
-    Audience, Control, EntityId, Interest, Mode, Outbox, Outcome, PlayerId, PlayerKind, Score, Tick,
+    Audience, EntityId, Game, Interest, Outbox, Outcome, PlayerId, PlayerKind, Score, Tick, UserCommand,
 };
 use tuning::TUNING;
 
@@ -70,8 +70,8 @@ impl Crypt {
     }
 }
 
-impl Mode for Crypt {
-    const GAME: &'static str = "crypt";
+impl Game for Crypt {
+    const NAME: &'static str = "crypt";
 
     type Setup = Setup;
     type Input = ();
@@ -82,7 +82,7 @@ impl Mode for Crypt {
     type Event = Event;
     type Replica = CryptReplica;
     type Brain = CryptBrain;
-    type Keepsake = Belongings;
+    type SavedPlayer = Belongings;
 
     fn join(&mut self, player: PlayerId, kind: PlayerKind, out: &mut Outbox<Self>) {
         self.rejoin(player, kind, Belongings::default(), out);
@@ -169,7 +169,7 @@ impl Mode for Crypt {
         }
     }
 
-    fn step(&mut self, tick: Tick, _: &[Control<()>], out: &mut Outbox<Self>) {
+    fn step(&mut self, tick: Tick, _: &[UserCommand<()>], out: &mut Outbox<Self>) {
         if self.outcome.is_some() {
             return;
         }
@@ -224,13 +224,13 @@ fn refuse(player: PlayerId, seat: &mut Seat, out: &mut Outbox<Crypt>) {
 }
 
 /// Half for getting out and half for nearness to par. A hint halves the sum.
-fn merit(table: &Table) -> u8 {
+fn campaign_score(table: &Table) -> u8 {
     let board = table.board();
     if board.status() != Status::Won {
         return 0;
     }
-    let (half, turns) = (u32::from(Score::FULL_MERIT) / 2, board.turns().max(1));
+    let (half, turns) = (u32::from(Score::MAX_CAMPAIGN_SCORE) / 2, board.turns().max(1));
     let par = board.level().par().map_or(turns, |par| par.min(turns));
-    let merit = (half + half * par / turns) as u8;
-    if table.hinted() { merit / 2 } else { merit }
+    let campaign_score = (half + half * par / turns) as u8;
+    if table.hinted() { campaign_score / 2 } else { campaign_score }
 }

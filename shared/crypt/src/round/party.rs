@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use sortie_core::{Outcome, PlayerId, PlayerKind, Score, TICK_HZ, Tick};
 
+use super::campaign_score;
 use super::deal::Deal;
-use super::merit;
 use super::tuning::TUNING;
 use crate::table::{Ruling, Table};
 use crate::wire::News;
@@ -90,8 +90,12 @@ impl Party {
 
     /// The same for all, watchers too: they are one party.
     pub(super) fn score(&self, now: Tick) -> Score {
-        let merit = merit(&self.table);
-        Score { points: merit.into(), tallies: [self.table.board().turns(), now.0 / TICK_HZ], merit }
+        let campaign_score = campaign_score(&self.table);
+        Score {
+            points: campaign_score.into(),
+            tallies: [self.table.board().turns(), now.0 / TICK_HZ],
+            campaign_score,
+        }
     }
 
     pub(super) fn outcome(&self) -> Option<Outcome> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sortie_core::{Outcome, PlayerId, PlayerKind, Score, TICK_HZ, Tick};
 
-use super::merit;
+use super::campaign_score;
 use super::tuning::TUNING;
 use crate::table::{Ruling, Table};
 use crate::wire::News;
@@ -142,7 +142,7 @@ impl Race {
         Score {
             points: progress.finished.map_or(0, |_| not_ahead() as i32),
             tallies: [progress.turns, progress.finished.unwrap_or(now).0 / TICK_HZ],
-            merit: merit(table),
+            campaign_score: campaign_score(table),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sortie_core::PlayerKind::Person;
-use sortie_core::{Mode, PlayerId, TICK_HZ, Tick};
+use sortie_core::{Game, PlayerId, TICK_HZ, Tick};
 use sortie_crypt::{Effect, Level, builtin};
 
 use crate::room::{FAR, Room};

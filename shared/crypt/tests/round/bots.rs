@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sortie_core::PlayerKind::{Bot, FillIn, Person};
-use sortie_core::{Mode, Outcome, PlayerId, TICK_HZ};
+use sortie_core::{Game, Outcome, PlayerId, TICK_HZ};
 use sortie_crypt::{Builtin, CryptReplica, Effect, Level, Verdict, builtin};
 
 use crate::room::{FAR, Room};

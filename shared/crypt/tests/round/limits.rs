@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sortie_core::PlayerKind::Person;
-use sortie_core::{Mode, PlayerId, Replica};
+use sortie_core::{Game, PlayerId, Replica};
 use sortie_crypt::{Action, Attempt, Command, CryptReplica};
 
 use crate::room::{Room, encode};

@@ -1,7 +1,7 @@
 //! A board each, and standings.
 
 use sortie_core::PlayerKind::{FillIn, Person};
-use sortie_core::{Mode, Outcome, PlayerId, TICK_HZ};
+use sortie_core::{Game, Outcome, PlayerId, TICK_HZ};
 use sortie_crypt::{CryptReplica, Effect, Move, Route, Status, Verdict};
 
 use crate::room::{FAR, Room};
@@ -24,7 +24,7 @@ fn standings_go_by_turns_then_time_with_hinted_finishes_last() {
 
     let scores = [0, 1, 2, 3, 4].map(|seat| room.crypt.score(PlayerId(seat)));
     assert_eq!(scores.map(|it| it.points), [5, 4, 3, 2, 0]);
-    assert_eq!(scores.map(|it| it.merit), [100, 100, 87, 50, 0]);
+    assert_eq!(scores.map(|it| it.campaign_score), [100, 100, 87, 50, 0]);
     assert_eq!(scores[0].tallies, [3, 2]);
     let shown: Vec<_> = room.replica(4).standings().iter().map(|(player, _)| player.0).collect();
     assert_eq!(shown, [0, 1, 2, 3, 4]);

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sortie_core::{Brain, Mode, Outbox, Outcome, PlayerId, PlayerKind, Replica, Sight, TICK_HZ, Tick};
+use sortie_core::{
+    Brain, Game, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica, SearchBudget, TICK_HZ, Tick,
+};
 use sortie_crypt::{Board, Command, Crypt, CryptBrain, CryptReplica, Effect, Event, Level, Move, rate};
 
 /// The delay each way of a 200 ms round trip, in ticks.
@@ -150,7 +152,13 @@ impl Room {
                 client.events_received += 1;
                 client.replica.apply(event, &mut client.effects);
             }
-            let sight = Sight { tick, replica: &client.replica, own: &(), others: &[] };
+            let sight = Observation {
+                tick,
+                replica: &client.replica,
+                own: &(),
+                others: &[],
+                searches: &SearchBudget::unlimited(),
+            };
             if let Some(command) = client.brain.as_mut().and_then(|brain| brain.think(&sight).command) {
                 client.send(command, tick);
             }

@@ -1,7 +1,7 @@
 //! Several players on one board.
 
 use sortie_core::PlayerKind::{Bot, FillIn, Person};
-use sortie_core::{Mode, Outcome, PlayerId, Rng};
+use sortie_core::{Game, Outcome, PlayerId, Rng};
 use sortie_crypt::{Action, Cell, CryptReplica, Death, Direction, Effect, Status, builtin};
 
 use crate::room::{FAR, Room};
@@ -145,7 +145,7 @@ fn the_party_wins_together_and_a_win_is_final() {
     assert_eq!(room.run_to_end(1), Some(Outcome::Won));
     assert_eq!(room.client(0).effects.last(), Some(&Effect::Won));
     assert_eq!(room.replica(0).undo_command(), None);
-    assert_eq!([0, 1].map(|seat| room.crypt.score(PlayerId(seat)).merit), [100; 2]);
+    assert_eq!([0, 1].map(|seat| room.crypt.score(PlayerId(seat)).campaign_score), [100; 2]);
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn a_watcher_shares_the_score_but_has_not_moved_even_when_dealt_a_hero_at_the_en
     room.settle();
     room.act(1, "2E2N");
     assert_eq!(room.run_to_end(1), Some(Outcome::Won));
-    assert_eq!((room.heroes(2), room.crypt.score(PlayerId(2)).merit), (vec![0], 100));
+    assert_eq!((room.heroes(2), room.crypt.score(PlayerId(2)).campaign_score), (vec![0], 100));
     assert_eq!([1, 2].map(|seat| room.replica(seat).has_moved()), [true, false]);
 }
 

@@ -1,6 +1,6 @@
 //! How long a pilot who is out waits, as in `docs/balance.md`.
 
-use sortie_core::{Mode, TICK_HZ};
+use sortie_core::{Game, TICK_HZ};
 use sortie_flight::{Goal, Tuning};
 
 use crate::sky::{Hands, Sky};

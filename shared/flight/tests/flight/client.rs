@@ -3,7 +3,7 @@
 use proptest::array::uniform14;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sortie_core::{Mode, PlayerKind, Record, Replica, Tick};
+use sortie_core::{Game, PlayerKind, Record, Replica, Tick};
 use sortie_flight::{Button, FlightReplica, Goal, POOL_COLUMNS, Pilot, Plane, Tuning};
 
 use crate::sky::{ANN, BEN, Hands, Sky};

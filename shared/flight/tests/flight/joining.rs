@@ -1,6 +1,6 @@
 //! Joining before the start and in mid-course.
 
-use sortie_core::{Interest, Mode, Outcome, PlayerKind, Replica};
+use sortie_core::{Game, Interest, Outcome, PlayerKind, Replica};
 use sortie_flight::{FlightReplica, Happening};
 
 use crate::sky::{ANN, BEN, CAT, Hands, Sky};

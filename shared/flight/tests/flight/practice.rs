@@ -1,6 +1,6 @@
 //! Flying on for nothing, once out.
 
-use sortie_core::{Mode, Outcome, Record, Replica};
+use sortie_core::{Game, Outcome, Record, Replica};
 use sortie_flight::Happening::{Miss, Out, Star};
 use sortie_flight::{FlightReplica, Pilot};
 

@@ -1,6 +1,6 @@
 //! Scores, lives, contacts and endings.
 
-use sortie_core::{Mode, Outcome, PlayerKind, Score};
+use sortie_core::{Game, Outcome, PlayerKind, Score};
 use sortie_flight::Happening::{Bomb, Bonus, Miss, Out, Star};
 use sortie_flight::{Goal, Stray, Tuning};
 
@@ -140,7 +140,7 @@ fn anyone_who_passes_column_20_wins_the_campaign_round() {
     sky.join(BEN, PlayerKind::FillIn, Hands::perfect());
     assert_eq!(sky.finish(), Outcome::Won);
     assert!((-0.25..=0.0).contains(&sky.replica.ahead_m(20, sky.tick.0.into())));
-    assert_eq!(sky.round.score(BEN), Score { points: 42, tallies: [21, 3], merit: 100 });
+    assert_eq!(sky.round.score(BEN), Score { points: 42, tallies: [21, 3], campaign_score: 100 });
     assert_eq!(sky.round.score(ANN), Score::default());
 }
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sortie_core::{Brain, Control, Mode, Outbox, Outcome, PlayerId, PlayerKind, Replica, Sight, Tick};
+use sortie_core::{
+    Brain, Game, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica, SearchBudget, Tick, UserCommand,
+};
 use sortie_flight::{Button, Effect, Flight, FlightBrain, FlightReplica, Goal, Happening, Pilot, Tuning};
 
 pub(crate) const ANN: PlayerId = PlayerId(0);
@@ -27,7 +29,7 @@ impl Hands {
         Self::Bot(FlightBrain::new(seed))
     }
 
-    fn button(&mut self, sight: &Sight<'_, Flight>) -> Button {
+    fn button(&mut self, sight: &Observation<'_, Flight>) -> Button {
         let held = match self {
             Self::Bot(brain) => brain.think(sight).input.held,
             Self::Off => false,
@@ -86,12 +88,18 @@ impl Sky {
     }
 
     /// Advances one tick, and returns what everyone held.
-    pub(crate) fn step(&mut self) -> Vec<Control<Button>> {
+    pub(crate) fn step(&mut self) -> Vec<UserCommand<Button>> {
         self.tick = self.tick + 1;
         let control = |(&player, hands): (&PlayerId, &mut Hands)| {
             let own = self.round.own(player);
-            let sight = Sight { tick: self.tick, replica: &self.replica, own: &own, others: &[] };
-            Control { player, input: hands.button(&sight), view_lag_ticks: 0.0 }
+            let sight = Observation {
+                tick: self.tick,
+                replica: &self.replica,
+                own: &own,
+                others: &[],
+                searches: &SearchBudget::unlimited(),
+            };
+            UserCommand { player, input: hands.button(&sight), view_lag_ticks: 0.0 }
         };
         let controls: Vec<_> = self.hands.iter_mut().map(control).collect();
         let mut out = Outbox::default();

@@ -6,11 +6,11 @@ use sortie_protocol::{
 };
 
 use super::{Client, cleaned, unplayable};
-use crate::{Ended, Lobby, Notice};
+use crate::{Ended, Notice, RoomState};
 
 impl Client {
     /// The room.
-    pub fn lobby(&self) -> &Lobby {
+    pub fn room(&self) -> &RoomState {
         &self.lobby
     }
 

@@ -16,7 +16,7 @@ use sortie_protocol::{DATAGRAM_HEADER_BYTES, MAX_NOTICE_CHARS, Refusal, decode};
 use crate::clock::Clocks;
 use crate::connection::Connection;
 use crate::lobby::Notices;
-use crate::{Ended, Games, Lobby, Stats, Ticket};
+use crate::{Ended, Games, RoomState, Stats, Ticket};
 
 /// Acknowledgements go out at least this often, also while there are no new inputs to carry them.
 const MAX_SILENCE: Duration = Duration::from_millis(50);
@@ -29,7 +29,7 @@ const MAX_SILENCE: Duration = Duration::from_millis(50);
 pub struct Client {
     connection: Connection,
     games: Games,
-    lobby: Lobby,
+    lobby: RoomState,
     notices: Notices,
     clocks: Clocks,
     round: Current,
@@ -55,7 +55,7 @@ impl Client {
         Self {
             connection: Connection::new(ticket),
             games,
-            lobby: Lobby::default(),
+            lobby: RoomState::default(),
             notices: Notices::default(),
             clocks: Clocks::default(),
             round: Current::None,

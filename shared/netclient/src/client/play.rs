@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use sortie_core::{Mode, Tick};
+use sortie_core::{Game, Tick};
 
 use super::{Client, Current};
 use crate::View;
@@ -16,37 +16,37 @@ impl Client {
     }
 
     /// The round as this client knows it.
-    pub fn replica<M: Mode>(&self) -> Option<&M::Replica> {
-        self.round_of::<M>().map(Round::replica)
+    pub fn replica<G: Game>(&self) -> Option<&G::Replica> {
+        self.round_of::<G>().map(Round::replica)
     }
 
     /// What to draw at `now`, once the round's first snapshot has come.
-    pub fn view<M: Mode>(&self, now: Duration) -> Option<View<M>> {
-        self.round_of::<M>()?.view(now, &self.clocks, self.lobby.phase)
+    pub fn view<G: Game>(&self, now: Duration) -> Option<View<G>> {
+        self.round_of::<G>()?.view(now, &self.clocks, self.lobby.phase)
     }
 
     /// Changes the input for the ticks to come. Each round's starts as the default. One that is left
     /// alone for a second is [released](sortie_core::Input::released).
-    pub fn steer<M: Mode>(&mut self, change: impl FnOnce(&mut M::Input)) {
-        self.with_round::<M, _>(|round, context| round.steer(context.now, change));
+    pub fn set_input<G: Game>(&mut self, change: impl FnOnce(&mut G::Input)) {
+        self.with_round::<G, _>(|round, context| round.steer(context.now, change));
     }
 
     /// Sends a command and shows it at once. Outside play it is dropped.
-    pub fn command<M: Mode>(&mut self, command: M::Command) {
-        self.with_round::<M, _>(|round, context| round.command(&command, context));
+    pub fn command<G: Game>(&mut self, command: G::Command) {
+        self.with_round::<G, _>(|round, context| round.command(&command, context));
     }
 
     /// The effects since the last call, each with the game's tick at which it happened.
-    pub fn take_effects<M: Mode>(&mut self) -> Vec<(Tick, M::Effect)> {
-        self.with_round::<M, _>(|round, _| round.take_effects()).unwrap_or_default()
+    pub fn take_effects<G: Game>(&mut self) -> Vec<(Tick, G::Effect)> {
+        self.with_round::<G, _>(|round, _| round.take_effects()).unwrap_or_default()
     }
 
-    fn round_of<M: Mode>(&self) -> Option<&Round<M>> {
+    fn round_of<G: Game>(&self) -> Option<&Round<G>> {
         let Current::Open(round) = &self.round else { return None };
         (round.as_ref() as &dyn Any).downcast_ref()
     }
 
-    fn with_round<M: Mode, T>(&mut self, act: impl FnOnce(&mut Round<M>, &mut Context) -> T) -> Option<T> {
+    fn with_round<G: Game, T>(&mut self, act: impl FnOnce(&mut Round<G>, &mut Context) -> T) -> Option<T> {
         let (round, mut context) = self.round_in_context()?;
         Some(act((round as &mut dyn Any).downcast_mut()?, &mut context))
     }

@@ -1,6 +1,6 @@
 //! The games that a client can play.
 
-use sortie_core::{FileId, Loaded, Loader, Mode, PlayerId, SetupError};
+use sortie_core::{FileId, Game, Loaded, Loader, PlayerId, SetupError};
 use sortie_protocol::{RoundStart, decode};
 
 use super::{AnyRound, Round};
@@ -31,8 +31,8 @@ pub(crate) struct Announced {
 
 impl Games {
     /// Adds a game.
-    pub fn with<M: Mode>(mut self) -> Self {
-        self.0.push((M::GAME, read::<M>));
+    pub fn with<G: Game>(mut self) -> Self {
+        self.0.push((G::NAME, read::<G>));
         self
     }
 
@@ -48,18 +48,18 @@ impl Games {
     }
 }
 
-fn read<M: Mode>(start: &RoundStart, me: PlayerId, bot_seed: Option<u64>) -> Result<Announced, SetupError> {
-    let mut setup: M::Setup = decode(&start.setup).map_err(|error| SetupError(error.to_string()))?;
-    let wanted = M::attachment(&mut setup).map(|(file, load)| Wanted { id: file.id(), load });
+fn read<G: Game>(start: &RoundStart, me: PlayerId, bot_seed: Option<u64>) -> Result<Announced, SetupError> {
+    let mut setup: G::Setup = decode(&start.setup).map_err(|error| SetupError(error.to_string()))?;
+    let wanted = G::attachment(&mut setup).map(|(file, load)| Wanted { id: file.id(), load });
     if let Some(size) = wanted.map(|wanted| wanted.id.size).filter(|&size| size > FileId::MAX_SIZE) {
         return Err(SetupError(format!("its map has {size} bytes, over the limit of {}", FileId::MAX_SIZE)));
     }
     let number = start.number;
     let open: Open = Box::new(move |loaded| {
-        if let Some(((file, _), loaded)) = M::attachment(&mut setup).zip(loaded) {
+        if let Some(((file, _), loaded)) = G::attachment(&mut setup).zip(loaded) {
             file.fill(loaded);
         }
-        Ok(Box::new(Round::<M>::open(number, setup, me, bot_seed)?))
+        Ok(Box::new(Round::<G>::open(number, setup, me, bot_seed)?))
     });
-    Ok(Announced { game: M::GAME, wanted, open })
+    Ok(Announced { game: G::NAME, wanted, open })
 }

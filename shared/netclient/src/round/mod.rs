@@ -13,7 +13,9 @@ pub use games::{Games, Wanted};
 use glam::Vec3;
 use interpolation::Tracks;
 use prediction::Prediction;
-use sortie_core::{Between, Brain, EntityId, Input, Mode, PlayerId, Replica, SetupError, Sight, Tick};
+use sortie_core::{
+    Between, Brain, EntityId, Game, Input, Observation, PlayerId, Replica, SearchBudget, SetupError, Tick,
+};
 use sortie_protocol::{
     ClientMessage, InputPacket, Link, MAX_INPUTS_PER_PACKET, Malformed, Phase, SnapshotDecoder, decode,
     encode,
@@ -30,21 +32,21 @@ const MAX_PREDICTED_TICKS: u32 = 120;
 const MAX_EFFECTS: usize = 512;
 
 /// What to draw. Its ticks are the game's, from the start of play.
-pub struct View<M: Mode> {
+pub struct View<G: Game> {
     /// The moment at which the player's own state is shown.
     pub tick: f64,
     /// The player's own state.
-    pub own: Between<M::Own>,
+    pub own: Between<G::Own>,
     /// The room's tick of the newest snapshot, and the player's own state in it.
-    pub confirmed: (Tick, M::Own),
+    pub confirmed: (Tick, G::Own),
     /// The input of the last tick predicted, which under an autopilot is the bot's.
-    pub input: M::Input,
+    pub input: G::Input,
     /// Add this to the avatar's position: what is left of recent corrections.
     pub correction: Vec3,
     /// The earlier moment at which everything else is shown.
     pub others_tick: f64,
     /// Everything else, in order of id.
-    pub others: Vec<(EntityId, Between<M::Entity>)>,
+    pub others: Vec<(EntityId, Between<G::Entity>)>,
 }
 
 /// The parts of a client that outlast a round.
@@ -66,49 +68,49 @@ pub(crate) trait AnyRound: Any + Send {
     fn advance(&mut self, is_overdue: bool, context: &mut Context) -> bool;
 }
 
-pub(crate) struct Round<M: Mode> {
+pub(crate) struct Round<G: Game> {
     number: u8,
     me: PlayerId,
-    replica: M::Replica,
-    decoder: SnapshotDecoder<M::Own, M::Entity>,
+    replica: G::Replica,
+    decoder: SnapshotDecoder<G::Own, G::Entity>,
     /// From the first snapshot on.
-    prediction: Option<Prediction<M>>,
-    tracks: Tracks<M::Entity>,
-    bot: Option<M::Brain>,
-    intent: M::Input,
+    prediction: Option<Prediction<G>>,
+    tracks: Tracks<G::Entity>,
+    bot: Option<G::Brain>,
+    intent: G::Input,
     steered_at: Duration,
     /// The input of the last tick predicted.
-    held: M::Input,
+    held: G::Input,
     /// The newest input that has been sent, and the newest that the server is known to have.
     sent: Tick,
     received: Tick,
-    effects: VecDeque<(Tick, M::Effect)>,
+    effects: VecDeque<(Tick, G::Effect)>,
 }
 
-impl<M: Mode> Round<M> {
-    fn open(number: u8, setup: M::Setup, me: PlayerId, bot_seed: Option<u64>) -> Result<Self, SetupError> {
+impl<G: Game> Round<G> {
+    fn open(number: u8, setup: G::Setup, me: PlayerId, bot_seed: Option<u64>) -> Result<Self, SetupError> {
         Ok(Self {
             number,
             me,
-            replica: M::Replica::open(setup, me)?,
+            replica: G::Replica::open(setup, me)?,
             decoder: SnapshotDecoder::new(number),
             prediction: None,
             tracks: Tracks::default(),
-            bot: bot_seed.map(M::Brain::new),
-            intent: M::Input::default(),
+            bot: bot_seed.map(G::Brain::new),
+            intent: G::Input::default(),
             steered_at: Duration::ZERO,
-            held: M::Input::default(),
+            held: G::Input::default(),
             sent: Tick(0),
             received: Tick(0),
             effects: VecDeque::new(),
         })
     }
 
-    pub(crate) fn replica(&self) -> &M::Replica {
+    pub(crate) fn replica(&self) -> &G::Replica {
         &self.replica
     }
 
-    pub(crate) fn view(&self, now: Duration, clocks: &Clocks, phase: Phase) -> Option<View<M>> {
+    pub(crate) fn view(&self, now: Duration, clocks: &Clocks, phase: Phase) -> Option<View<G>> {
         let (prediction, others_tick) = (self.prediction.as_ref()?, clocks.view_tick(now)?);
         // A tick behind the clock, so that there is a state on either side.
         let newest = f64::from(prediction.newest().0);
@@ -127,12 +129,12 @@ impl<M: Mode> Round<M> {
         })
     }
 
-    pub(crate) fn steer(&mut self, now: Duration, change: impl FnOnce(&mut M::Input)) {
+    pub(crate) fn steer(&mut self, now: Duration, change: impl FnOnce(&mut G::Input)) {
         change(&mut self.intent);
         self.steered_at = now;
     }
 
-    pub(crate) fn command(&mut self, command: &M::Command, context: &mut Context) {
+    pub(crate) fn command(&mut self, command: &G::Command, context: &mut Context) {
         if matches!(context.phase, Phase::Playing { .. }) {
             let mut effects = Vec::new();
             self.replica.anticipate(command, &mut effects);
@@ -142,7 +144,7 @@ impl<M: Mode> Round<M> {
         }
     }
 
-    pub(crate) fn take_effects(&mut self) -> Vec<(Tick, M::Effect)> {
+    pub(crate) fn take_effects(&mut self) -> Vec<(Tick, G::Effect)> {
         self.effects.drain(..).collect()
     }
 
@@ -150,9 +152,11 @@ impl<M: Mode> Round<M> {
         self.prediction.as_ref().map_or(Tick(0), Prediction::newest)
     }
 
-    fn show(&mut self, at: Tick, effects: impl IntoIterator<Item = M::Effect>, context: &mut Context) {
+    fn show(&mut self, at: Tick, effects: impl IntoIterator<Item = G::Effect>, context: &mut Context) {
         for effect in effects {
-            M::deed(&effect, self.me).into_iter().for_each(|deed| context.stats.deeds.count(deed));
+            G::stat_event(&effect, self.me)
+                .into_iter()
+                .for_each(|stat_event| context.stats.stat_counts.count(stat_event));
             self.effects.push_back((Tick(game_time(context.phase, at.0.into()) as u32), effect));
         }
         self.effects.drain(..self.effects.len().saturating_sub(MAX_EFFECTS));
@@ -171,16 +175,21 @@ impl<M: Mode> Round<M> {
         self.show(self.newest(), effects, context);
     }
 
-    fn next_input(&mut self, context: &mut Context) -> M::Input {
+    fn next_input(&mut self, context: &mut Context) -> G::Input {
         let Some(tick) = context.phase.step_at(self.newest() + 1) else {
             // Or presses made during the countdown would all come true as play begins.
-            self.intent = M::Input::default();
+            self.intent = G::Input::default();
             return self.intent;
         };
         if let (Some(bot), Some(prediction)) = (&mut self.bot, &self.prediction) {
             let others = self.tracks.at(context.clocks.view_tick(context.now).unwrap_or_default());
-            let decision =
-                bot.think(&Sight { tick, replica: &self.replica, own: prediction.own(), others: &others });
+            let decision = bot.think(&Observation {
+                tick,
+                replica: &self.replica,
+                own: prediction.own(),
+                others: &others,
+                searches: &SearchBudget::unlimited(),
+            });
             decision.command.iter().for_each(|command| self.command(command, context));
             return decision.input;
         }
@@ -209,7 +218,7 @@ impl<M: Mode> Round<M> {
     }
 }
 
-impl<M: Mode> AnyRound for Round<M> {
+impl<G: Game> AnyRound for Round<G> {
     fn on_event(&mut self, bytes: &[u8], context: &mut Context) -> Result<(), Malformed> {
         let mut effects = Vec::new();
         self.replica.apply(decode(bytes)?, &mut effects);
@@ -218,7 +227,7 @@ impl<M: Mode> AnyRound for Round<M> {
     }
 
     fn on_snapshot(&mut self, bytes: &[u8], context: &mut Context) -> Result<(), Malformed> {
-        let Some(snapshot) = self.decoder.decode::<M::Effect>(bytes)? else { return Ok(()) };
+        let Some(snapshot) = self.decoder.decode::<G::Effect>(bytes)? else { return Ok(()) };
         context.clocks.on_snapshot(context.now, snapshot.tick, snapshot.receipt);
         self.received = snapshot.receipt.map_or(self.received, |receipt| receipt.newest);
         let view_tick = context.clocks.view_tick(context.now).unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use sortie_core::{Between, Mode, Replica, Tick};
+use sortie_core::{Between, Game, Replica, Tick};
 use sortie_protocol::Phase;
 
 /// A snapshot that moves the avatar by more than this is a correction.
@@ -13,17 +13,17 @@ const MAX_FADED_ERROR_M: f32 = 3.0;
 /// What is left of an error after each tick: half in about 70 ms.
 const ERROR_KEPT: f32 = 0.85;
 
-pub(super) struct Prediction<M: Mode> {
+pub(super) struct Prediction<G: Game> {
     /// The newest snapshot's tick and state.
-    confirmed: (Tick, M::Own),
+    confirmed: (Tick, G::Own),
     /// For each tick after that one: its input, and the state that resulted.
-    ahead: VecDeque<(M::Input, M::Own)>,
+    ahead: VecDeque<(G::Input, G::Own)>,
     /// Where the avatar was shown, less where it has turned out to be.
     error: Vec3,
 }
 
-impl<M: Mode> Prediction<M> {
-    pub(super) fn new(tick: Tick, own: M::Own) -> Self {
+impl<G: Game> Prediction<G> {
+    pub(super) fn new(tick: Tick, own: G::Own) -> Self {
         Self { confirmed: (tick, own), ahead: VecDeque::new(), error: Vec3::ZERO }
     }
 
@@ -32,26 +32,26 @@ impl<M: Mode> Prediction<M> {
         self.confirmed.0 + self.ahead.len() as u32
     }
 
-    pub(super) fn confirmed(&self) -> (Tick, M::Own) {
+    pub(super) fn confirmed(&self) -> (Tick, G::Own) {
         self.confirmed
     }
 
-    pub(super) fn own(&self) -> &M::Own {
+    pub(super) fn own(&self) -> &G::Own {
         self.ahead.back().map_or(&self.confirmed.1, |(_, own)| own)
     }
 
     /// The inputs for the ticks after `tick` that are still to be confirmed, oldest first.
-    pub(super) fn inputs_after(&self, tick: Tick) -> impl Iterator<Item = M::Input> {
+    pub(super) fn inputs_after(&self, tick: Tick) -> impl Iterator<Item = G::Input> {
         self.ahead.iter().skip(tick.since(self.confirmed.0) as usize).map(|(input, _)| *input)
     }
 
     /// Predicts one more tick.
     pub(super) fn step(
         &mut self,
-        replica: &M::Replica,
+        replica: &G::Replica,
         phase: Phase,
-        input: M::Input,
-        effects: &mut Vec<M::Effect>,
+        input: G::Input,
+        effects: &mut Vec<G::Effect>,
     ) {
         let mut own = *self.own();
         if let Some(tick) = phase.step_at(self.newest() + 1) {
@@ -62,7 +62,7 @@ impl<M: Mode> Prediction<M> {
     }
 
     /// Takes the server's word for `tick`, and says whether that was a correction.
-    pub(super) fn confirm(&mut self, replica: &M::Replica, phase: Phase, tick: Tick, own: M::Own) -> bool {
+    pub(super) fn confirm(&mut self, replica: &G::Replica, phase: Phase, tick: Tick, own: G::Own) -> bool {
         let (shown, was_predicted) = (replica.anchor(self.own()), tick <= self.newest());
         let settled = (tick.since(self.confirmed.0) as usize).min(self.ahead.len());
         let expected = self.ahead.drain(..settled).next_back().map(|(_, own)| own);
@@ -85,13 +85,13 @@ impl<M: Mode> Prediction<M> {
 
     /// The state at the room's `tick`, which lies within the last tick predicted, and the offset at
     /// which to draw it.
-    pub(super) fn at(&self, tick: f64) -> (Between<M::Own>, Vec3) {
+    pub(super) fn at(&self, tick: f64) -> (Between<G::Own>, Vec3) {
         let before = self.ahead.len().checked_sub(2).map_or(&self.confirmed.1, |index| &self.ahead[index].1);
         let fraction = (tick - f64::from(self.newest().0) + 1.0).clamp(0.0, 1.5) as f32;
         (Between { from: *before, to: *self.own(), fraction }, self.error * ERROR_KEPT.powf(fraction))
     }
 
-    fn replay(&mut self, replica: &M::Replica, phase: Phase) {
+    fn replay(&mut self, replica: &G::Replica, phase: Phase) {
         let (mut tick, mut own) = self.confirmed;
         let mut shown_already = Vec::new();
         for (input, result) in &mut self.ahead {

@@ -1,7 +1,7 @@
 //! Where a bot is going, and why.
 
 use glam::Vec3;
-use sortie_core::{Rng, Sight, Tick};
+use sortie_core::{Observation, Rng, Tick};
 use sortie_map::Supply;
 
 use crate::route::Route;
@@ -34,7 +34,7 @@ impl Errand {
     }
 
     /// The level unit vector along which to run, unless it has arrived.
-    pub(super) fn course(&mut self, sight: &Sight<'_, Shooter>, rng: &mut Rng) -> Option<Vec3> {
+    pub(super) fn course(&mut self, sight: &Observation<'_, Shooter>, rng: &mut Rng) -> Option<Vec3> {
         let (feet, now) = (sight.own.avatar.position.get(), sight.tick);
         if now >= self.next_decision {
             self.next_decision = now + DECIDE_EVERY_TICKS + rng.below(15);
@@ -47,7 +47,7 @@ impl Errand {
         self.route.heading(feet, now)
     }
 
-    fn decide(&self, sight: &Sight<'_, Shooter>, rng: &mut Rng) -> Option<Goal> {
+    fn decide(&self, sight: &Observation<'_, Shooter>, rng: &mut Rng) -> Option<Goal> {
         let (arena, avatar) = (sight.replica, &sight.own.avatar);
         let nearest = |places: &mut dyn Iterator<Item = Vec3>, within_m: f32| {
             let distances = places.map(|place| (place.distance(avatar.position.get()), place));

@@ -6,7 +6,7 @@ mod hand;
 use errand::Errand;
 use glam::Vec3;
 use hand::Hand;
-use sortie_core::{Brain, Decision, EntityId, Input, Rng, Sight, Tick};
+use sortie_core::{Brain, Decision, EntityId, Input, Observation, Rng, Tick};
 
 use crate::aim::Cone;
 use crate::hitbox::{CHEST_M, HEAD_M};
@@ -55,7 +55,7 @@ impl Brain<Shooter> for Bot {
         }
     }
 
-    fn think(&mut self, sight: &Sight<'_, Shooter>) -> Decision<Shooter> {
+    fn think(&mut self, sight: &Observation<'_, Shooter>) -> Decision<Shooter> {
         self.intent = self.intent.released();
         self.feel(sight);
         if sight.own.avatar.is_alive() {
@@ -76,7 +76,7 @@ impl Bot {
         self.hand.skill = skill;
     }
 
-    fn feel(&mut self, sight: &Sight<'_, Shooter>) {
+    fn feel(&mut self, sight: &Observation<'_, Shooter>) {
         let avatar = &sight.own.avatar;
         if self.life.replace(avatar.life) != Some(avatar.life) {
             self.hand.look = Look::level(sight.own.status.spawn_yaw);
@@ -88,7 +88,7 @@ impl Bot {
     }
 
     /// Picks the nearest enemy that it could see, and favours the one that it has.
-    fn look(&mut self, sight: &Sight<'_, Shooter>) {
+    fn look(&mut self, sight: &Observation<'_, Shooter>) {
         if sight.tick < self.next_look {
             return;
         }
@@ -114,13 +114,13 @@ impl Bot {
         }
     }
 
-    fn enemy_point(&self, sight: &Sight<'_, Shooter>) -> Option<Vec3> {
+    fn enemy_point(&self, sight: &Observation<'_, Shooter>) -> Option<Vec3> {
         let (id, height) = self.enemy?;
         let (_, body) = &sight.others[sight.others.binary_search_by_key(&id, |(id, _)| *id).ok()?];
         sight.replica.is_target(&body.to).then(|| body.lerp(|body| body.position.get()) + Vec3::Y * height)
     }
 
-    fn fight(&mut self, sight: &Sight<'_, Shooter>, point: Vec3, course: Option<Vec3>) {
+    fn fight(&mut self, sight: &Observation<'_, Shooter>, point: Vec3, course: Option<Vec3>) {
         let avatar = &sight.own.avatar;
         let origin = muzzle(avatar.position.get(), self.intent.yaw);
         let distance = point.distance(origin);
@@ -150,7 +150,7 @@ impl Bot {
         self.steer(way);
     }
 
-    fn travel(&mut self, sight: &Sight<'_, Shooter>, course: Option<Vec3>) {
+    fn travel(&mut self, sight: &Observation<'_, Shooter>, course: Option<Vec3>) {
         if let Some(course) = course {
             self.hand.turn_to(Look::along(course));
         }

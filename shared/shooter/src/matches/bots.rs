@@ -1,7 +1,7 @@
 //! How bots get about and fight.
 
 use glam::Vec3;
-use sortie_core::{Deed, Mode, Outcome, PlayerId, TICK_HZ, Tick};
+use sortie_core::{Game, Outcome, PlayerId, StatEvent, TICK_HZ, Tick};
 
 use super::{MAPS, Match};
 use crate::{Difficulty, Rules};
@@ -47,8 +47,8 @@ fn six_bots_make_a_lively_deathmatch_and_miss_like_people() {
     for map in MAPS {
         let mut round = Match::new(map, Rules::Deathmatch, Difficulty::Normal, 6, 1);
         assert_eq!(round.finish(), Outcome::Ranked);
-        let hit_rate = round.count(Deed::Hit) as f32 / round.count(Deed::Shot) as f32;
-        let kills_a_minute = round.count(Deed::Kill) as u32 * 60 * TICK_HZ / round.now.0;
+        let hit_rate = round.count(StatEvent::Hit) as f32 / round.count(StatEvent::Shot) as f32;
+        let kills_a_minute = round.count(StatEvent::Kill) as u32 * 60 * TICK_HZ / round.now.0;
         assert!((0.15..0.6).contains(&hit_rate), "{map}: {hit_rate}");
         assert!(
             kills_a_minute >= 10 && round.longest_lull_s() < 15,

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use sortie_core::{Deed, Mode, PlayerId, Record, Replica};
+use sortie_core::{Game, PlayerId, Record, Replica, StatEvent};
 
 use super::Match;
 use crate::{Difficulty, Effect, Rules};
@@ -24,7 +24,7 @@ fn the_same_seed_and_inputs_give_the_same_state_after_10_000_ticks_and_another_s
             let controls = played.decide();
             [&mut played, &mut replayed, &mut other].into_iter().for_each(|it| it.step_with(&controls));
         }
-        assert!(played.count(Deed::Kill) > 10, "{rules:?}");
+        assert!(played.count(StatEvent::Kill) > 10, "{rules:?}");
         assert_eq!(hash(&played), hash(&replayed), "{rules:?}");
         assert_ne!(hash(&played), hash(&other), "{rules:?}");
     }

@@ -175,7 +175,7 @@ impl Referee for Assault {
     }
 
     /// Half for how far the party has got, and half for one's own part in it.
-    fn merit(&self, world: &World, player: &Player) -> f32 {
+    fn campaign_score(&self, world: &World, player: &Player) -> f32 {
         let cleared = self.wave.saturating_sub(u8::from(self.guards_left(world) > 0));
         let progress = f32::from(cleared) / f32::from(world.setup.tuning.assault.waves);
         progress * (1.0 + share_of_best(world, player)) / 2.0

@@ -34,7 +34,7 @@ impl Referee for Deathmatch {
         Status { respawn_at, ..Status::default() }
     }
 
-    fn merit(&self, world: &World, player: &Player) -> f32 {
+    fn campaign_score(&self, world: &World, player: &Player) -> f32 {
         share_of_best(world, player)
     }
 }

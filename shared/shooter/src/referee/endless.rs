@@ -32,7 +32,7 @@ impl Referee for Endless {
         Status { guards_left: world.squad.living().count() as u16, ..Status::default() }
     }
 
-    fn merit(&self, world: &World, player: &Player) -> f32 {
+    fn campaign_score(&self, world: &World, player: &Player) -> f32 {
         share_of_best(world, player)
     }
 }

@@ -23,7 +23,7 @@ pub(crate) trait Referee: Send {
     fn status(&self, world: &World, player: PlayerId) -> Status;
 
     /// How well the player has done, from 0 to 1.
-    fn merit(&self, world: &World, player: &Player) -> f32;
+    fn campaign_score(&self, world: &World, player: &Player) -> f32;
 }
 
 pub(crate) fn referee(rules: Rules, world: &mut World) -> Box<dyn Referee> {

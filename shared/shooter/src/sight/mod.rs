@@ -12,7 +12,7 @@ use glam::Vec3;
 pub use gunfire::Gunfire;
 pub(crate) use gunfire::roughly;
 pub use rule::{is_in_sight, is_near};
-use sortie_core::{Control, PlayerId, PlayerKind, Tick};
+use sortie_core::{PlayerId, PlayerKind, Tick, UserCommand};
 
 use crate::Intent;
 use crate::player::SEATS;
@@ -73,7 +73,7 @@ impl Sightlines {
         sightings.for_each(|sighting| *sighting = Sighting::default());
     }
 
-    pub(crate) fn step(&mut self, world: &World, controls: &[Control<Intent>]) {
+    pub(crate) fn step(&mut self, world: &World, controls: &[UserCommand<Intent>]) {
         for control in controls {
             if let Some(viewer) = &mut self.viewers[usize::from(control.player.0)] {
                 viewer.lead = Lead::new(control.view_lag_ticks);

@@ -1,8 +1,9 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::{Angle, Brain, Interest, Mode, PlayerId, Rng, Sight, Tick};
-use sortie_map::{Blockout, Builtin, Map, Occluders, Spawn, Supply};
+use sortie_core::{Angle, Brain, Game, Interest, Observation, PlayerId, Rng, SearchBudget, Tick};
+use sortie_map::{Builtin, Map, Occluders, Spawn, Supply};
+use sortie_map_import::Blockout;
 
 use super::cells::{Cell, Lead, RAYS_PER_TICK, Verdicts};
 use super::{LINGER_TICKS, is_in_sight};
@@ -196,7 +197,14 @@ fn a_fill_in_bot_is_handed_everyone_but_plays_exactly_as_it_would_on_what_a_clie
             let mut less = all.clone();
             less.retain(|(other, body)| rig.game.interest(*id, *other, &body.to) != Interest::Hidden);
             withheld += all.len() - less.len();
-            let sight = |others| Sight { tick: Tick(rig.now() + 1), replica: &rig.arena, own, others };
+            let searches = SearchBudget::unlimited();
+            let sight = |others| Observation {
+                tick: Tick(rig.now() + 1),
+                replica: &rig.arena,
+                own,
+                others,
+                searches: &searches,
+            };
             let input = told_all.think(&sight(&all)).input;
             assert_eq!(told_less.think(&sight(&less)).input, input);
             *rig.intent(*id) = input;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use sortie_core::{Control, PlayerId, Rng, TICK_HZ, Tick};
+use sortie_core::{PlayerId, Rng, TICK_HZ, Tick, UserCommand};
 use sortie_map::{Map, Spawn};
 
 use crate::bullets::{Bullet, Side, Strike, Target};
@@ -67,7 +67,7 @@ impl World {
 
     /// A bullet fired in this tick stays at the muzzle until the next, so it flies in step with the
     /// trails of its targets.
-    pub(crate) fn step(&mut self, tick: Tick, controls: &[Control<Intent>], effects: &mut Vec<Effect>) {
+    pub(crate) fn step(&mut self, tick: Tick, controls: &[UserCommand<Intent>], effects: &mut Vec<Effect>) {
         self.now = tick;
         let mut scratch = std::mem::take(&mut self.scratch);
         self.move_players(controls, &mut scratch.shots);
@@ -124,10 +124,10 @@ impl World {
         (around, &mut self.squad, &mut self.rng)
     }
 
-    fn move_players(&mut self, controls: &[Control<Intent>], shots: &mut Vec<(Shot, f32)>) {
+    fn move_players(&mut self, controls: &[UserCommand<Intent>], shots: &mut Vec<(Shot, f32)>) {
         let tuning = &self.setup.tuning;
         let max_lag_ticks = f32::from(tuning.max_rewind_ms) * TICK_HZ as f32 / 1000.0;
-        for Control { player: id, input, view_lag_ticks } in controls {
+        for UserCommand { player: id, input, view_lag_ticks } in controls {
             let Some(player) = self.players.get_mut(id) else { continue };
             if let Some(shot) = player.avatar.step(*id, input, self.now, tuning, &self.map.solid) {
                 // Spawn protection is for getting one's bearings, and not for attacking under.

@@ -63,7 +63,7 @@ impl Audit {
     /// Checks a client's invariants.
     pub(super) fn check_client(&mut self, sim: &mut Sim, peer: Peer) {
         assert_eq!(sim[peer].ended(), None, "{peer:?} was dropped at {:?}", sim.now());
-        let lobby = sim[peer].lobby();
+        let lobby = sim[peer].room();
         assert!(lobby.round.is_none() || lobby.member(lobby.me).is_some(), "{peer:?} is not in its roster");
         self.ledgers.iter_mut().for_each(|ledger| ledger.check(sim, peer));
     }
@@ -73,7 +73,7 @@ impl Audit {
         if sim[peer].is_resuming() {
             return Err("is still resuming".into());
         }
-        let lobby = sim[peer].lobby();
+        let lobby = sim[peer].room();
         let mut standings: Vec<_> = lobby.standings().into_iter().cloned().collect();
         standings.sort_by_key(|(member, _)| member.id);
         let room = Room { round: lobby.round.map(|round| round.number), phase: lobby.phase, standings };

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use sortie_core::{Angle, Mode, PlayerId, Replica, Rng, TICK_S, Tick};
+use sortie_core::{Angle, Game, PlayerId, Replica, Rng, TICK_S, Tick};
 use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, Status};
 use sortie_flight::{Flight, FlightReplica, Pilot};
 use sortie_netclient::Client;
@@ -11,7 +11,7 @@ use sortie_shooter::{Arena, Effect, Own, Shooter, Weapon};
 /// The default run, and the rounding of a position.
 const MAX_STRIDE_M: f32 = 5.0 * TICK_S + 0.003;
 
-pub(super) trait Game: Mode {
+pub(super) trait StormGame: Game {
     /// What a client learns from events, and not from snapshots.
     type Told: PartialEq + Debug;
 
@@ -32,7 +32,7 @@ pub(super) trait Game: Mode {
     }
 }
 
-impl Game for Shooter {
+impl StormGame for Shooter {
     type Told = ();
 
     fn told(_: &Arena) -> Option<()> {
@@ -54,7 +54,7 @@ impl Game for Shooter {
     }
 }
 
-impl Game for Flight {
+impl StormGame for Flight {
     type Told = ();
 
     fn told(_: &FlightReplica) -> Option<()> {
@@ -69,7 +69,7 @@ impl Game for Flight {
     }
 }
 
-impl Game for Crypt {
+impl StormGame for Crypt {
     /// The board, who holds each hero, and the end of a race.
     type Told = (Board, Vec<Option<Holder>>, Option<Tick>);
 
@@ -89,8 +89,8 @@ impl Game for Crypt {
 
 /// A tick of random play, in whichever game is on.
 pub(super) fn mash(client: &mut Client, rng: &mut Rng) {
-    client.steer::<Flight>(|button| button.held ^= rng.chance(0.1));
-    client.steer::<Shooter>(|intent| {
+    client.set_input::<Flight>(|button| button.held ^= rng.chance(0.1));
+    client.set_input::<Shooter>(|intent| {
         intent.yaw = Angle(intent.yaw.0.wrapping_add(rng.below(300) as i16));
         match rng.below(60) {
             0..4 => intent.set_run(rng.between(-1.0, 1.0), rng.between(-1.0, 1.0)),

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sortie_core::{Anchor, EntityId, Interest, PlayerId, Replica, Score, TICK_HZ, Tick};
+use sortie_core::{AvatarPlace, EntityId, Interest, PlayerId, Replica, Score, TICK_HZ, Tick};
 use sortie_netclient::View;
 use sortie_protocol::{Member, Phase};
 use sortie_server::Inspection;
 use sortie_tests::{Peer, Sim};
 
 use super::audit::{Agreement, FRESH_TICKS};
-use super::games::Game;
+use super::games::StormGame;
 
 /// How far from the server's present a client may show itself and the others. Its clocks allow for the
 /// worst of the last two seconds, so this is what the worst link needs.
@@ -25,30 +25,30 @@ pub(super) trait AnyLedger {
     fn compare(&mut self, sim: &Sim, peer: Peer) -> Agreement;
 }
 
-pub(super) struct Ledger<M: Game> {
-    frames: BTreeMap<Tick, Frame<M>>,
+pub(super) struct Ledger<G: StormGame> {
+    frames: BTreeMap<Tick, Frame<G>>,
     /// Every state that each entity has had, in order.
-    lives: BTreeMap<EntityId, Vec<M::Entity>>,
+    lives: BTreeMap<EntityId, Vec<G::Entity>>,
     clients: BTreeMap<Peer, Follower>,
 }
 
-struct Frame<M: Game> {
+struct Frame<G: StormGame> {
     round: u8,
     is_playing: bool,
-    seats: BTreeMap<PlayerId, Seat<M>>,
+    seats: BTreeMap<PlayerId, Seat<G>>,
 }
 
-struct Seat<M: Game> {
+struct Seat<G: StormGame> {
     member: Member,
-    own: M::Own,
-    due: Option<Due<M>>,
+    own: G::Own,
+    due: Option<Due<G>>,
 }
 
 /// The rest of what a player should come to know of a tick.
-struct Due<M: Game> {
+struct Due<G: StormGame> {
     score: Score,
-    others: Vec<(EntityId, M::Entity)>,
-    told: Option<M::Told>,
+    others: Vec<(EntityId, G::Entity)>,
+    told: Option<G::Told>,
 }
 
 #[derive(Default)]
@@ -56,23 +56,23 @@ struct Follower {
     confirmed: Tick,
     effects: BTreeSet<String>,
     /// Where it has predicted its avatar, at ticks that the server has yet to reach.
-    foretold: BTreeMap<Tick, Anchor>,
+    foretold: BTreeMap<Tick, AvatarPlace>,
     /// When it last had the server's answer to all of its commands.
     settled: Tick,
 }
 
-impl<M: Game> Ledger<M> {
+impl<G: StormGame> Ledger<G> {
     pub(super) fn boxed() -> Box<dyn AnyLedger> {
         Box::new(Self { frames: BTreeMap::new(), lives: BTreeMap::new(), clients: BTreeMap::new() })
     }
 
-    fn was_due(&self, to: PlayerId, since: Tick, matches: impl Fn(&Due<M>) -> bool) -> bool {
+    fn was_due(&self, to: PlayerId, since: Tick, matches: impl Fn(&Due<G>) -> bool) -> bool {
         self.frames.range(since..).filter_map(|(_, frame)| frame.seats.get(&to)?.due.as_ref()).any(matches)
     }
 
     /// The client has a recent snapshot, and what it predicts comes true.
-    fn compare_own(&mut self, sim: &Sim, peer: Peer, view: &View<M>, now: Tick) -> Agreement {
-        let (lobby, replica) = (sim[peer].lobby(), sim[peer].replica::<M>().unwrap());
+    fn compare_own(&mut self, sim: &Sim, peer: Peer, view: &View<G>, now: Tick) -> Agreement {
+        let (lobby, replica) = (sim[peer].room(), sim[peer].replica::<G>().unwrap());
         let age = now.since(view.confirmed.0);
         ensure(age <= FRESH_TICKS, || format!("has no snapshot of the last {age} ticks"))?;
         let (Phase::Playing { start }, frame) = (lobby.phase, &self.frames[&now]) else { return Ok(()) };
@@ -91,7 +91,7 @@ impl<M: Game> Ledger<M> {
     }
 
     /// It shows exactly those that it should, as they were at one recent tick, and guesses at none.
-    fn compare_others(&self, me: PlayerId, view: &View<M>, now: Tick) -> Agreement {
+    fn compare_others(&self, me: PlayerId, view: &View<G>, now: Tick) -> Agreement {
         ensure(view.others.iter().all(|(_, it)| it.fraction <= 1.0), || "extrapolates the others".into())?;
         let shown: Vec<_> = view.others.iter().map(|(id, it)| (*id, it.from)).collect();
         let is_true = self.was_due(me, now.back(MAX_SHIFT_TICKS), |due| due.others == shown);
@@ -99,8 +99,8 @@ impl<M: Game> Ledger<M> {
     }
 
     fn compare_told(&mut self, sim: &Sim, peer: Peer, now: Tick) -> Agreement {
-        let (lobby, settled) = (sim[peer].lobby(), &mut self.clients.entry(peer).or_default().settled);
-        let Some(told) = M::told(sim[peer].replica::<M>().unwrap()) else {
+        let (lobby, settled) = (sim[peer].room(), &mut self.clients.entry(peer).or_default().settled);
+        let Some(told) = G::told(sim[peer].replica::<G>().unwrap()) else {
             return ensure(now.since(*settled) <= MAX_SHIFT_TICKS, || "awaits an answer".into());
         };
         *settled = now;
@@ -109,9 +109,9 @@ impl<M: Game> Ledger<M> {
     }
 }
 
-impl<M: Game> AnyLedger for Ledger<M> {
+impl<G: StormGame> AnyLedger for Ledger<G> {
     fn record(&mut self, room: &Inspection, is_comparing: bool) {
-        let Some(game) = room.game.and_then(|game| game.downcast_ref::<M>()) else { return };
+        let Some(game) = room.game.and_then(|game| game.downcast_ref::<G>()) else { return };
         let mut entities: Vec<_> = game.entities().collect();
         entities.sort_by_key(|(id, _)| *id);
         for (id, state) in &entities {
@@ -125,7 +125,7 @@ impl<M: Game> AnyLedger for Ledger<M> {
                 .filter(|(id, it)| game.interest(to, *id, it) != Interest::Hidden)
                 .copied()
                 .collect(),
-            told: M::due(game, to),
+            told: G::due(game, to),
         };
         let before = self.frames.get(&room.now.back(1)).filter(|frame| frame.round == room.round);
         let mut seats = BTreeMap::new();
@@ -134,7 +134,7 @@ impl<M: Game> AnyLedger for Ledger<M> {
             if let Some(seat) =
                 before.and_then(|it| it.seats.get(&member.id)).filter(|it| it.member == *member)
             {
-                assert!(M::may_follow(&seat.own, &own), "{own:?} after {:?}", seat.own);
+                assert!(G::may_follow(&seat.own, &own), "{own:?} after {:?}", seat.own);
             }
             seats.insert(
                 member.id,
@@ -146,11 +146,11 @@ impl<M: Game> AnyLedger for Ledger<M> {
     }
 
     fn check(&mut self, sim: &mut Sim, peer: Peer) {
-        let Some(View { confirmed: (tick, own), others, .. }) = sim.try_view::<M>(peer) else { return };
-        let (client, effects) = (self.clients.entry(peer).or_default(), sim[peer].take_effects::<M>());
-        let lobby = sim[peer].lobby();
+        let Some(View { confirmed: (tick, own), others, .. }) = sim.try_view::<G>(peer) else { return };
+        let (client, effects) = (self.clients.entry(peer).or_default(), sim[peer].take_effects::<G>());
+        let lobby = sim[peer].room();
         if let Phase::Playing { start } = lobby.phase {
-            for (at, effect) in effects.iter().filter(|(at, effect)| M::is_unique(effect) && *at > Tick(0)) {
+            for (at, effect) in effects.iter().filter(|(at, effect)| G::is_unique(effect) && *at > Tick(0)) {
                 let effect = format!("{effect:?} at {:?}", start + at.0);
                 assert!(client.effects.insert(effect.clone()), "{peer:?} showed {effect} twice");
             }
@@ -167,13 +167,13 @@ impl<M: Game> AnyLedger for Ledger<M> {
     }
 
     fn compare(&mut self, sim: &Sim, peer: Peer) -> Agreement {
-        let (now, lobby) = (sim.inspect().now, sim[peer].lobby());
+        let (now, lobby) = (sim.inspect().now, sim[peer].room());
         // A round's first moments have nothing yet to be shown.
         let rounds = [now, now.back(MAX_SHIFT_TICKS)].map(|tick| self.frames.get(&tick).map(|it| it.round));
         if rounds[0].is_none() || rounds[0] != rounds[1] {
             return Ok(());
         }
-        let view = sim.try_view::<M>(peer).ok_or("has nothing to show")?;
+        let view = sim.try_view::<G>(peer).ok_or("has nothing to show")?;
         self.compare_own(sim, peer, &view, now)?;
         self.compare_others(lobby.me, &view, now)?;
         self.compare_told(sim, peer, now)?;

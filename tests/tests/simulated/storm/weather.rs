@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde_json::json;
 use sortie_core::{Rng, TICK_HZ};
+use sortie_games::ModeName;
 use sortie_netclient::{Faults, Stats};
-use sortie_server::{Config, ModeName, RoomConfig};
+use sortie_server::{Config, RoomConfig};
 use sortie_tests::{Guest, Peer, Sim};
 
 use super::audit::Audit;
@@ -220,7 +221,7 @@ fn room(mode: ModeName, rng: &mut Rng) -> RoomConfig {
         ModeName::Crypt => rng.pick(&LEVELS),
         ModeName::Flight | ModeName::Campaign => None,
     };
-    mode.room(map.copied(), &tunings).unwrap()
+    RoomConfig::for_mode(mode, map.copied(), &tunings).unwrap()
 }
 
 fn link(rng: &mut Rng) -> Faults {

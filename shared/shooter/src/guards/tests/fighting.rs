@@ -1,7 +1,7 @@
 //! Chasing, attacking, choosing whom, and dying.
 
 use glam::Vec3;
-use sortie_core::{Mode, Rng};
+use sortie_core::{Game, Rng};
 
 use super::sentry;
 use crate::GuardState::{Attack, Chase, Patrol};

@@ -1,7 +1,7 @@
 //! What a guard sees and hears.
 
 use glam::Vec3;
-use sortie_core::{Angle, Mode};
+use sortie_core::{Angle, Game};
 
 use super::sentry;
 use crate::GuardState::{Chase, Patrol, Search};

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use sortie_core::{Angle, Rng, TICK_S};
-use sortie_map::{Blockout, Builtin, Map, Spawn, Walker};
+use sortie_map::{Builtin, Map, Spawn, Walker};
+use sortie_map_import::Blockout;
 
 use super::sentry;
 use crate::GuardState::Attack;

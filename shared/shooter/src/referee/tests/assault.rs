@@ -1,7 +1,7 @@
 //! Waves, revives, winning and losing.
 
 use glam::Vec3;
-use sortie_core::{Mode, Outcome, PlayerId, Score, TICK_HZ};
+use sortie_core::{Game, Outcome, PlayerId, Score, TICK_HZ};
 use sortie_map::Builtin;
 
 use crate::rig::{Rig, WALL, at, range};
@@ -57,7 +57,7 @@ fn waves_grow_bring_new_kinds_and_the_last_one_wins() {
     let debut = |kind| waves.iter().position(|wave| wave.contains(&kind));
     assert_eq!(GuardKind::ALL.map(debut), [Some(0), Some(1), Some(2)]);
     assert_eq!((rig.game.outcome(), status(&rig, FIRST).wave), (Some(Outcome::Won), 5));
-    assert!(rig.game.score(FIRST).merit >= Score::FULL_MERIT / 2);
+    assert!(rig.game.score(FIRST).campaign_score >= Score::MAX_CAMPAIGN_SCORE / 2);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Limits, respawns and protection.
 
 use glam::Vec3;
-use sortie_core::{Mode, Outcome, PlayerId, TICK_HZ};
+use sortie_core::{Game, Outcome, PlayerId, TICK_HZ};
 use sortie_map::Builtin;
 
 use crate::Rules;
@@ -32,7 +32,8 @@ fn the_round_ends_at_the_kill_limit() {
         shoot(&mut rig, winner, loser);
         assert_eq!(rig.game.outcome(), outcome);
     }
-    let scores = [winner, loser].map(|id| rig.game.score(id)).map(|it| (it.points, it.tallies, it.merit));
+    let scores =
+        [winner, loser].map(|id| rig.game.score(id)).map(|it| (it.points, it.tallies, it.campaign_score));
     assert_eq!(scores, [(2, [2, 0], 100), (0, [0, 2], 0)]);
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use sortie_core::{Angle, PlayerId, Rng};
-use sortie_map::Blockout;
+use sortie_map_import::Blockout;
 
 use crate::hitbox::{CHEST_M, HEAD_M};
 use crate::rig::{Rig, WALL, at};

@@ -1,7 +1,7 @@
 //! What a bullet hits, and what that does.
 
 use glam::Vec3;
-use sortie_core::{Mode, Outbox, Rng, TICK_S};
+use sortie_core::{Game, Outbox, Rng, TICK_S};
 
 use crate::hitbox::{CHEST_M, HEAD_M};
 use crate::rig::{Rig, WALL, at};

@@ -1,7 +1,7 @@
 //! Speeds, jumps and falls.
 
 use glam::Vec3;
-use sortie_core::{Mode, TICK_HZ};
+use sortie_core::{Game, TICK_HZ};
 
 use crate::rig::{Rig, at};
 use crate::{Effect, Fighter, Rules};

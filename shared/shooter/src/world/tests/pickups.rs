@@ -1,6 +1,6 @@
 //! Taking pickups, and their return.
 
-use sortie_core::{Mode, PlayerId};
+use sortie_core::{Game, PlayerId};
 use sortie_map::Supply;
 
 use crate::rig::Rig;

@@ -1,7 +1,13 @@
 //! What a server is to run.
 
+mod document;
+pub(crate) mod text_file;
+
 use std::num::NonZeroU32;
 use std::path::PathBuf;
+
+pub use document::Document;
+pub use text_file::BACKSLASH_ADVICE;
 
 use crate::{Limits, Playlist};
 

@@ -5,10 +5,36 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use sortie_core::FileId;
-use sortie_map::MapFile;
+use sortie_core::{Attachment, FileId, clean_text};
+use sortie_map::{Builtin, MapFile};
+use sortie_protocol::MAX_NAME_CHARS;
+use sortie_shooter::MapChoice;
 
 use crate::ConfigError;
+
+/// A map that a room can play.
+pub(super) struct HostedMap {
+    pub(super) choice: MapChoice,
+    /// The file that clients fetch, unless the map is built in.
+    pub(super) download: Option<(FileId, Arc<[u8]>)>,
+}
+
+/// The map that a host has named by its name or its file, or with none named, every built-in map.
+pub(super) fn choose_maps(map: Option<&str>) -> Result<Vec<HostedMap>, ConfigError> {
+    let built_in = |name: &str| HostedMap { choice: name.into(), download: None };
+    match map {
+        Some(path) if is_path(path) => {
+            let file = read_map(Path::new(path))?;
+            let (id, bytes) = (FileId::of(&file.bytes), file.bytes.clone());
+            file.map.warnings.iter().for_each(|warning| tracing::warn!(map = path, "{warning}"));
+            let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+            let (name, file) = (clean_text(&stem, MAX_NAME_CHARS), Attachment::new(id, Arc::new(file)));
+            Ok(vec![HostedMap { choice: MapChoice { name, file: Some(file) }, download: Some((id, bytes)) }])
+        }
+        Some(name) => Ok(vec![built_in(&name.trim().to_lowercase())]),
+        None => Ok(Builtin::all().iter().map(|map| built_in(map.name)).collect()),
+    }
+}
 
 /// Reads a `.glb` or `.gltf` file with the files that it names, and packs them into one. It is then loaded
 /// from those bytes, as each client will load it.

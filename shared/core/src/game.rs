@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Attachment, Brain, Deed, EntityId, Loader, Outcome, PlayerId, PlayerKind, Record, Replica, Score, Tick,
-    record,
+    Attachment, Brain, EntityId, Loader, Outcome, PlayerId, PlayerKind, Record, Replica, Score, StatEvent,
+    Tick, record,
 };
 
 /// One round of a game, as the server runs it. Rooms, replication and prediction know a game only
@@ -24,9 +24,11 @@ use crate::{
 /// Ticks count from the start of play: the first step is tick 1. Players join and leave at any time,
 /// but steps and commands come only while the round is being played. A method that takes a player is
 /// called only between that player's `join` and `leave`.
-pub trait Mode: Sized + Send + 'static {
+pub trait Game: Sized + Send + 'static {
     /// The name by which a client picks the code for a round.
-    const GAME: &'static str;
+    const NAME: &'static str;
+    /// The units in the [`SearchBudget`](crate::SearchBudget) that a room's fill-in bots share in each tick.
+    const BOT_SEARCH_BUDGET: u32 = 0;
 
     /// All that a client needs to begin, also in mid-round.
     type Setup: Message;
@@ -48,23 +50,23 @@ pub trait Mode: Sized + Send + 'static {
     /// A bot.
     type Brain: Brain<Self>;
     /// What is kept of a player who has left, in case they come back.
-    type Keepsake: Send + 'static;
+    type SavedPlayer: Send + 'static;
 
     /// Seats a player. Events sent from here reach the others; the newcomer's [`setup`](Self::setup) is
     /// taken afterwards.
     fn join(&mut self, player: PlayerId, kind: PlayerKind, out: &mut Outbox<Self>);
 
     /// Removes a player.
-    fn leave(&mut self, player: PlayerId, out: &mut Outbox<Self>) -> Self::Keepsake;
+    fn leave(&mut self, player: PlayerId, out: &mut Outbox<Self>) -> Self::SavedPlayer;
 
     /// Seats a player as they left this round, though perhaps under another id. Their new client counts
-    /// its [`Presses`] from zero. A client can leave and rejoin within a tick at will, so that must gain
+    /// its [`PressCounter`] from zero. A client can leave and rejoin within a tick at will, so that must gain
     /// it nothing.
     fn rejoin(
         &mut self,
         player: PlayerId,
         kind: PlayerKind,
-        keepsake: Self::Keepsake,
+        saved: Self::SavedPlayer,
         out: &mut Outbox<Self>,
     );
 
@@ -84,7 +86,7 @@ pub trait Mode: Sized + Send + 'static {
     fn command(&mut self, _player: PlayerId, _command: Self::Command, _out: &mut Outbox<Self>) {}
 
     /// Advances to `tick`, given one control for each player in order of id.
-    fn step(&mut self, tick: Tick, controls: &[Control<Self::Input>], out: &mut Outbox<Self>);
+    fn step(&mut self, tick: Tick, controls: &[UserCommand<Self::Input>], out: &mut Outbox<Self>);
 
     /// The viewer's own state.
     fn own(&self, viewer: PlayerId) -> Self::Own;
@@ -106,7 +108,7 @@ pub trait Mode: Sized + Send + 'static {
     }
 
     /// What an effect counts as for `player` in the statistics of bots and benchmarks.
-    fn deed(_effect: &Self::Effect, _player: PlayerId) -> Option<Deed> {
+    fn stat_event(_effect: &Self::Effect, _player: PlayerId) -> Option<StatEvent> {
         None
     }
 
@@ -123,7 +125,7 @@ pub trait Message: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 
 impl<T: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'static> Message for T {}
 
 /// One tick of a player's intent. A missing one is replaced by the last, so anything that must happen
-/// once is a [`Presses`].
+/// once is a [`PressCounter`].
 pub trait Input: Record {
     /// The same input with hands off the controls, for a player who has gone quiet.
     fn released(self) -> Self;
@@ -136,10 +138,10 @@ impl Input for () {
 /// How often a button has been pressed, wrapping. A press that is late, repeated or shorter than a tick
 /// still counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Presses(u8);
-record!(Presses { 0 });
+pub struct PressCounter(u8);
+record!(PressCounter { 0 });
 
-impl Presses {
+impl PressCounter {
     /// Counts a press.
     pub fn press(&mut self) {
         self.0 = self.0.wrapping_add(1);
@@ -157,7 +159,7 @@ impl Presses {
 
 /// What one player does in one tick.
 #[derive(Clone, Copy, Debug)]
-pub struct Control<I> {
+pub struct UserCommand<I> {
     /// Who.
     pub player: PlayerId,
     /// What they hold and press.
@@ -195,14 +197,14 @@ impl Audience {
 
 /// What a game has to tell its players.
 #[derive(Debug)]
-pub struct Outbox<M: Mode> {
-    /// For the snapshots of those who [notice](Mode::notices) them.
-    pub effects: Vec<M::Effect>,
+pub struct Outbox<G: Game> {
+    /// For the snapshots of those who [notice](Game::notices) them.
+    pub effects: Vec<G::Effect>,
     /// For reliable delivery, in this order.
-    pub events: Vec<(Audience, M::Event)>,
+    pub events: Vec<(Audience, G::Event)>,
 }
 
-impl<M: Mode> Default for Outbox<M> {
+impl<G: Game> Default for Outbox<G> {
     fn default() -> Self {
         Self { effects: Vec::new(), events: Vec::new() }
     }
@@ -215,7 +217,7 @@ mod tests {
     #[test]
     fn each_press_counts_once_however_it_is_batched() {
         let mut rng = crate::Rng::new(3);
-        let (mut made, mut handled) = (Presses::default(), Presses::default());
+        let (mut made, mut handled) = (PressCounter::default(), PressCounter::default());
         for _ in 0..1000 {
             let presses = rng.below(4) as usize;
             (0..presses).for_each(|_| made.press());

@@ -11,7 +11,8 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use crate::{ConfigError, text_file};
+use crate::ConfigError;
+use crate::config::text_file;
 
 /// A file that has been parsed. A key is written in full, as `room[1].playlist[0].map`.
 #[derive(Default)]

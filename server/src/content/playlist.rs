@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use sortie_core::{FileId, Mode, Outcome};
+use sortie_core::{FileId, Game, Outcome};
 
 use crate::room::{AnyRound, HostedRound};
 
 /// What a round may depend on.
 #[derive(Clone, Copy, Debug)]
-pub struct Deal {
+pub struct RoundParameters {
     /// For its randomness.
     pub seed: u64,
     /// How many are in the room.
@@ -22,7 +22,7 @@ pub struct Deal {
 pub(crate) struct Stage {
     pub(crate) mode: &'static str,
     pub(crate) map: String,
-    start: Arc<dyn Fn(Deal, u8) -> Box<dyn AnyRound> + Send + Sync>,
+    start: Arc<dyn Fn(RoundParameters, u8) -> Box<dyn AnyRound> + Send + Sync>,
 }
 
 /// Rounds to be played in turn, for ever. It is never empty.
@@ -38,13 +38,13 @@ pub struct Playlist {
 
 impl Playlist {
     /// A playlist of one round. `start` runs inside a tick, so whatever is slow to load must be loaded.
-    pub fn of<M: Mode>(
+    pub fn of<G: Game>(
         mode: &'static str,
         map: &str,
-        start: impl Fn(Deal) -> M + Send + Sync + 'static,
+        start: impl Fn(RoundParameters) -> G + Send + Sync + 'static,
     ) -> Self {
-        let start = move |deal: Deal, number| -> Box<dyn AnyRound> {
-            Box::new(HostedRound::new(start(deal), number, deal.seed))
+        let start = move |round: RoundParameters, number| -> Box<dyn AnyRound> {
+            Box::new(HostedRound::new(start(round), number, round.seed))
         };
         Self {
             stages: vec![Stage { mode, map: map.into(), start: Arc::new(start) }],
@@ -61,7 +61,7 @@ impl Playlist {
         self
     }
 
-    /// Offers clients a file that its rounds [name](Mode::attachment).
+    /// Offers clients a file that its rounds [name](Game::attachment).
     pub fn serving(mut self, id: FileId, bytes: Arc<[u8]>) -> Self {
         self.files.push((id, bytes));
         self
@@ -86,7 +86,7 @@ impl Playlist {
     }
 
     pub(crate) fn start(&self, seed: u64, party: usize, number: u8) -> Box<dyn AnyRound> {
-        (self.current().start)(Deal { seed, party, lap: self.passed / self.stages.len() }, number)
+        (self.current().start)(RoundParameters { seed, party, lap: self.passed / self.stages.len() }, number)
     }
 
     /// Whether a round that ended so adds to the running score.

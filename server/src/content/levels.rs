@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use sortie_crypt::{Level, Problem};
 
-use crate::{ConfigError, text_file};
+use crate::ConfigError;
+use crate::config::text_file;
 
 /// Reads a level file. It has no par yet.
 pub fn read_level(path: &Path) -> Result<Level, ConfigError> {

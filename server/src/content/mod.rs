@@ -1,0 +1,13 @@
+//! What rooms play: modes, playlists, maps and levels. No other part of the library names a game.
+
+mod levels;
+mod maps;
+mod modes;
+mod playlist;
+mod shooter;
+
+pub use levels::{level_files, read_level};
+pub use maps::read_map;
+pub use modes::{Tunings, is_built_in_map};
+pub(crate) use playlist::Stage;
+pub use playlist::{Playlist, RoundParameters};

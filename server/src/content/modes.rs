@@ -1,0 +1,136 @@
+//! The playlist that each mode's name stands for.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sortie_crypt::{Crypt, Level};
+use sortie_flight::{Flight, Goal};
+use sortie_games::ModeName;
+use sortie_shooter::{Difficulty, Rules};
+
+use super::levels::load_levels;
+use super::playlist::RoundParameters;
+use super::shooter;
+use crate::{ConfigError, Playlist, RoomConfig};
+
+const DEATHMATCH_BOTS: u8 = 6;
+/// What lists of rooms show for flight, and so what a host may type back.
+const FLIGHT_MAP: &str = "sky";
+/// The campaign's crypt is a level of at least this par, where there is one for the party.
+const CAMPAIGN_MIN_PAR: u32 = 14;
+
+/// The numbers that the games are played by.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tunings {
+    /// How hard the shooter's guards are.
+    pub difficulty: Difficulty,
+    /// The shooter's table.
+    pub shooter: sortie_shooter::Tuning,
+    /// Flight's table.
+    pub flight: sortie_flight::Tuning,
+}
+
+impl RoomConfig {
+    /// A room for this mode. It loads and checks all that its rounds will need, which can take seconds.
+    ///
+    /// For the shooter and the campaign, `map` is a built-in map or a glTF file. For the crypt it is a
+    /// built-in level to begin at, a level file, or a folder of them.
+    pub fn for_mode(mode: ModeName, map: Option<&str>, tunings: &Tunings) -> Result<Self, ConfigError> {
+        Self::with_goal(mode, Goal::HighScore, map, tunings)
+    }
+
+    /// The same for a part of a host's own campaign, where flight has a goal to reach.
+    pub fn for_campaign_stage(
+        mode: ModeName,
+        map: Option<&str>,
+        tunings: &Tunings,
+    ) -> Result<Self, ConfigError> {
+        Self::with_goal(mode, Goal::Campaign, map, tunings)
+    }
+
+    fn with_goal(
+        mode: ModeName,
+        goal: Goal,
+        map: Option<&str>,
+        tunings: &Tunings,
+    ) -> Result<Self, ConfigError> {
+        let playlist = match mode {
+            ModeName::Assault => shooter::playlist(Rules::Assault, map, tunings)?,
+            ModeName::Deathmatch => shooter::playlist(Rules::Deathmatch, map, tunings)?,
+            ModeName::Flight if map.is_some_and(|map| !map.trim().eq_ignore_ascii_case(FLIGHT_MAP)) => {
+                return Err(ConfigError::Setting("flight has no maps; name none".into()));
+            }
+            ModeName::Flight => flight(goal, tunings)?,
+            ModeName::Crypt => crypt(map)?,
+            ModeName::Campaign => flight(Goal::Campaign, tunings)?
+                .then(shooter::playlist(Rules::Assault, map.or(Some("yard")), tunings)?)
+                .then(Playlist::of("crypt", "by party", |round| Crypt::new(campaign_level(round))))
+                .campaign(),
+        };
+        let bots = if mode == ModeName::Deathmatch { DEATHMATCH_BOTS } else { 0 };
+        Ok(Self { bots, ..Self::new(mode.as_str(), playlist) })
+    }
+}
+
+/// Whether that names a map or a level that ships, which comes before a file of the same name.
+pub fn is_built_in_map(map: &str) -> bool {
+    let name = map.trim().to_lowercase();
+    name == FLIGHT_MAP || sortie_map::Builtin::named(&name).is_some() || shipped_level(&name).is_some()
+}
+
+fn flight(goal: Goal, tunings: &Tunings) -> Result<Playlist, ConfigError> {
+    let tuning = tunings.flight;
+    tuning.validate().map_err(ConfigError::Setting)?;
+    Ok(Playlist::of("flight", FLIGHT_MAP, move |round| Flight::new(tuning, round.seed, goal)))
+}
+
+/// By its id, or by the title that lists of rooms show.
+fn shipped_level(name: &str) -> Option<usize> {
+    let is_it = |known: &str| known.eq_ignore_ascii_case(name.trim());
+    sortie_crypt::builtin().iter().position(|it| is_it(it.id) || is_it(it.level.name()))
+}
+
+fn crypt(map: Option<&str>) -> Result<Playlist, ConfigError> {
+    let shipped = sortie_crypt::builtin();
+    let first = map.map_or(Some(0), shipped_level);
+    let levels = match (first, map) {
+        (None, Some(name)) if matches!(Path::new(name).try_exists(), Ok(false)) => {
+            let nearest = shipped.iter().map(|it| it.id).min_by_key(|id| strsim::levenshtein(id, name));
+            let nearest = nearest.unwrap_or_default();
+            let cause =
+                format!("there is no such file, folder or shipped level; the nearest level is {nearest}");
+            return Err(ConfigError::file(name, cause));
+        }
+        (None, Some(path)) => load_levels(Path::new(path))?,
+        _ => shipped
+            .iter()
+            .cycle()
+            .skip(first.unwrap_or(0))
+            .take(shipped.len())
+            .map(|it| it.level.clone())
+            .collect(),
+    };
+    let stage = |level: Arc<Level>| {
+        let name = level.name().to_owned();
+        Ok(Playlist::of("crypt", &name, move |_| Crypt::new(level.clone())))
+    };
+    in_turn(levels.into_iter().map(stage))
+}
+
+/// A party of up to four gets a hero each, and a larger one races. Each lap brings the next such level.
+fn campaign_level(round: RoundParameters) -> Arc<Level> {
+    let heroes = if round.party <= Level::MAX_HEROES { round.party.max(1) } else { 1 };
+    let shipped = sortie_crypt::builtin().iter().map(|it| &it.level);
+    let is_worthy = |level: &Level| heroes > 1 || level.par() >= Some(CAMPAIGN_MIN_PAR);
+    let suited: Vec<_> = shipped.filter(|level| level.hero_count() == heroes && is_worthy(level)).collect();
+    suited[round.lap % suited.len()].clone()
+}
+
+pub(super) fn in_turn(
+    parts: impl Iterator<Item = Result<Playlist, ConfigError>>,
+) -> Result<Playlist, ConfigError> {
+    let parts: Vec<Playlist> = parts.collect::<Result<_, _>>()?;
+    parts.into_iter().reduce(Playlist::then).ok_or_else(|| ConfigError::Setting("a playlist is empty".into()))
+}

@@ -1,0 +1,32 @@
+//! The shooter's playlists.
+
+use sortie_shooter::{Rules, Setup, Shooter};
+
+use super::maps::{HostedMap, choose_maps};
+use super::modes::in_turn;
+use crate::{ConfigError, Playlist, Tunings};
+
+impl Playlist {
+    /// An endless fight against that many guards in the yard, for benchmarks.
+    pub fn endless(guards: u16) -> Result<Self, ConfigError> {
+        playlist(Rules::Endless { guards }, Some("yard"), &Tunings::default())
+    }
+}
+
+/// Rounds on one map, or with none named, on each built-in map in turn.
+pub(super) fn playlist(rules: Rules, map: Option<&str>, tunings: &Tunings) -> Result<Playlist, ConfigError> {
+    let mode = if rules == Rules::Deathmatch { "deathmatch" } else { "assault" };
+    let on_map = |HostedMap { choice, download }| {
+        let name = choice.name.clone();
+        let setup =
+            Setup { map: choice, rules, difficulty: tunings.difficulty, tuning: tunings.shooter.clone() };
+        let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
+        let playlist =
+            Playlist::of(mode, &name, move |round| Shooter::new(map.clone(), setup.clone(), round.seed));
+        Ok(match download {
+            Some((id, bytes)) => playlist.serving(id, bytes),
+            None => playlist,
+        })
+    };
+    in_turn(choose_maps(map)?.into_iter().map(on_map))
+}

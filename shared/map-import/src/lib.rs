@@ -1,0 +1,3 @@
+//! Prepares a map on the host.
+
+pub use sortie_map::Blockout;
