@@ -51,7 +51,8 @@ fn each_crate_depends_only_on_the_layers_below_it() {
         let is_allowed = |other: &str| match name.as_str() {
             "sortie-core" | "sortie-storage" => false,
             "sortie-map" | "sortie-protocol" | "sortie-flight" | "sortie-crypt" => other == "sortie-core",
-            "sortie-shooter" => ["sortie-core", "sortie-map"].contains(&other),
+            "sortie-shooter" | "sortie-map-import" => ["sortie-core", "sortie-map"].contains(&other),
+            "sortie-games" => GAMES.contains(&other) || ["sortie-core", "sortie-netclient"].contains(&other),
             "sortie-netclient" => ["sortie-core", "sortie-protocol", "sortie-storage"].contains(&other),
             "sortie-server" | "sortie" | "sortie-tests" => !["sortie", "sortie-tests"].contains(&other),
             _ => panic!("{name} has no place among the layers"),
@@ -89,5 +90,5 @@ fn only_the_shells_touch_sockets_clocks_and_threads() {
 #[test]
 fn the_servers_rooms_and_gateway_name_no_game() {
     let games = GAMES.map(|name| name.replace('-', "_"));
-    assert_only_in("server/src", &games.each_ref().map(String::as_str), &["modes.rs", "levels.rs", "cli"]);
+    assert_only_in("server/src", &games.each_ref().map(String::as_str), &["content", "config", "cli"]);
 }
