@@ -1,4 +1,4 @@
-//! The one camera: its light and air, its quality, and its shake.
+//! The main camera: its position, lighting, fog, quality settings and shake.
 
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -9,14 +9,19 @@ use bevy::prelude::*;
 use crate::settings::{Quality, Settings};
 
 const FAR_M: f32 = 1500.0;
-/// The swing of a shake of strength 1.
+/// The amplitude of a shake of strength 1.
 const SHAKE_RADIANS: f32 = 0.03;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Viewpoint>().init_resource::<Atmosphere>().add_message::<Shake>();
+    app.init_resource::<Viewpoint>();
+    app.init_resource::<Atmosphere>();
+    app.add_message::<Shake>();
     app.add_systems(Startup, spawn);
-    let is_restyled = resource_changed::<Atmosphere>.or_else(resource_changed::<Settings>);
-    app.add_systems(PostUpdate, (place, restyle.run_if(is_restyled)).before(TransformSystems::Propagate));
+    let has_changed = resource_changed::<Atmosphere>.or_else(resource_changed::<Settings>);
+    app.add_systems(
+        PostUpdate,
+        (position_camera, apply_atmosphere.run_if(has_changed)).before(TransformSystems::Propagate),
+    );
 }
 
 #[derive(Component)]
@@ -26,20 +31,21 @@ pub(crate) struct MainCamera;
 #[derive(Resource, Clone, Copy, Default)]
 pub(crate) struct Viewpoint {
     pub(crate) transform: Transform,
-    /// From top to bottom. With none, it is the player's setting.
+    /// The vertical field of view. With `None`, the player's setting is used.
     pub(crate) field_of_view_deg: Option<f32>,
 }
 
-/// One warm sun, cool shade, and fog. A scene inserts its own on entering.
+/// A scene's sunlight, ambient light and fog. Each scene inserts its own on entering.
 #[derive(Resource, Clone, Copy)]
 pub(crate) struct Atmosphere {
     pub(crate) background: Color,
     pub(crate) sun: Color,
     pub(crate) sun_lux: f32,
-    /// The way that its light travels.
+    /// The direction in which the sunlight travels.
     pub(crate) sun_direction: Vec3,
-    /// How far shadows reach; there are none at 0, or on low quality.
+    /// How far from the camera shadows are drawn. There are none at 0, or on low quality.
     pub(crate) shadow_m: f32,
+    /// The colour of the ambient light.
     pub(crate) shade: Color,
     pub(crate) shade_brightness: f32,
     pub(crate) fog: Color,
@@ -63,7 +69,7 @@ impl Default for Atmosphere {
     }
 }
 
-/// Jolts the view. A stronger shake replaces a weaker.
+/// Shakes the camera. A stronger shake replaces a weaker one.
 #[derive(Message, Clone, Copy, Default)]
 pub(crate) struct Shake {
     /// About 0.2 for a shot, and 1 for an explosion.
@@ -79,46 +85,53 @@ fn spawn(mut commands: Commands) {
     commands.spawn((Sun, DirectionalLight::default()));
 }
 
-fn place(
-    (viewpoint, settings, time): (Res<Viewpoint>, Res<Settings>, Res<Time>),
+/// Moves the camera to the [`Viewpoint`], and adds the current shake.
+fn position_camera(
+    viewpoint: Res<Viewpoint>,
+    settings: Res<Settings>,
+    time: Res<Time>,
     mut shakes: MessageReader<Shake>,
     mut current: Local<Shake>,
     camera: Single<(&mut Transform, &mut Projection), With<MainCamera>>,
 ) {
-    let left = (current.seconds - time.delta_secs()).max(0.0);
-    *current = Shake { strength: current.strength * left / current.seconds.max(f32::EPSILON), seconds: left };
-    *current = *shakes
-        .read()
-        .chain([&*current])
-        .max_by(|a, b| a.strength.total_cmp(&b.strength))
-        .unwrap_or(&current);
+    let left_s = (current.seconds - time.delta_secs()).max(0.0);
+    current.strength *= left_s / current.seconds.max(f32::EPSILON);
+    current.seconds = left_s;
+    for &shake in shakes.read() {
+        if shake.strength > current.strength {
+            *current = shake;
+        }
+    }
 
-    let size = current.strength * SHAKE_RADIANS * if settings.reduce_shake { 0.15 } else { 1.0 };
+    let amplitude = current.strength * SHAKE_RADIANS * if settings.reduce_shake { 0.15 } else { 1.0 };
     let [pitch, yaw, roll] =
-        [71.0, 53.0, 37.0].map(|rate: f32| size * (rate * time.elapsed_secs_wrapped()).sin());
+        [71.0, 53.0, 37.0].map(|rate: f32| amplitude * (rate * time.elapsed_secs_wrapped()).sin());
     let (mut transform, mut projection) = camera.into_inner();
     *transform =
         viewpoint.transform * Transform::from_rotation(Quat::from_euler(EulerRot::XYZ, pitch, yaw, roll));
     let fov = viewpoint.field_of_view_deg.unwrap_or(settings.field_of_view_deg).to_radians();
-    if let Projection::Perspective(lens) = &*projection
-        && (lens.fov, lens.far) != (fov, FAR_M)
+    if let Projection::Perspective(perspective) = &*projection
+        && (perspective.fov, perspective.far) != (fov, FAR_M)
     {
-        *projection = Projection::Perspective(PerspectiveProjection { fov, far: FAR_M, ..lens.clone() });
+        *projection =
+            Projection::Perspective(PerspectiveProjection { fov, far: FAR_M, ..perspective.clone() });
     }
 }
 
-fn restyle(
-    (air, settings): (Res<Atmosphere>, Res<Settings>),
+/// Applies the [`Atmosphere`] and the quality setting to the camera and the sun.
+fn apply_atmosphere(
+    atmosphere: Res<Atmosphere>,
+    settings: Res<Settings>,
     camera: Single<Entity, With<MainCamera>>,
     sun: Single<Entity, With<Sun>>,
     mut commands: Commands,
 ) {
-    let (start, end) = air.fog_m;
-    commands.insert_resource(ClearColor(air.background));
+    let (start, end) = atmosphere.fog_m;
+    commands.insert_resource(ClearColor(atmosphere.background));
     let mut camera = commands.entity(*camera);
     camera.insert((
-        DistanceFog { color: air.fog, falloff: FogFalloff::Linear { start, end }, ..default() },
-        AmbientLight { color: air.shade, brightness: air.shade_brightness, ..default() },
+        DistanceFog { color: atmosphere.fog, falloff: FogFalloff::Linear { start, end }, ..default() },
+        AmbientLight { color: atmosphere.shade, brightness: atmosphere.shade_brightness, ..default() },
         if settings.quality == Quality::High { Msaa::Sample4 } else { Msaa::Off },
     ));
     if settings.quality == Quality::Low {
@@ -127,13 +140,18 @@ fn restyle(
         camera.insert(Bloom { intensity: 0.1, ..Bloom::NATURAL });
     }
 
-    let shadow_maps_enabled = settings.quality > Quality::Low && air.shadow_m > 0.0;
-    let maximum_distance = air.shadow_m.max(4.0);
+    let shadow_maps_enabled = settings.quality > Quality::Low && atmosphere.shadow_m > 0.0;
+    let maximum_distance = atmosphere.shadow_m.max(4.0);
     let num_cascades = if settings.quality == Quality::High { 3 } else { 1 };
     let first_cascade_far_bound = maximum_distance / 4.0;
     commands.entity(*sun).insert((
-        DirectionalLight { color: air.sun, illuminance: air.sun_lux, shadow_maps_enabled, ..default() },
-        Transform::default().looking_to(air.sun_direction, Vec3::Y),
+        DirectionalLight {
+            color: atmosphere.sun,
+            illuminance: atmosphere.sun_lux,
+            shadow_maps_enabled,
+            ..default()
+        },
+        Transform::default().looking_to(atmosphere.sun_direction, Vec3::Y),
         CascadeShadowConfigBuilder { num_cascades, maximum_distance, first_cascade_far_bound, ..default() }
             .build(),
     ));

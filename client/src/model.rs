@@ -1,4 +1,4 @@
-//! Dresses an entity in a model from the library.
+//! Spawns a glTF model from the asset library under an entity, and tints it.
 
 use std::collections::HashMap;
 
@@ -8,15 +8,18 @@ use bevy::world_serialization::WorldInstanceReady;
 
 use crate::assets::Library;
 
-/// The material of a model that takes a player's colour.
+/// The name of the material, in a model's file, that takes a player's colour.
 const TINT_MATERIAL: &str = "tint";
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Tints>().add_observer(spawn_scene).add_observer(list_parts);
-    app.add_systems(PostUpdate, tint);
+    app.init_resource::<TintedMaterials>();
+    app.add_observer(spawn_scene);
+    app.add_observer(list_parts);
+    app.add_systems(PostUpdate, apply_tints);
 }
 
-/// The stem of a model's or a map's file. Its scene appears under the entity within a frame.
+/// A model or a map, by its file's name without the extension. Its scene appears under the entity within a
+/// frame.
 #[derive(Component, Clone, Copy)]
 #[require(Transform, Visibility)]
 pub(crate) struct Model(pub(crate) &'static str);
@@ -25,25 +28,25 @@ pub(crate) struct Model(pub(crate) &'static str);
 #[derive(Component, Clone, Copy, PartialEq)]
 pub(crate) struct Tint(pub(crate) Color);
 
-/// A [`Model`]'s named nodes. It is added once the scene has appeared.
+/// A [`Model`]'s nodes by name. This component is added once the scene has appeared.
 #[derive(Component, Deref)]
 pub(crate) struct Parts(HashMap<String, Entity>);
 
-/// One material for each model and colour, so that like models are drawn together.
+/// One tinted material for each model and colour, so that models that look alike are drawn in one batch.
 #[derive(Resource, Default)]
-struct Tints(HashMap<(&'static str, [u8; 4]), Handle<StandardMaterial>>);
+struct TintedMaterials(HashMap<(&'static str, [u8; 4]), Handle<StandardMaterial>>);
 
 fn spawn_scene(
     added: On<Add, Model>,
     models: Query<&Model>,
-    (library, files): (Res<Library>, Res<Assets<Gltf>>),
+    library: Res<Library>,
+    files: Res<Assets<Gltf>>,
     mut commands: Commands,
 ) -> Result {
     let Model(name) = models.get(added.entity)?;
     let scene = library.models.get(name).and_then(|file| files.get(file)?.scenes.first().cloned());
-    commands
-        .entity(added.entity)
-        .try_insert(WorldAssetRoot(scene.ok_or(format!("the model {name} is not loaded"))?));
+    let scene = scene.ok_or(format!("the model {name} is not loaded"))?;
+    commands.entity(added.entity).try_insert(WorldAssetRoot(scene));
     Ok(())
 }
 
@@ -59,13 +62,14 @@ fn list_parts(
     commands.entity(ready.entity).try_insert(Parts(named.collect()));
 }
 
-type Retinted = (With<Parts>, Or<(Changed<Tint>, Added<Parts>)>);
+type NeedsTint = (With<Parts>, Or<(Changed<Tint>, Added<Parts>)>);
 
-fn tint(
-    models: Query<(Entity, &Model, &Tint), Retinted>,
+fn apply_tints(
+    models: Query<(Entity, &Model, &Tint), NeedsTint>,
     children: Query<&Children>,
     mut meshes: Query<(&GltfMaterialName, &mut MeshMaterial3d<StandardMaterial>)>,
-    (mut tints, mut materials): (ResMut<Tints>, ResMut<Assets<StandardMaterial>>),
+    mut tints: ResMut<TintedMaterials>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
     for (entity, model, &Tint(base_color)) in &models {
         let mut parts = meshes.iter_many_mut(children.iter_descendants(entity));
@@ -73,8 +77,8 @@ fn tint(
             if name.0 == TINT_MATERIAL {
                 let tinted =
                     tints.0.entry((model.0, base_color.to_srgba().to_u8_array())).or_insert_with(|| {
-                        let plain = materials.get(&material.0).cloned().unwrap_or_default();
-                        materials.add(StandardMaterial { base_color, ..plain })
+                        let untinted = materials.get(&material.0).cloned().unwrap_or_default();
+                        materials.add(StandardMaterial { base_color, ..untinted })
                     });
                 material.0 = tinted.clone();
             }

@@ -1,136 +1,393 @@
-//! Small solids that fly and shrink away, for the flight and the crypt. The shooter's are soft and flat,
-//! and are painted with its tracers.
+//! The particle system, which all games share. It runs on the CPU.
+//!
+//! A game describes a [`ParticleKind`] and emits some through the [`Emitter`]. This module throws, moves,
+//! fades and removes them. It draws the solid ones as meshes. A game that emits billboards draws
+//! [`Particles::billboards`] in the same batch as its other billboards.
+//!
+//! No crate fits: `bevy_hanabi` needs compute shaders, which WebGL2 lacks, and `bevy_firework` draws no
+//! meshes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
+use bevy::state::state::StateTransitionSystems;
 use sortie_core::Rng;
 
 use crate::easing::ramp;
 use crate::round::ActiveGame;
 
+/// The most particles that exist at once. Beyond this, each new one replaces the oldest.
 const MAX_PARTICLES: usize = 400;
-/// How fast the air stops a throw, per second.
-const DRAG: f32 = 3.5;
+/// The slowest throw, as a share of [`ParticleKind::speed_mps`].
+const MIN_SPEED_SHARE: f32 = 0.45;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Kit>().add_systems(PostUpdate, fly.before(TransformSystems::Propagate));
+    app.init_resource::<Particles>();
+    app.init_resource::<SolidAssets>();
+    app.add_systems(
+        StateTransition,
+        remove_all.run_if(state_changed::<ActiveGame>).in_set(StateTransitionSystems::ExitSchedules),
+    );
+    // Particles are placed before they age, so that the briefest is seen at any frame rate.
+    app.add_systems(
+        PostUpdate,
+        (place_solids, age_particles, despawn_unused_meshes).chain().before(TransformSystems::Propagate),
+    );
 }
 
-/// A kind of particle.
-#[derive(Clone, Copy)]
-pub(crate) struct Spray {
+/// How a particle is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ParticleShape {
+    /// A solid ball, which swells and then shrinks away.
+    Ball,
+    /// A solid like a ball, but long and pointed in the direction of its throw.
+    Shard,
+    /// A soft, flat image.
+    Billboard(ParticleBillboard),
+}
+
+/// The image on a billboard particle, and how it changes with age.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ParticleBillboard {
+    /// A streak of light along the particle's path, which dims.
+    Spark,
+    /// Smoke or dust, which swells and fades.
+    Puff,
+    /// A ring that lies on the ground, spreads and fades.
+    Ripple,
+    /// A star of light, which shrinks.
+    Glint,
+    /// A mark that keeps its size and fades.
+    Scorch,
+}
+
+/// What a kind of particle looks like, and how it moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ParticleKind {
+    pub(crate) shape: ParticleShape,
     pub(crate) colour: Color,
-    /// Long and pointed along its way, rather than round.
-    pub(crate) is_shard: bool,
+    /// The greatest width that a particle can have.
     pub(crate) size_m: f32,
-    /// How far to the side of its origin it may start.
+    /// The largest share by which a particle's size is reduced at random.
+    pub(crate) size_variation: f32,
+    /// How far to the side of its origin a particle may start.
     pub(crate) spread_m: f32,
-    /// The most at which one is thrown, in any direction.
+    /// The greatest speed at which a particle is thrown. The direction is random.
     pub(crate) speed_mps: f32,
-    /// The wind or the draught that carries it.
+    /// The rate at which the air slows that throw, per second.
+    pub(crate) drag_per_s: f32,
+    /// A steady velocity that is added to the throw, such as the wind's.
     pub(crate) drift_mps: Vec3,
     pub(crate) gravity_mps2: f32,
-    pub(crate) seconds: f32,
+    pub(crate) lifetime_s: f32,
+    /// The largest share by which a particle's lifetime is made longer or shorter at random.
+    pub(crate) lifetime_variation: f32,
 }
 
-impl Spray {
-    /// A white ball that stays where it is.
-    pub(crate) const STILL: Self = Self {
+impl ParticleKind {
+    /// A white ball that stays where it is. Kinds of solid particle start from these values.
+    pub(crate) const SOLID: Self = Self {
+        shape: ParticleShape::Ball,
         colour: Color::WHITE,
-        is_shard: false,
         size_m: 0.25,
+        size_variation: 0.4,
         spread_m: 0.0,
         speed_mps: 0.0,
+        drag_per_s: 3.5,
         drift_mps: Vec3::ZERO,
         gravity_mps2: 0.0,
-        seconds: 1.0,
+        lifetime_s: 1.0,
+        lifetime_variation: 0.0,
     };
-}
 
-/// Its place is a function of its age, so the frame rate does not matter.
-#[derive(Component, Clone, Copy)]
-struct Particle {
-    spray: Spray,
-    origin: Vec3,
-    velocity: Vec3,
-    age_s: f32,
-}
-
-#[derive(Resource)]
-struct Kit {
-    ball: Handle<Mesh>,
-    shard: Handle<Mesh>,
-    /// One for each colour, so that like particles are drawn together.
-    paints: HashMap<[u32; 4], Handle<StandardMaterial>>,
-    rng: Rng,
-    flying: usize,
-}
-
-impl FromWorld for Kit {
-    fn from_world(world: &mut World) -> Self {
-        let ball = world.add_asset(Sphere::new(0.5).mesh().uv(10, 6));
-        let shard = world.add_asset(Sphere::new(0.5).mesh().uv(4, 2).scaled_by(vec3(0.55, 1.3, 0.55)));
-        Self { ball, shard, paints: default(), rng: Rng::new(0), flying: 0 }
+    /// A white billboard that stays where it is. Kinds of billboard particle start from these values.
+    pub(crate) const fn billboard(billboard: ParticleBillboard, lifetime_s: f32) -> Self {
+        Self {
+            shape: ParticleShape::Billboard(billboard),
+            size_variation: 0.0,
+            drag_per_s: 0.0,
+            lifetime_s,
+            lifetime_variation: 0.3,
+            ..Self::SOLID
+        }
     }
 }
 
+/// One particle. Its position, size and colour are functions of its age, so the frame rate does not matter.
+pub(crate) struct Particle {
+    /// The particle's kind, with the size and the lifetime that were drawn for this particle.
+    kind: ParticleKind,
+    origin: Vec3,
+    throw_mps: Vec3,
+    age_s: f32,
+    /// The entity that shows a solid particle.
+    mesh: Option<Entity>,
+}
+
+impl Particle {
+    fn new(mut kind: ParticleKind, origin: Vec3, age_s: f32, rng: &mut Rng) -> Self {
+        let heading = Vec3::from_array([(); 3].map(|()| rng.between(-1.0, 1.0))).normalize_or(Vec3::Y);
+        let throw_mps = heading * kind.speed_mps * rng.between(MIN_SPEED_SHARE, 1.0);
+        kind.size_m *= 1.0 - kind.size_variation * rng.between(0.0, 1.0);
+        kind.lifetime_s *= 1.0 + kind.lifetime_variation * rng.between(-1.0, 1.0);
+        Self { kind, origin: origin + heading.with_y(0.0) * kind.spread_m, throw_mps, age_s, mesh: None }
+    }
+
+    pub(crate) fn position(&self) -> Vec3 {
+        self.position_after(0.0)
+    }
+
+    /// Where the particle will be in that many seconds.
+    pub(crate) fn position_after(&self, seconds: f32) -> Vec3 {
+        let ParticleKind { drag_per_s, drift_mps, gravity_mps2, .. } = self.kind;
+        let age_s = self.age_s + seconds;
+        let thrown_s =
+            if drag_per_s > 0.0 { (1.0 - (-drag_per_s * age_s).exp()) / drag_per_s } else { age_s };
+        let carried = (drift_mps - Vec3::Y * gravity_mps2 * age_s / 2.0) * age_s;
+        self.origin + self.throw_mps * thrown_s + carried
+    }
+
+    pub(crate) fn size_m(&self) -> f32 {
+        let left = self.life_left();
+        let share = match self.kind.shape {
+            ParticleShape::Ball | ParticleShape::Shard => ramp(1.15, 0.8, left) * ramp(0.0, 0.7, left),
+            ParticleShape::Billboard(billboard) => match billboard {
+                ParticleBillboard::Puff | ParticleBillboard::Ripple => 1.0 - 0.8 * left.powi(3),
+                ParticleBillboard::Glint => left,
+                ParticleBillboard::Spark | ParticleBillboard::Scorch => 1.0,
+            },
+        };
+        self.kind.size_m * share
+    }
+
+    pub(crate) fn colour(&self) -> Color {
+        let left = self.life_left();
+        let opacity = match self.kind.shape {
+            ParticleShape::Ball | ParticleShape::Shard => 1.0,
+            ParticleShape::Billboard(billboard) => match billboard {
+                ParticleBillboard::Puff | ParticleBillboard::Ripple | ParticleBillboard::Scorch => left,
+                ParticleBillboard::Spark => left.sqrt(),
+                ParticleBillboard::Glint => 1.0,
+            },
+        };
+        self.kind.colour.with_alpha(self.kind.colour.alpha() * opacity)
+    }
+
+    /// An angle by which to turn the particle's billboard. It comes from the random lifetime, so it differs
+    /// between particles and never changes.
+    pub(crate) fn roll_radians(&self) -> f32 {
+        1000.0 * self.kind.lifetime_s
+    }
+
+    /// The share of its lifetime that the particle has left, from 1 down to 0.
+    fn life_left(&self) -> f32 {
+        (1.0 - self.age_s / self.kind.lifetime_s).max(0.0)
+    }
+}
+
+/// All living particles.
+#[derive(Resource)]
+pub(crate) struct Particles {
+    /// The particles in the order in which they were emitted.
+    alive: VecDeque<Particle>,
+    /// The entities of particles that have been removed. They are despawned after `Update`, since another
+    /// system's command to spawn one may still be waiting until then.
+    unused_meshes: Vec<Entity>,
+    rng: Rng,
+}
+
+impl Default for Particles {
+    fn default() -> Self {
+        Self { alive: VecDeque::new(), unused_meshes: Vec::new(), rng: Rng::new(0) }
+    }
+}
+
+impl Particles {
+    /// The particles that a game must draw as billboards in this frame.
+    pub(crate) fn billboards(&self) -> impl Iterator<Item = (ParticleBillboard, &Particle)> {
+        self.alive.iter().filter_map(|particle| match particle.kind.shape {
+            ParticleShape::Billboard(billboard) => Some((billboard, particle)),
+            ParticleShape::Ball | ParticleShape::Shard => None,
+        })
+    }
+}
+
+/// The meshes and materials of solid particles.
+#[derive(Resource)]
+struct SolidAssets {
+    ball: Handle<Mesh>,
+    shard: Handle<Mesh>,
+    /// One material for each colour, so that particles that look alike are drawn in one batch.
+    materials: HashMap<[u32; 4], Handle<StandardMaterial>>,
+}
+
+impl FromWorld for SolidAssets {
+    fn from_world(world: &mut World) -> Self {
+        let ball = world.add_asset(Sphere::new(0.5).mesh().uv(10, 6));
+        let shard = world.add_asset(Sphere::new(0.5).mesh().uv(4, 2).scaled_by(vec3(0.55, 1.3, 0.55)));
+        Self { ball, shard, materials: HashMap::new() }
+    }
+}
+
+/// Emits particles. They live until their time is up or the round ends.
 #[derive(SystemParam)]
 pub(crate) struct Emitter<'w, 's> {
-    kit: ResMut<'w, Kit>,
+    particles: ResMut<'w, Particles>,
+    solids: ResMut<'w, SolidAssets>,
     materials: ResMut<'w, Assets<StandardMaterial>>,
-    game: Res<'w, State<ActiveGame>>,
     commands: Commands<'w, 's>,
 }
 
 impl Emitter<'_, '_> {
-    pub(crate) fn burst(&mut self, spray: Spray, origin: Vec3, count: u8) {
-        (0..count).for_each(|_| self.emit(spray, origin, 0.0));
+    /// Emits `count` new particles from `origin`.
+    pub(crate) fn burst(&mut self, kind: ParticleKind, origin: Vec3, count: u8) {
+        for _ in 0..count {
+            self.emit(kind, origin, 0.0);
+        }
     }
 
-    /// One particle, which left `origin` that long ago.
-    pub(crate) fn emit(&mut self, mut spray: Spray, origin: Vec3, age_s: f32) {
-        let Kit { ball, shard, paints, rng, flying } = &mut *self.kit;
-        if *flying >= MAX_PARTICLES {
-            return;
+    /// Emits one particle, as if it had left `origin` `age_s` ago.
+    pub(crate) fn emit(&mut self, kind: ParticleKind, origin: Vec3, age_s: f32) {
+        if self.particles.alive.len() >= MAX_PARTICLES
+            && let Some(oldest) = self.particles.alive.pop_front()
+        {
+            self.particles.unused_meshes.extend(oldest.mesh);
         }
-        *flying += 1;
-        let heading = Vec3::from_array([(); 3].map(|()| rng.between(-1.0, 1.0))).normalize_or(Vec3::Y);
-        let velocity = heading * spray.speed_mps * rng.between(0.45, 1.0);
-        spray.size_m *= rng.between(0.6, 1.0);
-        let paint = paints
-            .entry(spray.colour.to_linear().to_f32_array().map(f32::to_bits))
-            .or_insert_with(|| self.materials.add(StandardMaterial { unlit: true, ..spray.colour.into() }));
-        self.commands.spawn((
-            Particle { spray, origin: origin + heading.with_y(0.0) * spray.spread_m, velocity, age_s },
-            Mesh3d(if spray.is_shard { shard.clone() } else { ball.clone() }),
-            MeshMaterial3d(paint.clone()),
-            NotShadowCaster,
-            Transform::from_rotation(Quat::from_rotation_arc(Vec3::Y, heading)),
-            DespawnOnExit(**self.game),
-        ));
+        let mut particle = Particle::new(kind, origin, age_s, &mut self.particles.rng);
+        particle.mesh = self.spawn_mesh(&particle);
+        self.particles.alive.push_back(particle);
+    }
+
+    /// Spawns the entity that shows a solid particle. A billboard gets none.
+    fn spawn_mesh(&mut self, particle: &Particle) -> Option<Entity> {
+        let mesh = match particle.kind.shape {
+            ParticleShape::Ball => self.solids.ball.clone(),
+            ParticleShape::Shard => self.solids.shard.clone(),
+            ParticleShape::Billboard(_) => return None,
+        };
+        let colour = particle.kind.colour;
+        let key = colour.to_linear().to_f32_array().map(f32::to_bits);
+        let add_material = || self.materials.add(StandardMaterial { unlit: true, ..colour.into() });
+        let material = self.solids.materials.entry(key).or_insert_with(add_material).clone();
+        let rotation = Quat::from_rotation_arc(Vec3::Y, particle.throw_mps.normalize_or(Vec3::Y));
+        let transform = Transform::from_rotation(rotation);
+        Some(self.commands.spawn((Mesh3d(mesh), MeshMaterial3d(material), NotShadowCaster, transform)).id())
     }
 }
 
-/// Each is placed before it ages, so the briefest is seen at any frame rate.
-fn fly(
-    (time, mut kit): (Res<Time>, ResMut<Kit>),
-    mut particles: Query<(Entity, &mut Particle, &mut Transform)>,
-    mut commands: Commands,
-) {
-    kit.flying = particles.count();
-    for (entity, mut particle, mut transform) in &mut particles {
-        let Particle { spray, origin, velocity, age_s } = *particle;
-        let thrown = velocity * (1.0 - (-DRAG * age_s).exp()) / DRAG;
-        let carried = (spray.drift_mps - Vec3::Y * spray.gravity_mps2 * age_s / 2.0) * age_s;
-        let life = age_s / spray.seconds;
-        transform.translation = origin + thrown + carried;
-        transform.scale = Vec3::splat(spray.size_m * ramp(-0.15, 0.2, life) * ramp(1.0, 0.3, life));
-        particle.age_s += time.delta_secs();
-        if life >= 1.0 {
-            commands.entity(entity).despawn();
+fn place_solids(particles: Res<Particles>, mut transforms: Query<&mut Transform>) {
+    for particle in &particles.alive {
+        if let Some(mut transform) = particle.mesh.and_then(|mesh| transforms.get_mut(mesh).ok()) {
+            transform.translation = particle.position();
+            transform.scale = Vec3::splat(particle.size_m());
         }
+    }
+}
+
+/// Removes the particles that have been drawn at the end of their lives, and ages the rest.
+fn age_particles(time: Res<Time>, particles: ResMut<Particles>) {
+    let Particles { alive, unused_meshes, .. } = particles.into_inner();
+    alive.retain_mut(|particle| {
+        let is_alive = particle.life_left() > 0.0;
+        if !is_alive {
+            unused_meshes.extend(particle.mesh);
+        }
+        particle.age_s += time.delta_secs();
+        is_alive
+    });
+}
+
+fn remove_all(particles: ResMut<Particles>) {
+    let Particles { alive, unused_meshes, .. } = particles.into_inner();
+    unused_meshes.extend(alive.drain(..).filter_map(|particle| particle.mesh));
+}
+
+fn despawn_unused_meshes(mut particles: ResMut<Particles>, mut commands: Commands) {
+    for mesh in particles.unused_meshes.drain(..) {
+        commands.entity(mesh).despawn();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use bevy::ecs::system::RunSystemOnce;
+    use bevy::state::app::StatesPlugin;
+
+    use super::*;
+
+    const GLINT: ParticleKind = ParticleKind::billboard(ParticleBillboard::Glint, 0.1);
+
+    /// An app in which each frame takes half a second.
+    fn start() -> App {
+        let mut app = App::new();
+        app.init_resource::<Assets<Mesh>>();
+        app.init_resource::<Assets<StandardMaterial>>();
+        app.init_resource::<Time>();
+        app.world_mut().resource_mut::<Time>().advance_by(Duration::from_millis(500));
+        app.add_plugins(StatesPlugin);
+        app.init_state::<ActiveGame>();
+        app.add_plugins(plugin);
+        app.update();
+        app
+    }
+
+    fn burst(app: &mut App, kind: ParticleKind, count: u8) {
+        let emit = move |mut emitter: Emitter| emitter.burst(kind, Vec3::X, count);
+        app.world_mut().run_system_once(emit).unwrap();
+    }
+
+    fn solids(app: &mut App) -> Vec<Transform> {
+        app.world_mut().query_filtered::<&Transform, With<Mesh3d>>().iter(app.world()).copied().collect()
+    }
+
+    fn billboard_count(app: &App) -> usize {
+        app.world().resource::<Particles>().billboards().count()
+    }
+
+    #[test]
+    fn a_particle_that_is_briefer_than_a_frame_is_seen_once_and_then_removed() {
+        let mut app = start();
+        burst(&mut app, ParticleKind { lifetime_s: 0.1, ..ParticleKind::SOLID }, 1);
+        burst(&mut app, GLINT, 1);
+        app.update();
+        let [solid] = solids(&mut app)[..] else { panic!("there is not exactly one solid") };
+        assert!(solid.translation == Vec3::X && (0.01..0.25).contains(&solid.scale.x), "{solid:?}");
+        app.update();
+        assert_eq!((solids(&mut app).len(), billboard_count(&app)), (0, 0));
+    }
+
+    #[test]
+    fn solids_and_billboards_share_one_limit_and_the_oldest_make_way() {
+        let mut app = start();
+        burst(&mut app, ParticleKind::SOLID, 250);
+        burst(&mut app, GLINT, 250);
+        app.update();
+        assert_eq!((solids(&mut app).len(), billboard_count(&app)), (MAX_PARTICLES - 250, 250));
+    }
+
+    #[test]
+    fn no_particle_lasts_into_the_next_round() {
+        let mut app = start();
+        burst(&mut app, ParticleKind::SOLID, 3);
+        burst(&mut app, GLINT, 3);
+        let next_game = ActiveGame::of::<sortie_flight::Flight>();
+        app.world_mut().resource_mut::<NextState<ActiveGame>>().set(next_game);
+        app.update();
+        assert_eq!((solids(&mut app).len(), billboard_count(&app)), (0, 0));
+    }
+
+    #[test]
+    fn drag_stops_the_throw_but_not_the_drift_or_the_fall() {
+        let kind = ParticleKind { drift_mps: Vec3::Z, gravity_mps2: 2.0, ..ParticleKind::SOLID };
+        let after_4_s = |drag_per_s| {
+            let kind = ParticleKind { drag_per_s, ..kind };
+            Particle { kind, origin: Vec3::ZERO, throw_mps: 5.0 * Vec3::X, age_s: 4.0, mesh: None }.position()
+        };
+        assert!(after_4_s(0.0).abs_diff_eq(vec3(20.0, -16.0, 4.0), 1e-4));
+        assert!(after_4_s(5.0).abs_diff_eq(vec3(1.0, -16.0, 4.0), 1e-4));
     }
 }

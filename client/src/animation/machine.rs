@@ -1,55 +1,58 @@
-//! The one animation state machine. It knows clips by name and length, and nothing of Bevy's world.
+//! The animation state machine that every character uses. It knows clips only by name and length, and does
+//! not touch Bevy's world.
 
 use bevy::math::Vec2;
 use sortie_core::Rng;
 
 const CROSS_FADE_S: f32 = 0.15;
-/// Below this a character stands.
+/// Below this speed a character stands still.
 const STANDING_MPS: f32 = 0.3;
-/// A way of moving is kept until another suits this much better, so that none flickers at the border.
-const STICKINESS: f32 = 0.15;
+/// The current gait is kept until another fits better by this margin, so that the animation does not flicker
+/// between two gaits.
+const GAIT_HYSTERESIS: f32 = 0.15;
 
-/// A kind of character's states, and the clips of their sub-states.
-pub(crate) struct Graph {
-    /// Played in turn at random, never the same one twice running.
+/// The clips that one kind of character plays in each state.
+pub(crate) struct ClipSet {
+    /// The idle clips. They play in random order, and never the same one twice running.
     pub(crate) idles: &'static [&'static str],
-    /// Each clip, and the velocity at which its feet hold the ground: to the right and forward.
+    /// Each walking or running clip, with the velocity (right, forward) at which its feet do not slide.
     pub(crate) gaits: &'static [(&'static str, Vec2)],
-    /// Held while in the air.
+    /// The clip that is held while the character is in the air.
     pub(crate) airborne: Option<&'static str>,
-    /// The bone from which on an [`Trigger::Overlay`] takes over.
+    /// The root bone of the part of the skeleton that a [`Trigger::Overlay`] animates.
     pub(crate) upper_body: Option<&'static str>,
 }
 
-/// What the state is derived from. The character's owner sets these every frame.
+/// The inputs from which the state is derived. The character's owner sets them every frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Parameters {
-    /// To the right and forward, in metres a second.
+pub(crate) struct AnimationParameters {
+    /// The character's velocity to its right and forward, in metres a second.
     pub(crate) velocity: Vec2,
     pub(crate) is_airborne: bool,
-    /// A clip to play and then hold for as long as this is set, such as a death. It outranks all else.
+    /// A clip, such as a death, that plays once and is then held for as long as this is set. It overrides
+    /// every other state.
     pub(crate) ending: Option<&'static str>,
 }
 
-/// Something that happens once.
+/// A request to play a clip once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Trigger {
-    /// The whole body plays this, and goes back to what it was doing.
+    /// The whole body plays this clip, and then goes back to what it was doing.
     Act(&'static str),
-    /// The upper body plays this while the legs carry on.
+    /// The upper body plays this clip while the legs carry on.
     Overlay(&'static str),
 }
 
-/// A clip's part in this frame's pose.
+/// One clip's contribution to this frame's pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Track {
+pub(crate) struct ClipTrack {
     pub(crate) clip: &'static str,
     pub(crate) time_s: f32,
     pub(crate) weight: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum State {
+enum AnimationState {
     Idle(&'static str),
     Move(usize),
     Airborne(&'static str),
@@ -57,129 +60,161 @@ enum State {
     Ending(&'static str),
 }
 
-pub(crate) struct Machine {
-    graph: &'static Graph,
+/// Chooses one character's clips, and cross-fades between them.
+pub(crate) struct StateMachine {
+    clip_set: &'static ClipSet,
     rng: Rng,
-    state: Option<State>,
-    pending: Vec<Trigger>,
-    /// The last is the state's, and the others are fading out. Their weights add up to 1.
-    tracks: Vec<Track>,
-    overlay: Option<Track>,
+    state: Option<AnimationState>,
+    pending_triggers: Vec<Trigger>,
+    /// The last track belongs to the current state, and the others are fading out. The weights add up to 1.
+    tracks: Vec<ClipTrack>,
+    overlay: Option<ClipTrack>,
 }
 
-impl Machine {
-    pub(crate) fn new(graph: &'static Graph, seed: u64) -> Self {
+impl StateMachine {
+    pub(crate) fn new(clip_set: &'static ClipSet, seed: u64) -> Self {
         Self {
-            graph,
+            clip_set,
             rng: Rng::new(seed),
             state: None,
-            pending: Vec::new(),
+            pending_triggers: Vec::new(),
             tracks: Vec::new(),
             overlay: None,
         }
     }
 
-    pub(crate) fn graph(&self) -> &'static Graph {
-        self.graph
+    pub(crate) fn clip_set(&self) -> &'static ClipSet {
+        self.clip_set
     }
 
     pub(crate) fn trigger(&mut self, trigger: Trigger) {
-        self.pending.push(trigger);
+        self.pending_triggers.push(trigger);
     }
 
-    /// The whole body's clips.
-    pub(crate) fn tracks(&self) -> &[Track] {
+    /// The tracks that animate the whole body.
+    pub(crate) fn tracks(&self) -> &[ClipTrack] {
         &self.tracks
     }
 
-    /// The upper body's clip, whose weight is its share of the upper body.
-    pub(crate) fn overlay(&self) -> Option<Track> {
+    /// The track that animates only the upper body. Its weight is its share of the upper body's pose.
+    pub(crate) fn overlay(&self) -> Option<ClipTrack> {
         self.overlay
     }
 
-    pub(crate) fn advance(&mut self, parameters: Parameters, seconds: f32, length_of: impl Fn(&str) -> f32) {
+    /// Moves `seconds` on. `length_of` gives a clip's length in seconds.
+    pub(crate) fn advance(
+        &mut self,
+        parameters: AnimationParameters,
+        seconds: f32,
+        length_of: impl Fn(&str) -> f32,
+    ) {
         let mut act = None;
-        for trigger in self.pending.drain(..) {
+        for trigger in self.pending_triggers.drain(..) {
             match trigger {
-                Trigger::Act(clip) => act = Some(State::Act(clip)),
-                Trigger::Overlay(clip) => self.overlay = Some(Track { clip, time_s: 0.0, weight: 1.0 }),
+                Trigger::Act(clip) => act = Some(AnimationState::Act(clip)),
+                Trigger::Overlay(clip) => self.overlay = Some(ClipTrack { clip, time_s: 0.0, weight: 1.0 }),
             }
         }
         let has_ended = self.tracks.last().is_some_and(|track| track.time_s >= length_of(track.clip));
         let next = parameters
             .ending
-            .map(State::Ending)
+            .map(AnimationState::Ending)
             .or(act)
-            .unwrap_or_else(|| self.choose(parameters, has_ended));
+            .unwrap_or_else(|| self.choose_state(parameters, has_ended));
         if Some(next) != self.state || Some(next) == act {
-            self.enter(next);
+            self.enter_state(next);
         }
-        self.play(next, parameters, seconds, &length_of);
-        self.overlay = self.overlay.filter(|_| parameters.ending.is_none()).and_then(|track| {
-            let time_s = track.time_s + seconds;
-            let left_s = length_of(track.clip) - time_s;
-            (left_s > 0.0).then(|| Track {
-                time_s,
-                weight: (left_s / (CROSS_FADE_S / 2.0)).min(1.0),
-                ..track
-            })
-        });
+        self.advance_tracks(next, parameters, seconds, &length_of);
+        self.overlay = self.overlay.filter(|_| parameters.ending.is_none());
+        self.advance_overlay(seconds, &length_of);
     }
 
-    fn choose(&mut self, parameters: Parameters, has_ended: bool) -> State {
+    /// Plays the overlay on, fades it out near its end, and then removes it.
+    fn advance_overlay(&mut self, seconds: f32, length_of: &impl Fn(&str) -> f32) {
+        let Some(track) = &mut self.overlay else { return };
+        track.time_s += seconds;
+        let left_s = length_of(track.clip) - track.time_s;
+        track.weight = (left_s / (CROSS_FADE_S / 2.0)).min(1.0);
+        if left_s <= 0.0 {
+            self.overlay = None;
+        }
+    }
+
+    fn choose_state(&mut self, parameters: AnimationParameters, has_ended: bool) -> AnimationState {
         let gait = self.best_gait(parameters.velocity);
-        match (self.state, self.graph.airborne.filter(|_| parameters.is_airborne), gait) {
-            (Some(act @ State::Act(_)), ..) if !has_ended => act,
-            (_, Some(clip), _) => State::Airborne(clip),
-            (_, None, Some(gait)) => State::Move(gait),
-            (Some(idle @ State::Idle(_)), ..) if !has_ended => idle,
+        match (self.state, self.clip_set.airborne.filter(|_| parameters.is_airborne), gait) {
+            (Some(act @ AnimationState::Act(_)), ..) if !has_ended => act,
+            (_, Some(clip), _) => AnimationState::Airborne(clip),
+            (_, None, Some(gait)) => AnimationState::Move(gait),
+            (Some(idle @ AnimationState::Idle(_)), ..) if !has_ended => idle,
             (state, ..) => {
-                let others: Vec<_> =
-                    self.graph.idles.iter().filter(|&&it| state != Some(State::Idle(it))).collect();
-                State::Idle(self.rng.pick(&others).map_or(self.graph.idles[0], |it| it))
+                let others: Vec<_> = self
+                    .clip_set
+                    .idles
+                    .iter()
+                    .filter(|&&clip| state != Some(AnimationState::Idle(clip)))
+                    .collect();
+                AnimationState::Idle(self.rng.pick(&others).map_or(self.clip_set.idles[0], |clip| clip))
             }
         }
     }
 
-    /// The one most nearly in the right direction, and then at the right speed.
+    /// The index of the gait that best matches the direction of `velocity`, and then its speed. Returns
+    /// `None` if the character is standing.
     fn best_gait(&self, velocity: Vec2) -> Option<usize> {
-        let misfit = |&index: &usize| {
-            let natural = self.graph.gaits[index].1;
-            let kept = if self.state == Some(State::Move(index)) { STICKINESS } else { 0.0 };
-            natural.angle_to(velocity).abs() + 0.3 * (velocity.length() / natural.length()).ln().abs() - kept
+        let mismatch = |&index: &usize| {
+            let natural = self.clip_set.gaits[index].1;
+            let bonus = if self.state == Some(AnimationState::Move(index)) { GAIT_HYSTERESIS } else { 0.0 };
+            natural.angle_to(velocity).abs() + 0.3 * (velocity.length() / natural.length()).ln().abs() - bonus
         };
-        let best = (0..self.graph.gaits.len()).min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+        let best = (0..self.clip_set.gaits.len()).min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)));
         best.filter(|_| velocity.length() >= STANDING_MPS)
     }
 
-    fn enter(&mut self, state: State) {
+    fn enter_state(&mut self, state: AnimationState) {
         let clip = match state {
-            State::Move(gait) => self.graph.gaits[gait].0,
-            State::Idle(clip) | State::Airborne(clip) | State::Act(clip) | State::Ending(clip) => clip,
+            AnimationState::Move(gait) => self.clip_set.gaits[gait].0,
+            AnimationState::Idle(clip)
+            | AnimationState::Airborne(clip)
+            | AnimationState::Act(clip)
+            | AnimationState::Ending(clip) => clip,
         };
         // A clip can play only once at a time, so one that is still fading out is taken up again.
-        let fading = self.tracks.iter().position(|it| it.clip == clip).map(|index| self.tracks.remove(index));
-        let time_s = fading.filter(|_| matches!(state, State::Move(_))).map_or(0.0, |track| track.time_s);
-        self.tracks.push(Track { clip, time_s, weight: fading.map_or(0.0, |track| track.weight) });
+        let fading =
+            self.tracks.iter().position(|track| track.clip == clip).map(|index| self.tracks.remove(index));
+        let time_s =
+            fading.filter(|_| matches!(state, AnimationState::Move(_))).map_or(0.0, |track| track.time_s);
+        self.tracks.push(ClipTrack { clip, time_s, weight: fading.map_or(0.0, |track| track.weight) });
         self.state = Some(state);
     }
 
-    fn play(&mut self, state: State, parameters: Parameters, seconds: f32, length_of: &impl Fn(&str) -> f32) {
+    fn advance_tracks(
+        &mut self,
+        state: AnimationState,
+        parameters: AnimationParameters,
+        seconds: f32,
+        length_of: &impl Fn(&str) -> f32,
+    ) {
         let Some((current, fading)) = self.tracks.split_last_mut() else { return };
         let length_s = length_of(current.clip).max(f32::EPSILON);
         current.time_s = match state {
-            State::Move(gait) => {
-                (current.time_s + seconds * parameters.velocity.length() / self.graph.gaits[gait].1.length())
+            AnimationState::Move(gait) => {
+                (current.time_s
+                    + seconds * parameters.velocity.length() / self.clip_set.gaits[gait].1.length())
                     % length_s
             }
-            State::Idle(_) if self.graph.idles.len() == 1 => (current.time_s + seconds) % length_s,
+            AnimationState::Idle(_) if self.clip_set.idles.len() == 1 => {
+                (current.time_s + seconds) % length_s
+            }
             _ => (current.time_s + seconds).min(length_s),
         };
-        // A brief act must be seen at once.
+        // A short clip fades in faster, or it would be over before it was seen.
         let fade_s = CROSS_FADE_S.min(length_s / 4.0);
         let others: f32 = fading.iter().map(|track| track.weight).sum();
         let left = (others - seconds / fade_s).max(0.0);
-        fading.iter_mut().for_each(|track| track.weight *= left / others.max(f32::EPSILON));
+        for track in fading.iter_mut() {
+            track.weight *= left / others.max(f32::EPSILON);
+        }
         current.weight = 1.0 - left;
         let clip = current.clip;
         self.tracks.retain(|track| track.weight > 0.0 || track.clip == clip);
@@ -190,28 +225,31 @@ impl Machine {
 mod tests {
     use super::*;
 
-    static SOLDIER: Graph = Graph {
+    static SOLDIER: ClipSet = ClipSet {
         idles: &["idle", "look", "shift"],
         gaits: &[("walk", Vec2::new(0.0, 2.0)), ("run", Vec2::new(0.0, 5.0)), ("left", Vec2::new(-5.0, 0.0))],
         airborne: Some("jump"),
         upper_body: Some("spine"),
     };
 
-    /// Runs that many hundredths of a second with clips of one second, and gives the state's track.
-    fn run(machine: &mut Machine, parameters: Parameters, steps: u32) -> Track {
-        (0..steps).for_each(|_| machine.advance(parameters, 0.01, |_| 1.0));
+    /// Runs that many steps of 10 ms with clips of one second, and returns the current state's track.
+    fn run(machine: &mut StateMachine, parameters: AnimationParameters, steps: u32) -> ClipTrack {
+        for _ in 0..steps {
+            machine.advance(parameters, 0.01, |_| 1.0);
+        }
         *machine.tracks().last().unwrap()
     }
 
-    fn moving(right: f32, forward: f32) -> Parameters {
-        Parameters { velocity: Vec2::new(right, forward), ..Parameters::default() }
+    fn moving(right: f32, forward: f32) -> AnimationParameters {
+        AnimationParameters { velocity: Vec2::new(right, forward), ..AnimationParameters::default() }
     }
 
     #[test]
     fn idles_vary_and_never_repeat_at_once() {
-        let mut machine = Machine::new(&SOLDIER, 1);
-        let starts =
-            (0..5000).map(|_| run(&mut machine, Parameters::default(), 1)).filter(|it| it.time_s < 0.015);
+        let mut machine = StateMachine::new(&SOLDIER, 1);
+        let starts = (0..5000)
+            .map(|_| run(&mut machine, AnimationParameters::default(), 1))
+            .filter(|track| track.time_s < 0.015);
         let clips: Vec<_> = starts.map(|track| track.clip).collect();
         assert!(clips.len() >= 49 && clips.windows(2).all(|pair| pair[0] != pair[1]), "{clips:?}");
         assert!(SOLDIER.idles.iter().all(|idle| clips.contains(idle)));
@@ -224,14 +262,14 @@ mod tests {
             (moving(1.0, 5.9), "run", 0.6),
             (moving(-4.0, 0.0), "left", 0.4),
         ] {
-            let track = run(&mut Machine::new(&SOLDIER, 1), parameters, 50);
+            let track = run(&mut StateMachine::new(&SOLDIER, 1), parameters, 50);
             assert!(track.clip == clip && (track.time_s - time_s).abs() < 0.005, "{track:?}");
         }
     }
 
     #[test]
     fn an_act_plays_out_an_overlay_leaves_the_legs_alone_and_an_ending_outranks_both() {
-        let mut machine = Machine::new(&SOLDIER, 1);
+        let mut machine = StateMachine::new(&SOLDIER, 1);
         machine.trigger(Trigger::Act("attack"));
         assert_eq!(run(&mut machine, moving(0.0, 5.0), 95).clip, "attack");
         machine.trigger(Trigger::Overlay("fire"));
@@ -240,20 +278,24 @@ mod tests {
             ("run", "fire")
         );
         machine.trigger(Trigger::Act("attack"));
-        let held =
-            run(&mut machine, Parameters { ending: Some("die"), is_airborne: true, ..moving(0.0, 5.0) }, 500);
-        assert_eq!((held, machine.overlay()), (Track { clip: "die", time_s: 1.0, weight: 1.0 }, None));
-        assert!(SOLDIER.idles.contains(&run(&mut machine, Parameters::default(), 1).clip));
+        let held = run(
+            &mut machine,
+            AnimationParameters { ending: Some("die"), is_airborne: true, ..moving(0.0, 5.0) },
+            500,
+        );
+        assert_eq!((held, machine.overlay()), (ClipTrack { clip: "die", time_s: 1.0, weight: 1.0 }, None));
+        assert!(SOLDIER.idles.contains(&run(&mut machine, AnimationParameters::default(), 1).clip));
     }
 
     #[test]
     fn whatever_happens_weights_add_up_to_one_and_none_jumps() {
-        let (mut machine, mut rng, mut parameters) =
-            (Machine::new(&SOLDIER, 1), Rng::new(2), Parameters::default());
+        let mut machine = StateMachine::new(&SOLDIER, 1);
+        let mut rng = Rng::new(2);
+        let mut parameters = AnimationParameters::default();
         run(&mut machine, parameters, 1);
         for _ in 0..5000 {
             if rng.chance(0.2) {
-                parameters = Parameters {
+                parameters = AnimationParameters {
                     is_airborne: rng.chance(0.2),
                     ..moving(rng.between(-5.0, 1.0), rng.between(-1.0, 5.0))
                 };

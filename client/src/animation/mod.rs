@@ -1,4 +1,4 @@
-//! Poses characters: the state machine's tracks, played on a model's skeleton.
+//! Character animation: plays the tracks that the state machine chooses on a model's skeleton.
 
 mod detail;
 mod machine;
@@ -12,38 +12,40 @@ use bevy::ecs::system::SystemParam;
 use bevy::gltf::Gltf;
 use bevy::prelude::*;
 pub(crate) use detail::Detail;
-use machine::Machine;
-pub(crate) use machine::{Graph, Parameters, Trigger};
+use machine::StateMachine;
+pub(crate) use machine::{AnimationParameters, ClipSet, Trigger};
 
 use crate::assets::Library;
 use crate::model::{Model, Parts};
 
+// The mask groups of an animation graph.
 const UPPER_BODY: u32 = 0;
 const LOWER_BODY: u32 = 1;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Rigs>().add_systems(PostUpdate, (attach, pose).chain().before(AnimationSystems));
+    app.init_resource::<AnimationCache>();
+    app.add_systems(PostUpdate, (attach_animators, pose_characters).chain().before(AnimationSystems));
 }
 
 /// Animates the [`Model`] on the same entity.
 #[derive(Component)]
 pub(crate) struct Animator {
-    pub(crate) parameters: Parameters,
-    machine: Machine,
+    pub(crate) parameters: AnimationParameters,
+    machine: StateMachine,
     /// The entity that plays the clips, once the model has appeared.
     player: Option<Entity>,
-    /// The frame in which its bones were last set.
-    posed: Option<u32>,
+    /// The frame in which the character's bones were last posed.
+    posed_frame: Option<u32>,
 }
 
 impl Animator {
-    /// The seed varies its idling.
-    pub(crate) fn new(graph: &'static Graph, seed: u64) -> Self {
+    /// `seed` varies the order of the character's idle clips.
+    pub(crate) fn new(clip_set: &'static ClipSet, seed: u64) -> Self {
         Self {
-            parameters: Parameters::default(),
-            machine: Machine::new(graph, seed),
+            parameters: AnimationParameters::default(),
+            machine: StateMachine::new(clip_set, seed),
             player: None,
-            posed: None,
+            posed_frame: None,
         }
     }
 
@@ -51,29 +53,31 @@ impl Animator {
         self.machine.trigger(trigger);
     }
 
-    /// In other frames its bones stay as they were left.
+    /// Whether the character's bones were posed in `frame`. In other frames they keep their last pose.
     pub(crate) fn is_posed_in(&self, frame: &FrameCount) -> bool {
-        self.posed == Some(frame.0)
+        self.posed_frame == Some(frame.0)
     }
 }
 
-/// For each model, shared by all who wear it.
+/// The animations of each model, by the model's name. All characters with one model share them.
 #[derive(Resource, Default)]
-struct Rigs(HashMap<&'static str, Rig>);
+struct AnimationCache(HashMap<&'static str, ModelAnimations>);
 
-struct Rig {
+/// A model's animation graph, and its clips by name.
+struct ModelAnimations {
     graph: Handle<AnimationGraph>,
-    clips: HashMap<Box<str>, Clip>,
+    clips: HashMap<Box<str>, ClipNodes>,
 }
 
-struct Clip {
+/// A clip's length, and its two nodes in the animation graph.
+struct ClipNodes {
     length_s: f32,
-    whole: AnimationNodeIndex,
-    upper: AnimationNodeIndex,
+    whole_body: AnimationNodeIndex,
+    upper_body: AnimationNodeIndex,
 }
 
 #[derive(SystemParam)]
-struct Workshop<'w, 's> {
+struct GraphBuilder<'w, 's> {
     library: Res<'w, Library>,
     files: Res<'w, Assets<Gltf>>,
     clips: Res<'w, Assets<AnimationClip>>,
@@ -82,84 +86,98 @@ struct Workshop<'w, 's> {
     bones: Query<'w, 's, &'static AnimationTargetId>,
 }
 
-impl Workshop<'_, '_> {
-    /// Each clip is in the graph twice: for the whole body, and masked to the upper.
-    fn rig(&mut self, model: Model, root: Entity, waist: Option<Entity>) -> Rig {
+impl GraphBuilder<'_, '_> {
+    /// Builds a model's graph. Each clip is in it twice: for the whole body, and masked to the bones from
+    /// `waist` up.
+    fn build(&mut self, model: Model, root: Entity, waist: Option<Entity>) -> ModelAnimations {
         let mut graph = AnimationGraph::new();
-        let upper: Vec<Entity> =
-            waist.into_iter().flat_map(|it| self.children.iter_descendants(it).chain([it])).collect();
+        let upper_body: Vec<Entity> = waist
+            .into_iter()
+            .flat_map(|waist| self.children.iter_descendants(waist).chain([waist]))
+            .collect();
         for entity in self.children.iter_descendants(root) {
             if let Ok(&bone) = self.bones.get(entity) {
                 graph.add_target_to_mask_group(
                     bone,
-                    if upper.contains(&entity) { UPPER_BODY } else { LOWER_BODY },
+                    if upper_body.contains(&entity) { UPPER_BODY } else { LOWER_BODY },
                 );
             }
         }
         let file = self.library.models.get(model.0).and_then(|file| self.files.get(file));
         let clips = file.into_iter().flat_map(|file| &file.named_animations).map(|(name, handle)| {
-            let clip = Clip {
+            let clip = ClipNodes {
                 length_s: self.clips.get(handle).map_or(0.0, AnimationClip::duration),
-                whole: graph.add_clip(handle.clone(), 1.0, graph.root),
-                upper: graph.add_clip_with_mask(handle.clone(), 1 << LOWER_BODY, 1.0, graph.root),
+                whole_body: graph.add_clip(handle.clone(), 1.0, graph.root),
+                upper_body: graph.add_clip_with_mask(handle.clone(), 1 << LOWER_BODY, 1.0, graph.root),
             };
             (name.clone(), clip)
         });
-        Rig { clips: clips.collect(), graph: self.graphs.add(graph) }
+        ModelAnimations { clips: clips.collect(), graph: self.graphs.add(graph) }
     }
 }
 
-fn attach(
+/// Connects each newly spawned model to its [`Animator`], and builds the model's graph on first use.
+fn attach_animators(
     mut characters: Query<(Entity, &Model, &Parts, &mut Animator), Added<Parts>>,
     players: Query<(), With<AnimationPlayer>>,
-    (mut workshop, mut rigs): (Workshop, ResMut<Rigs>),
+    mut builder: GraphBuilder,
+    mut cache: ResMut<AnimationCache>,
     mut commands: Commands,
 ) {
     for (entity, &model, parts, mut animator) in &mut characters {
-        let waist = animator.machine.graph().upper_body.and_then(|bone| parts.get(bone)).copied();
-        rigs.0.entry(model.0).or_insert_with(|| workshop.rig(model, entity, waist));
-        animator.player = workshop.children.iter_descendants(entity).find(|&part| players.contains(part));
+        let waist = animator.machine.clip_set().upper_body.and_then(|bone| parts.get(bone)).copied();
+        cache.0.entry(model.0).or_insert_with(|| builder.build(model, entity, waist));
+        animator.player = builder.children.iter_descendants(entity).find(|&part| players.contains(part));
         if let Some(player) = animator.player {
             commands.entity(player).try_insert(AnimationGraphHandle::default());
         }
     }
 }
 
-/// The machine keeps the time, so Bevy's player is only told where each clip stands.
-/// Each is paused, as one that plays, even at no speed, wraps from its last moment to its first.
-fn pose(
-    (time, frame, rigs, detail): (Res<Time>, Res<FrameCount>, Res<Rigs>, Detail),
+/// Advances each state machine and copies its tracks to Bevy's animation player.
+///
+/// The state machine keeps the time, so each clip is only sought to a position and paused. A clip that plays,
+/// even at zero speed, would wrap from its last frame to its first.
+fn pose_characters(
+    time: Res<Time>,
+    frame: Res<FrameCount>,
+    cache: Res<AnimationCache>,
+    detail: Detail,
     mut characters: Query<(Entity, &Model, &GlobalTransform, &mut Animator)>,
     mut players: Query<(&mut AnimationPlayer, &mut AnimationGraphHandle)>,
 ) {
-    for (entity, model, place, animator) in &mut characters {
-        let Animator { parameters, machine, player, posed } = animator.into_inner();
-        let (Some(rig), Some((mut player, mut graph))) =
-            (rigs.0.get(model.0), player.and_then(|it| players.get_mut(it).ok()))
+    for (entity, model, transform, animator) in &mut characters {
+        let Animator { parameters, machine, player, posed_frame } = animator.into_inner();
+        let (Some(animations), Some((mut player, mut graph))) =
+            (cache.0.get(model.0), player.and_then(|it| players.get_mut(it).ok()))
         else {
             continue;
         };
         machine.advance(*parameters, time.delta_secs(), |clip| {
-            rig.clips.get(clip).map_or(0.0, |it| it.length_s)
+            animations.clips.get(clip).map_or(0.0, |clip| clip.length_s)
         });
-        let turn = frame.0.wrapping_add(entity.index_u32());
-        if posed.is_some() && !turn.is_multiple_of(detail.frames_per_pose(place.translation())) {
-            // Bevy passes over the bones of a player that has no graph.
+        // Adding the entity's index spreads the characters' poses over the frames.
+        let staggered_frame = frame.0.wrapping_add(entity.index_u32());
+        if posed_frame.is_some()
+            && !staggered_frame.is_multiple_of(detail.frames_per_pose(transform.translation()))
+        {
+            // Bevy skips the bones of a player that has no graph.
             graph.0 = Handle::default();
             continue;
         }
-        (*posed, graph.0) = (Some(frame.0), rig.graph.clone());
+        *posed_frame = Some(frame.0);
+        graph.0 = animations.graph.clone();
         player.stop_all();
-        let whole = machine
-            .tracks()
-            .iter()
-            .filter_map(|it| Some((rig.clips.get(it.clip)?.whole, it.time_s, it.weight)));
-        // Bevy blends in proportion, and the whole body's weights add up to 1.
-        let outweighing = |share: f32| share / (1.0 - share).max(0.001);
-        let upper = machine
-            .overlay()
-            .and_then(|it| Some((rig.clips.get(it.clip)?.upper, it.time_s, outweighing(it.weight))));
-        for (node, time_s, weight) in whole.chain(upper) {
+        let whole_body = machine.tracks().iter().filter_map(|track| {
+            Some((animations.clips.get(track.clip)?.whole_body, track.time_s, track.weight))
+        });
+        // Bevy blends in proportion to weight, and the whole body's weights add up to 1. This is the weight
+        // that gives the overlay `share` of the result.
+        let weight_for_share = |share: f32| share / (1.0 - share).max(0.001);
+        let upper_body = machine.overlay().and_then(|track| {
+            Some((animations.clips.get(track.clip)?.upper_body, track.time_s, weight_for_share(track.weight)))
+        });
+        for (node, time_s, weight) in whole_body.chain(upper_body) {
             player.start(node).set_seek_time(time_s).set_weight(weight).pause();
         }
     }

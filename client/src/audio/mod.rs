@@ -1,4 +1,5 @@
-//! Sound. Anything may ask for it by message; with no audio device, nothing comes of that.
+//! Sound playback. Any system may request a sound with a [`Sound`] message, which is dropped if there is no
+//! audio device.
 
 mod output;
 
@@ -6,38 +7,46 @@ use bevy::audio::{AudioLoader, Decodable};
 use bevy::prelude::*;
 use rodio::{Player, Source, SpatialPlayer};
 
-use self::output::Output;
+use self::output::AudioOutput;
 use crate::assets::Library;
 use crate::camera::Viewpoint;
 use crate::settings::Settings;
 
-/// Effects that may play at once. Placed ones give way beyond it.
+/// How many one-shot sounds may play at once. Beyond this, new positional sounds are dropped.
 const MAX_VOICES: usize = 32;
-/// A placed sound has its full volume within this, and is halved with each doubling of distance.
+/// A positional sound has its full volume within this distance, and halves with each doubling of it.
 const FULL_VOLUME_M: f32 = 5.0;
+/// A positional sound is silent from this distance on.
 const SILENT_M: f32 = 70.0;
 const FADE_S: f32 = 1.0;
-/// In the camera's own space. Within a metre, rodio makes the farther ear the louder, so they are swapped.
+/// The ears' positions in the camera's space. They are swapped, because within a metre rodio makes the
+/// farther ear the louder.
 const LEFT_EAR: [f32; 3] = [0.15, 0.0, 0.0];
 const RIGHT_EAR: [f32; 3] = [-0.15, 0.0, 0.0];
 
-/// It takes the place of Bevy's `AudioPlugin`, of which only the loader is used.
+/// Replaces Bevy's `AudioPlugin`, of which only the asset loader is used.
 pub(crate) fn plugin(app: &mut App) {
-    app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>();
-    app.insert_resource(Output::start()).add_plugins(playback);
+    app.init_asset::<AudioSource>();
+    app.init_asset_loader::<AudioLoader>();
+    app.insert_resource(AudioOutput::start());
+    app.add_plugins(playback);
 }
 
 fn playback(app: &mut App) {
-    app.add_message::<Sound>().init_resource::<Voices>();
-    app.add_systems(PostUpdate, (follow_device, play, follow_ears, start_loops, mix_loops).chain());
+    app.add_message::<Sound>();
+    app.init_resource::<Voices>();
+    app.add_systems(
+        PostUpdate,
+        (handle_device_change, play_one_shots, update_panning, start_loops, mix_loops).chain(),
+    );
 }
 
 /// Plays a sound once.
 #[derive(Message, Clone, Copy, Debug)]
 pub(crate) struct Sound {
-    /// The stem of its file.
+    /// The sound file's name without its extension.
     pub(crate) name: &'static str,
-    /// Where it comes from, if from anywhere.
+    /// Where the sound comes from in the world. With `None` it has no direction or falloff.
     pub(crate) place: Option<Vec3>,
     pub(crate) volume: f32,
     pub(crate) speed: f32,
@@ -72,19 +81,19 @@ impl Looping {
     }
 }
 
-/// On a [`Looping`] sound while a device plays it.
+/// The player of a [`Looping`] sound. It exists while there is an audio device.
 #[derive(Component)]
 struct LoopPlayer {
     player: Player,
-    /// How far it has faded in, from 0 to 1.
+    /// How far the sound has faded in, from 0 to 1.
     fade: f32,
 }
 
-/// The sounds that are playing once.
+/// The one-shot sounds that are playing.
 #[derive(Resource, Default)]
 struct Voices {
-    unplaced: Vec<Player>,
-    placed: Vec<(SpatialPlayer, Vec3)>,
+    flat: Vec<Player>,
+    positional: Vec<(SpatialPlayer, Vec3)>,
 }
 
 fn falloff(distance_m: f32) -> f32 {
@@ -95,14 +104,14 @@ fn decode(name: &str, library: &Library, files: &Assets<AudioSource>) -> Option<
     Some(files.get(library.sounds.get(name)?)?.decoder())
 }
 
-/// Forgets the players of a device that has gone, so that the loops begin again on the next one.
-fn follow_device(
-    mut output: ResMut<Output>,
+/// Drops all players when the audio device changes, so that the loops start again on the new one.
+fn handle_device_change(
+    mut output: ResMut<AudioOutput>,
     mut voices: ResMut<Voices>,
     loops: Query<Entity, With<LoopPlayer>>,
     mut commands: Commands,
 ) {
-    if output.refresh() {
+    if output.poll_device() {
         *voices = Voices::default();
         for entity in &loops {
             commands.entity(entity).try_remove::<LoopPlayer>();
@@ -110,52 +119,56 @@ fn follow_device(
     }
 }
 
-fn play(
+fn play_one_shots(
     mut sounds: MessageReader<Sound>,
-    output: Res<Output>,
+    output: Res<AudioOutput>,
     library: Res<Library>,
     files: Res<Assets<AudioSource>>,
     settings: Res<Settings>,
     viewpoint: Res<Viewpoint>,
     mut voices: ResMut<Voices>,
 ) {
-    voices.unplaced.retain(|player| !player.empty());
-    voices.placed.retain(|(player, _)| !player.empty());
+    voices.flat.retain(|player| !player.empty());
+    voices.positional.retain(|(player, _)| !player.empty());
     for sound in sounds.read() {
         debug_assert!(library.sounds.contains_key(sound.name), "there is no sound called {}", sound.name);
-        let reach = sound.place.map_or(1.0, |place| falloff(place.distance(viewpoint.transform.translation)));
-        let volume = sound.volume * reach * settings.effects_volume * settings.master_volume;
-        let has_room = sound.place.is_none() || voices.unplaced.len() + voices.placed.len() < MAX_VOICES;
+        let attenuation =
+            sound.place.map_or(1.0, |place| falloff(place.distance(viewpoint.transform.translation)));
+        let volume = sound.volume * attenuation * settings.effects_volume * settings.master_volume;
+        let has_room = sound.place.is_none() || voices.flat.len() + voices.positional.len() < MAX_VOICES;
         let Some(mixer) = output.mixer.as_ref().filter(|_| volume > 0.005 && has_room) else { continue };
         let Some(source) = decode(sound.name, &library, &files) else { continue };
         let source = source.speed(sound.speed).amplify(volume);
         if let Some(place) = sound.place {
-            let player = SpatialPlayer::connect_new(mixer, toward(place, &viewpoint), LEFT_EAR, RIGHT_EAR);
+            let player =
+                SpatialPlayer::connect_new(mixer, panning_position(place, &viewpoint), LEFT_EAR, RIGHT_EAR);
             player.append(source);
-            voices.placed.push((player, place));
+            voices.positional.push((player, place));
         } else {
             let player = Player::connect_new(mixer);
             player.append(source);
-            voices.unplaced.push(player);
+            voices.flat.push(player);
         }
     }
 }
 
-/// The mixer's own falloff is the square of the distance, which silences a shot across the yard. So it
-/// is given a point close by in the right direction, and only pans.
-fn toward(place: Vec3, viewpoint: &Viewpoint) -> [f32; 3] {
+/// The position to give rodio for a sound at `place`, in the camera's space.
+///
+/// rodio's own falloff is the square of the distance, which would silence a shot across the map. So rodio
+/// gets a nearby point in the right direction and only pans, and [`falloff`] sets the volume.
+fn panning_position(place: Vec3, viewpoint: &Viewpoint) -> [f32; 3] {
     let direction = (place - viewpoint.transform.translation).normalize_or_zero();
     (viewpoint.transform.rotation.inverse() * direction * 0.8).to_array()
 }
 
-fn follow_ears(viewpoint: Res<Viewpoint>, voices: Res<Voices>) {
-    for (player, place) in &voices.placed {
-        player.set_emitter_position(toward(*place, &viewpoint));
+fn update_panning(viewpoint: Res<Viewpoint>, voices: Res<Voices>) {
+    for (player, place) in &voices.positional {
+        player.set_emitter_position(panning_position(*place, &viewpoint));
     }
 }
 
 fn start_loops(
-    output: Res<Output>,
+    output: Res<AudioOutput>,
     library: Res<Library>,
     files: Res<Assets<AudioSource>>,
     loops: Query<(Entity, &Looping), Without<LoopPlayer>>,
@@ -173,18 +186,18 @@ fn start_loops(
     }
 }
 
-/// Music plays on through a pause, and effects do not.
+/// Sets each loop's volume and speed. Music plays on while the game is paused, and effects do not.
 fn mix_loops(
     settings: Res<Settings>,
-    real: Res<Time<Real>>,
-    game: Res<Time<Virtual>>,
+    real_time: Res<Time<Real>>,
+    game_time: Res<Time<Virtual>>,
     mut loops: Query<(&Looping, &mut LoopPlayer)>,
 ) {
-    let effects = if game.is_paused() { 0.0 } else { settings.effects_volume };
+    let effects = if game_time.is_paused() { 0.0 } else { settings.effects_volume };
     for (looping, mut playing) in &mut loops {
-        playing.fade = (playing.fade + real.delta_secs() / FADE_S).min(1.0);
-        let group = if looping.is_music { settings.music_volume } else { effects };
-        playing.player.set_volume(looping.volume * playing.fade * group * settings.master_volume);
+        playing.fade = (playing.fade + real_time.delta_secs() / FADE_S).min(1.0);
+        let group_volume = if looping.is_music { settings.music_volume } else { effects };
+        playing.player.set_volume(looping.volume * playing.fade * group_volume * settings.master_volume);
         playing.player.set_speed(looping.speed);
     }
 }
@@ -199,25 +212,25 @@ mod tests {
 
     use super::*;
 
-    /// The mixer with one sound, "engine", and a socket to plug devices into.
+    /// An app with one sound, "engine", and a sender through which a test connects audio devices.
     fn start() -> (App, Sender<Option<Mixer>>) {
-        let (socket, changes) = mpsc::channel();
+        let (devices, changes) = mpsc::channel();
         let mut files = Assets::<AudioSource>::default();
         let mut library = Library::default();
         let bytes = include_bytes!("../../../assets/sounds/engine.ogg").as_slice().into();
         library.sounds.insert("engine", files.add(AudioSource { bytes }));
         let mut app = App::new();
-        app.add_plugins(playback).insert_resource(Output::fed_by(changes));
+        app.add_plugins(playback).insert_resource(AudioOutput::from_receiver(changes));
         app.insert_resource(files).insert_resource(library);
         app.init_resource::<Settings>().init_resource::<Viewpoint>();
         app.init_resource::<Time<Real>>().init_resource::<Time<Virtual>>();
         app.world_mut().resource_mut::<Time<Real>>().advance_by(Duration::from_secs(1));
-        (app, socket)
+        (app, devices)
     }
 
-    fn plug_in(socket: &Sender<Option<Mixer>>) -> MixerSource {
+    fn plug_in(devices: &Sender<Option<Mixer>>) -> MixerSource {
         let (mixer, device) = rodio::mixer::mixer(NonZero::new(2).unwrap(), NonZero::new(44_100).unwrap());
-        socket.send(Some(mixer)).unwrap();
+        devices.send(Some(mixer)).unwrap();
         device
     }
 
@@ -233,12 +246,12 @@ mod tests {
 
     #[test]
     fn a_loop_plays_on_each_device_that_is_plugged_in() {
-        let (mut app, socket) = start();
+        let (mut app, devices) = start();
         app.world_mut().spawn(Looping::music("engine"));
         for _ in 0..2 {
-            socket.send(None).unwrap();
+            devices.send(None).unwrap();
             app.update();
-            let device = plug_in(&socket);
+            let device = plug_in(&devices);
             app.update();
             assert!(peaks(device)[0] > 0.01);
         }
@@ -246,8 +259,8 @@ mod tests {
 
     #[test]
     fn a_sound_on_the_cameras_right_is_louder_on_the_right() {
-        let (mut app, socket) = start();
-        let device = plug_in(&socket);
+        let (mut app, devices) = start();
+        let device = plug_in(&devices);
         let camera = Transform::from_xyz(9.0, 0.0, 0.0).looking_to(Vec3::Z, Vec3::Y);
         app.world_mut().resource_mut::<Viewpoint>().transform = camera;
         app.world_mut().write_message(Sound::new("engine").at(camera.translation + camera.right() * 3.0));

@@ -1,4 +1,5 @@
-//! Keeps an audio device open. Bevy opens one only at the start, so its sound would end with that device.
+//! Keeps an audio device open. Bevy opens a device only at start-up, so its sound would stop for good when
+//! that device was unplugged.
 
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
@@ -14,37 +15,40 @@ use rodio::{DeviceSinkBuilder, MixerDeviceSink};
 /// How often to look for a device while there is none, and for a new default device while there is one.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Where sound goes.
+/// The current audio device.
 #[derive(Resource)]
-pub(super) struct Output {
-    /// It is `None` while there is no device.
+pub(super) struct AudioOutput {
+    /// The device's mixer, or `None` while there is no device.
     pub(super) mixer: Option<Mixer>,
     changes: Mutex<Receiver<Option<Mixer>>>,
 }
 
-impl Output {
-    /// Opening a device can block, so a thread does it.
+impl AudioOutput {
+    /// Starts the thread that opens devices, since opening one can block.
     pub(super) fn start() -> Self {
         let (sender, changes) = mpsc::channel();
         thread::spawn(move || keep_device_open(&sender));
-        Self::fed_by(changes)
+        Self::from_receiver(changes)
     }
 
-    pub(super) fn fed_by(changes: Receiver<Option<Mixer>>) -> Self {
+    pub(super) fn from_receiver(changes: Receiver<Option<Mixer>>) -> Self {
         Self { mixer: None, changes: Mutex::new(changes) }
     }
 
-    /// Takes up the latest device. Returns true if all that was playing has gone with the last one.
-    pub(super) fn refresh(&mut self) -> bool {
+    /// Switches to the latest device. Returns true if the device changed, which ends all that was playing.
+    pub(super) fn poll_device(&mut self) -> bool {
         let latest = self.changes.get_mut().ok().and_then(|changes| changes.try_iter().last());
-        latest.map(|mixer| self.mixer = mixer).is_some()
+        let Some(mixer) = latest else { return false };
+        self.mixer = mixer;
+        true
     }
 }
 
-/// Runs until the game stops listening.
+/// Opens a device, waits until it fails or the default changes, and repeats. Sends each new mixer, or `None`,
+/// to `changes`, and returns once the receiver is dropped.
 fn keep_device_open(changes: &Sender<Option<Mixer>>) {
-    // Other devices are tried only if the default has never worked, as a sound server that is restarting must
-    // find its hardware free. Listing them is slow and noisy, so it stops once none is found.
+    // Other devices are tried only if the default has never worked, because a sound server that is restarting
+    // needs its hardware to be free. Listing devices is slow and noisy, so it stops once none is found.
     let mut may_use_any = true;
     let mut has_warned = false;
     loop {
@@ -84,8 +88,8 @@ fn default_device_id() -> Option<cpal::DeviceId> {
 
 /// On Linux the default device always has the same id, so only opening it shows that it has come back.
 fn is_default_usable() -> bool {
-    let (unheard, _) = mpsc::sync_channel(1);
-    cpal::default_host().default_output_device().and_then(|device| open(device, &unheard)).is_some()
+    let (ignored_failures, _) = mpsc::sync_channel(1);
+    cpal::default_host().default_output_device().and_then(|device| open(device, &ignored_failures)).is_some()
 }
 
 fn open_any(failed: &SyncSender<()>) -> Option<MixerDeviceSink> {

@@ -1,10 +1,10 @@
-//! The crypt, drawn and steered.
+//! The crypt's rendering, sound and input.
 //!
-//! What stands where always comes from the replica's board, so an undo, a refusal or a late join needs no
-//! code of its own. Effects are only cues.
+//! Positions always come from the replica's board, so an undo, a refusal or a late join needs no code of its
+//! own. Effects only trigger animations and sounds.
 
-mod aftermath;
-mod framing;
+mod camera;
+mod delayed_board;
 mod glyphs;
 mod hint;
 mod hud;
@@ -18,26 +18,32 @@ use sortie_crypt::{Cell, Crypt, Direction};
 use crate::round::{ActiveGame, Round, RoundLabels};
 
 const GAME: ActiveGame = ActiveGame::of::<Crypt>();
-/// How long a step or a turn takes.
+/// How long the animation of a step or a quarter turn takes.
 const STEP_S: f32 = 1.0 / 6.0;
 
 pub(crate) fn plugin(app: &mut App) {
     crate::round::add_game::<Crypt>(app);
-    app.configure_sets(Update, (Step::Decide, Step::Pose, Step::Label).chain().run_if(in_state(GAME)));
-    app.add_plugins((aftermath::plugin, input::plugin, hint::plugin, framing::plugin, glyphs::plugin));
+    app.configure_sets(
+        Update,
+        (CryptSystems::Logic, CryptSystems::Scene, CryptSystems::Overlay).chain().run_if(in_state(GAME)),
+    );
+    app.add_plugins((delayed_board::plugin, input::plugin, hint::plugin, camera::plugin, glyphs::plugin));
     app.add_plugins((scene::plugin, hud::plugin, sound::plugin));
-    app.add_systems(OnEnter(GAME), describe);
+    app.add_systems(OnEnter(GAME), set_round_labels);
 }
 
-/// The parts of a frame, in order.
+/// The stages of a frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Step {
-    Decide,
-    Pose,
-    Label,
+enum CryptSystems {
+    /// Sends input, and updates the delayed board and the camera.
+    Logic,
+    /// Animates the room and plays its sounds.
+    Scene,
+    /// Updates the HUD and the markers on the floor.
+    Overlay,
 }
 
-fn describe(round: Res<Round<Crypt>>, mut commands: Commands) {
+fn set_round_labels(round: Res<Round<Crypt>>, mut commands: Commands) {
     let (title, goal) = match (round.replica.is_race(), round.replica.board().enemies_left()) {
         (true, 0) => ("Crypt", "Reach the door in the fewest turns."),
         (true, _) => ("Crypt", "Slay every skeleton and reach the door in the fewest turns."),
@@ -53,11 +59,11 @@ fn describe(round: Res<Round<Crypt>>, mut commands: Commands) {
 }
 
 /// The middle of a cell's floor.
-fn centre(cell: Cell) -> Vec3 {
+fn cell_centre(cell: Cell) -> Vec3 {
     Vec3::new(cell.x.into(), 0.0, cell.y.into())
 }
 
-/// Turns a model, which faces north, to face `direction`.
+/// The rotation that makes a model face `direction`. Models face north by default.
 fn heading(direction: Direction) -> Quat {
     let (x, y) = direction.offset();
     Quat::from_rotation_y(f32::atan2(-f32::from(x), -f32::from(y)))
@@ -66,6 +72,6 @@ fn heading(direction: Direction) -> Quat {
 /// The board of a shipped level after some moves.
 #[cfg(test)]
 fn board_after(id: &str, moves: &str) -> sortie_crypt::Board {
-    let level = sortie_crypt::builtin().iter().find(|it| it.id == id).unwrap().level.clone();
+    let level = sortie_crypt::builtin().iter().find(|builtin| builtin.id == id).unwrap().level.clone();
     sortie_crypt::Attempt::replay(level, &sortie_crypt::Move::read(moves).unwrap()).unwrap().board().clone()
 }

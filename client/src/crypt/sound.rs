@@ -1,17 +1,17 @@
-//! What the crypt sounds like. The room is small and all in view, so nothing is placed.
+//! The crypt's sound. The room is small and all in view, so no sound is positional.
 
 use bevy::prelude::*;
 use sortie_core::PlayerId;
 use sortie_crypt::{Crypt, Death, Effect, Level, Skeleton, Tile};
 
-use super::aftermath::Landed;
-use super::{GAME, Step};
+use super::delayed_board::DelayedEffect;
+use super::{CryptSystems, GAME};
 use crate::audio::{Looping, Sound};
-use crate::round::Room;
-use crate::round::{GameEffect, Round};
+use crate::round::{GameEffect, Room, Round};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), start_loops).add_systems(Update, play.in_set(Step::Pose));
+    app.add_systems(OnEnter(GAME), start_loops);
+    app.add_systems(Update, play_effects.in_set(CryptSystems::Scene));
 }
 
 fn start_loops(mut commands: Commands) {
@@ -19,9 +19,9 @@ fn start_loops(mut commands: Commands) {
     commands.spawn((Looping::music("crypt_music"), DespawnOnExit(GAME)));
 }
 
-fn at_start(effect: Effect, me: PlayerId) -> Option<Sound> {
+fn on_action_start(effect: Effect, me: PlayerId) -> Option<Sound> {
     Some(match effect {
-        // Left and right feet differ a little.
+        // Alternate cells get a slightly different pitch, like left and right feet.
         Effect::Stepped { to, .. } => {
             Sound { speed: if (to.x ^ to.y) & 1 == 0 { 0.95 } else { 1.05 }, ..Sound::new("knight_step") }
         }
@@ -37,7 +37,7 @@ fn at_start(effect: Effect, me: PlayerId) -> Option<Sound> {
     })
 }
 
-fn on_landing(effect: Effect, level: &Level) -> &'static [&'static str] {
+fn on_action_landed(effect: Effect, level: &Level) -> &'static [&'static str] {
     match effect {
         Effect::Attacked { target, .. } if level.tile(target) == Tile::Enemy(Skeleton::Iron) => {
             &["iron", "bones"]
@@ -54,14 +54,20 @@ fn on_landing(effect: Effect, level: &Level) -> &'static [&'static str] {
     }
 }
 
-fn play(
-    (round, room): (Res<Round<Crypt>>, Res<Room>),
-    (mut happened, mut landed): (MessageReader<GameEffect<Crypt>>, MessageReader<Landed>),
+fn play_effects(
+    round: Res<Round<Crypt>>,
+    room: Res<Room>,
+    mut game_effects: MessageReader<GameEffect<Crypt>>,
+    mut delayed_effects: MessageReader<DelayedEffect>,
     mut sounds: MessageWriter<Sound>,
 ) {
-    let mut due: Vec<_> = happened.read().filter_map(|it| at_start(it.effect, room.me)).collect();
+    let mut due: Vec<_> =
+        game_effects.read().filter_map(|message| on_action_start(message.effect, room.me)).collect();
     due.extend(
-        landed.read().flat_map(|it| on_landing(it.0, round.replica.level())).map(|name| Sound::new(name)),
+        delayed_effects
+            .read()
+            .flat_map(|delayed| on_action_landed(delayed.0, round.replica.level()))
+            .map(|name| Sound::new(name)),
     );
     // Copies of one sound that start together would only be louder.
     due.sort_by_key(|sound| sound.name);

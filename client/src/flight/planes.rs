@@ -1,8 +1,8 @@
-//! How a plane moves in itself: propeller, roll and pitch, and the spin of one that goes down.
+//! Animates planes: the propeller, roll and pitch, and the spin of a wreck.
 
 use bevy::prelude::*;
 
-use super::Step;
+use super::FlightSystems;
 use crate::easing::soft_limit;
 use crate::model::{Model, Parts};
 
@@ -17,16 +17,16 @@ const WRECK_GLIDE_MPS: f32 = 4.0;
 const WRECK_S: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (sink, pose, spin_propellers).chain().in_set(Step::Draw));
+    app.add_systems(Update, (move_wrecks, tilt_planes, spin_propellers).chain().in_set(FlightSystems::Draw));
 }
 
-/// A plane. Whoever spawns it says where it is, and how it climbs.
+/// A plane's model. The system that spawns it sets its position and its rate of climb.
 #[derive(Component, Default)]
 #[require(Model = Model("plane"))]
 pub(super) struct Aircraft {
     pub(super) climb_mps: f32,
     pub(super) is_smoking: bool,
-    /// Keeps planes from rolling in step.
+    /// A time offset that keeps planes from rolling in step.
     pub(super) phase_s: f32,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct Wreck {
     age_s: f32,
 }
 
-fn sink(
+fn move_wrecks(
     time: Res<Time>,
     mut wrecks: Query<(Entity, &mut Wreck, &mut Aircraft, &mut Transform)>,
     mut commands: Commands,
@@ -52,7 +52,7 @@ fn sink(
     }
 }
 
-fn pose(time: Res<Time>, mut planes: Query<(&Aircraft, Option<&Wreck>, &mut Transform)>) {
+fn tilt_planes(time: Res<Time>, mut planes: Query<(&Aircraft, Option<&Wreck>, &mut Transform)>) {
     for (aircraft, wreck, mut transform) in &mut planes {
         let sway = ROLL_RADIANS * (ROLL_RADIANS_S * (time.elapsed_secs_wrapped() + aircraft.phase_s)).sin();
         let spin = wreck.map_or(0.0, |wreck| 2.5 * wreck.age_s.powi(2));

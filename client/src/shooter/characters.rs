@@ -11,14 +11,14 @@ use super::corpses::{Sprawl, settle};
 use super::cues::Cue;
 use super::glow::{Brush, Shape};
 use super::{Fight, Step};
-use crate::animation::{Animator, Graph, Parameters, Trigger};
+use crate::animation::{AnimationParameters, Animator, ClipSet, Trigger};
 use crate::model::{Model, Parts, Tint};
 use crate::round::Room;
 use crate::round::to_rules;
 use crate::theme::{GOLD, INK, ORANGE, WHITE};
 use crate::ui::set_visible;
 
-static SOLDIER: Graph = Graph {
+static SOLDIER: ClipSet = ClipSet {
     idles: &["idle", "idle_look", "idle_shift"],
     gaits: &[
         ("walk", vec2(0.0, 2.0)),
@@ -107,7 +107,7 @@ fn animate(
     let shooters: Vec<Fighter> = cues.read().filter_map(shot_by).collect();
     for (actor, mut animator) in &mut actors {
         let velocity = actor.facing().inverse() * actor.velocity;
-        animator.parameters = Parameters {
+        animator.parameters = AnimationParameters {
             velocity: vec2(velocity.x, -velocity.z),
             is_airborne: actor.is_airborne,
             ending: (!actor.is_alive()).then_some("die"),

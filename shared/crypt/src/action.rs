@@ -1,10 +1,10 @@
-//! What a hero can be told to do, and how that is written.
+//! A hero's actions, and their notation in a written solution.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Direction;
 
-/// One press of a key. There is no waiting.
+/// One action by a hero, which is one key press. There is no action for waiting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Action {
     /// Steps that way and keeps the facing, or attacks an enemy beyond the sword's point.
@@ -26,7 +26,7 @@ impl Action {
         Self::Right,
     ];
 
-    /// Its letter in a written solution.
+    /// The action's letter in a written solution.
     pub fn letter(self) -> char {
         match self {
             Self::Step(direction) => ['N', 'E', 'S', 'W'][direction as usize],
@@ -36,7 +36,7 @@ impl Action {
     }
 }
 
-/// What a legal action comes to on a given board.
+/// What a legal action turns out to be on a given board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ActionKind {
     Step,
@@ -49,7 +49,7 @@ pub(crate) enum ActionKind {
 pub struct Move {
     /// Which hero, from 0 in reading order. Players and written solutions count from 1.
     pub hero: u8,
-    /// What it does.
+    /// What the hero does.
     pub action: Action,
 }
 
@@ -57,17 +57,24 @@ impl Move {
     /// Writes moves as `EERS`, or as `1E2R1E` on a level with several `heroes`.
     pub fn write(moves: &[Self], heroes: usize) -> String {
         let number = |hero: u8| char::from_digit(u32::from(hero) + 1, 10).filter(|_| heroes > 1);
-        moves.iter().flat_map(|it| [number(it.hero), Some(it.action.letter())]).flatten().collect()
+        moves
+            .iter()
+            .flat_map(|hero_move| [number(hero_move.hero), Some(hero_move.action.letter())])
+            .flatten()
+            .collect()
     }
 
-    /// Reads what [`Self::write`] writes. A number holds until the next one.
+    /// Parses what [`Self::write`] writes. A hero's number applies until the next number.
     pub fn read(text: &str) -> Option<Vec<Self>> {
         let mut hero = 0;
         let mut moves = Vec::new();
         for letter in text.chars() {
             match letter {
                 '1'..='4' => hero = letter as u8 - b'1',
-                _ => moves.push(Self { hero, action: *Action::ALL.iter().find(|it| it.letter() == letter)? }),
+                _ => {
+                    let action = Action::ALL.into_iter().find(|action| action.letter() == letter)?;
+                    moves.push(Self { hero, action });
+                }
             }
         }
         Some(moves)

@@ -13,8 +13,8 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// The longest history. It keeps a modified client from growing the server's memory or a late joiner's
-    /// set-up document without end. Past it, every action is blocked until an undo or a restart.
+    /// The longest history. It keeps a modified client from growing the server's memory, or a late joiner's
+    /// set-up document, without limit. Past it, every action is blocked until an undo or a restart.
     pub const MAX_TURNS: usize = 20_000;
 
     /// The start of `level`.
@@ -22,10 +22,10 @@ impl Attempt {
         Self { board: Board::new(level), history: Vec::new() }
     }
 
-    /// `level` after `moves`, unless one of them is blocked.
+    /// Plays `moves` from the start of `level`. Returns `None` if one of them is blocked.
     pub fn replay(level: Arc<Level>, moves: &[Move]) -> Option<Self> {
         let mut attempt = Self::new(level);
-        moves.iter().all(|made| attempt.play(*made)).then_some(attempt)
+        moves.iter().all(|hero_move| attempt.play(*hero_move)).then_some(attempt)
     }
 
     /// The board as it stands.
@@ -35,31 +35,37 @@ impl Attempt {
 
     /// The moves from the start to here.
     pub fn moves(&self) -> impl Iterator<Item = Move> {
-        self.history.iter().map(|turn| turn.made)
+        self.history.iter().map(|turn| turn.hero_move)
     }
 
-    /// Takes a turn. False if the move is blocked, which changes nothing.
-    pub fn play(&mut self, made: Move) -> bool {
-        self.history.len() < Self::MAX_TURNS
-            && self.board.play(made).map(|turn| self.history.push(turn)).is_some()
+    /// Plays a turn. Returns false, and changes nothing, if the move is blocked.
+    pub fn play(&mut self, hero_move: Move) -> bool {
+        if self.history.len() >= Self::MAX_TURNS {
+            return false;
+        }
+        let Some(turn) = self.board.play(hero_move) else { return false };
+        self.history.push(turn);
+        true
     }
 
-    /// Takes back one turn, even a fatal one. False at the start.
+    /// Undoes one turn, even a fatal one. Returns false if there is none to undo.
     pub fn undo(&mut self) -> bool {
-        self.history.pop().map(|turn| self.board.take_back(&turn)).is_some()
+        let Some(turn) = self.history.pop() else { return false };
+        self.board.undo_turn(&turn);
+        true
     }
 
-    /// Goes back to the start and forgets the history. False if it was there already.
+    /// Goes back to the start and clears the history. Returns false if it was at the start already.
     pub fn restart(&mut self) -> bool {
         let begun = !self.history.is_empty();
         *self = Self::new(self.board.level().clone());
         begun
     }
 
-    /// Tells what the latest turn did.
-    pub(crate) fn narrate(&self, effects: &mut Vec<Effect>) {
+    /// Appends the effects of the latest turn.
+    pub(crate) fn push_turn_effects(&self, effects: &mut Vec<Effect>) {
         if let Some(turn) = self.history.last() {
-            self.board.narrate(turn, effects);
+            self.board.push_turn_effects(turn, effects);
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::Level;
 
 /// A shipped level.
 #[derive(Clone, Debug)]
-pub struct Builtin {
+pub struct BuiltinLevel {
     /// What `--map` and playlists call it: the stem of its file in `assets/levels`.
     pub id: &'static str,
     /// The level, with its par.
@@ -19,7 +19,8 @@ macro_rules! levels {
     };
 }
 
-/// Each par is written down so that starting a server solves nothing. A test holds it to the solver's.
+/// Each level's id, par and text. The par is written down so that a server need not solve anything at
+/// start-up, and a test checks it against the solver.
 const FILES: &[(&str, u32, &str)] = levels![
     "first-steps" par 5,
     "room-to-swing" par 7,
@@ -59,11 +60,11 @@ const FILES: &[(&str, u32, &str)] = levels![
 ];
 
 /// The shipped levels in teaching order: those for one hero, then for two, three and four.
-pub fn builtin() -> &'static [Builtin] {
-    static LEVELS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+pub fn builtin() -> &'static [BuiltinLevel] {
+    static LEVELS: LazyLock<Vec<BuiltinLevel>> = LazyLock::new(|| {
         let read = |&(id, par, file)| {
             let level = Level::parse(file).unwrap_or_else(|error| panic!("shipped level {id}: {error}"));
-            Builtin { id, level: Arc::new(level.with_par(Some(par))) }
+            BuiltinLevel { id, level: Arc::new(level.with_par(Some(par))) }
         };
         FILES.iter().map(read).collect()
     });

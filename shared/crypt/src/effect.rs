@@ -1,12 +1,12 @@
-//! Moments for the picture to animate.
+//! The effects that clients animate and play sounds for.
 
 use serde::{Deserialize, Serialize};
 use sortie_core::PlayerId;
 
 use crate::{Action, Cell, Death, Direction};
 
-/// Something that has just happened. A replica makes these itself, in order, and none crosses the
-/// network. They are cues only: what stands where is always the replica's board.
+/// Something that has just happened. A replica produces these itself, in order, and none crosses the network.
+/// They only trigger animations and sounds: positions always come from the replica's board.
 ///
 /// `hero` is an index into [`Board::heroes`](crate::Board::heroes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub enum Effect {
     Restarted { by: PlayerId },
     /// Someone took a hint for this board.
     Hinted { by: PlayerId },
-    /// The server refused what this player had been shown doing, and the board has jumped back.
+    /// The server refused a command that this player had already been shown, and the board has jumped back.
     Refused,
     /// Someone in the race, perhaps this player, got out.
     Finished { player: PlayerId },

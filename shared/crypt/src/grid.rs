@@ -1,10 +1,10 @@
-//! Places, directions, and what a level puts in a place.
+//! Cells, directions, and the tiles that a level puts in cells.
 
 use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-/// A place on the grid or just off it. `x` grows east and `y` south.
+/// A cell on the grid or just off it. `x` grows east and `y` south.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Cell {
     /// The column, from 0.
@@ -18,11 +18,11 @@ pub struct Cell {
 pub enum Direction {
     /// Up the grid.
     North,
-    /// To its right.
+    /// To the right on the grid.
     East,
-    /// Down it.
+    /// Down the grid.
     South,
-    /// To its left.
+    /// To the left on the grid.
     West,
 }
 
@@ -65,7 +65,7 @@ impl Add<Direction> for Cell {
 pub enum Skeleton {
     /// Kills a hero on any of its four neighbouring cells.
     Wooden,
-    /// Only stands in the way.
+    /// Blocks its cell, and is harmless.
     Iron,
 }
 
@@ -74,13 +74,13 @@ pub enum Skeleton {
 pub enum Tile {
     /// Stops bodies and swords.
     Wall,
-    /// Stops nothing.
+    /// Lets bodies and swords enter.
     Floor,
     /// Stops bodies only. Everything off the grid is pit.
     Pit,
     /// Strikes on every turn whose number is a multiple of this period.
     Spikes(u8),
-    /// Bears a hero for one turn, and is pit after that.
+    /// Holds a hero for one turn, and then becomes a pit.
     Burst,
     /// An enemy, on floor.
     Enemy(Skeleton),

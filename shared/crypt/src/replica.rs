@@ -1,18 +1,19 @@
-//! A round as a client knows it: what the server has confirmed, with the player's own commands on top.
+//! A round on a client: the board that the server has confirmed, with the player's pending commands predicted
+//! on top of it.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use sortie_core::{PlayerId, PlayerKind, Replica, SetupError, Tick};
 
-use crate::table::{Ruling, Table};
-use crate::wire::{Change, News};
+use crate::synced_board::{CommandResult, SyncedBoard};
+use crate::wire::{Change, EventKind};
 use crate::{
-    Action, Attempt, Board, Command, Crypt, Effect, Event, Holder, Level, Move, Progress, Setup, Solver,
+    Action, Attempt, Board, Command, Crypt, Effect, Event, Holder, Level, Move, RaceProgress, Setup, Solver,
     Status,
 };
 
-/// How many commands may await an answer: two seconds of a held key.
+/// How many commands may await an answer. It is two seconds of a held key.
 const MAX_PENDING: usize = 60;
 
 /// One player's view of a round, and the builder of their commands.
@@ -20,29 +21,30 @@ const MAX_PENDING: usize = 60;
 pub struct CryptReplica {
     me: PlayerId,
     kind: PlayerKind,
-    confirmed: Table,
-    /// The confirmed table after the pending commands, up to the first that looks set to be refused.
-    shown: Table,
-    pending: VecDeque<Pending>,
+    confirmed: SyncedBoard,
+    /// The confirmed board after the pending commands, up to the first that the server is expected to refuse.
+    predicted: SyncedBoard,
+    pending: VecDeque<PendingCommand>,
+    /// How many refusals this player has received, wrapping.
     refusals: u8,
     last_change: Option<(PlayerId, Change)>,
     has_moved: bool,
     holders: Vec<Option<Holder>>,
-    racers: BTreeMap<PlayerId, Progress>,
+    racers: BTreeMap<PlayerId, RaceProgress>,
     deadline: Option<Tick>,
 }
 
 #[derive(Clone, Debug)]
-struct Pending {
+struct PendingCommand {
     command: Command,
-    /// Whether its effects have been given out.
-    narrated: bool,
+    /// Whether the command's effects have already been emitted, by prediction.
+    effects_emitted: bool,
 }
 
 impl CryptReplica {
     /// The board to draw, with this player's own commands already on it.
     pub fn board(&self) -> &Board {
-        self.shown.board()
+        self.predicted.board()
     }
 
     /// The level, for its name, idea and par.
@@ -55,18 +57,18 @@ impl CryptReplica {
         self.level().hero_count() == 1
     }
 
-    /// The heroes that this player may move. A watcher has none.
+    /// The heroes that this player may move. A spectator has none.
     pub fn my_heroes(&self) -> impl Iterator<Item = u8> {
         (0..self.level().hero_count() as u8).filter(|hero| self.holds(*hero))
     }
 
-    /// Who has been dealt `hero`.
+    /// The player that `hero` is assigned to.
     pub fn holder(&self, hero: u8) -> Option<Holder> {
         self.holders.get(usize::from(hero)).copied().flatten()
     }
 
     /// Everyone in the race, this player too, with the leader first. Empty on a co-operative level.
-    pub fn standings(&self) -> Vec<(PlayerId, Progress)> {
+    pub fn standings(&self) -> Vec<(PlayerId, RaceProgress)> {
         let mut racers: Vec<_> = self.racers.iter().map(|(player, progress)| (*player, *progress)).collect();
         racers.sort_by_key(|(_, progress)| (progress.rank(), progress.enemies_left));
         racers
@@ -79,10 +81,10 @@ impl CryptReplica {
 
     /// Whether a hint has been taken for this board.
     pub fn hinted(&self) -> bool {
-        self.shown.hinted()
+        self.predicted.hinted()
     }
 
-    /// Whether the server has taken a move from this player since this replica was opened.
+    /// Whether the server has accepted a move from this player since this replica was opened.
     pub fn has_moved(&self) -> bool {
         self.has_moved
     }
@@ -92,13 +94,13 @@ impl CryptReplica {
         self.pending.is_empty()
     }
 
-    /// The command for `action`, if this player may move `hero`. Send it even if the way is blocked: that
-    /// gives the bump, and shows that the player is still there.
+    /// The command for `action`, if this player may move `hero`. Send it even if the way is blocked: it
+    /// produces the bump effect, and shows that the player is not idle.
     pub fn command_for(&self, hero: u8, action: Action) -> Option<Command> {
         self.command(Change::Play(Move { hero, action })).filter(|_| self.holds(hero))
     }
 
-    /// The command to take back a turn, if there is one and this player is playing.
+    /// The command to undo a turn, if there is one and this player is playing.
     pub fn undo_command(&self) -> Option<Command> {
         self.command(Change::Undo).filter(|_| self.board().turns() > 0)
     }
@@ -108,16 +110,17 @@ impl CryptReplica {
         self.command(Change::Restart).filter(|_| self.board().turns() > 0)
     }
 
-    /// The command that owns up to a hint, and the search that finds it. [Advance](Solver::advance) the
-    /// search a little each frame, and drop it if the board changes.
+    /// The command that reports taking a hint, and the search that finds the hint. [Advance](Solver::advance)
+    /// the search a little each frame, and drop it if the board changes.
     pub fn hint(&self) -> Option<(Command, Solver)> {
         let command = self.command(Change::Hint)?;
         let limit = Solver::state_limit(self.level());
-        Some((command, Solver::tuned(self.shown.attempt(), |hero| self.holds(hero), limit)))
+        Some((command, Solver::with_options(self.predicted.attempt(), |hero| self.holds(hero), limit)))
     }
 
+    /// The command for `change`, unless this player is not playing or has too many commands pending.
     pub(crate) fn command(&self, change: Change) -> Option<Command> {
-        let kind = if let Change::Play(made) = change { self.board().classify(made) } else { None };
+        let kind = if let Change::Play(hero_move) = change { self.board().classify(hero_move) } else { None };
         let playing = self.board().status() != Status::Won && self.my_heroes().next().is_some();
         let command = Command { change, kind, seen: self.confirmed.revision(), refusals: self.refusals };
         (playing && self.pending.len() < MAX_PENDING).then_some(command)
@@ -127,7 +130,7 @@ impl CryptReplica {
         self.me
     }
 
-    pub(crate) fn confirmed(&self) -> &Table {
+    pub(crate) fn confirmed(&self) -> &SyncedBoard {
         &self.confirmed
     }
 
@@ -137,11 +140,13 @@ impl CryptReplica {
     }
 
     fn holds(&self, hero: u8) -> bool {
-        self.holder(hero).is_some_and(|holder| holder.admits(self.me, self.kind))
+        self.holder(hero).is_some_and(|holder| holder.allows(self.me, self.kind))
     }
 
+    /// Applies a change that the server has accepted.
     fn confirm(&mut self, by: PlayerId, change: Change, effects: &mut Vec<Effect>) {
-        let narrated = by == self.me && self.pending.pop_front().is_some_and(|own| own.narrated);
+        let effects_emitted =
+            by == self.me && self.pending.pop_front().is_some_and(|own| own.effects_emitted);
         if !self.confirmed.apply(by, change) {
             return;
         }
@@ -149,48 +154,54 @@ impl CryptReplica {
         if change != Change::Hint {
             self.last_change = Some((by, change));
         }
-        if !narrated {
-            narrate(&self.confirmed, by, change, effects);
+        if !effects_emitted {
+            push_change_effects(&self.confirmed, by, change, effects);
         }
         // A win is announced only once it is certain.
         effects.extend((self.confirmed.board().status() == Status::Won).then_some(Effect::Won));
     }
 
+    /// Handles a refusal, which also cancels every command sent after the refused one.
     fn roll_back(&mut self, effects: &mut Vec<Effect>) {
         self.refusals = self.refusals.wrapping_add(1);
         effects.push(Effect::Refused);
-        effects.extend(self.pending.front().and_then(|refused| bump(refused.command.change)));
+        effects.extend(self.pending.front().and_then(|refused| blocked_effect(refused.command.change)));
         self.pending.clear();
     }
 
-    fn note_progress(&mut self, player: PlayerId, progress: Progress, effects: &mut Vec<Effect>) {
+    fn record_progress(&mut self, player: PlayerId, progress: RaceProgress, effects: &mut Vec<Effect>) {
         let before = self.racers.insert(player, progress);
         if progress.finished.is_some() && before.is_none_or(|before| before.finished.is_none()) {
             effects.push(Effect::Finished { player });
         }
     }
 
-    /// Lays the pending commands over the confirmed board again, judging each as the server will.
-    fn foretell(&mut self, effects: &mut Vec<Effect>) {
-        let mut shown = self.confirmed.clone();
+    /// Replays the pending commands on the confirmed board, with the same checks that the server will make.
+    fn predict_pending(&mut self, effects: &mut Vec<Effect>) {
+        let mut predicted = self.confirmed.clone();
         for index in 0..self.pending.len() {
             let command = self.pending[index].command;
-            let ruling = shown.submit(self.me, &command, |hero| self.holds(hero));
-            if ruling == Ruling::Refused {
+            let result = predicted.submit(self.me, &command, |hero| self.holds(hero));
+            if result == CommandResult::Refused {
                 break;
             }
-            if !std::mem::replace(&mut self.pending[index].narrated, true) {
-                match ruling {
-                    Ruling::Accepted => narrate(&shown, self.me, command.change, effects),
-                    Ruling::Ignored | Ruling::Refused => effects.extend(bump(command.change)),
+            if !std::mem::replace(&mut self.pending[index].effects_emitted, true) {
+                match result {
+                    CommandResult::Accepted => {
+                        push_change_effects(&predicted, self.me, command.change, effects);
+                    }
+                    CommandResult::Ignored | CommandResult::Refused => {
+                        effects.extend(blocked_effect(command.change));
+                    }
                 }
             }
         }
-        // Judged here and not by the turn, since the last two enemies may fall to two players at once.
-        if shown.board().door_is_open() && !self.board().door_is_open() {
+        // The door is checked here and not in each turn's effects, since two players may kill the last two
+        // enemies at the same moment.
+        if predicted.board().door_is_open() && !self.board().door_is_open() {
             effects.push(Effect::DoorOpened);
         }
-        self.shown = shown;
+        self.predicted = predicted;
     }
 }
 
@@ -200,11 +211,11 @@ impl Replica<Crypt> for CryptReplica {
             .map_err(|problem| SetupError(format!("the server's level is not valid: {problem}")))?;
         let attempt = Attempt::replay(Arc::new(level), &setup.moves)
             .ok_or_else(|| SetupError("the turns that the server sent do not fit its level".into()))?;
-        let confirmed = Table::resume(attempt, setup.revision, setup.hinted);
+        let confirmed = SyncedBoard::resume(attempt, setup.revision, setup.hinted);
         Ok(Self {
             me,
             kind: setup.kind,
-            shown: confirmed.clone(),
+            predicted: confirmed.clone(),
             confirmed,
             pending: VecDeque::new(),
             refusals: setup.refusals,
@@ -217,42 +228,43 @@ impl Replica<Crypt> for CryptReplica {
     }
 
     fn anticipate(&mut self, command: &Command, effects: &mut Vec<Effect>) {
-        // One that was built before the latest refusal came in is dropped by the server without an answer.
+        // The server drops, without an answer, a command that was built before the latest refusal arrived.
         if command.refusals == self.refusals {
-            self.pending.push_back(Pending { command: *command, narrated: false });
-            self.foretell(effects);
+            self.pending.push_back(PendingCommand { command: *command, effects_emitted: false });
+            self.predict_pending(effects);
         }
     }
 
-    fn apply(&mut self, Event(news): Event, effects: &mut Vec<Effect>) {
-        match news {
-            News::Changed { by, change } => self.confirm(by, change, effects),
-            News::Ignored => drop(self.pending.pop_front()),
-            News::Refused => self.roll_back(effects),
-            News::Dealt(holders) => self.holders = holders,
-            News::Progressed(racers) => {
+    fn apply(&mut self, Event(event): Event, effects: &mut Vec<Effect>) {
+        match event {
+            EventKind::Changed { by, change } => self.confirm(by, change, effects),
+            EventKind::Ignored => drop(self.pending.pop_front()),
+            EventKind::Refused => self.roll_back(effects),
+            EventKind::HeroesAssigned(holders) => self.holders = holders,
+            EventKind::Progressed(racers) => {
                 for (player, progress) in racers {
-                    self.note_progress(player, progress, effects);
+                    self.record_progress(player, progress, effects);
                 }
             }
-            News::Withdrew(player) => drop(self.racers.remove(&player)),
-            News::Deadline(deadline) => self.deadline = deadline,
+            EventKind::Withdrew(player) => drop(self.racers.remove(&player)),
+            EventKind::Deadline(deadline) => self.deadline = deadline,
         }
-        self.foretell(effects);
+        self.predict_pending(effects);
     }
 }
 
-/// Tells of a change that has just been made to `table`.
-fn narrate(table: &Table, by: PlayerId, change: Change, effects: &mut Vec<Effect>) {
+/// Appends the effects of a change that has just been made to `board`.
+fn push_change_effects(board: &SyncedBoard, by: PlayerId, change: Change, effects: &mut Vec<Effect>) {
     match change {
-        Change::Play(_) => table.attempt().narrate(effects),
+        Change::Play(_) => board.attempt().push_turn_effects(effects),
         Change::Undo => effects.push(Effect::Undone { by }),
         Change::Restart => effects.push(Effect::Restarted { by }),
         Change::Hint => effects.push(Effect::Hinted { by }),
     }
 }
 
-fn bump(change: Change) -> Option<Effect> {
+/// The effect that shows a move as blocked.
+fn blocked_effect(change: Change) -> Option<Effect> {
     match change {
         Change::Play(Move { hero, action }) => Some(Effect::Blocked { hero, action }),
         Change::Undo | Change::Restart | Change::Hint => None,

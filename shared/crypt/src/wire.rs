@@ -1,4 +1,4 @@
-//! What crosses the network: the level, and what players did to it. A board never does.
+//! The crypt's messages. They carry the level and the changes that players make, and never a board.
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{PlayerId, PlayerKind, Tick};
@@ -16,37 +16,38 @@ pub(crate) enum Change {
     Hint,
 }
 
-/// A player's request, with what they were looking at. A [`CryptReplica`](crate::CryptReplica) builds it.
+/// A player's request, with the revision of the board that they saw. A [`CryptReplica`](crate::CryptReplica)
+/// builds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Command {
     pub(crate) change: Change,
-    /// What a move came to on the sender's screen, unless it was blocked there.
+    /// The kind of action that a move was on the sender's screen, or `None` if it was blocked there.
     pub(crate) kind: Option<ActionKind>,
-    /// The last revision of the board that the sender had been told of.
+    /// The latest revision of the board that the sender had received.
     pub(crate) seen: u32,
-    /// How many refusals the sender had been told of, wrapping. One that is behind marks a command that
-    /// was queued after a refused one.
+    /// How many refusals the sender had received, wrapping. A count that is behind the server's marks a
+    /// command that was sent after a refused one.
     pub(crate) refusals: u8,
 }
 
-/// News from the server, for a [`CryptReplica`](crate::CryptReplica).
+/// A message from the server to a [`CryptReplica`](crate::CryptReplica).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Event(pub(crate) News);
+pub struct Event(pub(crate) EventKind);
 
-/// The first three are the answers to a command. Each gets one, in order, except that a refusal also
-/// answers all those queued behind.
+/// The first three variants answer commands. Each command gets one answer, in order, except that a refusal
+/// also answers all the commands that were sent after the refused one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum News {
+pub(crate) enum EventKind {
     Changed { by: PlayerId, change: Change },
     Ignored,
     Refused,
-    Dealt(Vec<Option<Holder>>),
-    Progressed(Vec<(PlayerId, Progress)>),
+    HeroesAssigned(Vec<Option<Holder>>),
+    Progressed(Vec<(PlayerId, RaceProgress)>),
     Withdrew(PlayerId),
     Deadline(Option<Tick>),
 }
 
-/// A round as it stands, for one player.
+/// The set-up document: the current state of a round, for one player.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub(crate) level: LevelText,
@@ -56,16 +57,16 @@ pub struct Setup {
     pub(crate) revision: u32,
     pub(crate) hinted: bool,
     pub(crate) holders: Vec<Option<Holder>>,
-    pub(crate) racers: Vec<(PlayerId, Progress)>,
+    pub(crate) racers: Vec<(PlayerId, RaceProgress)>,
     pub(crate) deadline: Option<Tick>,
 }
 
-/// The player that a hero has been dealt to.
+/// The player that a hero is assigned to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Holder {
-    /// Who.
+    /// The player's id.
     pub player: PlayerId,
-    /// Whether they are a person.
+    /// Whether the player is a person or a bot.
     pub kind: PlayerKind,
     /// They have been idle for so long that any person may move the hero until they act again.
     pub away: bool,
@@ -73,28 +74,28 @@ pub struct Holder {
 
 impl Holder {
     /// Whether `player` may move the hero.
-    pub(crate) fn admits(&self, player: PlayerId, kind: PlayerKind) -> bool {
+    pub(crate) fn allows(&self, player: PlayerId, kind: PlayerKind) -> bool {
         self.player == player || (self.away && kind == PlayerKind::Person)
     }
 }
 
 /// How far a racer has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress {
+pub struct RaceProgress {
     /// Turns taken and not undone.
     pub turns: u32,
     /// Enemies still alive on their board.
     pub enemies_left: u16,
-    /// Whether they are playing, dead or out.
+    /// Whether they are playing, dead or finished.
     pub status: Status,
     /// Whether they have taken a hint.
     pub hinted: bool,
-    /// When they got out.
+    /// When they finished.
     pub finished: Option<Tick>,
 }
 
-impl Progress {
-    /// Sorts the standings: the least is first, and all who have not finished tie for last.
+impl RaceProgress {
+    /// A key that sorts the standings. The least is first, and all who have not finished tie for last.
     pub fn rank(&self) -> impl Ord + use<> {
         (self.finished.is_none(), self.finished.map(|tick| (self.hinted, self.turns, tick)))
     }

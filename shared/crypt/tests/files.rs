@@ -1,4 +1,4 @@
-//! Level files as people save them, and as they get them wrong.
+//! Parsing level files: the variations that editors produce, and the errors that authors make.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -11,13 +11,13 @@ fn file<T: AsRef<str>>(rows: impl IntoIterator<Item = T>) -> String {
     format!("name = \"x\"\ngrid = \"\"\"\n{grid}\"\"\"\n")
 }
 
-fn fault(text: &str) -> (usize, usize, Problem) {
+fn parse_error(text: &str) -> (usize, usize, Problem) {
     let LevelError { line, column, problem } = Level::parse(text).expect_err(text);
     (line, column, problem)
 }
 
 #[test]
-fn habits_of_editors_and_typists_give_the_same_level() {
+fn line_endings_case_and_indents_do_not_change_a_level() {
     let clean = file(ROWS);
     let variants = [
         clean.replace('\n', "\r\n"),
@@ -66,20 +66,20 @@ fn a_bad_grid_gives_its_cause_and_its_place_in_the_file() {
     ];
     for (rows, line, column, problem) in cases {
         let plain = file(&rows);
-        assert_eq!(fault(&plain), (line, column, problem.clone()));
+        assert_eq!(parse_error(&plain), (line, column, problem.clone()));
         let awkward = format!("\u{feff}# é\n{plain}").replace('\n', "\r\n\t ");
-        assert_eq!(fault(&awkward), (line + 1, column + 2, problem));
+        assert_eq!(parse_error(&awkward), (line + 1, column + 2, problem));
     }
-    assert_eq!(fault(&file([">.."])), (2, 8, Problem::NoDoor));
-    assert_eq!(fault(&file(["..D"])), (2, 8, Problem::NoHero));
-    assert_eq!(fault("grid = ''"), (1, 8, Problem::NoDoor));
+    assert_eq!(parse_error(&file([">.."])), (2, 8, Problem::NoDoor));
+    assert_eq!(parse_error(&file(["..D"])), (2, 8, Problem::NoHero));
+    assert_eq!(parse_error("grid = ''"), (1, 8, Problem::NoDoor));
 }
 
 #[test]
 fn escapes_do_not_shift_the_place() {
-    assert_eq!(fault(r#"grid = ">\u002e\tD\n.?""#), (1, 22, Problem::UnknownGlyph('?')));
-    assert_eq!(fault("grid = \"\"\"\\\n  >.\\\n  D?\"\"\""), (3, 4, Problem::UnknownGlyph('?')));
-    assert_eq!(fault(r"grid = '>\D'"), (1, 10, Problem::UnknownGlyph('\\')));
+    assert_eq!(parse_error(r#"grid = ">\u002e\tD\n.?""#), (1, 22, Problem::UnknownGlyph('?')));
+    assert_eq!(parse_error("grid = \"\"\"\\\n  >.\\\n  D?\"\"\""), (3, 4, Problem::UnknownGlyph('?')));
+    assert_eq!(parse_error(r"grid = '>\D'"), (1, 10, Problem::UnknownGlyph('\\')));
 }
 
 #[test]
@@ -95,17 +95,17 @@ fn a_bad_document_names_the_key_or_the_size() {
     assert!(message("grid = '>D'\nnmae = 'x'").starts_with("line 2, column 1: unknown field `nmae`"));
     assert!(message("name = 'x'").contains("missing field `grid`"));
     assert_eq!(message("grid = ['>D']"), "line 1, column 8: the grid must be one piece of text, in quotes");
-    assert_eq!(fault("name = 7\ngrid = '>D'"), (1, 8, Problem::NotText("name")));
-    assert_eq!(fault("version = 'one'\ngrid = '>D'"), (1, 11, Problem::BadVersion));
-    assert_eq!(fault("version = '2'\nlater = 1"), (1, 11, Problem::Newer));
+    assert_eq!(parse_error("name = 7\ngrid = '>D'"), (1, 8, Problem::NotText("name")));
+    assert_eq!(parse_error("version = 'one'\ngrid = '>D'"), (1, 11, Problem::BadVersion));
+    assert_eq!(parse_error("version = '2'\nlater = 1"), (1, 11, Problem::Newer));
     assert_eq!(Level::parse("version = '1'\ngrid = '>D'").unwrap(), Level::parse("grid = '>D'").unwrap());
     for dotted in ["name.first = 'x'\ngrid = '>D'", "[grid]\nrow = '>D'"] {
-        assert!(matches!(fault(dotted), (1, _, Problem::NotText(_))), "{:?}", fault(dotted));
+        assert!(matches!(parse_error(dotted), (1, _, Problem::NotText(_))), "{:?}", parse_error(dotted));
     }
-    assert_eq!(fault(&format!("x{}", "é".repeat(40_000))).2, Problem::FileTooLong);
+    assert_eq!(parse_error(&format!("x{}", "é".repeat(40_000))).2, Problem::FileTooLong);
 }
 
-/// Stored levels rely on it.
+/// Stored levels rely on a tab being one cell wide.
 #[test]
 fn a_tab_is_one_cell_wide() {
     assert_eq!(Level::parse(&file(["\t>..", " ..D"])).unwrap(), Level::parse(&file([">..", "..D"])).unwrap());

@@ -1,10 +1,10 @@
-//! What every shipped level must be.
+//! The requirements that every shipped level must meet.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use sortie_crypt::{Action, Attempt, Builtin, HeroState, Level, Move, Solver, Status, Verdict, builtin};
+use sortie_crypt::{Action, Attempt, BuiltinLevel, HeroState, Level, Move, Solver, Status, Verdict, builtin};
 
 const HEROES: &str = "^>v<";
 
@@ -16,29 +16,31 @@ fn solve(level: &Arc<Level>) -> Option<Vec<Move>> {
     }
 }
 
+/// A copy of `level` with each glyph replaced by what `glyph` returns for it and its offset in the grid.
 fn redrawn(level: &Level, glyph: impl Fn(usize, char) -> char) -> Arc<Level> {
     let grid: String = level.grid().char_indices().map(|(at, it)| glyph(at, it)).collect();
     Arc::new(Level::parse(&format!("grid = '''\n{grid}'''")).expect("a valid level"))
 }
 
+/// The offsets in the level's grid of any of `glyphs`.
 fn places(level: &Level, glyphs: &str) -> Vec<usize> {
     level.grid().match_indices(|it| glyphs.contains(it)).map(|(at, _)| at).collect()
 }
 
-fn with_heroes(count: usize) -> impl Iterator<Item = &'static Builtin> {
+fn with_heroes(count: usize) -> impl Iterator<Item = &'static BuiltinLevel> {
     builtin().iter().filter(move |it| it.level.hero_count() == count)
 }
 
 #[test]
 fn every_level_is_won_in_exactly_its_par() {
-    for Builtin { id, level } in builtin() {
+    for BuiltinLevel { id, level } in builtin() {
         let end = Attempt::replay(level.clone(), &solve(level).expect(id)).unwrap();
         assert_eq!((end.board().status(), Some(end.board().turns())), (Status::Won, level.par()), "{id}");
     }
 }
 
 #[test]
-fn the_set_covers_every_party_and_rises_from_easy_to_hard() {
+fn the_set_covers_every_hero_count_and_rises_from_easy_to_hard() {
     let pars: Vec<u32> = with_heroes(1).filter_map(|it| it.level.par()).collect();
     assert!(pars.len() >= 24 && pars[0] <= 6 && pars[pars.len() - 1] > 40, "{pars:?}");
     assert!(pars.chunks(5).map(|five| five.iter().sum::<u32>() / five.len() as u32).is_sorted(), "{pars:?}");
@@ -58,7 +60,7 @@ fn every_file_is_listed_once_with_a_name_and_an_idea() {
 
 #[test]
 fn removing_any_trap_or_enemy_changes_the_par() {
-    for Builtin { id, level } in builtin() {
+    for BuiltinLevel { id, level } in builtin() {
         for place in places(level, "2345BWI") {
             let without = redrawn(level, |at, glyph| if at == place { '.' } else { glyph });
             assert_ne!(solve(&without).map(|it| it.len() as u32), level.par(), "{id}:\n{}", without.grid());
@@ -68,7 +70,7 @@ fn removing_any_trap_or_enemy_changes_the_par() {
 
 #[test]
 fn the_route_that_ignores_the_dangers_fails() {
-    for Builtin { id, level } in builtin().iter().filter(|it| !places(&it.level, "2345BW").is_empty()) {
+    for BuiltinLevel { id, level } in builtin().iter().filter(|it| !places(&it.level, "2345BW").is_empty()) {
         let harmless = redrawn(level, |_, glyph| match glyph {
             '2'..='5' | 'B' => '.',
             'W' => 'I',
@@ -83,7 +85,7 @@ fn the_route_that_ignores_the_dangers_fails() {
 
 #[test]
 fn some_hero_of_every_shared_level_is_stuck_alone() {
-    for Builtin { id, level } in (2..=4).flat_map(with_heroes) {
+    for BuiltinLevel { id, level } in (2..=4).flat_map(with_heroes) {
         let alone = |kept| redrawn(level, |at, it| if at != kept && HEROES.contains(it) { '.' } else { it });
         assert!(places(level, HEROES).into_iter().any(|hero| solve(&alone(hero)).is_none()), "{id}");
     }
@@ -91,7 +93,7 @@ fn some_hero_of_every_shared_level_is_stuck_alone() {
 
 #[test]
 fn no_shared_level_is_won_one_hero_after_another() {
-    for Builtin { id, level } in (2..=4).flat_map(with_heroes) {
+    for BuiltinLevel { id, level } in (2..=4).flat_map(with_heroes) {
         assert!(!can_be_won_one_by_one(level), "{id}");
     }
     let easy = Level::parse("grid = '''\n>.D\n>..'''").unwrap();
@@ -104,14 +106,14 @@ fn can_be_won_one_by_one(level: &Arc<Level>) -> bool {
     let mut open = std::collections::VecDeque::from([(Attempt::new(level.clone()), None)]);
     while let Some((attempt, busy)) = open.pop_front() {
         let heroes = (0..level.hero_count() as u8).filter(|hero| busy.is_none_or(|busy| busy == *hero));
-        for made in heroes.flat_map(|hero| Action::ALL.map(|action| Move { hero, action })) {
+        for hero_move in heroes.flat_map(|hero| Action::ALL.map(|action| Move { hero, action })) {
             let mut next = attempt.clone();
-            if !next.play(made) {
+            if !next.play(hero_move) {
                 continue;
             }
             let board = next.board();
-            let busy =
-                (board.heroes()[usize::from(made.hero)].state != HeroState::Exited).then_some(made.hero);
+            let busy = (board.heroes()[usize::from(hero_move.hero)].state != HeroState::Exited)
+                .then_some(hero_move.hero);
             let poses: Vec<_> = board.heroes().iter().map(|it| (it.cell, it.facing)).collect();
             let cells = level.tiles().map(|(at, tile)| (board.tile(at) == tile, board.spike_countdown(at)));
             match board.status() {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sortie_crypt::{
-    Action, Attempt, Cell, Death, HeroState, Level, Move, Route, Slab, Solver, Status, Unwinnable, Verdict,
-    builtin, check, rate,
+    Action, Attempt, BurstFloorState, Cell, Death, HeroState, Level, Move, Solution, Solver, Status,
+    Unwinnable, Verdict, builtin, check, rate,
 };
 
 const GAP: &str = "#######\n#>..~W#\n#.B3..#\n#.....D\n#######";
@@ -19,7 +19,7 @@ fn after(grid: &str, moves: &str) -> Option<Attempt> {
     Attempt::replay(Arc::new(level(grid)), &Move::read(moves)?)
 }
 
-fn fate(grid: &str, moves: &str) -> Option<HeroState> {
+fn hero_state(grid: &str, moves: &str) -> Option<HeroState> {
     after(grid, moves).map(|attempt| attempt.board().heroes()[0].state)
 }
 
@@ -53,8 +53,8 @@ fn an_attack_reaches_across_a_pit_and_opens_the_door() {
 #[test]
 fn only_a_wooden_skeleton_kills_its_neighbour() {
     let killer = Death::Skeleton(Cell { x: 1, y: 1 });
-    assert_eq!(fate(">..\n~WD", "E"), Some(HeroState::Dead(killer)));
-    assert_eq!(fate(">..\n~ID", "E"), Some(HeroState::Standing));
+    assert_eq!(hero_state(">..\n~WD", "E"), Some(HeroState::Dead(killer)));
+    assert_eq!(hero_state(">..\n~ID", "E"), Some(HeroState::Standing));
 }
 
 #[test]
@@ -63,25 +63,31 @@ fn spikes_count_down_to_the_turn_on_which_they_kill() {
     let countdowns =
         ["", "L", "LR", "LRL"].map(|it| after(">3.D", it).unwrap().board().spike_countdown(spikes));
     assert_eq!(countdowns, [3, 2, 1, 3].map(Some));
-    assert_eq!(fate(">3.D", "LRE"), Some(HeroState::Dead(Death::Spikes)));
-    assert_eq!(fate(">3.D", "LEE"), Some(HeroState::Standing));
+    assert_eq!(hero_state(">3.D", "LRE"), Some(HeroState::Dead(Death::Spikes)));
+    assert_eq!(hero_state(">3.D", "LEE"), Some(HeroState::Standing));
 }
 
 #[test]
-fn a_burst_floor_bears_one_turn_whoever_takes_the_next() {
+fn a_burst_floor_collapses_on_the_next_turn_whoever_takes_it() {
     let grid = ">B.D\n\n>...";
-    let stages = ["", "E", "EE"].map(|it| after(grid, it).unwrap().board().slab(Cell { x: 1, y: 0 }));
-    assert_eq!(stages, [Slab::Intact, Slab::Cracked, Slab::Collapsed].map(Some));
-    assert_eq!(fate(grid, "1E1L"), Some(HeroState::Dead(Death::Fall)));
-    assert_eq!(fate(grid, "1E2E"), Some(HeroState::Dead(Death::Fall)));
+    let stages =
+        ["", "E", "EE"].map(|it| after(grid, it).unwrap().board().burst_floor_state(Cell { x: 1, y: 0 }));
+    assert_eq!(
+        stages,
+        [BurstFloorState::Intact, BurstFloorState::Cracked, BurstFloorState::Collapsed].map(Some)
+    );
+    assert_eq!(hero_state(grid, "1E1L"), Some(HeroState::Dead(Death::Fall)));
+    assert_eq!(hero_state(grid, "1E2E"), Some(HeroState::Dead(Death::Fall)));
     assert!(after(grid, "1E2E2E").is_none(), "nobody acts after a death");
 }
 
 #[test]
-fn a_dead_end_is_told_how_far_back_to_go() {
+fn from_a_dead_end_the_solver_says_how_many_turns_to_undo() {
     // The only bridge is crossed while the skeleton behind still lives.
     let attempt = after("I..>B..\n~~~~~~D", "EEEW").unwrap();
-    let Verdict::Solved(Route { undos, moves }) = Solver::new(&attempt).finish() else { panic!("no route") };
+    let Verdict::Solved(Solution { undos, moves }) = Solver::new(&attempt).finish() else {
+        panic!("no route")
+    };
     assert_eq!(undos, 4);
     assert_eq!(Some(Move::write(&moves, 1)), check(attempt.board().level()).solution);
 }
@@ -110,7 +116,7 @@ proptest! {
         run in prop::collection::vec((0..4_u8, prop::sample::select(&Action::ALL[..])), 0..400),
     ) {
         let mut attempt = Attempt::new(shipped.level.clone());
-        let mut trail = Vec::new();
+        let mut history = Vec::new();
         for (hero, action) in run {
             let before = attempt.clone();
             if !attempt.play(Move { hero: hero % shipped.level.hero_count() as u8, action }) {
@@ -119,10 +125,10 @@ proptest! {
                 prop_assert!(attempt.undo());
                 prop_assert_eq!(&attempt, &before);
             } else {
-                trail.push(before);
+                history.push(before);
             }
         }
-        while let Some(earlier) = trail.pop() {
+        while let Some(earlier) = history.pop() {
             prop_assert!(attempt.undo());
             prop_assert_eq!(&attempt, &earlier);
         }

@@ -1,29 +1,29 @@
-//! What a plane touches in a column during one tick.
+//! Collision between a plane and a column's star and bombs during one tick.
 
 use glam::DVec2;
 
 use crate::Tuning;
 
-/// The rung that is touched first on the straight way from `from` to `to`. Both are relative to the
-/// column's star, with x forward and y up.
+/// The rung that a plane touches first as it moves in a straight line from `from` to `to`. Both points are
+/// relative to the column's star, with x forward and y up.
 pub(crate) fn first_touched(tuning: &Tuning, from: DVec2, to: DVec2) -> Option<i8> {
-    // The coarse test: most of the time, the column is nowhere near.
+    // An early exit: most of the time the column is nowhere near.
     if to.x < -tuning.contact_m() {
         return None;
     }
     tuning
         .rungs()
         .filter_map(|rung| {
-            let place = DVec2::new(0.0, tuning.rung_m(rung));
-            Some((entry(from - place, to - from, tuning.contact_m2)?, rung))
+            let position = DVec2::new(0.0, tuning.rung_m(rung));
+            Some((time_of_impact(from - position, to - from, tuning.contact_m2)?, rung))
         })
         // On a tie, the rung nearer the star wins.
         .min_by(|(a, a_rung), (b, b_rung)| a.total_cmp(b).then(a_rung.abs().cmp(&b_rung.abs())))
         .map(|(_, rung)| rung)
 }
 
-/// The share of `travel` after which a point at `start` enters a circle about the origin, if it does.
-fn entry(start: DVec2, travel: DVec2, radius_squared: f64) -> Option<f64> {
+/// The fraction of `travel` after which a point at `start` enters a circle about the origin, if it does.
+fn time_of_impact(start: DVec2, travel: DVec2, radius_squared: f64) -> Option<f64> {
     let outside = start.length_squared() - radius_squared;
     if outside < 0.0 {
         return Some(0.0);
@@ -33,7 +33,7 @@ fn entry(start: DVec2, travel: DVec2, radius_squared: f64) -> Option<f64> {
     if closing <= 0.0 || discriminant <= 0.0 {
         return None;
     }
-    Some((closing - libm::sqrt(discriminant)) / travel.length_squared()).filter(|share| *share < 1.0)
+    Some((closing - libm::sqrt(discriminant)) / travel.length_squared()).filter(|fraction| *fraction < 1.0)
 }
 
 #[cfg(test)]
@@ -63,7 +63,8 @@ mod tests {
         #[test]
         fn one_long_sweep_touches_what_many_short_ones_do(from_m in -14.0..14.0, to_m in -14.0..14.0) {
             let tuning = Tuning::default();
-            let (from, to) = (DVec2::new(-8.0, from_m), DVec2::new(8.0, to_m));
+            let from = DVec2::new(-8.0, from_m);
+            let to = DVec2::new(8.0, to_m);
             let at = |part: u32| from.lerp(to, f64::from(part) / 200.0);
             let in_parts = (0..200).find_map(|part| first_touched(&tuning, at(part), at(part + 1)));
             prop_assert_eq!(first_touched(&tuning, at(0), at(200)), in_parts);

@@ -7,7 +7,7 @@ use sortie_core::{Rng, TICK_HZ, Tick, record};
 
 use crate::Tuning;
 
-/// The whole-number form of a height or a rate of climb.
+/// Converts a height or a rate of climb to the whole millimetres in which it is stored.
 pub(crate) fn to_mm(metres: f64) -> i32 {
     libm::round(metres * 1000.0) as i32
 }
@@ -16,8 +16,8 @@ pub(crate) fn to_m(millimetres: i32) -> f64 {
     f64::from(millimetres) / 1000.0
 }
 
-/// One column. It is all that is needed to find those after it, so whoever holds one never has to walk
-/// the course from its start.
+/// One column of the course. The next column is computed from this one alone, so nobody has to generate the
+/// course from its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Column {
     pub(crate) number: u32,
@@ -26,10 +26,11 @@ pub(crate) struct Column {
 record!(Column { number, centre_mm });
 
 impl Column {
-    /// Level with the start, so that the first star only asks a newcomer to stay up.
+    /// The first column is level with the start, so that a new player only has to stay up to take its star.
     pub(crate) const FIRST: Self = Self { number: 0, centre_mm: 0 };
 }
 
+/// Generates the course for one seed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Course {
     pub(crate) tuning: Tuning,
@@ -37,10 +38,11 @@ pub(crate) struct Course {
 }
 
 impl Course {
-    /// More than valid tuning lets a plane pass in a tick. It bounds the work on a nonsensical snapshot.
+    /// More columns than valid tuning lets a plane pass in a tick. It bounds the work that a corrupt snapshot
+    /// can cause.
     pub(crate) const MAX_COLUMNS_PER_TICK: usize = 8;
 
-    /// How far the planes have flown at a moment, which may lie between two ticks.
+    /// How far the planes have flown at the time `ticks`, which may lie between two ticks.
     pub(crate) fn flown_m(&self, ticks: f64) -> f64 {
         let Tuning { start_speed_mps, speed_gain_mps2, top_speed_mps, .. } = self.tuning;
         let seconds = ticks / f64::from(TICK_HZ);
@@ -49,35 +51,36 @@ impl Course {
             + top_speed_mps * (seconds - gaining_s)
     }
 
-    /// How far a column lies ahead of the planes at a moment.
+    /// How far column `number` lies ahead of the planes at the time `ticks`.
     pub(crate) fn ahead_m(&self, number: u32, ticks: f64) -> f64 {
         self.column_m(number) - self.flown_m(ticks)
     }
 
-    pub(crate) fn after(&self, column: Column) -> Column {
+    /// The column that follows `column`.
+    pub(crate) fn column_after(&self, column: Column) -> Column {
         let number = column.number.saturating_add(1);
         let mut rng = Rng::keyed(self.seed, number.into());
         let shortfall = self.tuning.step_spread_share * f64::from(rng.between(0.0, 1.0));
         let size_mm = to_mm(self.longest_step_m(number) * (1.0 - shortfall));
         let step_mm = if rng.chance(0.5) { size_mm } else { -size_mm };
-        // Turning back at the limit, where clamping would give a run of level stars.
+        // At the height limit the step is reversed, because clamping would give a run of level stars.
         let onward_mm = column.centre_mm.saturating_add(step_mm);
         let fits = onward_mm.saturating_abs() <= to_mm(self.tuning.centre_limit_m);
         Column { number, centre_mm: if fits { onward_mm } else { column.centre_mm.saturating_sub(step_mm) } }
     }
 
-    /// `first` and all that follow it.
+    /// An endless iterator over `first` and the columns that follow it.
     pub(crate) fn columns_from(&self, first: Column) -> impl Iterator<Item = Column> + use<'_> {
-        std::iter::successors(Some(first), |column| Some(self.after(*column)))
+        std::iter::successors(Some(first), |column| Some(self.column_after(*column)))
     }
 
-    /// The rearmost column still standing at `tick`, given the one of the tick before.
-    pub(crate) fn recycled(&self, mut rear: Column, tick: Tick) -> Column {
+    /// The rearmost column in the pool at `tick`, given `rear`, the rearmost at the tick before.
+    pub(crate) fn rear_column_at(&self, mut rear: Column, tick: Tick) -> Column {
         for _ in 0..Self::MAX_COLUMNS_PER_TICK {
             if self.ahead_m(rear.number, tick.0.into()) > -self.tuning.recycle_behind_m {
                 break;
             }
-            rear = self.after(rear);
+            rear = self.column_after(rear);
         }
         rear
     }
@@ -94,11 +97,12 @@ impl Course {
         (libm::sqrt(start * start + 2.0 * gain * gaining_m) - start) / gain + (column_m - gaining_m) / top
     }
 
-    /// The most that column `number`, which is not the first, may differ from the one before.
+    /// The most that the height of column `number` may differ from the one before. `number` must not be 0.
     fn longest_step_m(&self, number: u32) -> f64 {
         let Tuning { fall_mps2: fall, lift_mps2: lift, first_step_share: first, .. } = self.tuning;
         let seconds = self.arrival_s(number) - self.arrival_s(number - 1);
-        // Starting and ending level, so that no star depends on how the last one was taken.
+        // This is how far a plane can climb when it starts and ends level, so that reaching a star never
+        // depends on how the last one was taken.
         let manageable_m = seconds * seconds * fall * lift / (2.0 * (fall + lift));
         let progress = (f64::from(number) / f64::from(self.tuning.full_step_column)).min(1.0);
         (manageable_m * (first + (1.0 - first) * progress)).min(self.tuning.max_step_m)
@@ -150,7 +154,9 @@ mod tests {
     #[test]
     fn slow_planes_still_get_no_step_over_8_m() {
         let course = Course { tuning: Tuning { top_speed_mps: 6.0, ..Tuning::default() }, seed: 1 };
-        let steps = course.columns_from(Column::FIRST).map(|it| course.after(it).centre_mm - it.centre_mm);
+        let steps = course
+            .columns_from(Column::FIRST)
+            .map(|column| course.column_after(column).centre_mm - column.centre_mm);
         assert!(steps.take(500).all(|step_mm| (6000..=8000).contains(&step_mm.abs())));
     }
 }

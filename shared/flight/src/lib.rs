@@ -7,8 +7,8 @@
 //! - [`Tuning`] holds every number of the rules.
 //! - [`FlightBrain`] is a bot.
 //!
-//! All planes are level with each other, at a distance that follows from the tick. So only heights
-//! travel, and the picture is told how far ahead of the planes things are, never how far from the start.
+//! All planes fly abreast, at a distance from the start that follows from the tick. So only heights are sent,
+//! and the renderer is told how far ahead of the planes things are, never how far from the start.
 
 mod brain;
 mod contact;
@@ -21,8 +21,8 @@ mod step;
 mod tuning;
 
 pub use brain::FlightBrain;
-pub use effect::{Effect, Happening};
+pub use effect::{Effect, EffectKind};
 pub use pilot::{Button, Pilot, Plane};
-pub use replica::{FlightReplica, POOL_COLUMNS, PoolColumn, Setup, Stray};
+pub use replica::{FlightReplica, OffCourse, POOL_COLUMNS, PoolColumn, Setup};
 pub use round::{Flight, Goal};
 pub use tuning::Tuning;

@@ -1,13 +1,13 @@
-//! What travels every tick: the button, a pilot's own state, and the plane that others see.
+//! The state that is sent every tick: the button, a pilot's own state, and the plane that others see.
 
 use sortie_core::{Input, record};
 
 use crate::course::{Column, to_m};
 
-/// The whole of a pilot's controls.
+/// A pilot's input, which is one button.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Button {
-    /// Climbs while true, and falls while false.
+    /// The plane climbs while this is true, and falls while it is false.
     pub held: bool,
 }
 record!(Button { held });
@@ -27,14 +27,14 @@ pub struct Pilot {
     pub(crate) grace_ticks: u16,
     pub(crate) lives: u8,
     pub(crate) stars: u32,
-    /// The first column that is still to be judged.
+    /// The first column that has not yet counted as a star, a bomb or a miss.
     pub(crate) next: Column,
-    /// What was touched in the column before the [coming](Self::coming) one.
-    pub(crate) last: Touch,
-    /// The rearmost column of the pool. It moves on after the pilot is out, for watching.
+    /// What the plane touched in the column before the [upcoming](Self::upcoming_column) one.
+    pub(crate) last: RungContact,
+    /// The rearmost column of the pool. It keeps advancing after the pilot is out, so that they can spectate.
     pub(crate) rear: Column,
-    /// Stands in for `next` during practice, which leaves the result as it is. At other times it is
-    /// [`Column::FIRST`], which is over before anyone can practise.
+    /// Takes the place of `next` during practice, so that practice does not change the result. At other times
+    /// it is [`Column::FIRST`], which has passed before anyone can practise.
     pub(crate) practice: Column,
 }
 record!(Pilot { height_mm, climb_mm_s, held, grace_ticks, lives, stars, next, last, rear, practice });
@@ -65,7 +65,7 @@ impl Pilot {
         self.lives
     }
 
-    /// Stars taken. [`Tuning::points`](crate::Tuning::points) makes a score of them.
+    /// Stars taken. [`Tuning::points`](crate::Tuning::points) converts them to a score.
     pub fn stars(&self) -> u32 {
         self.stars
     }
@@ -75,12 +75,13 @@ impl Pilot {
         self.next.number
     }
 
-    /// False for one who is out, or came too late to fly, and watches the others.
+    /// Whether the pilot has a plane in the air. One who is out, or joined too late to fly, spectates.
     pub fn is_flying(&self) -> bool {
         self.has_lives() || self.is_practising()
     }
 
-    /// Whether they are out, and flying on unseen and for nothing. A press begins that, and a miss ends it.
+    /// Whether the pilot is out but flying on, unseen and for no points. A press begins practice, and a miss
+    /// ends it.
     pub fn is_practising(&self) -> bool {
         self.practice != Column::FIRST
     }
@@ -90,20 +91,20 @@ impl Pilot {
     }
 
     /// The column that the plane meets next.
-    pub(crate) fn coming(&self) -> Column {
+    pub(crate) fn upcoming_column(&self) -> Column {
         if self.is_practising() { self.practice } else { self.next }
     }
 }
 
-/// An optional rung, in a form that is a record.
+/// An `Option<i8>` for the rung that was touched, in a form that a snapshot record can hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Touch {
+pub(crate) struct RungContact {
     any: bool,
     rung: i8,
 }
-record!(Touch { any, rung });
+record!(RungContact { any, rung });
 
-impl Touch {
+impl RungContact {
     pub(crate) fn new(rung: Option<i8>) -> Self {
         Self { any: rung.is_some(), rung: rung.unwrap_or(0) }
     }
@@ -113,7 +114,8 @@ impl Touch {
     }
 }
 
-/// Someone else's plane. Its entity's index is its player's id, and it is gone once that player is out.
+/// Another player's plane. Its entity's index is that player's id, and the entity is removed once they are
+/// out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Plane {
     height_cm: i32,
@@ -137,7 +139,7 @@ impl Plane {
         self.climb_dm_s as f32 / 10.0
     }
 
-    /// Whether its pilot holds the button.
+    /// Whether the plane's pilot holds the button.
     pub fn held(&self) -> bool {
         self.held
     }

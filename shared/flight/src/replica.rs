@@ -1,4 +1,4 @@
-//! A round on a client: prediction, and what the picture needs to know of the course.
+//! A round on a client: prediction, and what the renderer needs to know about the course.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -6,42 +6,45 @@ use sortie_core::{AvatarPlace, PlayerId, Replica, SetupError, Tick};
 
 use crate::course::{Course, to_m};
 use crate::step::step;
+use crate::tuning::ClientTuning;
 use crate::{Button, Effect, Flight, Goal, Pilot, Tuning};
 
-/// How many columns stand at once, however long the run.
+/// How many columns exist at once, however long the run.
 pub const POOL_COLUMNS: usize = 10;
 
-/// All that a client needs besides its own [`Pilot`], which carries its place on the course.
+/// The set-up document: all that a client needs besides its own [`Pilot`], which holds its place on the
+/// course.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
-    /// The host's numbers.
+    /// The host's tuning. [`Tuning::grace_ticks`] is not sent, since only the server uses it, and reads as 0.
+    #[serde(with = "ClientTuning")]
     pub tuning: Tuning,
-    /// Picks the course.
+    /// The seed that generates the course.
     pub seed: u64,
-    /// What the round is flown for.
+    /// How the round is won.
     pub goal: Goal,
 }
 
 /// A column as one pilot sees it. [`Tuning::rungs`] lists what it holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PoolColumn {
-    /// Its place in the pool, below [`POOL_COLUMNS`]. It keeps that until it is recycled.
+    /// The column's index in the pool, below [`POOL_COLUMNS`]. It keeps that until it is recycled.
     pub slot: usize,
-    /// Its number on the course.
+    /// The column's number on the course.
     pub number: u32,
-    /// How far ahead of the planes it is. Negative once it is behind them.
+    /// How far ahead of the planes the column is. This is negative once it is behind them.
     pub ahead_m: f32,
-    /// The height of its star above the start.
+    /// The height of the column's star above the start.
     pub centre_m: f32,
-    /// Whether this pilot can still touch it.
-    pub live: bool,
+    /// Whether this pilot can still touch the column.
+    pub is_touchable: bool,
     /// The rung that this pilot took or set off, if this is the last column that they met.
-    pub gone: Option<i8>,
+    pub touched_rung: Option<i8>,
 }
 
-/// Which way a pilot has strayed from the columns.
+/// Which way a pilot is off course.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stray {
+pub enum OffCourse {
     /// Too high.
     Above,
     /// Too low.
@@ -50,7 +53,7 @@ pub enum Stray {
 
 /// A flight round as one player knows it.
 ///
-/// Where a method takes `ticks`, that is the moment to draw: a tick plus a fraction.
+/// Where a method takes `ticks`, that is the time to draw: a tick plus a fraction.
 #[derive(Clone, Copy, Debug)]
 pub struct FlightReplica {
     course: Course,
@@ -59,26 +62,27 @@ pub struct FlightReplica {
 }
 
 impl FlightReplica {
-    /// The host's numbers.
+    /// The host's tuning.
     pub fn tuning(&self) -> &Tuning {
         &self.course.tuning
     }
 
-    /// What the round is flown for.
+    /// How the round is won.
     pub fn goal(&self) -> Goal {
         self.goal
     }
 
-    /// The [`POOL_COLUMNS`] standing columns, from the rearmost.
+    /// The [`POOL_COLUMNS`] columns of the pool, from the rearmost.
     pub fn pool(&self, own: &Pilot, ticks: f64) -> impl Iterator<Item = PoolColumn> + use<'_> {
-        let (own, coming) = (*own, own.coming().number);
+        let own = *own;
+        let upcoming = own.upcoming_column().number;
         self.course.columns_from(own.rear).take(POOL_COLUMNS).map(move |column| PoolColumn {
             slot: column.number as usize % POOL_COLUMNS,
             number: column.number,
             ahead_m: self.ahead_m(column.number, ticks),
             centre_m: to_m(column.centre_mm) as f32,
-            live: own.is_flying() && column.number >= coming,
-            gone: own.last.rung().filter(|_| coming.checked_sub(1) == Some(column.number)),
+            is_touchable: own.is_flying() && column.number >= upcoming,
+            touched_rung: own.last.rung().filter(|_| upcoming.checked_sub(1) == Some(column.number)),
         })
     }
 
@@ -92,11 +96,12 @@ impl FlightReplica {
         self.course.flown_m(ticks)
     }
 
-    /// The warning to show a pilot who is far above or below the coming star.
-    pub fn stray(&self, own: &Pilot) -> Option<Stray> {
-        let above_m = to_m(own.height_mm.saturating_sub(own.coming().centre_mm));
-        let strayed = own.is_flying() && above_m.abs() > self.tuning().stray_warning_m;
-        strayed.then_some(if above_m > 0.0 { Stray::Above } else { Stray::Below })
+    /// Which way the pilot is off course, if they are so far from the next star's height that they should be
+    /// warned.
+    pub fn off_course(&self, own: &Pilot) -> Option<OffCourse> {
+        let above_m = to_m(own.height_mm.saturating_sub(own.upcoming_column().centre_mm));
+        let is_off_course = own.is_flying() && above_m.abs() > self.tuning().stray_warning_m;
+        is_off_course.then_some(if above_m > 0.0 { OffCourse::Above } else { OffCourse::Below })
     }
 }
 
@@ -110,7 +115,7 @@ impl Replica<Flight> for FlightReplica {
         step(&self.course, self.me, own, *input, tick, effects);
     }
 
-    /// Only the height can be mispredicted, so the anchor has nothing else.
+    /// Only the height can be mispredicted, so the position has no other component.
     fn anchor(&self, own: &Pilot) -> Option<AvatarPlace> {
         own.is_flying().then(|| AvatarPlace { life: 0, position: Vec3::Y * own.height_m() })
     }

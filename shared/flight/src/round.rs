@@ -9,9 +9,9 @@ use sortie_core::{
 
 use crate::course::{Column, Course};
 use crate::step::step;
-use crate::{Button, Effect, FlightBrain, FlightReplica, Happening, Pilot, Plane, Setup, Tuning};
+use crate::{Button, Effect, EffectKind, FlightBrain, FlightReplica, Pilot, Plane, Setup, Tuning};
 
-/// What a round is flown for.
+/// How a round is won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Goal {
     /// The highest score, once all but the fill-in bots are out.
@@ -22,13 +22,13 @@ pub enum Goal {
 
 /// One round of the flight game.
 ///
-/// A late joiner appears level with a coming star, and has a moment's grace. A rejoin looks like any
-/// other join, so these limits keep it from being a way to fresh lives:
+/// A late joiner appears level with an upcoming star, and their plane holds its height for a grace period. A
+/// rejoin looks like any other join, so these limits keep it from being a way to get fresh lives:
 ///
-/// - Latecomers fly only while someone who flew the course from column 0 still does. So no chain of
-///   rejoins keeps a round alive.
-/// - In a campaign they get no more lives than the best of those has left, and must fly at least half
-///   of the course.
+/// - Late joiners fly only while someone who started at column 0 is still flying. So no chain of rejoins
+///   keeps a round alive.
+/// - In a campaign they get no more lives than the best of those starters has left, and must fly at least
+///   half of the course.
 ///
 /// Anyone else watches or [practises](Pilot::is_practising) until the next round.
 #[derive(Clone, Debug)]
@@ -36,26 +36,28 @@ pub struct Flight {
     course: Course,
     goal: Goal,
     tick: Tick,
-    /// The rearmost standing column, from which a newcomer picks up the course.
+    /// The rearmost column of the pool, from which a joining player picks up the course.
     rear: Column,
-    seats: BTreeMap<PlayerId, Seat>,
-    /// Counts joins, so that a plane is never interpolated from the last one in its seat.
+    seats: BTreeMap<PlayerId, FlightSeat>,
+    /// Counts joins. It is the generation of a plane's entity id, so that a new plane is never interpolated
+    /// from the previous one in its seat.
     generation: u8,
     outcome: Option<Outcome>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Seat {
+struct FlightSeat {
     pilot: Pilot,
     kind: PlayerKind,
-    from_the_start: bool,
+    /// Whether the pilot started at column 0.
+    is_starter: bool,
     generation: u8,
 }
 
-/// A plane whose pilot has left.
-pub struct Abandoned {
-    seat: Seat,
-    at: Tick,
+/// The state of a pilot who has disconnected, saved in case they rejoin.
+pub struct SavedPilot {
+    seat: FlightSeat,
+    left_at: Tick,
 }
 
 impl Flight {
@@ -73,13 +75,14 @@ impl Flight {
         }
     }
 
-    /// Those whose flying keeps the round going.
-    fn contenders(&self) -> impl Iterator<Item = &Seat> {
-        let counts = |seat: &Seat| self.goal == Goal::Campaign || seat.kind != PlayerKind::FillIn;
+    /// The pilots who keep the round going by still flying.
+    fn contenders(&self) -> impl Iterator<Item = &FlightSeat> {
+        let counts = |seat: &FlightSeat| self.goal == Goal::Campaign || seat.kind != PlayerKind::FillIn;
         self.seats.values().filter(move |seat| seat.pilot.has_lives() && counts(seat))
     }
 
-    fn newcomer(&self) -> Pilot {
+    /// The starting state of a pilot who joins now.
+    fn joining_pilot(&self) -> Pilot {
         let tuning = &self.course.tuning;
         if self.tick == Tick(0) {
             return Pilot { lives: tuning.lives, next: Column::FIRST, rear: self.rear, ..Pilot::default() };
@@ -87,20 +90,20 @@ impl Flight {
         let ready = self.tick + tuning.grace_ticks.into() + tuning.run_up_ticks.into();
         let mut next = self.rear;
         while self.course.ahead_m(next.number, ready.0.into()) < tuning.contact_m() {
-            next = self.course.after(next);
+            next = self.course.column_after(next);
         }
-        let lives = self.lives_from(next);
+        let lives = self.late_joiner_lives(next);
         let grace_ticks = if lives > 0 { tuning.grace_ticks } else { 0 };
         Pilot { height_mm: next.centre_mm, grace_ticks, lives, next, rear: self.rear, ..Pilot::default() }
     }
 
     /// The lives of a late joiner whose first column would be `first`.
-    fn lives_from(&self, first: Column) -> u8 {
+    fn late_joiner_lives(&self, first: Column) -> u8 {
         let tuning = &self.course.tuning;
         if first == Column::FIRST {
             return tuning.lives;
         }
-        let best = self.contenders().filter(|seat| seat.from_the_start).map(|seat| seat.pilot.lives).max();
+        let best = self.contenders().filter(|seat| seat.is_starter).map(|seat| seat.pilot.lives).max();
         match (best, self.goal) {
             (Some(_), Goal::HighScore) => tuning.lives,
             (Some(best), Goal::Campaign) if first.number <= tuning.goal_column / 2 => best,
@@ -108,10 +111,10 @@ impl Flight {
         }
     }
 
-    fn judge_round(&self) -> Option<Outcome> {
+    fn compute_outcome(&self) -> Option<Outcome> {
         let goal_column = self.course.tuning.goal_column;
-        // Being level with the column is not enough: it may yet take the last life.
-        let has_passed = |seat: &Seat| {
+        // Reaching the goal column is not enough, since it may still take the pilot's last life.
+        let has_passed = |seat: &FlightSeat| {
             seat.pilot.next.number > goal_column
                 && self.course.ahead_m(goal_column, self.tick.0.into()) <= 0.0
         };
@@ -136,29 +139,30 @@ impl Game for Flight {
     type Event = ();
     type Replica = FlightReplica;
     type Brain = FlightBrain;
-    type SavedPlayer = Option<Abandoned>;
+    type SavedPlayer = Option<SavedPilot>;
 
     fn join(&mut self, player: PlayerId, kind: PlayerKind, _out: &mut Outbox<Self>) {
-        let pilot = self.newcomer();
-        let from_the_start = pilot.next == Column::FIRST;
+        let pilot = self.joining_pilot();
+        let is_starter = pilot.next == Column::FIRST;
         self.generation = self.generation.wrapping_add(1);
-        self.seats.insert(player, Seat { pilot, kind, from_the_start, generation: self.generation });
+        self.seats.insert(player, FlightSeat { pilot, kind, is_starter, generation: self.generation });
     }
 
-    fn leave(&mut self, player: PlayerId, _out: &mut Outbox<Self>) -> Option<Abandoned> {
-        Some(Abandoned { seat: self.seats.remove(&player)?, at: self.tick })
+    fn leave(&mut self, player: PlayerId, _out: &mut Outbox<Self>) -> Option<SavedPilot> {
+        Some(SavedPilot { seat: self.seats.remove(&player)?, left_at: self.tick })
     }
 
-    /// The plane has flown on with nobody at the button, so being away passes no column for free.
+    /// The plane is simulated through the absence with its button released, so that disconnecting skips no
+    /// column.
     fn rejoin(
         &mut self,
         player: PlayerId,
         kind: PlayerKind,
-        kept: Option<Abandoned>,
+        saved: Option<SavedPilot>,
         out: &mut Outbox<Self>,
     ) {
-        let Some(Abandoned { mut seat, at }) = kept else { return self.join(player, kind, out) };
-        for tick in (at.0..self.tick.0).map(|before| Tick(before + 1)) {
+        let Some(SavedPilot { mut seat, left_at }) = saved else { return self.join(player, kind, out) };
+        for tick in (left_at.0..self.tick.0).map(|before| Tick(before + 1)) {
             step(&self.course, player, &mut seat.pilot, Button::default(), tick, &mut Vec::new());
         }
         self.seats.insert(player, seat);
@@ -168,15 +172,15 @@ impl Game for Flight {
         Setup { tuning: self.course.tuning, seed: self.course.seed, goal: self.goal }
     }
 
-    fn step(&mut self, tick: Tick, controls: &[UserCommand<Button>], out: &mut Outbox<Self>) {
+    fn step(&mut self, tick: Tick, commands: &[UserCommand<Button>], out: &mut Outbox<Self>) {
         self.tick = tick;
-        self.rear = self.course.recycled(self.rear, tick);
-        for control in controls {
-            if let Some(seat) = self.seats.get_mut(&control.player) {
-                step(&self.course, control.player, &mut seat.pilot, control.input, tick, &mut out.effects);
+        self.rear = self.course.rear_column_at(self.rear, tick);
+        for command in commands {
+            if let Some(seat) = self.seats.get_mut(&command.player) {
+                step(&self.course, command.player, &mut seat.pilot, command.input, tick, &mut out.effects);
             }
         }
-        self.outcome = self.outcome.or_else(|| self.judge_round());
+        self.outcome = self.outcome.or_else(|| self.compute_outcome());
     }
 
     fn own(&self, viewer: PlayerId) -> Pilot {
@@ -194,22 +198,23 @@ impl Game for Flight {
     }
 
     fn notices(&self, viewer: PlayerId, effect: &Effect) -> bool {
-        let is_practice = |seat: &Seat| effect.column >= seat.pilot.next.number;
+        let is_practice = |seat: &FlightSeat| effect.column >= seat.pilot.next.number;
         effect.player != viewer && !self.seats.get(&effect.player).is_some_and(is_practice)
     }
 
     fn stat_event(effect: &Effect, player: PlayerId) -> Option<StatEvent> {
-        let stat_event = match effect.what {
-            Happening::Star => Some(StatEvent::Hit),
-            Happening::Bomb | Happening::Miss => Some(StatEvent::Hurt),
-            Happening::Bonus | Happening::Out => None,
+        let stat_event = match effect.kind {
+            EffectKind::Star => Some(StatEvent::Hit),
+            EffectKind::Bomb | EffectKind::Miss => Some(StatEvent::Hurt),
+            EffectKind::Bonus | EffectKind::Out => None,
         };
         stat_event.filter(|_| effect.player == player)
     }
 
-    /// The tallies are stars and lives. Full merit takes every star up to the goal column.
+    /// The tallies are stars and lives. The full campaign score needs every star up to the goal column.
     fn score(&self, player: PlayerId) -> Score {
-        let (tuning, pilot) = (&self.course.tuning, self.own(player));
+        let tuning = &self.course.tuning;
+        let pilot = self.own(player);
         let points = tuning.points(pilot.stars);
         let perfect = tuning.points(tuning.goal_column.saturating_add(1)).max(1);
         let campaign_score =

@@ -1,15 +1,15 @@
-//! One tick of one pilot, for the server and for prediction alike.
+//! The step function: one tick of one pilot, for the server and for prediction alike.
 
 use glam::DVec2;
 use sortie_core::{PlayerId, TICK_HZ, Tick};
 
 use crate::contact::first_touched;
 use crate::course::{Column, Course, to_m, to_mm};
-use crate::pilot::Touch;
-use crate::{Button, Effect, Happening, POOL_COLUMNS, Pilot, Tuning};
+use crate::pilot::RungContact;
+use crate::{Button, Effect, EffectKind, POOL_COLUMNS, Pilot, Tuning};
 
-/// Advances `pilot` to `tick`. Nothing about any other pilot comes into it, so a prediction from the
-/// same buttons is never wrong.
+/// Advances `pilot` to `tick`. It depends on no other pilot, so a prediction from the same inputs is never
+/// wrong.
 pub(crate) fn step(
     course: &Course,
     player: PlayerId,
@@ -23,14 +23,14 @@ pub(crate) fn step(
     }
     if pilot.is_flying() {
         let from_mm = pilot.height_mm;
-        fly(&course.tuning, pilot, button);
-        judge_columns(course, player, pilot, from_mm, tick, effects);
+        move_plane(&course.tuning, pilot, button);
+        resolve_columns(course, player, pilot, from_mm, tick, effects);
     }
-    pilot.rear = course.recycled(pilot.rear, tick);
+    pilot.rear = course.rear_column_at(pilot.rear, tick);
 }
 
-/// Level with a coming star. One more column must have gone by first, so that the last frantic taps of
-/// a run do not begin another.
+/// Starts practice, level with an upcoming star. One more column must have passed since the pilot went out,
+/// so that the last taps of a run do not start practice by accident.
 fn begin_practice(course: &Course, pilot: &mut Pilot, tick: Tick) {
     if course.ahead_m(pilot.next.number, tick.0.into()) > 0.0 {
         return;
@@ -42,13 +42,13 @@ fn begin_practice(course: &Course, pilot: &mut Pilot, tick: Tick) {
             practice: first,
             height_mm: first.centre_mm,
             climb_mm_s: 0,
-            last: Touch::default(),
+            last: RungContact::default(),
             ..*pilot
         };
     }
 }
 
-fn fly(tuning: &Tuning, pilot: &mut Pilot, button: Button) {
+fn move_plane(tuning: &Tuning, pilot: &mut Pilot, button: Button) {
     pilot.held = button.held;
     if pilot.grace_ticks > 0 && !button.held {
         pilot.grace_ticks -= 1;
@@ -63,8 +63,8 @@ fn fly(tuning: &Tuning, pilot: &mut Pilot, button: Button) {
     pilot.height_mm = pilot.height_mm.saturating_add(to_mm(rise_m));
 }
 
-/// Settles each column that this tick's flight touched or left behind.
-fn judge_columns(
+/// Resolves each column that the plane touched or passed in this tick as a star, a bomb or a miss.
+fn resolve_columns(
     course: &Course,
     player: PlayerId,
     pilot: &mut Pilot,
@@ -73,42 +73,43 @@ fn judge_columns(
     effects: &mut Vec<Effect>,
 ) {
     for _ in 0..Course::MAX_COLUMNS_PER_TICK {
-        let column = pilot.coming();
+        let column = pilot.upcoming_column();
         let from_star = |tick: Tick, height_mm: i32| {
             let above_mm = height_mm.saturating_sub(column.centre_mm);
             DVec2::new(-course.ahead_m(column.number, tick.0.into()), to_m(above_mm))
         };
-        let (from, to) = (from_star(tick.back(1), from_mm), from_star(tick, pilot.height_mm));
+        let from = from_star(tick.back(1), from_mm);
+        let to = from_star(tick, pilot.height_mm);
         let touched = first_touched(&course.tuning, from, to);
         let left_behind = to.x >= course.tuning.contact_m();
         if !pilot.is_flying() || (touched.is_none() && !left_behind) {
             return;
         }
-        let (what, height_m) = match touched {
-            Some(0) => (Happening::Star, to_m(column.centre_mm) as f32),
-            Some(rung) => (Happening::Bomb, (to_m(column.centre_mm) + course.tuning.rung_m(rung)) as f32),
-            None => (Happening::Miss, pilot.height_m()),
+        let (kind, height_m) = match touched {
+            Some(0) => (EffectKind::Star, to_m(column.centre_mm) as f32),
+            Some(rung) => (EffectKind::Bomb, (to_m(column.centre_mm) + course.tuning.rung_m(rung)) as f32),
+            None => (EffectKind::Miss, pilot.height_m()),
         };
-        let effect = Effect { player, what, column: column.number, height_m };
+        let effect = Effect { player, kind, column: column.number, height_m };
         effects.push(effect);
-        pilot.last = Touch::new(touched);
+        pilot.last = RungContact::new(touched);
         if pilot.is_practising() {
-            pilot.practice = if touched.is_some() { course.after(column) } else { Column::FIRST };
+            pilot.practice = if touched.is_some() { course.column_after(column) } else { Column::FIRST };
         } else {
-            effects.extend(settle(&course.tuning, pilot, effect));
-            pilot.next = course.after(column);
+            effects.extend(score_column(&course.tuning, pilot, effect));
+            pilot.next = course.column_after(column);
         }
     }
 }
 
-/// Gives the pilot what a column was worth, and says what more comes of that.
-fn settle(tuning: &Tuning, pilot: &mut Pilot, effect: Effect) -> Option<Effect> {
-    if effect.what == Happening::Star {
+/// Adds the star or takes the life for `effect`. Returns the bonus or the elimination that follows, if any.
+fn score_column(tuning: &Tuning, pilot: &mut Pilot, effect: Effect) -> Option<Effect> {
+    if effect.kind == EffectKind::Star {
         pilot.stars = pilot.stars.saturating_add(1);
         let earns_bonus = pilot.stars.is_multiple_of(tuning.stars_per_bonus.into());
-        earns_bonus.then_some(Effect { what: Happening::Bonus, ..effect })
+        earns_bonus.then_some(Effect { kind: EffectKind::Bonus, ..effect })
     } else {
         pilot.lives -= 1;
-        (!pilot.has_lives()).then_some(Effect { what: Happening::Out, height_m: pilot.height_m(), ..effect })
+        (!pilot.has_lives()).then_some(Effect { kind: EffectKind::Out, height_m: pilot.height_m(), ..effect })
     }
 }

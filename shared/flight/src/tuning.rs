@@ -1,10 +1,10 @@
-//! Every number of the rules.
+//! The flight's tuning values.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-/// The numbers of a flight round. A host may override any of them; a key left out keeps its default.
+/// The tuning of a flight round. A host may override any value; a key left out keeps its default.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tuning {
@@ -16,28 +16,29 @@ pub struct Tuning {
     pub start_speed_mps: f64,
     /// How fast forward speed grows.
     pub speed_gain_mps2: f64,
-    /// Where it stops growing.
+    /// The highest forward speed.
     pub top_speed_mps: f64,
 
-    /// From the start to column 0.
+    /// The distance from the start to column 0.
     pub first_column_m: f64,
-    /// From one column to the next.
+    /// The distance from one column to the next.
     pub column_spacing_m: f64,
     /// How far a star may lie above or below the starting height.
     pub centre_limit_m: f64,
     /// The most by which one star's height differs from the last.
     pub max_step_m: f64,
-    /// The first steps, as a share of what the plane can climb between two columns.
+    /// The height difference between the first stars, as a share of what a plane can climb between two
+    /// columns.
     pub first_step_share: f64,
     /// The column by which that share has grown to 1.
     pub full_step_column: u32,
-    /// The share by which a step may fall short, at random.
+    /// The largest share by which a height difference is reduced at random.
     pub step_spread_share: f64,
     /// Bombs above each star, and as many below.
     pub bombs_per_side: u8,
-    /// From the star to the nearest bomb, and from bomb to bomb.
+    /// The distance from the star to the nearest bomb, and from bomb to bomb.
     pub bomb_spacing_m: f64,
-    /// A plane touches what is nearer than the root of this.
+    /// The square of the distance within which a plane touches a star or a bomb.
     pub contact_m2: f64,
     /// How far behind the planes a column is moved to the front.
     pub recycle_behind_m: f64,
@@ -46,9 +47,9 @@ pub struct Tuning {
 
     /// How many bombs and misses put a pilot out.
     pub lives: u8,
-    /// What a star is worth.
+    /// The points for a star.
     pub star_points: u16,
-    /// What a bonus adds.
+    /// The extra points for a bonus.
     pub bonus_points: u16,
     /// How many stars earn a bonus.
     pub stars_per_bonus: u16,
@@ -59,6 +60,39 @@ pub struct Tuning {
     pub grace_ticks: u16,
     /// The least time from the end of that grace, or the start of practice, to the first column.
     pub run_up_ticks: u16,
+}
+
+/// The part of a [`Tuning`] that is sent to clients: what they need to generate the course, predict a plane
+/// and draw the HUD. A new value must be listed here too, and skipped if only the server uses it.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Tuning")]
+pub(crate) struct ClientTuning {
+    fall_mps2: f64,
+    lift_mps2: f64,
+    start_speed_mps: f64,
+    speed_gain_mps2: f64,
+    top_speed_mps: f64,
+    first_column_m: f64,
+    column_spacing_m: f64,
+    centre_limit_m: f64,
+    max_step_m: f64,
+    first_step_share: f64,
+    full_step_column: u32,
+    step_spread_share: f64,
+    bombs_per_side: u8,
+    bomb_spacing_m: f64,
+    contact_m2: f64,
+    recycle_behind_m: f64,
+    stray_warning_m: f64,
+    lives: u8,
+    star_points: u16,
+    bonus_points: u16,
+    stars_per_bonus: u16,
+    goal_column: u32,
+    /// The server puts this into a late joiner's own state, where prediction counts it down.
+    #[serde(skip)]
+    grace_ticks: u16,
+    run_up_ticks: u16,
 }
 
 impl Default for Tuning {
@@ -93,7 +127,7 @@ impl Default for Tuning {
 }
 
 impl Tuning {
-    /// Checks that a round can be played with these numbers. The error names the first key at fault.
+    /// Checks that a round can be played with these values. The error names the first invalid key.
     pub fn validate(&self) -> Result<(), String> {
         macro_rules! check {
             ($key:ident, $range:expr $(, $why:literal)?) => {
@@ -137,7 +171,8 @@ impl Tuning {
         points.try_into().unwrap_or(i32::MAX)
     }
 
-    /// The places in a column, from the bottom: 0 is the star, and each of the others a bomb.
+    /// The rungs of a column, from the bottom. A rung is a vertical position: rung 0 holds the star, and each
+    /// of the others a bomb.
     pub fn rungs(&self) -> RangeInclusive<i8> {
         let top = i8::try_from(self.bombs_per_side).unwrap_or(i8::MAX);
         -top..=top

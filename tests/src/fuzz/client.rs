@@ -120,7 +120,7 @@ fn draw_shooter(client: &mut Client, now: Duration) {
 
 fn draw_flight(client: &Client, now: Duration) {
     let Some((replica, view)) = view::<Flight>(client, now) else { return };
-    replica.stray(&view.own.to);
+    replica.off_course(&view.own.to);
     assert!(
         replica.pool(&view.own.to, view.tick).all(|it| it.ahead_m.is_finite() && it.centre_m.is_finite())
     );

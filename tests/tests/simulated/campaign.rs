@@ -12,14 +12,12 @@ fn campaign(seed: u64) -> Sim {
     Sim::of(RoomConfig::for_mode(ModeName::Campaign, None, &tunings).unwrap(), seed)
 }
 
-/// Runs to the next results, and gives the round's game, stage and outcome.
+/// Runs to the next results, and returns the round's game, stage and outcome.
 fn play_round(sim: &mut Sim, peer: Peer) -> (&'static str, u8, Outcome) {
     sim.until_playing();
     sim.until(900.0, |sim| !matches!(sim[peer].room().phase, Phase::Playing { .. }));
-    let lobby = sim[peer].room();
-    let (Some(round), Phase::Results { outcome, .. }) = (lobby.round, lobby.phase) else {
-        panic!("{lobby:?}")
-    };
+    let room = sim[peer].room();
+    let (Some(round), Phase::Results { outcome, .. }) = (room.round, room.phase) else { panic!("{room:?}") };
     (round.game, round.stage.unwrap().0, outcome)
 }
 
@@ -27,7 +25,8 @@ fn play_round(sim: &mut Sim, peer: Peer) -> (&'static str, u8, Outcome) {
 fn a_party_of_bots_flies_in_storms_the_yard_and_clears_the_crypt_with_one_running_score() {
     let mut sim = campaign(1);
     let party = [(); 3].map(|()| sim.join(Guest::bot().round_trip_ms(40)));
-    let (mut won, mut totals) = (Vec::new(), [0; 3]);
+    let mut won = Vec::new();
+    let mut totals = [0; 3];
     for _ in 0..8 {
         let (game, stage, outcome) = play_round(&mut sim, party[0]);
         assert_eq!(usize::from(stage), won.len() + 1);
@@ -47,8 +46,8 @@ fn a_party_of_bots_flies_in_storms_the_yard_and_clears_the_crypt_with_one_runnin
     assert!(totals.iter().all(|total| (101..=300).contains(total)), "{totals:?}");
 
     sim.until_playing();
-    let lobby = sim[party[0]].room();
-    assert_eq!((lobby.round.unwrap().stage, lobby.standing(lobby.me).unwrap().total), (Some((1, 3)), 0));
+    let room = sim[party[0]].room();
+    assert_eq!((room.round.unwrap().stage, room.standing(room.me).unwrap().total), (Some((1, 3)), 0));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Sharing a board.
+//! Several players on one crypt board, over the simulated network.
 
 use sortie_core::{Outcome, Rng};
 use sortie_crypt::{Action, Board, Crypt, CryptReplica, Move, Status};
@@ -24,27 +24,33 @@ fn board(sim: &Sim, peer: Peer) -> Board {
     replica(sim, peer).board().clone()
 }
 
-/// Any action, or an undo: now and then, and after a death.
-fn fidget(sim: &mut Sim, peer: Peer, rng: &mut Rng) {
+/// Sends a random action. Now and then, and always after a death, it sends an undo instead.
+fn act_at_random(sim: &mut Sim, peer: Peer, rng: &mut Rng) {
     let replica = replica(sim, peer);
     let command = if replica.board().status() != Status::Playing || rng.chance(0.1) {
         replica.undo_command()
     } else {
         replica.command_for(replica.my_heroes().next().unwrap(), *rng.pick(&Action::ALL).unwrap())
     };
-    command.into_iter().for_each(|command| sim[peer].command::<Crypt>(command));
+    if let Some(command) = command {
+        sim[peer].command::<Crypt>(command);
+    }
 }
 
 #[test]
 fn two_players_who_act_at_the_same_moment_end_with_the_same_board() {
     let links = [0, 200].map(|round_trip_ms| Guest::bot().round_trip_ms(round_trip_ms).faults);
     for (seed, link) in (0..9).zip([links[0], links[1], BAD_LINK].into_iter().cycle()) {
-        let ((mut sim, peers), mut rng) = (pair(seed, link), Rng::new(seed));
-        let (mut splits, mut most_turns) = (0, 0);
+        let (mut sim, peers) = pair(seed, link);
+        let mut rng = Rng::new(seed);
+        let mut disagreements = 0;
+        let mut most_turns = 0;
         for _ in 0..30 {
             for _ in 0..=rng.below(4) {
-                peers.into_iter().for_each(|peer| fidget(&mut sim, peer, &mut rng));
-                splits += u32::from(board(&sim, peers[0]) != board(&sim, peers[1]));
+                for peer in peers {
+                    act_at_random(&mut sim, peer, &mut rng);
+                }
+                disagreements += u32::from(board(&sim, peers[0]) != board(&sim, peers[1]));
                 sim.run(rng.between(0.0, 0.15).into());
             }
             sim.until(5.0, |sim| peers.iter().all(|&peer| replica(sim, peer).is_settled()));
@@ -52,7 +58,10 @@ fn two_players_who_act_at_the_same_moment_end_with_the_same_board() {
             assert_eq!(board(&sim, peers[0]), board(&sim, peers[1]), "seed {seed}");
             most_turns = most_turns.max(board(&sim, peers[0]).turns());
         }
-        assert!(splits > 15 && most_turns > 5, "seed {seed}: {splits} splits, {most_turns} turns");
+        assert!(
+            disagreements > 15 && most_turns > 5,
+            "seed {seed}: {disagreements} disagreements, {most_turns} turns"
+        );
     }
 }
 
@@ -62,8 +71,8 @@ fn a_late_joiner_sees_the_same_board_and_watches_it_won() {
     let solution = sortie_crypt::check(replica(&sim, peers[0]).level()).solution.unwrap();
     let moves = Move::read(&solution).unwrap();
     let play = |sim: &mut Sim, moves: &[Move]| {
-        for made in moves {
-            let by = |peer| Some((peer, replica(sim, peer).command_for(made.hero, made.action)?));
+        for hero_move in moves {
+            let by = |peer| Some((peer, replica(sim, peer).command_for(hero_move.hero, hero_move.action)?));
             let (peer, command) = peers.into_iter().find_map(by).unwrap();
             sim[peer].command::<Crypt>(command);
             sim.run(0.3);

@@ -1,4 +1,4 @@
-//! Flying together.
+//! The flight game, over the simulated network.
 
 use sortie_flight::Flight;
 use sortie_games::ModeName;
@@ -7,20 +7,21 @@ use sortie_tests::{Guest, Peer, Sim};
 
 use crate::room;
 
-fn sky(seed: u64) -> Sim {
+fn flight_room(seed: u64) -> Sim {
     Sim::of(room(ModeName::Flight, None), seed)
 }
 
-/// The number and height of each standing column.
+/// The number and height of each column in the pool.
 fn course(sim: &Sim, peer: Peer) -> Vec<(u32, f32)> {
-    let (replica, view) = (sim[peer].replica::<Flight>().unwrap(), sim.view::<Flight>(peer));
+    let replica = sim[peer].replica::<Flight>().unwrap();
+    let view = sim.view::<Flight>(peer);
     replica.pool(&view.own.to, view.tick).map(|column| (column.number, column.centre_m)).collect()
 }
 
 #[test]
 fn without_loss_a_plane_is_never_corrected_whether_it_started_or_joined_late() {
     for (seed, round_trip_ms) in [(1, 0), (2, 150), (3, 150)] {
-        let mut sim = sky(seed);
+        let mut sim = flight_room(seed);
         let pilot = Guest::bot().round_trip_ms(round_trip_ms);
         let first = sim.join(pilot.clone());
         sim.run(15.0);
@@ -35,7 +36,7 @@ fn without_loss_a_plane_is_never_corrected_whether_it_started_or_joined_late() {
 
 #[test]
 fn a_late_joiner_sees_the_same_course_and_the_same_planes() {
-    let mut sim = sky(4);
+    let mut sim = flight_room(4);
     let first = sim.join(Guest::bot());
     sim.run(25.0);
     let late = sim.join(Guest::bot());
@@ -52,7 +53,7 @@ fn a_late_joiner_sees_the_same_course_and_the_same_planes() {
 
 #[test]
 fn a_pilot_who_is_out_watches_the_others_and_flies_again_next_round() {
-    let mut sim = sky(1);
+    let mut sim = flight_room(1);
     let [idle, bot] = [Guest::person("Idle"), Guest::bot()].map(|guest| sim.join(guest));
     sim.until_playing();
     sim.until(30.0, |sim| !sim.view::<Flight>(idle).own.to.is_flying());

@@ -7,7 +7,7 @@ use std::fmt::Debug;
 use serde::Deserialize;
 use sortie_core::{Game, Message, Record};
 use sortie_crypt::Crypt;
-use sortie_flight::{Flight, Goal, Happening};
+use sortie_flight::{EffectKind, Flight, Goal};
 use sortie_protocol::{decode, encode};
 use sortie_shooter::{Difficulty, Figure, GuardState, Gun, MapChoice, Rules, Shooter, Stance};
 
@@ -85,7 +85,7 @@ fn flight_keeps_its_payloads() {
         .message::<<Flight as Game>::Setup>("setup")
         .message::<Goal>("goal")
         .message::<<Flight as Game>::Effect>("effect")
-        .message::<Happening>("happening")
+        .message::<EffectKind>("effect_kind")
         .records_of::<Flight>()
         .assert_no_more();
 }

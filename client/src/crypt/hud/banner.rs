@@ -1,58 +1,64 @@
-//! The one thing that the player most needs to be told: a death, a hint, news, or the controls.
+//! The banner at the bottom of the screen. It shows the most important of: a hint, a death, news of another
+//! player, and the controls.
 
 use bevy::prelude::*;
 use sortie_crypt::{
-    Action as Deed, Board, Crypt, CryptReplica, Death, Direction, Effect, HeroState, Move, Status,
+    Action as HeroAction, Board, Crypt, CryptReplica, Death, Direction, Effect, HeroState, Move, Status,
 };
 
-use super::{CORNER_PX, Layer, MARGIN_PX, absolute, root};
+use super::{CORNER_PX, HudLayer, MARGIN_PX, absolute, hud_root};
 use crate::controls::{Action, Controls, Device};
-use crate::crypt::aftermath::Aftermath;
+use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::hint::{Advice, Hint};
-use crate::crypt::input::choices;
-use crate::crypt::{GAME, Step};
-use crate::round::Room;
-use crate::round::{GameEffect, Round};
+use crate::crypt::input::selectable_heroes;
+use crate::crypt::{CryptSystems, GAME};
+use crate::round::{GameEffect, Room, Round};
 use crate::theme::{self, label};
 use crate::ui::{set_shown, set_text};
 
 const NEWS_S: f32 = 3.0;
-/// The controls are shown until the board is this many turns on.
-const LESSON_TURNS: u32 = 4;
+/// The controls are shown until this many turns have been played.
+const TUTORIAL_TURNS: u32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), build).add_systems(Update, (hear, tell).chain().in_set(Step::Label));
+    app.add_systems(OnEnter(GAME), spawn);
+    app.add_systems(
+        Update,
+        (collect_news, choose_notice.pipe(show_notice)).chain().in_set(CryptSystems::Overlay),
+    );
 }
 
+/// The banner's root node, with the latest news and how much longer it is shown.
 #[derive(Component, Default)]
-struct Banner {
+struct CryptBanner {
     news: String,
     news_left_s: f32,
 }
 
 #[derive(Component)]
-struct Plaque;
+struct BannerPanel;
 
 #[derive(Component)]
-enum Part {
+enum BannerLine {
     Headline,
     Detail,
 }
 
-struct Notice {
+/// What the banner says.
+struct BannerNotice {
     headline: String,
     detail: String,
     colour: Color,
 }
 
-impl Notice {
+impl BannerNotice {
     fn new(headline: impl Into<String>, detail: impl Into<String>, colour: Color) -> Self {
         Self { headline: headline.into(), detail: detail.into(), colour }
     }
 }
 
-fn build(mut commands: Commands) {
-    let plaque = Node {
+fn spawn(mut commands: Commands) {
+    let panel = Node {
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
         border: UiRect::all(px(2)),
@@ -61,8 +67,8 @@ fn build(mut commands: Commands) {
     let inset = px(CORNER_PX.x + 2.0 * MARGIN_PX);
     let centred = TextLayout::justify(Justify::Center);
     commands.spawn((
-        Banner::default(),
-        root(Layer::Panels),
+        CryptBanner::default(),
+        hud_root(HudLayer::Panels),
         Node {
             left: inset,
             right: inset,
@@ -71,39 +77,42 @@ fn build(mut commands: Commands) {
             ..absolute()
         },
         children![(
-            Plaque,
-            theme::panel(plaque),
+            BannerPanel,
+            theme::panel(panel),
             children![
-                (Part::Headline, label("", theme::BODY, theme::WHITE), centred),
-                (Part::Detail, label("", theme::SMALL, theme::SILVER), centred),
+                (BannerLine::Headline, label("", theme::BODY, theme::WHITE), centred),
+                (BannerLine::Detail, label("", theme::SMALL, theme::SILVER), centred),
             ],
         )],
     ));
 }
 
-fn hear(
-    (room, time): (Res<Room>, Res<Time>),
-    mut happened: MessageReader<GameEffect<Crypt>>,
-    mut banner: Single<&mut Banner>,
+/// Turns what other players do, and the server's refusals, into news.
+fn collect_news(
+    room: Res<Room>,
+    time: Res<Time>,
+    mut game_effects: MessageReader<GameEffect<Crypt>>,
+    mut banner: Single<&mut CryptBanner>,
 ) {
     banner.news_left_s -= time.delta_secs();
-    for happened in happened.read() {
-        let of = |player, deed| (player != room.me).then(|| format!("{} {deed}", room.name_of(player)));
-        let news = match happened.effect {
-            Effect::Undone { by } => of(by, "undid a turn"),
-            Effect::Restarted { by } => of(by, "restarted the level"),
-            Effect::Hinted { by } => of(by, "took a hint"),
-            Effect::Finished { player } => of(player, "is out"),
+    for message in game_effects.read() {
+        let describe = |player, what| (player != room.me).then(|| format!("{} {what}", room.name_of(player)));
+        let news = match message.effect {
+            Effect::Undone { by } => describe(by, "undid a turn"),
+            Effect::Restarted { by } => describe(by, "restarted the level"),
+            Effect::Hinted { by } => describe(by, "took a hint"),
+            Effect::Finished { player } => describe(player, "is out"),
             Effect::Refused => Some("The board changed before your move".into()),
             _ => None,
         };
         if let Some(news) = news {
-            **banner = Banner { news, news_left_s: NEWS_S };
+            **banner = CryptBanner { news, news_left_s: NEWS_S };
         }
     }
 }
 
-fn obituary(board: &Board) -> Option<String> {
+/// Says how the first dead hero died, if there is one.
+fn death_message(board: &Board) -> Option<String> {
     (1..).zip(board.heroes()).find_map(|(number, hero)| {
         let HeroState::Dead(death) = hero.state else { return None };
         let who = if board.heroes().len() == 1 { "You".into() } else { format!("Knight {number}") };
@@ -115,7 +124,7 @@ fn obituary(board: &Board) -> Option<String> {
     })
 }
 
-fn ways_back(controls: &Controls) -> String {
+fn undo_prompt(controls: &Controls) -> String {
     let [undo, restart] = [Action::Undo, Action::Restart].map(|action| controls.prompt(action));
     match controls.device {
         Device::Touch => "Undo the turn, or restart".into(),
@@ -123,35 +132,35 @@ fn ways_back(controls: &Controls) -> String {
     }
 }
 
-fn wording(made: Move, board: &Board) -> String {
-    let deed = match made.action {
-        Deed::Step(Direction::North) => "go up",
-        Deed::Step(Direction::East) => "go right",
-        Deed::Step(Direction::South) => "go down",
-        Deed::Step(Direction::West) => "go left",
-        Deed::Left => "turn anticlockwise",
-        Deed::Right => "turn clockwise",
+fn describe_move(hero_move: Move, board: &Board) -> String {
+    let instruction = match hero_move.action {
+        HeroAction::Step(Direction::North) => "go up",
+        HeroAction::Step(Direction::East) => "go right",
+        HeroAction::Step(Direction::South) => "go down",
+        HeroAction::Step(Direction::West) => "go left",
+        HeroAction::Left => "turn anticlockwise",
+        HeroAction::Right => "turn clockwise",
     };
     if board.heroes().len() == 1 {
-        format!("Hint: {deed}")
+        format!("Hint: {instruction}")
     } else {
-        format!("Hint: knight {}, {deed}", made.hero + 1)
+        format!("Hint: knight {}, {instruction}", hero_move.hero + 1)
     }
 }
 
-fn counsel(advice: Advice, board: &Board) -> Notice {
+fn hint_notice(advice: Advice, board: &Board) -> BannerNotice {
     let (headline, detail) = match advice {
         Advice::Thinking => ("Looking for a way out…".into(), ""),
-        Advice::Play(made) => (wording(made, board), ""),
+        Advice::Play(hero_move) => (describe_move(hero_move, board), ""),
         Advice::Undo(1) => ("Hint: undo 1 turn".into(), "There is no way out from here"),
         Advice::Undo(turns) => (format!("Hint: undo {turns} turns"), "There is no way out from here"),
         Advice::Unsolvable => ("This level cannot be won".into(), ""),
         Advice::TooLarge => ("No hint".into(), "This level has too many positions to search"),
     };
-    Notice::new(headline, detail, theme::GOLD)
+    BannerNotice::new(headline, detail, theme::GOLD)
 }
 
-fn lesson(replica: &CryptReplica, controls: &Controls) -> Notice {
+fn tutorial_notice(replica: &CryptReplica, controls: &Controls) -> BannerNotice {
     let keys = |actions: &[Action]| {
         let mut prompts: Vec<_> = actions.iter().map(|&action| controls.prompt(action)).collect();
         prompts.dedup();
@@ -165,64 +174,72 @@ fn lesson(replica: &CryptReplica, controls: &Controls) -> Notice {
         ),
         Device::Gamepad | Device::Touch => "Straight arrows step, curved ones turn".into(),
     };
-    let detail = match (choices(replica).count(), controls.device) {
+    let detail = match (selectable_heroes(replica).count(), controls.device) {
         (2.., Device::Touch) => "Next knight picks whom you move".into(),
         (2.., _) => format!("{} picks your next knight", keys(&[Action::NextHero])),
         _ if replica.board().door_is_open() => "Reach the glowing door".into(),
         _ => "Walk your sword's point into a skeleton to slay it".to_owned(),
     };
-    Notice::new(headline, detail, theme::WHITE)
+    BannerNotice::new(headline, detail, theme::WHITE)
 }
 
-fn most_pressing(
+/// The most important notice other than a hint.
+fn status_notice(
     replica: &CryptReplica,
-    seen: &Board,
+    delayed_board: &Board,
     news: Option<&str>,
     controls: &Controls,
-) -> Option<Notice> {
+) -> Option<BannerNotice> {
     let is_watching = replica.my_heroes().next().is_none();
-    if let Some(obituary) = obituary(seen) {
-        Some(Notice::new(
-            obituary,
-            if is_watching { String::new() } else { ways_back(controls) },
-            theme::ORANGE,
-        ))
+    if let Some(death_message) = death_message(delayed_board) {
+        let detail = if is_watching { String::new() } else { undo_prompt(controls) };
+        Some(BannerNotice::new(death_message, detail, theme::ORANGE))
     } else if let Some(news) = news {
-        Some(Notice::new(news, "", theme::WHITE))
+        Some(BannerNotice::new(news, "", theme::WHITE))
     } else if is_watching {
-        Some(Notice::new("Watching", "Every knight is taken", theme::SILVER))
-    } else if choices(replica).next().is_none() {
-        let is_awaiting =
-            seen.status() != Status::Won || replica.standings().iter().any(|it| it.1.finished.is_none());
-        is_awaiting.then(|| Notice::new("You are out", "Waiting for the others", theme::TEAL))
+        Some(BannerNotice::new("Watching", "Every knight is taken", theme::SILVER))
+    } else if selectable_heroes(replica).next().is_none() {
+        let is_awaiting = delayed_board.status() != Status::Won
+            || replica.standings().iter().any(|(_, progress)| progress.finished.is_none());
+        is_awaiting.then(|| BannerNotice::new("You are out", "Waiting for the others", theme::TEAL))
     } else {
-        (seen.turns() < LESSON_TURNS).then(|| lesson(replica, controls))
+        (delayed_board.turns() < TUTORIAL_TURNS).then(|| tutorial_notice(replica, controls))
     }
 }
 
-fn tell(
-    (round, aftermath, hint): (Res<Round<Crypt>>, Res<Aftermath>, Res<Hint>),
-    (room, controls, banner): (Res<Room>, Res<Controls>, Single<&Banner>),
-    mut plaque: Single<(&mut Node, &mut BorderColor), With<Plaque>>,
-    mut parts: Query<(&Part, &mut Text, &mut TextColor, &mut Node), Without<Plaque>>,
-) {
+fn choose_notice(
+    round: Res<Round<Crypt>>,
+    delayed_board: Res<DelayedBoard>,
+    hint: Res<Hint>,
+    room: Res<Room>,
+    controls: Res<Controls>,
+    banner: Single<&CryptBanner>,
+) -> Option<BannerNotice> {
     let news = (banner.news_left_s > 0.0).then_some(banner.news.as_str());
-    let notice = hint
-        .advice()
-        .map(|advice| counsel(advice, &aftermath))
-        .or_else(|| most_pressing(&round.replica, &aftermath, news, &controls))
-        .filter(|_| !room.is_over());
-    set_shown(&mut plaque.0, notice.is_some());
+    hint.advice()
+        .map(|advice| hint_notice(advice, &delayed_board))
+        .or_else(|| status_notice(&round.replica, &delayed_board, news, &controls))
+        .filter(|_| !room.is_over())
+}
+
+/// Shows the notice in the banner, or hides the banner if there is none.
+fn show_notice(
+    In(notice): In<Option<BannerNotice>>,
+    panel: Single<(&mut Node, &mut BorderColor), With<BannerPanel>>,
+    mut lines: Query<(&BannerLine, &mut Text, &mut TextColor, &mut Node), Without<BannerPanel>>,
+) {
+    let (mut panel_node, mut border) = panel.into_inner();
+    set_shown(&mut panel_node, notice.is_some());
     let Some(notice) = notice else { return };
     let is_plain = notice.colour == theme::WHITE;
-    plaque.1.set_if_neq(BorderColor::all(if is_plain { theme::SLATE } else { notice.colour }));
-    for (part, mut text, mut colour, mut node) in &mut parts {
-        let (words, ink) = match part {
-            Part::Headline => (&notice.headline, notice.colour),
-            Part::Detail => (&notice.detail, theme::SILVER),
+    border.set_if_neq(BorderColor::all(if is_plain { theme::SLATE } else { notice.colour }));
+    for (line, mut text, mut colour, mut node) in &mut lines {
+        let (content, text_colour) = match line {
+            BannerLine::Headline => (&notice.headline, notice.colour),
+            BannerLine::Detail => (&notice.detail, theme::SILVER),
         };
-        set_text(&mut text, words);
-        colour.set_if_neq(TextColor(ink));
-        set_shown(&mut node, !words.is_empty());
+        set_text(&mut text, content);
+        colour.set_if_neq(TextColor(text_colour));
+        set_shown(&mut node, !content.is_empty());
     }
 }

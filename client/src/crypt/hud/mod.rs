@@ -1,10 +1,10 @@
-//! Everything written over the room, and how much of the window that leaves clear.
+//! The crypt's HUD, and the areas of the window that it leaves clear for the room.
 
+mod badges;
 mod banner;
 mod buttons;
-mod curtain;
+mod fade;
 mod header;
-mod pins;
 mod roster;
 
 use bevy::prelude::*;
@@ -15,25 +15,26 @@ use super::GAME;
 const MARGIN_PX: f32 = 12.0;
 const HEADER_PX: f32 = 78.0;
 const BANNER_PX: f32 = 58.0;
-/// Each of the two bottom corners' buttons, and the roster's width.
+/// The size of the group of buttons in each bottom corner. The roster has the same width.
 const CORNER_PX: Vec2 = Vec2::new(192.0, 114.0);
-/// With all its lines.
+/// The roster's height when all its lines are in use.
 const ROSTER_HEIGHT_PX: f32 = 230.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((header::plugin, roster::plugin, banner::plugin, buttons::plugin));
-    app.add_plugins((pins::plugin, curtain::plugin));
+    app.add_plugins((badges::plugin, fade::plugin));
 }
 
-/// From back to front. All are behind the screens that the games share.
+/// The HUD's layers, from back to front. All are behind the screens that the games share.
 #[derive(Clone, Copy)]
-enum Layer {
-    Pins = -3,
+enum HudLayer {
+    Badges = -3,
     Panels,
-    Curtain,
+    Fade,
 }
 
-fn root(layer: Layer) -> impl Bundle {
+/// The components of a top-level HUD node, which is despawned with the round.
+fn hud_root(layer: HudLayer) -> impl Bundle {
     (GlobalZIndex(layer as i32), DespawnOnExit(GAME))
 }
 
@@ -46,8 +47,8 @@ pub(super) fn has_roster(replica: &CryptReplica) -> bool {
     !replica.is_race() || replica.standings().len() > 1
 }
 
-/// Where the room may go: between the corners, or above them and either beside or below the roster. Any
-/// may be empty.
+/// The three areas in which the room may be drawn: between the groups of buttons, or above them and either
+/// beside or below the roster. Any of them may be empty.
 pub(super) fn clear_areas(window: Vec2, has_roster: bool) -> [Rect; 3] {
     let corner = CORNER_PX + MARGIN_PX;
     let roster = if has_roster { vec2(corner.x, ROSTER_HEIGHT_PX) } else { Vec2::ZERO };

@@ -1,12 +1,12 @@
-//! The way out: a cage that sinks, and the light that it lets out.
+//! The door: a gate that sinks when it opens, and the glow behind it.
 
 use bevy::prelude::*;
 use sortie_crypt::Crypt;
 
-use super::{Decals, ICE, MOTE, facing_camera, paint};
-use crate::crypt::aftermath::Aftermath;
+use super::{DOOR_GLOW, DecalMesh, MOTE, decal_material, facing_camera};
+use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::glyphs::Glyphs;
-use crate::crypt::{GAME, Step, centre};
+use crate::crypt::{CryptSystems, GAME, cell_centre};
 use crate::easing::approach;
 use crate::model::{Model, Parts};
 use crate::particles::Emitter;
@@ -18,32 +18,37 @@ const HALO_M: f32 = 2.8;
 const MOTES_PER_S: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), build).add_systems(Update, open.in_set(Step::Pose));
+    app.add_systems(OnEnter(GAME), spawn);
+    app.add_systems(Update, animate_door.in_set(CryptSystems::Scene));
 }
 
 #[derive(Component)]
-struct Door {
-    /// From 0 when shut to 1.
+struct CryptDoor {
+    /// From 0 when the door is shut to 1 when it is open.
     openness: f32,
     halo: Entity,
 }
 
-fn build(
-    (round, decals, glyphs): (Res<Round<Crypt>>, Res<Decals>, Res<Glyphs>),
+fn spawn(
+    round: Res<Round<Crypt>>,
+    decal_mesh: Res<DecalMesh>,
+    glyphs: Res<Glyphs>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
 ) {
-    let place = centre(round.replica.level().door());
-    let glow = materials.add(paint(&glyphs.halo, ICE.with_alpha(0.25), AlphaMode::Add));
-    let halo =
-        commands.spawn((decals.of(glow), facing_camera(place.with_y(0.2), 1.2), DespawnOnExit(GAME))).id();
-    let door = Door { openness: round.replica.board().door_is_open().into(), halo };
+    let place = cell_centre(round.replica.level().door());
+    let glow = materials.add(decal_material(&glyphs.halo, DOOR_GLOW.with_alpha(0.25), AlphaMode::Add));
+    let halo = commands
+        .spawn((decal_mesh.with_material(glow), facing_camera(place.with_y(0.2), 1.2), DespawnOnExit(GAME)))
+        .id();
+    let door = CryptDoor { openness: round.replica.board().door_is_open().into(), halo };
     commands.spawn((door, Model("door"), Transform::from_translation(place), DespawnOnExit(GAME)));
 }
 
-fn open(
-    (board, time): (Res<Aftermath>, Res<Time>),
-    door: Single<(&mut Door, &Parts)>,
+fn animate_door(
+    board: Res<DelayedBoard>,
+    time: Res<Time>,
+    door: Single<(&mut CryptDoor, &Parts)>,
     mut transforms: Query<&mut Transform>,
     mut emitter: Emitter,
 ) {
@@ -53,12 +58,12 @@ fn open(
         gate.translation.y = -GATE_DROP_M * EaseFunction::SmoothStep.sample_clamped(door.openness);
     }
     if let Ok(mut halo) = transforms.get_mut(door.halo) {
-        let breath = 1.0 + 0.06 * (2.0 * time.elapsed_secs_wrapped()).sin();
-        halo.scale = Vec3::splat((HALO_M * door.openness * breath).max(0.01));
+        let pulse = 1.0 + 0.06 * (2.0 * time.elapsed_secs_wrapped()).sin();
+        halo.scale = Vec3::splat((HALO_M * door.openness * pulse).max(0.01));
     }
     if board.door_is_open()
         && (time.elapsed_secs_wrapped() * MOTES_PER_S).fract() < time.delta_secs() * MOTES_PER_S
     {
-        emitter.burst(MOTE, centre(board.level().door()), 1);
+        emitter.burst(MOTE, cell_centre(board.level().door()), 1);
     }
 }

@@ -1,32 +1,34 @@
-//! The heroes. Each glides to wherever the board has it, and effects add the gestures.
+//! The heroes' models. Each glides to its cell on the board, and effects trigger its animations.
 
 use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use sortie_crypt::{Action, Crypt, CryptReplica, Death, Effect, Hero, HeroState};
 
-use crate::animation::{Animator, Graph, Trigger};
-use crate::crypt::aftermath::Aftermath;
-use crate::crypt::{GAME, STEP_S, Step, centre, heading};
+use crate::animation::{Animator, ClipSet, Trigger};
+use crate::crypt::delayed_board::DelayedBoard;
+use crate::crypt::{CryptSystems, GAME, STEP_S, cell_centre, heading};
 use crate::easing::approach;
 use crate::model::{Model, Tint};
-use crate::round::Room;
-use crate::round::{GameEffect, Round};
+use crate::round::{GameEffect, Room, Round};
 use crate::theme;
 
-static KNIGHT: Graph = Graph { idles: &["idle"], gaits: &[], airborne: None, upper_body: None };
+static KNIGHT: ClipSet = ClipSet { idles: &["idle"], gaits: &[], airborne: None, upper_body: None };
 
-/// A blocked knight starts the move, this far, and springs back.
+/// A blocked knight moves or turns this far, and springs back.
 const RECOIL_M: f32 = 0.2;
 const RECOIL_RADIANS: f32 = 0.35;
 const RECOIL_S: f32 = 0.2;
 const VANISH_S: f32 = 0.8;
-/// How high a knight rises in the light of the door.
+/// How high a knight rises as it leaves through the door.
 const ASCENT_M: f32 = 1.4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), muster);
-    app.add_systems(Update, (gesture, glide, dress).chain().in_set(Step::Pose));
+    app.add_systems(OnEnter(GAME), spawn_knights);
+    app.add_systems(
+        Update,
+        (trigger_animations, move_knights, tint_knights).chain().in_set(CryptSystems::Scene),
+    );
 }
 
 #[derive(Component)]
@@ -34,17 +36,17 @@ pub(in crate::crypt) struct Knight {
     pub(in crate::crypt) hero: u8,
     from: Isometry3d,
     to: Isometry3d,
-    /// How far from the one to the other, from 0 to 1.
+    /// How far the glide from `from` to `to` has got, from 0 to 1.
     progress: f32,
-    /// What was blocked, and how far the recoil has got.
+    /// The action that was blocked, and how far its recoil has got, from 0 to 1.
     recoil: Option<(Action, f32)>,
-    /// From 0 on the board to 1 when gone through the door or down a pit.
+    /// From 0 on the board to 1 when the knight has gone through the door or down a pit.
     vanished: f32,
 }
 
 impl Knight {
-    /// The point of the floor that it is over.
-    pub(in crate::crypt) fn place(&self) -> Vec3 {
+    /// The point on the floor under the knight.
+    pub(in crate::crypt) fn position(&self) -> Vec3 {
         self.pose().translation.into()
     }
 
@@ -58,21 +60,27 @@ impl Knight {
 
     fn advance(&mut self, goal: Isometry3d, seconds: f32) {
         if goal != self.to {
-            (self.from, self.to, self.progress) = (self.pose(), goal, 0.0);
+            self.from = self.pose();
+            self.to = goal;
+            self.progress = 0.0;
         }
         self.progress = approach(self.progress, 1.0, seconds / STEP_S);
-        self.recoil =
-            self.recoil.map(|(action, done)| (action, done + seconds / RECOIL_S)).filter(|it| it.1 < 1.0);
+        self.recoil = self
+            .recoil
+            .map(|(action, done)| (action, done + seconds / RECOIL_S))
+            .filter(|(_, done)| *done < 1.0);
     }
 
     fn transform(&self) -> Transform {
         let mut transform = Transform::from_isometry(self.pose());
         if let Some((action, done)) = self.recoil {
-            let reach = (PI * done).sin();
+            let amount = (PI * done).sin();
             match action {
-                Action::Step(way) => transform.translation += heading(way) * Vec3::NEG_Z * RECOIL_M * reach,
-                Action::Left => transform.rotate_y(RECOIL_RADIANS * reach),
-                Action::Right => transform.rotate_y(-RECOIL_RADIANS * reach),
+                Action::Step(direction) => {
+                    transform.translation += heading(direction) * Vec3::NEG_Z * RECOIL_M * amount;
+                }
+                Action::Left => transform.rotate_y(RECOIL_RADIANS * amount),
+                Action::Right => transform.rotate_y(-RECOIL_RADIANS * amount),
             }
         }
         transform.with_scale(Vec3::splat((1.0 - self.vanished.powi(3)).max(0.001)))
@@ -84,17 +92,18 @@ pub(in crate::crypt) fn colour_of(hero: u8, replica: &CryptReplica, room: &Room)
     replica.holder(hero).map_or(theme::SILVER, |holder| room.colour_of(holder.player))
 }
 
-fn stance(hero: &Hero) -> Isometry3d {
-    Isometry3d::new(centre(hero.cell), heading(hero.facing))
+fn pose_on_board(hero: &Hero) -> Isometry3d {
+    Isometry3d::new(cell_centre(hero.cell), heading(hero.facing))
 }
 
 fn is_gone(state: HeroState) -> bool {
     matches!(state, HeroState::Exited | HeroState::Dead(Death::Fall))
 }
 
-fn muster(round: Res<Round<Crypt>>, mut commands: Commands) {
-    for (hero, it) in (0..).zip(round.replica.board().heroes()) {
-        let (to, vanished) = (stance(it), is_gone(it.state).into());
+fn spawn_knights(round: Res<Round<Crypt>>, mut commands: Commands) {
+    for (hero, on_board) in (0..).zip(round.replica.board().heroes()) {
+        let to = pose_on_board(on_board);
+        let vanished = is_gone(on_board.state).into();
         commands.spawn((
             Knight { hero, from: to, to, progress: 1.0, recoil: None, vanished },
             (Model("knight"), Tint(theme::SILVER), Animator::new(&KNIGHT, hero.into())),
@@ -103,12 +112,12 @@ fn muster(round: Res<Round<Crypt>>, mut commands: Commands) {
     }
 }
 
-fn gesture(
+fn trigger_animations(
     round: Res<Round<Crypt>>,
-    mut happened: MessageReader<GameEffect<Crypt>>,
+    mut game_effects: MessageReader<GameEffect<Crypt>>,
     mut knights: Query<(&mut Knight, &mut Animator)>,
 ) {
-    for GameEffect { effect, .. } in happened.read() {
+    for GameEffect { effect, .. } in game_effects.read() {
         for (mut knight, mut animator) in &mut knights {
             let is_own = |hero| hero == knight.hero;
             match *effect {
@@ -119,10 +128,11 @@ fn gesture(
                     animator.trigger(Trigger::Act("blocked"));
                     knight.recoil = Some((action, 0.0));
                 }
-                // It appears at the start, since a glide there would pass through walls.
+                // The knight fades in at its start, since a glide there would pass through walls.
                 Effect::Restarted { .. } => {
-                    knight.to = stance(&round.replica.board().heroes()[usize::from(knight.hero)]);
-                    (knight.progress, knight.vanished) = (1.0, 1.0);
+                    knight.to = pose_on_board(&round.replica.board().heroes()[usize::from(knight.hero)]);
+                    knight.progress = 1.0;
+                    knight.vanished = 1.0;
                 }
                 _ => {}
             }
@@ -130,14 +140,16 @@ fn gesture(
     }
 }
 
-fn glide(
-    (round, aftermath, time): (Res<Round<Crypt>>, Res<Aftermath>, Res<Time>),
+fn move_knights(
+    round: Res<Round<Crypt>>,
+    delayed_board: Res<DelayedBoard>,
+    time: Res<Time>,
     mut knights: Query<(&mut Knight, &mut Transform, &mut Animator)>,
 ) {
     for (mut knight, mut transform, mut animator) in &mut knights {
         let index = usize::from(knight.hero);
-        let state = aftermath.heroes()[index].state;
-        knight.advance(stance(&round.replica.board().heroes()[index]), time.delta_secs());
+        let state = delayed_board.heroes()[index].state;
+        knight.advance(pose_on_board(&round.replica.board().heroes()[index]), time.delta_secs());
         let (goal, length_s) = if is_gone(state) { (1.0, VANISH_S) } else { (0.0, STEP_S) };
         knight.vanished = approach(knight.vanished, goal, time.delta_secs() / length_s);
         *transform = knight.transform();
@@ -151,14 +163,14 @@ fn glide(
                 transform.translation.y += ASCENT_M * knight.vanished.powi(2);
                 transform.rotate_y(2.0 * PI * knight.vanished.powi(2));
             }
-            // The clip's drop shrinks with the model, so this makes up for it.
+            // The drop in the fall clip shrinks with the model, so this adds it back.
             HeroState::Dead(Death::Fall) => transform.translation.y -= 3.0 * knight.vanished.powi(3),
             HeroState::Dead(_) | HeroState::Standing => {}
         }
     }
 }
 
-fn dress((round, room): (Res<Round<Crypt>>, Res<Room>), mut knights: Query<(&Knight, &mut Tint)>) {
+fn tint_knights(round: Res<Round<Crypt>>, room: Res<Room>, mut knights: Query<(&Knight, &mut Tint)>) {
     for (knight, mut tint) in &mut knights {
         tint.set_if_neq(Tint(colour_of(knight.hero, &round.replica, &room)));
     }

@@ -7,27 +7,31 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, ShaderType};
 use bevy::shader::ShaderRef;
 
-use crate::flight::{GAME, InRound, Step};
+use crate::flight::{FlightSystems, GAME, InRound};
 use crate::settings::Settings;
 
-const SECONDS: f32 = 1.5;
+const LIFETIME_S: f32 = 1.5;
 const FADE_S: f32 = 0.5;
 const OPACITY: f32 = 0.6;
-const WIDTH_M: (f32, f32) = (1.0, 4.0);
-/// The plane drags it along. Left where the bomb was, it would be behind the camera in half a second.
+const START_WIDTH_M: f32 = 1.0;
+const END_WIDTH_M: f32 = 4.0;
+/// A fireball nearly keeps up with the plane. Left where the bomb was, it would be behind the camera in half
+/// a second.
 const DRIFT_MPS: Vec3 = Vec3::new(-0.5, 0.3, 1.3);
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "fireball.wgsl");
-    app.add_plugins(MaterialPlugin::<FireMaterial>::default()).add_observer(dress);
-    app.add_systems(OnEnter(GAME), prepare).add_systems(Update, burn.in_set(InRound).after(Step::Draw));
+    app.add_plugins(MaterialPlugin::<FireMaterial>::default());
+    app.add_observer(attach_mesh);
+    app.add_systems(OnEnter(GAME), spawn_template);
+    app.add_systems(Update, animate_fireballs.in_set(InRound).after(FlightSystems::Draw));
 }
 
 #[derive(Component)]
 #[require(Transform, MeshTag)]
 pub(super) struct Fireball {
     origin: Vec3,
-    /// 1 is the full size.
+    /// The fireball's size, where 1 is that of one on the followed plane.
     scale: f32,
     age_s: f32,
 }
@@ -38,11 +42,12 @@ impl Fireball {
     }
 }
 
-/// A fireball of no size that lasts all round. It has the shader compiled before play begins, and
-/// lends its mesh and material to the real ones.
+/// A fireball of zero size that exists for the whole round. It makes the shader compile before play begins,
+/// and real fireballs copy its mesh and material.
 #[derive(Component)]
-struct PilotLight;
+struct FireballTemplate;
 
+/// The uniform that `fireball.wgsl` declares.
 #[derive(ShaderType, Clone)]
 struct Fire {
     seconds: f32,
@@ -51,7 +56,7 @@ struct Fire {
     glare: f32,
 }
 
-/// Its mesh's tag holds the bits of its age, so that one material serves every fireball.
+/// One material serves every fireball. The mesh's tag holds the bits of an `f32`: the fireball's age.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 struct FireMaterial {
     #[uniform(0)]
@@ -72,15 +77,16 @@ impl Material for FireMaterial {
     }
 }
 
-fn prepare(
+fn spawn_template(
     settings: Res<Settings>,
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<FireMaterial>>),
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<FireMaterial>>,
     mut commands: Commands,
 ) -> Result {
     let glare = if settings.reduce_flashes { 0.55 } else { 1.0 };
-    let fire = Fire { seconds: SECONDS, fade_s: FADE_S, opacity: OPACITY, glare };
+    let fire = Fire { seconds: LIFETIME_S, fade_s: FADE_S, opacity: OPACITY, glare };
     commands.spawn((
-        PilotLight,
+        FireballTemplate,
         Mesh3d(meshes.add(Sphere::new(0.5).mesh().ico(15)?)),
         MeshMaterial3d(materials.add(FireMaterial { fire })),
         Transform::from_scale(Vec3::ZERO),
@@ -90,13 +96,13 @@ fn prepare(
     Ok(())
 }
 
-fn dress(
+fn attach_mesh(
     added: On<Add, Fireball>,
-    look: Single<(&Mesh3d, &MeshMaterial3d<FireMaterial>), With<PilotLight>>,
+    template: Single<(&Mesh3d, &MeshMaterial3d<FireMaterial>), With<FireballTemplate>>,
     mut commands: Commands,
 ) {
-    let (mesh, material) = *look;
-    // The shader pushes it beyond the bounds of its mesh.
+    let (mesh, material) = *template;
+    // The shader moves vertices beyond the mesh's bounds, so the fireball must not be culled.
     commands.entity(added.entity).insert((
         mesh.clone(),
         material.clone(),
@@ -105,18 +111,18 @@ fn dress(
     ));
 }
 
-fn burn(
+fn animate_fireballs(
     time: Res<Time>,
     mut fireballs: Query<(Entity, &mut Fireball, &mut Transform, &mut MeshTag)>,
     mut commands: Commands,
 ) {
     for (entity, mut fireball, mut transform, mut tag) in &mut fireballs {
         fireball.age_s += time.delta_secs();
-        let growth = CubicOutCurve.sample_clamped(fireball.age_s / SECONDS);
+        let growth = CubicOutCurve.sample_clamped(fireball.age_s / LIFETIME_S);
         transform.translation = fireball.origin + DRIFT_MPS * fireball.age_s;
-        transform.scale = Vec3::splat(fireball.scale * WIDTH_M.0.lerp(WIDTH_M.1, growth));
+        transform.scale = Vec3::splat(fireball.scale * START_WIDTH_M.lerp(END_WIDTH_M, growth));
         tag.0 = fireball.age_s.to_bits();
-        if fireball.age_s >= SECONDS {
+        if fireball.age_s >= LIFETIME_S {
             commands.entity(entity).despawn();
         }
     }

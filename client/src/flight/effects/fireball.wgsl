@@ -1,4 +1,4 @@
-// A sphere that noise pushes outward. The crests cool first, and the folds between them stay hot.
+// A sphere whose surface is displaced by noise. The crests cool first, and the folds between them stay hot.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions, view_transformations::position_world_to_clip}
 #import sortie::noise::solid_noise
@@ -18,7 +18,7 @@ struct Surface {
     @location(1) age_s: f32,
 }
 
-// Rounded lumps with sharp folds, from 0 to about 1.
+// Billow noise, from 0 to about 1: rounded lumps with sharp folds.
 fn billow(direction: vec3<f32>, age_s: f32) -> f32 {
     var point = direction * 1.7 + vec3(20.0, 20.0 - 1.1 * age_s, 20.0);
     var weight = 0.85;

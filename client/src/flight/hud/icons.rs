@@ -1,4 +1,4 @@
-//! White shapes for the HUD to tint.
+//! The HUD's icons. They are white, so that they can be tinted.
 
 use std::f32::consts::TAU;
 
@@ -12,7 +12,7 @@ const SIZE_PX: u32 = 48;
 pub(super) struct Icons {
     pub(super) heart: Handle<Image>,
     pub(super) star: Handle<Image>,
-    /// Points up.
+    /// An arrow that points up.
     pub(super) arrow: Handle<Image>,
 }
 
@@ -29,12 +29,13 @@ pub(super) fn icon(image: &Handle<Image>, size_px: f32, colour: Color) -> (Image
     (ImageNode::new(image.clone()).with_color(colour), node)
 }
 
-// Each of these is the distance from `point` to a shape, and is negative inside it.
+// Signed distance functions: each gives the distance from `point` to a shape, and is negative inside it.
 
-/// Each half is a round-ended stroke up from the tip.
+/// Each half of the heart is a round-ended stroke that rises from the tip.
 fn heart(point: Vec2) -> f32 {
     let turned = Rot2::degrees(45.0) * Vec2::new(point.x.abs(), point.y + 0.88);
-    let (radius, length) = (0.54, 1.08);
+    let radius = 0.54;
+    let length = 1.08;
     let across = (turned.x + radius).abs() - radius;
     if turned.y < length { across } else { turned.distance(Vec2::new(-radius, length)) - radius }
 }
@@ -43,7 +44,8 @@ fn star(point: Vec2) -> f32 {
     let point = point + Vec2::Y * 0.08;
     let arm = TAU / 5.0;
     let from_tip = ((point.x.atan2(point.y) + arm / 2.0).rem_euclid(arm) - arm / 2.0).abs();
-    let (tip, notch) = (Vec2::X, 0.52 * Vec2::from_angle(arm / 2.0));
+    let tip = Vec2::X;
+    let notch = 0.52 * Vec2::from_angle(arm / 2.0);
     (point.length() * Vec2::from_angle(from_tip) - tip).perp_dot((notch - tip).normalize())
 }
 

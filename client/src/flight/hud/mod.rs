@@ -1,10 +1,10 @@
-//! Everything that is written over the flight.
+//! The flight's HUD.
 
-mod advice;
 mod icons;
+mod messages;
+mod name_tags;
 mod standings;
 mod status;
-mod tags;
 
 use bevy::prelude::*;
 
@@ -14,16 +14,18 @@ const MARGIN_PX: f32 = 14.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<icons::Icons>();
-    app.add_plugins((status::plugin, standings::plugin, advice::plugin, tags::plugin));
+    app.add_plugins((status::plugin, standings::plugin, messages::plugin, name_tags::plugin));
 }
 
-/// Makes a node a root of the HUD: under the screens that all games share, and gone with the round.
-fn root() -> impl Bundle {
+/// The components of a top-level HUD node. It is drawn under the screens that all games share, and is
+/// despawned with the round.
+fn hud_root() -> impl Bundle {
     (GlobalZIndex(-1), DespawnOnExit(GAME))
 }
 
-/// A strip across the window, whose contents are centred.
-fn strip(top: Val, bottom: Val) -> impl Bundle {
-    let (position_type, justify_content) = (PositionType::Absolute, JustifyContent::Center);
-    (Node { position_type, justify_content, top, bottom, width: percent(100), ..default() }, root())
+/// A top-level HUD row that spans the window and centres its contents.
+fn centred_row(top: Val, bottom: Val) -> impl Bundle {
+    let position_type = PositionType::Absolute;
+    let justify_content = JustifyContent::Center;
+    (Node { position_type, justify_content, top, bottom, width: percent(100), ..default() }, hud_root())
 }

@@ -1,11 +1,11 @@
-//! The best few pilots, with the player always among them.
+//! The standings: the best few pilots, always including the player.
 
 use bevy::prelude::*;
 use sortie_protocol::{Member, Standing};
 
 use super::icons::{Icons, icon};
-use super::{MARGIN_PX, root};
-use crate::flight::{GAME, InRound, Step};
+use super::{MARGIN_PX, hud_root};
+use crate::flight::{FlightSystems, GAME, InRound};
 use crate::round::Room;
 use crate::theme::{GOLD, ORANGE, SILVER, SMALL, WHITE, label, panel};
 use crate::ui::{clipped, column, row, shortlist};
@@ -14,47 +14,56 @@ const MAX_LINES: usize = 5;
 const MAX_HEARTS: u32 = 3;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), spawn).add_systems(Update, fill.in_set(InRound).in_set(Step::Draw));
+    app.add_systems(OnEnter(GAME), spawn);
+    app.add_systems(Update, update_standings.in_set(InRound).in_set(FlightSystems::Draw));
 }
 
 #[derive(Component)]
-struct Table;
+struct StandingsPanel;
 
 fn spawn(mut commands: Commands) {
-    let (position_type, right, top) = (PositionType::Absolute, px(MARGIN_PX), px(MARGIN_PX));
-    commands.spawn((Table, root(), panel(Node { position_type, right, top, ..column(2.0) })));
+    let position_type = PositionType::Absolute;
+    let right = px(MARGIN_PX);
+    let top = px(MARGIN_PX);
+    commands.spawn((StandingsPanel, hud_root(), panel(Node { position_type, right, top, ..column(2.0) })));
 }
 
-fn fill(room: Res<Room>, icons: Res<Icons>, table: Single<(Entity, Ref<Table>)>, mut commands: Commands) {
-    let (table, marker) = table.into_inner();
+fn update_standings(
+    room: Res<Room>,
+    icons: Res<Icons>,
+    list: Single<(Entity, Ref<StandingsPanel>)>,
+    mut commands: Commands,
+) {
+    let (list, marker) = list.into_inner();
     if !room.is_changed() && !marker.is_added() {
         return;
     }
-    let listed = shortlist(room.standings().into_iter().enumerate(), MAX_LINES, |(_, it)| it.0.id == room.me);
+    let ranked = room.standings().into_iter().enumerate();
+    let listed = shortlist(ranked, MAX_LINES, |(_, (member, _))| member.id == room.me);
     // A lone pilot's line would only repeat their own score.
     let visibility = if listed.len() > 1 { Visibility::Inherited } else { Visibility::Hidden };
-    commands.entity(table).insert(visibility).despawn_children().with_children(|table| {
+    commands.entity(list).insert(visibility).despawn_children().with_children(|list| {
         for (rank, pilot) in listed {
-            table.spawn(line(rank, pilot, &room, &icons));
+            list.spawn(standings_row(rank, pilot, &room, &icons));
         }
     });
 }
 
-fn line(
+fn standings_row(
     rank: usize,
     (member, standing): &(Member, Standing),
     room: &Room,
     icons: &Icons,
 ) -> impl Bundle + use<> {
     let [_, lives] = standing.score.tallies;
-    let ink = match (member.id == room.me, lives) {
+    let colour = match (member.id == room.me, lives) {
         (true, _) => GOLD,
         (false, 0) => SILVER.with_alpha(0.55),
         (false, _) => WHITE,
     };
     let cell = |width_px: f32, justify_content, text: String| {
         let node = Node { width: px(width_px), justify_content, ..default() };
-        (node, children![clipped((label(text, SMALL, ink), TextLayout::no_wrap()))])
+        (node, children![clipped((label(text, SMALL, colour), TextLayout::no_wrap()))])
     };
     let swatch = Node { width: px(10), height: px(10), border_radius: BorderRadius::MAX, ..default() };
     let hearts: Vec<_> = (0..lives.min(MAX_HEARTS)).map(|_| icon(&icons.heart, 11.0, ORANGE)).collect();

@@ -1,29 +1,30 @@
-//! The player's score and lives, and the party's way to the goal in a campaign.
+//! The player's score and lives, and in a campaign the party's progress to the goal column.
 
 use bevy::prelude::*;
 use sortie_flight::{Flight, Goal};
 
 use super::icons::{Icons, icon};
-use super::{MARGIN_PX, root, strip};
-use crate::flight::moment::Moment;
-use crate::flight::{GAME, InRound, Step};
+use super::{MARGIN_PX, centred_row, hud_root};
+use crate::flight::frame::FlightFrame;
+use crate::flight::{FlightSystems, GAME, InRound};
 use crate::round::Round;
 use crate::theme::{self, GOLD, ORANGE, SLATE, TEAL, WHITE, label, panel};
 use crate::ui::{column, row, set_text};
 
-/// A host may allow more lives, or ask more stars for a bonus, than fit. Then each pip is a share.
+/// The most icons in a row. If the host sets more lives, or more stars for a bonus, each icon stands for
+/// several.
 const MAX_PIPS: u32 = 8;
-const EMPTY: Color = Color::srgba(1.0, 1.0, 1.0, 0.12);
+const UNLIT: Color = Color::srgba(1.0, 1.0, 1.0, 0.12);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), (spawn_score, spawn_progress));
-    app.add_systems(Update, (count, advance).in_set(InRound).in_set(Step::Draw));
+    app.add_systems(Update, (update_score, update_progress).in_set(InRound).in_set(FlightSystems::Draw));
 }
 
 #[derive(Component)]
-struct Score;
+struct ScoreText;
 
-/// Lit while the player has more than that many.
+/// An icon that is lit while the player has more than that many lives, or stars toward the next bonus.
 #[derive(Component, Clone, Copy)]
 enum Pip {
     Lives(u32),
@@ -39,13 +40,15 @@ struct ProgressBar;
 fn spawn_score(round: Res<Round<Flight>>, icons: Res<Icons>, mut commands: Commands) {
     let tuning = round.replica.tuning();
     let pips = |total: u32, kind: fn(u32) -> Pip, image, size_px| {
-        let count = total.min(MAX_PIPS);
-        let pip = |index| (kind(index * total / count), icon(image, size_px, EMPTY));
-        (row(4.0), Children::spawn((0..count).map(pip).collect::<Vec<_>>()))
+        let pip_count = total.min(MAX_PIPS);
+        let pip = |index| (kind(index * total / pip_count), icon(image, size_px, UNLIT));
+        (row(4.0), Children::spawn((0..pip_count).map(pip).collect::<Vec<_>>()))
     };
-    let (position_type, left, top) = (PositionType::Absolute, px(MARGIN_PX), px(MARGIN_PX));
+    let position_type = PositionType::Absolute;
+    let left = px(MARGIN_PX);
+    let top = px(MARGIN_PX);
     commands.spawn((
-        root(),
+        hud_root(),
         panel(Node { position_type, left, top, ..row(16.0) }),
         children![
             (
@@ -55,7 +58,7 @@ fn spawn_score(round: Res<Round<Flight>>, icons: Res<Icons>, mut commands: Comma
                     pips(tuning.stars_per_bonus.into(), Pip::StarsTowardBonus, &icons.star, 26.0),
                 ]
             ),
-            (Score, label("0", 46.0, GOLD)),
+            (ScoreText, label("0", 46.0, GOLD)),
         ],
     ));
 }
@@ -66,7 +69,7 @@ fn spawn_progress(round: Res<Round<Flight>>, mut commands: Commands) {
     }
     let bar = |width| Node { width, height: px(8), border_radius: BorderRadius::MAX, ..default() };
     commands.spawn((
-        strip(px(MARGIN_PX), Val::Auto),
+        centred_row(px(MARGIN_PX), Val::Auto),
         children![(
             panel(Node { align_items: AlignItems::Center, ..column(5.0) }),
             children![
@@ -81,12 +84,13 @@ fn spawn_progress(round: Res<Round<Flight>>, mut commands: Commands) {
     ));
 }
 
-fn count(
+fn update_score(
     round: Res<Round<Flight>>,
-    mut score: Single<&mut Text, With<Score>>,
+    mut score: Single<&mut Text, With<ScoreText>>,
     mut pips: Query<(&Pip, &mut ImageNode)>,
 ) {
-    let (own, tuning) = (&round.view.own.to, round.replica.tuning());
+    let own = &round.view.own.to;
+    let tuning = round.replica.tuning();
     set_text(&mut score, &tuning.points(own.stars()).to_string());
     for (pip, mut image) in &mut pips {
         image.color = match *pip {
@@ -96,19 +100,20 @@ fn count(
             {
                 GOLD
             }
-            Pip::Lives(_) | Pip::StarsTowardBonus(_) => EMPTY,
+            Pip::Lives(_) | Pip::StarsTowardBonus(_) => UNLIT,
         };
     }
 }
 
-fn advance(
-    (round, moment): (Res<Round<Flight>>, Res<Moment>),
+fn update_progress(
+    round: Res<Round<Flight>>,
+    frame: Res<FlightFrame>,
     mut text: Single<&mut Text, With<ProgressText>>,
     mut bar: Single<&mut Node, With<ProgressBar>>,
 ) {
     let goal = round.replica.tuning().goal_column;
-    let share = 1.0 - round.replica.ahead_m(goal, moment.ticks) / round.replica.ahead_m(goal, 0.0);
-    let coming = moment.coming.map_or(0, |column| column.number).min(goal);
-    set_text(&mut text, &format!("Column {coming} of {goal}"));
+    let share = 1.0 - round.replica.ahead_m(goal, frame.ticks) / round.replica.ahead_m(goal, 0.0);
+    let next_column = frame.next_column.map_or(0, |column| column.number).min(goal);
+    set_text(&mut text, &format!("Column {next_column} of {goal}"));
     bar.width = percent(100.0 * share.clamp(0.0, 1.0));
 }

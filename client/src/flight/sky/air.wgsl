@@ -14,7 +14,7 @@ struct Air {
 const LOW_SKY = vec3(0.22, 0.58, 0.95);
 const HIGH_SKY = vec3(0.03, 0.23, 0.76);
 const SUNLIGHT = vec3(1.1, 0.98, 0.78);
-// Lower than the light that falls on things, so that it is in the picture.
+// The sun's disc is lower than the directional light, so that it is in view.
 const SUN = vec3(0.2403, 0.1155, -0.9638);
 
 // The colour of the empty sky, looking along `ray`.
@@ -27,12 +27,12 @@ fn sky(ray: vec3<f32>) -> vec3<f32> {
     return mix(clear, SUNLIGHT, min(glow, 1.0));
 }
 
-// How much of the sun itself lies along `ray`.
+// The share of the sun's disc, from 0 to 1, in the colour seen along `ray`.
 fn sun_disc(ray: vec3<f32>) -> f32 {
     return 1.0 - smoothstep(0.022, 0.034, distance(ray, SUN));
 }
 
-// The same falloff as the fog on the islands.
+// The strength of the haze at a distance. It has the same falloff as the fog on the islands.
 fn haze_at(distance_m: f32) -> f32 {
     return saturate((distance_m - air.haze_from_m) / (air.haze_to_m - air.haze_from_m));
 }

@@ -1,4 +1,5 @@
-// Light wraps round a cloud and scatters through it, so its shade is pale and its rim is bright.
+// Shades a cloud. Light wraps round it and scatters through it, so its shaded side is pale and its rim is
+// bright.
 
 #import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::view}
 #import sortie::air::{air, haze_at, sky}

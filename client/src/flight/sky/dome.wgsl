@@ -8,7 +8,8 @@ const DEEP = vec3(0.012, 0.17, 0.50);
 const SHALLOW = vec3(0.03, 0.40, 0.66);
 const FOAM = vec3(0.55, 0.82, 0.95);
 
-// `place` is in periods of the sea, so each whole number of cells repeats with it.
+// The sea's colour. `place` is in units of the sea's period, so noise with a whole number of cells tiles with
+// it.
 fn sea(place: vec2<f32>, distance_m: f32) -> vec3<f32> {
     let depth = 0.7 * flat_noise(place * 9.0, 0.0, 9.0) + 0.3 * flat_noise(place * 40.0, 1.0, 40.0);
     let swell = flat_noise(place * vec2(150.0, 450.0), 2.0, 150.0);
@@ -29,7 +30,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     } else {
         colour = mix(sky(ray), vec3(2.2, 2.0, 1.5), sun_disc(ray));
     }
-    // Without this, so slow a gradient shows as bands.
+    // Dithering, without which this slow gradient shows as bands.
     let grain = lattice(vec3(floor(in.position.xy), 0.0), 256.0) - 0.5;
     return vec4(colour * (1.0 + 0.012 * grain), 1.0);
 }

@@ -1,4 +1,4 @@
-//! The shaders of the sky and the clouds, and what they share with the light and fog on everything else.
+//! The materials of the sky and the clouds, and the light and fog that they share with the rest of the scene.
 
 use bevy::asset::embedded_asset;
 use bevy::prelude::*;
@@ -8,7 +8,7 @@ use bevy::shader::{ShaderRef, load_shader_library};
 use crate::camera::Atmosphere;
 
 pub(super) const SEA_DEPTH_M: f32 = 170.0;
-/// The sea's pattern repeats after this.
+/// The sea's pattern repeats after this distance.
 pub(super) const SEA_PERIOD_M: f32 = 2400.0;
 
 pub(in crate::flight) const MORNING: Atmosphere = Atmosphere {
@@ -31,6 +31,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((MaterialPlugin::<DomeMaterial>::default(), MaterialPlugin::<CloudMaterial>::default()));
 }
 
+/// The uniform that `air.wgsl` declares.
 #[derive(ShaderType, Clone)]
 struct Air {
     haze: Vec3,
@@ -54,7 +55,7 @@ impl Default for Air {
     }
 }
 
-/// Its mesh's tag holds the bits of how far the sea has moved.
+/// The sky and the sea. The mesh's tag holds the bits of an `f32`: how far the sea has scrolled.
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
 pub(super) struct DomeMaterial {
     #[uniform(0)]

@@ -1,7 +1,7 @@
 //! Playing alone: the mode, its map and difficulty or its level, and the best results so far.
 
 use bevy::prelude::*;
-use sortie_crypt::{Builtin, builtin};
+use sortie_crypt::{BuiltinLevel, builtin};
 use sortie_games::ModeName;
 use sortie_shooter::Difficulty;
 
@@ -77,7 +77,7 @@ fn show_levels(
 ) {
     menu.begin(Frame::Wide, "Crypt levels");
     menu.note("Your fewest turns stand beside each level's par. Match it for gold.");
-    for (index, Builtin { id, level }) in builtin().iter().enumerate() {
+    for (index, BuiltinLevel { id, level }) in builtin().iter().enumerate() {
         if index % LEVELS_PER_LINE == 0 {
             menu.side_by_side(LEVELS_PER_LINE.min(builtin().len() - index));
         }

@@ -1,4 +1,4 @@
-//! The flash at a barrel, and the jolt of firing and of being hit.
+//! Muzzle flashes, and the camera shake from firing and from being hit.
 
 use bevy::prelude::*;
 use sortie_shooter::{Effect, Fighter, Gun, Shot, Weapon};
@@ -15,15 +15,16 @@ use crate::shooter::{Fight, GAME, Step};
 const FLASH_S: f32 = 0.06;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Flashes>).add_systems(Update, (flash, jolt).in_set(Step::Draw));
+    app.add_systems(OnEnter(GAME), reset::<MuzzleFlashes>);
+    app.add_systems(Update, (draw_flashes, shake_camera).in_set(Step::Draw));
 }
 
-/// Each shot that still flashes, and for how much longer.
+/// Each shot whose flash is still showing, with the seconds that it has left.
 #[derive(Resource, Default)]
-struct Flashes(Vec<(Shot, f32)>);
+struct MuzzleFlashes(Vec<(Shot, f32)>);
 
-/// How hard a gun kicks, where a rifle is 1.
-fn kick(gun: Gun) -> f32 {
+/// The strength of a gun's recoil, where a rifle's is 1.
+fn recoil(gun: Gun) -> f32 {
     match gun {
         Gun::Weapon(Weapon::Rifle) | Gun::Guard(_) => 1.0,
         Gun::Weapon(Weapon::Shotgun) => 3.5,
@@ -31,8 +32,10 @@ fn kick(gun: Gun) -> f32 {
     }
 }
 
-fn flash(
-    (time, settings, mut flashes): (Res<Time>, Res<Settings>, ResMut<Flashes>),
+fn draw_flashes(
+    time: Res<Time>,
+    settings: Res<Settings>,
+    mut flashes: ResMut<MuzzleFlashes>,
     mut cues: MessageReader<Cue>,
     actors: Query<&Actor>,
     mut brush: Brush,
@@ -44,12 +47,13 @@ fn flash(
         }
     }
     flashes.0.retain_mut(|(shot, left_s)| {
-        let Some(actor) = actors.iter().find(|it| it.who == shot.by && !it.is_concealed) else {
+        let Some(actor) = actors.iter().find(|actor| actor.who == shot.by && !actor.is_concealed) else {
             return false;
         };
         let colour = if actor.side == Side::Enemy { HOSTILE_FIRE } else { FRIENDLY_FIRE };
-        let size_m = 0.7 * kick(shot.gun).powf(0.3) * (0.5 + 0.5 * *left_s / FLASH_S);
-        let (barrel, ahead) = (actor.barrel(), to_bevy(shot.aim.forward()) * size_m);
+        let size_m = 0.7 * recoil(shot.gun).powf(0.3) * (0.5 + 0.5 * *left_s / FLASH_S);
+        let barrel = actor.barrel();
+        let ahead = to_bevy(shot.aim.forward()) * size_m;
         if settings.reduce_flashes {
             brush.dot(Shape::Orb, colour.with_alpha(0.35), barrel, 0.3, 0.0);
         } else {
@@ -62,11 +66,11 @@ fn flash(
     });
 }
 
-fn jolt(fight: Res<Fight>, mut cues: MessageReader<Cue>, mut shakes: MessageWriter<Shake>) {
+fn shake_camera(fight: Res<Fight>, mut cues: MessageReader<Cue>, mut shakes: MessageWriter<Shake>) {
     let me = Fighter::Player(fight.replica.me);
     shakes.write_batch(cues.read().filter_map(|cue| match cue.effect {
         Effect::Shot(shot) if shot.by == me => {
-            Some(Shake { strength: 0.09 * kick(shot.gun), seconds: 0.08 + 0.04 * kick(shot.gun) })
+            Some(Shake { strength: 0.09 * recoil(shot.gun), seconds: 0.08 + 0.04 * recoil(shot.gun) })
         }
         Effect::Hit { victim, .. } if victim == me => Some(Shake { strength: 0.45, seconds: 0.25 }),
         Effect::Kill { victim, .. } if victim == me => Some(Shake { strength: 0.9, seconds: 0.5 }),

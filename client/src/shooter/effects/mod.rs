@@ -1,4 +1,4 @@
-//! Bullets in flight, and what flies from guns, walls and bodies.
+//! The shooter's visual effects: tracers, muzzle flashes and particles.
 
 mod flashes;
 mod particles;

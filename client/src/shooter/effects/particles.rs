@@ -1,174 +1,142 @@
-//! Sparks, dust and rings.
+//! The shooter's kinds of particle, and the events that emit them: sparks, dust, scorch marks and rings.
 
 use bevy::prelude::*;
-use sortie_core::Rng;
 use sortie_shooter::{Effect, Fighter};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
-use crate::round::reset;
+use crate::particles::{Emitter, ParticleBillboard, ParticleKind, Particles};
 use crate::settings::Settings;
+use crate::shooter::Step;
 use crate::shooter::cast::{Act, Acted, Actor, Side};
 use crate::shooter::cues::{Collected, Cue, Impact};
 use crate::shooter::glow::{Brush, Shape};
-use crate::shooter::{GAME, Step};
 use crate::theme::{GOLD, INK, TEAL};
 
-const MAX_PARTICLES: usize = 400;
-const DUST: Color = Color::srgba(0.72, 0.64, 0.6, 0.5);
-const SPARK_GRAVITY_MPS2: f32 = 12.0;
+const SPARK: ParticleKind = ParticleKind {
+    size_m: 0.04,
+    gravity_mps2: 12.0,
+    ..ParticleKind::billboard(ParticleBillboard::Spark, 0.35)
+};
+const IMPACT_SPARK: ParticleKind = ParticleKind { speed_mps: 4.0, ..SPARK };
+const RISING_SPARK: ParticleKind = ParticleKind { speed_mps: 2.9, drift_mps: vec3(0.0, 6.0, 0.0), ..SPARK };
+const DEATH_SPARK: ParticleKind =
+    ParticleKind { colour: HOSTILE_FIRE, speed_mps: 6.0, drift_mps: vec3(0.0, 2.5, 0.0), ..SPARK };
+
+const PUFF: ParticleKind = ParticleKind::billboard(ParticleBillboard::Puff, 0.7);
+const IMPACT_DUST: ParticleKind = ParticleKind { colour: dust(0.5), size_m: 0.9, speed_mps: 0.27, ..PUFF };
+const FOOTSTEP_DUST: ParticleKind =
+    ParticleKind { colour: dust(0.25), size_m: 0.5, speed_mps: 0.2, drift_mps: vec3(0.0, 0.3, 0.0), ..PUFF };
+const LANDING_DUST: ParticleKind =
+    ParticleKind { colour: dust(0.3), size_m: 0.7, speed_mps: 0.93, ..FOOTSTEP_DUST };
+const DEATH_SMOKE: ParticleKind =
+    ParticleKind { size_m: 1.5, speed_mps: 0.8, drift_mps: vec3(0.0, 0.8, 0.0), ..PUFF };
+
+const GLINT: ParticleKind = ParticleKind::billboard(ParticleBillboard::Glint, 0.1);
+const RIPPLE: ParticleKind =
+    ParticleKind { size_m: 3.5, ..ParticleKind::billboard(ParticleBillboard::Ripple, 0.55) };
+const SCORCH: ParticleKind =
+    ParticleKind { size_m: 0.15, ..ParticleKind::billboard(ParticleBillboard::Scorch, 4.0) };
+
+/// A spark's streak covers the path that it flies in this time.
+const STREAK_S: f32 = 0.04;
+/// A spark is at least this wide for each metre from the camera, so that distant ones can be seen.
+const MIN_STREAK_WIDTH_PER_M: f32 = 0.004;
+/// A character raises dust with each step above this speed.
+const DUSTY_SPEED_MPS: f32 = 3.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Particles>);
-    app.add_systems(Update, (from_impacts, from_actors, from_cues, draw).chain().in_set(Step::Draw));
+    let emit = (emit_for_impacts, emit_for_actors, emit_for_pickups_and_revives);
+    app.add_systems(Update, (emit, draw_billboards).chain().in_set(Step::Draw));
 }
 
-#[derive(Clone, Copy)]
-enum Kind {
-    Spark,
-    /// Swells to this many metres across.
-    Puff(f32),
-    /// Spreads over the ground to this many metres across.
-    Ripple(f32),
-    /// Shrinks from this many metres across.
-    Glint(f32),
-    /// Stays where it is.
-    Scorch,
+const fn dust(alpha: f32) -> Color {
+    Color::srgba(0.72, 0.64, 0.6, alpha)
 }
 
-struct Particle {
-    kind: Kind,
-    colour: Color,
-    origin: Vec3,
-    velocity: Vec3,
-    age_s: f32,
-    lasts_s: f32,
+/// Emits a ring on the ground and sparks that rise from it, which mark a spawn, a revive or a pickup.
+fn emit_ring(emitter: &mut Emitter, colour: Color, ground: Vec3) {
+    emitter.burst(ParticleKind { colour, ..RIPPLE }, ground, 1);
+    emitter.burst(ParticleKind { colour, ..RISING_SPARK }, ground + Vec3::Y * 0.3, 10);
 }
 
-#[derive(Resource)]
-struct Particles {
-    alive: Vec<Particle>,
-    rng: Rng,
-}
-
-impl Default for Particles {
-    fn default() -> Self {
-        Self { alive: Vec::new(), rng: Rng::new(0) }
-    }
-}
-
-impl Particles {
-    /// Throws them along `drift`, each also up to `scatter_mps` along every axis.
-    fn emit(
-        &mut self,
-        count: usize,
-        (kind, colour): (Kind, Color),
-        origin: Vec3,
-        drift: Vec3,
-        scatter_mps: f32,
-    ) {
-        let usual_s = match kind {
-            Kind::Spark => 0.35,
-            Kind::Puff(_) => 0.7,
-            Kind::Ripple(_) => 0.55,
-            Kind::Glint(_) => 0.1,
-            Kind::Scorch => 4.0,
-        };
-        for _ in 0..count {
-            let velocity = drift + Vec3::from([(); 3].map(|()| self.rng.between(-1.0, 1.0))) * scatter_mps;
-            let lasts_s = usual_s * self.rng.between(0.7, 1.3);
-            self.alive.push(Particle { kind, colour, origin, velocity, age_s: 0.02, lasts_s });
-        }
-        self.alive.drain(..self.alive.len().saturating_sub(MAX_PARTICLES));
-    }
-
-    fn place(&mut self, look: (Kind, Color), origin: Vec3) {
-        self.emit(1, look, origin, Vec3::ZERO, 0.0);
-    }
-
-    /// A ring on the ground, and sparks that rise from it.
-    fn herald(&mut self, colour: Color, ground: Vec3) {
-        self.place((Kind::Ripple(3.5), colour), ground);
-        self.emit(10, (Kind::Spark, colour), ground + Vec3::Y * 0.3, Vec3::Y * 6.0, 2.2);
-    }
-}
-
-fn from_impacts(
-    mut impacts: MessageReader<Impact>,
-    settings: Res<Settings>,
-    mut particles: ResMut<Particles>,
-) {
+fn emit_for_impacts(mut impacts: MessageReader<Impact>, settings: Res<Settings>, mut emitter: Emitter) {
     for &Impact { place, direction, is_on_body } in impacts.read() {
-        let (clear, back) = (place - direction * 0.1, Vec3::Y * 0.5 - direction);
+        let off_surface = place - direction * 0.1;
+        let rebound = Vec3::Y * 0.5 - direction;
         let colour = if is_on_body { HOSTILE_FIRE } else { FRIENDLY_FIRE };
-        particles.emit(4, (Kind::Spark, colour), clear, back * 3.0, 3.0);
+        emitter.burst(ParticleKind { colour, drift_mps: rebound * 3.0, ..IMPACT_SPARK }, off_surface, 4);
         if !settings.reduce_flashes {
-            particles.place((Kind::Glint(if is_on_body { 0.55 } else { 0.35 }), colour), clear);
+            let size_m = if is_on_body { 0.44 } else { 0.28 };
+            emitter.burst(ParticleKind { colour, size_m, ..GLINT }, off_surface, 1);
         }
         if !is_on_body {
-            particles.emit(1, (Kind::Puff(0.9), DUST), clear, back * 0.7, 0.2);
-            particles.place((Kind::Scorch, INK.with_alpha(0.8)), place - direction * 0.05);
+            emitter.burst(ParticleKind { drift_mps: rebound * 0.7, ..IMPACT_DUST }, off_surface, 1);
+            emitter.burst(
+                ParticleKind { colour: INK.with_alpha(0.8), ..SCORCH },
+                place - direction * 0.05,
+                1,
+            );
         }
     }
 }
 
-fn from_actors(mut acted: MessageReader<Acted>, mut particles: ResMut<Particles>) {
-    for Acted { actor, act, .. } in acted.read().filter(|it| !it.actor.is_concealed) {
+fn emit_for_actors(mut acted: MessageReader<Acted>, mut emitter: Emitter) {
+    for Acted { actor, act, .. } in acted.read().filter(|message| !message.actor.is_concealed) {
         let ankles = actor.feet + Vec3::Y * 0.15;
         match act {
             Act::Arrived => {
-                particles.herald(if actor.side == Side::Enemy { HOSTILE_FIRE } else { TEAL }, actor.feet);
+                let colour = if actor.side == Side::Enemy { HOSTILE_FIRE } else { TEAL };
+                emit_ring(&mut emitter, colour, actor.feet);
             }
-            Act::Stepped if actor.velocity.length() > 3.5 => {
-                particles.emit(1, (Kind::Puff(0.5), DUST.with_alpha(0.25)), ankles, Vec3::Y * 0.3, 0.15);
+            Act::Stepped if actor.velocity.length() > DUSTY_SPEED_MPS => {
+                emitter.burst(FOOTSTEP_DUST, ankles, 1);
             }
-            Act::Landed => {
-                particles.emit(4, (Kind::Puff(0.7), DUST.with_alpha(0.3)), ankles, Vec3::Y * 0.3, 0.7);
-            }
+            Act::Landed => emitter.burst(LANDING_DUST, ankles, 4),
             Act::Died => {
-                particles.emit(14, (Kind::Spark, HOSTILE_FIRE), actor.chest(), Vec3::Y * 2.5, 4.5);
-                particles.emit(3, (Kind::Puff(1.5), INK.with_alpha(0.4)), actor.chest(), Vec3::Y * 0.8, 0.6);
+                emitter.burst(DEATH_SPARK, actor.chest(), 14);
+                emitter.burst(ParticleKind { colour: INK.with_alpha(0.4), ..DEATH_SMOKE }, actor.chest(), 3);
             }
             _ => {}
         }
     }
 }
 
-fn from_cues(
-    (mut cues, mut collected): (MessageReader<Cue>, MessageReader<Collected>),
+fn emit_for_pickups_and_revives(
+    mut cues: MessageReader<Cue>,
+    mut collected: MessageReader<Collected>,
     actors: Query<&Actor>,
-    mut particles: ResMut<Particles>,
+    mut emitter: Emitter,
 ) {
-    collected.read().for_each(|pickup| particles.herald(GOLD, pickup.place));
+    for pickup in collected.read() {
+        emit_ring(&mut emitter, GOLD, pickup.place);
+    }
     for cue in cues.read() {
         if let Effect::Revive { player, .. } = cue.effect
-            && let Some(actor) = actors.iter().find(|it| it.who == Fighter::Player(player))
+            && let Some(actor) = actors.iter().find(|actor| actor.who == Fighter::Player(player))
         {
-            particles.herald(TEAL, actor.feet);
+            emit_ring(&mut emitter, TEAL, actor.feet);
         }
     }
 }
 
-/// Each is drawn before it ages, so the briefest is seen at any frame rate.
-fn draw(time: Res<Time>, mut particles: ResMut<Particles>, mut brush: Brush) {
-    particles.alive.retain_mut(|particle| {
-        let Particle { kind, colour, origin, velocity, age_s, lasts_s } = *particle;
-        let left = 1.0 - age_s / lasts_s;
-        let (faded, grown) = (colour.with_alpha(colour.alpha() * left), 1.0 - 0.8 * left.powi(3));
-        match kind {
-            Kind::Spark => {
-                let at =
-                    |age_s: f32| origin + (velocity - Vec3::Y * 0.5 * SPARK_GRAVITY_MPS2 * age_s) * age_s;
-                let width_m = (0.004 * brush.distance_m(origin)).max(0.04);
-                brush.streak(colour.with_alpha(left.sqrt()), at(age_s), at(age_s + 0.04), width_m);
+/// Adds the particles to the batch that also holds the tracers and the muzzle flashes.
+fn draw_billboards(particles: Res<Particles>, mut brush: Brush) {
+    for (billboard, particle) in particles.billboards() {
+        let position = particle.position();
+        let colour = particle.colour();
+        let size_m = particle.size_m();
+        match billboard {
+            ParticleBillboard::Spark => {
+                let width_m = size_m.max(MIN_STREAK_WIDTH_PER_M * brush.distance_m(position));
+                brush.streak(colour, position, particle.position_after(STREAK_S), width_m);
             }
-            Kind::Puff(size_m) => {
-                brush.dot(Shape::Puff, faded, origin + velocity * age_s, size_m * grown, 0.0);
+            ParticleBillboard::Puff | ParticleBillboard::Scorch => {
+                brush.dot(Shape::Puff, colour, position, size_m, 0.0);
             }
-            Kind::Ripple(size_m) => brush.mat(Shape::Ring, faded, origin, size_m * grown),
-            Kind::Glint(size_m) => brush.dot(Shape::Star, colour, origin, size_m * left, lasts_s * 1000.0),
-            Kind::Scorch => brush.dot(Shape::Puff, faded, origin, 0.15, 0.0),
+            ParticleBillboard::Ripple => brush.mat(Shape::Ring, colour, position, size_m),
+            ParticleBillboard::Glint => {
+                brush.dot(Shape::Star, colour, position, size_m, particle.roll_radians());
+            }
         }
-        particle.age_s += time.delta_secs();
-        particle.age_s < lasts_s
-    });
+    }
 }

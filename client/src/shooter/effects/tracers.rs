@@ -1,25 +1,24 @@
-//! Bullets, each a function of its shot and the time.
+//! Tracers. A bullet's position is computed from its shot and the time, so nothing is simulated here.
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Coarse, TICK_HZ, Tick};
 use sortie_shooter::{CatchUp, Effect, Fighter, Figure, Look, Pellet, Rules};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
-use crate::round::Room;
-use crate::round::{reset, to_bevy};
+use crate::round::{Room, reset, to_bevy};
 use crate::shooter::cast::Actor;
 use crate::shooter::cues::{Cue, Impact};
 use crate::shooter::glow::{Brush, Shape};
 use crate::shooter::{Fight, GAME, Step};
 
-/// From the rules' muzzle to the end of a model's barrel.
+/// The distance from the muzzle that the rules use to the end of a model's barrel.
 const BARREL_M: f32 = 0.6;
 const FAST_STREAK_M: f32 = 7.0;
 const SLOW_STREAK_M: f32 = 1.8;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Tracers>)
-        .add_systems(Update, (launch, fly).chain().in_set(Step::Draw));
+    app.add_systems(OnEnter(GAME), reset::<Tracers>);
+    app.add_systems(Update, (spawn_tracers, update_tracers).chain().in_set(Step::Draw));
 }
 
 #[derive(Resource, Default)]
@@ -34,24 +33,26 @@ struct Tracer {
 }
 
 impl Tracer {
+    /// Guards' bullets are slow enough to dodge, and players' are not.
     fn is_slow(&self) -> bool {
         matches!(self.by, Fighter::Guard(_))
     }
 
-    /// A guard's is on the player's own clock, so that a dodge on screen is a miss on the server.
+    /// The time since the shot. A guard's bullet is timed by the player's predicted clock, so that a dodge on
+    /// screen is a miss on the server.
     fn age_s(&self, fight: &Fight) -> f32 {
         let is_on_my_clock = self.is_slow() || self.by == Fighter::Player(fight.replica.me);
         let now = if is_on_my_clock { fight.view.tick } else { fight.view.others_tick };
         ((now - f64::from(self.fired.0)) / f64::from(TICK_HZ)) as f32
     }
 
-    /// Moves on to that age, and returns the stretch that it has crossed since the last frame.
+    /// Moves the tracer to `age_s`. Returns the distances between which it has flown since the last frame.
     fn advance(&mut self, age_s: f32) -> (f32, f32) {
         let shown_m = self.pellet.speed_mps * self.catch_up.shown_age_s(age_s);
-        // The player's own is told of a tick before their clock gets there, and must show at once.
-        let least_m = if self.is_slow() { BARREL_M } else { 3.0 * BARREL_M };
+        // The player's own shot is reported a tick before their clock reaches it, and must show at once.
+        let min_m = if self.is_slow() { BARREL_M } else { 3.0 * BARREL_M };
         let from_m = self.flown_m;
-        self.flown_m = shown_m.max(least_m).max(from_m).min(self.pellet.reach_m);
+        self.flown_m = shown_m.max(min_m).max(from_m).min(self.pellet.reach_m);
         (from_m, self.flown_m)
     }
 
@@ -60,34 +61,37 @@ impl Tracer {
         actor.who != self.by && (rules == Rules::Deathmatch || is_trooper == self.is_slow())
     }
 
-    /// A fast one covers all that it crossed in this frame, so it is seen at any speed and frame rate.
+    /// A fast bullet's streak covers all that it crossed in this frame, so it is seen at any speed and frame
+    /// rate.
     fn draw(&self, from_m: f32, to_m: f32, colour: Color, brush: &mut Brush) {
         let tail_m = if self.is_slow() { to_m - SLOW_STREAK_M } else { from_m.min(to_m - FAST_STREAK_M) };
-        let [tail, head] = [tail_m.max(BARREL_M).min(to_m), to_m].map(|it| to_bevy(self.pellet.after(it)));
-        let far_m = brush.distance_m(tail.midpoint(head));
+        let [tail, head] =
+            [tail_m.max(BARREL_M).min(to_m), to_m].map(|distance_m| to_bevy(self.pellet.after(distance_m)));
+        let camera_distance_m = brush.distance_m(tail.midpoint(head));
         if self.is_slow() {
             brush.streak(colour.with_alpha(0.6), tail, head, 0.2);
-            brush.dot(Shape::Orb, colour, head, (0.018 * far_m).max(0.45), 0.0);
+            brush.dot(Shape::Orb, colour, head, (0.018 * camera_distance_m).max(0.45), 0.0);
         } else {
-            brush.streak(colour, tail, head, (0.006 * far_m).max(0.07));
+            brush.streak(colour, tail, head, (0.006 * camera_distance_m).max(0.07));
         }
     }
 }
 
-fn launch(
+fn spawn_tracers(
     fight: Res<Fight>,
     mut cues: MessageReader<Cue>,
     mut tracers: ResMut<Tracers>,
     mut impacts: MessageWriter<Impact>,
 ) {
     for cue in cues.read() {
-        // An unseen gun's bullet has no tracer, which would point back at it.
+        // A shot from a hidden gun gets no tracer, which would give away the shooter's position.
         if let Effect::Gunfire(heard) = cue.effect {
             let direction = -to_bevy(heard.bearing());
             let impact = |place: Coarse| Impact { place: to_bevy(place.get()), direction, is_on_body: false };
             impacts.write_batch(heard.lands.map(impact));
         }
-        // The player's own tracers only guess at the spread, so sparks on a body wait for the server's word.
+        // The player's own tracers only guess at the spread, so sparks on a body wait for the server to
+        // confirm the hit.
         if let Effect::Hit { by, at, from_yaw, .. } = cue.effect
             && by == Fighter::Player(fight.replica.me)
         {
@@ -103,38 +107,42 @@ fn launch(
     }
 }
 
-fn fly(
-    (fight, room, mut tracers): (Res<Fight>, Res<Room>, ResMut<Tracers>),
+/// Moves and draws each tracer, and reports its impact when it reaches a body or a wall.
+fn update_tracers(
+    fight: Res<Fight>,
+    room: Res<Room>,
+    mut tracers: ResMut<Tracers>,
     actors: Query<&Actor>,
     mut impacts: MessageWriter<Impact>,
     mut brush: Brush,
 ) {
     tracers.0.retain_mut(|tracer| {
-        let ((from_m, to_m), pellet) = (tracer.advance(tracer.age_s(&fight)), tracer.pellet);
-        let body_m = actors
+        let (from_m, to_m) = tracer.advance(tracer.age_s(&fight));
+        let pellet = tracer.pellet;
+        let body_hit_m = actors
             .iter()
-            .filter(|it| tracer.can_hit(it, fight.rules()))
-            .filter(|it| fight.replica.touches(&it.body, pellet.after(from_m), pellet.after(to_m)))
-            .map(|it| ((it.chest() - to_bevy(pellet.origin)).dot(to_bevy(pellet.direction)) - 0.3).max(0.0))
+            .filter(|actor| tracer.can_hit(actor, fight.rules()))
+            .filter(|actor| fight.replica.touches(&actor.body, pellet.after(from_m), pellet.after(to_m)))
+            .map(|actor| {
+                ((actor.chest() - to_bevy(pellet.origin)).dot(to_bevy(pellet.direction)) - 0.3).max(0.0)
+            })
             .reduce(f32::min);
-        let end_m = body_m.unwrap_or(to_m);
+        let end_m = body_hit_m.unwrap_or(to_m);
         let is_mine = tracer.by == Fighter::Player(fight.replica.me);
         let is_rivals = fight.rules() == Rules::Deathmatch && !is_mine;
-        tracer.draw(
-            from_m,
-            end_m,
-            if tracer.is_slow() || is_rivals { HOSTILE_FIRE } else { FRIENDLY_FIRE },
-            &mut brush,
-        );
+        let colour = if tracer.is_slow() || is_rivals { HOSTILE_FIRE } else { FRIENDLY_FIRE };
+        tracer.draw(from_m, end_m, colour, &mut brush);
 
-        let (is_on_body, is_spent) = (body_m.is_some(), to_m >= pellet.reach_m);
-        let has_impact = if is_on_body { !is_mine } else { is_spent && pellet.strikes_map };
+        let is_on_body = body_hit_m.is_some();
+        let is_at_end = to_m >= pellet.reach_m;
+        let has_impact = if is_on_body { !is_mine } else { is_at_end && pellet.strikes_map };
         if has_impact {
-            let (place, direction) = (to_bevy(pellet.after(end_m)), to_bevy(pellet.direction));
+            let place = to_bevy(pellet.after(end_m));
+            let direction = to_bevy(pellet.direction);
             impacts.write(Impact { place, direction, is_on_body });
         }
-        // The round's clock stops with it, and would leave them hanging.
-        room.is_playing() && !is_on_body && !is_spent
+        // The round's clock stops when play ends, which would leave tracers hanging in the air.
+        room.is_playing() && !is_on_body && !is_at_end
     });
 }
 

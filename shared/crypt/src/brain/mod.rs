@@ -1,154 +1,181 @@
-//! A bot that plays from the solver at a human pace.
+//! The crypt's bot, which plays the solver's moves at a human pace.
 
 mod plan;
 
 use std::ops::Range;
 
-use plan::Plan;
-use sortie_core::{Brain, Decision, Observation, PlayerId, PlayerKind, Rng, TICK_HZ, Tick};
+use plan::BotPlan;
+use sortie_core::{Brain, Decision, Observation, PlayerId, PlayerKind, Rng, SearchBudget, TICK_HZ, Tick};
 
 use crate::wire::Change;
 use crate::{Action, Command, Crypt, CryptReplica, Level, Move, Solver, Status};
 
-/// How hard a bot searches. A room can hold hundreds of racing bots, but only four with a shared hero.
-struct Effort {
-    states_per_think: usize,
+/// How hard a bot searches. A room can hold hundreds of racing bots, but only four that share a board.
+struct SearchEffort {
+    /// The solver states that a bot expands in one tick, if the room's search budget has that many left.
+    states_per_think: u32,
     /// The solver's limit of states, and so its memory, is divided by this.
     limit_divisor: usize,
 }
 
-const RACE_EFFORT: Effort = Effort { states_per_think: 128, limit_divisor: 32 };
-const PARTY_EFFORT: Effort = Effort { states_per_think: 384, limit_divisor: 4 };
+const RACE_EFFORT: SearchEffort = SearchEffort { states_per_think: 128, limit_divisor: 32 };
+const COOP_EFFORT: SearchEffort = SearchEffort { states_per_think: 384, limit_divisor: 4 };
 
-/// A look at a new level.
-const STUDY_TICKS: Range<u32> = 2 * TICK_HZ..5 * TICK_HZ;
-/// Between two actions: two to three a second.
-const BEAT_TICKS: Range<u32> = 20..30;
-/// A stop to think, now and then and after a slip.
-const PONDER_TICKS: Range<u32> = TICK_HZ..2 * TICK_HZ;
-const PONDER_CHANCE: f32 = 0.1;
-/// After a person's action, in case more are coming.
-const COURTESY_TICKS: u32 = 3 * TICK_HZ / 2;
-/// After a person's undo or restart. They want something else to happen, so they get to move first.
-const DEFERENCE_TICKS: u32 = 20 * TICK_HZ;
-/// A racing bot strays from the shortest way this often, so that a careful person beats it.
-const SLIP_CHANCE: f32 = 0.12;
-const MAX_SLIPS: u32 = 3;
+/// The solver states that a room's fill-in bots may expand in one tick, in all. It lets every bot on a shared
+/// board search at full speed, or twelve racing bots. More than that take turns.
+pub(crate) const STATES_PER_TICK: u32 = Level::MAX_HEROES as u32 * COOP_EFFORT.states_per_think;
 
-/// A crypt bot. In a race it errs a little. On a shared board it plays its part of the plan that all bots
-/// arrive at, and leaves every undo to the people there.
+/// How long a bot waits before its first move on a level.
+const FIRST_MOVE_TICKS: Range<u32> = 2 * TICK_HZ..5 * TICK_HZ;
+/// The pause between two actions, for two to three actions a second.
+const MOVE_INTERVAL_TICKS: Range<u32> = 20..30;
+/// A longer pause, which a bot makes now and then, and after a mistake.
+const LONG_PAUSE_TICKS: Range<u32> = TICK_HZ..2 * TICK_HZ;
+const LONG_PAUSE_CHANCE: f32 = 0.1;
+/// The pause after a person's action, in case more of their actions are coming.
+const AFTER_PERSON_MOVE_TICKS: u32 = 3 * TICK_HZ / 2;
+/// The pause after a person's undo or restart. They want something else to happen, so they get to move first.
+const AFTER_PERSON_REWIND_TICKS: u32 = 20 * TICK_HZ;
+/// How often a racing bot leaves the shortest route, so that a careful person can beat it.
+const MISTAKE_CHANCE: f32 = 0.12;
+const MAX_MISTAKES: u32 = 3;
+
+/// A crypt bot. In a race it makes a few mistakes. On a co-operative level it plays its part of a plan that
+/// all bots compute alike, and leaves undoing to the people there.
 pub struct CryptBrain {
     rng: Rng,
-    plan: Option<Plan>,
+    plan: Option<BotPlan>,
     /// The heroes that people held when the plan was made.
-    peopled: [bool; Level::MAX_HEROES],
+    held_by_person: [bool; Level::MAX_HEROES],
+    /// The revision of the confirmed board that the bot last saw.
     revision: u32,
-    wake: Option<Tick>,
-    slips_left: u32,
+    /// When the bot may act next. It is `None` until the bot has seen the level.
+    next_action_at: Option<Tick>,
+    mistakes_left: u32,
 }
 
 impl Brain<Crypt> for CryptBrain {
     fn new(seed: u64) -> Self {
-        let (rng, peopled) = (Rng::new(seed), [false; Level::MAX_HEROES]);
-        Self { rng, plan: None, peopled, revision: 0, wake: None, slips_left: MAX_SLIPS }
+        let rng = Rng::new(seed);
+        let held_by_person = [false; Level::MAX_HEROES];
+        Self {
+            rng,
+            plan: None,
+            held_by_person,
+            revision: 0,
+            next_action_at: None,
+            mistakes_left: MAX_MISTAKES,
+        }
     }
 
-    fn think(&mut self, sight: &Observation<'_, Crypt>) -> Decision<Crypt> {
-        Decision { input: (), command: self.choose(sight.replica, sight.tick) }
+    fn think(&mut self, observation: &Observation<'_, Crypt>) -> Decision<Crypt> {
+        Decision { input: (), command: self.choose_command(observation) }
     }
 }
 
 impl CryptBrain {
-    fn choose(&mut self, replica: &CryptReplica, now: Tick) -> Option<Command> {
+    fn choose_command(&mut self, observation: &Observation<'_, Crypt>) -> Option<Command> {
+        let Observation { replica, tick: now, searches, .. } = *observation;
         let has_hero = holders(replica).any(|(_, player, _)| player == replica.me());
         if !has_hero || !replica.is_settled() || replica.board().status() == Status::Won {
             return None;
         }
-        let wake = self.observe(replica, now);
-        let step = self.next_step(replica)?;
-        if now < wake || !is_mine(step, replica) {
+        let next_action_at = self.observe(replica, now);
+        let step = self.next_step(replica, searches)?;
+        if now < next_action_at || !is_mine(step, replica) {
             return None;
         }
-        replica.command(self.slip(step, replica).unwrap_or(step))
+        replica.command(self.mistake(step, replica).unwrap_or(step))
     }
 
-    /// Takes in what has changed, and says when to act next.
+    /// Updates the plan for what has changed on the board, and returns when the bot may act next.
     fn observe(&mut self, replica: &CryptReplica, now: Tick) -> Tick {
-        let mut peopled = [false; Level::MAX_HEROES];
+        let mut held_by_person = [false; Level::MAX_HEROES];
         for (hero, _, kind) in holders(replica) {
-            peopled[usize::from(hero)] = kind == PlayerKind::Person;
+            held_by_person[usize::from(hero)] = kind == PlayerKind::Person;
         }
-        if std::mem::replace(&mut self.peopled, peopled) != peopled {
+        if std::mem::replace(&mut self.held_by_person, held_by_person) != held_by_person {
             self.plan = None;
         }
-        let table = replica.confirmed();
-        let changed = std::mem::replace(&mut self.revision, table.revision()) != table.revision();
+        let confirmed = replica.confirmed();
+        let changed = std::mem::replace(&mut self.revision, confirmed.revision()) != confirmed.revision();
         if changed {
-            self.plan.take_if(|plan| !plan.follow(table.attempt()));
+            self.plan.take_if(|plan| !plan.catch_up(confirmed.attempt()));
         }
-        let wake = match self.wake {
-            None => now + self.ticks(STUDY_TICKS),
-            Some(_) if changed => now + self.pause(replica),
-            Some(wake) => wake,
+        let next_action_at = match self.next_action_at {
+            None => now + self.random_ticks(FIRST_MOVE_TICKS),
+            Some(_) if changed => now + self.pause_ticks(replica),
+            Some(next_action_at) => next_action_at,
         };
-        *self.wake.insert(wake)
+        *self.next_action_at.insert(next_action_at)
     }
 
-    fn pause(&mut self, replica: &CryptReplica) -> u32 {
+    /// How many ticks to wait after a change to the board.
+    fn pause_ticks(&mut self, replica: &CryptReplica) -> u32 {
         let is_person = |by| other_people(replica).any(|person| person == by);
         match replica.last_change() {
-            Some((by, Change::Play(_))) if is_person(by) => COURTESY_TICKS,
-            Some((by, _)) if is_person(by) => DEFERENCE_TICKS,
-            _ if self.plan.is_none() || self.rng.chance(PONDER_CHANCE) => self.ticks(PONDER_TICKS),
-            _ => self.ticks(BEAT_TICKS),
+            Some((by, Change::Play(_))) if is_person(by) => AFTER_PERSON_MOVE_TICKS,
+            Some((by, _)) if is_person(by) => AFTER_PERSON_REWIND_TICKS,
+            _ if self.plan.is_none() || self.rng.chance(LONG_PAUSE_CHANCE) => {
+                self.random_ticks(LONG_PAUSE_TICKS)
+            }
+            _ => self.random_ticks(MOVE_INTERVAL_TICKS),
         }
     }
 
-    fn next_step(&mut self, replica: &CryptReplica) -> Option<Change> {
-        let effort = if replica.is_race() { RACE_EFFORT } else { PARTY_EFFORT };
+    /// The plan's next step, if the search for it has finished.
+    fn next_step(&mut self, replica: &CryptReplica, searches: &SearchBudget) -> Option<Change> {
+        let effort = if replica.is_race() { RACE_EFFORT } else { COOP_EFFORT };
         let plan = self.plan.get_or_insert_with(|| {
-            // Bots go first wherever that costs no turn, so that a person is never left guessing whose move it is.
-            let eager = |hero: u8| !self.peopled[usize::from(hero)];
+            // Bots go first wherever that costs no turn, so that a person never has to guess whose move it
+            // is.
+            let moves_first = |hero: u8| !self.held_by_person[usize::from(hero)];
             let limit = Solver::state_limit(replica.level()) / effort.limit_divisor;
-            Plan::new(replica.confirmed().attempt(), eager, limit)
+            BotPlan::new(replica.confirmed().attempt(), moves_first, limit)
         });
-        plan.next(effort.states_per_think)
+        if plan.is_searching() && searches.try_spend(effort.states_per_think) {
+            plan.search(effort.states_per_think as usize);
+        }
+        plan.next_step()
     }
 
-    /// Sometimes, in a race, some other legal move than the planned one.
-    fn slip(&mut self, planned: Change, replica: &CryptReplica) -> Option<Change> {
+    /// Makes a mistake now and then in a race: returns a legal move other than the planned one.
+    fn mistake(&mut self, planned: Change, replica: &CryptReplica) -> Option<Change> {
         let Change::Play(planned) = planned else { return None };
-        if !replica.is_race() || self.slips_left == 0 || !self.rng.chance(SLIP_CHANCE) {
+        if !replica.is_race() || self.mistakes_left == 0 || !self.rng.chance(MISTAKE_CHANCE) {
             return None;
         }
-        self.slips_left -= 1;
+        self.mistakes_left -= 1;
         let moves = Action::ALL.into_iter().map(|action| Move { action, ..planned });
         let others: Vec<_> =
             moves.filter(|other| *other != planned && replica.board().allows(*other)).collect();
         self.rng.pick(&others).copied().map(Change::Play)
     }
 
-    fn ticks(&mut self, range: Range<u32>) -> u32 {
+    fn random_ticks(&mut self, range: Range<u32>) -> u32 {
         range.start + self.rng.below(range.end - range.start)
     }
 }
 
+/// Each hero that has a holder, with the holder's id and kind.
 fn holders(replica: &CryptReplica) -> impl Iterator<Item = (u8, PlayerId, PlayerKind)> {
     let heroes = 0..replica.level().hero_count() as u8;
     heroes.filter_map(|hero| replica.holder(hero).map(|holder| (hero, holder.player, holder.kind)))
 }
 
-/// A person on autopilot is this very brain, which need not wait for itself.
+/// The people who hold heroes, other than this player. A person on autopilot is played by this bot, which
+/// must not wait for itself.
 fn other_people(replica: &CryptReplica) -> impl Iterator<Item = PlayerId> {
     let people = holders(replica).filter(|(_, _, kind)| *kind == PlayerKind::Person);
     people.map(|(_, player, _)| player).filter(|player| *player != replica.me())
 }
 
+/// Whether this bot is the one to make `step`.
 fn is_mine(step: Change, replica: &CryptReplica) -> bool {
     let hero = match step {
-        Change::Play(made) => made.hero,
+        Change::Play(hero_move) => hero_move.hero,
         _ if other_people(replica).next().is_some() => return false,
-        // One bot undoes for all.
+        // Only the holder of the first hero undoes, or each bot would undo the same turn.
         _ => 0,
     };
     replica.holder(hero).is_some_and(|holder| holder.player == replica.me())

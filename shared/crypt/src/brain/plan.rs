@@ -1,49 +1,57 @@
-//! A bot's way out, kept in step with a board that others also change.
+//! A bot's route to the door, kept in step with a board that other players also change.
 
 use std::collections::VecDeque;
 
 use crate::wire::Change;
 use crate::{Attempt, Solver, Verdict};
 
-/// How many planned changes can go by between two looks before the plan is made afresh.
+/// If more planned changes than this happen between two of the bot's updates, the plan is made afresh.
 const MAX_CATCH_UP: usize = 8;
 
-pub(super) struct Plan {
+pub(super) struct BotPlan {
     /// The attempt that the first step applies to.
     from: Attempt,
+    /// The search for the steps, until it has finished.
     search: Option<Solver>,
     steps: VecDeque<Change>,
 }
 
-impl Plan {
-    pub(super) fn new(from: &Attempt, eager: impl Fn(u8) -> bool, state_limit: usize) -> Self {
+impl BotPlan {
+    pub(super) fn new(from: &Attempt, moves_first: impl Fn(u8) -> bool, state_limit: usize) -> Self {
         Self {
             from: from.clone(),
-            search: Some(Solver::tuned(from, eager, state_limit)),
+            search: Some(Solver::with_options(from, moves_first, state_limit)),
             steps: VecDeque::new(),
         }
     }
 
-    /// The next step, after searching at most `budget` more states for it. A search that fails leaves none.
-    pub(super) fn next(&mut self, budget: usize) -> Option<Change> {
-        if let Some(verdict) = self.search.as_mut().and_then(|search| search.advance(budget)) {
-            if let Verdict::Solved(route) = verdict {
-                self.steps.extend(std::iter::repeat_n(Change::Undo, route.undos));
-                self.steps.extend(route.moves.iter().copied().map(Change::Play));
+    pub(super) fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
+    /// Expands at most `states` more states. A search that fails leaves the plan with no steps.
+    pub(super) fn search(&mut self, states: usize) {
+        if let Some(verdict) = self.search.as_mut().and_then(|search| search.advance(states)) {
+            if let Verdict::Solved(solution) = verdict {
+                self.steps.extend(std::iter::repeat_n(Change::Undo, solution.undos));
+                self.steps.extend(solution.moves.iter().copied().map(Change::Play));
             }
             self.search = None;
         }
+    }
+
+    pub(super) fn next_step(&self) -> Option<Change> {
         self.steps.front().copied()
     }
 
-    /// Drops the steps that led to `now`. False if the board has left the plan.
-    pub(super) fn follow(&mut self, now: &Attempt) -> bool {
+    /// Drops the steps that led to `now`. Returns false if the board has left the plan.
+    pub(super) fn catch_up(&mut self, now: &Attempt) -> bool {
         for _ in 0..MAX_CATCH_UP {
             if self.from.board() == now.board() {
                 return true;
             }
             match self.steps.pop_front() {
-                Some(Change::Play(made)) => self.from.play(made),
+                Some(Change::Play(hero_move)) => self.from.play(hero_move),
                 Some(Change::Undo) => self.from.undo(),
                 Some(Change::Restart | Change::Hint) | None => return false,
             };

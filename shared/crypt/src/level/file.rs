@@ -1,4 +1,4 @@
-//! The TOML round a grid, and tracing a fault in the grid back to its place in the file.
+//! Parses a level file's TOML, and finds the line and column in the file of an error in its grid.
 
 use serde::Deserialize;
 use sortie_core::clean_text;
@@ -8,7 +8,7 @@ use super::{Level, LevelError, MAX_IDEA_CHARS, Problem, layout};
 
 const VERSION: i64 = 1;
 
-/// Read first, so that a newer file is refused for that and not for a key that it has gained.
+/// The version is read first, so that a newer file is refused for its version and not for an unknown key.
 #[derive(Deserialize)]
 struct Header {
     version: Option<Spanned<Value>>,

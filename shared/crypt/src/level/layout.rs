@@ -1,4 +1,4 @@
-//! From a grid of glyphs to a checked level.
+//! Parses and validates a grid of glyphs.
 //!
 //! A space is pit, and so is everything off the grid. Blank margins can therefore be cropped without
 //! changing the level, which settles whether leading spaces are an indent or a pit: it makes no difference.
@@ -8,13 +8,15 @@ use arrayvec::ArrayVec;
 use super::{Level, Problem};
 use crate::{Cell, Direction, Hero, HeroState, Skeleton, Tile};
 
-/// A problem, and how many glyphs come before the one at fault, if one is.
+/// A problem in a grid, and where it is.
 pub(super) struct Fault {
+    /// How many glyphs come before the one with the problem, if a single glyph has it.
     pub(super) glyph: Option<usize>,
     pub(super) problem: Problem,
 }
 
 struct Glyph {
+    /// How many glyphs come before this one.
     ordinal: usize,
     cell: Cell,
     tile: Tile,
@@ -84,23 +86,29 @@ fn find_heroes(glyphs: &[Glyph]) -> Result<ArrayVec<Hero, { Level::MAX_HEROES }>
 }
 
 fn assemble(glyphs: &[Glyph], heroes: ArrayVec<Hero, { Level::MAX_HEROES }>, door: Cell) -> Level {
-    let extent = |of: fn(Cell) -> i8| glyphs.iter().map(|it| of(it.cell) as usize + 1).fold(1, usize::max);
-    let (width, height) = (extent(|cell| cell.x), extent(|cell| cell.y));
+    let extent =
+        |axis: fn(Cell) -> i8| glyphs.iter().map(|glyph| axis(glyph.cell) as usize + 1).fold(1, usize::max);
+    let width = extent(|cell| cell.x);
+    let height = extent(|cell| cell.y);
     let mut tiles = vec![Tile::Pit; width * height];
     for glyph in glyphs {
         tiles[glyph.cell.y as usize * width + glyph.cell.x as usize] = glyph.tile;
     }
 
-    let mut marked: Vec<_> = (0..tiles.len()).filter(|at| matches!(tiles[*at], Tile::Enemy(_))).collect();
-    let enemy_count = marked.len();
-    marked.extend((0..tiles.len()).filter(|at| tiles[*at] == Tile::Burst));
-    let mut marks = vec![0; tiles.len()];
-    for (mark, at) in marked.iter().enumerate() {
-        marks[*at] = mark as u16;
+    // Enemies and burst floors each get a bit, which a board sets when they are removed.
+    let mut removable: Vec<_> =
+        (0..tiles.len()).filter(|index| matches!(tiles[*index], Tile::Enemy(_))).collect();
+    let enemy_count = removable.len();
+    removable.extend((0..tiles.len()).filter(|index| tiles[*index] == Tile::Burst));
+    let mut removal_bits = vec![0; tiles.len()];
+    for (bit, index) in removable.iter().enumerate() {
+        removal_bits[*index] = bit as u16;
     }
 
-    let (name, idea, mark_count) = (String::new(), String::new(), marked.len());
-    Level { name, idea, par: None, width, tiles, marks, enemy_count, mark_count, heroes, door }
+    let name = String::new();
+    let idea = String::new();
+    let removable_count = removable.len();
+    Level { name, idea, par: None, width, tiles, removal_bits, enemy_count, removable_count, heroes, door }
 }
 
 fn check_start(level: &Level, hero: &Hero) -> Result<(), Problem> {

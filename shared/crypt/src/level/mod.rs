@@ -1,4 +1,4 @@
-//! A level that is known to be well formed. Whether it can be won is the solver's question.
+//! A level that is known to be well formed. Only the solver can tell whether it can be won.
 
 mod error;
 mod file;
@@ -23,10 +23,11 @@ pub struct Level {
     par: Option<u32>,
     width: usize,
     tiles: Vec<Tile>,
-    /// For each enemy's and burst floor's cell, the bit that says in a board that it is gone. Enemies come first.
-    marks: Vec<u16>,
+    /// For the cell of each enemy and burst floor, the index of the bit that a board sets when it is removed.
+    /// Enemies have the lowest indices.
+    removal_bits: Vec<u16>,
     enemy_count: usize,
-    mark_count: usize,
+    removable_count: usize,
     heroes: ArrayVec<Hero, { Self::MAX_HEROES }>,
     door: Cell,
 }
@@ -45,7 +46,7 @@ impl Level {
     pub(crate) const MAX_SIDE: usize = 64;
     /// The most heroes.
     pub const MAX_HEROES: usize = 4;
-    /// The longest file. Whoever reads one can stop a byte past this.
+    /// The size of the longest file. A reader can stop one byte past this.
     pub const MAX_FILE_BYTES: usize = 64 * 1024;
 
     /// Reads a level file. The level has no par until it is [rated](crate::rate).
@@ -53,32 +54,32 @@ impl Level {
         file::parse(file)
     }
 
-    /// Its title, fit to print.
+    /// The level's title, cleaned so that it is safe to print.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// A line for the player about what it teaches. It may be empty.
+    /// A line for the player about what the level teaches. It may be empty.
     pub fn idea(&self) -> &str {
         &self.idea
     }
 
-    /// The fewest turns that win it, if that is known.
+    /// The fewest turns that win the level, if that is known.
     pub fn par(&self) -> Option<u32> {
         self.par
     }
 
-    /// How many columns it has.
+    /// How many columns the grid has.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// How many rows it has.
+    /// How many rows the grid has.
     pub fn height(&self) -> usize {
         self.tiles.len() / self.width
     }
 
-    /// How many heroes it has. One makes a race, and more a co-operative level.
+    /// How many heroes the level has. One makes a race, and more a co-operative level.
     pub fn hero_count(&self) -> usize {
         self.heroes.len()
     }
@@ -116,6 +117,7 @@ impl Level {
         Self { par, ..self }
     }
 
+    /// Sets the name and the idea, cleaned and cut to length.
     fn titled(self, name: &str, idea: &str) -> Self {
         let name = Some(clean_text(name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
         Self {
@@ -133,22 +135,23 @@ impl Level {
         self.enemy_count
     }
 
-    pub(crate) fn mark_count(&self) -> usize {
-        self.mark_count
+    pub(crate) fn removable_count(&self) -> usize {
+        self.removable_count
     }
 
-    /// The bit of the enemy or burst floor on `cell`.
-    pub(crate) fn mark(&self, cell: Cell) -> usize {
-        self.marks[cell.y as usize * self.width + cell.x as usize].into()
+    /// The index of the removal bit for the enemy or burst floor on `cell`.
+    pub(crate) fn removal_bit(&self, cell: Cell) -> usize {
+        self.removal_bits[cell.y as usize * self.width + cell.x as usize].into()
     }
 
-    /// The periods of its spikes, each once.
+    /// The periods of the level's spikes, each once.
     pub(crate) fn periods(&self) -> impl Iterator<Item = u8> {
         (2..=5).filter(|period| self.tiles.contains(&Tile::Spikes(*period)))
     }
 
     fn index(&self, cell: Cell) -> Option<usize> {
-        let (x, y) = (usize::from(cell.x as u8), usize::from(cell.y as u8));
+        let x = usize::from(cell.x as u8);
+        let y = usize::from(cell.y as u8);
         (x < self.width).then_some(y * self.width + x)
     }
 

@@ -1,7 +1,7 @@
 //! A round on the server.
 
-mod deal;
-mod party;
+mod assignment;
+mod coop;
 mod race;
 mod seat;
 mod tuning;
@@ -9,69 +9,70 @@ mod tuning;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use party::Party;
+use coop::CoopRound;
 use race::{Race, Racer};
-use seat::Seat;
+use seat::CryptSeat;
 use sortie_core::{
     Audience, EntityId, Game, Interest, Outbox, Outcome, PlayerId, PlayerKind, Score, Tick, UserCommand,
 };
 use tuning::TUNING;
 
-use crate::table::{Ruling, Table};
-use crate::wire::News;
+use crate::synced_board::{CommandResult, SyncedBoard};
+use crate::wire::EventKind;
 use crate::{Attempt, Command, CryptBrain, CryptReplica, Effect, Event, Holder, Level, Setup, Status};
 
-/// One level being played: a race if it has one hero, and together if it has more.
+/// One level being played: a race if it has one hero, and a co-operative round if it has more.
 pub struct Crypt {
     level: Arc<Level>,
-    play: Play,
-    seats: BTreeMap<PlayerId, Seat>,
+    round: RoundKind,
+    seats: BTreeMap<PlayerId, CryptSeat>,
     now: Tick,
     person_last_seen: Tick,
     outcome: Option<Outcome>,
 }
 
-/// What a player leaves behind.
+/// The state of a player who has disconnected, saved in case they rejoin.
 #[derive(Default)]
-pub struct Belongings {
-    seat: Option<Seat>,
-    /// In a race.
+pub struct SavedCryptPlayer {
+    seat: Option<CryptSeat>,
+    /// The player's own board and progress, in a race.
     racer: Option<Racer>,
-    /// In a party, whose board stays where it is.
+    /// The heroes that the player held, in a co-operative round.
     heroes: Vec<usize>,
 }
 
-enum Play {
+enum RoundKind {
     Race(Race),
-    Party(Party),
+    Coop(CoopRound),
 }
 
 impl Crypt {
-    /// A round of `level`. It solves nothing, so a level without a par stays without.
+    /// A round of `level`. This does not run the solver, so a level without a par stays without one.
     pub fn new(level: Arc<Level>) -> Self {
         let start = Attempt::new(level.clone());
-        let play = match level.hero_count() {
-            1 => Play::Race(Race::new(start)),
-            _ => Play::Party(Party::new(start)),
+        let round = match level.hero_count() {
+            1 => RoundKind::Race(Race::new(start)),
+            _ => RoundKind::Coop(CoopRound::new(start)),
         };
-        Self { level, play, seats: BTreeMap::new(), now: Tick(0), person_last_seen: Tick(0), outcome: None }
+        Self { level, round, seats: BTreeMap::new(), now: Tick(0), person_last_seen: Tick(0), outcome: None }
     }
 
-    fn judge_end(&mut self) -> Option<Outcome> {
+    fn compute_outcome(&mut self) -> Option<Outcome> {
         if self.seats.values().any(|seat| seat.kind == PlayerKind::Person && !seat.is_idle) {
             self.person_last_seen = self.now;
         }
         let abandoned = self.now.since(self.person_last_seen) >= TUNING.unattended_ticks;
-        match &self.play {
-            Play::Race(race) if race.deadline().is_some() => race.outcome(self.now),
-            Play::Race(_) => abandoned.then_some(Outcome::Lost),
-            Play::Party(party) => party.outcome().or(abandoned.then_some(Outcome::Lost)),
+        match &self.round {
+            RoundKind::Race(race) if race.deadline().is_some() => race.outcome(self.now),
+            RoundKind::Race(_) => abandoned.then_some(Outcome::Lost),
+            RoundKind::Coop(coop) => coop.outcome().or(abandoned.then_some(Outcome::Lost)),
         }
     }
 }
 
 impl Game for Crypt {
     const NAME: &'static str = "crypt";
+    const BOT_SEARCH_BUDGET: u32 = crate::brain::STATES_PER_TICK;
 
     type Setup = Setup;
     type Input = ();
@@ -82,48 +83,54 @@ impl Game for Crypt {
     type Event = Event;
     type Replica = CryptReplica;
     type Brain = CryptBrain;
-    type SavedPlayer = Belongings;
+    type SavedPlayer = SavedCryptPlayer;
 
     fn join(&mut self, player: PlayerId, kind: PlayerKind, out: &mut Outbox<Self>) {
-        self.rejoin(player, kind, Belongings::default(), out);
+        self.rejoin(player, kind, SavedCryptPlayer::default(), out);
     }
 
-    fn rejoin(&mut self, player: PlayerId, kind: PlayerKind, kept: Belongings, out: &mut Outbox<Self>) {
-        let mut seat = kept.seat.unwrap_or_else(|| Seat::new(kind));
+    fn rejoin(
+        &mut self,
+        player: PlayerId,
+        kind: PlayerKind,
+        saved: SavedCryptPlayer,
+        out: &mut Outbox<Self>,
+    ) {
+        let mut seat = saved.seat.unwrap_or_else(|| CryptSeat::new(kind));
         seat.is_idle = false;
         self.seats.insert(player, seat);
-        match &mut self.play {
-            Play::Race(race) => announce(Some(race.join(player, kind, kept.racer, self.now)), out),
-            Play::Party(party) => {
-                party.join(player, kind, &kept.heroes);
-                announce(party.news(), out);
+        match &mut self.round {
+            RoundKind::Race(race) => broadcast(Some(race.join(player, kind, saved.racer, self.now)), out),
+            RoundKind::Coop(coop) => {
+                coop.join(player, kind, &saved.heroes);
+                broadcast(coop.holders_event(), out);
             }
         }
     }
 
-    fn leave(&mut self, player: PlayerId, out: &mut Outbox<Self>) -> Belongings {
-        let mut kept = Belongings { seat: self.seats.remove(&player), ..Belongings::default() };
-        match &mut self.play {
-            Play::Race(race) => {
-                kept.racer = race.leave(player);
-                announce(Some(News::Withdrew(player)), out);
+    fn leave(&mut self, player: PlayerId, out: &mut Outbox<Self>) -> SavedCryptPlayer {
+        let mut saved = SavedCryptPlayer { seat: self.seats.remove(&player), ..SavedCryptPlayer::default() };
+        match &mut self.round {
+            RoundKind::Race(race) => {
+                saved.racer = race.leave(player);
+                broadcast(Some(EventKind::Withdrew(player)), out);
             }
-            Play::Party(party) => {
-                kept.heroes = party.leave(player);
-                announce(party.news(), out);
+            RoundKind::Coop(coop) => {
+                saved.heroes = coop.leave(player);
+                broadcast(coop.holders_event(), out);
             }
         }
-        kept
+        saved
     }
 
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, out: &mut Outbox<Self>) {
         let Some(seat) = self.seats.get_mut(&player).filter(|seat| seat.is_idle != is_idle) else { return };
         seat.is_idle = is_idle;
-        match &mut self.play {
-            Play::Race(race) => race.set_idle(player, is_idle),
-            Play::Party(party) => {
-                party.set_idle(player, seat.kind, is_idle);
-                announce(party.news(), out);
+        match &mut self.round {
+            RoundKind::Race(race) => race.set_idle(player, is_idle),
+            RoundKind::Coop(coop) => {
+                coop.set_idle(player, seat.kind, is_idle);
+                broadcast(coop.holders_event(), out);
             }
         }
     }
@@ -131,20 +138,20 @@ impl Game for Crypt {
     fn setup(&self, viewer: PlayerId) -> Setup {
         let seat = self.seats.get(&viewer);
         let kind = seat.map_or(PlayerKind::Person, |seat| seat.kind);
-        let (table, holders, racers, deadline) = match &self.play {
-            Play::Race(race) => {
+        let (board, holders, racers, deadline) = match &self.round {
+            RoundKind::Race(race) => {
                 let own = Holder { player: viewer, kind, away: false };
-                (race.table(viewer), vec![Some(own)], race.standings(), race.deadline())
+                (race.board_of(viewer), vec![Some(own)], race.standings(), race.deadline())
             }
-            Play::Party(party) => (Some(&party.table), party.holders().to_vec(), Vec::new(), None),
+            RoundKind::Coop(coop) => (Some(&coop.board), coop.holders().to_vec(), Vec::new(), None),
         };
         Setup {
             level: self.level.to_text(),
             kind,
             refusals: seat.map_or(0, |seat| seat.refusals),
-            moves: table.iter().flat_map(|table| table.attempt().moves()).collect(),
-            revision: table.map_or(0, Table::revision),
-            hinted: table.is_some_and(Table::hinted),
+            moves: board.iter().flat_map(|board| board.attempt().moves()).collect(),
+            revision: board.map_or(0, SyncedBoard::revision),
+            hinted: board.is_some_and(SyncedBoard::hinted),
             holders,
             racers,
             deadline,
@@ -156,16 +163,16 @@ impl Game for Crypt {
         if !seat.admit(&command) {
             return;
         }
-        let (ruling, audience) = match &mut self.play {
-            Play::Race(race) => (race.submit(player, &command, self.now), Audience::Only(player)),
-            Play::Party(party) => (party.submit(player, seat.kind, &command), Audience::Everyone),
+        let (result, audience) = match &mut self.round {
+            RoundKind::Race(race) => (race.submit(player, &command, self.now), Audience::Only(player)),
+            RoundKind::Coop(coop) => (coop.submit(player, seat.kind, &command), Audience::Everyone),
         };
-        match ruling {
-            Ruling::Accepted => {
-                out.events.push((audience, Event(News::Changed { by: player, change: command.change })));
+        match result {
+            CommandResult::Accepted => {
+                out.events.push((audience, Event(EventKind::Changed { by: player, change: command.change })));
             }
-            Ruling::Ignored => out.events.push((Audience::Only(player), Event(News::Ignored))),
-            Ruling::Refused => refuse(player, seat, out),
+            CommandResult::Ignored => out.events.push((Audience::Only(player), Event(EventKind::Ignored))),
+            CommandResult::Refused => refuse(player, seat, out),
         }
     }
 
@@ -175,21 +182,21 @@ impl Game for Crypt {
         }
         self.now = tick;
         for (player, seat) in &mut self.seats {
-            if seat.rest() {
+            if seat.tick() {
                 refuse(*player, seat, out);
             }
         }
-        match &mut self.play {
-            Play::Race(race) => {
-                announce(race.progress_news(tick), out);
-                announce(race.deadline_news(), out);
+        match &mut self.round {
+            RoundKind::Race(race) => {
+                broadcast(race.progress_event(tick), out);
+                broadcast(race.deadline_event(), out);
             }
-            Play::Party(party) => {
-                party.count_idleness();
-                announce(party.news(), out);
+            RoundKind::Coop(coop) => {
+                coop.count_idleness();
+                broadcast(coop.holders_event(), out);
             }
         }
-        self.outcome = self.judge_end();
+        self.outcome = self.compute_outcome();
     }
 
     fn own(&self, _: PlayerId) {}
@@ -203,9 +210,9 @@ impl Game for Crypt {
     }
 
     fn score(&self, player: PlayerId) -> Score {
-        match &self.play {
-            Play::Race(race) => race.score(player, self.now),
-            Play::Party(party) => party.score(self.now),
+        match &self.round {
+            RoundKind::Race(race) => race.score(player, self.now),
+            RoundKind::Coop(coop) => coop.score(self.now),
         }
     }
 
@@ -214,23 +221,27 @@ impl Game for Crypt {
     }
 }
 
-fn announce(news: Option<News>, out: &mut Outbox<Crypt>) {
-    out.events.extend(news.map(|news| (Audience::Everyone, Event(news))));
+/// Sends `event` to every player, if there is one.
+fn broadcast(event: Option<EventKind>, out: &mut Outbox<Crypt>) {
+    if let Some(event) = event {
+        out.events.push((Audience::Everyone, Event(event)));
+    }
 }
 
-fn refuse(player: PlayerId, seat: &mut Seat, out: &mut Outbox<Crypt>) {
+fn refuse(player: PlayerId, seat: &mut CryptSeat, out: &mut Outbox<Crypt>) {
     seat.count_refusal();
-    out.events.push((Audience::Only(player), Event(News::Refused)));
+    out.events.push((Audience::Only(player), Event(EventKind::Refused)));
 }
 
-/// Half for getting out and half for nearness to par. A hint halves the sum.
-fn campaign_score(table: &Table) -> u8 {
-    let board = table.board();
+/// Half of the score is for winning, and half for nearness to par. A hint halves the sum.
+fn campaign_score(synced: &SyncedBoard) -> u8 {
+    let board = synced.board();
     if board.status() != Status::Won {
         return 0;
     }
-    let (half, turns) = (u32::from(Score::MAX_CAMPAIGN_SCORE) / 2, board.turns().max(1));
+    let half = u32::from(Score::MAX_CAMPAIGN_SCORE) / 2;
+    let turns = board.turns().max(1);
     let par = board.level().par().map_or(turns, |par| par.min(turns));
-    let campaign_score = (half + half * par / turns) as u8;
-    if table.hinted() { campaign_score / 2 } else { campaign_score }
+    let score = (half + half * par / turns) as u8;
+    if synced.hinted() { score / 2 } else { score }
 }

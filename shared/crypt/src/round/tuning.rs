@@ -1,30 +1,31 @@
-//! The numbers of a round.
+//! The timings and limits of a round. They are fixed, and only the server uses them.
 
 use sortie_core::TICK_HZ;
 
-pub(super) struct Tuning {
+pub(super) struct RoundTuning {
     /// A player earns one command in this many ticks, which keeps up with a held key.
     pub(super) command_ticks: u32,
-    /// How many commands a player can save up, for the clump that follows a stall of the network.
+    /// How many commands a player can save up, for the burst that follows a stall of the network.
     pub(super) command_burst: u32,
-    /// How often racers hear of each other's progress.
+    /// How often racers are sent each other's progress.
     pub(super) progress_ticks: u32,
-    /// What the rest of a race get after the first finish.
+    /// The time that the other racers get after the first finish.
     pub(super) chase_ticks: u32,
-    /// What is added to that for each turn of that finish, up to `bot_chase_ticks` in all.
+    /// The time that is added for each turn of that finish, up to `bot_chase_ticks` in all.
     pub(super) chase_ticks_per_turn: u32,
-    /// What people get instead while only bots have finished. Bots know the way, and are in no hurry.
+    /// The time that people get instead while only bots have finished. It is long because bots know the
+    /// solution, and do not mind waiting.
     pub(super) bot_chase_ticks: u32,
-    /// What bots get once every person has finished.
+    /// The time that bots get once every person has finished.
     pub(super) straggler_ticks: u32,
-    /// How long a player can be idle before others may move their hero, and how long a race waits for the
-    /// first command of one.
+    /// How long a player can be idle before others may move their hero. A race also waits this long for a
+    /// player's first command.
     pub(super) away_ticks: u32,
-    /// How long a round lasts with no active person in it, in case its level is beyond the bots.
+    /// How long a round lasts with no active person in it, in case the bots cannot solve its level.
     pub(super) unattended_ticks: u32,
 }
 
-pub(super) const TUNING: Tuning = Tuning {
+pub(super) const TUNING: RoundTuning = RoundTuning {
     command_ticks: 2,
     command_burst: 64,
     progress_ticks: 20,

@@ -1,34 +1,38 @@
-//! Breadth-first search for a shortest win, in slices of a counted size.
+//! Breadth-first search for a shortest win. It runs in slices, each limited to a number of states.
 
 mod report;
 mod states;
 
 use std::sync::Arc;
 
-pub use report::{Report, Unwinnable, check, rate};
-use states::{Full, Link, States};
+pub use report::{SolverReport, Unwinnable, check, rate};
+use states::{LimitReached, ParentLink, VisitedStates};
 
 use crate::{Action, Attempt, Board, Level, Move, Status};
 
-/// What the keys of a search may fill. Links and the index add at most 56 MiB, and growing the keys briefly
-/// half as much again.
+/// The most memory that a search's keys may use. The links and the index add at most 56 MiB, and growing the
+/// keys briefly needs half as much again.
 const KEY_BYTES: usize = 96_000_000;
 
-/// A search that can be put down and picked up again.
+/// A search that can be paused and resumed.
 ///
-/// Of all shortest wins it finds the first in the order in which it tries moves. The rest of that win is
-/// then also the first from any board along it, so bots that search separately, even from different
-/// turns, agree on one plan without a word.
+/// Of all shortest wins it finds the first in the order in which it tries moves. The rest of that win is then
+/// also the first from any board along it. So bots that search separately, even from different turns, arrive
+/// at the same plan without communicating.
 pub struct Solver {
-    /// Where the search began, less the turns that have proved to lead nowhere.
+    /// Where the search began, with the turns undone that have proved to lead nowhere.
     root: Attempt,
+    /// How many turns have been undone from `root`.
     undos: usize,
-    choices: Vec<Move>,
-    states: States,
+    /// The moves to try from each state, in order.
+    candidate_moves: Vec<Move>,
+    states: VisitedStates,
+    /// How many states have been expanded. The states from this index on are the search's queue.
     expanded: usize,
-    win: Option<Link>,
+    win: Option<ParentLink>,
     verdict: Option<Verdict>,
     spike_cycle: u32,
+    /// Scratch space for the state that is being expanded, and for its key.
     board: Board,
     key: Vec<u64>,
 }
@@ -37,17 +41,17 @@ pub struct Solver {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// The level can be won like this.
-    Solved(Route),
+    Solved(Solution),
     /// It cannot be won, even from its start.
     Unsolvable,
-    /// The search met its limit of states first.
+    /// The search reached its limit of states first.
     TooLarge,
 }
 
-/// The way out from some point of an attempt.
+/// A way to win from some point of an attempt.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Route {
-    /// The fewest turns that must be taken back before a win is possible.
+pub struct Solution {
+    /// The fewest turns that must be undone before a win is possible.
     pub undos: usize,
     /// A shortest win from there.
     pub moves: Vec<Move>,
@@ -65,22 +69,23 @@ impl Solver {
 
     /// A search from where `attempt` stands.
     pub fn new(attempt: &Attempt) -> Self {
-        Self::tuned(attempt, |_| true, Self::state_limit(attempt.board().level()))
+        Self::with_options(attempt, |_| true, Self::state_limit(attempt.board().level()))
     }
 
-    /// A search that, between equally short wins, moves the `eager` heroes first.
-    pub(crate) fn tuned(attempt: &Attempt, eager: impl Fn(u8) -> bool, limit: usize) -> Self {
+    /// A search that stores at most `limit` states. Between equally short wins, it picks one that moves the
+    /// heroes for which `moves_first` is true first.
+    pub(crate) fn with_options(attempt: &Attempt, moves_first: impl Fn(u8) -> bool, limit: usize) -> Self {
         let board = attempt.board().clone();
         let mut heroes: Vec<u8> = (0..board.heroes().len() as u8).collect();
-        heroes.sort_by_key(|hero| !eager(*hero));
+        heroes.sort_by_key(|hero| !moves_first(*hero));
         let mut solver = Self {
             root: attempt.clone(),
             undos: 0,
-            choices: heroes
+            candidate_moves: heroes
                 .iter()
                 .flat_map(|&hero| Action::ALL.map(|action| Move { hero, action }))
                 .collect(),
-            states: States::new(board.key_words(), limit),
+            states: VisitedStates::new(board.key_words(), limit),
             expanded: 0,
             win: None,
             verdict: None,
@@ -88,17 +93,17 @@ impl Solver {
             key: vec![0; board.key_words()],
             board,
         };
-        solver.verdict = solver.plant_root();
+        solver.verdict = solver.enqueue_root();
         solver
     }
 
-    /// Searches on from at most `budget` more states, and gives the verdict once there is one.
+    /// Expands at most `budget` more states, and returns the verdict once there is one.
     pub fn advance(&mut self, budget: usize) -> Option<&Verdict> {
         for _ in 0..budget {
             if self.verdict.is_some() {
                 break;
             }
-            self.verdict = if self.is_exhausted() { self.retreat() } else { self.search_on() };
+            self.verdict = if self.is_exhausted() { self.undo_root() } else { self.search_next_state() };
         }
         self.verdict.as_ref()
     }
@@ -112,34 +117,36 @@ impl Solver {
         self.expanded == self.states.len()
     }
 
-    fn search_on(&mut self) -> Option<Verdict> {
-        let full = self.expand().is_err();
-        self.route().map(Verdict::Solved).or(full.then_some(Verdict::TooLarge))
+    fn search_next_state(&mut self) -> Option<Verdict> {
+        let limit_reached = self.expand().is_err();
+        self.solution().map(Verdict::Solved).or(limit_reached.then_some(Verdict::TooLarge))
     }
 
-    /// Tries again from a turn earlier. Every state met so far is a dead end, so none is searched twice.
-    fn retreat(&mut self) -> Option<Verdict> {
+    /// Undoes one turn of the root, and searches on from there. Every state visited so far is a dead end, so
+    /// none is searched twice.
+    fn undo_root(&mut self) -> Option<Verdict> {
         self.undos += 1;
-        if self.root.undo() { self.plant_root() } else { Some(Verdict::Unsolvable) }
+        if self.root.undo() { self.enqueue_root() } else { Some(Verdict::Unsolvable) }
     }
 
-    fn plant_root(&mut self) -> Option<Verdict> {
+    /// Adds the root to the queue. Returns a verdict if the root already decides the search.
+    fn enqueue_root(&mut self) -> Option<Verdict> {
         match self.root.board().status() {
-            Status::Won => Some(Verdict::Solved(Route { undos: 0, moves: Vec::new() })),
+            Status::Won => Some(Verdict::Solved(Solution { undos: 0, moves: Vec::new() })),
             Status::Lost => None,
             Status::Playing => {
                 self.root.board().write_key(self.spike_cycle, &mut self.key);
-                self.states.insert(&self.key, Link::ROOT).err().map(|Full| Verdict::TooLarge)
+                self.states.insert(&self.key, ParentLink::ROOT).err().map(|LimitReached| Verdict::TooLarge)
             }
         }
     }
 
     /// Tries every move from the next state in the queue.
-    fn expand(&mut self) -> Result<(), Full> {
+    fn expand(&mut self) -> Result<(), LimitReached> {
         self.board.read_key(self.states.key(self.expanded));
-        for (choice, made) in self.choices.iter().enumerate() {
-            let Some(turn) = self.board.play(*made) else { continue };
-            let link = Link::new(self.expanded, choice);
+        for (choice, hero_move) in self.candidate_moves.iter().enumerate() {
+            let Some(turn) = self.board.play(*hero_move) else { continue };
+            let link = ParentLink::new(self.expanded, choice);
             match self.board.status() {
                 Status::Playing => {
                     self.board.write_key(self.spike_cycle, &mut self.key);
@@ -148,20 +155,20 @@ impl Solver {
                 Status::Won => self.win = self.win.or(Some(link)),
                 Status::Lost => {}
             }
-            self.board.take_back(&turn);
+            self.board.undo_turn(&turn);
         }
         self.expanded += 1;
         Ok(())
     }
 
-    fn route(&self) -> Option<Route> {
+    fn solution(&self) -> Option<Solution> {
         let mut link = self.win?;
         let mut moves = Vec::new();
-        while link != Link::ROOT {
-            moves.push(self.choices[link.choice()]);
+        while link != ParentLink::ROOT {
+            moves.push(self.candidate_moves[link.choice()]);
             link = self.states.link(link.parent());
         }
         moves.reverse();
-        Some(Route { undos: self.undos, moves })
+        Some(Solution { undos: self.undos, moves })
     }
 }

@@ -1,4 +1,4 @@
-//! Whole searches in one call, for the command line and for loading levels. Never call them in a tick.
+//! Complete searches in one call, for the command line and for loading levels. They are too slow for a tick.
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use crate::{Attempt, Level, Move};
 
 /// All that the solver can say about a level.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Report {
-    /// Whether it can be won. Unknown if the search met its limit before any win.
+pub struct SolverReport {
+    /// Whether the level can be won. It is `None` if the search reached its limit before finding a win.
     pub solvable: Option<bool>,
     /// The fewest turns that win.
     pub shortest: Option<u32>,
@@ -24,14 +24,14 @@ pub struct Report {
 }
 
 /// Visits every state of `level`, up to the solver's limit.
-pub fn check(level: &Level) -> Report {
+pub fn check(level: &Level) -> SolverReport {
     let mut solver = Solver::new(&Attempt::new(Arc::new(level.clone())));
     let mut limit_reached = false;
     while !limit_reached && !solver.is_exhausted() {
         limit_reached = solver.expand().is_err();
     }
-    let moves = solver.route().map(|route| route.moves);
-    Report {
+    let moves = solver.solution().map(|solution| solution.moves);
+    SolverReport {
         solvable: (moves.is_some() || !limit_reached).then_some(moves.is_some()),
         shortest: moves.as_ref().map(|moves| moves.len() as u32),
         states: solver.states.len(),
@@ -40,7 +40,7 @@ pub fn check(level: &Level) -> Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for SolverReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let states = self.states;
         match (self.shortest.zip(self.solution.as_ref()), self.limit_reached) {
@@ -68,10 +68,10 @@ impl fmt::Display for Report {
 #[error("this level cannot be won: no run of actions gets every hero out")]
 pub struct Unwinnable;
 
-/// Gives `level` its par. One that is too large for the solver is playable without.
+/// Solves `level` to set its par. A level that is too large for the solver is returned without a par.
 pub fn rate(level: Level) -> Result<Level, Unwinnable> {
     match Solver::new(&Attempt::new(Arc::new(level.clone()))).finish() {
-        Verdict::Solved(route) => Ok(level.with_par(Some(route.moves.len() as u32))),
+        Verdict::Solved(solution) => Ok(level.with_par(Some(solution.moves.len() as u32))),
         Verdict::TooLarge => Ok(level),
         Verdict::Unsolvable => Err(Unwinnable),
     }

@@ -1,16 +1,17 @@
-//! The states that a search has met, in the order it met them, which is also its queue.
+//! The states that a search has visited, in the order of their discovery, which is also the search's queue.
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-/// Growing one big table would rehash millions of states in one call. Small ones grow at different times.
+/// The index is split into this many hash tables. One big table would rehash millions of states in one call,
+/// while small ones grow at different times.
 const SHARDS: usize = 256;
 
-/// How a state was first reached: the state before it, and which of the solver's moves led on.
+/// How a state was first reached: the index of the state before it, and of the move that led on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Link(u32);
+pub(super) struct ParentLink(u32);
 
-impl Link {
+impl ParentLink {
     pub(super) const ROOT: Self = Self(u32::MAX);
 
     pub(super) fn new(parent: usize, choice: usize) -> Self {
@@ -27,17 +28,18 @@ impl Link {
 }
 
 /// There is no room for another state.
-pub(super) struct Full;
+pub(super) struct LimitReached;
 
-pub(super) struct States {
+pub(super) struct VisitedStates {
+    /// The length of each key, in 64-bit words.
     words: usize,
     limit: usize,
     keys: Vec<u64>,
-    links: Vec<Link>,
+    links: Vec<ParentLink>,
     index: Vec<HashTable<u32>>,
 }
 
-impl States {
+impl VisitedStates {
     pub(super) fn new(words: usize, limit: usize) -> Self {
         Self { words, limit, keys: Vec::new(), links: Vec::new(), index: vec![HashTable::new(); SHARDS] }
     }
@@ -50,26 +52,31 @@ impl States {
         &self.keys[state * self.words..][..self.words]
     }
 
-    pub(super) fn link(&self, state: usize) -> Link {
+    pub(super) fn link(&self, state: usize) -> ParentLink {
         self.links[state]
     }
 
     /// Adds a state unless it is known.
-    pub(super) fn insert(&mut self, key: &[u64], link: Link) -> Result<(), Full> {
+    pub(super) fn insert(&mut self, key: &[u64], link: ParentLink) -> Result<(), LimitReached> {
         let count = self.len();
         let stored = |state: &u32| &self.keys[*state as usize * self.words..][..self.words];
         let hashed = hash(key);
         let shard = &mut self.index[(hashed >> 32) as usize % SHARDS];
-        if let Entry::Vacant(slot) = shard.entry(hashed, |it| stored(it) == key, |it| hash(stored(it))) {
+        if let Entry::Vacant(slot) =
+            shard.entry(hashed, |state| stored(state) == key, |state| hash(stored(state)))
+        {
             if count == self.limit {
-                return Err(Full);
+                return Err(LimitReached);
             }
             slot.insert(count as u32);
             if self.keys.len() == self.keys.capacity() {
-                // Halving down from the limit, because doubling up could end at nearly twice it.
-                let room =
-                    (0..).map(|halvings| self.limit >> halvings).take_while(|room| *room > count).last();
-                self.keys.reserve_exact((room.unwrap_or(self.limit) - count) * self.words);
+                // Capacities are the limit halved repeatedly, because plain doubling could end at nearly
+                // twice the limit.
+                let capacity = (0..)
+                    .map(|halvings| self.limit >> halvings)
+                    .take_while(|capacity| *capacity > count)
+                    .last();
+                self.keys.reserve_exact((capacity.unwrap_or(self.limit) - count) * self.words);
             }
             self.keys.extend_from_slice(key);
             self.links.push(link);

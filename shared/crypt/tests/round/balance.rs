@@ -6,17 +6,21 @@ use sortie_core::PlayerKind::Person;
 use sortie_core::{Game, PlayerId, TICK_HZ, Tick};
 use sortie_crypt::{Effect, Level, builtin};
 
-use crate::room::{FAR, Room};
+use crate::room::{FAR_DELAY, TestRoom};
 
-/// People on autopilot, and after them some who never touch a key.
-fn room(level: &Arc<Level>, first_seat: u8, playing: u8, idle: u8) -> Room {
-    let mut room = Room::new(level.clone());
-    (first_seat..first_seat + playing + idle).for_each(|seat| room.join(seat, Person, FAR));
-    (first_seat..first_seat + playing).for_each(|seat| room.autopilot(seat));
+/// A room with `playing` people on autopilot, and after them `idle` people who never touch a key.
+fn room(level: &Arc<Level>, first_seat: u8, playing: u8, idle: u8) -> TestRoom {
+    let mut room = TestRoom::new(level.clone());
+    for seat in first_seat..first_seat + playing + idle {
+        room.join(seat, Person, FAR_DELAY);
+    }
+    for seat in first_seat..first_seat + playing {
+        room.autopilot(seat);
+    }
     room
 }
 
-/// From the first finish to the end, for each race level. A bot's seed is its seat.
+/// The seconds from the first finish to the end of the round, for each race level. A bot's seed is its seat.
 fn race_waits_s(idle: u8) -> Vec<u32> {
     let levels = builtin().iter().map(|it| &it.level).filter(|level| level.hero_count() == 1);
     let wait_s = |(first_seat, level)| {
@@ -29,11 +33,12 @@ fn race_waits_s(idle: u8) -> Vec<u32> {
 }
 
 /// The longest that any one hero goes without a move, for each shared level.
-fn party_waits_s() -> Vec<u32> {
+fn coop_waits_s() -> Vec<u32> {
     let levels = builtin().iter().map(|it| &it.level).filter(|level| level.hero_count() > 1);
     let wait_s = |level: &Arc<Level>| {
         let mut room = room(level, 0, level.hero_count() as u8, 0);
-        let (mut last_moves, mut longest) = (vec![Tick(0); level.hero_count()], 0);
+        let mut last_moves = vec![Tick(0); level.hero_count()];
+        let mut longest = 0;
         while room.crypt.outcome().is_none() {
             let seen = room.client(0).effects.len();
             room.run(1);
@@ -57,7 +62,7 @@ fn rows() -> [(&'static str, Vec<u32>); 3] {
     [
         ("Race of 4: first finish to the end", race_waits_s(0)),
         ("The same, with a fifth who never moves", race_waits_s(1)),
-        ("Shared level: between a hero's moves", party_waits_s()),
+        ("Shared level: between a hero's moves", coop_waits_s()),
     ]
 }
 

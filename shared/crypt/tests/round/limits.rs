@@ -5,7 +5,7 @@ use sortie_core::PlayerKind::Person;
 use sortie_core::{Game, PlayerId, Replica};
 use sortie_crypt::{Action, Attempt, Command, CryptReplica};
 
-use crate::room::{Room, encode};
+use crate::room::{TestRoom, encode};
 
 const FIELD: &str = ">..D\n~~~.\n~~~.\n>...";
 
@@ -16,12 +16,13 @@ fn forged(command: Option<Command>, refusals: usize) -> Command {
 }
 
 #[test]
-fn nobody_moves_anothers_hero_and_a_watcher_changes_nothing() {
-    let mut room = Room::with_people(FIELD, 3, 0);
+fn nobody_moves_anothers_hero_and_a_spectator_changes_nothing() {
+    let mut room = TestRoom::with_people(FIELD, 3, 0);
     room.act(0, "E");
     room.settle();
     let first = room.replica(0);
-    let (turn, restart) = (first.command_for(0, Action::Left), first.restart_command());
+    let turn = first.command_for(0, Action::Left);
+    let restart = first.restart_command();
     assert_eq!(room.replica(2).restart_command(), None);
     room.send(1, |_| turn);
     room.send(2, |_| restart);
@@ -31,11 +32,15 @@ fn nobody_moves_anothers_hero_and_a_watcher_changes_nothing() {
 
 #[test]
 fn a_flood_of_commands_does_not_become_a_flood_of_events() {
-    let mut room = Room::with_people(FIELD, 2, 0);
+    let mut room = TestRoom::with_people(FIELD, 2, 0);
     let turn = room.replica(0).command_for(0, Action::Left);
     let guesses: Vec<_> = (0..1024).map(|refusals| forged(turn, refusals)).collect();
     for _ in 0..600 {
-        room.serve(|crypt, out| guesses.iter().for_each(|it| crypt.command(PlayerId(0), *it, out)));
+        room.on_server(|crypt, out| {
+            for guess in &guesses {
+                crypt.command(PlayerId(0), *guess, out);
+            }
+        });
         room.run(1);
     }
     for seat in [0, 1] {
@@ -48,8 +53,8 @@ fn a_flood_of_commands_does_not_become_a_flood_of_events() {
 }
 
 #[test]
-fn an_honest_client_that_outruns_the_rate_is_put_right() {
-    let mut room = Room::with_people(FIELD, 2, 0);
+fn an_honest_client_over_the_rate_limit_is_rolled_back_to_the_servers_board() {
+    let mut room = TestRoom::with_people(FIELD, 2, 0);
     for _ in 0..4 {
         room.act(0, &"L".repeat(50));
         room.run(3);
@@ -59,23 +64,30 @@ fn an_honest_client_that_outruns_the_rate_is_put_right() {
 }
 
 #[test]
-fn the_history_has_an_end_and_the_set_up_stays_small() {
-    let mut room = Room::with_people(&format!(">D\n{}", format!("{}\n", ".".repeat(64)).repeat(63)), 0, 0);
-    room.serve(|crypt, out| crypt.join(PlayerId(0), Person, out));
+fn the_history_is_bounded_and_the_set_up_stays_small() {
+    let mut room =
+        TestRoom::with_people(&format!(">D\n{}", format!("{}\n", ".".repeat(64)).repeat(63)), 0, 0);
+    room.on_server(|crypt, out| crypt.join(PlayerId(0), Person, out));
     let replica = CryptReplica::open(room.crypt.setup(PlayerId(0)), PlayerId(0)).unwrap();
     let steps = Action::ALL.map(|action| replica.command_for(0, action).unwrap());
     for turn in 0..Attempt::MAX_TURNS + 100 {
-        room.serve(|crypt, out| crypt.command(PlayerId(0), steps[if turn % 2 == 0 { 2 } else { 0 }], out));
+        room.on_server(|crypt, out| {
+            crypt.command(PlayerId(0), steps[if turn % 2 == 0 { 2 } else { 0 }], out);
+        });
         room.run(2);
     }
-    room.serve(|crypt, out| (1..=255).for_each(|seat| crypt.join(PlayerId(seat), Person, out)));
+    room.on_server(|crypt, out| {
+        for seat in 1..=255 {
+            crypt.join(PlayerId(seat), Person, out);
+        }
+    });
     assert_eq!(room.server_board(0).turns() as usize, Attempt::MAX_TURNS);
     assert!(encode(&room.crypt.setup(PlayerId(0))).len() < 100_000);
 }
 
 #[test]
 fn a_set_up_is_checked_like_a_file() {
-    let room = Room::with_people(FIELD, 1, 0);
+    let room = TestRoom::with_people(FIELD, 1, 0);
     let open = |pointer: &str, value| {
         let mut setup = json!(room.crypt.setup(PlayerId(0)));
         *setup.pointer_mut(pointer).unwrap() = value;

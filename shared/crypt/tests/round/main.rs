@@ -1,8 +1,9 @@
-//! Whole rounds, through the seam that the server and clients use.
+//! Whole rounds, played through the same traits that the server and clients use.
 
 mod balance;
 mod bots;
 mod limits;
 mod race;
 mod room;
+mod search_budget;
 mod together;

@@ -1,22 +1,24 @@
-//! A board each, and standings.
+//! Races: a board for each player, and the standings.
 
 use sortie_core::PlayerKind::{FillIn, Person};
 use sortie_core::{Game, Outcome, PlayerId, TICK_HZ};
-use sortie_crypt::{CryptReplica, Effect, Move, Route, Status, Verdict};
+use sortie_crypt::{CryptReplica, Effect, Move, Solution, Status, Verdict};
 
-use crate::room::{FAR, Room};
+use crate::room::{FAR_DELAY, TestRoom};
 
 const DASH: &str = ">..D";
 
 #[test]
 fn standings_go_by_turns_then_time_with_hinted_finishes_last() {
-    let mut room = Room::with_people(DASH, 5, FAR);
+    let mut room = TestRoom::with_people(DASH, 5, FAR_DELAY);
     room.send(3, |replica| replica.hint().map(|(command, _)| command));
     room.act(3, "EEE");
     room.act(2, "LEEE");
     room.run_seconds(2);
     room.act(0, "LLLL");
-    (0..4).for_each(|_| assert!(room.send(0, CryptReplica::undo_command)));
+    for _ in 0..4 {
+        assert!(room.send(0, CryptReplica::undo_command));
+    }
     room.act(0, "EEE");
     room.run(1);
     room.act(1, "EEE");
@@ -32,10 +34,10 @@ fn standings_go_by_turns_then_time_with_hinted_finishes_last() {
 
 #[test]
 fn racers_see_each_others_progress_and_keep_their_own_boards() {
-    let mut room = Room::with_people(">.I2D", 2, FAR);
+    let mut room = TestRoom::with_people(">.I2D", 2, FAR_DELAY);
     room.act(0, "EEEE");
     room.run_seconds(1);
-    room.join(2, Person, FAR);
+    room.join(2, Person, FAR_DELAY);
     for seat in [1, 2] {
         let (leader, progress) = room.replica(seat).standings()[0];
         assert_eq!(
@@ -51,7 +53,7 @@ fn racers_see_each_others_progress_and_keep_their_own_boards() {
 
 #[test]
 fn a_lone_person_has_unlimited_time_and_can_undo_a_death() {
-    let mut room = Room::with_people(">.2D", 1, 0);
+    let mut room = TestRoom::with_people(">.2D", 1, 0);
     room.act(0, "EE");
     assert_eq!(room.run_to_end(3600), None);
     room.send(0, CryptReplica::undo_command);
@@ -61,7 +63,7 @@ fn a_lone_person_has_unlimited_time_and_can_undo_a_death() {
 
 #[test]
 fn a_racer_who_never_moves_is_waited_for_until_30_s_after_joining() {
-    let mut room = Room::with_people(DASH, 2, FAR);
+    let mut room = TestRoom::with_people(DASH, 2, FAR_DELAY);
     room.act(0, "EEE");
     assert_eq!(room.run_to_end(60), Some(Outcome::Ranked));
     assert_eq!(room.client(1).effects, [Effect::Finished { player: PlayerId(0) }]);
@@ -70,7 +72,7 @@ fn a_racer_who_never_moves_is_waited_for_until_30_s_after_joining() {
 
 #[test]
 fn a_racer_who_has_begun_holds_the_others_up_for_about_a_minute() {
-    let mut room = Room::with_people(DASH, 2, FAR);
+    let mut room = TestRoom::with_people(DASH, 2, FAR_DELAY);
     room.act(0, "EEE");
     room.run_seconds(25);
     room.act(1, "E");
@@ -80,8 +82,8 @@ fn a_racer_who_has_begun_holds_the_others_up_for_about_a_minute() {
 }
 
 #[test]
-fn the_limit_lifts_when_the_only_finisher_leaves() {
-    let mut room = Room::with_people(DASH, 2, 0);
+fn the_deadline_is_lifted_when_the_only_finisher_leaves() {
+    let mut room = TestRoom::with_people(DASH, 2, 0);
     room.act(0, "EEE");
     room.run_seconds(5);
     room.leave(0);
@@ -91,7 +93,7 @@ fn the_limit_lifts_when_the_only_finisher_leaves() {
 
 #[test]
 fn a_bot_that_finishes_first_leaves_a_person_ten_minutes() {
-    let mut room = Room::with_people(DASH, 1, 0);
+    let mut room = TestRoom::with_people(DASH, 1, 0);
     room.join(1, FillIn, 0);
     assert_eq!(room.run_to_end(600), None);
     assert!(room.crypt.score(PlayerId(1)).points > 0);
@@ -99,8 +101,8 @@ fn a_bot_that_finishes_first_leaves_a_person_ten_minutes() {
 }
 
 #[test]
-fn a_person_who_is_out_does_not_wait_long_for_bots() {
-    let mut room = Room::with_people(&format!(">{}D", ".".repeat(55)), 1, 0);
+fn a_person_who_has_finished_does_not_wait_long_for_bots() {
+    let mut room = TestRoom::with_people(&format!(">{}D", ".".repeat(55)), 1, 0);
     room.join(1, FillIn, 0);
     room.act(0, &"E".repeat(56));
     assert_eq!(room.run_to_end(60), Some(Outcome::Ranked));
@@ -109,10 +111,10 @@ fn a_person_who_is_out_does_not_wait_long_for_bots() {
 
 #[test]
 fn a_hint_leads_out_from_the_board_on_screen_and_outlasts_a_restart() {
-    let mut room = Room::with_people(">.2D", 1, FAR);
+    let mut room = TestRoom::with_people(">.2D", 1, FAR_DELAY);
     room.act(0, "EE");
     let (command, solver) = room.replica(0).hint().unwrap();
-    assert_eq!(solver.finish(), Verdict::Solved(Route { undos: 1, moves: Move::read("LEE").unwrap() }));
+    assert_eq!(solver.finish(), Verdict::Solved(Solution { undos: 1, moves: Move::read("LEE").unwrap() }));
     room.send(0, |_| Some(command));
     room.send(0, CryptReplica::restart_command);
     room.settle();

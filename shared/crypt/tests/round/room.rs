@@ -1,4 +1,5 @@
-//! A round and its clients, joined by reliable links with a delay. Everything crosses as bytes.
+//! The test harness: a round and its clients, joined by reliable links with a delay. Every message is encoded
+//! and decoded on the way.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -11,15 +12,15 @@ use sortie_core::{
 use sortie_crypt::{Board, Command, Crypt, CryptBrain, CryptReplica, Effect, Event, Level, Move, rate};
 
 /// The delay each way of a 200 ms round trip, in ticks.
-pub(crate) const FAR: u32 = 6;
+pub(crate) const FAR_DELAY: u32 = 6;
 
-pub(crate) struct Room {
+pub(crate) struct TestRoom {
     pub(crate) crypt: Crypt,
     pub(crate) now: Tick,
-    clients: BTreeMap<u8, Client>,
+    clients: BTreeMap<u8, TestClient>,
 }
 
-pub(crate) struct Client {
+pub(crate) struct TestClient {
     pub(crate) replica: CryptReplica,
     pub(crate) effects: Vec<Effect>,
     pub(crate) events_received: usize,
@@ -33,19 +34,20 @@ pub(crate) fn encode(message: &impl Serialize) -> Vec<u8> {
     bincode::serde::encode_to_vec(message, bincode::config::standard()).expect("an encodable message")
 }
 
-fn carry<T: Serialize + DeserializeOwned>(message: &T) -> T {
+/// Encodes and decodes a message, as the network would.
+fn round_trip<T: Serialize + DeserializeOwned>(message: &T) -> T {
     let decoded = bincode::serde::decode_from_slice(&encode(message), bincode::config::standard());
     decoded.expect("a decodable message").0
 }
 
-impl Client {
+impl TestClient {
     fn send(&mut self, command: Command, now: Tick) {
         self.replica.anticipate(&command, &mut self.effects);
-        self.up.push_back((now + self.delay, carry(&command)));
+        self.up.push_back((now + self.delay, round_trip(&command)));
     }
 }
 
-impl Room {
+impl TestRoom {
     pub(crate) fn new(level: Arc<Level>) -> Self {
         Self { crypt: Crypt::new(level), now: Tick(0), clients: BTreeMap::new() }
     }
@@ -54,18 +56,22 @@ impl Room {
     pub(crate) fn with_people(grid: &str, people: u8, delay: u32) -> Self {
         let level = Level::parse(&format!("grid = '''\n{grid}'''")).expect("a valid level");
         let mut room = Self::new(Arc::new(rate(level).expect("a level that can be won")));
-        (0..people).for_each(|seat| room.join(seat, PlayerKind::Person, delay));
+        for seat in 0..people {
+            room.join(seat, PlayerKind::Person, delay);
+        }
         room.run(delay + 1);
         room
     }
 
     pub(crate) fn join(&mut self, seat: u8, kind: PlayerKind, delay: u32) {
         let player = PlayerId(seat);
-        self.serve(|crypt, out| crypt.join(player, kind, out));
-        let replica = CryptReplica::open(carry(&self.crypt.setup(player)), player).expect("a valid set-up");
+        self.on_server(|crypt, out| crypt.join(player, kind, out));
+        let replica =
+            CryptReplica::open(round_trip(&self.crypt.setup(player)), player).expect("a valid set-up");
         let brain = (kind != PlayerKind::Person).then(|| CryptBrain::new(seat.into()));
         let (effects, up, down) = Default::default();
-        self.clients.insert(seat, Client { replica, effects, events_received: 0, brain, delay, up, down });
+        self.clients
+            .insert(seat, TestClient { replica, effects, events_received: 0, brain, delay, up, down });
     }
 
     /// Lets a bot play a person's seat.
@@ -75,10 +81,10 @@ impl Room {
 
     pub(crate) fn leave(&mut self, seat: u8) {
         self.clients.remove(&seat);
-        self.serve(|crypt, out| _ = crypt.leave(PlayerId(seat), out));
+        self.on_server(|crypt, out| _ = crypt.leave(PlayerId(seat), out));
     }
 
-    pub(crate) fn client(&self, seat: u8) -> &Client {
+    pub(crate) fn client(&self, seat: u8) -> &TestClient {
         &self.clients[&seat]
     }
 
@@ -90,13 +96,15 @@ impl Room {
         self.replica(seat).my_heroes().collect()
     }
 
-    /// Sends the command that `build` gives, if it gives one.
+    /// Sends the command that `build` returns, if any. Returns whether there was one.
     pub(crate) fn send(&mut self, seat: u8, build: impl FnOnce(&CryptReplica) -> Option<Command>) -> bool {
         let client = self.clients.get_mut(&seat).expect("a taken seat");
-        build(&client.replica).map(|command| client.send(command, self.now)).is_some()
+        let Some(command) = build(&client.replica) else { return false };
+        client.send(command, self.now);
+        true
     }
 
-    /// Types `moves` within one tick.
+    /// Sends `moves` within one tick.
     pub(crate) fn act(&mut self, seat: u8, moves: &str) {
         for Move { hero, action } in Move::read(moves).expect("written moves") {
             assert!(self.send(seat, |replica| replica.command_for(hero, action)), "{moves}");
@@ -104,7 +112,9 @@ impl Room {
     }
 
     pub(crate) fn run(&mut self, ticks: u32) {
-        (0..ticks).for_each(|_| self.tick());
+        for _ in 0..ticks {
+            self.tick();
+        }
     }
 
     pub(crate) fn run_seconds(&mut self, seconds: u32) {
@@ -119,7 +129,7 @@ impl Room {
         self.crypt.outcome()
     }
 
-    /// The board that the server would give `seat` afresh.
+    /// The board that the server would send to `seat` in a new set-up document.
     pub(crate) fn server_board(&self, seat: u8) -> Board {
         let replica = CryptReplica::open(self.crypt.setup(PlayerId(seat)), PlayerId(seat));
         replica.expect("a valid set-up").board().clone()
@@ -127,7 +137,7 @@ impl Room {
 
     /// Lets everything in flight arrive, and checks that everyone then shows the server's board.
     pub(crate) fn settle(&mut self) {
-        self.run(4 * FAR);
+        self.run(4 * FAR_DELAY);
         for (seat, client) in &self.clients {
             assert!(client.replica.is_settled(), "seat {seat}");
             assert_eq!(*client.replica.board(), self.server_board(*seat), "seat {seat}");
@@ -142,8 +152,10 @@ impl Room {
             }
         }
         let tick = self.now + 1;
-        self.serve(|crypt, out| {
-            commands.into_iter().for_each(|(player, command)| crypt.command(player, command, out));
+        self.on_server(|crypt, out| {
+            for (player, command) in commands {
+                crypt.command(player, command, out);
+            }
             crypt.step(tick, &[], out);
         });
         self.now = tick;
@@ -152,26 +164,27 @@ impl Room {
                 client.events_received += 1;
                 client.replica.apply(event, &mut client.effects);
             }
-            let sight = Observation {
+            let observation = Observation {
                 tick,
                 replica: &client.replica,
                 own: &(),
                 others: &[],
                 searches: &SearchBudget::unlimited(),
             };
-            if let Some(command) = client.brain.as_mut().and_then(|brain| brain.think(&sight).command) {
+            if let Some(command) = client.brain.as_mut().and_then(|brain| brain.think(&observation).command) {
                 client.send(command, tick);
             }
         }
     }
 
-    pub(crate) fn serve(&mut self, work: impl FnOnce(&mut Crypt, &mut Outbox<Crypt>)) {
+    /// Calls `work` on the server's round, and sends the events that it produces to the clients.
+    pub(crate) fn on_server(&mut self, work: impl FnOnce(&mut Crypt, &mut Outbox<Crypt>)) {
         let mut out = Outbox::default();
         work(&mut self.crypt, &mut out);
         for (audience, event) in out.events {
             for (_, client) in self.clients.iter_mut().filter(|(seat, _)| audience.includes(PlayerId(**seat)))
             {
-                client.down.push_back((self.now + client.delay, carry(&event)));
+                client.down.push_back((self.now + client.delay, round_trip(&event)));
             }
         }
     }

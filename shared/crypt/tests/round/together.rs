@@ -4,18 +4,18 @@ use sortie_core::PlayerKind::{Bot, FillIn, Person};
 use sortie_core::{Game, Outcome, PlayerId, Rng};
 use sortie_crypt::{Action, Cell, CryptReplica, Death, Direction, Effect, Status, builtin};
 
-use crate::room::{FAR, Room};
+use crate::room::{FAR_DELAY, TestRoom};
 
 const EAST: Action = Action::Step(Direction::East);
 const FIELD: &str = ">....\n....D\n>....";
 const FOUR: &str = "^^^^\n...D";
 
 #[test]
-fn an_action_shows_at_once_and_is_told_once() {
-    let mut room = Room::with_people(">B2..\n....D\n>....", 2, FAR);
+fn an_action_is_predicted_at_once_and_its_effects_come_only_once() {
+    let mut room = TestRoom::with_people(">B2..\n....D\n>....", 2, FAR_DELAY);
     room.act(0, "EE");
     let cell = |x| Cell { x, y: 0 };
-    let story = [
+    let expected = [
         Effect::Stepped { hero: 0, from: cell(0), to: cell(1) },
         Effect::Cracked(cell(1)),
         Effect::Stepped { hero: 0, from: cell(1), to: cell(2) },
@@ -23,17 +23,17 @@ fn an_action_shows_at_once_and_is_told_once() {
         Effect::SpikesStruck { period: 2 },
         Effect::Died { hero: 0, death: Death::Spikes },
     ];
-    assert_eq!(room.client(0).effects, story);
+    assert_eq!(room.client(0).effects, expected);
     assert_eq!(room.replica(0).board().status(), Status::Lost);
     room.settle();
-    assert_eq!(room.client(0).effects, story);
-    assert_eq!(room.client(1).effects, story);
+    assert_eq!(room.client(0).effects, expected);
+    assert_eq!(room.client(1).effects, expected);
 }
 
 #[test]
 fn actions_that_cross_both_count_when_they_are_harmless() {
-    for delay in [0, FAR] {
-        let mut room = Room::with_people(FIELD, 2, delay);
+    for delay in [0, FAR_DELAY] {
+        let mut room = TestRoom::with_people(FIELD, 2, delay);
         room.act(0, "1E1E");
         room.act(1, "2E2E");
         room.settle();
@@ -44,8 +44,8 @@ fn actions_that_cross_both_count_when_they_are_harmless() {
 #[test]
 fn a_stale_action_that_would_kill_is_refused_with_those_behind_it() {
     // The second player sees its step land on turn 1, but it would land on turn 2.
-    for delay in [0, FAR] {
-        let mut room = Room::with_people(">....\n....D\n>2...", 2, delay);
+    for delay in [0, FAR_DELAY] {
+        let mut room = TestRoom::with_people(">....\n....D\n>2...", 2, delay);
         room.act(0, "1E");
         room.act(1, "2E2E2E");
         room.settle();
@@ -56,13 +56,17 @@ fn a_stale_action_that_would_kill_is_refused_with_those_behind_it() {
         );
         room.act(1, "2E");
         room.settle();
-        assert_eq!(room.server_board(0).status(), Status::Lost, "a death that was in plain sight counts");
+        assert_eq!(
+            room.server_board(0).status(),
+            Status::Lost,
+            "a death that the player could foresee counts"
+        );
     }
 }
 
 #[test]
 fn a_stale_action_does_not_drop_a_partner_through_a_floor() {
-    let mut room = Room::with_people(">B...\n....D\n>....", 2, FAR);
+    let mut room = TestRoom::with_people(">B...\n....D\n>....", 2, FAR_DELAY);
     room.act(0, "1E");
     room.act(1, "2E");
     room.settle();
@@ -71,7 +75,7 @@ fn a_stale_action_does_not_drop_a_partner_through_a_floor() {
 
 #[test]
 fn a_stale_attack_does_not_become_a_step() {
-    let mut room = Room::with_people(">.I.<\n....D", 2, FAR);
+    let mut room = TestRoom::with_people(">.I.<\n....D", 2, FAR_DELAY);
     room.act(0, "1E");
     room.act(1, "2W");
     room.settle();
@@ -81,7 +85,7 @@ fn a_stale_attack_does_not_become_a_step() {
 
 #[test]
 fn a_blocked_action_bumps_and_does_not_hold_up_the_next() {
-    let mut room = Room::with_people(FIELD, 2, FAR);
+    let mut room = TestRoom::with_people(FIELD, 2, FAR_DELAY);
     room.act(0, "NE");
     assert_eq!(
         room.client(0).effects[0],
@@ -93,7 +97,7 @@ fn a_blocked_action_bumps_and_does_not_hold_up_the_next() {
 
 #[test]
 fn undo_is_shared_says_who_asked_and_counts_once_when_both_ask() {
-    let mut room = Room::with_people(FIELD, 2, FAR);
+    let mut room = TestRoom::with_people(FIELD, 2, FAR_DELAY);
     room.act(1, "2E2E");
     room.settle();
     room.send(0, CryptReplica::undo_command);
@@ -105,7 +109,7 @@ fn undo_is_shared_says_who_asked_and_counts_once_when_both_ask() {
 
 #[test]
 fn a_partners_unseen_turn_does_not_stop_an_undo() {
-    let mut room = Room::with_people(FIELD, 2, FAR);
+    let mut room = TestRoom::with_people(FIELD, 2, FAR_DELAY);
     room.act(0, "E");
     room.settle();
     room.act(0, "E");
@@ -119,11 +123,12 @@ fn random_play_at_any_delay_ends_on_one_board_for_late_joiners_too() {
     for (seed, shipped) in (0..).zip(builtin().iter().filter(|it| it.level.hero_count() > 1).cycle().take(27))
     {
         let mut rng = Rng::new(seed);
-        let mut room = Room::new(shipped.level.clone());
+        let mut room = TestRoom::new(shipped.level.clone());
         for seats in 1..=5 {
-            room.join(seats - 1, Person, rng.below(FAR + 1));
+            room.join(seats - 1, Person, rng.below(FAR_DELAY + 1));
             for _ in 0..400 {
-                let (choice, action) = (rng.below(40), *rng.pick(&Action::ALL).unwrap());
+                let choice = rng.below(40);
+                let action = *rng.pick(&Action::ALL).unwrap();
                 room.send(rng.below(seats.into()) as u8, |replica| match choice {
                     0 => replica.restart_command(),
                     1..6 => replica.undo_command(),
@@ -138,7 +143,7 @@ fn random_play_at_any_delay_ends_on_one_board_for_late_joiners_too() {
 
 #[test]
 fn the_party_wins_together_and_a_win_is_final() {
-    let mut room = Room::with_people(">D\n>.", 2, 0);
+    let mut room = TestRoom::with_people(">D\n>.", 2, 0);
     room.act(0, "1E");
     room.settle();
     room.act(1, "2E2N");
@@ -149,8 +154,8 @@ fn the_party_wins_together_and_a_win_is_final() {
 }
 
 #[test]
-fn a_watcher_shares_the_score_but_has_not_moved_even_when_dealt_a_hero_at_the_end() {
-    let mut room = Room::with_people(">D\n>.", 3, 0);
+fn a_spectator_shares_the_score_but_has_not_moved_even_when_assigned_a_hero_at_the_end() {
+    let mut room = TestRoom::with_people(">D\n>.", 3, 0);
     room.act(0, "1E");
     room.settle();
     room.leave(0);
@@ -162,10 +167,12 @@ fn a_watcher_shares_the_score_but_has_not_moved_even_when_dealt_a_hero_at_the_en
 }
 
 #[test]
-fn heroes_are_dealt_evenly_and_pass_on_and_extra_players_watch() {
-    let mut room = Room::with_people(FOUR, 2, 0);
+fn heroes_are_assigned_evenly_and_reassigned_and_extra_players_spectate() {
+    let mut room = TestRoom::with_people(FOUR, 2, 0);
     assert_eq!([room.heroes(0), room.heroes(1)], [[0, 1], [2, 3]]);
-    (2..5).for_each(|seat| room.join(seat, Person, 0));
+    for seat in 2..5 {
+        room.join(seat, Person, 0);
+    }
     room.settle();
     assert_eq!([0, 1, 2, 3, 4].map(|seat| room.heroes(seat).len()), [1, 1, 1, 1, 0]);
     let left_behind = room.heroes(1);
@@ -177,9 +184,9 @@ fn heroes_are_dealt_evenly_and_pass_on_and_extra_players_watch() {
 #[test]
 fn a_bot_gives_up_a_hero_to_a_person_and_never_takes_one() {
     let mut rng = Rng::new(5);
-    let mut room = Room::with_people(FOUR, 0, 0);
+    let mut room = TestRoom::with_people(FOUR, 0, 0);
     let mut seats = [None; 7];
-    let held_by_people = |room: &Room, seats: &[_]| -> Vec<usize> {
+    let held_by_people = |room: &TestRoom, seats: &[_]| -> Vec<usize> {
         (0..)
             .zip(seats)
             .filter(|(_, it)| **it == Some(Person))
@@ -196,19 +203,19 @@ fn a_bot_gives_up_a_hero_to_a_person_and_never_takes_one() {
             None => room.leave(seat as u8),
         }
         room.run(1);
-        let hands = held_by_people(&room, &seats);
-        let held: usize = hands.iter().sum();
-        assert!(hands.is_empty() || held >= before.max(hands.len().min(4)), "{hands:?} after {before}");
-        assert!(hands.iter().all(|a| hands.iter().all(|b| a.abs_diff(*b) <= 1)), "{hands:?}");
-        let dealt: usize =
+        let counts = held_by_people(&room, &seats);
+        let held: usize = counts.iter().sum();
+        assert!(counts.is_empty() || held >= before.max(counts.len().min(4)), "{counts:?} after {before}");
+        assert!(counts.iter().all(|a| counts.iter().all(|b| a.abs_diff(*b) <= 1)), "{counts:?}");
+        let assigned: usize =
             (0..7).filter(|it| seats[*it].is_some()).map(|it| room.heroes(it as u8).len()).sum();
-        assert_eq!(dealt, if seats == [None; 7] { 0 } else { 4 });
+        assert_eq!(assigned, if seats == [None; 7] { 0 } else { 4 });
     }
 }
 
 #[test]
 fn an_idle_players_hero_is_lent_until_they_act_again() {
-    let mut room = Room::with_people(FIELD, 2, 0);
+    let mut room = TestRoom::with_people(FIELD, 2, 0);
     room.run_seconds(25);
     room.act(0, "E");
     assert_eq!(room.heroes(0), [0]);

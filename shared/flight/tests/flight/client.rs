@@ -6,28 +6,31 @@ use proptest::test_runner::RngSeed;
 use sortie_core::{Game, PlayerKind, Record, Replica, Tick};
 use sortie_flight::{Button, FlightReplica, Goal, POOL_COLUMNS, Pilot, Plane, Tuning};
 
-use crate::sky::{ANN, BEN, Hands, Sky};
+use crate::harness::{ANN, BEN, ButtonStrategy, TestRound};
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(40) })]
 
     #[test]
     fn prediction_equals_the_server_tick_for_tick(seed: u64, joins_at in prop_oneof![Just(0), 1..3000]) {
-        let mut sky = Sky::high_score(seed, [Hands::perfect()]);
-        (0..joins_at).for_each(|_| drop(sky.step()));
-        sky.join(BEN, PlayerKind::Person, Hands::bot(seed));
-        let replica = FlightReplica::open(sky.round.setup(BEN), BEN).unwrap();
-        let (mut predicted, mut effects) = (sky.own(BEN), Vec::new());
+        let mut test = TestRound::high_score(seed, [ButtonStrategy::perfect()]);
+        for _ in 0..joins_at {
+            test.step();
+        }
+        test.join(BEN, PlayerKind::Person, ButtonStrategy::bot(seed));
+        let replica = FlightReplica::open(test.round.setup(BEN), BEN).unwrap();
+        let mut predicted = test.own(BEN);
+        let mut effects = Vec::new();
         for _ in 0..10_000 {
-            let input = sky.step()[1].input;
-            replica.predict(&mut predicted, &input, sky.tick, &mut effects);
-            prop_assert_eq!(predicted, sky.own(BEN));
+            let input = test.step()[1].input;
+            replica.predict(&mut predicted, &input, test.tick, &mut effects);
+            prop_assert_eq!(predicted, test.own(BEN));
             predicted = Pilot::load(&mut predicted.fields().into_iter());
         }
         // A pilot predicts exactly the effects that the server does not send.
-        sky.effects.retain(|effect| !sky.round.notices(BEN, effect));
+        test.effects.retain(|effect| !test.round.notices(BEN, effect));
         prop_assert!(effects.len() >= 4);
-        prop_assert_eq!(effects, sky.effects);
+        prop_assert_eq!(effects, test.effects);
     }
 
     #[test]
@@ -36,24 +39,25 @@ proptest! {
         tick: u32,
         held: bool,
     ) {
-        let replica = Sky::high_score(1, []).replica;
+        let replica = TestRound::high_score(1, []).replica;
         let mut own = Pilot::load(&mut numbers.into_iter());
         replica.predict(&mut own, &Button { held }, Tick(tick), &mut Vec::new());
         prop_assert_eq!(replica.pool(&own, tick.into()).count(), POOL_COLUMNS);
-        prop_assert!(replica.stray(&own).is_none() || own.is_flying());
+        prop_assert!(replica.off_course(&own).is_none() || own.is_flying());
         prop_assert!(Plane::load(&mut numbers.into_iter()).height_m().is_finite());
     }
 }
 
 #[test]
 fn a_column_20_m_behind_moves_to_the_front_and_the_rest_stay() {
-    let mut sky = Sky::high_score(1, [Hands::perfect()]);
-    let pool = |sky: &Sky| -> Vec<_> { sky.replica.pool(&sky.own(ANN), sky.tick.0.into()).collect() };
+    let mut test = TestRound::high_score(1, [ButtonStrategy::perfect()]);
+    let pool =
+        |test: &TestRound| -> Vec<_> { test.replica.pool(&test.own(ANN), test.tick.0.into()).collect() };
     let mut moves = 0;
     while moves < 3 * POOL_COLUMNS {
-        let before = pool(&sky);
-        sky.step();
-        for column in pool(&sky) {
+        let before = pool(&test);
+        test.step();
+        for column in pool(&test) {
             let was = before.iter().find(|it| it.slot == column.slot).unwrap();
             assert!(column.ahead_m > -20.0);
             if column.number == was.number {
@@ -61,7 +65,10 @@ fn a_column_20_m_behind_moves_to_the_front_and_the_rest_stay() {
             } else {
                 assert_eq!(column.number, was.number + POOL_COLUMNS as u32);
                 assert!(was.ahead_m < -19.7);
-                assert_eq!((was.live, was.gone, column.live, column.gone), (false, Some(0), true, None));
+                assert_eq!(
+                    (was.is_touchable, was.touched_rung, column.is_touchable, column.touched_rung),
+                    (false, Some(0), true, None)
+                );
                 moves += 1;
             }
         }
@@ -72,26 +79,26 @@ fn a_column_20_m_behind_moves_to_the_front_and_the_rest_stay() {
 fn memory_is_flat_over_100_000_columns_and_a_joiner_there_needs_no_history() {
     // Ten times the usual speed, to take a tenth of the ticks.
     let tuning = Tuning { top_speed_mps: 140.0, speed_gain_mps2: 3.6, ..Tuning::default() };
-    let mut sky = Sky::new(tuning, 1, Goal::HighScore, [Hands::perfect()]);
+    let mut test = TestRound::new(tuning, 1, Goal::HighScore, [ButtonStrategy::perfect()]);
     // Derived `Debug` prints every element of every collection, each after a comma.
-    let values_held = |sky: &Sky| format!("{:?}", (&sky.round, &sky.replica)).matches(',').count();
-    let at_the_start = values_held(&sky);
+    let values_held = |test: &TestRound| format!("{:?}", (&test.round, &test.replica)).matches(',').count();
+    let at_the_start = values_held(&test);
     for thousands in 1..=100 {
-        sky.pass(thousands * 1000);
-        sky.effects.clear();
-        assert_eq!(values_held(&sky), at_the_start);
+        test.pass(thousands * 1000);
+        test.effects.clear();
+        assert_eq!(values_held(&test), at_the_start);
     }
-    assert_eq!(sky.round.score(ANN).tallies, [100_000, 3]);
+    assert_eq!(test.round.score(ANN).tallies, [100_000, 3]);
 
-    sky.join(BEN, PlayerKind::Person, Hands::Off);
-    let late = FlightReplica::open(sky.round.setup(BEN), BEN).unwrap();
-    let seen = late.pool(&sky.own(BEN), sky.tick.0.into()).map(|it| (it.number, it.centre_m));
-    assert!(seen.eq(sky.replica.pool(&sky.own(ANN), 0.0).map(|it| (it.number, it.centre_m))));
+    test.join(BEN, PlayerKind::Person, ButtonStrategy::Released);
+    let late = FlightReplica::open(test.round.setup(BEN), BEN).unwrap();
+    let seen = late.pool(&test.own(BEN), test.tick.0.into()).map(|it| (it.number, it.centre_m));
+    assert!(seen.eq(test.replica.pool(&test.own(ANN), 0.0).map(|it| (it.number, it.centre_m))));
 }
 
 #[test]
 fn columns_glide_as_smoothly_after_3000_km_as_at_the_start() {
-    let replica = Sky::high_score(1, []).replica;
+    let replica = TestRound::high_score(1, []).replica;
     let ticks = 12_857_700.0;
     assert!(replica.ahead_m(100_000, ticks).abs() < 30.0);
     let moved_m = replica.ahead_m(100_000, ticks) - replica.ahead_m(100_000, ticks + 0.1);

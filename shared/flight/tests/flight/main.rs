@@ -3,8 +3,8 @@
 mod balance;
 mod bots;
 mod client;
+mod harness;
 mod joining;
 mod practice;
 mod rules;
-mod sky;
 mod tuning;

@@ -1,73 +1,74 @@
-//! Flying on for nothing, once out.
+//! Practice: a pilot who is out may fly on, unseen and for no points.
 
 use sortie_core::{Game, Outcome, Record, Replica};
-use sortie_flight::Happening::{Miss, Out, Star};
+use sortie_flight::EffectKind::{Miss, Out, Star};
 use sortie_flight::{FlightReplica, Pilot};
 
-use crate::sky::{ANN, BEN, Hands, Sky};
+use crate::harness::{ANN, BEN, ButtonStrategy, TestRound};
 
 /// Ben has gone out at column 2, and has just begun to practise.
-fn practising() -> Sky {
-    let mut sky = Sky::high_score(1, [Hands::perfect(), Hands::Off]);
-    sky.pass(5);
-    assert!(!sky.own(BEN).is_flying());
-    sky.effects.clear();
-    sky.hands.insert(BEN, Hands::Holding);
-    sky.step();
-    assert!(sky.own(BEN).is_practising());
-    sky
+fn practising() -> TestRound {
+    let mut test = TestRound::high_score(1, [ButtonStrategy::perfect(), ButtonStrategy::Released]);
+    test.pass(5);
+    assert!(!test.own(BEN).is_flying());
+    test.effects.clear();
+    test.strategies.insert(BEN, ButtonStrategy::Holding);
+    test.step();
+    assert!(test.own(BEN).is_practising());
+    test
 }
 
 #[test]
 fn practice_takes_stars_that_nobody_else_sees_and_that_count_for_nothing() {
-    let mut sky = practising();
-    let result = sky.round.score(BEN);
-    sky.hands.insert(BEN, Hands::perfect());
-    sky.pass(9);
-    assert_eq!(sky.story(BEN), [(5, Star), (6, Star), (7, Star), (8, Star)]);
-    assert_eq!(sky.round.score(BEN), result);
-    assert!(sky.round.entities().map(|(id, _)| id.index).eq([0]));
-    assert!(sky.effects.iter().all(|effect| !sky.round.notices(ANN, effect)));
-    assert!(sky.effects.iter().all(|effect| sky.round.notices(BEN, effect) == (effect.player == ANN)));
+    let mut test = practising();
+    let result = test.round.score(BEN);
+    test.strategies.insert(BEN, ButtonStrategy::perfect());
+    test.pass(9);
+    assert_eq!(test.effects_of(BEN), [(5, Star), (6, Star), (7, Star), (8, Star)]);
+    assert_eq!(test.round.score(BEN), result);
+    assert!(test.round.entities().map(|(id, _)| id.index).eq([0]));
+    assert!(test.effects.iter().all(|effect| !test.round.notices(ANN, effect)));
+    assert!(test.effects.iter().all(|effect| test.round.notices(BEN, effect) == (effect.player == ANN)));
 
-    sky.hands.insert(ANN, Hands::Off);
-    assert_eq!(sky.finish(), Outcome::Ranked);
-    assert!(sky.own(BEN).is_practising());
+    test.strategies.insert(ANN, ButtonStrategy::Released);
+    assert_eq!(test.finish(), Outcome::Ranked);
+    assert!(test.own(BEN).is_practising());
 }
 
 #[test]
-fn one_who_lets_go_is_soon_watching_again() {
-    let mut sky = practising();
-    sky.hands.insert(BEN, Hands::Off);
-    sky.pass(12);
-    assert!(matches!(sky.story(BEN)[..], [(_, Miss)] | [_, (_, Miss)]), "{:?}", sky.story(BEN));
-    assert!(!sky.own(BEN).is_flying());
+fn practice_ends_with_a_miss_soon_after_the_button_is_released() {
+    let mut test = practising();
+    test.strategies.insert(BEN, ButtonStrategy::Released);
+    test.pass(12);
+    assert!(matches!(test.effects_of(BEN)[..], [(_, Miss)] | [_, (_, Miss)]), "{:?}", test.effects_of(BEN));
+    assert!(!test.own(BEN).is_flying());
 }
 
 #[test]
 fn a_button_held_at_the_end_of_a_run_begins_nothing_until_another_column_has_gone_by() {
-    let mut sky = Sky::high_score(2, [Hands::perfect(), Hands::Holding]);
-    sky.pass(3);
-    assert_eq!(sky.story(BEN).last(), Some(&(2, Out)));
-    while sky.replica.ahead_m(3, sky.tick.0.into()) > 0.0 {
-        assert!(!sky.own(BEN).is_flying());
-        sky.step();
+    let mut test = TestRound::high_score(2, [ButtonStrategy::perfect(), ButtonStrategy::Holding]);
+    test.pass(3);
+    assert_eq!(test.effects_of(BEN).last(), Some(&(2, Out)));
+    while test.replica.ahead_m(3, test.tick.0.into()) > 0.0 {
+        assert!(!test.own(BEN).is_flying());
+        test.step();
     }
-    assert!(sky.own(BEN).is_practising());
+    assert!(test.own(BEN).is_practising());
 }
 
 #[test]
 fn practice_is_predicted_exactly() {
-    let mut sky = Sky::high_score(3, [Hands::perfect(), Hands::Holding]);
-    let replica = FlightReplica::open(sky.round.setup(BEN), BEN).unwrap();
-    let (mut predicted, mut effects) = (sky.own(BEN), Vec::new());
+    let mut test = TestRound::high_score(3, [ButtonStrategy::perfect(), ButtonStrategy::Holding]);
+    let replica = FlightReplica::open(test.round.setup(BEN), BEN).unwrap();
+    let mut predicted = test.own(BEN);
+    let mut effects = Vec::new();
     for _ in 0..3000 {
-        let input = sky.step()[1].input;
-        replica.predict(&mut predicted, &input, sky.tick, &mut effects);
+        let input = test.step()[1].input;
+        replica.predict(&mut predicted, &input, test.tick, &mut effects);
         predicted = Pilot::load(&mut predicted.fields().into_iter());
-        assert_eq!(predicted, sky.own(BEN));
+        assert_eq!(predicted, test.own(BEN));
     }
-    sky.effects.retain(|effect| effect.player == BEN);
+    test.effects.retain(|effect| effect.player == BEN);
     assert!(effects.len() > 10);
-    assert_eq!(effects, sky.effects);
+    assert_eq!(effects, test.effects);
 }

@@ -1,4 +1,4 @@
-//! A host's overrides.
+//! Parsing and validating the tuning that a host sets.
 
 use sortie_core::{PlayerId, Replica};
 use sortie_flight::{FlightReplica, Goal, Setup, Tuning};

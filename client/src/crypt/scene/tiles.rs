@@ -1,40 +1,42 @@
-//! The floor and walls, which never change, and the air round them.
+//! The floor and wall tiles, which never change, and the room's lighting.
 
 use bevy::prelude::*;
 use sortie_crypt::{Cell, Crypt, Direction, Level, Tile};
 
-use super::laid;
-use super::torches::sconces;
+use super::tile_transform;
+use super::torches::torch_positions;
 use crate::camera::Atmosphere;
 use crate::crypt::GAME;
 use crate::model::{Model, Parts};
 use crate::round::Round;
 
 pub(super) const WALL_M: f32 = 0.6;
-/// A wall with something behind it is this much lower, so that it hides nothing.
+/// A wall with part of the room behind it is lowered by this much, so that it hides nothing.
 const CUTAWAY_M: f32 = 0.16;
-/// A few torches cannot light a room wider than this. There, and where no wall can hold any, the light
-/// from above stands in for them.
+/// The torches cannot light a room that is wider than this. In such a room, and in one with no walls for
+/// torches, the sun is made brighter instead.
 const TORCHLIT_CELLS: usize = 14;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Stones>().add_systems(OnEnter(GAME), build).add_observer(finish);
+    app.init_resource::<StoneMaterials>();
+    app.add_systems(OnEnter(GAME), spawn);
+    app.add_observer(apply_stone_material);
 }
 
-/// What a tile's model is made of. Walls are cold and dark, so that the floor reads as the lit part.
+/// The material of a tile's model. Walls are cold and dark, so that the floor looks like the lit part.
 #[derive(Component, Clone, Copy)]
 pub(super) enum Stone {
     Floor,
     Wall,
-    /// Burst floors are so pale that a torch would bleach them.
-    Slab,
+    /// A darker material for burst floors, whose models are so pale that a torch would bleach them.
+    Burst,
 }
 
-/// They have no sheen, which would show the foot of a pit as grey.
+/// The material for each [`Stone`]. They are matte, because a sheen would show the bottom of a pit as grey.
 #[derive(Resource)]
-struct Stones([Handle<StandardMaterial>; 3]);
+struct StoneMaterials([Handle<StandardMaterial>; 3]);
 
-impl FromWorld for Stones {
+impl FromWorld for StoneMaterials {
     fn from_world(world: &mut World) -> Self {
         let matte = |base_color| StandardMaterial {
             base_color,
@@ -47,9 +49,11 @@ impl FromWorld for Stones {
     }
 }
 
-fn finish(
+/// Replaces a tile's materials once its model has appeared.
+fn apply_stone_material(
     added: On<Add, Parts>,
-    (tiles, stones): (Query<&Stone>, Res<Stones>),
+    tiles: Query<&Stone>,
+    stones: Res<StoneMaterials>,
     children: Query<&Children>,
     mut meshes: Query<&mut MeshMaterial3d<StandardMaterial>>,
 ) {
@@ -65,10 +69,10 @@ pub(super) fn is_cut_away(level: &Level, cell: Cell) -> bool {
     cell.y > 0 && level.tile(cell + Direction::North) != Tile::Wall
 }
 
-fn build(round: Res<Round<Crypt>>, mut commands: Commands) {
+fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
     let level = round.replica.level();
     for (cell, tile) in level.tiles() {
-        let mut transform = laid(cell);
+        let mut transform = tile_transform(cell);
         let (model, stone) = match tile {
             Tile::Floor | Tile::Enemy(_) => ("tile_floor", Stone::Floor),
             Tile::Wall => ("tile_wall", Stone::Wall),
@@ -79,7 +83,8 @@ fn build(round: Res<Round<Crypt>>, mut commands: Commands) {
         }
         commands.spawn((Model(model), stone, transform, DespawnOnExit(GAME)));
     }
-    let is_torchlit = level.width().max(level.height()) <= TORCHLIT_CELLS && sconces(level).len() >= 2;
+    let is_torchlit =
+        level.width().max(level.height()) <= TORCHLIT_CELLS && torch_positions(level).len() >= 2;
     commands.insert_resource(Atmosphere {
         background: Color::BLACK,
         sun: if is_torchlit { Color::srgb(0.85, 0.92, 1.0) } else { Color::srgb(1.0, 0.9, 0.75) },

@@ -1,26 +1,26 @@
-//! A round with pilots in it, and no network between them.
+//! The test harness: a round with pilots in it, and no network between them.
 
 use std::collections::BTreeMap;
 
 use sortie_core::{
     Brain, Game, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica, SearchBudget, Tick, UserCommand,
 };
-use sortie_flight::{Button, Effect, Flight, FlightBrain, FlightReplica, Goal, Happening, Pilot, Tuning};
+use sortie_flight::{Button, Effect, EffectKind, Flight, FlightBrain, FlightReplica, Goal, Pilot, Tuning};
 
 pub(crate) const ANN: PlayerId = PlayerId(0);
 pub(crate) const BEN: PlayerId = PlayerId(1);
 pub(crate) const CAT: PlayerId = PlayerId(2);
 
-/// How a pilot works the button.
-pub(crate) enum Hands {
+/// How a test pilot works the button.
+pub(crate) enum ButtonStrategy {
     Bot(FlightBrain),
-    Off,
+    Released,
     Holding,
     /// Keeps to a height, in metres.
     Level(f32),
 }
 
-impl Hands {
+impl ButtonStrategy {
     pub(crate) fn perfect() -> Self {
         Self::Bot(FlightBrain::perfect())
     }
@@ -29,83 +29,86 @@ impl Hands {
         Self::Bot(FlightBrain::new(seed))
     }
 
-    fn button(&mut self, sight: &Observation<'_, Flight>) -> Button {
+    fn button(&mut self, observation: &Observation<'_, Flight>) -> Button {
         let held = match self {
-            Self::Bot(brain) => brain.think(sight).input.held,
-            Self::Off => false,
+            Self::Bot(brain) => brain.think(observation).input.held,
+            Self::Released => false,
             Self::Holding => true,
-            Self::Level(height_m) => sight.own.height_m() + sight.own.climb_mps() / 2.0 < *height_m,
+            Self::Level(height_m) => {
+                observation.own.height_m() + observation.own.climb_mps() / 2.0 < *height_m
+            }
         };
         Button { held }
     }
 }
 
-pub(crate) struct Sky {
+pub(crate) struct TestRound {
     pub(crate) round: Flight,
     pub(crate) tick: Tick,
     pub(crate) effects: Vec<Effect>,
-    pub(crate) hands: BTreeMap<PlayerId, Hands>,
+    pub(crate) strategies: BTreeMap<PlayerId, ButtonStrategy>,
     pub(crate) replica: FlightReplica,
 }
 
-impl Sky {
-    /// A round that these people begin, seated from `ANN` on.
+impl TestRound {
+    /// A round with these pilots in it from the start, seated from `ANN` on.
     pub(crate) fn new(
         tuning: Tuning,
         seed: u64,
         goal: Goal,
-        people: impl IntoIterator<Item = Hands>,
+        people: impl IntoIterator<Item = ButtonStrategy>,
     ) -> Self {
         let round = Flight::new(tuning, seed, goal);
         let replica = FlightReplica::open(round.setup(ANN), ANN).expect("the tuning is valid");
-        let mut sky = Self { round, tick: Tick(0), effects: Vec::new(), hands: BTreeMap::new(), replica };
-        for (hands, seat) in people.into_iter().zip(0..) {
-            sky.join(PlayerId(seat), PlayerKind::Person, hands);
+        let mut test =
+            Self { round, tick: Tick(0), effects: Vec::new(), strategies: BTreeMap::new(), replica };
+        for (strategy, seat) in people.into_iter().zip(0..) {
+            test.join(PlayerId(seat), PlayerKind::Person, strategy);
         }
-        sky
+        test
     }
 
-    pub(crate) fn high_score(seed: u64, people: impl IntoIterator<Item = Hands>) -> Self {
+    pub(crate) fn high_score(seed: u64, people: impl IntoIterator<Item = ButtonStrategy>) -> Self {
         Self::new(Tuning::default(), seed, Goal::HighScore, people)
     }
 
-    pub(crate) fn campaign(seed: u64, people: impl IntoIterator<Item = Hands>) -> Self {
+    pub(crate) fn campaign(seed: u64, people: impl IntoIterator<Item = ButtonStrategy>) -> Self {
         Self::new(Tuning::default(), seed, Goal::Campaign, people)
     }
 
-    pub(crate) fn join(&mut self, player: PlayerId, kind: PlayerKind, hands: Hands) {
+    pub(crate) fn join(&mut self, player: PlayerId, kind: PlayerKind, strategy: ButtonStrategy) {
         self.round.join(player, kind, &mut Outbox::default());
-        self.hands.insert(player, hands);
+        self.strategies.insert(player, strategy);
     }
 
     pub(crate) fn rejoin(&mut self, player: PlayerId) {
         self.round.leave(player, &mut Outbox::default());
-        self.join(player, PlayerKind::Person, Hands::perfect());
+        self.join(player, PlayerKind::Person, ButtonStrategy::perfect());
     }
 
     pub(crate) fn own(&self, player: PlayerId) -> Pilot {
         self.round.own(player)
     }
 
-    /// Advances one tick, and returns what everyone held.
+    /// Advances one tick, and returns everyone's input.
     pub(crate) fn step(&mut self) -> Vec<UserCommand<Button>> {
         self.tick = self.tick + 1;
-        let control = |(&player, hands): (&PlayerId, &mut Hands)| {
+        let command_for = |(&player, strategy): (&PlayerId, &mut ButtonStrategy)| {
             let own = self.round.own(player);
-            let sight = Observation {
+            let observation = Observation {
                 tick: self.tick,
                 replica: &self.replica,
                 own: &own,
                 others: &[],
                 searches: &SearchBudget::unlimited(),
             };
-            UserCommand { player, input: hands.button(&sight), view_lag_ticks: 0.0 }
+            UserCommand { player, input: strategy.button(&observation), view_lag_ticks: 0.0 }
         };
-        let controls: Vec<_> = self.hands.iter_mut().map(control).collect();
+        let commands: Vec<_> = self.strategies.iter_mut().map(command_for).collect();
         let mut out = Outbox::default();
-        self.round.step(self.tick, &controls, &mut out);
+        self.round.step(self.tick, &commands, &mut out);
         self.effects.append(&mut out.effects);
-        controls
+        commands
     }
 
     /// Flies until that many columns are well behind.
@@ -125,8 +128,12 @@ impl Sky {
         }
     }
 
-    /// What has happened to a player, and at which columns.
-    pub(crate) fn story(&self, player: PlayerId) -> Vec<(u32, Happening)> {
-        self.effects.iter().filter(|it| it.player == player).map(|it| (it.column, it.what)).collect()
+    /// The column and the kind of each effect that has happened to `player`.
+    pub(crate) fn effects_of(&self, player: PlayerId) -> Vec<(u32, EffectKind)> {
+        self.effects
+            .iter()
+            .filter(|effect| effect.player == player)
+            .map(|effect| (effect.column, effect.kind))
+            .collect()
     }
 }
