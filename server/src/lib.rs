@@ -1,35 +1,38 @@
-//! The authoritative server: rooms that run any [`Game`](sortie_core::Game), each behind its own gateway.
+//! The authoritative server: rooms that run any [`Game`](sortie_core::Game), each on its own schedule.
 //!
-//! [`Server`] is the core. It takes datagrams and ticks and gives back datagrams, with no socket, clock
-//! or thread, so whole matches run in tests. [`Host`] is the shell that puts it on a port, for the
-//! dedicated server and for a client that hosts its own game. Only `modes` and `levels` name a game.
+//! | folder | job |
+//! | --- | --- |
+//! | `admission` | Who may join: the version, the password, and each address's limits |
+//! | `coordinator` | Everything that spans rooms: joins, seats, routing, queries and admin commands |
+//! | `room` | One room: its roster, rounds and snapshots, and the worker that ticks it |
+//! | `net` | Netcode, routing by address, and server queries |
+//! | `schedule` | When the server ticks, which room runs next, and which sheds work |
+//! | `content` | Modes, playlists, maps and levels. No other folder here names a game |
+//! | `config` | What a server is to run, and the reading of typed files |
+//! | `host` | Sockets, threads, HTTP and stored files |
+//!
+//! Only `host` touches a socket, a clock or a thread. [`Server`] is all the rest: it takes datagrams and ticks and
+//! gives back datagrams, so whole matches run in tests. [`Host`] puts it on a port, for the dedicated server and
+//! for a client that hosts its own game.
 
+mod admission;
 mod config;
 mod content;
-mod datagrams;
-mod door;
-mod gateway;
+mod coordinator;
 mod host;
-mod limits;
-mod netcode_header;
-mod pace;
-mod queries;
-mod rate_limit;
-mod resume_key;
+mod net;
 mod room;
+mod schedule;
 mod server;
-mod switchboard;
-mod timing;
-mod wing;
 
+pub use admission::{AddressPrefix, Limits, Rate, RateLimiter};
 pub use config::{BACKSLASH_ADVICE, Config, ConfigError, Document, RoomConfig};
 pub use content::{Playlist, RoundParameters, Tunings, is_built_in_map, level_files, read_level, read_map};
+pub use coordinator::{AdminError, Coordinator, PendingChange, RoomStatus};
 pub use host::{
-    Admin, AdminOrder, AdminStatus, Ban, Host, HostError, Listen, Pool, Refit, Vitals, hosted_data_dir,
-    own_certificates, usual_data_dir,
+    Admin, AdminCommand, AdminStatus, Ban, Host, HostError, Listen, LockstepPool, RoomFactory, Vitals,
+    hosted_data_dir, own_certificates, usual_data_dir,
 };
-pub use limits::{AddressPrefix, Limits};
-pub use rate_limit::{Rate, RateLimiter};
-pub use room::Inspection;
-pub use server::{OrderError, PlayerStatus, Server};
-pub use timing::{PhaseTimes, TickPhase, Workers};
+pub use room::{Inspection, PlayerStatus};
+pub use schedule::{Job, PhaseTimes, Scheduler, ServerTick, TickCost, TickPhase, Turn};
+pub use server::{Server, Threads};

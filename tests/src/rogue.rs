@@ -31,7 +31,11 @@ pub struct Rogue {
 impl Rogue {
     /// Asks for a seat, and connects.
     pub fn join(sim: &mut Sim, name: &str) -> (Self, JoinAnswer) {
-        let answer = sim.server.join(&Guest::person(name).request, ELSEWHERE.ip()).expect("there is a seat");
+        let answer = sim
+            .server
+            .coordinator
+            .join(&Guest::person(name).request, ELSEWHERE.ip())
+            .expect("there is a seat");
         (Self::connect(sim, &answer), answer)
     }
 

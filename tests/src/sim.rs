@@ -7,9 +7,10 @@ use std::time::Duration;
 use sortie_core::{Game, Rng, TICK};
 use sortie_netclient::{Client, Faults, Pipe, Ticket, View};
 use sortie_protocol::{JoinAnswer, Phase, Refusal};
-use sortie_server::{Config, Inspection, Pool, RoomConfig, Server};
+use sortie_server::{Config, Inspection, LockstepPool, RoomConfig, Server};
 
-use crate::Guest;
+use crate::modelled_pool::{Sent, Socket};
+use crate::{Guest, ModelledPool};
 
 /// How often clients update. It does not divide a tick, so they meet the server in every phase.
 const STEP: Duration = Duration::from_micros(3_700);
@@ -28,8 +29,10 @@ pub struct Sim {
     pub strays: Vec<(SocketAddr, Vec<u8>)>,
     /// If this is set, it collects all that the server sends.
     pub wiretap: Option<Vec<(SocketAddr, Vec<u8>)>>,
-    /// Threads for the server's rooms, if they are not to tick on this one.
-    pub pool: Option<Pool>,
+    /// Real threads for the server's rooms, if they are not to tick on this one.
+    pub lockstep_pool: Option<LockstepPool>,
+    /// If this is set, the rooms' ticks take time, and each keeps its own schedule. Otherwise all tick at once.
+    pub modelled_pool: Option<ModelledPool>,
     ends: Vec<End>,
     rng: Rng,
     now: Duration,
@@ -69,7 +72,8 @@ impl Sim {
             server: Server::new(config).expect("a test's config is valid"),
             strays: Vec::new(),
             wiretap: None,
-            pool: None,
+            lockstep_pool: None,
+            modelled_pool: None,
             ends: Vec::new(),
             now: Duration::ZERO,
             next_tick: TICK,
@@ -97,7 +101,7 @@ impl Sim {
 
     /// Asks for a seat and begins to connect. No time passes.
     pub fn dial(&mut self, guest: Guest) -> Result<Peer, Refusal> {
-        let answer = self.server.join(&guest.request, guest.address)?;
+        let answer = self.server.coordinator.join(&guest.request, guest.address)?;
         Ok(self.connect(guest, &answer))
     }
 
@@ -161,8 +165,11 @@ impl Sim {
     /// Hands the server a datagram that no client sent.
     pub fn inject(&mut self, from: SocketAddr, datagram: &[u8]) {
         let mut sent = Vec::new();
-        self.server.receive(from, &mut datagram.to_vec(), |to, reply| sent.push((to, reply.to_vec())));
-        self.carry(self.now, sent);
+        self.server
+            .coordinator
+            .receive(from, &mut datagram.to_vec(), |to, reply| sent.push((to, reply.to_vec())));
+        let now = self.now;
+        self.split().1.send(now, sent);
     }
 
     /// What a client would draw now.
@@ -231,31 +238,61 @@ impl Sim {
 
     fn step(&mut self) {
         self.now += STEP;
-        if self.next_tick <= self.now {
-            self.tick();
+        if let Some(mut pool) = self.modelled_pool.take() {
+            let now = self.now;
+            let (server, mut network) = self.split();
+            pool.run_until(now, server, &mut network);
+            self.modelled_pool = Some(pool);
+        } else if self.next_tick <= self.now {
+            self.tick_in_lockstep();
         }
         self.ends.iter_mut().for_each(|end| end.update(self.now, &mut self.server));
     }
 
-    /// As in the real shell, the server reads its datagrams only as a tick begins.
-    fn tick(&mut self) {
-        let (at, mut sent) = (self.next_tick, Vec::new());
-        let mut send = |to, datagram: &[u8]| sent.push((to, datagram.to_vec()));
-        for (index, end) in self.ends.iter_mut().enumerate() {
-            while let Some(mut datagram) = end.up.pop(at) {
-                let socket = datagram.pop().expect("it was stamped");
-                self.server.receive(address(index, socket), &mut datagram, &mut send);
-            }
-        }
-        match &self.pool {
-            Some(pool) => _ = self.server.tick_on(pool, &mut send),
-            None => self.server.tick(&mut send),
-        }
-        self.carry(at, sent);
+    fn tick_in_lockstep(&mut self) {
+        let at = self.next_tick;
         self.next_tick += TICK;
+        let (server, mut network) = self.split();
+        network.read(at, server);
+        let mut sent = Vec::new();
+        let send = |to, datagram: &[u8]| sent.push((to, datagram.to_vec()));
+        match &self.lockstep_pool {
+            Some(pool) => _ = self.server.tick_on(pool, send),
+            None => self.server.tick(send),
+        }
+        self.split().1.send(at, sent);
     }
 
-    fn carry(&mut self, at: Duration, sent: Vec<(SocketAddr, Vec<u8>)>) {
+    fn split(&mut self) -> (&mut Server, Network<'_>) {
+        (
+            &mut self.server,
+            Network { ends: &mut self.ends, strays: &mut self.strays, wiretap: &mut self.wiretap },
+        )
+    }
+}
+
+/// The parts of a [`Sim`] that lie beyond the server's socket.
+struct Network<'a> {
+    ends: &'a mut [End],
+    strays: &'a mut Sent,
+    wiretap: &'a mut Option<Sent>,
+}
+
+impl Socket for Network<'_> {
+    fn read(&mut self, at: Duration, server: &mut Server) {
+        let mut replies = Vec::new();
+        for (index, end) in self.ends.iter_mut().enumerate() {
+            while let Some(mut datagram) = end.up.pop(at) {
+                let from = address(index, datagram.pop().expect("it was stamped"));
+                server
+                    .coordinator
+                    .receive(from, &mut datagram, |to, reply| replies.push((to, reply.to_vec())));
+            }
+        }
+        self.send(at, replies);
+    }
+
+    fn send(&mut self, at: Duration, sent: Sent) {
         if let Some(wiretap) = &mut self.wiretap {
             wiretap.extend(sent.iter().cloned());
         }
@@ -279,7 +316,8 @@ impl End {
     fn redial(&mut self, now: Duration, server: &mut Server) {
         if let Some(request) = self.client.take_resume_request() {
             let (up, down) = (self.up.faults(), self.down.faults());
-            let answer = (up.loss < 1.0 && down.loss < 1.0).then(|| server.join(&request, self.home));
+            let answer =
+                (up.loss < 1.0 && down.loss < 1.0).then(|| server.coordinator.join(&request, self.home));
             let answer = answer.ok_or(None).and_then(|answer| answer.map(|it| ticket(&it)).map_err(Some));
             let takes = if matches!(answer, Err(None)) { Duration::from_secs(1) } else { 3 * up.latency };
             self.answer = Some((now + takes, answer));

@@ -1,4 +1,4 @@
-//! Gives a running server an order, over its admin port.
+//! Sends a running server a command, over its admin port.
 
 use std::io::Write;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -8,13 +8,13 @@ use anyhow::{Context, anyhow, ensure};
 use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::Value;
 use sortie_core::{PlayerKind, clean_text};
-use sortie_protocol::MAX_NOTICE_CHARS;
-use sortie_server::{Admin, AdminOrder, AdminStatus, Ban};
+use sortie_protocol::{MAX_NOTICE_CHARS, RoomInfo};
+use sortie_server::{Admin, AdminCommand, AdminStatus, Ban};
 
 use super::settings::Settings;
 
 /// Long enough for the server to load a map, or to solve a folder of levels.
-const ORDER_TIMEOUT: Duration = Duration::from_secs(120);
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(120);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
 const MAX_TOKEN_BYTES: usize = 8 << 10;
 
@@ -30,45 +30,49 @@ pub(crate) struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     #[command(flatten)]
-    Order(AdminOrder),
+    Admin(AdminCommand),
     /// Exit 0 if the server is ticking. It needs no token
     Health,
 }
 
 pub(crate) fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
-    let needs_token = matches!(args.command, Command::Order(_));
+    let needs_token = matches!(args.command, Command::Admin(_));
     let settings = settings.layered_for_admin(needs_token)?;
-    let (address, http) = (reachable(settings.admin_address()), super::plain_http()?);
-    let Command::Order(mut order) = args.command else {
+    let address = reachable(settings.admin_address());
+    let http = super::plain_http()?;
+    let Command::Admin(mut command) = args.command else {
         let response = send(http.get(format!("http://{address}/healthz")).timeout(HEALTH_TIMEOUT), address)?;
         ensure!(response.status().is_success(), "The server at {address} has stopped ticking.");
         return super::print(&serde_json::json!({"healthy": true}), args.json);
     };
     // The server has a working folder of its own.
-    if let AdminOrder::Mode { map: Some(map), .. } = &mut order {
-        std::fs::canonicalize(&map).into_iter().for_each(|path| *map = path.display().to_string());
+    if let AdminCommand::Mode { map: Some(map), .. } = &mut command
+        && let Ok(path) = std::fs::canonicalize(&map)
+    {
+        *map = path.display().to_string();
     }
     let file = settings.data_dir()?.join(Admin::TOKEN_FILE);
     let token = sortie_storage::read_text(&file, MAX_TOKEN_BYTES).map_err(|cause| {
-        let cure = "start the server, be its user, and give its --data-dir or --config";
-        anyhow!("Cannot read {} ({cause}); {cure}.", file.display())
+        let advice = "start the server, be its user, and give its --data-dir or --config";
+        anyhow!("Cannot read {} ({cause}); {advice}.", file.display())
     })?;
-    let named = serde_json::to_value(&order)?;
-    let (name, fields) = named.as_object().and_then(|it| it.iter().next()).context("an order has a name")?;
-    let request = http.post(format!("http://{address}/v1/admin/{name}")).timeout(ORDER_TIMEOUT).json(fields);
+    let named = serde_json::to_value(&command)?;
+    let (name, fields) = named.as_object().and_then(|it| it.iter().next()).context("a command has a name")?;
+    let request =
+        http.post(format!("http://{address}/v1/admin/{name}")).timeout(COMMAND_TIMEOUT).json(fields);
     let response = send(request.bearer_auth(token.trim()), address)?;
     let is_done = response.status().is_success();
-    let stranger = |_| anyhow!("What answers at {address} is not a Sortie server's admin port.");
-    let answer: Value = response.json().map_err(stranger)?;
+    let not_a_server = |_| anyhow!("What answers at {address} is not a Sortie server's admin port.");
+    let answer: Value = response.json().map_err(not_a_server)?;
     if args.json {
         super::print(&answer, true)?;
     }
     let message = answer["message"].as_str().unwrap_or_default();
     ensure!(is_done, clean_text(message, MAX_NOTICE_CHARS));
-    let text = match order {
+    let text = match command {
         _ if args.json => return Ok(()),
-        AdminOrder::Status {} => status(&serde_json::from_value(answer)?),
-        AdminOrder::Bans {} => bans(&serde_json::from_value::<Vec<Ban>>(answer["bans"].clone())?),
+        AdminCommand::Status {} => status(&serde_json::from_value(answer)?),
+        AdminCommand::Bans {} => bans(&serde_json::from_value::<Vec<Ban>>(answer["bans"].clone())?),
         _ => format!("{message}\n"),
     };
     Ok(std::io::stdout().write_all(text.as_bytes())?)
@@ -95,13 +99,17 @@ fn send(request: RequestBuilder, address: SocketAddr) -> anyhow::Result<Response
     })
 }
 
-/// A name is the last of its line, so that it cannot pass for another column.
+/// The status as a table. A name comes last on its line, so that it cannot pass for another column.
 fn status(status: &AdminStatus) -> String {
     let mut text = format!("{}, version {}\n", status.name, status.release);
     for room in &status.rooms {
-        let (players, seats) = (room.players, room.max_players);
-        text += &format!("\n{}: {} on {}, {players} of {seats} seats\n", room.name, room.mode, room.map);
-        let players: Vec<_> = status.players.iter().filter(|player| player.room == room.name).collect();
+        let RoomInfo { name, mode, map, players, max_players } = &room.info;
+        text += &format!("\n{name}: {mode} on {map}, {players} of {max_players} seats\n");
+        if room.overloaded {
+            let percent = (room.load * 100.0).round();
+            text += &format!("  overloaded: it needs {percent}% of a thread, and has halved its snapshots\n");
+        }
+        let players: Vec<_> = status.players.iter().filter(|player| player.room == *name).collect();
         if !players.is_empty() {
             text += "     id  kind     points  ping  minutes  address          name\n";
         }

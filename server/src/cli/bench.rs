@@ -11,7 +11,7 @@ use serde::Serialize;
 use sortie_core::{TICK, TICK_HZ};
 use sortie_netclient::{Client, Stats, Ticket};
 use sortie_protocol::{JoinRequest, VERSION};
-use sortie_server::{Config, Playlist, Pool, RoomConfig, Server, TickPhase};
+use sortie_server::{Config, LockstepPool, Playlist, RoomConfig, Server, TickPhase};
 use sortie_shooter::Shooter;
 
 use super::rounded;
@@ -60,37 +60,37 @@ struct Report {
 }
 
 /// A client's address is its index, as a port.
-struct Rig {
+struct Bench {
     server: Server,
-    pool: Pool,
+    pool: LockstepPool,
     clients: Vec<Client>,
     now: Duration,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    let mut rig = Rig::new(args)?;
-    (0..WARM_UP_TICKS).for_each(|_| _ = rig.tick());
-    let before: Vec<Stats> = rig.clients.iter().map(Client::stats).collect();
+    let mut bench = Bench::new(args)?;
+    (0..WARM_UP_TICKS).for_each(|_| _ = bench.tick());
+    let before: Vec<Stats> = bench.clients.iter().map(Client::stats).collect();
 
     let ticks = args.seconds * TICK_HZ;
     let (mut totals, mut phases, mut living, mut stalest) = (Vec::new(), BTreeMap::new(), 0.0, 0);
     for _ in 0..ticks {
-        let times = rig.tick();
+        let times = bench.tick();
         totals.push(times.iter().map(|(_, ms)| ms).sum::<f64>());
         times
             .into_iter()
             .for_each(|(phase, ms)| *phases.entry(phase).or_insert(0.0) += ms / f64::from(ticks));
-        living += rig.living_guards(args);
-        stalest = stalest.max(rig.server.stalest_ticks());
+        living += bench.living_guards(args);
+        stalest = stalest.max(bench.server.stalest_ticks());
     }
     ensure!(
-        rig.clients.iter().all(|client| client.ended().is_none()),
+        bench.clients.iter().all(|client| client.ended().is_none()),
         "A client dropped, so the figures are void."
     );
 
     totals.sort_by(f64::total_cmp);
     let gained = |of: fn(&Stats) -> u64| {
-        rig.clients.iter().zip(&before).map(|(now, then)| of(&now.stats()) - of(then)).sum::<u64>()
+        bench.clients.iter().zip(&before).map(|(now, then)| of(&now.stats()) - of(then)).sum::<u64>()
     };
     let report = Report {
         tick_ms_mean: rounded(phases.values().sum()),
@@ -100,7 +100,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         kills: gained(|stats| stats.stat_counts.kills),
         living_npcs_mean: rounded(living / f64::from(ticks)),
         down_bytes_per_s: (gained(|stats| stats.down_bytes) as f64
-            / rig.clients.len() as f64
+            / bench.clients.len() as f64
             / f64::from(args.seconds))
         .round(),
         stale_ms_max: ((TICK * stalest).as_secs_f64() * 1000.0).round(),
@@ -108,7 +108,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     super::print(&report, args.json)
 }
 
-impl Rig {
+impl Bench {
     /// The mean of the rooms, as the first client in each is told.
     fn living_guards(&self, args: &Args) -> f64 {
         let witnesses = self.clients.iter().step_by(args.players.into());
@@ -131,11 +131,16 @@ impl Rig {
                 bot: true,
                 ..JoinRequest::default()
             };
-            let ticket = Ticket::new(&server.join(&request, address(0).ip())?, address(0))?;
+            let ticket = Ticket::new(&server.coordinator.join(&request, address(0).ip())?, address(0))?;
             clients
                 .push(Client::new(ticket, sortie_games::games(), Duration::ZERO).with_autopilot(rng.seed()));
         }
-        Ok(Self { server, pool: Pool::new(args.threads, args.rooms.into())?, clients, now: Duration::ZERO })
+        Ok(Self {
+            server,
+            pool: LockstepPool::new(args.threads, args.rooms.into())?,
+            clients,
+            now: Duration::ZERO,
+        })
     }
 
     /// The milliseconds that each phase took.
@@ -148,7 +153,9 @@ impl Rig {
 
         let mut send = |to: SocketAddr, datagram: &[u8]| down.push((to, datagram.to_vec()));
         let began = Instant::now();
-        up.iter_mut().for_each(|(from, datagram)| self.server.receive(*from, datagram, &mut send));
+        for (from, datagram) in &mut up {
+            self.server.coordinator.receive(*from, datagram, &mut send);
+        }
         let routing = began.elapsed();
         let mut times = self.server.tick_on(&self.pool, &mut send);
         times[TickPhase::Receive as usize] += routing;

@@ -44,7 +44,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
 
 /// It opens no port and no data folder, so it is safe beside a server that is running.
 fn config(file: &Path, as_json: bool) -> anyhow::Result<()> {
-    let info = Server::new(Settings::of_file(file)?.server()?.0)?.info();
+    let info = Server::new(Settings::of_file(file)?.server()?.0)?.coordinator.info();
     if as_json {
         return super::print(&info, true);
     }

@@ -9,5 +9,4 @@ mod shooter;
 pub use levels::{level_files, read_level};
 pub use maps::read_map;
 pub use modes::{Tunings, is_built_in_map};
-pub(crate) use playlist::Stage;
 pub use playlist::{Playlist, RoundParameters};

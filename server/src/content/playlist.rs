@@ -9,17 +9,17 @@ use crate::room::{AnyRound, HostedRound};
 /// What a round may depend on.
 #[derive(Clone, Copy, Debug)]
 pub struct RoundParameters {
-    /// For its randomness.
+    /// The seed of the round's randomness.
     pub seed: u64,
-    /// How many are in the room.
+    /// How many players are in the room.
     pub party: usize,
     /// How often the room has been through its playlist.
     pub lap: usize,
 }
 
-/// One entry of a playlist.
+/// One round of a playlist: a mode on a map.
 #[derive(Clone)]
-pub(crate) struct Stage {
+pub(crate) struct PlaylistEntry {
     pub(crate) mode: &'static str,
     pub(crate) map: String,
     start: Arc<dyn Fn(RoundParameters, u8) -> Box<dyn AnyRound> + Send + Sync>,
@@ -28,11 +28,11 @@ pub(crate) struct Stage {
 /// Rounds to be played in turn, for ever. It is never empty.
 #[derive(Clone)]
 pub struct Playlist {
-    stages: Vec<Stage>,
-    /// What its rounds name, for clients to download.
+    entries: Vec<PlaylistEntry>,
+    /// The files that its rounds name, for clients to download.
     files: Vec<(FileId, Arc<[u8]>)>,
     is_campaign: bool,
-    /// Stages passed, over all laps.
+    /// How many entries have been left behind, over all laps.
     passed: usize,
 }
 
@@ -47,16 +47,16 @@ impl Playlist {
             Box::new(HostedRound::new(start(round), number, round.seed))
         };
         Self {
-            stages: vec![Stage { mode, map: map.into(), start: Arc::new(start) }],
+            entries: vec![PlaylistEntry { mode, map: map.into(), start: Arc::new(start) }],
             files: Vec::new(),
             is_campaign: false,
             passed: 0,
         }
     }
 
-    /// This, and then that.
+    /// This playlist, followed by `next`.
     pub fn then(mut self, next: Self) -> Self {
-        self.stages.extend(next.stages);
+        self.entries.extend(next.entries);
         self.files.extend(next.files);
         self
     }
@@ -76,24 +76,25 @@ impl Playlist {
         self.files.iter().find(|(id, _)| id.sha256 == sha256).map(|(_, bytes)| bytes.clone())
     }
 
-    pub(crate) fn current(&self) -> &Stage {
-        &self.stages[self.passed % self.stages.len()]
+    pub(crate) fn current(&self) -> &PlaylistEntry {
+        &self.entries[self.passed % self.entries.len()]
     }
 
     /// In a campaign: the stage, from 1, and how many there are.
     pub(crate) fn progress(&self) -> Option<(u8, u8)> {
-        self.is_campaign.then(|| ((self.passed % self.stages.len() + 1) as u8, self.stages.len() as u8))
+        self.is_campaign.then(|| ((self.passed % self.entries.len() + 1) as u8, self.entries.len() as u8))
     }
 
     pub(crate) fn start(&self, seed: u64, party: usize, number: u8) -> Box<dyn AnyRound> {
-        (self.current().start)(RoundParameters { seed, party, lap: self.passed / self.stages.len() }, number)
+        (self.current().start)(RoundParameters { seed, party, lap: self.passed / self.entries.len() }, number)
     }
 
     /// Whether a round that ended so adds to the running score.
-    pub(crate) fn counts(&self, outcome: Outcome) -> bool {
+    pub(crate) fn adds_to_total(&self, outcome: Outcome) -> bool {
         self.is_campaign && outcome != Outcome::Lost
     }
 
+    /// Moves on to the next round. In a campaign, a lost round is played again.
     pub(crate) fn advance(&mut self, outcome: Outcome) {
         self.passed += usize::from(!self.is_campaign || outcome != Outcome::Lost);
     }

@@ -10,13 +10,13 @@ use axum::{Extension, Json, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use sortie_protocol::{Refusal, RefusalCode};
+use sortie_protocol::{Reason, Refusal};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{sleep, timeout};
 
-use crate::limits::first_of_greediest;
+use crate::admission::first_of_commonest_prefix;
 use crate::{AddressPrefix, Limits};
 
 /// On one port. It leaves the rest of the server room under the usual limit of 1,024 descriptors.
@@ -35,7 +35,7 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 /// An open connection.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot {
-    site: AddressPrefix,
+    prefix: AddressPrefix,
     /// Whether its address was over its limit, so that it gets only a refusal.
     is_refused: bool,
 }
@@ -50,16 +50,16 @@ impl<H> Slots<H> {
     ///
     /// When the port is full, the address with the most connections loses its oldest. So no few addresses can
     /// keep the others out.
-    fn allot(&mut self, site: AddressPrefix, limit: usize) -> (Slot, Option<H>) {
-        let slot = Slot { site, is_refused: self.count(Slot { site, is_refused: false }) >= limit };
-        let loser = if slot.is_refused && self.count(slot) >= MAX_REFUSED_CONNECTIONS {
+    fn allocate(&mut self, prefix: AddressPrefix, limit: usize) -> (Slot, Option<H>) {
+        let slot = Slot { prefix, is_refused: self.count(Slot { prefix, is_refused: false }) >= limit };
+        let evicted = if slot.is_refused && self.count(slot) >= MAX_REFUSED_CONNECTIONS {
             self.open.iter().position(|(other, _)| *other == slot)
         } else if self.open.len() >= MAX_CONNECTIONS {
-            first_of_greediest(self.open.iter().map(|(slot, _)| slot.site))
+            first_of_commonest_prefix(self.open.iter().map(|(slot, _)| slot.prefix))
         } else {
             None
         };
-        (slot, loser.map(|index| self.open.remove(index).1))
+        (slot, evicted.map(|index| self.open.remove(index).1))
     }
 
     fn count(&self, slot: Slot) -> usize {
@@ -95,9 +95,9 @@ where
                     sleep(ACCEPT_PAUSE).await;
                     continue;
                 };
-                let site = AddressPrefix::of(from.ip());
-                let (slot, loser) = slots.allot(site, limits.of(site).connections.get() as usize);
-                if let Some(task) = loser {
+                let prefix = AddressPrefix::of(from.ip());
+                let (slot, evicted) = slots.allocate(prefix, limits.of(prefix).connections.get() as usize);
+                if let Some(task) = evicted {
                     task.abort();
                 }
                 if slot.is_refused {
@@ -111,11 +111,10 @@ where
 }
 
 async fn too_many_connections() -> (StatusCode, Json<Refusal>) {
-    let message = "Too many connections are open from your address; try again in a few seconds.".into();
-    (StatusCode::TOO_MANY_REQUESTS, Json(Refusal { code: RefusalCode::TooMany, message }))
+    (StatusCode::TOO_MANY_REQUESTS, Json(Reason::TooManyConnections.into()))
 }
 
-/// What goes wrong with a connection is its sender's affair, and is not logged.
+/// Serves one request. A connection's errors are not logged, as any stranger can cause them.
 async fn answer<S>(handshake: impl Future<Output = io::Result<S>>, from: SocketAddr, routes: Router)
 where
     S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
@@ -135,9 +134,9 @@ mod tests {
 
     /// Opens a connection from that host. Gives whether it is refused, and the host that loses one.
     fn connect(slots: &mut Slots<u8>, host: u8) -> (bool, Option<u8>) {
-        let (slot, loser) = slots.allot(AddressPrefix::of([192, 0, 2, host].into()), LIMIT);
+        let (slot, evicted) = slots.allocate(AddressPrefix::of([192, 0, 2, host].into()), LIMIT);
         slots.open.push((slot, host));
-        (slot.is_refused, loser)
+        (slot.is_refused, evicted)
     }
 
     #[test]

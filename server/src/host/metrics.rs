@@ -1,35 +1,44 @@
 //! What Prometheus is told. No label holds anything that a player chose.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use prometheus::core::Collector;
 use prometheus::{
-    CounterVec, Histogram, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
-    histogram_opts,
+    Counter, CounterVec, GaugeVec, Histogram, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts,
+    Registry, TextEncoder, histogram_opts,
 };
 use sortie_core::PlayerKind;
 use sortie_protocol::{DATAGRAM_HEADER_BYTES, RefusalCode};
 
-use crate::{PhaseTimes, Server, TickPhase};
+use super::lock;
+use crate::{Coordinator, PhaseTimes, Scheduler, TickPhase};
 
 /// The last but one is a whole tick.
 const TICK_BUCKETS_S: [f64; 9] = [0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.0167, 0.05];
-const KINDS: [(PlayerKind, &str); 3] =
+const KIND_LABELS: [(PlayerKind, &str); 3] =
     [(PlayerKind::Person, "person"), (PlayerKind::Bot, "bot"), (PlayerKind::FillIn, "fill_in")];
 
-/// It is read without the core's lock, so a stuck tick can still be seen.
+/// A scrape takes no lock that a tick holds, so a stuck tick can still be seen.
 pub(super) struct Metrics {
     pub(super) registry: Registry,
     tick: Histogram,
-    phases: CounterVec,
-    pub(super) skipped_ticks: IntCounter,
-    pub(super) shedding: IntGauge,
+    /// The longest of the rooms' ticks that have ended since the last server tick.
+    slowest_room_tick: Mutex<Duration>,
+    /// In the order of [`TickPhase::ALL`].
+    phases: Vec<Counter>,
+    skipped_ticks: IntCounter,
+    shedding: IntGauge,
     players: IntGaugeVec,
     seats: IntGaugeVec,
+    room_load: GaugeVec,
+    room_shedding: IntGaugeVec,
+    /// By the index of the room.
+    room_skipped_ticks: Vec<IntCounter>,
     pub(super) received: Traffic,
     pub(super) sent: Traffic,
-    lost: IntCounter,
-    strays: IntCounter,
+    lost_datagrams: IntCounter,
+    stray_datagrams: IntCounter,
     refusals: IntCounterVec,
     panics: IntCounter,
 }
@@ -47,10 +56,13 @@ impl Traffic {
 }
 
 impl Metrics {
-    pub(super) fn new() -> prometheus::Result<Self> {
+    pub(super) fn new(room_names: &[String]) -> prometheus::Result<Self> {
         let registry = Registry::new_custom(Some("sortie".into()), None)?;
-        let counter = |name: &str, help: &str| listed(&registry, IntCounter::new(name, help));
-        let gauges = |name, help, labels| listed(&registry, IntGaugeVec::new(Opts::new(name, help), labels));
+        let counter = |name: &str, help: &str| register(&registry, IntCounter::new(name, help));
+        let counters =
+            |name, help, labels| register(&registry, IntCounterVec::new(Opts::new(name, help), labels));
+        let gauges =
+            |name, help, labels| register(&registry, IntGaugeVec::new(Opts::new(name, help), labels));
         let traffic = |way: &str| -> prometheus::Result<_> {
             Ok(Traffic {
                 datagrams: counter(&format!("{way}_datagrams_total"), &format!("Datagrams {way}."))?,
@@ -62,24 +74,42 @@ impl Metrics {
         };
         let tick = histogram_opts!("tick_seconds", "The length of a tick.", TICK_BUCKETS_S.to_vec());
         let phases = Opts::new("tick_phase_seconds_total", "Time spent in each phase of the tick.");
-        let refusals = Opts::new("refusals_total", "Joins refused.");
+        let phases = register(&registry, CounterVec::new(phases, &["phase"]))?;
+        let room_load = Opts::new("room_load", "The share of a thread that each room needs.");
+        let room_skipped_ticks =
+            counters("room_skipped_ticks_total", "Ticks that each room skipped.", &["room"])?;
         let metrics = Self {
-            tick: listed(&registry, Histogram::with_opts(tick))?,
-            phases: listed(&registry, CounterVec::new(phases, &["phase"]))?,
+            tick: register(&registry, Histogram::with_opts(tick))?,
+            slowest_room_tick: Mutex::default(),
+            phases: TickPhase::ALL.iter().map(|phase| phases.with_label_values(&[phase.as_str()])).collect(),
             skipped_ticks: counter("skipped_ticks_total", "Ticks given up after a stall or in overload.")?,
-            shedding: listed(&registry, IntGauge::new("shedding", "1 while overload halves the snapshots."))?,
+            shedding: register(
+                &registry,
+                IntGauge::new("shedding", "1 while any room halves its snapshots."),
+            )?,
             players: gauges("players", "Players in each room.", &["room", "kind"])?,
             seats: gauges("seats", "Seats in each room.", &["room"])?,
+            room_load: register(&registry, GaugeVec::new(room_load, &["room"]))?,
+            room_shedding: gauges("room_shedding", "1 while a room halves its snapshots.", &["room"])?,
+            room_skipped_ticks: room_names
+                .iter()
+                .map(|name| room_skipped_ticks.with_label_values(&[name]))
+                .collect(),
             received: traffic("received")?,
             sent: traffic("sent")?,
-            lost: counter("lost_datagrams_total", "Clients' datagrams that were lost or overtaken.")?,
-            strays: counter("stray_datagrams_total", "Datagrams dropped as being for no room.")?,
-            refusals: listed(&registry, IntCounterVec::new(refusals, &["reason"]))?,
+            lost_datagrams: counter(
+                "lost_datagrams_total",
+                "Clients' datagrams that were lost or overtaken.",
+            )?,
+            stray_datagrams: counter("stray_datagrams_total", "Datagrams dropped as being for no room.")?,
+            refusals: counters("refusals_total", "Joins refused.", &["reason"])?,
             panics: counter("room_panics_total", "Rooms closed after a panic.")?,
             registry,
         };
-        // A series that appears with its first count shows no rise.
-        RefusalCode::ALL.into_iter().for_each(|code| _ = metrics.refusals_for(code));
+        // Each series starts at 0, as Prometheus sees no rise in one that appears with its first count.
+        for code in RefusalCode::ALL {
+            metrics.refusals_for(code);
+        }
         Ok(metrics)
     }
 
@@ -87,27 +117,54 @@ impl Metrics {
         self.refusals_for(code).inc();
     }
 
-    pub(super) fn count_tick(&self, took: Duration) {
-        self.tick.observe(took.as_secs_f64());
+    /// Observes one tick: the coordinator's part, and the slowest of the rooms that ran beside each other.
+    pub(super) fn count_server_tick(&self, took: Duration) {
+        let slowest_room_tick = std::mem::take(&mut *lock(&self.slowest_room_tick));
+        self.tick.observe((took + slowest_room_tick).as_secs_f64());
+        self.phases[TickPhase::Receive as usize].inc_by(took.as_secs_f64());
     }
 
-    /// Takes in what is gathered over many ticks.
-    pub(super) fn refresh(&self, server: &mut Server, times: PhaseTimes) {
-        for (phase, time) in TickPhase::ALL.into_iter().zip(times) {
-            self.phases.with_label_values(&[phase.as_str()]).inc_by(time.as_secs_f64());
+    pub(super) fn count_room_tick(&self, times: PhaseTimes) {
+        for (counter, time) in self.phases.iter().zip(times) {
+            counter.inc_by(time.as_secs_f64());
         }
-        let (mishaps, players) = (server.take_mishaps(), server.players());
-        self.lost.inc_by(mishaps.lost);
-        self.strays.inc_by(mishaps.strays);
-        self.panics.inc_by(mishaps.panics);
-        for code in mishaps.refusals {
+        let mut slowest = lock(&self.slowest_room_tick);
+        *slowest = slowest.max(times.iter().sum());
+    }
+
+    /// Copies the scheduler's counts.
+    pub(super) fn refresh_skipped_ticks(&self, scheduler: &Scheduler) {
+        let raise_to = |counter: &IntCounter, count: u64| counter.inc_by(count - counter.get());
+        let mut total = scheduler.skipped_server_ticks();
+        for (counter, skipped) in self.room_skipped_ticks.iter().zip(scheduler.skipped_room_ticks()) {
+            raise_to(counter, skipped);
+            total += skipped;
+        }
+        raise_to(&self.skipped_ticks, total);
+    }
+
+    /// Copies what the coordinator has counted, and what it knows of each room.
+    pub(super) fn refresh(&self, coordinator: &mut Coordinator) {
+        let errors = coordinator.take_error_counts();
+        self.lost_datagrams.inc_by(errors.lost_datagrams);
+        self.stray_datagrams.inc_by(errors.stray_datagrams);
+        self.panics.inc_by(errors.panics);
+        for code in errors.refusals {
             self.count_refusal(code);
         }
-        for room in server.info().rooms {
-            self.seats.with_label_values(&[&room.name]).set(room.max_players.into());
-            for (kind, label) in KINDS {
-                let count = players.iter().filter(|it| it.kind == kind && it.room == room.name).count();
-                self.players.with_label_values(&[&room.name, label]).set(count as i64);
+
+        let players = coordinator.players();
+        let rooms = coordinator.room_statuses();
+        self.shedding.set(rooms.iter().any(|room| room.overloaded).into());
+        for room in rooms {
+            let name = room.info.name.as_str();
+            self.seats.with_label_values(&[name]).set(room.info.max_players.into());
+            self.room_load.with_label_values(&[name]).set(room.load);
+            self.room_shedding.with_label_values(&[name]).set(room.overloaded.into());
+            for (kind, label) in KIND_LABELS {
+                let count =
+                    players.iter().filter(|player| player.kind == kind && player.room == name).count();
+                self.players.with_label_values(&[name, label]).set(count as i64);
             }
         }
     }
@@ -121,9 +178,11 @@ impl Metrics {
     }
 }
 
-fn listed<M>(registry: &Registry, metric: prometheus::Result<M>) -> prometheus::Result<M>
+fn register<M>(registry: &Registry, metric: prometheus::Result<M>) -> prometheus::Result<M>
 where
     M: Collector + Clone + 'static,
 {
-    metric.and_then(|metric| registry.register(Box::new(metric.clone())).map(|()| metric))
+    let metric = metric?;
+    registry.register(Box::new(metric.clone()))?;
+    Ok(metric)
 }

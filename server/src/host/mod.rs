@@ -1,43 +1,44 @@
-//! The shell round the core: sockets, HTTP, stored files, and the clock that ticks it.
+//! The shell round the server: sockets, HTTP, stored files, and the threads that tick it.
 
 mod admin;
 mod bans;
 mod connections;
 mod downloads;
+mod error;
 mod http;
 mod identity;
+mod lockstep;
 mod metrics;
 mod pool;
 mod sockets;
 mod store;
-mod ticker;
 mod udp;
+mod watchdog;
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub use admin::{Admin, AdminOrder, AdminStatus, Refit};
+pub use admin::{Admin, AdminCommand, AdminStatus, RoomFactory};
 pub use bans::Ban;
 use bans::Bans;
+pub use error::HostError;
 pub use identity::{hosted_data_dir, own_certificates, usual_data_dir};
+pub use lockstep::LockstepPool;
 use metrics::Metrics;
-pub use pool::Pool;
+use pool::Pool;
 use prometheus::core::Collector;
 use sortie_netclient::Fingerprint;
-use ticker::Ticker;
 use tokio::sync::watch;
+use watchdog::Watchdog;
 
-use crate::{ConfigError, Server};
+use crate::{Coordinator, Server};
 
-/// A server that has not finished a tick for this long is unhealthy.
-const MAX_TICK_AGE: Duration = Duration::from_secs(2);
-
-/// Where a server listens, and who it is.
+/// Where a server listens, where it stores its files, and how many threads it has.
 #[derive(Clone, Default)]
 pub struct Listen {
     /// The address; all of them if none.
@@ -52,68 +53,40 @@ pub struct Listen {
     pub threads: Option<NonZeroUsize>,
 }
 
-/// Why a server cannot start. Each is one sentence for its host.
-#[derive(Debug, thiserror::Error)]
-pub enum HostError {
-    /// Something else has the port.
-    #[error("Port {0} is already in use; stop the program that has it, or choose another port.")]
-    PortInUse(u16),
-    /// Something else has the admin port.
-    #[error("The admin port {0} is already in use; if by another server, choose one with --admin-port.")]
-    AdminPortInUse(u16),
-    /// The address is not this machine's, or the port is not ours to take.
-    #[error("Cannot listen on {0}: {1}.")]
-    Listen(SocketAddr, io::Error),
-    /// The certificate cannot be kept or read.
-    #[error("Cannot use the server's certificate {0}: {1}.")]
-    Identity(PathBuf, String),
-    /// The bans or the admin token cannot be kept or read.
-    #[error(transparent)]
-    File(#[from] ConfigError),
-    /// The system has run out of something.
-    #[error("Cannot start the server: {0}.")]
-    System(#[from] io::Error),
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Order {
-    Run,
-    Pause,
-    Stop,
+enum RunState {
+    Running,
+    Paused,
+    Stopped,
 }
 
-/// What a host's threads share. Whoever needs both the bans and the core takes the bans first.
-type Shared = Arc<Parts>;
-
-struct Parts {
-    server: Mutex<Server>,
+/// What a host's threads share. Whoever needs both the bans and the coordinator locks the bans first.
+struct Shared {
+    coordinator: Mutex<Coordinator>,
     bans: Bans,
     metrics: Metrics,
-    ticked_at: Mutex<Instant>,
+    watchdog: Watchdog,
 }
 
-impl Parts {
-    fn lock(&self) -> MutexGuard<'_, Server> {
-        lock(&self.server)
-    }
-
-    fn is_ticking(&self) -> bool {
-        lock(&self.ticked_at).elapsed() < MAX_TICK_AGE
+impl Shared {
+    /// Locks the coordinator. It runs no game, so nobody holds it for long.
+    fn coordinator(&self) -> MutexGuard<'_, Coordinator> {
+        lock(&self.coordinator)
     }
 }
 
-/// How a running server fares.
-pub struct Vitals(Shared);
+/// A view of a running server's health.
+pub struct Vitals(Arc<Shared>);
 
 impl Vitals {
-    /// Whether it has ticked of late, as `/healthz` reports.
+    /// Whether the server and its rooms are ticking, as `/healthz` reports.
     pub fn is_healthy(&self) -> bool {
-        self.0.is_ticking()
+        self.0.watchdog.check().is_ok()
     }
 
-    /// How many clients are seated. It waits for the tick in hand.
+    /// How many clients are seated.
     pub fn clients(&self) -> u32 {
-        self.0.lock().info().rooms.iter().map(|room| room.players).sum()
+        self.0.coordinator().info().rooms.iter().map(|room| room.players).sum()
     }
 }
 
@@ -122,50 +95,46 @@ pub struct Host {
     address: SocketAddr,
     admin_address: Option<SocketAddr>,
     fingerprint: Fingerprint,
-    shared: Shared,
-    order: watch::Sender<Order>,
+    shared: Arc<Shared>,
+    run_state: watch::Sender<RunState>,
     threads: Vec<JoinHandle<()>>,
 }
 
 impl Host {
-    /// Reads its files, then opens its ports. Each port has a thread apart from the tick's, so that no TLS
-    /// handshake delays a tick and no crowd hides the server's health.
+    /// Reads its files, then opens its ports. Each TCP port has a thread of its own, so that no TLS handshake
+    /// delays a tick and no crowd hides the server's health.
     pub fn start(server: Server, listen: &Listen) -> Result<Self, HostError> {
+        let Server { coordinator, workers } = server;
         let data_dir = listen.data_dir.as_deref();
         let (tls, fingerprint) = identity::tls(data_dir)?;
-        let token = listen.admin.as_ref().map(|_| admin::token(data_dir)).transpose()?;
-        let pool = Pool::new(listen.threads, server.info().rooms.len())?;
-        let shared = Arc::new(Parts {
-            server: Mutex::new(server),
+        let admin_token = listen.admin.as_ref().map(|_| admin::token(data_dir)).transpose()?;
+        let room_names: Vec<_> = coordinator.info().rooms.into_iter().map(|room| room.name).collect();
+        let shared = Arc::new(Shared {
+            coordinator: Mutex::new(coordinator),
             bans: data_dir.map(Bans::open).transpose()?.unwrap_or_default(),
-            metrics: Metrics::new().map_err(io::Error::other)?,
-            ticked_at: Mutex::new(Instant::now()),
+            metrics: Metrics::new(&room_names).map_err(io::Error::other)?,
+            watchdog: Watchdog::new(&room_names),
         });
+        shared.metrics.refresh(&mut shared.coordinator());
+
         let (tcp, udp) = sockets::open(listen.bind, listen.port)?;
-        let (address, (order, orders)) = (udp.local_addr()?, watch::channel(Order::Run));
         let mut host = Self {
-            address,
+            address: udp.local_addr()?,
             admin_address: None,
             fingerprint,
             shared: shared.clone(),
-            order,
+            run_state: watch::Sender::new(RunState::Running),
             threads: Vec::new(),
         };
-        if let Some((admin, token)) = listen.admin.clone().zip(token) {
-            let tcp = TcpListener::bind(admin.address).map_err(|cause| match cause.kind() {
-                io::ErrorKind::AddrInUse => HostError::AdminPortInUse(admin.address.port()),
-                _ => HostError::Listen(admin.address, cause),
-            })?;
-            host.admin_address = Some(tcp.local_addr()?);
-            let office = admin::Office { shared: shared.clone(), token, refit: admin.refit };
-            host.spawn("admin", admin::serve(office, tcp))?;
+        if let Some((admin, token)) = listen.admin.clone().zip(admin_token) {
+            host.open_admin_port(admin, token)?;
         }
         host.spawn("https", http::serve(shared.clone(), tcp, tls))?;
         if data_dir.is_some() {
             host.spawn("bans", bans::follow_file(shared.clone()))?;
         }
-        let ticker = Ticker { shared, udp, pool };
-        host.threads.push(thread::Builder::new().name("tick".into()).spawn(move || ticker.run(&orders))?);
+        let threads = thread_count(listen.threads, workers.len())?;
+        host.threads.extend(Pool::start(threads, workers, shared, udp, host.run_state.subscribe())?);
         Ok(host)
     }
 
@@ -179,7 +148,7 @@ impl Host {
         self.admin_address
     }
 
-    /// That of its certificate.
+    /// The fingerprint of its certificate.
     pub fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
     }
@@ -191,17 +160,19 @@ impl Host {
 
     /// Where a client on the same machine reaches it.
     pub fn local_address(&self) -> SocketAddr {
-        let is_everywhere =
-            [IpAddr::from(Ipv4Addr::UNSPECIFIED), Ipv6Addr::UNSPECIFIED.into()].contains(&self.address.ip());
-        if is_everywhere { (Ipv4Addr::LOCALHOST, self.address.port()).into() } else { self.address }
+        if self.address.ip().is_unspecified() {
+            (Ipv4Addr::LOCALHOST, self.address.port()).into()
+        } else {
+            self.address
+        }
     }
 
     /// Stops or restarts time, for a game with one player.
     pub fn set_paused(&self, paused: bool) {
-        self.order.send_replace(if paused { Order::Pause } else { Order::Run });
+        self.run_state.send_replace(if paused { RunState::Paused } else { RunState::Running });
     }
 
-    /// For watching it from another thread, which then cannot keep it from stopping.
+    /// A view of its health for another thread. Holding one does not keep the server running.
     pub fn vitals(&self) -> Vitals {
         Vitals(self.shared.clone())
     }
@@ -213,19 +184,30 @@ impl Host {
         }
     }
 
-    /// Runs a task on a thread of its own, until the order to stop.
+    fn open_admin_port(&mut self, admin: Admin, token: String) -> Result<(), HostError> {
+        let tcp = TcpListener::bind(admin.address).map_err(|cause| match cause.kind() {
+            io::ErrorKind::AddrInUse => HostError::AdminPortInUse(admin.address.port()),
+            _ => HostError::Listen(admin.address, cause),
+        })?;
+        self.admin_address = Some(tcp.local_addr()?);
+        let state =
+            admin::AdminState { shared: self.shared.clone(), token, room_factory: admin.room_factory };
+        Ok(self.spawn("admin", admin::serve(state, tcp))?)
+    }
+
+    /// Runs a task on a thread of its own, until the host stops.
     fn spawn(
         &mut self,
         name: &'static str,
         task: impl Future<Output = io::Result<()>> + Send + 'static,
     ) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let mut orders = self.order.subscribe();
+        let mut run_state = self.run_state.subscribe();
         let thread = thread::Builder::new().name(name.into()).spawn(move || {
             runtime.block_on(async {
                 tokio::select! {
                     result = task => tracing::error!(name, ?result, "a thread has failed"),
-                    _ = orders.wait_for(|order| *order == Order::Stop) => {}
+                    _ = run_state.wait_for(|state| *state == RunState::Stopped) => {}
                 }
             });
             runtime.shutdown_background();
@@ -237,9 +219,16 @@ impl Host {
 
 impl Drop for Host {
     fn drop(&mut self) {
-        self.order.send_replace(Order::Stop);
-        self.threads.drain(..).for_each(|thread| _ = thread.join());
+        self.run_state.send_replace(RunState::Stopped);
+        for thread in self.threads.drain(..) {
+            _ = thread.join();
+        }
     }
+}
+
+/// That many, or one for each core, but no more than there are rooms.
+fn thread_count(wanted: Option<NonZeroUsize>, rooms: usize) -> io::Result<usize> {
+    Ok(wanted.map_or_else(thread::available_parallelism, Ok)?.get().min(rooms))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

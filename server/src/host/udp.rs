@@ -7,9 +7,12 @@ use std::collections::HashMap;
 use std::io::{self, ErrorKind, IoSliceMut};
 use std::mem;
 use std::net::{IpAddr, SocketAddr, UdpSocket};
+use std::sync::Mutex;
 
 use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
 use sortie_protocol::MAX_DATAGRAM_BYTES;
+
+use super::lock;
 
 /// Datagrams read in one tick, give or take a batch. A flood beyond this overflows in the kernel, and the
 /// tick still runs.
@@ -18,12 +21,13 @@ const MAX_DATAGRAMS_PER_TICK: usize = 4096;
 /// client's packets even when every tick is flooded from forged addresses.
 const REMEMBERED_PEERS: usize = 3 * MAX_DATAGRAMS_PER_TICK;
 
+/// Any thread may send on it. Only the server tick receives.
 pub(super) struct Udp {
     socket: UdpSocket,
     state: UdpSocketState,
-    dialled: Dialled,
+    dialled: Mutex<DialledAddresses>,
     /// A slot for each message of a batch. The kernel may put several of one sender's datagrams in a slot.
-    slots: Vec<u8>,
+    slots: Mutex<Vec<u8>>,
 }
 
 impl Udp {
@@ -32,16 +36,16 @@ impl Udp {
         #[cfg(target_os = "linux")]
         allow_fragments(&socket);
         let slots = vec![0; BATCH_SIZE * state.gro_segments() * MAX_DATAGRAM_BYTES];
-        Ok(Self { socket, state, dialled: Dialled::default(), slots })
+        Ok(Self { socket, state, dialled: Mutex::default(), slots: Mutex::new(slots) })
     }
 
     pub(super) fn local_addr(&self) -> io::Result<SocketAddr> {
         self.socket.local_addr()
     }
 
-    /// Hands over a tick's worth of the datagrams that are waiting, each with this socket to answer on.
-    pub(super) fn receive(&mut self, mut take: impl FnMut(SocketAddr, &mut [u8], &Self)) {
-        let mut slots = mem::take(&mut self.slots);
+    /// Hands over a tick's worth of the datagrams that are waiting.
+    pub(super) fn receive(&self, mut take: impl FnMut(SocketAddr, &mut [u8])) {
+        let mut slots = lock(&self.slots);
         let slot_bytes = slots.len() / BATCH_SIZE;
         let mut batch: Vec<_> = slots.chunks_mut(slot_bytes).map(IoSliceMut::new).collect();
         let mut messages = [RecvMeta::default(); BATCH_SIZE];
@@ -56,14 +60,15 @@ impl Udp {
             work += count.max(1);
             for (slot, message) in batch.iter_mut().zip(&messages[..count]) {
                 if (1..=MAX_DATAGRAM_BYTES).contains(&message.stride) {
-                    self.dialled.note(message.addr, message.dst_ip);
+                    lock(&self.dialled).record(message.addr, message.dst_ip);
                     let datagrams = slot[..message.len].chunks_mut(message.stride);
                     work += datagrams.len().saturating_sub(1);
-                    datagrams.for_each(|datagram| take(message.addr, datagram, self));
+                    for datagram in datagrams {
+                        take(message.addr, datagram);
+                    }
                 }
             }
         }
-        self.slots = slots;
     }
 
     /// A send that fails is a lost datagram.
@@ -75,7 +80,7 @@ impl Udp {
         };
         // Only the system knows a subnet's broadcast address, or one that has just been taken away, from an
         // address of ours. When it refuses one as the source, it is left to choose.
-        let source = self.dialled.by(to);
+        let source = lock(&self.dialled).of(to);
         if send_from(source).is_err_and(|error| source.is_some() && error.kind() != ErrorKind::WouldBlock) {
             _ = send_from(None);
         }
@@ -95,14 +100,14 @@ fn allow_fragments(socket: &UdpSocket) {
 /// Which of our addresses each peer last sent to. An IPv4 address stays in the form in which the socket gave
 /// it, mapped or not, which is the form that the socket takes back.
 #[derive(Default)]
-struct Dialled {
+struct DialledAddresses {
     newer: HashMap<SocketAddr, Option<IpAddr>>,
     /// Forgotten all at once, when `newer` is full.
     older: HashMap<SocketAddr, Option<IpAddr>>,
 }
 
-impl Dialled {
-    fn note(&mut self, peer: SocketAddr, ours: Option<IpAddr>) {
+impl DialledAddresses {
+    fn record(&mut self, peer: SocketAddr, ours: Option<IpAddr>) {
         if self.newer.len() >= REMEMBERED_PEERS {
             mem::swap(&mut self.newer, &mut self.older);
             self.newer.clear();
@@ -110,7 +115,7 @@ impl Dialled {
         self.newer.insert(peer, ours);
     }
 
-    fn by(&self, peer: SocketAddr) -> Option<IpAddr> {
+    fn of(&self, peer: SocketAddr) -> Option<IpAddr> {
         *self.newer.get(&peer).or_else(|| self.older.get(&peer))?
     }
 }
@@ -129,47 +134,47 @@ mod tests {
     }
 
     /// The datagrams that come before one that says "end".
-    fn collect(udp: &mut Udp, peer: &UdpSocket) -> Vec<Vec<u8>> {
+    fn collect(udp: &Udp, peer: &UdpSocket) -> Vec<Vec<u8>> {
         peer.send(b"end").unwrap();
         let (mut all, start) = (Vec::new(), Instant::now());
         while all.pop_if(|last| last == b"end").is_none() {
             assert!(start.elapsed() < Duration::from_secs(60));
-            udp.receive(|_, datagram, _| all.push(datagram.to_vec()));
+            udp.receive(|_, datagram| all.push(datagram.to_vec()));
         }
         all
     }
 
     #[test]
     fn several_batches_arrive_in_order_without_the_empty_and_the_oversized() {
-        let (mut udp, peer) = pair();
+        let (udp, peer) = pair();
         let sent: Vec<_> = (1..=70).map(|length| vec![length; length.into()]).collect();
         for datagram in [vec![], vec![0; MAX_DATAGRAM_BYTES + 1]].iter().chain(&sent) {
             peer.send(datagram).unwrap();
         }
-        assert_eq!(collect(&mut udp, &peer), sent);
+        assert_eq!(collect(&udp, &peer), sent);
     }
 
     #[test]
     #[cfg(target_os = "linux")]
     fn datagrams_that_the_kernel_has_joined_are_taken_apart() {
-        let (mut udp, peer) = pair();
+        let (udp, peer) = pair();
         let sent = [vec![1; 1200], vec![2; 1200], vec![3; 1200], vec![4; 7]];
         let (destination, contents) = (udp.local_addr().unwrap(), &sent.concat());
         let joined = Transmit { destination, ecn: None, contents, segment_size: Some(1200), src_ip: None };
         UdpSocketState::new((&peer).into()).unwrap().try_send((&peer).into(), &joined).unwrap();
-        assert_eq!(collect(&mut udp, &peer), sent);
+        assert_eq!(collect(&udp, &peer), sent);
     }
 
     #[test]
     fn a_flood_of_addresses_takes_bounded_memory_and_a_client_is_remembered_through_it() {
-        let (mut dialled, ours) = (Dialled::default(), Some(IpAddr::from([127, 0, 0, 2])));
+        let (mut dialled, ours) = (DialledAddresses::default(), Some(IpAddr::from([127, 0, 0, 2])));
         let client = SocketAddr::from(([127, 0, 0, 1], 1));
         for forged in 0..5 * REMEMBERED_PEERS {
             if forged % (2 * MAX_DATAGRAMS_PER_TICK) == 0 {
-                dialled.note(client, ours);
+                dialled.record(client, ours);
             }
-            dialled.note((Ipv4Addr::from(forged as u32), 2).into(), None);
-            assert_eq!(dialled.by(client), ours);
+            dialled.record((Ipv4Addr::from(forged as u32), 2).into(), None);
+            assert_eq!(dialled.of(client), ours);
             assert!(dialled.newer.len() + dialled.older.len() <= 2 * REMEMBERED_PEERS);
         }
     }

@@ -6,7 +6,7 @@ use sortie_core::{PlayerId, TICK, clean_text};
 use sortie_protocol::{MAX_CHAT_CHARS, ServerMessage};
 
 use super::Room;
-use crate::gateway::ClientId;
+use crate::net::ClientId;
 use crate::{AddressPrefix, Rate};
 
 const PLAYER_CHAT: Rate = Rate { burst: 5, interval: Duration::from_secs(1) };
@@ -24,10 +24,10 @@ pub(super) enum ChatBudget {
 }
 
 impl Room {
-    /// A line that is over any budget is dropped.
+    /// Passes a line on to the room, unless it is over a budget.
     pub(super) fn chat(&mut self, id: PlayerId, text: &str) {
         let Some(seat) = self.roster.seats.get(&id) else { return };
-        let Some(speaker) = &seat.newcomer else { return };
+        let Some(speaker) = &seat.identity else { return };
         let budgets = [
             (ChatBudget::Player(speaker.first_id), PLAYER_CHAT),
             (ChatBudget::Address(AddressPrefix::of(speaker.address)), ADDRESS_CHAT),
@@ -40,9 +40,9 @@ impl Room {
         self.chat_budgets.forget(now);
         let text = clean_text(text, MAX_CHAT_CHARS);
         if !text.is_empty() {
-            let (room, player) = (&self.config.name, &seat.member.name);
-            tracing::info!(room, address = %speaker.address, player, text, "chat");
-            self.roster.chat_to_all(&ServerMessage::Chat(id, text));
+            let player = &seat.member.name;
+            tracing::info!(room = self.config.name, address = %speaker.address, player, text, "chat");
+            self.roster.broadcast_chat(&ServerMessage::Chat(id, text));
         }
     }
 }

@@ -4,21 +4,14 @@ use sortie_core::PlayerId;
 use sortie_protocol::{Activity, ServerMessage};
 
 use super::Room;
-use crate::gateway::ClientId;
 
 impl Room {
-    /// How long a client has done nothing, if it counts as idle.
-    pub(crate) fn idle_ticks(&self, client: ClientId) -> Option<u32> {
-        let seat = &self.roster.seats[&self.roster.player_of(client)?];
-        seat.is_idle().then(|| self.now.since(seat.active_at))
-    }
-
     pub(super) fn mark_active(&mut self, id: PlayerId) {
         self.roster.seats.entry(id).and_modify(|seat| seat.active_at = self.now);
         self.set_activity(id, Activity::Active);
     }
 
-    /// The warning comes two thirds of the way to idleness.
+    /// Marks players as idle, and warns those who are two thirds of the way there.
     pub(super) fn check_activity(&mut self) {
         let Some(limit) = self.settings.idle_after_ticks else { return };
         let clients = self.roster.seats.iter().filter(|(_, seat)| seat.client.is_some());
@@ -39,7 +32,7 @@ impl Room {
         let was_idle = seat.is_idle();
         seat.activity = activity;
         let is_idle = seat.is_idle();
-        self.roster.tell(id, &ServerMessage::Activity(activity));
+        self.roster.send(id, &ServerMessage::Activity(activity));
         if is_idle != was_idle {
             self.with_round(|round, now| round.set_idle(id, is_idle, now));
         }

@@ -1,47 +1,47 @@
-//! Who is in a room, and the mail that waits for them.
+//! Who is in a room, and the messages that wait to be sent to them.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use sortie_core::{NameSkeleton, PlayerId, PlayerKind, Tick};
-use sortie_protocol::{Activity, MAX_NAME_CHARS, Member, ServerMessage, Standing, encode};
+use sortie_protocol::{Activity, MAX_NAME_CHARS, Member, Reason, ServerMessage, Standing, encode};
 
 use super::round::SavedPlayer;
-use crate::gateway::{ClientId, Outgoing};
-use crate::resume_key::ResumeKey;
+use crate::admission::ResumeKey;
+use crate::net::{ClientId, Outgoing};
 
 const BOT_NAMES: [&str; 12] = [
     "Rivet", "Gasket", "Piston", "Sprocket", "Ratchet", "Flange", "Grommet", "Torque", "Shim", "Dowel",
     "Cog", "Valve",
 ];
 
-/// Someone who has been let in.
+/// Who a player is, as their join request and their address say.
 #[derive(Clone)]
-pub(crate) struct Newcomer {
+pub(crate) struct Identity {
     /// The id of their first connection, by which they are known through every resume.
     pub(crate) first_id: ClientId,
-    /// Cleaned, but perhaps empty or taken.
+    /// The name that they asked for. It has been cleaned, but may be empty or taken.
     pub(crate) name: String,
     pub(crate) kind: PlayerKind,
     pub(crate) colour: Option<u8>,
     pub(crate) address: IpAddr,
-    pub(crate) key: ResumeKey,
+    pub(crate) resume_key: ResumeKey,
 }
 
+/// A player's place in a room.
 pub(super) struct Seat {
     pub(super) member: Member,
     name_skeleton: NameSkeleton,
-    /// None for a fill-in bot.
+    /// A fill-in bot has no client and no identity.
     pub(super) client: Option<ClientId>,
-    pub(super) newcomer: Option<Newcomer>,
+    pub(super) identity: Option<Identity>,
     pub(super) taken_at: Tick,
-    /// As the room was last told.
+    /// The player's line on the scoreboard, as the clients were last told it.
     pub(super) standing: Standing,
-    /// The campaign's running score.
-    pub(super) total: u32,
-    /// Whether it has loaded the current round.
+    pub(super) campaign_total: u32,
+    /// Whether the client has loaded the current round.
     pub(super) is_ready: bool,
-    /// When its player last did anything, and what they have been told of that.
+    /// When the player last did anything.
     pub(super) active_at: Tick,
     pub(super) activity: Activity,
 }
@@ -51,26 +51,31 @@ impl Seat {
         self.activity == Activity::Idle
     }
 
-    pub(super) fn has_key(&self, key: &ResumeKey) -> bool {
-        self.newcomer.as_ref().is_some_and(|newcomer| newcomer.key == *key)
+    pub(super) fn first_id(&self) -> Option<ClientId> {
+        self.identity.as_ref().map(|identity| identity.first_id)
+    }
+
+    pub(super) fn address(&self) -> Option<IpAddr> {
+        self.identity.as_ref().map(|identity| identity.address)
     }
 }
 
-/// A client that has fallen silent. It takes up no seat that a newcomer needs.
-pub(super) struct Absentee {
+/// What is kept for a player who has lost their connection and may resume. It takes up none of the room's seats.
+pub(super) struct Reservation {
     pub(super) seat: Seat,
-    /// None once its round has been replaced.
+    /// The player's state in the game, until that round is replaced.
     pub(super) saved: Option<SavedPlayer>,
     pub(super) ticks_left: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Roster {
-    /// The longest gone first.
-    pub(super) absent: Vec<Absentee>,
     pub(super) seats: BTreeMap<PlayerId, Seat>,
+    /// The oldest reservation is first.
+    pub(super) reserved: Vec<Reservation>,
     clients: BTreeMap<ClientId, PlayerId>,
-    pub(super) mail: Vec<(ClientId, Outgoing)>,
+    /// What the gateway is to send at the end of the tick.
+    pub(super) outbox: Vec<(ClientId, Outgoing)>,
 }
 
 impl Roster {
@@ -82,126 +87,146 @@ impl Roster {
         self.clients.get(&client).copied()
     }
 
-    /// The one of that kind in the highest seat.
-    pub(super) fn last_of(&self, kind: PlayerKind) -> Option<&Seat> {
-        self.seats.values().rev().find(|seat| seat.member.kind == kind)
+    /// The present connection of a seated player, given the id of their first.
+    pub(super) fn client_of(&self, first_id: ClientId) -> Option<ClientId> {
+        self.seats.values().find(|seat| seat.first_id() == Some(first_id))?.client
     }
 
-    /// Seats a client or else a fill-in bot, and tells the others. The newcomer is told nothing yet. One
-    /// who comes back has the scores of their `earlier` seat, and its number and name if those are free.
+    /// The fill-in bot with the highest id.
+    pub(super) fn last_fill_in_bot(&self) -> Option<PlayerId> {
+        self.seats.values().rfind(|seat| seat.client.is_none()).map(|seat| seat.member.id)
+    }
+
+    /// Seats a client or else a fill-in bot, and tells the other clients. A player who resumes gets the scores of
+    /// their `earlier` seat, and its id and name if those are free.
     pub(super) fn add(
         &mut self,
-        arrival: Option<(ClientId, Newcomer)>,
+        joining: Option<(ClientId, Identity)>,
         earlier: Option<&Seat>,
         now: Tick,
     ) -> PlayerId {
-        let (client, newcomer) = arrival.unzip();
-        let id = self.free_seat(earlier.map(|seat| seat.member.id));
-        let (name, kind, colour) = newcomer
-            .as_ref()
-            .map_or(("", PlayerKind::FillIn, None), |it| (it.name.as_str(), it.kind, it.colour));
-        let name = match (earlier.map_or(name, |seat| &seat.member.name), kind) {
-            ("", PlayerKind::Person) => "Player",
-            ("", _) => BOT_NAMES[usize::from(id.0) % BOT_NAMES.len()],
-            (name, _) => name,
-        };
-        let member = Member {
-            id,
-            name: self.unique(name, newcomer.as_ref().map(|it| it.address)),
-            kind,
-            colour: colour.unwrap_or(id.0),
-        };
-        self.tell_all(&ServerMessage::Joined(member.clone()));
-        let (standing, total, taken_at) =
-            earlier.map_or((Standing::default(), 0, now), |seat| (seat.standing, seat.total, seat.taken_at));
-        let standing = Standing { player: id, total, ..standing };
-        if earlier.is_some() {
-            self.tell_all(&ServerMessage::Standings(vec![standing]));
-        }
-        let seat = Seat {
+        let (client, identity) = joining.unzip();
+        let member = self.new_member(identity.as_ref(), earlier);
+        let id = member.id;
+        self.broadcast(&ServerMessage::Joined(member.clone()));
+
+        let mut seat = Seat {
             name_skeleton: NameSkeleton::of(&member.name),
             member,
             client,
-            newcomer,
-            taken_at,
-            standing,
-            total,
+            identity,
+            taken_at: now,
+            standing: Standing { player: id, ..Standing::default() },
+            campaign_total: 0,
             is_ready: client.is_none(),
-            active_at: earlier.map_or(now, |seat| seat.active_at),
+            active_at: now,
             activity: Activity::Active,
         };
+        if let Some(earlier) = earlier {
+            seat.taken_at = earlier.taken_at;
+            seat.active_at = earlier.active_at;
+            seat.campaign_total = earlier.campaign_total;
+            seat.standing =
+                Standing { player: id, score: earlier.standing.score, total: earlier.campaign_total };
+            self.broadcast(&ServerMessage::Standings(vec![seat.standing]));
+        }
         self.seats.insert(id, seat);
-        self.clients.extend(client.map(|client| (client, id)));
+        if let Some(client) = client {
+            self.clients.insert(client, id);
+        }
         id
     }
 
-    /// Absentees' too.
-    pub(super) fn all_seats(&mut self) -> impl Iterator<Item = &mut Seat> {
-        self.seats.values_mut().chain(self.absent.iter_mut().map(|absentee| &mut absentee.seat))
+    /// The seats that are taken, and those that are reserved.
+    pub(super) fn all_seats_mut(&mut self) -> impl Iterator<Item = &mut Seat> {
+        self.seats.values_mut().chain(self.reserved.iter_mut().map(|reservation| &mut reservation.seat))
     }
 
+    /// Frees a seat, and tells the other clients.
     pub(super) fn remove(&mut self, id: PlayerId) -> Option<Seat> {
         let seat = self.seats.remove(&id);
         self.clients.retain(|_, player| *player != id);
-        self.tell_all(&ServerMessage::Left(id));
+        self.broadcast(&ServerMessage::Left(id));
         seat
     }
 
-    /// Empties every seat, and tells each client why.
-    pub(super) fn clear(&mut self, reason: &str) {
-        self.seats.clear();
-        self.absent.clear();
-        let clients = std::mem::take(&mut self.clients).into_keys();
-        self.mail.extend(clients.map(|client| (client, Outgoing::Goodbye(reason.into()))));
+    pub(super) fn take_reservation(&mut self, first_id: ClientId) -> Option<Reservation> {
+        self.reserved.extract_if(.., |reservation| reservation.seat.first_id() == Some(first_id)).next()
     }
 
-    /// Tells a newcomer who is here, and how they stand.
-    pub(super) fn introduce_to(&mut self, id: PlayerId) {
-        let members = self.seats.values().map(|seat| ServerMessage::Joined(seat.member.clone()));
-        let standings = ServerMessage::Standings(self.seats.values().map(|seat| seat.standing).collect());
-        members.chain([standings]).collect::<Vec<_>>().iter().for_each(|message| self.tell(id, message));
+    pub(super) fn disconnect_all(&mut self, reason: &Reason) {
+        for client in std::mem::take(&mut self.clients).into_keys() {
+            self.outbox.push((client, Outgoing::Goodbye(reason.clone())));
+        }
     }
 
-    pub(super) fn post(&mut self, to: PlayerId, outgoing: Outgoing) {
-        self.mail.extend(self.seats.get(&to).and_then(|seat| seat.client).map(|client| (client, outgoing)));
+    /// Tells a player who has just joined who is here, and their scores.
+    pub(super) fn send_roster(&mut self, to: PlayerId) {
+        let members: Vec<_> = self.seats.values().map(|seat| seat.member.clone()).collect();
+        for member in members {
+            self.send(to, &ServerMessage::Joined(member));
+        }
+        let standings = self.seats.values().map(|seat| seat.standing).collect();
+        self.send(to, &ServerMessage::Standings(standings));
     }
 
-    pub(super) fn tell(&mut self, to: PlayerId, message: &ServerMessage) {
-        self.post(to, Outgoing::Message(encode(message)));
+    /// Queues something for a player. For a fill-in bot it does nothing.
+    pub(super) fn queue(&mut self, to: PlayerId, outgoing: Outgoing) {
+        if let Some(client) = self.seats.get(&to).and_then(|seat| seat.client) {
+            self.outbox.push((client, outgoing));
+        }
     }
 
-    pub(super) fn tell_all(&mut self, message: &ServerMessage) {
-        self.broadcast(message, Outgoing::Message);
+    pub(super) fn send(&mut self, to: PlayerId, message: &ServerMessage) {
+        self.queue(to, Outgoing::Message(encode(message)));
     }
 
-    /// Tells all but those whose connections are too slow for it.
-    pub(super) fn chat_to_all(&mut self, message: &ServerMessage) {
-        self.broadcast(message, Outgoing::Chat);
+    pub(super) fn broadcast(&mut self, message: &ServerMessage) {
+        self.broadcast_as(Outgoing::Message, message);
     }
 
-    fn broadcast(&mut self, message: &ServerMessage, outgoing: fn(Vec<u8>) -> Outgoing) {
+    /// Sends a message to all but those whose connections are too slow for it.
+    pub(super) fn broadcast_chat(&mut self, message: &ServerMessage) {
+        self.broadcast_as(Outgoing::Chat, message);
+    }
+
+    fn broadcast_as(&mut self, outgoing: fn(Vec<u8>) -> Outgoing, message: &ServerMessage) {
         let bytes = encode(message);
-        self.mail.extend(self.clients.keys().map(|&client| (client, outgoing(bytes.clone()))));
+        self.outbox.extend(self.clients.keys().map(|&client| (client, outgoing(bytes.clone()))));
     }
 
-    /// The one that is wanted, or the lowest that is kept for nobody, or else the lowest.
-    fn free_seat(&self, wanted: Option<PlayerId>) -> PlayerId {
+    /// Chooses an id, a name and a colour. With no identity, they are for a fill-in bot.
+    fn new_member(&self, identity: Option<&Identity>, earlier: Option<&Seat>) -> Member {
+        let id = self.free_id(earlier.map(|seat| seat.member.id));
+        let kind = identity.map_or(PlayerKind::FillIn, |identity| identity.kind);
+        let wanted_name = earlier.map(|seat| &seat.member.name).or(identity.map(|identity| &identity.name));
+        let name = match wanted_name.filter(|name| !name.is_empty()) {
+            Some(name) => name,
+            None if kind == PlayerKind::Person => "Player",
+            None => BOT_NAMES[usize::from(id.0) % BOT_NAMES.len()],
+        };
+        let name = self.unique_name(name, identity.map(|identity| identity.address));
+        let colour = identity.and_then(|identity| identity.colour).unwrap_or(id.0);
+        Member { id, name, kind, colour }
+    }
+
+    /// The wanted id if it is free, or else the lowest that is reserved for nobody, or else the lowest.
+    fn free_id(&self, wanted: Option<PlayerId>) -> PlayerId {
         let free = (0..=u8::MAX).map(PlayerId).filter(|id| !self.seats.contains_key(id));
-        let is_kept = |id| self.absent.iter().any(|absentee| absentee.seat.member.id == id);
-        free.min_by_key(|&id| (Some(id) != wanted, is_kept(id))).expect("a room has at most 255 seats")
+        let is_reserved = |id| self.reserved.iter().any(|reservation| reservation.seat.member.id == id);
+        free.min_by_key(|&id| (Some(id) != wanted, is_reserved(id))).expect("a room has at most 255 seats")
     }
 
-    /// The name, or with a number after it if it could pass for one that is taken. An absentee's is free only
-    /// from their own address, where the newcomer is likely to be the same player with a restarted game.
-    fn unique(&self, name: &str, address: Option<IpAddr>) -> String {
+    /// The name, with a number after it if it could pass for one that is taken. A reserved name is free only from
+    /// its own address, where whoever joins is likely to be the same player with a restarted game.
+    fn unique_name(&self, name: &str, address: Option<IpAddr>) -> String {
         let numbered = |number: u32| {
             let suffix = format!(" {number}");
-            name.chars().take(MAX_NAME_CHARS - suffix.len()).collect::<String>().trim_end().to_owned()
-                + &suffix
+            let stem: String = name.chars().take(MAX_NAME_CHARS - suffix.len()).collect();
+            format!("{}{suffix}", stem.trim_end())
         };
-        let absent = self.absent.iter().map(|absentee| &absentee.seat);
-        let kept = absent.filter(|seat| seat.newcomer.as_ref().map(|it| it.address) != address);
-        let seats = self.seats.values().chain(kept);
+        let reserved = self.reserved.iter().map(|reservation| &reservation.seat);
+        let seats = self.seats.values().chain(reserved.filter(|seat| seat.address() != address));
         let is_taken = |name: &str| {
             let skeleton = NameSkeleton::of(name);
             seats.clone().any(|seat| seat.name_skeleton.is_confusable_with(&skeleton))

@@ -1,96 +1,86 @@
-//! Coming, going, and coming back.
+//! Players who join, leave, lose their connection and resume, and the bots that fill in for them.
 
-use sortie_core::{PlayerId, PlayerKind, TICK_HZ};
+use sortie_core::{PlayerId, TICK_HZ};
 use sortie_protocol::{RESUME_WITHIN_S, ServerMessage};
 
-use super::roster::{Absentee, Seat};
+use super::roster::{Reservation, Seat};
 use super::round::SavedPlayer;
-use super::{Newcomer, Room};
+use super::{Identity, Room};
 use crate::AddressPrefix;
-use crate::gateway::{ClientId, Outgoing};
-use crate::limits::first_of_greediest;
-use crate::resume_key::ResumeKey;
+use crate::admission::first_of_commonest_prefix;
+use crate::net::{ClientId, Outgoing};
 
-/// Beyond this many, the address that has the most loses its longest gone.
-const MAX_ABSENTEES: usize = 255;
+/// Beyond this many, the address that has the most loses its oldest.
+const MAX_RESERVATIONS: usize = 255;
 
 impl Room {
-    /// Who joined with that key, if they are here or their seat is kept.
-    pub(crate) fn holder_of(&self, key: &ResumeKey) -> Option<&Newcomer> {
-        self.all_seats().filter_map(|seat| seat.newcomer.as_ref()).find(|newcomer| newcomer.key == *key)
-    }
-
-    /// Whose connection that is, or was if their seat is kept.
-    pub(crate) fn player_with(&self, client: ClientId) -> Option<&Newcomer> {
-        self.all_seats().find(|seat| seat.client == Some(client))?.newcomer.as_ref()
-    }
-
-    /// One who is here already changes connection within the tick, so that rejoining dodges nothing.
-    pub(crate) fn admit(&mut self, client: ClientId, newcomer: Newcomer) {
-        let present = self.roster.seats.values().find(|seat| seat.has_key(&newcomer.key));
-        if let Some(old) = present.and_then(|seat| seat.client) {
-            self.roster.mail.push((old, Outgoing::Cut));
-            self.set_aside(old);
+    /// Seats a client, and tells it of the room and the round. A player who is here already changes connection
+    /// within the tick, so that rejoining dodges nothing.
+    pub(super) fn seat(&mut self, client: ClientId, identity: Identity) {
+        if let Some(old_client) = self.roster.client_of(identity.first_id) {
+            self.roster.outbox.push((old_client, Outgoing::Disconnect));
+            self.reserve_seat(old_client);
         }
-        let absentee = self.roster.absent.extract_if(.., |it| it.seat.has_key(&newcomer.key)).next();
-        let (earlier, saved) = absentee.map(|it| (it.seat, it.saved)).unzip();
-        let (address, event) = (newcomer.address, if earlier.is_some() { "resumed" } else { "joined" });
-        self.fill_for(self.roster.client_count() + 1);
-        let id = self.roster.add(Some((client, newcomer)), earlier.as_ref(), self.now);
-        let (room, player) = (self.config.name.clone(), &self.roster.seats[&id].member.name);
-        tracing::info!(room, player, id = client.0, %address, "{event}");
+        let reservation = self.roster.take_reservation(identity.first_id);
+        let (earlier, saved) = reservation.map(|reservation| (reservation.seat, reservation.saved)).unzip();
+        self.adjust_fill_in_bots(self.roster.client_count() + 1);
+        let id = self.roster.add(Some((client, identity)), earlier.as_ref(), self.now);
+        self.log_player(id, if earlier.is_some() { "resumed" } else { "joined" });
 
-        let snapshot_interval = self.snapshot_interval;
-        self.roster.tell(id, &ServerMessage::Welcome { you: id, room, snapshot_interval });
-        self.roster.introduce_to(id);
+        let room = self.config.name.clone();
+        self.roster
+            .send(id, &ServerMessage::Welcome { you: id, room, snapshot_interval: self.snapshot_interval });
+        self.roster.send_roster(id);
         if earlier.is_none() && !self.settings.greeting.is_empty() {
-            self.roster.tell(id, &ServerMessage::Announcement(self.settings.greeting.clone()));
+            self.roster.send(id, &ServerMessage::Announcement(self.settings.greeting.clone()));
         }
         if self.round.is_some() {
             self.enter_round(id, saved.flatten());
-            self.roster.tell(id, &ServerMessage::Phase(self.phase));
+            self.roster.send(id, &ServerMessage::Phase(self.phase));
         } else {
             self.begin_round();
         }
     }
 
-    /// For a client that has hung up, or been sent away.
-    pub(crate) fn dismiss(&mut self, client: ClientId) {
+    /// Frees the seat of a client that has disconnected or been kicked. Nothing is kept for it.
+    pub(super) fn remove_client(&mut self, client: ClientId) {
         let Some(id) = self.roster.player_of(client) else { return };
-        self.log_departure(id, "left");
+        self.log_player(id, "left");
         self.unseat(id);
-        self.close_ranks();
+        self.after_departure();
     }
 
-    /// For a client that has fallen silent, and may come back.
-    pub(crate) fn suspend(&mut self, client: ClientId) {
+    /// Frees the seat of a client that has fallen silent, and makes a reservation so that it can resume.
+    pub(super) fn suspend(&mut self, client: ClientId) {
         let Some(id) = self.roster.player_of(client) else { return };
-        self.log_departure(id, "lost");
-        self.set_aside(client);
-        self.limit_absentees();
-        self.close_ranks();
+        self.log_player(id, "lost");
+        self.reserve_seat(client);
+        self.limit_reservations();
+        self.after_departure();
     }
 
-    /// Gives up the seat that is kept for a silent client, if one is.
-    pub(crate) fn forget(&mut self, client: ClientId) {
-        if self.roster.absent.extract_if(.., |it| it.seat.client == Some(client)).next().is_some() {
-            self.close_ranks();
+    pub(super) fn cancel_reservation(&mut self, first_id: ClientId) {
+        if self.roster.take_reservation(first_id).is_some() {
+            self.after_departure();
         }
     }
 
-    /// Lets a tick pass for those who are away.
-    pub(super) fn count_absence(&mut self) {
-        let before = self.roster.absent.len();
-        self.roster
-            .absent
-            .retain_mut(|it| it.ticks_left.checked_sub(1).map(|left| it.ticks_left = left).is_some());
-        if self.roster.absent.len() < before {
-            self.close_ranks();
+    /// Counts a tick off each reservation, and drops those that have run out.
+    pub(super) fn expire_reservations(&mut self) {
+        let count_before = self.roster.reserved.len();
+        self.roster.reserved.retain(|reservation| reservation.ticks_left > 0);
+        for reservation in &mut self.roster.reserved {
+            reservation.ticks_left -= 1;
+        }
+        if self.roster.reserved.len() < count_before {
+            self.after_departure();
         }
     }
 
+    /// Puts a seated player into the round's game.
     pub(super) fn enter_round(&mut self, id: PlayerId, saved: Option<SavedPlayer>) {
-        let (kind, stage) = (self.roster.seats[&id].member.kind, self.config.playlist.progress());
+        let kind = self.roster.seats[&id].member.kind;
+        let stage = self.config.playlist.progress();
         self.with_round(|round, now| round.join(id, kind, saved, stage, now));
         if self.roster.seats[&id].is_idle() {
             self.with_round(|round, now| round.set_idle(id, true, now));
@@ -98,12 +88,13 @@ impl Room {
     }
 
     /// Adds or removes fill-in bots to suit that many clients.
-    pub(super) fn fill_for(&mut self, clients: usize) {
+    pub(super) fn adjust_fill_in_bots(&mut self, clients: usize) {
         let wanted = usize::from(self.config.bots.min(self.config.max_players)).saturating_sub(clients);
         let present = self.roster.seats.len() - self.roster.client_count();
         for _ in wanted..present {
-            let last = self.roster.last_of(PlayerKind::FillIn).map(|seat| seat.member.id);
-            last.and_then(|id| self.unseat(id));
+            if let Some(id) = self.roster.last_fill_in_bot() {
+                self.unseat(id);
+            }
         }
         for _ in present..wanted {
             let id = self.roster.add(None, None, self.now);
@@ -111,52 +102,52 @@ impl Room {
         }
     }
 
-    /// With no client, the round stands still while anyone may come back. Then the room starts afresh.
-    fn close_ranks(&mut self) {
+    /// With no client left, the round stands still while anyone may resume. After that the room starts afresh.
+    fn after_departure(&mut self) {
         match self.roster.client_count() {
-            0 if self.roster.absent.is_empty() => self.reset(),
+            0 if self.roster.reserved.is_empty() => self.reset(),
             0 => {}
-            clients => self.fill_for(clients),
+            clients => self.adjust_fill_in_bots(clients),
         }
     }
 
-    /// Those that are kept for silent players too.
-    fn all_seats(&self) -> impl Iterator<Item = &Seat> {
-        self.roster.seats.values().chain(self.roster.absent.iter().map(|absentee| &absentee.seat))
-    }
-
-    fn log_departure(&self, id: PlayerId, how: &str) {
+    fn log_player(&self, id: PlayerId, event: &str) {
         let seat = &self.roster.seats[&id];
-        let (room, player) = (&self.config.name, &seat.member.name);
-        let address = seat.newcomer.as_ref().map(|newcomer| tracing::field::display(newcomer.address));
-        tracing::info!(room, player, id = seat.client.map(|client| client.0), address, "{how}");
+        tracing::info!(
+            room = self.config.name,
+            player = seat.member.name,
+            id = seat.client.map(|client| client.0),
+            address = seat.address().map(tracing::field::display),
+            "{event}"
+        );
     }
 
-    fn set_aside(&mut self, client: ClientId) {
-        let Some((seat, saved)) = self.roster.player_of(client).and_then(|id| self.unseat(id)) else {
-            return;
-        };
-        self.roster.absent.push(Absentee { seat, saved, ticks_left: RESUME_WITHIN_S * TICK_HZ });
+    fn reserve_seat(&mut self, client: ClientId) {
+        if let Some((seat, saved)) = self.roster.player_of(client).and_then(|id| self.unseat(id)) {
+            self.roster.reserved.push(Reservation { seat, saved, ticks_left: RESUME_WITHIN_S * TICK_HZ });
+        }
     }
 
-    /// An address has no more seats kept for it than it may sit in, so it cannot push out those of others.
-    fn limit_absentees(&mut self) {
-        let players = self.roster.absent.iter().filter_map(|absentee| absentee.seat.newcomer.as_ref());
-        let sites: Vec<_> = players.map(|player| AddressPrefix::of(player.address)).collect();
-        let Some(&newest) = sites.last() else { return };
+    /// Drops a reservation if the newest has made too many. An address may have no more reservations than seats,
+    /// so it cannot push out those of others.
+    fn limit_reservations(&mut self) {
+        let addresses = self.roster.reserved.iter().filter_map(|reservation| reservation.seat.address());
+        let prefixes: Vec<_> = addresses.map(AddressPrefix::of).collect();
+        let Some(&newest) = prefixes.last() else { return };
         let share = self.settings.limits.of(newest).clients.get() as usize;
-        let forgotten = if sites.iter().filter(|&&site| site == newest).count() > share {
-            sites.iter().position(|&site| site == newest)
-        } else if sites.len() > MAX_ABSENTEES {
-            first_of_greediest(sites.into_iter())
+        let dropped = if prefixes.iter().filter(|&&prefix| prefix == newest).count() > share {
+            prefixes.iter().position(|&prefix| prefix == newest)
+        } else if prefixes.len() > MAX_RESERVATIONS {
+            first_of_commonest_prefix(prefixes.into_iter())
         } else {
             None
         };
-        if let Some(index) = forgotten {
-            self.roster.absent.remove(index);
+        if let Some(index) = dropped {
+            self.roster.reserved.remove(index);
         }
     }
 
+    /// Takes a player out of the game and off the roster.
     fn unseat(&mut self, id: PlayerId) -> Option<(Seat, Option<SavedPlayer>)> {
         let saved = self.with_round(|round, now| round.leave(id, now));
         Some((self.roster.remove(id)?, saved))

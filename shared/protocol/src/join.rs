@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Reason;
+
 /// Asks for a seat. Only `version` is required, so that any later client can be told that it is too new.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JoinRequest {
@@ -46,6 +48,12 @@ pub struct Refusal {
     pub code: RefusalCode,
     /// For people: what happened and what to do, in one sentence.
     pub message: String,
+}
+
+impl From<Reason> for Refusal {
+    fn from(reason: Reason) -> Self {
+        Self { code: reason.code(), message: reason.to_string() }
+    }
 }
 
 /// The kinds of [`Refusal`].

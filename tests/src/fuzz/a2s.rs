@@ -34,7 +34,7 @@ fn ask(datagram: &[u8]) -> Option<Vec<u8>> {
     let mut exchange = |datagram: &[u8]| {
         let mut replies = Vec::new();
         let mut send = |to, reply: &[u8]| replies.push((to, checked(reply).to_vec()));
-        server.receive(ELSEWHERE, &mut datagram.to_vec(), &mut send);
+        server.coordinator.receive(ELSEWHERE, &mut datagram.to_vec(), &mut send);
         server.tick(&mut send);
         assert!(replies.len() <= 1 && replies.iter().all(|(to, _)| *to == ELSEWHERE));
         replies.pop().map(|(_, reply)| reply)

@@ -63,7 +63,7 @@ pub(super) fn run(bytes: &[u8]) {
 }
 
 fn ask(sim: &mut Sim, Guest { request, address, .. }: &Guest, key: &str) -> Option<JoinAnswer> {
-    let answer = sim.server.join(request, *address);
+    let answer = sim.server.coordinator.join(request, *address);
     let answer = answer.inspect_err(|refusal| assert_is_text(&refusal.message, MAX_NOTICE_CHARS)).ok()?;
     assert_eq!(request.version, VERSION);
     assert!(request.password.as_deref() == Some(PASSWORD) || request.resume.as_deref() == Some(key));
@@ -88,7 +88,7 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
         join(&steps.iter().map(|(kind, json)| step(*kind, json.to_string().as_bytes())).collect::<Vec<_>>())
     };
     let request = serde_json::from_value(ada.clone()).expect("it is a request");
-    let answer = sim().server.join(&request, ELSEWHERE.ip()).expect("there is a seat");
+    let answer = sim().server.coordinator.join(&request, ELSEWHERE.ip()).expect("there is a seat");
     vec![
         script(&[(CONNECT, &ada), (CONNECT, &ada), (CONNECT, &back)]),
         script(&[(ASK, &bot); SEATS as usize + 1]),

@@ -1,5 +1,7 @@
 //! What an operator watches: metrics, health and the log.
 
+use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
@@ -30,26 +32,54 @@ fn metrics_count_ticks_players_bytes_loss_and_refusals() {
     assert_eq!(value(&text, "refusals_total{reason=\"password\"}"), 1.0);
 }
 
-#[test]
-fn health_fails_while_the_tick_is_stuck_and_metrics_still_answer() {
-    let gate = Arc::new(Mutex::new(()));
-    let (closed, passage) = (gate.lock().unwrap(), gate.clone());
-    let stuck = Playlist::of("flight", "sky", move |deal| {
-        drop(passage.lock());
-        sortie_flight::Flight::new(Default::default(), deal.seed, sortie_flight::Goal::HighScore)
+/// A host on two threads with the flight rooms `stuck` and `free`. The first hangs as its round begins, for as long
+/// as `gate` is locked.
+fn host_with_a_gated_room(gate: Arc<Mutex<()>>, data_dir: &Path) -> Host {
+    let flight = |seed| sortie_flight::Flight::new(Default::default(), seed, sortie_flight::Goal::HighScore);
+    let stuck = Playlist::of("flight", "sky", move |round| {
+        drop(gate.lock());
+        flight(round.seed)
     });
-    let server = Server::new(Config::new(vec![RoomConfig::new("a", stuck)], 1)).unwrap();
-    let admin = Admin { address: ([127, 0, 0, 1], 0).into(), refit: Arc::new(|_, _, _| unreachable!()) };
-    let listen = Listen { bind: Some([127, 0, 0, 1].into()), admin: Some(admin), ..Listen::default() };
-    let host = Host::start(server, &listen).unwrap();
-    let (closed, admin) = (closed, host.admin_address().unwrap());
+    let free = Playlist::of("flight", "sky", move |round| flight(round.seed));
+    let rooms = vec![RoomConfig::new("stuck", stuck), RoomConfig::new("free", free)];
+    let listen = Listen {
+        bind: Some([127, 0, 0, 1].into()),
+        admin: Some(Admin {
+            address: ([127, 0, 0, 1], 0).into(),
+            room_factory: Arc::new(|_, _, _| unreachable!()),
+        }),
+        data_dir: Some(data_dir.into()),
+        threads: NonZeroUsize::new(2),
+        ..Listen::default()
+    };
+    Host::start(Server::new(Config::new(rooms, 1)).unwrap(), &listen).unwrap()
+}
+
+#[test]
+fn a_stuck_room_is_named_by_the_health_check_while_metrics_status_and_the_other_room_carry_on() {
+    let gate = Arc::new(Mutex::new(()));
+    let data_dir = tempfile::tempdir().unwrap();
+    let host = host_with_a_gated_room(gate.clone(), data_dir.path());
+    let locked_gate = gate.lock().unwrap();
+    let admin = host.admin_address().unwrap();
     eventually(|| http(admin, "GET /healthz", "").0 == 200);
+
     let _bot = Running::start(&mut server_command(&format!("bots --connect {}", host.address())));
-    eventually(|| http(admin, "GET /healthz", "").0 == 503);
-    assert_eq!(http(admin, "GET /metrics", "").0, 200);
+    eventually(|| {
+        http(admin, "GET /healthz", "") == (503, "the tick has stopped in the room \"stuck\"\n".into())
+    });
     let health = Finished::of(&mut server_command(&format!("admin health --admin-port {}", admin.port())));
     assert!(health.complaint().contains("stopped ticking"));
-    drop(closed);
+
+    let ada = join(host.address(), Guest::person("Ada").room("free"));
+    wait_for(&ada, |client| client.stats().snapshots > 30);
+    let token = std::fs::read_to_string(data_dir.path().join(Admin::TOKEN_FILE)).unwrap();
+    assert!(http(admin, "GET /v1/admin/status", token.trim()).1.contains(r#""name":"Ada""#));
+    let metrics = http(admin, "GET /metrics", "").1;
+    assert!(metrics.contains("sortie_room_skipped_ticks_total{room=\"stuck\"} "), "{metrics}");
+    assert!(!metrics.contains("sortie_room_skipped_ticks_total{room=\"stuck\"} 0"), "{metrics}");
+
+    drop(locked_gate);
     eventually(|| http(admin, "GET /healthz", "").0 == 200);
 }
 

@@ -28,7 +28,7 @@ fn a_stream_of_unused_tokens_evicts_nobody_and_keeps_out_nobody_even_at_the_same
     // That is 6,000 a minute, which is three times what the address could join with.
     for _ in 0..600 {
         for _ in 0..10 {
-            sim.server.join(&Tally::guest("Eve").request, HOME).unwrap();
+            sim.server.coordinator.join(&Tally::guest("Eve").request, HOME).unwrap();
         }
         sim.run(0.1);
     }
@@ -52,7 +52,7 @@ fn a_crowd_that_connects_at_once_to_a_small_room_is_all_answered() {
     let crowd: Vec<_> = (0..40).map(|_| sim.dial(Tally::guest("")).unwrap()).collect();
     sim.run(3.0);
     let refused = crowd.iter().filter(|&&peer| matches!(sim[peer].ended(), Some(Ended::Refused(_))));
-    assert_eq!((refused.count(), sim.server.players().len()), (38, 2));
+    assert_eq!((refused.count(), sim.server.coordinator.players().len()), (38, 2));
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_public_address_gets_eight_seats_over_all_rooms_and_a_private_one_can_fill_t
             sim.dial(from(address).room(room)).unwrap();
         }
         sim.run(0.5);
-        assert_eq!(sim.server.players().len(), seats, "{address}");
+        assert_eq!(sim.server.coordinator.players().len(), seats, "{address}");
     }
 }
 
@@ -88,11 +88,12 @@ fn a_neighbour_who_uses_up_an_addresss_joins_stops_nobody_there_from_resuming() 
     let mut sim = with_seats(16);
     let ada = sim.join(from(PUBLIC).resuming());
     let lost = JoinRequest { room: Some("attic".into()), ..from(PUBLIC).request };
-    let codes: Vec<_> = (0..40).filter_map(|_| Some(sim.server.join(&lost, PUBLIC).err()?.code)).collect();
+    let codes: Vec<_> =
+        (0..40).filter_map(|_| Some(sim.server.coordinator.join(&lost, PUBLIC).err()?.code)).collect();
     assert_eq!(codes.iter().filter(|&&code| code == RefusalCode::NoSuchRoom).count(), 29);
     sim.change_address(ada);
     sim.until(7.0, |sim| {
-        _ = sim.server.join(&lost, PUBLIC);
+        _ = sim.server.coordinator.join(&lost, PUBLIC);
         sim[ada].stats().resumes == 1
     });
 }
@@ -100,17 +101,17 @@ fn a_neighbour_who_uses_up_an_addresss_joins_stops_nobody_there_from_resuming() 
 #[test]
 fn one_players_resumes_are_limited_too() {
     let mut sim = with_seats(16);
-    let answer = sim.server.join(&from(HOME).request, HOME).unwrap();
+    let answer = sim.server.coordinator.join(&from(HOME).request, HOME).unwrap();
     sim.connect(from(HOME), &answer);
     sim.run(0.2);
     let again = JoinRequest { resume: Some(answer.resume), ..from(HOME).request };
-    assert_eq!((0..100).filter(|_| sim.server.join(&again, HOME).is_ok()).count(), 30);
+    assert_eq!((0..100).filter(|_| sim.server.coordinator.join(&again, HOME).is_ok()).count(), 30);
 }
 
 #[test]
 fn a_client_of_version_1_is_told_to_update() {
     let request = JoinRequest { version: 1, ..from(HOME).request };
-    let refusal = with_seats(1).server.join(&request, HOME).err().unwrap();
+    let refusal = with_seats(1).server.coordinator.join(&request, HOME).err().unwrap();
     assert_eq!(refusal.message, "Your game's protocol (1) is older than the server's (2); update your game.");
 }
 
@@ -126,9 +127,9 @@ fn a_client_whose_path_drops_large_datagrams_is_told_so_at_the_join_and_in_play(
     sim.until(11.0, |sim| sim[late].ended() == Some(&Ended::Stalled));
 
     sim.narrow_path(early, 300);
-    sim.server.announce(None, &"long ".repeat(70)).unwrap();
+    sim.server.coordinator.announce(None, &"long ".repeat(70)).unwrap();
     sim.run(0.05);
-    sim.server.announce(None, "short").unwrap();
+    sim.server.coordinator.announce(None, "short").unwrap();
     sim.until(11.0, |sim| sim[early].ended() == Some(&Ended::Stalled));
 }
 
@@ -143,7 +144,7 @@ fn an_address_has_no_more_seats_kept_for_it_than_its_share_and_pushes_out_nobody
         }
         sim.run(5.5);
     }
-    let kept = sim.server.players_and_absentees();
+    let kept = sim.server.coordinator.players_including_away();
     assert_eq!((kept.len(), &*kept[0].name), (9, "Ada"));
 }
 
@@ -157,7 +158,7 @@ fn trying_a_full_room_uses_up_none_of_an_addresss_joins() {
 #[test]
 fn a_client_that_is_refused_as_it_connects_is_told_why_though_the_handshakes_last_packet_is_lost() {
     let mut sim = with_seats(1);
-    let late = sim.server.join(&from(HOME).request, HOME).unwrap();
+    let late = sim.server.coordinator.join(&from(HOME).request, HOME).unwrap();
     sim.join(Tally::guest("Ada"));
     let late = sim.connect(from(HOME), &late);
     sim.run_a_tick();

@@ -77,7 +77,7 @@ fn a_client_that_falls_behind_loses_chat_and_nothing_else() {
         }
         sim.run(1.05);
     }
-    sim.server.announce(None, "Restart soon").unwrap();
+    sim.server.coordinator.announce(None, "Restart soon").unwrap();
     sim.set_faults(slow, Faults::default());
     sim.run(1.0);
     assert_eq!(lines_heard(&mut sim, quick).len(), 40);
@@ -94,8 +94,8 @@ fn a_client_that_is_sent_more_than_its_link_can_hold_keeps_its_seat_and_score() 
     sim[ada].set_input::<Tally>(|hand| hand.presses.press());
     sim.run(0.5);
     for _ in 0..700 {
-        sim.server.announce(None, &"🦀".repeat(400)).unwrap();
+        sim.server.coordinator.announce(None, &"🦀".repeat(400)).unwrap();
     }
     sim.until(7.0, |sim| sim[ada].stats().resumes == 1);
-    assert_eq!(sim.server.players()[0].points, 1);
+    assert_eq!(sim.server.coordinator.players()[0].points, 1);
 }

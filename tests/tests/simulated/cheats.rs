@@ -260,5 +260,8 @@ fn breaking_the_protocol_is_no_way_to_vanish_and_come_back() {
     rogue.link.send_reliable(&[0; 2000]);
     rogue.run(&mut sim, 5);
     let request = sortie_protocol::JoinRequest { resume: Some(answer.resume), ..Guest::person("").request };
-    assert!(sim.server.players().is_empty() && sim.server.join(&request, crate::HOME).is_err());
+    assert!(
+        sim.server.coordinator.players().is_empty()
+            && sim.server.coordinator.join(&request, crate::HOME).is_err()
+    );
 }

@@ -34,9 +34,9 @@ fn a_player_is_warned_after_a_minute_and_idle_after_90_s_and_any_sign_of_life_en
     let ada = sim.join(Tally::guest("Ada"));
     for sign in signs {
         let until = |sim: &mut Sim, activity| sim.until(62.0, |sim| sim[ada].room().activity == activity);
-        assert!(until(&mut sim, Activity::Warned) > 59.0 && !sim.server.players()[0].idle);
+        assert!(until(&mut sim, Activity::Warned) > 59.0 && !sim.server.coordinator.players()[0].idle);
         assert_eq!(until(&mut sim, Activity::Idle).round(), 30.0);
-        assert!(sim.server.players()[0].idle);
+        assert!(sim.server.coordinator.players()[0].idle);
         sign(&mut sim, ada);
         assert!(until(&mut sim, Activity::Active) < 0.2);
     }
@@ -78,7 +78,7 @@ fn no_round_waits_for_an_idle_player_to_load() {
     sim.join(Guest { loads_at_once: false, ..Tally::guest("Idle") });
     let ada = sim.join(Tally::guest("Ada"));
     keep_active(&mut sim, ada, 92.0);
-    sim.server.skip_round(None).unwrap();
+    sim.server.coordinator.skip_round(None).unwrap();
     sim.until(0.5, |sim| matches!(sim.inspect().phase, Phase::Countdown { .. }));
 }
 

@@ -1,13 +1,11 @@
-//! What one address may ask of a server, and what an overloaded one does.
+//! What one address may ask of a server.
 
 use std::num::NonZeroU32;
 
-use sortie_games::ModeName;
 use sortie_protocol::RefusalCode;
-use sortie_server::{Config, Limits, Pool, Server};
+use sortie_server::{Config, Limits};
 use sortie_tests::{Guest, Sim};
 
-use crate::room;
 use crate::tally::Tally;
 
 fn limited(change: impl FnOnce(&mut Limits)) -> Sim {
@@ -74,42 +72,4 @@ fn an_address_has_its_share_of_seats_however_it_is_written() {
         sim.run(0.1);
         assert_eq!(refusal(&mut sim, same, "sesame"), None);
     }
-}
-
-#[test]
-fn while_work_is_shed_snapshots_halve_and_no_press_is_lost_and_no_client_takes_it_for_loss() {
-    let mut sim = Sim::of(Tally::room("a"), 1);
-    let ada = sim.join(Tally::guest("Ada").round_trip_ms(60));
-    sim.until_playing();
-    for (is_shedding, rate) in [(true, 15), (false, 30)] {
-        sim.server.set_shedding(is_shedding);
-        sim.run(1.0);
-        let before = sim[ada].stats().snapshots;
-        for _ in 0..10 {
-            sim[ada].set_input::<Tally>(|hand| hand.presses.press());
-            sim.run(0.4);
-        }
-        assert!((sim[ada].stats().snapshots - before).abs_diff(4 * rate) <= 2);
-        assert!(sim[ada].stats().loss < 0.01, "{}", sim[ada].stats().loss);
-    }
-    assert_eq!(sim.server.players()[0].points, 20);
-}
-
-#[test]
-fn rooms_play_the_same_on_any_number_of_threads() {
-    let play = |threads| {
-        let fight = |name: &str| sortie_server::RoomConfig {
-            name: name.into(),
-            bots: 12,
-            ..room(ModeName::Deathmatch, Some("foundry"))
-        };
-        let mut sim = Sim::new(Config::new(["a", "b", "c"].map(fight).into(), 1));
-        sim.pool = Some(Pool::new(std::num::NonZeroUsize::new(threads), 3).unwrap());
-        let peers = ["a", "b", "c"].map(|name| sim.join(Guest::bot().room(name)));
-        sim.run(15.0);
-        (Server::players(&sim.server), peers.map(|peer| sim[peer].stats().down_bytes))
-    };
-    let alone = play(1);
-    assert!(alone.0.iter().any(|player| player.points > 0));
-    assert_eq!(play(3), alone);
 }

@@ -2,6 +2,7 @@
 //! to 1,232 bytes.
 #![cfg(test)]
 
+mod admin;
 mod admission;
 mod bad_input;
 mod campaign;
@@ -16,7 +17,7 @@ mod idling;
 mod limits;
 mod maps;
 mod nonces;
-mod orders;
+mod overload;
 mod poses;
 mod prediction;
 mod queries;

@@ -29,7 +29,7 @@ fn arrive(sim: &mut Sim, guest: Guest) -> Peer {
 /// What the shell does over HTTPS.
 fn deliver(sim: &mut Sim, peer: Peer) {
     let wanted = sim[peer].wanted().unwrap();
-    let file = (wanted.load)(sim.server.file(wanted.id.sha256).unwrap());
+    let file = (wanted.load)(sim.server.coordinator.file(wanted.id.sha256).unwrap());
     sim[peer].supply(file);
 }
 
@@ -70,6 +70,6 @@ fn a_client_whose_file_fails_hangs_up_and_says_why() {
         sim[peer].supply(file);
         sim.run(0.5);
         assert_eq!(sim[peer].ended(), Some(&Ended::Unplayable(cause.into())));
-        assert_eq!(sim.server.info().rooms[0].players, 0);
+        assert_eq!(sim.server.coordinator.info().rooms[0].players, 0);
     }
 }

@@ -35,7 +35,7 @@ fn no_session_uses_a_number_that_its_handshake_did() {
         // Being kicked in turn, they are sent their last datagrams under all sorts of numbers.
         for id in 1..=peers.len() as u64 {
             sim.run(0.3);
-            sim.server.kick(id, "Go.");
+            sim.server.coordinator.kick(id, "Go.");
         }
         sim.run(1.0);
         assert!(assert_no_nonce_is_reused(&sim.wiretap.unwrap()) > 300);

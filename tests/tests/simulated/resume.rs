@@ -8,7 +8,7 @@ use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_games::ModeName;
 use sortie_netclient::{Ended, Faults};
-use sortie_protocol::{JoinAnswer, JoinRequest, RefusalCode};
+use sortie_protocol::{JoinAnswer, JoinRequest, Reason, RefusalCode};
 use sortie_server::{Config, RoomConfig, Server};
 use sortie_shooter::Shooter;
 use sortie_tests::{Guest, Peer, Sim};
@@ -150,7 +150,7 @@ fn a_killed_client_does_not_use_up_its_addresss_seats() {
 #[test]
 fn a_key_replaces_its_own_live_session_in_a_full_room_and_gains_its_avatar_nothing() {
     let mut sim = Sim::of(RoomConfig { max_players: 1, ..room(ModeName::Deathmatch, Some("foundry")) }, 1);
-    let answer = sim.server.join(&Guest::person("Ada").request, HOME).unwrap();
+    let answer = sim.server.coordinator.join(&Guest::person("Ada").request, HOME).unwrap();
     let first = sim.connect(Guest::person("Ada"), &answer);
     sim.until(6.0, |sim| sim.try_view::<Shooter>(first).is_some_and(|view| view.tick > 1.0));
     sim.play(4.0, |sim| sim[first].set_input::<Shooter>(|intent| intent.firing = true));
@@ -162,9 +162,9 @@ fn a_key_replaces_its_own_live_session_in_a_full_room_and_gains_its_avatar_nothi
     let before = sim.view::<Shooter>(first).own.to;
 
     let request = JoinRequest { resume: Some(answer.resume), ..Guest::person("Eve").request };
-    let answer = sim.server.join(&request, HOME).unwrap();
+    let answer = sim.server.coordinator.join(&request, HOME).unwrap();
     let second = sim.connect(Guest::person(""), &answer);
-    sim.play(1.0, |sim| assert_eq!(sim.server.players().len(), 1));
+    sim.play(1.0, |sim| assert_eq!(sim.server.coordinator.players().len(), 1));
     assert_eq!((sim[first].ended(), names(&sim, second)), (Some(&Ended::Closed), vec!["Ada".into()]));
     let after = sim.view::<Shooter>(second).own.to;
     let facts = |own: sortie_shooter::Own| {
@@ -199,13 +199,13 @@ fn a_crypt_racer_comes_back_to_the_same_board_and_a_pilot_to_the_same_stars() {
 fn a_restarted_server_says_so_and_a_kicked_or_made_up_key_opens_nothing() {
     let (mut sim, ada, bob) = pair(Tally::room("a"));
     sim.set_faults(bob, CUT);
-    sim.server.kick(2, "Go.");
+    sim.server.coordinator.kick(2, "Go.");
     blackout(&mut sim, bob, 6.0);
     sim.run(1.0);
     assert!(farewell(&sim, bob).contains("no longer kept"));
     for key in ["", "zz", &"0".repeat(48)] {
         let request = JoinRequest { resume: Some(key.into()), ..guest("Eve").request };
-        assert_eq!(sim.server.join(&request, HOME).err().unwrap().code, RefusalCode::Expired);
+        assert_eq!(sim.server.coordinator.join(&request, HOME).err().unwrap().code, RefusalCode::Expired);
     }
 
     sim.server = Server::new(Config::new(vec![Tally::room("a")], 1)).unwrap();
@@ -216,11 +216,11 @@ fn a_restarted_server_says_so_and_a_kicked_or_made_up_key_opens_nothing() {
 /// Asks for the seat back, from that address.
 fn reclaim(sim: &mut Sim, earlier: &JoinAnswer, address: [u8; 4]) -> Result<JoinAnswer, RefusalCode> {
     let request = JoinRequest { resume: Some(earlier.resume.clone()), ..Guest::person("").request };
-    sim.server.join(&request, address.into()).map_err(|refusal| refusal.code)
+    sim.server.coordinator.join(&request, address.into()).map_err(|refusal| refusal.code)
 }
 
 fn seated(sim: &mut Sim, guest: Guest) -> (Peer, JoinAnswer) {
-    let answer = sim.server.join(&guest.request, guest.address).unwrap();
+    let answer = sim.server.coordinator.join(&guest.request, guest.address).unwrap();
     let peer = sim.connect(guest, &answer);
     sim.run(0.5);
     (peer, answer)
@@ -234,14 +234,14 @@ fn a_token_fetched_in_advance_outlives_neither_a_kick_nor_the_loss_of_its_seat()
         let (_, first) = seated(&mut sim, bot());
         let spare = reclaim(&mut sim, &first, [127, 0, 0, 1]).unwrap();
         if is_kicked {
-            sim.server.kick(1, "Go.");
+            sim.server.coordinator.kick(1, "Go.");
         } else {
             sim.join(Tally::guest("Ada"));
         }
         let second = sim.connect(bot(), &spare);
         sim.run(1.0);
         assert!(farewell(&sim, second).contains("no longer held"));
-        assert_eq!(sim.server.players().len(), usize::from(!is_kicked));
+        assert_eq!(sim.server.coordinator.players().len(), usize::from(!is_kicked));
     }
 }
 
@@ -252,18 +252,22 @@ fn a_player_who_is_away_can_be_kicked_or_turned_away_by_name_and_cannot_come_bac
         let (eve, first) = seated(&mut sim, Tally::guest("Eve"));
         blackout(&mut sim, eve, 6.0);
         let spare = reclaim(&mut sim, &first, [192, 0, 2, 1]).unwrap();
-        let found = sim.server.find_player("eve").unwrap();
-        assert!(found.away && sim.server.players().is_empty());
+        let found = sim.server.coordinator.find_player("eve").unwrap();
+        assert!(found.away && sim.server.coordinator.players().is_empty());
         if is_banned {
-            assert_eq!(sim.server.turn_away(|address| Some(address) == found.address, "Go.").len(), 1);
+            let ban = Reason::Banned { until: None, note: "Go.".into() };
+            assert_eq!(
+                sim.server.coordinator.kick_addresses(|address| Some(address) == found.address, &ban).len(),
+                1
+            );
         } else {
-            sim.server.kick(found.id.unwrap(), "Go.");
+            sim.server.coordinator.kick(found.id.unwrap(), "Go.");
         }
         assert_eq!(reclaim(&mut sim, &first, [192, 0, 2, 2]).err(), Some(RefusalCode::Expired));
         let second = sim.connect(Tally::guest("Eve"), &spare);
         sim.run(1.0);
         assert!(farewell(&sim, second).contains("no longer held"));
-        assert!(sim.server.players_and_absentees().is_empty() && sim.inspect().game.is_none());
+        assert!(sim.server.coordinator.players_including_away().is_empty() && sim.inspect().game.is_none());
     }
 }
 

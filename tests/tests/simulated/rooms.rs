@@ -54,7 +54,9 @@ fn the_default_rooms_each_run_their_game_and_a_join_that_names_none_gets_assault
         let lobby = sim[ada].room();
         assert_eq!((&*lobby.room, lobby.round.unwrap().game, lobby.standings().len()), (room, game, players));
     }
-    assert!(sim.server.info().rooms.iter().all(|room| (room.players, room.max_players) == (1, 16)));
+    assert!(
+        sim.server.coordinator.info().rooms.iter().all(|room| (room.players, room.max_players) == (1, 16))
+    );
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn a_playlist_advances_whatever_the_outcome_and_goes_round() {
     let ada = sim.join(Tally::guest("Ada"));
     for (outcome, next) in [(Outcome::Lost, "two"), (Outcome::Won, "one"), (Outcome::Ranked, "two")] {
         conclude(&mut sim, ada, outcome);
-        assert_eq!(sim.server.info().rooms[0].map, next);
+        assert_eq!(sim.server.coordinator.info().rooms[0].map, next);
     }
 }
 
@@ -106,7 +108,7 @@ fn an_empty_room_does_not_tick_and_starts_afresh() {
     let bob = sim.join(Tally::guest("Bob"));
     sim.run(0.5);
     assert!((20..60).contains(&sim[bob].room_tick().unwrap().since(left_at)));
-    assert_eq!((&*sim.server.info().rooms[0].map, names(&sim, bob).len()), ("one", 4));
+    assert_eq!((&*sim.server.coordinator.info().rooms[0].map, names(&sim, bob).len()), ("one", 4));
 }
 
 #[test]
@@ -176,7 +178,7 @@ fn a_client_without_the_rooms_game_is_told_to_update() {
     let ada = sim.dial(Guest::person("Ada")).unwrap();
     sim.run(1.0);
     assert!(sim[ada].ended().unwrap().to_string().contains("no game called \"tally\"; update"));
-    assert_eq!(sim.server.info().rooms[0].players, 0);
+    assert_eq!(sim.server.coordinator.info().rooms[0].players, 0);
 }
 
 #[test]
@@ -189,6 +191,6 @@ fn five_rooms_of_255_seats_start_and_take_1024_clients_between_them() {
     sim.run(0.2);
     let refusals: Vec<_> = peers.iter().filter_map(|&peer| Some(sim[peer].ended()?.to_string())).collect();
     assert_eq!(refusals, ["The server is full; try again later."]);
-    assert_eq!(sim.server.players().len(), 1024);
+    assert_eq!(sim.server.coordinator.players().len(), 1024);
     assert_eq!(sim.dial(Tally::guest("")).unwrap_err().message, refusals[0]);
 }

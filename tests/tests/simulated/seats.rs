@@ -54,7 +54,7 @@ fn in_a_full_room_a_bot_client_gives_its_seat_to_a_person_and_to_no_bot() {
 #[test]
 fn a_token_that_is_used_again_from_elsewhere_gets_no_seat() {
     let mut sim = seats(4, 0);
-    let answer = sim.server.join(&Tally::guest("Ada").request, HOME).unwrap();
+    let answer = sim.server.coordinator.join(&Tally::guest("Ada").request, HOME).unwrap();
     let ada = sim.connect(Tally::guest("Ada"), &answer);
     sim.run(0.5);
     let during = sim.connect(Tally::guest("Ada"), &answer);
@@ -63,7 +63,7 @@ fn a_token_that_is_used_again_from_elsewhere_gets_no_seat() {
     let after = sim.connect(Tally::guest("Ada"), &answer);
     sim.run(4.0);
     assert!([during, after].iter().all(|&it| sim[it].ended().is_some() && sim[it].stats().snapshots == 0));
-    assert_eq!(sim.server.info().rooms[0].players, 0);
+    assert_eq!(sim.server.coordinator.info().rooms[0].players, 0);
 }
 
 #[test]

@@ -210,7 +210,7 @@ impl Layers {
     /// Loads every map and level, which can take seconds.
     pub(crate) fn server(&self) -> anyhow::Result<(Config, Listen)> {
         self.check_ports_differ()?;
-        let (rooms, refit) = self.rooms()?;
+        let (rooms, room_factory) = self.rooms()?;
         // A seed that is logged can be put in the file, whose numbers are signed.
         let random = || getrandom::u64().map(|bits| bits >> 1).map_err(anyhow::Error::msg);
         let usual = Config::new(rooms, self.get(|it| &it.seed).map_or_else(random, Ok)?);
@@ -235,7 +235,7 @@ impl Layers {
             bind: self.get(|it| &it.bind),
             port: self.get(|it| &it.port).unwrap_or(DEFAULT_PORT),
             data_dir: Some(self.data_dir()?),
-            admin: Some(Admin { address: self.admin_address(), refit }),
+            admin: Some(Admin { address: self.admin_address(), room_factory }),
             threads: self.get(|it| &it.threads),
         };
         Ok((config, listen))

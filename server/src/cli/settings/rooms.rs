@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sortie_core::{clean_text, is_same_name};
 use sortie_games::ModeName;
 use sortie_protocol::MAX_NAME_CHARS;
-use sortie_server::{ConfigError, Refit, RoomConfig, Tunings};
+use sortie_server::{ConfigError, RoomConfig, RoomFactory, Tunings};
 use sortie_shooter::Difficulty;
 use toml::{Table, Value};
 
@@ -56,7 +56,7 @@ impl Fittings {
 }
 
 impl Layers {
-    pub(super) fn rooms(&self) -> anyhow::Result<(Vec<RoomConfig>, Arc<Refit>)> {
+    pub(super) fn rooms(&self) -> anyhow::Result<(Vec<RoomConfig>, Arc<RoomFactory>)> {
         let (mut rooms, mut fitted) = (Vec::<RoomConfig>::new(), BTreeMap::new());
         for (key, entry) in self.entries()? {
             let (first, rest) = self.rounds(key.as_deref(), &entry)?;
@@ -68,11 +68,11 @@ impl Layers {
             rooms.push(self.room(key.as_deref(), entry.campaign, &first, &rest, &fittings)?);
             fitted.insert(fittings.name.clone(), fittings);
         }
-        let refit = move |name: &str, mode: ModeName, map: Option<&str>| {
+        let room_factory = move |name: &str, mode: ModeName, map: Option<&str>| {
             let fittings = &fitted[name];
             Ok(fittings.fit(RoomConfig::for_mode(mode, map, &fittings.tunings)?))
         };
-        Ok((rooms, Arc::new(refit)))
+        Ok((rooms, Arc::new(room_factory)))
     }
 
     /// Each room, with its key if it is from the file. The empty key is the file's top.

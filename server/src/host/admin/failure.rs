@@ -1,4 +1,4 @@
-//! What the admin routes answer when an order is not carried out.
+//! What the admin routes answer when a command is not carried out.
 
 use std::fmt::Display;
 
@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use crate::OrderError;
+use crate::AdminError;
 
 /// It has the shape of the game port's refusals: a `code` for scripts, and a `message` for people.
 pub(super) struct Failure {
@@ -20,7 +20,7 @@ impl Failure {
         Self { status, message: message.to_string() }
     }
 
-    /// The order is at fault.
+    /// The command is at fault.
     pub(super) fn refused(message: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, message)
     }
@@ -31,11 +31,12 @@ impl Failure {
     }
 }
 
-impl From<OrderError> for Failure {
-    fn from(error: OrderError) -> Self {
+impl From<AdminError> for Failure {
+    fn from(error: AdminError) -> Self {
         match error {
-            OrderError::Missing(message) => Self::new(StatusCode::NOT_FOUND, message),
-            OrderError::Refused(message) => Self::refused(message),
+            AdminError::Missing(message) => Self::new(StatusCode::NOT_FOUND, message),
+            AdminError::Refused(message) => Self::refused(message),
+            AdminError::Unresponsive(_) => Self::new(StatusCode::SERVICE_UNAVAILABLE, error),
         }
     }
 }

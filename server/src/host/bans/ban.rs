@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
+use sortie_protocol::Reason;
 
 use crate::AddressPrefix;
 
@@ -34,12 +35,12 @@ impl Ban {
         self.address.contains(&address.to_canonical())
     }
 
-    pub(in crate::host) fn notice(&self) -> String {
-        let until = self.until.map(|time| format!(" until {time}"));
-        explained(&format!("You are banned from this server{}", until.unwrap_or_default()), &self.reason)
+    /// What a banned player is told.
+    pub(in crate::host) fn as_reason(&self) -> Reason {
+        Reason::Banned { until: self.until.map(|time| time.to_string()), note: self.reason.clone() }
     }
 
-    pub(super) fn holds(&self, now: Timestamp) -> bool {
+    pub(super) fn is_in_force(&self, now: Timestamp) -> bool {
         now < self.end()
     }
 
@@ -51,11 +52,11 @@ impl Ban {
 impl BanList {
     /// The longest ban that covers the address.
     pub(in crate::host) fn find(&self, address: IpAddr, now: Timestamp) -> Option<&Ban> {
-        self.0.iter().filter(|ban| ban.covers(address) && ban.holds(now)).max_by_key(|ban| ban.end())
+        self.0.iter().filter(|ban| ban.covers(address) && ban.is_in_force(now)).max_by_key(|ban| ban.end())
     }
 
     pub(in crate::host) fn in_force(&self, now: Timestamp) -> Vec<Ban> {
-        self.0.iter().filter(|ban| ban.holds(now)).cloned().collect()
+        self.0.iter().filter(|ban| ban.is_in_force(now)).cloned().collect()
     }
 
     /// A second ban on the same address can lengthen the first, and never shorten it. It keeps the first one's
@@ -81,12 +82,7 @@ impl BanList {
     }
 }
 
-/// One sentence, of what has happened and the operator's reason if there is one.
-pub(in crate::host) fn explained(what: &str, reason: &str) -> String {
-    if reason.is_empty() { format!("{what}.") } else { format!("{what}: {reason}") }
-}
-
-/// From an address, with or without the port that logs show, or from a range such as `10.0.0.0/8`.
+/// Parses an address, with or without the port that logs show, or a range such as `10.0.0.0/8`.
 pub(in crate::host) fn parse_network(text: &str) -> Option<IpNet> {
     let text = text.trim();
     let with_port = || text.parse::<std::net::SocketAddr>().map(|address| address.ip());

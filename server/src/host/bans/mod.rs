@@ -6,11 +6,11 @@ mod file;
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
 pub use ban::Ban;
-pub(super) use ban::{BanList, explained, parse_network};
+pub(super) use ban::{BanList, parse_network};
 use ipnet::IpNet;
 use jiff::Timestamp;
 use sortie_storage::LockedFile;
@@ -20,7 +20,7 @@ use crate::ConfigError;
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
-/// With no file, it lasts as long as the server.
+/// A server's bans. With no file, they last as long as the server.
 #[derive(Default)]
 pub(super) struct Bans {
     /// Joins read this, so its lock is never held while waiting for the disk.
@@ -38,7 +38,7 @@ struct Storage {
     unsaved: BanList,
 }
 
-/// What a call has brought about.
+/// The result of changing or rereading the bans.
 pub(super) struct Update {
     /// The bans that are new to this server, whether its own or from the file. They have yet to be enforced.
     pub(super) added: Vec<Ban>,
@@ -134,7 +134,7 @@ impl Storage {
     /// Stores the unsaved bans, and drops those that have ended and the one on `lifted`.
     fn save(&mut self, now: Timestamp, lifted: Option<IpNet>) -> Result<(), ConfigError> {
         let change = |list: &mut BanList| {
-            list.0.retain(|ban| ban.holds(now));
+            list.0.retain(|ban| ban.is_in_force(now));
             for ban in &self.unsaved.0 {
                 list.add(ban.clone());
             }
@@ -159,15 +159,14 @@ fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
 /// Disconnects all whom the new bans cover, and gives their names.
 pub(super) fn enforce(shared: &Shared, added: &[Ban], now: Timestamp) -> Vec<String> {
     let mut names = Vec::new();
-    for ban in added.iter().filter(|ban| ban.holds(now)) {
-        let kicked = shared.lock().turn_away(|address| ban.covers(address), &ban.notice());
-        names.extend(kicked.into_iter().map(|player| player.name));
+    for ban in added.iter().filter(|ban| ban.is_in_force(now)) {
+        names.extend(shared.coordinator().kick_addresses(|address| ban.covers(address), &ban.as_reason()));
     }
     names
 }
 
 /// Follows the file for ever. While it cannot be used, the bans stay as they were.
-pub(super) async fn follow_file(shared: Shared) -> io::Result<()> {
+pub(super) async fn follow_file(shared: Arc<Shared>) -> io::Result<()> {
     let mut last_error = None;
     loop {
         tokio::time::sleep(POLL_INTERVAL).await;

@@ -22,10 +22,12 @@ fn open(text: &str) -> (tempfile::TempDir, Result<Bans, ConfigError>) {
 }
 
 #[test]
-fn a_ban_covers_its_site_until_its_end_and_is_stored_as_it_was_read() {
+fn a_ban_covers_its_prefix_until_its_end_and_is_stored_as_it_was_read() {
     let (folder, bans) = open(&VERSION_1.replace("T00:00:00Z", "T05:30:00+05:30"));
     let (bans, end) = (bans.unwrap(), Timestamp::constant(1_893_456_000, 0));
-    let notice = |address: &str, now| bans.list().find(address.parse().unwrap(), now).map(Ban::notice);
+    let notice = |address: &str, now| {
+        bans.list().find(address.parse().unwrap(), now).map(|ban| ban.as_reason().to_string())
+    };
     let eves = "You are banned from this server until 2030-01-01T00:00:00Z: Spam";
     assert_eq!(notice("::ffff:192.0.2.7", end - Duration::from_secs(1)).unwrap(), eves);
     assert_eq!(notice("2001:db8::beef", end).unwrap(), "You are banned from this server.");

@@ -1,0 +1,165 @@
+//! An operator's commands. One type is both the command line and the routes' JSON.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::{Value, json};
+use sortie_core::{TICK, clean_text};
+use sortie_games::ModeName;
+use sortie_protocol::MAX_CHAT_CHARS;
+
+use super::bans::{ban, current_bans, unban};
+use super::{AdminState, Failure};
+use crate::host::Shared;
+use crate::{AdminError, PendingChange, PlayerStatus, RoomStatus};
+
+/// How long a command that changes a room's round waits for the room to act on it.
+const ROOM_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What `/v1/admin/NAME` does, with its fields as the body.
+#[derive(Clone, Debug, clap::Subcommand, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum AdminCommand {
+    /// List the rooms and players
+    Status {},
+    /// Disconnect a player
+    Kick {
+        /// An id or a name, from `status`
+        #[serde(deserialize_with = "text_or_id")]
+        player: String,
+        /// What they are told
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+    },
+    /// Bar an address, and disconnect all who joined from it
+    Ban {
+        /// An address, a range such as 192.0.2.0/24, or a player's id or name
+        #[serde(deserialize_with = "text_or_id")]
+        target: String,
+        /// What they are told
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+        /// How long, such as 90min or 7days [default: for ever]
+        #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
+        #[serde(rename = "for", default, with = "humantime_serde")]
+        length: Option<Duration>,
+    },
+    /// Lift a ban
+    Unban {
+        /// Its address or name, from `bans`
+        target: String,
+    },
+    /// List the bans
+    Bans {},
+    /// Show the players a line
+    Say {
+        /// The line, in quotes
+        text: String,
+        /// Only in this room
+        #[arg(long, value_name = "R")]
+        room: Option<String>,
+    },
+    /// Change what a room plays, at once and until the server restarts
+    Mode {
+        /// The mode
+        #[arg(ignore_case = true)]
+        mode: ModeName,
+        /// Its map or level. A file is one on the server
+        #[arg(long, value_name = "NAME_OR_FILE")]
+        map: Option<String>,
+        /// The room [default: the first]
+        #[arg(long, value_name = "R")]
+        room: Option<String>,
+    },
+    /// Skip to a room's next round
+    Next {
+        /// The room [default: the first]
+        #[arg(long, value_name = "R")]
+        room: Option<String>,
+    },
+}
+
+/// The answer to [`AdminCommand::Status`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AdminStatus {
+    /// The server's name.
+    pub name: String,
+    /// Its release, such as 0.1.0.
+    pub release: String,
+    /// Its rooms.
+    pub rooms: Vec<RoomStatus>,
+    /// Everyone in them, or expected back.
+    pub players: Vec<PlayerStatus>,
+}
+
+impl AdminCommand {
+    /// Runs the command. One that changes something answers with a `message` that says what.
+    pub(super) fn run(self, AdminState { shared, room_factory, .. }: &AdminState) -> Result<Value, Failure> {
+        let clean = |reason: Option<String>| clean_text(&reason.unwrap_or_default(), MAX_CHAT_CHARS);
+        let message = match self {
+            Self::Status {} => return Ok(json!(status(shared))),
+            Self::Bans {} => return Ok(json!({"bans": current_bans(shared, Timestamp::now())})),
+            Self::Kick { player, reason } => kick(shared, &player, &clean(reason))?,
+            Self::Ban { target, reason, length } => ban(shared, &target, clean(reason), length)?,
+            Self::Unban { target } => unban(shared, &target)?,
+            Self::Say { text, room } => {
+                shared.coordinator().announce(room.as_deref(), &text)?;
+                format!("Said {text:?}.")
+            }
+            Self::Mode { mode, map, room } => {
+                let name = shared.coordinator().room_name(room.as_deref())?;
+                let config = room_factory(&name, mode, map.as_deref()).map_err(Failure::refused)?;
+                let change = shared.coordinator().replace_playlist(config)?;
+                wait_for_new_round(shared, name, change)?
+            }
+            Self::Next { room } => {
+                let name = shared.coordinator().room_name(room.as_deref())?;
+                let change = shared.coordinator().skip_round(Some(&name))?;
+                wait_for_new_round(shared, name, change)?
+            }
+        };
+        tracing::info!(done = message, "admin");
+        Ok(json!({"message": message}))
+    }
+}
+
+/// `status` gives an id as a number, so a script may well hand it back as one.
+fn text_or_id<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    match Value::deserialize(from)? {
+        Value::Number(id) => Ok(id.to_string()),
+        other => String::deserialize(other).map_err(de::Error::custom),
+    }
+}
+
+fn status(shared: &Shared) -> AdminStatus {
+    let coordinator = shared.coordinator();
+    AdminStatus {
+        name: coordinator.info().name,
+        release: env!("CARGO_PKG_VERSION").into(),
+        rooms: coordinator.room_statuses(),
+        players: coordinator.players_including_away(),
+    }
+}
+
+/// Waits for a room to act on a change, and says what it then plays.
+fn wait_for_new_round(shared: &Shared, room: String, change: PendingChange) -> Result<String, AdminError> {
+    let began = Instant::now();
+    while began.elapsed() < ROOM_TIMEOUT {
+        thread::sleep(TICK);
+        if let Some(info) = shared.coordinator().result_of(change) {
+            return Ok(format!("The room {room:?} now plays {} on {:?}.", info.mode, info.map));
+        }
+    }
+    Err(AdminError::Unresponsive(room))
+}
+
+fn kick(shared: &Shared, id_or_name: &str, note: &str) -> Result<String, Failure> {
+    let mut coordinator = shared.coordinator();
+    let player = coordinator.find_player(id_or_name)?;
+    if let Some(id) = player.id {
+        coordinator.kick(id, note);
+    }
+    Ok(format!("Kicked {:?}.", player.name))
+}

@@ -1,0 +1,15 @@
+//! Datagrams: which room each is for, netcode's encryption and connections, and answers to server browsers.
+
+mod datagrams;
+mod gateway;
+mod netcode_header;
+mod queries;
+mod router;
+mod tokens;
+
+pub(crate) use datagrams::Datagrams;
+pub(crate) use gateway::{ClientId, Gateway, Incoming, Outgoing};
+pub(crate) use netcode_header::TokenNonce;
+pub(crate) use queries::QueryResponder;
+pub(crate) use router::Router;
+pub(crate) use tokens::{TOKEN_LIFETIME_S, TokenIssuer};

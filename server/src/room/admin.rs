@@ -1,0 +1,122 @@
+//! What an operator can see of one room, and do to it.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sortie_core::{Outcome, PlayerKind, TICK, TICK_HZ};
+use sortie_protocol::{Reason, ServerMessage};
+
+use super::Room;
+use super::channel::SeatSummary;
+use super::roster::Seat;
+use crate::Playlist;
+use crate::net::{ClientId, Outgoing};
+
+/// Someone in a room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerStatus {
+    /// Unique on the server, and new for each connection. A fill-in bot has none.
+    pub id: Option<u64>,
+    /// Cleaned, and unique in the room.
+    pub name: String,
+    /// The room's name.
+    pub room: String,
+    /// Person or bot.
+    pub kind: PlayerKind,
+    /// In this round.
+    pub points: i32,
+    /// How long they have been in the room.
+    pub seconds: u32,
+    /// Where they joined from. A fill-in bot has none.
+    pub address: Option<IpAddr>,
+    /// The round trip as the server sees it, to within a tick or two.
+    pub ping_ms: Option<u32>,
+    /// Whether they have lost their connection, and may yet come back to their seat.
+    pub away: bool,
+    /// Whether they have done nothing for so long that they give way to a newcomer.
+    #[serde(default)]
+    pub idle: bool,
+}
+
+impl Room {
+    /// Everyone who is seated, and then everyone whose seat is kept.
+    pub(super) fn seat_summaries(
+        &self,
+        silence_of: impl Fn(ClientId) -> Option<Duration>,
+    ) -> Vec<SeatSummary> {
+        let mut summaries = Vec::with_capacity(self.roster.seats.len() + self.roster.reserved.len());
+        for (&id, seat) in &self.roster.seats {
+            let round_trip = self.round.as_ref().and_then(|round| round.round_trip_ticks(id));
+            let mut summary = self.summarise(seat);
+            summary.status.ping_ms = round_trip.map(|ticks| TICK.mul_f32(ticks).as_millis() as u32);
+            summary.silence = seat.client.and_then(&silence_of).unwrap_or_default();
+            summaries.push(summary);
+        }
+        for reservation in &self.roster.reserved {
+            let mut summary = self.summarise(&reservation.seat);
+            summary.status.away = true;
+            summaries.push(summary);
+        }
+        summaries
+    }
+
+    /// Removes a player, whether they are connected or their seat is only kept.
+    pub(super) fn kick(&mut self, first_id: ClientId, reason: Reason) {
+        match self.roster.client_of(first_id) {
+            Some(client) => self.disconnect(client, reason),
+            None => self.cancel_reservation(first_id),
+        }
+    }
+
+    /// Tells a seated client why it must go, and frees its seat.
+    pub(super) fn disconnect(&mut self, client: ClientId, reason: Reason) {
+        self.roster.outbox.push((client, Outgoing::Goodbye(reason)));
+        self.remove_client(client);
+    }
+
+    pub(super) fn announce(&mut self, text: &str) {
+        self.roster.broadcast(&ServerMessage::Announcement(text.into()));
+    }
+
+    pub(super) fn skip_round(&mut self) {
+        self.config.playlist.advance(Outcome::Won);
+        self.restart_round();
+    }
+
+    pub(super) fn replace_playlist(&mut self, playlist: Playlist, bots: u8) {
+        self.config.playlist = playlist;
+        self.config.bots = bots;
+        self.restart_round();
+    }
+
+    fn summarise(&self, seat: &Seat) -> SeatSummary {
+        let status = PlayerStatus {
+            id: seat.client.map(|client| client.0),
+            name: seat.member.name.clone(),
+            room: self.config.name.clone(),
+            kind: seat.member.kind,
+            points: seat.standing.score.points,
+            seconds: self.now.since(seat.taken_at) / TICK_HZ,
+            address: seat.address(),
+            ping_ms: None,
+            away: false,
+            idle: seat.is_idle(),
+        };
+        SeatSummary {
+            status,
+            first_id: seat.first_id(),
+            idle_ticks: seat.is_idle().then(|| self.now.since(seat.active_at)),
+            silence: Duration::ZERO,
+        }
+    }
+
+    /// An empty room has no round to restart, and waits for its next client.
+    fn restart_round(&mut self) {
+        if self.round.take().is_some() {
+            self.announce("The host has changed the round.");
+            self.adjust_fill_in_bots(self.roster.client_count());
+            self.begin_round();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The life of a round: waiting for clients to load, the countdown, play, and the results.
+
+use sortie_core::{Outcome, Score, TICK_HZ, Tick};
+use sortie_protocol::{Phase, ServerMessage, Standing};
+
+use super::Room;
+
+/// How long a round waits for slow loaders once someone is ready.
+const MAX_WAIT_TICKS: u32 = 10 * TICK_HZ;
+const COUNTDOWN_TICKS: u32 = 3 * TICK_HZ;
+const RESULTS_TICKS: u32 = 7 * TICK_HZ;
+
+impl Room {
+    /// Starts the playlist's current round, with everyone who is seated.
+    pub(super) fn begin_round(&mut self) {
+        self.round_number = self.round_number.wrapping_add(1);
+        let players = self.roster.seats.len();
+        self.round = Some(self.config.playlist.start(self.rng.seed(), players, self.round_number));
+        self.phase = Phase::Waiting;
+        self.first_ready_at = None;
+
+        for reservation in &mut self.roster.reserved {
+            reservation.saved = None;
+            reservation.seat.standing.score = Score::default();
+        }
+        let begins_campaign = matches!(self.config.playlist.progress(), Some((1, _)));
+        for seat in self.roster.all_seats_mut() {
+            seat.is_ready = seat.client.is_none();
+            if begins_campaign {
+                seat.campaign_total = 0;
+            }
+        }
+
+        // Bots enter first: a game may hand a bot's place to a person, but never the reverse.
+        let members = self.roster.seats.values().map(|seat| &seat.member);
+        let mut order: Vec<_> = members.map(|member| (member.kind, member.id)).collect();
+        order.sort();
+        for (_, id) in order {
+            self.enter_round(id, None);
+        }
+        self.publish_standings();
+    }
+
+    /// Moves to the next phase if this one is over, and tells the clients.
+    pub(super) fn advance_phase(&mut self) {
+        let outcome = self.round.as_ref().and_then(|round| round.outcome());
+        self.phase = match (self.phase, outcome) {
+            (Phase::Waiting, _) if self.has_waited_enough() => {
+                Phase::Countdown { start: self.now + COUNTDOWN_TICKS }
+            }
+            (Phase::Countdown { start }, _) if self.now >= start => Phase::Playing { start },
+            (Phase::Playing { start }, Some(outcome)) => {
+                self.record_result(outcome);
+                let length = Tick(self.now.since(start));
+                Phase::Results { outcome, length, until: self.now + RESULTS_TICKS }
+            }
+            (Phase::Results { outcome, until, .. }, _) if self.now >= until => {
+                self.config.playlist.advance(outcome);
+                return self.begin_round();
+            }
+            _ => return,
+        };
+        self.roster.broadcast(&ServerMessage::Phase(self.phase));
+    }
+
+    /// Tells the clients of the scores that have changed. While the results are shown they stand as they were,
+    /// whoever leaves.
+    pub(super) fn publish_standings(&mut self) {
+        let Some(round) = &self.round else { return };
+        if matches!(self.phase, Phase::Results { .. }) {
+            return;
+        }
+        let mut changed = Vec::new();
+        for (&player, seat) in &mut self.roster.seats {
+            let standing = Standing { player, score: round.score(player), total: seat.campaign_total };
+            if seat.standing != standing {
+                seat.standing = standing;
+                changed.push(standing);
+            }
+        }
+        if !changed.is_empty() {
+            self.roster.broadcast(&ServerMessage::Standings(changed));
+        }
+    }
+
+    fn has_waited_enough(&self) -> bool {
+        let is_everyone_ready = self.roster.seats.values().all(|seat| seat.is_ready || seat.is_idle());
+        is_everyone_ready || self.first_ready_at.is_some_and(|since| self.now.since(since) >= MAX_WAIT_TICKS)
+    }
+
+    /// Adds the round to the campaign's totals, publishes the final scores, and logs who did best.
+    fn record_result(&mut self, outcome: Outcome) {
+        if let Some(round) = self.round.as_ref().filter(|_| self.config.playlist.adds_to_total(outcome)) {
+            for (&id, seat) in &mut self.roster.seats {
+                seat.campaign_total += u32::from(round.score(id).campaign_score);
+            }
+            for reservation in &mut self.roster.reserved {
+                reservation.seat.campaign_total += u32::from(reservation.seat.standing.score.campaign_score);
+            }
+        }
+        self.publish_standings();
+
+        let entry = self.config.playlist.current();
+        let best = self.roster.seats.values().rev().max_by_key(|seat| seat.standing.score.points);
+        tracing::info!(
+            room = self.config.name,
+            mode = entry.mode,
+            map = entry.map,
+            ?outcome,
+            best = best.map(|seat| &seat.member.name),
+            points = best.map(|seat| seat.standing.score.points),
+            "round over"
+        );
+    }
+}
