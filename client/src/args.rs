@@ -8,8 +8,6 @@ use sortie_games::ModeName;
 use sortie_netclient::{Address, Fingerprint};
 use sortie_shooter::Difficulty;
 
-use crate::screens::Wanted;
-
 /// Plays Sortie. With no flag it opens the menu.
 #[derive(clap::Parser, Resource)]
 #[command(version, group = clap::ArgGroup::new("game").args(["connect", "solo"]))]
@@ -36,7 +34,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME_OR_FILE", requires = "solo", conflicts_with = "connect")]
     pub(crate) map: Option<String>,
     /// How hard that game's guards are: easy, normal or hard
-    #[arg(long, requires = "solo", conflicts_with = "connect", default_value = "normal", value_parser = difficulty)]
+    #[arg(long, requires = "solo", conflicts_with = "connect", default_value = "normal", value_parser = parse_difficulty)]
     pub(crate) difficulty: Difficulty,
     /// Have a bot play your seat
     #[arg(long)]
@@ -45,28 +43,61 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     pub(crate) screenshot: Option<PathBuf>,
     /// How long after loading has ended to take it
-    #[arg(long, value_name = "SECONDS", requires = "screenshot", default_value = "1", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", requires = "screenshot", default_value = "1", value_parser = parse_seconds)]
     pub(crate) after: Duration,
     /// Open this screen, for a screenshot
-    #[arg(long, hide = true, requires_ifs = Wanted::IN_GAME.map(|name| (name, "game")))]
-    pub(crate) screen: Option<Wanted>,
+    #[arg(long, hide = true, requires_ifs = StartScreen::IN_GAME.map(|name| (name, "game")))]
+    pub(crate) screen: Option<StartScreen>,
     /// The window's size
-    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = parse_size)]
     pub(crate) size: UVec2,
     /// Where settings and progress are kept [default: the platform's usual folder]
     #[arg(long, value_name = "DIR")]
     pub(crate) data_dir: Option<PathBuf>,
 }
 
-fn difficulty(name: &str) -> Result<Difficulty, toml::de::Error> {
+impl Args {
+    /// Whether the flags ask for something that needs an embedded server.
+    pub(crate) fn needs_hosting(&self) -> bool {
+        self.solo.is_some()
+            || matches!(self.screen, Some(StartScreen::Solo | StartScreen::Levels | StartScreen::Host))
+    }
+}
+
+/// A screen that `--screen` opens without the clicks that lead to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum StartScreen {
+    Title,
+    Solo,
+    Levels,
+    Host,
+    Join,
+    Password,
+    Settings,
+    Keys,
+    Rooms,
+    Pause,
+    Scoreboard,
+    Chat,
+    Results,
+    /// The shooter's whole map, from a corner.
+    Overview,
+}
+
+impl StartScreen {
+    /// The screens that exist only during a game, and so need `--solo` or `--connect`.
+    const IN_GAME: [&str; 6] = ["rooms", "pause", "scoreboard", "chat", "results", "overview"];
+}
+
+fn parse_difficulty(name: &str) -> Result<Difficulty, toml::de::Error> {
     toml::Value::from(name.trim().to_lowercase()).try_into()
 }
 
-fn seconds(text: &str) -> anyhow::Result<Duration> {
+fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
 }
 
-fn size(text: &str) -> anyhow::Result<UVec2> {
+fn parse_size(text: &str) -> anyhow::Result<UVec2> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, ""));
     match (width.trim().parse(), height.trim().parse()) {
         (Ok(width @ 320..=8192), Ok(height @ 240..=8192)) => Ok(UVec2::new(width, height)),
@@ -87,5 +118,20 @@ mod tests {
         assert_eq!(read("sortie --solo assault --difficulty Hard"), Some(Difficulty::Hard));
         assert_eq!(read("sortie --solo assault --difficulty brutal"), None);
         assert_eq!(read("sortie --connect localhost --difficulty easy"), None);
+    }
+
+    #[test]
+    fn only_solo_play_and_the_screens_that_start_a_server_need_hosting() {
+        let needs_hosting = |line: &str| Args::try_parse_from(line.split(' ')).unwrap().needs_hosting();
+        for line in
+            ["sortie --solo flight", "sortie --screen solo", "sortie --screen levels", "sortie --screen host"]
+        {
+            assert!(needs_hosting(line), "{line}");
+        }
+        for line in
+            ["sortie", "sortie --screen join", "sortie --connect localhost --autopilot --screen pause"]
+        {
+            assert!(!needs_hosting(line), "{line}");
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The art and sound, which are inside the binary and all loaded at the start.
+//! Loads the models, maps and sounds. They are embedded in the binary, and all are loaded at startup.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -26,10 +26,12 @@ fn files() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> 
     MODELS.files().chain(SOUNDS.files()).filter_map(split).filter(|(_, kind, _)| *kind != "md").chain(maps)
 }
 
-/// Must come before Bevy's own plugins.
-pub(crate) fn source(app: &mut App) {
+/// Makes the embedded files Bevy's default asset source. Call it before adding Bevy's own plugins.
+pub(crate) fn register_source(app: &mut App) {
     let root = Dir::default();
-    files().for_each(|(stem, kind, bytes)| root.insert_asset(Path::new(&format!("{stem}.{kind}")), bytes));
+    for (stem, kind, bytes) in files() {
+        root.insert_asset(Path::new(&format!("{stem}.{kind}")), bytes);
+    }
     let reader = move || Box::new(MemoryAssetReader { root: root.clone() }) as _;
     app.register_asset_source(AssetSourceId::Default, AssetSourceBuilder::new(reader));
 }
@@ -38,7 +40,7 @@ pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::default();
     app.init_resource::<Loading>().insert_resource(shaders.clone());
     app.add_systems(PreStartup, load)
-        .add_systems(First, track.run_if(|loading: Res<Loading>| !loading.is_done));
+        .add_systems(First, track_progress.run_if(|loading: Res<Loading>| !loading.is_done));
     app.sub_app_mut(RenderApp).add_systems(Render, move |pipelines: Res<PipelineCache>| {
         shaders.0.store(pipelines.waiting_pipelines().count(), Ordering::Relaxed);
     });
@@ -52,7 +54,7 @@ pub(crate) struct Library {
     sizes: Vec<(UntypedHandle, usize)>,
 }
 
-/// How far the [`Library`] has got.
+/// The progress of loading the [`Library`].
 #[derive(Resource, Default)]
 pub(crate) struct Loading {
     /// The share of all bytes that is loaded.
@@ -61,7 +63,7 @@ pub(crate) struct Loading {
     pub(crate) failure: Option<String>,
 }
 
-/// How many shaders are still compiling. What needs one is not drawn until it is done.
+/// Counts the shaders that are still compiling. Bevy does not draw a mesh until its shader is ready.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Shaders(Arc<AtomicUsize>);
 
@@ -84,8 +86,9 @@ fn load(server: Res<AssetServer>, mut commands: Commands) {
     commands.insert_resource(library);
 }
 
-fn track(server: Res<AssetServer>, library: Res<Library>, mut loading: ResMut<Loading>) {
-    let (mut loaded, mut total) = (0, 0);
+fn track_progress(server: Res<AssetServer>, library: Res<Library>, mut loading: ResMut<Loading>) {
+    let mut loaded = 0;
+    let mut total = 0;
     for (handle, size) in &library.sizes {
         total += size;
         match server.recursive_dependency_load_state(handle) {
@@ -94,5 +97,6 @@ fn track(server: Res<AssetServer>, library: Res<Library>, mut loading: ResMut<Lo
             RecursiveDependencyLoadState::NotLoaded | RecursiveDependencyLoadState::Loading => {}
         }
     }
-    (loading.progress, loading.is_done) = (loaded as f32 / total as f32, loaded == total);
+    loading.progress = loaded as f32 / total as f32;
+    loading.is_done = loaded == total;
 }

@@ -1,7 +1,7 @@
-//! The game's window: input, picture, sound and menus. It holds no rule of any game.
+//! The game client: input, rendering, sound and menus. It holds no rule of any game.
 //!
-//! `session` owns the connection, which runs on a thread of its own. `round` turns it into a resource
-//! and a stream of messages for each frame, and each game's folder draws those and steers.
+//! `session` owns the connection, which runs on a thread of its own. `round` copies the connection's state into
+//! resources and messages each frame. Each game's folder draws those, and sends its input back through `round`.
 
 mod animation;
 mod args;
@@ -49,14 +49,15 @@ fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut app = App::new();
     app.insert_resource(DataDir::new(args.data_dir.clone())?).insert_resource(args);
     settings::plugin(&mut app);
-    // Before there is a window, so that a refusal is one sentence on a terminal, with or without a display.
+    // This comes before the window opens, so that a refusal is one sentence on the terminal, even with no display.
     session::join_from_args(&mut app)?;
-    assets::source(&mut app);
+    assets::register_source(&mut app);
     window::open(&mut app)?;
-    app.add_plugins((assets::plugin, theme::plugin, controls::plugin, session::plugin, round::plugin));
+    app.add_plugins((assets::plugin, theme::plugin, ui::plugin, controls::plugin));
+    app.add_plugins((session::plugin, round::plugin));
     app.add_plugins((camera::plugin, audio::plugin, model::plugin, animation::plugin, particles::plugin));
     app.add_plugins((screens::plugin, debug::plugin, screenshot::plugin));
     app.add_plugins((shooter::plugin, flight::plugin, crypt::plugin));
-    // Whatever stops the game with an error has said why.
+    // A system that exits with an error has already printed the reason.
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,9 +1,13 @@
-//! The current round, as each frame sees it. This is all that a game's folder needs of the network.
+//! The one seam between the games' folders and the network.
+//!
+//! A game reads [`Round`], [`GameEffect`] and [`Room`], which are copied from the connection once a frame, and sends
+//! through [`InputSender`]. It never names `session` or a network crate; the architecture test checks that.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sortie_core::{Game, Tick};
 use sortie_netclient::View;
+pub(crate) use sortie_protocol::{MAX_NAME_CHARS, Member, Phase, Standing};
 
 use crate::assets::{Loading, Shaders};
 pub(crate) use crate::session::Room;
@@ -31,59 +35,59 @@ impl ActiveGame {
     }
 }
 
-/// Registers a game. While it is on, its [`Round`] exists and is fresh before `Update`.
+/// Registers a game. While the game is active, its [`Round`] exists and is refreshed before `Update`.
 pub(crate) fn add_game<G: Game<Replica: Clone + Sync>>(app: &mut App) {
     app.add_message::<GameEffect<G>>();
-    let is_possible = resource_exists::<Session>.and_then(|loading: Res<Loading>| loading.is_done);
-    app.add_systems(PreUpdate, follow::<G>.run_if(is_possible));
+    let can_play = resource_exists::<Session>.and_then(|loading: Res<Loading>| loading.is_done);
+    app.add_systems(PreUpdate, copy_round::<G>.run_if(can_play));
 }
 
-/// Begins a round with this resource as new.
+/// A system that sets a resource to its default, for use as a round begins.
 pub(crate) fn reset<R: Resource + Default>(mut commands: Commands) {
     commands.insert_resource(R::default());
 }
 
-/// What to draw in this frame.
+/// The state of the round to draw in this frame.
 #[derive(Resource)]
 pub(crate) struct Round<G: Game<Replica: Sync>> {
     pub(crate) replica: G::Replica,
     pub(crate) view: View<G>,
 }
 
-/// An effect, with the game's tick at which it happened. Picture, sound and HUD each read these for
-/// themselves, so none knows another.
+/// An effect, with the game's tick at which it happened. The scene, the sound and the HUD each read these
+/// messages, so they do not depend on each other.
 #[derive(Message)]
 pub(crate) struct GameEffect<G: Game> {
     pub(crate) tick: Tick,
     pub(crate) effect: G::Effect,
 }
 
-/// How the screens that all games share speak of this round. A game sets it on entering.
+/// The words that the shared screens use for this round. A game sets them as it becomes active.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct RoundLabels {
-    /// Such as "Assault".
+    /// The mode's name, such as "Assault".
     pub(crate) title: String,
-    /// The map or level.
+    /// The name of the map or level.
     pub(crate) place: String,
-    /// One line on what to do.
+    /// One line that tells the player what to do.
     pub(crate) goal: String,
-    /// The headings of a score's points and two tallies. A column with none is left out.
+    /// The scoreboard's headings for a score's points and two tallies. An empty heading hides its column.
     pub(crate) columns: [&'static str; 3],
 }
 
-/// Sends the player's will to the network thread.
+/// Passes the player's input and commands to the network thread.
 #[derive(SystemParam)]
 pub(crate) struct InputSender<'w>(Option<Res<'w, Session>>);
 
 impl InputSender<'_> {
-    /// Call it every frame: an input that is left alone for a second is released.
+    /// Changes the input. Call it every frame: after a second with no call, the controls are released.
     pub(crate) fn set_input<G: Game>(&self, change: impl FnOnce(&mut G::Input)) {
         if let Some(session) = &self.0 {
             session.online.with(|client, _| client.set_input::<G>(change));
         }
     }
 
-    /// Builds a command from the replica as it is at this very moment, and sends it.
+    /// Builds a command from the network thread's replica, which may be newer than this frame's, and sends it.
     pub(crate) fn command<G: Game>(&self, build: impl FnOnce(&G::Replica) -> Option<G::Command>) {
         if let Some(session) = &self.0 {
             session
@@ -98,7 +102,7 @@ impl InputSender<'_> {
 pub(crate) struct Connection<'w>(Option<Res<'w, Session>>);
 
 impl Connection<'_> {
-    /// The room's tick as this player lives it, to compare with the ticks in a phase.
+    /// The room's tick on this player's predicted clock, to compare with the ticks in a [`Phase`].
     pub(crate) fn room_tick(&self) -> Option<Tick> {
         self.0.as_ref()?.online.with(|client, _| client.room_tick())
     }
@@ -111,7 +115,7 @@ impl Connection<'_> {
     }
 }
 
-/// The round on screen.
+/// Tracks whether the scene of the round on screen has finished loading.
 #[derive(Resource, Default)]
 pub(crate) struct SceneStatus {
     opening: u32,
@@ -119,26 +123,27 @@ pub(crate) struct SceneStatus {
 }
 
 impl SceneStatus {
-    /// Whether its scene is fully drawn.
+    /// Whether the scene is fully drawn.
     pub(crate) fn is_ready(&self) -> bool {
         self.settled_frames >= SETTLE_FRAMES
     }
 
-    /// Says that some of its scene is still to come.
+    /// Keeps the scene from being ready, because part of it is still loading.
     pub(crate) fn hold(&mut self) {
         self.settled_frames = 0;
     }
 }
 
-fn follow<G: Game<Replica: Clone + Sync>>(
+fn copy_round<G: Game<Replica: Clone + Sync>>(
     session: Res<Session>,
-    (game, mut next): (Res<State<ActiveGame>>, ResMut<NextState<ActiveGame>>),
-    mut shown: ResMut<SceneStatus>,
-    mut happened: MessageWriter<GameEffect<G>>,
+    game: Res<State<ActiveGame>>,
+    mut next: ResMut<NextState<ActiveGame>>,
+    mut scene: ResMut<SceneStatus>,
+    mut effect_writer: MessageWriter<GameEffect<G>>,
     mut commands: Commands,
 ) {
-    let is_on = **game == ActiveGame::of::<G>();
-    if !is_on && **game != ActiveGame::NONE {
+    let is_active = **game == ActiveGame::of::<G>();
+    if !is_active && **game != ActiveGame::NONE {
         return;
     }
     let current = session.online.with(|client, now| {
@@ -146,20 +151,20 @@ fn follow<G: Game<Replica: Clone + Sync>>(
         Some((
             client.room().round?.opening,
             round,
-            if is_on { client.take_effects::<G>() } else { Vec::new() },
+            if is_active { client.take_effects::<G>() } else { Vec::new() },
         ))
     });
     match current {
-        Some((opening, round, effects)) if !is_on || opening == shown.opening => {
-            if !is_on {
-                *shown = SceneStatus { opening, settled_frames: 0 };
+        Some((opening, round, effects)) if !is_active || opening == scene.opening => {
+            if !is_active {
+                *scene = SceneStatus { opening, settled_frames: 0 };
                 next.set(ActiveGame::of::<G>());
             }
             commands.insert_resource(round);
-            happened.write_batch(effects.into_iter().map(|(tick, effect)| GameEffect { tick, effect }));
+            effect_writer.write_batch(effects.into_iter().map(|(tick, effect)| GameEffect { tick, effect }));
         }
-        _ if is_on => {
-            *shown = SceneStatus::default();
+        _ if is_active => {
+            *scene = SceneStatus::default();
             next.set(ActiveGame::NONE);
         }
         _ => {}
@@ -169,10 +174,10 @@ fn follow<G: Game<Replica: Clone + Sync>>(
 fn leave_without_session(
     game: Res<State<ActiveGame>>,
     mut next: ResMut<NextState<ActiveGame>>,
-    mut shown: ResMut<SceneStatus>,
+    mut scene: ResMut<SceneStatus>,
 ) {
     if **game != ActiveGame::NONE {
-        *shown = SceneStatus::default();
+        *scene = SceneStatus::default();
         next.set(ActiveGame::NONE);
     }
 }
@@ -181,17 +186,17 @@ fn report_ready(
     session: Res<Session>,
     game: Res<State<ActiveGame>>,
     shaders: Res<Shaders>,
-    mut shown: ResMut<SceneStatus>,
+    mut scene: ResMut<SceneStatus>,
 ) {
-    if **game != ActiveGame::NONE && !shown.is_ready() {
-        shown.settled_frames = if shaders.are_ready() { shown.settled_frames + 1 } else { 0 };
-        if shown.is_ready() {
+    if **game != ActiveGame::NONE && !scene.is_ready() {
+        scene.settled_frames = if shaders.are_ready() { scene.settled_frames + 1 } else { 0 };
+        if scene.is_ready() {
             session.online.with(|client, _| client.ready());
         }
     }
 }
 
-/// Bevy's vector for one of the rules', which use another version of glam.
+/// Converts a vector from the rules' version of glam to Bevy's.
 pub(crate) fn to_bevy(vector: glam::Vec3) -> Vec3 {
     vector.to_array().into()
 }

@@ -8,35 +8,43 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use crate::args::Args;
 use crate::assets::{Loading, Shaders};
 use crate::round::SceneStatus;
-use crate::screens::Opening;
+use crate::screens::PendingStartScreen;
 use crate::session::Session;
 
 pub(crate) fn plugin(app: &mut App) {
     let is_wanted = |args: Res<Args>| args.screenshot.is_some();
-    app.add_systems(Update, take_when_due.run_if(is_wanted.and_then(not(resource_exists::<Opening>))));
+    app.add_systems(
+        Update,
+        take_when_due.run_if(is_wanted.and_then(not(resource_exists::<PendingStartScreen>))),
+    );
 }
 
 #[derive(Default)]
-enum Progress {
+enum CaptureState {
     #[default]
     Loading,
     DueAt(Duration),
     Taken,
 }
 
+#[expect(clippy::too_many_arguments, reason = "it waits on everything that loads")]
 fn take_when_due(
-    mut progress: Local<Progress>,
-    (args, time): (Res<Args>, Res<Time<Real>>),
-    (loading, shaders, shown, session): (Res<Loading>, Res<Shaders>, Res<SceneStatus>, Option<Res<Session>>),
+    mut state: Local<CaptureState>,
+    args: Res<Args>,
+    time: Res<Time<Real>>,
+    loading: Res<Loading>,
+    shaders: Res<Shaders>,
+    scene: Res<SceneStatus>,
+    session: Option<Res<Session>>,
     mut commands: Commands,
 ) {
-    match *progress {
-        Progress::Loading if loading.is_done && (session.is_none() || shown.is_ready()) => {
-            *progress = Progress::DueAt(time.elapsed().saturating_add(args.after));
+    match *state {
+        CaptureState::Loading if loading.is_done && (session.is_none() || scene.is_ready()) => {
+            *state = CaptureState::DueAt(time.elapsed().saturating_add(args.after));
         }
-        Progress::DueAt(due) if time.elapsed() >= due && shaders.are_ready() => {
+        CaptureState::DueAt(due) if time.elapsed() >= due && shaders.are_ready() => {
             commands.spawn(Screenshot::primary_window()).observe(save);
-            *progress = Progress::Taken;
+            *state = CaptureState::Taken;
         }
         _ => {}
     }
@@ -45,11 +53,11 @@ fn take_when_due(
 fn save(captured: On<ScreenshotCaptured>, args: Res<Args>, mut exit: MessageWriter<AppExit>) {
     let Some(path) = &args.screenshot else { return };
     let write = || anyhow::Ok(captured.image.clone().try_into_dynamic()?.to_rgb8().save(path)?);
-    exit.write(write().map_or_else(
-        |cause| {
+    match write() {
+        Ok(()) => exit.write(AppExit::Success),
+        Err(cause) => {
             crate::stderr::print(format!("Cannot save {}: {cause}.", path.display()));
-            AppExit::error()
-        },
-        |()| AppExit::Success,
-    ));
+            exit.write(AppExit::error())
+        }
+    };
 }

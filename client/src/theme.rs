@@ -1,4 +1,4 @@
-//! The colours and type of everything on screen. The colours are those of the models' palette.
+//! The colours and fonts of the interface. The colours are those of the models' palette.
 
 use bevy::prelude::*;
 
@@ -6,16 +6,16 @@ pub(crate) const INK: Color = Color::srgb_u8(0x1B, 0x1E, 0x2B);
 pub(crate) const SLATE: Color = Color::srgb_u8(0x34, 0x3B, 0x50);
 pub(crate) const SILVER: Color = Color::srgb_u8(0xC3, 0xCA, 0xD6);
 pub(crate) const WHITE: Color = Color::srgb_u8(0xF7, 0xF5, 0xEF);
-/// Friends.
+/// The colour of friends.
 pub(crate) const TEAL: Color = Color::srgb_u8(0x1F, 0xBF, 0xB0);
-/// Enemies and harm.
+/// The colour of enemies and damage.
 pub(crate) const ORANGE: Color = Color::srgb_u8(0xF0, 0x55, 0x2B);
-/// Pickups, score, and whatever is chosen.
+/// The colour of pickups, scores and the selected item.
 pub(crate) const GOLD: Color = Color::srgb_u8(0xFF, 0xC2, 0x33);
-/// Behind text that lies over a scene.
+/// The background of text that lies over a scene.
 pub(crate) const PANEL: Color = Color::srgba_u8(0x1B, 0x1E, 0x2B, 0xD8);
 
-/// The colours that players choose from, and are dealt by seat.
+/// The colours that players choose from. A player who chooses none gets one by seat.
 pub(crate) const PLAYER_COLOURS: [Color; 8] = [
     TEAL,
     Color::srgb_u8(0x4D, 0x8D, 0xFF),
@@ -27,11 +27,11 @@ pub(crate) const PLAYER_COLOURS: [Color; 8] = [
     WHITE,
 ];
 
-/// What the settings call them.
+/// The names of [`PLAYER_COLOURS`] on the settings screen.
 pub(crate) const PLAYER_COLOUR_NAMES: [&str; PLAYER_COLOURS.len()] =
     ["Teal", "Blue", "Violet", "Green", "Pink", "Yellow", "Ice", "White"];
 
-/// Sizes of type.
+// Font sizes, in pixels.
 pub(crate) const SMALL: f32 = 15.0;
 pub(crate) const BODY: f32 = 19.0;
 pub(crate) const LARGE: f32 = 30.0;
@@ -43,7 +43,6 @@ pub(crate) fn plugin(app: &mut App) {
     fonts
         .insert(AssetId::default(), Font::from_bytes(notosans::BOLD_TTF.to_vec()))
         .expect("the default id is valid");
-    app.add_plugins(crate::ui::plugin);
 }
 
 /// Text that stays legible over any scene.
@@ -59,7 +58,7 @@ pub(crate) fn panel(layout: Node) -> impl Bundle {
     (node, BackgroundColor(PANEL))
 }
 
-/// One line on a solid ground, which needs no shadow.
+/// One line of text with no shadow, for a solid background.
 pub(crate) fn word(text: &str, size: f32, colour: Color) -> impl Bundle + use<> {
     (Text::new(text), TextFont::from_font_size(size), TextColor(colour), TextLayout::no_wrap())
 }
@@ -70,7 +69,7 @@ pub(crate) fn paragraph(text: &str, size: f32, colour: Color) -> impl Bundle + u
 }
 
 /// A solid box for a column of things, with a gold edge on top.
-pub(crate) fn card(width_px: f32) -> impl Bundle {
+pub(crate) fn card(width_px: f32) -> impl Bundle + Clone + PartialEq {
     let node = Node {
         width: px(width_px),
         flex_direction: FlexDirection::Column,

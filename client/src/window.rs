@@ -1,4 +1,4 @@
-//! Bevy's own plugins, and the window.
+//! Adds Bevy's own plugins, opens the window, and scales the interface to fit it.
 
 use std::panic::{self, AssertUnwindSafe};
 
@@ -11,14 +11,15 @@ use bevy::window::{PrimaryWindow, WindowMode};
 use crate::args::Args;
 use crate::settings::Settings;
 
-/// Every screen is laid out to fit this, so the interface is never scaled to leave it less.
+/// Every screen is laid out to fit this size, so the interface's scale is capped to leave at least this much room.
 const SMALLEST_LAYOUT: Vec2 = Vec2::new(800.0, 600.0);
-/// In a taller window the interface grows in step.
+/// In a window that is taller than this, the interface grows in proportion.
 const NATURAL_HEIGHT: f32 = 900.0;
 
 /// Adds Bevy's plugins, or says in one sentence what this computer lacks.
 pub(crate) fn open(app: &mut App) -> anyhow::Result<()> {
-    let (size, mode) = (app.world().resource::<Args>().size, mode(app.world().resource()));
+    let size = app.world().resource::<Args>().size;
+    let mode = mode(app.world().resource());
     let window = Window { title: "Sortie".into(), resolution: size.into(), mode, ..default() };
     // Vulkan's loader logs each driver that it tries as an error, and renetcode each bad datagram.
     let log = LogPlugin {
@@ -35,20 +36,22 @@ pub(crate) fn open(app: &mut App) -> anyhow::Result<()> {
     // The `audio` module opens the device, so that it can open another later.
     let plugins = plugins.disable::<AudioPlugin>();
 
-    // Bevy has no other way to report these than a panic.
+    // Bevy reports a missing display or graphics driver only by panicking.
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
     panic::set_hook(usual_hook);
     outcome.map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
-        anyhow!(explain(text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause was given")))
+        anyhow!(describe_panic(
+            text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause was given")
+        ))
     })?;
-    app.add_systems(PreUpdate, (follow_mode, scale_interface));
+    app.add_systems(PreUpdate, (apply_window_mode, scale_interface));
     Ok(())
 }
 
-fn explain(panic: &str) -> String {
+fn describe_panic(panic: &str) -> String {
     if panic.contains("event loop") {
         "There is no display to open the game on; start it from a desktop, or under xvfb-run.".into()
     } else if panic.contains("Unable to find a GPU") {
@@ -68,7 +71,7 @@ fn mode(settings: &Settings) -> WindowMode {
     }
 }
 
-fn follow_mode(settings: Res<Settings>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
+fn apply_window_mode(settings: Res<Settings>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
     if window.mode != mode(&settings) {
         window.mode = mode(&settings);
     }
@@ -77,7 +80,8 @@ fn follow_mode(settings: Res<Settings>, mut window: Single<&mut Window, With<Pri
 fn scale_interface(
     settings: Res<Settings>,
     window: Single<&Window, With<PrimaryWindow>>,
-    (mouse, touches): (Res<ButtonInput<MouseButton>>, Res<Touches>),
+    mouse: Res<ButtonInput<MouseButton>>,
+    touches: Res<Touches>,
     mut scale: ResMut<UiScale>,
 ) {
     // Scaling would move the scale's own slider from under the pointer that drags it.

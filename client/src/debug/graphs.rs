@@ -1,4 +1,4 @@
-//! The last few seconds of the frame rate and the connection.
+//! Graphs the last few seconds of the frame time and of the connection's statistics.
 
 use std::collections::VecDeque;
 
@@ -12,57 +12,57 @@ use crate::ui::{column, set_text};
 
 const SAMPLE_S: f32 = 0.25;
 const BARS: usize = 48;
-const TYPE_PX: f32 = 13.0;
+const FONT_PX: f32 = 13.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<History>().add_systems(OnEnter(Overlay::On), spawn);
-    let is_due = in_state(Overlay::On).and_then(resource_changed::<History>);
-    app.add_systems(Update, (sample, draw.run_if(is_due)).chain());
+    app.init_resource::<SampleHistory>().add_systems(OnEnter(Overlay::On), spawn);
+    let is_due = in_state(Overlay::On).and_then(resource_changed::<SampleHistory>);
+    app.add_systems(Update, (take_sample, draw.run_if(is_due)).chain());
 }
 
-/// What happened between two samples.
+/// The worst frame of one sampling interval, and the connection's statistics at its two ends.
 #[derive(Clone, Copy, Default)]
-struct Span {
+struct Sample {
     seconds: f32,
     worst_frame_s: f32,
     before: Stats,
     after: Stats,
 }
 
-impl Span {
-    /// A new connection's counts start again, which reads as nothing.
-    fn gain(&self, of: fn(&Stats) -> u64) -> f32 {
+impl Sample {
+    /// How much a counter rose. A new connection's counters restart from zero, which gives 0.
+    fn increase(&self, of: fn(&Stats) -> u64) -> f32 {
         of(&self.after).saturating_sub(of(&self.before)) as f32
     }
 }
 
 #[derive(Clone, Copy)]
-struct Measure {
+struct Metric {
     name: &'static str,
     unit: &'static str,
     /// The top of the graph, unless a value is greater.
-    usual_most: f32,
+    usual_max: f32,
     colour: Color,
-    of: fn(&Span) -> f32,
+    of: fn(&Sample) -> f32,
 }
 
 #[rustfmt::skip]
-const MEASURES: [Measure; 6] = [
-    Measure { name: "Frame", unit: " ms", usual_most: 33.0, colour: GOLD, of: |it| it.worst_frame_s * 1000.0 },
-    Measure { name: "Round trip", unit: " ms", usual_most: 100.0, colour: TEAL, of: |it| it.after.round_trip_ms },
-    Measure { name: "Loss", unit: "%", usual_most: 10.0, colour: ORANGE, of: |it| it.after.loss * 100.0 },
-    Measure { name: "Down", unit: " kB/s", usual_most: 10.0, colour: TEAL, of: |it| it.gain(|s| s.down_bytes) / it.seconds / 1000.0 },
-    Measure { name: "Up", unit: " kB/s", usual_most: 10.0, colour: TEAL, of: |it| it.gain(|s| s.up_bytes) / it.seconds / 1000.0 },
-    Measure { name: "Corrections", unit: "", usual_most: 4.0, colour: ORANGE, of: |it| it.gain(|s| s.corrections) },
+const METRICS: [Metric; 6] = [
+    Metric { name: "Frame", unit: " ms", usual_max: 33.0, colour: GOLD, of: |it| it.worst_frame_s * 1000.0 },
+    Metric { name: "Round trip", unit: " ms", usual_max: 100.0, colour: TEAL, of: |it| it.after.round_trip_ms },
+    Metric { name: "Loss", unit: "%", usual_max: 10.0, colour: ORANGE, of: |it| it.after.loss * 100.0 },
+    Metric { name: "Down", unit: " kB/s", usual_max: 10.0, colour: TEAL, of: |it| it.increase(|s| s.down_bytes) / it.seconds / 1000.0 },
+    Metric { name: "Up", unit: " kB/s", usual_max: 10.0, colour: TEAL, of: |it| it.increase(|s| s.up_bytes) / it.seconds / 1000.0 },
+    Metric { name: "Corrections", unit: "", usual_max: 4.0, colour: ORANGE, of: |it| it.increase(|s| s.corrections) },
 ];
 
-/// Newest first. It is kept while the overlay is off, so that a hitch can be looked at afterwards.
+/// The samples, newest first. They are taken while the overlay is off too, so a hitch can be inspected afterwards.
 #[derive(Resource, Default)]
-struct History(VecDeque<Span>);
+struct SampleHistory(VecDeque<Sample>);
 
 #[derive(Component)]
 struct Plot {
-    measure: Measure,
+    metric: Metric,
     caption: Entity,
 }
 
@@ -77,57 +77,57 @@ fn spawn(mut commands: Commands) {
         column_gap: px(10),
         ..default()
     };
-    // It lies over a game's HUD, and under the scoreboard.
+    // The panel lies over a game's HUD, and under the scoreboard.
     let root = (theme::panel(layout), GlobalZIndex(99), DespawnOnExit(Overlay::On));
     commands.spawn(root).with_children(|panel| {
-        for measure in MEASURES {
+        for metric in METRICS {
             panel.spawn(column(0.0)).with_children(|cell| {
-                let caption = cell.spawn(theme::word(measure.name, TYPE_PX, SILVER)).id();
+                let caption = cell.spawn(theme::word(metric.name, FONT_PX, SILVER)).id();
                 let strip = Node {
                     height: px(14),
                     flex_direction: FlexDirection::RowReverse,
                     align_items: AlignItems::End,
                     ..default()
                 };
-                let bar = (Node { width: px(3), ..default() }, BackgroundColor(measure.colour));
+                let bar = (Node { width: px(3), ..default() }, BackgroundColor(metric.colour));
                 let bars = Children::spawn(SpawnIter(std::iter::repeat_n(bar, BARS)));
-                cell.spawn((strip, BackgroundColor(SLATE), Plot { measure, caption }, bars));
+                cell.spawn((strip, BackgroundColor(SLATE), Plot { metric, caption }, bars));
             });
         }
     });
 }
 
-fn sample(
+fn take_sample(
     time: Res<Time<Real>>,
     session: Option<Res<Session>>,
-    mut span: Local<Span>,
-    mut history: ResMut<History>,
+    mut current: Local<Sample>,
+    mut history: ResMut<SampleHistory>,
 ) {
-    span.seconds += time.delta_secs();
-    span.worst_frame_s = span.worst_frame_s.max(time.delta_secs());
-    if span.seconds >= SAMPLE_S {
-        span.after =
+    current.seconds += time.delta_secs();
+    current.worst_frame_s = current.worst_frame_s.max(time.delta_secs());
+    if current.seconds >= SAMPLE_S {
+        current.after =
             session.map(|session| session.online.with(|client, _| client.stats())).unwrap_or_default();
-        history.0.push_front(*span);
+        history.0.push_front(*current);
         history.0.truncate(BARS);
-        *span = Span { before: span.after, ..default() };
+        *current = Sample { before: current.after, ..default() };
     }
 }
 
 fn draw(
-    history: Res<History>,
+    history: Res<SampleHistory>,
     plots: Query<(&Plot, &Children)>,
     mut texts: Query<&mut Text>,
     mut nodes: Query<&mut Node>,
 ) -> Result {
-    for (Plot { measure, caption }, bars) in &plots {
-        let values: Vec<f32> = history.0.iter().map(measure.of).collect();
-        let most = values.iter().copied().fold(measure.usual_most, f32::max);
+    for (Plot { metric, caption }, bars) in &plots {
+        let values: Vec<f32> = history.0.iter().map(metric.of).collect();
+        let max = values.iter().copied().fold(metric.usual_max, f32::max);
         for (bar, value) in bars.iter().zip(&values) {
-            nodes.get_mut(bar)?.height = percent(100.0 * value / most);
+            nodes.get_mut(bar)?.height = percent(100.0 * value / max);
         }
         let newest = values.first().copied().unwrap_or_default();
-        set_text(&mut texts.get_mut(*caption)?, &format!("{}  {newest:.1}{}", measure.name, measure.unit));
+        set_text(&mut texts.get_mut(*caption)?, &format!("{}  {newest:.1}{}", metric.name, metric.unit));
     }
     Ok(())
 }

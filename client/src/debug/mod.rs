@@ -1,7 +1,7 @@
-//! The debug overlay, on one key.
+//! The debug overlay, which one key turns on and off.
 
-mod census;
 mod graphs;
+mod round_log;
 mod shooter;
 
 use bevy::prelude::*;
@@ -10,7 +10,7 @@ use crate::controls::{Action, Controls};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_state::<Overlay>().add_systems(Update, toggle).add_plugins((
-        census::plugin,
+        round_log::plugin,
         graphs::plugin,
         shooter::plugin,
     ));

@@ -1,41 +1,52 @@
-//! Bad news, with its reason and a way back.
+//! Shows error messages, such as why the connection was lost, one at a time.
 
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::Step;
-use super::menu::{Frame, Menu};
+use super::ScreenSystems;
+use super::menu::{Menu, PageLayout};
 use super::pages::Connect;
-use super::trail::{Screen, Trail, on, turn_page};
+use super::stack::{Screen, ScreenStack, is_showing, show_top_screen};
 use crate::args::Args;
-use crate::session::{Plan, Session};
+use crate::session::{Session, SessionRequest};
 use crate::settings::FileTroubles;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Alerts>();
     let watch = (report_files, report_lost_connection.run_if(resource_exists::<Session>));
-    app.add_systems(Update, (watch.before(Step::Route), bring_to_front.after(Step::Route).before(turn_page)));
-    app.add_systems(Update, show.in_set(Step::Declare).run_if(on(Screen::Alert)));
+    app.add_systems(
+        Update,
+        (
+            watch.before(ScreenSystems::Navigate),
+            bring_to_front.after(ScreenSystems::Navigate).before(show_top_screen),
+        ),
+    );
+    app.add_systems(Update, show.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Alert)));
 }
 
 struct Alert {
     heading: &'static str,
     message: String,
-    rejoin: Option<Plan>,
+    rejoin: Option<SessionRequest>,
 }
 
-/// What the player has yet to dismiss.
+/// The alerts that the player has not yet dismissed, oldest first.
 #[derive(Resource, Default)]
 pub(super) struct Alerts(VecDeque<Alert>);
 
 impl Alerts {
     pub(super) fn raise(&mut self, heading: &'static str, message: impl ToString) {
-        self.offer(heading, message, None);
+        self.raise_with_rejoin(heading, message, None);
     }
 
-    /// With a button that joins again, if there is somewhere to.
-    pub(super) fn offer(&mut self, heading: &'static str, message: impl ToString, rejoin: Option<Plan>) {
+    /// Raises an alert, which has a "Join again" button if `rejoin` is given.
+    pub(super) fn raise_with_rejoin(
+        &mut self,
+        heading: &'static str,
+        message: impl ToString,
+        rejoin: Option<SessionRequest>,
+    ) {
         self.0.push_back(Alert { heading, message: message.to_string(), rejoin });
     }
 }
@@ -47,7 +58,8 @@ fn report_files(mut troubles: ResMut<FileTroubles>, mut alerts: ResMut<Alerts>) 
 }
 
 fn report_lost_connection(
-    (session, args): (Res<Session>, Res<Args>),
+    session: Res<Session>,
+    args: Res<Args>,
     mut alerts: ResMut<Alerts>,
     mut exit: MessageWriter<AppExit>,
     mut commands: Commands,
@@ -59,20 +71,24 @@ fn report_lost_connection(
     if args.screenshot.is_some() {
         exit.write(AppExit::error());
     }
-    alerts.offer("Disconnected", ended, session.way_back());
+    alerts.raise_with_rejoin("Disconnected", ended, session.rejoin_request());
     commands.remove_resource::<Session>();
 }
 
-fn bring_to_front(alerts: Res<Alerts>, mut trail: ResMut<Trail>) {
-    if alerts.0.is_empty() { trail.close(Screen::Alert) } else { trail.open(Screen::Alert) }
+fn bring_to_front(alerts: Res<Alerts>, mut screens: ResMut<ScreenStack>) {
+    if alerts.0.is_empty() {
+        screens.close(Screen::Alert);
+    } else {
+        screens.open(Screen::Alert);
+    }
 }
 
 fn show(mut menu: ResMut<Menu>, mut alerts: ResMut<Alerts>, mut connect: MessageWriter<Connect>) {
     let Some(Alert { heading, message, rejoin }) = alerts.0.front() else { return };
-    menu.begin(Frame::Card, *heading);
+    menu.begin(PageLayout::Card, *heading);
     menu.text(message);
     let rejoin = rejoin.clone().filter(|_| menu.button("Join again"));
-    if menu.way_back("OK") || rejoin.is_some() {
+    if menu.back_button("OK") || rejoin.is_some() {
         connect.write_batch(rejoin.map(Connect));
         alerts.0.pop_front();
     }

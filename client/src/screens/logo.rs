@@ -12,19 +12,19 @@ const DEPTH_PX: i8 = 7;
 pub(super) fn plugin(app: &mut App) {
     let font = Font::from_bytes(notosans::BOLD_ITALIC_TTF.to_vec());
     let font = app.world_mut().resource_mut::<Assets<Font>>().add(font);
-    app.insert_resource(Lettering(font)).add_observer(dress);
+    app.insert_resource(LogoFont(font)).add_observer(spawn_logo);
 }
 
-/// Fills its node with the logo.
-#[derive(Component)]
+/// Marks a node that is to be filled with the logo.
+#[derive(Component, Clone, PartialEq)]
 pub(super) struct Logo;
 
 #[derive(Resource)]
-struct Lettering(Handle<Font>);
+struct LogoFont(Handle<Font>);
 
-fn dress(added: On<Add, Logo>, lettering: Res<Lettering>, mut commands: Commands) {
+fn spawn_logo(added: On<Add, Logo>, logo_font: Res<LogoFont>, mut commands: Commands) {
     let font = TextFont { style: FontStyle::Italic, ..TextFont::from_font_size(SIZE_PX) }
-        .with_font(lettering.0.clone());
+        .with_font(logo_font.0.clone());
     let copy = |position_type, x: i8, y: i8, colour| {
         let node = Node { position_type, left: px(x), top: px(y), ..default() };
         (node, Text::new("SORTIE"), font.clone(), TextColor(colour), TextLayout::no_wrap())

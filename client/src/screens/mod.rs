@@ -1,44 +1,46 @@
-//! Everything on screen that is no one game's: the menus, and what all games share in play.
+//! The interface that belongs to no single game: the menus, and the overlays that all games share.
 //!
-//! `menu` is the kit, `pages` are the screens made with it, and `trail` says which of them is open.
+//! `stack` says which screen is open. `menu` is the toolkit, and `pages` are the screens that are made with it. `play`
+//! has the countdown, scoreboard and chat. All of them draw through `ui_root`, which updates entities in place.
 
 mod alert;
-mod canvas;
-mod curtain;
-mod direct;
+mod loading;
 mod logo;
 mod menu;
 mod pages;
 mod play;
-mod trail;
+mod stack;
+mod start_screen;
+mod ui_root;
 
 use bevy::prelude::*;
 
-pub(crate) use direct::{Opening, Wanted};
+pub(crate) use self::start_screen::PendingStartScreen;
 
-/// From back to front. A game's own HUD lies behind them all.
+/// The order in which the screens are drawn, from back to front. A game's own HUD lies behind them all.
 #[derive(Clone, Copy)]
-enum Layer {
+enum ScreenLayer {
     Round = 100,
     Chat,
-    Curtain,
-    Outage,
+    Loading,
+    Warning,
     Menu,
 }
 
-/// The steps of a frame.
+/// The screens' systems, in the order in which they run each frame.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-enum Step {
-    /// Events open and close screens.
-    Route,
-    /// The devices move the focus and work an item.
-    Listen,
-    /// The open screen lists its items, and acts on the one that was worked.
-    Declare,
+enum ScreenSystems {
+    /// Opens and closes screens, in answer to keys and to the session.
+    Navigate,
+    /// Turns the devices' input into a move of the focus, or an event for one item.
+    ReadInput,
+    /// The visible screen lists its items, and acts on that event.
+    BuildMenu,
+    /// Updates the entities.
     Draw,
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((trail::plugin, menu::plugin, alert::plugin, pages::plugin));
-    app.add_plugins((logo::plugin, curtain::plugin, play::plugin, direct::plugin));
+    app.add_plugins((stack::plugin, menu::plugin, alert::plugin, pages::plugin));
+    app.add_plugins((logo::plugin, loading::plugin, play::plugin, start_screen::plugin));
 }

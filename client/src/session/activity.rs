@@ -1,4 +1,4 @@
-//! Tells the server that the player is there, whenever they touch any control.
+//! Tells the server that the player is not idle, whenever they touch any control.
 
 use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
@@ -35,7 +35,8 @@ fn report_activity(
         || motion.delta != Vec2::ZERO
         || wheel.delta != Vec2::ZERO
         || touches.any_just_pressed();
-    // The mouse is heard also while the player works in another window. A gamepad still plays then.
+    // Mouse motion also arrives while the player works in another window, so it counts only when this one has the
+    // focus. A gamepad controls the game with or without the focus.
     let is_active = (window.focused && uses_keyboard_or_pointer) || gamepads.iter().any(uses_gamepad);
     if is_active {
         session.online.with(|client, _| client.mark_active());

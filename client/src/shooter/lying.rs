@@ -116,6 +116,7 @@ fn ground_near(solid: &Solid, point: Vec3) -> Option<Vec3> {
     solid.ray(top, Vec3::NEG_Y, 2.0 * PROBE_M).map(|drop_m| top - Vec3::Y * drop_m)
 }
 
+#[cfg(feature = "hosting")]
 #[cfg(test)]
 mod tests {
     use sortie_core::Rng;

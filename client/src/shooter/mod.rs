@@ -17,15 +17,15 @@ mod overview;
 mod scene;
 mod sound;
 mod steering;
+#[cfg(feature = "hosting")]
 #[cfg(test)]
 mod testing;
 
 use bevy::prelude::*;
 use sortie_core::{TICK_HZ, Tick, clean_text};
-use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::{MapChoice, Own, Rules, Shooter};
 
-use crate::round::{ActiveGame, Round, RoundLabels};
+use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels};
 
 const GAME: ActiveGame = ActiveGame::of::<Shooter>();
 

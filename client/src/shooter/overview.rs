@@ -3,10 +3,9 @@
 use bevy::prelude::*;
 
 use super::{Fight, Step};
-use crate::args::Args;
+use crate::args::{Args, StartScreen};
 use crate::camera::Viewpoint;
 use crate::round::to_bevy;
-use crate::screens::Wanted;
 
 /// From the corner of the ground that can be walked on, and high enough to see over what stands there.
 const OFFSET_M: Vec3 = vec3(-2.0, 32.0, -2.0);
@@ -14,7 +13,7 @@ const OFFSET_M: Vec3 = vec3(-2.0, 32.0, -2.0);
 const FIELD_OF_VIEW_DEG: f32 = 75.0;
 
 pub(super) fn plugin(app: &mut App) {
-    if app.world().resource::<Args>().screen == Some(Wanted::Overview) {
+    if app.world().resource::<Args>().screen == Some(StartScreen::Overview) {
         app.add_systems(Update, look.in_set(Step::Aim));
     }
 }

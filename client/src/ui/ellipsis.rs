@@ -13,7 +13,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, shorten_lines.after(UiSystems::Layout).before(UiSystems::PostLayout));
 }
 
-/// On a text node of one span and one line.
+/// Marks a text node to shorten. The text must have one span and one line.
 #[derive(Component, Default)]
 pub(super) struct Ellipsis {
     is_shortened: bool,
@@ -21,8 +21,8 @@ pub(super) struct Ellipsis {
 
 type Resized = Or<(Changed<ComputedNode>, Changed<Text>)>;
 
-/// Only the shaped glyphs are replaced. The node still asks for the whole text's width, so nothing else moves,
-/// and no frame shows the text uncut.
+/// Replaces the shaped glyphs of each line that overflows, and leaves its `Text` alone. The node still asks for the
+/// whole text's width, so no other node moves, and no frame shows the text uncut.
 fn shorten_lines(
     mut lines: Query<(Entity, &mut Ellipsis, &mut ComputedTextBlock, &ComputedNode), Resized>,
     mut spans: TextUiReader,
@@ -33,8 +33,8 @@ fn shorten_lines(
     mut layout_cx: ResMut<LayoutCx>,
 ) {
     for (entity, mut ellipsis, mut block, node) in &mut lines {
-        let room = node.size.x + SLACK_PX;
-        if !ellipsis.is_shortened && block.buffer().width() <= room {
+        let available_px = node.size.x + SLACK_PX;
+        if !ellipsis.is_shortened && block.buffer().width() <= available_px {
             continue;
         }
         let Some((_, depth, whole, font, colour, line_height, spacing)) = spans.iter(entity).next() else {
@@ -54,7 +54,7 @@ fn shorten_lines(
                 Vec2::ZERO,
                 rem_size.0,
             );
-            shaped.is_err() || block.buffer().width() <= room
+            shaped.is_err() || block.buffer().width() <= available_px
         };
         let shown = shorten(whole, &mut shape_and_fit);
         shape_and_fit(&shown);

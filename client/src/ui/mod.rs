@@ -1,9 +1,11 @@
 //! Layout that the menus and every game's HUD share.
 
+mod element;
 mod ellipsis;
 
 use bevy::prelude::*;
 
+pub(crate) use self::element::{Element, SpawnedElement};
 use self::ellipsis::Ellipsis;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -35,7 +37,7 @@ pub(crate) fn clipped(line: impl Bundle) -> impl Bundle {
     (line, Ellipsis::default(), Node { min_width: px(0), max_width: percent(100), ..default() })
 }
 
-// What has changed is laid out or uploaded again, so these three touch a component only when it differs.
+// Bevy lays out or uploads every changed component again, so these three setters write only a value that differs.
 
 pub(crate) fn set_text(text: &mut Mut<Text>, value: &str) {
     if text.0 != value {
@@ -43,7 +45,7 @@ pub(crate) fn set_text(text: &mut Mut<Text>, value: &str) {
     }
 }
 
-/// A node that is not shown gives up its place.
+/// Shows or hides a node. Unlike with [`set_visible`], a hidden node takes no space in the layout.
 pub(crate) fn set_shown(node: &mut Mut<Node>, is_shown: bool) {
     let display = if is_shown { Display::Flex } else { Display::None };
     node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(display);
@@ -53,7 +55,7 @@ pub(crate) fn set_visible(visibility: &mut Mut<Visibility>, is_visible: bool) {
     visibility.set_if_neq(if is_visible { Visibility::Inherited } else { Visibility::Hidden });
 }
 
-/// Such as "4:07".
+/// Formats a duration as minutes and seconds, such as "4:07".
 pub(crate) fn clock(seconds: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }

@@ -2,12 +2,11 @@
 
 use bevy::prelude::*;
 use sortie_core::TICK_S;
-use sortie_protocol::Phase;
 
 use super::{HudLayer, hud_root};
 use crate::crypt::{CryptSystems, GAME};
 use crate::easing::approach;
-use crate::round::{Connection, Room, SceneStatus};
+use crate::round::{Connection, Phase, Room, SceneStatus};
 use crate::ui::whole_window;
 
 const FADE_S: f32 = 0.6;

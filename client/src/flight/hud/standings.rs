@@ -1,12 +1,11 @@
 //! The standings: the best few pilots, always including the player.
 
 use bevy::prelude::*;
-use sortie_protocol::{Member, Standing};
 
 use super::icons::{Icons, icon};
 use super::{MARGIN_PX, hud_root};
 use crate::flight::{FlightSystems, GAME, InRound};
-use crate::round::Room;
+use crate::round::{Member, Room, Standing};
 use crate::theme::{GOLD, ORANGE, SILVER, SMALL, WHITE, label, panel};
 use crate::ui::{clipped, column, row, shortlist};
 

@@ -1,44 +1,52 @@
-//! What the player does, as moves of the focus and pokes at items.
+//! Turns keys and pointer input into moves of the focus and events for items.
 
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowEvent, WindowFocused};
 
-use super::field::{Edit, Editor, Modifiers, Preedit, Span, TextClipboard};
-use super::keyboard::Keyboard;
-use super::page::Kind;
-use super::pointer::{Target, read_pointer};
-use super::{Menu, Poke};
+use super::field::{CaretMotion, FieldEdit, FieldEditor, Modifiers, Preedit, TextClipboard};
+use super::keyboard::OnScreenKeyboard;
+use super::page::ItemKind;
+use super::pointer::{HitTarget, read_pointer};
+use super::{Menu, UiEvent};
 use crate::audio::Sound;
 use crate::controls::{Controls, Device, MenuKey, is_new_press};
-use crate::screens::Step;
+use crate::screens::ScreenSystems;
 
-/// Keys that repeat faster than frames are drawn must not run on for long after they are let go.
-const MAX_WAITING: usize = 24;
+/// The limit on queued input. Without it, a key that repeats faster than frames are drawn would keep acting long
+/// after its release.
+const MAX_QUEUED: usize = 24;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Inputs>();
-    app.add_systems(Update, (read_keys, read_pointer, work, invite_ime).chain().in_set(Step::Listen));
+    app.init_resource::<InputQueue>();
+    app.add_systems(
+        Update,
+        (read_keys, read_pointer, apply_inputs, enable_ime_in_fields)
+            .chain()
+            .in_set(ScreenSystems::ReadInput),
+    );
 }
 
-pub(super) enum Input {
+pub(super) enum MenuInput {
     Key(MenuKey, Modifiers),
     Hover(usize),
-    Hit(Target),
-    Edit(Edit),
+    Hit(HitTarget),
+    Edit(FieldEdit),
 }
 
-/// A page takes one poke a frame, and a slow frame may bring several.
+/// Input that waits for its turn. A page handles one event a frame, and a slow frame may bring several.
 #[derive(Resource, Default)]
-pub(super) struct Inputs(VecDeque<Input>);
+pub(super) struct InputQueue(VecDeque<MenuInput>);
 
-impl Inputs {
-    pub(super) fn extend(&mut self, inputs: impl IntoIterator<Item = Input>) {
+impl InputQueue {
+    pub(super) fn extend(&mut self, inputs: impl IntoIterator<Item = MenuInput>) {
         for input in inputs {
-            let is_full = self.0.len() >= MAX_WAITING;
+            let is_full = self.0.len() >= MAX_QUEUED;
             match (self.0.back_mut(), input) {
-                (Some(Input::Edit(Edit::Type(text))), Input::Edit(Edit::Type(more))) => text.push_str(&more),
+                (Some(MenuInput::Edit(FieldEdit::Type(text))), MenuInput::Edit(FieldEdit::Type(more))) => {
+                    text.push_str(&more);
+                }
                 (_, input) if !is_full => self.0.push_back(input),
                 _ => {}
             }
@@ -46,31 +54,31 @@ impl Inputs {
     }
 }
 
-/// Letters, menu keys and an input method's text keep their order, or a slow frame would type into the wrong
-/// field.
+/// Queues letters, menu keys and an input method's text in the order in which they came. Otherwise a slow frame could
+/// type into the wrong field.
 fn read_keys(
     controls: Res<Controls>,
     mut events: MessageReader<WindowEvent>,
     mut modifiers: Local<Modifiers>,
-    mut inputs: ResMut<Inputs>,
+    mut inputs: ResMut<InputQueue>,
     mut menu: ResMut<Menu>,
 ) {
     let mut menu_keys = controls.menu().iter().copied();
     for event in events.read() {
         match event {
-            WindowEvent::KeyboardInput(stroke) => {
-                modifiers.follow(stroke);
-                if is_new_press(stroke) && MenuKey::is_given_by(stroke.key_code) {
-                    inputs.extend(menu_keys.next().map(|key| Input::Key(key, *modifiers)));
+            WindowEvent::KeyboardInput(keystroke) => {
+                modifiers.update(keystroke);
+                if is_new_press(keystroke) && MenuKey::is_given_by(keystroke.key_code) {
+                    inputs.extend(menu_keys.next().map(|key| MenuInput::Key(key, *modifiers)));
                 } else {
-                    inputs.extend(modifiers.edit_for(stroke).map(Input::Edit));
+                    inputs.extend(modifiers.edit_for(keystroke).map(MenuInput::Edit));
                 }
             }
             WindowEvent::Ime(Ime::Preedit { value, cursor, .. }) => {
                 menu.editor.preedit = Preedit { text: value.clone(), caret: cursor.map(|(_, end)| end) };
             }
             WindowEvent::Ime(Ime::Commit { value, .. }) => {
-                inputs.extend([Input::Edit(Edit::Type(value.clone()))]);
+                inputs.extend([MenuInput::Edit(FieldEdit::Type(value.clone()))]);
             }
             WindowEvent::Ime(Ime::Disabled { .. }) => menu.editor.preedit = Preedit::default(),
             WindowEvent::WindowFocused(WindowFocused { focused: false, .. }) => {
@@ -79,74 +87,78 @@ fn read_keys(
             _ => {}
         }
     }
-    inputs.extend(menu_keys.map(|key| Input::Key(key, *modifiers)));
+    inputs.extend(menu_keys.map(|key| MenuInput::Key(key, *modifiers)));
 }
 
-fn work(
+/// Applies queued input until one makes an event for the page, or goes back.
+fn apply_inputs(
     controls: Res<Controls>,
-    mut inputs: ResMut<Inputs>,
+    mut inputs: ResMut<InputQueue>,
     mut menu: ResMut<Menu>,
     mut clipboard: TextClipboard,
     mut sounds: MessageWriter<Sound>,
 ) {
-    (menu.poke, menu.is_backing_out) = (None, false);
-    if menu.page.items.is_empty() || menu.page.is_deaf {
-        let keeps_keys = menu.follows_another && !menu.page.is_deaf;
-        return inputs.0.retain(|input| keeps_keys && matches!(input, Input::Key(..) | Input::Edit(_)));
+    menu.event = None;
+    menu.is_going_back = false;
+    if menu.page.items.is_empty() || menu.page.ignores_input {
+        let keeps_keys = menu.keeps_type_ahead && !menu.page.ignores_input;
+        inputs.0.retain(|input| keeps_keys && matches!(input, MenuInput::Key(..) | MenuInput::Edit(_)));
+        return;
     }
     let old_focus = menu.focus;
-    while menu.poke.is_none()
-        && !menu.is_backing_out
+    while menu.event.is_none()
+        && !menu.is_going_back
         && let Some(input) = inputs.0.pop_front()
     {
-        menu.obey(input);
+        menu.apply_input(input);
     }
     if menu.focus != old_focus {
-        menu.editor = Editor::default();
+        menu.editor = FieldEditor::default();
     }
-    if menu.poke == Some(Poke::Edit(Edit::Paste)) {
-        menu.poke = Some(Poke::Edit(Edit::paste(&clipboard.get())));
+    if menu.event == Some(UiEvent::Edit(FieldEdit::Paste)) {
+        menu.event = Some(UiEvent::Edit(FieldEdit::paste(&clipboard.get())));
     }
-    let sound = match menu.poke {
-        _ if menu.is_backing_out => Some("back"),
-        Some(Poke::Press) => Some("confirm"),
-        Some(Poke::Step(_)) => Some("move"),
+    let sound = match menu.event {
+        _ if menu.is_going_back => Some("back"),
+        Some(UiEvent::Press) => Some("confirm"),
+        Some(UiEvent::Step(_)) => Some("move"),
         _ => (menu.focus != old_focus).then_some("move"),
     };
     sounds.write_batch(sound.map(Sound::new));
-    if menu.is_backing_out {
-        menu.put_keyboard_away();
+    if menu.is_going_back {
+        menu.close_keyboard();
     } else if controls.device != Device::Keyboard {
-        menu.offer_keyboard();
+        menu.open_keyboard_on_press();
     }
 }
 
-/// Input methods, as for Chinese, would swallow a game's keys, so they are on only in a field. They are off
-/// for a password, as their lists of candidates would show it.
-fn invite_ime(menu: Res<Menu>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
-    let is_typing = menu.focused().is_some_and(|item| item.kind == Kind::Field);
+/// An input method, such as one for Chinese, would swallow a game's keys, so it is enabled only in a field. It stays
+/// off for a password, which its list of candidates would reveal.
+fn enable_ime_in_fields(menu: Res<Menu>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
+    let is_typing = menu.focused().is_some_and(|item| item.kind == ItemKind::Field);
     if window.ime_enabled != is_typing {
         window.ime_enabled = is_typing;
     }
 }
 
 impl Menu {
-    fn obey(&mut self, input: Input) {
+    fn apply_input(&mut self, input: MenuInput) {
         let focus = self.focus.unwrap_or(0);
         let exists = |item: usize| item < self.page.items.len();
         match input {
-            Input::Key(MenuKey::Up, _) => self.focus = Some(self.page.below(focus, -1)),
-            Input::Key(MenuKey::Down, _) => self.focus = Some(self.page.below(focus, 1)),
-            Input::Key(MenuKey::Left, modifiers) => self.go_sideways(focus, -1, modifiers),
-            Input::Key(MenuKey::Right, modifiers) => self.go_sideways(focus, 1, modifiers),
-            Input::Key(MenuKey::Confirm, _) => self.poke = Some(Poke::Press),
-            Input::Key(MenuKey::Back, _) => self.is_backing_out = true,
-            Input::Hover(item) if exists(item) => self.focus = Some(item),
-            Input::Hit(Target { item, poke }) if exists(item) => {
-                (self.focus, self.poke) = (Some(item), Some(poke));
+            MenuInput::Key(MenuKey::Up, _) => self.focus = Some(self.page.below(focus, -1)),
+            MenuInput::Key(MenuKey::Down, _) => self.focus = Some(self.page.below(focus, 1)),
+            MenuInput::Key(MenuKey::Left, modifiers) => self.go_sideways(focus, -1, modifiers),
+            MenuInput::Key(MenuKey::Right, modifiers) => self.go_sideways(focus, 1, modifiers),
+            MenuInput::Key(MenuKey::Confirm, _) => self.event = Some(UiEvent::Press),
+            MenuInput::Key(MenuKey::Back, _) => self.is_going_back = true,
+            MenuInput::Hover(item) if exists(item) => self.focus = Some(item),
+            MenuInput::Hit(HitTarget { item, event }) if exists(item) => {
+                self.focus = Some(item);
+                self.event = Some(event);
             }
-            Input::Edit(edit) if self.is_on_field() => self.poke = Some(Poke::Edit(edit)),
-            Input::Hover(_) | Input::Hit(_) | Input::Edit(_) => {}
+            MenuInput::Edit(edit) if self.is_on_field() => self.event = Some(UiEvent::Edit(edit)),
+            MenuInput::Hover(_) | MenuInput::Hit(_) | MenuInput::Edit(_) => {}
         }
     }
 
@@ -156,24 +168,27 @@ impl Menu {
 
     fn go_sideways(&mut self, focus: usize, places: isize, modifiers: Modifiers) {
         let Some(neighbour) = self.page.beside(focus, places) else {
-            self.poke = Some(if self.is_on_field() {
-                Poke::Edit(modifiers.arrow(places))
+            self.event = Some(if self.is_on_field() {
+                UiEvent::Edit(modifiers.arrow(places))
             } else {
-                Poke::Step(places)
+                UiEvent::Step(places)
             });
             return;
         };
         self.focus = Some(neighbour);
-        self.poke = matches!(self.page.items[neighbour].kind, Kind::Tab(_)).then_some(Poke::Press);
+        self.event = matches!(self.page.items[neighbour].kind, ItemKind::Tab(_)).then_some(UiEvent::Press);
     }
 
-    /// With no keys to type on, pressing a field brings some up.
-    fn offer_keyboard(&mut self) {
-        let is_pressed = |poke: &mut Poke| {
-            matches!(poke, Poke::Press | Poke::Edit(Edit::Type(_) | Edit::Move(Span::To(_))))
+    /// Opens the on-screen keyboard if a field was just pressed.
+    fn open_keyboard_on_press(&mut self) {
+        let is_pressed = |event: &mut UiEvent| {
+            matches!(
+                event,
+                UiEvent::Press | UiEvent::Edit(FieldEdit::Type(_) | FieldEdit::Move(CaretMotion::To(_)))
+            )
         };
-        if self.is_on_field() && self.keyboard.is_none() && self.poke.take_if(is_pressed).is_some() {
-            self.keyboard = self.focus.replace(Keyboard::FIRST_KEY).map(Keyboard::new);
+        if self.is_on_field() && self.keyboard.is_none() && self.event.take_if(is_pressed).is_some() {
+            self.keyboard = self.focus.replace(OnScreenKeyboard::FIRST_KEY).map(OnScreenKeyboard::new);
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Keys on the screen, for typing with a gamepad or a finger.
+//! The on-screen keyboard, for typing with a gamepad or a finger.
 
 use bevy::prelude::*;
 
-use super::field::{Edit, Span};
-use super::{Frame, Menu, Poke};
+use super::field::{CaretMotion, FieldEdit};
+use super::{Menu, PageLayout, UiEvent};
 
 const LAYOUTS: [[&str; 4]; 3] = [
     ["1234567890", "qwertyuiop", "asdfghjkl:", "zxcvbnm.-?"],
@@ -11,24 +11,24 @@ const LAYOUTS: [[&str; 4]; 3] = [
     ["!@#$%^&*()", "[]{}<>/\\|~", "+=_,;'\"`€£", "áéíóúäöüñç"],
 ];
 
-/// While it is up, its keys stand in for the open screen's items, and its strokes go to one field there.
-pub(super) struct Keyboard {
+/// While the keyboard is open, its keys replace the screen's items, and its keystrokes go to one field of that screen.
+pub(super) struct OnScreenKeyboard {
     field: usize,
     layout: usize,
-    stroke: Option<Poke>,
+    keystroke: Option<UiEvent>,
     is_done: bool,
 }
 
-impl Keyboard {
-    /// It comes after the copy of the field.
+impl OnScreenKeyboard {
+    /// The index of the first key. Item 0 is a copy of the field that is being edited.
     pub(super) const FIRST_KEY: usize = 1;
 
     pub(super) fn new(field: usize) -> Self {
-        Self { field, layout: 0, stroke: None, is_done: false }
+        Self { field, layout: 0, keystroke: None, is_done: false }
     }
 
-    pub(super) fn take_stroke(&mut self, item: usize) -> Option<Poke> {
-        self.stroke.take_if(|_| item == self.field)
+    pub(super) fn take_keystroke(&mut self, item: usize) -> Option<UiEvent> {
+        self.keystroke.take_if(|_| item == self.field)
     }
 
     fn list_keys(&mut self, menu: &mut Menu) {
@@ -36,7 +36,7 @@ impl Keyboard {
             menu.side_by_side(keys.chars().count());
             for key in keys.chars().map(String::from) {
                 if menu.button(&key) {
-                    self.stroke = Some(Poke::Edit(Edit::Type(key)));
+                    self.keystroke = Some(UiEvent::Edit(FieldEdit::Type(key)));
                 }
             }
         }
@@ -45,34 +45,37 @@ impl Keyboard {
             self.layout = (self.layout + 1) % LAYOUTS.len();
         }
         if menu.button("Space") {
-            self.stroke = Some(Poke::Edit(Edit::Type(" ".into())));
+            self.keystroke = Some(UiEvent::Edit(FieldEdit::Type(" ".into())));
         }
         if menu.button("Erase") {
-            self.stroke = Some(Poke::Edit(Edit::Erase(Span::LetterBack)));
+            self.keystroke = Some(UiEvent::Edit(FieldEdit::Erase(CaretMotion::LetterBack)));
         }
         if menu.primary("Done") {
-            (self.stroke, self.is_done) = (Some(Poke::Press), true);
+            self.keystroke = Some(UiEvent::Press);
+            self.is_done = true;
         }
     }
 }
 
 impl Menu {
-    pub(super) fn put_keyboard_away(&mut self) {
+    pub(super) fn close_keyboard(&mut self) {
         if let Some(keyboard) = self.keyboard.take() {
-            (self.focus, self.is_backing_out) = (Some(keyboard.field), false);
+            self.focus = Some(keyboard.field);
+            self.is_going_back = false;
         }
     }
 }
 
-pub(super) fn cover_page(mut menu: ResMut<Menu>) {
+/// Replaces the page that the screen has just listed with the keyboard's, if the keyboard is open.
+pub(super) fn replace_page(mut menu: ResMut<Menu>) {
     let Some(mut keyboard) = menu.keyboard.take() else { return };
     let field = menu.page.items.get(keyboard.field).filter(|_| !keyboard.is_done).cloned();
     let Some(field) = field else {
         menu.focus = Some(keyboard.field);
         return;
     };
-    menu.begin(Frame::Card, "");
-    keyboard.stroke = menu.take_poke().filter(|poke| *poke != Poke::Press);
+    menu.begin(PageLayout::Card, "");
+    keyboard.keystroke = menu.take_event().filter(|event| *event != UiEvent::Press);
     menu.add(&field.label, &field.value, field.kind);
     keyboard.list_keys(&mut menu);
     menu.keyboard = Some(keyboard);

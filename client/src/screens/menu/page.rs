@@ -2,87 +2,89 @@
 
 use bevy::prelude::*;
 
-/// Where a page stands, and how it is dressed.
+/// A page's position, width and background.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::screens) enum Frame {
-    /// Under the logo.
+pub(in crate::screens) enum PageLayout {
+    /// A bare column under the logo.
     Title,
     Narrow,
     #[default]
     Card,
     Wide,
-    /// One line under the chat.
+    /// One line under the chat's log.
     Strip,
-    /// The same, at the foot of the window, where the scoreboard leaves room for it.
+    /// One line at the bottom of the window, below the scoreboard.
     FootStrip,
-    /// At the foot of the window, which it leaves clear.
+    /// A row of buttons at the bottom of the window, with no background.
     Foot,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Page {
-    pub(super) frame: Frame,
+pub(super) struct MenuPage {
+    pub(super) layout: PageLayout,
     pub(super) heading: String,
-    /// Under the heading.
+    /// The paragraph under the heading.
     pub(super) text: String,
-    /// Under the items.
+    /// The small text under the items.
     pub(super) note: String,
     pub(super) is_note_a_warning: bool,
-    pub(super) items: Vec<Item>,
-    /// It ignores the devices, as something else is listening to them.
-    pub(super) is_deaf: bool,
+    pub(super) items: Vec<MenuItem>,
+    /// Whether the menu ignores input, because another system is reading it.
+    pub(super) ignores_input: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Item {
+pub(super) struct MenuItem {
     pub(super) line: usize,
     pub(super) label: String,
     pub(super) value: String,
-    pub(super) kind: Kind,
+    pub(super) kind: ItemKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum ItemKind {
     Button,
-    /// The button that a page is for.
+    /// A page's main button.
     Primary,
     /// A button with its value at the far end.
     Entry,
     /// A small button with its value underneath.
     Tile(Option<Color>),
-    /// A button that names the part of a screen that is, or is not, open.
+    /// A tab, and whether it is the open one.
     Tab(bool),
     Toggle(bool),
+    /// One of several options, which may have a swatch of colour.
     Choice(Option<Color>),
-    /// How full it is, from 0 to 1.
+    /// A slider, and how full it is, from 0 to 1.
     Slider(f32),
     Field,
     /// A field whose value is masked.
     Secret,
 }
 
-impl Kind {
+impl ItemKind {
     pub(super) fn is_field(self) -> bool {
         matches!(self, Self::Field | Self::Secret)
     }
 }
 
-impl Page {
+impl MenuPage {
     fn line(&self, line: usize) -> Vec<usize> {
         (0..self.items.len()).filter(|&index| self.items[index].line == line).collect()
     }
 
-    /// The item that lies most nearly under or over another, going round at the ends.
+    /// The nearest item on the line below (1) or above (−1), wrapping at the ends. On a line of tabs it is the open tab.
     pub(super) fn below(&self, from: usize, lines: isize) -> usize {
-        let (here, count) = (self.items[from].line, self.items.last().map_or(1, |it| it.line + 1));
-        let (old, new) =
-            (self.line(here), self.line((here as isize + lines).rem_euclid(count as isize) as usize));
-        let open_tab = new.iter().find(|&&index| self.items[index].kind == Kind::Tab(true));
+        let here = self.items[from].line;
+        let count = self.items.last().map_or(1, |it| it.line + 1);
+        let old = self.line(here);
+        let new = self.line((here as isize + lines).rem_euclid(count as isize) as usize);
+        let open_tab = new.iter().find(|&&index| self.items[index].kind == ItemKind::Tab(true));
         let column = if old.len() == 1 { 0 } else { (2 * (from - old[0]) + 1) * new.len() / (2 * old.len()) };
         *open_tab.unwrap_or(&new[column])
     }
 
-    /// An item's neighbour on its line, going round at the ends; none if it is alone there.
+    /// An item's neighbour on its line, wrapping at the ends. Returns `None` if the item is alone there.
     pub(super) fn beside(&self, from: usize, places: isize) -> Option<usize> {
         let line = self.line(self.items[from].line);
         let column = ((from - line[0]) as isize + places).rem_euclid(line.len() as isize);

@@ -1,4 +1,4 @@
-//! Which part of a menu the mouse or a finger is on.
+//! Finds the part of a menu that is under the mouse or a finger, and queues clicks, drags and hovers.
 
 use std::time::Duration;
 
@@ -7,32 +7,32 @@ use bevy::prelude::*;
 use bevy::text::ComputedTextBlock;
 use bevy::window::{PrimaryWindow, WindowEvent};
 
-use super::Poke;
-use super::field::{Edit, FieldText, Span};
-use super::input::{Input, Inputs};
+use super::UiEvent;
+use super::field::{CaretMotion, FieldEdit, FieldText};
+use super::input::{InputQueue, MenuInput};
 
 /// A second press makes a double click if it is this soon after the first, and this near to it.
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 const DOUBLE_CLICK_PX: f32 = 5.0;
 
-/// On a node that answers to the pointer. Of several under it, the smallest is hit.
+/// Marks a node that the pointer can hit. If several are under the pointer, the narrowest is hit.
 #[derive(Component, Clone, Debug, PartialEq)]
-pub(super) struct Target {
+pub(super) struct HitTarget {
     pub(super) item: usize,
-    /// A slider's share, and a caret's place, are filled in from where the pointer is.
-    pub(super) poke: Poke,
+    /// The event that a hit sends. A slider's fraction or a caret's position is filled in from the pointer's position.
+    pub(super) event: UiEvent,
 }
 
 /// Bevy's `Interaction` misses a tap that is shorter than a frame, and any touch while a mouse is in the
-/// window, so the kit finds what is hit by itself.
+/// window, so the menu does its own hit testing.
 #[derive(SystemParam)]
-pub(super) struct Pointer<'w, 's> {
+pub(super) struct HitTester<'w, 's> {
     window: Single<'w, 's, &'static Window, With<PrimaryWindow>>,
     mouse: Res<'w, ButtonInput<MouseButton>>,
     keys: Res<'w, ButtonInput<KeyCode>>,
     time: Res<'w, Time<Real>>,
     touches: Res<'w, Touches>,
-    targets: Query<'w, 's, (&'static Target, &'static ComputedNode, &'static UiGlobalTransform)>,
+    targets: Query<'w, 's, (&'static HitTarget, &'static ComputedNode, &'static UiGlobalTransform)>,
     texts: Query<
         'w,
         's,
@@ -40,114 +40,119 @@ pub(super) struct Pointer<'w, 's> {
     >,
 }
 
-impl Pointer<'_, '_> {
-    fn target_at(&self, point: Vec2) -> Option<Target> {
+impl HitTester<'_, '_> {
+    fn target_at(&self, point: Vec2) -> Option<HitTarget> {
         let physical = point * self.window.scale_factor();
         let under = self.targets.iter().filter(|(_, node, place)| node.contains_point(**place, physical));
         let (target, ..) = under.min_by(|a, b| a.1.size.x.total_cmp(&b.1.size.x))?;
-        self.aim(target, point)
+        self.resolve(target, point)
     }
 
-    /// Fills in the part of a target's poke that depends on where the pointer is.
-    fn aim(&self, target: &Target, point: Vec2) -> Option<Target> {
+    /// Fills in the part of a target's event that depends on where the pointer is.
+    fn resolve(&self, target: &HitTarget, point: Vec2) -> Option<HitTarget> {
         let item = target.item;
         let physical = point * self.window.scale_factor();
-        let poke = match &target.poke {
-            Poke::Slide(_) => Poke::Slide(self.share_of_track(item, physical)?),
-            Poke::Edit(Edit::Move(_)) => Poke::Edit(Edit::Move(self.place_in_text(item, physical)?)),
-            Poke::Edit(Edit::Select(_)) => Poke::Edit(Edit::Select(self.place_in_text(item, physical)?)),
+        let event = match &target.event {
+            UiEvent::Slide(_) => UiEvent::Slide(self.fraction_of_track(item, physical)?),
+            UiEvent::Edit(FieldEdit::Move(_)) => {
+                UiEvent::Edit(FieldEdit::Move(self.position_in_text(item, physical)?))
+            }
+            UiEvent::Edit(FieldEdit::Select(_)) => {
+                UiEvent::Edit(FieldEdit::Select(self.position_in_text(item, physical)?))
+            }
             other => other.clone(),
         };
-        Some(Target { item, poke })
+        Some(HitTarget { item, event })
     }
 
-    fn share_of_track(&self, item: usize, physical: Vec2) -> Option<f32> {
-        let is_track = |target: &Target| target.item == item && matches!(target.poke, Poke::Slide(_));
+    fn fraction_of_track(&self, item: usize, physical: Vec2) -> Option<f32> {
+        let is_track = |target: &HitTarget| target.item == item && matches!(target.event, UiEvent::Slide(_));
         let (_, node, place) = self.targets.iter().find(|it| is_track(it.0))?;
         Some((node.normalize_point(*place, physical)?.x + 0.5).clamp(0.0, 1.0))
     }
 
-    fn place_in_text(&self, item: usize, physical: Vec2) -> Option<Span> {
+    fn position_in_text(&self, item: usize, physical: Vec2) -> Option<CaretMotion> {
         let (text, block, node, place) = self.texts.iter().find(|it| it.0.item == item)?;
         let left = place.translation.x - node.size.x / 2.0;
-        Some(Span::To(text.place_at(block, physical.x - left)))
+        Some(CaretMotion::To(text.place_at(block, physical.x - left)))
     }
 }
 
-/// What the mouse or a finger has been doing.
+/// The state of the mouse or finger between frames.
 #[derive(Default)]
-pub(super) struct Gesture {
+pub(super) struct PointerState {
     cursor: Option<Vec2>,
-    /// The slider or the text that it is dragging over.
-    dragged: Option<Target>,
-    /// When and where it was last pressed.
+    /// The slider or the text that is being dragged over.
+    dragged: Option<HitTarget>,
+    /// The time and position of the last press.
     last_press: Option<(Duration, Vec2)>,
 }
 
-impl Gesture {
-    fn press(&mut self, point: Vec2, pointer: &Pointer) -> Option<Input> {
-        let now = pointer.time.elapsed();
+impl PointerState {
+    fn press(&mut self, point: Vec2, hits: &HitTester) -> Option<MenuInput> {
+        let now = hits.time.elapsed();
         let is_double = self.last_press.replace((now, point)).is_some_and(|(then, there)| {
             now - then < DOUBLE_CLICK && there.distance(point) < DOUBLE_CLICK_PX
         });
         self.dragged = None;
-        let mut hit = pointer.target_at(point)?;
-        match hit.poke {
-            Poke::Slide(_) => self.dragged = Some(hit.clone()),
-            Poke::Edit(Edit::Move(Span::To(place))) if is_double => {
-                hit.poke = Poke::Edit(Edit::SelectWord(place));
+        let mut hit = hits.target_at(point)?;
+        match hit.event {
+            UiEvent::Slide(_) => self.dragged = Some(hit.clone()),
+            UiEvent::Edit(FieldEdit::Move(CaretMotion::To(place))) if is_double => {
+                hit.event = UiEvent::Edit(FieldEdit::SelectWord(place));
             }
-            Poke::Edit(Edit::Move(span)) => {
-                self.dragged = Some(Target { item: hit.item, poke: Poke::Edit(Edit::Select(span)) });
-                if pointer.keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]) {
-                    hit.poke = Poke::Edit(Edit::Select(span));
+            UiEvent::Edit(FieldEdit::Move(motion)) => {
+                self.dragged =
+                    Some(HitTarget { item: hit.item, event: UiEvent::Edit(FieldEdit::Select(motion)) });
+                if hits.keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]) {
+                    hit.event = UiEvent::Edit(FieldEdit::Select(motion));
                 }
             }
             _ => {}
         }
-        Some(Input::Hit(hit))
+        Some(MenuInput::Hit(hit))
     }
 
-    fn drag(&mut self, point: Vec2, pointer: &Pointer) -> Option<Input> {
+    fn drag(&mut self, point: Vec2, hits: &HitTester) -> Option<MenuInput> {
         let dragged = self.dragged.as_mut()?;
-        let aimed = pointer.aim(dragged, point).filter(|aimed| aimed != dragged)?;
-        dragged.clone_from(&aimed);
-        Some(Input::Hit(aimed))
+        let resolved = hits.resolve(dragged, point).filter(|resolved| resolved != dragged)?;
+        dragged.clone_from(&resolved);
+        Some(MenuInput::Hit(resolved))
     }
 }
 
 /// The mouse's events are taken in order, as a slow frame may hold the whole of a drag.
 pub(super) fn read_pointer(
-    pointer: Pointer,
+    hits: HitTester,
     mut events: MessageReader<WindowEvent>,
-    mut gesture: Local<Gesture>,
-    mut inputs: ResMut<Inputs>,
+    mut state: Local<PointerState>,
+    mut inputs: ResMut<InputQueue>,
 ) {
     let mut has_moved = false;
     for event in events.read() {
-        match (event, gesture.cursor) {
+        match (event, state.cursor) {
             (WindowEvent::CursorMoved(moved), last) => {
                 has_moved |= last.is_some_and(|last| last != moved.position);
-                gesture.cursor = Some(moved.position);
+                state.cursor = Some(moved.position);
             }
             (WindowEvent::MouseButtonInput(click), Some(point)) if click.button == MouseButton::Left => {
                 has_moved = false;
                 if click.state.is_pressed() {
-                    inputs.extend(gesture.press(point, &pointer));
+                    inputs.extend(state.press(point, &hits));
                 } else {
-                    inputs.extend(gesture.drag(point, &pointer));
-                    gesture.dragged = None;
+                    inputs.extend(state.drag(point, &hits));
+                    state.dragged = None;
                 }
             }
             _ => {}
         }
     }
-    let held_at = gesture.cursor.filter(|_| pointer.mouse.pressed(MouseButton::Left));
-    if let Some(touch) = pointer.touches.iter_just_pressed().next() {
-        inputs.extend(gesture.press(touch.position(), &pointer));
-    } else if let Some(point) = pointer.touches.first_pressed_position().or(held_at) {
-        inputs.extend(gesture.drag(point, &pointer));
-    } else if let Some(point) = gesture.cursor.filter(|_| has_moved) {
-        inputs.extend(pointer.target_at(point).map(|target| Input::Hover(target.item)));
+    let held_at = state.cursor.filter(|_| hits.mouse.pressed(MouseButton::Left));
+    if let Some(touch) = hits.touches.iter_just_pressed().next() {
+        inputs.extend(state.press(touch.position(), &hits));
+    } else if let Some(point) = hits.touches.first_pressed_position().or(held_at) {
+        inputs.extend(state.drag(point, &hits));
+    } else if let Some(point) = state.cursor.filter(|_| has_moved) {
+        inputs.extend(hits.target_at(point).map(|target| MenuInput::Hover(target.item)));
     }
 }

@@ -1,4 +1,6 @@
-//! Works a menu with the events that Bevy's backends send, and no window on any screen.
+//! Drives a menu with the events that Bevy's backends send, without opening a window.
+
+use std::collections::BTreeSet;
 
 use bevy::input::gamepad::GamepadButton::{DPadDown, DPadLeft, DPadRight, DPadUp, East, South};
 use bevy::input::gamepad::{
@@ -11,16 +13,17 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy::window::{WindowEvent, WindowFocused};
 
 use super::field::FieldText;
-use super::pointer::Target;
+use super::pointer::HitTarget;
 use super::*;
 use crate::assets::Loading;
 use crate::audio::Sound;
 use crate::controls::{Action, Controls};
-use crate::screens::trail::{self, Screen, Trail, on};
+use crate::screens::stack::{self, Screen, ScreenStack, is_showing};
 use crate::settings::Settings;
+use crate::theme::{GOLD, SLATE};
 
 #[derive(Resource, Default)]
-struct Form {
+struct TestForm {
     name: String,
     password: String,
     volume: f32,
@@ -28,53 +31,55 @@ struct Form {
     finished_names: u32,
 }
 
-fn front(mut menu: ResMut<Menu>, mut trail: ResMut<Trail>) {
-    menu.begin(Frame::Title, "");
+fn front(mut menu: ResMut<Menu>, mut screens: ResMut<ScreenStack>) {
+    menu.begin(PageLayout::Title, "");
     menu.button("Nothing");
     if menu.button("Form") {
-        trail.open(Screen::Settings);
+        screens.open(Screen::Settings);
     }
 }
 
-fn form(mut form: ResMut<Form>, mut menu: ResMut<Menu>, mut trail: ResMut<Trail>) {
-    menu.begin(Frame::Card, "Form");
+fn form(mut form: ResMut<TestForm>, mut menu: ResMut<Menu>, mut screens: ResMut<ScreenStack>) {
+    menu.begin(PageLayout::Card, "Form");
     form.finished_names += u32::from(menu.field("Name", &mut form.name, 4));
-    menu.slider("Volume", &mut form.volume, (0.0..=1.0, 0.25), |it| it.to_string());
+    menu.slider("Volume", &mut form.volume, 0.0..=1.0, 0.25, |it| it.to_string());
     menu.toggle("Loud", &mut form.is_loud);
     menu.secret("Password", &mut form.password, 9);
-    if menu.way_back("Back") {
-        trail.back();
+    if menu.back_button("Back") {
+        screens.back();
     }
 }
 
-struct Rig {
+struct MenuHarness {
     app: App,
     pad: Entity,
 }
 
-impl Rig {
+impl MenuHarness {
     fn new() -> Self {
         let mut app = App::new();
         app.add_plugins((TimePlugin, InputPlugin, WindowPlugin::default(), crate::controls::plugin));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(10)));
-        app.add_plugins((trail::plugin, plugin)).add_message::<Sound>();
-        app.init_resource::<Settings>().init_resource::<Form>();
+        app.add_plugins((stack::plugin, plugin)).add_message::<Sound>();
+        app.init_resource::<Settings>().init_resource::<TestForm>();
         app.insert_resource(Loading { is_done: true, ..default() });
-        let screens = (front.run_if(on(Screen::Title)), form.run_if(on(Screen::Settings)));
-        app.add_systems(Update, screens.in_set(Step::Declare));
-        app.world_mut().resource_mut::<Trail>().open(Screen::Title);
+        let screens = (front.run_if(is_showing(Screen::Title)), form.run_if(is_showing(Screen::Settings)));
+        app.add_systems(Update, screens.in_set(ScreenSystems::BuildMenu));
+        app.world_mut().resource_mut::<ScreenStack>().open(Screen::Title);
 
         let pad = app.world_mut().spawn_empty().id();
         let connection =
             GamepadConnection::Connected { name: "pad".into(), vendor_id: None, product_id: None };
         app.world_mut().write_message(GamepadConnectionEvent::new(pad, connection));
-        let mut rig = Self { app, pad };
-        rig.settle();
-        rig
+        let mut harness = Self { app, pad };
+        harness.settle();
+        harness
     }
 
     fn settle(&mut self) {
-        (0..4).for_each(|_| self.app.update());
+        for _ in 0..4 {
+            self.app.update();
+        }
     }
 
     fn press(&mut self, buttons: &[GamepadButton]) {
@@ -85,25 +90,25 @@ impl Rig {
         }
     }
 
-    /// Sends a stroke, and lets no frame pass.
-    fn strike(&mut self, key_code: KeyCode, logical_key: Key) {
+    /// Presses and releases a key, and lets no frame pass.
+    fn tap_key(&mut self, key_code: KeyCode, logical_key: Key) {
         self.send(key_code, logical_key.clone(), ButtonState::Pressed);
         self.send(key_code, logical_key, ButtonState::Released);
     }
 
     fn send(&mut self, key_code: KeyCode, logical_key: Key, state: ButtonState) {
         let text = if let Key::Character(text) = &logical_key { Some(text.clone()) } else { None };
-        let (repeat, window) = (false, Entity::PLACEHOLDER);
-        let stroke = KeyboardInput { key_code, logical_key, state, text, repeat, window };
-        self.app.world_mut().write_message(WindowEvent::from(stroke.clone()));
-        self.app.world_mut().write_message(stroke);
+        let keystroke =
+            KeyboardInput { key_code, logical_key, state, text, repeat: false, window: Entity::PLACEHOLDER };
+        self.app.world_mut().write_message(WindowEvent::from(keystroke.clone()));
+        self.app.world_mut().write_message(keystroke);
     }
 
-    /// Strikes a key while a modifier is down, and lets no frame pass.
+    /// Taps a key while a modifier is down, and lets no frame pass.
     fn chord(&mut self, modifier: Key, key_code: KeyCode, logical_key: Key) {
         let position = if modifier == Key::Shift { KeyCode::ShiftLeft } else { KeyCode::ControlLeft };
         self.send(position, modifier.clone(), ButtonState::Pressed);
-        self.strike(key_code, logical_key);
+        self.tap_key(key_code, logical_key);
         self.send(position, modifier, ButtonState::Released);
     }
 
@@ -113,10 +118,10 @@ impl Rig {
 
     /// Opens the form, with these in its fields and the focus on the name.
     fn on_form(name: &str, password: &str) -> Self {
-        let mut rig = Self::new();
-        rig.app.insert_resource(Form { name: name.into(), password: password.into(), ..default() });
-        rig.press(&[DPadDown, South]);
-        rig
+        let mut harness = Self::new();
+        harness.app.insert_resource(TestForm { name: name.into(), password: password.into(), ..default() });
+        harness.press(&[DPadDown, South]);
+        harness
     }
 
     fn compose(&mut self, text: &str) {
@@ -130,22 +135,25 @@ impl Rig {
         let mut fields = world.query::<(&FieldText, &Text, &Children)>();
         let mut fields: Vec<_> = fields.iter(world).collect();
         fields.sort_by_key(|(field, ..)| field.item);
-        let span = |entity| &world.get::<TextSpan>(entity).unwrap().0;
+        let motion = |entity| &world.get::<TextSpan>(entity).unwrap().0;
         fields
             .iter()
-            .map(|(_, text, spans)| format!("{}|{}|{}", text.0, span(spans[0]), span(spans[1])))
+            .map(|(_, text, spans)| format!("{}|{}|{}", text.0, motion(spans[0]), motion(spans[1])))
             .collect()
     }
 
-    /// Touches a part of an item, that share of the way across it, for less than a frame. Nothing lays
+    /// Touches a part of an item, that fraction of the way across it, for less than a frame. Nothing lays
     /// the nodes out here, so the targets are stacked in a column.
-    fn tap(&mut self, label: &str, poke: Poke, across: f32) {
+    fn tap(&mut self, label: &str, event: UiEvent, across: f32) {
         let item = self.menu().page.items.iter().position(|item| item.label == label).unwrap();
-        let (world, wanted, mut position) = (self.app.world_mut(), Target { item, poke }, Vec2::NAN);
-        let mut targets = world.query::<(&Target, &mut ComputedNode, &mut UiGlobalTransform)>();
+        let world = self.app.world_mut();
+        let wanted = HitTarget { item, event };
+        let mut position = Vec2::NAN;
+        let mut targets = world.query::<(&HitTarget, &mut ComputedNode, &mut UiGlobalTransform)>();
         for (index, (target, mut node, mut place)) in targets.iter_mut(world).enumerate() {
             let y = 5.0 + 10.0 * index as f32;
-            (node.size, *place) = (Vec2::new(100.0, 10.0), UiGlobalTransform::from_xy(50.0, y));
+            node.size = Vec2::new(100.0, 10.0);
+            *place = UiGlobalTransform::from_xy(50.0, y);
             if *target == wanted {
                 position = Vec2::new(100.0 * across, y);
             }
@@ -162,100 +170,154 @@ impl Rig {
         self.settle();
     }
 
+    /// Every interface node and text span.
+    fn entities(&mut self) -> BTreeSet<Entity> {
+        let world = self.app.world_mut();
+        world.query_filtered::<Entity, Or<(With<Node>, With<TextSpan>)>>().iter(world).collect()
+    }
+
+    /// The entity that shows `text`, and the background colour of its parent.
+    fn find_text(&mut self, text: &str) -> Option<(Entity, Color)> {
+        let world = self.app.world_mut();
+        let mut texts = world.query::<(Entity, &Text, &ChildOf)>();
+        let (entity, _, child_of) = texts.iter(world).find(|(_, shown, _)| shown.0 == text)?;
+        Some((entity, world.get::<BackgroundColor>(child_of.parent())?.0))
+    }
+
     fn menu(&self) -> &Menu {
         self.app.world().resource()
     }
 
-    fn form(&self) -> &Form {
+    fn form(&self) -> &TestForm {
         self.app.world().resource()
     }
 
-    fn place(&self) -> (Option<Screen>, &str) {
-        (self.app.world().resource::<Trail>().seen(), &self.menu().focused().unwrap().label)
+    fn screen_and_focus(&self) -> (Option<Screen>, &str) {
+        (self.app.world().resource::<ScreenStack>().visible(), &self.menu().focused().unwrap().label)
     }
 }
 
 #[test]
 fn a_gamepad_opens_a_screen_changes_it_and_comes_back_to_where_it_was() {
-    let mut rig = Rig::new();
-    rig.press(&[DPadUp, South]);
-    assert_eq!(rig.place(), (Some(Screen::Settings), "Name"));
-    rig.press(&[DPadDown, DPadLeft, DPadRight, DPadRight, DPadDown, South]);
-    assert_eq!((rig.form().volume, rig.form().is_loud), (0.5, true));
-    rig.press(&[East]);
-    assert_eq!(rig.place(), (Some(Screen::Title), "Form"));
+    let mut harness = MenuHarness::new();
+    harness.press(&[DPadUp, South]);
+    assert_eq!(harness.screen_and_focus(), (Some(Screen::Settings), "Name"));
+    harness.press(&[DPadDown, DPadLeft, DPadRight, DPadRight, DPadDown, South]);
+    assert_eq!((harness.form().volume, harness.form().is_loud), (0.5, true));
+    harness.press(&[East]);
+    assert_eq!(harness.screen_and_focus(), (Some(Screen::Title), "Form"));
+}
+
+#[test]
+fn changing_values_and_moving_the_focus_updates_the_same_entities() {
+    let mut harness = MenuHarness::on_form("Ada", "");
+    let entities = harness.entities();
+    let (volume, _) = harness.find_text("0").unwrap();
+    let (name, background) = harness.find_text("Name").unwrap();
+    assert_eq!(background, GOLD);
+
+    harness.tap_key(KeyCode::KeyM, Key::Character("m".into()));
+    harness.chord(Key::Shift, KeyCode::ArrowLeft, Key::ArrowLeft);
+    harness.settle();
+    assert_eq!(harness.drawn()[0], "Ada|m|");
+    harness.press(&[DPadDown, DPadRight, DPadDown, South]);
+    assert!(harness.form().is_loud);
+
+    assert_eq!(harness.entities(), entities);
+    assert_eq!(harness.find_text("0.25").unwrap().0, volume);
+    assert_eq!(harness.find_text("Name"), Some((name, SLATE)));
+    assert_eq!(harness.find_text("Loud").unwrap().1, GOLD);
+}
+
+#[test]
+fn a_screen_that_closes_leaves_no_entity_behind() {
+    let mut harness = MenuHarness::new();
+    let title_count = harness.entities().len();
+    harness.press(&[DPadDown, South, East]);
+    assert_eq!(harness.entities().len(), title_count);
+    assert_eq!(harness.find_text("Volume"), None);
+
+    harness.app.world_mut().resource_mut::<ScreenStack>().close_all();
+    harness.settle();
+    assert_eq!(harness.entities(), BTreeSet::new());
 }
 
 #[test]
 fn a_gamepad_types_on_keys_on_the_screen() {
-    let mut rig = Rig::new();
-    rig.press(&[DPadDown, South, South, DPadDown, South, DPadLeft, South, East]);
-    assert_eq!((rig.form().name.as_str(), rig.place()), ("qp", (Some(Screen::Settings), "Name")));
+    let mut harness = MenuHarness::new();
+    harness.press(&[DPadDown, South, South, DPadDown, South, DPadLeft, South, East]);
+    assert_eq!(
+        (harness.form().name.as_str(), harness.screen_and_focus()),
+        ("qp", (Some(Screen::Settings), "Name"))
+    );
 }
 
 #[test]
 fn taps_shorter_than_a_frame_work_every_kind_of_item() {
-    let mut rig = Rig::new();
-    rig.tap("Form", Poke::Press, 0.5);
-    rig.tap("Loud", Poke::Press, 0.5);
-    rig.tap("Volume", Poke::Slide(0.0), 0.8);
-    rig.tap("Volume", Poke::Step(-1), 0.5);
-    rig.tap("Name", Poke::Edit(Edit::Type(String::new())), 0.5);
+    let mut harness = MenuHarness::new();
+    harness.tap("Form", UiEvent::Press, 0.5);
+    harness.tap("Loud", UiEvent::Press, 0.5);
+    harness.tap("Volume", UiEvent::Slide(0.0), 0.8);
+    harness.tap("Volume", UiEvent::Step(-1), 0.5);
+    harness.tap("Name", UiEvent::Edit(FieldEdit::Type(String::new())), 0.5);
     for key in ["ABC", "Z", "X", "Erase", "7", "Done"] {
-        rig.tap(key, Poke::Press, 0.5);
+        harness.tap(key, UiEvent::Press, 0.5);
     }
-    let form = rig.form();
+    let form = harness.form();
     assert_eq!((form.is_loud, form.volume, form.name.as_str(), form.finished_names), (true, 0.5, "Z7", 1));
-    rig.tap("Back", Poke::Press, 0.5);
-    assert_eq!(rig.place().0, Some(Screen::Title));
+    harness.tap("Back", UiEvent::Press, 0.5);
+    assert_eq!(harness.screen_and_focus().0, Some(Screen::Title));
 }
 
 #[test]
 fn all_that_is_typed_in_one_slow_frame_counts_and_moves_nobody() {
-    let mut rig = Rig::new();
-    rig.press(&[DPadDown, South]);
-    rig.press(&[DPadDown]);
-    rig.strike(KeyCode::ArrowUp, Key::ArrowUp);
+    let mut harness = MenuHarness::new();
+    harness.press(&[DPadDown, South]);
+    harness.press(&[DPadDown]);
+    harness.tap_key(KeyCode::ArrowUp, Key::ArrowUp);
     for letter in ["w", "李", "w", "w", "w", "w"] {
-        rig.strike(KeyCode::KeyW, Key::Character(letter.into()));
+        harness.tap_key(KeyCode::KeyW, Key::Character(letter.into()));
     }
-    rig.strike(KeyCode::Backspace, Key::Backspace);
-    rig.strike(KeyCode::Enter, Key::Enter);
-    rig.app.update();
-    assert!(!rig.app.world().resource::<Controls>().was_pressed(Action::Forward));
-    rig.settle();
-    assert_eq!((rig.form().name.as_str(), rig.form().finished_names), ("w李w", 1));
+    harness.tap_key(KeyCode::Backspace, Key::Backspace);
+    harness.tap_key(KeyCode::Enter, Key::Enter);
+    harness.app.update();
+    assert!(!harness.app.world().resource::<Controls>().was_pressed(Action::Forward));
+    harness.settle();
+    assert_eq!((harness.form().name.as_str(), harness.form().finished_names), ("w李w", 1));
 }
 
 #[test]
-fn keys_struck_before_a_screen_has_opened_reach_it() {
-    let mut rig = Rig::new();
+fn keys_pressed_before_a_screen_has_opened_reach_it() {
+    let mut harness = MenuHarness::new();
     for key in [KeyCode::ArrowDown, KeyCode::Enter, KeyCode::ArrowDown, KeyCode::ArrowRight] {
-        rig.strike(key, Key::Dead(None));
+        harness.tap_key(key, Key::Dead(None));
     }
-    rig.settle();
-    assert_eq!((rig.place(), rig.form().volume), ((Some(Screen::Settings), "Volume"), 0.25));
+    harness.settle();
+    assert_eq!(
+        (harness.screen_and_focus(), harness.form().volume),
+        ((Some(Screen::Settings), "Volume"), 0.25)
+    );
 }
 
 #[test]
 fn arrows_move_the_caret_and_a_shortcut_types_no_letter() {
-    let mut rig = Rig::new();
-    rig.press(&[DPadDown, South]);
-    rig.strike(KeyCode::KeyC, Key::Character("c".into()));
-    rig.strike(KeyCode::ArrowLeft, Key::ArrowLeft);
-    rig.send(KeyCode::ControlLeft, Key::Control, ButtonState::Pressed);
-    rig.strike(KeyCode::KeyV, Key::Character("v".into()));
-    rig.send(KeyCode::ControlLeft, Key::Control, ButtonState::Released);
-    rig.strike(KeyCode::KeyB, Key::Character("b".into()));
-    rig.settle();
-    assert_eq!(rig.form().name, "bc");
+    let mut harness = MenuHarness::new();
+    harness.press(&[DPadDown, South]);
+    harness.tap_key(KeyCode::KeyC, Key::Character("c".into()));
+    harness.tap_key(KeyCode::ArrowLeft, Key::ArrowLeft);
+    harness.send(KeyCode::ControlLeft, Key::Control, ButtonState::Pressed);
+    harness.tap_key(KeyCode::KeyV, Key::Character("v".into()));
+    harness.send(KeyCode::ControlLeft, Key::Control, ButtonState::Released);
+    harness.tap_key(KeyCode::KeyB, Key::Character("b".into()));
+    harness.settle();
+    assert_eq!(harness.form().name, "bc");
 
-    rig.strike(KeyCode::ArrowDown, Key::ArrowDown);
-    rig.settle();
-    rig.strike(KeyCode::ArrowUp, Key::ArrowUp);
-    rig.strike(KeyCode::KeyD, Key::Character("d".into()));
-    rig.settle();
-    assert_eq!(rig.form().name, "bcd", "a field is entered at its end");
+    harness.tap_key(KeyCode::ArrowDown, Key::ArrowDown);
+    harness.settle();
+    harness.tap_key(KeyCode::ArrowUp, Key::ArrowUp);
+    harness.tap_key(KeyCode::KeyD, Key::Character("d".into()));
+    harness.settle();
+    assert_eq!(harness.form().name, "bcd", "a field is entered at its end");
 }
 
 #[test]
@@ -263,80 +325,84 @@ fn select_all_is_on_the_key_marked_a_or_where_qwerty_has_it() {
     for (key, letter, is_selected) in
         [(KeyCode::KeyQ, "a", true), (KeyCode::KeyA, "q", false), (KeyCode::KeyA, "ф", true)]
     {
-        let mut rig = Rig::on_form("Ada", "");
-        rig.shortcut(key, letter);
-        rig.settle();
-        assert_eq!(rig.drawn()[0], if is_selected { "|Ada|" } else { "Ada||" }, "{letter}");
+        let mut harness = MenuHarness::on_form("Ada", "");
+        harness.shortcut(key, letter);
+        harness.settle();
+        assert_eq!(harness.drawn()[0], if is_selected { "|Ada|" } else { "Ada||" }, "{letter}");
     }
 }
 
 #[test]
 fn a_selection_is_cut_and_pasted_within_one_slow_frame() {
-    let mut rig = Rig::on_form("abc", "");
-    rig.chord(Key::Shift, KeyCode::ArrowLeft, Key::ArrowLeft);
-    rig.shortcut(KeyCode::KeyX, "x");
-    rig.strike(KeyCode::Home, Key::Home);
-    rig.shortcut(KeyCode::KeyV, "v");
-    rig.chord(Key::Shift, KeyCode::End, Key::End);
-    rig.settle();
-    rig.settle();
-    assert_eq!(rig.drawn()[0], "c|ab|");
+    let mut harness = MenuHarness::on_form("abc", "");
+    harness.chord(Key::Shift, KeyCode::ArrowLeft, Key::ArrowLeft);
+    harness.shortcut(KeyCode::KeyX, "x");
+    harness.tap_key(KeyCode::Home, Key::Home);
+    harness.shortcut(KeyCode::KeyV, "v");
+    harness.chord(Key::Shift, KeyCode::End, Key::End);
+    harness.settle();
+    harness.settle();
+    assert_eq!(harness.drawn()[0], "c|ab|");
 }
 
 #[test]
 fn a_password_is_never_copied_out_but_can_be_pasted_over() {
-    let mut rig = Rig::on_form("Ada", "secret");
-    rig.shortcut(KeyCode::KeyA, "a");
-    rig.shortcut(KeyCode::KeyC, "c");
-    rig.settle();
-    rig.press(&[DPadUp, DPadUp]);
+    let mut harness = MenuHarness::on_form("Ada", "secret");
+    harness.shortcut(KeyCode::KeyA, "a");
+    harness.shortcut(KeyCode::KeyC, "c");
+    harness.settle();
+    harness.press(&[DPadUp, DPadUp]);
     for (key, letter) in [(KeyCode::KeyA, "a"), (KeyCode::KeyC, "c"), (KeyCode::KeyX, "x")] {
-        rig.shortcut(key, letter);
+        harness.shortcut(key, letter);
     }
-    rig.settle();
-    assert_eq!(rig.drawn()[1], "|••••••|");
-    rig.shortcut(KeyCode::KeyV, "v");
-    rig.compose("li");
-    rig.settle();
-    assert_eq!((rig.form().password.clone(), rig.drawn().remove(1)), ("Ada".into(), "•••|••|".into()));
+    harness.settle();
+    assert_eq!(harness.drawn()[1], "|••••••|");
+    harness.shortcut(KeyCode::KeyV, "v");
+    harness.compose("li");
+    harness.settle();
+    assert_eq!(
+        (harness.form().password.clone(), harness.drawn().remove(1)),
+        ("Ada".into(), "•••|••|".into())
+    );
 }
 
 #[test]
 fn what_an_input_method_composes_is_shown_at_the_caret_and_committed_in_its_turn() {
-    let mut rig = Rig::on_form("<>", "");
-    rig.strike(KeyCode::ArrowLeft, Key::ArrowLeft);
-    rig.compose("li");
-    rig.settle();
-    assert_eq!((rig.drawn().remove(0), rig.form().name.clone()), ("<|li|>".into(), "<>".into()));
-    rig.compose("");
+    let mut harness = MenuHarness::on_form("<>", "");
+    harness.tap_key(KeyCode::ArrowLeft, Key::ArrowLeft);
+    harness.compose("li");
+    harness.settle();
+    assert_eq!((harness.drawn().remove(0), harness.form().name.clone()), ("<|li|>".into(), "<>".into()));
+    harness.compose("");
     let commit = Ime::Commit { window: Entity::PLACEHOLDER, value: "李".into() };
-    rig.app.world_mut().write_message(WindowEvent::from(commit));
-    rig.strike(KeyCode::ArrowDown, Key::ArrowDown);
-    rig.settle();
-    assert_eq!(rig.drawn()[0], "<李>||");
+    harness.app.world_mut().write_message(WindowEvent::from(commit));
+    harness.tap_key(KeyCode::ArrowDown, Key::ArrowDown);
+    harness.settle();
+    assert_eq!(harness.drawn()[0], "<李>||");
 }
 
 #[test]
 fn keys_that_an_input_method_has_taken_do_not_work_the_menu() {
-    let mut rig = Rig::on_form("Ada", "");
+    let mut harness = MenuHarness::on_form("Ada", "");
     for key in [KeyCode::Enter, KeyCode::ArrowDown, KeyCode::Escape] {
-        rig.strike(key, Key::Process);
+        harness.tap_key(key, Key::Process);
     }
-    rig.strike(KeyCode::KeyM, Key::Character("m".into()));
-    rig.settle();
-    assert_eq!((rig.form().name.clone(), rig.form().finished_names), ("Adam".into(), 0));
+    harness.tap_key(KeyCode::KeyM, Key::Character("m".into()));
+    harness.settle();
+    assert_eq!((harness.form().name.clone(), harness.form().finished_names), ("Adam".into(), 0));
 }
 
 #[test]
 fn a_modifier_that_was_down_when_the_focus_went_is_forgotten() {
-    let mut rig = Rig::on_form("", "");
-    rig.send(KeyCode::SuperLeft, Key::Super, ButtonState::Pressed);
+    let mut harness = MenuHarness::on_form("", "");
+    harness.send(KeyCode::SuperLeft, Key::Super, ButtonState::Pressed);
     for focused in [false, true] {
-        rig.app
+        harness
+            .app
             .world_mut()
             .write_message(WindowEvent::from(WindowFocused { window: Entity::PLACEHOLDER, focused }));
     }
-    rig.strike(KeyCode::KeyB, Key::Character("b".into()));
-    rig.settle();
-    assert_eq!(rig.form().name, "b");
+    harness.tap_key(KeyCode::KeyB, Key::Character("b".into()));
+    harness.settle();
+    assert_eq!(harness.form().name, "b");
 }

@@ -1,104 +1,87 @@
-//! How each kind of item looks, and which of its parts answer to the pointer.
+//! Draws each kind of menu item, and marks the parts that the pointer can hit.
 
 use bevy::prelude::*;
 
-use super::Poke;
-use super::field::{Edit, Editor, text_box};
-use super::page::{Item, Kind};
-use super::pointer::Target;
-use crate::theme::{BODY, GOLD, INK, LARGE, SILVER, SLATE, SMALL, TEAL, WHITE, word};
-use crate::ui::{clipped, column, row};
+use super::UiEvent;
+use super::field::{FieldEdit, FieldEditor, text_box};
+use super::page::{ItemKind, MenuItem};
+use super::pointer::HitTarget;
+use crate::theme::{BODY, GOLD, INK, LARGE, SILVER, SLATE, SMALL, TEAL, WHITE};
+use crate::ui::{Element, column, row};
 
 const HEIGHT_PX: f32 = 38.0;
+const TALL_HEIGHT_PX: f32 = 48.0;
 /// The width of the part of an item that shows its value.
 const VALUE_PX: f32 = 270.0;
 
-/// The item that has the focus is given the editor.
-pub(super) fn spawn(
-    line: &mut ChildSpawnerCommands,
-    number: usize,
-    item: &Item,
-    editor: Option<&Editor>,
-    is_tall: bool,
-) {
+/// Draws the item at `index` in the page. `editor` is `Some` only for the item that has the focus.
+pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, is_tall: bool) -> Element {
     let is_focused = editor.is_some();
-    let (ground, ink, faint) = match item.kind {
+    let (background, text_colour, faint_colour) = match item.kind {
         _ if is_focused => (GOLD, INK, SLATE),
-        Kind::Primary => (TEAL, INK, SLATE),
-        Kind::Tab(true) => (SLATE, GOLD, SILVER),
-        Kind::Tab(false) => (Color::NONE, SILVER, SILVER),
+        ItemKind::Primary => (TEAL, INK, SLATE),
+        ItemKind::Tab(true) => (SLATE, GOLD, SILVER),
+        ItemKind::Tab(false) => (Color::NONE, SILVER, SILVER),
         _ => (SLATE, WHITE, SILVER),
     };
-    let is_centred = matches!(item.kind, Kind::Button | Kind::Primary | Kind::Tab(_) | Kind::Tile(_));
-    let node = Node {
+    // A click on a field's label only gives it the focus, so its event types nothing.
+    let event =
+        if item.kind.is_field() { UiEvent::Edit(FieldEdit::Type(String::new())) } else { UiEvent::Press };
+    let widget = Element::new(item_node(item.kind, is_tall))
+        .with(BackgroundColor(background))
+        .with(HitTarget { item: index, event });
+    let label = Element::word(&item.label, if is_tall { BODY + 3.0 } else { BODY - 1.0 }, text_colour);
+    let value = |size, colour| Element::word(&item.value, size, colour);
+    match item.kind {
+        ItemKind::Button | ItemKind::Primary | ItemKind::Tab(_) => widget.child(label.clipped()),
+        ItemKind::Tile(tint) => {
+            let tint = tint.filter(|_| !is_focused).unwrap_or(faint_colour);
+            let stack =
+                Element::new(Node { align_items: AlignItems::Center, min_width: px(0), ..column(0.0) });
+            widget.child(stack.child(label.clipped()).child(value(SMALL - 2.0, tint).clipped()))
+        }
+        ItemKind::Entry => {
+            let value = value(SMALL + 1.0, if is_focused { INK } else { GOLD });
+            let value_box = Element::new(Node { max_width: percent(70), flex_shrink: 0.0, ..default() });
+            widget.child(label.clipped()).child(value_box.child(value.clipped()))
+        }
+        ItemKind::Toggle(is_on) => widget.child(label).child(switch(is_on)),
+        ItemKind::Choice(swatch) => {
+            let swatch = swatch
+                .map(|colour| Element::pill(px(18), 18.0, colour).with(Outline::new(px(2), px(0), INK)));
+            let middle = stepper_middle().children(swatch).child(value(BODY - 2.0, text_colour).clipped());
+            widget.child(label).child(stepper(index, text_colour, middle))
+        }
+        ItemKind::Slider(fraction) => {
+            let value_box =
+                Element::new(Node { width: px(48), justify_content: JustifyContent::End, ..default() });
+            let middle = stepper_middle()
+                .child(slider_track(index, fraction))
+                .child(value_box.child(value(BODY - 2.0, text_colour)));
+            widget.child(label).child(stepper(index, text_colour, middle))
+        }
+        ItemKind::Field | ItemKind::Secret => widget
+            .child(label.with(Node { min_width: percent(20), ..default() }))
+            .child(text_box(index, &item.value, editor)),
+    }
+}
+
+fn item_node(kind: ItemKind, is_tall: bool) -> Node {
+    let is_centred =
+        matches!(kind, ItemKind::Button | ItemKind::Primary | ItemKind::Tab(_) | ItemKind::Tile(_));
+    Node {
         flex_grow: 1.0,
         flex_basis: px(0),
         min_width: px(0),
-        height: px(if is_tall || matches!(item.kind, Kind::Tile(_)) { 48.0 } else { HEIGHT_PX }),
+        height: px(if is_tall || matches!(kind, ItemKind::Tile(_)) { TALL_HEIGHT_PX } else { HEIGHT_PX }),
         padding: if is_centred { UiRect::ZERO } else { UiRect::horizontal(px(12)) },
         justify_content: if is_centred { JustifyContent::Center } else { JustifyContent::SpaceBetween },
         border_radius: BorderRadius::all(px(7)),
         ..row(10.0)
-    };
-    // A click on a field's label is only for the focus, so it types nothing.
-    let poke = if item.kind.is_field() { Poke::Edit(Edit::Type(String::new())) } else { Poke::Press };
-    let mut widget = line.spawn((node, BackgroundColor(ground), Target { item: number, poke }));
-    widget.with_children(|parent| {
-        let name = word(&item.label, if is_tall { BODY + 3.0 } else { BODY - 1.0 }, ink);
-        let value = word(&item.value, BODY - 2.0, ink);
-        match item.kind {
-            Kind::Button | Kind::Primary | Kind::Tab(_) => _ = parent.spawn(clipped(name)),
-            Kind::Tile(tint) => {
-                let tint = tint.filter(|_| !is_focused).unwrap_or(faint);
-                let stack = Node { align_items: AlignItems::Center, min_width: px(0), ..column(0.0) };
-                parent
-                    .spawn((stack, children![clipped(name), clipped(word(&item.value, SMALL - 2.0, tint))]));
-            }
-            Kind::Entry => {
-                parent.spawn(clipped(name));
-                let most = Node { max_width: percent(70), flex_shrink: 0.0, ..default() };
-                parent.spawn((
-                    most,
-                    children![clipped(word(&item.value, SMALL + 1.0, if is_focused { INK } else { GOLD }))],
-                ));
-            }
-            Kind::Toggle(is_on) => {
-                parent.spawn(name);
-                parent.spawn(switch(is_on));
-            }
-            Kind::Choice(swatch) => {
-                parent.spawn(name);
-                stepper(parent, number, ink, |middle| {
-                    if let Some(colour) = swatch {
-                        middle.spawn((pill(px(18), 18.0, colour), Outline::new(px(2), px(0), INK)));
-                    }
-                    middle.spawn(clipped(value));
-                });
-            }
-            Kind::Slider(share) => {
-                parent.spawn(name);
-                stepper(parent, number, ink, |middle| {
-                    middle.spawn(track(number, share));
-                    let end = Node { width: px(48), justify_content: JustifyContent::End, ..default() };
-                    middle.spawn((end, children![value]));
-                });
-            }
-            Kind::Field | Kind::Secret => {
-                parent.spawn((Node { min_width: percent(20), ..default() }, name));
-                text_box(parent, number, &item.value, editor);
-            }
-        }
-    });
+    }
 }
 
-fn pill(width: Val, height_px: f32, colour: Color) -> impl Bundle {
-    (
-        Node { width, height: px(height_px), border_radius: BorderRadius::MAX, ..default() },
-        BackgroundColor(colour),
-    )
-}
-
-fn switch(is_on: bool) -> impl Bundle {
+fn switch(is_on: bool) -> Element {
     let node = Node {
         width: px(46),
         padding: UiRect::all(px(3)),
@@ -106,33 +89,36 @@ fn switch(is_on: bool) -> impl Bundle {
         border_radius: BorderRadius::MAX,
         ..default()
     };
-    (node, BackgroundColor(if is_on { TEAL } else { INK }), children![pill(px(18), 18.0, WHITE)])
+    Element::new((node, BackgroundColor(if is_on { TEAL } else { INK }))).child(Element::pill(
+        px(18),
+        18.0,
+        WHITE,
+    ))
 }
 
-/// A value between two arrows.
-fn stepper(
-    parent: &mut ChildSpawnerCommands,
-    item: usize,
-    ink: Color,
-    fill: impl FnOnce(&mut ChildSpawnerCommands),
-) {
-    let centred = Node { height: percent(100), justify_content: JustifyContent::Center, ..row(8.0) };
-    let arrow = |glyph, steps| {
-        let node =
-            Node { width: px(36), flex_shrink: 0.0, padding: UiRect::bottom(px(5)), ..centred.clone() };
-        (node, Target { item, poke: Poke::Step(steps) }, children![word(glyph, LARGE, ink)])
+/// Puts `middle` between two arrows, which step the item's value.
+fn stepper(item: usize, colour: Color, middle: Element) -> Element {
+    let arrow = |glyph: &str, steps| {
+        let node = Node { width: px(36), flex_shrink: 0.0, padding: UiRect::bottom(px(5)), ..centred_row() };
+        Element::new((node, HitTarget { item, event: UiEvent::Step(steps) }))
+            .child(Element::word(glyph, LARGE, colour))
     };
-    let whole =
-        Node { width: px(VALUE_PX), height: percent(100), margin: UiRect::right(px(-12)), ..row(0.0) };
-    parent.spawn(whole).with_children(|stepper| {
-        stepper.spawn(arrow("‹", -1));
-        stepper.spawn(Node { flex_grow: 1.0, min_width: px(0), ..centred.clone() }).with_children(fill);
-        stepper.spawn(arrow("›", 1));
-    });
+    let node = Node { width: px(VALUE_PX), height: percent(100), margin: UiRect::right(px(-12)), ..row(0.0) };
+    Element::new(node).child(arrow("‹", -1)).child(middle).child(arrow("›", 1))
 }
 
-fn track(item: usize, share: f32) -> impl Bundle {
-    let groove = (pill(percent(100), 10.0, INK), children![pill(percent(share * 100.0), 10.0, TEAL)]);
-    let reach = Node { flex_grow: 1.0, height: percent(100), ..row(0.0) };
-    (reach, Target { item, poke: Poke::Slide(0.0) }, children![groove])
+fn stepper_middle() -> Element {
+    Element::new(Node { flex_grow: 1.0, min_width: px(0), ..centred_row() })
+}
+
+fn centred_row() -> Node {
+    Node { height: percent(100), justify_content: JustifyContent::Center, ..row(8.0) }
+}
+
+/// The hit area has the item's full height, as the groove alone would be hard to hit.
+fn slider_track(item: usize, fraction: f32) -> Element {
+    let filled = Element::pill(percent(fraction * 100.0), 10.0, TEAL);
+    let groove = Element::pill(percent(100), 10.0, INK).child(filled);
+    let hit_area = Node { flex_grow: 1.0, height: percent(100), ..row(0.0) };
+    Element::new((hit_area, HitTarget { item, event: UiEvent::Slide(0.0) })).child(groove)
 }

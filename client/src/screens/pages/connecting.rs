@@ -1,72 +1,80 @@
-//! Opening a session off the main thread, with a way to give up.
+//! Opens a session in the background, while a screen offers to cancel.
 
 use bevy::prelude::*;
 use sortie_netclient::DialError;
 use sortie_protocol::RefusalCode;
 
-use super::certificate::{CertificatePrompt, Interrupted};
+use super::certificate::{CertificatePrompt, InterruptedAction};
+use super::follow_session;
 use super::password::PasswordPrompt;
-use super::route_by_session;
 use crate::args::Args;
 use crate::round::ActiveGame;
-use crate::screens::Step;
+use crate::screens::ScreenSystems;
 use crate::screens::alert::Alerts;
-use crate::screens::menu::{Frame, Menu};
-use crate::screens::trail::{Screen, Trail, on};
-use crate::session::{Errand, Plan, Player, Session};
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
+use crate::session::{BackgroundTask, PlayerProfile, Session, SessionRequest};
 use crate::settings::{DataDir, Settings};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Connect>();
-    let attempt = (begin, finish.run_if(resource_exists::<Attempt>));
-    app.add_systems(Update, attempt.chain().in_set(Step::Route).before(route_by_session));
-    let is_seen = on(Screen::Connecting).and_then(resource_exists::<Attempt>);
-    app.add_systems(Update, show.in_set(Step::Declare).run_if(is_seen));
+    let attempt = (begin, finish.run_if(resource_exists::<ConnectAttempt>));
+    app.add_systems(Update, attempt.chain().in_set(ScreenSystems::Navigate).before(follow_session));
+    let is_open = is_showing(Screen::Connecting).and_then(resource_exists::<ConnectAttempt>);
+    app.add_systems(Update, show.in_set(ScreenSystems::BuildMenu).run_if(is_open));
 }
 
-/// Asks for a game.
+/// Asks for a session to be opened. It replaces the current one, if there is one.
 #[derive(Message)]
-pub(crate) struct Connect(pub(crate) Plan);
+pub(crate) struct Connect(pub(crate) SessionRequest);
 
-/// Dropping it hangs up, if the call gets through after all.
+/// A session that is being opened. If this is dropped, a connection that succeeds later is closed at once.
 #[derive(Resource)]
-struct Attempt {
-    /// The server, unless it is our own.
+struct ConnectAttempt {
+    /// The address to show, unless a server is being started in this process.
     address: Option<String>,
-    plan: Plan,
-    errand: Errand<anyhow::Result<Session>>,
+    request: SessionRequest,
+    task: BackgroundTask<anyhow::Result<Session>>,
     opened: Option<Session>,
 }
 
 fn begin(
     mut requests: MessageReader<Connect>,
-    (args, settings, data): (Res<Args>, Res<Settings>, Res<DataDir>),
-    mut trail: ResMut<Trail>,
+    args: Res<Args>,
+    settings: Res<Settings>,
+    data: Res<DataDir>,
+    mut screens: ResMut<ScreenStack>,
     mut commands: Commands,
 ) {
-    let Some(Connect(plan)) = requests.read().last() else { return };
-    let address = match plan {
-        Plan::Join { venue, .. } => Some(venue.address.to_string()),
-        Plan::Solo { .. } | Plan::Host(_) => None,
+    let Some(Connect(request)) = requests.read().last() else { return };
+    let address = match request {
+        SessionRequest::Join { server, .. } => Some(server.address.to_string()),
+        SessionRequest::Solo { .. } | SessionRequest::Host(_) => None,
     };
-    let (wanted, player, data) = (plan.clone(), Player::new(&args, &settings), data.clone());
-    let errand = Errand::start(move || Session::open(wanted, player, &data));
-    commands.insert_resource(Attempt { address, plan: plan.clone(), errand, opened: None });
-    trail.open(Screen::Connecting);
+    let wanted = request.clone();
+    let player = PlayerProfile::new(&args, &settings);
+    let data = data.clone();
+    let task = BackgroundTask::spawn(move || Session::open(wanted, player, &data));
+    commands.insert_resource(ConnectAttempt { address, request: request.clone(), task, opened: None });
+    screens.open(Screen::Connecting);
 }
 
-/// The old room is left only once the new one has let us in, and its scene is gone before the new one's comes.
+/// Collects the attempt's result. The old session is closed only once the new one is open, and the new one is
+/// installed only once the old scene is gone.
 fn finish(
-    (mut attempt, game, old): (ResMut<Attempt>, Res<State<ActiveGame>>, Option<Res<Session>>),
-    (mut trail, mut alerts): (ResMut<Trail>, ResMut<Alerts>),
+    mut attempt: ResMut<ConnectAttempt>,
+    game: Res<State<ActiveGame>>,
+    old: Option<Res<Session>>,
+    mut screens: ResMut<ScreenStack>,
+    mut alerts: ResMut<Alerts>,
     mut commands: Commands,
 ) {
-    match attempt.errand.result() {
+    match attempt.task.poll() {
         Some(Ok(session)) => attempt.opened = Some(session),
         Some(Err(cause)) => {
-            trail.close(Screen::Connecting);
-            show_failure(&cause, attempt.plan.clone(), &mut trail, &mut alerts, &mut commands);
-            commands.remove_resource::<Attempt>();
+            screens.close(Screen::Connecting);
+            show_failure(&cause, attempt.request.clone(), &mut screens, &mut alerts, &mut commands);
+            commands.remove_resource::<ConnectAttempt>();
         }
         None => {}
     }
@@ -74,41 +82,46 @@ fn finish(
         commands.remove_resource::<Session>();
     } else if let Some(session) = attempt.opened.take_if(|_| **game == ActiveGame::NONE) {
         commands.insert_resource(session);
-        commands.remove_resource::<Attempt>();
+        commands.remove_resource::<ConnectAttempt>();
     }
 }
 
 /// Asks the player for what the join lacked, or else says why it failed.
 fn show_failure(
     cause: &anyhow::Error,
-    plan: Plan,
-    trail: &mut Trail,
+    request: SessionRequest,
+    screens: &mut ScreenStack,
     alerts: &mut Alerts,
     commands: &mut Commands,
 ) {
-    let Plan::Join { venue, room } = plan else { return alerts.raise("Cannot start", cause) };
+    let SessionRequest::Join { server, room } = request else { return alerts.raise("Cannot start", cause) };
     match cause.downcast_ref() {
         Some(DialError::Changed(change)) => {
-            let interrupted = Interrupted::Joining { room };
-            CertificatePrompt { change: change.clone(), venue, interrupted }.open(trail, commands);
+            let interrupted = InterruptedAction::Joining { room };
+            CertificatePrompt { change: change.clone(), server, interrupted }.open(screens, commands);
         }
         Some(DialError::Refused(refusal)) if refusal.code == RefusalCode::Password => {
-            let refusal = venue.password.is_some().then(|| refusal.message.clone());
-            PasswordPrompt::new(venue, room, refusal).open(trail, commands);
+            let refusal = server.password.is_some().then(|| refusal.message.clone());
+            PasswordPrompt::new(server, room, refusal).open(screens, commands);
         }
         // A server that is restarting may be up at the next try.
         Some(DialError::Unreachable { .. } | DialError::HungUp(_)) => {
-            alerts.offer("Cannot join", cause, Some(Plan::Join { venue, room }));
+            alerts.raise_with_rejoin("Cannot join", cause, Some(SessionRequest::Join { server, room }));
         }
         Some(_) | None => alerts.raise("Cannot join", cause),
     }
 }
 
-fn show(attempt: Res<Attempt>, (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>), mut commands: Commands) {
-    menu.begin(Frame::Narrow, if attempt.address.is_some() { "Connecting…" } else { "Starting…" });
+fn show(
+    attempt: Res<ConnectAttempt>,
+    mut menu: ResMut<Menu>,
+    mut screens: ResMut<ScreenStack>,
+    mut commands: Commands,
+) {
+    menu.begin(PageLayout::Narrow, if attempt.address.is_some() { "Connecting…" } else { "Starting…" });
     menu.text(attempt.address.as_deref().unwrap_or("The game is being set up."));
-    if menu.way_back("Cancel") {
-        commands.remove_resource::<Attempt>();
-        trail.back();
+    if menu.back_button("Cancel") {
+        commands.remove_resource::<ConnectAttempt>();
+        screens.back();
     }
 }

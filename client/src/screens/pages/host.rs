@@ -1,4 +1,4 @@
-//! Hosting a game for others, inside this process.
+//! The screen that starts a server for others to join, inside this process.
 
 use std::num::NonZeroU16;
 
@@ -8,25 +8,25 @@ use sortie_protocol::DEFAULT_PORT;
 
 use super::MAX_PASSWORD_CHARS;
 use super::connecting::Connect;
-use super::modes::{DIFFICULTIES, MODES, guards_at, pitch};
-use crate::screens::Step;
-use crate::screens::menu::{Frame, Menu};
-use crate::screens::trail::{Screen, Trail, on};
-use crate::session::{Hosting, Plan};
+use super::modes::{DIFFICULTIES, MODES, describe_difficulty, describe_mode};
+use crate::screens::ScreenSystems;
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
+use crate::session::{HostOptions, SessionRequest};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, show.in_set(Step::Declare).run_if(on(Screen::Host)));
+    app.add_systems(Update, show.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Host)));
 }
 
-struct Form {
-    hosting: Hosting,
+struct HostForm {
+    options: HostOptions,
     port: String,
     password: String,
 }
 
-impl Default for Form {
+impl Default for HostForm {
     fn default() -> Self {
-        let hosting = Hosting {
+        let options = HostOptions {
             mode: ModeName::Campaign,
             has_all_rooms: true,
             difficulty: default(),
@@ -34,42 +34,47 @@ impl Default for Form {
             port: DEFAULT_PORT,
             password: None,
         };
-        Self { hosting, port: DEFAULT_PORT.to_string(), password: String::new() }
+        Self { options, port: DEFAULT_PORT.to_string(), password: String::new() }
     }
 }
 
 fn show(
-    mut form: Local<Form>,
-    (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>),
+    mut form: Local<HostForm>,
+    mut menu: ResMut<Menu>,
+    mut screens: ResMut<ScreenStack>,
     mut connect: MessageWriter<Connect>,
 ) {
-    let Form { hosting, port, password } = &mut *form;
-    menu.begin(Frame::Card, "Host a game");
+    let HostForm { options, port, password } = &mut *form;
+    menu.begin(PageLayout::Card, "Host a game");
     menu.note("Friends on your network see it listed, and others need your address. It ends for all when you leave.");
-    menu.choice("Game", &mut hosting.mode, &MODES);
-    menu.explain(pitch(hosting.mode));
+    menu.choice("Game", &mut options.mode, &MODES);
+    menu.help(describe_mode(options.mode));
     menu.choice(
         "Rooms",
-        &mut hosting.has_all_rooms,
+        &mut options.has_all_rooms,
         &[(true, "One for each game"), (false, "This game only")],
     );
-    menu.choice("Difficulty", &mut hosting.difficulty, &DIFFICULTIES);
-    menu.explain(guards_at(hosting.difficulty));
-    menu.choice("Open to", &mut hosting.is_local, &[(false, "The network"), (true, "This computer only")]);
+    menu.choice("Difficulty", &mut options.difficulty, &DIFFICULTIES);
+    menu.help(describe_difficulty(options.difficulty));
+    menu.choice("Open to", &mut options.is_local, &[(false, "The network"), (true, "This computer only")]);
     menu.field("Port", port, 5);
-    menu.explain("For friends beyond your router, forward this port for both TCP and UDP.");
+    menu.help("For friends beyond your router, forward this port for both TCP and UDP.");
     menu.secret("Password", password, MAX_PASSWORD_CHARS);
-    menu.explain("With none, anyone who can reach this computer can join.");
+    menu.help("With none, anyone who can reach this computer can join.");
     menu.side_by_side(2);
     match (menu.primary("Start"), port.trim().parse::<NonZeroU16>()) {
         (true, Ok(port)) => {
             let password = Some(password.clone()).filter(|it| !it.is_empty());
-            connect.write(Connect(Plan::Host(Hosting { port: port.get(), password, ..hosting.clone() })));
+            connect.write(Connect(SessionRequest::Host(HostOptions {
+                port: port.get(),
+                password,
+                ..options.clone()
+            })));
         }
         (false, Ok(_)) => {}
         (_, Err(_)) => menu.warn("The port must be a number from 1 to 65535."),
     }
-    if menu.way_back("Back") {
-        trail.back();
+    if menu.back_button("Back") {
+        screens.back();
     }
 }

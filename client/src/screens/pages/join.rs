@@ -1,4 +1,4 @@
-//! Joining by address, a server on the local network, or one of those joined lately.
+//! The screen for choosing a server: by address, from the local network, or from the recent ones.
 
 use std::io;
 
@@ -8,57 +8,64 @@ use sortie_protocol::VERSION;
 use sortie_protocol::a2s::Info;
 
 use super::modes::capitalised;
-use super::rooms::Browse;
-use crate::screens::Step;
-use crate::screens::menu::{Frame, Menu};
-use crate::screens::trail::{Screen, Trail, on};
-use crate::session::Venue;
+use super::rooms::RoomBrowser;
+use crate::screens::ScreenSystems;
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
+use crate::session::TargetServer;
 use crate::settings::Progress;
 
-/// The longest host name, and a port.
+/// This fits the longest host name and a port.
 const MAX_ADDRESS_CHARS: usize = 260;
 const SERVERS_PER_PAGE: usize = 5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, follow_trail.after(Step::Listen).before(Step::Declare));
     app.add_systems(
         Update,
-        show.in_set(Step::Declare).run_if(on(Screen::Join).and_then(resource_exists::<Search>)),
+        search_while_open.after(ScreenSystems::ReadInput).before(ScreenSystems::BuildMenu),
+    );
+    app.add_systems(
+        Update,
+        show.in_set(ScreenSystems::BuildMenu)
+            .run_if(is_showing(Screen::Join).and_then(resource_exists::<LanSearch>)),
     );
 }
 
 #[derive(Resource)]
-struct Search(io::Result<Lan>);
+struct LanSearch(io::Result<Lan>);
 
 #[derive(Default)]
-struct Form {
+struct JoinForm {
     address: String,
-    /// What was last tried, if it was no address, and why not.
+    /// The last text that failed to parse as an address, and the error message.
     mistake: Option<(String, String)>,
     page: usize,
 }
 
-enum Listed<'a> {
-    Near(&'a Found),
+enum ListedServer<'a> {
+    Local(&'a Found),
     Recent(&'a str),
 }
 
-/// The search broadcasts, so it lasts only as long as its screen.
-fn follow_trail(trail: Res<Trail>, search: Option<Res<Search>>, mut commands: Commands) {
-    match (trail.has(Screen::Join), search) {
-        (true, None) => commands.insert_resource(Search(Lan::search())),
-        (false, Some(_)) => commands.remove_resource::<Search>(),
+/// Runs the search only while its screen is open, because it broadcasts.
+fn search_while_open(screens: Res<ScreenStack>, search: Option<Res<LanSearch>>, mut commands: Commands) {
+    match (screens.contains(Screen::Join), search) {
+        (true, None) => commands.insert_resource(LanSearch(Lan::search())),
+        (false, Some(_)) => commands.remove_resource::<LanSearch>(),
         _ => {}
     }
 }
 
 fn show(
-    (mut form, search, progress): (Local<Form>, Res<Search>, Res<Progress>),
-    (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>),
+    mut form: Local<JoinForm>,
+    search: Res<LanSearch>,
+    progress: Res<Progress>,
+    mut menu: ResMut<Menu>,
+    mut screens: ResMut<ScreenStack>,
     mut commands: Commands,
 ) {
     let found = search.0.as_ref().map(Lan::found).unwrap_or_default();
-    menu.begin(Frame::Card, "Join a game");
+    menu.begin(PageLayout::Card, "Join a game");
     menu.text(match &search.0 {
         Err(cause) => format!("Cannot look for games on your network: {cause}."),
         Ok(_) if found.is_empty() => "Looking for games on your network…".into(),
@@ -71,35 +78,38 @@ fn show(
     // The buttons come before the list, so that they keep their place and the focus as servers come and go.
     menu.side_by_side(2);
     let mut typed = (menu.primary("See its rooms") || is_entered).then(|| form.address.clone());
-    if menu.way_back("Back") {
-        trail.back();
+    if menu.back_button("Back") {
+        screens.back();
     }
 
-    let recent = progress.recent_servers().iter().map(|address| Listed::Recent(address));
-    let servers: Vec<_> = found.iter().map(Listed::Near).chain(recent).collect();
+    let recent = progress.recent_servers().iter().map(|address| ListedServer::Recent(address));
+    let servers: Vec<_> = found.iter().map(ListedServer::Local).chain(recent).collect();
     let mut chosen = None;
     for server in menu.paged(&servers, SERVERS_PER_PAGE, &mut form.page) {
         match *server {
-            Listed::Near(found) => {
+            ListedServer::Local(found) => {
                 if menu.entry(&found.info.name, &summary(found)) {
-                    chosen = Some(Browse::joining_busiest_room(Venue::at(found.address.into(), None)));
+                    chosen = Some(RoomBrowser::joining_busiest_room(TargetServer::new(
+                        found.address.into(),
+                        None,
+                    )));
                 }
-                menu.explain(details(found));
+                menu.help(details(found));
             }
-            Listed::Recent(address) => {
+            ListedServer::Recent(address) => {
                 typed = menu.entry(address, "recent").then(|| address.into()).or(typed);
             }
         }
     }
 
     match typed.map(|text| text.parse::<Address>()) {
-        Some(Ok(address)) => chosen = Some(Browse::new(Venue::at(address, None))),
+        Some(Ok(address)) => chosen = Some(RoomBrowser::new(TargetServer::new(address, None))),
         Some(Err(cause)) => form.mistake = Some((form.address.clone(), format!("{cause}."))),
         None => {}
     }
-    if let Some(browse) = chosen {
-        commands.insert_resource(browse);
-        trail.open(Screen::Rooms);
+    if let Some(browser) = chosen {
+        commands.insert_resource(browser);
+        screens.open(Screen::Rooms);
     }
     if let Some((_, cause)) = form.mistake.as_ref().filter(|(text, _)| *text == form.address) {
         menu.warn(cause);

@@ -1,17 +1,17 @@
-//! Rebinding keys and buttons.
+//! The screen for rebinding keys and buttons.
 
 use bevy::prelude::*;
 
 use crate::controls::{Action, Controls, Device, KeyboardLayout, Rebinding};
-use crate::screens::Step;
-use crate::screens::menu::{Frame, Menu};
-use crate::screens::trail::{Screen, Trail, on};
+use crate::screens::ScreenSystems;
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::settings::Settings;
 
 const ACTIONS_PER_PAGE: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, show.in_set(Step::Declare).run_if(on(Screen::Keys)));
+    app.add_systems(Update, show.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Keys)));
 }
 
 fn show(
@@ -21,10 +21,10 @@ fn show(
     mut settings: ResMut<Settings>,
     mut rebinding: ResMut<Rebinding>,
     mut menu: ResMut<Menu>,
-    mut trail: ResMut<Trail>,
+    mut screens: ResMut<ScreenStack>,
 ) {
     let device = if controls.device == Device::Gamepad { Device::Gamepad } else { Device::Keyboard };
-    menu.begin(Frame::Wide, if device == Device::Gamepad { "Buttons" } else { "Keys" });
+    menu.begin(PageLayout::Wide, if device == Device::Gamepad { "Buttons" } else { "Keys" });
     if rebinding.side_effects.is_empty() {
         menu.note("Choose an action, then press what it should be.");
     } else {
@@ -49,12 +49,12 @@ fn show(
         settings.bindings = default();
         rebinding.side_effects.clear();
     }
-    if menu.way_back("Back") {
+    if menu.back_button("Back") {
         rebinding.side_effects.clear();
-        trail.back();
+        screens.back();
     }
     if let Some(action) = rebinding.action {
         menu.note(format!("Press a key or a button for “{}”. Escape leaves it as it is.", action.label()));
-        menu.turn_deaf();
+        menu.ignore_input();
     }
 }

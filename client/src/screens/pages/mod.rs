@@ -1,4 +1,4 @@
-//! The screens that are menus. Each is a system that lists its items while it is the one seen.
+//! The screens that are menus. Each is a system that lists its items while the screen is visible.
 
 mod certificate;
 mod connecting;
@@ -15,8 +15,8 @@ mod title;
 
 use bevy::prelude::*;
 
-use super::Step;
-use super::trail::{Screen, Trail};
+use super::ScreenSystems;
+use super::stack::{Screen, ScreenStack};
 use crate::session::Session;
 
 const MAX_PASSWORD_CHARS: usize = 128;
@@ -27,25 +27,26 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((title::plugin, solo::plugin, host::plugin, join::plugin, rooms::plugin));
     app.add_plugins((connecting::plugin, pause::plugin, settings::plugin, keys::plugin));
     app.add_plugins((password::plugin, certificate::plugin));
-    app.add_systems(Update, route_by_session.in_set(Step::Route));
+    app.add_systems(Update, follow_session.in_set(ScreenSystems::Navigate));
 }
 
-/// A game begins with no menu open, and ends at the title.
-pub(super) fn route_by_session(
+/// Closes every menu when a session begins, and opens the title when it ends. During a change of room, the
+/// "Connecting" screen stays on top.
+pub(super) fn follow_session(
     session: Option<Res<Session>>,
     mut was_playing: Local<Option<bool>>,
-    mut trail: ResMut<Trail>,
+    mut screens: ResMut<ScreenStack>,
 ) {
     let is_playing = session.is_some();
-    let was_asked_in_game = trail.has(Screen::Pause) || trail.has(Screen::Ending);
-    let is_changing_room = !is_playing && trail.has(Screen::Connecting) && was_asked_in_game;
+    let was_asked_in_game = screens.contains(Screen::Pause) || screens.contains(Screen::Ending);
+    let is_changing_room = !is_playing && screens.contains(Screen::Connecting) && was_asked_in_game;
     if was_playing.replace(is_playing) != Some(is_playing) {
-        trail.close_all();
+        screens.close_all();
         if !is_playing {
-            trail.open(Screen::Title);
+            screens.open(Screen::Title);
         }
         if is_changing_room {
-            trail.open(Screen::Connecting);
+            screens.open(Screen::Connecting);
         }
     }
 }

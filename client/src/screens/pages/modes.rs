@@ -1,4 +1,4 @@
-//! What the menus say of each mode.
+//! The names and descriptions of the modes and difficulties, for the menus.
 
 use sortie_games::ModeName;
 use sortie_shooter::Difficulty;
@@ -14,7 +14,7 @@ pub(super) const MODES: [(ModeName, &str); 5] = [
 pub(super) const DIFFICULTIES: [(Difficulty, &str); 3] =
     [(Difficulty::Easy, "Easy"), (Difficulty::Normal, "Normal"), (Difficulty::Hard, "Hard")];
 
-pub(super) fn pitch(mode: ModeName) -> &'static str {
+pub(super) fn describe_mode(mode: ModeName) -> &'static str {
     match mode {
         ModeName::Campaign => {
             "All three games in a row, with one running score. A lost stage is tried again."
@@ -30,7 +30,7 @@ pub(super) fn pitch(mode: ModeName) -> &'static str {
     }
 }
 
-pub(super) fn guards_at(difficulty: Difficulty) -> &'static str {
+pub(super) fn describe_difficulty(difficulty: Difficulty) -> &'static str {
     match difficulty {
         Difficulty::Easy => "Fewer guards, slower to react, with weaker bullets.",
         Difficulty::Normal => "The guards as they are meant to be met.",

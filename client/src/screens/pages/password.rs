@@ -4,52 +4,59 @@ use bevy::prelude::*;
 
 use super::MAX_PASSWORD_CHARS;
 use super::connecting::Connect;
-use crate::screens::Step;
-use crate::screens::menu::{Frame, Menu};
-use crate::screens::trail::{Screen, Trail, on};
-use crate::session::{Plan, Venue};
+use crate::screens::ScreenSystems;
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
+use crate::session::{SessionRequest, TargetServer};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, forget_when_closed.after(Step::Listen).before(Step::Declare));
-    app.add_systems(Update, show.in_set(Step::Declare).run_if(on(Screen::Password)));
+    app.add_systems(
+        Update,
+        forget_when_closed.after(ScreenSystems::ReadInput).before(ScreenSystems::BuildMenu),
+    );
+    app.add_systems(Update, show.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Password)));
 }
 
 /// The join that waits for a password.
 #[derive(Resource)]
 pub(super) struct PasswordPrompt {
-    venue: Venue,
+    server: TargetServer,
     room: Option<String>,
-    /// What the server said of the last password that was tried.
+    /// The server's message about the last password that was tried.
     refusal: Option<String>,
     typed: String,
 }
 
 impl PasswordPrompt {
-    pub(super) fn new(venue: Venue, room: Option<String>, refusal: Option<String>) -> Self {
-        Self { venue, room, refusal, typed: String::new() }
+    pub(super) fn new(server: TargetServer, room: Option<String>, refusal: Option<String>) -> Self {
+        Self { server, room, refusal, typed: String::new() }
     }
 
-    pub(super) fn open(self, trail: &mut Trail, commands: &mut Commands) {
+    pub(super) fn open(self, screens: &mut ScreenStack, commands: &mut Commands) {
         commands.insert_resource(self);
-        trail.open(Screen::Password);
+        screens.open(Screen::Password);
     }
 }
 
-/// The prompt may hold a password, and keep a hosted server running.
-fn forget_when_closed(trail: Res<Trail>, prompt: Option<Res<PasswordPrompt>>, mut commands: Commands) {
-    if prompt.is_some() && !trail.has(Screen::Password) {
+/// Drops the prompt with its screen, because it may hold a password or keep a hosted server running.
+fn forget_when_closed(
+    screens: Res<ScreenStack>,
+    prompt: Option<Res<PasswordPrompt>>,
+    mut commands: Commands,
+) {
+    if prompt.is_some() && !screens.contains(Screen::Password) {
         commands.remove_resource::<PasswordPrompt>();
     }
 }
 
-/// There is no prompt when `--screen` has opened the page for a picture.
+/// The prompt is absent when `--screen` has opened this screen for a screenshot.
 fn show(
     mut prompt: Option<ResMut<PasswordPrompt>>,
     mut menu: ResMut<Menu>,
-    mut trail: ResMut<Trail>,
+    mut screens: ResMut<ScreenStack>,
     mut connect: MessageWriter<Connect>,
 ) {
-    menu.begin(Frame::Card, "Password");
+    menu.begin(PageLayout::Card, "Password");
     menu.text("This server needs one. Its host can tell you.");
     if let Some(refusal) = prompt.as_ref().and_then(|prompt| prompt.refusal.as_ref()) {
         menu.warn(refusal);
@@ -61,11 +68,11 @@ fn show(
     if (menu.primary("Join") || is_entered)
         && let Some(mut prompt) = prompt
     {
-        let mut venue = prompt.venue.clone();
-        venue.password = Some(std::mem::take(&mut prompt.typed));
-        connect.write(Connect(Plan::Join { venue, room: prompt.room.clone() }));
+        let mut server = prompt.server.clone();
+        server.password = Some(std::mem::take(&mut prompt.typed));
+        connect.write(Connect(SessionRequest::Join { server, room: prompt.room.clone() }));
     }
-    if menu.way_back("Back") {
-        trail.back();
+    if menu.back_button("Back") {
+        screens.back();
     }
 }

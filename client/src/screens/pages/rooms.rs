@@ -1,83 +1,91 @@
-//! A server's rooms.
+//! The screen that lists a server's rooms.
 
 use bevy::prelude::*;
 use sortie_core::clean_text;
 use sortie_netclient::DialError;
 use sortie_protocol::{MAX_NAME_CHARS, RoomInfo, ServerInfo};
 
-use super::certificate::{CertificatePrompt, Interrupted};
+use super::certificate::{CertificatePrompt, InterruptedAction};
 use super::connecting::Connect;
 use super::modes::capitalised;
 use super::password::PasswordPrompt;
-use crate::screens::Step;
-use crate::screens::menu::{Frame, Menu};
-use crate::screens::trail::{Screen, Trail, on};
-use crate::session::{Errand, Plan, Room, Session, Venue};
+use crate::screens::ScreenSystems;
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
+use crate::session::{BackgroundTask, Room, Session, SessionRequest, TargetServer};
 use crate::settings::DataDir;
 
 const ROOMS_PER_PAGE: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, follow_trail.after(Step::Listen).before(Step::Declare));
-    let rooms = show_rooms.run_if(on(Screen::Rooms).and_then(resource_exists::<Browse>));
-    app.add_systems(Update, rooms.in_set(Step::Declare));
+    app.add_systems(
+        Update,
+        browse_while_open.after(ScreenSystems::ReadInput).before(ScreenSystems::BuildMenu),
+    );
+    let rooms = show_rooms.run_if(is_showing(Screen::Rooms).and_then(resource_exists::<RoomBrowser>));
+    app.add_systems(Update, rooms.in_set(ScreenSystems::BuildMenu));
 }
 
-/// The server whose rooms are being looked at.
+/// The server whose rooms are listed, and the state of the request for that list.
 #[derive(Resource)]
-pub(super) struct Browse {
-    venue: Venue,
-    asking: Option<Errand<Result<ServerInfo, DialError>>>,
+pub(super) struct RoomBrowser {
+    server: TargetServer,
+    query: Option<BackgroundTask<Result<ServerInfo, DialError>>>,
     answer: Option<Result<ServerInfo, DialError>>,
     page: usize,
     /// Whether to join the busiest room, rather than wait for a choice.
-    is_in_a_hurry: bool,
+    joins_busiest_room: bool,
 }
 
-impl Browse {
-    pub(super) fn new(venue: Venue) -> Self {
-        Self { venue, asking: None, answer: None, page: 0, is_in_a_hurry: false }
+impl RoomBrowser {
+    pub(super) fn new(server: TargetServer) -> Self {
+        Self { server, query: None, answer: None, page: 0, joins_busiest_room: false }
     }
 
-    /// Its rooms are seen only if the join fails.
-    pub(super) fn joining_busiest_room(venue: Venue) -> Self {
-        Self { is_in_a_hurry: true, ..Self::new(venue) }
+    /// Joins the busiest room at once, so the player sees the list only if that fails.
+    pub(super) fn joining_busiest_room(server: TargetServer) -> Self {
+        Self { joins_busiest_room: true, ..Self::new(server) }
     }
 }
 
-/// In a game it is that game's server. It is forgotten with the screen, as it may hold a password, and keeps
-/// a hosted server running.
-fn follow_trail(
-    (trail, session, browse): (Res<Trail>, Option<Res<Session>>, Option<Res<Browse>>),
+/// Browses the current session's server if the screen opens during a game. Drops the browser with its screen, because
+/// it may hold a password or keep a hosted server running.
+fn browse_while_open(
+    screens: Res<ScreenStack>,
+    session: Option<Res<Session>>,
+    browser: Option<Res<RoomBrowser>>,
     mut commands: Commands,
 ) {
-    match (trail.has(Screen::Rooms), browse, session) {
-        (true, None, Some(session)) => commands.insert_resource(Browse::new(session.venue().clone())),
-        (false, Some(_), _) => commands.remove_resource::<Browse>(),
+    match (screens.contains(Screen::Rooms), browser, session) {
+        (true, None, Some(session)) => commands.insert_resource(RoomBrowser::new(session.server().clone())),
+        (false, Some(_), _) => commands.remove_resource::<RoomBrowser>(),
         _ => {}
     }
 }
 
 fn show_rooms(
-    (mut browse, data, here): (ResMut<Browse>, Res<DataDir>, Res<Room>),
-    (mut menu, mut trail): (ResMut<Menu>, ResMut<Trail>),
+    mut browser: ResMut<RoomBrowser>,
+    data: Res<DataDir>,
+    here: Res<Room>,
+    mut menu: ResMut<Menu>,
+    mut screens: ResMut<ScreenStack>,
     mut connect: MessageWriter<Connect>,
     mut commands: Commands,
 ) {
-    let Browse { venue, asking, answer, page, is_in_a_hurry } = &mut *browse;
+    let RoomBrowser { server, query, answer, page, joins_busiest_room } = &mut *browser;
     if answer.is_none() {
-        let dialler = venue.dialler(&data);
-        *answer = asking.get_or_insert_with(|| Errand::start(move || dialler.info())).result();
+        let dialler = server.dialler(&data);
+        *answer = query.get_or_insert_with(|| BackgroundTask::spawn(move || dialler.info())).poll();
     }
-    menu.begin(Frame::Card, "Rooms");
-    menu.text(venue.address.to_string());
+    menu.begin(PageLayout::Card, "Rooms");
+    menu.text(server.address.to_string());
     match answer {
         None => menu.note("Asking the server…"),
         Some(Err(DialError::Changed(change))) => {
-            let interrupted = Interrupted::Browsing { joins_busiest_room: *is_in_a_hurry };
-            trail.close(Screen::Rooms);
-            CertificatePrompt { change: change.clone(), venue: venue.clone(), interrupted }
-                .open(&mut trail, &mut commands);
+            let interrupted = InterruptedAction::Browsing { joins_busiest_room: *joins_busiest_room };
+            screens.close(Screen::Rooms);
+            CertificatePrompt { change: change.clone(), server: server.clone(), interrupted }
+                .open(&mut screens, &mut commands);
         }
         Some(Err(cause)) => menu.warn(cause.to_string()),
         Some(Ok(info)) => {
@@ -88,7 +96,7 @@ fn show_rooms(
             });
             let is_here =
                 |room: &RoomInfo| here.round.is_some() && clean_text(&room.name, MAX_NAME_CHARS) == here.room;
-            let mut picked = info.busiest_room().filter(|_| std::mem::take(is_in_a_hurry));
+            let mut picked = info.busiest_room().filter(|_| std::mem::take(joins_busiest_room));
             for room in menu.paged(&info.rooms, ROOMS_PER_PAGE, page) {
                 let name = capitalised(&clean_text(&room.name, MAX_NAME_CHARS));
                 if menu.entry(&name, &if is_here(room) { "You are here".into() } else { describe(room) }) {
@@ -97,23 +105,26 @@ fn show_rooms(
             }
             if let Some(room) = picked {
                 if is_here(room) {
-                    trail.close_all();
-                } else if info.password && venue.password.is_none() {
-                    PasswordPrompt::new(venue.clone(), Some(room.name.clone()), None)
-                        .open(&mut trail, &mut commands);
+                    screens.close_all();
+                } else if info.password && server.password.is_none() {
+                    PasswordPrompt::new(server.clone(), Some(room.name.clone()), None)
+                        .open(&mut screens, &mut commands);
                 } else {
-                    connect
-                        .write(Connect(Plan::Join { venue: venue.clone(), room: Some(room.name.clone()) }));
+                    connect.write(Connect(SessionRequest::Join {
+                        server: server.clone(),
+                        room: Some(room.name.clone()),
+                    }));
                 }
             }
         }
     }
     menu.side_by_side(2);
     if menu.button("Refresh") {
-        (*asking, *answer) = (None, None);
+        *query = None;
+        *answer = None;
     }
-    if menu.way_back("Back") {
-        trail.back();
+    if menu.back_button("Back") {
+        screens.back();
     }
 }
 

@@ -1,4 +1,4 @@
-//! The title, and the scene and music behind every menu outside a game.
+//! The title screen, and the scene and music behind every menu outside a game.
 
 use bevy::prelude::*;
 
@@ -6,50 +6,59 @@ use crate::assets::Loading;
 use crate::audio::Looping;
 use crate::flight::Backdrop;
 use crate::round::ActiveGame;
-use crate::screens::Step;
-use crate::screens::menu::{Frame, Menu};
-use crate::screens::trail::{Screen, Trail, on};
-use crate::session::Session;
+use crate::screens::ScreenSystems;
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
+use crate::session::{CAN_HOST, Session};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (show.run_if(on(Screen::Title)), set_scene).in_set(Step::Declare));
+    app.add_systems(
+        Update,
+        (show.run_if(is_showing(Screen::Title)), update_scenery).in_set(ScreenSystems::BuildMenu),
+    );
 }
 
 #[derive(Component)]
-struct Scenery;
+struct TitleScenery;
 
-fn show(mut menu: ResMut<Menu>, mut trail: ResMut<Trail>, mut exit: MessageWriter<AppExit>) {
-    menu.begin(Frame::Title, "");
-    let ways = [
-        ("Play solo", Screen::Solo),
-        ("Join a game", Screen::Join),
-        ("Host a game", Screen::Host),
-        ("Settings", Screen::Settings),
-    ];
-    for (label, screen) in ways {
-        if menu.button(label) {
-            trail.open(screen);
-        }
+fn show(mut menu: ResMut<Menu>, mut screens: ResMut<ScreenStack>, mut exit: MessageWriter<AppExit>) {
+    menu.begin(PageLayout::Title, "");
+    if CAN_HOST && menu.button("Play solo") {
+        screens.open(Screen::Solo);
+    }
+    if menu.button("Join a game") {
+        screens.open(Screen::Join);
+    }
+    if CAN_HOST && menu.button("Host a game") {
+        screens.open(Screen::Host);
+    }
+    if menu.button("Settings") {
+        screens.open(Screen::Settings);
     }
     if menu.button("Quit") {
         exit.write(AppExit::Success);
     }
 }
 
-fn set_scene(
-    (loading, game, trail): (Res<Loading>, Res<State<ActiveGame>>, Res<Trail>),
+/// Keeps the backdrop and the music while there is no session.
+fn update_scenery(
+    loading: Res<Loading>,
+    game: Res<State<ActiveGame>>,
+    screens: Res<ScreenStack>,
     session: Option<Res<Session>>,
-    scenery: Query<Entity, With<Scenery>>,
+    scenery: Query<Entity, With<TitleScenery>>,
     mut commands: Commands,
 ) {
     if session.is_some() {
-        scenery.iter().for_each(|entity| commands.entity(entity).despawn());
+        for entity in &scenery {
+            commands.entity(entity).despawn();
+        }
     } else if scenery.is_empty()
         && loading.is_done
         && **game == ActiveGame::NONE
-        && !trail.has(Screen::Connecting)
+        && !screens.contains(Screen::Connecting)
     {
-        commands.spawn((Scenery, Backdrop));
-        commands.spawn((Scenery, Looping::music("title_music")));
+        commands.spawn((TitleScenery, Backdrop));
+        commands.spawn((TitleScenery, Looping::music("title_music")));
     }
 }

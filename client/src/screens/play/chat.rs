@@ -8,76 +8,78 @@ use sortie_core::PlayerKind;
 use sortie_netclient::Notice;
 use sortie_protocol::MAX_CHAT_CHARS;
 
-use super::scoreboard::{self, BoardBottom};
+use super::scoreboard::{self, ScoreboardBottom};
 use crate::audio::Sound;
 use crate::controls::{Action, Controls};
-use crate::screens::canvas::{Canvas, Drawing};
-use crate::screens::menu::{Frame, Menu};
-use crate::screens::trail::{Screen, Trail, on};
-use crate::screens::{Layer, Step};
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
+use crate::screens::ui_root::{UiRoot, ViewModel};
+use crate::screens::{ScreenLayer, ScreenSystems};
 use crate::session::{Room, RoomNotice, Session};
-use crate::theme::{GOLD, PANEL, SILVER, SMALL, WHITE, paragraph};
-use crate::ui::column;
+use crate::theme::{GOLD, PANEL, SILVER, SMALL, WHITE};
+use crate::ui::{Element, column};
 
 const MAX_LINES: usize = 7;
-/// An older line is seen only while typing.
-const FRESH_FOR: Duration = Duration::from_secs(10);
+/// A line that is older than this is shown only while the player is typing.
+const LINE_LIFETIME: Duration = Duration::from_secs(10);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<History>();
-    // Alone, a stray key would only take the controls away while the game went on.
+    app.init_resource::<ChatHistory>();
+    // Solo play has no chat, since a stray key would take the controls away while the game went on.
     let has_listeners = |session: Option<Res<Session>>| session.is_some_and(|it| it.solo().is_none());
-    app.add_systems(Update, open.in_set(Step::Route).run_if(has_listeners));
-    let is_typing = on(Screen::Chat).and_then(resource_exists::<Session>);
-    app.add_systems(Update, type_line.in_set(Step::Declare).run_if(is_typing));
-    app.add_systems(Update, (listen, show).chain().in_set(Step::Draw));
+    app.add_systems(Update, open.in_set(ScreenSystems::Navigate).run_if(has_listeners));
+    let is_typing = is_showing(Screen::Chat).and_then(resource_exists::<Session>);
+    app.add_systems(Update, type_line.in_set(ScreenSystems::BuildMenu).run_if(is_typing));
+    app.add_systems(Update, (collect_notices, show).chain().in_set(ScreenSystems::Draw));
 }
 
 #[derive(Resource, Default)]
-struct History(VecDeque<Line>);
+struct ChatHistory(VecDeque<ChatLine>);
 
 #[derive(Clone, PartialEq)]
-struct Line {
+struct ChatLine {
     at: Duration,
     name: (String, Color),
     rest: (String, Color),
 }
 
-#[derive(Component, PartialEq)]
-struct Log {
-    lines: Vec<Line>,
+#[derive(PartialEq)]
+struct ChatLog {
+    lines: Vec<ChatLine>,
     /// The scoreboard's lower edge while it is shown, as the log then moves under it.
-    board_bottom: Option<f32>,
+    scoreboard_bottom: Option<f32>,
 }
 
-fn open(controls: Res<Controls>, mut trail: ResMut<Trail>) {
-    if controls.was_pressed(Action::Chat) && trail.seen().is_none() {
-        trail.open(Screen::Chat);
+fn open(controls: Res<Controls>, mut screens: ResMut<ScreenStack>) {
+    if controls.was_pressed(Action::Chat) && screens.visible().is_none() {
+        screens.open(Screen::Chat);
     }
 }
 
 fn type_line(
     session: Res<Session>,
-    board: Res<BoardBottom>,
+    scoreboard_bottom: Res<ScoreboardBottom>,
     mut draft: Local<String>,
     mut menu: ResMut<Menu>,
-    mut trail: ResMut<Trail>,
+    mut screens: ResMut<ScreenStack>,
 ) {
-    menu.begin(if board.0.is_some() { Frame::FootStrip } else { Frame::Strip }, "");
+    menu.begin(if scoreboard_bottom.0.is_some() { PageLayout::FootStrip } else { PageLayout::Strip }, "");
     let is_sent = menu.field("Say", &mut draft, MAX_CHAT_CHARS);
     if is_sent && !draft.trim().is_empty() {
         session.online.with(|client, _| client.say(&draft));
     }
-    if is_sent || menu.is_backing_out() {
+    if is_sent || menu.is_going_back() {
         draft.clear();
-        trail.back();
+        screens.back();
     }
 }
 
-fn listen(
+fn collect_notices(
     mut notices: MessageReader<RoomNotice>,
-    (room, session, time): (Res<Room>, Option<Res<Session>>, Res<Time<Real>>),
-    mut history: ResMut<History>,
+    room: Res<Room>,
+    session: Option<Res<Session>>,
+    time: Res<Time<Real>>,
+    mut history: ResMut<ChatHistory>,
     mut sounds: MessageWriter<Sound>,
 ) {
     let mut sound = None;
@@ -86,17 +88,17 @@ fn listen(
             Notice::Said(member, text) => (member, (format!(": {text}"), WHITE)),
             Notice::Joined(member) => (member, (" joined".into(), SILVER)),
             Notice::Left(member) => (member, (" left".into(), SILVER)),
-            // A player's line always begins with a name and goes on in white, so none can pass for this.
+            // A player's line always begins with a name and goes on in white, so it cannot imitate an announcement.
             Notice::Announced(text) => {
                 let name = (String::new(), GOLD);
-                history.0.push_back(Line { at: time.elapsed(), name, rest: (text.clone(), GOLD) });
+                history.0.push_back(ChatLine { at: time.elapsed(), name, rest: (text.clone(), GOLD) });
                 sound = Some(Sound::new("chat"));
                 continue;
             }
         };
         if member.kind != PlayerKind::FillIn {
             let name = (member.name.clone(), Room::colour_worn_by(member));
-            history.0.push_back(Line { at: time.elapsed(), name, rest });
+            history.0.push_back(ChatLine { at: time.elapsed(), name, rest });
             sound = sound.or((member.id != room.me).then(|| Sound::new("chat")));
         }
     }
@@ -106,23 +108,24 @@ fn listen(
 }
 
 fn show(
-    history: Res<History>,
-    trail: Res<Trail>,
+    history: Res<ChatHistory>,
+    screens: Res<ScreenStack>,
     time: Res<Time<Real>>,
-    board: Res<BoardBottom>,
-    mut canvas: Canvas<Log>,
+    scoreboard_bottom: Res<ScoreboardBottom>,
+    mut root: UiRoot<ChatLog>,
 ) {
-    let is_seen = |line: &&Line| trail.has(Screen::Chat) || time.elapsed() < line.at + FRESH_FOR;
-    canvas.show(Some(Log {
-        lines: history.0.iter().filter(is_seen).cloned().collect(),
-        board_bottom: board.0,
+    let is_visible =
+        |line: &&ChatLine| screens.contains(Screen::Chat) || time.elapsed() < line.at + LINE_LIFETIME;
+    root.show(Some(ChatLog {
+        lines: history.0.iter().filter(is_visible).cloned().collect(),
+        scoreboard_bottom: scoreboard_bottom.0,
     }));
 }
 
-impl Log {
+impl ChatLog {
     fn area(&self) -> Node {
         let absolute = Node { position_type: PositionType::Absolute, ..default() };
-        match self.board_bottom {
+        match self.scoreboard_bottom {
             Some(edge) => Node {
                 left: percent(50),
                 margin: UiRect::left(px(-scoreboard::WIDTH_PX / 2.0)),
@@ -144,12 +147,12 @@ impl Log {
     }
 }
 
-impl Drawing for Log {
-    const LAYER: Layer = Layer::Chat;
+impl ViewModel for ChatLog {
+    const LAYER: ScreenLayer = ScreenLayer::Chat;
 
-    fn draw(&self, root: &mut EntityCommands) {
-        // The newest line is at the bottom. One that has no room wraps into a column that is out of sight, and so
-        // is never cut through its letters.
+    fn render(&self) -> Element {
+        // The newest line is at the bottom. A line that does not fit wraps into a second column, which is clipped
+        // away, so no line is ever cut in half.
         let node = Node {
             flex_direction: FlexDirection::ColumnReverse,
             flex_wrap: FlexWrap::Wrap,
@@ -165,15 +168,12 @@ impl Drawing for Log {
             border_radius: BorderRadius::all(px(6)),
             ..column(0.0)
         };
-        root.insert(node).with_children(|log| {
-            for Line { name, rest, .. } in self.lines.iter().rev() {
-                let rest = (TextSpan::new(&rest.0), TextFont::from_font_size(SMALL), TextColor(rest.1));
-                let text = (paragraph(&name.0, SMALL, name.1), children![rest]);
-                log.spawn((
-                    slot.clone(),
-                    children![(bubble.clone(), BackgroundColor(PANEL), children![text])],
-                ));
-            }
+        let lines = self.lines.iter().rev().map(|ChatLine { name, rest, .. }| {
+            let text =
+                Element::paragraph(&name.0, SMALL, name.1).child(Element::span(&rest.0, SMALL, rest.1));
+            Element::new(slot.clone())
+                .child(Element::new((bubble.clone(), BackgroundColor(PANEL))).child(text))
         });
+        Element::new(node).children(lines)
     }
 }

@@ -1,89 +1,86 @@
-//! Before a round: what it is, what to do, and when it starts.
+//! The banner before a round, which gives its name and goal and counts down to its start.
 
 use bevy::prelude::*;
 use sortie_core::TICK_HZ;
 use sortie_protocol::Phase;
 
-use super::Playing;
+use super::CurrentRound;
 use crate::audio::Sound;
-use crate::screens::canvas::{Canvas, Drawing};
-use crate::screens::{Layer, Step};
-use crate::theme::{BODY, GOLD, HUGE, INK, LARGE, SILVER, SMALL, TEAL, WHITE, label};
-use crate::ui::{column, whole_window};
+use crate::screens::ui_root::{UiRoot, ViewModel};
+use crate::screens::{ScreenLayer, ScreenSystems};
+use crate::theme::{BODY, GOLD, HUGE, INK, LARGE, SILVER, SMALL, TEAL, WHITE};
+use crate::ui::{Element, column, whole_window};
 
 /// How long "Go!" stays.
 const GO_TICKS: u32 = TICK_HZ * 2 / 3;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, show.in_set(Step::Draw));
+    app.add_systems(Update, show.in_set(ScreenSystems::Draw));
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Count {
+enum CountdownStep {
     Waiting,
     Seconds(u32),
     Go,
 }
 
-#[derive(Component, PartialEq)]
-struct Banner {
-    count: Count,
-    whereabouts: String,
+#[derive(PartialEq)]
+struct CountdownBanner {
+    step: CountdownStep,
+    subtitle: String,
     title: String,
     goal: String,
 }
 
-fn count(playing: &Playing) -> Option<Count> {
-    match playing.room.phase {
-        Phase::Waiting => Some(Count::Waiting),
-        // The player's own clock reaches the start before the server's word of it comes.
-        Phase::Countdown { start } | Phase::Playing { start } => match playing.seconds_until(start) {
-            0 => (playing.now()?.since(start) < GO_TICKS).then_some(Count::Go),
-            seconds => Some(Count::Seconds(seconds)),
+fn current_step(round: &CurrentRound) -> Option<CountdownStep> {
+    match round.room.phase {
+        Phase::Waiting => Some(CountdownStep::Waiting),
+        // The player's clock runs ahead, so it reaches the start before the server announces the new phase.
+        Phase::Countdown { start } | Phase::Playing { start } => match round.seconds_until(start) {
+            0 => (round.now()?.since(start) < GO_TICKS).then_some(CountdownStep::Go),
+            seconds => Some(CountdownStep::Seconds(seconds)),
         },
         Phase::Results { .. } => None,
     }
 }
 
 fn show(
-    playing: Playing,
-    mut heard: Local<Option<Count>>,
+    round: CurrentRound,
+    mut last_step: Local<Option<CountdownStep>>,
     mut sounds: MessageWriter<Sound>,
-    mut canvas: Canvas<Banner>,
+    mut root: UiRoot<CountdownBanner>,
 ) {
-    let count = count(&playing).filter(|_| playing.is_on());
-    if std::mem::replace(&mut *heard, count) != count {
-        sounds.write_batch(match count {
-            Some(Count::Seconds(_)) => Some(Sound::new("tick")),
-            Some(Count::Go) => Some(Sound::new("go")),
-            Some(Count::Waiting) | None => None,
+    let step = current_step(&round).filter(|_| round.is_loaded());
+    if std::mem::replace(&mut *last_step, step) != step {
+        sounds.write_batch(match step {
+            Some(CountdownStep::Seconds(_)) => Some(Sound::new("tick")),
+            Some(CountdownStep::Go) => Some(Sound::new("go")),
+            Some(CountdownStep::Waiting) | None => None,
         });
     }
-    canvas.show(count.filter(|_| playing.is_in_view()).map(|count| Banner {
-        count,
-        whereabouts: playing.whereabouts(false),
-        title: playing.legend.title.to_uppercase(),
-        goal: playing.legend.goal.clone(),
+    root.show(step.filter(|_| round.is_uncovered()).map(|step| CountdownBanner {
+        step,
+        subtitle: round.subtitle(false),
+        title: round.labels.title.to_uppercase(),
+        goal: round.labels.goal.clone(),
     }));
 }
 
-impl Drawing for Banner {
-    const LAYER: Layer = Layer::Round;
+impl ViewModel for CountdownBanner {
+    const LAYER: ScreenLayer = ScreenLayer::Round;
 
-    fn draw(&self, root: &mut EntityCommands) {
-        // Above the middle, where each game has its player.
-        root.insert(Node {
+    fn render(&self) -> Element {
+        // The banner stays above the middle of the window, where each game draws its player.
+        let root = Element::new(Node {
             padding: UiRect::top(px(84)),
             justify_content: JustifyContent::Start,
             ..whole_window()
         });
-        let count = match self.count {
-            Count::Go => {
-                root.with_child(label("GO!", HUGE * 1.6, TEAL));
-                return;
-            }
-            Count::Seconds(seconds) => label(seconds.to_string(), HUGE, GOLD),
-            Count::Waiting => label("Waiting for the other players".to_owned(), BODY, SILVER),
+        let step = match self.step {
+            CountdownStep::Go => return root.child(Element::label("GO!", HUGE * 1.6, TEAL)),
+            CountdownStep::Seconds(seconds) => Element::label(seconds.to_string(), HUGE, GOLD),
+            CountdownStep::Waiting => Element::label("Waiting for the other players", BODY, SILVER),
         };
         let band = Node {
             width: percent(100),
@@ -95,19 +92,17 @@ impl Drawing for Banner {
         let shade = LinearGradient::to_right(
             stops.map(|(alpha, at)| ColorStop::percent(INK.with_alpha(alpha), at)).into(),
         );
-        let line = |text: &str, size, colour| {
-            let layout = TextLayout::new(Justify::Center, LineBreak::WordOrCharacter);
-            (Node { max_width: px(560), ..default() }, label(text.to_owned(), size, colour), layout)
-        };
-        root.with_child((
-            band,
-            BackgroundGradient::from(shade),
-            children![
-                line(&self.whereabouts, SMALL + 1.0, TEAL),
-                line(&self.title, LARGE * 1.2, WHITE),
-                line(&self.goal, BODY - 1.0, WHITE),
-                count,
-            ],
-        ));
+        let band = Element::new((band, BackgroundGradient::from(shade)))
+            .child(centred_text(&self.subtitle, SMALL + 1.0, TEAL))
+            .child(centred_text(&self.title, LARGE * 1.2, WHITE))
+            .child(centred_text(&self.goal, BODY - 1.0, WHITE))
+            .child(step);
+        root.child(band)
     }
+}
+
+fn centred_text(text: &str, size: f32, colour: Color) -> Element {
+    Element::label(text, size, colour)
+        .with(Node { max_width: px(560), ..default() })
+        .with_built((), |()| TextLayout::new(Justify::Center, LineBreak::WordOrCharacter))
 }

@@ -3,24 +3,24 @@
 use bevy::prelude::*;
 use sortie_protocol::Activity;
 
-use crate::screens::canvas::{Canvas, Drawing};
-use crate::screens::{Layer, Step};
+use crate::screens::ui_root::{UiRoot, ViewModel};
+use crate::screens::{ScreenLayer, ScreenSystems};
 use crate::session::Room;
-use crate::theme::{BODY, GOLD, LARGE, PANEL, WHITE, label, paragraph};
-use crate::ui::{column, whole_window};
+use crate::theme::{BODY, GOLD, LARGE, PANEL, WHITE};
+use crate::ui::{Element, column, whole_window};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, show.in_set(Step::Draw));
+    app.add_systems(Update, show.in_set(ScreenSystems::Draw));
 }
 
-#[derive(Component, PartialEq)]
+#[derive(PartialEq)]
 struct IdleWarning {
     heading: &'static str,
     advice: &'static str,
 }
 
-fn show(room: Res<Room>, mut canvas: Canvas<IdleWarning>) {
-    canvas.show(match room.activity {
+fn show(room: Res<Room>, mut root: UiRoot<IdleWarning>) {
+    root.show(match room.activity {
         Activity::Active => None,
         Activity::Warned => Some(IdleWarning {
             heading: "Still there?",
@@ -33,10 +33,10 @@ fn show(room: Res<Room>, mut canvas: Canvas<IdleWarning>) {
     });
 }
 
-impl Drawing for IdleWarning {
-    const LAYER: Layer = Layer::Outage;
+impl ViewModel for IdleWarning {
+    const LAYER: ScreenLayer = ScreenLayer::Warning;
 
-    fn draw(&self, root: &mut EntityCommands) {
+    fn render(&self) -> Element {
         let card = Node {
             max_width: percent(80),
             align_items: AlignItems::Center,
@@ -44,7 +44,9 @@ impl Drawing for IdleWarning {
             border_radius: BorderRadius::all(px(10)),
             ..column(6.0)
         };
-        let lines = children![label(self.heading, LARGE, GOLD), paragraph(self.advice, BODY, WHITE)];
-        root.insert((whole_window(), children![(card, BackgroundColor(PANEL), lines)]));
+        let card = Element::new((card, BackgroundColor(PANEL)))
+            .child(Element::label(self.heading, LARGE, GOLD))
+            .child(Element::paragraph(self.advice, BODY, WHITE));
+        Element::new(whole_window()).child(card)
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps the player's best results as rounds end.
+//! Records the player's best results as rounds end.
 
 use bevy::prelude::*;
 use sortie_core::Outcome;
@@ -7,48 +7,48 @@ use sortie_games::ModeName;
 use sortie_protocol::Phase;
 
 use crate::args::Args;
-use crate::screens::Step;
+use crate::screens::ScreenSystems;
 use crate::session::{Room, Session};
 use crate::settings::Progress;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_news = resource_changed::<Room>.and_then(|args: Res<Args>| !args.autopilot);
-    let is_playing = resource_exists::<Session>.and_then(is_news);
-    app.init_resource::<NewBest>().init_resource::<MovedIn>();
-    let systems = (note_moves.run_if(resource_exists::<Session>), record.run_if(is_playing));
-    app.add_systems(Update, systems.chain().in_set(Step::Route));
+    let has_new_results = resource_changed::<Room>.and_then(|args: Res<Args>| !args.autopilot);
+    let is_playing = resource_exists::<Session>.and_then(has_new_results);
+    app.init_resource::<NewBest>().init_resource::<RoundWithMove>();
+    let systems = (track_moves.run_if(resource_exists::<Session>), record.run_if(is_playing));
+    app.add_systems(Update, systems.chain().in_set(ScreenSystems::Navigate));
 }
 
 /// Whether the results on screen beat the player's record.
 #[derive(Resource, Default)]
 pub(super) struct NewBest(pub(super) bool);
 
-/// The number of the round under way, if the player has moved a hero in it. A replica that is opened afresh
-/// after a lost connection does not know that.
+/// The number of the round under way, if the player has moved a hero in it. It is kept here because the replica is
+/// rebuilt after a lost connection, and then forgets it.
 #[derive(Resource, Default)]
-struct MovedIn(Option<u8>);
+struct RoundWithMove(Option<u8>);
 
-fn note_moves(session: Res<Session>, mut moved_in: ResMut<MovedIn>) {
+fn track_moves(session: Res<Session>, mut round_with_move: ResMut<RoundWithMove>) {
     let (round, has_moved) = session.online.with(|client, _| {
         let has_moved = client.replica::<Crypt>().is_some_and(CryptReplica::has_moved);
         (client.room().round.map(|round| round.number), has_moved)
     });
-    let had_moved = moved_in.0 == round && !session.is_added();
-    moved_in.0 = round.filter(|_| has_moved || had_moved);
+    let had_moved = round_with_move.0 == round && !session.is_added();
+    round_with_move.0 = round.filter(|_| has_moved || had_moved);
 }
 
-/// Which of the built-in levels is being played, if any.
-pub(super) fn shipped_level(session: &Session) -> Option<usize> {
+/// The index of the built-in crypt level that is being played, if one is.
+pub(super) fn built_in_level(session: &Session) -> Option<usize> {
     let grid = session.online.with(|client, _| client.replica::<Crypt>().map(|it| it.level().grid()))?;
     builtin().iter().position(|it| it.level.grid() == grid)
 }
 
-/// A level counts wherever it is won, for those who moved a hero: a party's watchers share its score too.
-/// A score counts only in solo play, where the rules are known.
+/// Records a level's turns on any server, but only if the player moved a hero, because those who only watched share
+/// the party's score too. Records a score only in solo play, where the rules are known.
 fn record(
     room: Res<Room>,
     session: Res<Session>,
-    moved_in: Res<MovedIn>,
+    round_with_move: Res<RoundWithMove>,
     mut progress: ResMut<Progress>,
     mut new_best: ResMut<NewBest>,
 ) {
@@ -57,7 +57,7 @@ fn record(
         return;
     };
     if let Some(level) =
-        shipped_level(&session).filter(|_| mine.score.campaign_score > 0 && moved_in.0.is_some())
+        built_in_level(&session).filter(|_| mine.score.campaign_score > 0 && round_with_move.0.is_some())
     {
         new_best.0 |= progress.record_level(builtin()[level].id, mine.score.tallies[0]);
     }

@@ -1,6 +1,7 @@
 //! The view over the shoulder, and whom it follows.
 
 mod rig;
+#[cfg(feature = "hosting")]
 #[cfg(test)]
 mod tests;
 

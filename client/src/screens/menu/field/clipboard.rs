@@ -1,34 +1,34 @@
-//! The system's clipboard, or the game's own where the system has none to offer.
+//! The system's clipboard, with a fallback inside the game for systems that have none.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::screens::Step;
+use crate::screens::ScreenSystems;
 use crate::screens::menu::Menu;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Refused>().add_systems(Update, store_copy.in_set(Step::Draw));
+    app.init_resource::<FallbackClipboard>().add_systems(Update, store_copy.in_set(ScreenSystems::Draw));
 }
 
-/// The last text that was copied, if the system would not take it.
+/// The last text that was copied, if the system's clipboard refused it.
 #[derive(Resource, Default)]
-struct Refused(String);
+struct FallbackClipboard(String);
 
 #[derive(SystemParam)]
 pub(in crate::screens::menu) struct TextClipboard<'w> {
     system: Option<ResMut<'w, Clipboard>>,
-    refused: ResMut<'w, Refused>,
+    fallback: ResMut<'w, FallbackClipboard>,
 }
 
 impl TextClipboard<'_> {
     pub(in crate::screens::menu) fn get(&mut self) -> String {
         let text = self.system.as_mut().and_then(|system| system.fetch_text().poll_result()?.ok());
-        text.unwrap_or_else(|| self.refused.0.clone())
+        text.unwrap_or_else(|| self.fallback.0.clone())
     }
 
     fn set(&mut self, text: String) {
         let is_taken = self.system.as_mut().is_some_and(|system| system.set_text(&text).is_ok());
-        self.refused.0 = if is_taken { String::new() } else { text };
+        self.fallback.0 = if is_taken { String::new() } else { text };
     }
 }
 

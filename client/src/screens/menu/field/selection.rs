@@ -4,47 +4,48 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-/// How far an edit reaches from the caret.
+/// A distance from the caret, over which an edit moves, selects or erases.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::screens::menu) enum Span {
-    /// One letter as it is seen, with its accents.
+pub(in crate::screens::menu) enum CaretMotion {
+    /// One grapheme, such as a letter with its accents.
     LetterBack,
     LetterForward,
     WordBack,
     WordForward,
     ToStart,
     ToEnd,
-    /// To the place that this many characters follow.
+    /// To a position, given as the number of characters that follow it.
     To(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::screens::menu) enum Edit {
+pub(in crate::screens::menu) enum FieldEdit {
     /// Replaces the selection.
     Type(String),
-    /// Erases the selection, or this much if there is none.
-    Erase(Span),
-    Move(Span),
+    /// Erases the selection or, if there is none, the text that the motion covers.
+    Erase(CaretMotion),
+    Move(CaretMotion),
     /// Moves the caret, and leaves the selection's other end where it is.
-    Select(Span),
-    /// Selects the word at the place that this many characters follow.
+    Select(CaretMotion),
+    /// Selects the word at a position, given as the number of characters that follow it.
     SelectWord(usize),
     SelectAll,
     Copy,
     Cut,
-    /// It becomes `Type` when its turn comes, as a copy may be waiting ahead of it.
+    /// This becomes `Type` only when it leaves the input queue, because a copy may be queued ahead of it.
     Paste,
 }
 
-impl Edit {
-    /// What is copied from a page or a terminal often has spaces round it, and line breaks in it.
+impl FieldEdit {
+    /// Types pasted text as one trimmed line. Text from a web page or a terminal often has stray spaces and line breaks.
     pub(in crate::screens::menu) fn paste(copied: &str) -> Self {
         let lines = copied.split(['\r', '\n', '\t']).map(str::trim).filter(|line| !line.is_empty());
         Self::Type(lines.collect::<Vec<_>>().join(" "))
     }
 }
 
-/// Each end is the number of characters that follow it, so the default is a caret at the end of any text.
+/// The selected part of a text. Each end is stored as the number of characters that follow it, so the default is
+/// a caret at the end of any text.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::screens::menu) struct Selection {
     anchor: usize,
@@ -62,18 +63,18 @@ impl Selection {
         byte_at(text, self.anchor.max(self.caret))..byte_at(text, self.anchor.min(self.caret))
     }
 
-    /// Returns the text for the clipboard, if the edit gives any.
+    /// Makes an edit. Returns the text for the clipboard, if the edit is a copy or a cut.
     pub(in crate::screens::menu) fn apply(
         &mut self,
-        edit: Edit,
+        edit: FieldEdit,
         text: &mut String,
         max_chars: usize,
     ) -> Option<String> {
         let selected = self.range(text);
-        let is_copied = matches!(edit, Edit::Copy | Edit::Cut) && !selected.is_empty();
+        let is_copied = matches!(edit, FieldEdit::Copy | FieldEdit::Cut) && !selected.is_empty();
         let copied = is_copied.then(|| text[selected.clone()].to_owned());
         match edit {
-            Edit::Type(typed) => {
+            FieldEdit::Type(typed) => {
                 let kept = text.chars().count() - text[selected.clone()].chars().count();
                 let printable = typed.chars().filter(|it| !it.is_control());
                 let typed: String = printable.take(max_chars.saturating_sub(kept)).collect();
@@ -81,28 +82,28 @@ impl Selection {
                     self.replace(text, selected, &typed);
                 }
             }
-            Edit::Erase(span) if selected.is_empty() => {
-                let far_end = self.reach(span, text);
+            FieldEdit::Erase(motion) if selected.is_empty() => {
+                let far_end = self.destination(motion, text);
                 self.replace(text, far_end.min(selected.start)..far_end.max(selected.end), "");
             }
-            Edit::Erase(_) | Edit::Cut => self.replace(text, selected, ""),
-            Edit::Move(span) => {
-                let place = match span {
-                    Span::LetterBack if !selected.is_empty() => selected.start,
-                    Span::LetterForward if !selected.is_empty() => selected.end,
-                    _ => self.reach(span, text),
+            FieldEdit::Erase(_) | FieldEdit::Cut => self.replace(text, selected, ""),
+            FieldEdit::Move(motion) => {
+                let position = match motion {
+                    CaretMotion::LetterBack if !selected.is_empty() => selected.start,
+                    CaretMotion::LetterForward if !selected.is_empty() => selected.end,
+                    _ => self.destination(motion, text),
                 };
-                *self = Self::of(text, place..place);
+                *self = Self::of(text, position..position);
             }
-            Edit::Select(span) => self.caret = text[self.reach(span, text)..].chars().count(),
-            Edit::SelectWord(place) => {
-                let place = byte_at(text, place);
-                let words = text.split_word_bound_indices().take_while(|(start, _)| *start <= place);
+            FieldEdit::Select(motion) => self.caret = text[self.destination(motion, text)..].chars().count(),
+            FieldEdit::SelectWord(position) => {
+                let position = byte_at(text, position);
+                let words = text.split_word_bound_indices().take_while(|(start, _)| *start <= position);
                 let (start, word) = words.last().unwrap_or_default();
                 *self = Self::of(text, start..start + word.len());
             }
-            Edit::SelectAll => *self = Self::of(text, 0..text.len()),
-            Edit::Copy | Edit::Paste => {}
+            FieldEdit::SelectAll => *self = Self::of(text, 0..text.len()),
+            FieldEdit::Copy | FieldEdit::Paste => {}
         }
         copied
     }
@@ -116,17 +117,19 @@ impl Selection {
         text.replace_range(bytes, with);
     }
 
-    /// The byte at which a span from the caret ends.
-    fn reach(self, span: Span, text: &str) -> usize {
+    /// The byte at which a motion from the caret ends.
+    fn destination(self, motion: CaretMotion, text: &str) -> usize {
         let (before, after) = text.split_at(self.caret(text));
-        match span {
-            Span::LetterBack => before.len() - before.graphemes(true).next_back().map_or(0, str::len),
-            Span::LetterForward => before.len() + after.graphemes(true).next().map_or(0, str::len),
-            Span::WordBack => before.trim_end().trim_end_matches(|it| it != ' ').len(),
-            Span::WordForward => text.len() - after.trim_start().trim_start_matches(|it| it != ' ').len(),
-            Span::ToStart => 0,
-            Span::ToEnd => text.len(),
-            Span::To(place) => byte_at(text, place),
+        match motion {
+            CaretMotion::LetterBack => before.len() - before.graphemes(true).next_back().map_or(0, str::len),
+            CaretMotion::LetterForward => before.len() + after.graphemes(true).next().map_or(0, str::len),
+            CaretMotion::WordBack => before.trim_end().trim_end_matches(|it| it != ' ').len(),
+            CaretMotion::WordForward => {
+                text.len() - after.trim_start().trim_start_matches(|it| it != ' ').len()
+            }
+            CaretMotion::ToStart => 0,
+            CaretMotion::ToEnd => text.len(),
+            CaretMotion::To(position) => byte_at(text, position),
         }
     }
 }
@@ -139,12 +142,12 @@ fn byte_at(text: &str, chars_after: usize) -> usize {
 mod tests {
     use sortie_netclient::Address;
 
-    use super::Edit::{Cut, Erase, Move, Select, SelectAll, SelectWord, Type};
-    use super::Span::*;
-    use super::{Edit, Selection};
+    use super::CaretMotion::*;
+    use super::FieldEdit::{Cut, Erase, Move, Select, SelectAll, SelectWord, Type};
+    use super::{FieldEdit, Selection};
 
     /// The text after some edits, with a bar for the caret or brackets round the selection.
-    fn edited(text: &str, max_chars: usize, edits: impl IntoIterator<Item = Edit>) -> String {
+    fn edited(text: &str, max_chars: usize, edits: impl IntoIterator<Item = FieldEdit>) -> String {
         let mut text = text.to_owned();
         let mut selection = Selection::default();
         for edit in edits {
@@ -181,15 +184,15 @@ mod tests {
         assert_eq!(edited(text, 13, [SelectWord(6), Move(LetterForward)]), "good luck| all");
         assert_eq!(edited(text, 13, [SelectWord(6), Type("fortune".into())]), "good fort| all");
         assert_eq!(edited(text, 13, [SelectWord(0), Erase(WordBack)]), "good luck |");
-        assert_eq!(edited(text, 13, [SelectAll, Edit::paste("\n")]), "[good luck all]");
+        assert_eq!(edited(text, 13, [SelectAll, FieldEdit::paste("\n")]), "[good luck all]");
         assert_eq!(edited(text, 13, [Cut, SelectAll, Cut, SelectWord(0)]), "|");
     }
 
     #[test]
     fn a_paste_is_one_clean_line_within_the_limit() {
-        assert_eq!(edited("", 99, [Edit::paste(" one\r\n\ttwo\x1b[2J  three\n")]), "one two[2J  three|");
-        assert_eq!(edited("<>", 5, [Move(LetterBack), Edit::paste(&"李".repeat(100_000))]), "<李李李|>");
-        let address = edited("", 16, [Edit::paste("  \n example.org:7800 \r\n")]);
+        assert_eq!(edited("", 99, [FieldEdit::paste(" one\r\n\ttwo\x1b[2J  three\n")]), "one two[2J  three|");
+        assert_eq!(edited("<>", 5, [Move(LetterBack), FieldEdit::paste(&"李".repeat(100_000))]), "<李李李|>");
+        let address = edited("", 16, [FieldEdit::paste("  \n example.org:7800 \r\n")]);
         assert_eq!(address.trim_end_matches('|').parse::<Address>().unwrap().to_string(), "example.org:7800");
     }
 }

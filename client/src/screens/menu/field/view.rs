@@ -1,44 +1,47 @@
-//! Draws a field's text, selection and caret, and scrolls the text so that the caret is always seen.
+//! Draws a field's text, selection and caret, and scrolls the text so that the caret is always visible.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::text::{ComputedTextBlock, TextBackgroundColor, Underline};
 use bevy::ui::UiSystems;
 use bevy::window::PrimaryWindow;
 use parley::{Affinity, Cursor};
 
-use super::{Edit, Editor, Span};
-use crate::screens::menu::Poke;
-use crate::screens::menu::pointer::Target;
-use crate::theme::{BODY, GOLD, INK, TEAL, WHITE, word};
-use crate::ui::row;
+use super::{CaretMotion, FieldEdit, FieldEditor};
+use crate::screens::menu::UiEvent;
+use crate::screens::menu::pointer::HitTarget;
+use crate::theme::{BODY, GOLD, INK, TEAL, WHITE};
+use crate::ui::{Element, row};
 
-const TYPE_PX: f32 = BODY - 2.0;
+const FONT_PX: f32 = BODY - 2.0;
 const CARET_PX: Vec2 = Vec2::new(2.0, 20.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Scroll>();
+    app.init_resource::<FieldScroll>();
     app.add_systems(PostUpdate, place_caret.after(UiSystems::Content).before(UiSystems::Layout));
-    app.add_systems(PostUpdate, note_layout.after(UiSystems::PostLayout));
+    app.add_systems(PostUpdate, record_layout.after(UiSystems::PostLayout));
 }
 
-/// On a field's text node.
+/// Marks a field's text node.
 ///
-/// The box holds a spacer and then the caret, and the text hangs from the caret. The spacer shrinks when the
-/// caret would leave the box, so the text scrolls in the frame in which it is drawn.
-#[derive(Component)]
+/// The field's viewport holds a spacer and then the caret, and the text is a child of the caret. Layout shrinks the
+/// spacer when the caret would leave the viewport, so the text scrolls in the same frame in which it changes.
+#[derive(Component, Clone, PartialEq)]
 pub(in crate::screens::menu) struct FieldText {
     pub(in crate::screens::menu) item: usize,
     shown: String,
     /// The byte that the caret is before.
     caret: usize,
     has_focus: bool,
-    viewport: Entity,
-    spacer: Entity,
 }
 
-/// How the field that has the focus was last laid out, in the interface's pixels. It outlives the nodes.
+/// Marks the node whose width pushes the caret to the right.
+#[derive(Component, Clone, PartialEq)]
+struct CaretSpacer;
+
+/// The focused field's scroll and width at the last layout, in the interface's pixels.
 #[derive(Resource, Default)]
-struct Scroll {
+struct FieldScroll {
     offset: f32,
     viewport_width: f32,
 }
@@ -60,16 +63,16 @@ impl FieldText {
 }
 
 /// What a field shows: the text before, the selection or the text being composed, and the text after.
-struct Parts<'a> {
+struct FieldSegments<'a> {
     texts: [&'a str; 3],
     is_composing: bool,
-    /// The byte of all three that the caret is before.
+    /// The byte that the caret is before, counted through all three texts.
     caret: usize,
 }
 
-impl<'a> Parts<'a> {
-    fn of(text: &'a str, editor: &'a Editor) -> Self {
-        let Editor { selection, preedit } = editor;
+impl<'a> FieldSegments<'a> {
+    fn of(text: &'a str, editor: &'a FieldEditor) -> Self {
+        let FieldEditor { selection, preedit } = editor;
         let range = selection.range(text);
         let is_composing = !preedit.text.is_empty();
         let (middle, caret) = if is_composing {
@@ -81,15 +84,29 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// The field that has the focus is given the editor.
-pub(in crate::screens::menu) fn text_box(
-    parent: &mut ChildSpawnerCommands,
-    item: usize,
-    text: &str,
-    editor: Option<&Editor>,
-) {
-    let idle = Editor::default();
-    let Parts { texts, is_composing, caret } = Parts::of(text, editor.unwrap_or(&idle));
+/// Draws a field's box. `editor` is `Some` only for the field that has the focus.
+pub(in crate::screens::menu) fn text_box(item: usize, text: &str, editor: Option<&FieldEditor>) -> Element {
+    let unfocused = FieldEditor::default();
+    let FieldSegments { texts, is_composing, caret } = FieldSegments::of(text, editor.unwrap_or(&unfocused));
+    let [before, middle, after] = texts;
+    let middle = if is_composing {
+        Element::span(middle, FONT_PX, GOLD).with_built((), |()| Underline)
+    } else {
+        Element::span(middle, FONT_PX, INK).with(TextBackgroundColor(TEAL))
+    };
+    let text = Element::word(before, FONT_PX, WHITE)
+        .with(Node { position_type: PositionType::Absolute, ..default() })
+        .with(FieldText { item, shown: texts.concat(), caret, has_focus: editor.is_some() })
+        .child(middle)
+        .child(Element::span(after, FONT_PX, WHITE));
+
+    let caret_node = Node { width: px(CARET_PX.x), height: px(CARET_PX.y), flex_shrink: 0.0, ..row(0.0) };
+    let caret_colour = if editor.is_some() { GOLD } else { Color::NONE };
+    let viewport =
+        Element::new(Node { flex_grow: 1.0, min_width: px(0), overflow: Overflow::clip_x(), ..row(0.0) })
+            .child(Element::new((CaretSpacer, Node::default())))
+            .child(Element::new((caret_node, BackgroundColor(caret_colour))).child(text));
+
     let frame = Node {
         flex_grow: 1.0,
         flex_basis: px(0),
@@ -100,65 +117,68 @@ pub(in crate::screens::menu) fn text_box(
         border_radius: BorderRadius::all(px(5)),
         ..row(0.0)
     };
-    let target = Target { item, poke: Poke::Edit(Edit::Move(Span::ToEnd)) };
-    let frame = parent.spawn((frame, BackgroundColor(INK), target)).id();
-    let commands = parent.commands_mut();
-    let viewport = Node { flex_grow: 1.0, min_width: px(0), overflow: Overflow::clip_x(), ..row(0.0) };
-    let viewport = commands.spawn((viewport, ChildOf(frame))).id();
-    let spacer = commands.spawn((Node::default(), ChildOf(viewport))).id();
-    let bar = Node { width: px(CARET_PX.x), height: px(CARET_PX.y), flex_shrink: 0.0, ..row(0.0) };
-    let colour = if editor.is_some() { GOLD } else { Color::NONE };
-    let bar = commands.spawn((bar, BackgroundColor(colour), ChildOf(viewport))).id();
-
-    let field =
-        FieldText { item, shown: texts.concat(), caret, has_focus: editor.is_some(), viewport, spacer };
-    let hanging = Node { position_type: PositionType::Absolute, ..default() };
-    let span =
-        |text: &str, colour| (TextSpan::new(text), TextFont::from_font_size(TYPE_PX), TextColor(colour));
-    commands.spawn((field, hanging, word(texts[0], TYPE_PX, WHITE), ChildOf(bar))).with_children(|spans| {
-        if is_composing {
-            spans.spawn((span(texts[1], GOLD), Underline));
-        } else {
-            spans.spawn((span(texts[1], INK), TextBackgroundColor(TEAL)));
-        }
-        spans.spawn(span(texts[2], WHITE));
-    });
+    let target = HitTarget { item, event: UiEvent::Edit(FieldEdit::Move(CaretMotion::ToEnd)) };
+    Element::new((frame, BackgroundColor(INK), target)).child(viewport)
 }
 
+/// Finds the other nodes of a field from its text node.
+#[derive(SystemParam)]
+struct FieldHierarchy<'w, 's> {
+    parents: Query<'w, 's, &'static ChildOf>,
+    children: Query<'w, 's, &'static Children>,
+}
+
+impl FieldHierarchy<'_, '_> {
+    fn viewport(&self, text: Entity) -> Result<Entity> {
+        let caret = self.parents.get(text)?.parent();
+        Ok(self.parents.get(caret)?.parent())
+    }
+
+    fn spacer(&self, text: Entity) -> Result<Entity> {
+        Ok(self.children.get(self.viewport(text)?)?[0])
+    }
+}
+
+type TextOrFocusChanged = Or<(Changed<ComputedTextBlock>, Changed<FieldText>)>;
+
+/// Sizes each spacer to put the caret in its place, and shifts the text left by the caret's distance into it.
 fn place_caret(
-    fields: Query<(Entity, &FieldText, &ComputedTextBlock), Changed<ComputedTextBlock>>,
-    scroll: Res<Scroll>,
+    fields: Query<(Entity, &FieldText, &ComputedTextBlock), TextOrFocusChanged>,
+    hierarchy: FieldHierarchy,
+    scroll: Res<FieldScroll>,
     mut nodes: Query<&mut Node>,
 ) -> Result {
     for (entity, field, block) in &fields {
         let caret_x = field.caret_x(block);
         let width = block.buffer().full_width() / block.buffer().scale() + CARET_PX.x;
-        let most = (width - scroll.viewport_width).clamp(0.0, caret_x.max(0.0));
-        let offset = if field.has_focus { scroll.offset.min(most) } else { 0.0 };
-        nodes.get_mut(field.spacer)?.map_unchanged(|node| &mut node.width).set_if_neq(px(caret_x - offset));
+        let max_offset = (width - scroll.viewport_width).clamp(0.0, caret_x.max(0.0));
+        let offset = if field.has_focus { scroll.offset.min(max_offset) } else { 0.0 };
+        let spacer = nodes.get_mut(hierarchy.spacer(entity)?)?;
+        spacer.map_unchanged(|node| &mut node.width).set_if_neq(px(caret_x - offset));
         let left = px(CARET_PX.x / 2.0 - caret_x);
         nodes.get_mut(entity)?.map_unchanged(|node| &mut node.left).set_if_neq(left);
     }
     Ok(())
 }
 
-/// Remembers the scroll, and tells an input method where to put its list of candidates.
-fn note_layout(
-    fields: Query<(&FieldText, &ComputedTextBlock)>,
+/// Records how far the focused field has scrolled, and tells the input method where to put its candidates.
+fn record_layout(
+    fields: Query<(Entity, &FieldText, &ComputedTextBlock)>,
+    hierarchy: FieldHierarchy,
     nodes: Query<(&ComputedNode, &UiGlobalTransform)>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
-    mut scroll: ResMut<Scroll>,
+    mut scroll: ResMut<FieldScroll>,
 ) -> Result {
-    let Some((field, block)) = fields.iter().find(|(field, _)| field.has_focus) else {
-        *scroll = Scroll::default();
+    let Some((entity, field, block)) = fields.iter().find(|(_, field, _)| field.has_focus) else {
+        *scroll = FieldScroll::default();
         return Ok(());
     };
-    let (viewport, place) = nodes.get(field.viewport)?;
-    let (spacer, _) = nodes.get(field.spacer)?;
+    let (viewport, transform) = nodes.get(hierarchy.viewport(entity)?)?;
+    let (spacer, _) = nodes.get(hierarchy.spacer(entity)?)?;
     scroll.offset = (field.caret_x(block) - spacer.size.x * spacer.inverse_scale_factor).max(0.0);
     scroll.viewport_width = viewport.size.x * viewport.inverse_scale_factor;
-    // The place does not follow the caret: on X11, moving it while an input method is at work loses keystrokes.
-    let lower_left = place.translation + viewport.size * vec2(-0.5, 0.5);
+    // The candidates do not follow the caret, because on X11 moving them during composition loses keystrokes.
+    let lower_left = transform.translation + viewport.size * vec2(-0.5, 0.5);
     let position = lower_left / window.scale_factor();
     window.reborrow().map_unchanged(|window| &mut window.ime_position).set_if_neq(position);
     Ok(())

@@ -1,4 +1,5 @@
-//! Logs what each round cost and what it left behind. `RUST_LOG=sortie=debug` shows it.
+//! Logs each round's frame times, and the entities and assets that outlive it.
+//! `RUST_LOG=sortie=debug` shows it.
 
 use std::time::Duration;
 
@@ -11,41 +12,44 @@ use crate::animation::{Animator, Detail};
 use crate::round::{ActiveGame, SceneStatus};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Frames>().add_systems(OnEnter(ActiveGame::NONE), log);
-    let is_wanted = |shown: Res<SceneStatus>| shown.is_ready() && tracing::enabled!(Level::DEBUG);
+    app.init_resource::<FrameStats>().add_systems(OnEnter(ActiveGame::NONE), log);
+    let is_wanted = |scene: Res<SceneStatus>| scene.is_ready() && tracing::enabled!(Level::DEBUG);
     app.add_systems(PostUpdate, count_frame.after(AnimationSystems).run_if(is_wanted));
     app.add_systems(Last, log.run_if(on_message::<AppExit>));
 }
 
-/// Those of the round, once it had loaded.
+/// Measurements of the frames that were drawn since the round finished loading.
 #[derive(Resource, Default)]
-struct Frames {
+struct FrameStats {
     times: Vec<Duration>,
-    /// Characters, summed over the frames.
+    /// The number of characters in view, summed over the frames.
     in_view: u32,
+    /// The number of characters that were animated, summed over the frames.
     posed: u32,
 }
 
 fn count_frame(
-    (time, frame, detail): (Res<Time<Real>>, Res<FrameCount>, Detail),
+    time: Res<Time<Real>>,
+    frame: Res<FrameCount>,
+    detail: Detail,
     characters: Query<(&Animator, &GlobalTransform)>,
-    mut frames: ResMut<Frames>,
+    mut frames: ResMut<FrameStats>,
 ) {
     frames.times.push(time.delta());
-    for (animator, place) in &characters {
-        frames.in_view += u32::from(detail.is_in_view(place.translation()));
+    for (animator, transform) in &characters {
+        frames.in_view += u32::from(detail.is_in_view(transform.translation()));
         frames.posed += u32::from(animator.is_posed_in(&frame));
     }
 }
 
 fn log(
-    mut frames: ResMut<Frames>,
+    mut frames: ResMut<FrameStats>,
     entities: Query<()>,
     meshes: Res<Assets<Mesh>>,
     materials: Res<Assets<StandardMaterial>>,
     images: Res<Assets<Image>>,
 ) {
-    let Frames { mut times, in_view, posed } = std::mem::take(&mut *frames);
+    let FrameStats { mut times, in_view, posed } = std::mem::take(&mut *frames);
     let count = times.len() as u32;
     let Some(frame) = times.iter().sum::<Duration>().checked_div(count) else { return };
     times.sort_unstable();

@@ -1,0 +1,109 @@
+//! The loading screen. It covers the window while assets load, a map downloads or a round's scene is built.
+
+use bevy::prelude::*;
+use sortie_netclient::Transfer;
+
+use super::logo::Logo;
+use super::ui_root::{UiRoot, ViewModel};
+use super::{ScreenLayer, ScreenSystems};
+use crate::args::Args;
+use crate::assets::Loading;
+use crate::round::{ActiveGame, RoundLabels, SceneStatus};
+use crate::session::Session;
+use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
+use crate::ui::{Element, column, whole_window};
+
+const BAR_PX: f32 = 380.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (show.in_set(ScreenSystems::Draw), fail_screenshot));
+}
+
+#[derive(PartialEq)]
+enum LoadingScreen {
+    Assets {
+        percent: u8,
+    },
+    Download {
+        percent: u8,
+        size: u64,
+    },
+    Failed(String),
+    /// The round's name and goal are empty until they are known.
+    Scene {
+        name: String,
+        goal: String,
+    },
+}
+
+fn show(
+    loading: Res<Loading>,
+    scene: Res<SceneStatus>,
+    game: Res<State<ActiveGame>>,
+    labels: Res<RoundLabels>,
+    session: Option<Res<Session>>,
+    mut root: UiRoot<LoadingScreen>,
+) {
+    root.show(match &loading.failure {
+        Some(cause) => Some(LoadingScreen::Failed(describe_failure(cause))),
+        None if !loading.is_done => Some(LoadingScreen::Assets { percent: (loading.progress * 100.0) as u8 }),
+        None => session.filter(|_| !scene.is_ready()).map(|session| match session.online.transfer() {
+            Some(Transfer { received, size }) if received < size => {
+                LoadingScreen::Download { percent: (received * 100 / size) as u8, size }
+            }
+            _ if **game == ActiveGame::NONE => {
+                LoadingScreen::Scene { name: String::new(), goal: String::new() }
+            }
+            _ => LoadingScreen::Scene {
+                name: format!("{}  •  {}", labels.title, labels.place),
+                goal: labels.goal.clone(),
+            },
+        }),
+    });
+}
+
+fn describe_failure(cause: &str) -> String {
+    format!("The game's art or sound cannot be loaded ({cause}); build or download the game again.")
+}
+
+/// Exits if loading fails under `--screenshot`, because a script would otherwise wait for ever.
+fn fail_screenshot(args: Res<Args>, loading: Res<Loading>, mut exit: MessageWriter<AppExit>) {
+    if let (Some(_), Some(cause)) = (&args.screenshot, &loading.failure) {
+        crate::stderr::print(describe_failure(cause));
+        exit.write(AppExit::error());
+    }
+}
+
+impl ViewModel for LoadingScreen {
+    const LAYER: ScreenLayer = ScreenLayer::Loading;
+
+    fn render(&self) -> Element {
+        let screen = Element::new((Node { row_gap: px(24), ..whole_window() }, BackgroundColor(INK)))
+            .child(Element::new((Logo, Node::default())));
+        let caption = |text: &str| Element::label(text, SMALL, SILVER);
+        match self {
+            Self::Assets { percent } => {
+                screen.child(progress_bar(*percent)).child(caption(&format!("Loading  {percent}%")))
+            }
+            Self::Download { percent, size } => {
+                let text = format!("Downloading the map  {percent}% of {:.1} MB", *size as f32 / 1e6);
+                screen.child(progress_bar(*percent)).child(caption(&text))
+            }
+            Self::Failed(message) => screen.child(
+                Element::paragraph(message, BODY, ORANGE).with(Node { max_width: px(640), ..default() }),
+            ),
+            Self::Scene { name, goal } => {
+                // The height is fixed, so that the logo does not move when the words appear.
+                let round =
+                    Element::new(Node { height: px(70), align_items: AlignItems::Center, ..column(4.0) })
+                        .child(Element::label(name, BODY + 5.0, TEAL))
+                        .child(Element::label(goal, BODY - 2.0, WHITE));
+                screen.child(round).child(caption("Setting the scene"))
+            }
+        }
+    }
+}
+
+fn progress_bar(done: u8) -> Element {
+    Element::pill(px(BAR_PX), 10.0, SLATE).child(Element::pill(percent(done), 10.0, TEAL))
+}

@@ -1,0 +1,21 @@
+//! Runs slow, blocking work on a thread of its own.
+
+use std::panic::resume_unwind;
+use std::thread::{self, JoinHandle};
+
+/// Work that may block for seconds, which Bevy's task pools have too few threads to allow.
+///
+/// Dropping the task does not stop the work. Its result is dropped when it arrives.
+pub(crate) struct BackgroundTask<T>(Option<JoinHandle<T>>);
+
+impl<T: Send + 'static> BackgroundTask<T> {
+    pub(crate) fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self(Some(thread::spawn(work)))
+    }
+
+    /// Returns the result on the first call after the work has finished, and `None` on every other call.
+    pub(crate) fn poll(&mut self) -> Option<T> {
+        let finished = self.0.take_if(|thread| thread.is_finished())?;
+        Some(finished.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+}
