@@ -149,7 +149,7 @@ fn copy_round<G: Game<Replica: Clone + Sync>>(
     let current = session.online.with(|client, now| {
         let round = Round::<G> { replica: client.replica::<G>()?.clone(), view: client.view(now)? };
         Some((
-            client.room().round?.opening,
+            client.room().round?.serial,
             round,
             if is_active { client.take_effects::<G>() } else { Vec::new() },
         ))

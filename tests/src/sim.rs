@@ -338,7 +338,7 @@ impl End {
         }
         self.client
             .update(drifted(now, self.drift), |datagram| self.up.push(now, &stamped(self.sockets, datagram)));
-        let round = self.client.room().round.map(|round| round.opening);
+        let round = self.client.room().round.map(|round| round.serial);
         if self.loads_at_once && std::mem::replace(&mut self.ready_for, round) != round {
             self.client.ready();
         }

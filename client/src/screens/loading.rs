@@ -1,7 +1,7 @@
 //! The loading screen. It covers the window while assets load, a map downloads or a round's scene is built.
 
 use bevy::prelude::*;
-use sortie_netclient::Transfer;
+use sortie_netclient::DownloadProgress;
 
 use super::logo::Logo;
 use super::ui_root::{UiRoot, ViewModel};
@@ -47,18 +47,20 @@ fn show(
     root.show(match &loading.failure {
         Some(cause) => Some(LoadingScreen::Failed(describe_failure(cause))),
         None if !loading.is_done => Some(LoadingScreen::Assets { percent: (loading.progress * 100.0) as u8 }),
-        None => session.filter(|_| !scene.is_ready()).map(|session| match session.online.transfer() {
-            Some(Transfer { received, size }) if received < size => {
-                LoadingScreen::Download { percent: (received * 100 / size) as u8, size }
-            }
-            _ if **game == ActiveGame::NONE => {
-                LoadingScreen::Scene { name: String::new(), goal: String::new() }
-            }
-            _ => LoadingScreen::Scene {
-                name: format!("{}  •  {}", labels.title, labels.place),
-                goal: labels.goal.clone(),
-            },
-        }),
+        None => {
+            session.filter(|_| !scene.is_ready()).map(|session| match session.online.download_progress() {
+                Some(DownloadProgress { received, size }) if received < size => {
+                    LoadingScreen::Download { percent: (received * 100 / size) as u8, size }
+                }
+                _ if **game == ActiveGame::NONE => {
+                    LoadingScreen::Scene { name: String::new(), goal: String::new() }
+                }
+                _ => LoadingScreen::Scene {
+                    name: format!("{}  •  {}", labels.title, labels.place),
+                    goal: labels.goal.clone(),
+                },
+            })
+        }
     });
 }
 

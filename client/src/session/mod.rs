@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 use bevy::prelude::*;
 use sortie_games::ModeName;
-use sortie_netclient::{Client, Files, Online, Remote};
+use sortie_netclient::{Client, ClientThread, FileFetcher, UdpClient};
 use sortie_protocol::{JoinRequest, VERSION};
 use sortie_shooter::Difficulty;
 
@@ -56,7 +56,7 @@ impl PlayerProfile {
 /// A live connection. Removing the resource disconnects, and stops the server if it is embedded.
 #[derive(Resource)]
 pub(crate) struct Session {
-    pub(crate) online: Online,
+    pub(crate) online: ClientThread,
     server: TargetServer,
     /// The request that opened this session, if it is a solo game.
     solo: Option<SessionRequest>,
@@ -97,8 +97,9 @@ impl Session {
         let client = Client::new(ticket, sortie_games::games(), Duration::ZERO).with_resume();
         let client = if has_autopilot { client.with_autopilot(seed) } else { client };
         // An embedded server's map is on this disk already, so it is not cached.
-        let files = Files::new(server.embedded.is_none().then_some(&data.0));
-        let online = Online::spawn(Remote::new(client, address)?.with_files(files).with_dialler(dialler))?;
+        let files = FileFetcher::new(server.embedded.is_none().then_some(&data.0));
+        let online =
+            ClientThread::spawn(UdpClient::new(client, address)?.with_files(files).with_dialler(dialler))?;
         await_round(&online)?;
         Ok(Self { online, server, solo, store_failure: contact.store_failure.map(|it| it.to_string()) })
     }
@@ -135,7 +136,7 @@ impl Session {
     }
 }
 
-fn await_round(online: &Online) -> anyhow::Result<()> {
+fn await_round(online: &ClientThread) -> anyhow::Result<()> {
     let deadline = Instant::now() + FIRST_ROUND_TIMEOUT;
     while Instant::now() < deadline {
         match online.with(|client, _| (client.ended().cloned(), client.room().round)) {

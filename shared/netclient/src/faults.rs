@@ -1,4 +1,4 @@
-//! A bad network, made to order.
+//! A simulated bad network, for tests and load tests.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -17,7 +17,7 @@ pub struct Faults {
     pub jitter: Duration,
     /// The share lost, each way.
     pub loss: f32,
-    /// Loss comes in spells of up to this long. With none, each datagram takes its own chance.
+    /// Loss comes in bursts of up to this long. With zero, each datagram is lost or not independently.
     pub burst: Duration,
     /// The share that arrives twice.
     pub duplication: f32,
@@ -25,56 +25,69 @@ pub struct Faults {
     pub reordering: f32,
 }
 
-/// One direction of a link.
+/// One direction of a simulated link. It delays, drops, duplicates and reorders datagrams.
 pub struct Pipe {
     faults: Faults,
     rng: Rng,
-    /// When the present spell ends, and whether it loses all that enters or nothing.
-    spell: (Duration, bool),
-    /// By when they are due, then by order of entry.
+    /// Time is cut into periods of random length. Each drops either every datagram or none.
+    period_ends_at: Duration,
+    is_dropping: bool,
+    /// Datagrams, keyed by when they are due and then by their order of entry.
     in_flight: BTreeMap<(Duration, u64), Vec<u8>>,
     entered: u64,
 }
 
 impl Pipe {
-    /// The seed picks which datagrams suffer.
+    /// The seed picks which datagrams are affected.
     pub fn new(faults: Faults, seed: u64) -> Self {
-        let spell = (Duration::ZERO, false);
-        Self { faults, rng: Rng::new(seed), spell, in_flight: BTreeMap::new(), entered: 0 }
+        Self {
+            faults,
+            rng: Rng::new(seed),
+            period_ends_at: Duration::ZERO,
+            is_dropping: false,
+            in_flight: BTreeMap::new(),
+            entered: 0,
+        }
     }
 
-    /// What it does to datagrams.
+    /// The link's current faults.
     pub fn faults(&self) -> Faults {
         self.faults
     }
 
-    /// Changes what it does to the datagrams that enter from now on.
+    /// Changes the faults for the datagrams that enter from now on.
     pub fn set_faults(&mut self, faults: Faults) {
-        (self.faults, self.spell.0) = (faults, Duration::ZERO);
+        self.faults = faults;
+        self.period_ends_at = Duration::ZERO;
     }
 
-    /// A datagram enters.
+    /// Sends a datagram into the link.
     pub fn push(&mut self, now: Duration, datagram: &[u8]) {
-        if now >= self.spell.0 {
-            self.spell = (now + self.up_to(self.faults.burst), self.rng.chance(self.faults.loss));
+        if now >= self.period_ends_at {
+            self.period_ends_at = now + self.random_delay(self.faults.burst);
+            self.is_dropping = self.rng.chance(self.faults.loss);
         }
-        if self.spell.1 {
+        if self.is_dropping {
             return;
         }
-        for _ in 0..=u8::from(self.rng.chance(self.faults.duplication)) {
+        let copies = if self.rng.chance(self.faults.duplication) { 2 } else { 1 };
+        for _ in 0..copies {
             let hold = if self.rng.chance(self.faults.reordering) { MAX_HOLD } else { Duration::ZERO };
-            let due = now + self.faults.latency / 2 + self.up_to(self.faults.jitter) + self.up_to(hold);
+            let due = now
+                + self.faults.latency / 2
+                + self.random_delay(self.faults.jitter)
+                + self.random_delay(hold);
             self.entered += 1;
             self.in_flight.insert((due, self.entered), datagram.to_vec());
         }
     }
 
-    /// The next datagram that has come through.
+    /// The next datagram that has arrived by `now`.
     pub fn pop(&mut self, now: Duration) -> Option<Vec<u8>> {
         self.in_flight.first_entry().filter(|first| first.key().0 <= now).map(|first| first.remove())
     }
 
-    fn up_to(&mut self, longest: Duration) -> Duration {
+    fn random_delay(&mut self, longest: Duration) -> Duration {
         longest.mul_f32(self.rng.between(0.0, 1.0))
     }
 }
@@ -85,10 +98,12 @@ mod tests {
 
     const COUNT: u32 = 50_000;
 
-    /// The numbers that come out, of datagrams that enter 10 ms apart.
-    fn carried(faults: Faults) -> Vec<u32> {
+    /// Sends numbered datagrams 10 ms apart, and gives the numbers that arrive, in order of arrival.
+    fn arrivals(faults: Faults) -> Vec<u32> {
         let mut pipe = Pipe::new(faults, 1);
-        (0..COUNT).for_each(|number| pipe.push(Duration::from_millis(10) * number, &number.to_le_bytes()));
+        for number in 0..COUNT {
+            pipe.push(Duration::from_millis(10) * number, &number.to_le_bytes());
+        }
         let datagrams = std::iter::from_fn(|| pipe.pop(Duration::MAX));
         datagrams.map(|it| u32::from_le_bytes(it.try_into().unwrap())).collect()
     }
@@ -101,7 +116,7 @@ mod tests {
     fn bursts_lose_the_same_share_in_longer_runs() {
         for (burst_ms, runs) in [(0, 20..=22), (200, 1..=3)] {
             let out =
-                carried(Faults { loss: 0.3, burst: Duration::from_millis(burst_ms), ..Faults::default() });
+                arrivals(Faults { loss: 0.3, burst: Duration::from_millis(burst_ms), ..Faults::default() });
             assert!((68..=72).contains(&percent(out.len())));
             assert!(runs.contains(&percent(out.windows(2).filter(|pair| pair[1] > pair[0] + 1).count())));
         }
@@ -109,8 +124,8 @@ mod tests {
 
     #[test]
     fn the_stated_shares_come_twice_and_out_of_order() {
-        assert_eq!(percent(carried(Faults { duplication: 0.1, ..Faults::default() }).len()), 110);
-        let out = carried(Faults { reordering: 0.05, ..Faults::default() });
+        assert_eq!(percent(arrivals(Faults { duplication: 0.1, ..Faults::default() }).len()), 110);
+        let out = arrivals(Faults { reordering: 0.05, ..Faults::default() });
         assert_eq!(percent(out.windows(2).filter(|pair| pair[1] < pair[0]).count()), 5);
     }
 }

@@ -1,4 +1,4 @@
-//! What a server's certificate is known by.
+//! The fingerprint that identifies a server's certificate.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint([u8; 32]);
 
-/// Text that is no fingerprint.
+/// Text that is not a fingerprint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a fingerprint is 64 hexadecimal digits")]
 pub struct FingerprintError;
@@ -21,7 +21,7 @@ impl Fingerprint {
     }
 }
 
-/// It takes the colons that `openssl` prints, and the spaces that the game shows.
+/// Parsing allows the colons that `openssl` prints, and the spaces that the game shows.
 impl FromStr for Fingerprint {
     type Err = FingerprintError;
 

@@ -1,29 +1,41 @@
-//! A client with no window: joining, clock sync, prediction and interpolation.
+//! A game client with no window.
 //!
-//! [`Client`] is the core. It takes datagrams and the time and gives back datagrams, so whole matches
-//! run in tests on a virtual clock. Only the `shell` module touches sockets, files, threads or the real
-//! clock. Nothing here knows a game: the caller lists them in [`Games`].
+//! A room sends each viewer one stream of reliable messages and snapshots. A [`Client`] reads that stream,
+//! in three parts:
+//!
+//! | folder | job |
+//! | --- | --- |
+//! | `transport` | Turns datagrams into [`StreamItem`]s, and carries inputs and messages back. See [`Transport`]. |
+//! | `state` | Builds the roster, the phase, the scores and the interpolated entities from those items alone. |
+//! | `predictor` | Sends a player's inputs and predicts their own state. A spectator or a replay has none. |
+//!
+//! `client` joins the three. They take bytes and the time, and give back bytes, so whole matches run in tests
+//! on a virtual clock. Only `shell` touches sockets, files, threads or the real clock. Nothing here knows a
+//! game: the caller lists them in [`Games`].
 
 mod client;
-mod clock;
-mod connection;
+mod clock_sync;
+mod ended;
 mod faults;
 mod fingerprint;
-mod lobby;
-mod round;
-mod search;
+mod games;
+mod lan_search;
+mod predictor;
 mod shell;
+mod state;
 mod stats;
+mod transport;
 
 pub use client::Client;
-pub use connection::{Ended, Ticket};
+pub use ended::Ended;
 pub use faults::{Faults, Pipe};
 pub use fingerprint::{Fingerprint, FingerprintError};
-pub use lobby::{Notice, RoomState, RoundInfo};
-pub use round::{Games, View, Wanted};
-pub use search::Found;
+pub use games::Games;
+pub use lan_search::LanServer;
 pub use shell::{
-    Address, AddressError, CertificateChange, Contact, DialError, Dialler, Files, Lan, Online, Remote,
-    Transfer,
+    Address, AddressError, CertificateChange, ClientThread, Contact, DialError, Dialler, DownloadProgress,
+    FileFetcher, LanBrowser, UdpClient,
 };
+pub use state::{Notice, RequiredFile, RoomState, RoundInfo, View};
 pub use stats::{StatCounts, Stats};
+pub use transport::{Outgoing, Playback, StreamItem, Ticket, Transport};

@@ -1,4 +1,4 @@
-//! What a client counts.
+//! A client's statistics.
 
 use sortie_core::StatEvent;
 
@@ -9,17 +9,17 @@ pub struct Stats {
     pub snapshots: u64,
     /// The bytes of those snapshots, without any header.
     pub snapshot_bytes: u64,
-    /// Bytes received, with IP and UDP headers.
+    /// Bytes received, with the transport's headers.
     pub down_bytes: u64,
-    /// Bytes sent, with IP and UDP headers.
+    /// Bytes sent, with the transport's headers.
     pub up_bytes: u64,
     /// Snapshots that moved the predicted avatar by more than 1 cm.
     pub corrections: u64,
-    /// How often it has come back to its seat after losing the connection.
+    /// How often the client has come back to its seat after losing the connection.
     pub resumes: u64,
-    /// What the player did and suffered.
+    /// The player's shots, hits and kills, and the hits taken.
     pub stat_counts: StatCounts,
-    /// The round trip, in milliseconds.
+    /// The round trip, in milliseconds. It is measured by inputs, so a spectator's is 0.
     pub round_trip_ms: f32,
     /// The share of recent snapshots that were lost.
     pub loss: f32,

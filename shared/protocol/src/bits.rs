@@ -1,6 +1,6 @@
-//! Numbers and records in as few bits as their size needs.
+//! Bit packing: Exp-Golomb codes for numbers, and deltas for records.
 
-use bitstream_io::{BigEndian, BitRead, BitReader};
+use bitstream_io::{BigEndian, BitRead};
 use sortie_core::{Fields, Record};
 
 use crate::Malformed;
@@ -10,40 +10,42 @@ use crate::Malformed;
 pub(crate) const CHANGE_ORDER: u32 = 3;
 /// A delta can end after any group of this many fields, so those that seldom change are best put last.
 const GROUP_FIELDS: usize = 5;
-/// What a word can take on top of an unfinished byte.
+/// The most bits that fit a 64-bit word together with an unfinished byte.
 const MAX_BITS_AT_ONCE: u32 = 56;
 
-/// Bits, highest first. A crowded room writes millions of short codes a second, so it does not branch on
-/// their lengths.
+/// Writes bits, highest first. A crowded room writes millions of short codes a second, so the writer does not
+/// branch on their lengths.
 #[derive(Default)]
-pub(crate) struct Writer {
+pub(crate) struct BitWriter {
     bytes: Vec<u8>,
-    /// Its lowest `pending_bits`, fewer than eight, are not yet in `bytes`.
+    /// The lowest `pending_bits` bits of this, fewer than eight, are not yet in `bytes`.
     pending: u64,
     pending_bits: u32,
 }
 
-/// A part of what a [`Writer`] holds, for others to [copy](Writer::copy).
+/// A part of what a [`BitWriter`] holds, for others to [copy](BitWriter::copy).
 #[derive(Clone, Copy)]
-pub(crate) struct Span {
+pub(crate) struct BitSpan {
     first_byte: u32,
     pub(crate) bits: u32,
 }
 
-impl Writer {
+impl BitWriter {
     pub(crate) fn with_capacity(bytes: usize) -> Self {
         Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
     }
 
-    /// `value`, which must fit in `count` bits.
+    /// Writes `value`, which must fit in `count` bits.
     #[inline]
     pub(crate) fn bits(&mut self, count: u32, value: u64) {
         debug_assert!(count <= MAX_BITS_AT_ONCE && value >> count == 0);
-        let (word, bits) = (self.pending << count | value, self.pending_bits + count);
+        let word = self.pending << count | value;
+        let bits = self.pending_bits + count;
         let whole_bytes = self.bytes.len() + bits as usize / 8;
         self.bytes.extend_from_slice(&word.rotate_right(bits).to_be_bytes());
         self.bytes.truncate(whole_bytes);
-        (self.pending, self.pending_bits) = (word, bits % 8);
+        self.pending = word;
+        self.pending_bits = bits % 8;
     }
 
     #[inline]
@@ -51,7 +53,7 @@ impl Writer {
         self.bits(1, flag.into());
     }
 
-    /// An Exp-Golomb code: a zero for each bit past the first `order + 1`, then the number.
+    /// Writes an Exp-Golomb code: a zero for each bit past the first `order + 1`, then the number.
     #[inline]
     pub(crate) fn golomb(&mut self, order: u32, value: u32) {
         let shifted = u64::from(value) + (1 << order);
@@ -63,7 +65,7 @@ impl Writer {
         self.bits(count, shifted);
     }
 
-    /// A number that is usually small; 0 takes one bit.
+    /// Writes a number that is usually small; 0 takes one bit.
     #[inline]
     pub(crate) fn small(&mut self, value: u32) {
         self.golomb(0, value);
@@ -73,11 +75,13 @@ impl Writer {
         self.golomb(CHANGE_ORDER, zigzag(value));
     }
 
-    /// Before each group of fields, whether any from there on has changed. If so, a bit for each field of
-    /// the group, and the change of those that did.
+    /// Writes how `record` differs from `baseline`. A bit before each group of fields says whether any field from
+    /// there on has changed. If so, each field of the group has a bit, followed by its change if it has one.
     pub(crate) fn delta<R: Record>(&mut self, order: u32, baseline: &R, record: &R) {
         let mut changes = record.fields();
-        changes.iter_mut().zip(&baseline.fields()).for_each(|(new, &old)| *new = new.wrapping_sub(old));
+        for (new, &old) in changes.iter_mut().zip(&baseline.fields()) {
+            *new = new.wrapping_sub(old);
+        }
         let end = changes.iter().rposition(|&change| change != 0).map_or(0, |last| last + 1);
         for (start, group) in (0..).step_by(GROUP_FIELDS).zip(changes.chunks(GROUP_FIELDS)) {
             self.flag(start < end);
@@ -93,25 +97,29 @@ impl Writer {
         }
     }
 
-    /// Keeps what `write` writes. A writer of spans must hold nothing else.
-    pub(crate) fn span(&mut self, write: impl FnOnce(&mut Self)) -> Span {
+    /// Runs `write`, and returns the span of what it wrote. A span must begin on a byte, so a writer that holds
+    /// spans must hold nothing else.
+    pub(crate) fn span(&mut self, write: impl FnOnce(&mut Self)) -> BitSpan {
         let first_byte = self.bytes.len() as u32;
         write(self);
         let bits = 8 * (self.bytes.len() as u32 - first_byte) + self.pending_bits;
-        // So that a whole word can be read at any of its bytes.
+        // The padding lets `copy` read a whole word at any byte of the span.
         self.pad();
         self.bits(MAX_BITS_AT_ONCE, 0);
-        Span { first_byte, bits }
+        BitSpan { first_byte, bits }
     }
 
+    /// Appends a span of another writer.
     #[inline]
-    pub(crate) fn copy(&mut self, from: &Self, span: Span) {
-        let (mut at, mut left) = (span.first_byte as usize, span.bits);
+    pub(crate) fn copy(&mut self, from: &Self, span: BitSpan) {
+        let mut at = span.first_byte as usize;
+        let mut left = span.bits;
         while left > 0 {
             let count = left.min(MAX_BITS_AT_ONCE);
             let word = from.bytes[at..].first_chunk().expect("spans are padded");
             self.bits(count, u64::from_be_bytes(*word) >> (64 - count));
-            (at, left) = (at + count as usize / 8, left - count);
+            at += count as usize / 8;
+            left -= count;
         }
     }
 
@@ -130,12 +138,12 @@ impl Writer {
     }
 }
 
-/// The inverse of [`Writer`], for bytes that may be anything.
-pub(crate) struct Reader<'a>(BitReader<&'a [u8], BigEndian>);
+/// Reads what a [`BitWriter`] wrote. The bytes come from the network, and may be anything.
+pub(crate) struct BitReader<'a>(bitstream_io::BitReader<&'a [u8], BigEndian>);
 
-impl<'a> Reader<'a> {
+impl<'a> BitReader<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self(BitReader::new(bytes))
+        Self(bitstream_io::BitReader::new(bytes))
     }
 
     pub(crate) fn bits(&mut self, count: u32) -> Result<u32, Malformed> {
@@ -176,7 +184,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// 0, −1, 1, −2, … as 0, 1, 2, 3, …
+/// Maps 0, −1, 1, −2 and so on to 0, 1, 2, 3.
 fn zigzag(value: i32) -> u32 {
     ((value << 1) ^ (value >> 31)) as u32
 }
@@ -196,12 +204,15 @@ mod tests {
         numbers.extend((0..60).map(|_| rng.seed() as i32 >> rng.below(32)));
         for &old in &numbers {
             for &new in &numbers {
-                let (mut baseline, order) = ([7; 12], rng.below(4));
-                let (mut record, field) = (baseline, rng.below(12) as usize);
-                (baseline[field], record[field]) = (old, new);
-                let mut writer = Writer::default();
+                let order = rng.below(4);
+                let field = rng.below(12) as usize;
+                let mut baseline = [7; 12];
+                let mut record = baseline;
+                baseline[field] = old;
+                record[field] = new;
+                let mut writer = BitWriter::default();
                 writer.delta(order, &baseline, &record);
-                assert_eq!(Reader::new(&writer.finish()).delta(order, &baseline), Ok(record));
+                assert_eq!(BitReader::new(&writer.finish()).delta(order, &baseline), Ok(record));
             }
         }
     }
@@ -209,12 +220,16 @@ mod tests {
     #[test]
     fn a_copied_span_of_any_length_at_any_offset_gives_the_bits_that_were_written() {
         let mut rng = sortie_core::Rng::new(2);
-        let [mut kept, mut copied, mut direct] = <[Writer; 3]>::default();
+        let [mut source, mut copied, mut direct] = <[BitWriter; 3]>::default();
         for length in 0..200 {
             let flags: Vec<bool> = (0..length).map(|_| rng.chance(0.5)).collect();
-            let write = |out: &mut Writer| flags.iter().for_each(|&flag| out.flag(flag));
-            let span = kept.span(write);
-            copied.copy(&kept, span);
+            let write = |out: &mut BitWriter| {
+                for &flag in &flags {
+                    out.flag(flag);
+                }
+            };
+            let span = source.span(write);
+            copied.copy(&source, span);
             write(&mut direct);
         }
         assert_eq!(copied.finish(), direct.finish());

@@ -1,15 +1,15 @@
-//! What a client sends 30 times a second.
+//! The input packet, which a client sends 30 times a second.
 
 use sortie_core::{Record, Tick};
 
-use crate::bits::{CHANGE_ORDER, Reader, Writer};
+use crate::bits::{BitReader, BitWriter, CHANGE_ORDER};
 use crate::{Acks, Malformed};
 
 /// The most inputs in one packet: over half a second's worth.
 pub const MAX_INPUTS_PER_PACKET: usize = 32;
 const LAG_STEPS_PER_TICK: f32 = 16.0;
 
-/// Every input that the server has not yet confirmed, and what the client has seen.
+/// Every input that the server has not yet acknowledged, and the client's acknowledgements of snapshots.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InputPacket<I> {
     /// The round's number.
@@ -20,23 +20,23 @@ pub struct InputPacket<I> {
     pub acks: Acks,
     /// How far behind `newest` the client shows everyone else.
     pub view_lag_ticks: f32,
-    /// One for each tick, oldest first.
+    /// One input for each tick, oldest first.
     pub inputs: Vec<I>,
 }
 
-/// The server's word on the newest input packet, from which the client sets its clock.
+/// The server's acknowledgement of the newest input packet. The client sets its lead clock from these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Receipt {
     /// That packet's [`InputPacket::newest`].
     pub newest: Tick,
-    /// The first tick that the server could use it for.
+    /// The first tick that the server could use that packet for.
     pub arrived: Tick,
 }
 
 impl<I: Record> InputPacket<I> {
     /// The packet's bytes.
     pub fn encode(&self) -> Vec<u8> {
-        let mut out = Writer::with_capacity(128);
+        let mut out = BitWriter::with_capacity(128);
         out.bits(8, self.round.into());
         out.bits(32, self.newest.0.into());
         out.signed(self.newest.0.wrapping_sub(self.acks.newest.0) as i32);
@@ -51,9 +51,9 @@ impl<I: Record> InputPacket<I> {
         out.finish()
     }
 
-    /// Reads a packet of round `round`. One of another round may be of another game, and is an error.
+    /// Reads a packet of round `round`. A packet of another round is an error, as it may be of another game.
     pub fn decode(bytes: &[u8], round: u8) -> Result<Self, Malformed> {
-        let mut bits = Reader::new(bytes);
+        let mut bits = BitReader::new(bytes);
         if bits.bits(8)? != round.into() {
             return Err(Malformed);
         }

@@ -19,7 +19,7 @@ pub use join::{JoinAnswer, JoinRequest, Refusal, RefusalCode, RoomInfo, ServerIn
 pub use link::{Link, LinkError, MAX_UNRELIABLE_BYTES, is_safe_datagram};
 pub use message::{Activity, ClientMessage, Member, Phase, RoundStart, ServerMessage, Standing};
 pub use reason::{Attempts, Reason};
-pub use snapshot::{Acks, EncodedEffect, Frames, Snapshot, SnapshotDecoder, SnapshotEncoder};
+pub use snapshot::{Acks, EncodedEffect, EntityHistory, Snapshot, SnapshotDecoder, SnapshotEncoder};
 pub use text_limits::{MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS};
 pub use wire::{Malformed, decode, encode};
 

@@ -1,5 +1,6 @@
-//! One connection's two channels, the same at both ends. Reliable messages go through renet, less the
-//! inputs that make it panic. Unreliable ones need none of its bookkeeping, and go round it.
+//! One connection's reliable and unreliable channels, the same at both ends. Reliable messages go through
+//! renet, once the packets that would make it panic have been filtered out. Unreliable messages need none of
+//! its bookkeeping, and bypass it.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,14 +10,14 @@ use renet::{Bytes, ChannelConfig, ConnectionConfig, RenetClient, SendType};
 /// The longest unreliable message. With our header and netcode's, its datagram is well under the
 /// 1,232 bytes that every IPv6 path must carry whole.
 pub const MAX_UNRELIABLE_BYTES: usize = 1150;
-/// The longest piece of a reliable message. renet would slice a longer one, and we refuse slices.
-const PIECE_BYTES: usize = 1100;
+/// The longest fragment of a reliable message. renet would slice a longer one, and we refuse slices.
+const FRAGMENT_BYTES: usize = 1100;
 /// Reliable bytes that may await acknowledgement before the peer counts as gone.
 const BACKLOG_BYTES: usize = 1 << 20;
-/// How far past the next piece that is due another may be numbered. renet keeps every early piece, and
-/// charges only their bytes to the backlog, so empty ones would pile up without end.
-const MAX_PIECES_AHEAD: u64 = 16_384;
-/// Bytes in one flush, which paces a long message.
+/// How far ahead of the next expected fragment a fragment's number may be. renet keeps every early fragment,
+/// and counts only their bytes against its limit, so empty ones would pile up without end.
+const MAX_FRAGMENTS_AHEAD: u64 = 16_384;
+/// The most reliable bytes in one flush. This spreads a long message over time.
 const FLUSH_BYTES: u64 = 16_000;
 const RESEND_AFTER: Duration = Duration::from_millis(120);
 /// The longest payload: 1,232 bytes, less netcode's prefix, sequence number and tag.
@@ -27,14 +28,14 @@ const MAX_UNREAD: usize = 256;
 /// renet's only channel.
 const RELIABLE: u8 = 0;
 
-/// The first byte of a packet. These two are renet's, as are kinds 2 and 3, which are slices.
+/// A packet's first byte is its kind. These two kinds are renet's, as are 2 and 3, which are its slices.
 const RELIABLE_PACKET: u8 = 0;
 const ACK_PACKET: u8 = 4;
-/// The rest is the message.
+/// The rest of such a packet is the message.
 const UNRELIABLE_PACKET: u8 = 1;
-/// Two bytes of length, a packet of that length, and the rest of the payload.
+/// A bundle holds two bytes of length, a packet of that length, and then another packet.
 const BUNDLE: u8 = 5;
-const BUNDLE_HEAD_BYTES: usize = 3;
+const BUNDLE_HEADER_BYTES: usize = 3;
 
 /// Whether renetcode can be given this datagram. It panics on a sequence number of over eight bytes, on
 /// one of eight that overflows, and on a datagram that ends before its tag.
@@ -59,21 +60,22 @@ pub enum LinkError {
     Broken(renet::DisconnectReason),
 }
 
-/// Messages in, payloads for netcode out, and the reverse.
+/// Turns messages into payloads for netcode, and the peer's payloads into messages.
 pub struct Link {
     renet: RenetClient,
     max_message_bytes: usize,
-    /// The pieces so far of the reliable message that is arriving.
+    /// The fragments so far of the reliable message that is arriving.
     partial: Vec<u8>,
-    pieces_taken: u64,
-    /// One past the highest number among the pieces that have arrived.
-    pieces_seen: u64,
+    fragments_read: u64,
+    /// One past the highest number among the fragments that have arrived.
+    fragments_seen: u64,
     unsent: Vec<Vec<u8>>,
     unread: VecDeque<Bytes>,
-    /// Most ticks have no reliable traffic, so renet is called only when these say that it has work, and
-    /// learns then of the time that has passed.
+    /// Most ticks have no reliable traffic, so renet is called only when these two flags say that it may have
+    /// something to send or to deliver.
     may_send: bool,
     may_deliver: bool,
+    /// The time that has passed since renet was last updated.
     elapsed: Duration,
 }
 
@@ -91,18 +93,17 @@ impl Link {
             client_channels_config: channels,
         });
         renet.set_connected();
-        let (partial, unsent, unread, may_send, may_deliver, elapsed) = Default::default();
         Self {
             renet,
             max_message_bytes,
-            partial,
-            pieces_taken: 0,
-            pieces_seen: 0,
-            unsent,
-            unread,
-            may_send,
-            may_deliver,
-            elapsed,
+            partial: Vec::new(),
+            fragments_read: 0,
+            fragments_seen: 0,
+            unsent: Vec::new(),
+            unread: VecDeque::new(),
+            may_send: false,
+            may_deliver: false,
+            elapsed: Duration::ZERO,
         }
     }
 
@@ -117,12 +118,12 @@ impl Link {
         self.unsent.push(message);
     }
 
-    /// Queues a message that will arrive once and in order. Each piece begins with 1 if more follow.
+    /// Queues a message that will arrive once and in order. Each fragment begins with 1 if more follow.
     pub fn send_reliable(&mut self, message: &[u8]) {
         self.may_send = true;
-        let mut pieces = message.chunks(PIECE_BYTES).peekable();
-        while let Some(piece) = pieces.next() {
-            self.renet.send_message(RELIABLE, [&[u8::from(pieces.peek().is_some())], piece].concat());
+        let mut fragments = message.chunks(FRAGMENT_BYTES).peekable();
+        while let Some(fragment) = fragments.next() {
+            self.renet.send_message(RELIABLE, [&[u8::from(fragments.peek().is_some())], fragment].concat());
         }
     }
 
@@ -131,14 +132,14 @@ impl Link {
         BACKLOG_BYTES - self.renet.channel_available_memory(RELIABLE)
     }
 
-    /// How many pieces of reliable messages have been read, which grows for as long as the link makes progress.
-    pub fn pieces_taken(&self) -> u64 {
-        self.pieces_taken
+    /// How many fragments of reliable messages have been read. It grows while the link makes progress.
+    pub fn fragments_read(&self) -> u64 {
+        self.fragments_read
     }
 
-    /// Whether a piece has arrived that cannot be read until an earlier one does.
+    /// Whether a fragment has arrived that cannot be read until an earlier one does.
     pub fn has_gap(&self) -> bool {
-        self.pieces_seen > self.pieces_taken
+        self.fragments_seen > self.fragments_read
     }
 
     /// The payloads to send now.
@@ -164,22 +165,23 @@ impl Link {
         self.receive_packet(payload);
     }
 
-    /// A slice is dropped: renet panics on one with a false index.
+    /// Drops renet's slice packets, as renet panics on one with a false index.
     fn receive_packet(&mut self, packet: &[u8]) {
         match packet {
             [UNRELIABLE_PACKET, message @ ..] if self.unread.len() < MAX_UNREAD => {
                 self.unread.push_back(Bytes::copy_from_slice(message));
             }
             [RELIABLE_PACKET, rest @ ..] => {
-                if let Ok(highest) = highest_piece(rest)
-                    && highest < self.pieces_taken + MAX_PIECES_AHEAD
+                if let Ok(highest) = highest_fragment(rest)
+                    && highest < self.fragments_read + MAX_FRAGMENTS_AHEAD
                 {
-                    self.pieces_seen = self.pieces_seen.max(highest + 1);
-                    (self.may_send, self.may_deliver) = (true, true);
+                    self.fragments_seen = self.fragments_seen.max(highest + 1);
+                    self.may_send = true;
+                    self.may_deliver = true;
                     self.renet.process_packet(packet);
                 }
             }
-            // renet notes every packet until it next sends, so an idle link must not be fed any.
+            // renet keeps a note of every packet until it next sends, so while it is idle it is given none.
             [ACK_PACKET, ..] if self.may_send => self.renet.process_packet(packet),
             _ => {}
         }
@@ -193,10 +195,10 @@ impl Link {
     /// The next reliable message that has arrived whole.
     pub fn next_reliable(&mut self) -> Result<Option<Vec<u8>>, LinkError> {
         while self.may_deliver
-            && let Some(piece) = self.renet.receive_message(RELIABLE)
+            && let Some(fragment) = self.renet.receive_message(RELIABLE)
         {
-            self.pieces_taken += 1;
-            let Some((&more, bytes)) = piece.split_first() else { continue };
+            self.fragments_read += 1;
+            let Some((&more, bytes)) = fragment.split_first() else { continue };
             if self.partial.len() + bytes.len() > self.max_message_bytes {
                 return Err(LinkError::TooLong);
             }
@@ -214,9 +216,9 @@ impl Link {
     }
 }
 
-/// Of one of renet's reliable packets, after its first byte: a sequence number, a channel, a count, and
-/// each piece's number and bytes.
-fn highest_piece(packet: &[u8]) -> octets::Result<u64> {
+/// The highest fragment number in one of renet's reliable packets, given without its first byte. Such a packet
+/// holds a sequence number, a channel, a count, and each fragment's number and bytes.
+fn highest_fragment(packet: &[u8]) -> octets::Result<u64> {
     let mut bytes = octets::Octets::with_slice(packet);
     bytes.get_varint()?;
     bytes.get_u8()?;
@@ -231,8 +233,9 @@ fn highest_piece(packet: &[u8]) -> octets::Result<u64> {
 /// scoreboard would pay for about 50 bytes of headers.
 fn bundle(packets: &mut Vec<Vec<u8>>) {
     for second in (1..packets.len()).rev() {
-        if BUNDLE_HEAD_BYTES + packets[second - 1].len() + packets[second].len() <= MAX_PAYLOAD_BYTES {
-            let (rest, first) = (packets.remove(second), &mut packets[second - 1]);
+        if BUNDLE_HEADER_BYTES + packets[second - 1].len() + packets[second].len() <= MAX_PAYLOAD_BYTES {
+            let rest = packets.remove(second);
+            let first = &mut packets[second - 1];
             *first = [&[BUNDLE], &(first.len() as u16).to_be_bytes()[..], first, &rest].concat();
         }
     }

@@ -1,4 +1,4 @@
-//! The only module that names bincode, which is unmaintained and may one day be replaced.
+//! The encoding of reliable messages. This is the only module that names bincode, which is unmaintained and may one day be replaced.
 
 use bincode::config::{self, Config};
 use serde::Serialize;
@@ -11,17 +11,17 @@ fn settings() -> impl Config {
     config::standard().with_limit::<DECODE_LIMIT_BYTES>()
 }
 
-/// Bytes that are not what their place in the protocol calls for.
+/// The error for bytes that do not decode as what the protocol expects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a message was malformed")]
 pub struct Malformed;
 
-/// A message's bytes.
+/// Encodes a message.
 pub fn encode<T: Serialize>(message: &T) -> Vec<u8> {
     bincode::serde::encode_to_vec(message, settings()).expect("messages are plain data of known length")
 }
 
-/// The message that is exactly these bytes.
+/// Decodes a message. Bytes that are left over are an error.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
     match bincode::serde::decode_from_slice(bytes, settings()) {
         Ok((message, used)) if used == bytes.len() => Ok(message),

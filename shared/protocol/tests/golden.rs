@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use sortie_core::{EntityId, Interest, Outcome, PlayerId, PlayerKind, Rng, Score, Tick};
 use sortie_protocol::{
-    Acks, ClientMessage, EncodedEffect, Frames, InputPacket, JoinAnswer, JoinRequest, Link, Member,
+    Acks, ClientMessage, EncodedEffect, EntityHistory, InputPacket, JoinAnswer, JoinRequest, Link, Member,
     NETCODE_ID, Phase, Receipt, Refusal, RefusalCode, RoomInfo, RoundStart, ServerInfo, ServerMessage,
     Snapshot, SnapshotDecoder, SnapshotEncoder, Standing, VERSION, decode, encode,
 };
@@ -167,7 +167,7 @@ fn a_delta_ends_after_the_last_group_of_fields_with_a_change() {
 
 #[test]
 fn a_first_snapshot_a_delta_and_a_guess_keep_their_bits() {
-    let (mut frames, mut encoder) = (Frames::default(), SnapshotEncoder::new(4));
+    let (mut frames, mut encoder) = (EntityHistory::default(), SnapshotEncoder::new(4));
     let mut decoder = SnapshotDecoder::new(4);
     let mut assert_snapshot = |snapshot: Snapshot<i32, [i32; 2], u8>, listing: &str| {
         frames.capture(snapshot.tick, snapshot.entities.iter().copied());
@@ -183,7 +183,7 @@ fn a_first_snapshot_a_delta_and_a_guess_keep_their_bits() {
 
     let entities = vec![(first, [0, 0]), (third, [3, 0])];
     assert_snapshot(
-        Snapshot { tick: Tick(10), receipt: None, own: 2, effects: vec![], leavers: vec![], entities },
+        Snapshot { tick: Tick(10), receipt: None, own: 2, effects: vec![], removed: vec![], entities },
         "00000100                             # round
          00000000 00000000 00000000 00001010  # tick: 10
          0                                    # no receipt
@@ -199,7 +199,7 @@ fn a_first_snapshot_a_delta_and_a_guess_keep_their_bits() {
     let receipt = Some(Receipt { newest: Tick(15), arrived: Tick(11) });
     let (effects, entities) = (vec![(Tick(11), 9)], vec![(third, [3, -1])]);
     assert_snapshot(
-        Snapshot { tick: Tick(12), receipt, own: 2, effects, leavers: vec![0], entities },
+        Snapshot { tick: Tick(12), receipt, own: 2, effects, removed: vec![0], entities },
         "00000100                             # round
          00000000 00000000 00000000 00001100  # tick: 12
          1 1110 1001                          # receipt: for tick +3, which arrived at -1
@@ -214,7 +214,7 @@ fn a_first_snapshot_a_delta_and_a_guess_keep_their_bits() {
 
     let entities = vec![(third, [4, -3])];
     assert_snapshot(
-        Snapshot { tick: Tick(16), receipt: None, own: 2, effects: vec![], leavers: vec![], entities },
+        Snapshot { tick: Tick(16), receipt: None, own: 2, effects: vec![], removed: vec![], entities },
         "00000100                             # round
          00000000 00000000 00000000 00010000  # tick: 16
          0                                    # no receipt

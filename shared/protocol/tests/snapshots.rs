@@ -5,29 +5,29 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sortie_core::{EntityId, Interest, Rng, Tick};
 use sortie_protocol::{
-    Acks, EncodedEffect, Frames, InputPacket, MAX_UNRELIABLE_BYTES, ServerMessage, Snapshot, SnapshotDecoder,
-    SnapshotEncoder, decode,
+    Acks, EncodedEffect, EntityHistory, InputPacket, MAX_UNRELIABLE_BYTES, ServerMessage, Snapshot,
+    SnapshotDecoder, SnapshotEncoder, decode,
 };
 
 type World = BTreeMap<u16, (u8, [i32; 4])>;
 
-/// Both ends, with entities that drift, come and go.
-struct Pair {
+/// An encoder and its decoder, and a world whose entities drift, appear and disappear.
+struct CodecPair {
     rng: Rng,
     tick: Tick,
     world: World,
-    frames: Frames<[i32; 4]>,
+    history: EntityHistory<[i32; 4]>,
     encoder: SnapshotEncoder<u32>,
     decoder: SnapshotDecoder<u32, [i32; 4]>,
 }
 
-impl Pair {
+impl CodecPair {
     fn new(seed: u64, entities: u16) -> Self {
         Self {
             rng: Rng::new(seed),
             tick: Tick(0),
             world: (0..entities).map(|index| (index, (0, [0; 4]))).collect(),
-            frames: Frames::default(),
+            history: EntityHistory::default(),
             encoder: SnapshotEncoder::new(0),
             decoder: SnapshotDecoder::new(0),
         }
@@ -50,8 +50,8 @@ impl Pair {
         self.tick = self.tick + 2;
         let entities =
             self.world.iter().map(|(&index, &(generation, it))| (EntityId { index, generation }, it));
-        self.frames.capture(self.tick, entities);
-        self.encoder.encode(&mut self.frames, self.tick.0, None, |id, _| interest(id.index))
+        self.history.capture(self.tick, entities);
+        self.encoder.encode(&mut self.history, self.tick.0, None, |id, _| interest(id.index))
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Option<Snapshot<u32, [i32; 4], u32>> {
@@ -62,37 +62,42 @@ impl Pair {
 #[test]
 fn whatever_is_lost_each_snapshot_that_arrives_gives_the_true_world_and_no_effect_twice() {
     for seed in 0..30 {
-        let mut pair = Pair::new(seed, 20);
-        let (loss, delay) = (pair.rng.between(0.0, 0.3), pair.rng.below(10));
-        let (mut down, mut up) = (Vec::<(Tick, Vec<u8>, World)>::new(), Vec::<(Tick, Acks)>::new());
-        let (mut known, mut effects) = (World::new(), BTreeSet::new());
-        for round in 0..400 {
+        let mut pair = CodecPair::new(seed, 20);
+        let loss = pair.rng.between(0.0, 0.3);
+        let delay = pair.rng.below(10);
+        let mut down: Vec<(Tick, Vec<u8>, World)> = Vec::new();
+        let mut up: Vec<(Tick, Acks)> = Vec::new();
+        let mut known = World::new();
+        let mut effects = BTreeSet::new();
+        for step in 0..400 {
             pair.drift();
             pair.churn();
-            pair.encoder.push_effect(EncodedEffect::new(pair.tick + 1, &round));
-            let hidden = |index: u16| (u32::from(index) + round / 9).is_multiple_of(5);
+            pair.encoder.push_effect(EncodedEffect::new(pair.tick + 1, &step));
+            let hidden = |index: u16| (u32::from(index) + step / 9).is_multiple_of(5);
             let bytes = pair.encode(|index| if hidden(index) { Interest::Hidden } else { Interest::Near });
             let visible = pair.world.clone().into_iter().filter(|(index, _)| !hidden(*index)).collect();
-            let blackout = (100..150).contains(&round);
+            let blackout = (100..150).contains(&step);
             if !blackout && !pair.rng.chance(loss) {
                 down.push((pair.tick + delay + pair.rng.below(4), bytes, visible));
             }
             let now = pair.tick;
             for (_, bytes, truth) in down.extract_if(.., |it| it.0 <= now) {
                 let Some(snapshot) = pair.decode(&bytes) else { continue };
-                known.retain(|index, _| !snapshot.leavers.contains(index));
+                known.retain(|index, _| !snapshot.removed.contains(index));
                 known.extend(snapshot.entities.iter().map(|(id, it)| (id.index, (id.generation, *it))));
                 assert_eq!((&known, snapshot.own), (&truth, snapshot.tick.0), "seed {seed}");
                 for (tick, effect) in snapshot.effects {
                     assert!(effects.insert(effect) && tick == Tick(2 * effect + 1), "seed {seed}");
                 }
             }
-            // Long enough for snapshots to arrive that no acknowledgement ever mentions.
-            let is_uplink_down = (365..380).contains(&round);
+            // The uplink is down long enough for snapshots to arrive that no acknowledgement ever mentions.
+            let is_uplink_down = (365..380).contains(&step);
             if !is_uplink_down && !pair.rng.chance(loss) {
                 up.push((now + delay + pair.rng.below(4), pair.decoder.acks()));
             }
-            up.extract_if(.., |it| it.0 <= now).for_each(|(_, acks)| pair.encoder.acknowledge(acks));
+            for (_, acks) in up.extract_if(.., |it| it.0 <= now) {
+                pair.encoder.acknowledge(acks);
+            }
         }
         let delivered = (150..360).filter(|effect| effects.contains(effect)).count();
         assert!(delivered >= 208, "seed {seed}: {delivered} of 210 effects");
@@ -101,10 +106,10 @@ fn whatever_is_lost_each_snapshot_that_arrives_gives_the_true_world_and_no_effec
 
 #[test]
 fn a_crowd_shares_one_datagram_with_the_near_under_100_ms_stale_and_the_far_under_500() {
-    let mut pair = Pair::new(1, 700);
+    let mut pair = CodecPair::new(1, 700);
     let is_near = |index: u16| index.is_multiple_of(5);
     let mut last_seen = [Tick(0); 700];
-    for round in 0..200 {
+    for step in 0..200 {
         pair.drift();
         let bytes = pair.encode(|index| if is_near(index) { Interest::Near } else { Interest::Far });
         assert!((1000..=MAX_UNRELIABLE_BYTES).contains(&bytes.len()), "{} bytes", bytes.len());
@@ -112,7 +117,7 @@ fn a_crowd_shares_one_datagram_with_the_near_under_100_ms_stale_and_the_far_unde
             last_seen[usize::from(id.index)] = pair.tick;
         }
         pair.encoder.acknowledge(pair.decoder.acks());
-        for (index, seen) in (0..).zip(last_seen).filter(|_| round > 20) {
+        for (index, seen) in (0..).zip(last_seen).filter(|_| step > 20) {
             assert!(pair.tick.since(seen) < if is_near(index) { 6 } else { 30 }, "entity {index}");
         }
     }
@@ -121,14 +126,15 @@ fn a_crowd_shares_one_datagram_with_the_near_under_100_ms_stale_and_the_far_unde
 #[test]
 fn only_in_a_crowd_do_the_far_take_turns_and_one_that_comes_near_is_never_100_ms_stale() {
     for (entities, far_gap) in [(64, 2), (200, 6)] {
-        let (mut pair, mut last_seen) = (Pair::new(1, entities), BTreeMap::new());
-        for round in 0..100 {
-            let is_near = |index: u16| index < round / 2;
+        let mut pair = CodecPair::new(1, entities);
+        let mut last_seen = BTreeMap::new();
+        for step in 0..100 {
+            let is_near = |index: u16| index < step / 2;
             let bytes = pair.encode(|index| if is_near(index) { Interest::Near } else { Interest::Far });
             for (id, _) in pair.decode(&bytes).unwrap().entities {
                 let gap = last_seen.insert(id.index, pair.tick).map(|seen| pair.tick.since(seen));
                 match id.index {
-                    _ if round < 6 => {}
+                    _ if step < 6 => {}
                     index if is_near(index + 2) => assert_eq!(gap, Some(2)),
                     index if is_near(index) => assert!(gap <= Some(6)),
                     _ => assert_eq!(gap, Some(far_gap)),
@@ -142,15 +148,15 @@ fn only_in_a_crowd_do_the_far_take_turns_and_one_that_comes_near_is_never_100_ms
 
 #[test]
 fn clients_that_share_updates_each_get_the_truth_whatever_they_have_lost() {
-    let mut pair = Pair::new(3, 100);
-    let mut ends: Vec<_> = (0..8).map(|_| (SnapshotEncoder::new(0), SnapshotDecoder::new(0))).collect();
+    let mut pair = CodecPair::new(3, 100);
+    let mut clients: Vec<_> = (0..8).map(|_| (SnapshotEncoder::new(0), SnapshotDecoder::new(0))).collect();
     let mut checked = 0;
     for _ in 0..300 {
         pair.drift();
         pair.churn();
         pair.encode(|_| Interest::Near);
-        for (number, (encoder, decoder)) in (0..).zip(&mut ends) {
-            let bytes = encoder.encode(&mut pair.frames, (), None, |id, _| match (id.index + number) % 3 {
+        for (number, (encoder, decoder)) in (0..).zip(&mut clients) {
+            let bytes = encoder.encode(&mut pair.history, (), None, |id, _| match (id.index + number) % 3 {
                 0 => Interest::Near,
                 _ => Interest::Far,
             });
@@ -172,9 +178,12 @@ fn clients_that_share_updates_each_get_the_truth_whatever_they_have_lost() {
 #[test]
 fn an_entity_at_rest_or_at_a_steady_speed_costs_three_bits() {
     let size = |entities| {
-        let (mut pair, mut size) = (Pair::new(1, entities), 0);
+        let mut pair = CodecPair::new(1, entities);
+        let mut size = 0;
         for _ in 0..3 {
-            pair.world.iter_mut().for_each(|(&index, (_, fields))| fields[0] += i32::from(index % 3));
+            for (&index, (_, fields)) in &mut pair.world {
+                fields[0] += i32::from(index % 3);
+            }
             let bytes = pair.encode(|_| Interest::Near);
             pair.decode(&bytes);
             pair.encoder.acknowledge(pair.decoder.acks());
@@ -187,7 +196,7 @@ fn an_entity_at_rest_or_at_a_steady_speed_costs_three_bits() {
 
 #[test]
 fn damaged_bytes_are_an_error_or_a_value_and_never_a_panic() {
-    let mut pair = Pair::new(2, 10);
+    let mut pair = CodecPair::new(2, 10);
     let mut refused = 0;
     for _ in 0..5000 {
         pair.drift();

@@ -7,7 +7,7 @@ use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_netclient::{Client, Notice, View};
 use sortie_protocol::{
-    Acks, EncodedEffect, Frames, InputPacket, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_UNRELIABLE_BYTES,
+    Acks, EncodedEffect, EntityHistory, InputPacket, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_UNRELIABLE_BYTES,
     Receipt, RoundStart, ServerMessage, SnapshotEncoder, decode, encode,
 };
 use sortie_shooter::{Effect, Shooter};
@@ -80,7 +80,7 @@ pub(super) fn run(bytes: &[u8]) {
 fn forge<G: Game>(client: &Client, mut bytes: &[u8]) -> Vec<u8> {
     let last = client.view::<G>(Duration::ZERO).map_or(Tick(0), |view| view.confirmed.0);
     let (tick, own) = (last + take::<u32>(&mut bytes), take::<G::Own>(&mut bytes));
-    let (mut encoder, mut frames) = (SnapshotEncoder::new(1), Frames::default());
+    let (mut encoder, mut frames) = (SnapshotEncoder::new(1), EntityHistory::default());
     frames.capture(tick, [(EntityId::default(), take::<G::Entity>(&mut bytes))].into_iter());
     decode::<G::Effect>(bytes)
         .iter()

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use sortie_core::{EntityId, Interest, Record, Tick};
-use sortie_protocol::{Acks, EncodedEffect, Frames, MAX_UNRELIABLE_BYTES, SnapshotDecoder, SnapshotEncoder};
+use sortie_protocol::{
+    Acks, EncodedEffect, EntityHistory, MAX_UNRELIABLE_BYTES, SnapshotDecoder, SnapshotEncoder,
+};
 use sortie_shooter::{Body, Own};
 
 use super::script::{join, numbers, record, step, steps};
@@ -31,7 +33,7 @@ struct Ends {
     now: Tick,
     own: Own,
     world: BTreeMap<u16, (EntityId, Body)>,
-    frames: Frames<Body>,
+    frames: EntityHistory<Body>,
     encoder: SnapshotEncoder<Own>,
     /// None once a lie has been told in its name, as it may then be sent what it cannot read.
     honest: Option<Decoder>,
@@ -96,7 +98,7 @@ impl Ends {
         let snapshot = decoder.decode::<usize>(bytes).expect("it is sound").expect("it is the newest");
         assert_eq!((snapshot.tick, snapshot.own), (self.now, self.own));
         snapshot.entities.iter().for_each(|entity| assert_eq!(self.world.get(&entity.0.index), Some(entity)));
-        assert!(snapshot.leavers.iter().all(|index| !self.world.contains_key(index)));
+        assert!(snapshot.removed.iter().all(|index| !self.world.contains_key(index)));
         assert!(snapshot.effects.iter().all(|&(_, index)| std::mem::take(&mut self.unshown[index])));
     }
 
@@ -106,7 +108,7 @@ impl Ends {
             return assert_eq!(self.dupe.acks(), before, "only what was read is acknowledged");
         };
         assert!(before.newest < snapshot.tick && snapshot.tick == self.dupe.acks().newest);
-        for slots in [snapshot.entities.iter().map(|(id, _)| id.index).collect(), snapshot.leavers] {
+        for slots in [snapshot.entities.iter().map(|(id, _)| id.index).collect(), snapshot.removed] {
             assert!(
                 slots.is_sorted_by(|a, b| a < b) && slots.iter().all(|&it| usize::from(it) < EntityId::SLOTS)
             );

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use serde_json::{Value, json};
-use sortie_netclient::Online;
+use sortie_netclient::ClientThread;
 use sortie_tests::{Finished, Guest, Served, skip};
 
 use crate::join;
@@ -16,7 +16,7 @@ fn names() -> Vec<String> {
     crowd.chain(["Zoë <b>\"%s\"".into()]).collect()
 }
 
-fn crowded_server() -> (Served, Vec<Online>) {
+fn crowded_server() -> (Served, Vec<ClientThread>) {
     let served = Served::start("--name Zoë's --mode deathmatch --map foundry --bots 17 --max-players 20");
     let players = names().iter().map(|name| join(served.address, Guest::person(name))).collect();
     (served, players)

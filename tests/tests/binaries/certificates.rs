@@ -92,7 +92,7 @@ fn a_password_goes_only_to_a_server_that_asks_for_one() {
 fn the_certificate_of_some_other_https_server_is_not_stored() {
     let ((address, bodies), player) = (stand_in(200, json!("Welcome to my router")), TempDir::new().unwrap());
     let failure = join_with_password(&dialler(address).remembering_in(player.path()));
-    assert!(matches!(failure, Err(DialError::Stranger(_))), "{failure:?}");
+    assert!(matches!(failure, Err(DialError::NotSortie(_))), "{failure:?}");
     assert!(!player.path().join("known_servers").exists() && bodies.try_recv().is_err());
 }
 

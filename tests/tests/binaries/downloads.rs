@@ -61,9 +61,9 @@ fn a_client_that_is_turned_away_stays_connected_and_plays_once_the_stalled_downl
     assert_eq!(stalled.pop().unwrap().status(), 503);
 
     let online = connect(host.address(), Guest::bot());
-    wait_for(&online, |client| client.wanted().is_some());
+    wait_for(&online, |client| client.required_file().is_some());
     thread::sleep(Duration::from_secs(3));
-    assert_eq!(online.transfer().unwrap().received, 0);
+    assert_eq!(online.download_progress().unwrap().received, 0);
     wait_for(&online, |client| client.stats().snapshots > 0);
     assert!(stalled.iter_mut().any(|download| download.copy_to(&mut io::sink()).is_err()));
 }

@@ -4,7 +4,7 @@ use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
 use sortie_games::ModeName;
-use sortie_netclient::{Found, Lan};
+use sortie_netclient::{LanBrowser, LanServer};
 use sortie_protocol::a2s::{NO_CHALLENGE, Reply, Request, Topic};
 use sortie_server::{Config, Host, Listen, RoomConfig, Server, Tunings};
 use sortie_tests::{Guest, Island, Running, Served, server_command};
@@ -14,10 +14,10 @@ use crate::join;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 #[track_caller]
-fn listed(lan: &Lan, holds: impl Fn(&[Found]) -> bool) -> Vec<Found> {
+fn listed(lan: &LanBrowser, holds: impl Fn(&[LanServer]) -> bool) -> Vec<LanServer> {
     let start = Instant::now();
     loop {
-        let found = lan.found();
+        let found = lan.servers();
         if holds(&found) {
             return found;
         }
@@ -42,7 +42,7 @@ fn answerer(to: SocketAddr) -> SocketAddr {
 #[test]
 fn a_search_finds_the_servers_on_each_network_and_one_in_this_process() {
     let Some(island) = Island::enter("") else { return };
-    let lan = Lan::search().unwrap();
+    let lan = LanBrowser::start().unwrap();
     let neighbours = [1, 2].map(|network| island.neighbour(network));
     let _attic =
         Served::by(&mut neighbours[0].runs(&server_command("--name Attic --mode deathmatch --bots 0")));
@@ -55,7 +55,7 @@ fn a_search_finds_the_servers_on_each_network_and_one_in_this_process() {
     let found = listed(&lan, |found| found.len() == 3);
     let lines = found
         .iter()
-        .map(|Found { address, info, .. }| (&*info.name, &*info.map, info.password, address.port()));
+        .map(|LanServer { address, info, .. }| (&*info.name, &*info.map, info.password, address.port()));
     let expected =
         [("Attic", "yard", false, 7777), ("Barn", "sky", true, 7786), ("Cellar", "sky", false, 7777)];
     assert_eq!(lines.collect::<Vec<_>>(), expected);

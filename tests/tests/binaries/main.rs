@@ -30,7 +30,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use sortie_netclient::{Client, Dialler, Online, Remote};
+use sortie_netclient::{Client, ClientThread, Dialler, UdpClient};
 use sortie_tests::Guest;
 use tempfile::TempDir;
 
@@ -39,15 +39,15 @@ fn dialler(address: SocketAddr) -> Dialler {
 }
 
 /// A client in this process, on its own thread as the game's is.
-fn connect(address: SocketAddr, guest: Guest) -> Online {
+fn connect(address: SocketAddr, guest: Guest) -> ClientThread {
     let client = Client::new(dialler(address).join(&guest.request).unwrap(), guest.games, Duration::ZERO);
     let client = if guest.has_autopilot { client.with_autopilot(1) } else { client };
     let client = if guest.resumes { client.with_resume() } else { client };
-    Online::spawn(Remote::new(client, address).unwrap().with_dialler(dialler(address))).unwrap()
+    ClientThread::spawn(UdpClient::new(client, address).unwrap().with_dialler(dialler(address))).unwrap()
 }
 
 /// One that has had a snapshot.
-fn join(address: SocketAddr, guest: Guest) -> Online {
+fn join(address: SocketAddr, guest: Guest) -> ClientThread {
     let online = connect(address, guest);
     wait_for(&online, |client| client.stats().snapshots > 0);
     online.with(|client, _| client.ready());
@@ -56,7 +56,7 @@ fn join(address: SocketAddr, guest: Guest) -> Online {
 
 /// Waits for what a busy machine may be slow to bring about.
 #[track_caller]
-fn wait_for(online: &Online, mut holds: impl FnMut(&mut Client) -> bool) {
+fn wait_for(online: &ClientThread, mut holds: impl FnMut(&mut Client) -> bool) {
     let start = Instant::now();
     loop {
         let (held, ended) = online.with(|client, _| (holds(client), client.ended().cloned()));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sortie_core::{Attachment, FileId};
-use sortie_netclient::{Client, Files, Online, Remote};
+use sortie_netclient::{Client, ClientThread, FileFetcher, UdpClient};
 use sortie_server::{Config, Host, Listen, Playlist, RoomConfig, Server};
 use sortie_shooter::{MapChoice, Rules, Setup, Shooter};
 use sortie_tests::{Finished, Guest, Served, server_command, write_map};
@@ -63,15 +63,15 @@ fn a_room_full_behind_one_address_gets_the_map_and_those_that_share_files_load_i
     let folder = tempfile::tempdir().unwrap();
     let bytes = sortie_server::read_map(&write_map(folder.path())).unwrap().bytes;
     let id = FileId::of(&bytes);
-    let (host, shared) = (offering(id, &[(id, &bytes)]), Files::new(None));
+    let (host, shared) = (offering(id, &[(id, &bytes)]), FileFetcher::new(None));
     let arrive = |index: usize| {
         let guest = Guest::bot();
         let client =
             Client::new(dialler(host.address()).join(&guest.request).unwrap(), guest.games, Duration::ZERO);
-        let files = if index < 2 { shared.clone() } else { Files::new(None) };
-        Online::spawn(Remote::new(client, host.address()).unwrap().with_files(files)).unwrap()
+        let files = if index < 2 { shared.clone() } else { FileFetcher::new(None) };
+        ClientThread::spawn(UdpClient::new(client, host.address()).unwrap().with_files(files)).unwrap()
     };
-    let map_of = |online: &Online| {
+    let map_of = |online: &ClientThread| {
         wait_for(online, |client| client.stats().snapshots > 0);
         online.with(|client, _| client.replica::<Shooter>().unwrap().map.clone())
     };

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use sortie_core::{PlayerKind, Score};
-use sortie_netclient::{Client, Online};
+use sortie_netclient::{Client, ClientThread};
 use sortie_protocol::Phase;
 use sortie_shooter::{Figure, Shooter};
 use sortie_tests::{Guest, Running, Served, junk};
@@ -20,7 +20,7 @@ fn bot_scores(client: &Client) -> Vec<Score> {
 }
 
 /// A server, its bots, and a watcher, with play begun.
-fn start(server_args: &str, count: usize, bot_args: &str) -> (Served, Running, Online) {
+fn start(server_args: &str, count: usize, bot_args: &str) -> (Served, Running, ClientThread) {
     let served = Served::start(server_args);
     let bots = served.bots(&format!("--count {count} {bot_args}"));
     let watcher = join(served.address, Guest::person("Watcher"));
@@ -42,7 +42,7 @@ fn stop(mut bots: Running, count: usize) -> Value {
     report
 }
 
-fn snapshots_per_s(watcher: &Online, seconds: u64) -> f64 {
+fn snapshots_per_s(watcher: &ClientThread, seconds: u64) -> f64 {
     let count = || (watcher.with(|client, _| client.stats().snapshots), Instant::now());
     let (before, (), after) = (count(), sleep(Duration::from_secs(seconds)), count());
     (after.0 - before.0) as f64 / (after.1 - before.1).as_secs_f64()

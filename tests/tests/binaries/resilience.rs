@@ -7,7 +7,7 @@ use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
-use sortie_netclient::{Client, Contact, Online, Remote};
+use sortie_netclient::{Client, ClientThread, Contact, UdpClient};
 use sortie_protocol::{JoinRequest, MAX_CHAT_CHARS, RefusalCode};
 use sortie_tests::{Finished, Guest, Island, Running, Served, eventually, server_command};
 
@@ -154,7 +154,7 @@ fn a_flood_of_joins_that_each_chat_and_leave() {
     flood(&served, Guest::bot().room("flight").request, 110, |contact, request| {
         let Ok(ticket) = contact.join(request) else { return };
         let client = Client::new(ticket, sortie_games::games(), Duration::ZERO);
-        let eve = Online::spawn(Remote::new(client, served.address).unwrap()).unwrap();
+        let eve = ClientThread::spawn(UdpClient::new(client, served.address).unwrap()).unwrap();
         eve.with(|client, _| (0..5).for_each(|_| client.say(&"🦀".repeat(MAX_CHAT_CHARS))));
         wait_for(&eve, |client| client.room().round.is_some() || client.ended().is_some());
     });

@@ -22,15 +22,15 @@ fn hosting(mode: ModeName, bots: u8) -> Sim {
 
 fn arrive(sim: &mut Sim, guest: Guest) -> Peer {
     let peer = sim.dial(guest).unwrap();
-    sim.until(2.0, |sim| sim[peer].wanted().is_some());
+    sim.until(2.0, |sim| sim[peer].required_file().is_some());
     peer
 }
 
 /// What the shell does over HTTPS.
 fn deliver(sim: &mut Sim, peer: Peer) {
-    let wanted = sim[peer].wanted().unwrap();
+    let wanted = sim[peer].required_file().unwrap();
     let file = (wanted.load)(sim.server.coordinator.file(wanted.id.sha256).unwrap());
-    sim[peer].supply(file);
+    sim[peer].supply_file(file);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_client_whose_file_fails_hangs_up_and_says_why() {
         (Ok(Arc::new(()) as _), "the map \"Open field\" is not loaded"),
     ] {
         let peer = arrive(&mut sim, Guest::bot());
-        sim[peer].supply(file);
+        sim[peer].supply_file(file);
         sim.run(0.5);
         assert_eq!(sim[peer].ended(), Some(&Ended::Unplayable(cause.into())));
         assert_eq!(sim.server.coordinator.info().rooms[0].players, 0);

@@ -3,7 +3,7 @@
 use std::io;
 
 use bevy::prelude::*;
-use sortie_netclient::{Address, Found, Lan};
+use sortie_netclient::{Address, LanBrowser, LanServer};
 use sortie_protocol::VERSION;
 use sortie_protocol::a2s::Info;
 
@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource)]
-struct LanSearch(io::Result<Lan>);
+struct LanSearch(io::Result<LanBrowser>);
 
 #[derive(Default)]
 struct JoinForm {
@@ -43,14 +43,14 @@ struct JoinForm {
 }
 
 enum ListedServer<'a> {
-    Local(&'a Found),
+    Local(&'a LanServer),
     Recent(&'a str),
 }
 
 /// Runs the search only while its screen is open, because it broadcasts.
 fn search_while_open(screens: Res<ScreenStack>, search: Option<Res<LanSearch>>, mut commands: Commands) {
     match (screens.contains(Screen::Join), search) {
-        (true, None) => commands.insert_resource(LanSearch(Lan::search())),
+        (true, None) => commands.insert_resource(LanSearch(LanBrowser::start())),
         (false, Some(_)) => commands.remove_resource::<LanSearch>(),
         _ => {}
     }
@@ -64,7 +64,7 @@ fn show(
     mut screens: ResMut<ScreenStack>,
     mut commands: Commands,
 ) {
-    let found = search.0.as_ref().map(Lan::found).unwrap_or_default();
+    let found = search.0.as_ref().map(LanBrowser::servers).unwrap_or_default();
     menu.begin(PageLayout::Card, "Join a game");
     menu.text(match &search.0 {
         Err(cause) => format!("Cannot look for games on your network: {cause}."),
@@ -116,12 +116,12 @@ fn show(
     }
 }
 
-fn summary(Found { info, ping, .. }: &Found) -> String {
+fn summary(LanServer { info, ping, .. }: &LanServer) -> String {
     let ping_ms = ping.as_millis().max(1);
     format!("{}  •  {} / {}  •  {ping_ms} ms", capitalised(&info.map), info.players, info.max_players)
 }
 
-fn details(Found { address, info, .. }: &Found) -> String {
+fn details(LanServer { address, info, .. }: &LanServer) -> String {
     let Info { mode, bots, password, protocol, .. } = info;
     let facts = [
         Some(format!("{} at {address}", capitalised(mode))),

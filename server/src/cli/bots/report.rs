@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use sortie_netclient::{Ended, Remote, Stats};
+use sortie_netclient::{Ended, Stats, UdpClient};
 use sortie_protocol::Refusal;
 
 use super::PUMP_EVERY;
@@ -30,7 +30,7 @@ pub(super) struct Report {
 }
 
 pub(super) struct Bot {
-    remote: Remote,
+    remote: UdpClient,
     /// From its first snapshot to its last moment connected.
     played: Option<(Duration, Duration)>,
     /// The points of the rounds before, and the number and points of this one.
@@ -39,7 +39,7 @@ pub(super) struct Bot {
 }
 
 impl Bot {
-    pub(super) fn new(remote: Remote) -> Self {
+    pub(super) fn new(remote: UdpClient) -> Self {
         Self { remote, played: None, banked: 0, current: (None, 0) }
     }
 
@@ -61,7 +61,7 @@ impl Bot {
     }
 
     pub(super) fn pump(&mut self, now: Duration) {
-        self.remote.pump(now);
+        self.remote.poll(now);
         let (client, lobby) = (&self.remote.client, self.remote.client.room());
         if self.is_connected() && client.stats().snapshots > 0 {
             self.played.get_or_insert((now, now)).1 = now;

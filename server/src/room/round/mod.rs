@@ -10,7 +10,8 @@ use bots::FillInBots;
 use inputs::InputQueue;
 use sortie_core::{Game, Outbox, Outcome, PlayerId, PlayerKind, Rng, Score, Tick, UserCommand};
 use sortie_protocol::{
-    EncodedEffect, Frames, InputPacket, Malformed, RoundStart, ServerMessage, SnapshotEncoder, decode, encode,
+    EncodedEffect, EntityHistory, InputPacket, Malformed, RoundStart, ServerMessage, SnapshotEncoder, decode,
+    encode,
 };
 
 use crate::net::Outgoing;
@@ -53,7 +54,7 @@ pub(crate) struct HostedRound<G: Game> {
     rng: Rng,
     clients: BTreeMap<PlayerId, RemoteClient<G>>,
     bots: FillInBots<G>,
-    frames: Frames<G::Entity>,
+    frames: EntityHistory<G::Entity>,
     /// The effects and events that the game has just produced.
     game_output: Outbox<G>,
     /// What is encoded and waits for the room to take it.
@@ -73,7 +74,7 @@ impl<G: Game> HostedRound<G> {
             rng: Rng::new(!seed),
             clients: BTreeMap::new(),
             bots: FillInBots::default(),
-            frames: Frames::default(),
+            frames: EntityHistory::default(),
             game_output: Outbox::default(),
             outbox: Vec::new(),
         }

@@ -1,111 +1,136 @@
-//! The client's core: datagrams and the time in, datagrams out.
+//! The client's core, which joins a transport, the state and a predictor. It takes datagrams and the time,
+//! and gives back datagrams.
 
-mod activity;
-mod messages;
-mod opening;
-mod play;
 mod resume;
+mod room;
+mod round;
 
 use std::time::Duration;
 
-use opening::Current;
-use resume::Outage;
-use sortie_core::{Rng, clean_text};
-use sortie_protocol::{DATAGRAM_HEADER_BYTES, MAX_NOTICE_CHARS, Refusal, decode};
+use resume::Reconnection;
+use sortie_protocol::InputPacket;
 
-use crate::clock::Clocks;
-use crate::connection::Connection;
-use crate::lobby::Notices;
-use crate::{Ended, Games, RoomState, Stats, Ticket};
+use crate::predictor::Predictor;
+use crate::state::{Applied, StreamState};
+use crate::transport::ResumeCredentials;
+use crate::{Ended, Games, Outgoing, Stats, StreamItem, Ticket, Transport};
 
-/// Acknowledgements go out at least this often, also while there are no new inputs to carry them.
-const MAX_SILENCE: Duration = Duration::from_millis(50);
+/// Acknowledgements go out at least this often, even while there are no new inputs to carry them.
+const MAX_SEND_INTERVAL: Duration = Duration::from_millis(50);
 
-/// One player's connection to one room.
+type Recorder = Box<dyn FnMut(Duration, StreamItem) + Send>;
+
+/// One viewer of one room: a player, a spectator or a replay.
 ///
 /// Give it each datagram that arrives, and call [`update`](Self::update) every few milliseconds. Times
-/// are from any fixed moment. The methods that take a game `M` do nothing, or give `None`, while
+/// are from any fixed moment. The methods that take a game `G` do nothing, or give `None`, while
 /// another game is on.
 pub struct Client {
-    connection: Connection,
-    games: Games,
-    lobby: RoomState,
-    notices: Notices,
-    clocks: Clocks,
-    round: Current,
-    /// Why the next update will hang up.
-    failure: Option<Ended>,
+    transport: Box<dyn Transport>,
+    state: StreamState,
+    /// Only a player has one.
+    predictor: Option<Predictor>,
+    recorder: Option<Recorder>,
     can_resume: bool,
-    /// Meanwhile the lobby and the round stay as they were, for the picture.
-    outage: Option<Outage>,
-    openings: u32,
-    /// Seeds the bot of each round.
-    autopilot: Option<Rng>,
+    credentials: Option<ResumeCredentials>,
+    /// While this is set, the state and the predictor stay as they were, so that there is something to draw.
+    reconnection: Option<Reconnection>,
+    /// Whether to tell the room that the client is ready as soon as the round has opened.
+    is_ready_pending: bool,
     now: Duration,
     flushed_at: Duration,
     /// When the server was last told that the player is active.
     reported_active_at: Duration,
+    /// The counts that neither the state nor the predictor keeps.
     stats: Stats,
+    /// A failure found between updates. The next update disconnects for it.
+    pending_failure: Option<Ended>,
     ended: Option<Ended>,
 }
 
 impl Client {
-    /// Begins to connect.
+    /// A player, who begins to connect with a ticket from the server.
     pub fn new(ticket: Ticket, games: Games, now: Duration) -> Self {
+        let credentials = Some(ticket.credentials.clone());
+        Self { credentials, ..Self::player(ticket.into_transport(), games, now) }
+    }
+
+    /// A player on any transport. It sends inputs, and predicts its own state.
+    pub fn player(transport: Box<dyn Transport>, games: Games, now: Duration) -> Self {
+        let predictor = Some(Predictor::new(games.predictors.clone()));
+        Self { predictor, ..Self::spectator(transport, games, now) }
+    }
+
+    /// A client with no predictor, on any transport. It takes no input, and it interpolates the own state
+    /// of the seat whose stream it reads.
+    pub fn spectator(transport: Box<dyn Transport>, games: Games, now: Duration) -> Self {
         Self {
-            connection: Connection::new(ticket),
-            games,
-            lobby: RoomState::default(),
-            notices: Notices::default(),
-            clocks: Clocks::default(),
-            round: Current::None,
-            failure: None,
+            transport,
+            state: StreamState::new(games.readers),
+            predictor: None,
+            recorder: None,
             can_resume: false,
-            outage: None,
-            openings: 0,
-            autopilot: None,
+            credentials: None,
+            reconnection: None,
+            is_ready_pending: false,
             now,
             flushed_at: now,
             reported_active_at: now,
             stats: Stats::default(),
+            pending_failure: None,
             ended: None,
         }
     }
 
-    /// Has a bot play the seat, and be ready for each round at once.
-    pub fn with_autopilot(self, seed: u64) -> Self {
-        Self { autopilot: Some(Rng::new(seed)), ..self }
+    /// Has a bot play a player's seat, and be ready for each round at once.
+    pub fn with_autopilot(mut self, seed: u64) -> Self {
+        if let Some(predictor) = &mut self.predictor {
+            predictor.enable_autopilot(seed);
+        }
+        self
+    }
+
+    /// Hands `recorder` each item that the client uses, with the time of its arrival, for a
+    /// [`Playback`](crate::Playback). Call this before the first update.
+    ///
+    /// Snapshots that the client discards are left out. The server does not count on those, so a reader
+    /// that decoded one would take the wrong baselines for later ones.
+    pub fn record(&mut self, recorder: impl FnMut(Duration, StreamItem) + Send + 'static) {
+        self.recorder = Some(Box::new(recorder));
     }
 
     /// Takes in a datagram from the server.
     pub fn receive(&mut self, datagram: &mut [u8]) {
-        self.stats.down_bytes += (datagram.len() + DATAGRAM_HEADER_BYTES) as u64;
-        self.connection.receive(datagram);
+        self.stats.down_bytes += (datagram.len() + self.transport.header_bytes()) as u64;
+        self.transport.receive(datagram);
     }
 
-    /// Acts on what has arrived, predicts up to `now`, and sends what is due.
-    pub fn update(&mut self, now: Duration, mut send: impl FnMut(&[u8])) {
+    /// Acts on what has arrived, predicts up to `now`, and transmits what is due.
+    pub fn update(&mut self, now: Duration, mut transmit: impl FnMut(&[u8])) {
         if self.ended.is_some() {
             return;
         }
+        let header_bytes = self.transport.header_bytes();
         let mut up_bytes = 0;
-        let mut send = |datagram: &[u8]| {
-            up_bytes += (datagram.len() + DATAGRAM_HEADER_BYTES) as u64;
-            send(datagram);
+        let mut transmit = |datagram: &[u8]| {
+            up_bytes += (datagram.len() + header_bytes) as u64;
+            transmit(datagram);
         };
-        if let Err(ended) = self.advance(now, &mut send).or_else(|ended| self.ride_out(ended)) {
-            // A hang-up would tell a server that can still hear to give up the seat.
-            if !ended.may_pass() {
-                self.connection.close(&mut send);
+        if let Err(interruption) = self.advance(now, &mut transmit)
+            && let Err(ended) = self.try_to_reconnect(interruption)
+        {
+            // After a network failure the server may still hear a disconnect, and would give up the seat.
+            if !ended.is_network_failure() {
+                self.transport.close(&mut transmit);
             }
             self.ended = Some(ended);
         }
         self.stats.up_bytes += up_bytes;
     }
 
-    /// Hangs up.
-    pub fn leave(&mut self, mut send: impl FnMut(&[u8])) {
-        self.connection.close(&mut send);
+    /// Disconnects.
+    pub fn leave(&mut self, mut transmit: impl FnMut(&[u8])) {
+        self.transport.close(&mut transmit);
         self.ended.get_or_insert(Ended::Left);
     }
 
@@ -116,56 +141,105 @@ impl Client {
 
     /// The counts so far.
     pub fn stats(&self) -> Stats {
-        Stats { round_trip_ms: self.clocks.round_trip_ms(), loss: self.clocks.loss(), ..self.stats }
+        let view_clock = self.state.view_clock();
+        let predictor = self.predictor.as_ref();
+        Stats {
+            corrections: predictor.map_or(0, Predictor::corrections),
+            stat_counts: self.state.stat_counts(),
+            round_trip_ms: predictor.map_or(0.0, |predictor| predictor.round_trip_ms(view_clock)),
+            loss: view_clock.loss(),
+            ..self.stats
+        }
     }
 
-    /// Messages come before snapshots, which may be of a round or a phase that they announce; and
-    /// before the connection's own state, so that a goodbye is read before the disconnect after it.
-    fn advance(&mut self, now: Duration, send: &mut impl FnMut(&[u8])) -> Result<(), Ended> {
-        self.failure.take().map_or(Ok(()), Err)?;
-        let elapsed = now.saturating_sub(std::mem::replace(&mut self.now, now));
-        if let Some(outage) = self.outage.as_ref().filter(|outage| !outage.is_connecting()) {
-            return outage.check_time(now);
+    fn advance(&mut self, now: Duration, transmit: &mut dyn FnMut(&[u8])) -> Result<(), Ended> {
+        if let Some(failure) = self.pending_failure.take() {
+            return Err(failure);
         }
-        while let Some(bytes) = self.connection.link.next_reliable().map_err(unplayable)? {
-            self.handle(decode(&bytes).map_err(unplayable)?)?;
+        let elapsed = now.saturating_sub(self.now);
+        self.now = now;
+        if let Some(reconnection) = self.reconnection.as_ref().filter(|it| !it.is_connecting()) {
+            return reconnection.check_deadline(now);
         }
-        while let Some(bytes) = self.connection.link.next_unreliable() {
-            if let Some((round, mut context)) = self.round_in_context() {
-                round.on_snapshot(&bytes, &mut context).map_err(unplayable)?;
-            }
+        // Items are read first, so that a goodbye is seen before the disconnect that follows it.
+        while let Some(item) = self.transport.next_item(now, self.state.required_file().is_some())? {
+            self.read_item(item)?;
         }
-        self.connection.advance(elapsed, send)?;
-        self.connection.check_progress(elapsed, self.outage.is_some() || self.lobby.round.is_none())?;
-        self.clocks.advance(elapsed);
-        if self.autopilot.is_some() {
+        self.transport.update(elapsed, transmit)?;
+        self.state.advance(elapsed);
+        if let Some(predictor) = &mut self.predictor {
+            predictor.advance_clock(elapsed, self.state.view_clock().loss());
+        }
+        if self.has_autopilot() {
             self.mark_active();
         }
-        self.predict_and_send(send);
+        let must_send = now.saturating_sub(self.flushed_at) >= MAX_SEND_INTERVAL;
+        let has_inputs = self.predict_and_queue_inputs(must_send);
+        if has_inputs || must_send {
+            self.transport.flush(transmit);
+            self.flushed_at = now;
+        }
         Ok(())
     }
 
-    fn predict_and_send(&mut self, send: &mut impl FnMut(&[u8])) {
-        let is_overdue = self.now.saturating_sub(self.flushed_at) >= MAX_SILENCE;
-        let has_inputs = self
-            .round_in_context()
-            .is_some_and(|(round, mut context)| round.advance(is_overdue, &mut context));
-        if is_overdue && !has_inputs {
-            // The server waits for a first payload, as proof that the handshake has ended on this side too.
-            self.connection.link.send_unreliable(Vec::new());
+    /// Applies an item to the state, records it, and tells the predictor what it changed.
+    fn read_item(&mut self, item: StreamItem) -> Result<(), Ended> {
+        // A new connection's snapshots can overtake its welcome, and the old round must not decode them.
+        if self.reconnection.is_some() && matches!(item, StreamItem::Snapshot(_)) {
+            return Ok(());
         }
-        if has_inputs || is_overdue {
-            self.connection.flush(send);
-            self.flushed_at = self.now;
+        let applied = self.state.apply(&item, self.now);
+        // A refused attempt to resume is left out too, as the client may go on to try again.
+        let is_used = match &applied {
+            Ok(applied) => !matches!(applied, Applied::Discarded),
+            Err(_) => self.reconnection.is_none(),
+        };
+        if is_used && let Some(recorder) = &mut self.recorder {
+            recorder(self.now, item);
         }
+        match applied? {
+            Applied::Welcome => {
+                self.stats.resumes += u64::from(self.reconnection.take().is_some());
+                if let Some(predictor) = &mut self.predictor {
+                    predictor.on_welcome();
+                }
+            }
+            Applied::NewRound(round) => {
+                if let Some(predictor) = &mut self.predictor {
+                    predictor.on_new_round(round);
+                }
+                self.is_ready_pending = self.has_autopilot();
+                self.send_pending_ready();
+            }
+            Applied::Snapshot { receipt, bytes } => {
+                self.stats.snapshots += 1;
+                self.stats.snapshot_bytes += bytes as u64;
+                if let Some(predictor) = &mut self.predictor {
+                    predictor.on_snapshot(receipt, &self.state);
+                }
+            }
+            Applied::OtherMessage | Applied::Discarded => {}
+        }
+        Ok(())
     }
-}
 
-fn unplayable(cause: impl ToString) -> Ended {
-    Ended::Unplayable(clean_text(&cause.to_string(), MAX_NOTICE_CHARS))
-}
+    /// Returns whether an input packet was queued.
+    fn predict_and_queue_inputs(&mut self, must_send: bool) -> bool {
+        if self.reconnection.is_some() {
+            return false;
+        }
+        if let Some(predictor) = &mut self.predictor {
+            return predictor.predict(self.now, must_send, &mut self.state, self.transport.as_mut());
+        }
+        // A spectator has no inputs, but without acknowledgements a live server could send it no deltas.
+        let Some((round, acks)) = self.state.snapshot_acks().filter(|_| must_send) else { return false };
+        let packet =
+            InputPacket::<()> { round, newest: acks.newest, acks, view_lag_ticks: 0.0, inputs: Vec::new() };
+        self.transport.send(Outgoing::Inputs(packet.encode()));
+        true
+    }
 
-/// A server's refusal, in words that are safe to show.
-pub(crate) fn cleaned(refusal: Refusal) -> Refusal {
-    Refusal { message: clean_text(&refusal.message, MAX_NOTICE_CHARS), ..refusal }
+    fn has_autopilot(&self) -> bool {
+        self.predictor.as_ref().is_some_and(Predictor::has_autopilot)
+    }
 }

@@ -1,4 +1,4 @@
-//! Coming back to a seat after the connection has been lost.
+//! Reconnecting to the same seat after the connection has been lost.
 
 use std::time::Duration;
 
@@ -6,115 +6,123 @@ use sortie_core::clean_text;
 use sortie_protocol::{JoinRequest, MAX_NOTICE_CHARS, RESUME_WITHIN_S, Refusal, RefusalCode, VERSION};
 
 use super::Client;
-use crate::connection::Connection;
 use crate::{Ended, Fingerprint, Ticket};
 
-/// From the start of one attempt to that of the next, so that one which is slow to fail costs no more.
-const RETRY_AFTER: Duration = Duration::from_millis(500);
+/// The time from the start of one attempt to the start of the next, so that an attempt which is slow to fail
+/// adds no further wait.
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(RESUME_WITHIN_S as u64);
 
-/// From the loss of a connection until the server's welcome on a new one.
-pub(super) struct Outage {
-    began: Duration,
+/// The attempts to resume, from the loss of a connection until the server's welcome on a new one.
+pub(super) struct Reconnection {
+    began_at: Duration,
     /// What the player is told if the time runs out.
     cause: Ended,
-    stage: Stage,
-    may_ask_at: Duration,
+    attempt: AttemptState,
+    next_attempt_at: Duration,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    Waiting,
-    Asked,
+enum AttemptState {
+    NotStarted,
+    /// The caller has the resume request, and has not yet given the answer.
+    AwaitingTicket,
+    /// The new transport is waiting for the server's welcome.
     Connecting,
 }
 
 impl Client {
-    /// Has it try to come back to its seat when the connection is lost. The caller must then carry each
-    /// [`take_resume_request`](Self::take_resume_request) to the server, and the answer to [`resume`](Self::resume).
+    /// Has a client that was [made from a ticket](Self::new) try to come back to its seat when the connection
+    /// is lost. The caller must then carry each [`take_resume_request`](Self::take_resume_request) to the
+    /// server, and the answer to [`resume`](Self::resume).
     pub fn with_resume(self) -> Self {
-        Self { can_resume: true, ..self }
+        Self { can_resume: self.credentials.is_some(), ..self }
     }
 
-    /// Whether it has lost the connection, and has not given up.
+    /// Whether the client has lost the connection, and is trying to get it back.
     pub fn is_resuming(&self) -> bool {
-        self.outage.is_some() && self.ended.is_none()
+        self.reconnection.is_some() && self.ended.is_none()
     }
 
-    /// The join to ask for now, if one is due.
+    /// The join request to send now, if an attempt is due.
     pub fn take_resume_request(&mut self) -> Option<JoinRequest> {
-        self.outage
-            .as_mut()
-            .filter(|_| self.ended.is_none())?
-            .take_request(self.now, &self.connection.resume_key)
+        let reconnection = self.reconnection.as_mut().filter(|_| self.ended.is_none())?;
+        let key = &self.credentials.as_ref()?.key;
+        reconnection.start_attempt(self.now).then(|| JoinRequest {
+            version: VERSION,
+            resume: Some(key.clone()),
+            ..JoinRequest::default()
+        })
     }
 
-    /// Takes the answer to that: a ticket, to be used from a new socket, or a refusal, or neither.
+    /// Takes the answer to a resume request: a ticket, which must be used from a new socket, or the server's
+    /// refusal, or `Err(None)` if the server was not reached.
     pub fn resume(&mut self, answer: Result<Ticket, Option<Refusal>>) {
-        let Some(outage) = &mut self.outage else { return };
+        let Some(reconnection) = &mut self.reconnection else { return };
         match answer {
             Ok(ticket) => {
-                outage.stage = Stage::Connecting;
-                self.connection = Connection::new(ticket);
+                reconnection.attempt = AttemptState::Connecting;
+                self.credentials = Some(ticket.credentials.clone());
+                self.transport = ticket.into_transport();
             }
-            Err(refusal) => self.failure = outage.on_failure(refusal).err(),
+            Err(refusal) => self.pending_failure = reconnection.on_attempt_failed(refusal).err(),
         }
     }
 
-    /// Of the certificate that gave the resume key, and so the only one that may be shown it.
-    pub(crate) fn fingerprint(&self) -> Option<Fingerprint> {
-        self.connection.fingerprint
+    /// The fingerprint of the only certificate that may be shown the resume key.
+    pub(crate) fn server_fingerprint(&self) -> Option<Fingerprint> {
+        self.credentials.as_ref()?.fingerprint
     }
 
-    /// Begins an outage or goes on with it, if there is hope.
-    pub(super) fn ride_out(&mut self, ended: Ended) -> Result<(), Ended> {
-        if let (Some(outage), Ended::Refused(refusal)) = (&mut self.outage, &ended) {
-            return outage.on_failure(Some(refusal.clone()));
+    /// Begins to reconnect after the connection has `ended`, or schedules another attempt. An error is the
+    /// reason to stop for good.
+    pub(super) fn try_to_reconnect(&mut self, ended: Ended) -> Result<(), Ended> {
+        if let (Some(reconnection), Ended::Refused(refusal)) = (&mut self.reconnection, &ended) {
+            return reconnection.on_attempt_failed(Some(refusal.clone()));
         }
-        if !(self.can_resume && ended.may_pass() && self.openings > 0) {
+        if !(self.can_resume && ended.is_network_failure() && self.state.has_seen_a_round()) {
             return Err(ended);
         }
-        match &mut self.outage {
-            Some(outage) => outage.check_time(self.now).and_then(|()| outage.on_failure(None)),
+        match &mut self.reconnection {
+            Some(reconnection) => {
+                reconnection.check_deadline(self.now)?;
+                reconnection.on_attempt_failed(None)
+            }
             None => {
-                self.outage = Some(Outage::new(self.now, ended));
+                self.reconnection = Some(Reconnection::new(self.now, ended));
                 Ok(())
             }
         }
     }
 }
 
-impl Ended {
-    /// Whether the network may be to blame. The server's own disconnect comes with no goodbye when it is
-    /// the server that has heard nothing.
-    pub(super) fn may_pass(&self) -> bool {
-        matches!(self, Self::TimedOut | Self::Closed | Self::UdpBlocked(_))
-    }
-}
-
-impl Outage {
+impl Reconnection {
     fn new(now: Duration, cause: Ended) -> Self {
-        Self { began: now, cause, stage: Stage::Waiting, may_ask_at: now }
+        Self { began_at: now, cause, attempt: AttemptState::NotStarted, next_attempt_at: now }
     }
 
     pub(super) fn is_connecting(&self) -> bool {
-        self.stage == Stage::Connecting
+        self.attempt == AttemptState::Connecting
     }
 
-    pub(super) fn check_time(&self, now: Duration) -> Result<(), Ended> {
-        if now.saturating_sub(self.began) < GIVE_UP_AFTER { Ok(()) } else { Err(self.cause.clone()) }
+    /// Fails once the server no longer keeps the seat.
+    pub(super) fn check_deadline(&self, now: Duration) -> Result<(), Ended> {
+        if now.saturating_sub(self.began_at) < GIVE_UP_AFTER { Ok(()) } else { Err(self.cause.clone()) }
     }
 
-    fn take_request(&mut self, now: Duration, key: &str) -> Option<JoinRequest> {
-        (self.stage == Stage::Waiting && self.may_ask_at <= now).then(|| {
-            (self.stage, self.may_ask_at) = (Stage::Asked, now + RETRY_AFTER);
-            JoinRequest { version: VERSION, resume: Some(key.into()), ..JoinRequest::default() }
-        })
+    /// Starts an attempt if one is due, and returns whether it did.
+    fn start_attempt(&mut self, now: Duration) -> bool {
+        let is_due = self.attempt == AttemptState::NotStarted && self.next_attempt_at <= now;
+        if is_due {
+            self.attempt = AttemptState::AwaitingTicket;
+            self.next_attempt_at = now + RETRY_INTERVAL;
+        }
+        is_due
     }
 
-    /// An attempt has come to nothing. A refusal ends the outage, unless waiting may cure it.
-    fn on_failure(&mut self, refusal: Option<Refusal>) -> Result<(), Ended> {
-        self.stage = Stage::Waiting;
+    /// Allows another attempt. A refusal is final, unless it is of a kind that may pass with time.
+    fn on_attempt_failed(&mut self, refusal: Option<Refusal>) -> Result<(), Ended> {
+        self.attempt = AttemptState::NotStarted;
         let Some(Refusal { code, message }) = refusal else { return Ok(()) };
         self.cause = Ended::Goodbye(clean_text(&message, MAX_NOTICE_CHARS));
         if matches!(code, RefusalCode::Full | RefusalCode::TooMany) {

@@ -15,7 +15,7 @@ pub struct Address {
     port: u16,
 }
 
-/// Text that is no address.
+/// Text that is not an address.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "{text:?} is not an address ({cause}); write HOST or HOST:PORT, such as example.org:7777 or [::1]:7777"
@@ -34,7 +34,8 @@ impl FromStr for Address {
         if let Ok(ip) = typed.parse::<Ipv6Addr>() {
             return Ok(SocketAddr::from((ip, DEFAULT_PORT)).into());
         }
-        // A pasted link counts as its host. A scheme of our own has no default port to swallow one typed.
+        // A pasted link counts as its host. The port is read under a made-up scheme, as `Url` drops a port that
+        // is the default of a scheme it knows, such as 443.
         let bare = typed.split_once("://").map_or(typed, |(_, rest)| rest).trim_end_matches('/');
         let port = Url::parse(&format!("sortie://{bare}")).map_err(|cause| error(&cause))?.port();
         let url = Url::parse(&format!("https://{bare}")).map_err(|cause| error(&cause))?;

@@ -14,15 +14,16 @@ const MAX_BYTES: u64 = 512 << 20;
 const MAX_FILES: usize = 128;
 const DRAFT_PREFIX: &str = "sortie-draft-";
 
-/// The file, if it is there and undamaged.
+/// Reads a file, if it is there and undamaged, and marks it as recently used.
 pub(super) fn read(folder: &Path, id: FileId) -> Option<Vec<u8>> {
-    let (file, mut bytes) = (File::open(path(folder, id)).ok()?, Vec::new());
+    let file = File::open(path(folder, id)).ok()?;
+    let mut bytes = Vec::new();
     (&file).take(id.size + 1).read_to_end(&mut bytes).ok()?;
     _ = file.set_modified(SystemTime::now());
     (FileId::of(&bytes) == id).then_some(bytes)
 }
 
-/// The file appears whole or not at all.
+/// Writes a file atomically, and trims the folder to its limits.
 pub(super) fn write(folder: &Path, id: FileId, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut file = NamedTempFile::with_prefix_in(DRAFT_PREFIX, folder)?;
@@ -35,12 +36,13 @@ fn path(folder: &Path, id: FileId) -> PathBuf {
     folder.join(hex::encode(id.sha256))
 }
 
-/// What a killed process left half written counts too, and so goes in its turn. With a home folder as the
-/// data folder, the rest may be the user's own downloads.
+/// Whether the cache wrote a file of this name. That includes what a killed process left half written. Other
+/// files must stay: if the data folder is a home folder, they are the user's own downloads.
 fn is_ours(name: &str) -> bool {
     name.starts_with(DRAFT_PREFIX) || hex::decode(name).is_ok_and(|hash| hash.len() == 32)
 }
 
+/// Deletes the least recently used files, until the rest are within both limits.
 fn trim(folder: &Path, max_bytes: u64, max_files: usize) -> io::Result<()> {
     let describe = |entry: fs::DirEntry| {
         let about = entry.metadata().ok().filter(|_| entry.file_name().to_str().is_some_and(is_ours))?;

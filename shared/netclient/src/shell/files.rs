@@ -1,4 +1,4 @@
-//! Gets the files that rounds name, on a thread of its own.
+//! Downloads, caches and loads the files that rounds require, on a thread of its own.
 
 use std::net::SocketAddr;
 use std::panic::catch_unwind;
@@ -11,54 +11,55 @@ use std::thread;
 use sortie_core::{FileId, Loaded, SetupError};
 
 use super::{cache, download};
-use crate::Wanted;
+use crate::RequiredFile;
 
-/// Where clients get files. Those that share one, or a clone of it, download and load each file once.
+/// Fetches files for clients. Clients that share a fetcher, or its clones, download and load each file once.
 #[derive(Clone)]
-pub struct Files(Arc<Shared>);
+pub struct FileFetcher(Arc<JobQueue>);
 
-struct Shared {
+struct JobQueue {
     cache: Option<PathBuf>,
     /// A job lives, and keeps its file in memory, only while some client holds it.
-    jobs: Mutex<Vec<Weak<Job>>>,
-    /// One thread does them in turn, however many files a server names.
-    worker: LazyLock<Sender<Weak<Job>>>,
+    jobs: Mutex<Vec<Weak<FileJob>>>,
+    /// One thread runs the jobs in turn, however many files a server names.
+    worker: LazyLock<Sender<Weak<FileJob>>>,
 }
 
-/// How much of a file has come. Once all has, it is being loaded.
+/// How much of a file has been downloaded. Once all of it has, the file is being loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Transfer {
-    /// In bytes.
+pub struct DownloadProgress {
+    /// The bytes so far.
     pub received: u64,
-    /// In bytes.
+    /// The bytes in all.
     pub size: u64,
 }
 
-/// One file, on its way or loaded.
-pub(super) struct Job {
-    wanted: Wanted,
+/// The download and loading of one file.
+pub(super) struct FileJob {
+    file: RequiredFile,
     server: SocketAddr,
     cache: Option<PathBuf>,
     received: AtomicU64,
     pub(super) result: OnceLock<Result<Loaded, SetupError>>,
 }
 
-impl Files {
-    /// Keeps downloads under that data folder. With none, they last only while they are in use.
+impl FileFetcher {
+    /// Caches downloads under `data_dir`. With no folder, a file lasts only while it is in use.
     pub fn new(data_dir: Option<&Path>) -> Self {
         let cache = data_dir.map(|folder| folder.join("downloads"));
-        Self(Arc::new(Shared { cache, jobs: Mutex::default(), worker: LazyLock::new(start_worker) }))
+        Self(Arc::new(JobQueue { cache, jobs: Mutex::default(), worker: LazyLock::new(start_worker) }))
     }
 
-    /// Does not block. A file that has failed is tried afresh.
-    pub(super) fn request(&self, wanted: Wanted, server: SocketAddr) -> Arc<Job> {
+    /// Gives the job for a file, and starts one if there is none or the last has failed. It does not block.
+    pub(super) fn request(&self, file: RequiredFile, server: SocketAddr) -> Arc<FileJob> {
         let mut jobs = self.0.jobs.lock().unwrap_or_else(PoisonError::into_inner);
         jobs.retain(|job| job.upgrade().is_some_and(|job| !matches!(job.result.get(), Some(Err(_)))));
-        if let Some(job) = jobs.iter().filter_map(Weak::upgrade).find(|job| job.id() == wanted.id) {
+        if let Some(job) = jobs.iter().filter_map(Weak::upgrade).find(|job| job.id() == file.id) {
             return job;
         }
         let cache = self.0.cache.clone();
-        let job = Arc::new(Job { wanted, server, cache, received: 0.into(), result: OnceLock::new() });
+        let job =
+            Arc::new(FileJob { file, server, cache, received: AtomicU64::new(0), result: OnceLock::new() });
         jobs.push(Arc::downgrade(&job));
         if self.0.worker.send(Arc::downgrade(&job)).is_err() {
             _ = job.result.set(Err(SetupError("there is no thread to load its map".into())));
@@ -67,33 +68,35 @@ impl Files {
     }
 }
 
-fn start_worker() -> Sender<Weak<Job>> {
-    let (sender, jobs) = mpsc::channel::<Weak<Job>>();
+fn start_worker() -> Sender<Weak<FileJob>> {
+    let (sender, jobs) = mpsc::channel::<Weak<FileJob>>();
     let work = move || {
         for job in jobs.iter().filter_map(|job| job.upgrade()) {
             _ = job.result.set(job.run());
         }
     };
-    // If it does not start, the channel is closed and each request says so.
+    // If the thread does not start, the channel is closed and each request says so.
     _ = thread::Builder::new().name("files".into()).spawn(work);
     sender
 }
 
-impl Job {
+impl FileJob {
     pub(super) fn id(&self) -> FileId {
-        self.wanted.id
+        self.file.id
     }
 
-    pub(super) fn transfer(&self) -> Transfer {
-        Transfer { received: self.received.load(Ordering::Relaxed), size: self.id().size }
+    pub(super) fn progress(&self) -> DownloadProgress {
+        DownloadProgress { received: self.received.load(Ordering::Relaxed), size: self.id().size }
     }
 
     fn run(self: &Arc<Self>) -> Result<Loaded, SetupError> {
-        let (Wanted { id, load }, cache) = (self.wanted, self.cache.as_deref());
+        let RequiredFile { id, load } = self.file;
+        let cache = self.cache.as_deref();
         let cached = cache.and_then(|folder| cache::read(folder, id));
         let is_new = cached.is_none();
         let on_progress = |received| {
             self.received.store(received, Ordering::Relaxed);
+            // The worker holds one reference. Any other is a client that still needs the file.
             Arc::strong_count(self) > 1
         };
         let bytes: Arc<[u8]> = cached

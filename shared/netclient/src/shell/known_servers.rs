@@ -7,18 +7,18 @@ use sortie_storage::{LockedFile, read_text};
 
 use crate::{Address, Fingerprint};
 
-/// A later format says so in a line of `version N`.
+/// The newest format that can be read. A file of a later format has a line of `version N`.
 const FILE_VERSION: u32 = 1;
 /// Room for about 100,000 servers.
 const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// The certificates that are trusted at `address`, oldest first.
-pub(super) fn recall(file: &Path, address: &Address) -> io::Result<Vec<Fingerprint>> {
+pub(super) fn lookup(file: &Path, address: &Address) -> io::Result<Vec<Fingerprint>> {
     let mut fingerprints = Vec::new();
     for (number, line) in (1..).zip(read(file)?.lines()) {
         let Some((host, fingerprint)) = line.trim().split_once(char::is_whitespace) else { continue };
         if host.parse().as_ref() == Ok(address) {
-            // To skip a damaged line would be to trust whoever answers next.
+            // A damaged line is an error, as skipping it would trust whoever answers next.
             let damaged = |cause| io::Error::other(format!("line {number}: {cause}; mend or delete it"));
             fingerprints.push(fingerprint.parse().map_err(damaged)?);
         }
@@ -27,7 +27,7 @@ pub(super) fn recall(file: &Path, address: &Address) -> io::Result<Vec<Fingerpri
 }
 
 /// Adds a line, and keeps all the others as they are.
-pub(super) fn remember(file: &Path, address: &Address, fingerprint: Fingerprint) -> io::Result<()> {
+pub(super) fn add(file: &Path, address: &Address, fingerprint: Fingerprint) -> io::Result<()> {
     let locked = LockedFile::lock(file)?;
     let mut text = read(file)?;
     if !text.is_empty() && !text.ends_with('\n') {
@@ -60,10 +60,10 @@ mod tests {
         let capitals = one.to_string().to_uppercase();
         std::fs::write(&file, format!("\u{feff}One.example  {capitals} \r\n\r\n two.example:9\t{two}"))
             .unwrap();
-        remember(&file, &"::1".parse().unwrap(), three).unwrap();
-        remember(&file, &"one.example".parse().unwrap(), four).unwrap();
+        add(&file, &"::1".parse().unwrap(), three).unwrap();
+        add(&file, &"one.example".parse().unwrap(), four).unwrap();
         let hosts = ["one.example:7777", "two.example:9", "[::1]", "two.example"];
-        let known = hosts.map(|host| recall(&file, &host.parse().unwrap()).unwrap());
+        let known = hosts.map(|host| lookup(&file, &host.parse().unwrap()).unwrap());
         assert_eq!(known, [vec![one, four], vec![two], vec![three], vec![]]);
     }
 
@@ -71,8 +71,8 @@ mod tests {
     fn a_damaged_line_stops_its_own_server_alone() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "# Mine\none.example:7777 ab12").unwrap();
-        let error = recall(file.path(), &"one.example".parse().unwrap()).unwrap_err();
+        let error = lookup(file.path(), &"one.example".parse().unwrap()).unwrap_err();
         assert!(error.to_string().starts_with("line 2: a fingerprint is"), "{error}");
-        assert_eq!(recall(file.path(), &"two.example".parse().unwrap()).unwrap(), []);
+        assert_eq!(lookup(file.path(), &"two.example".parse().unwrap()).unwrap(), []);
     }
 }

@@ -9,16 +9,16 @@ use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, Error, Signa
 
 use crate::Fingerprint;
 
-/// Notes the certificate's fingerprint, and ends the handshake, before any request is sent, if it is
-/// not the one required.
+/// Notes the fingerprint of the server's certificate. If that is not the required one, it ends the handshake
+/// before any request is sent.
 #[derive(Debug)]
-pub(super) struct Verifier {
+pub(super) struct FingerprintVerifier {
     required: Option<Fingerprint>,
     pub(super) seen: OnceLock<Fingerprint>,
     provider: Arc<CryptoProvider>,
 }
 
-impl Verifier {
+impl FingerprintVerifier {
     #[expect(
         deprecated,
         reason = "ring lacks post-quantum key exchange, as netcode does; aws-lc takes minutes to build"
@@ -31,11 +31,12 @@ impl Verifier {
         })
     }
 
-    pub(super) fn has_refused(&self) -> bool {
+    /// Whether a server has shown a certificate other than the required one.
+    pub(super) fn saw_mismatch(&self) -> bool {
         self.required.as_ref().zip(self.seen.get()).is_some_and(|(required, seen)| required != seen)
     }
 
-    pub(super) fn tls(self: &Arc<Self>) -> ClientConfig {
+    pub(super) fn tls_config(self: &Arc<Self>) -> ClientConfig {
         ClientConfig::builder_with_provider(self.provider.clone())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .expect("ring supports TLS 1.3")
@@ -45,7 +46,7 @@ impl Verifier {
     }
 }
 
-impl ServerCertVerifier for Verifier {
+impl ServerCertVerifier for FingerprintVerifier {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer,
@@ -56,7 +57,7 @@ impl ServerCertVerifier for Verifier {
     ) -> Result<ServerCertVerified, Error> {
         let fingerprint = Fingerprint::of(certificate);
         let is_same_as_before = *self.seen.get_or_init(|| fingerprint) == fingerprint;
-        if is_same_as_before && !self.has_refused() {
+        if is_same_as_before && !self.saw_mismatch() {
             Ok(ServerCertVerified::assertion())
         } else {
             Err(CertificateError::ApplicationVerificationFailure.into())

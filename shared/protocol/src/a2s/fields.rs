@@ -1,4 +1,4 @@
-//! The two kinds of field: bytes of a known length, and text.
+//! Reads and writes the two kinds of field in a query: bytes of a known length, and text that ends in a zero.
 
 use sortie_core::clean_text;
 
@@ -7,9 +7,9 @@ use crate::Malformed;
 /// The longest text in a field, in characters. An `Info` with each at its longest still fits a datagram.
 const MAX_TEXT_CHARS: usize = 80;
 
-pub(super) struct Writer(pub(super) Vec<u8>);
+pub(super) struct FieldWriter(pub(super) Vec<u8>);
 
-impl Writer {
+impl FieldWriter {
     pub(super) fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.0.extend(bytes);
         self
@@ -20,10 +20,10 @@ impl Writer {
     }
 }
 
-/// What is still to be read.
-pub(super) struct Reader<'a>(pub(super) &'a [u8]);
+/// Holds the bytes that are still to be read.
+pub(super) struct FieldReader<'a>(pub(super) &'a [u8]);
 
-impl Reader<'_> {
+impl FieldReader<'_> {
     pub(super) fn expect(&mut self, bytes: &[u8]) -> Result<(), Malformed> {
         self.0 = self.0.strip_prefix(bytes).ok_or(Malformed)?;
         Ok(())

@@ -1,11 +1,11 @@
 //! The reply to `A2S_INFO`.
 
-use super::fields::{Reader, Writer};
+use super::fields::{FieldReader, FieldWriter};
 use crate::Malformed;
 
 /// The version of the reply's layout, as Source servers give it.
 const LAYOUT: u8 = 17;
-/// What browsers tell games apart by.
+/// Server browsers tell games apart by this field.
 const FOLDER: &str = "sortie";
 const GAME: &str = "Sortie";
 /// We have no Steam id. It cannot be 0, as qstat takes a low byte under 200 for a game from before Source,
@@ -23,16 +23,16 @@ const NO_ANTI_CHEAT: u8 = 0;
 /// Of the optional fields, only the keywords follow.
 const HAS_KEYWORDS: u8 = 0x20;
 
-/// A Sortie server in brief. Its counts stop at 255.
+/// A summary of a Sortie server. Its counts stop at 255.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Info {
-    /// What its host calls it.
+    /// The name that its host gave it.
     pub name: String,
-    /// That of its busiest room.
+    /// The map of its busiest room.
     pub map: String,
-    /// That of its busiest room.
+    /// The mode of its busiest room.
     pub mode: String,
-    /// In all rooms, bots included.
+    /// The players in all rooms, bots included.
     pub players: u8,
     /// Seats in all rooms.
     pub max_players: u8,
@@ -42,12 +42,12 @@ pub struct Info {
     pub password: bool,
     /// The [`VERSION`](crate::VERSION) that it speaks.
     pub protocol: u32,
-    /// New at each start. It shows that replies from several addresses are one server's.
+    /// A random number, new at each start. It shows that replies from several addresses are one server's.
     pub instance: u64,
 }
 
 impl Info {
-    pub(super) fn write(&self, out: &mut Writer) {
+    pub(super) fn write(&self, out: &mut FieldWriter) {
         out.bytes(&[LAYOUT]).text(&self.name).text(&self.map).text(FOLDER).text(GAME);
         out.bytes(&APP_ID.to_le_bytes()).bytes(&[self.players, self.max_players, self.bots]);
         out.bytes(&[DEDICATED, SYSTEM, self.password.into(), NO_ANTI_CHEAT]).text(env!("CARGO_PKG_VERSION"));
@@ -56,9 +56,12 @@ impl Info {
     }
 
     /// Other games use the same ports and the same query, and their replies are malformed here.
-    pub(super) fn read(reader: &mut Reader) -> Result<Self, Malformed> {
+    pub(super) fn read(reader: &mut FieldReader) -> Result<Self, Malformed> {
         let [_layout] = reader.bytes()?;
-        let (name, map, folder, _game) = (reader.text()?, reader.text()?, reader.text()?, reader.text()?);
+        let name = reader.text()?;
+        let map = reader.text()?;
+        let folder = reader.text()?;
+        let _game = reader.text()?;
         if folder != FOLDER {
             return Err(Malformed);
         }

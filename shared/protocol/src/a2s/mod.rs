@@ -8,14 +8,14 @@ mod info;
 #[cfg(test)]
 mod tests;
 
-use self::fields::{Reader, Writer};
+use self::fields::{FieldReader, FieldWriter};
 pub use self::info::Info;
 use crate::Malformed;
 
 /// Begins a message that is one datagram. No netcode packet begins so.
-const WHOLE: [u8; 4] = (-1i32).to_le_bytes();
+const SINGLE_HEADER: [u8; 4] = (-1i32).to_le_bytes();
 /// Begins each part of a longer one.
-const PART: [u8; 4] = (-2i32).to_le_bytes();
+const SPLIT_HEADER: [u8; 4] = (-2i32).to_le_bytes();
 /// The longest datagram, as for the game's own.
 const MAX_PART_BYTES: usize = 1232;
 const PART_HEADER_BYTES: usize = 12;
@@ -28,7 +28,7 @@ const INFO_PHRASE: &[u8] = b"Source Engine Query\0";
 /// What a request sends in place of a challenge, until it has one.
 pub const NO_CHALLENGE: u32 = u32::MAX;
 
-/// What is asked.
+/// The kind of a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     /// `A2S_INFO`.
@@ -42,28 +42,28 @@ pub enum Topic {
 /// A query. None is shorter than the [`Reply::Challenge`] that it may get.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Request {
-    /// What is asked.
+    /// The kind of query.
     pub topic: Topic,
-    /// The server's number for the sender, or [`NO_CHALLENGE`].
+    /// The challenge that the server gave this sender, or [`NO_CHALLENGE`].
     pub challenge: u32,
 }
 
 impl Request {
-    /// Its datagram.
+    /// Encodes the query as a datagram.
     pub fn encode(self) -> Vec<u8> {
         let challenge = &self.challenge.to_le_bytes()[..];
         match self.topic {
-            Topic::Info if self.challenge == NO_CHALLENGE => [&WHOLE[..], b"T", INFO_PHRASE].concat(),
-            Topic::Info => [&WHOLE[..], b"T", INFO_PHRASE, challenge].concat(),
-            Topic::Players => [&WHOLE[..], b"U", challenge].concat(),
-            Topic::Rules => [&WHOLE[..], b"V", challenge].concat(),
+            Topic::Info if self.challenge == NO_CHALLENGE => [&SINGLE_HEADER[..], b"T", INFO_PHRASE].concat(),
+            Topic::Info => [&SINGLE_HEADER[..], b"T", INFO_PHRASE, challenge].concat(),
+            Topic::Players => [&SINGLE_HEADER[..], b"U", challenge].concat(),
+            Topic::Rules => [&SINGLE_HEADER[..], b"V", challenge].concat(),
         }
     }
 
     /// Reads a datagram. What follows the challenge is ignored, as some browsers pad their requests.
     pub fn decode(datagram: &[u8]) -> Result<Self, Malformed> {
-        let mut reader = Reader(datagram);
-        reader.expect(&WHOLE)?;
+        let mut reader = FieldReader(datagram);
+        reader.expect(&SINGLE_HEADER)?;
         let (topic, challenge) = match &reader.bytes()? {
             b"T" => {
                 reader.expect(INFO_PHRASE)?;
@@ -80,47 +80,48 @@ impl Request {
 /// A line of [`Reply::Players`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
-    /// As on the scoreboard.
+    /// The name on the scoreboard.
     pub name: String,
-    /// In the current round.
+    /// The points in the current round.
     pub score: i32,
-    /// Since they connected.
+    /// The time since the player connected.
     pub seconds: f32,
 }
 
-/// What a server says.
+/// A server's reply to a query.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
     /// "Ask again with this number", which only someone at the sender's address learns.
     Challenge(u32),
-    /// The server in brief.
+    /// A summary of the server.
     Info(Info),
-    /// Who is playing. The first 255 travel.
+    /// Who is playing. Only the first 255 are sent.
     Players(Vec<Player>),
-    /// Names and their values. The first 255 travel.
+    /// Names and their values. Only the first 255 are sent.
     Rules(Vec<(String, String)>),
 }
 
 impl Reply {
-    /// Its datagram, or its parts. `number` tells those from the parts of another reply.
+    /// Encodes the reply as one datagram, or as several parts. `number` tells those from another reply's parts.
     pub fn encode(&self, number: u16) -> Vec<Vec<u8>> {
-        let whole = self.whole();
+        let whole = self.encode_whole();
         if whole.len() <= MAX_PART_BYTES {
             return vec![whole];
         }
         let parts = whole.chunks(MAX_PART_BYTES - PART_HEADER_BYTES);
-        let (number, count) = (u32::from(number & REPLY_NUMBER_MASK).to_le_bytes(), parts.len() as u8);
+        let number = u32::from(number & REPLY_NUMBER_MASK).to_le_bytes();
+        let count = parts.len() as u8;
         let size = (MAX_PART_BYTES as u16).to_le_bytes();
         parts
             .zip(0..)
-            .map(|(part, index)| [&PART[..], &number, &[count, index], &size, part].concat())
+            .map(|(part, index)| [&SPLIT_HEADER[..], &number, &[count, index], &size, part].concat())
             .collect()
     }
 
     /// Reads a reply that is whole: one datagram, or parts that have been joined.
     pub fn decode(message: &[u8]) -> Result<Self, Malformed> {
-        let mut reader = Reader(message);
-        reader.expect(&WHOLE)?;
+        let mut reader = FieldReader(message);
+        reader.expect(&SINGLE_HEADER)?;
         match &reader.bytes()? {
             b"A" => Ok(Self::Challenge(u32::from_le_bytes(reader.bytes()?))),
             b"I" => Info::read(&mut reader).map(Self::Info),
@@ -137,8 +138,8 @@ impl Reply {
         }
     }
 
-    fn whole(&self) -> Vec<u8> {
-        let mut out = Writer(WHOLE.into());
+    fn encode_whole(&self) -> Vec<u8> {
+        let mut out = FieldWriter(SINGLE_HEADER.into());
         match self {
             Self::Challenge(number) => _ = out.bytes(b"A").bytes(&number.to_le_bytes()),
             Self::Info(info) => info.write(out.bytes(b"I")),
@@ -161,7 +162,7 @@ impl Reply {
 }
 
 impl Player {
-    fn read(reader: &mut Reader) -> Result<Self, Malformed> {
+    fn read(reader: &mut FieldReader) -> Result<Self, Malformed> {
         let [_index] = reader.bytes()?;
         Ok(Self {
             name: reader.text()?,

@@ -104,7 +104,7 @@ fn text_neither_ends_its_field_nor_carries_an_escape_either_way() {
 
 #[test]
 fn another_games_info_is_not_read_as_ours() {
-    let mut bytes = Reply::Info(info()).whole();
+    let mut bytes = Reply::Info(info()).encode_whole();
     let folder = bytes.windows(6).position(|it| it == b"sortie").unwrap();
     bytes[folder] = b'x';
     assert_eq!(Reply::decode(&bytes), Err(Malformed));
@@ -112,7 +112,7 @@ fn another_games_info_is_not_read_as_ours() {
 
 #[test]
 fn no_request_is_shorter_than_a_challenge_and_no_reply_is_a_request() {
-    let challenge = Reply::Challenge(7).whole();
+    let challenge = Reply::Challenge(7).encode_whole();
     for topic in [Topic::Info, Topic::Players, Topic::Rules] {
         let request = Request { topic, challenge: 7 }.encode();
         assert!((0..challenge.len()).all(|length| Request::decode(&request[..length]).is_err()));
@@ -125,7 +125,7 @@ fn a_reply_that_is_cut_short_is_refused_and_a_damaged_one_stays_text() {
     let mut rng = Rng::new(1);
     let rules = Reply::Rules(vec![("key".into(), "value".into())]);
     for reply in [Reply::Challenge(7), Reply::Info(info()), Reply::Players(vec![player("Ada"); 3]), rules] {
-        let bytes = reply.whole();
+        let bytes = reply.encode_whole();
         assert!((0..bytes.len()).all(|length| Reply::decode(&bytes[..length]).is_err()));
         for _ in 0..2000 {
             let mut damaged = bytes.clone();

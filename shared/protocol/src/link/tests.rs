@@ -2,17 +2,31 @@ use sortie_core::{Rng, TICK};
 
 use super::*;
 
+/// Flushes one link into the other, with no loss.
+fn deliver(from: &mut Link, to: &mut Link) {
+    for payload in from.flush() {
+        to.receive(&payload);
+    }
+}
+
 #[test]
 fn long_messages_arrive_whole_and_in_order_through_heavy_loss() {
     let mut rng = Rng::new(5);
-    let (mut near, mut far) = (Link::new(0), Link::new(200_000));
-    let lengths = [1, PIECE_BYTES, PIECE_BYTES + 1, 200_000, 3];
+    let mut near = Link::new(0);
+    let mut far = Link::new(200_000);
+    let lengths = [1, FRAGMENT_BYTES, FRAGMENT_BYTES + 1, 200_000, 3];
     let sent = lengths.map(|length| (0..length).map(|_| rng.below(256) as u8).collect::<Vec<_>>());
-    sent.iter().for_each(|message| near.send_reliable(message));
+    for message in &sent {
+        near.send_reliable(message);
+    }
     let mut arrived = Vec::new();
     let mut carry = |from: &mut Link, to: &mut Link| {
         from.advance(TICK);
-        from.flush().iter().filter(|_| rng.chance(0.7)).for_each(|payload| to.receive(payload));
+        for payload in from.flush() {
+            if rng.chance(0.7) {
+                to.receive(&payload);
+            }
+        }
     };
     for _ in 0..600 {
         carry(&mut near, &mut far);
@@ -26,7 +40,8 @@ fn long_messages_arrive_whole_and_in_order_through_heavy_loss() {
 fn no_mix_of_messages_and_resends_packs_into_a_datagram_over_1232_bytes() {
     const NETCODE_BYTES: usize = 1 + 4 + 16;
     let mut rng = Rng::new(6);
-    let (mut near, mut far) = (Link::new(0), Link::new(4096));
+    let mut near = Link::new(0);
+    let mut far = Link::new(4096);
     let mut longest = 0;
     for _ in 0..1000 {
         for _ in 0..20 {
@@ -36,9 +51,11 @@ fn no_mix_of_messages_and_resends_packs_into_a_datagram_over_1232_bytes() {
         near.advance(TICK);
         for payload in near.flush() {
             longest = longest.max(payload.len() + NETCODE_BYTES);
-            rng.chance(0.9).then(|| far.receive(&payload));
+            if rng.chance(0.9) {
+                far.receive(&payload);
+            }
         }
-        far.flush().iter().for_each(|payload| near.receive(payload));
+        deliver(&mut far, &mut near);
         while let Some(message) = far.next_reliable().unwrap() {
             assert!(message.iter().all(|&byte| byte == 7));
         }
@@ -48,15 +65,17 @@ fn no_mix_of_messages_and_resends_packs_into_a_datagram_over_1232_bytes() {
 
 #[test]
 fn a_message_over_the_limit_ends_the_link() {
-    let (mut near, mut far) = (Link::new(0), Link::new(2000));
+    let mut near = Link::new(0);
+    let mut far = Link::new(2000);
     near.send_reliable(&[0; 2001]);
-    near.flush().iter().for_each(|payload| far.receive(payload));
+    deliver(&mut near, &mut far);
     assert_eq!(far.next_reliable(), Err(LinkError::TooLong));
 }
 
 #[test]
-fn short_messages_and_acknowledgements_ride_in_the_datagrams_of_snapshots() {
-    let (mut near, mut far) = (Link::new(9), Link::new(9));
+fn short_messages_and_acknowledgements_share_the_datagrams_of_snapshots() {
+    let mut near = Link::new(9);
+    let mut far = Link::new(9);
     let carry = |from: &mut Link, to: &mut Link, number: u8| {
         from.send_unreliable(vec![number; MAX_UNRELIABLE_BYTES]);
         from.send_reliable(&[number; 9]);
@@ -74,11 +93,12 @@ fn short_messages_and_acknowledgements_ride_in_the_datagrams_of_snapshots() {
 
 #[test]
 fn once_all_is_acknowledged_a_snapshot_costs_one_byte_more_than_itself() {
-    let (mut near, mut far) = (Link::new(9), Link::new(9));
+    let mut near = Link::new(9);
+    let mut far = Link::new(9);
     near.send_reliable(&[7]);
-    near.flush().iter().for_each(|payload| far.receive(payload));
-    far.flush().iter().for_each(|payload| near.receive(payload));
-    near.flush().iter().for_each(|payload| far.receive(payload));
+    deliver(&mut near, &mut far);
+    deliver(&mut far, &mut near);
+    deliver(&mut near, &mut far);
     near.advance(10 * RESEND_AFTER);
     near.send_unreliable(vec![8]);
     assert_eq!((near.flush(), far.flush()), (vec![vec![UNRELIABLE_PACKET, 8]], vec![]));
@@ -87,7 +107,9 @@ fn once_all_is_acknowledged_a_snapshot_costs_one_byte_more_than_itself() {
 #[test]
 fn unreliable_messages_that_nobody_reads_do_not_pile_up() {
     let mut link = Link::new(0);
-    (0..2 * MAX_UNREAD).for_each(|_| link.receive(&[UNRELIABLE_PACKET, 8]));
+    for _ in 0..2 * MAX_UNREAD {
+        link.receive(&[UNRELIABLE_PACKET, 8]);
+    }
     assert_eq!(std::iter::from_fn(|| link.next_unreliable()).count(), MAX_UNREAD);
 }
 

@@ -1,27 +1,27 @@
-//! The client's end: bytes and remembered baselines back into state.
+//! The client's end of the snapshot codec, which rebuilds state from deltas and remembered baselines.
 
 use smallvec::SmallVec;
 use sortie_core::{EntityId, Message, Record, Tick};
 
-use super::effects::{self, Seen};
+use super::effects::{self, SeenEffects};
 use super::{Acks, HISTORY_TICKS, update};
-use crate::bits::{CHANGE_ORDER, Reader};
+use crate::bits::{BitReader, CHANGE_ORDER};
 use crate::{Malformed, Receipt};
 
-/// The news of one tick. An entity that is in neither list had to wait, and is still there.
+/// A decoded snapshot. An entity that is in neither of its lists was skipped this time, and still exists.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot<O, E, X> {
     /// The room's tick.
     pub tick: Tick,
-    /// How the client's inputs are arriving.
+    /// The server's acknowledgement of the client's newest input packet.
     pub receipt: Option<Receipt>,
     /// The client's own state, exactly.
     pub own: O,
     /// Effects not seen before, with the ticks at which they happened.
     pub effects: Vec<(Tick, X)>,
-    /// Slots that are now empty or out of sight.
-    pub leavers: Vec<u16>,
-    /// States at `tick`, in order of id.
+    /// The slots whose entities are gone, or are no longer visible to this client.
+    pub removed: Vec<u16>,
+    /// The entities' states at `tick`, in order of id.
     pub entities: Vec<(EntityId, E)>,
 }
 
@@ -30,27 +30,33 @@ pub struct SnapshotDecoder<O, E> {
     round: u8,
     acks: Acks,
     own: Baselines<O>,
-    /// By slot, with their generations.
+    /// Each slot's baselines, with their generations.
     entities: Vec<Baselines<(u8, E)>>,
-    seen: Seen,
+    seen_effects: SeenEffects,
 }
 
 impl<O: Record, E: Record> SnapshotDecoder<O, E> {
-    /// For round number `round`.
+    /// A decoder for round number `round`.
     pub fn new(round: u8) -> Self {
-        let (own, seen) = (Baselines::default(), Seen::default());
-        Self { round, acks: Acks::default(), own, entities: Vec::new(), seen }
+        Self {
+            round,
+            acks: Acks::default(),
+            own: Baselines::default(),
+            entities: Vec::new(),
+            seen_effects: SeenEffects::default(),
+        }
     }
 
-    /// What to tell the server.
+    /// The snapshots that have been decoded, to acknowledge to the server.
     pub fn acks(&self) -> Acks {
         self.acks
     }
 
     /// Reads a snapshot. One of another round, or that a newer one has overtaken, gives `None`.
     pub fn decode<X: Message>(&mut self, bytes: &[u8]) -> Result<Option<Snapshot<O, E, X>>, Malformed> {
-        let bits = &mut Reader::new(bytes);
-        let (round, tick) = (bits.bits(8)?, Tick(bits.bits(32)?));
+        let bits = &mut BitReader::new(bytes);
+        let round = bits.bits(8)?;
+        let tick = Tick(bits.bits(32)?);
         if round != self.round.into() || tick <= self.acks.newest {
             return Ok(None);
         }
@@ -62,7 +68,7 @@ impl<O: Record, E: Record> SnapshotDecoder<O, E> {
         let own = bits.delta(CHANGE_ORDER, &baseline)?;
         let effects = effects::read(bits, tick)?;
         let mut next = 0;
-        let leavers = (0..bits.small()?).map(|_| read_index(bits, &mut next)).collect::<Result<_, _>>()?;
+        let removed = (0..bits.small()?).map(|_| read_index(bits, &mut next)).collect::<Result<_, _>>()?;
         let entities = self.read_entities(bits, tick, acked)?;
 
         self.acks.add_newer(tick);
@@ -72,18 +78,19 @@ impl<O: Record, E: Record> SnapshotDecoder<O, E> {
             self.entities.resize_with(self.entities.len().max(index + 1), Baselines::default);
             self.entities[index].push(tick, (id.generation, *state), acked);
         }
-        let fresh = effects.into_iter().filter(|(number, ..)| self.seen.is_new(*number));
+        let fresh = effects.into_iter().filter(|(number, ..)| self.seen_effects.insert(*number));
         let effects = fresh.map(|(_, happened, effect)| (happened, effect)).collect();
-        Ok(Some(Snapshot { tick, receipt, own, effects, leavers, entities }))
+        Ok(Some(Snapshot { tick, receipt, own, effects, removed, entities }))
     }
 
     fn read_entities(
         &self,
-        bits: &mut Reader,
+        bits: &mut BitReader,
         tick: Tick,
         acked: Tick,
     ) -> Result<Vec<(EntityId, E)>, Malformed> {
-        let (count, mut next) = (bits.small()?, 0);
+        let count = bits.small()?;
+        let mut next = 0;
         let read = |_| {
             let index = read_index(bits, &mut next)?;
             let known = self.entities.get(usize::from(index)).into_iter().flat_map(|it| it.up_to(acked));
@@ -94,7 +101,7 @@ impl<O: Record, E: Record> SnapshotDecoder<O, E> {
     }
 }
 
-fn read_receipt(bits: &mut Reader, tick: Tick) -> Result<Option<Receipt>, Malformed> {
+fn read_receipt(bits: &mut BitReader, tick: Tick) -> Result<Option<Receipt>, Malformed> {
     if !bits.flag()? {
         return Ok(None);
     }
@@ -102,18 +109,20 @@ fn read_receipt(bits: &mut Reader, tick: Tick) -> Result<Option<Receipt>, Malfor
     Ok(Some(Receipt { newest: read_tick()?, arrived: read_tick()? }))
 }
 
-fn read_index(bits: &mut Reader, next: &mut u32) -> Result<u16, Malformed> {
+/// Reads a slot's index, which is written as the number of slots skipped since `next`.
+fn read_index(bits: &mut BitReader, next: &mut u32) -> Result<u16, Malformed> {
     let index = next.saturating_add(bits.small()?);
     *next = index.saturating_add(1);
     if (index as usize) < EntityId::SLOTS { Ok(index as u16) } else { Err(Malformed) }
 }
 
-/// The states that the server may yet send changes against. A short round trip needs no more than four.
+/// The states that the server may yet send deltas against, oldest first. A short round trip needs no more than four.
 #[derive(Default)]
 struct Baselines<T>(SmallVec<[(Tick, T); 4]>);
 
 impl<T: Copy> Baselines<T> {
-    /// `acked` only moves forward, so no state before the last two up to it is needed again.
+    /// Adds the newest state. `acked` is the newest snapshot that the server knows to have arrived. It only moves
+    /// forward, so of the states up to it, only the last two can be needed again.
     fn push(&mut self, tick: Tick, state: T, acked: Tick) {
         let expired = self.0.iter().take_while(|(at, _)| tick.since(*at) > HISTORY_TICKS).count();
         let superseded = self.0.iter().skip(2).take_while(|(at, _)| *at <= acked).count();
@@ -121,7 +130,7 @@ impl<T: Copy> Baselines<T> {
         self.0.push((tick, state));
     }
 
-    /// Newest first.
+    /// The states up to the tick `acked`, newest first.
     fn up_to(&self, acked: Tick) -> impl Iterator<Item = (Tick, T)> {
         self.0.iter().rev().copied().skip_while(move |(at, _)| *at > acked)
     }

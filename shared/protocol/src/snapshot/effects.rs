@@ -1,4 +1,5 @@
-//! Effects ride in snapshots, as a channel of their own would cost a datagram of its own.
+//! Effects are sent inside snapshots, as a channel of their own would cost extra datagrams. Each is numbered,
+//! and repeated until it is acknowledged or stale.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -6,86 +7,97 @@ use std::sync::Arc;
 use sortie_core::{Message, Tick};
 
 use super::HISTORY_TICKS;
-use crate::bits::{Reader, Span, Writer};
+use crate::bits::{BitReader, BitSpan, BitWriter};
 use crate::{Malformed, decode, encode};
 
 /// The part of a snapshot that effects may take.
 const BUDGET_BYTES: usize = 400;
-/// An effect rides in this many snapshots running, so that one loss does not delay it by a round trip.
-/// After that it rides again only when those are known to be lost.
-const EAGER_RIDES: u8 = 2;
-const MAX_WAITING: usize = 512;
-/// How many numbers a client remembers: more than can be waiting, so no repeat gets through.
-const REMEMBERED: u32 = 4 * MAX_WAITING as u32;
+/// An effect is sent in this many snapshots in a row, so that one loss does not delay it by a round trip.
+/// After that it is sent again only when those snapshots are known to be lost.
+const EAGER_SENDS: u8 = 2;
+/// The most unacknowledged effects kept for one client. The oldest go first.
+const MAX_PENDING: usize = 512;
+/// How many effects' numbers a client remembers. It is more than can be pending, so no repeat gets through.
+const REMEMBERED_NUMBERS: u32 = 4 * MAX_PENDING as u32;
 
-/// An effect encoded once for all who notice it.
+/// An effect, encoded once for all the clients that are sent it.
 #[derive(Clone)]
 pub struct EncodedEffect {
     tick: Tick,
-    /// Its length and bytes.
-    bits: Arc<Writer>,
-    span: Span,
+    /// The effect's length and bytes.
+    bits: Arc<BitWriter>,
+    span: BitSpan,
 }
 
 impl EncodedEffect {
-    /// The effect that happened at the room's tick `tick`.
+    /// Encodes an effect that happened at the room's tick `tick`.
     pub fn new(tick: Tick, effect: &impl Message) -> Self {
-        let (bytes, mut bits) = (encode(effect), Writer::with_capacity(64));
+        let bytes = encode(effect);
+        let mut bits = BitWriter::with_capacity(64);
         let span = bits.span(|out| {
             out.golomb(4, bytes.len() as u32);
-            bytes.iter().for_each(|&byte| out.bits(8, byte.into()));
+            for &byte in &bytes {
+                out.bits(8, byte.into());
+            }
         });
         Self { tick, bits: bits.into(), span }
     }
 }
 
-struct Waiting {
+struct PendingEffect {
     number: u32,
     effect: EncodedEffect,
-    rides: u8,
-    last_ride: Tick,
+    times_sent: u8,
+    last_sent: Tick,
 }
 
 /// The effects that one client has not acknowledged.
 #[derive(Default)]
 pub(super) struct EffectQueue {
-    waiting: VecDeque<Waiting>,
+    pending: VecDeque<PendingEffect>,
     next_number: u32,
 }
 
 impl EffectQueue {
     pub(super) fn push(&mut self, effect: EncodedEffect) {
-        if self.waiting.len() == MAX_WAITING {
-            self.waiting.pop_front();
+        if self.pending.len() == MAX_PENDING {
+            self.pending.pop_front();
         }
-        self.waiting.push_back(Waiting { number: self.next_number, effect, rides: 0, last_ride: Tick(0) });
+        self.pending.push_back(PendingEffect {
+            number: self.next_number,
+            effect,
+            times_sent: 0,
+            last_sent: Tick(0),
+        });
         self.next_number = self.next_number.wrapping_add(1);
     }
 
-    /// Picks the effects for the snapshot at `tick`, those that have ridden least first. Returns their
-    /// numbers, in order.
-    pub(super) fn board(&mut self, tick: Tick, newest_acked: Tick) -> Vec<u32> {
-        self.waiting.retain(|it| tick.since(it.effect.tick) <= HISTORY_TICKS);
-        let is_due = |it: &&mut Waiting| it.rides < EAGER_RIDES || it.last_ride <= newest_acked;
-        let mut due: Vec<&mut Waiting> = self.waiting.iter_mut().filter(is_due).collect();
-        due.sort_by_key(|it| it.rides);
-        let (mut numbers, mut bytes) = (Vec::new(), 0);
+    /// Picks the effects for the snapshot at `tick`, preferring those that have been sent least often.
+    /// Returns their numbers, in order.
+    pub(super) fn select(&mut self, tick: Tick, newest_acked: Tick) -> Vec<u32> {
+        self.pending.retain(|it| tick.since(it.effect.tick) <= HISTORY_TICKS);
+        let is_due = |it: &&mut PendingEffect| it.times_sent < EAGER_SENDS || it.last_sent <= newest_acked;
+        let mut due: Vec<&mut PendingEffect> = self.pending.iter_mut().filter(is_due).collect();
+        due.sort_by_key(|it| it.times_sent);
+        let mut numbers = Vec::new();
+        let mut bytes = 0;
         for it in due {
             bytes += it.effect.span.bits as usize / 8 + 3;
             if bytes > BUDGET_BYTES {
                 break;
             }
-            (it.rides, it.last_ride) = (it.rides.saturating_add(1), tick);
+            it.times_sent = it.times_sent.saturating_add(1);
+            it.last_sent = tick;
             numbers.push(it.number);
         }
         numbers.sort_unstable();
         numbers
     }
 
-    /// Writes the effects that boarded at `tick`.
-    pub(super) fn write(&self, tick: Tick, out: &mut Writer) {
+    /// Writes the effects that were selected for `tick`.
+    pub(super) fn write(&self, tick: Tick, out: &mut BitWriter) {
         let mut previous: Option<u32> = None;
-        for it in self.waiting.iter().filter(|it| it.last_ride == tick) {
+        for it in self.pending.iter().filter(|it| it.last_sent == tick) {
             out.flag(true);
             match previous.replace(it.number) {
                 None => out.golomb(12, it.number),
@@ -97,13 +109,13 @@ impl EffectQueue {
         out.flag(false);
     }
 
-    pub(super) fn confirm(&mut self, numbers: &[u32]) {
-        self.waiting.retain(|it| numbers.binary_search(&it.number).is_err());
+    pub(super) fn acknowledge(&mut self, numbers: &[u32]) {
+        self.pending.retain(|it| numbers.binary_search(&it.number).is_err());
     }
 }
 
 /// The effects of the snapshot at `tick`, each with its number and its own tick.
-pub(super) fn read<E: Message>(bits: &mut Reader, tick: Tick) -> Result<Vec<(u32, Tick, E)>, Malformed> {
+pub(super) fn read<E: Message>(bits: &mut BitReader, tick: Tick) -> Result<Vec<(u32, Tick, E)>, Malformed> {
     let mut effects: Vec<(u32, Tick, E)> = Vec::new();
     while bits.flag()? {
         let number = match effects.last() {
@@ -118,14 +130,15 @@ pub(super) fn read<E: Message>(bits: &mut Reader, tick: Tick) -> Result<Vec<(u32
     Ok(effects)
 }
 
-/// The numbers of the effects that a client has had.
+/// The numbers of the effects that a client has received.
 #[derive(Default)]
-pub(super) struct Seen(BTreeSet<u32>);
+pub(super) struct SeenEffects(BTreeSet<u32>);
 
-impl Seen {
-    pub(super) fn is_new(&mut self, number: u32) -> bool {
+impl SeenEffects {
+    /// Notes an effect's number, and returns whether it is new.
+    pub(super) fn insert(&mut self, number: u32) -> bool {
         let is_new = self.0.insert(number);
-        while self.0.first().is_some_and(|&oldest| number.saturating_sub(oldest) > REMEMBERED) {
+        while self.0.first().is_some_and(|&oldest| number.saturating_sub(oldest) > REMEMBERED_NUMBERS) {
             self.0.pop_first();
         }
         is_new

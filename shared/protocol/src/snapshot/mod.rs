@@ -1,17 +1,19 @@
-//! Delta snapshots. Each fits one datagram and is never resent; each entity in it is a change against
-//! what follows from the newest states of that entity that the client has acknowledged.
+//! Delta snapshots. Each fits one datagram and is never resent.
+//!
+//! An entity's baselines are its last two states that the client has acknowledged. Both ends extrapolate a
+//! state from those, and a snapshot holds only the difference between that and the true state.
 
 mod decoder;
 mod effects;
 mod encoder;
-mod frames;
+mod history;
 mod slots;
 mod update;
 
 pub use decoder::{Snapshot, SnapshotDecoder};
 pub use effects::EncodedEffect;
 pub use encoder::SnapshotEncoder;
-pub use frames::Frames;
+pub use history::EntityHistory;
 use sortie_core::Tick;
 
 /// How old a baseline may be, and how long an effect is worth sending.
@@ -20,9 +22,9 @@ const HISTORY_TICKS: u32 = 64;
 /// Which snapshots a client has received.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Acks {
-    /// The tick of the newest.
+    /// The tick of the newest snapshot received.
     pub newest: Tick,
-    /// Bit n is set if there was one n + 1 ticks before the newest.
+    /// Bit n is set if the snapshot of n + 1 ticks before the newest was received.
     pub earlier: u16,
 }
 
@@ -33,7 +35,7 @@ impl Acks {
         self.newest = tick;
     }
 
-    /// Whether the snapshot of `tick` came, unless that is too long ago to tell.
+    /// Whether the snapshot of `tick` was received, or `None` if these acknowledgements do not cover that tick.
     fn contains(self, tick: Tick) -> Option<bool> {
         match self.newest.0.checked_sub(tick.0)? {
             0 => Some(true),

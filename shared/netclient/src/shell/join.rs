@@ -1,4 +1,4 @@
-//! The HTTPS side of a server: asking what it offers, deciding whether to trust it, and asking for a seat.
+//! Joining a server over HTTPS: asking what it offers, deciding whether to trust it, and asking for a seat.
 
 use std::error::Error;
 use std::io::{self, ErrorKind, Read};
@@ -12,24 +12,25 @@ use serde::de::DeserializeOwned;
 use sortie_protocol::{JoinAnswer, JoinRequest, Refusal, RefusalCode, ServerInfo};
 
 use super::known_servers;
-use super::verifier::Verifier;
-use crate::client::cleaned;
+use super::verifier::FingerprintVerifier;
+use crate::ended::clean_refusal;
 use crate::{Address, Fingerprint, Ticket};
 
 const TIMEOUT: Duration = Duration::from_secs(4);
-/// For TCP and TLS, when resuming. TCP tries again after one second and next after two more, so to start
-/// afresh finds the end of a blackout sooner.
+/// The time allowed for the TCP and TLS handshakes when resuming. TCP retries after one second and then after
+/// two more, so starting a new connection finds the end of a blackout sooner.
 const MIN_RECONNECT_TIMEOUT: Duration = Duration::from_millis(1500);
 /// TCP and TLS take a round trip each. The third is a margin.
 const RECONNECT_ROUND_TRIPS: u32 = 3;
 const MAX_ANSWER_BYTES: u64 = 256 << 10;
 
-/// Calls a server, and trusts it on first use as SSH does. Each call blocks, for at most a few seconds.
+/// Makes HTTPS requests to a server, whose certificate it trusts on first use as SSH does. Each request blocks,
+/// for at most a few seconds.
 #[derive(Clone, Debug)]
 pub struct Dialler {
     /// The server.
     pub address: Address,
-    /// The file in which trusted certificates are kept. With none, every contact is a first one.
+    /// The file in which trusted certificates are kept. With no file, any certificate is trusted.
     pub known_servers: Option<PathBuf>,
     /// The certificates that this user hosts with. On this machine they are always trusted, so the user's own
     /// servers can take turns on one port.
@@ -41,9 +42,9 @@ pub struct Dialler {
 /// A Sortie server that has answered with a trusted certificate.
 #[derive(Debug)]
 pub struct Contact {
-    /// What it offers. Its text is as the server sent it: clean it before showing it.
+    /// What the server offers. Its text is as the server sent it: clean it before showing it.
     pub info: ServerInfo,
-    /// Why its certificate could not be stored, if it could not. That is no reason to keep a player out.
+    /// Why the certificate could not be stored, if it could not. The player may join all the same.
     pub store_failure: Option<DialError>,
     address: Address,
     fingerprint: Fingerprint,
@@ -60,14 +61,14 @@ pub struct CertificateChange {
     pub address: Address,
     /// The certificate that was last trusted there.
     pub old: Fingerprint,
-    /// The one that it shows now.
+    /// The certificate that the server shows now.
     pub new: Fingerprint,
 }
 
-/// Why a call failed. Each is one sentence for the player.
+/// Why a request failed. Each message is one sentence for the player.
 #[derive(Debug, thiserror::Error)]
 pub enum DialError {
-    /// The server said no.
+    /// The server refused the request.
     #[error(transparent)]
     Refused(Refusal),
     /// There was no answer.
@@ -75,7 +76,7 @@ pub enum DialError {
     Unreachable {
         /// The server.
         address: Address,
-        /// In the system's words.
+        /// The operating system's description of the error.
         cause: String,
     },
     /// The connection was accepted, and closed before any answer.
@@ -83,9 +84,9 @@ pub enum DialError {
         "{0} hung up without an answer, as a server does that is starting or has too many connections; try again."
     )]
     HungUp(Address),
-    /// Something else answered.
+    /// Something other than a Sortie server answered.
     #[error("What answers at {0} is not a Sortie server; check the address and the port.")]
-    Stranger(Address),
+    NotSortie(Address),
     /// The certificate is not a trusted one.
     #[error(transparent)]
     Changed(CertificateChange),
@@ -95,40 +96,40 @@ pub enum DialError {
 }
 
 impl Dialler {
-    /// For a server at that address, with no memory of any certificate.
+    /// For the server at `address`. It remembers no certificates.
     pub fn new(address: Address) -> Self {
         Self { address, known_servers: None, own_certificates: Vec::new(), accepted: None }
     }
 
-    /// Keeps trusted certificates in that data folder.
+    /// Keeps trusted certificates in a file under `data_dir`.
     pub fn remembering_in(self, data_dir: &Path) -> Self {
         Self { known_servers: Some(data_dir.join("known_servers")), ..self }
     }
 
-    /// Asks what the server offers, which tells it nothing, and checks its certificate. That is stored only
-    /// now that the answer has shown a Sortie server to be there.
+    /// Asks what the server offers, and checks its certificate. The request holds no secret. A new certificate
+    /// is stored only after the answer has shown that this is a Sortie server.
     pub fn contact(&self) -> Result<Contact, DialError> {
-        let verifier = Verifier::new(None);
+        let verifier = FingerprintVerifier::new(None);
         let get = |http: &Client| http.get(format!("https://{}/v1/info", self.address));
-        let (info, reached): (ServerInfo, _) = match call(&self.address, &verifier, TIMEOUT, get) {
+        let (info, reached): (ServerInfo, _) = match request_json(&self.address, &verifier, TIMEOUT, get) {
             Err(DialError::Refused(refusal)) => {
-                // An impostor's words are not to pass for the server's.
+                // The certificate is checked first, so that an impostor's refusal is not shown as the server's.
                 if let (Some(file), Some(&seen)) = (&self.known_servers, verifier.seen.get())
                     && !self.own_certificates.contains(&seen)
                 {
-                    self.is_to_be_stored(file, seen, &[], true)?;
+                    self.check_trust(file, seen, &[], true)?;
                 }
                 return Err(DialError::Refused(refusal));
             }
             other => other?,
         };
         let own = if is_this_machine(reached.ip()) { self.own_certificates.as_slice() } else { &[] };
-        let fingerprint = *verifier.seen.get().ok_or_else(|| DialError::Stranger(self.address.clone()))?;
+        let fingerprint = *verifier.seen.get().ok_or_else(|| DialError::NotSortie(self.address.clone()))?;
         let mut contact = Contact { info, store_failure: None, address: self.address.clone(), fingerprint };
         if let Some(file) = &self.known_servers
-            && self.is_to_be_stored(file, fingerprint, own, contact.info.password)?
+            && self.check_trust(file, fingerprint, own, contact.info.password)?
         {
-            let stored = known_servers::remember(file, &self.address, fingerprint);
+            let stored = known_servers::add(file, &self.address, fingerprint);
             contact.store_failure = stored.err().map(|cause| DialError::File(file.clone(), cause));
         }
         Ok(contact)
@@ -139,24 +140,24 @@ impl Dialler {
         Ok(self.contact()?.info)
     }
 
-    /// Makes contact, and asks for a seat.
+    /// Checks the server's certificate, and asks for a seat.
     pub fn join(&self, request: &JoinRequest) -> Result<Ticket, DialError> {
         self.contact()?.join(request)
     }
 
-    /// Asks for a seat back, of the server with that fingerprint alone. A failure that is no refusal may be
-    /// the network's.
+    /// Asks for a seat back. The request goes only to a server with that `fingerprint`. `Err(None)` is a failure
+    /// that may be the network's, and is worth another attempt.
     pub(super) fn resume(
         &self,
         request: &JoinRequest,
         fingerprint: Option<Fingerprint>,
         round_trip: Duration,
     ) -> Result<Ticket, Option<Refusal>> {
-        let verifier = Verifier::new(fingerprint);
-        let connect_within = MIN_RECONNECT_TIMEOUT.max(round_trip * RECONNECT_ROUND_TRIPS);
-        ask_for_seat(&self.address, &verifier, connect_within, request).map_err(|error| match error {
+        let verifier = FingerprintVerifier::new(fingerprint);
+        let connect_timeout = MIN_RECONNECT_TIMEOUT.max(round_trip * RECONNECT_ROUND_TRIPS);
+        request_seat(&self.address, &verifier, connect_timeout, request).map_err(|error| match error {
             DialError::Refused(refusal) => Some(refusal),
-            _ => verifier.has_refused().then(|| Refusal {
+            _ => verifier.saw_mismatch().then(|| Refusal {
                 code: RefusalCode::Expired,
                 message:
                     "The server has restarted with another certificate, or something else has its address."
@@ -165,16 +166,16 @@ impl Dialler {
         })
     }
 
-    /// Whether a certificate is to be added to the file, or an error if it is not to be trusted. `own` are the
-    /// user's own certificates if the server is on this machine.
-    fn is_to_be_stored(
+    /// Fails if the certificate `seen` is not to be trusted. Otherwise returns whether to add it to the file.
+    /// `own` holds the user's own certificates if the server is on this machine, and is otherwise empty.
+    fn check_trust(
         &self,
         file: &Path,
         seen: Fingerprint,
         own: &[Fingerprint],
         asks_for_password: bool,
     ) -> Result<bool, DialError> {
-        let known = known_servers::recall(file, &self.address);
+        let known = known_servers::lookup(file, &self.address);
         let known = known.map_err(|cause| DialError::File(file.into(), cause))?;
         let Some(&old) = known.last() else { return Ok(true) };
         if known.contains(&seen) {
@@ -183,8 +184,9 @@ impl Dialler {
         if own.contains(&seen) || self.accepted == Some(seen) {
             return Ok(true);
         }
-        // The user's compose match has a certificate that they cannot read. It may follow their own server on
-        // this machine, but is not stored, so it must still be accepted before it is given a password.
+        // A server that the user runs with Docker Compose has a certificate that the client cannot read from
+        // disk. Such a server may take over the port of the user's own. Its certificate is not stored, so the
+        // user must still accept it before it is given a password.
         if !asks_for_password && known.iter().all(|fingerprint| own.contains(fingerprint)) {
             return Ok(false);
         }
@@ -193,14 +195,14 @@ impl Dialler {
 }
 
 impl Contact {
-    /// Asks for a seat, under the same certificate. The password goes only if the server has asked for one.
+    /// Asks for a seat, requiring the same certificate. The password is sent only if the server asks for one.
     pub fn join(&self, request: &JoinRequest) -> Result<Ticket, DialError> {
         let password = request.password.clone().filter(|_| self.info.password);
-        let verifier = Verifier::new(Some(self.fingerprint));
+        let verifier = FingerprintVerifier::new(Some(self.fingerprint));
         let ticket =
-            ask_for_seat(&self.address, &verifier, TIMEOUT, &JoinRequest { password, ..request.clone() });
+            request_seat(&self.address, &verifier, TIMEOUT, &JoinRequest { password, ..request.clone() });
         match verifier.seen.get() {
-            Some(&new) if verifier.has_refused() => {
+            Some(&new) if verifier.saw_mismatch() => {
                 let change = CertificateChange { address: self.address.clone(), old: self.fingerprint, new };
                 Err(DialError::Changed(change))
             }
@@ -215,56 +217,58 @@ fn is_this_machine(address: IpAddr) -> bool {
     address.is_loopback() || interfaces.iter().any(|interface| interface.ip() == address)
 }
 
-fn ask_for_seat(
+fn request_seat(
     address: &Address,
-    verifier: &Arc<Verifier>,
-    connect_within: Duration,
+    verifier: &Arc<FingerprintVerifier>,
+    connect_timeout: Duration,
     request: &JoinRequest,
 ) -> Result<Ticket, DialError> {
     let post = |http: &Client| http.post(format!("https://{address}/v1/join")).json(request);
-    let (answer, reached): (JoinAnswer, _) = call(address, verifier, connect_within, post)?;
-    let mut ticket = Ticket::new(&answer, reached).map_err(|_| DialError::Stranger(address.clone()))?;
-    ticket.fingerprint = verifier.seen.get().copied();
+    let (answer, reached): (JoinAnswer, _) = request_json(address, verifier, connect_timeout, post)?;
+    let mut ticket = Ticket::new(&answer, reached).map_err(|_| DialError::NotSortie(address.clone()))?;
+    ticket.credentials.fingerprint = verifier.seen.get().copied();
     Ok(ticket)
 }
 
-/// Gives the answer, and the socket address that the server's name led to.
-fn call<T: DeserializeOwned>(
+/// Sends one request. Returns the JSON answer, and the socket address that the server's name resolved to.
+fn request_json<T: DeserializeOwned>(
     address: &Address,
-    verifier: &Arc<Verifier>,
-    connect_within: Duration,
+    verifier: &Arc<FingerprintVerifier>,
+    connect_timeout: Duration,
     build: impl FnOnce(&Client) -> RequestBuilder,
 ) -> Result<(T, SocketAddr), DialError> {
-    let http = https(verifier, TIMEOUT).connect_timeout(connect_within).build();
+    let http = https_client(verifier, TIMEOUT).connect_timeout(connect_timeout).build();
     let response = http.and_then(|http| build(&http).send()).map_err(|error| {
-        if is_hang_up(&error) {
+        if is_closed_by_peer(&error) {
             DialError::HungUp(address.clone())
         } else {
             DialError::Unreachable { address: address.clone(), cause: root_cause(&error) }
         }
     })?;
-    let stranger = || DialError::Stranger(address.clone());
-    let reached = response.remote_addr().ok_or_else(stranger)?;
+    let not_sortie = || DialError::NotSortie(address.clone());
+    let reached = response.remote_addr().ok_or_else(not_sortie)?;
     let is_granted = response.status().is_success();
     let body = response.take(MAX_ANSWER_BYTES);
     if is_granted {
-        return Ok((serde_json::from_reader(body).map_err(|_| stranger())?, reached));
+        return Ok((serde_json::from_reader(body).map_err(|_| not_sortie())?, reached));
     }
-    Err(DialError::Refused(cleaned(serde_json::from_reader(body).map_err(|_| stranger())?)))
+    Err(DialError::Refused(clean_refusal(serde_json::from_reader(body).map_err(|_| not_sortie())?)))
 }
 
-/// The game's datagrams take no proxy and no redirect, so neither may this.
-pub(super) fn https(verifier: &Arc<Verifier>, timeout: Duration) -> ClientBuilder {
-    let http = Client::builder().tls_backend_preconfigured(verifier.tls()).no_proxy();
+/// The client uses no proxy and follows no redirect, as it must reach the same address as the game's datagrams.
+pub(super) fn https_client(verifier: &Arc<FingerprintVerifier>, timeout: Duration) -> ClientBuilder {
+    let http = Client::builder().tls_backend_preconfigured(verifier.tls_config()).no_proxy();
     http.redirect(reqwest::redirect::Policy::none()).timeout(timeout)
 }
 
 /// Whether the peer closed or reset the connection. An `io::Error` does not give the error that it wraps as
 /// its source, so that is looked at too.
-fn is_hang_up(error: &(dyn Error + 'static)) -> bool {
-    let Some(io) = error.downcast_ref::<io::Error>() else { return error.source().is_some_and(is_hang_up) };
+fn is_closed_by_peer(error: &(dyn Error + 'static)) -> bool {
+    let Some(io) = error.downcast_ref::<io::Error>() else {
+        return error.source().is_some_and(is_closed_by_peer);
+    };
     matches!(io.kind(), ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset | ErrorKind::BrokenPipe)
-        || io.get_ref().is_some_and(|inner| is_hang_up(inner))
+        || io.get_ref().is_some_and(|inner| is_closed_by_peer(inner))
 }
 
 pub(super) fn root_cause(error: &(dyn Error + 'static)) -> String {

@@ -1,0 +1,55 @@
+//! The client's methods that concern the room, whatever the game: the roster, chat and idling.
+
+use std::time::Duration;
+
+use sortie_core::{Tick, clean_text};
+use sortie_protocol::{Activity, ClientMessage, MAX_CHAT_CHARS};
+
+use super::Client;
+use crate::{Notice, Outgoing, RoomState};
+
+/// The least time between two reports that the player is active.
+const ACTIVITY_REPORT_INTERVAL: Duration = Duration::from_secs(5);
+/// The same, once the player has been warned for idling. It is short, so that the warning goes as soon as
+/// they move.
+const WARNED_ACTIVITY_REPORT_INTERVAL: Duration = Duration::from_millis(250);
+
+impl Client {
+    /// The room, its players and their scores.
+    pub fn room(&self) -> &RoomState {
+        self.state.room()
+    }
+
+    /// The room's tick as this viewer sees it, to count down to the ticks in a
+    /// [`Phase`](sortie_protocol::Phase). It is the predicted tick for a player, and the tick on screen for
+    /// a spectator.
+    pub fn room_tick(&self) -> Option<Tick> {
+        let tick = match &self.predictor {
+            Some(predictor) => predictor.lead_tick(self.now),
+            None => self.state.view_clock().tick_at(self.now),
+        };
+        tick.map(|tick| Tick(tick as u32))
+    }
+
+    /// Chat, joins and departures since the last call.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        self.state.take_notices()
+    }
+
+    /// Sends a line of chat to the room.
+    pub fn say(&mut self, text: &str) {
+        self.transport.send(Outgoing::Message(ClientMessage::Chat(clean_text(text, MAX_CHAT_CHARS))));
+    }
+
+    /// Notes that the player has touched a key, a button or the pointer. Call it as often as that happens.
+    pub fn mark_active(&mut self) {
+        let interval = match self.room().activity {
+            Activity::Active => ACTIVITY_REPORT_INTERVAL,
+            Activity::Warned | Activity::Idle => WARNED_ACTIVITY_REPORT_INTERVAL,
+        };
+        if self.now.saturating_sub(self.reported_active_at) >= interval {
+            self.reported_active_at = self.now;
+            self.transport.send(Outgoing::Message(ClientMessage::Active));
+        }
+    }
+}
