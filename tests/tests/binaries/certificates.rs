@@ -89,6 +89,28 @@ fn a_password_goes_only_to_a_server_that_asks_for_one() {
 }
 
 #[test]
+fn a_server_of_another_version_gets_no_join_and_the_player_is_told_which_side_to_update() {
+    let older = json!({"name": "", "version": 1, "password": true, "rooms": []});
+    let newer = json!({"version": 3, "rooms": {"a later": "layout"}});
+    for (info, sentence) in [
+        (
+            older,
+            "Your game's protocol (2) is newer than the server's (1); ask the host to update the server.",
+        ),
+        (newer, "Your game's protocol (2) is older than the server's (3); update your game."),
+    ] {
+        let (address, bodies) = stand_in(200, info);
+        let bots = server_command(&format!("bots --connect {address}"));
+        for mut command in [bots, client_command(&format!("--connect {address}"))] {
+            assert_eq!(Finished::of(&mut command).complaint(), sentence);
+        }
+        assert!(bodies.try_recv().is_err());
+    }
+    let (address, _) = stand_in(200, json!({"product": "a router", "version": 3}));
+    assert!(matches!(dialler(address).info(), Err(DialError::NotSortie(_))));
+}
+
+#[test]
 fn the_certificate_of_some_other_https_server_is_not_stored() {
     let ((address, bodies), player) = (stand_in(200, json!("Welcome to my router")), TempDir::new().unwrap());
     let failure = join_with_password(&dialler(address).remembering_in(player.path()));

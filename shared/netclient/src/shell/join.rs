@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use reqwest::blocking::{Client, ClientBuilder, RequestBuilder};
 use serde::de::DeserializeOwned;
-use sortie_protocol::{JoinAnswer, JoinRequest, Refusal, RefusalCode, ServerInfo};
+use serde_json::Value;
+use sortie_protocol::{JoinAnswer, JoinRequest, Reason, Refusal, RefusalCode, ServerInfo, VERSION};
 
 use super::known_servers;
 use super::verifier::FingerprintVerifier;
@@ -68,7 +69,7 @@ pub struct CertificateChange {
 /// Why a request failed. Each message is one sentence for the player.
 #[derive(Debug, thiserror::Error)]
 pub enum DialError {
-    /// The server refused the request.
+    /// The server refused the request, or speaks another version and so would refuse a join.
     #[error(transparent)]
     Refused(Refusal),
     /// There was no answer.
@@ -106,12 +107,14 @@ impl Dialler {
         Self { known_servers: Some(data_dir.join("known_servers")), ..self }
     }
 
-    /// Asks what the server offers, and checks its certificate. The request holds no secret. A new certificate
-    /// is stored only after the answer has shown that this is a Sortie server.
+    /// Asks what the server offers, and checks its certificate and its version. The request holds no secret. A
+    /// new certificate is stored only after the answer has shown that this client can play there.
     pub fn contact(&self) -> Result<Contact, DialError> {
         let verifier = FingerprintVerifier::new(None);
         let get = |http: &Client| http.get(format!("https://{}/v1/info", self.address));
-        let (info, reached): (ServerInfo, _) = match request_json(&self.address, &verifier, TIMEOUT, get) {
+        let answer = request_json(&self.address, &verifier, TIMEOUT, get)
+            .and_then(|(json, reached)| Ok((read_info(json, &self.address)?, reached)));
+        let (info, reached) = match answer {
             Err(DialError::Refused(refusal)) => {
                 // The certificate is checked first, so that an impostor's refusal is not shown as the server's.
                 if let (Some(file), Some(&seen)) = (&self.known_servers, verifier.seen.get())
@@ -208,6 +211,18 @@ impl Contact {
             }
             _ => ticket,
         }
+    }
+}
+
+/// Reads the answer to `GET /v1/info`. The version is checked first, as another version may change the rest.
+/// Only a numeric `version` and the key `rooms` are in every version's answer.
+fn read_info(json: Value, address: &Address) -> Result<ServerInfo, DialError> {
+    let version = json["version"].as_u64().and_then(|version| u32::try_from(version).ok());
+    match version {
+        Some(version) if version != VERSION && json.get("rooms").is_some() => {
+            Err(DialError::Refused(Reason::Version { client: VERSION, server: version }.into()))
+        }
+        _ => serde_json::from_value(json).map_err(|_| DialError::NotSortie(address.clone())),
     }
 }
 
