@@ -1,11 +1,13 @@
-//! All that a server can send, in a real session, carried on into prediction, a bot and what a picture asks.
+//! Fuzzes a client with all that a server can send in a real session. The input reaches prediction, the
+//! autopilot, playback with no predictor, and the calls that a renderer makes.
 
+use std::sync::mpsc;
 use std::time::Duration;
 
 use sortie_core::{EntityId, Game, Interest, TICK, Tick};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
-use sortie_netclient::{Client, Notice, View};
+use sortie_netclient::{Client, Notice, Playback, StreamItem, View};
 use sortie_protocol::{
     Acks, EncodedEffect, EntityHistory, InputPacket, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_UNRELIABLE_BYTES,
     Receipt, RoundStart, ServerMessage, SnapshotEncoder, decode, encode,
@@ -16,7 +18,8 @@ use super::assert_is_text;
 use super::script::{join, numbers, record, step, steps, take};
 use crate::{Impostor, Rogue, Sim, packet};
 
-/// Anything that netcode would carry.
+// The kinds of step in an input.
+/// Any payload that netcode would carry.
 const PAYLOAD: u8 = 0;
 /// A reliable message.
 const MESSAGE: u8 = 1;
@@ -24,25 +27,39 @@ const MESSAGE: u8 = 1;
 const ROUND: u8 = 2;
 /// An event of the round.
 const EVENT: u8 = 3;
-/// A snapshot, and the time until the next.
+/// An encoded snapshot. Two ticks then pass.
 const SNAPSHOT: u8 = 4;
 /// The player's own input.
-const STEER: u8 = 5;
-/// A sound snapshot of any state, which flipped bits would seldom make: the index of its game, the ticks
+const INPUT: u8 = 5;
+/// A valid snapshot of any state, which flipped bits would seldom make: the index of its game, the ticks
 /// since the last, the numbers of the player's own state and of one entity, and an effect.
 const STATE: u8 = 6;
 
+// The first byte of an input picks one of these, modulo their count.
+/// A person plays the seat.
+const PERSON: u8 = 0;
+/// A bot plays the seat.
+const AUTOPILOT: u8 = 1;
+/// A person plays the seat, and the stream is then played back to a client with no predictor.
+const PLAYBACK: u8 = 2;
+const CLIENT_KINDS: [u8; 3] = [PERSON, AUTOPILOT, PLAYBACK];
+
 const GAMES: [&str; 3] = [Shooter::NAME, Flight::NAME, Crypt::NAME];
-/// The ticks of play before a seed's snapshots, in which the bots get going, and how many those then are.
+/// The ticks that pass before a seed's snapshots, so that the bots are under way.
 const WARM_UP_TICKS: u32 = 240;
+/// How many real snapshots a seed holds.
 const SEED_SNAPSHOTS: usize = 8;
 const MAX_EFFECT_BYTES: usize = 64;
 
-/// An input's first byte says whether a bot plays.
 pub(super) fn run(bytes: &[u8]) {
-    let Some((&player, bytes)) = bytes.split_first() else { return };
+    let Some((&first, bytes)) = bytes.split_first() else { return };
+    let client_kind = CLIENT_KINDS[usize::from(first) % CLIENT_KINDS.len()];
     let (mut server, client) = Impostor::with_client();
-    let mut client = if player % 2 == 1 { client.with_autopilot(1) } else { client };
+    let mut client = if client_kind == AUTOPILOT { client.with_autopilot(1) } else { client };
+    let (recorder, recorded) = mpsc::channel();
+    if client_kind == PLAYBACK {
+        client.record(move |at, item| _ = recorder.send((at, item)));
+    }
     for (kind, body) in steps(bytes) {
         match (kind, body) {
             (PAYLOAD, _) => server.send(&mut client, body),
@@ -55,11 +72,12 @@ pub(super) fn run(bytes: &[u8]) {
             (EVENT, _) => server.link.send_reliable(&encode(&ServerMessage::Event(body.into()))),
             (SNAPSHOT, _) => server.link.send_unreliable(body[..body.len().min(MAX_UNRELIABLE_BYTES)].into()),
             (STATE, [game, state @ ..]) => {
-                let forge =
-                    [forge::<Shooter>, forge::<Flight>, forge::<Crypt>][usize::from(*game) % GAMES.len()];
-                server.link.send_unreliable(forge(&client, state));
+                let encode_snapshot =
+                    [encode_state::<Shooter>, encode_state::<Flight>, encode_state::<Crypt>]
+                        [usize::from(*game) % GAMES.len()];
+                server.link.send_unreliable(encode_snapshot(&client, state));
             }
-            (STEER, _) => {
+            (INPUT, _) => {
                 client.set_input::<Shooter>(|intent| *intent = record(body));
                 client.set_input::<Flight>(|button| *button = record(body));
             }
@@ -67,31 +85,55 @@ pub(super) fn run(bytes: &[u8]) {
         }
         let now =
             server.run(&mut client, if matches!(kind, SNAPSHOT | STATE) { 2 * TICK } else { Duration::ZERO });
-        read_text(&mut client);
-        draw_shooter(&mut client, now);
-        draw_flight(&client, now);
-        draw_crypt(&client);
+        draw(&mut client, now);
         if client.ended().is_some() {
             break;
         }
     }
+    play_back(recorded.try_iter().collect());
 }
 
-fn forge<G: Game>(client: &Client, mut bytes: &[u8]) -> Vec<u8> {
+/// Plays a recording to its end, or until it waits for a file.
+fn play_back(recording: Vec<(Duration, StreamItem)>) {
+    let mut now = Duration::ZERO;
+    let mut client = Client::spectator(Box::new(Playback::new(recording)), sortie_games::games(), now);
+    while client.ended().is_none() && client.required_file().is_none() {
+        now += 2 * TICK;
+        client.update(now, |_| {});
+        draw(&mut client, now);
+    }
+}
+
+/// Reads from the client all that a renderer would.
+fn draw(client: &mut Client, now: Duration) {
+    read_text(client);
+    draw_shooter(client, now);
+    draw_flight(client, now);
+    draw_crypt(client);
+}
+
+/// Encodes the snapshot that a [`STATE`] step describes.
+fn encode_state<G: Game>(client: &Client, mut bytes: &[u8]) -> Vec<u8> {
     let last = client.view::<G>(Duration::ZERO).map_or(Tick(0), |view| view.confirmed.0);
-    let (tick, own) = (last + take::<u32>(&mut bytes), take::<G::Own>(&mut bytes));
-    let (mut encoder, mut frames) = (SnapshotEncoder::new(1), EntityHistory::default());
-    frames.capture(tick, [(EntityId::default(), take::<G::Entity>(&mut bytes))].into_iter());
-    decode::<G::Effect>(bytes)
-        .iter()
-        .for_each(|effect| encoder.push_effect(EncodedEffect::new(tick, effect)));
-    encoder.encode(&mut frames, own, Some(Receipt { newest: last, arrived: tick }), |_, _| Interest::Near)
+    let tick = last + take::<u32>(&mut bytes);
+    let own = take::<G::Own>(&mut bytes);
+    let mut encoder = SnapshotEncoder::new(1);
+    let mut history = EntityHistory::default();
+    history.capture(tick, [(EntityId::default(), take::<G::Entity>(&mut bytes))].into_iter());
+    if let Ok(effect) = decode::<G::Effect>(bytes) {
+        encoder.push_effect(EncodedEffect::new(tick, &effect));
+    }
+    encoder.encode(&mut history, own, Some(Receipt { newest: last, arrived: tick }), |_, _| Interest::Near)
 }
 
 fn read_text(client: &mut Client) {
     assert_is_text(&client.room().room, MAX_NAME_CHARS);
-    client.room().standings().iter().for_each(|(member, _)| assert_is_text(&member.name, MAX_NAME_CHARS));
-    client.ended().iter().for_each(|ended| assert_is_text(&ended.to_string(), 2 * MAX_NOTICE_CHARS));
+    for (member, _) in client.room().standings() {
+        assert_is_text(&member.name, MAX_NAME_CHARS);
+    }
+    if let Some(ended) = client.ended() {
+        assert_is_text(&ended.to_string(), 2 * MAX_NOTICE_CHARS);
+    }
     for notice in client.take_notices() {
         if let Notice::Said(_, text) | Notice::Announced(text) = notice {
             assert_is_text(&text, MAX_NOTICE_CHARS);
@@ -99,7 +141,7 @@ fn read_text(client: &mut Client) {
     }
 }
 
-/// The view, if there is one. A renderer is never to be handed a number that is not finite.
+/// The replica and the view, if there is one. It checks that a renderer would be given only finite numbers.
 fn view<G: Game>(client: &Client, now: Duration) -> Option<(&G::Replica, View<G>)> {
     let view = client.view::<G>(now)?;
     assert!(view.tick.is_finite() && view.others_tick.is_finite() && view.correction.is_finite());
@@ -134,12 +176,12 @@ fn draw_crypt(client: &Client) {
 }
 
 pub(super) fn seeds() -> Vec<Vec<u8>> {
-    let scripts = super::server::sessions().map(|(sim, rogue)| join(&eavesdrop(sim, rogue)));
-    scripts.flat_map(|script| [step(0, &script), step(1, &script)]).collect()
+    let scripts = super::server::sessions().map(|(sim, rogue)| join(&record_steps(sim, rogue)));
+    scripts.flat_map(|script| CLIENT_KINDS.map(|kind| step(kind, &script))).collect()
 }
 
-/// What a real server says to a client that comes to, and begins to acknowledge, in mid-play.
-fn eavesdrop(mut sim: Sim, mut rogue: Rogue) -> Vec<Vec<u8>> {
+/// The steps that a real server sends to a client which begins to acknowledge snapshots in the middle of play.
+fn record_steps(mut sim: Sim, mut rogue: Rogue) -> Vec<Vec<u8>> {
     let mut snapshots = Vec::new();
     rogue.run(&mut sim, WARM_UP_TICKS);
     while snapshots.len() < SEED_SNAPSHOTS {
@@ -152,23 +194,25 @@ fn eavesdrop(mut sim: Sim, mut rogue: Rogue) -> Vec<Vec<u8>> {
             rogue.send_inputs(&InputPacket { acks, ..packet::<()>(&sim, now + 1, &[]) });
         }
     }
-    let tell = |message: &ServerMessage| match message {
+    let message_step = |message: &ServerMessage| match message {
         ServerMessage::Round(RoundStart { game, setup, .. }) => step(ROUND, &step(index_of(game), setup)),
         ServerMessage::Event(event) => step(EVENT, event),
         other => step(MESSAGE, &encode(other)),
     };
-    let steer = step(STEER, &1i32.to_le_bytes().repeat(16));
+    let input = step(INPUT, &1i32.to_le_bytes().repeat(16));
     let (early, late) = snapshots.split_at(SEED_SNAPSHOTS / 2);
-    let states = [state::<Shooter>, state::<Flight>, state::<Crypt>].map(|state| state(&sim, &rogue));
+    let states =
+        [state_step::<Shooter>, state_step::<Flight>, state_step::<Crypt>].map(|make| make(&sim, &rogue));
     let states: Vec<_> = states.into_iter().flatten().collect();
-    rogue.told.iter().map(tell).chain([early, &[steer], late, &states, &states].concat()).collect()
+    rogue.told.iter().map(message_step).chain([early, &[input], late, &states, &states].concat()).collect()
 }
 
-fn state<G: Game>(sim: &Sim, rogue: &Rogue) -> Option<Vec<u8>> {
+/// A [`STATE`] step with the state that the server has now, if it is playing `G`.
+fn state_step<G: Game>(sim: &Sim, rogue: &Rogue) -> Option<Vec<u8>> {
     let game: &G = sim.inspect().game?.downcast_ref()?;
     let entity = game.entities().last().map(|(_, entity)| entity).unwrap_or_default();
     let parts = [vec![index_of(G::NAME)], numbers(&2), numbers(&game.own(rogue.seat()?)), numbers(&entity)];
-    // Some run of zeros is each game's first kind of effect.
+    // In each game, zeros of the right length decode as its first kind of effect.
     let mut zeros = (0..MAX_EFFECT_BYTES).map(|length| vec![0; length]);
     let effect = zeros.find(|bytes| decode::<G::Effect>(bytes).is_ok())?;
     Some(step(STATE, &[parts.concat(), effect].concat()))

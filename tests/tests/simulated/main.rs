@@ -28,6 +28,7 @@ mod seats;
 mod shooting;
 mod sight;
 mod storm;
+mod stream;
 mod tally;
 mod troopers;
 mod wire;
