@@ -1,48 +1,56 @@
-//! The network simulation. A seed picks a room, its players and a storm of faults. Invariants hold at
-//! every tick, and soon after the storm every client agrees with the server.
+//! The network simulation. A seed picks a room, its players and a storm: a random series of network faults.
+//! Invariants must hold at every tick, and soon after the storm every client must agree with the server.
+//!
+//! | file | job |
+//! | --- | --- |
+//! | `scenario` | Runs the storm that a seed picks. |
+//! | `checker` | Checks what must hold in any game: the roster, the phase and the scores. |
+//! | `history` | Checks clients against a game's true history. |
+//! | `games` | Holds all that is particular to each game. |
 
-mod audit;
+mod checker;
 mod games;
-mod ledger;
-mod weather;
+mod history;
+mod scenario;
 
 use std::ops::RangeInclusive;
 use std::panic::catch_unwind;
 use std::sync::Mutex;
 use std::thread;
 
-use weather::Storm;
+use scenario::{Directions, Storm};
 
 /// How long after the last fault a client may still disagree with the server.
 const AGREE_WITHIN_S: f64 = 2.0;
-/// How much longer they are watched, so that agreeing is no accident of one tick.
+/// How much longer the clients are compared, so that agreeing by chance for one tick does not pass.
 const AGREED_FOR_S: f64 = 1.0;
 const QUICK_SEEDS: RangeInclusive<u64> = 0..=23;
-/// Each has a rare run of events that was once handled wrongly.
-const HARD_SEEDS: [u64; 6] = [133, 167, 192, 689, 931, 1509];
+/// Each of these seeds has a rare series of events that was once handled wrongly.
+const REGRESSION_SEEDS: [u64; 10] = [133, 167, 192, 689, 810, 931, 1218, 1509, 1799, 1851];
 
-/// Returns how long the last client took to agree.
-fn weather(seed: u64) -> f64 {
+/// Runs one storm, and returns how long the last client took to agree after it, in seconds.
+fn run_seed(seed: u64) -> f64 {
     let mut storm = Storm::new(seed);
-    storm.rage();
-    storm.clear();
+    storm.run_faults();
+    storm.end_faults();
     let mut took_s = 0.0;
-    storm.watch(AGREE_WITHIN_S + AGREED_FOR_S, |since_s, dissent| {
-        assert!(since_s <= AGREE_WITHIN_S, "{since_s:.2} s after the faults, {dissent}");
+    storm.compare_clients(AGREE_WITHIN_S + AGREED_FOR_S, |since_s, mismatch| {
+        assert!(since_s <= AGREE_WITHIN_S, "{since_s:.2} s after the faults, {mismatch}");
         took_s = since_s;
     });
     took_s
 }
 
 /// Runs every seed, on every core, whether or not some fail.
-fn weather_all(seeds: impl Iterator<Item = u64> + Send) {
-    let (seeds, results) = (Mutex::new(seeds), Mutex::new(Vec::new()));
-    let next = || seeds.lock().unwrap().next();
+fn run_seeds(seeds: impl Iterator<Item = u64> + Send) {
+    let seeds = Mutex::new(seeds);
+    let results = Mutex::new(Vec::new());
+    let next_seed = || seeds.lock().unwrap().next();
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {
-                while let Some(seed) = next() {
-                    let took_s = catch_unwind(|| weather(seed)).map_err(|_| {
+                while let Some(seed) = next_seed() {
+                    let took_s = catch_unwind(|| run_seed(seed)).map_err(|_| {
                         eprintln!("Repeat it with: make simulate SEEDS={seed}");
                         seed
                     });
@@ -56,16 +64,14 @@ fn weather_all(seeds: impl Iterator<Item = u64> + Send) {
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
     let mut times: Vec<f64> = results.into_iter().flatten().collect();
     times.sort_by(f64::total_cmp);
-    let (count, worst) = (times.len(), times.last().expect("the range holds a seed"));
-    println!(
-        "{count} passed; all agreed after a median of {:.2} s, and {worst:.2} s at worst",
-        times[count / 2]
-    );
+    let worst = times.last().expect("the range holds a seed");
+    let median = times[times.len() / 2];
+    println!("{} passed; all agreed after a median of {median:.2} s, and {worst:.2} s at worst", times.len());
 }
 
 #[test]
 fn every_client_agrees_with_the_server_within_two_seconds_of_a_storm() {
-    weather_all(QUICK_SEEDS.chain(HARD_SEEDS));
+    run_seeds(QUICK_SEEDS.chain(REGRESSION_SEEDS));
 }
 
 #[test]
@@ -74,14 +80,14 @@ fn chosen_seeds() {
     let seeds = std::env::var("SEEDS").unwrap_or_default();
     let (first, last) = seeds.split_once('-').unwrap_or((&seeds, &seeds));
     let number = |text: &str| text.trim().parse().expect("SEEDS is a number, or a range such as 1-2000");
-    weather_all(number(first)..=number(last));
+    run_seeds(number(first)..=number(last));
 }
 
 #[test]
 fn a_seed_repeats_its_storm_to_the_byte() {
     let totals = |seed| {
         let mut storm = Storm::new(seed);
-        storm.rage();
+        storm.run_faults();
         storm.stats()
     };
     assert_eq!(totals(1), totals(1));
@@ -90,10 +96,10 @@ fn a_seed_repeats_its_storm_to_the_byte() {
 #[test]
 fn a_client_that_is_still_cut_off_is_seen_to_disagree() {
     let mut storm = Storm::new(1);
-    storm.clear();
-    storm.watch(AGREE_WITHIN_S, |_, _| {});
-    storm.black_out(1.0, [false, true]);
+    storm.end_faults();
+    storm.compare_clients(AGREE_WITHIN_S, |_, _| {});
+    storm.cut_links(1.0, Directions::Down);
     let mut last_s = 0.0;
-    storm.watch(AGREED_FOR_S, |since_s, _| last_s = since_s);
+    storm.compare_clients(AGREED_FOR_S, |since_s, _| last_s = since_s);
     assert!(last_s > 0.9, "{last_s}");
 }
