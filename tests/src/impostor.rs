@@ -1,4 +1,4 @@
-//! A modified server: a real session with a real client, with any payload in it.
+//! A fake server, which holds a real netcode session with a real client and can send it any payload.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use crate::sim::checked;
 
 const CLIENT_ID: u64 = 1;
 
-/// Its link is perfect, and it does not listen.
+/// The fake server. It loses no datagram, and ignores all that the client sends after the handshake.
 pub struct Impostor {
     /// What is queued here goes out with the next [`run`](Self::run).
     pub link: Link,
@@ -23,7 +23,8 @@ pub struct Impostor {
 impl Impostor {
     /// A server, and a client that has just connected to it.
     pub fn with_client() -> (Self, Client) {
-        let (private_key, now) = ([7; 32], Duration::ZERO);
+        let private_key = [7; 32];
+        let now = Duration::ZERO;
         let mut netcode = NetcodeServer::new(ServerConfig {
             current_time: now,
             max_clients: 1,
@@ -43,7 +44,7 @@ impl Impostor {
             &private_key,
         );
         token.expect("it has one address").write(&mut answer.token).expect("writing to memory cannot fail");
-        let ticket = Ticket::new(&answer, ELSEWHERE).expect("the token is sound");
+        let ticket = Ticket::new(&answer, ELSEWHERE).expect("the token is valid");
         let mut client = Client::new(ticket, sortie_games::games(), now);
         for _ in 0..2 {
             let mut request = Vec::new();
@@ -66,9 +67,11 @@ impl Impostor {
         }
     }
 
-    /// Sends what is queued, has the client act on it that much later, and gives the time then.
+    /// Sends what is queued, and updates the client `elapsed` later. Returns the client's new time.
     pub fn run(&mut self, client: &mut Client, elapsed: Duration) -> Duration {
-        self.link.flush().iter().for_each(|payload| self.send(client, payload));
+        for payload in self.link.flush() {
+            self.send(client, &payload);
+        }
         self.now += elapsed;
         client.update(self.now, |datagram| _ = checked(datagram));
         self.now

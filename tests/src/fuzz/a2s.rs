@@ -1,4 +1,4 @@
-//! Any datagram from a stranger to the game port, and any reply to the search of the local network.
+//! Fuzzes server queries: any datagram from an unknown sender to the game port, and any reply to the LAN search.
 
 use sortie_games::ModeName;
 use sortie_protocol::a2s::{NO_CHALLENGE, Reply, Request, Topic};
@@ -19,15 +19,19 @@ pub(super) fn run(bytes: &[u8]) {
         Reply::Players(players) => players.iter().map(|player| &player.name).collect(),
         Reply::Rules(rules) => rules.iter().flat_map(|(name, value)| [name, value]).collect(),
     };
-    fields.into_iter().for_each(|field| assert_is_text(field, MAX_FIELD_CHARS));
+    for field in fields {
+        assert_is_text(field, MAX_FIELD_CHARS);
+    }
     let parts = reply.encode(0);
-    parts.iter().for_each(|part| _ = checked(part));
+    for part in &parts {
+        checked(part);
+    }
     if let [whole] = &parts[..] {
         assert!(Reply::decode(whole).is_ok());
     }
 }
 
-/// The server's answer, if the datagram is a request and its sender then meets the challenge.
+/// Sends a server the datagram. If it is a request, repeats it with the challenge, and returns the answer.
 fn ask(datagram: &[u8]) -> Option<Vec<u8>> {
     let room = RoomConfig::for_mode(ModeName::Flight, None, &Tunings::default()).expect("it ships");
     let mut server = Server::new(Config::new(vec![room], 1)).expect("it has a seat");
@@ -39,12 +43,13 @@ fn ask(datagram: &[u8]) -> Option<Vec<u8>> {
         assert!(replies.len() <= 1 && replies.iter().all(|(to, _)| *to == ELSEWHERE));
         replies.pop().map(|(_, reply)| reply)
     };
-    let (request, reply) = (Request::decode(datagram).ok(), exchange(datagram));
+    let request = Request::decode(datagram).ok();
+    let reply = exchange(datagram);
     assert_eq!(request.is_some(), reply.is_some());
     let (request, reply) = request.zip(reply)?;
-    assert!(reply.len() <= datagram.len(), "a forged sender gains by it");
+    assert!(reply.len() <= datagram.len(), "the reply amplifies a forged request");
     assert_eq!(Request::decode(&request.encode()), Ok(request));
-    let Ok(Reply::Challenge(challenge)) = Reply::decode(&reply) else { panic!("a stranger was answered") };
+    let Ok(Reply::Challenge(challenge)) = Reply::decode(&reply) else { panic!("no challenge was required") };
     let answer = exchange(&Request { challenge, ..request }.encode()).expect("the challenge was met");
     assert!(matches!(
         (request.topic, Reply::decode(&answer)),

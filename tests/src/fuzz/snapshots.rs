@@ -1,4 +1,4 @@
-//! The snapshot codec: any world must come through any loss exactly, and any bytes must be safe to decode.
+//! Fuzzes the snapshot codec. Any world must survive any loss exactly, and any bytes must be safe to decode.
 
 use std::collections::BTreeMap;
 
@@ -10,49 +10,61 @@ use sortie_shooter::{Body, Own};
 
 use super::script::{join, numbers, record, step, steps};
 
-/// Bytes for the dupe.
+// The kinds of step in an input.
+/// Any bytes, for the attacked decoder.
 const FORGE: u8 = 0;
-/// A first slot in eights, a count of slots, a generation, and their state. Generation 0 empties them.
+/// Fills slots. It holds the first slot's index divided by 8, a count, a generation and a state. Generation 0
+/// empties the slots.
 const PLACE: u8 = 1;
 /// The client's own state.
 const OWN: u8 = 2;
+/// Queues an effect.
 const EFFECT: u8 = 3;
 /// A count of ticks, and a snapshot after them that is lost.
 const LOSE: u8 = 4;
-/// The same, but it arrives. The dupe's copy has the bits flipped that are set in the rest of the step.
+/// The same, but it arrives. The attacked decoder's copy has the bits flipped that are set in the rest of the step.
 const DELIVER: u8 = 5;
 /// The client's acknowledgement gets through.
 const ACK: u8 = 6;
-/// A false one does: its age and its bits.
-const LIE: u8 = 7;
+/// A false acknowledgement gets through. The step holds its age and its bits.
+const FALSE_ACK: u8 = 7;
 
 type Decoder = SnapshotDecoder<Own, Body>;
 
-/// A server and two clients: one on a link that only loses things, and a dupe.
-struct Ends {
+/// An encoder and two decoders. One is on a link that only loses datagrams, and the other is sent damaged ones.
+struct Codecs {
     now: Tick,
     own: Own,
     world: BTreeMap<u16, (EntityId, Body)>,
-    frames: EntityHistory<Body>,
+    history: EntityHistory<Body>,
     encoder: SnapshotEncoder<Own>,
-    /// None once a lie has been told in its name, as it may then be sent what it cannot read.
+    /// It is dropped after a false acknowledgement, as it may then be sent what it cannot read.
     honest: Option<Decoder>,
-    /// Each effect is its index here. Whether the honest client has yet to be shown it.
+    /// For each effect, whether the honest decoder has yet to give it. An effect is its index in this list.
     unshown: Vec<bool>,
-    dupe: Decoder,
+    attacked: Decoder,
 }
 
 pub(super) fn run(bytes: &[u8]) {
-    let (now, own, world, frames, unshown) = Default::default();
-    let (encoder, honest, dupe) = (SnapshotEncoder::new(1), Some(Decoder::new(1)), Decoder::new(1));
-    let mut ends = Ends { now, own, world, frames, encoder, honest, unshown, dupe };
-    steps(bytes).for_each(|(kind, body)| ends.act(kind, body));
+    let mut codecs = Codecs {
+        now: Tick(0),
+        own: Own::default(),
+        world: BTreeMap::new(),
+        history: EntityHistory::default(),
+        encoder: SnapshotEncoder::new(1),
+        honest: Some(Decoder::new(1)),
+        unshown: Vec::new(),
+        attacked: Decoder::new(1),
+    };
+    for (kind, body) in steps(bytes) {
+        codecs.run_step(kind, body);
+    }
 }
 
-impl Ends {
-    fn act(&mut self, kind: u8, body: &[u8]) {
+impl Codecs {
+    fn run_step(&mut self, kind: u8, body: &[u8]) {
         match (kind, body) {
-            (FORGE, _) => self.deceive(body),
+            (FORGE, _) => self.attack(body),
             (PLACE, &[eights, count, generation, ref state @ ..]) => {
                 for index in (8 * u16::from(eights)..EntityId::SLOTS as u16).take(count.into()) {
                     match generation {
@@ -70,12 +82,19 @@ impl Ends {
             (DELIVER, &[ticks, ref damage @ ..]) => {
                 let mut bytes = self.snapshot(ticks);
                 self.deliver(&bytes);
-                bytes.iter_mut().zip(damage).for_each(|(byte, flipped)| *byte ^= flipped);
-                self.deceive(&bytes);
+                for (byte, flipped) in bytes.iter_mut().zip(damage) {
+                    *byte ^= flipped;
+                }
+                self.attack(&bytes);
             }
-            (ACK, _) => self.honest.iter().for_each(|decoder| self.encoder.acknowledge(decoder.acks())),
-            (LIE, &[age, high, low, ..]) => {
-                let (newest, earlier) = (self.now.back(age.into()), u16::from_be_bytes([high, low]));
+            (ACK, _) => {
+                if let Some(decoder) = &self.honest {
+                    self.encoder.acknowledge(decoder.acks());
+                }
+            }
+            (FALSE_ACK, &[age, high, low, ..]) => {
+                let newest = self.now.back(age.into());
+                let earlier = u16::from_be_bytes([high, low]);
                 self.encoder.acknowledge(Acks { newest, earlier });
                 self.honest = None;
             }
@@ -85,29 +104,31 @@ impl Ends {
 
     fn snapshot(&mut self, ticks: u8) -> Vec<u8> {
         self.now = self.now + ticks.max(1).into();
-        self.frames.capture(self.now, self.world.values().copied());
+        self.history.capture(self.now, self.world.values().copied());
         let interest =
             |id: EntityId, _: &Body| if id.generation % 2 == 1 { Interest::Near } else { Interest::Far };
-        let bytes = self.encoder.encode(&mut self.frames, self.own, None, interest);
+        let bytes = self.encoder.encode(&mut self.history, self.own, None, interest);
         assert!(bytes.len() <= MAX_UNRELIABLE_BYTES, "{}", bytes.len());
         bytes
     }
 
     fn deliver(&mut self, bytes: &[u8]) {
         let Some(decoder) = &mut self.honest else { return };
-        let snapshot = decoder.decode::<usize>(bytes).expect("it is sound").expect("it is the newest");
+        let snapshot = decoder.decode::<usize>(bytes).expect("it is valid").expect("it is the newest");
         assert_eq!((snapshot.tick, snapshot.own), (self.now, self.own));
-        snapshot.entities.iter().for_each(|entity| assert_eq!(self.world.get(&entity.0.index), Some(entity)));
+        for entity in &snapshot.entities {
+            assert_eq!(self.world.get(&entity.0.index), Some(entity));
+        }
         assert!(snapshot.removed.iter().all(|index| !self.world.contains_key(index)));
         assert!(snapshot.effects.iter().all(|&(_, index)| std::mem::take(&mut self.unshown[index])));
     }
 
-    fn deceive(&mut self, bytes: &[u8]) {
-        let before = self.dupe.acks();
-        let Ok(Some(snapshot)) = self.dupe.decode::<usize>(bytes) else {
-            return assert_eq!(self.dupe.acks(), before, "only what was read is acknowledged");
+    fn attack(&mut self, bytes: &[u8]) {
+        let before = self.attacked.acks();
+        let Ok(Some(snapshot)) = self.attacked.decode::<usize>(bytes) else {
+            return assert_eq!(self.attacked.acks(), before, "only what was read is acknowledged");
         };
-        assert!(before.newest < snapshot.tick && snapshot.tick == self.dupe.acks().newest);
+        assert!(before.newest < snapshot.tick && snapshot.tick == self.attacked.acks().newest);
         for slots in [snapshot.entities.iter().map(|(id, _)| id.index).collect(), snapshot.removed] {
             assert!(
                 slots.is_sorted_by(|a, b| a < b) && slots.iter().all(|&it| usize::from(it) < EntityId::SLOTS)
@@ -129,7 +150,8 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
                 step(ACK, &[]),
             ]
         };
-        let last = [step(LIE, &[2, 0, 255]), step(DELIVER, &[2]), step(FORGE, &[1, 0, 0, 1, 0, 0b0100_1100])];
+        let last =
+            [step(FALSE_ACK, &[2, 0, 255]), step(DELIVER, &[2]), step(FORGE, &[1, 0, 0, 1, 0, 0b0100_1100])];
         join(&(1..6).flat_map(exchange).chain(last).collect::<Vec<_>>())
     };
     [1, 9, 255].map(seed).into()

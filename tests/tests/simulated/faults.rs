@@ -22,7 +22,8 @@ fn each_press_counts_once_however_short_late_or_repeated() {
         let mut sim = Sim::of(Tally::room("a"), seed);
         let ada = sim.join(Tally::guest("Ada").over(links[0]));
         sim.until_playing();
-        let (mut rng, mut made) = (Rng::new(seed), 0);
+        let mut rng = Rng::new(seed);
+        let mut made = 0;
         for &link in links {
             sim.set_faults(ada, link);
             sim.play(3.0, |sim| {
@@ -33,13 +34,13 @@ fn each_press_counts_once_however_short_late_or_repeated() {
             });
         }
         sim.run(3.0);
-        assert!(made > 300, "enough for the counter to wrap");
+        assert!(made > 300, "there must be enough presses for the counter to wrap");
         assert_eq!(score(&sim, ada, ada).points, made, "seed {seed}");
     }
 }
 
 #[test]
-fn a_held_key_is_let_go_a_second_after_the_picture_hangs_or_the_link_is_cut() {
+fn a_held_key_is_released_a_second_after_the_renderer_hangs_or_the_link_is_cut() {
     for is_cut in [false, true] {
         let mut sim = Sim::of(Tally::room("a"), 1);
         let [ada, watcher] = ["Ada", "Watcher"].map(|name| sim.join(Tally::guest(name)));

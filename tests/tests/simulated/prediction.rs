@@ -1,4 +1,4 @@
-//! A player's own avatar, as the client foretells it.
+//! Client-side prediction of a player's own avatar, and the clocks that it runs on.
 
 use std::time::Duration;
 
@@ -14,16 +14,17 @@ use crate::{BAD_LINK, room};
 
 /// What a runner was seen to do.
 #[derive(Debug, Default)]
-struct Feats {
+struct Movement {
     run_m: f32,
     jumps: u32,
-    /// On the ground and along a wall that it was pushing into.
+    /// The distance that it slid along a wall that it was pushing into, while on the ground.
     slid_m: f32,
 }
 
-/// Runs straight on whatever is in the way, with a new heading every two seconds and a jump in each.
-fn roam(sim: &mut Sim, runner: Peer, seconds: u32) -> Feats {
-    let (mut feats, mut rng) = (Feats::default(), Rng::new(sim.now().as_millis() as u64));
+/// Has a player run straight on, whatever is in the way, with a new heading every two seconds and a jump in each.
+fn run_around(sim: &mut Sim, runner: Peer, seconds: u32) -> Movement {
+    let mut movement = Movement::default();
+    let mut rng = Rng::new(sim.now().as_millis() as u64);
     let map = sim[runner].replica::<Shooter>().unwrap().map.clone();
     let mut before = sim.view::<Shooter>(runner).own.to.avatar;
     for _ in 0..seconds / 2 {
@@ -39,17 +40,17 @@ fn roam(sim: &mut Sim, runner: Peer, seconds: u32) -> Feats {
             let way = (now.position.get() - before.position.get()).with_y(0.0);
             let is_at_wall = map.solid.ray(now.position.get() + Vec3::Y, heading, 1.0).is_some();
             let is_deflected = way.normalize_or(heading).dot(heading) < 0.95;
-            feats.run_m += way.length();
-            feats.jumps += u32::from(before.grounded && !now.grounded && now.velocity.get().y > 3.0);
-            feats.slid_m += if now.grounded && is_at_wall && is_deflected { way.length() } else { 0.0 };
+            movement.run_m += way.length();
+            movement.jumps += u32::from(before.grounded && !now.grounded && now.velocity.get().y > 3.0);
+            movement.slid_m += if now.grounded && is_at_wall && is_deflected { way.length() } else { 0.0 };
             before = now;
         });
     }
-    feats
+    movement
 }
 
-/// How far from its own idea of its place a player is, for the server or for another client, once all have
-/// settled. In a deathmatch that client may be told nothing.
+/// Waits for all to settle. Returns how far the server or the watcher has the runner from where the runner's own
+/// client has it. In a deathmatch the runner may be hidden from the watcher.
 fn disagreement_m(sim: &mut Sim, runner: Peer, watcher: Peer) -> f32 {
     sim.run(3.0);
     let own = sim.view::<Shooter>(runner);
@@ -62,7 +63,7 @@ fn disagreement_m(sim: &mut Sim, runner: Peer, watcher: Peer) -> f32 {
     seen.map_or(0.0, off_m).max(off_m(truth.position.get()))
 }
 
-/// Team-mates, who are always shown to each other, and no guards.
+/// A room with no guards, whose players are team-mates and so are always shown to each other.
 fn party(seed: u64) -> Sim {
     Sim::of(RoomConfig::new("party", Playlist::endless(0).unwrap()), seed)
 }
@@ -77,8 +78,11 @@ fn without_loss_a_player_who_runs_jumps_and_slides_along_walls_is_never_correcte
         let mut sim = Sim::of(room(ModeName::Deathmatch, Some(map)), round_trip_ms);
         let watcher = sim.join(Guest::person("Watcher"));
         let runner = sim.join(Guest::person("Runner").round_trip_ms(round_trip_ms));
-        let feats = roam(&mut sim, runner, 60);
-        assert!(feats.run_m > 120.0 && feats.jumps >= 24 && feats.slid_m > 5.0, "{map}: {feats:?}");
+        let movement = run_around(&mut sim, runner, 60);
+        assert!(
+            movement.run_m > 120.0 && movement.jumps >= 24 && movement.slid_m > 5.0,
+            "{map}: {movement:?}"
+        );
         assert!(disagreement_m(&mut sim, runner, watcher) < 0.02);
         assert_eq!(sim[runner].stats().corrections, 0, "{map} at {round_trip_ms} ms");
     }
@@ -91,8 +95,8 @@ fn one_who_joins_mid_round_and_runs_at_once_is_never_corrected() {
         sim.join(Guest::person("First"));
         sim.run(5.0 + 0.013 * seed as f64);
         let late = sim.join(Guest::person("Late").round_trip_ms(round_trip_ms));
-        let feats = roam(&mut sim, late, 8);
-        assert!(feats.run_m > 8.0 && feats.jumps >= 3, "seed {seed}: {feats:?}");
+        let movement = run_around(&mut sim, late, 8);
+        assert!(movement.run_m > 8.0 && movement.jumps >= 3, "seed {seed}: {movement:?}");
         assert_eq!(sim[late].stats().corrections, 0, "seed {seed} at {round_trip_ms} ms");
     }
 }
@@ -104,7 +108,7 @@ fn under_loss_jitter_and_duplication_corrections_are_rare_and_everyone_ends_in_a
         let [runner, watcher] =
             ["Runner", "Watcher"].map(|name| sim.join(Guest::person(name).over(BAD_LINK)));
         sim.until_playing();
-        assert!(roam(&mut sim, runner, 30).run_m > 50.0);
+        assert!(run_around(&mut sim, runner, 30).run_m > 50.0);
         assert!(disagreement_m(&mut sim, runner, watcher) < 0.02, "seed {seed}");
         let stats = sim[runner].stats();
         assert!(stats.corrections <= 3 && (0.05..0.3).contains(&stats.loss), "seed {seed}: {stats:?}");
@@ -112,12 +116,12 @@ fn under_loss_jitter_and_duplication_corrections_are_rare_and_everyone_ends_in_a
 }
 
 #[test]
-fn a_player_whose_inputs_were_lost_is_corrected_to_the_servers_word() {
+fn a_player_whose_inputs_were_lost_is_corrected_to_the_servers_state() {
     let mut sim = party(1);
     let [runner, watcher] = ["Runner", "Watcher"].map(|name| sim.join(Guest::person(name)));
     sim.until_playing();
     sim.set_faults(runner, Faults { loss: 1.0, ..Faults::default() });
-    roam(&mut sim, runner, 2);
+    run_around(&mut sim, runner, 2);
     sim.set_faults(runner, Faults::default());
     assert!(disagreement_m(&mut sim, runner, watcher) < 0.02);
     assert!(sim[runner].stats().corrections > 0);
@@ -130,10 +134,11 @@ fn the_clocks_follow_a_step_in_latency_both_ways() {
     sim.until_playing();
     for round_trip_ms in [250, 20] {
         sim.set_faults(runner, Faults { latency: Duration::from_millis(round_trip_ms), ..Faults::default() });
-        roam(&mut sim, runner, 6);
+        run_around(&mut sim, runner, 6);
         let settled = sim[runner].stats().corrections;
-        assert!(roam(&mut sim, runner, 10).jumps >= 4);
-        let (stats, view) = (sim[runner].stats(), sim.view::<Shooter>(runner));
+        assert!(run_around(&mut sim, runner, 10).jumps >= 4);
+        let stats = sim[runner].stats();
+        let view = sim.view::<Shooter>(runner);
         assert_eq!(stats.corrections, settled);
         assert!((stats.round_trip_ms - round_trip_ms as f32).abs() < 12.0, "{stats:?}");
         let spare_ticks = view.tick - view.others_tick - round_trip_ms as f64 * 0.06;
@@ -161,14 +166,14 @@ fn play_is_back_to_normal_soon_after_a_stall_of_either_side() {
         sim.run(stall_s + if is_the_server { stall_s.min(2.0) } else { 0.0 } + 0.6);
         assert!(gap_ticks(&sim) < usual + 20.0, "{} ticks after {stall_s} s", gap_ticks(&sim));
         let settled = sim[runner].stats().corrections;
-        assert!(roam(&mut sim, runner, 8).jumps >= 3);
+        assert!(run_around(&mut sim, runner, 8).jumps >= 3);
         assert_eq!(sim[runner].stats().corrections, settled, "after {stall_s} s");
         assert!((gap_ticks(&sim) - usual).abs() < 1.5, "{} ticks after {stall_s} s", gap_ticks(&sim));
     }
 }
 
 #[test]
-fn soon_after_a_short_stall_of_the_server_the_others_are_no_longer_guessed_at() {
+fn soon_after_a_short_stall_of_the_server_the_others_are_no_longer_extrapolated() {
     for stall_s in [0.05, 0.15, 0.3, 0.45] {
         let mut sim = Sim::of(room(ModeName::Assault, Some("yard")), 3);
         let [ada, _] = ["Ada", "Bob"].map(|name| sim.join(Guest::person(name).round_trip_ms(60)));
