@@ -12,9 +12,9 @@ use crate::net::netcode_header;
 /// The longest reliable message from a client.
 const MAX_MESSAGE_BYTES: usize = 1024;
 /// One client's datagrams in one tick. An honest client sends this many in a second.
-const MAX_DATAGRAMS_PER_TICK: usize = 64;
+const MAX_DATAGRAMS_PER_CLIENT: usize = 64;
 /// One client's reliable messages in one tick.
-const MAX_MESSAGES_PER_TICK: usize = 16;
+const MAX_MESSAGES_PER_CLIENT: usize = 16;
 /// How long a goodbye is repeated before the connection is closed.
 const LINGER_TICKS: u8 = 30;
 /// How long a goodbye waits for a client that has yet to finish its handshake, and so cannot read it.
@@ -66,7 +66,7 @@ impl Peer {
         self.newest_sequence = self.newest_sequence.max(Some(sequence));
         self.linger_ticks = self.linger_ticks.map(|ticks| ticks.min(LINGER_TICKS));
         self.payloads_this_tick += 1;
-        if self.payloads_this_tick <= MAX_DATAGRAMS_PER_TICK {
+        if self.payloads_this_tick <= MAX_DATAGRAMS_PER_CLIENT {
             self.link.receive(payload);
         }
         // No honest gap is longer than a timeout, and a false one is not to swamp the count.
@@ -84,11 +84,11 @@ impl Peer {
         }
         // A datagram can hold hundreds of messages. Spare inputs are dropped, and reliable messages wait.
         for (index, bytes) in std::iter::from_fn(|| self.link.next_unreliable()).enumerate() {
-            if index < MAX_DATAGRAMS_PER_TICK {
+            if index < MAX_DATAGRAMS_PER_CLIENT {
                 deliver(Incoming::Inputs(bytes.into()));
             }
         }
-        for _ in 0..MAX_MESSAGES_PER_TICK {
+        for _ in 0..MAX_MESSAGES_PER_CLIENT {
             match self.link.next_reliable() {
                 Ok(Some(bytes)) => deliver(Incoming::Message(bytes)),
                 Ok(None) => break,
