@@ -15,7 +15,7 @@ from bench.ours import Figures
 
 Run = Callable[[], Figures]
 
-PARTS = ["deathmatch", "tick", "rooms", "crowd", "idle"]
+PARTS = ["deathmatch", "tick", "rooms", "overload", "crowd", "idle"]
 PLAYERS = [16, 32, 64, 96, 128, 160]
 SECONDS = 60
 CROWD_SECONDS = 300
@@ -93,6 +93,16 @@ def rooms(program: Path) -> None:
     ratio("on two threads over that in two processes", two, partial(ours.tick_apart, program, 16, rooms=16))
 
 
+def overload(program: Path) -> None:
+    print("A flight room beside a room that needs three times its tick, on two threads")
+    us = ours.overload(program, SECONDS)
+    row("the heavy room's load, in threads", us["heavy_load"])
+    row("its snapshots a second", us["heavy_snapshots_per_s"])
+    row("the flight room's snapshots a second", us["flight_snapshots_per_s"], "at least", 29)
+    row("the slowest status, ms", us["status_ms_max"], "at most", 1000)
+    row("the slowest join to either room, ms", us["join_ms_max"], "at most", 1000)
+
+
 def crowd(program: Path) -> None:
     print("128 clients over UDP in one deathmatch, for five minutes")
     us = ours.deathmatch(program, 0, 128, CROWD_SECONDS)
@@ -127,6 +137,7 @@ def main() -> None:
         "deathmatch": lambda: deathmatch(program, theirs),
         "tick": lambda: tick(program, theirs, args.plot),
         "rooms": lambda: rooms(program),
+        "overload": lambda: overload(program),
         "crowd": lambda: crowd(program),
         "idle": lambda: idle(program),
     }

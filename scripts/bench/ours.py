@@ -98,6 +98,12 @@ def tick(program: Path, players: int, rooms: int = 1, threads: int = 1) -> Figur
     return figures | {"peak_rss_mib": int(done.stderr.split()[-1]) / 1024}
 
 
+def overload(program: Path, seconds: int) -> Figures:
+    command = [str(program), "bench", "--json", "--overload", "--seconds", str(seconds)]
+    figures: Figures = json.loads(subprocess.check_output(command))
+    return figures
+
+
 def tick_apart(program: Path, players: int, rooms: int) -> Figures:
     """The slower of two processes at once, with that many rooms each: the best that two cores can do here."""
     with ThreadPoolExecutor() as pool:

@@ -1,6 +1,9 @@
 //! Times the real tick. Real clients play against it in the same thread, on a virtual clock and with no
 //! sockets; only the server's side is timed.
 
+mod ballast;
+mod overload;
+
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZeroUsize;
@@ -39,6 +42,9 @@ pub(crate) struct Args {
     /// Picks the match
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// In place of the tick, measure a flight room beside a room that needs three times its tick
+    #[arg(long, conflicts_with_all = ["players", "npcs", "rooms", "threads"])]
+    overload: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -68,6 +74,9 @@ struct Bench {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
+    if args.overload {
+        return super::print(&overload::run(args.seconds, args.seed)?, args.json);
+    }
     let mut bench = Bench::new(args)?;
     (0..WARM_UP_TICKS).for_each(|_| _ = bench.tick());
     let before: Vec<Stats> = bench.clients.iter().map(Client::stats).collect();
