@@ -6,7 +6,7 @@ use std::time::Duration;
 use renetcode::{ClientAuthentication, ConnectToken, NetcodeClient};
 use sortie_core::{PlayerId, Record, TICK, Tick};
 use sortie_protocol::{
-    Acks, ClientMessage, InputPacket, JoinAnswer, Link, Phase, ServerMessage, decode, encode,
+    Acks, ClientMessage, InputPacket, JoinAnswer, Link, Phase, Reason, ServerMessage, decode, encode,
 };
 
 use crate::{Guest, Sim};
@@ -14,7 +14,7 @@ use crate::{Guest, Sim};
 /// Where no honest client of a [`Sim`] is.
 pub const ELSEWHERE: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 50_000));
 
-/// Its link is perfect, and it may read the server's mind through the [`Sim`].
+/// A modified client. Its link is perfect, and it can look inside the server through the [`Sim`].
 pub struct Rogue {
     /// Its session.
     pub netcode: NetcodeClient,
@@ -22,7 +22,7 @@ pub struct Rogue {
     pub link: Link,
     /// Every reliable message that has come.
     pub told: Vec<ServerMessage>,
-    /// The last snapshot that has.
+    /// The last snapshot that has come.
     pub snapshot: Option<Vec<u8>>,
     /// Each payload that its link has sent, and the datagram that held it.
     sent: Vec<(Vec<u8>, Vec<u8>)>,
@@ -67,16 +67,16 @@ impl Rogue {
             .find_map(|it| if let ServerMessage::Welcome { you, .. } = it { Some(*you) } else { None })
     }
 
-    /// Hangs up.
+    /// Disconnects.
     pub fn leave(&mut self, sim: &mut Sim) {
         if let Ok((_, datagram)) = self.netcode.disconnect() {
             sim.inject(ELSEWHERE, datagram);
         }
     }
 
-    /// Why it was sent away, or nothing.
-    pub fn goodbye(&self) -> &str {
-        if let Some(ServerMessage::Goodbye(why)) = self.told.last() { why } else { "" }
+    /// Why the server disconnected it, if it did.
+    pub fn goodbye(&self) -> Option<&Reason> {
+        if let Some(ServerMessage::Goodbye(reason)) = self.told.last() { Some(reason) } else { None }
     }
 
     /// Sends a payload at once, and returns its datagram.
@@ -109,7 +109,7 @@ impl Rogue {
                 self.sent.extend(datagram.map(|datagram| (payload, datagram)));
             }
             sim.run_a_tick();
-            for (_, mut datagram) in sim.strays.drain(..) {
+            for (_, mut datagram) in sim.network.strays.drain(..) {
                 self.netcode.process_packet(&mut datagram).into_iter().for_each(|it| self.link.receive(it));
             }
             while let Some(snapshot) = self.link.next_unreliable() {

@@ -114,7 +114,7 @@ impl Room {
     /// An empty room has no round to restart, and waits for its next client.
     fn restart_round(&mut self) {
         if self.round.take().is_some() {
-            self.announce("The host has changed the round.");
+            self.roster.broadcast(&ServerMessage::RoundChanged);
             self.adjust_fill_in_bots(self.roster.client_count());
             self.begin_round();
         }

@@ -34,6 +34,7 @@ impl Room {
         let is_idle = seat.is_idle();
         self.roster.send(id, &ServerMessage::Activity(activity));
         if is_idle != was_idle {
+            self.has_idleness_changed = true;
             self.with_round(|round, now| round.set_idle(id, is_idle, now));
         }
     }

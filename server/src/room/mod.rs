@@ -61,6 +61,8 @@ pub(crate) struct Room {
     first_ready_at: Option<Tick>,
     /// How often a game has panicked since the worker last reported.
     panics: u64,
+    /// Whether a player has gone idle or come back since then. The coordinator chooses whom to evict by that.
+    has_idleness_changed: bool,
 }
 
 impl Room {
@@ -78,6 +80,7 @@ impl Room {
             phase: Phase::Waiting,
             first_ready_at: None,
             panics: 0,
+            has_idleness_changed: false,
         }
     }
 

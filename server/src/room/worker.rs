@@ -152,7 +152,8 @@ impl RoomWorker {
 
     fn report(&mut self, turn: Turn) {
         let is_idle = self.gateway.is_idle() && self.room.round.is_none();
-        if self.ticks_until_report > 0 && !is_idle && self.room.panics == 0 {
+        let has_news = std::mem::take(&mut self.room.has_idleness_changed) || self.room.panics > 0;
+        if self.ticks_until_report > 0 && !is_idle && !has_news {
             self.ticks_until_report -= 1;
             return;
         }

@@ -1,7 +1,7 @@
 //! The ways in which a client's stream can end.
 
 use sortie_core::clean_text;
-use sortie_protocol::{MAX_NOTICE_CHARS, Refusal, TIMEOUT_S};
+use sortie_protocol::{MAX_NOTICE_CHARS, Reason, Refusal, TIMEOUT_S};
 
 /// Why a connection is over.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +53,8 @@ impl Ended {
     }
 }
 
-/// A server's refusal, with its text made safe to show.
+/// A server's refusal in this client's words, if it knows the reason, and with its text made safe to show.
 pub(crate) fn clean_refusal(refusal: Refusal) -> Refusal {
-    Refusal { message: clean_text(&refusal.message, MAX_NOTICE_CHARS), ..refusal }
+    let message = refusal.reason.as_ref().map_or(refusal.message, Reason::to_string);
+    Refusal { message: clean_text(&message, MAX_NOTICE_CHARS), ..refusal }
 }

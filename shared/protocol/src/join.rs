@@ -1,6 +1,7 @@
 //! The JSON documents of `POST /v1/join` and `GET /v1/info`.
 
-use serde::{Deserialize, Serialize};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Reason;
 
@@ -30,7 +31,7 @@ pub struct JoinRequest {
     pub resume: Option<String>,
 }
 
-/// A seat, held for a few seconds.
+/// Permission to connect within a few seconds.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JoinAnswer {
     /// A netcode connect token, in hexadecimal. It holds the session's keys.
@@ -40,19 +41,35 @@ pub struct JoinAnswer {
     pub resume: String,
 }
 
-/// Why there is no seat.
+/// Why there is no seat. Its `code` and `message` are the same in every version of the protocol.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
-    /// For programs.
+    /// The broad kind of refusal, for scripts.
     pub code: RefusalCode,
-    /// For people: what happened and what to do, in one sentence.
+    /// What happened and what to do, in one sentence, for a caller that does not know the reason.
     pub message: String,
+    /// The exact reason. It is `None` when it comes from a server of another version that has other reasons.
+    #[serde(default, deserialize_with = "reason_if_known")]
+    pub reason: Option<Reason>,
+}
+
+fn reason_if_known<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Reason>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum AnyReason {
+        Known(Reason),
+        Unknown(IgnoredAny),
+    }
+    Ok(match AnyReason::deserialize(from)? {
+        AnyReason::Known(reason) => Some(reason),
+        AnyReason::Unknown(_) => None,
+    })
 }
 
 impl From<Reason> for Refusal {
     fn from(reason: Reason) -> Self {
-        Self { code: reason.code(), message: reason.to_string() }
+        Self { code: reason.code(), message: reason.to_string(), reason: Some(reason) }
     }
 }
 
@@ -100,7 +117,7 @@ impl RefusalCode {
 pub struct ServerInfo {
     /// What its host calls it.
     pub name: String,
-    /// The newest protocol version that it speaks.
+    /// The version of the protocol that it speaks.
     pub version: u32,
     /// Whether joining takes a password.
     pub password: bool,

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use sortie_core::{Outcome, PlayerId, PlayerKind, Score, Tick};
 
-use crate::Refusal;
+use crate::Reason;
 
-/// From the server.
+/// A message from the server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ServerMessage {
-    /// Always the first.
+    /// The first message of every stream.
     Welcome {
         /// The client's seat.
         you: PlayerId,
@@ -32,18 +32,20 @@ pub enum ServerMessage {
     /// Someone spoke.
     Chat(PlayerId, String),
     /// Why the server is about to disconnect; netcode's own disconnect carries no reason.
-    Goodbye(String),
+    Goodbye(Reason),
     /// A line from the server's operator.
     Announcement(String),
     /// In place of `Welcome`: the seat that was free at the join was taken before the client connected.
-    Refused(Refusal),
-    /// The ticks from one snapshot to the next have changed, as they do when the server is overloaded.
+    Refused(Reason),
+    /// The ticks from one snapshot to the next have changed, as they do when the room is overloaded.
     SnapshotInterval(u8),
     /// The server's view of whether this client's player is still there has changed.
     Activity(Activity),
+    /// The operator has dropped the round for another, which comes next.
+    RoundChanged,
 }
 
-/// From a client.
+/// A message from a client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ClientMessage {
     /// The client has loaded this round.
@@ -73,14 +75,14 @@ pub enum Activity {
     Active,
     /// They will soon count as idle.
     Warned,
-    /// No round waits for them, and a newcomer to a full room takes their seat.
+    /// No round waits for them, and whoever joins a full room takes their seat.
     Idle,
 }
 
 /// A round, as a client needs to know it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoundStart {
-    /// Wraps. It tells this round's inputs and snapshots from those of the last that are still in flight.
+    /// A number that wraps. It tells this round's inputs and snapshots from those of the last that are still in flight.
     pub number: u8,
     /// The game's [`Game::NAME`](sortie_core::Game::NAME).
     pub game: String,
@@ -93,7 +95,7 @@ pub struct RoundStart {
 /// The life of a round. Its ticks are the room's, which run on from round to round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
-    /// For the clients to load.
+    /// The round waits for the clients to load it.
     #[default]
     Waiting,
     /// Play is about to begin.
@@ -134,7 +136,7 @@ impl Phase {
 pub struct Member {
     /// Their seat.
     pub id: PlayerId,
-    /// Unique in the room.
+    /// Their name, which is unique in the room.
     pub name: String,
     /// Person or bot.
     pub kind: PlayerKind,
@@ -145,9 +147,9 @@ pub struct Member {
 /// A line of the scoreboard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standing {
-    /// Whose.
+    /// Whose line it is.
     pub player: PlayerId,
-    /// This round.
+    /// Their score in this round.
     pub score: Score,
     /// The campaign's running score.
     pub total: u32,

@@ -8,9 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use sortie_core::{EntityId, Interest, Outcome, PlayerId, PlayerKind, Rng, Score, Tick};
 use sortie_protocol::{
-    Acks, ClientMessage, EncodedEffect, EntityHistory, InputPacket, JoinAnswer, JoinRequest, Link, Member,
-    NETCODE_ID, Phase, Receipt, Refusal, RefusalCode, RoomInfo, RoundStart, ServerInfo, ServerMessage,
-    Snapshot, SnapshotDecoder, SnapshotEncoder, Standing, VERSION, decode, encode,
+    Acks, Attempts, ClientMessage, EncodedEffect, EntityHistory, InputPacket, JoinAnswer, JoinRequest, Link,
+    Member, NETCODE_ID, Phase, Reason, Receipt, Refusal, RefusalCode, RoomInfo, RoundStart, ServerInfo,
+    ServerMessage, Snapshot, SnapshotDecoder, SnapshotEncoder, Standing, VERSION, decode, encode,
 };
 
 /// The digits of a listing, in which `#` begins a note.
@@ -35,6 +35,39 @@ fn assert_bytes<T: Serialize + DeserializeOwned + PartialEq + Debug>(message: T,
 fn assert_json<T: Serialize + DeserializeOwned + PartialEq>(document: T, json: serde_json::Value) {
     assert_eq!(serde_json::to_value(&document).unwrap(), json);
     assert!(serde_json::from_value::<T>(json).unwrap() == document);
+}
+
+#[test]
+fn reasons_keep_their_bytes() {
+    use Reason::*;
+    let text = || "a".to_owned();
+    for (reason, listing) in [
+        (ShuttingDown, "00"),
+        (Kicked { note: text() }, "01 01 61"),
+        (Banned { until: Some(text()), note: text() }, "02 01 01 61 01 61"),
+        (ReplacedWhileIdle, "03"),
+        (ReplacedByPerson, "04"),
+        (UnreadableMessage, "05"),
+        (RoomFailed, "06"),
+        (TokenRevoked, "07"),
+        (RoomFull { room: text(), seats: 16 }, "08 01 61 10"),
+        (ServerFull, "09"),
+        (RoomUnresponsive, "0a"),
+        (AddressFull { seats: 8 }, "0b 08"),
+        (Version { client: 1, server: 2 }, "0c 01 02"),
+        (PasswordNeeded, "0d"),
+        (PasswordWrong, "0e"),
+        (NoSuchRoom { name: text(), rooms: vec![text()] }, "0f 01 61 01 01 61"),
+        (RateLimited { attempts: Attempts::Resumes, wait_s: 5 }, "10 02 05"),
+        (TooManyConnections, "11"),
+        (ServerRestarted, "12"),
+        (SeatExpired, "13"),
+        (MalformedRequest { cause: text() }, "14 01 61"),
+        (RequestTooLong { max_bytes: 9 }, "15 09"),
+        (RequestTooSlow { max_s: 5 }, "16 05"),
+    ] {
+        assert_bytes(reason, listing);
+    }
 }
 
 #[test]
@@ -84,13 +117,11 @@ fn server_messages_keep_their_bytes() {
     );
     assert_bytes(Event(vec![9]), "06 01 09  # Event, its length and bytes");
     assert_bytes(Chat(ada, "hi".into()), "07 03 02 68 69  # Chat, who, text");
-    assert_bytes(Goodbye("hi".into()), "08 02 68 69  # Goodbye, why");
+    assert_bytes(Goodbye(Reason::ShuttingDown), "08 00  # Goodbye, reason");
     assert_bytes(Announcement("hi".into()), "09 02 68 69  # Announcement, text");
-    assert_bytes(
-        Refused(Refusal { code: RefusalCode::Full, message: "hi".into() }),
-        "0a 04 02 68 69  # Refused, code, message",
-    );
+    assert_bytes(Refused(Reason::ServerFull), "0a 09  # Refused, reason");
     assert_bytes(SnapshotInterval(4), "0b 04  # SnapshotInterval, ticks");
+    assert_bytes(RoundChanged, "0d  # RoundChanged");
     let activities = [
         sortie_protocol::Activity::Active,
         sortie_protocol::Activity::Warned,
@@ -282,7 +313,22 @@ fn the_join_documents_keep_their_json_and_pass_over_what_a_later_version_adds() 
         (RefusalCode::TooMany, "too_many"),
         (RefusalCode::Expired, "expired"),
     ] {
-        assert_json(Refusal { code, message: "No.".into() }, json!({"code": name, "message": "No."}));
+        assert_json(code, json!(name));
+    }
+    assert_json(
+        Refusal::from(Reason::AddressFull { seats: 8 }),
+        json!({
+            "code": "too_many",
+            "message": "Your address has all the seats that one may have here (8).",
+            "reason": {"address_full": {"seats": 8}},
+        }),
+    );
+    for from_another_version in [
+        json!({"code": "version", "message": "No."}),
+        json!({"code": "version", "message": "No.", "reason": {"asleep": {"until": 7}}}),
+    ] {
+        let refusal = Refusal { code: RefusalCode::Version, message: "No.".into(), reason: None };
+        assert_eq!(serde_json::from_value::<Refusal>(from_another_version).unwrap(), refusal);
     }
     let room =
         RoomInfo { name: "den".into(), mode: "go".into(), map: "sky".into(), players: 1, max_players: 2 };

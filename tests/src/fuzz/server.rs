@@ -70,7 +70,7 @@ pub(super) fn run(bytes: &[u8]) {
     }
     rogue.run(&mut sim, INPUTS_LEAD_TICKS);
     // A room contains its panics, and says so.
-    assert!(!rogue.goodbye().contains("an error in the server"));
+    assert_ne!(rogue.goodbye(), Some(&sortie_protocol::Reason::RoomFailed));
     for message in &rogue.told {
         if let ServerMessage::Chat(_, text) = message {
             assert_is_text(text, MAX_CHAT_CHARS);

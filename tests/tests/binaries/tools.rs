@@ -33,6 +33,16 @@ fn bench_times_a_real_fight_by_phase() {
 }
 
 #[test]
+fn bench_measures_a_flight_room_beside_an_overloaded_one() {
+    let report = Finished::of(&mut server_command("bench --overload --seconds 3 --json")).json(0);
+    for field in
+        ["heavy_load", "heavy_snapshots_per_s", "flight_snapshots_per_s", "status_ms_max", "join_ms_max"]
+    {
+        assert!(number(&report, field) > 0.0, "{field} in {report}");
+    }
+}
+
+#[test]
 fn check_gives_the_known_answers_and_exits_1_for_a_level_that_cannot_be_won() {
     let folder = repository().join("shared/crypt/tests/cases");
     let cases: BTreeMap<String, Value> =

@@ -38,7 +38,7 @@ fn junk_from_a_stranger_or_in_a_players_name_gets_no_answer_and_the_match_goes_o
         sim.inject(ada.address(), &datagram);
     }
     assert_the_match_goes_on(&mut sim, ada);
-    assert!(sim.strays.is_empty());
+    assert!(sim.network.strays.is_empty());
 }
 
 #[test]
@@ -101,7 +101,8 @@ fn a_client_whose_message_cannot_be_read_is_told_and_removed() {
     assert!(names(&sim, ada).contains(&"Rogue".into()));
     rogue.link.send_reliable(&[2, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f]);
     rogue.run(&mut sim, 40);
-    assert!(rogue.goodbye().contains("cannot read") && rogue.netcode.is_disconnected());
+    assert_eq!(rogue.goodbye(), Some(&sortie_protocol::Reason::UnreadableMessage));
+    assert!(rogue.netcode.is_disconnected());
     assert!(!names(&sim, ada).contains(&"Rogue".into()));
     assert_the_match_goes_on(&mut sim, ada);
 }

@@ -11,7 +11,7 @@ use crate::tally::Tally;
 
 fn tapped(seed: u64) -> Sim {
     let mut sim = Sim::of(Tally::room("a"), seed);
-    sim.wiretap = Some(Vec::new());
+    sim.network.wiretap = Some(Vec::new());
     sim
 }
 
@@ -38,7 +38,7 @@ fn no_session_uses_a_number_that_its_handshake_did() {
             sim.server.coordinator.kick(id, "Go.");
         }
         sim.run(1.0);
-        assert!(assert_no_nonce_is_reused(&sim.wiretap.unwrap()) > 300);
+        assert!(assert_no_nonce_is_reused(&sim.network.wiretap.unwrap()) > 300);
     }
 }
 
@@ -49,10 +49,10 @@ fn a_token_that_has_connected_gets_no_answer_again_even_from_its_own_address() {
     assert!(first.seat().is_some());
     first.leave(&mut sim);
     sim.run_a_tick();
-    let sent = sim.wiretap.replace(Vec::new()).unwrap();
+    let sent = sim.network.wiretap.replace(Vec::new()).unwrap();
     assert!(sent.iter().all(|(to, _)| *to == ELSEWHERE) && assert_no_nonce_is_reused(&sent) > 5);
-    sim.strays.clear();
+    sim.network.strays.clear();
     let second = Rogue::connect(&mut sim, &answer);
     assert!(second.netcode.is_connecting());
-    assert_eq!(sim.wiretap, Some(Vec::new()));
+    assert_eq!(sim.network.wiretap, Some(Vec::new()));
 }

@@ -23,8 +23,8 @@ fn flight() -> Sim {
 /// The datagrams that come back.
 fn send(sim: &mut Sim, from: SocketAddr, datagram: &[u8]) -> Vec<Vec<u8>> {
     sim.inject(from, datagram);
-    assert!(sim.strays.iter().all(|(to, _)| *to == from));
-    sim.strays.drain(..).map(|(_, datagram)| datagram).collect()
+    assert!(sim.network.strays.iter().all(|(to, _)| *to == from));
+    sim.network.strays.drain(..).map(|(_, datagram)| datagram).collect()
 }
 
 fn ask(sim: &mut Sim, from: SocketAddr, topic: Topic, challenge: u32) -> Option<Reply> {

@@ -4,8 +4,8 @@
 use std::time::{Duration, Instant};
 
 use sortie_core::{
-    Brain, Decision, EntityId, Game, Interest, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica, Score,
-    SetupError, Tick, UserCommand,
+    Brain, Decision, EntityId, Game, Interest, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica,
+    Score, SetupError, Tick, UserCommand,
 };
 
 pub(super) struct Ballast {

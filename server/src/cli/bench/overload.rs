@@ -44,7 +44,8 @@ pub(super) struct Report {
 pub(super) fn run(seconds: u32, seed: u64) -> anyhow::Result<Report> {
     let data_dir = tempfile::tempdir()?;
     let host = start_host(data_dir.path(), seed)?;
-    let status_url = format!("http://{}/v1/admin/status", host.admin_address().context("it has an admin port")?);
+    let status_url =
+        format!("http://{}/v1/admin/status", host.admin_address().context("it has an admin port")?);
     let token = std::fs::read_to_string(data_dir.path().join(Admin::TOKEN_FILE))?;
     let http = plain_http()?;
     let get_status = || http.get(&status_url).bearer_auth(token.trim()).send()?.json::<AdminStatus>();
@@ -99,7 +100,8 @@ fn start_host(data_dir: &Path, seed: u64) -> anyhow::Result<Host> {
 
 /// Joins a room as a bot, and waits for its first snapshot.
 fn join(server: SocketAddr, room: &str, seed: u64) -> anyhow::Result<ClientThread> {
-    let request = JoinRequest { version: VERSION, room: Some(room.into()), bot: true, ..JoinRequest::default() };
+    let request =
+        JoinRequest { version: VERSION, room: Some(room.into()), bot: true, ..JoinRequest::default() };
     let ticket = Dialler::new(server.into()).join(&request)?;
     let client = Client::new(ticket, sortie_games::games().with::<Ballast>(), Duration::ZERO);
     let client = ClientThread::spawn(UdpClient::new(client.with_autopilot(seed), server)?)?;

@@ -117,8 +117,8 @@ impl Peer {
                 self.link.send_unreliable(bytes);
                 self.has_snapshot_queued = true;
             }
-            Outgoing::Goodbye(reason) => self.end_with(&ServerMessage::Goodbye(reason.to_string())),
-            Outgoing::Refusal(reason) => self.end_with(&ServerMessage::Refused(reason.into())),
+            Outgoing::Goodbye(reason) => self.end_with(&ServerMessage::Goodbye(reason)),
+            Outgoing::Refusal(reason) => self.end_with(&ServerMessage::Refused(reason)),
             Outgoing::Disconnect => self.linger_ticks = Some(1),
         }
     }

@@ -123,7 +123,7 @@ impl Reconnection {
     /// Allows another attempt. A refusal is final, unless it is of a kind that may pass with time.
     fn on_attempt_failed(&mut self, refusal: Option<Refusal>) -> Result<(), Ended> {
         self.attempt = AttemptState::NotStarted;
-        let Some(Refusal { code, message }) = refusal else { return Ok(()) };
+        let Some(Refusal { code, message, .. }) = refusal else { return Ok(()) };
         self.cause = Ended::Goodbye(clean_text(&message, MAX_NOTICE_CHARS));
         if matches!(code, RefusalCode::Full | RefusalCode::TooMany) {
             Ok(())

@@ -165,6 +165,7 @@ impl Dialler {
                 message:
                     "The server has restarted with another certificate, or something else has its address."
                         .into(),
+                reason: None,
             }),
         })
     }

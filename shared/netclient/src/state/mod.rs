@@ -191,13 +191,18 @@ impl StreamState {
             ServerMessage::Announcement(text) => {
                 notice = Some(Notice::Announced(clean_text(text, MAX_NOTICE_CHARS)));
             }
+            ServerMessage::RoundChanged => {
+                notice = Some(Notice::Announced("The host has changed the round.".into()))
+            }
             ServerMessage::Standings(standings) => self.room.update_standings(standings),
             ServerMessage::Event(bytes) => self.apply_event(bytes).map_err(Ended::unplayable)?,
             ServerMessage::SnapshotInterval(ticks) => self.view_clock.set_snapshot_interval(*ticks),
             ServerMessage::Activity(activity) => self.room.activity = *activity,
-            ServerMessage::Refused(refusal) => return Err(Ended::Refused(clean_refusal(refusal.clone()))),
+            ServerMessage::Refused(reason) => {
+                return Err(Ended::Refused(clean_refusal(reason.clone().into())));
+            }
             ServerMessage::Goodbye(reason) => {
-                return Err(Ended::Goodbye(clean_text(reason, MAX_NOTICE_CHARS)));
+                return Err(Ended::Goodbye(clean_text(&reason.to_string(), MAX_NOTICE_CHARS)));
             }
         }
         self.notices.extend(notice);

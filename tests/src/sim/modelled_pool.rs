@@ -1,13 +1,11 @@
 //! A server's threads on a virtual clock, so that a test can say how slow each room is.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use sortie_core::TICK;
-use sortie_server::{Job, Scheduler, Server, ServerTick, TickCost, Turn};
+use sortie_server::{Job, Scheduler, Server, TickCost, Turn};
 
-/// Datagrams from the server, each with where it goes.
-pub(crate) type Sent = Vec<(SocketAddr, Vec<u8>)>;
+use super::network::{Sent, SimNetwork};
 
 /// Runs the real [`Scheduler`], as a host's pool does. A room's tick takes the time that [`loads`](Self::loads) says,
 /// and its datagrams leave when that is over.
@@ -27,13 +25,6 @@ struct RunningTurn {
     sent: Sent,
 }
 
-/// The network, as the server's threads meet it.
-pub(crate) trait Socket {
-    /// Hands the server the datagrams that have arrived by `at`.
-    fn read(&mut self, at: Duration, server: &mut Server);
-    fn send(&mut self, at: Duration, datagrams: Sent);
-}
-
 impl ModelledPool {
     /// That many threads, for rooms with those loads. It must be given to a simulation before any time passes.
     pub fn new(threads: usize, loads: &[f32]) -> Self {
@@ -47,17 +38,18 @@ impl ModelledPool {
     }
 
     /// Does all that the threads would do up to the time `end`.
-    pub(crate) fn run_until(&mut self, end: Duration, server: &mut Server, socket: &mut impl Socket) {
+    pub(super) fn run_until(&mut self, end: Duration, server: &mut Server, network: &mut SimNetwork) {
         while self.now <= end {
             for ended in self.running.extract_if(.., |running| running.ends_at <= self.now) {
                 self.scheduler.finish_turn(ended.turn, ended.cost);
-                socket.send(self.now, ended.sent);
+                network.send_from_server(self.now, ended.sent);
             }
             while self.has_free_thread() {
                 match self.scheduler.next_job(self.now) {
                     Some(Job::ServerTick) => {
-                        let tick = self.tick_coordinator(server, socket);
-                        self.scheduler.finish_server_tick(self.now, &tick);
+                        server.coordinator.collect_reports();
+                        network.deliver_to_server(self.now, &mut server.coordinator);
+                        self.scheduler.finish_server_tick(self.now, &server.coordinator.tick());
                     }
                     Some(Job::Room(turn)) => self.start_turn(turn, server),
                     None => break,
@@ -69,12 +61,6 @@ impl ModelledPool {
 
     fn has_free_thread(&self) -> bool {
         self.running.len() < self.threads
-    }
-
-    fn tick_coordinator(&self, server: &mut Server, socket: &mut impl Socket) -> ServerTick {
-        server.coordinator.collect_reports();
-        socket.read(self.now, server);
-        server.coordinator.tick()
     }
 
     fn start_turn(&mut self, turn: Turn, server: &mut Server) {
