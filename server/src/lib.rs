@@ -25,7 +25,7 @@ mod room;
 mod schedule;
 mod server;
 
-pub use admission::{AddressPrefix, Limits, Rate, RateLimiter};
+pub use admission::{AddressPrefix, Limits};
 pub use config::{BACKSLASH_ADVICE, Config, ConfigError, Document, RoomConfig};
 pub use content::{Playlist, RoundParameters, Tunings, is_built_in_map, level_files, read_level, read_map};
 pub use coordinator::{AdminError, Coordinator, PendingChange, RoomStatus};

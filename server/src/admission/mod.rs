@@ -1,7 +1,6 @@
 //! Who may ask for a seat at all: the password, and how often an address has tried.
 
 mod limits;
-mod rate_limit;
 mod resume_key;
 
 use std::net::IpAddr;
@@ -9,8 +8,8 @@ use std::time::Duration;
 
 pub use limits::{AddressPrefix, Limits};
 pub(crate) use limits::{MAX_CLIENTS, PRESUMED_GONE_AFTER, first_of_commonest_prefix};
-pub use rate_limit::{Rate, RateLimiter};
 pub(crate) use resume_key::ResumeKey;
+use sortie_core::{Rate, RateLimiter};
 use sortie_protocol::{Attempts, Reason};
 use subtle::ConstantTimeEq;
 

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use sortie_core::{PlayerId, TICK, clean_text};
+use sortie_core::{PlayerId, Rate, TICK, clean_text};
 use sortie_protocol::{MAX_CHAT_CHARS, ServerMessage};
 
 use super::Room;
+use crate::AddressPrefix;
 use crate::net::ClientId;
-use crate::{AddressPrefix, Rate};
 
 const PLAYER_CHAT: Rate = Rate { burst: 5, interval: Duration::from_secs(1) };
 /// It is under half of the room's, so that no two addresses can drown out the rest.

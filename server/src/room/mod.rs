@@ -25,12 +25,12 @@ pub use inspection::Inspection;
 pub(crate) use roster::Identity;
 use roster::Roster;
 pub(crate) use round::{AnyRound, HostedRound};
-use sortie_core::{PlayerId, Rng, TICK_HZ, Tick};
+use sortie_core::{PlayerId, RateLimiter, Rng, TICK_HZ, Tick};
 use sortie_protocol::{ClientMessage, Malformed, Phase, Reason, ServerMessage, decode};
 pub(crate) use worker::RoomWorker;
 
 use crate::net::ClientId;
-use crate::{Limits, RateLimiter, RoomConfig};
+use crate::{Limits, RoomConfig};
 
 const STANDINGS_EVERY_TICKS: u32 = 12;
 

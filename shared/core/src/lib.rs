@@ -6,6 +6,7 @@
 mod attachment;
 mod game;
 mod ids;
+mod rate_limit;
 mod record;
 mod replica;
 mod rng;
@@ -18,6 +19,7 @@ mod units;
 pub use attachment::{Attachment, FileId, Loaded, Loader};
 pub use game::{Audience, Game, Input, Interest, Message, Outbox, PressCounter, UserCommand};
 pub use ids::{EntityId, PlayerId, PlayerKind};
+pub use rate_limit::{Rate, RateLimiter};
 pub use record::{Fields, Record};
 pub use replica::{AvatarPlace, Between, Brain, Decision, Observation, Replica, SetupError, StatEvent};
 pub use rng::Rng;

@@ -8,7 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use prometheus::IntCounter;
-use sortie_server::{AddressPrefix, Rate, RateLimiter};
+use sortie_core::{Rate, RateLimiter};
+use sortie_server::AddressPrefix;
 use tracing::field::{Field, Visit};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::Layer;

@@ -1,7 +1,9 @@
 //! One player's seat: the rate limit on their commands, and the count of refusals that identifies commands
 //! sent after a refused one.
 
-use sortie_core::PlayerKind;
+use std::time::Duration;
+
+use sortie_core::{PlayerKind, Rate, RateLimiter, TICK};
 
 use super::tuning::TUNING;
 use crate::Command;
@@ -10,18 +12,24 @@ pub(super) struct CryptSeat {
     pub(super) kind: PlayerKind,
     pub(super) is_idle: bool,
     pub(super) refusals: u8,
-    /// A token bucket. It gains one token each tick, and each command spends `command_ticks` of them.
-    tokens: u32,
+    commands: RateLimiter<()>,
+    /// The limiter's clock. It runs only while the player is seated, so leaving earns no commands.
+    seated_for: Duration,
     /// Whether a command has come too fast. Its refusal waits for tokens, so that refusals are rate limited
     /// too.
     throttled: bool,
 }
 
 impl CryptSeat {
-    const MAX_TOKENS: u32 = TUNING.command_burst * TUNING.command_ticks;
-
     pub(super) fn new(kind: PlayerKind) -> Self {
-        Self { kind, is_idle: false, refusals: 0, tokens: Self::MAX_TOKENS, throttled: false }
+        Self {
+            kind,
+            is_idle: false,
+            refusals: 0,
+            commands: RateLimiter::default(),
+            seated_for: Duration::ZERO,
+            throttled: false,
+        }
     }
 
     /// Whether `command` should be processed. If not, a refusal has already answered it, or soon will.
@@ -33,10 +41,10 @@ impl CryptSeat {
         !self.throttled
     }
 
-    /// Refills the bucket for one tick. Returns true if the refusal of a command that came too fast is now
+    /// Lets a tick pass. Returns true if the refusal of a command that came too fast is now
     /// due.
     pub(super) fn tick(&mut self) -> bool {
-        self.tokens = Self::MAX_TOKENS.min(self.tokens + 1);
+        self.seated_for += TICK;
         let due = self.throttled && self.try_spend();
         self.throttled &= !due;
         due
@@ -47,8 +55,7 @@ impl CryptSeat {
     }
 
     fn try_spend(&mut self) -> bool {
-        let Some(left) = self.tokens.checked_sub(TUNING.command_ticks) else { return false };
-        self.tokens = left;
-        true
+        let rate = Rate { burst: TUNING.command_burst, interval: TICK * TUNING.command_ticks };
+        self.commands.try_spend_all(&[((), rate)], self.seated_for)
     }
 }

@@ -192,7 +192,7 @@ impl StreamState {
                 notice = Some(Notice::Announced(clean_text(text, MAX_NOTICE_CHARS)));
             }
             ServerMessage::RoundChanged => {
-                notice = Some(Notice::Announced("The host has changed the round.".into()))
+                notice = Some(Notice::Announced("The host has changed the round.".into()));
             }
             ServerMessage::Standings(standings) => self.room.update_standings(standings),
             ServerMessage::Event(bytes) => self.apply_event(bytes).map_err(Ended::unplayable)?,

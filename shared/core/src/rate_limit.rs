@@ -21,7 +21,7 @@ impl Rate {
 
 /// Token buckets, each stored as the time at which it will be full again.
 ///
-/// Admission must look at a bucket without spending from it, give a token back, and spend from several buckets or
+/// A server must look at a bucket without spending from it, give a token back, and spend from several buckets or
 /// none. The `governor` crate can do none of those.
 pub struct RateLimiter<K> {
     full_at: BTreeMap<K, Duration>,
@@ -70,9 +70,8 @@ impl<K: Ord + Copy> RateLimiter<K> {
 
 #[cfg(test)]
 mod tests {
-    use sortie_core::Rng;
-
     use super::*;
+    use crate::Rng;
 
     #[test]
     fn however_requests_are_timed_no_stretch_of_time_gets_more_than_the_burst_and_its_earnings() {
