@@ -47,6 +47,8 @@ fn main() -> ExitCode {
 
 fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut app = App::new();
+    let is_overview = args.screen == Some(args::StartScreen::Overview);
+    app.insert_resource(shooter::ShooterOptions { is_autopilot: args.autopilot, is_overview });
     app.insert_resource(DataDir::new(args.data_dir.clone())?).insert_resource(args);
     settings::plugin(&mut app);
     // This comes before the window opens, so that a refusal is one sentence on the terminal, even with no display.

@@ -1,37 +1,43 @@
-//! The navmesh; and, where the host allows it, the guards' minds and everyone's hit shapes.
+//! The shooter's debug overlay. It draws the navmesh and, if the host allows it, guards' plans and everyone's
+//! hitboxes.
 
 use bevy::prelude::*;
 use sortie_core::Angle;
-use sortie_shooter::{Body, Fighter, GuardPlan, GuardState, Look, Shooter};
+use sortie_shooter::{Body, GuardPlan, GuardState, Look, Shooter};
 
 use super::Overlay;
 use crate::camera::MainCamera;
 use crate::round::{ActiveGame, Round, to_bevy};
 use crate::theme::{self, GOLD, ORANGE, SILVER, TEAL, WHITE};
 
-/// Lines on the floor are lifted by this, so that it does not swallow them.
+/// Lines on the floor are lifted by this, so that the floor does not hide them.
 const LIFT: Vec3 = Vec3::new(0.0, 0.06, 0.0);
 
 pub(super) fn plugin(app: &mut App) {
     let is_on = in_state(Overlay::On).and_then(in_state(ActiveGame::of::<Shooter>()));
-    app.add_systems(Update, (clear_captions, (navmesh, hit_shapes, guards).run_if(is_on)).chain());
+    app.add_systems(
+        Update,
+        (clear_captions, (draw_navmesh, draw_hitboxes, draw_guard_plans).run_if(is_on)).chain(),
+    );
 }
 
-/// Lives for one frame, like the lines.
+/// The label of a guard's state. Like the lines, it lasts for one frame.
 #[derive(Component)]
 struct Caption;
 
 fn clear_captions(captions: Query<Entity, With<Caption>>, mut commands: Commands) {
-    captions.iter().for_each(|caption| commands.entity(caption).despawn());
+    for caption in &captions {
+        commands.entity(caption).despawn();
+    }
 }
 
-fn navmesh(round: Res<Round<Shooter>>, mut gizmos: Gizmos) {
+fn draw_navmesh(round: Res<Round<Shooter>>, mut gizmos: Gizmos) {
     for corners in round.replica.map.navmesh.polygons() {
         gizmos.lineloop(corners.iter().map(|&corner| to_bevy(corner) + LIFT), TEAL.with_alpha(0.6));
     }
 }
 
-fn hit_shapes(round: Res<Round<Shooter>>, mut gizmos: Gizmos) {
+fn draw_hitboxes(round: Res<Round<Shooter>>, mut gizmos: Gizmos) {
     for (_, body) in round.view.others.iter().filter(|_| round.replica.reveals_guards()) {
         let shapes = round.replica.hit_shapes(body);
         let [low, high] = shapes.body.map(to_bevy);
@@ -40,7 +46,7 @@ fn hit_shapes(round: Res<Round<Shooter>>, mut gizmos: Gizmos) {
     }
 }
 
-fn guards(
+fn draw_guard_plans(
     round: Res<Round<Shooter>>,
     camera: Single<(&Camera, &GlobalTransform), With<MainCamera>>,
     scale: Res<UiScale>,
@@ -48,7 +54,8 @@ fn guards(
     mut commands: Commands,
 ) {
     for plan in round.replica.guard_plans() {
-        let Some((_, body)) = round.view.others.iter().find(|(id, _)| Fighter::of(*id) == plan.guard) else {
+        let Some((_, body)) = round.view.others.iter().find(|(_, body)| body.to.fighter() == plan.guard)
+        else {
             continue;
         };
         let feet = to_bevy(body.lerp(|body| body.position.get())) + LIFT;
@@ -70,7 +77,7 @@ fn guards(
     }
 }
 
-/// The far edge of a guard's sight, from its feet.
+/// Points along the far edge of a guard's field of view, relative to its feet.
 fn cone(plan: &GuardPlan, body: &Body) -> impl Iterator<Item = Vec3> {
     let ahead = to_bevy(Look::level(Angle::from_coarse(body.yaw)).forward()) * plan.sight_m;
     (-8..=8).map(move |step| Quat::from_rotation_y(step as f32 / 16.0 * plan.cone_deg.to_radians()) * ahead)

@@ -1,20 +1,19 @@
-//! Dresses actors as troopers and guards, and poses them.
+//! Gives actors their models and weapons, animates them, and draws the rings under them.
 
 use bevy::app::AnimationSystems;
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
-use sortie_shooter::{Effect, Fighter, Figure, GuardKind, ShoulderCamera, Weapon};
+use sortie_shooter::{Effect, EntityKind, Fighter, GuardKind, ShoulderCamera, Stance, Weapon};
 
-use super::camera::Rig;
-use super::cast::{Act, Acted, Actor, Side};
-use super::corpses::{Sprawl, settle};
-use super::cues::Cue;
-use super::glow::{Brush, Shape};
-use super::{Fight, Step};
+use super::actors::{Actor, ActorChange, ActorChanged, Side};
+use super::billboards::{BillboardShape, Billboards};
+use super::camera::FollowCamera;
+use super::corpses::{CorpsePose, settle_corpses};
+use super::due_effects::DueEffect;
+use super::{ShooterRound, ShooterSystems};
 use crate::animation::{AnimationParameters, Animator, ClipSet, Trigger};
 use crate::model::{Model, Parts, Tint};
-use crate::round::Room;
-use crate::round::to_rules;
+use crate::round::{Room, to_rules};
 use crate::theme::{GOLD, INK, ORANGE, WHITE};
 use crate::ui::set_visible;
 
@@ -30,59 +29,73 @@ static SOLDIER: ClipSet = ClipSet {
     airborne: Some("jump"),
     upper_body: Some("spine"),
 };
-/// A dead guard begins to shrink away after this, and is gone before the server forgets it.
-const LIES_S: f32 = 3.8;
-const FADES_S: f32 = 0.9;
+/// A dead guard begins to shrink away after this long, and is gone before the server stops sending it.
+const FADE_DELAY_S: f32 = 3.8;
+const FADE_S: f32 = 0.9;
 const MAX_LEAN_RADIANS: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(dress);
-    app.add_systems(Update, ((settle, place).chain(), arm, animate, ground).in_set(Step::Draw));
-    app.add_systems(PostUpdate, lean.after(AnimationSystems).before(TransformSystems::Propagate));
+    app.add_observer(attach_model);
+    app.add_systems(
+        Update,
+        ((settle_corpses, place_models).chain(), attach_weapons, animate, draw_ground_marks)
+            .in_set(ShooterSystems::Draw),
+    );
+    app.add_systems(
+        PostUpdate,
+        pitch_upper_bodies.after(AnimationSystems).before(TransformSystems::Propagate),
+    );
 }
 
 /// The weapon in a trooper's hands, and its model.
 #[derive(Component, Default)]
-struct Held(Option<(Weapon, Entity)>);
+struct HeldWeapon(Option<(Weapon, Entity)>);
 
-fn dress(added: On<Add, Actor>, actors: Query<&Actor>, room: Res<Room>, mut commands: Commands) -> Result {
+fn attach_model(
+    added: On<Add, Actor>,
+    actors: Query<&Actor>,
+    room: Res<Room>,
+    mut commands: Commands,
+) -> Result {
     let actor = actors.get(added.entity)?;
-    let model = match actor.figure() {
-        Figure::Trooper => "trooper",
-        Figure::Guard(GuardKind::Rifleman) => "rifleman",
-        Figure::Guard(GuardKind::Rusher) => "rusher",
-        Figure::Guard(GuardKind::Heavy) => "heavy",
+    let model = match actor.kind() {
+        EntityKind::Player(_) => "trooper",
+        EntityKind::Guard(_, GuardKind::Rifleman) => "rifleman",
+        EntityKind::Guard(_, GuardKind::Rusher) => "rusher",
+        EntityKind::Guard(_, GuardKind::Heavy) => "heavy",
     };
     let mut entity = commands.entity(added.entity);
-    entity.insert((Model(model), Animator::new(&SOLDIER, added.entity.to_bits()), Sprawl::default()));
+    entity.insert((Model(model), Animator::new(&SOLDIER, added.entity.to_bits()), CorpsePose::default()));
     if let Fighter::Player(player) = actor.who {
         entity.insert((
-            Held(None),
+            HeldWeapon(None),
             Tint(if actor.side == Side::Enemy { ORANGE } else { room.colour_of(player) }),
         ));
     }
     Ok(())
 }
 
-fn place(rig: Res<Rig>, mut actors: Query<(&Actor, &Sprawl, &mut Transform, &mut Visibility)>) {
-    for (actor, sprawl, mut transform, mut visibility) in &mut actors {
-        let fade =
-            if actor.figure() == Figure::Trooper { 0.0 } else { (actor.dead_for_s - LIES_S) / FADES_S };
+fn place_models(
+    camera: Res<FollowCamera>,
+    mut actors: Query<(&Actor, &CorpsePose, &mut Transform, &mut Visibility)>,
+) {
+    for (actor, corpse, mut transform, mut visibility) in &mut actors {
+        let fade = if actor.kind().is_player() { 0.0 } else { (actor.dead_for_s - FADE_DELAY_S) / FADE_S };
         let gone = fade.clamp(0.0, 1.0).powi(2);
         *transform = Transform {
-            translation: actor.feet + sprawl.offset - Vec3::Y * 0.4 * gone,
-            rotation: sprawl.turn * actor.facing(),
+            translation: actor.feet + corpse.offset - Vec3::Y * 0.4 * gone,
+            rotation: corpse.turn * actor.facing(),
             scale: Vec3::splat(1.0 - 0.5 * gone),
         };
-        let is_in_the_lens = rig.eye().distance(actor.feet + Vec3::Y * 1.6) < ShoulderCamera::TOO_CLOSE_M;
+        let is_too_close = camera.eye().distance(actor.feet + Vec3::Y * 1.6) < ShoulderCamera::TOO_CLOSE_M;
         let is_hidden = gone == 1.0
             || actor.is_concealed
-            || (is_in_the_lens && actor.is_alive() && actor.side != Side::Enemy);
+            || (is_too_close && actor.is_alive() && actor.side != Side::Enemy);
         set_visible(&mut visibility, !is_hidden);
     }
 }
 
-fn arm(mut troopers: Query<(&Actor, &Parts, &mut Held)>, mut commands: Commands) {
+fn attach_weapons(mut troopers: Query<(&Actor, &Parts, &mut HeldWeapon)>, mut commands: Commands) {
     for (actor, parts, mut held) in &mut troopers {
         let weapon = actor.body.from.weapon;
         let Some(&hand) = parts.get("weapon").filter(|_| held.0.is_none_or(|(old, _)| old != weapon)) else {
@@ -100,11 +113,12 @@ fn arm(mut troopers: Query<(&Actor, &Parts, &mut Held)>, mut commands: Commands)
 }
 
 fn animate(
-    (mut acted, mut cues): (MessageReader<Acted>, MessageReader<Cue>),
+    mut changes: MessageReader<ActorChanged>,
+    mut effects: MessageReader<DueEffect>,
     mut actors: Query<(&Actor, &mut Animator)>,
 ) {
-    let shot_by = |cue: &Cue| if let Effect::Shot(shot) = cue.effect { Some(shot.by) } else { None };
-    let shooters: Vec<Fighter> = cues.read().filter_map(shot_by).collect();
+    let shot_by = |due: &DueEffect| if let Effect::Shot(shot) = due.effect { Some(shot.by) } else { None };
+    let shooters: Vec<Fighter> = effects.read().filter_map(shot_by).collect();
     for (actor, mut animator) in &mut actors {
         let velocity = actor.facing().inverse() * actor.velocity;
         animator.parameters = AnimationParameters {
@@ -116,10 +130,10 @@ fn animate(
             animator.trigger(Trigger::Overlay("fire"));
         }
     }
-    for Acted { entity, actor, act } in acted.read() {
-        let clip = match act {
-            Act::BeganReload => "reload",
-            Act::Flinched if !actor.stance().is_reloading => "flinch",
+    for ActorChanged { entity, actor, change } in changes.read() {
+        let clip = match change {
+            ActorChange::BeganReload => "reload",
+            ActorChange::Flinched if !actor.stance().contains(Stance::RELOADING) => "flinch",
             _ => continue,
         };
         if let Ok((_, mut animator)) = actors.get_mut(*entity) {
@@ -128,8 +142,8 @@ fn animate(
     }
 }
 
-/// Every clip keys the spine, so the turn that is added here never builds up.
-fn lean(
+/// Bends each spine to the pitch of the aim. Every clip sets the spine, so this rotation never builds up.
+fn pitch_upper_bodies(
     frame: Res<FrameCount>,
     actors: Query<(&Actor, &Parts, &Animator)>,
     mut bones: Query<&mut Transform>,
@@ -141,32 +155,37 @@ fn lean(
     }
 }
 
-/// A patch of shade seats a friend on the ground at any quality. Rings tell of an enemy, even in deep
-/// shadow, of protection, and of where to stand for a revive.
-fn ground((fight, time): (Res<Fight>, Res<Time>), actors: Query<&Actor>, mut brush: Brush) {
+/// Draws a blob shadow under a friend, at any graphics quality. Rings mark an enemy, even in deep shade, a
+/// player with spawn protection, and the place to stand for a revive.
+fn draw_ground_marks(
+    round: Res<ShooterRound>,
+    time: Res<Time>,
+    actors: Query<&Actor>,
+    mut billboards: Billboards,
+) {
     let pulse = (time.elapsed_secs_wrapped() * 5.0).sin();
     for actor in actors.iter().filter(|actor| !actor.is_concealed) {
-        let Some(drop_m) = fight.replica.map.solid.ray(to_rules(actor.chest()), glam::Vec3::NEG_Y, 4.0)
+        let Some(drop_m) = round.replica.map.solid.ray(to_rules(actor.chest()), glam::Vec3::NEG_Y, 4.0)
         else {
             continue;
         };
         let ground = actor.chest() - Vec3::Y * drop_m;
         match actor.side {
             Side::Friend if !actor.is_alive() => {
-                brush.mat(Shape::Ring, GOLD.with_alpha(0.7), ground, 3.6 + 0.1 * pulse);
+                billboards.on_ground(BillboardShape::Ring, GOLD.with_alpha(0.7), ground, 3.6 + 0.1 * pulse);
             }
             _ if !actor.is_alive() => {}
-            _ if actor.stance().is_protected => {
-                brush.dot(
-                    Shape::Ring,
+            _ if actor.stance().contains(Stance::PROTECTED) => {
+                billboards.facing_camera(
+                    BillboardShape::Ring,
                     WHITE.with_alpha(0.3),
                     actor.feet + Vec3::Y * 0.95,
                     2.4 + 0.05 * pulse,
                     0.0,
                 );
             }
-            Side::Enemy => brush.mat(Shape::Ring, ORANGE.with_alpha(0.8), ground, 1.3),
-            _ => brush.mat(Shape::Puff, INK.with_alpha(0.55), ground, 1.3),
+            Side::Enemy => billboards.on_ground(BillboardShape::Ring, ORANGE.with_alpha(0.8), ground, 1.3),
+            _ => billboards.on_ground(BillboardShape::Puff, INK.with_alpha(0.55), ground, 1.3),
         }
     }
 }

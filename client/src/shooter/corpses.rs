@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 use sortie_map::Solid;
-use sortie_shooter::{Figure, GuardKind};
+use sortie_shooter::{EntityKind, GuardKind, Stance};
 
-use super::Fight;
-use super::cast::Actor;
-use super::lying::RestingPlace;
+use super::ShooterRound;
+use super::actors::Actor;
+use super::resting_place::RestingPlace;
 use crate::round::{to_bevy, to_rules};
 
 /// The rate, per second, at which the gap to the resting place decays. The fall takes half a second.
@@ -18,49 +18,54 @@ const HEAVY_SCALE: f32 = 1.15;
 
 /// How an actor's model is moved and turned from where the actor stands.
 #[derive(Component, Default)]
-pub(super) struct Sprawl {
+pub(super) struct CorpsePose {
     pub(super) offset: Vec3,
     pub(super) turn: Quat,
-    goal: Option<Goal>,
+    goal: Option<RestingPose>,
 }
 
 #[derive(Clone, Copy)]
-struct Goal {
-    /// The place on the ground for which this was found.
+struct RestingPose {
+    /// The place on the ground for which this pose was found.
     ground: Vec3,
     offset: Vec3,
     turn: Quat,
 }
 
-impl Goal {
+impl RestingPose {
     fn new(solid: &Solid, actor: &Actor, ground: Vec3) -> Self {
-        let scale = if actor.figure() == Figure::Guard(GuardKind::Heavy) { HEAVY_SCALE } else { 1.0 };
+        let is_heavy = matches!(actor.kind(), EntityKind::Guard(_, GuardKind::Heavy));
+        let scale = if is_heavy { HEAVY_SCALE } else { 1.0 };
         let place = RestingPlace::find(solid, to_rules(ground), actor.yaw, scale);
         let turn = Quat::from_array(place.rotation.to_array()) * actor.facing().inverse();
         Self { ground, offset: to_bevy(place.origin) - ground, turn }
     }
 }
 
-pub(super) fn settle(fight: Res<Fight>, time: Res<Time>, mut actors: Query<(&Actor, &mut Sprawl)>) {
-    let solid = &fight.replica.map.solid;
-    for (actor, mut sprawl) in &mut actors {
+pub(super) fn settle_corpses(
+    round: Res<ShooterRound>,
+    time: Res<Time>,
+    mut actors: Query<(&Actor, &mut CorpsePose)>,
+) {
+    let solid = &round.replica.map.solid;
+    for (actor, mut pose) in &mut actors {
         if actor.is_alive() {
-            sprawl.goal = None;
+            pose.goal = None;
         } else {
             let ground = landing_place(solid, actor);
-            if sprawl.goal.is_none_or(|goal| goal.ground.distance(ground) > SLID_M) {
-                sprawl.goal = Some(Goal::new(solid, actor, ground));
+            if pose.goal.is_none_or(|goal| goal.ground.distance(ground) > SLID_M) {
+                pose.goal = Some(RestingPose::new(solid, actor, ground));
             }
         }
-        let (offset, turn) = sprawl.goal.map_or((Vec3::ZERO, Quat::IDENTITY), |it| (it.offset, it.turn));
-        sprawl.offset.smooth_nudge(&offset, SETTLE_RATE, time.delta_secs());
-        sprawl.turn.smooth_nudge(&turn, SETTLE_RATE, time.delta_secs());
+        let (offset, turn) = pose.goal.map_or((Vec3::ZERO, Quat::IDENTITY), |goal| (goal.offset, goal.turn));
+        pose.offset.smooth_nudge(&offset, SETTLE_RATE, time.delta_secs());
+        pose.turn.smooth_nudge(&turn, SETTLE_RATE, time.delta_secs());
     }
 }
 
-/// Someone who is killed in the air falls in the pose that suits the ground under them.
+/// The ground under the actor. One who is killed in the air falls in the pose that suits that ground.
 fn landing_place(solid: &Solid, actor: &Actor) -> Vec3 {
-    if !actor.stance().is_airborne {
+    if !actor.stance().contains(Stance::AIRBORNE) {
         return actor.feet;
     }
     let drop_m = solid.ray(to_rules(actor.chest()), glam::Vec3::NEG_Y, f32::MAX);

@@ -1,25 +1,26 @@
-//! The shooter, drawn and steered.
+//! The shooter's input, rendering, sound and HUD.
 //!
-//! `cast` turns each frame's view into actors and `cues` times its effects. Scene, characters, effects,
-//! sound and HUD read only those two, the camera and the round, so none of them knows another.
+//! `actors` turns each frame's view into entities, and `due_effects` holds effects back until the moment to
+//! show them. The scene, characters, visual effects, sound and HUD read only those two, the camera and the
+//! round, so none of them depends on another.
 
+mod actors;
+mod billboards;
 mod camera;
-mod cast;
 mod characters;
 mod corpses;
-mod cues;
+mod due_effects;
 mod effects;
-mod gaze;
-mod glow;
 mod hud;
-mod lying;
+mod input;
 mod overview;
+mod resting_place;
 mod scene;
 mod sound;
-mod steering;
 #[cfg(feature = "hosting")]
 #[cfg(test)]
 mod testing;
+mod view_angles;
 
 use bevy::prelude::*;
 use sortie_core::{TICK_HZ, Tick, clean_text};
@@ -29,30 +30,59 @@ use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels};
 
 const GAME: ActiveGame = ActiveGame::of::<Shooter>();
 
-type Fight = Round<Shooter>;
+type ShooterRound = Round<Shooter>;
+
+/// The command-line options that the shooter heeds. They must be inserted before its plugin is added.
+#[derive(Resource)]
+pub(crate) struct ShooterOptions {
+    /// Whether a bot plays. The camera then follows its aim, and the pointer stays free.
+    pub(crate) is_autopilot: bool,
+    /// Whether the camera shows the whole map, instead of following the player.
+    pub(crate) is_overview: bool,
+}
 
 pub(crate) fn plugin(app: &mut App) {
     crate::round::add_game::<Shooter>(app);
-    let steps = (Step::Turn, Step::Cast, Step::Frame, Step::Aim, Step::Draw, Step::Paint);
-    app.configure_sets(Update, steps.chain().run_if(in_state(GAME)));
-    app.add_systems(OnEnter(GAME), introduce);
-    app.add_plugins((gaze::plugin, cast::plugin, cues::plugin, camera::plugin, steering::plugin));
-    app.add_plugins((glow::plugin, scene::plugin, characters::plugin, effects::plugin));
+    let sets = (
+        ShooterSystems::ViewAngles,
+        ShooterSystems::Actors,
+        ShooterSystems::Camera,
+        ShooterSystems::Input,
+        ShooterSystems::Draw,
+        ShooterSystems::Flush,
+    );
+    app.configure_sets(Update, sets.chain().run_if(in_state(GAME)));
+    app.add_systems(OnEnter(GAME), set_round_labels);
+    app.add_plugins((
+        view_angles::plugin,
+        actors::plugin,
+        due_effects::plugin,
+        camera::plugin,
+        input::plugin,
+    ));
+    app.add_plugins((billboards::plugin, scene::plugin, characters::plugin, effects::plugin));
     app.add_plugins((sound::plugin, hud::plugin, overview::plugin));
 }
 
-/// A frame's order: the mouse reaches the camera, and the camera the shot, with no frame's delay.
+/// The order of a frame. Mouse movement reaches the camera, and the camera reaches the input, within one
+/// frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Step {
-    Turn,
-    Cast,
-    Frame,
-    Aim,
+enum ShooterSystems {
+    /// Turns the view by the player's controls.
+    ViewAngles,
+    /// Updates the actors from the round, and releases the effects that are due.
+    Actors,
+    /// Places the camera.
+    Camera,
+    /// Aims through the camera, and sends the input.
+    Input,
+    /// Updates the scene, the sound and the HUD.
     Draw,
-    Paint,
+    /// Applies the billboards and the HUD bindings that drawing has left.
+    Flush,
 }
 
-impl Fight {
+impl ShooterRound {
     /// The player's newest state.
     fn own(&self) -> &Own {
         &self.view.own.to
@@ -62,26 +92,23 @@ impl Fight {
         self.replica.setup.rules
     }
 
-    /// By the player's own clock; 0 once it has passed.
+    /// The time until `tick` on the player's predicted clock. It is 0 once that tick has passed.
     fn seconds_until(&self, tick: Tick) -> f32 {
         ((f64::from(tick.0) - self.view.tick) / f64::from(TICK_HZ)).max(0.0) as f32
     }
 }
 
-fn introduce(fight: Res<Fight>, mut commands: Commands) {
-    let arena = &fight.replica;
-    let (title, goal, columns) = match fight.rules() {
+fn set_round_labels(round: Res<ShooterRound>, mut commands: Commands) {
+    let arena = &round.replica;
+    let (title, goal, columns) = match round.rules() {
         Rules::Assault => {
             ("Assault", format!("Clear {} waves of guards", arena.waves()), ["Points", "Kills", "Downs"])
         }
         Rules::Deathmatch => (
             "Deathmatch",
-            format!("Be the first to {} kills", arena.limits().0),
+            format!("Be the first to {} kills", arena.kill_limit()),
             ["Points", "Kills", "Deaths"],
         ),
-        Rules::Endless { guards } => {
-            ("Endless", format!("Hold out against {guards} guards"), ["Points", "Kills", "Deaths"])
-        }
     };
     let place = match &arena.setup.map {
         MapChoice { name, file: None } => format!("The {name}"),

@@ -1,4 +1,4 @@
-//! Places on a map for tests of the camera and of fallen bodies.
+//! Finds awkward places on a map, for tests of the camera and of fallen bodies.
 
 use std::f32::consts::PI;
 

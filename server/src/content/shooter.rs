@@ -1,6 +1,6 @@
 //! The shooter's playlists.
 
-use sortie_shooter::{Rules, Setup, Shooter};
+use sortie_shooter::{Endless, Rules, Setup, Shooter};
 
 use super::maps::{HostedMap, choose_maps};
 use super::modes::in_turn;
@@ -9,7 +9,13 @@ use crate::{ConfigError, Playlist, Tunings};
 impl Playlist {
     /// An endless fight against that many guards in the yard, for benchmarks.
     pub fn endless(guards: u16) -> Result<Self, ConfigError> {
-        playlist(Rules::Endless { guards }, Some("yard"), &Tunings::default())
+        let endless = Endless::new(guards).map_err(|error| ConfigError::Setting(error.0))?;
+        let (difficulty, tuning) = Default::default();
+        let setup = Setup { map: "yard".into(), rules: Rules::Assault, difficulty, tuning };
+        let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
+        Ok(Self::of("assault", "yard", move |round| {
+            Shooter::endless(map.clone(), setup.clone(), endless, round.seed)
+        }))
     }
 }
 

@@ -1,18 +1,19 @@
-//! Directions, and the muzzle.
+//! View directions, and the position of the muzzle.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use sortie_core::Angle;
 
-/// To the right, up and forward of the feet. It is inside the walking cylinder, so never through a wall.
+/// The muzzle's offset to the right of the feet, above them and ahead of them. It is inside the player's
+/// collision cylinder, so it never pokes through a wall.
 const MUZZLE_M: Vec3 = Vec3::new(0.2, 1.35, 0.3);
 
-/// A direction.
+/// A direction, as a pair of view angles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Look {
-    /// 0 along −z, growing to the left.
+    /// The yaw is 0 along −z, and grows to the left.
     pub yaw: Angle,
-    /// 0 level, growing upward.
+    /// The pitch is 0 when level, and grows upward.
     pub pitch: Angle,
 }
 
@@ -30,21 +31,21 @@ impl Look {
         }
     }
 
-    /// Its unit vector.
+    /// The direction as a unit vector.
     pub fn forward(self) -> Vec3 {
         let (yaw_sin, yaw_cos) = libm::sincosf(self.yaw.radians());
         let (pitch_sin, pitch_cos) = libm::sincosf(self.pitch.radians());
         Vec3::new(-yaw_sin * pitch_cos, pitch_sin, -yaw_cos * pitch_cos)
     }
 
-    /// The level unit vector to its right.
+    /// The level unit vector that points to the right of the direction.
     pub fn right(self) -> Vec3 {
         let (sin, cos) = libm::sincosf(self.yaw.radians());
         Vec3::new(cos, 0.0, -sin)
     }
 }
 
-/// A wedge of level directions, which tells what is in it with no trigonometry.
+/// A horizontal field of view. Testing a direction against it takes no trigonometry.
 #[derive(Clone, Copy)]
 pub(crate) struct Cone {
     axis: Vec3,
@@ -53,17 +54,17 @@ pub(crate) struct Cone {
 
 impl Cone {
     pub(crate) fn new(yaw: Angle, whole_deg: f32) -> Self {
-        // A whole turn must leave out nothing, whatever the rounding.
+        // A full circle must contain every direction, whatever the rounding.
         let cosine = if whole_deg < 360.0 { libm::cosf(whole_deg.to_radians() / 2.0) } else { -2.0 };
         Self { axis: Look::level(yaw).forward(), cosine }
     }
 
-    pub(crate) fn holds(self, way: Vec3) -> bool {
+    pub(crate) fn contains(self, way: Vec3) -> bool {
         way.dot(self.axis) >= way.with_y(0.0).length() * self.cosine
     }
 }
 
-/// Where bullets leave a body. It is a fixed offset, so the server needs no animation.
+/// The point at which bullets leave a body. It is a fixed offset, so the server needs no animation.
 pub fn muzzle(feet: Vec3, yaw: Angle) -> Vec3 {
     let facing = Look::level(yaw);
     feet + facing.right() * MUZZLE_M.x + Vec3::Y * MUZZLE_M.y + facing.forward() * MUZZLE_M.z

@@ -1,4 +1,4 @@
-//! A round as a client knows it.
+//! A client's replica of a round.
 
 use std::sync::Arc;
 
@@ -6,42 +6,40 @@ use glam::Vec3;
 use sortie_core::{Angle, AvatarPlace, Between, Coarse, EntityId, PlayerId, Replica, SetupError, Tick};
 use sortie_map::Map;
 
-use crate::hitbox::{CHEST_M, HEAD_M, Hitbox};
+use crate::combat::{Hitbox, Pose};
 use crate::{
-    Body, Effect, Figure, GuardPlan, HitShapes, Intent, Look, Own, Pellet, Rules, Setup, Shooter, Shot,
-    ShoulderCamera,
+    Body, ClientSetup, Effect, EntityKind, Fighter, GuardPlan, HitShapes, Intent, Look, Own, Pellet, Shooter,
+    Shot, ShoulderCamera,
 };
 
-/// How far to the side of a body a shot may point for [`Arena::auto_pitch`] to take it as the mark.
+/// [`Arena::auto_pitch`] aims at a body that is at most this far to the side of the line of fire.
 const AUTO_PITCH_DEG: f32 = 4.0;
 
-/// The map and the rules, and the questions that a picture or a bot asks of them.
+/// The map and the rules of a round. It answers the questions that the renderer and bots have about them.
 #[derive(Clone)]
 pub struct Arena {
-    /// The player whose view this is.
+    /// The player whose client this is.
     pub me: PlayerId,
-    /// The round's facts.
-    pub setup: Setup,
+    /// The round's set-up document.
+    pub setup: ClientSetup,
     /// The map.
     pub map: Arc<Map>,
     guard_plans: Vec<GuardPlan>,
 }
 
 impl Replica<Shooter> for Arena {
-    fn open(setup: Setup, me: PlayerId) -> Result<Self, SetupError> {
+    fn open(setup: ClientSetup, me: PlayerId) -> Result<Self, SetupError> {
         Ok(Self { me, map: setup.load()?, setup, guard_plans: Vec::new() })
     }
 
     fn predict(&self, own: &mut Own, intent: &Intent, tick: Tick, effects: &mut Vec<Effect>) {
-        effects.extend(
-            own.avatar.step(self.me, intent, tick, &self.setup.tuning, &self.map.solid).map(Effect::Shot),
-        );
+        let shot = own.avatar.step(self.me, intent, tick, &self.setup.tuning, &self.map.solid);
+        effects.extend(shot.map(Effect::Shot));
     }
 
     fn anchor(&self, own: &Own) -> Option<AvatarPlace> {
-        own.avatar
-            .is_alive()
-            .then(|| AvatarPlace { life: own.avatar.life, position: own.avatar.position.get() })
+        let avatar = &own.avatar;
+        avatar.is_alive().then(|| AvatarPlace { life: avatar.life, position: avatar.position.get() })
     }
 
     fn apply(&mut self, plans: Vec<GuardPlan>, _: &mut Vec<Effect>) {
@@ -50,37 +48,43 @@ impl Replica<Shooter> for Arena {
 }
 
 impl Arena {
-    /// Whether this player's bullets would hurt it.
+    /// Whether that fighter is [hostile](crate::Rules::are_hostile) to this player.
+    pub fn is_hostile(&self, who: Fighter) -> bool {
+        self.setup.rules.are_hostile(Fighter::Player(self.me), who)
+    }
+
+    /// Whether a body is alive and hostile, so that this player's bullets would hurt it.
     pub fn is_target(&self, body: &Body) -> bool {
-        !body.stance.is_dead && (body.figure != Figure::Trooper || self.setup.rules == Rules::Deathmatch)
+        body.is_alive() && self.is_hostile(body.fighter())
     }
 
     /// The direction from `muzzle` to whatever the camera's crosshair is on, among the map and `others`.
     pub fn aim(&self, camera: &ShoulderCamera, muzzle: Vec3, others: &[(EntityId, Between<Body>)]) -> Vec3 {
-        let targets = others.iter().filter(|(_, body)| self.is_target(&body.from));
         // A shot leaves from the muzzle as rounded for the wire.
-        camera.aim(&self.map.solid, Coarse::new(muzzle).get(), targets.map(|(_, body)| self.hitbox(body)))
+        camera.aim(&self.map.solid, Coarse::new(muzzle).get(), self.target_hitboxes(others))
     }
 
-    /// The direction along `yaw` whose pitch meets the nearest target in sight that way, or else level.
+    /// The direction along `yaw` that is pitched to meet the nearest visible target that way. With no such
+    /// target, it is level.
     pub fn auto_pitch(&self, muzzle: Vec3, yaw: Angle, others: &[(EntityId, Between<Body>)]) -> Vec3 {
-        let (level, slack) = (Look::level(yaw), libm::tanf(AUTO_PITCH_DEG.to_radians()));
-        let (forward, right) = (level.forward(), level.right());
+        let forward = Look::level(yaw).forward();
+        let right = Look::level(yaw).right();
+        let max_slope = libm::tanf(AUTO_PITCH_DEG.to_radians());
         let way_to = |target: Hitbox| {
-            let (ahead, aside) = ((target.feet - muzzle).dot(forward), (target.feet - muzzle).dot(right));
-            if ahead <= 0.0 || aside.abs() > ahead * slack + target.shapes().body_radius_m {
+            let ahead_m = (target.pose.feet - muzzle).dot(forward);
+            let aside_m = (target.pose.feet - muzzle).dot(right);
+            if ahead_m <= 0.0 || aside_m.abs() > ahead_m * max_slope + target.shapes().body_radius_m {
                 return None;
             }
-            let mut marks = [CHEST_M, HEAD_M].into_iter().map(|height| target.at(height));
-            let mark = marks.find(|&mark| self.map.solid.is_clear(muzzle, mark))?;
-            Some((forward * ahead).with_y(mark.y - muzzle.y))
+            let point =
+                target.aim_points().into_iter().find(|&point| self.map.solid.is_clear(muzzle, point))?;
+            Some((forward * ahead_m).with_y(point.y - muzzle.y))
         };
-        let targets = others.iter().filter(|(_, body)| self.is_target(&body.from));
-        let ways = targets.filter_map(|(_, body)| way_to(self.hitbox(body)));
+        let ways = self.target_hitboxes(others).filter_map(way_to);
         ways.min_by(|a, b| a.length().total_cmp(&b.length())).map_or(forward, |way| way.normalize_or(forward))
     }
 
-    /// What bullets can hit of a body.
+    /// The shapes that bullets can hit on a body.
     pub fn hit_shapes(&self, body: &Between<Body>) -> HitShapes {
         self.hitbox(body).shapes()
     }
@@ -90,43 +94,53 @@ impl Arena {
         self.setup.tuning.reveal_guards
     }
 
-    /// What the living guards had in mind up to a quarter of a second ago, if the host reveals it.
+    /// The living guards' states and paths, if the host reveals them. They are up to a quarter of a second
+    /// old.
     pub fn guard_plans(&self) -> &[GuardPlan] {
         &self.guard_plans
     }
 
-    /// The bullets of a shot. Those of a shot that the server told of are exactly as it flies them, and those
-    /// of a predicted one have a spread of their own.
+    /// The bullets of a shot. For a shot that the server reported, they fly exactly as they do on the server.
+    /// For a predicted shot, their spread differs.
     pub fn pellets(&self, shot: Shot) -> impl Iterator<Item = Pellet> {
         shot.pellets(&self.setup.tuning, &self.map.solid)
     }
 
-    /// Whether a segment touches a body, for ending a tracer. Only the server says what was hit.
+    /// Whether a segment touches a living body. This is for ending a tracer: only the server decides hits.
     pub fn touches(&self, body: &Between<Body>, from: Vec3, to: Vec3) -> bool {
-        !body.from.stance.is_dead && self.hitbox(body).sweep(from, to).is_some()
+        body.from.is_alive() && self.hitbox(body).sweep(from, to).is_some()
     }
 
-    /// A player's health when whole.
+    /// A player's maximum health.
     pub fn full_health(&self) -> u8 {
         self.setup.tuning.player.health
     }
 
     /// How many waves an assault has.
     pub fn waves(&self) -> u8 {
-        self.setup.tuning.assault.waves
+        self.setup.tuning.goals.waves
     }
 
-    /// The kills that win a deathmatch, and the tick at which its time is up.
-    pub fn limits(&self) -> (u16, Tick) {
-        let row = &self.setup.tuning.deathmatch;
-        (row.kill_limit, Tick(row.time_limit_ticks))
+    /// The kills that win a deathmatch.
+    pub fn kill_limit(&self) -> u16 {
+        self.setup.tuning.goals.kill_limit
+    }
+
+    /// The tick at which a deathmatch runs out of time.
+    pub fn time_limit(&self) -> Tick {
+        Tick(self.setup.tuning.goals.time_limit_ticks)
+    }
+
+    fn target_hitboxes(&self, others: &[(EntityId, Between<Body>)]) -> impl Iterator<Item = Hitbox> {
+        others.iter().filter(|(_, body)| self.is_target(&body.from)).map(|(_, body)| self.hitbox(body))
     }
 
     fn hitbox(&self, body: &Between<Body>) -> Hitbox {
-        let scale = match body.from.figure {
-            Figure::Trooper => 1.0,
-            Figure::Guard(kind) => self.setup.tuning.guard(kind).scale,
+        let scale = match body.from.kind {
+            EntityKind::Player(_) => 1.0,
+            EntityKind::Guard(_, kind) => self.setup.tuning.guard(kind).scale,
         };
-        Hitbox { feet: body.lerp(|body| body.position.get()), scale }
+        let [from, to] = [body.from, body.to].map(|body| Pose::new(body.position.get(), body.height));
+        Hitbox { pose: from.lerp(to, body.fraction), scale }
     }
 }

@@ -1,4 +1,4 @@
-//! The shooter as a [`Game`].
+//! The shooter as a [`Game`]: joining and leaving, the order of a tick, and what each client is sent.
 
 use std::sync::Arc;
 
@@ -10,72 +10,86 @@ use sortie_core::{
 use sortie_map::Map;
 
 use crate::bot::Bot;
-use crate::player::{Absent, Player, SEATS};
+use crate::player::{Player, SEATS, SavedTrooper};
 use crate::referee::{Referee, referee};
-use crate::sight::{Gunfire, Sightlines, roughly};
+use crate::visibility::{VisibilityFilter, nearest_eighth_turn};
 use crate::world::World;
-use crate::{Arena, Body, Effect, Fighter, GuardPlan, Intent, MapChoice, Own, Rules, Setup, Shot, Status};
+use crate::{
+    Arena, Body, ClientSetup, Effect, Endless, Fighter, GuardPlan, Gunfire, Intent, MapChoice, Own, Setup,
+    Shot, Status, budget,
+};
 
-/// Bodies within this go first when a snapshot is full.
+/// Bodies within this distance of the viewer go first when a snapshot is full.
 const NEAR_M: f32 = 30.0;
-/// A shot is sent to those within this of the muzzle, and to those within `NEAR_MISS_M` of its line.
+/// A shot is sent to players within this distance of the muzzle.
 const EARSHOT_M: f32 = 45.0;
+/// A shot is also sent to players within this distance of its line of fire.
 const NEAR_MISS_M: f32 = 8.0;
 
 /// One round, as the server runs it.
 pub struct Shooter {
     pub(crate) world: World,
     referee: Box<dyn Referee>,
-    /// Only where players have something to hide from each other.
-    pub(crate) sightlines: Option<Sightlines>,
-    /// By seat. Interest asks for these once for each pair of a viewer and a body.
-    feet: Vec<Vec3>,
+    /// A round has this filter only if its players can be hostile to each other.
+    pub(crate) visibility: Option<VisibilityFilter>,
+    /// Each player's position, by seat. It spares [`Game::interest`] a lookup for each pair of a viewer and a
+    /// body.
+    positions: Vec<Vec3>,
     outcome: Option<Outcome>,
 }
 
 impl Shooter {
-    /// The most guards that [`Rules::Endless`] can have.
-    pub(crate) const MAX_GUARDS: u16 = 1024;
-
     /// A round with nobody in it yet, on the map that `setup` [loads](Setup::load).
     pub fn new(map: Arc<Map>, setup: Setup, seed: u64) -> Self {
         let mut world = World::new(setup, map, seed);
-        let sightlines = (world.setup.rules == Rules::Deathmatch).then(Sightlines::new);
-        Self {
-            referee: referee(world.setup.rules, &mut world),
-            world,
-            sightlines,
-            feet: vec![Vec3::ZERO; SEATS],
-            outcome: None,
+        let referee = referee(&mut world);
+        Self::with_referee(world, referee)
+    }
+
+    /// A round for benchmarks, in which [`Endless`] decides who spawns. Clients see only the rules in
+    /// `setup`.
+    pub fn endless(map: Arc<Map>, setup: Setup, endless: Endless, seed: u64) -> Self {
+        Self::with_referee(World::new(setup, map, seed), Box::new(endless))
+    }
+
+    fn with_referee(world: World, referee: Box<dyn Referee>) -> Self {
+        let visibility = world.setup.rules.has_hostile_players().then(VisibilityFilter::new);
+        Self { world, referee, visibility, positions: vec![Vec3::ZERO; SEATS], outcome: None }
+    }
+
+    #[inline]
+    fn position_of(&self, player: PlayerId) -> Vec3 {
+        self.positions[usize::from(player.0)]
+    }
+
+    /// Works out what a player who has just joined is sent, as a snapshot may go out before the next step.
+    fn add_viewer(&mut self, player: PlayerId, kind: PlayerKind) {
+        self.positions[usize::from(player.0)] = self.world.players[&player].feet();
+        if let Some(visibility) = &mut self.visibility {
+            visibility.join(player, kind, &self.world);
         }
     }
 
     #[inline]
-    fn feet(&self, player: PlayerId) -> Vec3 {
-        self.feet[usize::from(player.0)]
-    }
-
-    /// Works out what a player who has just been put on the map is told.
-    fn orient(&mut self, player: PlayerId, kind: PlayerKind) {
-        self.feet[usize::from(player.0)] = self.world.players[&player].feet();
-        self.sightlines.iter_mut().for_each(|lines| lines.join(player, kind, &self.world));
-    }
-
-    #[inline]
     fn is_withheld(&self, viewer: PlayerId, who: Fighter) -> bool {
-        matches!((&self.sightlines, who), (Some(lines), Fighter::Player(who)) if lines.withholds(viewer, who))
+        match (&self.visibility, who) {
+            (Some(visibility), Fighter::Player(other)) => visibility.withholds(viewer, other),
+            _ => false,
+        }
     }
 
     fn is_within_earshot(&self, viewer: PlayerId, shot: Shot) -> bool {
-        let way = self.feet(viewer) - shot.origin.get();
-        way.length() <= EARSHOT_M || way.distance(shot.aim.forward() * way.length()) <= NEAR_MISS_M
+        let to_viewer = self.position_of(viewer) - shot.origin.get();
+        let distance_m = to_viewer.length();
+        distance_m <= EARSHOT_M || to_viewer.distance(shot.aim.forward() * distance_m) <= NEAR_MISS_M
     }
 }
 
 impl Game for Shooter {
     const NAME: &'static str = "shooter";
+    const BOT_SEARCH_BUDGET: u32 = budget::BOT_PATH_SEARCHES;
 
-    type Setup = Setup;
+    type Setup = ClientSetup;
     type Input = Intent;
     type Own = Own;
     type Entity = Body;
@@ -84,53 +98,67 @@ impl Game for Shooter {
     type Event = Vec<GuardPlan>;
     type Replica = Arena;
     type Brain = Bot;
-    type SavedPlayer = Option<Absent>;
+    type SavedPlayer = Option<SavedTrooper>;
 
     fn join(&mut self, player: PlayerId, kind: PlayerKind, _: &mut Outbox<Self>) {
         let life = self.world.rng.below(256) as u8;
         self.world.players.insert(player, Player::new(life));
-        self.referee.admit(&mut self.world, player);
-        self.orient(player, kind);
+        self.referee.spawn_player(&mut self.world, player);
+        self.add_viewer(player, kind);
     }
 
-    fn leave(&mut self, player: PlayerId, _: &mut Outbox<Self>) -> Option<Absent> {
-        self.sightlines.iter_mut().for_each(|lines| lines.leave(player));
-        Some(self.world.remove_player(player)?.leave(self.world.now))
+    fn leave(&mut self, player: PlayerId, _: &mut Outbox<Self>) -> Option<SavedTrooper> {
+        if let Some(visibility) = &mut self.visibility {
+            visibility.leave(player);
+        }
+        self.world.remove_player(player)
     }
 
-    fn rejoin(&mut self, player: PlayerId, kind: PlayerKind, kept: Option<Absent>, out: &mut Outbox<Self>) {
-        let Some(absent) = kept else { return self.join(player, kind, out) };
-        self.world.players.insert(player, absent.rejoin(self.world.now));
-        self.orient(player, kind);
+    fn rejoin(
+        &mut self,
+        player: PlayerId,
+        kind: PlayerKind,
+        saved: Option<SavedTrooper>,
+        out: &mut Outbox<Self>,
+    ) {
+        let Some(saved) = saved else { return self.join(player, kind, out) };
+        self.world.restore_player(player, saved);
+        self.add_viewer(player, kind);
     }
 
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, _: &mut Outbox<Self>) {
-        self.world.players.entry(player).and_modify(|player| player.is_idle = is_idle);
+        if let Some(player) = self.world.players.get_mut(&player) {
+            player.is_idle = is_idle;
+        }
     }
 
-    fn setup(&self, _: PlayerId) -> Setup {
-        self.world.setup.clone()
+    fn setup(&self, _: PlayerId) -> ClientSetup {
+        ClientSetup::from(&self.world.setup)
     }
 
-    fn attachment(setup: &mut Setup) -> Option<(&mut Attachment, Loader)> {
+    fn attachment(setup: &mut ClientSetup) -> Option<(&mut Attachment, Loader)> {
         Some((setup.map.file.as_mut()?, MapChoice::load_file))
     }
 
-    fn step(&mut self, tick: Tick, controls: &[UserCommand<Intent>], out: &mut Outbox<Self>) {
-        self.world.step(tick, controls, &mut out.effects);
+    fn step(&mut self, tick: Tick, commands: &[UserCommand<Intent>], out: &mut Outbox<Self>) {
+        self.world.step(tick, commands, &mut out.effects);
         self.outcome = self.referee.step(&mut self.world, &mut out.effects);
-        self.world.players.iter().for_each(|(id, player)| self.feet[usize::from(id.0)] = player.feet());
-        self.sightlines.iter_mut().for_each(|lines| lines.step(&self.world, controls));
-        let World { setup, squad, .. } = &self.world;
-        if setup.tuning.reveal_guards && tick.0.is_multiple_of(GuardPlan::EVERY_TICKS) {
-            out.events.push((Audience::Everyone, squad.plans(&setup.tuning)));
+        for (id, player) in &self.world.players {
+            self.positions[usize::from(id.0)] = player.feet();
+        }
+        if let Some(visibility) = &mut self.visibility {
+            visibility.step(&self.world, commands);
+        }
+        let tuning = &self.world.setup.tuning;
+        if tuning.reveal_guards && tick.0.is_multiple_of(GuardPlan::EVERY_TICKS) {
+            out.events.push((Audience::Everyone, self.world.squad.plans(tuning)));
         }
     }
 
     fn own(&self, viewer: PlayerId) -> Own {
         let player = &self.world.players[&viewer];
-        let taken = match &self.sightlines {
-            Some(lines) => lines.known_taken(viewer),
+        let taken = match &self.visibility {
+            Some(visibility) => visibility.pickups_known_taken(viewer),
             None => self.world.pickups.taken(self.world.now),
         };
         let status = Status {
@@ -143,20 +171,15 @@ impl Game for Shooter {
     }
 
     fn entities(&self) -> impl Iterator<Item = (EntityId, Body)> {
-        let World { now, players, squad, setup, .. } = &self.world;
-        let players = players
-            .iter()
-            .map(|(&id, it)| (Fighter::Player(id).entity(it.avatar.life), it.body(*now, &setup.tuning)));
-        let guards = (0..).zip(&squad.guards).filter(|(_, it)| !it.has_faded(*now));
-        players.chain(guards.map(|(index, it)| (Fighter::Guard(index).entity(it.generation), it.body())))
+        self.world.bodies()
     }
 
     #[inline]
-    fn interest(&self, viewer: PlayerId, id: EntityId, body: &Body) -> Interest {
-        let who = Fighter::of(id);
+    fn interest(&self, viewer: PlayerId, _: EntityId, body: &Body) -> Interest {
+        let who = body.fighter();
         if who == Fighter::Player(viewer) || self.is_withheld(viewer, who) {
             Interest::Hidden
-        } else if body.position.get().distance_squared(self.feet(viewer)) <= NEAR_M * NEAR_M {
+        } else if body.position.get().distance_squared(self.position_of(viewer)) <= NEAR_M * NEAR_M {
             Interest::Near
         } else {
             Interest::Far
@@ -181,10 +204,10 @@ impl Game for Shooter {
             Effect::Shot(shot)
                 if self.is_withheld(viewer, shot.by) && self.is_within_earshot(viewer, shot) =>
             {
-                Some(Effect::Gunfire(Gunfire::of(shot, self.feet(viewer), &self.world)))
+                Some(Effect::Gunfire(Gunfire::of(shot, self.position_of(viewer), &self.world)))
             }
             Effect::Hit { by, victim, head, at, from_yaw } if victim == Fighter::Player(viewer) => {
-                Some(Effect::Hit { by, victim, head, at, from_yaw: roughly(from_yaw) })
+                Some(Effect::Hit { by, victim, head, at, from_yaw: nearest_eighth_turn(from_yaw) })
             }
             _ => None,
         }
@@ -203,9 +226,8 @@ impl Game for Shooter {
 
     fn score(&self, player: PlayerId) -> Score {
         let player = &self.world.players[&player];
-        let campaign_score = (self.referee.campaign_score(&self.world, player)
-            * f32::from(Score::MAX_CAMPAIGN_SCORE))
-        .round() as u8;
+        let share = self.referee.campaign_score(&self.world, player);
+        let campaign_score = (share * f32::from(Score::MAX_CAMPAIGN_SCORE)).round() as u8;
         Score { points: player.points, tallies: [player.kills, player.deaths], campaign_score }
     }
 

@@ -1,18 +1,19 @@
-//! Finding who is near a place, without asking everyone.
+//! A spatial hash, for finding the things near a place without testing them all.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 const CELL_M: f32 = 3.0;
-/// Cells along each side. The grid repeats beyond them, so that its size is the same on any map.
+/// The number of cells along each side. The grid wraps round beyond them, so that its size is the same on any
+/// map.
 const SIDE: i32 = 32;
 const NONE: u16 = u16::MAX;
 
-/// Things by where they stand, seen from above. It is filled afresh for each tick.
+/// Things by their horizontal position, in a linked list for each cell. It is filled afresh in each tick.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid<T> {
     /// For each cell, the index of the last thing put in it.
     last: Vec<u16>,
-    /// Each with the index of the one before it in its cell.
+    /// Each thing, with the index of the one before it in its cell.
     things: Vec<(T, u16)>,
 }
 
@@ -33,7 +34,8 @@ impl<T: Copy> Grid<T> {
         }
     }
 
-    /// Visits each thing within `reach_m` of the box between two corners once, and some others.
+    /// Visits each thing that is within `reach_m` of the box between two corners, exactly once. It may also
+    /// visit things that are farther away.
     pub(crate) fn visit(&self, [from, to]: [Vec3; 2], reach_m: f32, mut visit: impl FnMut(T)) {
         let low = cell(from.min(to) - reach_m);
         let high = cell(from.max(to) + reach_m).min(low.saturating_add(IVec2::splat(SIDE - 1)));
@@ -65,13 +67,15 @@ mod tests {
 
     #[test]
     fn all_that_is_in_reach_is_visited_once_and_little_else() {
-        let (mut rng, mut grid) = (Rng::new(1), Grid::default());
+        let mut rng = Rng::new(1);
+        let mut grid = Grid::default();
         for reach_m in [0.0, 1.2, 7.0, 150.0] {
             let mut anywhere = || Vec3::from_array([(); 3].map(|()| rng.between(-200.0, 200.0)));
             let places: Vec<Vec3> = (0..500).map(|_| anywhere()).collect();
             grid.refill(places.iter().copied().zip(0..));
             for &from in &places[..50] {
-                let (to, mut visits) = (from + anywhere() / 40.0, vec![0; places.len()]);
+                let to = from + anywhere() / 40.0;
+                let mut visits = vec![0; places.len()];
                 grid.visit([from, to], reach_m, |index: usize| visits[index] += 1);
                 for (place, &visits) in places.iter().zip(&visits) {
                     let gap = (*place - place.clamp(from.min(to), from.max(to))).xz().length();

@@ -1,54 +1,57 @@
 //! The shooter: assault against waves of guards, and deathmatch.
 //!
-//! [`Shooter`] is the server's round, [`Arena`] a client's knowledge of it, and [`Avatar::step`] the one
-//! function by which both move a player. No Bevy, socket, clock, thread or ambient randomness.
+//! [`Shooter`] is a round on the server, and [`Arena`] is a client's replica of it. Both move a player with
+//! [`Avatar::step`]. Nothing here may touch Bevy, a socket, a clock, a thread or ambient randomness.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `game`, `arena` | The traits by which rooms and clients run a round |
+//! | `world` | One tick of everything that moves |
+//! | `referee` | Spawning, waves, and the end of a round |
+//! | `player`, `guards`, `bot` | A player's body, the enemies in an assault, and a bot that plays as a player |
+//! | `combat` | Shots, bullets, hitboxes and lag compensation |
+//! | `hostility` | Who may hurt whom |
+//! | `visibility` | Which hostile players are left out of a client's snapshots |
+//! | `wire`, `setup`, `tuning` | What clients are sent, and what a host can change |
+//! | `budget` | The limits on one tick's work |
 
 mod aim;
 mod arena;
-mod arsenal;
-mod avatar;
-mod boom;
 mod bot;
-mod bullets;
+mod budget;
 mod camera;
-mod catch_up;
+mod combat;
+mod entity_table;
 mod game;
 mod grid;
 mod guards;
-mod hitbox;
-mod intent;
+mod hostility;
 mod map_choice;
 #[cfg(test)]
 mod matches;
 mod pickups;
 mod player;
 mod referee;
-#[cfg(test)]
-mod rig;
 mod route;
 mod setup;
 mod shortlist;
-mod shot;
-mod sight;
-mod stance;
+#[cfg(test)]
+mod testing;
 mod tuning;
+mod visibility;
 mod wire;
 mod world;
 
 pub use aim::{Look, muzzle};
 pub use arena::Arena;
-pub use arsenal::{Arsenal, Weapon};
-pub use avatar::Avatar;
-pub use boom::Boom;
-pub use camera::ShoulderCamera;
-pub use catch_up::CatchUp;
+pub use camera::{CameraOffset, ShoulderCamera};
+pub use combat::{CatchUp, Gun, Height, HitShapes, Pellet, Shot};
 pub use game::Shooter;
 pub use guards::{GuardPlan, GuardState};
-pub use hitbox::HitShapes;
-pub use intent::Intent;
 pub use map_choice::MapChoice;
-pub use shot::{Gun, Pellet, Shot};
-pub use sight::{Gunfire, is_in_sight, is_near};
-pub use stance::Stance;
-pub use tuning::{Difficulty, Tuning};
-pub use wire::{Body, Effect, Fighter, Figure, GuardKind, Own, Rules, Setup, Status};
+pub use player::{Arsenal, Avatar, Intent, Weapon};
+pub use referee::Endless;
+pub use setup::{ClientSetup, Rules, Setup};
+pub use tuning::{ClientTuning, Difficulty, Tuning};
+pub use visibility::{Gunfire, is_in_sight, is_near};
+pub use wire::{Body, Effect, EntityKind, Fighter, GuardKind, Own, Stance, Status};

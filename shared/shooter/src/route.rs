@@ -4,41 +4,45 @@ use glam::Vec3;
 use sortie_core::Tick;
 use sortie_map::Navmesh;
 
-/// A moving goal is planned for again no more often than this.
+/// The shortest time between two searches for a path to a moving goal.
 const REPLAN_TICKS: u32 = 30;
 /// With no progress for this long, the walker has been pushed off its path.
 const STUCK_TICKS: u32 = 45;
+/// A corner is reached within this distance.
 const AT_CORNER_M: f32 = 0.2;
-/// In a crowd not everyone can touch a corner, so having passed it within this counts too.
+/// In a crowd not everyone can touch a corner, so one that was passed within this distance is reached too.
 const PAST_CORNER_M: f32 = 0.9;
-/// A corner this far above or below is on another floor, as for one who was shoved off a ramp.
+/// A corner this far above or below is on another floor. That happens to a walker who is pushed off a ramp.
 const OTHER_FLOOR_M: f32 = 1.5;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Route {
     goal: Option<Vec3>,
-    /// The next corner is the last.
+    /// The corners still to come, in reverse order.
     corners: Vec<Vec3>,
     planned_at: Tick,
-    /// The least distance so far to the next corner, and when that was.
-    closest: (f32, Tick),
+    /// The least distance to the next corner so far.
+    closest_m: f32,
+    /// When the walker last came closer to the next corner.
+    progressed_at: Tick,
 }
 
 impl Route {
-    /// Whether it takes a new plan to get from `from` to `goal`.
+    /// Whether a new search is needed to get from `from` to `goal`.
     pub(crate) fn is_outdated(&self, from: Vec3, goal: Vec3, now: Tick) -> bool {
         let Some(planned) = self.goal else { return true };
         // From afar, a goal that has shifted a little is still reached by much the same way.
         let has_moved = planned.distance(goal) > (0.2 * from.distance(goal)).max(1.0);
-        let is_stuck = !self.corners.is_empty() && now.since(self.closest.1) > STUCK_TICKS;
+        let is_stuck = !self.corners.is_empty() && now.since(self.progressed_at) > STUCK_TICKS;
         (has_moved || is_stuck) && now.since(self.planned_at) >= REPLAN_TICKS
     }
 
-    /// A goal far off the navmesh gives a route that is already finished.
+    /// Searches for a path. A goal far off the navmesh gives a route that is already finished.
     pub(crate) fn plan(&mut self, navmesh: &Navmesh, from: Vec3, goal: Vec3, now: Tick) {
         let mut corners = navmesh.path(from, goal).unwrap_or_default();
         corners.reverse();
-        *self = Self { goal: Some(goal), corners, planned_at: now, closest: (f32::INFINITY, now) };
+        *self =
+            Self { goal: Some(goal), corners, planned_at: now, closest_m: f32::INFINITY, progressed_at: now };
     }
 
     /// Whether the walker has got as near to `goal` as it can.
@@ -51,7 +55,8 @@ impl Route {
         self.corners.iter().rev().copied()
     }
 
-    /// The level unit vector along which to go on from `from`, unless the route is finished.
+    /// Drops the corners that have been reached, and returns the level unit vector toward the next one, if
+    /// any.
     pub(crate) fn heading(&mut self, from: Vec3, now: Tick) -> Option<Vec3> {
         loop {
             let (&corner, later) = self.corners.split_last()?;
@@ -60,13 +65,15 @@ impl Route {
             let is_past = later.last().is_none_or(|&next| way.dot(next - corner) < 0.0);
             let is_near = distance <= if is_past { PAST_CORNER_M } else { AT_CORNER_M };
             if !is_near || (corner.y - from.y).abs() > OTHER_FLOOR_M {
-                if distance < self.closest.0 - 0.1 {
-                    self.closest = (distance, now);
+                if distance < self.closest_m - 0.1 {
+                    self.closest_m = distance;
+                    self.progressed_at = now;
                 }
                 return Some(way.normalize_or(Vec3::X));
             }
             self.corners.pop();
-            self.closest = (f32::INFINITY, now);
+            self.closest_m = f32::INFINITY;
+            self.progressed_at = now;
         }
     }
 }

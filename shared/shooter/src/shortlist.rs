@@ -1,11 +1,11 @@
-//! Trying candidates in order, when the first will mostly do.
+//! A lazy sort, for trying candidates in order when the first usually succeeds.
 
 use arrayvec::ArrayVec;
 
-/// Enough for every seat. Among more, the worst are passed over.
+/// This is enough for every seat. If there are more candidates, the most costly are dropped.
 const MAX_CANDIDATES: usize = 256;
 
-/// The candidates by rising cost, with no allocation and no more sorting than is used.
+/// Yields the candidates in order of cost. It allocates nothing, and sorts only as far as it is read.
 pub(crate) fn cheapest_first<T>(candidates: impl Iterator<Item = (f32, T)>) -> impl Iterator<Item = T> {
     let by_cost = |a: &(usize, &(f32, T)), b: &(usize, &(f32, T))| a.1.0.total_cmp(&b.1.0);
     let mut left = ArrayVec::<(f32, T), MAX_CANDIDATES>::new();

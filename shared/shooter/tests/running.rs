@@ -5,16 +5,16 @@ use glam::Vec3;
 use sortie_core::{Angle, Fine, PlayerId, Rng, TICK_S, Tick};
 use sortie_map::{Builtin, Map, Solid, Walker};
 use sortie_map_import::Blockout;
-use sortie_shooter::{Avatar, Intent, Look, ShoulderCamera, Tuning};
+use sortie_shooter::{Avatar, ClientTuning, Intent, Look, ShoulderCamera, Tuning};
 
 const STEPS: u32 = 100_000;
 const STRIDE_M: f32 = 5.0 * TICK_S;
 
 /// Runs along paths to far places, which takes it up every ramp, and between them in blind straight lines,
-/// which takes it into walls and off edges. It is never put back.
+/// which takes it into walls and off edges. It is never teleported.
 struct Runner<'a> {
     map: &'a Map,
-    tuning: Tuning,
+    tuning: ClientTuning,
     rng: Rng,
     avatar: Avatar,
     intent: Intent,
@@ -22,17 +22,17 @@ struct Runner<'a> {
 }
 
 /// One tick of a run.
-struct Step {
+struct RunStep {
     before: Avatar,
     after: Avatar,
-    /// The unit vector that it has been trying to run along, or zero if at rest.
+    /// The unit vector that the runner has been trying to run along, or zero if at rest.
     wish: Vec3,
-    /// For how many ticks it has been trying so, and on the ground.
+    /// For how many ticks the runner has kept that direction while on the ground.
     held_ticks: u32,
 }
 
 impl Runner<'_> {
-    fn go(&mut self, yaw: Angle, forward: f32, ticks: u32, steps: &mut Vec<Step>) {
+    fn go(&mut self, yaw: Angle, forward: f32, ticks: u32, steps: &mut Vec<RunStep>) {
         self.intent.yaw = yaw;
         self.intent.set_run(0.0, forward);
         let mut held_ticks = 0;
@@ -44,7 +44,7 @@ impl Runner<'_> {
             self.tick = self.tick + 1;
             self.avatar.step(PlayerId(0), &self.intent, self.tick, &self.tuning, &self.map.solid);
             held_ticks = if self.avatar.grounded { held_ticks + 1 } else { 0 };
-            steps.push(Step {
+            steps.push(RunStep {
                 before,
                 after: self.avatar,
                 wish: Look::level(yaw).forward() * forward,
@@ -53,29 +53,34 @@ impl Runner<'_> {
         }
     }
 
-    fn leg(&mut self, steps: &mut Vec<Step>) {
+    fn leg(&mut self, steps: &mut Vec<RunStep>) {
         let goal = *self.rng.pick(self.map.navmesh.centres()).unwrap();
         for corner in self.map.navmesh.path(self.avatar.position.get(), goal).unwrap_or_default() {
             let way = (corner - self.avatar.position.get()).with_y(0.0);
-            let (yaw, ticks) = (Look::along(way).yaw, (way.length() / STRIDE_M) as u32 + 3);
+            let yaw = Look::along(way).yaw;
+            let ticks = (way.length() / STRIDE_M) as u32 + 3;
             let is_climb = (corner.y - self.avatar.position.get().y).abs() > 1.0;
             self.go(yaw, 1.0, ticks / 2, steps);
             self.go(yaw, 0.0, if is_climb { 40 } else { 0 }, steps);
             self.go(yaw, 1.0, ticks.div_ceil(2), steps);
         }
         for _ in 0..6 {
-            let (yaw, ticks) = (Angle(self.rng.below(65_536) as i16), 20 + self.rng.below(160));
+            let yaw = Angle(self.rng.below(65_536) as i16);
+            let ticks = 20 + self.rng.below(160);
             self.go(yaw, 1.0, ticks, steps);
             self.go(yaw, 0.0, 20, steps);
         }
     }
 }
 
-fn run(map: &Map) -> Vec<Step> {
+fn run(map: &Map) -> Vec<RunStep> {
     let mut avatar = Avatar::default();
-    (avatar.health, avatar.position) = (100, Fine::new(map.markers.spawns[0].position));
-    let (tuning, rng, intent) = (Tuning::default(), Rng::new(1), Intent::default());
-    let (mut runner, mut steps) = (Runner { map, tuning, rng, avatar, intent, tick: Tick(0) }, Vec::new());
+    avatar.health = 100;
+    avatar.position = Fine::new(map.markers.spawns[0].position);
+    let tuning = ClientTuning::from(&Tuning::default());
+    let mut runner =
+        Runner { map, tuning, rng: Rng::new(1), avatar, intent: Intent::default(), tick: Tick(0) };
+    let mut steps = Vec::new();
     while steps.len() < STEPS as usize {
         runner.leg(&mut steps);
     }
@@ -83,7 +88,7 @@ fn run(map: &Map) -> Vec<Step> {
 }
 
 /// Whether a body could be carried a little along `way`, with a little to spare all round. It is judged
-/// by sweeping balls, so that the walker is not its own witness.
+/// by sweeping balls, so that the test does not rely on the code that it checks.
 fn is_open(solid: &Solid, feet: Vec3, way: Vec3) -> bool {
     let radius_m = Walker::RADIUS_M + 0.001;
     (0..=14).all(|level| {
@@ -95,12 +100,15 @@ fn is_open(solid: &Solid, feet: Vec3, way: Vec3) -> bool {
 #[test]
 fn over_100_000_steps_nobody_stalls_sticks_slides_floats_or_leaves_the_world() {
     for builtin in Builtin::all() {
-        let (map, name) = (builtin.load().unwrap(), builtin.name);
+        let map = builtin.load().unwrap();
+        let name = builtin.name;
         let (low, high) = map.solid.bounds();
         let [mut sloped, mut rested_on_slope, mut slid, mut aloft, mut airborne] = [0; 5];
-        let (mut slow_ticks, mut fall_ticks) = (0, 0);
-        for Step { before, after, wish, held_ticks } in run(&map) {
-            let (from, feet) = (before.position.get(), after.position.get());
+        let mut slow_ticks = 0;
+        let mut fall_ticks = 0;
+        for RunStep { before, after, wish, held_ticks } in run(&map) {
+            let from = before.position.get();
+            let feet = after.position.get();
             assert!(feet.cmpge(low).all() && feet.with_y(high.y).cmple(high).all(), "{name}: left at {feet}");
             assert!(map.solid.is_clear(from + Vec3::Y, feet + Vec3::Y), "{name}: through a wall at {feet}");
             fall_ticks = if after.grounded { 0 } else { fall_ticks + 1 };
@@ -138,7 +146,8 @@ fn over_100_000_steps_nobody_stalls_sticks_slides_floats_or_leaves_the_world() {
 #[test]
 fn the_camera_is_never_inside_or_beyond_a_wall() {
     for builtin in Builtin::all() {
-        let (map, mut rng) = (builtin.load().unwrap(), Rng::new(2));
+        let map = builtin.load().unwrap();
+        let mut rng = Rng::new(2);
         let mut drawn_in = 0;
         for feet in run(&map).iter().step_by(5).map(|step| step.after.position.get()) {
             let [yaw, pitch] = [3.2, 1.5].map(|most| Angle::from_radians(rng.between(-most, most)));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 use sortie_core::{Game, Outbox, PlayerId, PlayerKind, Record, Tick, UserCommand};
 use sortie_map::{Map, MapError, MapFile, pack};
-use sortie_shooter::{Difficulty, Intent, Rules, Setup, Shooter, Tuning};
+use sortie_shooter::{Difficulty, Endless, Intent, Rules, Setup, Shooter, Tuning};
 
 use super::script::{join, parts};
 
@@ -39,9 +39,11 @@ fn play(map: Arc<Map>) {
     let markers = &map.markers;
     assert!(!markers.spawns.is_empty() && !markers.waypoints.is_empty() && !markers.pickups.is_empty());
     assert!(map.navmesh.path(markers.spawns[0].position, markers.waypoints[0]).is_some());
-    let (rules, difficulty) = (Rules::Endless { guards: 2 }, Difficulty::default());
+    let (rules, difficulty) = (Rules::Assault, Difficulty::default());
     let setup = Setup { map: "fuzzed".into(), rules, difficulty, tuning: Tuning::default() };
-    let (mut game, mut out, player) = (Shooter::new(map, setup, 1), Outbox::default(), PlayerId(0));
+    let endless = Endless::new(2).expect("a round holds two guards");
+    let (mut game, mut out, player) =
+        (Shooter::endless(map, setup, endless, 1), Outbox::default(), PlayerId(0));
     game.join(player, PlayerKind::Person, &mut out);
     let control =
         UserCommand { player, input: Intent::load(&mut std::iter::repeat(100)), view_lag_ticks: 0.0 };

@@ -9,7 +9,7 @@ use serde_json::Value;
 use sortie_core::{PlayerKind, Score};
 use sortie_netclient::{Client, ClientThread};
 use sortie_protocol::Phase;
-use sortie_shooter::{Figure, Shooter};
+use sortie_shooter::Shooter;
 use sortie_tests::{Guest, Running, Served, junk};
 
 use crate::{join, number, wait_for};
@@ -58,7 +58,7 @@ fn eight_bots_in_assault_get_30_snapshots_a_second_kill_guards_and_are_hurt_by_t
     while !is_a_bot_hurt && start.elapsed().as_secs() < 90 {
         let others = watcher.with(|client, now| client.view::<Shooter>(now)).map(|view| view.others);
         let mut bodies = others.iter().flatten().map(|(_, body)| body.to);
-        is_a_bot_hurt = bodies.any(|body| body.figure == Figure::Trooper && body.health_percent < 100);
+        is_a_bot_hurt = bodies.any(|body| body.kind.is_player() && body.health_percent < 100);
         sleep(Duration::from_millis(50));
     }
     let watched_rate = watcher.with(|client, now| client.stats().snapshots as f64 / now.as_secs_f64());

@@ -202,7 +202,7 @@ fn at_150_ms_with_jitter_and_loss_corrections_are_rare_and_the_others_move_witho
             sim.run_a_tick();
             trail.insert(tick, feet(&sim, id));
             let others = sim.view::<Shooter>(watcher).others;
-            let (_, seen) = others.iter().find(|(it, _)| Fighter::of(*it) == Fighter::Player(id)).unwrap();
+            let (_, seen) = others.iter().find(|(_, it)| it.to.fighter() == Fighter::Player(id)).unwrap();
             let place = seen.lerp(|body| body.position.get());
             let stride_m = place.distance(std::mem::replace(&mut drawn, place));
             // A frame counts if the runner has truly been moving for all the time that it might show.

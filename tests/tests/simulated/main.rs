@@ -19,6 +19,7 @@ mod maps;
 mod nonces;
 mod overload;
 mod poses;
+mod predicted_rules;
 mod prediction;
 mod queries;
 mod range;

@@ -55,8 +55,8 @@ fn disagreement_m(sim: &mut Sim, runner: Peer, watcher: Peer) -> f32 {
     sim.run(3.0);
     let own = sim.view::<Shooter>(runner);
     let game = sim.inspect().game.unwrap().downcast_ref::<Shooter>().unwrap();
-    let is_runner = |id| Fighter::of(id) == Fighter::Player(sim[runner].room().me);
-    let (id, truth) = game.entities().find(|it| is_runner(it.0)).unwrap();
+    let is_runner = |who| who == Fighter::Player(sim[runner].room().me);
+    let (id, truth) = game.entities().find(|it| is_runner(it.1.fighter())).unwrap();
     let seen = sim.view::<Shooter>(watcher).others.first().map(|it| it.1.lerp(|body| body.position.get()));
     assert_eq!(seen.is_none(), game.interest(sim[watcher].room().me, id, &truth) == Interest::Hidden);
     let off_m = |place: Vec3| place.distance(own.own.to.avatar.position.get() + own.correction);

@@ -38,11 +38,12 @@ pub(crate) fn feet(sim: &Sim, player: PlayerId) -> Vec3 {
 
 /// Holds the trigger, with the muzzle pointing at `mark`.
 pub(crate) fn fire_at(intent: &mut Intent, feet: Vec3, mark: Vec3) {
-    (intent.yaw, intent.firing) = (Look::along(mark - feet).yaw, true);
+    intent.yaw = Look::along(mark - feet).yaw;
+    intent.firing = true;
     intent.set_aim(mark - muzzle(feet, intent.yaw));
 }
 
-/// A walk along the navmesh: the corners still to pass, the last first.
+/// A walk along the navmesh. It holds the corners that are still to come, in reverse order.
 pub(crate) struct Walk(Vec<Vec3>);
 
 impl Walk {
@@ -50,7 +51,7 @@ impl Walk {
         Self(arena.map.navmesh.path(from, to).unwrap().into_iter().rev().collect())
     }
 
-    /// Runs on from `at`, or stands and says that it has arrived.
+    /// Sets the input to run on from `at`. Returns true, and stands still, once the walk is over.
     pub(crate) fn steer(&mut self, at: Vec3, intent: &mut Intent) -> bool {
         self.0.pop_if(|corner| (*corner - at).with_y(0.0).length() < 0.3);
         intent.yaw = self.0.last().map_or(intent.yaw, |&corner| Look::along(corner - at).yaw);
@@ -61,7 +62,8 @@ impl Walk {
 
 /// A place to stand, and one 15 to 20 m from it with 3.5 m of open ground in plain view on either side.
 pub(crate) fn open_ground(arena: &Arena) -> [Vec3; 2] {
-    let (solid, centres) = (&arena.map.solid, arena.map.navmesh.centres());
+    let solid = &arena.map.solid;
+    let centres = arena.map.navmesh.centres();
     let is_open = |places: &[Vec3; 2]| {
         let [from, to] = places.map(|feet| feet + Vec3::Y * 0.5);
         let side = Look::along(to - from).right();
@@ -78,7 +80,7 @@ pub(crate) fn open_ground(arena: &Arena) -> [Vec3; 2] {
 pub(crate) struct Duel {
     pub(crate) target: Peer,
     pub(crate) turns: u32,
-    /// The marksman's and the target's.
+    /// Where the marksman and the target are to stand.
     places: [Vec3; 2],
     walks: [Walk; 2],
 }
@@ -92,7 +94,8 @@ impl Duel {
         Self { target, turns: 0, places, walks }
     }
 
-    /// Steers the target, and gives the way for a marksman who sees itself `at`. Call it at every tick.
+    /// Sets the target's input, and returns the input for a marksman who is predicted to be `at`. Call it at
+    /// every tick.
     pub(crate) fn steer(&mut self, sim: &mut Sim, at: Vec3) -> Intent {
         assert!(sim.now().as_secs() < 120, "someone is stuck");
         let mut way = Intent::default();
@@ -100,8 +103,8 @@ impl Duel {
         let at = sim.view::<Shooter>(self.target).own.to.avatar.position.get();
         sim[self.target].set_input::<Shooter>(|intent| {
             if self.walks[1].steer(at, intent) && is_watched {
-                let (facing, heading) =
-                    (Look::along(self.places[0] - self.places[1]), [1.0, -1.0][self.turns as usize % 2]);
+                let facing = Look::along(self.places[0] - self.places[1]);
+                let heading = [1.0, -1.0][self.turns as usize % 2];
                 self.turns += u32::from((at - self.places[1]).dot(facing.right()) * heading > STRAFE_M);
                 intent.yaw = facing.yaw;
                 intent.set_run(heading, 0.0);

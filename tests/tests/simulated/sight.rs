@@ -11,26 +11,29 @@ use sortie_tests::{Guest, Sim};
 use crate::room;
 
 const CLIENTS: usize = 8;
-/// How far to the side of someone, and over or under them, the camera points. It may be any way that has them
-/// in the picture from where the server has the viewer; and any usual way from where their own screen does.
-const ANY_GLANCE_DEG: [f32; 2] = [65.0, 30.0];
-const USUAL_GLANCE_DEG: [f32; 2] = [46.0, 10.0];
+/// The yaw and pitch by which the camera may point away from an opponent, and still have them on screen.
+/// These are tried from where the server has the viewer.
+const WIDEST_VIEW_DEG: [f32; 2] = [65.0, 30.0];
+/// The same angles as they usually are. These are tried from where the viewer's own client has them.
+const USUAL_VIEW_DEG: [f32; 2] = [46.0, 10.0];
 
-/// Counts of an opponent at a moment on a client's screen.
+/// Each count is of one opponent at one moment on one client's screen.
 #[derive(Debug, Default)]
-struct Tally {
+struct SightCounts {
     in_sight: u32,
-    /// In sight, and not shown.
+    /// The opponent was in sight, and was not shown.
     missing: u32,
-    /// Neither in sight nor near.
+    /// The opponent was neither in sight nor near.
     hidden: u32,
     withheld: u32,
     unseen_shots: u32,
 }
 
-/// Whether the head would see an opponent, or the camera at some glance up to that one.
+/// Whether the head would see an opponent, or the camera would while it points up to those angles away from
+/// them.
 fn could_see(arena: &Arena, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2], opponent: Vec3) -> bool {
-    let (solid, toward) = (&arena.map.solid, Look::along(opponent - feet));
+    let solid = &arena.map.solid;
+    let toward = Look::along(opponent - feet);
     let off = |angle: Angle, by: f32| Angle::from_radians(angle.radians() + by.to_radians());
     let mut looks = [-pitch_deg, 0.0, pitch_deg].into_iter().flat_map(|pitch| {
         let yaws = [0.0, -0.5, 0.5, -1.0, 1.0].map(|share| off(toward.yaw, share * yaw_deg));
@@ -40,54 +43,61 @@ fn could_see(arena: &Arena, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2], opponent
 }
 
 /// Where each client truly was, by the game's tick, as its own prediction had it.
-type Trail = Vec<(f64, u8, Vec3)>;
+type PositionHistory = Vec<(f64, u8, Vec3)>;
 
-fn judge(map: &str, round_trip_ms: u64, seconds: f64, seed: u64) -> Tally {
+fn measure(map: &str, round_trip_ms: u64, seconds: f64, seed: u64) -> SightCounts {
     let mut sim = Sim::of(RoomConfig { bots: 0, ..room(ModeName::Deathmatch, Some(map)) }, seed);
     let peers = [(); CLIENTS].map(|()| sim.join(Guest::bot().round_trip_ms(round_trip_ms)));
     sim.until_playing();
     let arenas = peers.map(|peer| sim[peer].replica::<Shooter>().unwrap().clone());
-    let (mut trails, mut tally): ([Trail; CLIENTS], Tally) = Default::default();
+    let (mut histories, mut counts): ([PositionHistory; CLIENTS], SightCounts) = Default::default();
     let mut screens = Vec::new();
     for frame in 0..(seconds * 60.0) as usize {
         sim.run(1.0 / 70.0);
         for (index, &peer) in peers.iter().enumerate() {
             let view = sim.view::<Shooter>(peer);
             let (life, feet) = (view.own.to.avatar.life, view.own.lerp(|own| own.avatar.position.get()));
-            trails[index].push((view.tick, life, feet));
+            histories[index].push((view.tick, life, feet));
             let effects = sim[peer].take_effects::<Shooter>();
-            tally.unseen_shots +=
+            counts.unseen_shots +=
                 effects.iter().filter(|it| matches!(it.1, Effect::Gunfire(_))).count() as u32;
             screens.extend((frame % 12 == index).then_some((index, view)));
         }
     }
     for (index, view) in screens {
-        let opponents = arenas.iter().zip(&trails).filter(|(it, _)| it.me != arenas[index].me);
-        for (opponent, trail) in opponents {
-            tally.count(&arenas[index], (&view, &trails[index]), opponent.me, trail);
+        let opponents = arenas.iter().zip(&histories).filter(|(it, _)| it.me != arenas[index].me);
+        for (opponent, history) in opponents {
+            counts.count(&arenas[index], (&view, &histories[index]), opponent.me, history);
         }
     }
-    println!("{map} at {round_trip_ms} ms: {} % withheld, {tally:?}", tally.withheld * 100 / tally.hidden);
-    tally
+    println!("{map} at {round_trip_ms} ms: {} % withheld, {counts:?}", counts.withheld * 100 / counts.hidden);
+    counts
 }
 
-/// The place at a tick, unless a respawn is near. That is a cut, which a client learns of late.
-fn settled(trail: &Trail, tick: f64) -> Option<Vec3> {
-    let index = |tick| trail.partition_point(|it| it.0 < tick);
-    let (before, after) = (trail.get(index(tick).checked_sub(1)?)?, trail.get(index(tick))?);
-    let is_settled = trail[index(tick - 4.0)].1 == trail.get(index(tick + 30.0))?.1;
+/// The position at a tick, or `None` near a respawn, which a client learns of late.
+fn settled(history: &PositionHistory, tick: f64) -> Option<Vec3> {
+    let index = |tick| history.partition_point(|it| it.0 < tick);
+    let before = history.get(index(tick).checked_sub(1)?)?;
+    let after = history.get(index(tick))?;
+    let is_settled = history[index(tick - 4.0)].1 == history.get(index(tick + 30.0))?.1;
     is_settled.then(|| before.2.lerp(after.2, ((tick - before.0) / (after.0 - before.0)) as f32))
 }
 
-impl Tally {
-    fn count(&mut self, arena: &Arena, (view, mine): (&View<Shooter>, &Trail), who: PlayerId, trail: &Trail) {
-        let (Some(then), Some(place)) = (settled(mine, view.others_tick), settled(trail, view.others_tick))
+impl SightCounts {
+    fn count(
+        &mut self,
+        arena: &Arena,
+        (view, mine): (&View<Shooter>, &PositionHistory),
+        who: PlayerId,
+        history: &PositionHistory,
+    ) {
+        let (Some(then), Some(place)) = (settled(mine, view.others_tick), settled(history, view.others_tick))
         else {
             return;
         };
-        let is_shown = view.others.iter().any(|(id, _)| Fighter::of(*id) == Fighter::Player(who));
+        let is_shown = view.others.iter().any(|(_, body)| body.to.fighter() == Fighter::Player(who));
         let feet = view.own.lerp(|own| own.avatar.position.get());
-        if could_see(arena, feet, USUAL_GLANCE_DEG, place) || could_see(arena, then, ANY_GLANCE_DEG, place) {
+        if could_see(arena, feet, USUAL_VIEW_DEG, place) || could_see(arena, then, WIDEST_VIEW_DEG, place) {
             self.in_sight += 1;
             if !is_shown {
                 self.missing += 1;
@@ -101,10 +111,10 @@ impl Tally {
 }
 
 fn check(seconds: f64, seed: u64) {
-    let cases = ["yard", "foundry"].map(|map| [0, 200].map(|ms| judge(map, ms, seconds, seed)));
-    for tally in cases.as_flattened() {
-        assert!(tally.in_sight > 1000 && tally.hidden > 1000 && tally.unseen_shots > 50, "{tally:?}");
-        assert!(tally.missing == 0 && 2 * tally.withheld >= tally.hidden, "{tally:?}");
+    let cases = ["yard", "foundry"].map(|map| [0, 200].map(|ms| measure(map, ms, seconds, seed)));
+    for counts in cases.as_flattened() {
+        assert!(counts.in_sight > 1000 && counts.hidden > 1000 && counts.unseen_shots > 50, "{counts:?}");
+        assert!(counts.missing == 0 && 2 * counts.withheld >= counts.hidden, "{counts:?}");
     }
 }
 

@@ -17,8 +17,8 @@ fn deathmatch() -> Sim {
 
 /// The body that the server shows to others, while the player is in the round.
 fn body(sim: &Sim, player: PlayerId) -> Option<Body> {
-    let mut bodies = sim.game::<Shooter>().entities();
-    bodies.find(|(id, _)| Fighter::of(*id) == Fighter::Player(player)).map(|(_, body)| body)
+    let mut bodies = sim.game::<Shooter>().entities().map(|(_, body)| body);
+    bodies.find(|body| body.fighter() == Fighter::Player(player))
 }
 
 fn walk_to(sim: &mut Sim, peer: Peer, goal: Vec3) {
@@ -73,8 +73,9 @@ fn a_player_faces_the_way_of_their_spawn_until_their_first_input() {
     }
 }
 
-/// How often a flag of the player's stance comes on in the next two seconds, in which they jump once.
-fn onsets_round_a_jump(sim: &mut Sim, peer: Peer, flag: fn(Stance) -> bool) -> usize {
+/// How often those flags of the player's stance come on together in the next two seconds, in which they jump
+/// once.
+fn onsets_round_a_jump(sim: &mut Sim, peer: Peer, flags: Stance) -> usize {
     let me = sim[peer].room().me;
     let mut history = vec![false];
     for tick in 0..120 {
@@ -82,7 +83,7 @@ fn onsets_round_a_jump(sim: &mut Sim, peer: Peer, flag: fn(Stance) -> bool) -> u
             sim[peer].set_input::<Shooter>(|intent| intent.jumps.press());
         }
         sim.run_a_tick();
-        history.push(flag(body(sim, me).unwrap().stance));
+        history.push(body(sim, me).unwrap().stance.contains(flags));
     }
     history.windows(2).filter(|pair| pair == &[false, true]).count()
 }
@@ -92,7 +93,7 @@ fn a_protected_player_is_seen_to_jump() {
     let mut sim = deathmatch();
     let ada = sim.join(Guest::person("Ada"));
     sim.until_playing();
-    assert_eq!(onsets_round_a_jump(&mut sim, ada, |it| it.is_airborne && it.is_protected), 1);
+    assert_eq!(onsets_round_a_jump(&mut sim, ada, Stance::AIRBORNE | Stance::PROTECTED), 1);
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn a_reload_is_seen_to_begin_once_though_the_player_jumps() {
     sim[ada].set_input::<Shooter>(|intent| intent.triggers.press());
     sim.run(0.5);
     sim[ada].set_input::<Shooter>(|intent| intent.reloads.press());
-    assert_eq!(onsets_round_a_jump(&mut sim, ada, |it| it.is_reloading), 1);
+    assert_eq!(onsets_round_a_jump(&mut sim, ada, Stance::RELOADING), 1);
 }
 
 /// The direction of the bullet that a client predicts for its next shot along `aim`.

@@ -9,7 +9,7 @@ use sortie_core::{Game, Message, Record};
 use sortie_crypt::Crypt;
 use sortie_flight::{EffectKind, Flight, Goal};
 use sortie_protocol::{decode, encode};
-use sortie_shooter::{Difficulty, Figure, GuardState, Gun, MapChoice, Rules, Shooter, Stance};
+use sortie_shooter::{Difficulty, EntityKind, GuardState, Gun, MapChoice, Rules, Shooter, Stance};
 
 #[derive(Deserialize)]
 struct Sample {
@@ -22,6 +22,11 @@ struct Sample {
 struct Samples(BTreeMap<String, Vec<Sample>>);
 
 impl Sample {
+    fn bytes(&self) -> Vec<u8> {
+        let digits: String = self.bytes.as_ref().unwrap().split_whitespace().collect();
+        hex::decode(digits).unwrap()
+    }
+
     fn assert_means(&self, value: &impl Debug) {
         assert_eq!(format!("{value:?}"), self.means.replace('\n', " "));
     }
@@ -35,10 +40,9 @@ impl Samples {
 
     fn message<T: Message>(mut self, kind: &str) -> Self {
         for sample in self.0.remove(kind).unwrap() {
-            let digits: String = sample.bytes.as_ref().unwrap().split_whitespace().collect();
-            let message: T = decode(&hex::decode(&digits).unwrap()).expect(&sample.means);
+            let message: T = decode(&sample.bytes()).expect(&sample.means);
             sample.assert_means(&message);
-            assert_eq!(hex::encode(encode(&message)), digits);
+            assert_eq!(hex::encode(encode(&message)), hex::encode(sample.bytes()));
         }
         self
     }
@@ -62,6 +66,11 @@ impl Samples {
     }
 }
 
+/// The first of a game's sample set-up documents.
+pub(crate) fn sample_setup<G: Game>() -> G::Setup {
+    decode(&Samples::of::<G>().0["setup"][0].bytes()).unwrap()
+}
+
 #[test]
 fn the_shooter_keeps_its_payloads() {
     Samples::of::<Shooter>()
@@ -74,7 +83,7 @@ fn the_shooter_keeps_its_payloads() {
         .message::<<Shooter as Game>::Event>("event")
         .message::<GuardState>("guard_state")
         .records_of::<Shooter>()
-        .record::<Figure>("figure")
+        .record::<EntityKind>("entity_kind")
         .record::<Stance>("stance")
         .assert_no_more();
 }

@@ -95,7 +95,7 @@ RELOAD = keyed(
 )
 
 # The body lies flat on its back, with its legs straight and its arms and weapon at its sides. The client
-# keeps a box of this size clear of walls, so a wider pose needs a change in client/src/shooter/lying.rs.
+# keeps a box of this size clear of walls, so a wider pose needs a change in client/src/shooter/resting_place.rs.
 LYING = {
     "hips": Move(y=-0.76, z=0.3, pitch=80),
     "chest": Move(yaw=24),

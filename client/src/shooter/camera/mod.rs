@@ -1,62 +1,80 @@
-//! The view over the shoulder, and whom it follows.
+//! The third-person camera, and the choice of whom it follows.
 
-mod rig;
+mod follow;
 #[cfg(feature = "hosting")]
 #[cfg(test)]
 mod tests;
 
 use bevy::prelude::*;
-pub(super) use rig::Rig;
+pub(super) use follow::FollowCamera;
 use sortie_shooter::Look;
 
-use super::cast::{Actor, Side};
-use super::gaze::Gaze;
-use super::{Fight, GAME, Step};
+use super::actors::{Actor, Side};
+use super::view_angles::ViewAngles;
+use super::{GAME, ShooterRound, ShooterSystems};
 use crate::camera::Viewpoint;
 use crate::controls::{Action, Controls};
 use crate::round::reset;
 use crate::settings::Settings;
 
-/// A downed player sees their own fall before they watch a team-mate.
-const LINGER_S: f32 = 2.0;
+/// A downed player sees their own fall for this long, and then spectates a team-mate.
+const SPECTATE_AFTER_S: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Rig>)
-        .add_systems(Update, (frame, conceal_rivals).chain().in_set(Step::Frame));
+    app.add_systems(OnEnter(GAME), reset::<FollowCamera>);
+    app.add_systems(
+        Update,
+        (choose_subject, move_camera, conceal_rivals).chain().in_set(ShooterSystems::Camera),
+    );
 }
 
-fn frame(
-    (fight, gaze, controls, settings): (Res<Fight>, Res<Gaze>, Res<Controls>, Res<Settings>),
-    time: Res<Time>,
+/// Points the camera at the player. While they are down, it follows a team-mate, and Fire switches to the
+/// next.
+fn choose_subject(
+    round: Res<ShooterRound>,
+    controls: Res<Controls>,
     actors: Query<(Entity, &Actor)>,
-    (mut rig, mut viewpoint): (ResMut<Rig>, ResMut<Viewpoint>),
+    mut camera: ResMut<FollowCamera>,
 ) {
-    let Some(me) = actors.iter().find(|(_, actor)| actor.side == Side::Me) else { return };
-    let is_watching = me.1.dead_for_s > LINGER_S && fight.own().status.revive_percent == 0;
-    let mut mates: Vec<_> =
-        actors.iter().filter(|(_, it)| is_watching && it.side == Side::Friend && it.is_alive()).collect();
+    let Some((my_entity, me)) = actors.iter().find(|(_, actor)| actor.side == Side::Me) else { return };
+    let is_spectating = me.dead_for_s > SPECTATE_AFTER_S && round.own().status.revive_percent == 0;
+    let can_be_watched = |actor: &Actor| is_spectating && actor.side == Side::Friend && actor.is_alive();
+    let mut mates: Vec<_> = actors.iter().filter(|(_, actor)| can_be_watched(actor)).collect();
     mates.sort_by_key(|&(entity, _)| entity);
-    let watched = mates.iter().position(|&(entity, it)| rig.subject == Some((entity, it.who)));
+    let watched = mates.iter().position(|&(entity, mate)| camera.subject == Some((entity, mate.who)));
     let next =
         watched.map_or(0, |index| (index + usize::from(controls.was_pressed(Action::Fire))) % mates.len());
-    let (entity, subject) = mates.get(next).copied().unwrap_or(me);
-
-    if rig.subject != Some((entity, subject.who)) {
-        *rig = Rig::at(subject.feet);
-        rig.subject = Some((entity, subject.who));
+    let (entity, subject) = mates.get(next).copied().unwrap_or((my_entity, me));
+    if camera.subject != Some((entity, subject.who)) {
+        *camera = FollowCamera::at(subject.feet);
+        camera.subject = Some((entity, subject.who));
     }
-    rig.stoop(!subject.is_alive(), time.delta_secs());
-    rig.advance(&fight.replica.map.solid, subject.feet, gaze.look(), settings.camera_cure, time.delta_secs());
-    let Look { yaw, pitch } = rig.camera.look;
+}
+
+fn move_camera(
+    round: Res<ShooterRound>,
+    angles: Res<ViewAngles>,
+    settings: Res<Settings>,
+    time: Res<Time>,
+    actors: Query<&Actor>,
+    mut camera: ResMut<FollowCamera>,
+    mut viewpoint: ResMut<Viewpoint>,
+) {
+    let Some(subject) = camera.subject.and_then(|(entity, _)| actors.get(entity).ok()) else { return };
+    let seconds = time.delta_secs();
+    camera.sink(!subject.is_alive(), seconds);
+    camera.advance(&round.replica.map.solid, subject.feet, angles.look(), settings.camera_cure, seconds);
+    let Look { yaw, pitch } = camera.shoulder.look;
     let rotation = Quat::from_euler(EulerRot::YXZ, yaw.radians(), pitch.radians(), 0.0);
     *viewpoint = Viewpoint {
-        transform: Transform::from_translation(rig.eye()).with_rotation(rotation),
-        field_of_view_deg: Some(settings.field_of_view_deg / gaze.magnification),
+        transform: Transform::from_translation(camera.eye()).with_rotation(rotation),
+        field_of_view_deg: Some(settings.field_of_view_deg / angles.magnification),
     };
 }
 
-fn conceal_rivals((fight, rig): (Res<Fight>, Res<Rig>), mut actors: Query<&mut Actor>) {
+/// Hides the rivals whom only the occlusion mode would show.
+fn conceal_rivals(round: Res<ShooterRound>, camera: Res<FollowCamera>, mut actors: Query<&mut Actor>) {
     for mut actor in actors.iter_mut().filter(|actor| actor.is_rival()) {
-        actor.is_concealed = rig.conceals(&fight.replica.map.solid, actor.feet);
+        actor.is_concealed = camera.conceals(&round.replica.map.solid, actor.feet);
     }
 }

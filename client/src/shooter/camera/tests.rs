@@ -1,3 +1,5 @@
+//! The camera against walls, corners and ceilings, in both occlusion modes.
+
 use std::f32::consts::PI;
 
 use sortie_core::{Angle, Rng};
@@ -5,7 +7,7 @@ use sortie_map::{Builtin, Solid};
 use sortie_map_import::Blockout;
 use sortie_shooter::{Look, ShoulderCamera, is_in_sight, is_near};
 
-use super::rig::{Rig, is_in_the_open};
+use super::follow::{FollowCamera, is_in_the_open};
 use crate::round::to_bevy;
 use crate::settings::OcclusionMode;
 use crate::shooter::testing::bump_into_something;
@@ -29,14 +31,14 @@ fn strafing_into_a_wall_on_either_side_keeps_the_trooper_in_every_frame() {
         for side in [1.0, -1.0] {
             for yaw in [-0.3, 0.0, 0.3] {
                 let look = Look { yaw: Angle::from_radians(yaw), pitch: Angle::from_radians(-0.06) };
-                let mut rig = Rig::default();
+                let mut follow = FollowCamera::default();
                 for frame in 0..120 {
                     let feet = glam::Vec3::X * side * (frame as f32 * 5.0 / 60.0).min(2.598);
-                    rig.advance(&map.solid, to_bevy(feet), look, mode, 1.0 / 60.0);
-                    assert!(shows_the_trooper(&rig.camera), "{feet} {yaw} {:?}", rig.camera);
-                    assert!(!clips(&map.solid, &rig.camera), "{feet} {yaw} {:?}", rig.camera);
+                    follow.advance(&map.solid, to_bevy(feet), look, mode, 1.0 / 60.0);
+                    assert!(shows_the_trooper(&follow.shoulder), "{feet} {yaw} {:?}", follow.shoulder);
+                    assert!(!clips(&map.solid, &follow.shoulder), "{feet} {yaw} {:?}", follow.shoulder);
                 }
-                assert!(!rig.is_obstructed(&map.solid), "{side} {yaw} {:?}", rig.camera);
+                assert!(!follow.is_obstructed(&map.solid), "{side} {yaw} {:?}", follow.shoulder);
             }
         }
     }
@@ -53,9 +55,9 @@ fn against_anything_on_either_map_the_camera_is_clear_and_shows_the_trooper_if_t
             let mode = *rng.pick(&MODES).unwrap();
             let yaw = Angle::from_radians(rng.between(-PI, PI));
             let look = Look { yaw, pitch: Angle::from_radians(rng.between(-0.5, 0.5)) };
-            let mut rig = Rig::at(to_bevy(feet));
-            rig.advance(solid, rig.feet, look, mode, 10.0);
-            let camera = rig.camera;
+            let mut follow = FollowCamera::at(to_bevy(feet));
+            follow.advance(solid, follow.feet, look, mode, 10.0);
+            let camera = follow.shoulder;
             assert!(!clips(solid, &camera), "{feet} {camera:?}");
             let may_fade = mode == OcclusionMode::Fade && is_in_the_open(solid, camera.eye);
             assert!(may_fade || solid.is_clear(camera.pivot, camera.eye), "{feet} {camera:?}");
@@ -76,9 +78,9 @@ fn against_anything_on_either_map_the_camera_is_clear_and_shows_the_trooper_if_t
 #[test]
 fn a_camera_that_trails_a_drop_stays_under_a_low_ceiling() {
     let map = Blockout::floor(40.0).block([-5.0, 1.82, -5.0], [5.0, 2.0, 5.0]).build().unwrap();
-    let mut rig = Rig::at(to_bevy(glam::Vec3::Y * 0.4));
-    rig.advance(&map.solid, to_bevy(glam::Vec3::ZERO), Look::default(), OcclusionMode::Fade, 0.001);
-    assert!(rig.camera.eye.y < 1.7 && !clips(&map.solid, &rig.camera), "{:?}", rig.camera);
+    let mut follow = FollowCamera::at(to_bevy(glam::Vec3::Y * 0.4));
+    follow.advance(&map.solid, to_bevy(glam::Vec3::ZERO), Look::default(), OcclusionMode::Fade, 0.001);
+    assert!(follow.shoulder.eye.y < 1.7 && !clips(&map.solid, &follow.shoulder), "{:?}", follow.shoulder);
 }
 
 #[test]
@@ -89,12 +91,12 @@ fn a_swinging_camera_stays_on_the_players_side_of_every_wall_or_fades_it_from_op
         let pickups = map.markers.pickups.iter().map(|&(_, place)| place);
         for feet in map.markers.waypoints.iter().copied().chain(pickups).map(to_bevy) {
             for mode in [OcclusionMode::Fade, OcclusionMode::Rise] {
-                let mut rig = Rig::at(feet);
+                let mut follow = FollowCamera::at(feet);
                 for frame in 0..60 {
                     let [yaw, pitch] =
                         [frame as f32 * 0.1 - 3.0, rng.between(-0.6, 0.6)].map(Angle::from_radians);
-                    rig.advance(&map.solid, feet, Look { yaw, pitch }, mode, rng.between(0.004, 0.25));
-                    let ShoulderCamera { pivot, eye, .. } = rig.camera;
+                    follow.advance(&map.solid, feet, Look { yaw, pitch }, mode, rng.between(0.004, 0.25));
+                    let ShoulderCamera { pivot, eye, .. } = follow.shoulder;
                     if !map.solid.is_clear(pivot, eye) {
                         assert!(
                             mode == OcclusionMode::Fade && is_in_the_open(&map.solid, eye),
@@ -116,14 +118,15 @@ fn neither_occlusion_mode_shows_a_rival_whom_the_plain_camera_and_the_head_canno
         let mut concealed = 0;
         let places = map.navmesh.centres().iter().step_by(4);
         for (feet, yaw) in places.flat_map(|&feet| [0, 1, 2, 3].map(|turn| (feet, Angle(turn << 14)))) {
-            let mut rig = Rig::at(to_bevy(feet));
-            rig.advance(&map.solid, rig.feet, Look::level(yaw), mode, 10.0);
+            let mut follow = FollowCamera::at(to_bevy(feet));
+            follow.advance(&map.solid, follow.feet, Look::level(yaw), mode, 10.0);
             let plain = ShoulderCamera::new(&map.solid, feet, Look::level(yaw));
-            let is_shown = |it: &&glam::Vec3| map.solid.is_clear(rig.camera.eye, **it + glam::Vec3::Y * 1.1);
+            let is_shown =
+                |it: &&glam::Vec3| map.solid.is_clear(follow.shoulder.eye, **it + glam::Vec3::Y * 1.1);
             for &rival in map.markers.waypoints.iter().filter(is_shown) {
                 let is_hidden = !is_near(feet, rival) && !is_in_sight(&map.solid, &plain, rival);
-                if rig.camera.eye.distance(plain.eye) > 0.5 && is_hidden {
-                    assert!(rig.conceals(&map.solid, to_bevy(rival)), "{feet} {rival}");
+                if follow.shoulder.eye.distance(plain.eye) > 0.5 && is_hidden {
+                    assert!(follow.conceals(&map.solid, to_bevy(rival)), "{feet} {rival}");
                     concealed += 1;
                 }
             }

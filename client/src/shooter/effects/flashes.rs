@@ -7,16 +7,16 @@ use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
 use crate::camera::Shake;
 use crate::round::{reset, to_bevy};
 use crate::settings::Settings;
-use crate::shooter::cast::{Actor, Side};
-use crate::shooter::cues::Cue;
-use crate::shooter::glow::{Brush, Shape};
-use crate::shooter::{Fight, GAME, Step};
+use crate::shooter::actors::{Actor, Side};
+use crate::shooter::billboards::{BillboardShape, Billboards};
+use crate::shooter::due_effects::DueEffect;
+use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 
 const FLASH_S: f32 = 0.06;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<MuzzleFlashes>);
-    app.add_systems(Update, (draw_flashes, shake_camera).in_set(Step::Draw));
+    app.add_systems(Update, (draw_flashes, shake_camera).in_set(ShooterSystems::Draw));
 }
 
 /// Each shot whose flash is still showing, with the seconds that it has left.
@@ -36,12 +36,12 @@ fn draw_flashes(
     time: Res<Time>,
     settings: Res<Settings>,
     mut flashes: ResMut<MuzzleFlashes>,
-    mut cues: MessageReader<Cue>,
+    mut effects: MessageReader<DueEffect>,
     actors: Query<&Actor>,
-    mut brush: Brush,
+    mut billboards: Billboards,
 ) {
-    for cue in cues.read() {
-        if let Effect::Shot(shot) = cue.effect {
+    for due in effects.read() {
+        if let Effect::Shot(shot) = due.effect {
             flashes.0.retain(|(older, _)| older.by != shot.by);
             flashes.0.push((shot, FLASH_S));
         }
@@ -55,20 +55,35 @@ fn draw_flashes(
         let barrel = actor.barrel();
         let ahead = to_bevy(shot.aim.forward()) * size_m;
         if settings.reduce_flashes {
-            brush.dot(Shape::Orb, colour.with_alpha(0.35), barrel, 0.3, 0.0);
+            billboards.facing_camera(BillboardShape::Orb, colour.with_alpha(0.35), barrel, 0.3, 0.0);
         } else {
-            brush.dot(Shape::Star, colour, barrel + ahead * 0.2, size_m, f32::from(shot.seed) * 2.4);
-            brush.streak(colour, barrel, barrel + ahead, 0.35 * size_m);
-            brush.mat(Shape::Orb, colour.with_alpha(0.05), barrel.with_y(actor.feet.y), 3.5 * size_m);
+            billboards.facing_camera(
+                BillboardShape::Star,
+                colour,
+                barrel + ahead * 0.2,
+                size_m,
+                f32::from(shot.seed) * 2.4,
+            );
+            billboards.streak(colour, barrel, barrel + ahead, 0.35 * size_m);
+            billboards.on_ground(
+                BillboardShape::Orb,
+                colour.with_alpha(0.05),
+                barrel.with_y(actor.feet.y),
+                3.5 * size_m,
+            );
         }
         *left_s -= time.delta_secs();
         *left_s > 0.0
     });
 }
 
-fn shake_camera(fight: Res<Fight>, mut cues: MessageReader<Cue>, mut shakes: MessageWriter<Shake>) {
-    let me = Fighter::Player(fight.replica.me);
-    shakes.write_batch(cues.read().filter_map(|cue| match cue.effect {
+fn shake_camera(
+    round: Res<ShooterRound>,
+    mut effects: MessageReader<DueEffect>,
+    mut shakes: MessageWriter<Shake>,
+) {
+    let me = Fighter::Player(round.replica.me);
+    shakes.write_batch(effects.read().filter_map(|due| match due.effect {
         Effect::Shot(shot) if shot.by == me => {
             Some(Shake { strength: 0.09 * recoil(shot.gun), seconds: 0.08 + 0.04 * recoil(shot.gun) })
         }

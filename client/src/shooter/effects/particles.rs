@@ -6,10 +6,10 @@ use sortie_shooter::{Effect, Fighter};
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind, Particles};
 use crate::settings::Settings;
-use crate::shooter::Step;
-use crate::shooter::cast::{Act, Acted, Actor, Side};
-use crate::shooter::cues::{Collected, Cue, Impact};
-use crate::shooter::glow::{Brush, Shape};
+use crate::shooter::ShooterSystems;
+use crate::shooter::actors::{Actor, ActorChange, ActorChanged, Side};
+use crate::shooter::billboards::{BillboardShape, Billboards};
+use crate::shooter::due_effects::{DueEffect, Impact, PickupCollected};
 use crate::theme::{GOLD, INK, TEAL};
 
 const SPARK: ParticleKind = ParticleKind {
@@ -46,7 +46,7 @@ const DUSTY_SPEED_MPS: f32 = 3.5;
 
 pub(super) fn plugin(app: &mut App) {
     let emit = (emit_for_impacts, emit_for_actors, emit_for_pickups_and_revives);
-    app.add_systems(Update, (emit, draw_billboards).chain().in_set(Step::Draw));
+    app.add_systems(Update, (emit, draw_billboards).chain().in_set(ShooterSystems::Draw));
 }
 
 const fn dust(alpha: f32) -> Color {
@@ -80,19 +80,19 @@ fn emit_for_impacts(mut impacts: MessageReader<Impact>, settings: Res<Settings>,
     }
 }
 
-fn emit_for_actors(mut acted: MessageReader<Acted>, mut emitter: Emitter) {
-    for Acted { actor, act, .. } in acted.read().filter(|message| !message.actor.is_concealed) {
+fn emit_for_actors(mut changes: MessageReader<ActorChanged>, mut emitter: Emitter) {
+    for ActorChanged { actor, change, .. } in changes.read().filter(|message| !message.actor.is_concealed) {
         let ankles = actor.feet + Vec3::Y * 0.15;
-        match act {
-            Act::Arrived => {
+        match change {
+            ActorChange::Spawned => {
                 let colour = if actor.side == Side::Enemy { HOSTILE_FIRE } else { TEAL };
                 emit_ring(&mut emitter, colour, actor.feet);
             }
-            Act::Stepped if actor.velocity.length() > DUSTY_SPEED_MPS => {
+            ActorChange::Stepped if actor.velocity.length() > DUSTY_SPEED_MPS => {
                 emitter.burst(FOOTSTEP_DUST, ankles, 1);
             }
-            Act::Landed => emitter.burst(LANDING_DUST, ankles, 4),
-            Act::Died => {
+            ActorChange::Landed => emitter.burst(LANDING_DUST, ankles, 4),
+            ActorChange::Died => {
                 emitter.burst(DEATH_SPARK, actor.chest(), 14);
                 emitter.burst(ParticleKind { colour: INK.with_alpha(0.4), ..DEATH_SMOKE }, actor.chest(), 3);
             }
@@ -102,16 +102,16 @@ fn emit_for_actors(mut acted: MessageReader<Acted>, mut emitter: Emitter) {
 }
 
 fn emit_for_pickups_and_revives(
-    mut cues: MessageReader<Cue>,
-    mut collected: MessageReader<Collected>,
+    mut effects: MessageReader<DueEffect>,
+    mut collected: MessageReader<PickupCollected>,
     actors: Query<&Actor>,
     mut emitter: Emitter,
 ) {
     for pickup in collected.read() {
         emit_ring(&mut emitter, GOLD, pickup.place);
     }
-    for cue in cues.read() {
-        if let Effect::Revive { player, .. } = cue.effect
+    for due in effects.read() {
+        if let Effect::Revive { player, .. } = due.effect
             && let Some(actor) = actors.iter().find(|actor| actor.who == Fighter::Player(player))
         {
             emit_ring(&mut emitter, TEAL, actor.feet);
@@ -120,22 +120,28 @@ fn emit_for_pickups_and_revives(
 }
 
 /// Adds the particles to the batch that also holds the tracers and the muzzle flashes.
-fn draw_billboards(particles: Res<Particles>, mut brush: Brush) {
+fn draw_billboards(particles: Res<Particles>, mut billboards: Billboards) {
     for (billboard, particle) in particles.billboards() {
         let position = particle.position();
         let colour = particle.colour();
         let size_m = particle.size_m();
         match billboard {
             ParticleBillboard::Spark => {
-                let width_m = size_m.max(MIN_STREAK_WIDTH_PER_M * brush.distance_m(position));
-                brush.streak(colour, position, particle.position_after(STREAK_S), width_m);
+                let width_m = size_m.max(MIN_STREAK_WIDTH_PER_M * billboards.camera_distance_m(position));
+                billboards.streak(colour, position, particle.position_after(STREAK_S), width_m);
             }
             ParticleBillboard::Puff | ParticleBillboard::Scorch => {
-                brush.dot(Shape::Puff, colour, position, size_m, 0.0);
+                billboards.facing_camera(BillboardShape::Puff, colour, position, size_m, 0.0);
             }
-            ParticleBillboard::Ripple => brush.mat(Shape::Ring, colour, position, size_m),
+            ParticleBillboard::Ripple => billboards.on_ground(BillboardShape::Ring, colour, position, size_m),
             ParticleBillboard::Glint => {
-                brush.dot(Shape::Star, colour, position, size_m, particle.roll_radians());
+                billboards.facing_camera(
+                    BillboardShape::Star,
+                    colour,
+                    position,
+                    size_m,
+                    particle.roll_radians(),
+                );
             }
         }
     }

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Coarse, TICK_HZ, Tick};
-use sortie_shooter::{CatchUp, Effect, Fighter, Figure, Look, Pellet, Rules};
+use sortie_shooter::{CatchUp, Effect, Fighter, Look, Pellet};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
 use crate::round::{Room, reset, to_bevy};
-use crate::shooter::cast::Actor;
-use crate::shooter::cues::{Cue, Impact};
-use crate::shooter::glow::{Brush, Shape};
-use crate::shooter::{Fight, GAME, Step};
+use crate::shooter::actors::Actor;
+use crate::shooter::billboards::{BillboardShape, Billboards};
+use crate::shooter::due_effects::{DueEffect, Impact};
+use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 
 /// The distance from the muzzle that the rules use to the end of a model's barrel.
 const BARREL_M: f32 = 0.6;
@@ -18,7 +18,7 @@ const SLOW_STREAK_M: f32 = 1.8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<Tracers>);
-    app.add_systems(Update, (spawn_tracers, update_tracers).chain().in_set(Step::Draw));
+    app.add_systems(Update, (spawn_tracers, update_tracers).chain().in_set(ShooterSystems::Draw));
 }
 
 #[derive(Resource, Default)]
@@ -40,9 +40,9 @@ impl Tracer {
 
     /// The time since the shot. A guard's bullet is timed by the player's predicted clock, so that a dodge on
     /// screen is a miss on the server.
-    fn age_s(&self, fight: &Fight) -> f32 {
-        let is_on_my_clock = self.is_slow() || self.by == Fighter::Player(fight.replica.me);
-        let now = if is_on_my_clock { fight.view.tick } else { fight.view.others_tick };
+    fn age_s(&self, round: &ShooterRound) -> f32 {
+        let is_on_my_clock = self.is_slow() || self.by == Fighter::Player(round.replica.me);
+        let now = if is_on_my_clock { round.view.tick } else { round.view.others_tick };
         ((now - f64::from(self.fired.0)) / f64::from(TICK_HZ)) as f32
     }
 
@@ -56,82 +56,82 @@ impl Tracer {
         (from_m, self.flown_m)
     }
 
-    fn can_hit(&self, actor: &Actor, rules: Rules) -> bool {
-        let is_trooper = actor.figure() == Figure::Trooper;
-        actor.who != self.by && (rules == Rules::Deathmatch || is_trooper == self.is_slow())
-    }
-
     /// A fast bullet's streak covers all that it crossed in this frame, so it is seen at any speed and frame
     /// rate.
-    fn draw(&self, from_m: f32, to_m: f32, colour: Color, brush: &mut Brush) {
+    fn draw(&self, from_m: f32, to_m: f32, colour: Color, billboards: &mut Billboards) {
         let tail_m = if self.is_slow() { to_m - SLOW_STREAK_M } else { from_m.min(to_m - FAST_STREAK_M) };
         let [tail, head] =
             [tail_m.max(BARREL_M).min(to_m), to_m].map(|distance_m| to_bevy(self.pellet.after(distance_m)));
-        let camera_distance_m = brush.distance_m(tail.midpoint(head));
+        let camera_distance_m = billboards.camera_distance_m(tail.midpoint(head));
         if self.is_slow() {
-            brush.streak(colour.with_alpha(0.6), tail, head, 0.2);
-            brush.dot(Shape::Orb, colour, head, (0.018 * camera_distance_m).max(0.45), 0.0);
+            billboards.streak(colour.with_alpha(0.6), tail, head, 0.2);
+            billboards.facing_camera(
+                BillboardShape::Orb,
+                colour,
+                head,
+                (0.018 * camera_distance_m).max(0.45),
+                0.0,
+            );
         } else {
-            brush.streak(colour, tail, head, (0.006 * camera_distance_m).max(0.07));
+            billboards.streak(colour, tail, head, (0.006 * camera_distance_m).max(0.07));
         }
     }
 }
 
 fn spawn_tracers(
-    fight: Res<Fight>,
-    mut cues: MessageReader<Cue>,
+    round: Res<ShooterRound>,
+    mut effects: MessageReader<DueEffect>,
     mut tracers: ResMut<Tracers>,
     mut impacts: MessageWriter<Impact>,
 ) {
-    for cue in cues.read() {
+    for due in effects.read() {
         // A shot from a hidden gun gets no tracer, which would give away the shooter's position.
-        if let Effect::Gunfire(heard) = cue.effect {
+        if let Effect::Gunfire(heard) = due.effect {
             let direction = -to_bevy(heard.bearing());
             let impact = |place: Coarse| Impact { place: to_bevy(place.get()), direction, is_on_body: false };
             impacts.write_batch(heard.lands.map(impact));
         }
         // The player's own tracers only guess at the spread, so sparks on a body wait for the server to
         // confirm the hit.
-        if let Effect::Hit { by, at, from_yaw, .. } = cue.effect
-            && by == Fighter::Player(fight.replica.me)
+        if let Effect::Hit { by, at, from_yaw, .. } = due.effect
+            && by == Fighter::Player(round.replica.me)
         {
             let direction = -to_bevy(Look::level(Angle::from_coarse(from_yaw)).forward());
             impacts.write(Impact { place: to_bevy(at.get()), direction, is_on_body: true });
         }
-        let Effect::Shot(shot) = cue.effect else { continue };
-        tracers.0.extend(fight.replica.pellets(shot).map(|pellet| {
-            let tracer = Tracer { pellet, by: shot.by, fired: cue.tick, catch_up: default(), flown_m: 0.0 };
-            let late_s = if tracer.is_slow() { tracer.age_s(&fight) } else { 0.0 };
-            Tracer { catch_up: CatchUp::new(&pellet, late_s, fight.own().avatar.position.get()), ..tracer }
+        let Effect::Shot(shot) = due.effect else { continue };
+        tracers.0.extend(round.replica.pellets(shot).map(|pellet| {
+            let tracer = Tracer { pellet, by: shot.by, fired: due.tick, catch_up: default(), flown_m: 0.0 };
+            let late_s = if tracer.is_slow() { tracer.age_s(&round) } else { 0.0 };
+            Tracer { catch_up: CatchUp::new(&pellet, late_s, round.own().avatar.position.get()), ..tracer }
         }));
     }
 }
 
 /// Moves and draws each tracer, and reports its impact when it reaches a body or a wall.
 fn update_tracers(
-    fight: Res<Fight>,
+    round: Res<ShooterRound>,
     room: Res<Room>,
     mut tracers: ResMut<Tracers>,
     actors: Query<&Actor>,
     mut impacts: MessageWriter<Impact>,
-    mut brush: Brush,
+    mut billboards: Billboards,
 ) {
     tracers.0.retain_mut(|tracer| {
-        let (from_m, to_m) = tracer.advance(tracer.age_s(&fight));
+        let (from_m, to_m) = tracer.advance(tracer.age_s(&round));
         let pellet = tracer.pellet;
         let body_hit_m = actors
             .iter()
-            .filter(|actor| tracer.can_hit(actor, fight.rules()))
-            .filter(|actor| fight.replica.touches(&actor.body, pellet.after(from_m), pellet.after(to_m)))
+            .filter(|actor| round.rules().are_hostile(tracer.by, actor.who))
+            .filter(|actor| round.replica.touches(&actor.body, pellet.after(from_m), pellet.after(to_m)))
             .map(|actor| {
                 ((actor.chest() - to_bevy(pellet.origin)).dot(to_bevy(pellet.direction)) - 0.3).max(0.0)
             })
             .reduce(f32::min);
         let end_m = body_hit_m.unwrap_or(to_m);
-        let is_mine = tracer.by == Fighter::Player(fight.replica.me);
-        let is_rivals = fight.rules() == Rules::Deathmatch && !is_mine;
-        let colour = if tracer.is_slow() || is_rivals { HOSTILE_FIRE } else { FRIENDLY_FIRE };
-        tracer.draw(from_m, end_m, colour, &mut brush);
+        let is_mine = tracer.by == Fighter::Player(round.replica.me);
+        let colour = if round.replica.is_hostile(tracer.by) { HOSTILE_FIRE } else { FRIENDLY_FIRE };
+        tracer.draw(from_m, end_m, colour, &mut billboards);
 
         let is_on_body = body_hit_m.is_some();
         let is_at_end = to_m >= pellet.reach_m;

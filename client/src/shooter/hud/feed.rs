@@ -1,13 +1,13 @@
-//! The top right corner: who killed or helped whom, and what the player picked up.
+//! The kill feed in the top right corner: who killed or revived whom, and what the player picked up.
 
 use bevy::prelude::*;
 use sortie_map::Supply;
-use sortie_shooter::{Effect, Fighter, GuardKind, Gun, Rules};
+use sortie_shooter::{Effect, Fighter, GuardKind, Gun};
 
-use super::readout::Facts;
-use super::{Brief, Layer, name_of, sheet, stack, weapon_name};
-use crate::shooter::cues::{Collected, Cue};
-use crate::shooter::{GAME, Step};
+use super::bindings::HudState;
+use super::{HudLayer, Lifetime, hud_root, name_of, stack, weapon_name};
+use crate::shooter::due_effects::{DueEffect, PickupCollected};
+use crate::shooter::{GAME, ShooterSystems};
 use crate::theme::{self, GOLD, ORANGE, PANEL, SILVER, SMALL};
 use crate::ui::row;
 
@@ -15,37 +15,39 @@ const LINE_S: f32 = 4.5;
 const MAX_LINES: usize = 5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), spawn).add_systems(Update, (report, trim).chain().in_set(Step::Draw));
+    app.add_systems(OnEnter(GAME), spawn)
+        .add_systems(Update, (add_lines, remove_old_lines).chain().in_set(ShooterSystems::Draw));
 }
 
 #[derive(Component)]
 struct Feed;
 
-/// Words, each run in its own colour.
-type Line = Vec<(String, Color)>;
+/// The pieces of text in a line, each with its colour.
+type FeedLine = Vec<(String, Color)>;
 
 fn spawn(mut commands: Commands) {
-    // Under the objective, which in a small window reaches this corner.
+    // The feed starts under the objective panel, which reaches this corner in a small window.
     let lines = Node { margin: UiRect::top(px(48)), ..stack(AlignItems::End) };
-    commands.spawn((sheet(Layer::Panels, AlignItems::End, JustifyContent::Start), children![(Feed, lines)]));
+    commands.spawn((
+        hud_root(HudLayer::Panels, AlignItems::End, JustifyContent::Start),
+        children![(Feed, lines)],
+    ));
 }
 
-fn named(who: Fighter, facts: &Facts) -> (String, Color) {
+fn named(who: Fighter, hud: &HudState) -> (String, Color) {
     let colour = match who {
-        Fighter::Player(it) if it == facts.room.me || facts.fight.rules() != Rules::Deathmatch => {
-            facts.room.colour_of(it)
-        }
+        Fighter::Player(player) if !hud.round.replica.is_hostile(who) => hud.room.colour_of(player),
         _ => ORANGE,
     };
-    (name_of(who, &facts.room).into(), colour)
+    (name_of(who, &hud.room).into(), colour)
 }
 
-fn line(effect: Effect, facts: &Facts) -> Option<Line> {
+fn line(effect: Effect, hud: &HudState) -> Option<FeedLine> {
     let plain = |words: &str| (words.to_owned(), SILVER);
     Some(match effect {
-        Effect::Kill { victim, gun: None, .. } => vec![named(victim, facts), plain("fell")],
+        Effect::Kill { victim, gun: None, .. } => vec![named(victim, hud), plain("fell")],
         Effect::Kill { by, victim, gun: Some(Gun::Weapon(weapon)) } => {
-            vec![named(by, facts), plain(&format!("› {} ›", weapon_name(weapon))), named(victim, facts)]
+            vec![named(by, hud), plain(&format!("› {} ›", weapon_name(weapon))), named(victim, hud)]
         }
         Effect::Kill { victim, gun: Some(Gun::Guard(kind)), .. } => {
             let guard = match kind {
@@ -53,18 +55,19 @@ fn line(effect: Effect, facts: &Facts) -> Option<Line> {
                 GuardKind::Rusher => "Rusher",
                 GuardKind::Heavy => "Heavy",
             };
-            vec![(guard.into(), ORANGE), plain("downed"), named(victim, facts)]
+            vec![(guard.into(), ORANGE), plain("downed"), named(victim, hud)]
         }
         Effect::Revive { by, player } => {
-            vec![named(Fighter::Player(by), facts), plain("revived"), named(Fighter::Player(player), facts)]
+            vec![named(Fighter::Player(by), hud), plain("revived"), named(Fighter::Player(player), hud)]
         }
         Effect::Shot(_) | Effect::Gunfire(_) | Effect::Hit { .. } | Effect::Pickup(..) => return None,
     })
 }
 
-fn report(
-    facts: Facts,
-    (mut cues, mut collected): (MessageReader<Cue>, MessageReader<Collected>),
+fn add_lines(
+    hud: HudState,
+    mut effects: MessageReader<DueEffect>,
+    mut collected: MessageReader<PickupCollected>,
     feed: Single<Entity, With<Feed>>,
     mut commands: Commands,
 ) {
@@ -75,7 +78,7 @@ fn report(
         Supply::Marksman => "+ Marksman rifle",
     });
     let pickups = pickups.map(|words| vec![(words.to_owned(), GOLD)]);
-    for line in cues.read().filter_map(|cue| line(cue.effect, &facts)).chain(pickups) {
+    for line in effects.read().filter_map(|due| line(due.effect, &hud)).chain(pickups) {
         let node = Node {
             padding: UiRect::axes(px(10), px(3)),
             border_radius: BorderRadius::all(px(6)),
@@ -85,13 +88,15 @@ fn report(
         commands.spawn((
             node,
             BackgroundColor(PANEL),
-            Brief(LINE_S),
+            Lifetime(LINE_S),
             ChildOf(*feed),
             Children::spawn(SpawnIter(words)),
         ));
     }
 }
 
-fn trim(lines: Single<&Children, With<Feed>>, mut commands: Commands) {
-    lines.iter().rev().skip(MAX_LINES).for_each(|line| commands.entity(line).despawn());
+fn remove_old_lines(lines: Single<&Children, With<Feed>>, mut commands: Commands) {
+    for line in lines.iter().rev().skip(MAX_LINES) {
+        commands.entity(line).despawn();
+    }
 }

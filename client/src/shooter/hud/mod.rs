@@ -1,43 +1,43 @@
-//! Everything drawn over the fight.
+//! The heads-up display, and the helpers that its parts share.
 
+mod bindings;
+mod caption_layout;
+mod control_hints;
 mod crosshair;
-mod crowding;
 mod damage;
 mod feed;
-mod lens;
-mod lessons;
-mod marks;
+mod markers;
 mod objective;
-mod readout;
+mod projection;
 mod vitals;
 
 use bevy::prelude::*;
 use sortie_shooter::{Fighter, Weapon};
 
-use self::readout::ShownIf;
-use super::{GAME, Step};
+use self::bindings::ShownIf;
+use super::{GAME, ShooterSystems};
 use crate::round::Room;
 use crate::ui::{column, whole_window};
 
-/// From the window's edge.
+/// The distance from the window's edge to the HUD.
 const MARGIN: Val = Val::Px(18.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((readout::plugin, marks::plugin, damage::plugin, crosshair::plugin));
-    app.add_plugins((vitals::plugin, objective::plugin, feed::plugin, lessons::plugin));
-    app.add_systems(Update, expire.in_set(Step::Cast));
+    app.add_plugins((bindings::plugin, markers::plugin, damage::plugin, crosshair::plugin));
+    app.add_plugins((vitals::plugin, objective::plugin, feed::plugin, control_hints::plugin));
+    app.add_systems(Update, despawn_expired.in_set(ShooterSystems::Actors));
 }
 
-/// The order in which the HUD's parts lie. All are under the screens that the games share.
+/// The drawing order of the HUD's parts. All are under the screens that the games share.
 #[derive(Clone, Copy)]
-enum Layer {
+enum HudLayer {
     Tint = -3,
-    Marks,
+    Markers,
     Panels,
 }
 
-/// A root that fills the window until the round is over, with its children in a column.
-fn sheet(layer: Layer, across: AlignItems, down: JustifyContent) -> impl Bundle {
+/// A root node that fills the window until the round is over, with its children in a column.
+fn hud_root(layer: HudLayer, across: AlignItems, down: JustifyContent) -> impl Bundle {
     let node = Node {
         padding: UiRect::all(MARGIN),
         row_gap: px(5),
@@ -45,34 +45,34 @@ fn sheet(layer: Layer, across: AlignItems, down: JustifyContent) -> impl Bundle 
         justify_content: down,
         ..whole_window()
     };
-    (node, GlobalZIndex(layer as i32), ShownIf(|facts| !facts.room.is_over()), DespawnOnExit(GAME))
+    (node, GlobalZIndex(layer as i32), ShownIf(|hud| !hud.room.is_over()), DespawnOnExit(GAME))
 }
 
+/// A tight column whose children have that alignment.
 fn stack(across: AlignItems) -> Node {
     Node { align_items: across, ..column(3.0) }
 }
 
 /// A square of that size, out of the flow, in the middle of a parent that centres its children.
 fn square(size: f32) -> Node {
-    let (align_items, justify_content) = (AlignItems::Center, JustifyContent::Center);
     Node {
         position_type: PositionType::Absolute,
         width: px(size),
         height: px(size),
-        align_items,
-        justify_content,
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
         ..default()
     }
 }
 
-/// A node that goes after this many seconds.
+/// The seconds that are left until a node is despawned.
 #[derive(Component)]
-struct Brief(f32);
+struct Lifetime(f32);
 
-fn expire(time: Res<Time>, mut nodes: Query<(Entity, &mut Brief)>, mut commands: Commands) {
-    for (entity, mut brief) in &mut nodes {
-        brief.0 -= time.delta_secs();
-        if brief.0 <= 0.0 {
+fn despawn_expired(time: Res<Time>, mut nodes: Query<(Entity, &mut Lifetime)>, mut commands: Commands) {
+    for (entity, mut lifetime) in &mut nodes {
+        lifetime.0 -= time.delta_secs();
+        if lifetime.0 <= 0.0 {
             commands.entity(entity).despawn();
         }
     }

@@ -3,69 +3,66 @@
 use bevy::prelude::*;
 use sortie_shooter::Weapon;
 
-use super::readout::{Coloured, Facts, Fills, ShownIf, gauge, readout};
-use super::{Layer, sheet, square, stack, weapon_name};
+use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, bound_text, gauge};
+use super::{HudLayer, hud_root, square, stack, weapon_name};
 use crate::controls::{Action, Device};
 use crate::shooter::GAME;
 use crate::theme::{self, BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
 use crate::ui::row;
 
-const FIGURE: f32 = 38.0;
+/// The font size of the number of rounds in the magazine.
+const MAGAZINE_FONT_SIZE: f32 = 38.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), (spawn_health, spawn_weapons));
 }
 
-fn health_colour(facts: &Facts, usual: Color) -> Color {
-    if facts.health() <= 0.3 { ORANGE } else { usual }
+fn health_colour(hud: &HudState, usual: Color) -> Color {
+    if hud.health() <= 0.3 { ORANGE } else { usual }
 }
 
 fn spawn_health(mut commands: Commands) {
     let limb = |width, height| {
         (
             Node { width: px(width), height: px(height), ..square(0.0) },
-            Coloured::by(|it| health_colour(it, TEAL)),
+            BoundColour::by(|hud| health_colour(hud, TEAL)),
         )
     };
     let cross =
         (Node { position_type: PositionType::Relative, ..square(20.0) }, children![limb(20, 6), limb(6, 20)]);
     let figure = (
-        readout(LARGE, WHITE, |facts| facts.fight.own().avatar.health.to_string()),
-        Coloured::by(|facts| health_colour(facts, WHITE)),
+        bound_text(LARGE, WHITE, |hud| hud.round.own().avatar.health.to_string()),
+        BoundColour::by(|hud| health_colour(hud, WHITE)),
         Node { width: px(54), ..default() },
     );
-    let bar = (Fills(|facts| facts.health()), Coloured::by(|facts| health_colour(facts, TEAL)));
+    let bar = (BoundWidth(|hud| hud.health()), BoundColour::by(|hud| health_colour(hud, TEAL)));
     let track = (
         Node { border_radius: BorderRadius::all(px(3)), ..default() },
         BackgroundColor(SLATE),
         children![gauge(150.0, 12.0, TEAL, bar)],
     );
     commands.spawn((
-        sheet(Layer::Panels, AlignItems::Start, JustifyContent::End),
-        children![(
-            theme::panel(row(10.0)),
-            ShownIf(|facts| facts.is_alive()),
-            children![cross, figure, track]
-        )],
+        hud_root(HudLayer::Panels, AlignItems::Start, JustifyContent::End),
+        children![(theme::panel(row(10.0)), ShownIf(|hud| hud.is_alive()), children![cross, figure, track])],
     ));
 }
 
-fn rounds(facts: &Facts) -> (u8, u16) {
-    facts.arsenal().rounds(facts.arsenal().held()).unwrap_or_default()
+fn rounds(hud: &HudState) -> (u8, u16) {
+    hud.arsenal().rounds(hud.arsenal().held()).unwrap_or_default()
 }
 
-/// A weapon's key and name: gold in hand, and dim until it has been found.
+/// A weapon's key and name. It is gold while the weapon is held, and dim until the weapon has been found.
 fn slot(weapon: Weapon, key: Action) -> impl Bundle {
-    let name = move |facts: &Facts| match facts.controls.device {
-        Device::Keyboard => format!("{} {}", facts.controls.prompt(key), weapon_name(weapon)),
+    let name = move |hud: &HudState| match hud.controls.device {
+        Device::Keyboard => format!("{} {}", hud.controls.prompt(key), weapon_name(weapon)),
         Device::Gamepad | Device::Touch => weapon_name(weapon).into(),
     };
-    let colour = move |facts: &Facts| match facts.arsenal().rounds(weapon) {
-        _ if facts.arsenal().held() == weapon => GOLD,
+    let colour = move |hud: &HudState| match hud.arsenal().rounds(weapon) {
+        _ if hud.arsenal().held() == weapon => GOLD,
         Some(_) => WHITE,
         None => SILVER.with_alpha(0.25),
     };
-    (readout(SMALL, WHITE, name), Coloured::by(colour))
+    (bound_text(SMALL, WHITE, name), BoundColour::by(colour))
 }
 
 fn spawn_weapons(mut commands: Commands) {
@@ -75,22 +72,22 @@ fn spawn_weapons(mut commands: Commands) {
         slot(Weapon::Marksman, Action::Weapon3),
     ];
     let magazine = (
-        readout(FIGURE, WHITE, |facts| rounds(facts).0.to_string()),
-        Coloured::by(|facts| if rounds(facts).0 == 0 { ORANGE } else { WHITE }),
+        bound_text(MAGAZINE_FONT_SIZE, WHITE, |hud| rounds(hud).0.to_string()),
+        BoundColour::by(|hud| if rounds(hud).0 == 0 { ORANGE } else { WHITE }),
     );
     let reserve = (
-        readout(BODY, SILVER, |facts| format!("/ {}", rounds(facts).1)),
-        Coloured::by(|facts| if rounds(facts).1 == 0 { ORANGE } else { SILVER }),
+        bound_text(BODY, SILVER, |hud| format!("/ {}", rounds(hud).1)),
+        BoundColour::by(|hud| if rounds(hud).1 == 0 { ORANGE } else { SILVER }),
     );
     let count = (
         Node { width: px(104), justify_content: JustifyContent::End, ..row(6.0) },
         children![magazine, reserve],
     );
     commands.spawn((
-        sheet(Layer::Panels, AlignItems::End, JustifyContent::End),
+        hud_root(HudLayer::Panels, AlignItems::End, JustifyContent::End),
         children![(
             theme::panel(row(8.0)),
-            ShownIf(|facts| facts.is_alive()),
+            ShownIf(|hud| hud.is_alive()),
             children![(Node { row_gap: px(0), ..stack(AlignItems::Start) }, slots), count],
         )],
     ));

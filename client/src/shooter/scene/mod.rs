@@ -9,7 +9,7 @@ use bevy::light::{NotShadowCaster, NotShadowReceiver};
 use bevy::prelude::*;
 use sortie_map::{Builtin, Role};
 
-use super::{Fight, GAME, Step};
+use super::{GAME, ShooterRound, ShooterSystems};
 use crate::model::{Model, Parts};
 use crate::round::SceneStatus;
 
@@ -20,7 +20,7 @@ const FAN_RADIANS_PER_S: f32 = 5.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((own_map::plugin, sky::plugin, pickups::plugin, see_through::plugin));
     app.add_systems(OnEnter(GAME), spawn).add_observer(dress);
-    app.add_systems(Update, (hold_curtain, spin_fans).in_set(Step::Draw));
+    app.add_systems(Update, (hold_curtain, spin_fans).in_set(ShooterSystems::Draw));
 }
 
 /// The map's model.
@@ -31,9 +31,9 @@ struct Scenery;
 #[derive(Component)]
 struct Fan;
 
-fn spawn(fight: Res<Fight>, mut commands: Commands) {
+fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
     let mut scenery = commands.spawn((Scenery, DespawnOnExit(GAME)));
-    let map = &fight.replica.setup.map;
+    let map = &round.replica.setup.map;
     if let Some(builtin) = Builtin::named(&map.name).filter(|_| map.file.is_none()) {
         scenery.insert(Model(builtin.name));
     }
@@ -46,7 +46,8 @@ fn hold_curtain(_undressed: Single<(), (With<Scenery>, Without<Parts>)>, mut sho
 /// It goes through the nodes themselves, as several may have one name.
 fn dress(
     added: On<Add, Parts>,
-    (maps, children): (Query<(), With<Scenery>>, Query<&Children>),
+    maps: Query<(), With<Scenery>>,
+    children: Query<&Children>,
     nodes: Query<(Entity, &Name), Without<Mesh3d>>,
     mut commands: Commands,
 ) {

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 
 use super::Scenery;
 use crate::round::Connection;
-use crate::shooter::{Fight, GAME};
+use crate::shooter::{GAME, ShooterRound};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), load);
@@ -26,12 +26,14 @@ struct Picture {
 }
 
 fn load(
-    (fight, last): (Res<Fight>, Option<Res<Picture>>),
-    (server, memory): (Res<AssetServer>, Res<EmbeddedAssetRegistry>),
+    round: Res<ShooterRound>,
+    last: Option<Res<Picture>>,
+    server: Res<AssetServer>,
+    memory: Res<EmbeddedAssetRegistry>,
     mut count: Local<u32>,
     mut commands: Commands,
 ) {
-    let Some(glb) = fight.replica.setup.map.own().map(|file| file.picture.clone()) else { return };
+    let Some(glb) = round.replica.setup.map.own().map(|file| file.picture.clone()) else { return };
     if let Some(last) = last {
         if Arc::ptr_eq(&last.glb, &glb) {
             return;

@@ -5,8 +5,8 @@ use sortie_map::Supply;
 
 use crate::model::Model;
 use crate::round::to_bevy;
-use crate::shooter::glow::{Brush, Shape};
-use crate::shooter::{Fight, GAME, Step};
+use crate::shooter::billboards::{BillboardShape, Billboards};
+use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 use crate::theme::GOLD;
 use crate::ui::set_visible;
 
@@ -14,7 +14,7 @@ use crate::ui::set_visible;
 const GROWTH_RATE: f32 = 14.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), spawn).add_systems(Update, bob.in_set(Step::Draw));
+    app.add_systems(OnEnter(GAME), spawn).add_systems(Update, bob.in_set(ShooterSystems::Draw));
 }
 
 #[derive(Component)]
@@ -23,8 +23,8 @@ struct Pickup {
     ground: Vec3,
 }
 
-fn spawn(fight: Res<Fight>, mut commands: Commands) {
-    for (index, &(supply, ground)) in fight.replica.map.markers.pickups.iter().enumerate() {
+fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
+    for (index, &(supply, ground)) in round.replica.map.markers.pickups.iter().enumerate() {
         let (model, middle, size) = match supply {
             Supply::Health => ("health", Vec3::Y * 0.25, 1.1),
             Supply::Ammo => ("ammo", Vec3::Y * 0.25, 1.1),
@@ -43,13 +43,14 @@ fn spawn(fight: Res<Fight>, mut commands: Commands) {
 }
 
 fn bob(
-    (fight, time): (Res<Fight>, Res<Time>),
+    round: Res<ShooterRound>,
+    time: Res<Time>,
     mut pickups: Query<(&Pickup, &mut Transform, &mut Visibility)>,
-    mut brush: Brush,
+    mut billboards: Billboards,
 ) {
     for (&Pickup { index, ground }, mut transform, mut visibility) in &mut pickups {
         let (phase, mut size) = (time.elapsed_secs_wrapped() + index as f32, transform.scale.x);
-        size.smooth_nudge(&f32::from(fight.own().status.has_pickup(index)), GROWTH_RATE, time.delta_secs());
+        size.smooth_nudge(&f32::from(round.own().status.has_pickup(index)), GROWTH_RATE, time.delta_secs());
         *transform = Transform {
             translation: ground + Vec3::Y * (0.8 + 0.09 * (2.2 * phase).sin()),
             rotation: Quat::from_rotation_y(1.4 * phase),
@@ -57,9 +58,15 @@ fn bob(
         };
         let is_there = size > 0.05;
         set_visible(&mut visibility, is_there);
-        brush.mat(Shape::Ring, GOLD.with_alpha(0.2 + 0.7 * size), ground, 1.4);
+        billboards.on_ground(BillboardShape::Ring, GOLD.with_alpha(0.2 + 0.7 * size), ground, 1.4);
         if is_there {
-            brush.dot(Shape::Orb, GOLD.with_alpha(0.25), transform.translation, 1.9 * size, 0.0);
+            billboards.facing_camera(
+                BillboardShape::Orb,
+                GOLD.with_alpha(0.25),
+                transform.translation,
+                1.9 * size,
+                0.0,
+            );
         }
     }
 }

@@ -12,8 +12,8 @@ use bevy::shader::ShaderRef;
 use super::Scenery;
 use crate::model::Parts;
 use crate::settings::{OcclusionMode, Settings};
-use crate::shooter::camera::Rig;
-use crate::shooter::{Fight, Step};
+use crate::shooter::camera::FollowCamera;
+use crate::shooter::{ShooterRound, ShooterSystems};
 
 const FADE_S: f32 = 0.12;
 
@@ -22,7 +22,7 @@ type SceneryMaterial = ExtendedMaterial<StandardMaterial, SeeThrough>;
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "see_through.wgsl");
     app.add_plugins(MaterialPlugin::<SceneryMaterial>::default()).add_observer(replace_materials);
-    app.add_systems(Update, fade.in_set(Step::Draw));
+    app.add_systems(Update, fade.in_set(ShooterSystems::Draw));
 }
 
 #[derive(Asset, AsBindGroup, TypePath, Clone, Default)]
@@ -48,9 +48,11 @@ struct Fade {
 
 fn replace_materials(
     added: On<Add, Parts>,
-    (maps, children): (Query<(), With<Scenery>>, Query<&Children>),
+    maps: Query<(), With<Scenery>>,
+    children: Query<&Children>,
     meshes: Query<(Entity, &MeshMaterial3d<StandardMaterial>)>,
-    (plain, mut fading): (Res<Assets<StandardMaterial>>, ResMut<Assets<SceneryMaterial>>),
+    plain: Res<Assets<StandardMaterial>>,
+    mut fading: ResMut<Assets<SceneryMaterial>>,
     mut commands: Commands,
 ) {
     if !maps.contains(added.entity) {
@@ -75,19 +77,22 @@ fn replace_materials(
 }
 
 fn fade(
-    (fight, rig, settings, time): (Res<Fight>, Res<Rig>, Res<Settings>, Res<Time>),
+    round: Res<ShooterRound>,
+    camera: Res<FollowCamera>,
+    settings: Res<Settings>,
+    time: Res<Time>,
     mut fade: Single<&mut Fade>,
     mut materials: ResMut<Assets<SceneryMaterial>>,
 ) {
     let is_wanted =
-        settings.camera_cure == OcclusionMode::Fade && rig.is_obstructed(&fight.replica.map.solid);
+        settings.camera_cure == OcclusionMode::Fade && camera.is_obstructed(&round.replica.map.solid);
     // A changed material is uploaded again, so they are left alone while nothing is faded.
     if is_wanted || fade.strength > 0.0 {
         // At once, as a wall that the camera has just passed behind fills the whole picture.
         fade.strength = if is_wanted { 1.0 } else { (fade.strength - time.delta_secs() / FADE_S).max(0.0) };
         for handle in &fade.materials {
             if let Some(mut material) = materials.get_mut(handle) {
-                material.extension = SeeThrough { feet: rig.feet, strength: fade.strength };
+                material.extension = SeeThrough { feet: camera.feet, strength: fade.strength };
             }
         }
     }

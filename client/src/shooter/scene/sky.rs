@@ -43,7 +43,8 @@ impl Material for SkyMaterial {
 }
 
 fn spawn(
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<SkyMaterial>>),
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<SkyMaterial>>,
     mut commands: Commands,
 ) -> Result {
     let dome = Sphere::new(DOME_M).mesh().uv(12, 6).with_inverted_winding()?;

@@ -1,38 +1,41 @@
-//! A bot that plays a seat, through the same inputs as a person.
+//! A bot that plays in a player's seat, with the same inputs as a person.
 
-mod errand;
-mod hand;
+mod aiming;
+mod navigation;
 
-use errand::Errand;
+use aiming::BotAim;
 use glam::Vec3;
-use hand::Hand;
+use navigation::Navigator;
 use sortie_core::{Brain, Decision, EntityId, Input, Observation, Rng, Tick};
 
 use crate::aim::Cone;
-use crate::hitbox::{CHEST_M, HEAD_M};
+use crate::combat::Pose;
 use crate::shortlist::cheapest_first;
 use crate::{Arsenal, Intent, Look, Shooter, Weapon, muzzle};
 
 const LOOK_EVERY_TICKS: u32 = 10;
 const SIGHT_M: f32 = 45.0;
 const SIGHT_CONE_DEG: f32 = 150.0;
-/// Anyone this near is noticed whichever way the bot faces, as is anyone at all after it is hit.
+/// The bot notices anyone this near, whichever way it faces.
 const FOOTSTEPS_M: f32 = 6.0;
+/// For this long after it is hit, the bot notices anyone in range, whichever way it faces.
 const STARTLED_TICKS: u32 = 45;
-/// The height at which it feels for walls beside it.
+/// The height at which the bot tests for walls beside it.
 const HIP_M: f32 = 0.8;
 
 /// The shooter's [`Brain`].
 pub struct Bot {
     rng: Rng,
     intent: Intent,
-    hand: Hand,
-    errand: Errand,
-    /// Its enemy in sight, and the height on it to aim at.
+    aim: BotAim,
+    navigator: Navigator,
+    /// The enemy in sight, and the height on them to aim at.
     enemy: Option<(EntityId, f32)>,
     next_look: Tick,
-    /// Which way it strafes, and until when.
-    strafe: (f32, Tick),
+    /// This is 1 to strafe to the right, and −1 to the left.
+    strafe_side: f32,
+    strafe_until: Tick,
+    /// The avatar's life and health in the last tick, by which the bot notices a respawn and a hit.
     life: Option<u8>,
     health: u8,
     startled_until: Tick,
@@ -43,11 +46,12 @@ impl Brain<Shooter> for Bot {
         let mut rng = Rng::new(seed);
         Self {
             intent: Intent::default(),
-            hand: Hand::new(&mut rng),
-            errand: Errand::default(),
+            aim: BotAim::new(&mut rng),
+            navigator: Navigator::default(),
             enemy: None,
             next_look: Tick(rng.below(LOOK_EVERY_TICKS)),
-            strafe: (1.0, Tick(0)),
+            strafe_side: 1.0,
+            strafe_until: Tick(0),
             life: None,
             health: 0,
             startled_until: Tick(0),
@@ -55,15 +59,15 @@ impl Brain<Shooter> for Bot {
         }
     }
 
-    fn think(&mut self, sight: &Observation<'_, Shooter>) -> Decision<Shooter> {
+    fn think(&mut self, seen: &Observation<'_, Shooter>) -> Decision<Shooter> {
         self.intent = self.intent.released();
-        self.feel(sight);
-        if sight.own.avatar.is_alive() {
-            self.look(sight);
-            let course = self.errand.course(sight, &mut self.rng);
-            match self.enemy_point(sight) {
-                Some(point) => self.fight(sight, point, course),
-                None => self.travel(sight, course),
+        self.notice_respawn_and_damage(seen);
+        if seen.own.avatar.is_alive() {
+            self.choose_enemy(seen);
+            let course = self.navigator.course(seen, &mut self.rng);
+            match self.aim_point(seen) {
+                Some(point) => self.fight(seen, point, course),
+                None => self.travel(seen, course),
             }
         }
         Decision { input: self.intent, command: None }
@@ -73,90 +77,107 @@ impl Brain<Shooter> for Bot {
 impl Bot {
     #[cfg(test)]
     pub(crate) fn set_skill(&mut self, skill: f32) {
-        self.hand.skill = skill;
+        self.aim.skill = skill;
     }
 
-    fn feel(&mut self, sight: &Observation<'_, Shooter>) {
-        let avatar = &sight.own.avatar;
-        if self.life.replace(avatar.life) != Some(avatar.life) {
-            self.hand.look = Look::level(sight.own.status.spawn_yaw);
-            (self.errand, self.enemy) = (Errand::default(), None);
+    fn notice_respawn_and_damage(&mut self, seen: &Observation<'_, Shooter>) {
+        let avatar = &seen.own.avatar;
+        if self.life != Some(avatar.life) {
+            self.aim.look = Look::level(seen.own.status.spawn_yaw);
+            self.navigator = Navigator::default();
+            self.enemy = None;
         }
-        if std::mem::replace(&mut self.health, avatar.health) > avatar.health {
-            self.startled_until = sight.tick + STARTLED_TICKS;
+        if avatar.health < self.health {
+            self.startled_until = seen.tick + STARTLED_TICKS;
         }
+        self.life = Some(avatar.life);
+        self.health = avatar.health;
     }
 
-    /// Picks the nearest enemy that it could see, and favours the one that it has.
-    fn look(&mut self, sight: &Observation<'_, Shooter>) {
-        if sight.tick < self.next_look {
+    /// Picks the nearest enemy that the bot can see. The present enemy counts as half as far away.
+    fn choose_enemy(&mut self, seen: &Observation<'_, Shooter>) {
+        if seen.tick < self.next_look {
             return;
         }
-        self.next_look = sight.tick + LOOK_EVERY_TICKS;
-        let (feet, current) = (sight.own.avatar.position.get(), self.enemy.map(|(id, _)| id));
-        let cone = Cone::new(self.hand.look.yaw, SIGHT_CONE_DEG);
-        let targets = sight.others.iter().filter(|(_, body)| sight.replica.is_target(&body.to));
-        let candidates = targets.filter_map(|&(id, body)| {
-            let (place, is_current) = (body.to.position.get(), current == Some(id));
-            let distance = place.distance(feet);
-            let is_obvious = is_current || distance < FOOTSTEPS_M || sight.tick < self.startled_until;
-            let is_in_view = distance < SIGHT_M && (is_obvious || cone.holds(place - feet));
-            is_in_view.then_some((if is_current { distance / 2.0 } else { distance }, (id, place)))
+        self.next_look = seen.tick + LOOK_EVERY_TICKS;
+        let feet = seen.own.avatar.position.get();
+        let current = self.enemy.map(|(id, _)| id);
+        let cone = Cone::new(self.aim.look.yaw, SIGHT_CONE_DEG);
+        let targets = seen.others.iter().filter(|(_, body)| seen.replica.is_target(&body.to));
+        let candidates = targets.filter_map(|(id, body)| {
+            let pose = Pose::new(body.to.position.get(), body.to.height);
+            let is_current = current == Some(*id);
+            let distance_m = pose.feet.distance(feet);
+            let is_obvious = is_current || distance_m < FOOTSTEPS_M || seen.tick < self.startled_until;
+            let is_in_view = distance_m < SIGHT_M && (is_obvious || cone.contains(pose.feet - feet));
+            is_in_view.then_some((if is_current { distance_m / 2.0 } else { distance_m }, (*id, pose)))
         });
         let origin = muzzle(feet, self.intent.yaw);
-        self.enemy = cheapest_first(candidates).find_map(|(id, place)| {
-            let is_exposed =
-                |&height: &f32| sight.replica.map.solid.is_clear(origin, place + Vec3::Y * height);
-            Some((id, [CHEST_M, HEAD_M].into_iter().find(is_exposed)?))
+        let solid = &seen.replica.map.solid;
+        self.enemy = cheapest_first(candidates).find_map(|(id, pose)| {
+            let is_visible = |&height_m: &f32| solid.is_clear(origin, pose.feet + Vec3::Y * height_m);
+            Some((id, pose.aim_heights_m().into_iter().find(is_visible)?))
         });
         if self.enemy.is_some_and(|(id, _)| Some(id) != current) {
-            self.hand.notice(sight.tick, &mut self.rng);
+            self.aim.acquire_target(seen.tick, &mut self.rng);
         }
     }
 
-    fn enemy_point(&self, sight: &Observation<'_, Shooter>) -> Option<Vec3> {
-        let (id, height) = self.enemy?;
-        let (_, body) = &sight.others[sight.others.binary_search_by_key(&id, |(id, _)| *id).ok()?];
-        sight.replica.is_target(&body.to).then(|| body.lerp(|body| body.position.get()) + Vec3::Y * height)
+    /// The point to aim at, if the bot's enemy is still there and alive.
+    fn aim_point(&self, seen: &Observation<'_, Shooter>) -> Option<Vec3> {
+        let (id, height_m) = self.enemy?;
+        let index = seen.others.binary_search_by_key(&id, |(id, _)| *id).ok()?;
+        let (_, body) = &seen.others[index];
+        seen.replica.is_target(&body.to).then(|| body.lerp(|body| body.position.get()) + Vec3::Y * height_m)
     }
 
-    fn fight(&mut self, sight: &Observation<'_, Shooter>, point: Vec3, course: Option<Vec3>) {
-        let avatar = &sight.own.avatar;
+    /// Fires at `point` and strafes, while it keeps to the range that suits the weapon in hand.
+    fn fight(&mut self, seen: &Observation<'_, Shooter>, point: Vec3, course: Option<Vec3>) {
+        let avatar = &seen.own.avatar;
         let origin = muzzle(avatar.position.get(), self.intent.yaw);
-        let distance = point.distance(origin);
-        self.intent.firing = self.hand.track(origin, point, sight.tick, &mut self.rng);
-        self.intent.set_weapon(best_weapon(&avatar.arsenal, distance));
-        // Strafing into a wall is standing still.
-        let hip = avatar.position.get() + Vec3::Y * HIP_M;
-        let has_room = |side: f32| sight.replica.map.solid.is_clear(hip, hip + self.hand.look.right() * side);
-        if !has_room(self.strafe.0) && has_room(-self.strafe.0) {
-            self.strafe.0 = -self.strafe.0;
+        let distance_m = point.distance(origin);
+        self.intent.firing = self.aim.track(origin, point, seen.tick, &mut self.rng);
+        self.intent.set_weapon(best_weapon(&avatar.arsenal, distance_m));
+        let sideways = self.strafe(seen);
+        let preferred_m = preferred_range_m(avatar.arsenal.held());
+        let direction = match course {
+            _ if self.navigator.is_urgent() => course.unwrap_or_default(),
+            Some(course) if distance_m > preferred_m => course + sideways,
+            _ if distance_m < preferred_m / 2.0 => sideways - Look::level(self.aim.look.yaw).forward(),
+            _ => sideways,
+        };
+        self.run_along(direction);
+    }
+
+    /// Returns the direction to strafe in. It changes at a wall and at random times, now and then with a
+    /// jump.
+    fn strafe(&mut self, seen: &Observation<'_, Shooter>) -> Vec3 {
+        let hip = seen.own.avatar.position.get() + Vec3::Y * HIP_M;
+        let right = self.aim.look.right();
+        let has_room = |side: f32| seen.replica.map.solid.is_clear(hip, hip + right * side);
+        if !has_room(self.strafe_side) && has_room(-self.strafe_side) {
+            self.strafe_side = -self.strafe_side;
         }
-        if sight.tick >= self.strafe.1 {
-            let side = if self.rng.chance(0.75) { -self.strafe.0 } else { self.strafe.0 };
-            self.strafe = (side, sight.tick + 30 + self.rng.below(60));
+        if seen.tick >= self.strafe_until {
+            if self.rng.chance(0.75) {
+                self.strafe_side = -self.strafe_side;
+            }
+            self.strafe_until = seen.tick + 30 + self.rng.below(60);
             if self.rng.chance(0.1) {
                 self.intent.jumps.press();
             }
         }
-        let sideways = self.hand.look.right() * self.strafe.0;
-        let liked_m = [16.0, 5.0, 30.0][avatar.arsenal.held() as usize];
-        let way = match course {
-            _ if self.errand.is_urgent() => course.unwrap_or_default(),
-            Some(course) if distance > liked_m => course + sideways,
-            _ if distance < liked_m / 2.0 => sideways - Look::level(self.hand.look.yaw).forward(),
-            _ => sideways,
-        };
-        self.steer(way);
+        right * self.strafe_side
     }
 
-    fn travel(&mut self, sight: &Observation<'_, Shooter>, course: Option<Vec3>) {
+    /// Follows the course with no enemy in sight, and reloads a magazine that is under half full.
+    fn travel(&mut self, seen: &Observation<'_, Shooter>, course: Option<Vec3>) {
         if let Some(course) = course {
-            self.hand.turn_to(Look::along(course));
+            self.aim.turn_to(Look::along(course));
         }
-        self.steer(course.unwrap_or_default());
-        let arsenal = &sight.own.avatar.arsenal;
-        let full = sight.replica.setup.tuning.weapon(arsenal.held()).magazine;
+        self.run_along(course.unwrap_or_default());
+        let arsenal = &seen.own.avatar.arsenal;
+        let full = seen.replica.setup.tuning.weapon(arsenal.held()).magazine;
         let is_low =
             arsenal.rounds(arsenal.held()).is_some_and(|(rounds, reserve)| rounds < full / 2 && reserve > 0);
         if is_low && arsenal.reloading_until().is_none() {
@@ -164,25 +185,32 @@ impl Bot {
         }
     }
 
-    /// Runs along `way`, whichever way it faces.
-    fn steer(&mut self, way: Vec3) {
-        let (way, facing) = (way.normalize_or_zero(), Look::level(self.hand.look.yaw));
+    /// Sets the input to face the way that the bot aims, and to run along `direction`.
+    fn run_along(&mut self, direction: Vec3) {
+        let direction = direction.normalize_or_zero();
+        let facing = Look::level(self.aim.look.yaw);
         self.intent.yaw = facing.yaw;
-        self.intent.set_aim(self.hand.look.forward());
-        self.intent.set_run(way.dot(facing.right()), way.dot(facing.forward()));
+        self.intent.set_aim(self.aim.look.forward());
+        self.intent.set_run(direction.dot(facing.right()), direction.dot(facing.forward()));
     }
 }
 
-/// It keeps what it holds over a wider range than it would switch for, so that it does not dither.
+fn preferred_range_m(weapon: Weapon) -> f32 {
+    match weapon {
+        Weapon::Rifle => 16.0,
+        Weapon::Shotgun => 5.0,
+        Weapon::Marksman => 30.0,
+    }
+}
+
+/// The best weapon with ammunition for that distance. The weapon in hand is kept over a wider range than it
+/// would be chosen for, so that the bot does not switch back and forth.
 fn best_weapon(arsenal: &Arsenal, distance_m: f32) -> Weapon {
-    let slack_m = |weapon| if arsenal.held() == weapon { 4.0 } else { 0.0 };
+    let hysteresis_m = |weapon| if arsenal.held() == weapon { 4.0 } else { 0.0 };
     let suited = [
-        (Weapon::Shotgun, distance_m < 8.0 + slack_m(Weapon::Shotgun)),
-        (Weapon::Marksman, distance_m > 22.0 - slack_m(Weapon::Marksman)),
+        (distance_m < 8.0 + hysteresis_m(Weapon::Shotgun)).then_some(Weapon::Shotgun),
+        (distance_m > 22.0 - hysteresis_m(Weapon::Marksman)).then_some(Weapon::Marksman),
     ];
-    let by_preference =
-        suited.into_iter().filter(|(_, suits)| *suits).map(|(weapon, _)| weapon).chain(Weapon::ALL);
-    let mut loaded =
-        by_preference.filter(|&weapon| arsenal.rounds(weapon).is_some_and(|rounds| rounds != (0, 0)));
-    loaded.next().unwrap_or_default()
+    let has_ammunition = |&weapon: &Weapon| arsenal.rounds(weapon).is_some_and(|rounds| rounds != (0, 0));
+    suited.into_iter().flatten().chain(Weapon::ALL).find(has_ammunition).unwrap_or_default()
 }

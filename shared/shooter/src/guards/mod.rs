@@ -1,7 +1,7 @@
-//! The guards of a round, and what passes between them.
+//! The guards of a round: the order of their work in a tick, and the alerts that pass between them.
 
+mod behaviour;
 mod guard;
-mod mind;
 mod plan;
 mod senses;
 #[cfg(test)]
@@ -13,39 +13,63 @@ use glam::Vec3;
 pub(crate) use guard::Guard;
 pub use plan::{GuardPlan, GuardState};
 use sortie_core::{PlayerId, Rng, Tick};
-use sortie_map::{Map, Spawn};
+use sortie_map::Map;
 
+use crate::budget::{GUARD_PATH_SEARCHES, GUARD_SHOTS, GUARD_SIGHT_CHECKS, MAX_GUARDS};
+use crate::combat::Pose;
 use crate::grid::Grid;
 use crate::player::Player;
-use crate::tuning::DifficultyRow;
-use crate::{GuardKind, Shot, Tuning};
+use crate::tuning::DifficultyTuning;
+use crate::{Setup, Shot, Tuning};
 
-/// Each guard looks about once in this many ticks, and not all in the same one.
-const LOOK_EVERY_TICKS: u32 = 6;
-/// Path searches in one tick, for all guards together.
-const PLANS_PER_TICK: usize = 2;
+/// Each guard looks for players once in this many ticks. The guards are split into that many groups, and one
+/// group looks in each tick.
+const LOOK_EVERY_TICKS: usize = 6;
 
-/// What guards can know of the round.
-pub(crate) struct Surroundings<'a> {
-    pub(crate) now: Tick,
-    pub(crate) map: &'a Map,
-    pub(crate) tuning: &'a Tuning,
-    pub(crate) difficulty: &'a DifficultyRow,
-    pub(crate) players: &'a BTreeMap<PlayerId, Player>,
+/// The parts of the round that guards read.
+pub(crate) struct GuardContext<'a> {
+    now: Tick,
+    map: &'a Map,
+    tuning: &'a Tuning,
+    difficulty: &'a DifficultyTuning,
+    players: &'a BTreeMap<PlayerId, Player>,
 }
 
+impl<'a> GuardContext<'a> {
+    pub(crate) fn new(
+        now: Tick,
+        map: &'a Map,
+        setup: &'a Setup,
+        players: &'a BTreeMap<PlayerId, Player>,
+    ) -> Self {
+        Self {
+            now,
+            map,
+            tuning: &setup.tuning,
+            difficulty: setup.tuning.difficulty(setup.difficulty),
+            players,
+        }
+    }
+}
+
+/// All the guards of a round.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Squad {
-    /// A place is used again once its body has faded.
+    /// The guards by number. A number is used again once its guard has died and faded.
     pub(crate) guards: Vec<Guard>,
     /// Where and when any guard last saw or heard a player.
     pub(crate) last_contact: Option<(Vec3, Tick)>,
-    /// Whose turn it is to plan, so that nobody starves.
-    next_planner: usize,
-    /// Where everyone alive stands, each with a number of their own.
+    /// The checks of a line of sight that the guards have made in this tick.
+    pub(crate) sight_checks: u32,
+    /// For each group, the member that looks first. It moves on when the budget runs out, so that no guard
+    /// starves.
+    first_to_look: [usize; LOOK_EVERY_TICKS],
+    /// The guard that is first in line for a path search.
+    first_to_search: usize,
+    /// The positions of all living guards and players, each with its index in that order.
     crowd: Grid<(usize, Vec3)>,
-    /// Where the living players stand.
-    party: Vec<(PlayerId, Vec3)>,
+    /// The living players, copied out once in each tick.
+    players: Vec<(PlayerId, Pose)>,
 }
 
 impl Squad {
@@ -53,86 +77,113 @@ impl Squad {
         (0..).zip(&self.guards).filter(|(_, guard)| guard.is_alive())
     }
 
-    pub(crate) fn spawn(&mut self, kind: GuardKind, spawn: Spawn, around: &Surroundings) -> &mut Guard {
-        let faded = self.guards.iter().position(|guard| guard.has_faded(around.now));
-        let index = faded.unwrap_or(self.guards.len());
-        self.spawn_at(index, kind, spawn, around)
+    /// The lowest number that a new guard can take, or `None` if the round has [`MAX_GUARDS`].
+    pub(crate) fn free_number(&self, now: Tick) -> Option<u16> {
+        let faded = self.guards.iter().position(|guard| guard.has_faded(now));
+        let number = faded.unwrap_or(self.guards.len()) as u16;
+        (number < MAX_GUARDS).then_some(number)
     }
 
-    /// Replaces a guard, or adds one at the end.
-    pub(crate) fn spawn_at(
-        &mut self,
-        index: usize,
-        kind: GuardKind,
-        spawn: Spawn,
-        around: &Surroundings,
-    ) -> &mut Guard {
+    /// Replaces the guard of that number, or adds one if the number is the next after the last.
+    pub(crate) fn insert(&mut self, number: u16, guard: Guard) -> &mut Guard {
+        let index = usize::from(number);
         match self.guards.get_mut(index) {
-            Some(old) => *old = Guard::new(kind, old.generation.wrapping_add(1), spawn, around),
-            None => self.guards.push(Guard::new(kind, 0, spawn, around)),
+            Some(old) => *old = guard,
+            None => self.guards.push(guard),
         }
         &mut self.guards[index]
     }
 
-    pub(crate) fn step(&mut self, around: &Surroundings, rng: &mut Rng, fire: impl FnMut(Shot)) {
+    /// Advances every guard by a tick, and passes their shots to `fire`.
+    pub(crate) fn step(&mut self, context: &GuardContext, rng: &mut Rng, fire: impl FnMut(Shot)) {
         if self.guards.is_empty() {
             return;
         }
-        let living = around.players.iter().filter(|(_, player)| player.is_alive());
-        self.party.clear();
-        self.party.extend(living.map(|(&id, player)| (id, player.feet())));
-        self.look(around);
-        self.guards.iter_mut().for_each(|guard| guard.carry_on(around, rng));
-        self.plan(around);
-        self.act(around, fire);
+        let living = context.players.iter().filter(|(_, player)| player.is_alive());
+        self.players.clear();
+        self.players.extend(living.map(|(&id, player)| (id, player.pose())));
+        self.look(context);
+        for guard in &mut self.guards {
+            guard.update_patrol_or_search(context, rng);
+        }
+        self.search_paths(context);
+        self.walk_and_shoot(context, fire);
     }
 
-    /// Sends those within `range_m` of `source` who have nothing better to do to search `place`.
+    /// Sends the guards within `range_m` of `source` to search `place`, unless they are fighting already.
     pub(crate) fn alert(&mut self, source: Vec3, range_m: f32, place: Vec3, now: Tick) {
         for guard in &mut self.guards {
             if guard.is_alive() && guard.feet.distance_squared(source) <= range_m * range_m {
-                guard.suspect(place, now);
+                guard.investigate(place, now);
                 self.last_contact = Some((place, now));
             }
         }
     }
 
-    /// When the fighting has just died down, calls everyone to where it was, so that no wave ends in a hunt
-    /// for a guard who never knew of it.
+    /// Calls every guard to the place of the last contact, once that is `quiet_ticks` old. Otherwise a wave
+    /// could end in a hunt for a guard that never heard the fight.
     pub(crate) fn rally(&mut self, quiet_ticks: u16, now: Tick) {
-        if let Some((place, _)) = self.last_contact.filter(|&(_, at)| now.since(at) == u32::from(quiet_ticks))
+        if let Some((place, at)) = self.last_contact
+            && now.since(at) == u32::from(quiet_ticks)
         {
-            self.guards.iter_mut().for_each(|guard| guard.suspect(place, now));
-        }
-    }
-
-    fn look(&mut self, around: &Surroundings) {
-        let first = (around.now.0 % LOOK_EVERY_TICKS) as usize;
-        for index in (first..self.guards.len()).step_by(LOOK_EVERY_TICKS as usize) {
-            if let Some(spotted) = self.guards[index].look(&self.party, around) {
-                self.alert(self.guards[index].feet, around.tuning.senses.call_m, spotted, around.now);
-            }
-            if let Some(quarry) = self.guards[index].state.quarry().filter(|it| it.exposed_m.is_some()) {
-                self.last_contact = Some((quarry.place, around.now));
+            for guard in &mut self.guards {
+                guard.investigate(place, now);
             }
         }
     }
 
-    fn plan(&mut self, around: &Surroundings) {
-        let (first, count) = (self.next_planner, self.guards.len());
-        let turns = (first..first + count).map(|turn| turn % count);
-        let planners = turns.filter(|&index| self.guards[index].plan(around));
-        self.next_planner = planners.take(PLANS_PER_TICK).last().map_or(first, |last| last + 1);
+    /// Has this tick's group of guards look for players.
+    fn look(&mut self, context: &GuardContext) {
+        let group = context.now.0 as usize % LOOK_EVERY_TICKS;
+        let members = (group..self.guards.len()).step_by(LOOK_EVERY_TICKS).len();
+        let first = self.first_to_look[group];
+        self.sight_checks = 0;
+        for member in (first..members).chain(0..first) {
+            if self.sight_checks >= GUARD_SIGHT_CHECKS {
+                self.first_to_look[group] = member;
+                return;
+            }
+            let index = group + member * LOOK_EVERY_TICKS;
+            if let Some(spotted) = self.guards[index].look(&self.players, context, &mut self.sight_checks) {
+                self.alert(self.guards[index].feet, context.tuning.senses.call_m, spotted, context.now);
+            }
+            if let Some(enemy) = self.guards[index].behaviour.enemy()
+                && enemy.is_in_sight()
+            {
+                self.last_contact = Some((enemy.place, context.now));
+            }
+        }
     }
 
-    fn act(&mut self, around: &Surroundings, mut fire: impl FnMut(Shot)) {
+    /// Gives this tick's path searches to the guards that need one, in turn.
+    fn search_paths(&mut self, context: &GuardContext) {
+        let first = self.first_to_search;
+        let mut searches = 0;
+        for index in (first..self.guards.len()).chain(0..first) {
+            if self.guards[index].search_path_if_needed(context) {
+                self.first_to_search = index + 1;
+                searches += 1;
+                if searches == GUARD_PATH_SEARCHES {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn walk_and_shoot(&mut self, context: &GuardContext, mut fire: impl FnMut(Shot)) {
         let guards = self.guards.iter().filter(|guard| guard.is_alive()).map(|guard| guard.feet);
-        let crowd = guards.chain(self.party.iter().map(|&(_, feet)| feet)).enumerate();
-        self.crowd.refill(crowd.map(|(number, feet)| (feet, (number, feet))));
+        let crowd = guards.chain(self.players.iter().map(|(_, pose)| pose.feet)).enumerate();
+        self.crowd.refill(crowd.map(|(index, feet)| (feet, (index, feet))));
         let living = (0..).zip(&mut self.guards).filter(|(_, guard)| guard.is_alive());
-        for (place_in_crowd, (index, guard)) in living.enumerate() {
-            guard.walk(&self.crowd, place_in_crowd, around);
-            guard.shoot(index, around).into_iter().for_each(&mut fire);
+        let mut shots = 0;
+        for (index_in_crowd, (number, guard)) in living.enumerate() {
+            guard.walk(&self.crowd, index_in_crowd, context);
+            if shots < GUARD_SHOTS
+                && let Some(shot) = guard.shoot(number, context)
+            {
+                shots += 1;
+                fire(shot);
+            }
         }
     }
 }

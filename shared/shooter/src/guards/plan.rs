@@ -1,24 +1,24 @@
-//! What guards have in mind, for the debug overlay of a host that allows it.
+//! Guards' states and paths for the debug overlay. They are sent only if the host allows it.
 
 use serde::{Deserialize, Serialize};
 use sortie_core::Coarse;
 
-use super::mind::State;
+use super::behaviour::Behaviour;
 use super::{Squad, senses};
 use crate::{Fighter, Tuning};
 
 /// A living guard's state, sight and path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GuardPlan {
-    /// Whose it is.
+    /// The guard that this describes.
     pub guard: Fighter,
-    /// What it is doing.
+    /// What the guard is doing.
     pub state: GuardState,
-    /// How far it sees in that state.
+    /// How far the guard sees in that state.
     pub sight_m: f32,
-    /// The whole angle of its sight, round the yaw of its [`Body`](crate::Body).
+    /// The whole angle of the guard's field of view, round the yaw of its [`Body`](crate::Body).
     pub cone_deg: f32,
-    /// The corners still ahead of it, the next one first.
+    /// The corners of the path that are still ahead, the next one first.
     pub path: Vec<Coarse>,
 }
 
@@ -40,22 +40,22 @@ impl GuardPlan {
     pub(crate) const MAX_GUARDS: usize = 64;
     /// The most corners of a path that are sent.
     const MAX_CORNERS: usize = 8;
-    /// How often they are sent.
+    /// How often plans are sent.
     pub(crate) const EVERY_TICKS: u32 = 15;
 }
 
 impl Squad {
     pub(crate) fn plans(&self, tuning: &Tuning) -> Vec<GuardPlan> {
-        let plans = (0..).zip(&self.guards).filter_map(|(index, guard)| {
-            let state = match guard.state {
-                State::Patrol { .. } => GuardState::Patrol,
-                State::Chase(_) => GuardState::Chase,
-                State::Attack(_) => GuardState::Attack,
-                State::Search { .. } => GuardState::Search,
-                State::Dead { .. } => return None,
+        let plans = (0..).zip(&self.guards).filter_map(|(number, guard)| {
+            let state = match guard.behaviour {
+                Behaviour::Patrol { .. } => GuardState::Patrol,
+                Behaviour::Chase(_) => GuardState::Chase,
+                Behaviour::Attack(_) => GuardState::Attack,
+                Behaviour::Search { .. } => GuardState::Search,
+                Behaviour::Dead { .. } => return None,
             };
             Some(GuardPlan {
-                guard: Fighter::Guard(index),
+                guard: Fighter::Guard(number),
                 state,
                 sight_m: senses::sight_m(guard, tuning),
                 cone_deg: tuning.senses.sight_cone_deg,

@@ -1,82 +1,92 @@
-//! Whom a guard can see, and which of them it picks.
+//! Which players a guard can see, and which of them it picks as its enemy.
 
 use glam::Vec3;
 use sortie_core::{PlayerId, Tick};
+use sortie_map::Solid;
 
-use super::mind::State;
-use super::{Guard, Surroundings};
+use super::behaviour::Behaviour;
+use super::{Guard, GuardContext};
 use crate::aim::Cone;
-use crate::hitbox::{CHEST_M, HEAD_M};
+use crate::combat::Pose;
 use crate::shortlist::cheapest_first;
 use crate::{Look, Tuning, muzzle};
 
-/// A guard keeps a new quarry for at least this long while they are in sight.
+/// A guard keeps a new enemy for at least this long while they are in sight.
 const COMMIT_TICKS: u32 = 120;
-/// How much nearer the present quarry seems than they are.
-const QUARRY_PULL: f32 = 0.7;
-/// How much nearer someone seems who has hit the guard within `THREAT_TICKS`.
-const THREAT_PULL: f32 = 0.5;
+/// The distance to the present enemy is multiplied by this, so that the guard does not flicker between two.
+const ENEMY_FACTOR: f32 = 0.7;
+/// The distance to a player who has hit the guard within `THREAT_TICKS` is multiplied by this.
+const THREAT_FACTOR: f32 = 0.5;
 const THREAT_TICKS: u32 = 180;
 
+/// A player whom a guard can see.
 #[derive(Clone, Copy)]
 pub(super) struct Sighting {
     pub(super) player: PlayerId,
     pub(super) place: Vec3,
-    pub(super) exposed_m: f32,
+    pub(super) visible_height_m: f32,
 }
 
-/// The most pressing player in sight. Rays are cast in that order, and only until one is clear.
+/// Finds the player in sight who has the highest priority. Lines of sight are checked in that order, and only
+/// until one is clear. Each check is added to `sight_checks`.
 pub(super) fn best_sighting(
     guard: &Guard,
-    party: &[(PlayerId, Vec3)],
-    around: &Surroundings,
+    players: &[(PlayerId, Pose)],
+    context: &GuardContext,
+    sight_checks: &mut u32,
 ) -> Option<Sighting> {
-    let range_m = sight_m(guard, around.tuning);
-    let cone = Cone::new(guard.look.yaw, around.tuning.senses.sight_cone_deg);
-    let candidates = party.iter().filter_map(|&(player, place)| {
-        let (way, distance) = (place - guard.feet, place.distance(guard.feet));
-        let is_in_view = distance <= range_m && (cone.holds(way) || is_aware_of(guard, player, around.now));
-        is_in_view.then(|| (distance * pull(guard, player, around), (player, place)))
+    let range_m = sight_m(guard, context.tuning);
+    let cone = Cone::new(guard.look.yaw, context.tuning.senses.sight_cone_deg);
+    let candidates = players.iter().filter_map(|candidate @ (player, pose)| {
+        let distance_m = pose.feet.distance(guard.feet);
+        let is_in_view = distance_m <= range_m
+            && (cone.contains(pose.feet - guard.feet) || is_aware_of(guard, *player, context.now));
+        is_in_view.then(|| (distance_m * distance_factor(guard, *player, context.now), candidate))
     });
-    cheapest_first(candidates).find_map(|(player, place)| {
-        // From where the muzzle would be, so that a guard never stands firing into its own cover.
-        let eye = muzzle(guard.feet, Look::along(place - guard.feet).yaw);
-        let is_exposed = |&height: &f32| around.map.solid.is_clear(eye, place + Vec3::Y * height);
-        let exposed_m = [CHEST_M, HEAD_M].into_iter().find(is_exposed)?;
-        // The navmesh can come nearer to a wall than the muzzle reaches.
-        around.map.solid.is_clear(guard.feet.with_y(eye.y), eye).then_some(Sighting {
-            player,
-            place,
-            exposed_m,
-        })
+    cheapest_first(candidates).find_map(|&(player, pose)| {
+        *sight_checks += 1;
+        let visible_height_m = visible_height_m(guard, pose, &context.map.solid)?;
+        Some(Sighting { player, place: pose.feet, visible_height_m })
     })
 }
 
+/// The best height on a player that the guard has a clear shot at.
+fn visible_height_m(guard: &Guard, player: Pose, solid: &Solid) -> Option<f32> {
+    // The guard looks from where its muzzle would be, so that it never stands firing into its own cover.
+    let eye = muzzle(guard.feet, Look::along(player.feet - guard.feet).yaw);
+    let is_visible = |&height_m: &f32| solid.is_clear(eye, player.feet + Vec3::Y * height_m);
+    let height_m = player.aim_heights_m().into_iter().find(is_visible)?;
+    // The navmesh can come so near to a wall that the muzzle is on the other side.
+    solid.is_clear(guard.feet.with_y(eye.y), eye).then_some(height_m)
+}
+
+/// How far the guard sees in its present state.
 pub(super) fn sight_m(guard: &Guard, tuning: &Tuning) -> f32 {
-    if matches!(guard.state, State::Patrol { .. }) {
+    if matches!(guard.behaviour, Behaviour::Patrol { .. }) {
         tuning.senses.sight_m
     } else {
         tuning.senses.alert_sight_m
     }
 }
 
-/// Whether it sees a player whichever way it faces. A hostile guard looks over its shoulder at whoever hits it; a
-/// calm one must first turn to search.
+/// Whether the guard can see a player whichever way it faces. A guard in a fight keeps track of its enemy and
+/// of whoever hits it. Any other guard must turn round first.
 fn is_aware_of(guard: &Guard, player: PlayerId, now: Tick) -> bool {
-    guard.state.quarry().is_some_and(|quarry| {
-        (quarry.player == player && quarry.exposed_m.is_some()) || is_threat(guard, player, now)
-    })
+    let Some(enemy) = guard.behaviour.enemy() else { return false };
+    (enemy.player == player && enemy.is_in_sight()) || is_threat(guard, player, now)
 }
 
+/// Whether that player has hurt the guard lately.
 pub(super) fn is_threat(guard: &Guard, player: PlayerId, now: Tick) -> bool {
     guard.threat.is_some_and(|(by, at)| by == player && now.since(at) < THREAT_TICKS)
 }
 
-fn pull(guard: &Guard, player: PlayerId, around: &Surroundings) -> f32 {
-    let as_quarry = match guard.state.quarry().filter(|quarry| quarry.player == player) {
-        Some(quarry) if around.now.since(quarry.chosen_at) < COMMIT_TICKS => 0.0,
-        Some(_) => QUARRY_PULL,
+/// The factor on a player's distance when the guard ranks them. A smaller factor is a higher priority.
+fn distance_factor(guard: &Guard, player: PlayerId, now: Tick) -> f32 {
+    let enemy_factor = match guard.behaviour.enemy().filter(|enemy| enemy.player == player) {
+        Some(enemy) if now.since(enemy.chosen_at) < COMMIT_TICKS => 0.0,
+        Some(_) => ENEMY_FACTOR,
         None => 1.0,
     };
-    as_quarry * if is_threat(guard, player, around.now) { THREAT_PULL } else { 1.0 }
+    enemy_factor * if is_threat(guard, player, now) { THREAT_FACTOR } else { 1.0 }
 }

@@ -3,23 +3,25 @@
 use glam::Vec3;
 use sortie_core::{Game, Outcome, PlayerId, StatEvent, TICK_HZ, Tick};
 
-use super::{MAPS, Match};
+use super::{BotMatch, MAPS};
 use crate::{Difficulty, Rules};
 
 #[test]
 fn a_lone_bot_roams_the_whole_map_and_never_gets_stuck() {
     for (map, seed) in [("yard", 1), ("yard", 2), ("foundry", 1), ("foundry", 2)] {
-        let mut round = Match::new(map, Rules::Deathmatch, Difficulty::Normal, 1, seed);
+        let mut round = BotMatch::new(map, Rules::Deathmatch, Difficulty::Normal, 1, seed);
         let second = |_| {
-            (0..TICK_HZ).for_each(|_| round.step());
+            for _ in 0..TICK_HZ {
+                round.step();
+            }
             round.game.own(PlayerId(0)).avatar.position.get()
         };
-        let trail: Vec<Vec3> = (0..290).map(second).collect();
-        for places in trail.windows(5) {
+        let path: Vec<Vec3> = (0..290).map(second).collect();
+        for places in path.windows(5) {
             assert!(places.iter().any(|it| it.distance(places[0]) > 2.0), "{map}: stuck at {}", places[0]);
         }
-        let waypoints = &round.arena.map.markers.waypoints;
-        let visited = waypoints.iter().filter(|it| trail.iter().any(|place| place.distance(**it) < 4.0));
+        let waypoints = &round.game.world.map.markers.waypoints;
+        let visited = waypoints.iter().filter(|it| path.iter().any(|place| place.distance(**it) < 4.0));
         assert!(visited.count() * 3 > waypoints.len() * 2, "{map}");
     }
 }
@@ -27,14 +29,15 @@ fn a_lone_bot_roams_the_whole_map_and_never_gets_stuck() {
 #[test]
 fn fighting_leaves_no_bot_stuck() {
     for (map, rules) in MAPS.into_iter().flat_map(|map| [(map, Rules::Assault), (map, Rules::Deathmatch)]) {
-        let mut round = Match::new(map, rules, Difficulty::Easy, 6, 2);
-        let mut anchors = [(Vec3::ZERO, Tick(0)); 6];
+        let mut round = BotMatch::new(map, rules, Difficulty::Easy, 6, 2);
+        let mut last_moves = [(Vec3::ZERO, Tick(0)); 6];
         while round.game.outcome().is_none() {
             round.step();
-            for (id, (place, since)) in (0..).map(PlayerId).zip(&mut anchors) {
+            for (id, (place, since)) in (0..).map(PlayerId).zip(&mut last_moves) {
                 let avatar = round.game.own(id).avatar;
                 if !avatar.is_alive() || avatar.position.get().distance(*place) > 1.5 {
-                    (*place, *since) = (avatar.position.get(), round.now);
+                    *place = avatar.position.get();
+                    *since = round.now;
                 }
                 assert!(round.now.since(*since) < 8 * TICK_HZ, "{map}, {rules:?}: stuck at {place}");
             }
@@ -45,7 +48,7 @@ fn fighting_leaves_no_bot_stuck() {
 #[test]
 fn six_bots_make_a_lively_deathmatch_and_miss_like_people() {
     for map in MAPS {
-        let mut round = Match::new(map, Rules::Deathmatch, Difficulty::Normal, 6, 1);
+        let mut round = BotMatch::new(map, Rules::Deathmatch, Difficulty::Normal, 6, 1);
         assert_eq!(round.finish(), Outcome::Ranked);
         let hit_rate = round.count(StatEvent::Hit) as f32 / round.count(StatEvent::Shot) as f32;
         let kills_a_minute = round.count(StatEvent::Kill) as u32 * 60 * TICK_HZ / round.now.0;

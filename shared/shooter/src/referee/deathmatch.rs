@@ -1,20 +1,22 @@
-//! Everyone for themselves, to a kill or time limit.
+//! Deathmatch: the players fight each other, up to a limit of kills or of time.
 
 use sortie_core::{Outcome, PlayerId, Tick};
 
-use super::{Referee, due_back, respawn_at, share_of_best};
+use super::{Referee, due_to_respawn, respawn_at, share_of_best};
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, Status};
+use crate::{Effect, Fighter, Status};
 
-/// A respawn is at one of this many safest places, so that it cannot be camped.
+/// A player spawns at one of this many safest places, so that nobody can wait for them there.
 const SPAWN_CHOICES: usize = 3;
 
 pub(super) struct Deathmatch;
 
 impl Referee for Deathmatch {
-    fn admit(&mut self, world: &mut World, id: PlayerId) {
-        let enemies: Vec<_> = world.living_players().map(|(_, player)| player.feet()).collect();
+    fn spawn_player(&mut self, world: &mut World, id: PlayerId) {
+        let is_hostile = |other| world.setup.rules.are_hostile(Fighter::Player(id), Fighter::Player(other));
+        let enemies = world.living_players().filter(|&(other, _)| is_hostile(other));
+        let enemies: Vec<_> = enemies.map(|(_, enemy)| enemy.feet()).collect();
         let spawn = world.spawn_away_from(&enemies, SPAWN_CHOICES);
         world.spawn_player(id, spawn);
         if let Some(player) = world.players.get_mut(&id) {
@@ -24,7 +26,9 @@ impl Referee for Deathmatch {
 
     fn step(&mut self, world: &mut World, _: &mut Vec<Effect>) -> Option<Outcome> {
         let limits = world.setup.tuning.deathmatch;
-        due_back(world, limits.respawn_ticks).into_iter().for_each(|id| self.admit(world, id));
+        for id in due_to_respawn(world, limits.respawn_ticks) {
+            self.spawn_player(world, id);
+        }
         let has_winner = world.players.values().any(|player| player.kills >= limits.kill_limit.into());
         (has_winner || world.now >= Tick(limits.time_limit_ticks)).then_some(Outcome::Ranked)
     }

@@ -6,6 +6,7 @@ mod endless;
 #[cfg(test)]
 mod tests;
 
+pub use endless::Endless;
 use sortie_core::{Outcome, PlayerId, Tick};
 
 use crate::player::Player;
@@ -13,10 +14,10 @@ use crate::world::World;
 use crate::{Effect, Rules, Status};
 
 pub(crate) trait Referee: Send {
-    /// Puts a player who has just joined on the map.
-    fn admit(&mut self, world: &mut World, player: PlayerId);
+    /// Chooses a place for a player who has joined or died, and spawns them there.
+    fn spawn_player(&mut self, world: &mut World, player: PlayerId);
 
-    /// Acts on what the world's step has left.
+    /// Applies the rules after the world's step. Returns the outcome if the round is over.
     fn step(&mut self, world: &mut World, effects: &mut Vec<Effect>) -> Option<Outcome>;
 
     /// The parts of a player's status that these rules decide.
@@ -26,11 +27,11 @@ pub(crate) trait Referee: Send {
     fn campaign_score(&self, world: &World, player: &Player) -> f32;
 }
 
-pub(crate) fn referee(rules: Rules, world: &mut World) -> Box<dyn Referee> {
-    match rules {
+/// The referee for the world's rules.
+pub(crate) fn referee(world: &mut World) -> Box<dyn Referee> {
+    match world.setup.rules {
         Rules::Assault => Box::new(assault::Assault::new(world)),
         Rules::Deathmatch => Box::new(deathmatch::Deathmatch),
-        Rules::Endless { guards } => Box::new(endless::Endless { guards: guards.into() }),
     }
 }
 
@@ -40,14 +41,14 @@ fn share_of_best(world: &World, player: &Player) -> f32 {
     player.points as f32 / best as f32
 }
 
-/// When a dead player returns, or else 0, as in [`Status::respawn_at`].
+/// When a dead player respawns. It is 0 for a living one, as in [`Status::respawn_at`].
 fn respawn_at(world: &World, id: PlayerId, wait_ticks: u16) -> Tick {
     let dead = world.players.get(&id).filter(|player| !player.is_alive());
     dead.map_or(Tick(0), |player| player.died_at + wait_ticks.into())
 }
 
-/// The dead who have waited that long.
-fn due_back(world: &World, wait_ticks: u16) -> Vec<PlayerId> {
+/// The players who have been dead for `wait_ticks`.
+fn due_to_respawn(world: &World, wait_ticks: u16) -> Vec<PlayerId> {
     let mut dead = dead_players(world);
     dead.retain(|&id| world.now >= respawn_at(world, id, wait_ticks));
     dead

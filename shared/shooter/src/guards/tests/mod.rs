@@ -1,23 +1,25 @@
 //! Scenarios with guards, through the real step.
 
+mod budgets;
 mod fighting;
 mod noticing;
 mod walking;
 
 use glam::Vec3;
 
-use crate::rig::Rig;
+use crate::testing::TestRound;
 use crate::{Fighter, GuardKind, GuardState, Rules};
 
-/// A rifleman at `post` whose patrol stays on the spot, and whose bullets do no harm. It is guard 0.
-fn sentry(post: Vec3) -> Rig {
-    let mut rig = Rig::sandbox(Rules::Assault);
-    (rig.tuning().rifleman.walk_mps, rig.tuning().rifleman.gun.damage) = (0.0, 0);
-    rig.guard_at(GuardKind::Rifleman, post);
-    rig
+/// A round with one rifleman at `post`, as guard 0. It patrols on the spot, and its bullets do no harm.
+fn stationary_guard(post: Vec3) -> TestRound {
+    let mut round = TestRound::sandbox(Rules::Assault);
+    round.tuning().rifleman.walk_mps = 0.0;
+    round.tuning().rifleman.gun.damage = 0;
+    round.guard_at(GuardKind::Rifleman, post);
+    round
 }
 
-impl Rig {
+impl TestRound {
     fn state(&self, guard: u16) -> GuardState {
         let plans = self.game.world.squad.plans(&self.game.world.setup.tuning);
         plans.iter().find(|plan| plan.guard == Fighter::Guard(guard)).unwrap().state
@@ -26,6 +28,6 @@ impl Rig {
     /// How many ticks guard 0 takes to be in that state.
     #[track_caller]
     fn until_state(&mut self, most_ticks: u32, state: GuardState) -> u32 {
-        self.until(most_ticks, |rig| rig.state(0) == state)
+        self.until(most_ticks, |round| round.state(0) == state)
     }
 }

@@ -3,22 +3,23 @@
 use glam::Vec3;
 use sortie_core::{Angle, Game};
 
-use super::sentry;
+use super::stationary_guard;
 use crate::GuardState::{Chase, Patrol, Search};
-use crate::hitbox::CHEST_M;
-use crate::rig::{Rig, WALL, at, range};
-use crate::{GuardKind, GuardPlan, Look, Rules};
+use crate::combat::CHEST_M;
+use crate::testing::{TestRound, WALL, at};
+use crate::{GuardKind, GuardPlan, Look};
 
 /// Whether a guard at `post` that keeps facing ahead ever notices a silent player.
 fn notices(post: Vec3, distance_m: f32, degrees: f32, is_alerted: bool) -> bool {
-    let mut rig = sentry(post);
-    (rig.tuning().rifleman.turn_degps, rig.tuning().rifleman.run_mps) = (0.0, 0.0);
-    rig.player_at(post + Look::level(Angle::from_radians(degrees.to_radians())).forward() * distance_m);
+    let mut round = stationary_guard(post);
+    round.tuning().rifleman.turn_degps = 0.0;
+    round.tuning().rifleman.run_mps = 0.0;
+    round.player_at(post + Look::level(Angle::from_radians(degrees.to_radians())).forward() * distance_m);
     if is_alerted {
-        rig.guard(0).suspect(post + at(0.0, 9.0), Default::default());
+        round.guard(0).investigate(post + at(0.0, 9.0), Default::default());
     }
-    rig.run(120);
-    rig.state(0) != if is_alerted { Search } else { Patrol }
+    round.run(120);
+    round.state(0) != if is_alerted { Search } else { Patrol }
 }
 
 #[test]
@@ -52,65 +53,66 @@ fn an_alerted_guard_sees_to_50_m() {
 #[test]
 fn a_shot_within_earshot_starts_a_search_that_finds_the_shooter() {
     for (behind_m, state) in [(31.0, Patrol), (29.0, Search)] {
-        let mut rig = sentry(Vec3::ZERO);
-        let player = rig.player_at(at(0.0, -behind_m));
-        rig.fire_along(player, Vec3::Y);
-        rig.run(1);
-        assert_eq!(rig.state(0), state);
+        let mut round = stationary_guard(Vec3::ZERO);
+        let player = round.player_at(at(0.0, -behind_m));
+        round.fire_along(player, Vec3::Y);
+        round.run(1);
+        assert_eq!(round.state(0), state);
         if state == Search {
-            rig.until_state(60, Chase);
+            round.until_state(60, Chase);
         }
     }
 }
 
 #[test]
 fn a_hit_from_out_of_earshot_starts_a_search_toward_the_shooter() {
-    let mut rig = sentry(Vec3::ZERO);
-    let player = rig.player_at(at(0.0, -55.0));
-    rig.fire_at(player, Vec3::Y * CHEST_M);
-    assert!(rig.until_state(30, Search) > 10 && rig.hits().len() == 1);
-    rig.until_state(120, Chase);
+    let mut round = stationary_guard(Vec3::ZERO);
+    let player = round.player_at(at(0.0, -55.0));
+    round.fire_at(player, Vec3::Y * CHEST_M);
+    assert!(round.until_state(30, Search) > 10 && round.hits().len() == 1);
+    round.until_state(120, Chase);
 }
 
 #[test]
 fn a_guard_that_spots_a_player_calls_those_nearby() {
-    let mut rig = sentry(Vec3::ZERO);
-    let [near, far] = [14.0, 16.0].map(|behind_m| rig.guard_at(GuardKind::Rifleman, at(0.0, -behind_m)));
-    rig.player_at(at(0.0, 19.0));
-    rig.until_state(6, Chase);
-    assert_eq!([rig.state(near), rig.state(far)], [Search, Patrol]);
+    let mut round = stationary_guard(Vec3::ZERO);
+    let [near, far] = [14.0, 16.0].map(|behind_m| round.guard_at(GuardKind::Rifleman, at(0.0, -behind_m)));
+    round.player_at(at(0.0, 19.0));
+    round.until_state(6, Chase);
+    assert_eq!([round.state(near), round.state(far)], [Search, Patrol]);
 }
 
 #[test]
 fn a_guard_that_loses_sight_searches_where_it_last_saw_and_then_gives_up() {
-    let mut rig = sentry(Vec3::ZERO);
-    let player = rig.player_at(at(0.0, 19.0));
-    rig.until_state(6, Chase);
-    rig.carry(player, at(55.0, -55.0));
-    assert_eq!(rig.until_state(200, Search), 120);
-    rig.until(300, |rig| rig.guard(0).feet.distance(at(0.0, 19.0)) < 0.9);
-    let (mut yaw, mut turned) = (rig.guard(0).look.yaw, 0.0);
-    let looked_ticks = rig.until(300, |rig| {
-        turned += std::mem::replace(&mut yaw, rig.guard(0).look.yaw).radians_to(yaw);
-        rig.state(0) == Patrol
+    let mut round = stationary_guard(Vec3::ZERO);
+    let player = round.player_at(at(0.0, 19.0));
+    round.until_state(6, Chase);
+    round.teleport(player, at(55.0, -55.0));
+    assert_eq!(round.until_state(200, Search), 120);
+    round.until(300, |round| round.guard(0).feet.distance(at(0.0, 19.0)) < 0.9);
+    let mut yaw = round.guard(0).look.yaw;
+    let mut turned = 0.0;
+    let looked_ticks = round.until(300, |round| {
+        turned += std::mem::replace(&mut yaw, round.guard(0).look.yaw).radians_to(yaw);
+        round.state(0) == Patrol
     });
     assert!((240..=245).contains(&looked_ticks) && turned > 6.0, "{looked_ticks} ticks, {turned} radians");
 }
 
 #[test]
 fn plans_are_sent_only_where_the_host_allows_it_and_are_bounded() {
-    let mut rig = Rig::round(range(), Rules::Endless { guards: 100 }, 1);
-    let player = rig.join();
-    rig.run(60);
-    assert!(!rig.arena.reveals_guards() && rig.arena.guard_plans().is_empty());
-    rig.tuning().reveal_guards = true;
-    rig.run(15);
-    let plans = rig.arena.guard_plans();
-    assert!(rig.game.setup(player).tuning.reveal_guards && plans.len() == GuardPlan::MAX_GUARDS);
+    let mut round = TestRound::endless(100);
+    let player = round.join();
+    round.run(60);
+    assert!(!round.arena.reveals_guards() && round.arena.guard_plans().is_empty());
+    round.tuning().reveal_guards = true;
+    round.run(15);
+    let plans = round.arena.guard_plans();
+    assert!(round.game.setup(player).tuning.reveal_guards && plans.len() == GuardPlan::MAX_GUARDS);
     for plan in plans {
         assert_eq!((plan.sight_m, plan.cone_deg), (if plan.state == Patrol { 20.0 } else { 50.0 }, 120.0));
     }
-    let waypoints = &rig.arena.map.markers.waypoints;
+    let waypoints = &round.arena.map.markers.waypoints;
     let ends = plans.iter().filter(|plan| plan.state == Patrol).filter_map(|plan| plan.path.last());
     assert!(ends.clone().count() > 30);
     assert!(ends.into_iter().all(|end| waypoints.iter().any(|place| place.distance(end.get()) < 0.3)));

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use sortie_core::{Angle, Rng, TICK_S};
-use sortie_map::{Builtin, Map, Spawn, Walker};
+use sortie_core::{Rng, TICK_S};
+use sortie_map::{Builtin, Map, Walker};
 use sortie_map_import::Blockout;
 
-use super::sentry;
+use super::stationary_guard;
 use crate::GuardState::Attack;
-use crate::guards::mind::State;
-use crate::rig::{Rig, at};
+use crate::guards::behaviour::Behaviour;
+use crate::testing::{TestRound, at};
 use crate::{GuardKind, Rules};
 
-/// Anywhere on the navmesh, edges and corners included.
+/// A random place on the navmesh, edges and corners included.
 fn random_place(map: &Map, rng: &mut Rng) -> Vec3 {
     let polygon = rng.pick(map.navmesh.polygons()).unwrap();
     let centre = polygon.iter().sum::<Vec3>() / polygon.len() as f32;
@@ -24,22 +24,23 @@ fn random_place(map: &Map, rng: &mut Rng) -> Vec3 {
 /// Sends one guard on each trip, all at once. Each must arrive on foot, in little more than the time
 /// that its path takes, plus `grace_s`.
 fn send(name: &str, map: &Arc<Map>, trips: &[[Vec3; 2]], grace_s: f32) {
-    let mut rig = Rig::sandbox_on(map.clone(), Rules::Assault);
+    let mut round = TestRound::sandbox_on(map.clone(), Rules::Assault);
     let mut travellers = Vec::new();
     for &[from, to] in trips {
         let kind = [GuardKind::Rifleman, GuardKind::Rusher][(from.x.to_bits() % 2) as usize];
         let path = map.navmesh.path(from, to).unwrap();
         let length_m: f32 = [from].iter().chain(&path).zip(&path).map(|(a, b)| a.distance(*b)).sum();
-        let due = (1.1 * length_m / rig.tuning().guard(kind).run_mps + grace_s) / TICK_S;
-        let guard = rig.game.world.spawn_guard(kind, Spawn { position: from, yaw: Angle(0) }, None);
-        guard.suspect(to, Default::default());
-        travellers.push((travellers.len() as u16, from, due as u32));
+        let due = (1.1 * length_m / round.tuning().guard(kind).run_mps + grace_s) / TICK_S;
+        let number = round.guard_at(kind, from);
+        round.guard(number).investigate(to, Default::default());
+        travellers.push((number, from, due as u32));
     }
     while !travellers.is_empty() {
-        rig.run(1);
-        let now = rig.now();
+        round.run(1);
+        let now = round.now();
         travellers.retain_mut(|(index, last, due)| {
-            let (guard, [from, to]) = (rig.guard(*index), trips[usize::from(*index)]);
+            let guard = round.guard(*index);
+            let [from, to] = trips[usize::from(*index)];
             let feet = guard.feet;
             let is_clear_of_walls =
                 |way: &Vec3| map.solid.is_clear(feet + Vec3::Y, feet + Vec3::Y + *way * 0.3);
@@ -53,7 +54,7 @@ fn send(name: &str, map: &Arc<Map>, trips: &[[Vec3; 2]], grace_s: f32) {
                 stride.with_y(0.0).length() < 0.2 && stride.y.abs() < 0.45,
                 "{name}: leapt {stride} to {feet}"
             );
-            let has_arrived = matches!(guard.state, State::Search { arrived: Some(_), .. });
+            let has_arrived = matches!(guard.behaviour, Behaviour::Search { arrived: Some(_), .. });
             assert!(!has_arrived || feet.distance(to) < 1.5, "{name}: stopped at {feet}, short of {to}");
             !has_arrived
         });
@@ -61,9 +62,12 @@ fn send(name: &str, map: &Arc<Map>, trips: &[[Vec3; 2]], grace_s: f32) {
 }
 
 fn send_1000(name: &str, at_once: usize, grace_s: f32) {
-    let (map, mut rng) = (Builtin::named(name).unwrap().load().unwrap(), Rng::new(at_once as u64));
+    let map = Builtin::named(name).unwrap().load().unwrap();
+    let mut rng = Rng::new(at_once as u64);
     let trips: Vec<_> = (0..1000).map(|_| [(); 2].map(|()| random_place(&map, &mut rng))).collect();
-    trips.chunks(at_once).for_each(|trips| send(name, &map, trips, grace_s));
+    for trips in trips.chunks(at_once) {
+        send(name, &map, trips, grace_s);
+    }
 }
 
 #[test]
@@ -88,7 +92,7 @@ fn crowds_sent_between_1000_pairs_of_points_in_the_foundry_all_arrive() {
 
 #[test]
 fn guards_get_round_the_ends_of_thin_walls_however_they_are_strewn() {
-    // One of this seed's layouts is sound only at a second bake.
+    // One of this seed's layouts gives a valid navmesh only at a second bake.
     let mut rng = Rng::new(1004);
     for layout in 0..8 {
         let strewn = (0..25).fold(Blockout::floor(30.0), |map, _| {
@@ -109,20 +113,21 @@ fn a_guard_shoved_off_a_ramp_does_not_take_the_floor_below_for_its_goal() {
     let deck = Blockout::floor(30.0)
         .ramp([0.0, 0.0, -1.5], [6.0, 3.0, 1.5])
         .block([6.0, 2.8, -1.5], [12.0, 3.0, 1.5]);
-    let (mut rig, goal) =
-        (Rig::sandbox_on(Arc::new(deck.build().unwrap()), Rules::Assault), Vec3::new(9.0, 3.0, 0.0));
-    rig.guard_at(GuardKind::Rifleman, Vec3::X * -2.0);
-    rig.guard(0).suspect(goal, Default::default());
-    rig.until(200, |rig| rig.guard(0).feet.x > 7.5);
-    rig.guard(0).feet.y = 0.0;
-    rig.until(600, |rig| matches!(rig.guard(0).state, State::Search { arrived: Some(_), .. }));
-    assert!(rig.guard(0).feet.distance(goal) < 1.0);
+    let mut round = TestRound::sandbox_on(Arc::new(deck.build().unwrap()), Rules::Assault);
+    let goal = Vec3::new(9.0, 3.0, 0.0);
+    round.guard_at(GuardKind::Rifleman, Vec3::X * -2.0);
+    round.guard(0).investigate(goal, Default::default());
+    round.until(200, |round| round.guard(0).feet.x > 7.5);
+    round.guard(0).feet.y = 0.0;
+    round.until(600, |round| matches!(round.guard(0).behaviour, Behaviour::Search { arrived: Some(_), .. }));
+    assert!(round.guard(0).feet.distance(goal) < 1.0);
 }
 
 #[test]
 fn two_packs_that_swap_places_get_past_each_other() {
     for builtin in Builtin::all() {
-        let (map, mut rng) = (builtin.load().unwrap(), Rng::new(3));
+        let map = builtin.load().unwrap();
+        let mut rng = Rng::new(3);
         for _ in 0..15 {
             let [a, b] = [(); 2].map(|()| random_place(&map, &mut rng));
             send(builtin.name, &map, &[[a, b], [b, a]].repeat(6), 10.0);
@@ -132,13 +137,15 @@ fn two_packs_that_swap_places_get_past_each_other() {
 
 #[test]
 fn guards_keep_apart_from_each_other_and_from_the_player() {
-    let mut rig = sentry(Vec3::ZERO);
-    rig.tuning().rusher.gun.damage = 0;
-    (0..11).for_each(|_| _ = rig.guard_at(GuardKind::Rusher, Vec3::ZERO));
-    rig.player_at(at(0.0, 19.0));
-    rig.run(480);
-    assert!((0..12).all(|guard| rig.state(guard) == Attack));
-    let crowd: Vec<Vec3> = (0..12).map(|guard| rig.guard(guard).feet).chain([at(0.0, 19.0)]).collect();
+    let mut round = stationary_guard(Vec3::ZERO);
+    round.tuning().rusher.gun.damage = 0;
+    for _ in 0..11 {
+        round.guard_at(GuardKind::Rusher, Vec3::ZERO);
+    }
+    round.player_at(at(0.0, 19.0));
+    round.run(480);
+    assert!((0..12).all(|guard| round.state(guard) == Attack));
+    let crowd: Vec<Vec3> = (0..12).map(|guard| round.guard(guard).feet).chain([at(0.0, 19.0)]).collect();
     for (index, one) in crowd.iter().enumerate() {
         assert!(
             crowd[..index].iter().all(|other| one.distance(*other) > 2.0 * Walker::RADIUS_M),
@@ -150,12 +157,12 @@ fn guards_keep_apart_from_each_other_and_from_the_player() {
 #[test]
 fn a_patrol_goes_from_waypoint_to_waypoint() {
     let map = Builtin::named("foundry").unwrap().load().unwrap();
-    let mut rig = Rig::sandbox_on(map.clone(), Rules::Assault);
-    rig.guard_at(GuardKind::Rifleman, map.markers.spawns[0].position);
+    let mut round = TestRound::sandbox_on(map.clone(), Rules::Assault);
+    round.guard_at(GuardKind::Rifleman, map.markers.spawns[0].position);
     let mut visited = Vec::new();
-    rig.until(12_000, |rig| {
-        if let State::Patrol { waypoint: Some(goal) } = rig.guard(0).state
-            && goal.distance(rig.guard(0).feet) < 1.0
+    round.until(12_000, |round| {
+        if let Behaviour::Patrol { waypoint: Some(goal) } = round.guard(0).behaviour
+            && goal.distance(round.guard(0).feet) < 1.0
             && !visited.contains(&goal)
         {
             visited.push(goal);

@@ -2,12 +2,12 @@
 
 use sortie_core::Outcome;
 
-use super::{MAPS, Match, percent};
+use super::{BotMatch, MAPS, percent};
 use crate::Difficulty::{self, Easy, Hard, Normal};
 use crate::Rules;
 
 fn wins(map: &str, difficulty: Difficulty, players: u8, seeds: u64) -> usize {
-    let outcome = |seed| Match::new(map, Rules::Assault, difficulty, players, seed).middling().finish();
+    let outcome = |seed| BotMatch::new(map, Rules::Assault, difficulty, players, seed).middling().finish();
     (0..seeds).map(outcome).filter(|&outcome| outcome == Outcome::Won).count()
 }
 

@@ -4,36 +4,38 @@ use glam::Vec3;
 use sortie_core::{Game, Outcome, PlayerId, Score, TICK_HZ};
 use sortie_map::Builtin;
 
-use crate::rig::{Rig, WALL, at, range};
+use crate::testing::{TestRound, WALL, at, range};
 use crate::{Difficulty, Effect, GuardKind, Rules, Status};
 
 const FIRST: PlayerId = PlayerId(0);
 const SECOND: PlayerId = PlayerId(1);
 
 /// A party against guards whose bullets do no harm.
-fn party(size: usize) -> Rig {
-    let mut rig = Rig::round(range(), Rules::Assault, 1);
-    rig.tuning().normal.damage_factor = 0.0;
-    (0..size).for_each(|_| _ = rig.join());
-    rig
+fn party(size: usize) -> TestRound {
+    let mut round = TestRound::refereed(range(), Rules::Assault, 1);
+    round.tuning().normal.damage_factor = 0.0;
+    for _ in 0..size {
+        round.join();
+    }
+    round
 }
 
-fn status(rig: &Rig, id: PlayerId) -> Status {
-    rig.game.own(id).status
+fn status(round: &TestRound, id: PlayerId) -> Status {
+    round.game.own(id).status
 }
 
 /// Kills each guard of the next wave as it comes, and returns their kinds.
-fn clear_wave(rig: &mut Rig) -> Vec<GuardKind> {
+fn clear_wave(round: &mut TestRound) -> Vec<GuardKind> {
     let mut kinds = Vec::new();
-    rig.until(10_000, |rig| {
-        let now = rig.game.world.now;
-        for guard in rig.game.world.squad.guards.iter_mut().filter(|guard| guard.is_alive()) {
-            guard.wound(u16::MAX, FIRST, Vec3::ZERO, now);
+    round.until(10_000, |round| {
+        let now = round.game.world.now;
+        for guard in round.game.world.squad.guards.iter_mut().filter(|guard| guard.is_alive()) {
+            guard.take_damage(u16::MAX, FIRST, Vec3::ZERO, now);
             kinds.push(guard.kind);
         }
-        !kinds.is_empty() && status(rig, FIRST).guards_left == 0
+        !kinds.is_empty() && status(round, FIRST).guards_left == 0
     });
-    rig.run(1);
+    round.run(1);
     kinds
 }
 
@@ -42,30 +44,30 @@ fn a_wave_is_no_larger_for_an_idle_player() {
     let mut with_idler = party(2);
     with_idler.game.set_idle(SECOND, true, &mut Default::default());
     let [alone, with_idler, pair] =
-        [party(1), with_idler, party(2)].map(|mut rig| clear_wave(&mut rig).len());
+        [party(1), with_idler, party(2)].map(|mut round| clear_wave(&mut round).len());
     assert!(alone == with_idler && with_idler < pair, "{alone}, {with_idler}, {pair}");
 }
 
 #[test]
 fn waves_grow_bring_new_kinds_and_the_last_one_wins() {
-    let mut rig = party(1);
+    let mut round = party(1);
     let waves = [(); 5].map(|()| {
-        assert_eq!(rig.game.outcome(), None);
-        clear_wave(&mut rig)
+        assert_eq!(round.game.outcome(), None);
+        clear_wave(&mut round)
     });
     assert!(waves.windows(2).all(|pair| pair[0].len() < pair[1].len()), "{waves:?}");
     let debut = |kind| waves.iter().position(|wave| wave.contains(&kind));
     assert_eq!(GuardKind::ALL.map(debut), [Some(0), Some(1), Some(2)]);
-    assert_eq!((rig.game.outcome(), status(&rig, FIRST).wave), (Some(Outcome::Won), 5));
-    assert!(rig.game.score(FIRST).campaign_score >= Score::MAX_CAMPAIGN_SCORE / 2);
+    assert_eq!((round.game.outcome(), status(&round, FIRST).wave), (Some(Outcome::Won), 5));
+    assert!(round.game.score(FIRST).campaign_score >= Score::MAX_CAMPAIGN_SCORE / 2);
 }
 
 #[test]
 fn a_wave_scales_with_the_party_and_the_difficulty() {
     let size = |players, difficulty| {
-        let mut rig = party(players);
-        rig.game.world.setup.difficulty = difficulty;
-        clear_wave(&mut rig).len()
+        let mut round = party(players);
+        round.game.world.setup.difficulty = difficulty;
+        clear_wave(&mut round).len()
     };
     let by_party = [1, 2, 4, 8].map(|players| size(players, Difficulty::Normal));
     let by_difficulty = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard].map(|it| size(2, it));
@@ -76,11 +78,11 @@ fn a_wave_scales_with_the_party_and_the_difficulty() {
 #[test]
 fn a_wave_shrinks_on_a_cramped_map_but_to_no_less_than_half() {
     let size = |roomy_m| {
-        let mut rig = party(1);
-        rig.tuning().assault.first_wave_guards = 100;
-        rig.tuning().assault.roomy_m = roomy_m;
-        rig.run(1);
-        status(&rig, FIRST).guards_left
+        let mut round = party(1);
+        round.tuning().assault.first_wave_guards = 100;
+        round.tuning().assault.roomy_m = roomy_m;
+        round.run(1);
+        status(&round, FIRST).guards_left
     };
     let sizes = [1.0, 50.0, 90.0, 120.0, 400.0].map(size);
     assert!(matches!(sizes, [100, 100, more, fewer, 50] if (3 * more).abs_diff(4 * fewer) < 4), "{sizes:?}");
@@ -88,96 +90,97 @@ fn a_wave_shrinks_on_a_cramped_map_but_to_no_less_than_half() {
 
 #[test]
 fn no_more_guards_live_at_once_than_the_table_allows() {
-    let mut rig = party(8);
-    rig.tuning().assault.max_living_guards = 5;
-    rig.run(300);
-    assert!(rig.game.world.squad.living().count() == 5 && status(&rig, FIRST).guards_left > 5);
+    let mut round = party(8);
+    round.tuning().assault.max_living_guards = 5;
+    round.run(300);
+    assert!(round.game.world.squad.living().count() == 5 && status(&round, FIRST).guards_left > 5);
 }
 
 #[test]
 fn a_team_mate_who_stays_beside_a_downed_player_revives_them() {
-    let mut rig = party(2);
-    rig.carry(FIRST, Vec3::ZERO);
-    rig.carry(SECOND, at(1.5, 0.0));
-    rig.kill(SECOND);
-    rig.run(60);
-    assert_eq!([FIRST, SECOND].map(|id| status(&rig, id).revive_percent), [50, 50]);
-    rig.carry(FIRST, at(-1.0, 0.0));
-    rig.run(1);
-    assert_eq!(status(&rig, SECOND).revive_percent, 0);
-    rig.carry(FIRST, Vec3::ZERO);
-    assert_eq!(rig.until(200, |rig| rig.player(SECOND).is_alive()), 120);
-    assert_eq!((rig.player(SECOND).avatar.health, rig.player(SECOND).feet()), (50, at(1.5, 0.0)));
-    assert_eq!(rig.log.last().unwrap().1, Effect::Revive { by: FIRST, player: SECOND });
-    assert_eq!(rig.game.score(FIRST).points, 20);
+    let mut round = party(2);
+    round.teleport(FIRST, Vec3::ZERO);
+    round.teleport(SECOND, at(1.5, 0.0));
+    round.kill(SECOND);
+    round.run(60);
+    assert_eq!([FIRST, SECOND].map(|id| status(&round, id).revive_percent), [50, 50]);
+    round.teleport(FIRST, at(-1.0, 0.0));
+    round.run(1);
+    assert_eq!(status(&round, SECOND).revive_percent, 0);
+    round.teleport(FIRST, Vec3::ZERO);
+    assert_eq!(round.until(200, |round| round.player(SECOND).is_alive()), 120);
+    assert_eq!((round.player(SECOND).avatar.health, round.player(SECOND).feet()), (50, at(1.5, 0.0)));
+    assert_eq!(round.log.last().unwrap().1, Effect::Revive { by: FIRST, player: SECOND });
+    assert_eq!(round.game.score(FIRST).points, 20);
 }
 
 #[test]
 fn nobody_is_revived_through_a_wall() {
-    let mut rig = party(2);
-    rig.carry(FIRST, WALL + at(0.0, -0.5));
-    rig.carry(SECOND, WALL + at(0.0, 0.5));
-    rig.kill(SECOND);
-    rig.run(300);
-    assert!(!rig.player(SECOND).is_alive());
+    let mut round = party(2);
+    round.teleport(FIRST, WALL + at(0.0, -0.5));
+    round.teleport(SECOND, WALL + at(0.0, 0.5));
+    round.kill(SECOND);
+    round.run(300);
+    assert!(!round.player(SECOND).is_alive());
 }
 
 #[test]
 fn the_downed_return_for_the_next_wave_and_everyone_is_healed() {
-    let mut rig = party(2);
-    rig.carry(SECOND, Vec3::ZERO);
-    rig.kill(SECOND);
-    rig.player(FIRST).avatar.health = 5;
-    rig.run(600);
-    assert!(!rig.player(SECOND).is_alive());
-    clear_wave(&mut rig);
-    assert_eq!([FIRST, SECOND].map(|id| rig.player(id).avatar.health), [100, 100]);
-    assert!(rig.player(SECOND).feet().distance(rig.player(FIRST).feet()) < 5.0);
-    let due = status(&rig, FIRST).next_wave_at.0;
-    rig.until(1000, |rig| status(rig, FIRST).wave == 2);
-    assert_eq!(rig.now(), due);
+    let mut round = party(2);
+    round.teleport(SECOND, Vec3::ZERO);
+    round.kill(SECOND);
+    round.player(FIRST).avatar.health = 5;
+    round.run(600);
+    assert!(!round.player(SECOND).is_alive());
+    clear_wave(&mut round);
+    assert_eq!([FIRST, SECOND].map(|id| round.player(id).avatar.health), [100, 100]);
+    assert!(round.player(SECOND).feet().distance(round.player(FIRST).feet()) < 5.0);
+    let due = status(&round, FIRST).next_wave_at.0;
+    round.until(1000, |round| status(round, FIRST).wave == 2);
+    assert_eq!(round.now(), due);
 }
 
 #[test]
 fn a_player_whom_nobody_helps_up_returns_after_20_s_but_a_revive_may_finish() {
-    let mut rig = party(2);
-    rig.carry(SECOND, Vec3::ZERO);
-    rig.kill(SECOND);
-    assert_eq!([FIRST, SECOND].map(|id| status(&rig, id).respawn_at.0), [0, 20 * TICK_HZ]);
-    assert_eq!(rig.until(2000, |rig| rig.player(SECOND).is_alive()), 20 * TICK_HZ);
-    assert_eq!(rig.player(SECOND).avatar.health, 100);
-    assert!(rig.player(SECOND).feet().distance(rig.player(FIRST).feet()) < 5.0);
+    let mut round = party(2);
+    round.teleport(SECOND, Vec3::ZERO);
+    round.kill(SECOND);
+    assert_eq!([FIRST, SECOND].map(|id| status(&round, id).respawn_at.0), [0, 20 * TICK_HZ]);
+    assert_eq!(round.until(2000, |round| round.player(SECOND).is_alive()), 20 * TICK_HZ);
+    assert_eq!(round.player(SECOND).avatar.health, 100);
+    assert!(round.player(SECOND).feet().distance(round.player(FIRST).feet()) < 5.0);
 
-    rig.carry(SECOND, Vec3::ZERO);
-    rig.kill(SECOND);
-    rig.run(19 * TICK_HZ);
-    rig.carry(FIRST, at(1.0, 0.0));
-    assert_eq!(rig.until(200, |rig| rig.player(SECOND).is_alive()), 2 * TICK_HZ);
-    assert_eq!(rig.player(SECOND).feet(), Vec3::ZERO);
+    round.teleport(SECOND, Vec3::ZERO);
+    round.kill(SECOND);
+    round.run(19 * TICK_HZ);
+    round.teleport(FIRST, at(1.0, 0.0));
+    assert_eq!(round.until(200, |round| round.player(SECOND).is_alive()), 2 * TICK_HZ);
+    assert_eq!(round.player(SECOND).feet(), Vec3::ZERO);
 }
 
 #[test]
 fn the_round_is_lost_only_when_all_are_down() {
-    let mut rig = party(2);
+    let mut round = party(2);
     for (id, outcome) in [(FIRST, None), (SECOND, Some(Outcome::Lost))] {
-        rig.kill(id);
-        rig.run(1);
-        assert_eq!(rig.game.outcome(), outcome);
+        round.kill(id);
+        round.run(1);
+        assert_eq!(round.game.outcome(), outcome);
     }
 }
 
 #[test]
 fn guards_enter_at_a_distance_and_soon_find_a_player_who_waits() {
     for (builtin, seed) in Builtin::all().iter().flat_map(|map| (0..12).map(move |seed| (map, seed))) {
-        let mut rig = Rig::round(builtin.load().unwrap(), Rules::Assault, seed);
-        rig.join();
-        let (feet, mut entered) = (rig.player(FIRST).feet(), 0);
-        rig.until(35 * TICK_HZ, |rig| {
-            let guards = &rig.game.world.squad.guards;
+        let mut round = TestRound::refereed(builtin.load().unwrap(), Rules::Assault, seed);
+        round.join();
+        let feet = round.player(FIRST).feet();
+        let mut entered = 0;
+        round.until(35 * TICK_HZ, |round| {
+            let guards = &round.game.world.squad.guards;
             for guard in &guards[std::mem::replace(&mut entered, guards.len())..] {
                 assert!(guard.feet.distance(feet) > 20.0, "{}, seed {seed}: {}", builtin.name, guard.feet);
             }
-            rig.log.iter().any(|(_, effect)| matches!(effect, Effect::Shot(_)))
+            round.log.iter().any(|(_, effect)| matches!(effect, Effect::Shot(_)))
         });
     }
 }

@@ -1,0 +1,311 @@
+//! Keeps one entity for each player and guard, whether predicted or interpolated, and reports what each has
+//! just done.
+
+use std::collections::HashMap;
+
+use bevy::prelude::*;
+use sortie_core::{Angle, Between, Coarse, EntityId, TICK_HZ};
+use sortie_shooter::{Body, EntityKind, Fighter, GuardKind, Stance, Weapon};
+
+use super::view_angles::ViewAngles;
+use super::{GAME, ShooterRound, ShooterSystems};
+use crate::round::{Room, to_bevy, to_rules};
+
+/// The rate, per second, at which a measured velocity is smoothed. It is measured from rounded positions.
+const VELOCITY_RATE: f32 = 14.0;
+/// The position of the bone that the upper body pitches about.
+const SPINE_M: Vec3 = Vec3::Y;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<ActorChanged>();
+    app.add_systems(Update, update_actors.in_set(ShooterSystems::Actors));
+}
+
+/// One life of a player or a guard, as it is shown in this frame.
+#[derive(Component, Clone, Copy)]
+#[require(Transform, Visibility)]
+pub(super) struct Actor {
+    pub(super) who: Fighter,
+    pub(super) side: Side,
+    pub(super) body: Between<Body>,
+    pub(super) feet: Vec3,
+    pub(super) velocity: Vec3,
+    pub(super) yaw: f32,
+    pub(super) pitch: f32,
+    pub(super) is_airborne: bool,
+    pub(super) dead_for_s: f32,
+    /// Whether the actor must not be drawn, because only a faded wall or the raised camera would show it.
+    pub(super) is_concealed: bool,
+    id: ActorId,
+    /// The moment at which the actor is shown.
+    tick: f64,
+    /// The number of steps that the actor has taken, with a fraction for the one under way.
+    footsteps: f32,
+}
+
+/// What identifies an actor from one frame to the next.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum ActorId {
+    /// The player's own avatar, in that life.
+    Predicted {
+        life: u8,
+    },
+    Replicated(EntityId),
+}
+
+/// How an actor stands toward the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Me,
+    Friend,
+    Enemy,
+}
+
+/// A change in an actor between two frames.
+#[derive(Message, Clone, Copy)]
+pub(super) struct ActorChanged {
+    pub(super) entity: Entity,
+    pub(super) actor: Actor,
+    pub(super) change: ActorChange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum ActorChange {
+    Spawned,
+    Stepped,
+    Jumped,
+    Landed,
+    BeganReload,
+    SwitchedWeapon,
+    /// A guard has spotted a player.
+    Engaged,
+    Flinched,
+    Died,
+}
+
+impl Actor {
+    pub(super) fn kind(&self) -> EntityKind {
+        self.body.from.kind
+    }
+
+    pub(super) fn stance(&self) -> Stance {
+        self.body.from.stance
+    }
+
+    pub(super) fn is_alive(&self) -> bool {
+        self.body.from.is_alive()
+    }
+
+    /// Whether this is a hostile player. The server sends such a player only while they may be in sight.
+    pub(super) fn is_rival(&self) -> bool {
+        self.side == Side::Enemy && self.kind().is_player()
+    }
+
+    /// Whether an actor that has just appeared is new to the round, and has not merely come into sight.
+    fn has_spawned(&self) -> bool {
+        if self.is_rival() { self.stance().contains(Stance::PROTECTED) } else { self.is_alive() }
+    }
+
+    pub(super) fn facing(&self) -> Quat {
+        Quat::from_rotation_y(self.yaw)
+    }
+
+    pub(super) fn chest(&self) -> Vec3 {
+        self.feet + Vec3::Y * 1.1
+    }
+
+    /// The end of the model's barrel. The muzzle that the rules use is farther back, inside the body.
+    pub(super) fn barrel(&self) -> Vec3 {
+        let at_rest = match (self.kind(), self.body.from.weapon) {
+            (EntityKind::Guard(_, GuardKind::Heavy), _) => vec3(0.23, 1.55, -1.17),
+            (EntityKind::Guard(_, GuardKind::Rusher), _) => vec3(0.2, 1.35, -0.72),
+            (EntityKind::Player(_), Weapon::Marksman) => vec3(0.2, 1.35, -1.22),
+            _ => vec3(0.2, 1.35, -0.92),
+        };
+        self.feet + self.facing() * (SPINE_M + Quat::from_rotation_x(self.pitch) * (at_rest - SPINE_M))
+    }
+
+    fn new(id: ActorId, side: Side, body: Between<Body>, tick: f64) -> Self {
+        let angle = |of: fn(&Body) -> i8| {
+            let [from, to] = [body.from, body.to].map(|body| Angle::from_coarse(of(&body)));
+            from.radians() + from.radians_to(to) * body.fraction
+        };
+        Self {
+            who: body.from.fighter(),
+            side,
+            body,
+            feet: to_bevy(body.lerp(|body| body.position.get())),
+            velocity: Vec3::ZERO,
+            yaw: angle(|body| body.yaw),
+            pitch: angle(|body| body.pitch),
+            is_airborne: body.from.stance.contains(Stance::AIRBORNE),
+            dead_for_s: 0.0,
+            is_concealed: false,
+            id,
+            tick,
+            footsteps: 0.0,
+        }
+    }
+
+    /// The player's own actor, from the predicted avatar.
+    fn me(round: &ShooterRound, angles: &ViewAngles) -> Self {
+        let view = &round.view;
+        let avatar = &round.own().avatar;
+        let is_same_life = view.own.from.avatar.life == avatar.life;
+        let own = if is_same_life { view.own } else { Between::at(view.own.to) };
+        let feet = to_bevy(own.lerp(|own| own.avatar.position.get()) + view.correction);
+        let is_protected = round.seconds_until(own.to.status.protected_until) > 0.0;
+        let body = Body {
+            position: Coarse::new(to_rules(feet)),
+            health_percent: (u32::from(avatar.health) * 100 / u32::from(round.replica.full_health())) as u8,
+            kind: EntityKind::Player(round.replica.me),
+            stance: Stance::of_player(avatar, is_protected),
+            weapon: avatar.arsenal.held(),
+            height: avatar.height,
+            ..default()
+        };
+        Self {
+            feet,
+            velocity: to_bevy(avatar.velocity.get()),
+            yaw: angles.body_yaw,
+            pitch: view.input.aim().pitch.radians(),
+            ..Self::new(ActorId::Predicted { life: avatar.life }, Side::Me, Between::at(body), view.tick)
+        }
+    }
+
+    /// Fills in the values that build up over time, from the same actor's last frame.
+    fn after(mut self, before: &Self) -> Self {
+        let seconds = ((self.tick - before.tick) / f64::from(TICK_HZ)).max(0.0) as f32;
+        let moved = self.feet - before.feet;
+        self.is_concealed = before.is_concealed;
+        if self.side != Side::Me {
+            self.velocity = before.velocity;
+            self.velocity.smooth_nudge(&(moved / seconds.max(1e-4)), VELOCITY_RATE, seconds);
+        }
+        // The length of a step matches that in the animation clips, from a walk to a run.
+        let step_m = (self.velocity.length() * 0.3).clamp(0.7, 1.5);
+        self.footsteps = before.footsteps + if self.is_airborne { 0.0 } else { moved.xz().length() / step_m };
+        if !self.is_alive() {
+            self.yaw = before.yaw;
+            self.pitch = 0.0;
+            self.dead_for_s = before.dead_for_s + seconds;
+        }
+        self
+    }
+
+    fn changes_since(&self, before: &Self) -> Vec<ActorChange> {
+        let old = before.body.from;
+        let new = self.body.from;
+        let new_flags = new.stance - old.stance;
+        if !self.is_alive() {
+            return Vec::from_iter(new_flags.contains(Stance::DEAD).then_some(ActorChange::Died));
+        }
+        let changes = [
+            (ActorChange::Stepped, self.footsteps.floor() > before.footsteps.floor()),
+            (ActorChange::Jumped, self.is_airborne && !before.is_airborne && self.feet.y > before.feet.y),
+            (ActorChange::Landed, !self.is_airborne && before.is_airborne),
+            (ActorChange::BeganReload, new_flags.contains(Stance::RELOADING)),
+            (ActorChange::SwitchedWeapon, new.weapon != old.weapon),
+            (ActorChange::Engaged, new_flags.contains(Stance::ENGAGED)),
+            (ActorChange::Flinched, new.health_percent < old.health_percent),
+        ];
+        changes.into_iter().filter_map(|(change, has_happened)| has_happened.then_some(change)).collect()
+    }
+}
+
+/// Spawns, updates and despawns actors to match this frame's view of the round.
+fn update_actors(
+    round: Res<ShooterRound>,
+    angles: Res<ViewAngles>,
+    room: Res<Room>,
+    mut actors: Query<(Entity, &mut Actor)>,
+    mut changes: MessageWriter<ActorChanged>,
+    mut commands: Commands,
+) {
+    let others = round.view.others.iter().map(|&(id, body)| {
+        let side = if round.replica.is_hostile(body.from.fighter()) { Side::Enemy } else { Side::Friend };
+        Actor::new(ActorId::Replicated(id), side, body, round.view.others_tick)
+    });
+    let mut unmatched: HashMap<_, _> =
+        actors.iter_mut().map(|(entity, actor)| (actor.id, (entity, actor))).collect();
+    for mut actor in others.chain([Actor::me(&round, &angles)]) {
+        let Some((entity, mut before)) = unmatched.remove(&actor.id) else {
+            let entity = commands.spawn((actor, DespawnOnExit(GAME))).id();
+            if actor.has_spawned() {
+                changes.write(ActorChanged { entity, actor, change: ActorChange::Spawned });
+            }
+            continue;
+        };
+        actor = actor.after(&before);
+        if room.is_over() {
+            // The round's time has stopped, so an actor who was running would run on the spot.
+            actor.velocity = Vec3::ZERO;
+            actor.is_airborne = false;
+        }
+        for change in actor.changes_since(&before) {
+            changes.write(ActorChanged { entity, actor, change });
+        }
+        *before = actor;
+    }
+    for (entity, _) in unmatched.into_values() {
+        commands.entity(entity).despawn();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn enemy(tick: f64, body: Body) -> Actor {
+        Actor::new(ActorId::Replicated(default()), Side::Enemy, Between::at(body), tick)
+    }
+
+    #[test]
+    fn a_run_has_the_same_speed_and_footfalls_at_any_frame_rate() {
+        for frames_per_s in [5, 60, 240] {
+            let mut actor = enemy(0.0, default());
+            let mut steps = 0;
+            for frame in 1..=6 * frames_per_s {
+                let seconds = frame as f32 / frames_per_s as f32;
+                let seen = enemy(f64::from(seconds) * 60.0, default());
+                let next = Actor { feet: Vec3::X * 5.0 * seconds, ..seen }.after(&actor);
+                steps += next.changes_since(&actor).len();
+                actor = next;
+            }
+            assert!((actor.velocity.x - 5.0).abs() < 0.01 && steps == 20, "{steps} at {frames_per_s}");
+        }
+    }
+
+    #[test]
+    fn a_rival_who_comes_round_a_corner_is_not_shown_as_a_spawn() {
+        let kind = EntityKind::Player(sortie_core::PlayerId(1));
+        let has_spawned = |stance| enemy(0.0, Body { kind, stance, ..default() }).has_spawned();
+        assert_eq!([Stance::empty(), Stance::PROTECTED].map(has_spawned), [false, true]);
+    }
+
+    #[test]
+    fn a_jump_during_a_reload_and_under_protection_is_shown_and_does_not_begin_the_reload_again() {
+        let states = [(false, false), (true, false), (true, true), (true, false)].map(
+            |(is_reloading, is_airborne)| {
+                let mut stance = Stance::PROTECTED;
+                stance.set(Stance::RELOADING, is_reloading);
+                stance.set(Stance::AIRBORNE, is_airborne);
+                let position = Coarse::new(glam::Vec3::Y * f32::from(is_airborne));
+                enemy(0.0, Body { position, stance, ..default() })
+            },
+        );
+        let changes: Vec<_> = states.windows(2).map(|pair| pair[1].changes_since(&pair[0])).collect();
+        assert_eq!(changes, [[ActorChange::BeganReload], [ActorChange::Jumped], [ActorChange::Landed]]);
+    }
+
+    #[test]
+    fn a_wound_is_a_flinch_and_a_death_is_told_once() {
+        let states = [(100, default()), (60, Stance::ENGAGED), (0, Stance::DEAD), (0, Stance::DEAD)]
+            .map(|(health_percent, stance)| enemy(0.0, Body { health_percent, stance, ..default() }));
+        let changes: Vec<_> = states.windows(2).map(|pair| pair[1].changes_since(&pair[0])).collect();
+        assert_eq!(
+            changes,
+            [vec![ActorChange::Engaged, ActorChange::Flinched], vec![ActorChange::Died], vec![]]
+        );
+    }
+}

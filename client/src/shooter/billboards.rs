@@ -1,0 +1,149 @@
+//! Immediate-mode billboards for light and smoke. Any system may ask for some in a frame, and they all share
+//! one mesh and one material.
+
+use bevy::asset::embedded_asset;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::ecs::system::SystemParam;
+use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+use bevy::render::render_resource::AsBindGroup;
+use bevy::shader::ShaderRef;
+
+use super::{GAME, ShooterSystems};
+use crate::camera::Viewpoint;
+use crate::ui::set_visible;
+
+const MAX_BILLBOARDS: usize = 1024;
+
+pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "billboards.wgsl");
+    app.add_plugins(MaterialPlugin::<BillboardMaterial>::default()).init_resource::<BillboardBatch>();
+    app.add_systems(Update, flush_batch.in_set(ShooterSystems::Flush));
+}
+
+/// The pictures that a billboard can show, in the order of the shader's cases.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BillboardShape {
+    /// A light with a hot core.
+    Orb,
+    /// A light with points.
+    Star,
+    Ring,
+    /// Smoke or shadow, which covers what is behind it.
+    Puff,
+}
+
+/// Draws billboards for this frame only.
+#[derive(SystemParam)]
+pub(super) struct Billboards<'w> {
+    batch: ResMut<'w, BillboardBatch>,
+    viewpoint: Res<'w, Viewpoint>,
+}
+
+impl Billboards<'_> {
+    /// Draws a billboard that faces the camera, turned by `roll` radians.
+    pub(super) fn facing_camera(
+        &mut self,
+        shape: BillboardShape,
+        colour: Color,
+        place: Vec3,
+        size_m: f32,
+        roll: f32,
+    ) {
+        let rotation = self.viewpoint.transform.rotation * Quat::from_rotation_z(roll);
+        self.add(shape, colour, Transform { translation: place, rotation, scale: Vec3::splat(size_m) });
+    }
+
+    /// Draws a billboard that lies on level ground.
+    pub(super) fn on_ground(&mut self, shape: BillboardShape, colour: Color, ground: Vec3, size_m: f32) {
+        let translation = ground + Vec3::Y * 0.04;
+        let rotation = Quat::from_rotation_arc(Vec3::Z, Vec3::Y);
+        self.add(shape, colour, Transform { translation, rotation, scale: Vec3::splat(size_m) });
+    }
+
+    /// Draws a line of light.
+    pub(super) fn streak(&mut self, colour: Color, from: Vec3, to: Vec3, width_m: f32) {
+        let middle = from.midpoint(to);
+        let to_eye = self.viewpoint.transform.translation - middle;
+        let place = Transform::from_translation(middle).aligned_by(Vec3::Y, to - from, Vec3::Z, to_eye);
+        self.add(
+            BillboardShape::Orb,
+            colour,
+            place.with_scale(vec3(width_m, from.distance(to) + width_m, 1.0)),
+        );
+    }
+
+    pub(super) fn camera_distance_m(&self, place: Vec3) -> f32 {
+        self.viewpoint.transform.translation.distance(place)
+    }
+
+    /// The shader reads the mesh tag, which is the colour with the shape in the lowest two bits of its alpha.
+    fn add(&mut self, shape: BillboardShape, colour: Color, place: Transform) {
+        let [red, green, blue, alpha] = colour.to_srgba().to_u8_array();
+        let tag = u32::from_le_bytes([red, green, blue, alpha & !3 | shape as u8]);
+        if self.batch.shapes.len() < MAX_BILLBOARDS {
+            self.batch.shapes.push((place, MeshTag(tag)));
+        }
+    }
+}
+
+/// The billboards that have been asked for in this frame.
+#[derive(Resource)]
+struct BillboardBatch {
+    shapes: Vec<(Transform, MeshTag)>,
+    square: Handle<Mesh>,
+    material: Handle<BillboardMaterial>,
+}
+
+impl FromWorld for BillboardBatch {
+    fn from_world(world: &mut World) -> Self {
+        let square = world.add_asset(Rectangle::from_length(1.0));
+        Self { shapes: Vec::new(), square, material: world.add_asset(BillboardMaterial {}) }
+    }
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct BillboardMaterial {}
+
+impl Material for BillboardMaterial {
+    fn fragment_shader() -> ShaderRef {
+        "embedded://sortie/shooter/billboards.wgsl".into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Premultiplied
+    }
+}
+
+/// A pooled entity, which shows a different billboard in each frame.
+#[derive(Component)]
+#[require(NotShadowCaster, NoFrustumCulling)]
+struct BillboardQuad;
+
+/// Assigns this frame's billboards to the pooled quads, hides the spare quads, and spawns more if there are
+/// too few.
+fn flush_batch(
+    batch: ResMut<BillboardBatch>,
+    mut quads: Query<(&mut Transform, &mut MeshTag, &mut Visibility), With<BillboardQuad>>,
+    mut commands: Commands,
+) {
+    let BillboardBatch { shapes, square, material } = batch.into_inner();
+    let mut shapes = shapes.drain(..);
+    for (mut transform, mut tag, mut visibility) in &mut quads {
+        let shape = shapes.next();
+        set_visible(&mut visibility, shape.is_some());
+        if let Some(shape) = shape {
+            (*transform, *tag) = shape;
+        }
+    }
+    for shape in shapes {
+        commands.spawn((
+            BillboardQuad,
+            shape,
+            Mesh3d(square.clone()),
+            MeshMaterial3d(material.clone()),
+            DespawnOnExit(GAME),
+        ));
+    }
+}

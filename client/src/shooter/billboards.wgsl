@@ -1,0 +1,38 @@
+// Draws a soft shape on a quad. The mesh's tag holds the colour, with the shape in the lowest bits of its alpha.
+
+#import bevy_pbr::{forward_io::VertexOutput, mesh_functions}
+
+// Light covers a little of what is behind it, or it would vanish against a bright wall.
+fn light(colour: vec3<f32>, strength: f32) -> vec4<f32> {
+    let core = smoothstep(0.55, 0.95, strength);
+    return vec4(colour * strength * 1.6 + vec3(1.6, 1.4, 1.0) * core, min(strength * 1.2, 0.9));
+}
+
+@fragment
+fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
+    let tag = mesh_functions::get_tag(in.instance_index);
+    let paint = unpack4x8unorm(tag & 0xFCFFFFFFu);
+    let colour = pow(paint.rgb, vec3(2.2));
+    let place = in.uv * 2.0 - 1.0;
+    let radius = length(place);
+    let inward = saturate(1.0 - radius);
+    switch (tag >> 24u) & 3u {
+        case 0u: {
+            return light(colour, smoothstep(0.0, 1.0, inward) * paint.a);
+        }
+        case 1u: {
+            let angle = atan2(place.y, place.x);
+            let point = pow(1.0 - abs(sin(angle * 4.5)), 1.5) * (0.65 + 0.35 * cos(angle * 4.0));
+            let spikes = saturate(1.7 * (1.0 - radius / mix(0.4, 1.0, point)));
+            return light(colour, max(spikes, 0.5 * inward * inward) * paint.a);
+        }
+        case 2u: {
+            let band = 1.0 - smoothstep(0.02, 0.06, abs(radius - 0.9));
+            let cover = max(band, 0.25 * radius * radius * step(radius, 0.9)) * paint.a;
+            return vec4(colour * 1.3, 1.0) * cover;
+        }
+        default: {
+            return vec4(colour, 1.0) * smoothstep(0.0, 0.7, inward) * paint.a;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Moves the camera from frame to frame, and keeps it out of walls.
+
+use bevy::prelude::*;
+use sortie_core::Angle;
+use sortie_map::Solid;
+use sortie_shooter::{CameraOffset, Fighter, Look, ShoulderCamera, is_in_sight, is_near};
+
+use crate::round::{to_bevy, to_rules};
+use crate::settings::OcclusionMode;
+
+/// The least clearance round the camera. It is wider than the near plane, and narrower than
+/// [`ShoulderCamera::RADIUS_M`].
+const CLEARANCE_M: f32 = 0.17;
+/// The most that the camera lags behind the height of a step or a jump.
+const MAX_HEIGHT_LAG_M: f32 = 0.25;
+/// The camera sinks this far when its subject is down.
+const SINK_M: f32 = 0.7;
+const LOWEST_PITCH_RADIANS: f32 = -1.5;
+/// Each of these is the rate, per second, at which a gap decays.
+const HEIGHT_RATE: f32 = 14.0;
+const OFFSET_RATE: f32 = 6.0;
+/// A camera that scenery blocks is moved toward its goal in this many steps, until it is free.
+const ESCAPE_STEPS: u8 = 24;
+/// The camera counts as back in its plain place once the occlusion weight is under this.
+const MIN_OCCLUSION_WEIGHT: f32 = 0.04;
+/// The player is hidden if the camera cannot see them at one of these heights.
+const HEIGHTS_M: [f32; 2] = [1.0, 1.6];
+
+/// The camera that follows an actor, with the state that smooths its movement.
+#[derive(Resource)]
+pub(crate) struct FollowCamera {
+    /// The camera's position and direction.
+    pub(crate) shoulder: ShoulderCamera,
+    /// The actor that the camera follows.
+    pub(crate) subject: Option<(Entity, Fighter)>,
+    /// The subject's position, with its height smoothed.
+    pub(crate) feet: Vec3,
+    /// How far the camera has sunk with a fallen subject.
+    sunk_m: f32,
+    offset: CameraOffset,
+    /// The pitch that is added while the camera is raised, in radians.
+    tilt: f32,
+    /// This is 1 while the occlusion mode places the camera, and decays as the camera comes back.
+    occlusion_weight: f32,
+    /// The camera as it would be with no occlusion mode. It is set only while that mode has moved the camera.
+    plain_camera: Option<ShoulderCamera>,
+}
+
+impl Default for FollowCamera {
+    fn default() -> Self {
+        Self::at(Vec3::ZERO)
+    }
+}
+
+impl FollowCamera {
+    pub(super) fn at(feet: Vec3) -> Self {
+        Self {
+            shoulder: ShoulderCamera::unobstructed(to_rules(feet), default()),
+            subject: None,
+            feet,
+            sunk_m: 0.0,
+            offset: CameraOffset::USUAL,
+            tilt: 0.0,
+            occlusion_weight: 0.0,
+            plain_camera: None,
+        }
+    }
+
+    pub(crate) fn eye(&self) -> Vec3 {
+        to_bevy(self.shoulder.eye)
+    }
+
+    /// Whether scenery hides the player, or stands under the crosshair between the camera and them.
+    pub(crate) fn is_obstructed(&self, solid: &Solid) -> bool {
+        let is_seen = |height| solid.is_clear(self.shoulder.eye, to_rules(self.feet + Vec3::Y * height));
+        !HEIGHTS_M.into_iter().all(is_seen) || !self.shoulder.sees_ahead(solid, 0.0)
+    }
+
+    pub(super) fn sink(&mut self, is_down: bool, seconds: f32) {
+        self.sunk_m.smooth_nudge(&if is_down { SINK_M } else { 0.0 }, OFFSET_RATE, seconds);
+    }
+
+    /// Moves the camera for a frame. Turning and running reach it at once, as any lag would spoil the aim.
+    /// Only its height and its offset are eased.
+    pub(super) fn advance(
+        &mut self,
+        solid: &Solid,
+        feet: Vec3,
+        look: Look,
+        mode: OcclusionMode,
+        seconds: f32,
+    ) {
+        self.follow_height(solid, feet, seconds);
+        let base = to_rules(self.feet - Vec3::Y * self.sunk_m);
+        let plain = ShoulderCamera::new(solid, base, look);
+        let moved = occlusion_camera(solid, base, &plain, mode);
+
+        let is_free =
+            |camera: &ShoulderCamera| solid.sweep_ball(camera.pivot, camera.eye, CLEARANCE_M) == camera.eye;
+        let may_stand = |offset: &CameraOffset| {
+            let camera = ShoulderCamera::with_offset(base, look, *offset);
+            is_free(&camera) || (mode == OcclusionMode::Fade && is_in_the_open(solid, camera.eye))
+        };
+        let goal = moved.unwrap_or(plain).offset();
+        let eased = self.offset.lerp(goal, 1.0 - (-OFFSET_RATE * seconds).exp());
+        // Scenery pushes the camera toward its goal at once. On its way out, it skips the thickness of a
+        // wall.
+        let mut escape =
+            (0..ESCAPE_STEPS).map(|step| eased.lerp(goal, f32::from(step) / f32::from(ESCAPE_STEPS)));
+        self.offset = escape.find(may_stand).unwrap_or(goal);
+
+        // The tilt is that of a level look, so that a player with their back to a wall can still aim up.
+        let tilt = match (mode, moved) {
+            (OcclusionMode::Rise, Some(_)) => {
+                ShoulderCamera::high(solid, base, Look::level(look.yaw)).look.pitch.radians()
+            }
+            _ => 0.0,
+        };
+        self.tilt.smooth_nudge(&tilt, OFFSET_RATE, seconds);
+        let pitch = Angle::from_radians((look.pitch.radians() + self.tilt).max(LOWEST_PITCH_RADIANS));
+        self.shoulder = ShoulderCamera {
+            look: Look { pitch, ..look },
+            ..ShoulderCamera::with_offset(base, look, self.offset)
+        };
+
+        self.occlusion_weight.smooth_nudge(&0.0, OFFSET_RATE, seconds);
+        if moved.is_some() || !is_free(&self.shoulder) {
+            self.occlusion_weight = 1.0;
+        }
+        self.plain_camera = (self.occlusion_weight > MIN_OCCLUSION_WEIGHT).then_some(plain);
+    }
+
+    /// Whether a rival must be hidden. The occlusion modes are for seeing oneself, so they must not show a
+    /// rival whom neither the plain camera nor the head would see.
+    pub(super) fn conceals(&self, solid: &Solid, rival: Vec3) -> bool {
+        let feet = to_rules(self.feet);
+        let rival = to_rules(rival);
+        self.plain_camera.is_some_and(|camera| !is_near(feet, rival) && !is_in_sight(solid, &camera, rival))
+    }
+
+    /// Follows the subject's height a little late, but never up into a ceiling.
+    fn follow_height(&mut self, solid: &Solid, feet: Vec3, seconds: f32) {
+        let mut lag_m = self.feet.y - feet.y;
+        lag_m.smooth_nudge(&0.0, HEIGHT_RATE, seconds);
+        let head = ShoulderCamera::unobstructed(to_rules(feet), default()).pivot;
+        let lagging = head + glam::Vec3::Y * lag_m.clamp(-MAX_HEIGHT_LAG_M, MAX_HEIGHT_LAG_M);
+        self.feet = feet + to_bevy(solid.sweep_ball(head, lagging, ShoulderCamera::RADIUS_M) - head);
+    }
+}
+
+/// Returns where the occlusion mode puts the camera, if it does better than the plain camera.
+///
+/// The mode is for scenery behind the player. Beside a wall, the plain camera's step to the side gives the
+/// better view, as a faded wall would still lie across the crosshair.
+fn occlusion_camera(
+    solid: &Solid,
+    feet: glam::Vec3,
+    plain: &ShoulderCamera,
+    mode: OcclusionMode,
+) -> Option<ShoulderCamera> {
+    let usual = ShoulderCamera::unobstructed(feet, plain.look);
+    let length_m = |camera: &ShoulderCamera| camera.eye.distance(camera.pivot);
+    let has_stepped_aside =
+        !usual.has_side_clearance(solid) && length_m(plain) >= ShoulderCamera::TOO_CLOSE_M;
+    if plain.eye.abs_diff_eq(usual.eye, 1e-3) || has_stepped_aside {
+        return None;
+    }
+    match mode {
+        OcclusionMode::Fade => is_in_the_open(solid, usual.eye).then_some(usual),
+        OcclusionMode::Rise => {
+            let high = ShoulderCamera { look: plain.look, ..ShoulderCamera::high(solid, feet, plain.look) };
+            let is_better = length_m(&high) > length_m(plain).max(ShoulderCamera::TOO_CLOSE_M) + CLEARANCE_M;
+            is_better.then_some(high)
+        }
+    }
+}
+
+/// Whether a camera here is clear of all scenery. Anything that encloses it has a top, so it must see the
+/// sky.
+pub(super) fn is_in_the_open(solid: &Solid, eye: glam::Vec3) -> bool {
+    let is_cramped = solid.touches_box(eye, glam::Quat::IDENTITY, glam::vec3(0.3, CLEARANCE_M, 0.3));
+    let has_floor = solid.ray(eye, glam::Vec3::NEG_Y, f32::MAX).is_some();
+    !is_cramped && has_floor && solid.ray(eye, glam::Vec3::Y, f32::MAX).is_none()
+}

@@ -1,0 +1,102 @@
+//! Holds each effect back until the frame that should show it, and then sends it as a message.
+
+use bevy::prelude::*;
+use sortie_core::Tick;
+use sortie_map::Supply;
+use sortie_shooter::{Effect, Fighter, Shooter};
+
+use super::{GAME, ShooterRound, ShooterSystems};
+use crate::round::{GameEffect, reset, to_bevy};
+
+/// After the renderer has stalled, gunfire that is older than this is dropped, or it would all go off at
+/// once.
+const STALE_TICKS: f64 = 60.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<DueEffect>();
+    app.add_message::<PickupCollected>();
+    app.add_message::<WaveBegan>();
+    app.add_message::<Impact>();
+    app.add_systems(OnEnter(GAME), (reset::<PendingEffects>, reset::<LastWave>));
+    app.add_systems(Update, (release_effects, detect_new_wave).in_set(ShooterSystems::Actors));
+}
+
+/// An effect that should be shown in this frame.
+#[derive(Message, Clone, Copy)]
+pub(super) struct DueEffect {
+    pub(super) tick: Tick,
+    pub(super) effect: Effect,
+}
+
+/// The player took a pickup.
+#[derive(Message, Clone, Copy)]
+pub(super) struct PickupCollected {
+    pub(super) supply: Supply,
+    pub(super) place: Vec3,
+}
+
+/// The wave of that number has begun.
+#[derive(Message, Clone, Copy)]
+pub(super) struct WaveBegan(pub(super) u8);
+
+/// A tracer has reached a wall or a body.
+#[derive(Message, Clone, Copy)]
+pub(super) struct Impact {
+    pub(super) place: Vec3,
+    /// The direction that the bullet flew in.
+    pub(super) direction: Vec3,
+    pub(super) is_on_body: bool,
+}
+
+#[derive(Resource, Default)]
+struct PendingEffects(Vec<DueEffect>);
+
+/// The number of the wave in the last frame.
+#[derive(Resource, Default)]
+struct LastWave(u8);
+
+fn release_effects(
+    round: Res<ShooterRound>,
+    mut pending: ResMut<PendingEffects>,
+    mut received: MessageReader<GameEffect<Shooter>>,
+    mut effects: MessageWriter<DueEffect>,
+    mut collected: MessageWriter<PickupCollected>,
+) {
+    for &GameEffect { tick, effect } in received.read() {
+        let is_gunfire = matches!(effect, Effect::Shot(_) | Effect::Gunfire(_) | Effect::Hit { .. });
+        if !is_gunfire || round.view.others_tick - f64::from(tick.0) < STALE_TICKS {
+            pending.0.push(DueEffect { tick, effect });
+        }
+    }
+    for due in pending.0.extract_if(.., |pending| is_due(pending, &round)) {
+        if let Effect::Pickup(_, index) = due.effect
+            && let Some(&(supply, place)) = round.replica.map.markers.pickups.get(usize::from(index))
+        {
+            collected.write(PickupCollected { supply, place: to_bevy(place) });
+        }
+        effects.write(due);
+    }
+}
+
+/// Another player's shot waits until that player is drawn where they fired it. Every other effect is due at
+/// once.
+fn is_due(pending: &DueEffect, round: &ShooterRound) -> bool {
+    let is_other_players_shot = match pending.effect {
+        Effect::Shot(shot) => matches!(shot.by, Fighter::Player(by) if by != round.replica.me),
+        Effect::Gunfire(_) => true,
+        _ => false,
+    };
+    !is_other_players_shot || f64::from(pending.tick.0) <= round.view.others_tick
+}
+
+fn detect_new_wave(
+    round: Res<ShooterRound>,
+    mut last: ResMut<LastWave>,
+    mut waves: MessageWriter<WaveBegan>,
+) {
+    let wave = round.own().status.wave;
+    if wave > last.0 {
+        waves.write(WaveBegan(wave));
+    }
+    last.0 = wave;
+}

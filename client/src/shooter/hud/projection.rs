@@ -1,0 +1,73 @@
+//! Projects positions in the world onto the screen.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::camera::Viewpoint;
+use crate::settings::Settings;
+
+/// Pinned markers stay within this share of the way to each edge, which keeps them clear of the panels.
+const PINNED_WITHIN: Vec2 = vec2(0.92, 0.5);
+
+/// Projects through the camera. Screen positions run from −1 to 1, rightward and upward from the middle of
+/// the window.
+#[derive(SystemParam)]
+pub(super) struct ScreenProjection<'w, 's> {
+    viewpoint: Res<'w, Viewpoint>,
+    settings: Res<'w, Settings>,
+    scale: Res<'w, UiScale>,
+    window: Single<'w, 's, &'static Window>,
+}
+
+impl ScreenProjection<'_, '_> {
+    /// The screen position of a place, or `None` if it is off screen.
+    pub(super) fn project(&self, place: Vec3) -> Option<Vec2> {
+        let clip = self.to_clip_space(place);
+        (clip.xy().abs().max_element() < clip.z).then(|| clip.xy() / clip.z)
+    }
+
+    /// The screen position of a place. One that is off screen is pinned to the edge that is the shortest turn
+    /// away.
+    pub(super) fn project_or_pin(&self, place: Vec3) -> Vec2 {
+        pinned(self.to_clip_space(place))
+    }
+
+    /// Converts a screen position to UI pixels, rightward and upward from the middle of the window.
+    pub(super) fn to_pixels(&self, place: Vec2) -> Vec2 {
+        place * self.window.size() / (2.0 * self.scale.0)
+    }
+
+    /// Converts a place to clip space. The screen's edges are where x or y is as large as z, the depth.
+    fn to_clip_space(&self, place: Vec3) -> Vec3 {
+        let Viewpoint { transform, field_of_view_deg } = *self.viewpoint;
+        let half_height =
+            (field_of_view_deg.unwrap_or(self.settings.field_of_view_deg).to_radians() / 2.0).tan();
+        let half_width = half_height * self.window.width() / self.window.height().max(1.0);
+        transform.rotation.inverse() * (place - transform.translation) / vec3(half_width, half_height, -1.0)
+    }
+}
+
+fn pinned(clip: Vec3) -> Vec2 {
+    // A place behind the camera slides down the side of the screen to the bottom, as it would on a map.
+    let way = if clip.z > 0.0 { clip.xy() } else { vec2(clip.x, clip.y.min(0.0) + clip.z) };
+    way / (way / PINNED_WITHIN).abs().max_element().max(clip.z).max(f32::EPSILON)
+}
+
+/// The translation that moves a node from the middle of the window to a screen position. It needs no new
+/// layout.
+pub(super) fn offset_from_centre(place: Vec2) -> Val2 {
+    Val2::new(vw(50.0 * place.x), vh(-50.0 * place.y))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_marker_stays_on_what_is_in_view_and_otherwise_shows_the_way_to_turn() {
+        assert_eq!(pinned(vec3(2.0, 1.0, 10.0)), vec2(0.2, 0.1));
+        assert!(pinned(vec3(-30.0, 0.0, 1.0)).abs_diff_eq(vec2(-PINNED_WITHIN.x, 0.0), 1e-5));
+        let behind = pinned(vec3(1.0, 0.5, -20.0));
+        assert!(behind.x > 0.0 && (behind.y + PINNED_WITHIN.y).abs() < 1e-5, "{behind}");
+    }
+}

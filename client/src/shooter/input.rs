@@ -1,0 +1,163 @@
+//! Turns the player's actions and the camera into the input that is sent to the server.
+
+use bevy::prelude::*;
+use sortie_core::Angle;
+use sortie_map::Supply;
+use sortie_shooter::{Shooter, Weapon, muzzle};
+
+use super::actors::{Actor, Side};
+use super::camera::FollowCamera;
+use super::due_effects::PickupCollected;
+use super::view_angles::ViewAngles;
+use super::{GAME, ShooterRound, ShooterSystems};
+use crate::controls::{Action, Controls};
+use crate::round::{InputSender, reset, to_bevy, to_rules};
+use crate::settings::{Scheme, Settings};
+
+/// The distance of the aim point when the line of fire meets nothing.
+const MAX_AIM_M: f32 = 150.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(GAME), (reset::<AimPoint>, reset::<WeaponChoice>));
+    app.add_systems(
+        Update,
+        ((find_aim_point, choose_weapon), send_input).chain().in_set(ShooterSystems::Input),
+    );
+}
+
+/// Where a shot would go.
+#[derive(Resource, Default)]
+pub(super) struct AimPoint {
+    /// The direction of fire from the muzzle.
+    direction: Vec3,
+    /// Where a shot would land.
+    pub(super) point: Vec3,
+    pub(super) is_on_enemy: bool,
+}
+
+/// The weapon that the player wants to hold in this life.
+#[derive(Resource, Default)]
+struct WeaponChoice {
+    weapon: Weapon,
+    life: Option<u8>,
+}
+
+impl WeaponChoice {
+    /// Resets the choice to the weapon in hand when a life begins, or when a new connection resumes one.
+    fn reset_for_life(&mut self, life: u8, held: Weapon) {
+        if self.life != Some(life) {
+            *self = Self { weapon: held, life: Some(life) };
+        }
+    }
+}
+
+fn find_aim_point(
+    round: Res<ShooterRound>,
+    camera: Res<FollowCamera>,
+    angles: Res<ViewAngles>,
+    settings: Res<Settings>,
+    actors: Query<&Actor>,
+    mut aim: ResMut<AimPoint>,
+) {
+    let Some(me) = actors.iter().find(|actor| actor.side == Side::Me) else { return };
+    let arena = &round.replica;
+    let others = &round.view.others;
+    let yaw = Angle::from_radians(angles.body_yaw);
+    let from = muzzle(to_rules(me.feet), yaw);
+    let direction = match settings.scheme {
+        Scheme::Modern => arena.aim(&camera.shoulder, from, others),
+        Scheme::Classic => arena.auto_pitch(from, yaw, others),
+    };
+    let wall_m = arena.map.solid.ray(from, direction, MAX_AIM_M).unwrap_or(MAX_AIM_M);
+    let enemy_m = actors
+        .iter()
+        .filter(|actor| {
+            actor.side == Side::Enemy && arena.touches(&actor.body, from, from + direction * wall_m)
+        })
+        .map(|actor| (to_rules(actor.chest()) - from).dot(direction))
+        .reduce(f32::min);
+    let point = to_bevy(from + direction * enemy_m.unwrap_or(wall_m));
+    *aim = AimPoint { direction: to_bevy(direction), point, is_on_enemy: enemy_m.is_some() };
+}
+
+fn choose_weapon(
+    round: Res<ShooterRound>,
+    controls: Res<Controls>,
+    mut collected: MessageReader<PickupCollected>,
+    mut choice: ResMut<WeaponChoice>,
+) {
+    let avatar = &round.own().avatar;
+    choice.reset_for_life(avatar.life, avatar.arsenal.held());
+    for pickup in collected.read() {
+        choice.weapon = match pickup.supply {
+            Supply::Shotgun => Weapon::Shotgun,
+            Supply::Marksman => Weapon::Marksman,
+            Supply::Health | Supply::Ammo => choice.weapon,
+        };
+    }
+    for &action in controls.presses() {
+        choice.weapon = weapon_after(action, choice.weapon, |weapon| avatar.arsenal.rounds(weapon).is_some());
+    }
+}
+
+/// The weapon that an action selects. It stays `held` if the action is for something else, or for a weapon
+/// that is not owned.
+fn weapon_after(action: Action, held: Weapon, is_owned: impl Fn(Weapon) -> bool) -> Weapon {
+    let (first, tries) = match action {
+        Action::Weapon1 => (0, 1),
+        Action::Weapon2 => (1, 1),
+        Action::Weapon3 => (2, 1),
+        Action::NextWeapon => (held as usize + 1, Weapon::ALL.len()),
+        _ => return held,
+    };
+    Weapon::ALL.into_iter().cycle().skip(first).take(tries).find(|&weapon| is_owned(weapon)).unwrap_or(held)
+}
+
+fn send_input(
+    controls: Res<Controls>,
+    settings: Res<Settings>,
+    angles: Res<ViewAngles>,
+    aim: Res<AimPoint>,
+    choice: Res<WeaponChoice>,
+    input_sender: InputSender,
+) {
+    input_sender.set_input::<Shooter>(|intent| {
+        let run = controls.run();
+        intent.set_run(if settings.scheme == Scheme::Modern { run.x } else { 0.0 }, run.y);
+        intent.yaw = Angle::from_radians(angles.body_yaw);
+        intent.set_aim(to_rules(aim.direction));
+        intent.firing = controls.is_held(Action::Fire);
+        intent.set_weapon(choice.weapon);
+        for action in controls.presses() {
+            match action {
+                Action::Fire => intent.triggers.press(),
+                Action::Jump => intent.jumps.press(),
+                Action::Reload => intent.reloads.press(),
+                _ => {}
+            }
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_connection_chooses_the_weapon_in_hand_whatever_the_number_of_the_life() {
+        for life in 0..=u8::MAX {
+            let mut choice = WeaponChoice::default();
+            choice.reset_for_life(life, Weapon::Marksman);
+            assert_eq!(choice.weapon, Weapon::Marksman);
+        }
+    }
+
+    #[test]
+    fn only_an_owned_weapon_can_be_chosen() {
+        let choose = |action, held| weapon_after(action, held, |weapon| weapon != Weapon::Shotgun);
+        assert_eq!(choose(Action::Weapon2, Weapon::Marksman), Weapon::Marksman);
+        assert_eq!(choose(Action::Weapon1, Weapon::Marksman), Weapon::Rifle);
+        assert_eq!(choose(Action::NextWeapon, Weapon::Rifle), Weapon::Marksman);
+        assert_eq!(choose(Action::NextWeapon, Weapon::Marksman), Weapon::Rifle);
+    }
+}

@@ -1,0 +1,199 @@
+//! The player's view angles, and how each control scheme turns them.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::prelude::*;
+use sortie_core::Angle;
+use sortie_shooter::{Look, Weapon};
+
+use super::{GAME, ShooterOptions, ShooterRound, ShooterSystems};
+use crate::controls::{Action, Controls, GrabsPointer};
+use crate::round::{Room, reset};
+use crate::settings::{Scheme, Settings};
+
+const MAX_PITCH_RADIANS: f32 = 1.25;
+/// The camera starts pitched a little downward, which shows more of the ground ahead than of the sky.
+const RESTING_PITCH_RADIANS: f32 = -0.06;
+/// How fast the keys turn the body in the classic scheme.
+const TURN_RADIANS_PER_S: f32 = 2.2;
+/// Each of these is the rate, per second, at which a gap decays.
+const SPRING_RATE: f32 = 7.0;
+const FOLLOW_RATE: f32 = 9.0;
+const ZOOM_RATE: f32 = 16.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(GAME), reset::<ViewAngles>);
+    app.add_systems(
+        Update,
+        ((reset_on_spawn, zoom, turn).chain(), grab_pointer).in_set(ShooterSystems::ViewAngles),
+    );
+}
+
+/// Where the player's body faces and their camera points. Angles are in radians, and grow to the left and
+/// upward.
+#[derive(Resource)]
+pub(super) struct ViewAngles {
+    /// The way that the body faces.
+    pub(super) body_yaw: f32,
+    /// The zoom factor, which is 1 when the view is not zoomed.
+    pub(super) magnification: f32,
+    /// The camera's yaw relative to the body, which is 0 except during free look, and the camera's pitch.
+    camera_angles: Vec2,
+    /// The life that these angles belong to.
+    life: Option<u8>,
+}
+
+impl Default for ViewAngles {
+    fn default() -> Self {
+        Self { body_yaw: 0.0, magnification: 1.0, camera_angles: Vec2::Y * RESTING_PITCH_RADIANS, life: None }
+    }
+}
+
+impl ViewAngles {
+    /// Where the camera points.
+    pub(super) fn look(&self) -> Look {
+        let [yaw, pitch] =
+            [wrapped(self.body_yaw + self.camera_angles.x), self.camera_angles.y].map(Angle::from_radians);
+        Look { yaw, pitch }
+    }
+
+    /// In the modern scheme, the body and the camera turn together.
+    fn turn_modern(&mut self, by: Vec2) {
+        self.body_yaw = wrapped(self.body_yaw + by.x);
+        self.camera_angles =
+            Vec2::Y * (self.camera_angles.y + by.y).clamp(-MAX_PITCH_RADIANS, MAX_PITCH_RADIANS);
+    }
+
+    /// In the classic scheme, keys turn the body, and a drag turns only the camera until it is let go.
+    fn turn_classic(&mut self, rightward: f32, drag: Option<Vec2>, seconds: f32) {
+        self.body_yaw = wrapped(self.body_yaw - rightward * TURN_RADIANS_PER_S * seconds);
+        match drag.map(|drag| self.camera_angles + drag) {
+            Some(to) => {
+                self.camera_angles = vec2(wrapped(to.x), to.y.clamp(-MAX_PITCH_RADIANS, MAX_PITCH_RADIANS));
+            }
+            None => self.camera_angles.smooth_nudge(&Self::default().camera_angles, SPRING_RATE, seconds),
+        }
+    }
+
+    /// On autopilot, the view eases toward the bot's aim.
+    fn follow(&mut self, aim: Look, seconds: f32) {
+        let pitch = aim.pitch.radians() + RESTING_PITCH_RADIANS;
+        let gap = vec2(wrapped(aim.yaw.radians() - self.body_yaw), pitch - self.camera_angles.y);
+        self.turn_modern(gap * (1.0 - (-FOLLOW_RATE * seconds).exp()));
+    }
+}
+
+/// The same direction, as an angle from −π to π.
+fn wrapped(radians: f32) -> f32 {
+    (radians + PI).rem_euclid(TAU) - PI
+}
+
+fn reset_on_spawn(round: Res<ShooterRound>, mut angles: ResMut<ViewAngles>) {
+    let life = Some(round.own().avatar.life);
+    if angles.life != life {
+        *angles = ViewAngles { body_yaw: round.own().status.spawn_yaw.radians(), life, ..default() };
+    }
+}
+
+/// The modern scheme has no free look, so that button zooms instead.
+fn zoom(
+    round: Res<ShooterRound>,
+    controls: Res<Controls>,
+    settings: Res<Settings>,
+    time: Res<Time>,
+    mut angles: ResMut<ViewAngles>,
+) {
+    let avatar = &round.own().avatar;
+    let is_wanted =
+        settings.scheme == Scheme::Modern && controls.is_held(Action::FreeLook) && avatar.is_alive();
+    let goal = match avatar.arsenal.held() {
+        _ if !is_wanted => 1.0,
+        Weapon::Marksman => 2.6,
+        Weapon::Rifle | Weapon::Shotgun => 1.4,
+    };
+    angles.magnification.smooth_nudge(&goal, ZOOM_RATE, time.delta_secs());
+}
+
+fn turn(
+    round: Res<ShooterRound>,
+    room: Res<Room>,
+    options: Res<ShooterOptions>,
+    controls: Res<Controls>,
+    settings: Res<Settings>,
+    time: Res<Time<Real>>,
+    mut angles: ResMut<ViewAngles>,
+) {
+    let look = controls.look() / angles.magnification;
+    match settings.scheme {
+        _ if options.is_autopilot => {
+            if room.is_playing() && !round.view.input.is_blank() {
+                angles.follow(round.view.input.aim(), time.delta_secs());
+            }
+        }
+        Scheme::Modern => angles.turn_modern(look),
+        Scheme::Classic => {
+            angles.turn_classic(
+                controls.run().x,
+                controls.is_held(Action::FreeLook).then_some(look),
+                time.delta_secs(),
+            );
+        }
+    }
+}
+
+/// Marks the entity that keeps the pointer grabbed while the mouse turns the view.
+#[derive(Component)]
+struct PointerGrab;
+
+fn grab_pointer(
+    controls: Res<Controls>,
+    settings: Res<Settings>,
+    options: Res<ShooterOptions>,
+    grab: Option<Single<Entity, With<PointerGrab>>>,
+    mut commands: Commands,
+) {
+    let is_wanted =
+        !options.is_autopilot && (settings.scheme == Scheme::Modern || controls.is_held(Action::FreeLook));
+    match grab {
+        None if is_wanted => drop(commands.spawn((PointerGrab, GrabsPointer, DespawnOnExit(GAME)))),
+        Some(grab) if !is_wanted => commands.entity(*grab).despawn(),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn free_look_leaves_the_body_alone_and_springs_back_alike_at_any_frame_rate() {
+        let offsets = [2, 60, 240].map(|frames_per_s| {
+            let mut angles = ViewAngles::default();
+            angles.turn_classic(0.0, Some(vec2(2.0, 0.5)), 0.1);
+            assert!((angles.look().yaw.radians() - 2.0).abs() < 0.001);
+            for _ in 0..frames_per_s / 2 {
+                angles.turn_classic(0.0, None, 1.0 / frames_per_s as f32);
+            }
+            assert_eq!(angles.body_yaw, 0.0);
+            angles.camera_angles
+        });
+        assert!(offsets.iter().all(|it| it.x < 0.1 && it.distance(offsets[0]) < 0.001), "{offsets:?}");
+    }
+
+    #[test]
+    fn the_mouse_turns_without_end_but_never_over_the_top() {
+        let mut angles = ViewAngles::default();
+        for _ in 0..100 {
+            angles.turn_modern(vec2(TAU / 10.0, 0.1));
+        }
+        assert!(angles.body_yaw.abs() < 0.001);
+        assert_eq!(angles.camera_angles.y, MAX_PITCH_RADIANS);
+    }
+
+    #[test]
+    fn following_an_aim_goes_the_short_way_round() {
+        let mut angles = ViewAngles { body_yaw: 3.0, ..default() };
+        angles.follow(Look::level(Angle::from_radians(-3.0)), 0.02);
+        assert!(angles.body_yaw > 3.0);
+    }
+}

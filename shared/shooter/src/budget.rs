@@ -1,0 +1,35 @@
+//! The limits on one room's work in one tick.
+//!
+//! Each limit is a count and never a time, so a seed gives the same round on any machine. They are there for
+//! crowded rooms and extreme tunings. With the default tuning, only [`GUARD_PATH_SEARCHES`] is ever reached.
+
+use sortie_core::EntityId;
+
+use crate::player::SEATS;
+
+/// The most guards in a round, counting the dead that have not faded yet.
+pub(crate) const MAX_GUARDS: u16 = 1024;
+const _: () = assert!(SEATS + MAX_GUARDS as usize <= EntityId::SLOTS);
+
+/// The most bullets in flight. Beyond this the oldest are removed, so a new shot always fires.
+pub(crate) const MAX_BULLETS: usize = 8192;
+
+/// The shots that all guards together may fire in a tick. A guard that is left out fires in a later tick.
+pub(crate) const GUARD_SHOTS: u32 = 128;
+
+/// The checks of a guard's line of sight to a player in a tick, at up to three rays each. The guard that uses
+/// up the last check finishes its look, and the guards that are left out go first next time.
+pub(crate) const GUARD_SIGHT_CHECKS: u32 = 8192;
+
+/// The path searches of all guards together in a tick. Guards take turns, so that an alarm which sends many
+/// of them somewhere new is spread over several ticks.
+pub(crate) const GUARD_PATH_SEARCHES: u32 = 2;
+
+/// The path searches of all of a room's fill-in bots in a tick. Each bot needs one as a round begins, and
+/// about one a second after that. A bot that is left out keeps to its old path, and asks again in the next
+/// tick.
+pub(crate) const BOT_PATH_SEARCHES: u32 = 32;
+
+/// The rays that the visibility filter may cast in a tick, for all viewers together. The test that uses up
+/// the last ray is finished, and a player who is left untested counts as visible.
+pub(crate) const VISIBILITY_RAYS: u32 = 1500;

@@ -1,0 +1,69 @@
+//! The state of a body that decides where it can be hit: its position and its height.
+
+use glam::Vec3;
+use sortie_core::record;
+
+/// The height of the centre of a standing body's head, and so of its eyes.
+pub(crate) const HEAD_M: f32 = 1.6;
+/// The height of a standing body's chest, which is the best place to aim at.
+pub(crate) const CHEST_M: f32 = 1.1;
+
+/// How tall a body stands, before a guard's scale is applied. The default is standing upright.
+///
+/// A lower body has its head and chest lower by the same distance, and is no wider.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Height {
+    /// The distance below the full height. It is 0 for most bodies, and a field that is 0 is cheapest to
+    /// send.
+    lowered_cm: u8,
+}
+record!(Height { lowered_cm });
+
+impl Height {
+    /// The height of a body that stands upright.
+    pub const STANDING: Self = Self { lowered_cm: 0 };
+
+    const STANDING_M: f32 = 1.8;
+    /// Any lower, and the hitbox's capsule would be shorter than it is wide.
+    const MAX_LOWERED_CM: u8 = 75;
+
+    /// The nearest possible height, which is from 1.05 to 1.8 m.
+    pub fn from_metres(height_m: f32) -> Self {
+        let lowered_cm = ((Self::STANDING_M - height_m) * 100.0).round() as u8;
+        Self { lowered_cm: lowered_cm.min(Self::MAX_LOWERED_CM) }
+    }
+
+    /// The field may come from the network with any value, so it is limited here too.
+    fn lowered_m(self) -> f32 {
+        f32::from(self.lowered_cm.min(Self::MAX_LOWERED_CM)) * 0.01
+    }
+}
+
+/// A body's position and height at one moment, which may lie between two ticks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub(crate) feet: Vec3,
+    /// How far the head and chest are below those of a standing body.
+    pub(super) lowered_m: f32,
+}
+
+impl Pose {
+    pub(crate) fn new(feet: Vec3, height: Height) -> Self {
+        Self { feet, lowered_m: height.lowered_m() }
+    }
+
+    /// The pose that fraction of the way to `other`. Past 1, the position is extrapolated and the height is
+    /// not.
+    #[inline]
+    pub(crate) fn lerp(self, other: Self, fraction: f32) -> Self {
+        Self {
+            feet: self.feet.lerp(other.feet, fraction),
+            lowered_m: self.lowered_m + (other.lowered_m - self.lowered_m) * fraction.min(1.0),
+        }
+    }
+
+    /// The heights above the feet to aim at, in order of preference: the chest, and then the head.
+    pub(crate) fn aim_heights_m(self) -> [f32; 2] {
+        [CHEST_M - self.lowered_m, HEAD_M - self.lowered_m]
+    }
+}

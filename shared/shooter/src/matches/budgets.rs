@@ -1,0 +1,50 @@
+//! Bots keep to the room's search budget, and ordinary play stays well inside every budget.
+
+use sortie_core::{Game, TICK_HZ};
+
+use super::{BotMatch, MAPS};
+use crate::budget::{BOT_PATH_SEARCHES, GUARD_SHOTS, GUARD_SIGHT_CHECKS, MAX_BULLETS};
+use crate::testing::default_setup;
+use crate::{Difficulty, Effect, Endless, Rules, Shooter};
+
+#[test]
+fn bots_that_run_out_of_searches_get_their_paths_in_the_next_ticks() {
+    const BOTS: u8 = 100;
+    let mut round = BotMatch::new("yard", Rules::Assault, Difficulty::Normal, BOTS, 1);
+    let searches = [(); 5].map(|()| {
+        round.step();
+        round.searches
+    });
+    let full = BOT_PATH_SEARCHES;
+    assert_eq!(searches, [full, full, full, u32::from(BOTS) - 3 * full, 0]);
+    for _ in 0..20 {
+        round.step();
+    }
+    assert!(round.seats().all(|id| round.game.own(id).avatar.velocity != Default::default()));
+}
+
+#[test]
+fn a_busy_room_with_the_default_tuning_reaches_no_budget() {
+    const BOTS: u8 = 24;
+    let mut rounds = Vec::new();
+    for map in MAPS {
+        rounds.push(BotMatch::new(map, Rules::Deathmatch, Difficulty::Normal, BOTS, 1));
+        rounds.push(BotMatch::new(map, Rules::Assault, Difficulty::Hard, BOTS, 1));
+    }
+    let setup = default_setup(Rules::Assault);
+    let endless = Shooter::endless(setup.load().unwrap(), setup, Endless::new(128).unwrap(), 1);
+    rounds.push(BotMatch::of(endless, BOTS, 1));
+
+    for mut round in rounds {
+        while round.game.outcome().is_none() && round.now.0 < 60 * TICK_HZ {
+            round.log.clear();
+            round.step();
+            let world = &round.game.world;
+            let shots = round.log.iter().filter(|(_, effect)| matches!(effect, Effect::Shot(_))).count();
+            assert!(round.searches < BOT_PATH_SEARCHES, "{} searches", round.searches);
+            assert!(shots < GUARD_SHOTS as usize / 2, "{shots} shots");
+            assert!(world.bullets.len() < MAX_BULLETS / 4, "{} bullets", world.bullets.len());
+            assert!(world.squad.sight_checks < GUARD_SIGHT_CHECKS / 4, "{} checks", world.squad.sight_checks);
+        }
+    }
+}

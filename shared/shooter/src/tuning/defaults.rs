@@ -1,0 +1,55 @@
+//! The default tuning. `docs/balance.md` has the matches that it was set from.
+
+use super::{
+    AssaultTuning, DeathmatchTuning, DifficultyTuning, GuardTuning, GunTuning, PickupTuning, PlayerTuning,
+    SenseTuning, Tuning, WeaponTuning,
+};
+
+impl Default for Tuning {
+    #[rustfmt::skip]
+    fn default() -> Self {
+        let gun = |cadence_ticks, pellets, spread_deg, speed_mps, range_m, damage, head_factor| GunTuning {
+            cadence_ticks, pellets, spread_deg, speed_mps, range_m, damage, head_factor,
+        };
+        let weapon = |magazine, reserve, reload_ticks, gun| WeaponTuning { gun, magazine, reserve, reload_ticks };
+        let guard = |health, scale, walk_mps, run_mps, turn_degps, attack_m, release_m, reaction_ticks, points, gun| GuardTuning {
+            health, scale, walk_mps, run_mps, turn_degps, attack_m, release_m, reaction_ticks, points, gun,
+        };
+        let difficulty = |count_factor, health_factor, damage_factor, reaction_factor| DifficultyTuning {
+            count_factor, health_factor, damage_factor, reaction_factor,
+        };
+        Self {
+            max_rewind_ms: 400,
+            reveal_guards: false,
+            player: PlayerTuning {
+                health: 100, run_mps: 5.0, spin_up_ticks: 10, backward_factor: 0.75, firing_factor: 0.8,
+                air_factor: 0.4, jump_mps: 6.3, gravity_mps2: 18.0, switch_ticks: 18,
+            },
+            //            magazine reserve reload  cadence pellets spread  speed  range damage head
+            rifle:    weapon(   30,    180,    96, gun(  7,      1,   0.9, 240.0, 150.0,    14, 1.6)),
+            shotgun:  weapon(    6,     30,   126, gun( 42,      9,   6.0, 120.0,  40.0,    15, 1.2)),
+            marksman: weapon(    8,     24,   132, gun( 60,      1,   0.0, 600.0, 300.0,    60, 2.0)),
+            pickups: PickupTuning { reach_m: 1.2, health: 50, ammo_share: 0.5, return_ticks: 1200 },
+            senses: SenseTuning {
+                sight_m: 20.0, alert_sight_m: 50.0, sight_cone_deg: 120.0, firing_cone_deg: 10.0,
+                hearing_m: 30.0, call_m: 15.0, lose_ticks: 120, search_ticks: 240,
+            },
+            //             health scale walk  run   turn attack release react points  gun as above
+            rifleman: guard(   56, 1.00, 2.0, 4.0, 360.0,  10.0,   12.0,   30,    10, gun(36, 1, 2.0, 22.0, 60.0, 25, 1.0)),
+            rusher:   guard(   40, 0.95, 2.5, 6.0, 540.0,   4.0,    6.0,   24,    15, gun(54, 5, 7.0, 26.0, 12.0,  5, 1.0)),
+            heavy:    guard(  200, 1.15, 1.5, 2.4, 150.0,  16.0,   19.0,   45,    30, gun(12, 1, 4.0, 15.0, 60.0,  8, 1.0)),
+            //                count health damage react
+            easy:   difficulty(0.75,  0.8,   0.4,  1.6),
+            normal: difficulty(1.00,  1.0,   1.0,  1.0),
+            hard:   difficulty(1.30,  1.2,   1.2,  0.7),
+            assault: AssaultTuning {
+                waves: 5, first_wave_guards: 3, added_guards: 2, party_factor: 0.5, roomy_m: 45.0,
+                max_living_guards: 48, break_ticks: 360, rally_ticks: 420,
+                revive_m: 2.0, revive_ticks: 120, revive_health: 50, revive_points: 20, respawn_ticks: 1200,
+            },
+            deathmatch: DeathmatchTuning {
+                kill_limit: 20, time_limit_ticks: 18_000, respawn_ticks: 180, protection_ticks: 120,
+            },
+        }
+    }
+}

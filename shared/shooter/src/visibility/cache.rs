@@ -1,0 +1,105 @@
+//! Whether anyone in one cell of the map might see anyone in another. It is worked out on demand, and cached.
+
+use glam::{I16Vec3, Vec3};
+use sortie_core::TICK_S;
+use sortie_map::Map;
+
+use super::bounds::{self, CELL_M, HeadBounds, SNAPSHOT_TICKS};
+use crate::tuning::PlayerTuning;
+
+/// The number of results that are cached, at 16 bytes each, whatever the size of the map.
+const SLOTS: usize = 1 << 15;
+/// Leads are rounded up to a multiple of this, so that viewers share results.
+const LEAD_STEP_TICKS: f32 = 3.0;
+/// The longest lead that is allowed for. A round trip of 400 ms stays under it.
+const MAX_LEAD_STEPS: u8 = 13;
+
+/// How far a viewer's predicted position may run ahead of the snapshots that they are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ViewLead(u8);
+
+impl ViewLead {
+    pub(super) const MAX: Self = Self(MAX_LEAD_STEPS);
+
+    pub(super) fn new(view_lag_ticks: f32) -> Self {
+        Self((((view_lag_ticks + SNAPSHOT_TICKS) / LEAD_STEP_TICKS).ceil() as u8).clamp(1, MAX_LEAD_STEPS))
+    }
+
+    fn seconds(self) -> f32 {
+        f32::from(self.0) * LEAD_STEP_TICKS * TICK_S
+    }
+}
+
+/// The position of a player's feet, rounded to a grid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Cell(I16Vec3);
+
+impl Cell {
+    pub(super) fn of(feet: Vec3) -> Self {
+        Self((feet / CELL_M).round().as_i16vec3())
+    }
+
+    fn centre(self) -> Vec3 {
+        self.0.as_vec3() * CELL_M
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct CacheEntry {
+    /// The viewer's cell, the target's cell and the lead. A lead is never 0, so an empty entry matches
+    /// nothing.
+    key: (Cell, Cell, u8),
+    may_see: bool,
+}
+
+pub(super) struct VisibilityCache {
+    /// A direct-mapped table: a new entry replaces whatever was in its slot.
+    slots: Vec<CacheEntry>,
+    /// The bounds of the last viewer that needed them. One viewer's tests come together, so this is mostly
+    /// reused.
+    last_head: Option<((Cell, ViewLead), HeadBounds)>,
+    pub(super) rays_left: u32,
+}
+
+impl VisibilityCache {
+    pub(super) fn new() -> Self {
+        Self { slots: vec![CacheEntry::default(); SLOTS], last_head: None, rays_left: 0 }
+    }
+
+    /// Whether a viewer in one cell might see a body in another. Returns `None` if the answer is not cached
+    /// and this tick's rays are spent.
+    pub(super) fn may_see(
+        &mut self,
+        viewer: Cell,
+        lead: ViewLead,
+        target: Cell,
+        map: &Map,
+        tuning: &PlayerTuning,
+    ) -> Option<bool> {
+        let key = (viewer, target, lead.0);
+        let slot = &mut self.slots[slot_of(key)];
+        if slot.key != key {
+            if self.rays_left == 0 {
+                return None;
+            }
+            self.last_head.take_if(|(owner, _)| *owner != (viewer, lead));
+            let &mut (_, head) = self.last_head.get_or_insert_with(|| {
+                ((viewer, lead), HeadBounds::new(viewer.centre(), lead.seconds(), tuning).uphill(&map.solid))
+            });
+            let body = bounds::body(target.centre(), viewer.centre(), tuning);
+            let is_walled_off = map.occluders.wall_off(head.centre, head.camera_box(), body);
+            let (is_hidden, rays) =
+                if is_walled_off { (true, 0) } else { map.occluders.hide(head.window(body), body) };
+            self.rays_left = self.rays_left.saturating_sub(1 + rays);
+            *slot = CacheEntry { key, may_see: !is_hidden };
+        }
+        Some(slot.may_see)
+    }
+}
+
+/// Finds a key's slot by Fibonacci hashing.
+fn slot_of((viewer, target, lead): (Cell, Cell, u8)) -> usize {
+    let mix = |hash: u64, index: i16| (hash ^ u64::from(index as u16)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = [viewer, target].iter().flat_map(|cell| cell.0.to_array()).fold(lead.into(), mix);
+    (hash >> (64 - SLOTS.ilog2())) as usize
+}

@@ -1,0 +1,45 @@
+//! What a client is told of a shot whose shooter is withheld from it.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use sortie_core::{Angle, Coarse};
+
+use super::rule::NEAR_M;
+use crate::world::World;
+use crate::{Gun, Look, Shot};
+
+/// An eighth of a turn, as a coarse angle.
+const SECTOR: i8 = 32;
+
+/// A shot that is only heard. It does not say who fired, from how far, or at what.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gunfire {
+    /// The gun that fired.
+    pub gun: Gun,
+    /// The coarse yaw toward the gun, to the nearest eighth of a turn.
+    from_yaw: i8,
+    /// Where the shot's first bullet strikes the map, if that is near the listener.
+    pub lands: Option<Coarse>,
+}
+
+impl Gunfire {
+    pub(crate) fn of(shot: Shot, listener: Vec3, world: &World) -> Self {
+        let to_gun = shot.origin.get() - listener;
+        let comes_near = to_gun.reject_from_normalized(shot.aim.forward()).length() <= NEAR_M;
+        let pellet =
+            comes_near.then(|| shot.pellets(&world.client_tuning, &world.map.solid).next()).flatten();
+        let end = pellet.filter(|pellet| pellet.strikes_map).map(|pellet| pellet.after(pellet.reach_m));
+        let lands = end.filter(|end| end.distance(listener) <= NEAR_M).map(Coarse::new);
+        Self { gun: shot.gun, from_yaw: nearest_eighth_turn(Look::along(to_gun).yaw.to_coarse()), lands }
+    }
+
+    /// The level unit vector that points roughly toward the gun.
+    pub fn bearing(&self) -> Vec3 {
+        Look::level(Angle::from_coarse(self.from_yaw)).forward()
+    }
+}
+
+/// Rounds a coarse angle to the nearest eighth of a turn.
+pub(crate) fn nearest_eighth_turn(yaw: i8) -> i8 {
+    yaw.wrapping_add(SECTOR / 2) & -SECTOR
+}

@@ -1,0 +1,72 @@
+//! Putting players and guards on the map, and taking players off it.
+
+use glam::Vec3;
+use sortie_core::PlayerId;
+use sortie_map::Spawn;
+
+use super::World;
+use crate::combat::HEAD_M;
+use crate::guards::{Guard, GuardContext};
+use crate::player::SavedTrooper;
+use crate::{Fighter, GuardKind};
+
+/// The distance from a spawn to an enemy who can see it is multiplied by this, so that it ranks as less safe.
+const IN_SIGHT_FACTOR: f32 = 0.4;
+
+impl World {
+    /// Picks at random among the `choices` spawns that are farthest from `enemies` and out of their sight.
+    /// With no enemies, it picks among all the spawns.
+    pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize) -> Spawn {
+        let spawns = self.map.markers.spawns.iter();
+        let mut ranked: Vec<(f32, Spawn)> =
+            spawns.map(|spawn| (self.safety_m(spawn.position, enemies), *spawn)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let choices = if enemies.is_empty() { ranked.len() } else { choices.min(ranked.len()) };
+        ranked[self.rng.below(choices as u32) as usize].1
+    }
+
+    /// The distance from `place` to the nearest enemy, where those who can see it count as nearer.
+    fn safety_m(&self, place: Vec3, enemies: &[Vec3]) -> f32 {
+        let head = Vec3::Y * HEAD_M;
+        let mut least_m = f32::INFINITY;
+        for &enemy in enemies {
+            let distance_m = place.distance(enemy);
+            // The ray is cast only if it could change the result.
+            if distance_m * IN_SIGHT_FACTOR < least_m {
+                let is_in_sight = self.map.solid.is_clear(place + head, enemy + head);
+                least_m = if is_in_sight { distance_m * IN_SIGHT_FACTOR } else { least_m.min(distance_m) };
+            }
+        }
+        least_m
+    }
+
+    /// Begins a new life for a seated player.
+    pub(crate) fn spawn_player(&mut self, id: PlayerId, spawn: Spawn) {
+        if let Some(player) = self.players.get_mut(&id) {
+            player.spawn(spawn, self.now, &self.client_tuning);
+            self.entities.spawn(Fighter::Player(id));
+        }
+    }
+
+    /// Spawns the guard of that number, in place of any that had it. The number must be one that is in use,
+    /// or else [`Squad::free_number`](crate::guards::Squad::free_number).
+    pub(crate) fn spawn_guard(&mut self, number: u16, kind: GuardKind, spawn: Spawn) -> &mut Guard {
+        self.entities.spawn(Fighter::Guard(number));
+        let context = GuardContext::new(self.now, &self.map, &self.setup, &self.players);
+        self.squad.insert(number, Guard::new(kind, spawn, &context))
+    }
+
+    /// Removes a player. Their bullets go too, or those would score for whoever takes the seat.
+    pub(crate) fn remove_player(&mut self, id: PlayerId) -> Option<SavedTrooper> {
+        self.bullets.retain(|bullet| bullet.by != Fighter::Player(id));
+        let player = self.players.remove(&id)?;
+        let entity = self.entities.remove(Fighter::Player(id))?;
+        Some(SavedTrooper { player, entity, left_at: self.now })
+    }
+
+    /// Puts a removed player back as they were, though perhaps under another id.
+    pub(crate) fn restore_player(&mut self, id: PlayerId, saved: SavedTrooper) {
+        self.entities.restore(Fighter::Player(id), saved.entity);
+        self.players.insert(id, saved.into_player(self.now));
+    }
+}
