@@ -26,7 +26,7 @@ mod schedule;
 mod server;
 
 pub use admission::{AddressPrefix, Limits};
-pub use config::{BACKSLASH_ADVICE, Config, ConfigError, Document, RoomConfig};
+pub use config::{Config, ConfigError, RoomConfig, TomlFile};
 pub use content::{Playlist, RoundParameters, Tunings, is_built_in_map, level_files, read_level, read_map};
 pub use coordinator::{AdminError, Coordinator, PendingChange, RoomStatus};
 pub use host::{

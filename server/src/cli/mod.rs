@@ -21,14 +21,16 @@ fn print(report: &impl serde::Serialize, as_json: bool) -> anyhow::Result<()> {
     let mut out = std::io::stdout().lock();
     match serde_json::to_value(report)? {
         Value::Object(fields) if !as_json => {
-            fields.iter().try_for_each(|(key, value)| writeln!(out, "{key:<22}{value}"))?;
+            for (key, value) in fields {
+                writeln!(out, "{key:<22}{value}")?;
+            }
         }
         report => writeln!(out, "{report}")?,
     }
     Ok(())
 }
 
-/// To three decimal places, which is more than any figure here is good for.
+/// Rounds to three decimal places, which is finer than any measurement here.
 fn rounded(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
 }
@@ -50,7 +52,7 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// For plain HTTP to this machine, so it takes no proxy and trusts no certificate.
+/// A client for plain HTTP to this machine. It uses no proxy and trusts no certificate.
 #[expect(deprecated, reason = "reqwest wants ciphers even where it uses none, and ring's are linked already")]
 fn plain_http() -> reqwest::Result<reqwest::blocking::Client> {
     _ = rustls::crypto::ring::default_provider().install_default();

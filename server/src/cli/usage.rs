@@ -1,4 +1,4 @@
-//! Rewords what the standard library says of a bad number in a flag, as it speaks of Rust's types.
+//! Rewords the errors for a bad number in a flag, as the standard library's messages name Rust's types.
 
 use std::error::Error;
 use std::num::{IntErrorKind, ParseIntError};

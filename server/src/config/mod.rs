@@ -1,42 +1,40 @@
-//! What a server is to run.
+//! A server's configuration, and the reading of the TOML files that a host edits.
 
-mod document;
-pub(crate) mod text_file;
+mod toml_file;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-pub use document::Document;
-pub use text_file::BACKSLASH_ADVICE;
+pub use toml_file::TomlFile;
 
 use crate::{Limits, Playlist};
 
-/// All that the core needs to know.
+/// The settings of the server's core. Addresses and folders are in [`Listen`](crate::Listen).
 #[derive(Clone)]
 pub struct Config {
-    /// What server browsers call it.
+    /// The server's name in server browsers.
     pub name: String,
-    /// A line for each player who joins, unless it is empty.
+    /// A message that each player is sent on joining, unless it is empty.
     pub greeting: String,
     /// The rooms. A join that names none gets the first.
     pub rooms: Vec<RoomConfig>,
-    /// What a join must give, if anything.
+    /// The password that a join must give, if any.
     pub password: Option<String>,
-    /// Every round's randomness follows from this.
+    /// The seed from which every round's randomness is derived.
     pub seed: u64,
     /// Ticks from one of a client's snapshots to the next: 2 for 30 a second, 1 for 60.
     pub snapshot_interval: u8,
-    /// What one address is allowed.
+    /// The limits on each address.
     pub limits: Limits,
     /// How long a player can do nothing before they count as idle. With none, nobody ever does.
     pub idle_after_s: Option<NonZeroU32>,
-    /// Whether the server runs inside its host's game, and ends if the host leaves. Then an idle player on this
-    /// machine keeps their seat.
+    /// Whether the server runs inside its host's game, and ends if the host leaves. Then an idle player on
+    /// this machine keeps their seat.
     pub host_plays: bool,
 }
 
 impl Config {
-    /// These rooms, with no password and 30 snapshots a second.
+    /// A config for these rooms, with no password and 30 snapshots a second.
     pub fn new(rooms: Vec<RoomConfig>, seed: u64) -> Self {
         Self {
             name: "Sortie".into(),
@@ -52,16 +50,16 @@ impl Config {
     }
 }
 
-/// One room.
+/// One room's settings.
 #[derive(Clone)]
 pub struct RoomConfig {
-    /// What a join calls it.
+    /// The name by which a join asks for the room.
     pub name: String,
-    /// Its rounds.
+    /// The rounds that the room plays.
     pub playlist: Playlist,
-    /// Its seats.
+    /// The number of seats.
     pub max_players: u8,
-    /// Bots fill it up to this many players, until clients take their seats.
+    /// Bots fill the room up to this many players, until clients take their seats.
     pub bots: u8,
 }
 
@@ -81,7 +79,7 @@ pub enum ConfigError {
     /// A file is missing, unreadable or wrong.
     #[error("{path}: {cause}")]
     File {
-        /// Which.
+        /// The file's path.
         path: PathBuf,
         /// What is wrong with it, and where.
         cause: String,

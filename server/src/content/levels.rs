@@ -1,27 +1,21 @@
-//! A host's own crypt levels.
+//! Loads a host's own crypt levels from files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sortie_crypt::{Level, Problem};
+use sortie_crypt::Level;
 
 use crate::ConfigError;
-use crate::config::text_file;
 
-/// Reads a level file. It has no par yet.
+/// Reads a level file. The level has no par until it has been solved.
 pub fn read_level(path: &Path) -> Result<Level, ConfigError> {
-    let text = text_file::read(path, Level::MAX_FILE_BYTES)?;
-    Level::parse(&text).map_err(|error| {
-        let hint = match &error.problem {
-            Problem::Toml(message) => text_file::syntax_hint(&text, error.line, message),
-            _ => String::new(),
-        };
-        ConfigError::file(path, format!("{error}{hint}"))
-    })
+    let text = sortie_storage::read_text(path, Level::MAX_FILE_BYTES);
+    let text = text.map_err(|cause| ConfigError::file(path, cause))?;
+    Level::parse(&text).map_err(|cause| ConfigError::file(path, cause))
 }
 
-/// The level files in a folder, in the order of their names as people count: 1, 2, 10.
+/// The level files in a folder, in the natural order of their names: 1, 2, 10.
 pub fn level_files(folder: &Path) -> Result<Vec<PathBuf>, ConfigError> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = entries.map_err(|cause| ConfigError::file(folder, cause))?;
@@ -43,7 +37,8 @@ pub(crate) fn load_levels(path: &Path) -> Result<Vec<Arc<Level>>, ConfigError> {
     files.iter().map(|file| load(file).map(Arc::new)).collect()
 }
 
-/// Hidden files are editors' locks and the `._` twins that macOS leaves on other disks.
+/// Whether a path is a visible `.toml` file. Hidden ones are editors' locks, or the `._` metadata files that
+/// macOS leaves on other disks.
 fn is_level_file(path: &Path) -> bool {
     let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     !is_hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))

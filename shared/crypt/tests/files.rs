@@ -92,7 +92,10 @@ fn the_largest_grid_is_accepted() {
 #[test]
 fn a_bad_document_names_the_key_or_the_size() {
     let message = |text: &str| Level::parse(text).unwrap_err().to_string();
-    assert!(message("grid = '>D'\nnmae = 'x'").starts_with("line 2, column 1: unknown field `nmae`"));
+    assert_eq!(
+        message("grid = '>D'\nnmae = 'x'"),
+        "line 2, column 1: nmae: there is no such key; the nearest is name"
+    );
     assert!(message("name = 'x'").contains("missing field `grid`"));
     assert_eq!(message("grid = ['>D']"), "line 1, column 8: the grid must be one piece of text, in quotes");
     assert_eq!(parse_error("name = 7\ngrid = '>D'"), (1, 8, Problem::NotText("name")));

@@ -1,11 +1,12 @@
 //! Changes a file that other processes may be changing too.
 
-use std::ffi::OsString;
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use crate::atomic_write::{Draft, folder_of, hidden_name, owner_only, write_atomically};
 
 /// The longest wait for a lock. Only a process that has hung holds one for this long.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
@@ -17,7 +18,7 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(2);
 /// that changes nothing needs no lock, as it always sees a whole file.
 pub struct LockedFile {
     path: PathBuf,
-    /// The lock is on an empty file beside it, as each replacement makes the file itself a new one.
+    /// An empty file beside `path`. A lock on the file itself would be lost when the file is replaced.
     _lock: File,
 }
 
@@ -26,25 +27,15 @@ impl LockedFile {
     pub fn lock(path: &Path) -> io::Result<Self> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         fs::create_dir_all(folder_of(&path))?;
-        let lock = private_file().create(true).open(hidden_sibling(&path, ".lock"))?;
+        let lock = owner_only().create(true).open(path.with_file_name(hidden_name(&path, ".lock")))?;
         wait_for_lock(&lock)?;
-        // A draft that is here now was left by a process that was killed.
-        _ = fs::remove_file(hidden_sibling(&path, ".draft"));
+        remove_stale_drafts(&path);
         Ok(Self { path, _lock: lock })
     }
 
-    /// Replaces the file with one that only its owner can read. A failure or a crash at any moment leaves
-    /// either the old contents or the new.
+    /// Replaces the file, as [`write_atomically`] does.
     pub fn replace(&self, contents: &str) -> io::Result<()> {
-        let draft = hidden_sibling(&self.path, ".draft");
-        let result = write_durably(&draft, contents).and_then(|()| fs::rename(&draft, &self.path));
-        if result.is_err() {
-            _ = fs::remove_file(&draft);
-        }
-        result?;
-        // This makes the rename survive a power cut. Windows and some network disks cannot sync a folder.
-        _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
-        Ok(())
+        write_atomically(&self.path, contents.as_bytes())
     }
 }
 
@@ -60,30 +51,16 @@ fn wait_for_lock(lock: &File) -> io::Result<()> {
     Err(io::Error::new(ErrorKind::TimedOut, "another program keeps it locked"))
 }
 
-fn write_durably(path: &Path, contents: &str) -> io::Result<()> {
-    let mut file = private_file().create_new(true).open(path)?;
-    file.write_all(contents.as_bytes())?;
-    file.sync_all()
-}
-
-fn private_file() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    options.write(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
-}
-
-/// For `bans.toml` and `.lock`, it is `.bans.toml.lock`.
-fn hidden_sibling(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = OsString::from(".");
-    name.push(path.file_name().unwrap_or_default());
-    name.push(suffix);
-    path.with_file_name(name)
+/// Only the holder of the lock writes drafts, so any that the next holder finds were left by a killed
+/// process.
+fn remove_stale_drafts(path: &Path) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let Ok(entries) = fs::read_dir(folder_of(path)) else { return };
+    for entry in entries.flatten() {
+        if Draft::target_name(&entry.file_name().to_string_lossy()) == Some(&*name) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 #[cfg(test)]
@@ -108,18 +85,24 @@ mod tests {
         };
         thread::scope(|scope| {
             for _ in 0..4 {
-                scope.spawn(|| (0..10).for_each(|_| add_one()));
+                scope.spawn(|| {
+                    for _ in 0..10 {
+                        add_one();
+                    }
+                });
             }
         });
         assert_eq!(fs::read_to_string(&path).unwrap(), "40");
     }
 
     #[test]
-    fn the_draft_of_a_killed_writer_is_removed() {
+    fn the_draft_of_a_killed_writer_is_removed_and_that_of_another_file_is_not() {
         let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join(".bans.toml.draft"), "half a fi").unwrap();
+        std::mem::forget(Draft::write(&folder.path().join("bans.toml"), b"stale").unwrap());
+        let other = Draft::write(&folder.path().join("bans.toml.old"), b"in use").unwrap();
         LockedFile::lock(&folder.path().join("bans.toml")).unwrap();
-        assert_eq!(names_in(folder.path()), [".bans.toml.lock"]);
+        other.commit().unwrap();
+        assert_eq!(names_in(folder.path()), [".bans.toml.lock", "bans.toml.old"]);
     }
 
     #[test]

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-/// The text of a file of up to `max_bytes`. It is UTF-8, or UTF-16 if its byte-order mark says so, as
-/// PowerShell's `>` writes it. The mark is not part of the text. The limit is on the text as UTF-8, so that
-/// it means the same in each encoding.
+/// Reads a file as UTF-8, or as UTF-16 if its byte-order mark says so, which is what PowerShell's `>` writes.
+/// The mark is not part of the text. `max_bytes` limits the text as UTF-8, so that the limit is the same in
+/// each encoding.
 ///
 /// A larger file is an error of kind `FileTooLarge`, and one in another encoding of kind `InvalidData`.
 pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<String> {

@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use sortie_server::{Ban, ConfigError, Document, Tunings};
+use sortie_server::{Ban, ConfigError, TomlFile, Tunings};
 
 const MAX_FILE_BYTES: usize = 256 << 10;
 
 pub(super) fn run(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().expect("there is a temporary folder");
     fs::write(&file, bytes).expect("the file is writable");
-    let document = match Document::read(file.path(), MAX_FILE_BYTES) {
+    let document = match TomlFile::read(file.path(), MAX_FILE_BYTES) {
         Ok(document) => document,
         Err(error) => return assert_is_one_line(&error),
     };
     let sample = serde_json::to_value(Tunings::default()).expect("the tables are plain data");
     let results = [
+        document.check_version(1),
         document.check_keys(&sample),
         document.decode::<Tunings>().map(drop),
         document.decode::<BTreeMap<String, Vec<Ban>>>().map(drop),

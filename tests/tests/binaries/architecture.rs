@@ -50,7 +50,8 @@ fn each_crate_depends_only_on_the_layers_below_it() {
     for (name, uses) in dependencies() {
         let is_allowed = |other: &str| match name.as_str() {
             "sortie-core" | "sortie-storage" => false,
-            "sortie-map" | "sortie-protocol" | "sortie-flight" | "sortie-crypt" => other == "sortie-core",
+            "sortie-map" | "sortie-protocol" | "sortie-flight" | "sortie-toml" => other == "sortie-core",
+            "sortie-crypt" => ["sortie-core", "sortie-toml"].contains(&other),
             "sortie-shooter" | "sortie-map-import" => ["sortie-core", "sortie-map"].contains(&other),
             "sortie-games" => GAMES.contains(&other) || ["sortie-core", "sortie-netclient"].contains(&other),
             "sortie-netclient" => ["sortie-core", "sortie-protocol", "sortie-storage"].contains(&other),
@@ -68,9 +69,9 @@ fn each_crate_depends_only_on_the_layers_below_it() {
 fn no_rule_can_reach_a_socket_a_clock_a_thread_or_ambient_randomness() {
     let pure = "arrayvec base64 glam hashbrown icu_properties image landmass libm percent-encoding rand \
                 rand_pcg rapier3d recast-rs serde serde_json sha2 smallvec thiserror toml unicase \
-                unicode-normalization unicode-security";
+                serde_path_to_error strsim unicode-normalization unicode-security";
     let dependencies = dependencies();
-    for name in GAMES.into_iter().chain(["sortie-core", "sortie-map"]) {
+    for name in GAMES.into_iter().chain(["sortie-core", "sortie-map", "sortie-toml"]) {
         for other in dependencies[name].iter().filter(|other| !other.starts_with("sortie")) {
             assert!(pure.split(' ').any(|it| it == other), "is {other}, which {name} uses, free of them?");
         }

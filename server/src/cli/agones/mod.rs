@@ -7,42 +7,44 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-use lifecycle::{Call, Lifecycle, State};
+use lifecycle::{AgonesState, Lifecycle, SdkCall};
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use serde::Deserialize;
 use sortie_server::Vitals;
 
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
-/// Well inside the Fleet's `health.periodSeconds`.
+/// The time between reports, which is well inside the Fleet's `health.periodSeconds`.
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 const CALL_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(super) struct Sidecar {
     http: Client,
     url: String,
-    /// Held during each call. The sidecar keeps only the last state asked for, so no call may follow `stop`.
+    /// This lock is held during each call. The sidecar keeps only the last state asked for, so no call may
+    /// follow `stop`.
     is_stopped: Mutex<bool>,
 }
 
 #[derive(Deserialize)]
 struct GameServer {
-    status: Status,
+    status: GameServerStatus,
 }
 
 #[derive(Deserialize)]
-struct Status {
-    state: State,
+struct GameServerStatus {
+    state: AgonesState,
 }
 
 impl Sidecar {
-    /// None outside Agones. It need not be listening yet.
+    /// The sidecar that the environment names, or `None` outside Agones. It need not be listening yet.
     pub(super) fn find() -> anyhow::Result<Option<Arc<Self>>> {
         let port = std::env::var(PORT_VARIABLE).unwrap_or_default();
         let port: u16 = match port.trim() {
             "" => return Ok(None),
             text => text.parse().map_err(|_| anyhow!("{PORT_VARIABLE} is {text:?}, which is not a port."))?,
         };
-        let (http, url) = (super::plain_http()?, format!("http://localhost:{port}"));
+        let http = super::plain_http()?;
+        let url = format!("http://localhost:{port}");
         Ok(Some(Arc::new(Self { http, url, is_stopped: Mutex::new(false) })))
     }
 
@@ -65,11 +67,12 @@ impl Sidecar {
         Ok(())
     }
 
-    /// Until it hears this, the sidecar keeps the pod for the whole of its grace period.
+    /// Tells Agones of the shutdown. Without that, the sidecar keeps the pod for the whole of its grace
+    /// period.
     pub(super) fn stop(&self) {
         let mut is_stopped = self.is_stopped.lock().unwrap_or_else(PoisonError::into_inner);
         *is_stopped = true;
-        if let Err(error) = self.post(Call::Shutdown) {
+        if let Err(error) = self.post(SdkCall::Shutdown) {
             tracing::warn!(cause = %error.root_cause(), "cannot tell Agones of the stop");
         }
     }
@@ -87,15 +90,15 @@ impl Sidecar {
         Ok(())
     }
 
-    fn post(&self, call: Call) -> anyhow::Result<()> {
+    fn post(&self, call: SdkCall) -> anyhow::Result<()> {
         let route = match call {
-            Call::Health => "health",
-            Call::Ready => "ready",
-            Call::Allocate => "allocate",
-            Call::Shutdown => "shutdown",
+            SdkCall::Health => "health",
+            SdkCall::Ready => "ready",
+            SdkCall::Allocate => "allocate",
+            SdkCall::Shutdown => "shutdown",
         };
         send(self.http.post(format!("{}/{route}", self.url)).json(&serde_json::json!({})))?;
-        if call != Call::Health {
+        if call != SdkCall::Health {
             tracing::info!(call = route, "told Agones");
         }
         Ok(())

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use prometheus::{IntCounterVec, Opts};
-use queue::Queue;
-use throttle::Throttle;
+use queue::LogQueue;
+use throttle::LogThrottle;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::prelude::*;
@@ -24,7 +24,7 @@ static LOG: OnceLock<Log> = OnceLock::new();
 
 struct Log {
     format: LogFormat,
-    queue: Queue,
+    queue: LogQueue,
     dropped: IntCounterVec,
 }
 
@@ -39,15 +39,15 @@ impl Drop for FlushOnExit {
     }
 }
 
-/// `usual` is the filter unless `SORTIE_LOG` gives one.
-pub(crate) fn start(usual: &str, format: LogFormat) -> anyhow::Result<()> {
+/// Starts the log. `default_filter` applies unless `SORTIE_LOG` gives a filter.
+pub(crate) fn start(default_filter: &str, format: LogFormat) -> anyhow::Result<()> {
     let given = super::variables::get("SORTIE_LOG").unwrap_or_default().to_string_lossy().replace(' ', "");
-    let wanted = if given.is_empty() { usual } else { &given };
-    // Any other word would be taken for a crate's name, and silence all the rest.
-    let is_sound =
+    let wanted = if given.is_empty() { default_filter } else { &given };
+    // A word that is not a level would be taken for a crate's name, and would silence every other crate.
+    let is_valid =
         |part: &str| part.rsplit('=').next().is_some_and(|level| level.parse::<LevelFilter>().is_ok());
     ensure!(
-        wanted.split(',').all(is_sound),
+        wanted.split(',').all(is_valid),
         "SORTIE_LOG must be a level such as debug, or a list of crate=level."
     );
     // renetcode logs each bad datagram as an error, which would let anyone flood the log.
@@ -56,19 +56,19 @@ pub(crate) fn start(usual: &str, format: LogFormat) -> anyhow::Result<()> {
     let dropped = Opts::new("log_dropped_lines_total", "Log lines that were left out.");
     let dropped = IntCounterVec::new(dropped, &["reason"])?;
     let [over_rate, unwritten] = ["rate", "unwritten"].map(|reason| dropped.with_label_values(&[reason]));
-    let throttle = Throttle::new(over_rate.clone());
-    let queue = Queue::start(stderr(), unwritten.clone(), queue::report_drops(over_rate, unwritten))?;
+    let throttle = LogThrottle::new(over_rate.clone());
+    let queue = LogQueue::start(stderr(), unwritten.clone(), queue::report_drops(over_rate, unwritten))?;
     let log = LOG.get_or_init(|| Log { format, queue, dropped });
 
     let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| &log.queue);
-    // It would report a failure with `eprintln!`, which panics when stderr is closed.
+    // The layer would report a failure with `eprintln!`, which panics when stderr is closed.
     let lines = lines.log_internal_errors(false);
     let lines = match format {
         LogFormat::Plain => lines.with_ansi(stderr().is_terminal()).boxed(),
         LogFormat::Json => lines.json().flatten_event(true).boxed(),
     };
     tracing_subscriber::registry().with(filter).with(throttle).with(lines).init();
-    // The usual hook writes to stderr itself, from the thread of the room that has panicked.
+    // The default hook writes to stderr itself, from the thread of the room that has panicked.
     std::panic::set_hook(Box::new(|panic| {
         let backtrace = std::backtrace::Backtrace::capture();
         match backtrace.status() {

@@ -1,7 +1,7 @@
-//! Carries lines to a thread that writes them, and drops those that it cannot.
+//! Carries lines to a thread that writes them, and drops those that do not fit or cannot be written.
 //!
-//! `tracing-appender` does the like, but it does not count a write that fails, and as it stops it can block on
-//! the very pipe that nobody is reading.
+//! `tracing-appender` does much the same, but it does not count a write that fails, and as it stops it can
+//! block on the very pipe that nobody is reading.
 
 use std::io::{self, ErrorKind, Write};
 use std::sync::Arc;
@@ -16,14 +16,14 @@ const MAX_QUEUED_LINES: usize = 1024;
 /// The least time between two lines that say how many were dropped.
 const REPORT_INTERVAL: Duration = Duration::from_secs(10);
 
-pub(super) struct Queue {
+pub(super) struct LogQueue {
     lines: SyncSender<Vec<u8>>,
     /// Lines that are queued or being written.
     in_flight: Arc<AtomicUsize>,
     unwritten: IntCounter,
 }
 
-impl Queue {
+impl LogQueue {
     /// Starts the thread. It calls `report` every so often.
     pub(super) fn start(
         out: impl Write + Send + 'static,
@@ -54,7 +54,7 @@ impl Queue {
         Ok(queue)
     }
 
-    /// Never blocks.
+    /// Queues a line, or drops it if the queue is full. It never blocks.
     pub(super) fn push(&self, line: Vec<u8>) {
         self.in_flight.fetch_add(1, Ordering::Relaxed);
         if self.lines.try_send(line).is_err() {
@@ -73,7 +73,7 @@ impl Queue {
 }
 
 /// The formatter hands over each line in one call.
-impl Write for &Queue {
+impl Write for &LogQueue {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         self.push(line.to_vec());
         Ok(line.len())
@@ -84,8 +84,8 @@ impl Write for &Queue {
     }
 }
 
-/// Logs the counts of dropped lines whenever they have risen. They are totals since the start, as a report can
-/// be lost too.
+/// Logs the counts of dropped lines whenever they have risen. They are totals since the start, as a report
+/// can be lost too.
 pub(super) fn report_drops(over_rate: IntCounter, unwritten: IntCounter) -> impl FnMut() {
     let mut reported = [0, 0];
     move || {
@@ -96,7 +96,7 @@ pub(super) fn report_drops(over_rate: IntCounter, unwritten: IntCounter) -> impl
     }
 }
 
-/// A disk can fill in the middle of a line. The next line must not run on from that one.
+/// Writes whole lines. If a disk fills in the middle of one, it ends that line before it writes the next.
 struct LineWriter<W> {
     out: W,
     is_mid_line: bool,
@@ -134,7 +134,7 @@ mod tests {
         const LINES: u64 = 5000;
         let (reader, writer) = io::pipe().unwrap();
         let unwritten = IntCounter::new("unwritten", "help").unwrap();
-        let queue = Queue::start(writer, unwritten.clone(), || {}).unwrap();
+        let queue = LogQueue::start(writer, unwritten.clone(), || {}).unwrap();
         for number in 0..LINES {
             queue.push(format!("{number:0>200}\n").into_bytes());
         }

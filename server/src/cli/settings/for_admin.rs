@@ -1,9 +1,10 @@
-//! How `admin` finds the server that a config file stands for, whatever state the file is in.
+//! Finds the admin port of the server that was started with a config file, even if the file has changed
+//! since.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
-use sortie_server::Document;
+use sortie_server::TomlFile;
 use toml::Table;
 
 use super::run_record::{RunRecord, StoredRecord};
@@ -11,17 +12,18 @@ use super::{Layers, MAX_FILE_BYTES, Settings, paths};
 use crate::cli::usual_data_dir;
 
 impl Settings {
-    /// Those that say where the admin port and its token are.
+    /// The settings that say where the admin port and its token are.
     pub(crate) const FOR_ADMIN: &[&str] = &["config", "port", "admin_bind", "admin_port", "data_dir"];
 
-    /// These, over the file's [`Self::FOR_ADMIN`] as the running server read them. With no such server they
-    /// come from the file as it is now. Nothing is guessed, as that could lead to another server.
+    /// Layers these flags over the file's [`Self::FOR_ADMIN`] settings as the running server read them. With
+    /// no such server they come from the file as it is now. Nothing is guessed, as that could lead to another
+    /// server.
     pub(crate) fn layered_for_admin(self, needs_token: bool) -> anyhow::Result<Layers> {
         let file = match &self.config {
             Some(config) => self.file_for_admin(config, needs_token)?,
             None => Self::default(),
         };
-        Ok(Layers { given: self, file, document: Document::default() })
+        Ok(Layers { flags: self, file, source: TomlFile::default() })
     }
 
     fn file_for_admin(&self, config: &Path, needs_token: bool) -> anyhow::Result<Self> {
@@ -38,19 +40,20 @@ impl Settings {
                 "Several servers were started with {}; give the --admin-port and --data-dir of one.",
                 config.display()
             ),
-            Err(fault) => Err(anyhow!("{fault}; mend it, or give the server's --admin-port and --data-dir")),
+            Err(error) => Err(anyhow!("{error}; mend it, or give the server's --admin-port and --data-dir")),
         }
     }
 
-    /// Reads no other key, so that a slip in one of them does no harm.
+    /// Reads only the [`Self::FOR_ADMIN`] keys, so that a mistake in any other does no harm.
     fn read_for_admin(config: &Path) -> anyhow::Result<Self> {
-        let document = Document::read(config, MAX_FILE_BYTES)?;
-        let mut table: Table = document.decode()?;
+        let source = TomlFile::read(config, MAX_FILE_BYTES)?;
+        let mut table: Table = source.decode()?;
         table.retain(|key, _| Self::FOR_ADMIN.contains(&key));
-        Ok(document.decode_at::<Self>("", table)?.with_paths_located(&document)?)
+        Ok(source.decode_at::<Self>("", table)?.with_paths_resolved(&source)?)
     }
 
-    /// The data folder as it is without the config file, which `admin` can find whatever becomes of that.
+    /// The folder for run records. It is the data folder that applies without the config file, so that
+    /// `admin` can find it whatever happens to that file.
     fn record_folder(&self) -> Option<PathBuf> {
         self.data_dir.clone().or_else(usual_data_dir)
     }
@@ -73,10 +76,10 @@ impl From<RunRecord> for Settings {
 }
 
 impl Layers {
-    /// Records what the config file says, if there is one, for `admin` to find while the result is kept.
+    /// Records what the config file says, if there is one, for `admin` to find until the result is dropped.
     pub(crate) fn record_for_admin(&self) -> Option<StoredRecord> {
-        let record = self.file.record(self.given.config.as_deref()?);
-        let folder = self.given.record_folder()?;
+        let record = self.file.record(self.flags.config.as_deref()?);
+        let folder = self.flags.record_folder()?;
         let stored = record.store(&folder).inspect_err(|cause| {
             let folder = folder.display();
             tracing::warn!(%folder, %cause, "cannot record the admin port, so `admin` depends on the config file");

@@ -17,7 +17,7 @@ pub(crate) use sample::sample;
 use serde::{Deserialize, Serialize};
 use sortie_games::ModeName;
 use sortie_protocol::DEFAULT_PORT;
-use sortie_server::{Admin, Config, ConfigError, Document, Limits, Listen};
+use sortie_server::{Admin, Config, ConfigError, Limits, Listen, TomlFile};
 use sortie_shooter::Difficulty;
 use toml::Table;
 
@@ -28,7 +28,8 @@ const DEFAULT_ADMIN_PORT: u16 = 7778;
 /// The name that the docs give a config file. The server reads none unless it is told to.
 const USUAL_FILE: &str = "sortie.toml";
 
-/// A key of the file is its flag, with `_` for `-`.
+/// One layer of settings: the flags and variables, or the file. A key of the file is its flag, with `_` for
+/// `-`.
 #[derive(Default, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
@@ -125,40 +126,43 @@ struct SnapshotRate(u32);
 #[serde(try_from = "u32")]
 struct IdleSeconds(u32);
 
-/// The settings in their order of precedence, and the file for the places of its faults.
+/// The layers of settings, in their order of precedence.
 pub(crate) struct Layers {
-    given: Settings,
+    /// The flags and the environment variables.
+    flags: Settings,
     file: Settings,
-    document: Document,
+    /// The parsed config file, which gives errors their lines.
+    source: TomlFile,
 }
 
 impl Settings {
-    /// That file's, with no flag or variable over them.
+    /// The settings in a config file, with no flag or variable over them.
     pub(crate) fn of_file(path: &Path) -> anyhow::Result<Layers> {
         Self { config: Some(path.into()), ..Self::default() }.layered()
     }
 
-    /// Reads the file, if these name one.
+    /// Reads the config file, if these flags name one, and layers the flags over it.
     pub(crate) fn layered(self) -> anyhow::Result<Layers> {
-        let read = |path| Document::read(path, MAX_FILE_BYTES);
-        let document = self.config.as_deref().map(read).transpose()?.unwrap_or_default();
-        document.check_version(FILE_VERSION)?;
-        document.check_keys(&rooms::every_key()?)?;
-        let file = document.decode::<Self>()?.with_paths_located(&document)?;
-        Ok(Layers { given: self, file, document })
+        let read = |path| TomlFile::read(path, MAX_FILE_BYTES);
+        let source = self.config.as_deref().map(read).transpose()?.unwrap_or_default();
+        source.check_version(FILE_VERSION)?;
+        source.check_keys(&rooms::every_key()?)?;
+        let file = source.decode::<Self>()?.with_paths_resolved(&source)?;
+        Ok(Layers { flags: self, file, source })
     }
 
-    fn with_paths_located(mut self, document: &Document) -> Result<Self, ConfigError> {
+    fn with_paths_resolved(mut self, source: &TomlFile) -> Result<Self, ConfigError> {
         if let Some(folder) = &self.data_dir {
-            self.data_dir = Some(paths::locate(document, "data_dir", &folder.to_string_lossy())?);
+            self.data_dir = Some(paths::resolve(source, "data_dir", &folder.to_string_lossy())?);
         }
         Ok(self)
     }
 }
 
 impl Layers {
+    /// A setting from the first layer that has it.
     pub(crate) fn get<T: Clone>(&self, setting: impl Fn(&Settings) -> &Option<T>) -> Option<T> {
-        setting(&self.given).as_ref().or(setting(&self.file).as_ref()).cloned()
+        setting(&self.flags).as_ref().or(setting(&self.file).as_ref()).cloned()
     }
 
     pub(crate) fn data_dir(&self) -> anyhow::Result<PathBuf> {
@@ -167,16 +171,16 @@ impl Layers {
     }
 
     pub(crate) fn admin_address(&self) -> SocketAddr {
-        let usual_port = if self.get(|it| &it.port) == Some(0) { 0 } else { DEFAULT_ADMIN_PORT };
+        let default_port = if self.get(|it| &it.port) == Some(0) { 0 } else { DEFAULT_ADMIN_PORT };
         let address = self.get(|it| &it.admin_bind).unwrap_or(Ipv4Addr::LOCALHOST.into());
-        SocketAddr::new(address, self.get(|it| &it.admin_port).unwrap_or(usual_port))
+        SocketAddr::new(address, self.get(|it| &it.admin_port).unwrap_or(default_port))
     }
 
     /// Warns of a config file in the working folder that is not in use, as its host may believe that the
     /// password in it guards the server.
     pub(crate) fn mention_unused_file(&self) {
         let Ok(usual) = Path::new(USUAL_FILE).canonicalize() else { return };
-        let in_use = self.given.config.as_deref().and_then(|file| file.canonicalize().ok());
+        let in_use = self.flags.config.as_deref().and_then(|file| file.canonicalize().ok());
         if in_use != Some(usual) {
             tracing::warn!(
                 "{USUAL_FILE} in the working folder is not in use, nor is any password in it; \
@@ -198,38 +202,38 @@ impl Layers {
             return Ok(());
         }
         let cause = format!("the game port and the admin port are the same, {port}; change one of them");
-        Err(if self.given.admin_port.is_none() && self.file.admin_port.is_some() {
-            self.document.fault("admin_port", cause)
-        } else if self.given.port.is_none() && self.file.port.is_some() {
-            self.document.fault("port", cause)
+        Err(if self.flags.admin_port.is_none() && self.file.admin_port.is_some() {
+            self.source.error_at("admin_port", cause)
+        } else if self.flags.port.is_none() && self.file.port.is_some() {
+            self.source.error_at("port", cause)
         } else {
             ConfigError::Setting(format!("{cause}, with --port or --admin-port"))
         })
     }
 
-    /// Loads every map and level, which can take seconds.
+    /// Builds the server's configuration. That loads every map and level, which can take seconds.
     pub(crate) fn server(&self) -> anyhow::Result<(Config, Listen)> {
         self.check_ports_differ()?;
         let (rooms, room_factory) = self.rooms()?;
-        // A seed that is logged can be put in the file, whose numbers are signed.
+        // The seed has 63 bits, so that the logged one can be put in the file: TOML's integers are signed.
         let random = || getrandom::u64().map(|bits| bits >> 1).map_err(anyhow::Error::msg);
-        let usual = Config::new(rooms, self.get(|it| &it.seed).map_or_else(random, Ok)?);
+        let defaults = Config::new(rooms, self.get(|it| &it.seed).map_or_else(random, Ok)?);
         let interval = |rate: SnapshotRate| (sortie_core::TICK_HZ / rate.0) as u8;
         let config = Config {
-            name: self.get(|it| &it.name).filter(|name| !name.trim().is_empty()).unwrap_or(usual.name),
-            greeting: self.get(|it| &it.greeting).unwrap_or(usual.greeting),
+            name: self.get(|it| &it.name).filter(|name| !name.trim().is_empty()).unwrap_or(defaults.name),
+            greeting: self.get(|it| &it.greeting).unwrap_or(defaults.greeting),
             password: self.get(|it| &it.password),
-            snapshot_interval: self.get(|it| &it.snapshot_rate).map_or(usual.snapshot_interval, interval),
+            snapshot_interval: self.get(|it| &it.snapshot_rate).map_or(defaults.snapshot_interval, interval),
             idle_after_s: self
                 .get(|it| &it.idle_seconds)
-                .map_or(usual.idle_after_s, |it| NonZeroU32::new(it.0)),
+                .map_or(defaults.idle_after_s, |it| NonZeroU32::new(it.0)),
             limits: Limits {
                 clients: self.get(|it| &it.address_clients),
                 joins: self.get(|it| &it.address_joins),
                 guesses: self.get(|it| &it.address_guesses),
                 connections: self.get(|it| &it.address_connections),
             },
-            ..usual
+            ..defaults
         };
         let listen = Listen {
             bind: self.get(|it| &it.bind),
@@ -250,7 +254,8 @@ impl TryFrom<u32> for SnapshotRate {
     }
 }
 
-/// A client reports activity once in 5 s, so under a shorter limit an active player would be warned.
+/// A client reports activity only once in 5 s, so under a limit of less than 10 s an active player would be
+/// warned.
 impl TryFrom<u32> for IdleSeconds {
     type Error = &'static str;
 

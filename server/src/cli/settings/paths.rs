@@ -2,27 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use sortie_server::{BACKSLASH_ADVICE, ConfigError, Document};
+use sortie_server::{ConfigError, TomlFile};
+use sortie_toml::BACKSLASH_ADVICE;
 
-/// Where the path at `key` of the file leads. It starts from the file's folder, or with `~` from the user's
-/// home.
-pub(super) fn locate(document: &Document, key: &str, typed: &str) -> Result<PathBuf, ConfigError> {
+/// Resolves the path that is typed at `key` of the file. A relative path starts from the file's folder, and
+/// one with `~` from the user's home.
+pub(super) fn resolve(source: &TomlFile, key: &str, typed: &str) -> Result<PathBuf, ConfigError> {
     // In `"D:\temp\new"`, TOML reads a tab and a line feed.
     if typed.contains(char::is_control) {
-        return Err(document.fault(key, BACKSLASH_ADVICE));
+        return Err(source.error_at(key, BACKSLASH_ADVICE));
     }
-    let resolve = |path: &Path| match (path.strip_prefix("~"), std::env::home_dir()) {
+    let anchored = |path: &Path| match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
-        _ => document.folder().join(path),
+        _ => source.folder().join(path),
     };
-    let as_typed = resolve(typed.as_ref());
+    let as_typed = anchored(typed.as_ref());
     if cfg!(windows) || as_typed.exists() {
         return Ok(as_typed);
     }
     if matches!(typed.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]) {
-        return Err(document.fault(key, "the path begins with a drive's letter, and this is not Windows"));
+        return Err(source.error_at(key, "the path begins with a drive's letter, and this is not Windows"));
     }
-    Ok(resolve(typed.replace('\\', "/").as_ref()))
+    Ok(anchored(typed.replace('\\', "/").as_ref()))
 }
 
 /// A path from a flag or a variable. A backslash in it separates folders, unless a file has it in its name.
@@ -30,7 +31,8 @@ pub(super) fn with_native_separators(typed: &str) -> String {
     if cfg!(windows) || Path::new(typed).exists() { typed.into() } else { typed.replace('\\', "/") }
 }
 
-/// The same path for each way to name a file's folder. The file need not exist.
+/// The absolute path of a file, with its folder made canonical, so that paths can be compared. The file need
+/// not exist.
 pub(super) fn normalised(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.into());
     match (file.parent().map(Path::canonicalize), file.file_name()) {

@@ -8,7 +8,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use sortie_games::ModeName;
 
-/// An entry as the file has it.
+/// An entry of a playlist, as it is written in the file.
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
 pub(super) enum PlaylistEntry {
@@ -24,7 +24,8 @@ pub(super) struct EntryTable {
 }
 
 impl PlaylistEntry {
-    /// Its mode and map, in a room that has this `mode`. It is `None` if neither names a mode.
+    /// The entry's mode and map, in a room whose own mode is `room_mode`. It is `None` if neither names a
+    /// mode.
     pub(super) fn resolve(&self, room_mode: Option<ModeName>) -> Option<(ModeName, Option<&str>)> {
         match (self, room_mode) {
             (Self::Name(map), Some(mode)) => Some((mode, Some(map))),
@@ -38,7 +39,8 @@ impl PlaylistEntry {
     }
 }
 
-/// An untagged enum's derived code would lose the key and the cause of a fault inside the table.
+/// This is written by hand, as an untagged enum's derived code would lose the key and the cause of an error
+/// inside the table.
 impl<'de> Deserialize<'de> for PlaylistEntry {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         from.deserialize_any(EntryVisitor)

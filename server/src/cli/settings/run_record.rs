@@ -1,14 +1,15 @@
 //! What a running server read from its config file about its admin port.
 //!
 //! The file may since have been edited, broken or deleted, so `admin` goes by this record. A server holds a
-//! shared lock on its record while it runs, by which one that a killed server left behind is known.
+//! shared lock on its record while it runs, so an unlocked record was left behind by a killed server.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use sortie_storage::Draft;
 
 const FOLDER: &str = ".running";
 const EXTENSION: &str = "json";
@@ -30,23 +31,22 @@ pub(crate) struct StoredRecord {
 }
 
 impl RunRecord {
-    /// Stores it under that data folder, and deletes the records of servers that have ended.
+    /// Stores the record under that data folder, and deletes the records of servers that have ended.
     pub(super) fn store(&self, data_dir: &Path) -> io::Result<StoredRecord> {
         for stale in record_files(data_dir).filter(|path| !is_held(path)) {
             _ = fs::remove_file(stale);
         }
-        let folder = data_dir.join(FOLDER);
-        fs::create_dir_all(&folder)?;
-        // It gets its extension last, so that nobody sees it half written or unlocked.
-        let mut draft = tempfile::Builder::new().prefix("server-").tempfile_in(folder)?;
-        draft.write_all(&serde_json::to_vec(self)?)?;
-        draft.as_file().lock_shared()?;
-        let path = draft.path().with_extension(EXTENSION);
-        let lock = draft.persist(&path)?;
+        // Servers in two containers may share the folder and a process id, so the name is random.
+        let id = getrandom::u64().map_err(|cause| io::Error::other(cause.to_string()))?;
+        let path = data_dir.join(FOLDER).join(format!("server-{id:016x}.{EXTENSION}"));
+        // The record is locked before it appears, or another server could delete it as stale.
+        let draft = Draft::write(&path, &serde_json::to_vec(self)?)?;
+        draft.file().lock_shared()?;
+        let lock = draft.commit()?;
         Ok(StoredRecord { path, _lock: lock })
     }
 
-    /// The different records of the running servers that were started with this config file.
+    /// The distinct records of the running servers that were started with this config file.
     pub(super) fn find(data_dir: &Path, config: &Path) -> Vec<Self> {
         let mut found = Vec::new();
         for path in record_files(data_dir).filter(|path| is_held(path)) {
@@ -70,7 +70,8 @@ fn record_files(data_dir: &Path) -> impl Iterator<Item = PathBuf> {
     entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|it| it == EXTENSION))
 }
 
-/// A server's lock is shared. An exclusive one is that of another process that is asking the same.
+/// Whether a running server holds the record. A server's lock is shared. An exclusive lock belongs to another
+/// process that is making this same check.
 fn is_held(record: &Path) -> bool {
     File::open(record).is_ok_and(|file| file.try_lock().is_err() && file.try_lock_shared().is_ok())
 }

@@ -9,7 +9,7 @@ use sortie_protocol::MAX_CHAT_CHARS;
 use sortie_storage::LockedFile;
 
 use super::{Ban, BanList};
-use crate::{ConfigError, Document};
+use crate::{ConfigError, TomlFile};
 
 pub(super) const NAME: &str = "bans.toml";
 const VERSION: u32 = 1;
@@ -28,7 +28,7 @@ pub(super) fn read(path: &Path) -> Result<BanList, ConfigError> {
     if !path.try_exists().map_err(|cause| ConfigError::file(path, cause))? {
         return Ok(BanList::default());
     }
-    let document = Document::read(path, MAX_FILE_BYTES)?;
+    let document = TomlFile::read(path, MAX_FILE_BYTES)?;
     document.check_version(VERSION)?;
     let mut bans = document.decode::<Contents>()?.ban;
     for ban in &mut bans {

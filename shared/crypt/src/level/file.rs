@@ -1,79 +1,57 @@
 //! Parses a level file's TOML, and finds the line and column in the file of an error in its grid.
 
-use serde::Deserialize;
 use sortie_core::clean_text;
-use toml::{Spanned, Value};
+use sortie_toml::{TextPosition, TomlDocument, TomlError, VersionError};
 
-use super::{Level, LevelError, MAX_IDEA_CHARS, Problem, layout};
+use super::{Level, LevelError, Problem, layout};
 
-const VERSION: i64 = 1;
-
-/// The version is read first, so that a newer file is refused for its version and not for an unknown key.
-#[derive(Deserialize)]
-struct Header {
-    version: Option<Spanned<Value>>,
-}
-
-/// The values are checked by hand, as serde's messages would name Rust's types.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(rename = "version")]
-    _version: Option<Value>,
-    name: Option<Spanned<Value>>,
-    idea: Option<Spanned<Value>>,
-    grid: Spanned<Value>,
-}
+const VERSION: u32 = 1;
+const KEYS: [&str; 4] = ["version", "name", "idea", "grid"];
+/// A message about the TOML may quote a key of any length.
+const MAX_MESSAGE_CHARS: usize = 300;
 
 pub(super) fn parse(text: &str) -> Result<Level, LevelError> {
     if text.len() > Level::MAX_FILE_BYTES {
         return Err(error_at(text, Level::MAX_FILE_BYTES, Problem::FileTooLong));
     }
-    let malformed = |error: toml::de::Error| {
-        let message = clean_text(error.message(), MAX_IDEA_CHARS);
-        error_at(text, error.span().map_or(0, |span| span.start), Problem::Toml(message))
-    };
-    let Header { version } = toml::from_str(text).map_err(malformed)?;
-    if let Some(version) = version {
-        check_version(version.get_ref()).map_err(|problem| error_at(text, version.span().start, problem))?;
-    }
-    let file: File = toml::from_str(text).map_err(malformed)?;
-    let level = layout::read(string(text, "grid", Some(&file.grid))?).map_err(|fault| {
-        let literal = text.get(file.grid.span()).unwrap_or_default();
-        let inside = fault.glyph.and_then(|glyph| find_glyph(literal, glyph)).unwrap_or(0);
-        error_at(text, file.grid.span().start + inside, fault.problem)
+    let document = TomlDocument::parse(text).map_err(toml_error)?;
+    document.check_version(VERSION).map_err(|error| {
+        let problem = match error {
+            VersionError::Newer => Problem::Newer,
+            VersionError::Malformed => Problem::BadVersion,
+        };
+        error_at_value(&document, "version", problem)
     })?;
-    Ok(level.titled(string(text, "name", file.name.as_ref())?, string(text, "idea", file.idea.as_ref())?))
-}
-
-fn check_version(version: &Value) -> Result<(), Problem> {
-    let number = match version {
-        Value::Integer(number) => Some(*number),
-        Value::Float(number) if number.fract() == 0.0 => Some(*number as i64),
-        Value::String(quoted) => quoted.trim().parse().ok(),
-        _ => None,
+    document.check_keys(&KEYS).map_err(toml_error)?;
+    let Some(grid_span) = document.value_span("grid") else {
+        return Err(error_at(text, 0, Problem::Toml("missing field `grid`".into())));
     };
-    match number {
-        Some(0..=VERSION) => Ok(()),
-        Some(number) if number > VERSION => Err(Problem::Newer),
-        _ => Err(Problem::BadVersion),
-    }
+    let level = layout::read(string(&document, "grid")?).map_err(|fault| {
+        let literal = text.get(grid_span.clone()).unwrap_or_default();
+        let inside = fault.glyph.and_then(|glyph| find_glyph(literal, glyph)).unwrap_or(0);
+        error_at(text, grid_span.start + inside, fault.problem)
+    })?;
+    Ok(level.titled(string(&document, "name")?, string(&document, "idea")?))
 }
 
-/// The string at `key` of the file `text`. It is empty if the file has no such key.
-fn string<'a>(
-    text: &str,
-    key: &'static str,
-    value: Option<&'a Spanned<Value>>,
-) -> Result<&'a str, LevelError> {
-    let Some(value) = value else { return Ok("") };
-    value.get_ref().as_str().ok_or_else(|| error_at(text, value.span().start, Problem::NotText(key)))
+/// The string at `key`. It is empty if the file has no such key.
+fn string<'a>(document: &'a TomlDocument, key: &'static str) -> Result<&'a str, LevelError> {
+    let Some(value) = document.table().get(key) else { return Ok("") };
+    value.as_str().ok_or_else(|| error_at_value(document, key, Problem::NotText(key)))
+}
+
+fn toml_error(error: TomlError) -> LevelError {
+    let TextPosition { line, column } = error.position.unwrap_or(TextPosition { line: 1, column: 1 });
+    LevelError { line, column, problem: Problem::Toml(clean_text(&error.message(), MAX_MESSAGE_CHARS)) }
+}
+
+fn error_at_value(document: &TomlDocument, key: &str, problem: Problem) -> LevelError {
+    error_at(document.text(), document.value_span(key).map_or(0, |span| span.start), problem)
 }
 
 fn error_at(text: &str, offset: usize, problem: Problem) -> LevelError {
-    let before = &text[..text.floor_char_boundary(offset)];
-    let last_line = before.rsplit('\n').next().unwrap_or_default();
-    LevelError { line: before.matches('\n').count() + 1, column: last_line.chars().count() + 1, problem }
+    let TextPosition { line, column } = TextPosition::of(text, offset);
+    LevelError { line, column, problem }
 }
 
 /// The offset in a valid TOML string literal of the glyph that follows `earlier` others. Blanks are not

@@ -2,17 +2,16 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use sortie_core::FileId;
-use tempfile::NamedTempFile;
+use sortie_storage::{Draft, write_atomically};
 
 /// Past either of these, the files that have gone longest unused are deleted.
 const MAX_BYTES: u64 = 512 << 20;
 const MAX_FILES: usize = 128;
-const DRAFT_PREFIX: &str = "sortie-draft-";
 
 /// Reads a file, if it is there and undamaged, and marks it as recently used.
 pub(super) fn read(folder: &Path, id: FileId) -> Option<Vec<u8>> {
@@ -25,10 +24,7 @@ pub(super) fn read(folder: &Path, id: FileId) -> Option<Vec<u8>> {
 
 /// Writes a file atomically, and trims the folder to its limits.
 pub(super) fn write(folder: &Path, id: FileId, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = NamedTempFile::with_prefix_in(DRAFT_PREFIX, folder)?;
-    file.write_all(bytes)?;
-    file.persist(path(folder, id))?;
+    write_atomically(&path(folder, id), bytes)?;
     trim(folder, MAX_BYTES, MAX_FILES)
 }
 
@@ -39,7 +35,7 @@ fn path(folder: &Path, id: FileId) -> PathBuf {
 /// Whether the cache wrote a file of this name. That includes what a killed process left half written. Other
 /// files must stay: if the data folder is a home folder, they are the user's own downloads.
 fn is_ours(name: &str) -> bool {
-    name.starts_with(DRAFT_PREFIX) || hex::decode(name).is_ok_and(|hash| hash.len() == 32)
+    hex::decode(Draft::target_name(name).unwrap_or(name)).is_ok_and(|hash| hash.len() == 32)
 }
 
 /// Deletes the least recently used files, until the rest are within both limits.
@@ -81,7 +77,8 @@ mod tests {
     #[test]
     fn a_file_that_is_not_the_caches_is_never_deleted() {
         let folder = tempfile::tempdir().unwrap();
-        let files = ["thesis.pdf", "cafe", "sortie-draft-x"].map(|name| folder.path().join(name));
+        let draft = format!(".{}.x.draft", "ab".repeat(32));
+        let files = ["thesis.pdf", "cafe", &draft].map(|name| folder.path().join(name));
         files.iter().for_each(|file| fs::write(file, "text").unwrap());
         trim(folder.path(), 0, 0).unwrap();
         assert_eq!(files.map(|file| file.exists()), [true, true, false]);

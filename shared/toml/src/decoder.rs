@@ -1,17 +1,17 @@
-//! Turns TOML values into typed ones, by their plain meaning, and words each fault for whoever typed the file.
+//! A serde deserializer that forgives quotes and case, and words its errors without Rust's types.
 //!
-//! The type that is asked for decides. `"8"` is a number only where a number is wanted, so a password or a
-//! name that looks like one stays as it is.
+//! The type that is asked for decides how a value is read. `"8"` is a number only where a number is wanted,
+//! so a password or a name that looks like one stays as it is.
 
 use std::fmt::Display;
 
-use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, Deserializer, Expected, IntoDeserializer, Unexpected, Visitor};
 use toml::Value;
 
 /// Why a value cannot be decoded.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum DecodeError {
+pub(crate) enum DecodeError {
     /// There is one table where a list of them belongs.
     #[error("it must be a list")]
     SingleTable,
@@ -29,12 +29,13 @@ impl de::Error for DecodeError {
     }
 }
 
-/// A message never repeats text from the file, which may be a password.
+/// An error that says what was expected. It never quotes the value, which may be a password.
 fn must_be(what: impl Display) -> DecodeError {
     DecodeError::Other(format!("it must be {what}"))
 }
 
-/// A setting may have a narrower range than its type, which is checked once it has been decoded.
+/// An error for a number that its type cannot hold. The wording allows for a narrower range, which the caller
+/// may check after decoding.
 fn out_of_range(number: i128, min: i128, max: i128) -> DecodeError {
     DecodeError::Other(if number < min {
         format!("it is {number}, but must be at least {min}")
@@ -44,10 +45,10 @@ fn out_of_range(number: i128, min: i128, max: i128) -> DecodeError {
 }
 
 /// A serde deserializer for one value.
-pub(super) struct Decoder(pub(super) Value);
+pub(crate) struct Decoder(pub(crate) Value);
 
 /// An integer, whether it is written as `8`, `8.0` or `"8"`.
-pub(super) fn whole_number(value: &Value) -> Option<i128> {
+pub(crate) fn whole_number(value: &Value) -> Option<i128> {
     match value {
         Value::Integer(number) => Some((*number).into()),
         Value::Float(number) if number.fract() == 0.0 => Some(*number as i128),
@@ -62,7 +63,8 @@ macro_rules! integers {
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DecodeError> {
             // Serde asks for a `NonZeroU8` as it does for a `u8`. Only its description tells them apart.
             let is_nonzero = (&visitor as &dyn Expected).to_string().contains("nonzero");
-            let (min, max) = (if is_nonzero { 1 } else { <$type>::MIN }, <$type>::MAX);
+            let min = if is_nonzero { 1 } else { <$type>::MIN };
+            let max = <$type>::MAX;
             let Some(number) = whole_number(&self.0) else { return Err(must_be("a whole number")) };
             match <$type>::try_from(number) {
                 Ok(number) if number >= min => visitor.$visit(number),
@@ -179,11 +181,22 @@ impl<'de> Deserializer<'de> for Decoder {
         choices: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, DecodeError> {
-        let typed = self.0.as_str().unwrap_or_default().trim();
-        match choices.iter().find(|choice| choice.eq_ignore_ascii_case(typed)) {
-            Some(&choice) => visitor.visit_enum(choice.into_deserializer()),
-            None => Err(must_be(format!("one of \"{}\"", choices.join("\", \"")))),
-        }
+        let refusal = || must_be(format!("one of \"{}\"", choices.join("\", \"")));
+        let find = |typed: &str| {
+            let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(typed.trim()));
+            choice.copied().ok_or_else(refusal)
+        };
+        let result: Result<_, DecodeError> = match self.0 {
+            Value::String(typed) => visitor.visit_enum(find(&typed)?.into_deserializer()),
+            // A variant with data is a table of one entry, as in `{ key = "KeyJ" }`.
+            Value::Table(table) if table.len() == 1 => {
+                let (typed, data) = table.into_iter().next().ok_or_else(refusal)?;
+                let entry = std::iter::once((find(&typed)?, Self(data)));
+                visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(entry)))
+            }
+            _ => return Err(refusal()),
+        };
+        result.map_err(|_| refusal())
     }
 
     serde::forward_to_deserialize_any! {
