@@ -1,4 +1,5 @@
-//! Releases all that is held when the window loses the focus, as the real releases go to another window.
+//! Releases every key and mouse button when the window loses the focus, as the real release events go
+//! to another window.
 //!
 //! Bevy does so only for keys, and not if the focus also came back within that frame, as it does for an
 //! instant during Alt-Tab.
@@ -13,21 +14,21 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<WindowEvent>().add_systems(PreUpdate, release_on_focus_loss.before(InputSystems));
 }
 
-/// The press of each key and mouse button that is down.
+/// The press event of each key and mouse button that is down.
 #[derive(Default)]
-struct Presses {
+struct PressEvents {
     keys: Vec<KeyboardInput>,
     buttons: Vec<MouseButtonInput>,
 }
 
-/// Only `WindowEvent` tells which presses came before the loss and which after it.
+/// This reads `WindowEvent`, as only that stream tells which presses came before the loss and which after it.
 fn release_on_focus_loss(
     mut events: MessageReader<WindowEvent>,
-    mut held: Local<Presses>,
+    mut held: Local<PressEvents>,
     mut keys: MessageWriter<KeyboardInput>,
     mut buttons: MessageWriter<MouseButtonInput>,
 ) {
-    let mut lost = Presses::default();
+    let mut lost = PressEvents::default();
     for event in events.read() {
         match event {
             WindowEvent::KeyboardInput(key) => {

@@ -1,46 +1,60 @@
-//! Keys, mouse, gamepad and touch, as actions. No game reads a device for itself.
+//! Turns keyboard, mouse, gamepad and touch input into actions, by the player's bindings. No game reads a
+//! device directly.
 
-mod action;
-mod bindings;
 mod devices;
 mod focus;
+mod labels;
 mod layout;
 mod menu;
 mod motion;
 mod pointer;
 mod rebinding;
-mod source;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use action::Action;
 use bevy::input::InputSystems;
 use bevy::prelude::*;
 use bevy::ui::UiSystems;
-pub(crate) use bindings::Bindings;
 pub(crate) use devices::is_new_press;
-use devices::{Devices, Reading};
+use devices::{DeviceState, Devices};
 pub(crate) use layout::KeyboardLayout;
 pub(crate) use menu::MenuKey;
 pub(crate) use pointer::GrabsPointer;
-use pointer::Pointer;
+use pointer::PointerState;
 pub(crate) use rebinding::Rebinding;
-pub(crate) use source::Device;
-use source::Source;
 
-use crate::settings::{Scheme, Settings};
+pub(crate) use crate::settings::{Action, Device};
+use crate::settings::{Bindings, InputSource, Scheme, Settings};
 
+/// How far the view turns for one count of mouse motion, at a sensitivity of 1.
 const RADIANS_PER_COUNT: f32 = 0.0022;
-/// With the right stick fully over, to the side and upward.
+/// How fast the view turns with the right stick fully over, horizontally and vertically.
 const STICK_RADIANS_PER_S: Vec2 = Vec2::new(3.4, 2.0);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Controls>().init_resource::<Rebinding>();
-    app.add_systems(PreUpdate, read.after(InputSystems).after(UiSystems::Focus));
+    app.init_resource::<Controls>();
+    app.init_resource::<DeviceState>();
+    app.init_resource::<HeldInMenu>();
+    app.init_resource::<Rebinding>();
+    let is_menu_open = any_with_component::<TakesInput>;
+    app.add_systems(
+        PreUpdate,
+        (
+            read_devices,
+            send_to_menu.run_if(not(rebinding::is_waiting)).run_if(is_menu_open),
+            send_to_game.run_if(not(rebinding::is_waiting)).run_if(not(is_menu_open)),
+            // Rebinding comes after those two, so that the press that ends a rebinding does nothing else.
+            rebinding::bind_first_press.run_if(rebinding::is_waiting),
+            update_prompts,
+        )
+            .chain()
+            .after(InputSystems)
+            .after(UiSystems::Focus),
+    );
     app.add_plugins((devices::plugin, focus::plugin, layout::plugin, motion::plugin, pointer::plugin));
 }
 
-/// This frame's input. While something [takes input](TakesInput), it has only menu keys.
+/// This frame's input. While a menu [takes input](TakesInput), it holds only menu keys.
 #[derive(Resource, Default)]
 pub(crate) struct Controls {
     held: Vec<Action>,
@@ -48,17 +62,28 @@ pub(crate) struct Controls {
     menu: Vec<MenuKey>,
     stick: Vec2,
     look: Vec2,
-    /// The one used last.
+    /// The device that the player used last.
     pub(crate) device: Device,
-    /// Copies of all that a prompt depends on.
-    keys: Option<(Bindings, Scheme, KeyboardLayout)>,
+    prompts: Option<PromptSettings>,
 }
 
-/// On an open menu or chat box: games see no input, and the pointer is free.
+/// Copies of the settings that a prompt depends on, so that a system needs only [`Controls`] to show one.
+struct PromptSettings {
+    bindings: Bindings,
+    scheme: Scheme,
+    layout: KeyboardLayout,
+}
+
+/// The buttons that were down when a menu closed, which the game ignores until they are released. Otherwise
+/// the click that closes a menu would also fire.
+#[derive(Resource, Default)]
+struct HeldInMenu(Vec<InputSource>);
+
+/// Marks an open menu or chat box. While there is one, games see no input and the pointer is free.
 #[derive(Component, Default)]
 pub(crate) struct TakesInput;
 
-/// On a UI node: pressing it, by pointer or touch, is that action.
+/// Marks a UI node that triggers an action when it is clicked or touched.
 #[derive(Component)]
 #[require(Button)]
 pub(crate) struct ActionButton(pub(crate) Action);
@@ -82,89 +107,97 @@ impl Controls {
         &self.menu
     }
 
-    /// Right and forward, each from −1 to 1.
+    /// The direction to run in: x is right and y is forward, each from −1 to 1.
     pub(crate) fn run(&self) -> Vec2 {
         let axis = |more, less| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
         let keys = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));
         if self.stick == Vec2::ZERO { keys } else { self.stick }
     }
 
-    /// Radians to turn to the left and upward in this frame, after the player's settings.
+    /// The radians to turn left (x) and up (y) in this frame, with the player's sensitivity applied.
     pub(crate) fn look(&self) -> Vec2 {
         self.look
     }
 
-    /// What to call the action's key or button on the device in use.
+    /// The label of the action's key or button on the device in use.
     pub(crate) fn prompt(&self, action: Action) -> String {
-        self.keys
-            .as_ref()
-            .map(|(bindings, scheme, layout)| bindings.describe(action, self.device, *scheme, layout))
-            .unwrap_or_default()
+        let Some(PromptSettings { bindings, scheme, layout }) = &self.prompts else { return String::new() };
+        bindings.describe(action, self.device, *scheme, layout)
     }
 
-    fn translate(&mut self, reading: &Reading, settings: &Settings, seconds: f32) {
-        let actions = |source: &Source| {
+    /// Maps the pressed and held sources to actions, and the mouse and right stick to a turn.
+    fn translate(&mut self, state: &DeviceState, settings: &Settings, seconds: f32) {
+        let actions = |source: &InputSource| {
             let source = *source;
             Action::ALL
                 .into_iter()
                 .filter(move |&it| settings.bindings.sources(it, settings.scheme).contains(&source))
         };
-        self.held.extend(reading.held.iter().flat_map(actions));
-        self.presses.extend(reading.pressed.iter().flat_map(actions));
-        self.stick = reading.left_stick;
-        // Squared, for fine aim near the middle.
-        let swing = reading.right_stick * reading.right_stick.length() * STICK_RADIANS_PER_S * seconds;
-        let look = Vec2::new(-swing.x, swing.y) - reading.motion * RADIANS_PER_COUNT;
+        self.held.extend(state.held.iter().flat_map(actions));
+        self.presses.extend(state.pressed.iter().flat_map(actions));
+        self.stick = state.left_stick;
+        // The stick's deflection is squared, for fine aim near the centre.
+        let stick_turn = state.right_stick * state.right_stick.length() * STICK_RADIANS_PER_S * seconds;
+        let look = Vec2::new(-stick_turn.x, stick_turn.y) - state.motion * RADIANS_PER_COUNT;
         self.look =
             look * settings.sensitivity * Vec2::new(1.0, if settings.invert_look { -1.0 } else { 1.0 });
     }
 }
 
-fn read(
-    (mut devices, mut repeat, time): (Devices, Local<menu::Repeat>, Res<Time<Real>>),
-    (mut settings, mut rebinding, mut controls): (ResMut<Settings>, ResMut<Rebinding>, ResMut<Controls>),
-    layout: Res<KeyboardLayout>,
-    buttons: Query<(&ActionButton, Ref<Interaction>)>,
-    (menus, pointer): (Query<(), With<TakesInput>>, Res<Pointer>),
-    mut spent: Local<Vec<Source>>,
-) {
-    let mut reading = devices.read();
-    let device = device_used(&reading).unwrap_or(controls.device);
-    *controls = Controls { device, keys: controls.keys.take(), ..default() };
+/// Reads the devices once a frame, so that every later system sees the same state.
+fn read_devices(mut devices: Devices, mut state: ResMut<DeviceState>, mut controls: ResMut<Controls>) {
+    *state = devices.read();
+    let device = device_used(&state).unwrap_or(controls.device);
+    *controls = Controls { device, prompts: controls.prompts.take(), ..default() };
+}
 
-    if rebinding.action.is_some() {
-        if let Some(&source) = reading.pressed.first() {
-            rebinding.finish(source, &mut settings, &layout);
-        }
-    } else if menus.is_empty() {
-        spent.retain(|it| reading.held.contains(it) && !reading.pressed.contains(it));
-        reading.ignore(|it| spent.contains(it));
-        for (&ActionButton(action), interaction) in
-            buttons.iter().filter(|(_, it)| **it == Interaction::Pressed)
-        {
-            controls.held.push(action);
-            controls.presses.extend(interaction.is_changed().then_some(action));
-            // The button has used up the click or the touch.
-            reading.ignore(|it| matches!(it, Source::Touch | Source::Mouse(MouseButton::Left)));
-        }
-        if *pointer == Pointer::AwaitingClick {
-            reading.motion = Vec2::ZERO;
-            reading.ignore(|it| matches!(it, Source::Mouse(_)));
-        }
-        controls.translate(&reading, &settings, time.delta_secs());
-    } else {
-        controls.menu = repeat.keys(&reading, time.delta_secs());
-        // The click that closes a menu is still down when the game resumes, and must not fire.
-        *spent = reading.held;
-        spent.retain(|it| !matches!(it, Source::Key(_) | Source::Stick(_)));
+/// Gives the frame's input to the open menu, as menu keys.
+fn send_to_menu(
+    state: Res<DeviceState>,
+    time: Res<Time<Real>>,
+    mut repeat: Local<menu::KeyRepeat>,
+    mut held_in_menu: ResMut<HeldInMenu>,
+    mut controls: ResMut<Controls>,
+) {
+    controls.menu = repeat.keys(&state, time.delta_secs());
+    held_in_menu.0.clone_from(&state.held);
+    held_in_menu.0.retain(|it| !matches!(it, InputSource::Key(_) | InputSource::Stick(_)));
+}
+
+/// Gives the frame's input to the game, as actions.
+fn send_to_game(
+    settings: Res<Settings>,
+    time: Res<Time<Real>>,
+    pointer: Res<PointerState>,
+    mut state: ResMut<DeviceState>,
+    mut held_in_menu: ResMut<HeldInMenu>,
+    mut controls: ResMut<Controls>,
+) {
+    held_in_menu.0.retain(|it| state.held.contains(it) && !state.pressed.contains(it));
+    state.ignore(|it| held_in_menu.0.contains(it));
+    controls.held.extend(&state.held_on_screen);
+    controls.presses.extend(&state.pressed_on_screen);
+    if !state.held_on_screen.is_empty() {
+        // The button has used up the click or the touch.
+        state.ignore(|it| matches!(it, InputSource::Touch | InputSource::Mouse(MouseButton::Left)));
     }
+    if *pointer == PointerState::AwaitingClick {
+        state.motion = Vec2::ZERO;
+        state.ignore(|it| matches!(it, InputSource::Mouse(_)));
+    }
+    controls.translate(&state, &settings, time.delta_secs());
+}
+
+fn update_prompts(settings: Res<Settings>, layout: Res<KeyboardLayout>, mut controls: ResMut<Controls>) {
     if settings.is_changed() || layout.is_changed() {
-        controls.keys = Some((settings.bindings.clone(), settings.scheme, layout.clone()));
+        let bindings = settings.bindings.clone();
+        controls.prompts = Some(PromptSettings { bindings, scheme: settings.scheme, layout: layout.clone() });
     }
 }
 
-fn device_used(reading: &Reading) -> Option<Device> {
+/// The device that the player used in this frame, if any.
+fn device_used(state: &DeviceState) -> Option<Device> {
     let sticks =
-        (reading.left_stick != Vec2::ZERO || reading.right_stick != Vec2::ZERO).then_some(Device::Gamepad);
-    reading.pressed.last().map(|source| source.device()).or(sticks)
+        (state.left_stick != Vec2::ZERO || state.right_stick != Vec2::ZERO).then_some(Device::Gamepad);
+    state.pressed.last().map(|source| source.device()).or(sticks)
 }

@@ -8,7 +8,8 @@ use bevy::input::mouse::MouseMotion;
 use bevy::prelude::*;
 use bevy::window::CursorMoved;
 
-/// A shorter report is taken for a movement. As a position it would be in the screen's very corner.
+/// A raw report shorter than this is taken for a movement. As a position it would be in the screen's very
+/// corner.
 const MIN_POSITION: f32 = 64.0;
 /// No mouse moves this many counts in one report.
 const MAX_MOVEMENT: f32 = 4000.0;
@@ -20,14 +21,15 @@ const EDGE_PX: f32 = 8.0;
 const EDGE_COUNTS_PER_S: f32 = 1000.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Motion>().add_message::<CursorMoved>();
-    app.add_systems(PreUpdate, measure.after(InputSystems).before(super::read));
+    app.init_resource::<PointerMotion>().add_message::<CursorMoved>();
+    app.add_systems(PreUpdate, measure.after(InputSystems).before(super::read_devices));
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Motion {
-    /// In the mouse's counts: right and down.
+pub(super) struct PointerMotion {
+    /// The motion in the mouse's counts: x is right and y is down.
     pub(super) counts: Vec2,
+    /// Whether the pointer reports positions and not movements.
     pub(super) is_absolute: bool,
 }
 
@@ -36,7 +38,7 @@ fn measure(
     mut cursor_moves: MessageReader<CursorMoved>,
     window: Option<Single<&Window>>,
     time: Res<Time<Real>>,
-    mut motion: ResMut<Motion>,
+    mut motion: ResMut<PointerMotion>,
 ) {
     let reports: Vec<Vec2> = reports.read().map(|report| report.delta).collect();
     let moved: Vec2 = cursor_moves.read().filter_map(|it| it.delta).sum();
@@ -53,14 +55,15 @@ fn measure(
     };
 }
 
-/// For each axis, −1 or 1 at an edge and 0 between them. There is none if the cursor is outside.
+/// Which edges of the window the cursor is at: on each axis, −1 or 1 at an edge and 0 between them. Returns
+/// `None` if the cursor is outside the window.
 fn edge_under_cursor(window: &Window) -> Option<Vec2> {
     let cursor = window.cursor_position()?;
     let side = |at: f32, size: f32| f32::from(at > size - EDGE_PX) - f32::from(at < EDGE_PX);
     Some(vec2(side(cursor.x, window.width()), side(cursor.y, window.height())))
 }
 
-/// Whether a frame's reports are positions, if the frame shows it either way.
+/// Whether a frame's raw reports are positions. Returns `None` if the frame gives no evidence either way.
 fn are_positions(reports: &[Vec2], cursor_moved: Vec2) -> Option<bool> {
     if reports.iter().any(|report| report.min_element() < 0.0 || report.length() < MIN_POSITION) {
         return Some(false);

@@ -1,4 +1,4 @@
-//! Holding the mouse pointer in the window, and letting it go.
+//! Grabs the mouse pointer for a game that aims with it, and releases it.
 
 use std::time::Duration;
 
@@ -6,76 +6,77 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 
 use super::TakesInput;
-use super::motion::Motion;
+use super::motion::PointerMotion;
 
-/// A grab fails while another program has the pointer, as a window manager does during Alt-Tab. Bevy logs each
-/// failure, so the wait before the next try doubles, from the first of these to the second.
+/// A grab fails while another program has the pointer, as a window manager does during Alt-Tab. Bevy logs
+/// each failure, so the wait before the next try doubles, from `FIRST_RETRY` up to `SLOWEST_RETRY`.
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(5);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Pointer>().add_systems(Last, (update, grab).chain());
+    app.init_resource::<PointerState>().add_systems(Last, (update_state, grab).chain());
 }
 
-/// While an entity has this and nothing takes input, the pointer is hidden and held in the window.
+/// While an entity has this and no menu is open, the pointer is hidden and held in the window.
 #[derive(Component)]
 pub(crate) struct GrabsPointer;
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Pointer {
+pub(super) enum PointerState {
     #[default]
     Free,
     Grabbed,
-    /// The window lost the focus while a game wanted the pointer. Only a click gives it back, so that
-    /// switching windows never traps it; and until then the mouse neither aims nor fires.
+    /// The window lost the focus while a game wanted the pointer. Only a click grabs it again, so that
+    /// switching windows never traps it. Until then the mouse neither aims nor fires.
     AwaitingClick,
 }
 
-fn update(
+fn update_state(
     window: Single<&Window>,
     grabbers: Query<(), With<GrabsPointer>>,
     menus: Query<(), With<TakesInput>>,
-    mut pointer: ResMut<Pointer>,
+    mut pointer: ResMut<PointerState>,
     mut mouse: ResMut<ButtonInput<MouseButton>>,
 ) {
     let is_clicked = mouse.get_just_pressed().len() > 0;
     // The click that takes the pointer back must not go on to fire.
-    if *pointer == Pointer::AwaitingClick {
+    if *pointer == PointerState::AwaitingClick {
         mouse.release_all();
     }
     *pointer = match *pointer {
-        _ if grabbers.is_empty() || !menus.is_empty() => Pointer::Free,
-        _ if !window.focused => Pointer::AwaitingClick,
-        Pointer::AwaitingClick if !is_clicked => Pointer::AwaitingClick,
-        _ => Pointer::Grabbed,
+        _ if grabbers.is_empty() || !menus.is_empty() => PointerState::Free,
+        _ if !window.focused => PointerState::AwaitingClick,
+        PointerState::AwaitingClick if !is_clicked => PointerState::AwaitingClick,
+        _ => PointerState::Grabbed,
     };
 }
 
-/// The mode that was last asked for, and when to ask for it again.
+/// The grab mode that was last asked for, and when to ask for it again.
 #[derive(Default)]
-struct Attempt {
+struct GrabAttempt {
     mode: CursorGrabMode,
     retry_at: Duration,
     wait: Duration,
 }
 
-/// Bevy confines the pointer where it cannot be locked, as on X11. If that fails too, it puts the old mode back.
+/// Asks for the grab mode that the state needs. Where the pointer cannot be locked, as on X11, Bevy confines
+/// it. If that fails too, Bevy restores the old mode, and this system tries again.
 fn grab(
-    pointer: Res<Pointer>,
-    motion: Res<Motion>,
+    pointer: Res<PointerState>,
+    motion: Res<PointerMotion>,
     mouse: Res<ButtonInput<MouseButton>>,
     time: Res<Time<Real>>,
     mut cursor: Single<&mut CursorOptions>,
-    mut attempt: Local<Attempt>,
+    mut attempt: Local<GrabAttempt>,
 ) {
     let mode = match *pointer {
-        Pointer::Free | Pointer::AwaitingClick => CursorGrabMode::None,
+        PointerState::Free | PointerState::AwaitingClick => CursorGrabMode::None,
         // An absolute pointer aims by moving the cursor, which a lock would hold still.
-        Pointer::Grabbed if motion.is_absolute => CursorGrabMode::Confined,
-        Pointer::Grabbed => CursorGrabMode::Locked,
+        PointerState::Grabbed if motion.is_absolute => CursorGrabMode::Confined,
+        PointerState::Grabbed => CursorGrabMode::Locked,
     };
     if mode != attempt.mode || mouse.get_just_pressed().len() > 0 {
-        *attempt = Attempt { mode, retry_at: Duration::ZERO, wait: FIRST_RETRY };
+        *attempt = GrabAttempt { mode, retry_at: Duration::ZERO, wait: FIRST_RETRY };
     }
     let is_visible = mode == CursorGrabMode::None;
     if cursor.visible != is_visible || (cursor.grab_mode != mode && time.elapsed() >= attempt.retry_at) {

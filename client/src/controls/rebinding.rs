@@ -1,44 +1,62 @@
-//! Binding the next key or button that is pressed to an action.
+//! Binds the next key or button that is pressed to an action.
 
 use bevy::prelude::*;
 
-use super::source::Source;
+use super::devices::DeviceState;
 use super::{Action, Device, KeyboardLayout};
-use crate::settings::Settings;
+use crate::settings::{InputSource, Settings};
 
+/// The state of the key bindings screen.
 #[derive(Resource, Default)]
 pub(crate) struct Rebinding {
     /// The action that the next key or button is to be bound to. Escape and touch cancel.
     pub(crate) action: Option<Action>,
-    /// Tells the player which other actions the last change took its key from. It is empty if none.
+    /// A message about the other actions that the last change took a key from. It is empty if there were
+    /// none.
     pub(crate) side_effects: String,
 }
 
 impl Rebinding {
+    /// Starts to wait for a key for `action`.
     pub(crate) fn of(action: Action) -> Self {
         Self { action: Some(action), ..default() }
     }
 
-    pub(super) fn finish(&mut self, source: Source, settings: &mut Settings, layout: &KeyboardLayout) {
+    fn finish(&mut self, source: InputSource, settings: &mut Settings, layout: &KeyboardLayout) {
         let Some(action) = self.action.take() else { return };
-        if matches!(source, Source::Key(KeyCode::Escape) | Source::Touch) {
+        if matches!(source, InputSource::Key(KeyCode::Escape) | InputSource::Touch) {
             return;
         }
         let mut sentences = Vec::new();
-        for (rival, replacement) in settings.bindings.rebind(action, source, settings.scheme) {
-            let left =
-                replacement.or(settings.bindings.first_source(rival, source.device(), settings.scheme));
-            let fate = match left {
-                Some(left) => format!("is now on {}", left.name(layout)),
+        for (other, replacement) in settings.bindings.rebind(action, source, settings.scheme) {
+            let remaining =
+                replacement.or(settings.bindings.first_source(other, source.device(), settings.scheme));
+            let outcome = match remaining {
+                Some(remaining) => format!("is now on {}", remaining.label(layout)),
                 None if source.device() == Device::Gamepad => "now has no button".into(),
                 None => "now has no key".into(),
             };
             sentences.push(format!(
-                "{} was in use for “{}”, which {fate}.",
-                source.name(layout),
-                rival.label()
+                "{} was in use for “{}”, which {outcome}.",
+                source.label(layout),
+                other.label()
             ));
         }
         self.side_effects = sentences.join(" ");
+    }
+}
+
+pub(super) fn is_waiting(rebinding: Res<Rebinding>) -> bool {
+    rebinding.action.is_some()
+}
+
+pub(super) fn bind_first_press(
+    state: Res<DeviceState>,
+    layout: Res<KeyboardLayout>,
+    mut rebinding: ResMut<Rebinding>,
+    mut settings: ResMut<Settings>,
+) {
+    if let Some(&source) = state.pressed.first() {
+        rebinding.finish(source, &mut settings, &layout);
     }
 }

@@ -13,12 +13,12 @@ use bevy::window::{CursorGrabMode, CursorMoved, CursorOptions, WindowEvent, Wind
 
 use super::*;
 
-struct Rig {
+struct InputHarness {
     app: App,
     pad: Entity,
 }
 
-impl Rig {
+impl InputHarness {
     /// Each frame lasts a tenth of a second.
     fn new() -> Self {
         let mut app = App::new();
@@ -92,18 +92,18 @@ impl Rig {
 
 #[test]
 fn taps_within_one_frame_all_count_in_order() {
-    let mut rig = Rig::new();
-    let controls = rig.tap(KeyCode::KeyD).tap(KeyCode::KeyE).tap(KeyCode::KeyD).frame();
+    let mut harness = InputHarness::new();
+    let controls = harness.tap(KeyCode::KeyD).tap(KeyCode::KeyE).tap(KeyCode::KeyD).frame();
     assert_eq!(controls.presses(), [Action::Right, Action::TurnRight, Action::Right]);
     assert!(!controls.is_held(Action::Right));
 }
 
 #[test]
 fn a_gamepad_runs_aims_fires_and_takes_over_the_prompts() {
-    let mut rig = Rig::new();
-    assert_eq!(rig.frame().prompt(Action::Fire), "Left click");
-    rig.axis(GamepadAxis::LeftStickY, 1.0).axis(GamepadAxis::RightStickX, 1.0);
-    let controls = rig.button(GamepadButton::RightTrigger2, 1.0).frame();
+    let mut harness = InputHarness::new();
+    assert_eq!(harness.frame().prompt(Action::Fire), "Left click");
+    harness.axis(GamepadAxis::LeftStickY, 1.0).axis(GamepadAxis::RightStickX, 1.0);
+    let controls = harness.button(GamepadButton::RightTrigger2, 1.0).frame();
     assert!(
         controls.is_held(Action::Fire)
             && controls.is_held(Action::Climb)
@@ -111,83 +111,96 @@ fn a_gamepad_runs_aims_fires_and_takes_over_the_prompts() {
     );
     assert_eq!((controls.run(), controls.prompt(Action::Fire).as_str()), (Vec2::Y, "RT"));
     assert!(controls.look().abs_diff_eq(Vec2::new(-0.34, 0.0), 1e-3), "{}", controls.look());
-    assert_eq!(rig.frame().presses(), []);
-    assert_eq!(rig.axis(GamepadAxis::LeftStickY, 0.1).frame().run(), Vec2::ZERO);
+    assert_eq!(harness.frame().presses(), []);
+    assert_eq!(harness.axis(GamepadAxis::LeftStickY, 0.1).frame().run(), Vec2::ZERO);
 }
 
 #[test]
 fn a_touch_climbs_unless_it_is_on_a_button() {
-    let mut rig = Rig::new();
-    let controls = rig.touch(TouchPhase::Started).frame();
+    let mut harness = InputHarness::new();
+    let controls = harness.touch(TouchPhase::Started).frame();
     assert!(controls.is_held(Action::Climb) && controls.device == Device::Touch);
-    assert!(!rig.touch(TouchPhase::Ended).frame().is_held(Action::Climb));
-    rig.app.world_mut().spawn((ActionButton(Action::Undo), Interaction::Pressed));
-    assert_eq!(rig.touch(TouchPhase::Started).frame().presses(), [Action::Undo]);
-    assert_eq!(rig.frame().presses(), []);
+    assert!(!harness.touch(TouchPhase::Ended).frame().is_held(Action::Climb));
+    harness.app.world_mut().spawn((ActionButton(Action::Undo), Interaction::Pressed));
+    assert_eq!(harness.touch(TouchPhase::Started).frame().presses(), [Action::Undo]);
+    assert_eq!(harness.frame().presses(), []);
+}
+
+#[test]
+fn an_on_screen_button_that_went_down_under_a_menu_is_no_press_when_the_menu_closes() {
+    let mut harness = InputHarness::new();
+    let menu = harness.app.world_mut().spawn(TakesInput).id();
+    harness.app.world_mut().spawn((ActionButton(Action::Undo), Interaction::Pressed));
+    harness.frame();
+    harness.app.world_mut().despawn(menu);
+    assert_eq!(harness.frame().presses(), []);
 }
 
 #[test]
 fn a_menu_takes_everything_and_a_held_direction_repeats() {
-    let mut rig = Rig::new();
-    rig.app.world_mut().spawn(TakesInput);
-    let controls = rig.tap(KeyCode::Escape).button(GamepadButton::DPadDown, 1.0).frame();
+    let mut harness = InputHarness::new();
+    harness.app.world_mut().spawn(TakesInput);
+    let controls = harness.tap(KeyCode::Escape).button(GamepadButton::DPadDown, 1.0).frame();
     assert_eq!(
         (controls.menu(), controls.presses(), controls.run()),
         (&[MenuKey::Back, MenuKey::Down][..], &[][..], Vec2::ZERO)
     );
-    assert_eq!([(); 6].map(|()| rig.frame().menu().len()), [0, 0, 0, 0, 1, 1]);
+    assert_eq!([(); 6].map(|()| harness.frame().menu().len()), [0, 0, 0, 0, 1, 1]);
 }
 
 #[test]
 fn the_key_that_is_bound_does_nothing_else_and_works_from_then_on() {
-    let mut rig = Rig::new();
-    rig.app.insert_resource(Rebinding::of(Action::Hint));
-    assert_eq!(rig.tap(KeyCode::KeyJ).frame().presses(), []);
-    let controls = rig.tap(KeyCode::KeyH).tap(KeyCode::KeyJ).frame();
+    let mut harness = InputHarness::new();
+    harness.app.insert_resource(Rebinding::of(Action::Hint));
+    assert_eq!(harness.tap(KeyCode::KeyJ).frame().presses(), []);
+    let controls = harness.tap(KeyCode::KeyH).tap(KeyCode::KeyJ).frame();
     assert_eq!((controls.presses(), controls.prompt(Action::Hint).as_str()), (&[Action::Hint][..], "J"));
 }
 
 #[test]
 fn losing_the_focus_frees_the_pointer_and_all_that_is_held_until_a_click_that_fires_nothing() {
-    let mut rig = Rig::new();
-    let window = rig.app.world_mut().spawn((Window::default(), GrabsPointer)).id();
+    let mut harness = InputHarness::new();
+    let window = harness.app.world_mut().spawn((Window::default(), GrabsPointer)).id();
     let click = MouseButtonInput { button: MouseButton::Left, state: ButtonState::Pressed, window };
-    let is_grabbed = |rig: &Rig| !rig.app.world().get::<CursorOptions>(window).unwrap().visible;
-    let focus = |rig: &mut Rig, is| rig.app.world_mut().get_mut::<Window>(window).unwrap().focused = is;
-    rig.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::KeyW);
-    assert!(rig.send_from_window(click).frame().is_held(Action::Fire) && is_grabbed(&rig));
+    let is_grabbed =
+        |harness: &InputHarness| !harness.app.world().get::<CursorOptions>(window).unwrap().visible;
+    let focus = |harness: &mut InputHarness, is| {
+        harness.app.world_mut().get_mut::<Window>(window).unwrap().focused = is;
+    };
+    harness.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::KeyW);
+    assert!(harness.send_from_window(click).frame().is_held(Action::Fire) && is_grabbed(&harness));
 
-    focus(&mut rig, false);
-    rig.focus(false).send(KeyboardFocusLost).frame();
-    focus(&mut rig, true);
-    assert!(rig.frame().held.is_empty() && !is_grabbed(&rig));
-    assert!(rig.send(click).frame().presses().is_empty() && is_grabbed(&rig));
-    assert!(rig.frame().held.is_empty());
+    focus(&mut harness, false);
+    harness.focus(false).send(KeyboardFocusLost).frame();
+    focus(&mut harness, true);
+    assert!(harness.frame().held.is_empty() && !is_grabbed(&harness));
+    assert!(harness.send(click).frame().presses().is_empty() && is_grabbed(&harness));
+    assert!(harness.frame().held.is_empty());
 
-    rig.app.world_mut().spawn(TakesInput);
-    rig.frame();
-    assert!(!is_grabbed(&rig));
+    harness.app.world_mut().spawn(TakesInput);
+    harness.frame();
+    assert!(!is_grabbed(&harness));
 }
 
 #[test]
 fn what_is_pressed_as_the_focus_flickers_away_is_released_and_what_is_pressed_after_is_held() {
-    let mut rig = Rig::new();
+    let mut harness = InputHarness::new();
     let (button, state) = (MouseButton::Left, ButtonState::Pressed);
-    rig.key(KeyCode::KeyD, state).key(KeyCode::KeyW, state);
-    rig.send_from_window(MouseButtonInput { button, state, window: Entity::PLACEHOLDER });
-    rig.focus(false).focus(true).key(KeyCode::KeyW, state);
-    assert_eq!(rig.frame().held, [Action::Forward]);
-    assert_eq!(rig.focus(false).focus(true).focus(false).frame().held, []);
+    harness.key(KeyCode::KeyD, state).key(KeyCode::KeyW, state);
+    harness.send_from_window(MouseButtonInput { button, state, window: Entity::PLACEHOLDER });
+    harness.focus(false).focus(true).key(KeyCode::KeyW, state);
+    assert_eq!(harness.frame().held, [Action::Forward]);
+    assert_eq!(harness.focus(false).focus(true).focus(false).frame().held, []);
 }
 
 #[test]
 fn a_grab_that_fails_is_tried_again_less_and_less_often() {
-    let mut rig = Rig::new();
-    let window = rig.app.world_mut().spawn((Window::default(), GrabsPointer)).id();
+    let mut harness = InputHarness::new();
+    let window = harness.app.world_mut().spawn((Window::default(), GrabsPointer)).id();
     let mut tries = Vec::new();
     for frame in 0..20 {
-        rig.frame();
-        let mut cursor = rig.app.world_mut().get_mut::<CursorOptions>(window).unwrap();
+        harness.frame();
+        let mut cursor = harness.app.world_mut().get_mut::<CursorOptions>(window).unwrap();
         if std::mem::take(&mut cursor.grab_mode) == CursorGrabMode::Locked {
             tries.push(frame);
         }
@@ -199,44 +212,44 @@ fn a_grab_that_fails_is_tried_again_less_and_less_often() {
 fn an_absolute_pointer_turns_the_view_by_how_far_it_moves_and_a_mouse_by_its_counts() {
     // A remote desktop reports pixels, and a tablet its own finer units.
     for units_per_pixel in [1.0, 25.0] {
-        let mut rig = Rig::new();
+        let mut harness = InputHarness::new();
         let mut window = Window::default();
         window.set_cursor_position(Some(vec2(600.0, 400.0)));
-        let window = rig.app.world_mut().spawn((window, GrabsPointer)).id();
-        let mut touch = |x, y| rig.point(window, vec2(x, y) * units_per_pixel, vec2(x, y));
+        let window = harness.app.world_mut().spawn((window, GrabsPointer)).id();
+        let mut touch = |x, y| harness.point(window, vec2(x, y) * units_per_pixel, vec2(x, y));
         assert_eq!(touch(610.0, 400.0), vec2(10.0, 0.0));
         assert_eq!(touch(800.0, 500.0), vec2(190.0, 100.0));
         assert_eq!(touch(1279.0, 500.0), vec2(579.0, 0.0));
-        assert_eq!(rig.frame().look().x, -100.0 * RADIANS_PER_COUNT, "it keeps turning at the edge");
+        assert_eq!(harness.frame().look().x, -100.0 * RADIANS_PER_COUNT, "it keeps turning at the edge");
 
-        assert_eq!(rig.point(window, vec2(-3.0, 0.0), vec2(1276.0, 500.0)), vec2(-3.0, 0.0));
-        assert_eq!(rig.point(window, vec2(400.0, 2.0), vec2(1279.0, 502.0)), vec2(400.0, 2.0));
+        assert_eq!(harness.point(window, vec2(-3.0, 0.0), vec2(1276.0, 500.0)), vec2(-3.0, 0.0));
+        assert_eq!(harness.point(window, vec2(400.0, 2.0), vec2(1279.0, 502.0)), vec2(400.0, 2.0));
     }
 }
 
 #[test]
 fn a_trigger_fires_early_in_its_travel_and_does_not_chatter() {
-    let mut rig = Rig::new();
-    let pull = |share| rig.button(GamepadButton::RightTrigger2, share).frame().is_held(Action::Fire);
+    let mut harness = InputHarness::new();
+    let pull = |share| harness.button(GamepadButton::RightTrigger2, share).frame().is_held(Action::Fire);
     assert_eq!([0.1, 0.3, 0.2, 0.1].map(pull), [false, true, true, false]);
 }
 
 #[test]
 fn prompts_follow_the_layout_and_bindings_do_not() {
-    let mut rig = Rig::new();
-    rig.app.world_mut().resource_mut::<KeyboardLayout>().learn(KeyCode::KeyW, 'z');
-    let controls = rig.tap(KeyCode::KeyZ).frame();
+    let mut harness = InputHarness::new();
+    harness.app.world_mut().resource_mut::<KeyboardLayout>().learn(KeyCode::KeyW, 'z');
+    let controls = harness.tap(KeyCode::KeyZ).frame();
     assert_eq!([Action::Forward, Action::Undo].map(|action| controls.prompt(action)), ["Z", "W"]);
     assert_eq!(controls.presses(), [Action::Undo]);
 }
 
 #[test]
 fn binding_a_key_that_is_in_use_says_what_became_of_its_action() {
-    let mut rig = Rig::new();
+    let mut harness = InputHarness::new();
     let mut bind = |action, key| {
-        rig.app.insert_resource(Rebinding::of(action));
-        rig.tap(key).frame();
-        rig.app.world().resource::<Rebinding>().side_effects.clone()
+        harness.app.insert_resource(Rebinding::of(action));
+        harness.tap(key).frame();
+        harness.app.world().resource::<Rebinding>().side_effects.clone()
     };
     assert_eq!(bind(Action::Reload, KeyCode::Space), "Space was in use for “Jump”, which is now on R.");
     assert_eq!(bind(Action::Reload, KeyCode::KeyJ), "");
@@ -248,26 +261,32 @@ fn binding_a_key_that_is_in_use_says_what_became_of_its_action() {
 
 #[test]
 fn the_button_that_closes_a_menu_does_nothing_in_the_game_until_it_is_pressed_again() {
-    let mut rig = Rig::new();
-    let menu = rig.app.world_mut().spawn(TakesInput).id();
-    rig.button(GamepadButton::South, 1.0).frame();
-    rig.app.world_mut().despawn(menu);
-    assert!(!rig.frame().is_held(Action::Climb));
-    rig.button(GamepadButton::South, 0.0).frame();
-    assert!(rig.button(GamepadButton::South, 1.0).frame().is_held(Action::Climb));
+    let mut harness = InputHarness::new();
+    let menu = harness.app.world_mut().spawn(TakesInput).id();
+    harness.button(GamepadButton::South, 1.0).frame();
+    harness.app.world_mut().despawn(menu);
+    assert!(!harness.frame().is_held(Action::Climb));
+    harness.button(GamepadButton::South, 0.0).frame();
+    assert!(harness.button(GamepadButton::South, 1.0).frame().is_held(Action::Climb));
 }
 
 #[test]
 fn a_stick_that_trembles_on_a_diagonal_and_a_long_scroll_are_one_press_each() {
-    let mut rig = Rig::new();
-    rig.frame();
-    rig.frame();
+    let mut harness = InputHarness::new();
+    harness.frame();
+    harness.frame();
     let mut presses = Vec::new();
     for (x, y) in [(0.0, 1.0), (0.73, 0.68), (0.68, 0.73), (0.73, 0.68)] {
         let (unit, window) = (bevy::input::mouse::MouseScrollUnit::Pixel, Entity::PLACEHOLDER);
-        rig.send(bevy::input::mouse::MouseWheel { unit, x: 0.0, y: 2.0, window, phase: TouchPhase::Moved });
+        harness.send(bevy::input::mouse::MouseWheel {
+            unit,
+            x: 0.0,
+            y: 2.0,
+            window,
+            phase: TouchPhase::Moved,
+        });
         presses.extend_from_slice(
-            rig.axis(GamepadAxis::LeftStickX, x).axis(GamepadAxis::LeftStickY, y).frame().presses(),
+            harness.axis(GamepadAxis::LeftStickX, x).axis(GamepadAxis::LeftStickY, y).frame().presses(),
         );
     }
     assert_eq!(presses, [Action::NextWeapon, Action::Forward]);

@@ -1,218 +1,92 @@
-//! The player's choices and progress, and keeping them in the data folder.
+//! The player's settings, key bindings and progress, which are saved in the data folder.
 
-mod document;
-mod file;
+mod bindings;
+mod editable_toml;
+mod preferences;
 mod progress;
-mod syntax;
+mod repair;
+mod store;
 #[cfg(test)]
 mod tests;
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
 use bevy::prelude::*;
 use bevy::window::ExitSystems;
-use serde::{Deserialize, Deserializer, Serialize};
-use sortie_core::clean_text;
-use sortie_protocol::MAX_NAME_CHARS;
-use toml::Value;
 
-use self::file::{Store, Stored};
+pub(crate) use self::bindings::{Action, Bindings, Device, InputSource, StickDirection};
+pub(crate) use self::preferences::{OcclusionMode, Quality, Scheme, Settings};
 pub(crate) use self::progress::{Progress, has_difficulty};
-use crate::controls::{Action, Bindings};
-use crate::theme::PLAYER_COLOURS;
+use self::store::{FileStore, Persisted};
 
-/// A slider changes its value in every frame that it is dragged.
+/// The shortest time between saves, as a slider changes its value in every frame that it is dragged.
 const SAVE_AT_MOST_EVERY: Duration = Duration::from_secs(1);
 /// A save that failed, as on a full disk, is tried again this much later, and on quitting.
 const RETRY_AFTER: Duration = Duration::from_secs(15);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<FileTroubles>().add_plugins((persist::<Settings>, persist::<Progress>));
+    app.init_resource::<FileTroubles>();
+    app.add_plugins((persist::<Settings>, persist::<Progress>));
 }
 
 /// Loads a resource now, and saves it whenever it has changed.
-fn persist<T: Stored + Resource>(app: &mut App) {
-    let mut store = Store::<T>::new(&app.world().resource::<DataDir>().0);
-    let loaded = app.world_mut().resource_mut::<FileTroubles>().gather(|found| store.load(found));
+fn persist<T: Persisted + Resource>(app: &mut App) {
+    let mut store = FileStore::<T>::new(&app.world().resource::<DataDir>().0);
+    let loaded = app.world_mut().resource_mut::<FileTroubles>().collect_from(|warnings| store.load(warnings));
     app.insert_resource(loaded);
-    let mut due = Duration::ZERO;
-    let save = move |value: Res<T>,
-                     time: Res<Time<Real>>,
-                     exit: MessageReader<AppExit>,
-                     mut troubles: ResMut<FileTroubles>| {
-        if store.has_unsaved_changes(&value) && (time.elapsed() >= due || !exit.is_empty()) {
-            let is_saved = troubles.gather(|found| store.save(&value, found));
-            due = time.elapsed() + if is_saved { SAVE_AT_MOST_EVERY } else { RETRY_AFTER };
-        }
-    };
-    app.add_systems(Last, save.after(ExitSystems));
+    app.insert_resource(Autosave { store, next_save_at: Duration::ZERO });
+    app.add_systems(Last, save_if_due::<T>.after(ExitSystems));
 }
 
-/// What has gone wrong with the files, in sentences that the player has yet to see.
+/// The file of the resource `T`, and the earliest time for its next save.
+#[derive(Resource)]
+struct Autosave<T: Persisted + Resource> {
+    store: FileStore<T>,
+    next_save_at: Duration,
+}
+
+fn save_if_due<T: Persisted + Resource>(
+    value: Res<T>,
+    time: Res<Time<Real>>,
+    exit: MessageReader<AppExit>,
+    mut autosave: ResMut<Autosave<T>>,
+    mut warnings: ResMut<FileTroubles>,
+) {
+    let is_due = time.elapsed() >= autosave.next_save_at || !exit.is_empty();
+    if is_due && autosave.store.has_unsaved_changes(&value) {
+        let is_saved = warnings.collect_from(|warnings| autosave.store.save(&value, warnings));
+        autosave.next_save_at = time.elapsed() + if is_saved { SAVE_AT_MOST_EVERY } else { RETRY_AFTER };
+    }
+}
+
+/// Warnings about the stored files that the player has yet to see.
 #[derive(Resource, Default)]
 pub(crate) struct FileTroubles(pub(crate) Vec<String>);
 
 impl FileTroubles {
-    /// They are printed too, as the game may end before it has a window to show them in.
-    fn gather<T>(&mut self, work: impl FnOnce(&mut Vec<String>) -> T) -> T {
-        let known = self.0.len();
+    /// Runs `work` and keeps the warnings that it adds. They are printed too, as the game may end before it
+    /// has a window to show them in.
+    fn collect_from<T>(&mut self, work: impl FnOnce(&mut Vec<String>) -> T) -> T {
+        let earlier = self.0.len();
         let result = work(&mut self.0);
-        self.0[known..].iter().for_each(crate::stderr::print);
+        for warning in &self.0[earlier..] {
+            crate::stderr::print(warning);
+        }
         result
     }
 }
 
-/// The folder that keeps settings, progress and known servers.
+/// The folder that holds settings, progress and known servers.
 #[derive(Resource, Clone)]
 pub(crate) struct DataDir(pub(crate) PathBuf);
 
 impl DataDir {
+    /// The folder that the player chose, or else the platform's usual one.
     pub(crate) fn new(chosen: Option<PathBuf>) -> anyhow::Result<Self> {
         let usual =
             || directories::ProjectDirs::from("", "", "sortie").map(|dirs| dirs.data_dir().to_owned());
         chosen.or_else(usual).map(Self).context("This user has no home folder; give --data-dir.")
     }
-}
-
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Settings {
-    pub(crate) name: String,
-    /// An index into the theme's player colours. With none it goes by seat, so that friends differ.
-    #[serde(deserialize_with = "nearest_colour")]
-    pub(crate) colour: Option<u8>,
-    pub(crate) sensitivity: f32,
-    pub(crate) invert_look: bool,
-    /// From top to bottom.
-    pub(crate) field_of_view_deg: f32,
-    pub(crate) scheme: Scheme,
-    pub(crate) camera_cure: OcclusionMode,
-    pub(crate) master_volume: f32,
-    pub(crate) effects_volume: f32,
-    pub(crate) music_volume: f32,
-    pub(crate) quality: Quality,
-    pub(crate) fullscreen: bool,
-    pub(crate) interface_scale: f32,
-    pub(crate) reduce_shake: bool,
-    pub(crate) reduce_flashes: bool,
-    pub(crate) bindings: Bindings,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            name: "Player".into(),
-            colour: None,
-            sensitivity: 1.0,
-            invert_look: false,
-            field_of_view_deg: 60.0,
-            scheme: Scheme::Modern,
-            camera_cure: OcclusionMode::Fade,
-            master_volume: 0.7,
-            effects_volume: 1.0,
-            music_volume: 0.7,
-            quality: Quality::Medium,
-            fullscreen: false,
-            interface_scale: 1.0,
-            reduce_shake: false,
-            reduce_flashes: false,
-            bindings: default(),
-        }
-    }
-}
-
-impl Settings {
-    pub(crate) const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
-    pub(crate) const FIELD_OF_VIEW_DEG: RangeInclusive<f32> = 40.0..=100.0;
-    pub(crate) const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
-    pub(crate) const INTERFACE_SCALE: RangeInclusive<f32> = 0.7..=1.5;
-}
-
-impl Stored for Settings {
-    const FILE: &str = "settings.toml";
-
-    fn sanitise(&mut self) {
-        let usual = Self::default();
-        self.name = clean_text(&self.name, MAX_NAME_CHARS);
-        for (value, range, usual) in [
-            (&mut self.sensitivity, Self::SENSITIVITY, usual.sensitivity),
-            (&mut self.field_of_view_deg, Self::FIELD_OF_VIEW_DEG, usual.field_of_view_deg),
-            (&mut self.master_volume, Self::VOLUME, usual.master_volume),
-            (&mut self.effects_volume, Self::VOLUME, usual.effects_volume),
-            (&mut self.music_volume, Self::VOLUME, usual.music_volume),
-            (&mut self.interface_scale, Self::INTERFACE_SCALE, usual.interface_scale),
-        ] {
-            *value = if value.is_nan() { usual } else { value.clamp(*range.start(), *range.end()) };
-        }
-    }
-
-    fn merge(&mut self, before: &Self, after: &Self) {
-        // The pattern has no `..`, so a new setting does not compile until it is listed here.
-        macro_rules! take_changed {
-            ($($field:ident),*) => {
-                let Self { $($field,)* bindings: _ } = after;
-                $(if *$field != before.$field {
-                    self.$field.clone_from($field);
-                })*
-            };
-        }
-        take_changed! {
-            name, colour, sensitivity, invert_look, field_of_view_deg, scheme, camera_cure, master_volume,
-            effects_volume, music_volume, quality, fullscreen, interface_scale, reduce_shake, reduce_flashes
-        }
-        self.bindings.merge(&before.bindings, &after.bindings, self.scheme);
-    }
-
-    fn expected(key: &str, entry: Option<&str>) -> Option<String> {
-        let number =
-            |range: RangeInclusive<f32>| format!("a number from {} to {}", range.start(), range.end());
-        Some(match (key, entry) {
-            ("name", _) => "text in quotes".into(),
-            ("colour", _) => format!("a whole number from 0 to {}", PLAYER_COLOURS.len() - 1),
-            ("sensitivity", _) => number(Self::SENSITIVITY),
-            ("field_of_view_deg", _) => number(Self::FIELD_OF_VIEW_DEG),
-            ("master_volume" | "effects_volume" | "music_volume", _) => number(Self::VOLUME),
-            ("interface_scale", _) => number(Self::INTERFACE_SCALE),
-            ("invert_look" | "fullscreen" | "reduce_shake" | "reduce_flashes", _) => "true or false".into(),
-            ("scheme", _) => r#""modern" or "classic""#.into(),
-            ("camera_cure", _) => r#""fade" or "rise""#.into(),
-            ("quality", _) => r#""low", "medium" or "high""#.into(),
-            ("bindings", None) => "a table of actions".into(),
-            ("bindings", Some(action)) if Value::from(action).try_into::<Action>().is_ok() => {
-                r#"a list such as [{ key = "KeyJ" }, { pad = "South" }]"#.into()
-            }
-            _ => return None,
-        })
-    }
-}
-
-fn nearest_colour<'de, D: Deserializer<'de>>(file: D) -> Result<Option<u8>, D::Error> {
-    Ok(Some(i64::deserialize(file)?.clamp(0, PLAYER_COLOURS.len() as i64 - 1) as u8))
-}
-
-/// The shooter's controls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Scheme {
-    Modern,
-    Classic,
-}
-
-/// What the shooter's camera does when scenery hides the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum OcclusionMode {
-    Fade,
-    Rise,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Quality {
-    Low,
-    Medium,
-    High,
 }

@@ -1,4 +1,4 @@
-//! Best results, and the servers joined lately.
+//! The contents of `progress.toml`: best results, and the servers joined lately.
 
 use std::collections::BTreeMap;
 
@@ -9,23 +9,23 @@ use sortie_games::ModeName;
 use sortie_netclient::Address;
 use sortie_shooter::Difficulty;
 
-use super::file::Stored;
+use super::store::Persisted;
 
 const MAX_RECENT_SERVERS: usize = 5;
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Progress {
-    /// The latest first.
+    /// Addresses, with the latest first.
     #[serde(deserialize_with = "addresses")]
     recent_servers: Vec<String>,
-    /// By mode, and by difficulty where it has one.
+    /// The best score in each mode, and at each difficulty if the mode has them.
     best_scores: BTreeMap<String, i64>,
-    /// By crypt level.
+    /// The best result in each crypt level.
     fewest_turns: BTreeMap<String, u32>,
 }
 
-impl Stored for Progress {
+impl Persisted for Progress {
     const FILE: &str = "progress.toml";
 
     fn sanitise(&mut self) {
@@ -52,9 +52,10 @@ impl Stored for Progress {
     }
 }
 
+/// Reads a list of server addresses, each in its canonical form.
 fn addresses<'de, D: Deserializer<'de>>(file: D) -> Result<Vec<String>, D::Error> {
-    let tidy = |text: String| text.parse::<Address>().map(|it| it.to_string()).map_err(D::Error::custom);
-    Vec::deserialize(file)?.into_iter().map(tidy).collect()
+    let normalise = |text: String| text.parse::<Address>().map(|it| it.to_string()).map_err(D::Error::custom);
+    Vec::deserialize(file)?.into_iter().map(normalise).collect()
 }
 
 /// The servers that were put at the front of the list `before` to make the list `after`.
@@ -79,7 +80,7 @@ fn merge_records<T: Copy + PartialEq>(
     }
 }
 
-/// Whether a mode has guards.
+/// Whether the difficulty affects a mode, which it does if the mode has guards.
 pub(crate) fn has_difficulty(mode: ModeName) -> bool {
     matches!(mode, ModeName::Assault | ModeName::Campaign)
 }
@@ -116,7 +117,7 @@ impl Progress {
         self.recent_servers.truncate(MAX_RECENT_SERVERS);
     }
 
-    /// Says whether it is a new best.
+    /// Records a score if it beats the best so far, and returns whether it did.
     pub(crate) fn record_score(&mut self, mode: ModeName, difficulty: Difficulty, points: i64) -> bool {
         let is_best = points > self.best_score(mode, difficulty).unwrap_or(0);
         if is_best {
@@ -125,7 +126,7 @@ impl Progress {
         is_best
     }
 
-    /// Says whether it is a new best.
+    /// Records a level's result if it beats the best so far, and returns whether it did.
     pub(crate) fn record_level(&mut self, level: &str, turns: u32) -> bool {
         let is_best = self.fewest_turns(level).is_none_or(|best| turns < best);
         if is_best {

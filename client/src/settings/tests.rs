@@ -7,32 +7,32 @@ use tempfile::TempDir;
 
 use super::*;
 
-/// One running game's hold on a file, and what its player has been told about it.
-struct Game<T> {
+/// One running copy of the game: its store for a file, and the warnings that its player has had.
+struct GameWindow<T> {
     folder: Rc<TempDir>,
-    store: Store<T>,
-    troubles: Vec<String>,
+    store: FileStore<T>,
+    warnings: Vec<String>,
 }
 
-type Home = Game<Settings>;
+type SettingsWindow = GameWindow<Settings>;
 
-impl<T: Stored> Game<T> {
+impl<T: Persisted> GameWindow<T> {
     fn with(contents: impl AsRef<[u8]>) -> Self {
         let folder = Rc::new(TempDir::new().unwrap());
         fs::write(folder.path().join(T::FILE), contents).unwrap();
-        Self { store: Store::new(folder.path()), folder, troubles: Vec::new() }
+        Self { store: FileStore::new(folder.path()), folder, warnings: Vec::new() }
     }
 
     fn second_window(&self) -> Self {
-        Self { store: Store::new(self.folder.path()), folder: self.folder.clone(), troubles: Vec::new() }
+        Self { store: FileStore::new(self.folder.path()), folder: self.folder.clone(), warnings: Vec::new() }
     }
 
     fn load(&mut self) -> T {
-        self.store.load(&mut self.troubles)
+        self.store.load(&mut self.warnings)
     }
 
     fn save(&mut self, value: &T) {
-        self.store.save(value, &mut self.troubles);
+        self.store.save(value, &mut self.warnings);
     }
 
     fn bytes_of(&self, name: &str) -> Vec<u8> {
@@ -54,26 +54,28 @@ fn olga() -> Settings {
 
 #[test]
 fn what_is_saved_comes_back_and_leaves_only_its_lock_beside_it() {
-    let (mut home, settings) = (Home::with(""), Settings { colour: Some(3), music_volume: 0.35, ..olga() });
-    home.save(&settings);
-    assert_eq!((home.load(), &home.troubles), (settings, &vec![]));
-    assert!(home.bytes_of(Settings::FILE).starts_with(b"version = 1\n"));
+    let mut game = SettingsWindow::with("");
+    let settings = Settings { colour: Some(3), music_volume: 0.35, ..olga() };
+    game.save(&settings);
+    assert_eq!((game.load(), &game.warnings), (settings, &vec![]));
+    assert!(game.bytes_of(Settings::FILE).starts_with(b"version = 1\n"));
     let mut names: Vec<_> =
-        home.folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
+        game.folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
     names.sort();
     assert_eq!(names, [".settings.toml.lock", "settings.toml"]);
 }
 
-/// What version 1 wrote opens with no complaint, is saved unchanged, and is written afresh with nothing lost.
-fn assert_opens_whole<T: Stored>(text: &str) {
-    let mut game = Game::<T>::with(text);
+/// Asserts that a file of version 1 opens with no warning, is saved unchanged, and loses nothing if written
+/// afresh.
+fn assert_opens_whole<T: Persisted>(text: &str) {
+    let mut game = GameWindow::<T>::with(text);
     let value = game.load();
     game.save(&value);
     assert_eq!(game.text(), text);
     fs::remove_file(game.folder.path().join(T::FILE)).unwrap();
     game.save(&value);
     assert_eq!(game.text().parse::<toml::Table>(), text.parse());
-    assert_eq!(game.troubles, [""; 0]);
+    assert_eq!(game.warnings, [""; 0]);
 }
 
 #[test]
@@ -88,17 +90,18 @@ fn a_file_as_an_editor_saves_it_reads_like_a_clean_one() {
         "version = 1\nname = \"Ольга 李\"\nsensitivity = 2.0\n",
         "\u{feff}version = 1\r\nname = \"Ольга 李\"\r\nsensitivity = 2.0\r\n",
         "# mine\n  sensitivity = 2  \n\nname = ' Ольга 李 '",
+        "version = '1'\nname = 'Ольга 李'\nsensitivity = '2'\nquality = 'Medium'\nfullscreen = 'False'",
     ] {
-        let mut home = Home::with(text);
-        assert_eq!((home.load(), &home.troubles), (olga(), &vec![]), "{text:?}");
+        let mut game = SettingsWindow::with(text);
+        assert_eq!((game.load(), &game.warnings), (olga(), &vec![]), "{text:?}");
     }
 }
 
 #[test]
 fn a_file_in_utf_16_opens() {
     let text = "\u{feff}name = \"Ольга 李\"\r\nsensitivity = 2\r\n";
-    let mut home = Home::with(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
-    assert_eq!((home.load(), &home.troubles), (olga(), &vec![]));
+    let mut game = SettingsWindow::with(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    assert_eq!((game.load(), &game.warnings), (olga(), &vec![]));
 }
 
 #[test]
@@ -114,14 +117,14 @@ fn one_bad_line_costs_that_setting_alone_is_named_once_and_outlives_a_save() {
         ("bindings = 5", "bindings must be a table of actions, not 5."),
         ("fulscreen = true", "The key \"fulscreen\" means nothing to the game."),
     ];
-    for (line, complaint) in cases {
-        let mut home = Home::with(format!("name = \"Ольга 李\"\n{line}\nsensitivity = 2\n"));
-        assert_eq!(home.load(), olga(), "{line}");
+    for (line, warning) in cases {
+        let mut game = SettingsWindow::with(format!("name = \"Ольга 李\"\n{line}\nsensitivity = 2\n"));
+        assert_eq!(game.load(), olga(), "{line}");
         let changed = Settings { invert_look: true, ..olga() };
-        home.save(&changed);
-        assert!(matches!(&home.troubles[..], [it] if it.ends_with(complaint)), "{:?}", home.troubles);
-        assert!(home.text().contains(line), "{}", home.text());
-        assert_eq!(home.load(), changed);
+        game.save(&changed);
+        assert!(matches!(&game.warnings[..], [it] if it.ends_with(warning)), "{:?}", game.warnings);
+        assert!(game.text().contains(line), "{}", game.text());
+        assert_eq!(game.load(), changed);
     }
 }
 
@@ -129,23 +132,23 @@ fn one_bad_line_costs_that_setting_alone_is_named_once_and_outlives_a_save() {
 fn every_setting_says_what_it_must_be() {
     let all = toml::Table::try_from(Settings { colour: Some(0), ..default() }).unwrap();
     for key in all.keys() {
-        let mut home = Home::with(format!("{key} = [[]]"));
-        home.load();
-        assert!(home.troubles[0].contains(&format!("{key} must be ")), "{:?}", home.troubles);
+        let mut game = SettingsWindow::with(format!("{key} = [[]]"));
+        game.load();
+        assert!(game.warnings[0].contains(&format!("{key} must be ")), "{:?}", game.warnings);
     }
 }
 
 #[test]
 fn one_bad_binding_costs_that_binding_alone() {
     let good = "hint = [\n  { key = \"F1\" },\n]";
-    for (line, complaint) in [
+    for (line, warning) in [
         ("jump = [{ key = \"J\" }]", "bindings.jump must be a list such as"),
         ("jump = [{ key = \"KeyJ\" }", "Line 2 "),
         ("jmup = []", "\"bindings.jmup\" means nothing"),
     ] {
-        let mut home = Home::with(format!("[bindings]\n{line}\n{good}"));
-        assert_eq!(home.load().bindings, bindings(good));
-        assert!(home.troubles[0].contains(complaint), "{:?}", home.troubles);
+        let mut game = SettingsWindow::with(format!("[bindings]\n{line}\n{good}"));
+        assert_eq!(game.load().bindings, bindings(good));
+        assert!(game.warnings[0].contains(warning), "{:?}", game.warnings);
     }
 }
 
@@ -153,11 +156,11 @@ fn one_bad_binding_costs_that_binding_alone() {
 fn one_bad_entry_of_progress_costs_that_entry_alone() {
     let text = "recent_servers = [7, 'a', 'no such']\n[best_scores]\nflight = 31\nassault = 'many'\n\
                 [fewest_turns\nassault_hard = 7";
-    let mut game = Game::<Progress>::with(text);
+    let mut game = GameWindow::<Progress>::with(text);
     let mut progress = game.load();
     let expected: Progress = toml::from_str("recent_servers = ['a']\nbest_scores.flight = 31").unwrap();
     assert_eq!(progress, expected);
-    assert!(game.troubles[0].contains("best_scores.assault must be a whole number, not \"many\""));
+    assert!(game.warnings[0].contains("best_scores.assault must be a whole number, not \"many\""));
 
     progress.record_server(&"b".parse().unwrap());
     progress.record_score(ModeName::Assault, Difficulty::Normal, 9);
@@ -172,35 +175,36 @@ fn one_bad_entry_of_progress_costs_that_entry_alone() {
 fn a_save_keeps_comments_and_the_bad_value_that_it_replaces() {
     let text =
         "# Mine\nsensitivity = \"fast\" # for the big mouse\n[bindings]\n# Old habit\njump = [] # never\n";
-    let mut home = Home::with(text);
-    home.load();
-    home.save(&olga());
+    let mut game = SettingsWindow::with(text);
+    game.load();
+    game.save(&olga());
     for kept in [
         "# Mine\nsensitivity = 2.0 # for the big mouse\n",
         "# Replaced by the game: sensitivity = \"fast\"\n",
         "# Old habit\n",
         "# never\n",
     ] {
-        assert!(home.text().contains(kept), "{}", home.text());
+        assert!(game.text().contains(kept), "{}", game.text());
     }
-    assert_eq!(home.load(), olga());
+    assert_eq!(game.load(), olga());
 }
 
 #[test]
 fn bindings_that_were_saved_as_lists_of_tables_can_be_changed() {
-    let mut home = Home::with("[[bindings.jump]]\nkey = 'KeyJ'\n[[bindings.hint]]\nkey = 'F1'\n");
-    let mut settings = home.load();
+    let mut game = SettingsWindow::with("[[bindings.jump]]\nkey = 'KeyJ'\n[[bindings.hint]]\nkey = 'F1'\n");
+    let mut settings = game.load();
     settings.bindings = bindings("jump = [{ mouse = { Other = 9 } }]\nhint = [{ key = 'F1' }]\nundo = []");
-    home.save(&settings);
-    assert_eq!((home.load(), &home.troubles), (settings, &vec![]));
+    game.save(&settings);
+    assert_eq!((game.load(), &game.warnings), (settings, &vec![]));
 }
 
 #[test]
 fn two_windows_keep_each_others_progress() {
-    let mut first = Game::<Progress>::with("recent_servers = ['old', 'older']\nbest_scores.flight = 10");
+    let mut first =
+        GameWindow::<Progress>::with("recent_servers = ['old', 'older']\nbest_scores.flight = 10");
     let mut second = first.second_window();
     let mut progress = [first.load(), second.load()];
-    let play = |game: &mut Game<Progress>, progress: &mut Progress, server: &str, turns, points| {
+    let play = |game: &mut GameWindow<Progress>, progress: &mut Progress, server: &str, turns, points| {
         progress.record_server(&server.parse().unwrap());
         progress.record_level(server, 5);
         progress.record_level("both", turns);
@@ -216,7 +220,7 @@ fn two_windows_keep_each_others_progress() {
 
 #[test]
 fn two_windows_keep_each_others_settings_and_keys() {
-    let mut first = Home::with("colour = 3\nbindings.undo = []");
+    let mut first = SettingsWindow::with("colour = 3\nbindings.undo = []");
     let mut second = first.second_window();
     let in_first = Settings { bindings: bindings("undo = []\njump = [{ key = 'KeyJ' }]"), ..first.load() };
     let in_second = Settings { colour: None, bindings: bindings("hint = [{ key = 'F1' }]"), ..second.load() };
@@ -236,8 +240,8 @@ fn a_failed_save_is_reported_once_and_tried_again() {
         app.world_mut().resource_mut::<Time<Real>>().advance_by(RETRY_AFTER);
         app.update();
     };
-    // A folder in the draft's place stops the write, as a full disk does.
-    let obstacle = folder.path().join(".settings.toml.draft");
+    // A folder in the lock file's place stops the write, as a full disk does.
+    let obstacle = folder.path().join(".settings.toml.lock");
     fs::create_dir(&obstacle).unwrap();
     app.insert_resource(olga());
     wait(&mut app);
@@ -245,9 +249,9 @@ fn a_failed_save_is_reported_once_and_tried_again() {
     assert!(!folder.path().join(Settings::FILE).exists());
     fs::remove_dir(obstacle).unwrap();
     wait(&mut app);
-    assert_eq!(Store::<Settings>::new(folder.path()).load(&mut Vec::new()), olga());
-    let troubles = &app.world().resource::<FileTroubles>().0;
-    assert!(matches!(&troubles[..], [it] if it.contains("cannot be saved")), "{troubles:?}");
+    assert_eq!(FileStore::<Settings>::new(folder.path()).load(&mut Vec::new()), olga());
+    let warnings = &app.world().resource::<FileTroubles>().0;
+    assert!(matches!(&warnings[..], [it] if it.contains("cannot be saved")), "{warnings:?}");
 }
 
 #[test]
@@ -261,14 +265,14 @@ fn values_out_of_range_are_brought_into_it() {
         interface_scale: 0.7,
         ..default()
     };
-    assert_eq!(Home::with(text).load(), expected);
+    assert_eq!(SettingsWindow::with(text).load(), expected);
 }
 
 #[test]
 fn a_misspelt_key_is_named_and_the_rest_is_used() {
-    let mut home = Home::with("fulscreen = true\ninvert_look = true");
-    assert!(home.load().invert_look);
-    assert!(home.troubles[0].contains("\"fulscreen\""), "{:?}", home.troubles);
+    let mut game = SettingsWindow::with("fulscreen = true\ninvert_look = true");
+    assert!(game.load().invert_look);
+    assert!(game.warnings[0].contains("\"fulscreen\""), "{:?}", game.warnings);
 }
 
 #[test]
@@ -279,43 +283,41 @@ fn each_damaged_file_is_set_aside_under_a_fresh_name() {
         (b"name = \"Zo\xeb\"", "UTF-8"),
         (&[0; 300], "not a TOML file"),
     ];
-    let mut home = Home::with("");
+    let mut game = SettingsWindow::with("");
     for (bytes, cause) in damaged {
-        fs::write(home.folder.path().join(Settings::FILE), bytes).unwrap();
-        assert_eq!(home.load(), Settings::default());
-        assert!(home.troubles.last().unwrap().contains(cause), "{:?}", home.troubles);
-        home.save(&olga());
+        fs::write(game.folder.path().join(Settings::FILE), bytes).unwrap();
+        assert_eq!(game.load(), Settings::default());
+        assert!(game.warnings.last().unwrap().contains(cause), "{:?}", game.warnings);
+        game.save(&olga());
     }
     for (index, (bytes, _)) in damaged.into_iter().enumerate() {
         let name = format!("settings.damaged-{}.toml", index + 1);
-        assert_eq!(home.bytes_of(&name), bytes);
-        assert!(home.troubles[index].contains(&name));
+        assert_eq!(game.bytes_of(&name), bytes);
+        assert!(game.warnings[index].contains(&name));
     }
-    assert_eq!(home.load(), olga());
+    assert_eq!(game.load(), olga());
 }
 
 #[test]
 fn a_file_damaged_while_the_game_runs_is_not_overwritten() {
-    let mut home = Home::with("");
-    home.load();
-    fs::write(home.folder.path().join(Settings::FILE), b"name = 'Zo\xeb'").unwrap();
-    home.save(&olga());
-    assert_eq!(home.bytes_of("settings.damaged-1.toml"), b"name = 'Zo\xeb'");
-    assert_eq!(home.load(), olga());
+    let mut game = SettingsWindow::with("");
+    game.load();
+    fs::write(game.folder.path().join(Settings::FILE), b"name = 'Zo\xeb'").unwrap();
+    game.save(&olga());
+    assert_eq!(game.bytes_of("settings.damaged-1.toml"), b"name = 'Zo\xeb'");
+    assert_eq!(game.load(), olga());
 }
 
 #[test]
 fn a_newer_versions_file_is_left_untouched_with_one_message() {
-    let text = "version = 2\nquality = { shadows = 9 }\n";
-    let mut home = Home::with(text);
-    assert_eq!(home.load(), Settings::default());
-    home.save(&olga());
-    assert_eq!(home.bytes_of(Settings::FILE), text.as_bytes());
-    assert!(
-        matches!(&home.troubles[..], [trouble] if trouble.contains("newer version")),
-        "{:?}",
-        home.troubles
-    );
+    for version in ["2", "2.0", "'2'"] {
+        let text = format!("version = {version}\nquality = {{ shadows = 9 }}\n");
+        let mut game = SettingsWindow::with(&text);
+        assert_eq!(game.load(), Settings::default());
+        game.save(&olga());
+        assert_eq!(game.text(), text);
+        assert!(matches!(&game.warnings[..], [it] if it.contains("newer version")), "{:?}", game.warnings);
+    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! What is marked on each key of the player's keyboard. Bindings are by position, and prompts by marking.
+//! The character that is printed on each key of the player's keyboard. A binding names a key by its position,
+//! and a prompt names it by that marking.
 
 #[cfg(target_os = "linux")]
 mod x11;
@@ -27,13 +28,13 @@ const US_LAYOUT: [(&[KeyCode], &str); 4] = {
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<KeyboardLayout>();
     if app.is_plugin_added::<WinitPlugin>() {
-        app.add_systems(PreUpdate, learn_from_keys.before(super::read));
+        app.add_systems(PreUpdate, learn_from_keys.before(super::read_devices));
         #[cfg(target_os = "linux")]
         app.add_plugins(x11::plugin);
     }
 }
 
-/// It is the US layout until the system, or a key that is pressed, says otherwise.
+/// The marking of each key. It is the US layout until the system, or a key that is pressed, shows otherwise.
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub(crate) struct KeyboardLayout(BTreeMap<KeyCode, Keycap>);
 
@@ -41,6 +42,7 @@ pub(crate) struct KeyboardLayout(BTreeMap<KeyCode, Keycap>);
 struct Keycap {
     /// What the key types with no modifier.
     plain: char,
+    /// The character that names the key in a prompt.
     marking: char,
 }
 
@@ -76,8 +78,8 @@ impl KeyboardLayout {
         self.0.get(&key).map(|keycap| keycap.marking)
     }
 
-    /// Notes what a key has typed with no modifier. Two keys never have the same letter, so the one that was
-    /// thought to have it takes this key's old marking: a French W gives its Z away too.
+    /// Records what a key has typed with no modifier. No two keys have the same letter, so the key that was
+    /// thought to have it takes this key's old marking. One press of a French Z thus corrects both Z and W.
     pub(super) fn learn(&mut self, key: KeyCode, plain: char) {
         let Some(&old) = self.0.get(&key) else { return };
         // Some layouts type their digits only with Shift.

@@ -22,7 +22,10 @@ pub(super) fn plugin(app: &mut App) {
     match XServer::connect().and_then(|server| Ok((server.layout()?, server))) {
         Ok((layout, server)) => {
             app.insert_resource(layout).insert_resource(server);
-            app.add_systems(PreUpdate, follow_changes.after(learn_from_keys).before(crate::controls::read));
+            app.add_systems(
+                PreUpdate,
+                follow_changes.after(learn_from_keys).before(crate::controls::read_devices),
+            );
         }
         Err(cause) => debug!("X11 gave no keyboard layout: {cause}"),
     }
@@ -32,7 +35,8 @@ pub(super) fn plugin(app: &mut App) {
 struct XServer(RustConnection);
 
 impl XServer {
-    /// The connection gets an event for each new layout, and for each switch between those that are loaded.
+    /// Connects, and subscribes to an event for each new layout and for each switch between those that are
+    /// loaded.
     fn connect() -> anyhow::Result<Self> {
         let (connection, _screen) = RustConnection::connect(None)?;
         anyhow::ensure!(connection.xkb_use_extension(1, 0)?.reply()?.supported, "the server has no XKB");
@@ -76,7 +80,8 @@ fn follow_changes(server: Res<XServer>, mut layout: ResMut<KeyboardLayout>) {
     }
 }
 
-/// A key has a row of symbols for each loaded layout, which XKB calls a group, or fewer if they repeat.
+/// The keycap in the active layout. A key has a row of symbols for each loaded layout, which XKB calls a
+/// group, or fewer rows if they repeat.
 fn keycap(symbols: &KeySymMap, group: u8) -> Option<Keycap> {
     let group = group.checked_rem(symbols.group_info & 0x0F)?;
     let row = symbols.syms.chunks(symbols.width.max(1).into()).nth(group.into())?;

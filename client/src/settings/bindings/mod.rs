@@ -1,38 +1,27 @@
-//! Which key or button is which action.
+//! Key bindings: which keys and buttons trigger each action.
+
+mod action;
+mod source;
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::source::{Source, Way};
-use super::{Action, Device, KeyboardLayout};
-use crate::settings::Scheme;
+pub(crate) use self::action::Action;
+pub(crate) use self::source::{Device, InputSource, StickDirection};
+use super::Scheme;
 
-/// The player's changes to the usual keys. Only changes are kept, so the two schemes can differ in the rest.
+/// The player's changes to the default bindings. Only changes are stored, so the two schemes can differ in
+/// the rest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Bindings(BTreeMap<Action, Vec<Source>>);
+pub(crate) struct Bindings(BTreeMap<Action, Vec<InputSource>>);
 
 impl Bindings {
-    /// What to call the action's first key or button on that device; "none" if it has none.
-    pub(crate) fn describe(
-        &self,
-        action: Action,
-        device: Device,
-        scheme: Scheme,
-        layout: &KeyboardLayout,
-    ) -> String {
-        match self.first_source(action, device, scheme) {
-            Some(source) => source.name(layout),
-            None if device == Device::Touch => "Tap".into(),
-            None => "none".into(),
-        }
-    }
-
-    /// Makes the changes that lead from `before` to `after`. Where that would put two actions of one game on
-    /// one key, both are bound as in `after`.
-    pub(crate) fn merge(&mut self, before: &Self, after: &Self, scheme: Scheme) {
+    /// Applies the changes that lead from `before` to `after`. If that would put two actions of one game on
+    /// the same key, both take their bindings from `after`.
+    pub(super) fn merge(&mut self, before: &Self, after: &Self, scheme: Scheme) {
         let differ = |a: &Self, b: &Self, action: Action| a.0.get(&action) != b.0.get(&action);
         let mut pending: Vec<Action> =
             Action::ALL.into_iter().filter(|&it| differ(before, after, it)).collect();
@@ -41,58 +30,68 @@ impl Bindings {
                 Some(sources) => self.0.insert(action, sources.clone()),
                 None => self.0.remove(&action),
             };
-            let clashes = |rival| {
-                self.sources(rival, scheme).iter().any(|it| self.sources(action, scheme).contains(it))
+            let clashes = |other| {
+                self.sources(other, scheme).iter().any(|it| self.sources(action, scheme).contains(it))
             };
-            let rivals = Action::ALL.into_iter().filter(|&it| it.meets(action) && differ(self, after, it));
-            pending.extend(rivals.filter(|&rival| clashes(rival)));
+            let others = Action::ALL
+                .into_iter()
+                .filter(|&it| it.shares_a_game_with(action) && differ(self, after, it));
+            pending.extend(others.filter(|&other| clashes(other)));
         }
     }
 
-    pub(super) fn first_source(&self, action: Action, device: Device, scheme: Scheme) -> Option<Source> {
+    pub(crate) fn first_source(&self, action: Action, device: Device, scheme: Scheme) -> Option<InputSource> {
         self.sources(action, scheme).iter().copied().find(|source| source.device() == device)
     }
 
-    pub(super) fn sources(&self, action: Action, scheme: Scheme) -> &[Source] {
-        self.0.get(&action).map_or(usual(action, scheme), Vec::as_slice)
+    pub(crate) fn sources(&self, action: Action, scheme: Scheme) -> &[InputSource] {
+        self.0.get(&action).map_or(default_sources(action, scheme), Vec::as_slice)
     }
 
-    /// Makes `source` the action's only one on its device. An action of the same game that had it gets
-    /// this one's old key instead, so that nothing is left doubled or bare. Returns each such action, with
-    /// the key that it got if one was free.
-    pub(super) fn rebind(
+    /// Makes `source` the action's only binding on that device. If another action of the same game used
+    /// `source`, it gets this action's old key instead, so that no key is doubled and no action left unbound.
+    /// Returns each displaced action, with its new key if one was free.
+    pub(crate) fn rebind(
         &mut self,
         action: Action,
-        source: Source,
+        source: InputSource,
         scheme: Scheme,
-    ) -> Vec<(Action, Option<Source>)> {
+    ) -> Vec<(Action, Option<InputSource>)> {
         let mut displaced = Vec::new();
-        let (old, others): (Vec<Source>, Vec<Source>) =
+        let (old, on_other_devices): (Vec<InputSource>, Vec<InputSource>) =
             self.sources(action, scheme).iter().partition(|it| it.device() == source.device());
-        self.0.insert(action, [source].into_iter().chain(others).collect());
-        for rival in Action::ALL.into_iter().filter(|&it| it != action && it.meets(action)) {
-            let mut sources = self.sources(rival, scheme).to_vec();
+        self.0.insert(action, [source].into_iter().chain(on_other_devices).collect());
+        for other in Action::ALL.into_iter().filter(|&it| it != action && it.shares_a_game_with(action)) {
+            let mut sources = self.sources(other, scheme).to_vec();
             let Some(index) = sources.iter().position(|&it| it == source) else { continue };
-            let is_free = |key: &&Source| {
-                Action::ALL.into_iter().all(|it| !it.meets(rival) || !self.sources(it, scheme).contains(key))
+            let is_free = |key: &&InputSource| {
+                Action::ALL
+                    .into_iter()
+                    .all(|it| !it.shares_a_game_with(other) || !self.sources(it, scheme).contains(key))
             };
             let replacement = old.iter().find(is_free).copied();
             sources.splice(index..=index, replacement);
-            self.0.insert(rival, sources);
-            displaced.push((rival, replacement));
+            self.0.insert(other, sources);
+            displaced.push((other, replacement));
         }
         displaced
     }
 }
 
-fn usual(action: Action, scheme: Scheme) -> &'static [Source] {
-    use Source::{Key, Mouse, Pad, Stick};
+fn default_sources(action: Action, scheme: Scheme) -> &'static [InputSource] {
+    use InputSource::{Key, Mouse, Pad, Stick};
     use {GamepadButton as P, KeyCode as K};
     match (action, scheme) {
-        (Action::Forward, _) => &[Key(K::KeyW), Key(K::ArrowUp), Stick(Way::Up), Pad(P::DPadUp)],
-        (Action::Back, _) => &[Key(K::KeyS), Key(K::ArrowDown), Stick(Way::Down), Pad(P::DPadDown)],
-        (Action::Left, _) => &[Key(K::KeyA), Key(K::ArrowLeft), Stick(Way::Left), Pad(P::DPadLeft)],
-        (Action::Right, _) => &[Key(K::KeyD), Key(K::ArrowRight), Stick(Way::Right), Pad(P::DPadRight)],
+        (Action::Forward, _) => &[Key(K::KeyW), Key(K::ArrowUp), Stick(StickDirection::Up), Pad(P::DPadUp)],
+        (Action::Back, _) => {
+            &[Key(K::KeyS), Key(K::ArrowDown), Stick(StickDirection::Down), Pad(P::DPadDown)]
+        }
+        (Action::Left, _) => {
+            &[Key(K::KeyA), Key(K::ArrowLeft), Stick(StickDirection::Left), Pad(P::DPadLeft)]
+        }
+        (Action::Right, _) => {
+            &[Key(K::KeyD), Key(K::ArrowRight), Stick(StickDirection::Right), Pad(P::DPadRight)]
+        }
         (Action::Fire, Scheme::Modern) => &[Mouse(MouseButton::Left), Pad(P::RightTrigger2)],
         (Action::Fire, Scheme::Classic) => &[Key(K::Space), Pad(P::RightTrigger2)],
         (Action::Jump, Scheme::Modern) => &[Key(K::Space), Pad(P::South)],
@@ -101,14 +100,18 @@ fn usual(action: Action, scheme: Scheme) -> &'static [Source] {
         (Action::Weapon1, _) => &[Key(K::Digit1)],
         (Action::Weapon2, _) => &[Key(K::Digit2)],
         (Action::Weapon3, _) => &[Key(K::Digit3)],
-        (Action::NextWeapon, _) => &[Key(K::KeyQ), Source::Wheel, Pad(P::North)],
+        (Action::NextWeapon, _) => &[Key(K::KeyQ), InputSource::Wheel, Pad(P::North)],
         (Action::FreeLook, Scheme::Modern) => &[Mouse(MouseButton::Right), Pad(P::LeftTrigger2)],
         (Action::FreeLook, Scheme::Classic) => {
             &[Mouse(MouseButton::Left), Mouse(MouseButton::Right), Pad(P::LeftTrigger2)]
         }
-        (Action::Climb, _) => {
-            &[Key(K::Space), Mouse(MouseButton::Left), Pad(P::South), Pad(P::RightTrigger2), Source::Touch]
-        }
+        (Action::Climb, _) => &[
+            Key(K::Space),
+            Mouse(MouseButton::Left),
+            Pad(P::South),
+            Pad(P::RightTrigger2),
+            InputSource::Touch,
+        ],
         (Action::TurnLeft, _) => &[Key(K::KeyQ), Pad(P::LeftTrigger)],
         (Action::TurnRight, _) => &[Key(K::KeyE), Pad(P::RightTrigger)],
         (Action::Undo, _) => &[Key(K::KeyZ), Key(K::Backspace), Pad(P::East)],
@@ -129,18 +132,22 @@ mod tests {
     #[test]
     fn taking_another_actions_key_swaps_the_two_and_leaves_other_games_and_devices_alone() {
         let mut bindings = Bindings::default();
-        bindings.rebind(Action::Reload, Source::Key(KeyCode::Space), Scheme::Modern);
+        bindings.rebind(Action::Reload, InputSource::Key(KeyCode::Space), Scheme::Modern);
         let stored: Bindings = toml::from_str(&toml::to_string(&bindings).unwrap()).unwrap();
-        let key = |action| stored.describe(action, Device::Keyboard, Scheme::Modern, &default());
-        assert_eq!([Action::Reload, Action::Jump, Action::Climb].map(key), ["Space", "R", "Space"]);
-        assert_eq!(stored.describe(Action::Reload, Device::Gamepad, Scheme::Modern, &default()), "X");
+        let key = |action| stored.first_source(action, Device::Keyboard, Scheme::Modern);
+        assert_eq!(
+            [Action::Reload, Action::Jump, Action::Climb].map(key),
+            [KeyCode::Space, KeyCode::KeyR, KeyCode::Space].map(|key| Some(InputSource::Key(key)))
+        );
+        let button = stored.first_source(Action::Reload, Device::Gamepad, Scheme::Modern);
+        assert_eq!(button, Some(InputSource::Pad(GamepadButton::West)));
     }
 
     #[test]
     fn of_two_windows_that_bind_one_key_the_later_wins() {
         let with_j = |action| {
             let mut bindings = Bindings::default();
-            bindings.rebind(action, Source::Key(KeyCode::KeyJ), Scheme::Modern);
+            bindings.rebind(action, InputSource::Key(KeyCode::KeyJ), Scheme::Modern);
             bindings
         };
         let mut stored = with_j(Action::Jump);
@@ -158,11 +165,14 @@ mod tests {
                 for (a, b) in Action::ALL.into_iter().flat_map(|a| Action::ALL.map(|b| (a, b))) {
                     let is_shared =
                         bindings.sources(a, scheme).iter().any(|it| bindings.sources(b, scheme).contains(it));
-                    assert!(a == b || !a.meets(b) || !is_shared, "{a:?} and {b:?} in {bindings:?}");
+                    assert!(
+                        a == b || !a.shares_a_game_with(b) || !is_shared,
+                        "{a:?} and {b:?} in {bindings:?}"
+                    );
                 }
                 bindings.rebind(
                     *rng.pick(&Action::ALL).unwrap(),
-                    Source::Key(*rng.pick(&keys).unwrap()),
+                    InputSource::Key(*rng.pick(&keys).unwrap()),
                     scheme,
                 );
             }

@@ -1,4 +1,4 @@
-//! What a player can do, whatever they do it with.
+//! The things that a player can do, whichever key or button does them.
 
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,7 @@ pub(crate) enum Action {
     Debug,
 }
 
+// A set of games is a mask of these bits.
 const SHOOTER: u8 = 1;
 const FLIGHT: u8 = 2;
 const CRYPT: u8 = 4;
@@ -44,16 +45,19 @@ impl Action {
         Self::Scores, Self::Chat, Self::Pause, Self::Debug,
     ];
 
+    /// The name that the settings screen shows.
     pub(crate) fn label(self) -> &'static str {
-        self.facts().0
+        self.label_and_games().0
     }
 
-    /// Whether some game has both, so that they cannot share a key.
-    pub(super) fn meets(self, other: Self) -> bool {
-        self.facts().1 & other.facts().1 != 0
+    /// Whether some game uses both actions, in which case they cannot share a key.
+    pub(super) fn shares_a_game_with(self, other: Self) -> bool {
+        let (_, games) = self.label_and_games();
+        let (_, other_games) = other.label_and_games();
+        games & other_games != 0
     }
 
-    fn facts(self) -> (&'static str, u8) {
+    fn label_and_games(self) -> (&'static str, u8) {
         match self {
             Self::Forward => ("Forward", SHOOTER | CRYPT),
             Self::Back => ("Back", SHOOTER | CRYPT),

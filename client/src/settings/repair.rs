@@ -1,8 +1,8 @@
-//! Reads as much as it can of a file that is not valid TOML.
+//! Repairs a file that is not valid TOML, by commenting out its bad lines.
 
-/// A file with more bad lines than this is not ours with a slip in it, but something else.
+/// A file with more bad lines than this is taken to be some other kind of file, and is not repaired.
 const MAX_BAD_LINES: usize = 10;
-/// The search parses the file again for each line, so it is made only in a file of a likely length.
+/// Repair parses the file again for each line, so it is not tried on a longer file.
 const MAX_LINES: usize = 500;
 const MAX_LINES_IN_A_VALUE: usize = 20;
 

@@ -1,52 +1,30 @@
-//! The things that can be pressed, and what to call them.
+//! The names that the player sees for keys and buttons.
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::KeyboardLayout;
+use crate::settings::{Action, Bindings, Device, InputSource, Scheme};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Device {
-    /// With the mouse.
-    #[default]
-    Keyboard,
-    Gamepad,
-    Touch,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Source {
-    Key(KeyCode),
-    Mouse(MouseButton),
-    /// A notch either way. It is pressed, and never held.
-    Wheel,
-    Pad(GamepadButton),
-    /// The left stick, pushed well over.
-    Stick(Way),
-    /// Anywhere on the screen but a button.
-    Touch,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Way {
-    Up,
-    Down,
-    Left,
-    Right,
-}
-
-impl Source {
-    pub(super) fn device(self) -> Device {
-        match self {
-            Self::Key(_) | Self::Mouse(_) | Self::Wheel => Device::Keyboard,
-            Self::Pad(_) | Self::Stick(_) => Device::Gamepad,
-            Self::Touch => Device::Touch,
+impl Bindings {
+    /// The label of the action's first key or button on that device, or "none" if it has none.
+    pub(crate) fn describe(
+        &self,
+        action: Action,
+        device: Device,
+        scheme: Scheme,
+        layout: &KeyboardLayout,
+    ) -> String {
+        match self.first_source(action, device, scheme) {
+            Some(source) => source.label(layout),
+            None if device == Device::Touch => "Tap".into(),
+            None => "none".into(),
         }
     }
+}
 
-    pub(super) fn name(self, layout: &KeyboardLayout) -> String {
+impl InputSource {
+    /// A key is named by what is printed on it, and a gamepad's button as on an Xbox controller.
+    pub(super) fn label(self, layout: &KeyboardLayout) -> String {
         use GamepadButton as Pad;
         let name = match self {
             Self::Key(KeyCode::Escape) => "Esc",
@@ -65,7 +43,7 @@ impl Source {
             Self::Pad(Pad::LeftThumb) => "L3",
             Self::Pad(Pad::RightThumb) => "R3",
             Self::Pad(button) => return format!("{button:?}").replace("DPad", "Pad "),
-            Self::Stick(way) => return format!("Stick {way:?}"),
+            Self::Stick(direction) => return format!("Stick {direction:?}"),
             Self::Touch => "Touch",
         };
         name.into()
@@ -91,7 +69,7 @@ mod tests {
     fn keys_are_named_as_people_say_them() {
         let keys = [KeyCode::KeyW, KeyCode::Digit1, KeyCode::ArrowLeft, KeyCode::ShiftLeft, KeyCode::Space];
         assert_eq!(
-            keys.map(|key| Source::Key(key).name(&default())),
+            keys.map(|key| InputSource::Key(key).label(&default())),
             ["W", "1", "Left", "Left Shift", "Space"]
         );
     }

@@ -1,0 +1,157 @@
+//! The contents of `settings.toml`: everything that the settings screens change.
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize};
+use sortie_core::clean_text;
+use sortie_protocol::MAX_NAME_CHARS;
+use toml::Value;
+
+use super::store::Persisted;
+use super::{Action, Bindings};
+use crate::theme::PLAYER_COLOURS;
+
+/// The player's preferences. Each field's name is its key in the file.
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    pub(crate) name: String,
+    /// An index into the theme's player colours. With none the colour follows the seat, so that friends
+    /// differ.
+    #[serde(deserialize_with = "nearest_colour")]
+    pub(crate) colour: Option<u8>,
+    pub(crate) sensitivity: f32,
+    pub(crate) invert_look: bool,
+    /// The vertical field of view.
+    pub(crate) field_of_view_deg: f32,
+    pub(crate) scheme: Scheme,
+    pub(crate) camera_cure: OcclusionMode,
+    pub(crate) master_volume: f32,
+    pub(crate) effects_volume: f32,
+    pub(crate) music_volume: f32,
+    pub(crate) quality: Quality,
+    pub(crate) fullscreen: bool,
+    pub(crate) interface_scale: f32,
+    pub(crate) reduce_shake: bool,
+    pub(crate) reduce_flashes: bool,
+    pub(crate) bindings: Bindings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            name: "Player".into(),
+            colour: None,
+            sensitivity: 1.0,
+            invert_look: false,
+            field_of_view_deg: 60.0,
+            scheme: Scheme::Modern,
+            camera_cure: OcclusionMode::Fade,
+            master_volume: 0.7,
+            effects_volume: 1.0,
+            music_volume: 0.7,
+            quality: Quality::Medium,
+            fullscreen: false,
+            interface_scale: 1.0,
+            reduce_shake: false,
+            reduce_flashes: false,
+            bindings: default(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
+    pub(crate) const FIELD_OF_VIEW_DEG: RangeInclusive<f32> = 40.0..=100.0;
+    pub(crate) const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
+    pub(crate) const INTERFACE_SCALE: RangeInclusive<f32> = 0.7..=1.5;
+}
+
+impl Persisted for Settings {
+    const FILE: &str = "settings.toml";
+
+    fn sanitise(&mut self) {
+        let defaults = Self::default();
+        self.name = clean_text(&self.name, MAX_NAME_CHARS);
+        for (value, range, fallback) in [
+            (&mut self.sensitivity, Self::SENSITIVITY, defaults.sensitivity),
+            (&mut self.field_of_view_deg, Self::FIELD_OF_VIEW_DEG, defaults.field_of_view_deg),
+            (&mut self.master_volume, Self::VOLUME, defaults.master_volume),
+            (&mut self.effects_volume, Self::VOLUME, defaults.effects_volume),
+            (&mut self.music_volume, Self::VOLUME, defaults.music_volume),
+            (&mut self.interface_scale, Self::INTERFACE_SCALE, defaults.interface_scale),
+        ] {
+            *value = if value.is_nan() { fallback } else { value.clamp(*range.start(), *range.end()) };
+        }
+    }
+
+    fn merge(&mut self, before: &Self, after: &Self) {
+        // The pattern has no `..`, so a new setting does not compile until it is listed here.
+        macro_rules! take_changed {
+            ($($field:ident),*) => {
+                let Self { $($field,)* bindings: _ } = after;
+                $(if *$field != before.$field {
+                    self.$field.clone_from($field);
+                })*
+            };
+        }
+        take_changed! {
+            name, colour, sensitivity, invert_look, field_of_view_deg, scheme, camera_cure, master_volume,
+            effects_volume, music_volume, quality, fullscreen, interface_scale, reduce_shake, reduce_flashes
+        }
+        self.bindings.merge(&before.bindings, &after.bindings, self.scheme);
+    }
+
+    fn expected(key: &str, entry: Option<&str>) -> Option<String> {
+        let number =
+            |range: RangeInclusive<f32>| format!("a number from {} to {}", range.start(), range.end());
+        Some(match (key, entry) {
+            ("name", _) => "text in quotes".into(),
+            ("colour", _) => format!("a whole number from 0 to {}", PLAYER_COLOURS.len() - 1),
+            ("sensitivity", _) => number(Self::SENSITIVITY),
+            ("field_of_view_deg", _) => number(Self::FIELD_OF_VIEW_DEG),
+            ("master_volume" | "effects_volume" | "music_volume", _) => number(Self::VOLUME),
+            ("interface_scale", _) => number(Self::INTERFACE_SCALE),
+            ("invert_look" | "fullscreen" | "reduce_shake" | "reduce_flashes", _) => "true or false".into(),
+            ("scheme", _) => r#""modern" or "classic""#.into(),
+            ("camera_cure", _) => r#""fade" or "rise""#.into(),
+            ("quality", _) => r#""low", "medium" or "high""#.into(),
+            ("bindings", None) => "a table of actions".into(),
+            ("bindings", Some(action)) if Value::from(action).try_into::<Action>().is_ok() => {
+                r#"a list such as [{ key = "KeyJ" }, { pad = "South" }]"#.into()
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Reads a colour's index, and clamps it to the colours that exist.
+fn nearest_colour<'de, D: Deserializer<'de>>(file: D) -> Result<Option<u8>, D::Error> {
+    Ok(Some(i64::deserialize(file)?.clamp(0, PLAYER_COLOURS.len() as i64 - 1) as u8))
+}
+
+/// The shooter's control scheme.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Scheme {
+    Modern,
+    Classic,
+}
+
+/// What the shooter's camera does when scenery hides the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OcclusionMode {
+    Fade,
+    Rise,
+}
+
+/// The level of graphics quality.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Quality {
+    Low,
+    Medium,
+    High,
+}
