@@ -9,12 +9,12 @@ use sha2::{Digest, Sha256};
 
 use crate::SetupError;
 
-/// A file, named by what is in it.
+/// Identifies a file by its contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileId {
     /// The hash of its bytes.
     pub sha256: [u8; 32],
-    /// How many they are.
+    /// Its length in bytes.
     pub size: u64,
 }
 
@@ -22,16 +22,16 @@ impl FileId {
     /// The largest file that a client will fetch.
     pub const MAX_SIZE: u64 = 64 << 20;
 
-    /// The name of these bytes.
+    /// The id of a file with these bytes.
     pub fn of(bytes: &[u8]) -> Self {
         Self { sha256: Sha256::digest(bytes).into(), size: bytes.len() as u64 }
     }
 }
 
-/// What a game has made of a file, such as a map with its navmesh. All who need it share one.
+/// A file in the form that a game uses, such as a map with its navmesh. All who need it share one copy.
 pub type Loaded = Arc<dyn Any + Send + Sync>;
 
-/// Makes that, from bytes that may be anything. It may take seconds, so it never runs inside a tick.
+/// Turns untrusted bytes into a [`Loaded`] file. It may take seconds, so it never runs inside a tick.
 pub type Loader = fn(Arc<[u8]>) -> Result<Loaded, SetupError>;
 
 /// A file in a set-up document. Only its id travels: on the server it is loaded from the start, and a
@@ -44,22 +44,22 @@ pub struct Attachment {
 }
 
 impl Attachment {
-    /// A file that is at hand.
+    /// An attachment whose file is already loaded.
     pub fn new(id: FileId, loaded: Loaded) -> Self {
         Self { id, loaded: Some(loaded) }
     }
 
-    /// Which file it is.
+    /// The file's id.
     pub fn id(&self) -> FileId {
         self.id
     }
 
-    /// Puts in what the game's [`Loader`] made of the file.
+    /// Stores the result of the game's [`Loader`].
     pub fn fill(&mut self, loaded: Loaded) {
         self.loaded = Some(loaded);
     }
 
-    /// What was made of the file, if that is a `T`.
+    /// The loaded file, if it has been loaded and is a `T`.
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.loaded.as_deref()?.downcast_ref()
     }

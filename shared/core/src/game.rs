@@ -1,4 +1,4 @@
-//! The seam between a game and everything that hosts it.
+//! The trait that a game implements, and the types that a room exchanges with it.
 
 use std::fmt::Debug;
 
@@ -13,9 +13,9 @@ use crate::{
 /// One round of a game, as the server runs it. Rooms, replication and prediction know a game only
 /// through this trait.
 ///
-/// A game has three ways to talk, and sets the types of those that it does not need to `()`:
+/// A game has three channels. It sets the types of those that it does not need to `()`:
 ///
-/// | way | up | down |
+/// | channel | client to server | server to client |
 /// | --- | --- | --- |
 /// | every tick, lossy | [`Input`](Self::Input) | [`Own`](Self::Own), [`Entity`](Self::Entity), [`Effect`](Self::Effect) |
 /// | reliable, in order | [`Command`](Self::Command) | [`Event`](Self::Event) |
@@ -30,38 +30,38 @@ pub trait Game: Sized + Send + 'static {
     /// The units in the [`SearchBudget`](crate::SearchBudget) that a room's fill-in bots share in each tick.
     const BOT_SEARCH_BUDGET: u32 = 0;
 
-    /// All that a client needs to begin, also in mid-round.
+    /// The set-up document: all that a client needs to enter the round, even after it has started.
     type Setup: Message;
     /// What a player holds and presses during one tick.
     type Input: Input;
     /// A player's own part of the state. It is sent exactly, and the client predicts it.
     type Own: Record;
-    /// What others see of a thing. It is interpolated, and never feeds a simulation.
+    /// The entity state that other players are sent. Clients interpolate it, and never simulate from it.
     type Entity: Record;
-    /// A moment to show, such as a shot. Effects come at most once, in any order, and a stale one is
-    /// dropped, so no state may depend on them.
+    /// A one-off thing to draw or play, such as a shot. Effects come at most once, in any order, and a stale
+    /// one is dropped, so no state may depend on them.
     type Effect: Message;
-    /// A player's request, under 1 kB.
+    /// A player's reliable request. It must encode to under 1 kB.
     type Command: Message;
-    /// A change that a [`Replica`] must not miss.
+    /// A change of state that a [`Replica`] must not miss.
     type Event: Message;
     /// The round as a client knows it.
     type Replica: Replica<Self>;
-    /// A bot.
+    /// The game's bot.
     type Brain: Brain<Self>;
     /// What is kept of a player who has left, in case they come back.
     type SavedPlayer: Send + 'static;
 
-    /// Seats a player. Events sent from here reach the others; the newcomer's [`setup`](Self::setup) is
-    /// taken afterwards.
+    /// Seats a player. Events sent from here reach the other players. The joining player's
+    /// [`setup`](Self::setup) is taken afterwards.
     fn join(&mut self, player: PlayerId, kind: PlayerKind, out: &mut Outbox<Self>);
 
-    /// Removes a player.
+    /// Removes a player, and returns the state to give to [`rejoin`](Self::rejoin) if they come back.
     fn leave(&mut self, player: PlayerId, out: &mut Outbox<Self>) -> Self::SavedPlayer;
 
-    /// Seats a player as they left this round, though perhaps under another id. Their new client counts
-    /// its [`PressCounter`] from zero. A client can leave and rejoin within a tick at will, so that must gain
-    /// it nothing.
+    /// Seats a returning player with their saved state, perhaps under a new id. Their new client counts
+    /// its [`PressCounter`] from zero. A client can leave and rejoin within a tick at will, so doing so must
+    /// gain it nothing.
     fn rejoin(
         &mut self,
         player: PlayerId,
@@ -70,34 +70,34 @@ pub trait Game: Sized + Send + 'static {
         out: &mut Outbox<Self>,
     );
 
-    /// Says that a player has gone idle, or has come back. The round must not wait for an idle player. Whoever
-    /// joins or rejoins counts as active until this says otherwise.
+    /// Marks a player as idle, or as active again. The round must not wait for an idle player. A player
+    /// who joins or rejoins starts as active.
     fn set_idle(&mut self, _player: PlayerId, _is_idle: bool, _out: &mut Outbox<Self>) {}
 
-    /// The round as it stands, for `viewer` to open a [`Replica`] from.
+    /// The current state of the round, from which `viewer` opens a [`Replica`].
     fn setup(&self, viewer: PlayerId) -> Self::Setup;
 
-    /// The file that a set-up names, if any, and how to load it. A client opens the round once it has.
+    /// The file that a set-up names, if any, and how to load it. A client loads it before opening the round.
     fn attachment(_setup: &mut Self::Setup) -> Option<(&mut Attachment, Loader)> {
         None
     }
 
-    /// Judges a command, between two steps. It may come from a modified client.
+    /// Validates and applies a command, between two steps. The command may come from a modified client.
     fn command(&mut self, _player: PlayerId, _command: Self::Command, _out: &mut Outbox<Self>) {}
 
-    /// Advances to `tick`, given one control for each player in order of id.
-    fn step(&mut self, tick: Tick, controls: &[UserCommand<Self::Input>], out: &mut Outbox<Self>);
+    /// Advances to `tick`, given one user command for each player in order of id.
+    fn step(&mut self, tick: Tick, commands: &[UserCommand<Self::Input>], out: &mut Outbox<Self>);
 
     /// The viewer's own state.
     fn own(&self, viewer: PlayerId) -> Self::Own;
 
-    /// Everything that someone might see.
+    /// Every entity that any viewer might be sent.
     fn entities(&self) -> impl Iterator<Item = (EntityId, Self::Entity)>;
 
     /// Whether `viewer` is sent an entity, and how urgently.
     fn interest(&self, viewer: PlayerId, id: EntityId, entity: &Self::Entity) -> Interest;
 
-    /// Whether `viewer` is sent an effect. One that the viewer predicts for itself should not be.
+    /// Whether `viewer` is sent an effect. An effect that the viewer predicts should not be sent to it.
     fn notices(&self, _viewer: PlayerId, _effect: &Self::Effect) -> bool {
         true
     }
@@ -119,15 +119,15 @@ pub trait Game: Sized + Send + 'static {
     fn outcome(&self) -> Option<Outcome>;
 }
 
-/// A value that travels whole.
+/// A value that is sent whole, with no delta compression.
 pub trait Message: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'static {}
 
 impl<T: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'static> Message for T {}
 
-/// One tick of a player's intent. A missing one is replaced by the last, so anything that must happen
-/// once is a [`PressCounter`].
+/// A player's input for one tick. The server repeats the last input when one is missing, so anything that
+/// must happen only once is a [`PressCounter`].
 pub trait Input: Record {
-    /// The same input with hands off the controls, for a player who has gone quiet.
+    /// The same input with every control released, for a player whose inputs have stopped arriving.
     fn released(self) -> Self;
 }
 
@@ -135,7 +135,7 @@ impl Input for () {
     fn released(self) {}
 }
 
-/// How often a button has been pressed, wrapping. A press that is late, repeated or shorter than a tick
+/// A wrapping count of the presses of a button. A press that is late, repeated or shorter than a tick
 /// still counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PressCounter(u8);
@@ -147,35 +147,36 @@ impl PressCounter {
         self.0 = self.0.wrapping_add(1);
     }
 
-    /// On the count of presses handled so far: handles one more if `made` has any left.
+    /// Consumes one press, and returns whether there was one. `self` counts the presses that have been
+    /// handled, and `made` those that the player has made.
     pub fn take(&mut self, made: Self) -> bool {
-        let waiting = *self != made;
-        if waiting {
+        let is_pending = *self != made;
+        if is_pending {
             self.press();
         }
-        waiting
+        is_pending
     }
 }
 
 /// What one player does in one tick.
 #[derive(Clone, Copy, Debug)]
 pub struct UserCommand<I> {
-    /// Who.
+    /// The player who sent the input.
     pub player: PlayerId,
     /// What they hold and press.
     pub input: I,
-    /// How far behind this tick everyone else stood on the player's screen.
+    /// How many ticks in the past the player saw the other entities, for lag compensation.
     pub view_lag_ticks: f32,
 }
 
 /// How much a viewer needs an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interest {
-    /// Not sent.
+    /// The entity is not sent.
     Hidden,
-    /// May wait when a snapshot is full.
+    /// The entity may wait when a snapshot is full.
     Far,
-    /// Goes first.
+    /// The entity is sent first.
     Near,
 }
 
@@ -195,12 +196,12 @@ impl Audience {
     }
 }
 
-/// What a game has to tell its players.
+/// The effects and events that a game has yet to send.
 #[derive(Debug)]
 pub struct Outbox<G: Game> {
-    /// For the snapshots of those who [notice](Game::notices) them.
+    /// Effects, for the snapshots of the viewers who [notice](Game::notices) them.
     pub effects: Vec<G::Effect>,
-    /// For reliable delivery, in this order.
+    /// Events, for reliable delivery in this order.
     pub events: Vec<(Audience, G::Event)>,
 }
 
@@ -220,7 +221,9 @@ mod tests {
         let (mut made, mut handled) = (PressCounter::default(), PressCounter::default());
         for _ in 0..1000 {
             let presses = rng.below(4) as usize;
-            (0..presses).for_each(|_| made.press());
+            for _ in 0..presses {
+                made.press();
+            }
             assert_eq!((0..10).filter(|_| handled.take(made)).count(), presses);
         }
     }

@@ -1,12 +1,13 @@
-//! Who and what: players and replicated entities.
+//! The ids of players and of replicated entities.
 
 use serde::{Deserialize, Serialize};
 
-/// A seat in a room. It passes to someone else once its player has left.
+/// A player's slot in a room. The id is reused once its player has left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u8);
 
-/// Who sits in a seat. The order is that of precedence: a lesser kind gives way to a greater.
+/// Who controls a player. The kinds are in rising order of priority: a lower one gives up its seat to a
+/// higher.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PlayerKind {
@@ -18,12 +19,13 @@ pub enum PlayerKind {
     Person,
 }
 
-/// A replicated thing.
+/// The id of a replicated entity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EntityId {
     /// Its slot, below [`Self::SLOTS`]. Neighbouring slots are the cheapest to send.
     pub index: u16,
-    /// Changes when the slot is reused or the thing teleports, so that nothing is interpolated across.
+    /// A count that changes when the slot is reused or the entity teleports, so that clients do not
+    /// interpolate across the jump.
     pub generation: u8,
 }
 

@@ -1,4 +1,4 @@
-//! State as a row of whole numbers, which is all that the delta codec needs to know of a game.
+//! Flattens a game's state to a row of integers, which is all that delta compression needs to know of it.
 
 use std::fmt::Debug;
 
@@ -18,8 +18,8 @@ pub trait Record: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
     /// Takes this value's numbers. They come from the network, so any numbers must give some value.
     fn load(fields: &mut impl Iterator<Item = i32>) -> Self;
 
-    /// Where this value is heading: itself, plus that many 256ths of its change since `earlier`. Numbers
-    /// wrap, as angles do. Both ends must get the same result, and of a struct only what moves changes.
+    /// Extrapolates: returns this value plus `ahead_256ths` 256ths of its change since `earlier`. Numbers
+    /// wrap, as angles do. Both ends must get the same result. In a struct, only the `moving` members change.
     fn onward(self, _earlier: Self, _ahead_256ths: u16) -> Self {
         self
     }
@@ -35,7 +35,7 @@ pub trait Record: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
 
 /// Implements [`Record`] for a struct of records, or for an enum without data, given its members in
 /// wire order. Leaving one out does not compile. An entity also names the members that move smoothly,
-/// which then cost less to send and are carried [onward](Record::onward) when news is late.
+/// which then cost less to send and are [extrapolated](Record::onward) when a snapshot is late.
 ///
 /// ```
 /// # use sortie_core::{Record, record};
@@ -135,7 +135,9 @@ where
 {
     #[inline]
     fn store(&self, fields: &mut Fields) {
-        self.iter().for_each(|item| item.store(fields));
+        for item in self {
+            item.store(fields);
+        }
     }
 
     fn load(fields: &mut impl Iterator<Item = i32>) -> Self {
@@ -167,7 +169,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_number_goes_onward_either_way_and_across_its_seam() {
+    fn a_number_is_extrapolated_in_either_direction_and_wraps() {
         assert_eq!([10_u8.onward(20, 128), 20_u8.onward(10, 128)], [5, 25]);
         assert_eq!((-126_i8).onward(126, 128), -124);
         assert_eq!(i32::MAX.onward(0, u16::MAX), 2_139_094_783);

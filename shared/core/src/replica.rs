@@ -1,4 +1,4 @@
-//! A game from a player's side: what a client knows and predicts, and how a bot plays on that.
+//! A game from a player's side: what a client knows and predicts, and how a bot plays from that knowledge.
 
 use glam::Vec3;
 
@@ -6,7 +6,7 @@ use crate::{EntityId, Game, PlayerId, SearchBudget, Tick};
 
 /// A round as one player knows it: the set-up document, and every event since.
 pub trait Replica<G: Game>: Sized + Send + 'static {
-    /// Begins from the server's set-up document.
+    /// Builds the replica from the server's set-up document.
     fn open(setup: G::Setup, me: PlayerId) -> Result<Self, SetupError>;
 
     /// Advances the player's own state to `tick`, with the code that [`Game::step`] uses. A tick may be
@@ -18,10 +18,10 @@ pub trait Replica<G: Game>: Sized + Send + 'static {
         None
     }
 
-    /// Shows the player's own command at once, as it is sent.
+    /// Predicts the result of the player's own command as it is sent, before the server confirms it.
     fn anticipate(&mut self, _command: &G::Command, _effects: &mut Vec<G::Effect>) {}
 
-    /// Takes in an event from the server.
+    /// Applies an event from the server.
     fn apply(&mut self, _event: G::Event, _effects: &mut Vec<G::Effect>) {}
 }
 
@@ -30,57 +30,57 @@ pub trait Replica<G: Game>: Sized + Send + 'static {
 #[error("{0}")]
 pub struct SetupError(pub String);
 
-/// The place of a predicted avatar.
+/// Where a predicted avatar is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AvatarPlace {
-    /// Changes at a respawn, which is a jump and no correction.
+    /// A count that changes at each respawn, so that the jump is not taken for a prediction error.
     pub life: u8,
-    /// In metres.
+    /// The position, in metres.
     pub position: Vec3,
 }
 
-/// A moment between two known states.
+/// Two known states, and how far to interpolate between them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Between<T> {
     /// The earlier state.
     pub from: T,
     /// The later state.
     pub to: T,
-    /// 0 at `from` and 1 at `to`. A little over 1 while the next state is late.
+    /// 0 at `from` and 1 at `to`. It goes a little over 1 while the next state is late.
     pub fraction: f32,
 }
 
 impl<T: Copy> Between<T> {
-    /// Exactly at `state`.
+    /// A moment that is exactly at `state`.
     pub fn at(state: T) -> Self {
         Self { from: state, to: state, fraction: 0.0 }
     }
 
-    /// A vector of the state at this moment.
+    /// Interpolates the vector that `of` takes from each state.
     pub fn lerp(&self, of: impl Fn(&T) -> Vec3) -> Vec3 {
         of(&self.from).lerp(of(&self.to), self.fraction)
     }
 }
 
-/// A bot. The same one plays as a remote client and in an empty seat, so it learns of the round only
-/// what a client does. It runs inside a tick: its work in one call must have a small, counted bound.
+/// A bot's decision making. The same code plays as a remote client and in a room's empty seat, so it sees
+/// only what a client sees. It runs inside a tick, so its work in one call must have a small, counted bound.
 pub trait Brain<G: Game>: Send + 'static {
     /// A bot whose habits and mistakes follow from `seed`.
     fn new(seed: u64) -> Self;
 
     /// Decides what to do in the coming tick.
-    fn think(&mut self, sight: &Observation<'_, G>) -> Decision<G>;
+    fn think(&mut self, observation: &Observation<'_, G>) -> Decision<G>;
 }
 
 /// What a bot knows.
 pub struct Observation<'a, G: Game> {
     /// The tick to decide for.
     pub tick: Tick,
-    /// The round.
+    /// The round, as a client knows it.
     pub replica: &'a G::Replica,
-    /// Its own state, at the tick before.
+    /// The bot's own state, at the tick before.
     pub own: &'a G::Own,
-    /// Everything else that it is sent, in order of id.
+    /// The other entities that the bot is sent, in order of id.
     pub others: &'a [(EntityId, Between<G::Entity>)],
     /// The search work that it may do in this tick. If that has run out, it tries again in the next.
     pub searches: &'a SearchBudget,
@@ -88,21 +88,21 @@ pub struct Observation<'a, G: Game> {
 
 /// What a bot does in one tick.
 pub struct Decision<G: Game> {
-    /// What it holds and presses.
+    /// What the bot holds and presses.
     pub input: G::Input,
-    /// What it asks for. Its replica [anticipates](Replica::anticipate) it.
+    /// A command to send, which the bot's replica also [anticipates](Replica::anticipate).
     pub command: Option<G::Command>,
 }
 
-/// Something that a player did or suffered.
+/// Something that counts in the statistics of bots and benchmarks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StatEvent {
-    /// Fired.
+    /// The player fired.
     Shot,
-    /// Hit someone.
+    /// The player hit someone.
     Hit,
-    /// Killed someone.
+    /// The player killed someone.
     Kill,
-    /// Was hit.
+    /// The player was hit.
     Hurt,
 }

@@ -14,7 +14,7 @@ impl Rng {
         Self(Pcg32::seed_from_u64(seed))
     }
 
-    /// One of many unrelated generators under one seed, reached without running through the others.
+    /// The generator for `key` under `seed`. Each key gives an independent sequence.
     pub fn keyed(seed: u64, key: u64) -> Self {
         Self::new(Self::new(seed).seed() ^ key)
     }
@@ -29,7 +29,7 @@ impl Rng {
         low + (high - low) * self.0.random::<f32>()
     }
 
-    /// A whole number under `bound`, or 0 if that is 0.
+    /// A whole number under `bound`, or 0 if `bound` is 0.
     pub fn below(&mut self, bound: u32) -> u32 {
         self.0.random_range(0..bound.max(1))
     }

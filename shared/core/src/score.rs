@@ -9,7 +9,7 @@ pub struct Score {
     pub points: i32,
     /// Two more columns, whose meaning is the game's: kills and deaths, say.
     pub tallies: [u32; 2],
-    /// The round's worth in a campaign, from 0 to [`Self::MAX_CAMPAIGN_SCORE`].
+    /// What the round adds to a campaign's running score, from 0 to [`Self::MAX_CAMPAIGN_SCORE`].
     pub campaign_score: u8,
 }
 

@@ -1,4 +1,4 @@
-//! Keeps other people's text from acting on a screen, a log or a terminal, and compares names.
+//! Sanitises untrusted text for a screen, a log or a terminal, and compares names.
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::{DefaultIgnorableCodePoint, JoinControl, VariationSelector};
@@ -6,18 +6,19 @@ use unicase::UniCase;
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::confusable_detection::skeleton;
 
-/// Unicode counts it as a symbol, but it draws nothing.
+/// Unicode counts this character as a symbol, but it draws nothing.
 const BRAILLE_BLANK: char = '\u{2800}';
 
-/// One line of at most `max_chars`, in composed form, with single spaces and no control, direction or
-/// invisible characters.
+/// Sanitises `text` to one line of at most `max_chars`, in composed form (NFC), with single spaces and no
+/// control, direction or invisible characters.
 pub fn clean_text(text: &str, max_chars: usize) -> String {
     let visible: String = text.chars().filter(|&c| c.is_whitespace() || !is_invisible(c)).nfc().collect();
-    // The cut may leave a last word with nothing to show.
-    visible_words(&visible_words(&visible).chars().take(max_chars).collect::<String>())
+    let truncated: String = visible_words(&visible).chars().take(max_chars).collect();
+    // Truncation may leave a trailing space, or a last word with nothing visible in it.
+    visible_words(&truncated)
 }
 
-/// Whether two names are one: they differ only in case or width, or in nothing that shows.
+/// Whether two names count as the same: they differ only in case, in width or in invisible characters.
 pub fn is_same_name(one: &str, other: &str) -> bool {
     fold_case(&letters(one)) == fold_case(&letters(other))
 }
@@ -26,7 +27,7 @@ pub fn is_same_name(one: &str, other: &str) -> bool {
 /// quick to compare.
 #[derive(Clone, Debug)]
 pub struct NameSkeleton {
-    /// A capital can have a twin that its small letter lacks, so both forms are kept.
+    /// A capital can have a look-alike that its small letter lacks, so both forms are kept.
     as_written: String,
     case_folded: String,
 }
@@ -41,7 +42,7 @@ impl NameSkeleton {
         }
     }
 
-    /// Whether one name could pass for the other. That includes all that are [the same](is_same_name).
+    /// Whether one name could pass for the other. That includes all names that are [the same](is_same_name).
     pub fn is_confusable_with(&self, other: &Self) -> bool {
         self.as_written == other.as_written || self.case_folded == other.case_folded
     }
@@ -52,16 +53,18 @@ fn letters(name: &str) -> String {
     name.chars().filter(|&c| !is_default_ignorable(c)).nfkc().collect()
 }
 
-/// Folding can leave a letter and its accent apart, so they are composed again.
+/// Folds the case. That can separate a letter from its accent, so they are composed again.
 fn fold_case(text: &str) -> String {
     UniCase::unicode(text).to_folded_case().nfkc().collect()
 }
 
+/// Joins the words that have something visible in them with single spaces.
 fn visible_words(text: &str) -> String {
     text.split_whitespace().filter(|word| !word.chars().all(is_shaping)).collect::<Vec<_>>().join(" ")
 }
 
-/// Joiners and variation selectors stay within words, as Persian, Mongolian, Indic scripts and emoji need them.
+/// Whether `c` is a joiner or a variation selector. These are kept within words, as
+/// Persian, Mongolian, Indic scripts and emoji need them.
 fn is_shaping(c: char) -> bool {
     CodePointSetData::new::<JoinControl>().contains(c)
         || CodePointSetData::new::<VariationSelector>().contains(c)

@@ -17,12 +17,12 @@ pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_HZ as u64);
 pub struct Tick(pub u32);
 
 impl Tick {
-    /// How many ticks have passed since `earlier`; 0 if that is still to come.
+    /// How many ticks have passed since `earlier`, or 0 if `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> u32 {
         self.0.saturating_sub(earlier.0)
     }
 
-    /// The tick that many steps before this one, or the first.
+    /// The tick that many steps before this one, or tick 0.
     pub fn back(self, ticks: u32) -> Self {
         Self(self.0.saturating_sub(ticks))
     }

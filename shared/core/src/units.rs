@@ -1,5 +1,5 @@
-//! Whole-number forms of positions and angles. State is kept in these between ticks, so that what
-//! travels is exactly what was simulated.
+//! Fixed-point positions and angles. State is stored in these between ticks, so that what is sent
+//! is exactly what was simulated.
 
 use std::f32::consts::TAU;
 
@@ -39,12 +39,12 @@ impl Angle {
         Self((radians * Self::PER_RADIAN).round() as i64 as i16)
     }
 
-    /// From −π up to π.
+    /// The angle in radians, from −π up to π.
     pub fn radians(self) -> f32 {
         f32::from(self.0) / Self::PER_RADIAN
     }
 
-    /// The shorter way round to `other`, in radians.
+    /// The signed turn to `other` by the shorter way round, in radians.
     pub fn radians_to(self, other: Self) -> f32 {
         Self(other.0.wrapping_sub(self.0)).radians()
     }
@@ -79,7 +79,7 @@ mod tests {
     }
 
     #[test]
-    fn turning_takes_the_short_way_across_the_seam() {
+    fn turning_takes_the_short_way_across_the_wrap() {
         let turned = Angle::from_radians(3.1).turned_toward(Angle::from_radians(-3.0), 0.1);
         assert!((turned.radians() - (3.2 - TAU)).abs() < 1e-3);
     }
