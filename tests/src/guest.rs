@@ -1,4 +1,4 @@
-//! Someone who is about to join a simulated server.
+//! Describes a client for a test to join to a server.
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
@@ -9,11 +9,11 @@ use sortie_protocol::{JoinRequest, VERSION};
 /// Who joins, where, and over what sort of link.
 #[derive(Clone)]
 pub struct Guest {
-    /// What it asks the server for.
+    /// The client's join request.
     pub request: JoinRequest,
-    /// Where it asks from.
+    /// The address that it joins from.
     pub address: IpAddr,
-    /// Its link.
+    /// The latency, jitter and loss of its link.
     pub faults: Faults,
     /// The share by which its clock runs fast.
     pub drift: f64,
@@ -23,7 +23,7 @@ pub struct Guest {
     pub resumes: bool,
     /// Whether a bot plays its seat.
     pub has_autopilot: bool,
-    /// Whether it is ready for each round at once.
+    /// Whether it reports itself ready as soon as each round is set up.
     pub loads_at_once: bool,
 }
 
@@ -42,36 +42,36 @@ impl Guest {
         }
     }
 
-    /// A client of the `bots` subcommand.
+    /// A client like those of the `bots` subcommand.
     pub fn bot() -> Self {
         let mut guest = Self::person("").on_autopilot();
         guest.request.bot = true;
         guest
     }
 
-    /// With a bot at the controls.
+    /// Puts a bot at the controls.
     pub fn on_autopilot(self) -> Self {
         Self { has_autopilot: true, ..self }
     }
 
-    /// Coming back by itself, as the game does.
+    /// Makes the client reconnect by itself, as the game does.
     pub fn resuming(self) -> Self {
         Self { resumes: true, ..self }
     }
 
-    /// Asking for that room.
+    /// Asks for a room by name.
     pub fn room(mut self, room: &str) -> Self {
         self.request.room = Some(room.into());
         self
     }
 
-    /// With that round trip.
+    /// Sets the link's round-trip time.
     pub fn round_trip_ms(mut self, milliseconds: u64) -> Self {
         self.faults.latency = Duration::from_millis(milliseconds);
         self
     }
 
-    /// Over that link.
+    /// Sets the link's latency, jitter and loss.
     pub fn over(self, faults: Faults) -> Self {
         Self { faults, ..self }
     }

@@ -1,9 +1,9 @@
-//! Datagrams that are not the protocol.
+//! Malformed datagrams.
 
 use sortie_core::Rng;
 
-/// Every first byte at every short length, and then noise. They include the two kinds that make renetcode
-/// panic: a sequence number of over eight bytes, and a datagram that ends before its tag.
+/// Datagrams with every first byte at several short lengths, and then random ones. They include the two kinds
+/// that make renetcode panic: a sequence number of over eight bytes, and a datagram that ends before its tag.
 pub fn junk(seed: u64) -> Vec<Vec<u8>> {
     let mut rng = Rng::new(seed);
     let mut all = vec![Vec::new()];

@@ -1,6 +1,6 @@
-//! The real binaries, which `make test` builds first. Each is killed when its handle is dropped.
+//! Runs the real binaries, which `make test` builds first. Each process is killed when its handle is dropped.
 //!
-//! `TEST_BINARIES` names a folder of others to test in their place, such as `target/release`.
+//! `TEST_BINARIES` names a folder of other builds to test in their place, such as `target/release`.
 
 use std::fs::{self, File};
 use std::net::SocketAddr;
@@ -12,8 +12,8 @@ use std::{env, thread};
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Only a hang takes this long, even on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(150);
+/// The longest wait for anything. Only a hang takes this long, even on a busy machine.
+const TIMEOUT: Duration = Duration::from_secs(150);
 const POLL_EVERY: Duration = Duration::from_millis(10);
 
 /// `sortie-server`, with arguments that are split at spaces.
@@ -38,22 +38,22 @@ fn command(name: &str, args: &str) -> Command {
     for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"SORTIE_")) {
         command.env_remove(name);
     }
-    // The usual one may be that of a real server on this machine.
+    // The default admin port may belong to a real server on this machine.
     command.env("SORTIE_ADMIN_PORT", "0");
     command
 }
 
-/// Waits for what a busy machine may be slow to bring about.
+/// Polls until the condition holds, which on a busy machine may take long. Panics if it never does.
 #[track_caller]
 pub fn eventually(mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < PATIENCE, "it did not happen");
+        assert!(start.elapsed() < TIMEOUT, "it did not happen");
         thread::sleep(POLL_EVERY);
     }
 }
 
-/// A process with a home folder of its own, which also takes its output.
+/// A running process with a home folder of its own. Its stdout and stderr go to files in that folder.
 pub struct Running {
     child: Child,
     home: TempDir,
@@ -63,18 +63,18 @@ pub struct Running {
 /// How a process ended.
 #[derive(Debug)]
 pub struct Finished {
-    /// Its exit code; none after a signal.
+    /// Its exit code, or `None` if a signal ended it.
     pub code: Option<i32>,
-    /// Its results.
+    /// What it printed on stdout.
     pub stdout: String,
-    /// Its errors and logs.
+    /// What it printed on stderr: errors and the log.
     pub stderr: String,
     /// How long it ran.
     pub took: Duration,
 }
 
 impl Running {
-    /// Starts it.
+    /// Starts the command.
     pub fn start(command: &mut Command) -> Self {
         Self::start_in(TempDir::new().expect("there is a temporary folder"), command, None)
     }
@@ -96,7 +96,7 @@ impl Running {
         self.child.id()
     }
 
-    /// Whether it has yet to exit.
+    /// Whether the process is still running.
     pub fn is_running(&mut self) -> bool {
         matches!(self.child.try_wait(), Ok(None))
     }
@@ -105,11 +105,12 @@ impl Running {
     #[track_caller]
     pub fn logged(&mut self, text: &str) -> String {
         loop {
-            let (is_running, log) = (self.is_running(), self.read("stderr"));
+            let is_running = self.is_running();
+            let log = self.read("stderr");
             if let Some(line) = log.split_inclusive('\n').find(|it| it.contains(text) && it.ends_with('\n')) {
                 return line.into();
             }
-            assert!(is_running && self.started.elapsed() < PATIENCE, "no {text:?} in: {log}");
+            assert!(is_running && self.started.elapsed() < TIMEOUT, "no {text:?} in: {log}");
             thread::sleep(POLL_EVERY);
         }
     }
@@ -120,11 +121,11 @@ impl Running {
         assert!(kill.is_ok_and(|status| status.success()));
     }
 
-    /// Waits for it to exit.
+    /// Waits for the process to exit.
     #[track_caller]
     pub fn finish(&mut self) -> Finished {
         while self.is_running() {
-            assert!(self.started.elapsed() < PATIENCE, "it is still running: {}", self.read("stderr"));
+            assert!(self.started.elapsed() < TIMEOUT, "it is still running: {}", self.read("stderr"));
             thread::sleep(POLL_EVERY);
         }
         let code = self.child.wait().ok().and_then(|status| status.code());
@@ -155,14 +156,14 @@ impl Finished {
         Running::start(command).finish()
     }
 
-    /// The one JSON object on stdout, of a process that exited with `code`.
+    /// Asserts that the process exited with `code`, and returns the one JSON object on its stdout.
     #[track_caller]
     pub fn json(&self, code: i32) -> Value {
         assert_eq!(self.code, Some(code), "{self:?}");
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:?}"))
     }
 
-    /// The one line on stderr, of a process that failed and printed nothing else.
+    /// Asserts that the process failed and printed only one line, on stderr. Returns that line.
     #[track_caller]
     pub fn complaint(&self) -> &str {
         assert_eq!(
@@ -178,30 +179,31 @@ impl Finished {
 pub struct Served {
     /// Its process.
     pub process: Running,
-    /// Where it says that it listens.
+    /// The game address that its log gives.
     pub address: SocketAddr,
     /// Its admin port.
     pub admin: SocketAddr,
-    /// Its data folder, unless it was given one.
+    /// Its default data folder. A test that gives the server another must set this to match.
     pub data_dir: PathBuf,
-    /// What started it, to start it again.
+    /// A copy of the command that started it, for a restart.
     command: Command,
 }
 
 impl Served {
-    /// On a free port of loopback, with a fixed seed and these further arguments.
+    /// Starts a server on a free port of loopback, with a fixed seed and these further arguments.
     #[track_caller]
     pub fn start(args: &str) -> Self {
         Self::by(server_command(args).args(["--bind", "127.0.0.1", "--port", "0", "--seed", "1"]))
     }
 
-    /// By exactly this command.
+    /// Starts a server with exactly this command.
     #[track_caller]
     pub fn by(command: &mut Command) -> Self {
         Self::of(Running::start(command), command)
     }
 
-    /// By that command, with its stderr going to `log`. `first_line` reads the log's first line from there.
+    /// Starts a server with its stderr going to `log`. `first_line` must read the log's first line from
+    /// there.
     #[track_caller]
     pub fn logging_to(command: &mut Command, log: Stdio, first_line: impl FnOnce() -> String) -> Self {
         let home = TempDir::new().expect("there is a temporary folder");
@@ -223,8 +225,9 @@ impl Served {
             let mut words = line.split([' ', '=', '"']).skip_while(|word| *word != name);
             words.find_map(|word| word.parse().ok()).expect("the log names the address")
         };
-        let (address, admin, data_dir) =
-            (field("address"), field("admin"), process.home().join("data/sortie-server"));
+        let address = field("address");
+        let admin = field("admin");
+        let data_dir = process.home().join("data/sortie-server");
         let mut again = Command::new(command.get_program());
         again
             .args(command.get_args())
@@ -232,7 +235,7 @@ impl Served {
         Self { process, address, admin, data_dir, command: again }
     }
 
-    /// Kills it, and starts another in the same home.
+    /// Kills the server, and starts another with the same home folder.
     #[track_caller]
     pub fn restart(&mut self) {
         _ = self.process.child.kill();
@@ -242,7 +245,7 @@ impl Served {
         *self = Self::of(Running::start_in(home, &mut self.command, None), &self.command);
     }
 
-    /// Runs `admin` on it, with these arguments.
+    /// Runs `admin` on the server, with these arguments.
     #[track_caller]
     pub fn admin(&self, args: &str) -> Finished {
         let mut command =
@@ -250,7 +253,7 @@ impl Served {
         Finished::of(command.arg(&self.data_dir))
     }
 
-    /// Starts `bots --json` against it, with a fixed seed and these further arguments.
+    /// Starts `bots --json` against the server, with a fixed seed and these further arguments.
     pub fn bots(&self, args: &str) -> Running {
         Running::start(&mut server_command(&format!(
             "bots --json --seed 1 --connect {} {args}",

@@ -25,7 +25,7 @@ Planes = list[tuple[Vec, float]]
 
 
 class Volumes:
-    """Convex shapes, filed by where they stand on the plan."""
+    """A spatial index of convex shapes, by their position on the ground plan."""
 
     def __init__(self, shapes: list[list[Face]], reach_m: float) -> None:
         self._buckets: dict[tuple[int, int], list[Planes]] = defaultdict(list)

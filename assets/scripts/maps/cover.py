@@ -89,7 +89,7 @@ def thin_wall(scene: Scene, frame: Frame, length: float) -> None:
 
 
 def containers(scene: Scene, frame: Frame, paints: Sequence[Vec], length: float = 6) -> None:
-    """A stack, painted from the bottom up."""
+    """A stack of shipping containers, whose colours are given from the bottom up."""
     scene.block(frame, (length, CONTAINER_HEIGHT_M * len(paints), CONTAINER_WIDTH_M))
     for level, colour in enumerate(paints):
         _container(scene, frame.move(y=level * CONTAINER_HEIGHT_M).yaw(180 * level), colour, length)

@@ -1,4 +1,4 @@
-"""Details that many props share. Those for a wall take a frame that looks out of it along +z."""
+"""Small details that many props share. A wall detail takes a frame whose +z points out of the wall."""
 
 from . import colours
 from .bake import flat
@@ -25,7 +25,7 @@ def paint(scene: Scene, wall: Frame, width: float, height: float, colour: Vec) -
 
 
 def digit(scene: Scene, wall: Frame, value: int, height: float, colour: Vec) -> None:
-    """Each quarter wears its number, so that players can call it out."""
+    """A stencilled number. Each quarter of a map shows its own, so that players can call it out."""
     unit = height / 5
     for x, y, width, tall in _DIGITS[value]:
         paint(scene, wall.move(x * unit, y * unit), width * unit, tall * unit, colour)
@@ -59,7 +59,7 @@ def window(scene: Scene, wall: Frame, width: float, height: float) -> None:
 
 
 def door(scene: Scene, wall: Frame, width: float, height: float, colour: Vec) -> None:
-    """A shutter that stays shut."""
+    """A closed shutter, which is only decoration."""
     paint(scene, wall, width + 0.3, height + 0.15, colours.INK)
     slats = spread(height, 0.4)
     for y in slats:
@@ -88,7 +88,7 @@ def beacon(scene: Scene, frame: Frame, radius: float = 0.25) -> None:
 
 
 def fan(scene: Scene, wall: Frame, radius: float) -> None:
-    """`wall` is at the hub."""
+    """A wall fan, with its hub at the origin of `wall`."""
     axle, rim = wall.pitch(90), radius * 1.18
     scene.draw(axle, lathe([(rim, 0), (rim, 0.22), (rim - 0.06, 0.3), (radius, 0.3)]), colours.OCHRE)
     scene.draw(axle, lathe([(radius, 0.3), (radius, 0.1), (0, 0.1)]), colours.INK)

@@ -115,5 +115,5 @@ class Document:
 
 
 def _single(value: float) -> float:
-    """glTF wants an accessor's bounds to equal its 32-bit data exactly."""
+    """Rounds to 32 bits, as glTF wants an accessor's bounds to equal its 32-bit data exactly."""
     return float(struct.unpack("<f", struct.pack("<f", value))[0])

@@ -20,7 +20,7 @@ def named(
     waypoints: Sequence[Vec],
     pickups: Mapping[str, Sequence[Vec]],
 ) -> list[Marker]:
-    """Each spawn is an x, a z and a heading, on the ground."""
+    """The marker nodes of a map. Each spawn is an x, a z and a heading, on the ground."""
     places = {f"pickup_{kind}": positions for kind, positions in pickups.items()} | {"waypoint": waypoints}
     found = [Marker(f"spawn_{i:02}", (x, 0, z), yaw) for i, (x, z, yaw) in enumerate(spawns)]
     for kind, positions in places.items():

@@ -1,4 +1,4 @@
-"""What the props add up to: solids to collide with, faces to draw, pools of light, fans and markers."""
+"""A map under construction: collision solids, faces to draw, pools of light, fans and markers."""
 
 import math
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Patch:
 
 @dataclass(frozen=True)
 class Pool:
-    """Lamplight, baked into whatever is within reach of the centre."""
+    """A pool of lamplight, which is baked into whatever is within reach of its centre."""
 
     centre: Vec
     reach_m: float
@@ -39,33 +39,33 @@ class Scene:
     markers: list[Marker] = field(default_factory=list)
 
     def block(self, frame: Frame, size: Vec) -> None:
-        """Collision only."""
+        """Adds an invisible collision box."""
         self.solids.append(frame.place(box(size)))
 
     def slope(self, frame: Frame, size: Vec) -> None:
-        """Collision only."""
+        """Adds an invisible collision ramp."""
         self.solids.append(frame.place(wedge(size)))
 
     def column(self, frame: Frame, radius: float, height: float, sides: int = 12) -> None:
-        """Collision only: crossed boxes whose outline is exactly that of a `lathe` with as many sides."""
+        """Adds invisible crossed boxes, whose outline is exactly that of a `lathe` with as many sides."""
         for i in range(sides // 2):
             side = 2 * radius * math.tan(math.pi / sides)
             self.block(frame.yaw(i * 360 / sides), (side, height, 2 * radius))
 
     def draw(self, frame: Frame, faces: list[Face], colour: Vec, spacing_m: float = COARSE_M) -> None:
-        """Picture only."""
+        """Adds faces that are drawn and have no collision."""
         self.patches += [Patch(face, colour, spacing_m) for face in frame.place(faces)]
         if isinstance(faces, Hull):
             self.hulls.append(frame.place(faces))
 
     def glow(self, frame: Frame, faces: list[Face], material: Material) -> None:
-        """Picture only."""
+        """Adds glowing faces that have no collision."""
         self.glowing.setdefault(material, []).extend(frame.place(faces))
 
     def solid(
         self, frame: Frame, size: Vec, colour: Vec, bevel: float = 0, spacing_m: float = FINE_M
     ) -> None:
-        """A box that is both collision and picture."""
+        """Adds a box that is drawn and has collision."""
         self.block(frame, size)
         self.draw(frame, box(size, bevel), colour, spacing_m)
 

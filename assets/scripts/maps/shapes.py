@@ -12,7 +12,7 @@ Face = list[Vec]
 
 
 class Hull(list[Face]):
-    """Faces that close round a convex volume, and so hide whatever is inside."""
+    """The faces of a closed convex volume, which hide whatever is inside it."""
 
 
 def add(a: Vec, b: Vec, scale: float = 1.0) -> Vec:
@@ -49,7 +49,7 @@ def _turn(a: Vec, b: Vec, degrees: float) -> tuple[Vec, Vec]:
 
 @dataclass(frozen=True)
 class Frame:
-    """A place and an orientation. Every method works in the frame's own axes."""
+    """A position and an orientation. Every method works in the frame's own axes."""
 
     origin: Vec = (0, 0, 0)
     x: Vec = (1, 0, 0)
@@ -83,7 +83,7 @@ class Frame:
 
 
 def at(x: float, z: float, yaw: float = 0, y: float = 0) -> Frame:
-    """A frame on the plan of the map."""
+    """A frame at a position on the map's ground plan."""
     return Frame((x, y, z)).yaw(yaw)
 
 

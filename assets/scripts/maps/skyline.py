@@ -1,4 +1,4 @@
-"""The town beyond the wall: picture only, and too far off to need contact shading."""
+"""The town beyond the wall. It has no collision, and is too far off to need contact shading."""
 
 import random
 

@@ -41,7 +41,7 @@ def parapet(scene: Scene, frame: Frame, length: float) -> None:
 
 
 def platform(scene: Scene, frame: Frame, size: Vec, fronts: tuple[int, ...] = ()) -> None:
-    """`fronts` picks the sides that get a door and a window, in the order of `walls`."""
+    """A raised floor. `fronts` picks the sides that get a door and a window, in the order of `walls`."""
     width, height, depth = size
     scene.block(frame, size)
     scene.draw(frame, box((width - 0.1, height - 0.3, depth - 0.1)), colours.CONCRETE, FINE_M)

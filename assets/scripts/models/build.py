@@ -6,7 +6,7 @@ blender -b --factory-startup --python-exit-code 1 -P assets/scripts/models/build
 import sys
 from pathlib import Path
 
-# Blender does not put a script's surroundings on the import path.
+# Blender does not put a script's folder on the import path.
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from models.crypt import fittings, hero, skeletons, tiles

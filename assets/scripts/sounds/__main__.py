@@ -42,7 +42,7 @@ def main() -> None:
 
 
 def _write(sound: Sound, path: Path) -> Report:
-    """Vorbis errs differently at a file's two ends, so a loop's seam moves along until they meet cleanly."""
+    """Writes a sound. Vorbis errs differently at each end, so a loop's seam is moved until they match."""
     samples = master(sound)
     for attempt in range(SEAMS_TO_TRY):
         encode(np.roll(samples, -attempt * SEAM_STEP_FRAMES, axis=-1), path)

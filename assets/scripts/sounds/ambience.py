@@ -14,7 +14,7 @@ def _swell(cycles: int, phase: float) -> Signal:
 
 
 def _wind(low_hz: float, high_hz: float, gusts: int) -> Signal:
-    """Each gust reaches the right ear a little after the left."""
+    """Wind, in which each gust reaches the right ear a little after the left."""
     ears = [
         noise(LOOP_S, low_hz, high_hz, ear) * _swell(gusts, -0.12 * ear) * _swell(gusts + 3, 0.3) ** 0.5
         for ear in (0, 1)

@@ -36,7 +36,7 @@ def latch(hz: float) -> Signal:
 
 
 def whoosh(seconds: float, *centres_hz: float) -> Signal:
-    """Swelling air whose colour moves through the given frequencies."""
+    """A swell of air noise whose band moves through the given frequencies."""
     octave = np.log2(glide(seconds, *centres_hz))
     layers = [
         noise(seconds, hz / 1.2, hz * 1.2) * np.exp(-4 * (octave - np.log2(hz)) ** 2)
@@ -46,7 +46,7 @@ def whoosh(seconds: float, *centres_hz: float) -> Signal:
 
 
 def rubble(seconds: float, pieces: int, low_hz: float, high_hz: float) -> Signal:
-    """Fragments of stone that land ever more thinly."""
+    """Falling fragments of stone, which land less and less often."""
     rng = chance(seconds, pieces, low_hz)
     return mix(
         *(
@@ -68,7 +68,7 @@ def rattle(seconds: float, pieces: int, low_hz: float, high_hz: float) -> Signal
 
 
 def voice(seconds: float, pitches_hz: tuple[float, ...], start: Vowel, end: Vowel) -> Signal:
-    """A rough throat sounding through a mouth that moves from one vowel to another."""
+    """A rough voice that glides from one vowel to another."""
     hz = glide(seconds, *pitches_hz) * (1 + 0.05 * noise(seconds, 15, 70))
     formants = [glide(seconds, *ends) for ends in zip(start, end, strict=True)]
 

@@ -20,7 +20,7 @@ def strings(hz: float, held: float) -> Signal:
 
 
 def horn(hz: float, held: float) -> Signal:
-    """Brass grows brighter as it grows louder."""
+    """A brass note, which grows brighter as it grows louder."""
     seconds = held + 0.09
     breath = fade(0.75 + 0.25 * np.exp(-4 * clock(seconds)), 0.04, 0.13)
     harmonics = [breath ** (1 + 0.45 * n) * np.exp(-n * hz / 2600) / n**0.8 for n in range(1, 13)]

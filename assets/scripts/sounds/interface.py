@@ -1,4 +1,4 @@
-"""Menus, the countdown and results. Rising means yes and falling means no."""
+"""Sounds for menus, the countdown and results. A rising pitch means yes and a falling one no."""
 
 from .instruments import bell, chord, cymbal, horn, mallet, phrase, strings, tom
 from .master import Sound

@@ -1,4 +1,4 @@
-"""Notation for the music, and the desk that mixes it.
+"""Notation for the music, and the mixer that plays it.
 
 Bars are separated by `|` and time is counted in eighth notes. In a line, `A4:3` is A4 held for three eighths,
 `A4` is held for one, and `-` is a rest. A figure is a line with digits for notes: 0 is the bass of that bar's
@@ -85,6 +85,6 @@ class Score:
             raise ValueError(f"bar {bar} holds {at} eighths, not {self._eighths}: {notes.strip()}")
 
     def _touch(self, start: float) -> float:
-        """Leans on the beat, and never plays two notes quite alike."""
+        """A note's strength. It accents the beat, and varies so that no two notes are quite alike."""
         on_beat = round(2 * start / self._eighth_s) % 4 == 0
         return (1 if on_beat else 0.85) * chance(start).uniform(0.88, 1)

@@ -7,7 +7,7 @@ from .synth import Signal, after, decay, drive, fade, glide, mix, reverb, tone
 
 
 def _shot(seconds: float, body_hz: float, crack_hz: float) -> Signal:
-    """The crack, the blast, the punch, and the yard's walls answering."""
+    """A gunshot in four layers: the crack, the blast, the punch, and the echo from the walls."""
     crack = burst(0.04, crack_hz, 9000)
     blast = burst(seconds, 2 * body_hz, 1.5 * crack_hz)
     punch = thump(0.8 * seconds, 3.5 * body_hz, body_hz)
@@ -21,7 +21,7 @@ def _guard_shot(seconds: float, body_hz: float, whine_hz: float) -> Signal:
 
 
 def _slide(low_hz: float, high_hz: float, gap: float) -> Signal:
-    """An action drawn back and let go."""
+    """A gun's action being drawn back and released."""
     return mix(0.6 * latch(low_hz), 0.3 * whoosh(gap, 1500, 3200), after(gap, latch(high_hz)))
 
 

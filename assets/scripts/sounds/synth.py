@@ -44,7 +44,7 @@ def pitch(note: str) -> float:
 
 
 def glide(seconds: float, *values: float) -> Signal:
-    """Passes through evenly spaced positive values by equal ratios, as the ear hears pitch."""
+    """A curve through evenly spaced positive values, by equal ratios, as the ear hears pitch."""
     return np.exp(np.interp(clock(seconds), np.linspace(0, seconds, len(values)), np.log(values)))
 
 
@@ -55,7 +55,7 @@ def fade(signal: Signal, attack: float, release: float) -> Signal:
 
 
 def decay(signal: Signal, attack: float = 0.001) -> Signal:
-    """Dies away by 52 dB over the signal's length, then closes to silence."""
+    """Fades a signal by 52 dB over its length, and then to silence."""
     length = signal.shape[-1]
     return fade(signal * np.exp(np.linspace(0, -6, length)), attack, 0.1 * length / RATE)
 
@@ -82,13 +82,13 @@ def shape(signal: Signal, response: Signal | NDArray[np.complex128]) -> Signal:
 
 
 def band(signal: Signal, low_hz: float, high_hz: float) -> Signal:
-    """Falls by 18 dB an octave on each side."""
+    """A band-pass filter that falls by 18 dB an octave on each side."""
     hz = frequencies(signal)
     return shape(signal, ((1 + (low_hz / hz) ** 6) * (1 + (hz / high_hz) ** 6)) ** -0.5)
 
 
 def chance(*key: float) -> np.random.Generator:
-    """Seeded by what it is for, so that editing one sound never changes another."""
+    """A random generator seeded by its purpose, so that editing one sound never changes another."""
     return np.random.default_rng(zlib.crc32(repr(key).encode()))
 
 

@@ -1,4 +1,4 @@
-//! The admin port and its orders.
+//! The admin port and its commands.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -14,7 +14,7 @@ use crate::{dialler, join, wait_for, write};
 pub(crate) const HOSTILE_NAME: &str = "E\x1b[2J\"}\n\u{202e}ve";
 pub(crate) const CLEANED_NAME: &str = "E[2J\"} ve";
 
-/// The status and the body.
+/// Makes an HTTP request, and returns the status and the body of the response.
 pub(crate) fn http(address: SocketAddr, request: &str, token: &str) -> (u16, String) {
     http_with(address, request, token, "")
 }
@@ -37,7 +37,7 @@ pub(crate) fn refusal(served: &Served) -> Option<(RefusalCode, String)> {
 }
 
 #[test]
-fn orders_need_the_token_which_only_its_owner_can_read() {
+fn commands_need_the_token_which_only_its_owner_can_read() {
     let served = Served::start("--mode flight");
     let file = served.data_dir.join("admin.token");
     let token = std::fs::read_to_string(&file).unwrap();
@@ -59,7 +59,7 @@ fn orders_need_the_token_which_only_its_owner_can_read() {
 }
 
 #[test]
-fn a_failed_order_has_a_status_a_code_and_a_message() {
+fn a_failed_command_has_a_status_a_code_and_a_message() {
     let served = Served::start("--mode flight");
     let token = std::fs::read_to_string(served.data_dir.join("admin.token")).unwrap();
     std::fs::write(served.data_dir.join("bans.toml"), "[[ban").unwrap();
@@ -99,7 +99,7 @@ fn status_keeps_its_json() {
 }
 
 #[test]
-fn a_slip_in_the_config_does_not_cut_an_operator_off() {
+fn a_mistake_in_the_config_does_not_cut_an_operator_off() {
     let (served, folder) = (Served::start("--mode flight"), tempfile::tempdir().unwrap());
     let text = format!("admin_port = {}\nmax_player = 4\nbots = 'many'", served.admin.port());
     let file = write(&folder, "sortie.toml", &text);
@@ -181,7 +181,7 @@ fn a_second_server_is_told_that_the_admin_port_is_taken() {
 }
 
 #[test]
-fn a_connection_that_dawdles_is_closed_and_one_too_many_is_told_so() {
+fn a_slow_connection_is_closed_and_one_too_many_is_told_so() {
     let served = Served::start("--mode flight --address-connections 3");
     let open = |address| {
         let stream = TcpStream::connect(address).unwrap();

@@ -13,7 +13,7 @@ use crate::{join, wait_for};
 
 const SERVE: &str = "--bind 127.0.0.1 --port 0 --mode deathmatch";
 
-/// With no state it hangs up on every caller, as if it had yet to start.
+/// A mock of the sidecar. With no state it hangs up on every caller, as if it had yet to start.
 #[derive(Clone, Default)]
 struct Sidecar(Arc<Mutex<Record>>);
 

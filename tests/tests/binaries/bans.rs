@@ -1,4 +1,4 @@
-//! Bans, and the file that keeps them.
+//! Bans, and the file that stores them.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -11,7 +11,7 @@ use sortie_tests::{Guest, Served, eventually, server_command};
 use crate::admin::{http_with, refusal};
 use crate::{join, wait_for};
 
-/// A second server on the same data folder.
+/// Starts a second server on the same data folder.
 fn beside(first: &Served) -> Served {
     let mut command = server_command("--bind 127.0.0.1 --port 0 --mode flight --data-dir");
     let mut second = Served::by(command.arg(&first.data_dir));

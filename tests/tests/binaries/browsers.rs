@@ -1,4 +1,4 @@
-//! Other people's query tools, against the real server. `make test` installs them.
+//! Third-party server query tools, against the real server. `make test` installs them.
 
 use std::process::Command;
 
@@ -8,7 +8,7 @@ use sortie_tests::{Finished, Guest, Served, skip};
 
 use crate::join;
 
-/// Enough players with long names for their list to go in parts.
+/// Enough players with long names for their list to be split over several datagrams.
 const CROWD: usize = 16;
 
 fn names() -> Vec<String> {

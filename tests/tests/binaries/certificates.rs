@@ -31,7 +31,8 @@ fn join_with_password(dialler: &Dialler) -> Result<(), DialError> {
     dialler.join(&request).map(drop)
 }
 
-/// An HTTPS server that gives that status and `info` for any GET, and refuses any POST. It passes on the body of each POST.
+/// Starts a mock HTTPS server that gives that status and `info` for any GET, and refuses any POST. It passes
+/// on the body of each POST.
 #[expect(deprecated, reason = "ring is the provider that the programs link")]
 fn stand_in(status: u16, info: Value) -> (SocketAddr, mpsc::Receiver<String>) {
     let pem = fs::read(repository().join("tests/version-1/server/identity.pem")).unwrap();
@@ -189,7 +190,8 @@ fn a_users_own_servers_and_a_container_take_turns_on_one_port_but_a_password_wai
     let mut locked = serve(address.port(), container.path());
     assert!(matches!(join_with_password(&dialler), Err(DialError::Changed(_))));
 
-    // Where the container was met first, the user's own server follows it, password and all.
+    // If the client met the container first, it then trusts the user's own server too, and sends it the
+    // password.
     fs::write(game.path().join("known_servers"), format!("{address} {}", fingerprint_of(&mut locked)))
         .unwrap();
     drop(locked);

@@ -127,7 +127,7 @@ fn a_servers_flag_is_refused_beside_a_subcommand_that_has_no_use_for_it() {
 }
 
 #[test]
-fn a_fault_is_named_with_its_file_line_and_key_before_any_port_opens() {
+fn an_error_is_named_with_its_file_line_and_key_before_any_port_opens() {
     let (folder, taken) = (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
     let args = format!("--bind 127.0.0.1 --port {} --config", taken.local_addr().unwrap().port());
     for (text, words) in [

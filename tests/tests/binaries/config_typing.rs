@@ -106,7 +106,7 @@ fn a_list_of_bans_that_is_typed_by_hand_is_shown_as_it_was_typed() {
 }
 
 #[test]
-fn a_slip_is_refused_with_how_to_mend_it() {
+fn a_mistake_is_refused_with_how_to_fix_it() {
     let folder = tempfile::tempdir().unwrap();
     let backslash = "a backslash in double quotes is an escape, so write a path with / or in single quotes";
     for (text, words) in [

@@ -1,4 +1,4 @@
-//! The real server under a flood, and over a long time. They read `/proc`, so they are for Linux.
+//! The real server under a flood, and over a long time. These tests read `/proc`, so they need Linux.
 #![cfg(target_os = "linux")]
 
 use std::net::{TcpStream, UdpSocket};
@@ -29,8 +29,8 @@ fn clients(served: &Served) -> u32 {
     dialler(served.address).info().unwrap().rooms.iter().map(|room| room.players).sum()
 }
 
-/// The cap is on address space, which is stricter than one on memory. Each of glibc's arenas would reserve
-/// 64 MiB of it unused.
+/// A server command with a memory cap. The cap is on address space, which is stricter than one on memory.
+/// Each of glibc's arenas would reserve 64 MiB of it unused.
 fn capped(args: &str) -> Command {
     let mut shell = Command::new("sh");
     shell
@@ -55,7 +55,7 @@ fn under_a_memory_cap_a_million_junk_datagrams_and_500_idle_connections_drop_nob
     for (count, (datagram, socket)) in
         junk.iter().cycle().zip(senders.iter().cycle()).take(1_000_000).enumerate()
     {
-        // The server closes them after five seconds.
+        // The server closes idle connections after five seconds.
         if count % 250_000 == 0 {
             idle.clear();
             idle.extend((0..500).map(connect));

@@ -16,7 +16,7 @@ fn config(name: &str) -> String {
     format!("name = '{name}'\nadmin_bind = '{bind}'\nadmin_port = {port}\ndata_dir = '{name}'\n")
 }
 
-/// The command, as run by the user whose home that is.
+/// A server command, as run by a user whose home folder is `home`.
 fn as_user(home: &Path, args: &str, file: &Path) -> std::process::Command {
     let mut sortie = server_command(args);
     sortie.arg("--config").arg(file);
@@ -38,7 +38,7 @@ fn admin(home: &Path, args: &str, file: &Path) -> Finished {
 }
 
 #[test]
-fn whatever_becomes_of_the_file_admin_reaches_its_server() {
+fn whatever_happens_to_the_file_admin_reaches_its_server() {
     let folder = tempfile::tempdir().unwrap();
     let home = folder.path();
     let (ours, theirs) = (config("Ours"), config("Theirs"));

@@ -11,7 +11,7 @@ use sortie_tests::{Guest, Island, Running, Served, server_command};
 
 use crate::join;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[track_caller]
 fn listed(lan: &LanBrowser, holds: impl Fn(&[LanServer]) -> bool) -> Vec<LanServer> {
@@ -21,7 +21,7 @@ fn listed(lan: &LanBrowser, holds: impl Fn(&[LanServer]) -> bool) -> Vec<LanServ
         if holds(&found) {
             return found;
         }
-        assert!(start.elapsed() < PATIENCE, "the list is still {found:?}");
+        assert!(start.elapsed() < TIMEOUT, "the list is still {found:?}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -31,7 +31,7 @@ fn listed(lan: &LanBrowser, holds: impl Fn(&[LanServer]) -> bool) -> Vec<LanServ
 fn answerer(to: SocketAddr) -> SocketAddr {
     let socket = UdpSocket::bind(if to.is_ipv6() { "[::]:0" } else { "0.0.0.0:0" }).unwrap();
     socket.set_broadcast(true).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    socket.set_read_timeout(Some(TIMEOUT)).unwrap();
     socket.send_to(&Request { topic: Topic::Info, challenge: NO_CHALLENGE }.encode(), to).unwrap();
     let mut buffer = [0; 64];
     let (length, from) = socket.recv_from(&mut buffer).unwrap();

@@ -1,4 +1,4 @@
-//! The real binaries, on loopback and the real clock.
+//! Tests of the real binaries, on loopback and the real clock.
 #![cfg(test)]
 
 mod admin;
@@ -38,7 +38,7 @@ fn dialler(address: SocketAddr) -> Dialler {
     Dialler::new(address.into())
 }
 
-/// A client in this process, on its own thread as the game's is.
+/// Connects a client in this process, on its own thread as the game's is.
 fn connect(address: SocketAddr, guest: Guest) -> ClientThread {
     let client = Client::new(dialler(address).join(&guest.request).unwrap(), guest.games, Duration::ZERO);
     let client = if guest.has_autopilot { client.with_autopilot(1) } else { client };
@@ -46,7 +46,7 @@ fn connect(address: SocketAddr, guest: Guest) -> ClientThread {
     ClientThread::spawn(UdpClient::new(client, address).unwrap().with_dialler(dialler(address))).unwrap()
 }
 
-/// One that has had a snapshot.
+/// Connects a client, waits for its first snapshot, and reports it ready.
 fn join(address: SocketAddr, guest: Guest) -> ClientThread {
     let online = connect(address, guest);
     wait_for(&online, |client| client.stats().snapshots > 0);
@@ -54,7 +54,7 @@ fn join(address: SocketAddr, guest: Guest) -> ClientThread {
     online
 }
 
-/// Waits for what a busy machine may be slow to bring about.
+/// Polls until the condition holds of the client. Panics if it never does, or if the client is disconnected.
 #[track_caller]
 fn wait_for(online: &ClientThread, mut holds: impl FnMut(&mut Client) -> bool) {
     let start = Instant::now();

@@ -19,7 +19,7 @@ fn bot_scores(client: &Client) -> Vec<Score> {
     standings.filter(|(member, _)| member.kind == PlayerKind::Bot).map(|(_, it)| it.score).collect()
 }
 
-/// A server, its bots, and a watcher, with play begun.
+/// Starts a server, its bots and a watching client, and waits for play to begin.
 fn start(server_args: &str, count: usize, bot_args: &str) -> (Served, Running, ClientThread) {
     let served = Served::start(server_args);
     let bots = served.bots(&format!("--count {count} {bot_args}"));
@@ -30,7 +30,7 @@ fn start(server_args: &str, count: usize, bot_args: &str) -> (Served, Running, C
     (served, bots, watcher)
 }
 
-/// The report of bots that all joined and stayed.
+/// Stops the bots, asserts that all of them joined and stayed, and returns their report.
 fn stop(mut bots: Running, count: usize) -> Value {
     // What the watcher has seen may still be on its way to the bots.
     sleep(Duration::from_secs(1));
@@ -51,7 +51,8 @@ fn snapshots_per_s(watcher: &ClientThread, seconds: u64) -> f64 {
 #[test]
 fn eight_bots_in_assault_get_30_snapshots_a_second_kill_guards_and_are_hurt_by_them() {
     let (_served, bots, watcher) = start("--mode assault --map foundry --difficulty hard", 8, "");
-    // A starved server gives up time, so its rate is that of a stretch in which it was not starved.
+    // A server that is starved of CPU skips ticks, so the rate need only be right in one of several
+    // stretches.
     assert!((0..15).any(|_| (29.5..30.5).contains(&snapshots_per_s(&watcher, 4))));
     wait_for(&watcher, |client| bot_scores(client).iter().map(|it| it.tallies[0]).sum::<u32>() >= 8);
     let (start, mut is_a_bot_hurt) = (Instant::now(), false);
@@ -69,7 +70,7 @@ fn eight_bots_in_assault_get_30_snapshots_a_second_kill_guards_and_are_hurt_by_t
 }
 
 #[test]
-fn in_deathmatch_bots_kill_each_other_while_junk_rains_on_the_port() {
+fn in_deathmatch_bots_kill_each_other_while_junk_floods_the_port() {
     let (served, bots, watcher) = start("--mode deathmatch --map foundry --bots 0", 8, "");
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     for datagram in junk(1).into_iter().chain([vec![5; 9000]]) {
@@ -115,7 +116,7 @@ fn bots_play_on_through_the_latency_jitter_and_loss_that_they_are_given() {
 }
 
 #[test]
-fn a_picture_that_stalls_for_20_seconds_keeps_its_connection_and_its_player_stops() {
+fn a_client_whose_renderer_stalls_for_20_seconds_keeps_its_connection_and_its_player_stops() {
     let served = Served::start("--mode deathmatch --bots 0");
     let player = join(served.address, Guest::person("Stalled"));
     wait_for(&player, |client| matches!(client.room().phase, Phase::Playing { .. }));
@@ -123,6 +124,6 @@ fn a_picture_that_stalls_for_20_seconds_keeps_its_connection_and_its_player_stop
     sleep(Duration::from_secs(20));
     let (ended, stats) = player.with(|client, _| (client.ended().cloned(), client.stats()));
     assert_eq!(ended, None);
-    // One second's worth, where twenty would be 130.
+    // This is one second of fire. Twenty seconds would be 130 shots.
     assert!((1..=10).contains(&stats.stat_counts.shots), "{stats:?}");
 }

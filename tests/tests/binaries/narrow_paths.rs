@@ -1,4 +1,4 @@
-//! A path that is too narrow for the server's largest datagrams.
+//! A network path whose MTU is too small for the server's largest datagrams.
 #![cfg(target_os = "linux")]
 
 use std::process::Command;

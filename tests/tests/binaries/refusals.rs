@@ -1,4 +1,4 @@
-//! Each way of not getting in gives one clear sentence and exit code 1, within five seconds.
+//! Each way that a join can fail gives one clear sentence and exit code 1, within five seconds.
 
 use std::io;
 use std::net::{SocketAddr, TcpListener, TcpStream, UdpSocket};
@@ -9,8 +9,8 @@ use sortie_tests::{Finished, Guest, Served, client_command, server_command};
 
 use crate::join;
 
-/// Every attempt must give the sentence. One in three must be in time, as a busy machine can take seconds
-/// just to load a debug binary.
+/// Asserts that the command fails with these words. Every attempt must give them, but only one in three must
+/// be in time, as a busy machine can take seconds just to load a debug binary.
 #[track_caller]
 fn assert_refused(command: &mut Command, words: &str) {
     let is_in_time = |_| {
@@ -25,7 +25,8 @@ fn assert_refused(command: &mut Command, words: &str) {
     assert!((0..3).any(is_in_time), "{command:?} takes over 5 s");
 }
 
-/// Both the bots and the game, which has no display and so must fail before it opens a window.
+/// Asserts that both the bots and the game are refused. The game has no display, so it must fail before it
+/// opens a window.
 #[track_caller]
 fn assert_both_refused(address: SocketAddr, args: &str, words: &str) {
     let (args, data) = (format!("--connect {address} {args}"), tempfile::tempdir().unwrap());
@@ -33,7 +34,7 @@ fn assert_both_refused(address: SocketAddr, args: &str, words: &str) {
     assert_refused(client_command(&args).args(["--name", "Ada", "--data-dir"]).arg(data.path()), words);
 }
 
-/// Passes TCP on to the server, as a port mapping does that has left out UDP.
+/// Passes TCP on to the server, like a port mapping that leaves out UDP.
 fn forward_tcp(listener: TcpListener, server: SocketAddr) {
     for near in listener.incoming().map(Result::unwrap) {
         let far = TcpStream::connect(server).unwrap();

@@ -1,4 +1,4 @@
-//! A server with its default settings, whose match must go on through whatever befalls it.
+//! A server with its default settings, whose match must go on through each of these failures.
 #![cfg(target_os = "linux")]
 
 use std::fs::{self, File};
@@ -15,7 +15,7 @@ use crate::admin::{http, refusal};
 use crate::{dialler, number, wait_for};
 
 const ON_LOOPBACK: &str = "--bind 127.0.0.1 --port 0";
-/// The bots are split between these, so that a newcomer needs no bot's seat.
+/// The bots are split between these, so that a joining player need not take a bot's seat.
 const ROOMS: [&str; 2] = ["deathmatch", "flight"];
 
 /// Sixteen bots on poor links.
@@ -30,10 +30,11 @@ impl Match {
         Self(bots)
     }
 
-    /// A newcomer gets in, no bot has lost its connection, and the server stops when it is told to.
+    /// Asserts that a new player can join, that no bot has lost its connection, and that the server stops
+    /// when it is told to.
     #[track_caller]
     fn assert_went_on(self, served: &mut Served) -> Finished {
-        assert_a_newcomer_gets_in(served);
+        assert_a_new_player_can_join(served);
         for mut bots in self.0 {
             bots.signal("TERM");
             let report = bots.finish().json(0);
@@ -48,11 +49,11 @@ impl Match {
 }
 
 #[track_caller]
-fn assert_a_newcomer_gets_in(served: &Served) {
+fn assert_a_new_player_can_join(served: &Served) {
     assert_eq!(served.bots("--seconds 2 --room deathmatch").finish().json(0)["joined"], 1);
 }
 
-/// Also gives the test's own two ends of the log's pipe.
+/// Starts a server whose log goes to a pipe. Also returns the test's own two ends of that pipe.
 fn logging_to_a_pipe() -> (Served, PipeReader, PipeWriter) {
     let (reader, writer) = io::pipe().unwrap();
     let first_line = || BufReader::new(&reader).lines().next().unwrap().unwrap();
@@ -67,7 +68,7 @@ fn unwritten_lines(served: &Served) -> u64 {
     metrics.lines().find_map(|line| line.strip_prefix(series)).unwrap().parse().unwrap()
 }
 
-/// Does that `times` over from each of 18 threads, while a newcomer joins.
+/// Calls `act` that many `times` from each of 18 threads, while a new player joins.
 fn flood(served: &Served, request: JoinRequest, times: usize, act: impl Fn(&Contact, &JoinRequest) + Sync) {
     let contact = dialler(served.address).contact().unwrap();
     let request = JoinRequest { version: contact.info.version, ..request };
@@ -76,7 +77,7 @@ fn flood(served: &Served, request: JoinRequest, times: usize, act: impl Fn(&Cont
             scope.spawn(|| (0..times).for_each(|_| act(&contact, &request)));
         }
         thread::sleep(Duration::from_secs(1));
-        assert_a_newcomer_gets_in(served);
+        assert_a_new_player_can_join(served);
     });
 }
 
@@ -136,13 +137,13 @@ fn a_full_disk() {
 
     let bots = Match::start(&served);
     assert!(served.admin("ban 192.0.2.1").complaint().contains("No space left"));
-    assert_a_newcomer_gets_in(&served);
+    assert_a_new_player_can_join(&served);
     assert!(unwritten_lines(&served) >= 16);
     fs::remove_file(filler).unwrap();
     eventually(|| fs::read_to_string(disk.path().join("bans.toml")).is_ok_and(|it| it.contains("192.0.2.1")));
     bots.assert_went_on(&mut served);
     assert!(fs::read_to_string(log).unwrap().contains("stopping"));
-    // Or the folder could not be removed.
+    // The temporary folder cannot be removed while it is mounted.
     Finished::of(Command::new("umount").arg("--lazy").arg(disk.path()));
 }
 

@@ -1,4 +1,4 @@
-"""The tools of the trade, as cover. Each is longest along its frame's x."""
+"""Foundry equipment that serves as cover. Each piece is longest along its frame's x."""
 
 from itertools import product
 
@@ -56,7 +56,7 @@ def moulds(scene: Scene, frame: Frame) -> None:
 
 
 def ingots(scene: Scene, frame: Frame, layers: int) -> None:
-    """Laid crosswise. Three layers are as high as any other low cover."""
+    """A stack of ingots, laid crosswise. Three layers are as high as any other low cover."""
     side, rise = 2.1, LOW_M / 3
     scene.block(frame, (side, layers * rise, side))
     bar = extrusion([(-0.32, 0), (0.32, 0), (0.22, rise - 0.04), (-0.22, rise - 0.04)], side)

@@ -13,7 +13,7 @@ SHOULDER_M, TOP_M = 11.0, 17.0
 
 
 def furnace(scene: Scene, frame: Frame, floor: float) -> None:
-    """`floor` is the height of the gallery, which gets fire doors of its own."""
+    """The furnace. `floor` is the height of the gallery, where it has a second set of fire doors."""
     scene.column(frame, HEARTH_M, SHOULDER_M, SIDES)
     scene.column(frame.move(y=SHOULDER_M), STACK_M, TOP_M - SHOULDER_M, SIDES)
     scene.draw(frame, lathe([(HEARTH_M, 0), (HEARTH_M, floor)], SIDES), colours.BRICK, FINE_M)
@@ -42,7 +42,7 @@ def furnace(scene: Scene, frame: Frame, floor: float) -> None:
 
 
 def gallery(scene: Scene, frame: Frame, height: float) -> None:
-    """Open to a walkway at each point of the compass."""
+    """The gallery, which opens to a walkway on the north, south, east and west."""
     slab = walkways.SLAB_M
     edge = 2 * GALLERY_M * math.tan(math.pi / SIDES)
     underside, top = frame.move(y=height - slab), frame.move(y=height)

@@ -37,7 +37,7 @@ def _track(scene: Scene, frame: Frame) -> None:
 
 
 def _runner(scene: Scene, start: Frame, length: float, lift: float = 0) -> None:
-    """Flush and barred, so that it reads as floor and not as a hazard."""
+    """A channel of molten iron. It is flush and barred, so that it looks like floor and not a hazard."""
     start = start.move(y=fittings.COAT_M + lift)
     paving.line(scene, start, 0.9, length, colours.INK)
     for along in spread(length - 0.5, 0.4):

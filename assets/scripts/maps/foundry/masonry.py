@@ -1,4 +1,4 @@
-"""Brickwork. Details take a frame that looks out of their wall along +z."""
+"""Brickwork. A detail takes a frame whose +z points out of its wall."""
 
 import math
 import random
@@ -14,7 +14,7 @@ DOOR_WIDTH_M, DOOR_HEIGHT_M = 3.0, 3.3
 
 
 def bricks(scene: Scene, wall: Frame, width: float, height: float) -> None:
-    """A few odd bricks, which say brickwork for a fraction of the triangles."""
+    """A few scattered bricks, which suggest brickwork for a fraction of the triangles."""
     dice = random.Random(round(131 * wall.origin[0] + 17 * wall.origin[2]))
     for course in range(int(height / COURSE_M)):
         for x in spread(width - BRICK_M / 2, BRICK_M):
@@ -27,7 +27,7 @@ def bricks(scene: Scene, wall: Frame, width: float, height: float) -> None:
 
 
 def arch(width: float, height: float) -> list[Face]:
-    """Like a `plate`, with a round head."""
+    """A flat face like a `plate`, with a round top."""
     radius = width / 2
     turns = (math.radians(degrees) for degrees in range(0, 181, 30))
     head: Face = [(radius * math.cos(turn), height - radius * (1 - math.sin(turn)), 0) for turn in turns]

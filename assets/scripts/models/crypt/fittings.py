@@ -1,4 +1,4 @@
-"""The way out, and the light."""
+"""The crypt's exit door and its torch."""
 
 from models.crypt.masonry import flagstone, pier, stonework
 from models.kit.model import Model
@@ -25,7 +25,7 @@ def door() -> Model:
 
 
 def torch() -> Model:
-    """It stands by itself, so it can go on top of any wall."""
+    """A free-standing torch, which can go on top of any wall."""
     stand = lathe(
         [(0.12, 0), (0.1, 0.04), (0.04, 0.08), (0.04, 0.2), (0.14, 0.3), (0.15, 0.34)], Colour.SLATE, 6
     )

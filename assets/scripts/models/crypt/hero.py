@@ -111,7 +111,7 @@ def _helm() -> Shape:
 
 
 def _sword() -> Shape:
-    """The blade lies flat, to show its breadth to a camera above."""
+    """The sword. Its blade lies flat, to show its breadth to a camera above."""
     length = SWORD_TIP_M - GRIP_M
     blade = lathe([(0.1, 0.1), (0.125, length - 0.22), (0, length)], Colour.WHITE, 4)
     return (

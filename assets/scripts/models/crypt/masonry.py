@@ -25,7 +25,7 @@ def flagstone(paint: Paint) -> Shape:
 
 
 def pier() -> Shape:
-    """What holds a cell up. Each course overhangs the next, which draws a joint without a bevel's cost."""
+    """The pillar under a cell. Each course overhangs the next, which draws a joint without a bevel's cost."""
     course = box(0.93, COURSE_M, 0.93, Colour.STEEL, top=1.06)
     return join(
         course.shaded(0.7 if index % 2 else 1).at(y=-SLAB_M - COURSE_M * (index + 0.5))

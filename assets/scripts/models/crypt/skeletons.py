@@ -8,7 +8,7 @@ from models.kit.shape import Coat, Paint, Shape, join
 from models.kit.solids import ball, box, lathe, plate, rod, slab
 from palette import Colour
 
-# Nothing hangs from anything but the root, so that every bone can tumble on its own.
+# Every bone is a child of the root, so that each can tumble on its own.
 RIG = Rig(
     (
         Joint("root", None),

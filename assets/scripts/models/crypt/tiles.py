@@ -1,4 +1,4 @@
-"""One cell each. Any of them may be turned by quarters, to hide the repetition."""
+"""Tiles that fill one cell each. Any may be turned by quarter turns, to hide the repetition."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -53,12 +53,12 @@ def tile_wall() -> Model:
 
 
 def tile_burst() -> Model:
-    """Thin, pale and held up by nothing."""
+    """A tile that breaks. It is thin and pale, with no pillar under it."""
     return stonework({"tile_burst": _shards((*OUTER_SHARDS, MIDDLE_SHARD), Colour.SAND, size=0.93, sag=0)})
 
 
 def tile_cracked() -> Model:
-    """The same slab, caving in round its lost middle."""
+    """The slab of `tile_burst`, caving in round a missing centre."""
     return stonework({"tile_cracked": _shards(OUTER_SHARDS, Colour.WOOD, size=0.8, sag=45)})
 
 
@@ -79,7 +79,7 @@ def _brick(width: float, height: float, depth: float, shade: float) -> Shape:
 
 
 def _shards(pieces: Sequence[str], colour: Colour, size: float, sag: float) -> Shape:
-    """Each piece shrinks about its own centre, and tips inward by `sag` degrees a metre."""
+    """A broken slab. Each piece shrinks about its centre, and tips inward by `sag` degrees a metre."""
     shards = []
     for index, piece in enumerate(pieces):
         plan = [CRACK_POINTS[corner] for corner in piece]

@@ -1,1 +1,1 @@
-"""The plane, what it flies at and what it flies over."""
+"""The flight game's plane, course and scenery."""

@@ -1,4 +1,4 @@
-"""What a column is made of."""
+"""The pieces of the course's columns."""
 
 from math import cos, radians, sin
 
@@ -11,7 +11,7 @@ from palette import Colour
 
 
 def star() -> Model:
-    """A glowing rim keeps it bright when the sun is behind it."""
+    """A star. Its glowing rim keeps it bright when the sun is behind it."""
     # One arm, as (degrees, radius): a blunt tip, then the notch before the next.
     arm = ((-6, 0.84), (6, 0.84), (36, 0.47))
     polar = [(radians(72 * index + angle), radius) for index in range(5) for angle, radius in arm]

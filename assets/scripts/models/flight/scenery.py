@@ -31,7 +31,7 @@ def cloud() -> Model:
 
 
 def island() -> Model:
-    """Sea level is y = 0."""
+    """An island, with sea level at y = 0."""
     random = Random(7)
     land = (
         _terrace(30, 29.5, 0, 0.3, Colour.ICE)

@@ -20,7 +20,7 @@ class Clip:
     motion: Motion
 
     def frames(self) -> list[Pose]:
-        """Includes both ends, so that a loop's last frame repeats its first."""
+        """The clip's frames. They include both ends, so that a loop's last frame repeats its first."""
         last = round(self.seconds * FRAMES_PER_SECOND)
         return [self.motion(frame / last) for frame in range(last + 1)]
 

@@ -1,4 +1,4 @@
-"""A shift and a turn, in a form that is short to write and can be blended."""
+"""A translation and a rotation, in a form that is short to write and can be blended."""
 
 from math import radians
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from mathutils import Euler, Matrix
 
 
 class Move(NamedTuple):
-    """Metres and degrees. Positive pitch looks up, yaw turns left and roll leans left."""
+    """A transform in metres and degrees. Positive pitch looks up, yaw turns left and roll leans left."""
 
     x: float = 0
     y: float = 0

@@ -35,14 +35,14 @@ class Limb:
 
 @dataclass(frozen=True)
 class Rig:
-    """Joints are listed parents first."""
+    """A skeleton. Its joints are listed parents first."""
 
     joints: Sequence[Joint]
     limbs: Sequence[Limb] = ()
     scale: float = 1
 
     def solve(self, pose: Pose) -> dict[str, Matrix]:
-        """Each bone's place in the model's frame."""
+        """Each bone's transform in the model's frame."""
         placed: dict[str, Matrix] = {}
         for joint in self.joints:
             placed[joint.name] = _place(joint, pose, placed)
@@ -53,7 +53,7 @@ class Rig:
         return placed
 
     def solve_local(self, pose: Pose) -> dict[str, Matrix]:
-        """Each bone's place in its parent's frame."""
+        """Each bone's transform in its parent's frame."""
         placed = self.solve(pose)
         return {
             joint.name: _parent_frame(joint, placed).inverted() @ placed[joint.name] for joint in self.joints

@@ -33,7 +33,7 @@ class Face:
 
 @dataclass(frozen=True)
 class Shape:
-    """An immutable heap of faces. `+` joins two."""
+    """An immutable collection of faces. `+` joins two."""
 
     faces: tuple[Face, ...] = ()
 

@@ -28,7 +28,7 @@ class Gait:
     lean: float = 0
 
     def clip(self, scale: float) -> Clip:
-        """A larger soldier takes relatively shorter steps, so that one speed suits them all."""
+        """The gait's clip. A larger soldier takes relatively shorter steps, so that one speed suits all."""
         stride = self.speed_mps * self.seconds * self.planted / scale
         return Clip(self.name, self.seconds, lambda progress: self._pose(progress, stride))
 

@@ -11,7 +11,7 @@ from palette import Colour
 
 
 def trooper() -> Model:
-    """Its back gets the most detail, since that is what its player sees."""
+    """The player's soldier. Its back gets the most detail, since that is what its player sees."""
     head = (
         box(0.37, 0.35, 0.39, Coat.TINT, 0.08, top=0.88).at(y=0.18)
         + box(0.32, 0.15, 0.14, Colour.INK, 0.03).at(y=0.185, z=-0.135)
@@ -39,7 +39,7 @@ def trooper() -> Model:
 
 
 def rifleman() -> Model:
-    """A brimmed helmet, a gas mask and a bedroll."""
+    """A guard with a brimmed helmet, a gas mask and a bedroll."""
     hat = lathe([(0.27, 0.2), (0.275, 0.225), (0.195, 0.265), (0.16, 0.345), (0.07, 0.38)], Coat.TINT, 10)
     eye = (rod(0.062, 0, 0.04, Colour.INK) + rod(0.044, 0, 0.05, Coat.GLOW)).forward()
     head = (
@@ -66,7 +66,7 @@ def rifleman() -> Model:
 
 
 def rusher() -> Model:
-    """Thin, beaked and crested, with everything swept back."""
+    """A thin guard with a beak and a crest, and everything swept back."""
     skull = [(-0.16, 0.05), (0.1, 0), (0.25, 0.09), (0.12, 0.3), (-0.13, 0.3)]
     crest = [(0.13, 0.27), (0.02, 0.4), (-0.33, 0.44), (-0.2, 0.33), (-0.32, 0.26), (-0.12, 0.18)]
     head = (
@@ -93,7 +93,7 @@ def rusher() -> Model:
 
 
 def heavy() -> Model:
-    """All shoulders, with a horned bucket sunk between them."""
+    """A broad guard, with a horned helmet sunk between its shoulders."""
     head = (
         lathe([(0.19, 0), (0.19, 0.22), (0.15, 0.32), (0.07, 0.35)], Coat.DARK_TINT)
         + box(0.23, 0.045, 0.08, Coat.GLOW).at(y=0.2, z=-0.145)
