@@ -74,8 +74,10 @@ bench: ## Measure the server, beside OpenArena if that is installed. ARGS="--onl
 	PYTHONPATH=scripts python3 -m bench $(TARGET)/release/sortie-server $(TARGET)/tick.svg $(ARGS)
 
 assets: ## Remake the maps, models and sounds
-	@scripts/install-packages assets
+	@scripts/check-rust
+	@scripts/install-packages assets server
 	PYTHONPATH=assets/scripts python3 -m maps assets/maps
+	cargo run --locked --package sortie-map-import --example prepare_builtin_maps -- assets/maps/*.glb
 	blender -b --factory-startup --python-exit-code 1 -P assets/scripts/models/build.py
 	PYTHONPATH=assets/scripts $(SYSTEM_PYTHON) -m sounds assets/sounds
 

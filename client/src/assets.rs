@@ -22,7 +22,7 @@ fn files() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> 
     let split = |file: &'static include_dir::File| {
         Some((file.path().file_stem()?.to_str()?, file.path().extension()?.to_str()?, file.contents()))
     };
-    let maps = sortie_map::Builtin::all().iter().map(|map| (map.name, "glb", map.glb));
+    let maps = sortie_map::Builtin::all().iter().map(|map| (map.name, "glb", map.glb()));
     MODELS.files().chain(SOUNDS.files()).filter_map(split).filter(|(_, kind, _)| *kind != "md").chain(maps)
 }
 

@@ -1,4 +1,4 @@
-//! A map of a host's own.
+//! Writes a small map for tests to host.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 /// Writes `Open field.gltf`, with `floor data.bin` beside it: a bare floor 30 m square, with one spawn far
-/// off it. Gives the first.
+/// off it. Returns the path of the `.gltf`.
 pub fn write_map(folder: &Path) -> PathBuf {
     let corners: [f32; 12] = [-15., 0., -15., -15., 0., 15., 15., 0., 15., 15., 0., -15.];
     let document = json!({

@@ -24,7 +24,7 @@ mod view_angles;
 
 use bevy::prelude::*;
 use sortie_core::{TICK_HZ, Tick, clean_text};
-use sortie_shooter::{MapChoice, Own, Rules, Shooter};
+use sortie_shooter::{Own, Rules, Shooter};
 
 use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels};
 
@@ -110,9 +110,8 @@ fn set_round_labels(round: Res<ShooterRound>, mut commands: Commands) {
             ["Points", "Kills", "Deaths"],
         ),
     };
-    let place = match &arena.setup.map {
-        MapChoice { name, file: None } => format!("The {name}"),
-        MapChoice { name, file: Some(_) } => clean_text(name, MAX_NAME_CHARS),
-    };
+    let map = &arena.setup.map;
+    let place =
+        if map.is_builtin() { format!("The {}", map.name) } else { clean_text(&map.name, MAX_NAME_CHARS) };
     commands.insert_resource(RoundLabels { title: title.into(), place, goal, columns });
 }

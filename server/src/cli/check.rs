@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use serde_json::json;
-use sortie_core::FileId;
-use sortie_map::MapFile;
+use sortie_map_import::ImportedMap;
 use sortie_server::Server;
 
 use super::settings::Settings;
 
-const KINDS: &str = "`check` reads a map (.glb or .gltf), a crypt level (.toml), a folder of levels, or with \
-                     --config a config file; export any other model as glTF";
+const ACCEPTED_FILES: &str = "`check` reads a map (.glb or .gltf), a crypt level (.toml), a folder of levels, \
+                              or with --config a config file; export any other model as glTF";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -29,21 +28,21 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let Some(file) = &args.file else {
-        return config(args.config.as_deref().context("Give a file to check.")?, args.json);
+        return check_config(args.config.as_deref().context("Give a file to check.")?, args.json);
     };
-    match file.extension().and_then(|it| it.to_str()).map(str::to_ascii_lowercase).as_deref() {
-        _ if file.is_dir() => folder(file, args.json),
-        Some("glb" | "gltf") => map(file, args.json),
-        Some("toml") => level(file, args.json),
-        // A level plays under any name.
-        _ if sortie_server::read_level(file).is_ok() => level(file, args.json),
-        _ if file.exists() => bail!("{}: {KINDS}", file.display()),
-        _ => bail!("{}: there is no such file or folder; {KINDS}", file.display()),
+    match file.extension().and_then(|extension| extension.to_str()).map(str::to_ascii_lowercase).as_deref() {
+        _ if file.is_dir() => check_folder(file, args.json),
+        Some("glb" | "gltf") => check_map(file, args.json),
+        Some("toml") => check_level(file, args.json),
+        // The server plays a level whatever its file's extension is.
+        _ if sortie_server::read_level(file).is_ok() => check_level(file, args.json),
+        _ if file.exists() => bail!("{}: {ACCEPTED_FILES}", file.display()),
+        _ => bail!("{}: there is no such file or folder; {ACCEPTED_FILES}", file.display()),
     }
 }
 
-/// It opens no port and no data folder, so it is safe beside a server that is running.
-fn config(file: &Path, as_json: bool) -> anyhow::Result<()> {
+/// This opens no port and no data folder, so it is safe beside a server that is running.
+fn check_config(file: &Path, as_json: bool) -> anyhow::Result<()> {
     let info = Server::new(Settings::of_file(file)?.server()?.0)?.coordinator.info();
     if as_json {
         return super::print(&info, true);
@@ -55,7 +54,7 @@ fn config(file: &Path, as_json: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn level(file: &Path, as_json: bool) -> anyhow::Result<()> {
+fn check_level(file: &Path, as_json: bool) -> anyhow::Result<()> {
     let level = sortie_server::read_level(file).map_err(|error| match Settings::of_file(file) {
         Ok(_) => anyhow!("{error}; if this is a config file, check it with --config"),
         Err(_) => error.into(),
@@ -73,7 +72,7 @@ fn level(file: &Path, as_json: bool) -> anyhow::Result<()> {
 }
 
 /// Reports on each level, in the order of play.
-fn folder(folder: &Path, as_json: bool) -> anyhow::Result<()> {
+fn check_folder(folder: &Path, as_json: bool) -> anyhow::Result<()> {
     let files = sortie_server::level_files(folder)?;
     let levels: Vec<_> =
         files.iter().map(|file| sortie_server::read_level(file)).collect::<Result<_, _>>()?;
@@ -99,12 +98,13 @@ fn folder(folder: &Path, as_json: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn map(file: &Path, as_json: bool) -> anyhow::Result<()> {
-    let MapFile { map, bytes, .. } = sortie_server::read_map(file)?;
-    for warning in &map.warnings {
+fn check_map(file: &Path, as_json: bool) -> anyhow::Result<()> {
+    let ImportedMap { id, file: map_file, warnings } = sortie_server::read_map(file)?;
+    for warning in &warnings {
         eprintln!("{}: warning: {warning}", file.display());
     }
-    let (id, (low, high)) = (FileId::of(&bytes), map.solid.bounds());
+    let map = &map_file.map;
+    let (low, high) = map.solid.bounds();
     let report = json!({
         "triangles": map.solid.triangle_count(),
         "nav_polygons": map.navmesh.polygons().len(),
@@ -114,7 +114,7 @@ fn map(file: &Path, as_json: bool) -> anyhow::Result<()> {
         "size_m": (high - low).to_array().map(|metres| super::rounded(metres.into())),
         "bytes": id.size,
         "sha256": hex::encode(id.sha256),
-        "warnings": map.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "warnings": warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
     });
     super::print(&report, as_json)
 }

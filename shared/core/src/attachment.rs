@@ -20,7 +20,7 @@ pub struct FileId {
 
 impl FileId {
     /// The largest file that a client will fetch.
-    pub const MAX_SIZE: u64 = 64 << 20;
+    pub const MAX_SIZE: u64 = 128 << 20;
 
     /// The id of a file with these bytes.
     pub fn of(bytes: &[u8]) -> Self {

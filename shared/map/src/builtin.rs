@@ -2,27 +2,36 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::{Map, MapError};
+use sortie_core::FileId;
 
-/// A map embedded in the program. It loads as any other does, once, on first use.
+use crate::{Map, MapError, PreparedMap};
+
+/// A map embedded in the program. `make assets` prepares it, so loading it costs no bake.
 pub struct Builtin {
-    /// What hosts call it.
+    /// The name that hosts choose it by.
     pub name: &'static str,
-    /// The file, which is also the client's picture.
-    pub glb: &'static [u8],
+    /// The encoded [`PreparedMap`].
+    pub prepared: &'static [u8],
     loaded: OnceLock<Result<Arc<Map>, MapError>>,
 }
 
-static BUILTINS: [Builtin; 2] = [
-    Builtin::new("yard", include_bytes!("../../../assets/maps/yard.glb")),
-    Builtin::new("foundry", include_bytes!("../../../assets/maps/foundry.glb")),
-];
+/// Embeds the two files of each name in `assets/maps`.
+macro_rules! embed {
+    ($($name:literal),+) => {
+        const COUNT: usize = [$($name),+].len();
+        static BUILTINS: [Builtin; COUNT] = [$(Builtin {
+            name: $name,
+            prepared: include_bytes!(concat!("../../../assets/maps/", $name, ".prepared")),
+            loaded: OnceLock::new(),
+        }),+];
+        /// The models are in a static of their own, so that the linker leaves them out of the server.
+        static MODELS: [&[u8]; COUNT] = [$(include_bytes!(concat!("../../../assets/maps/", $name, ".glb"))),+];
+    };
+}
+
+embed!("yard", "foundry");
 
 impl Builtin {
-    const fn new(name: &'static str, glb: &'static [u8]) -> Self {
-        Self { name, glb, loaded: OnceLock::new() }
-    }
-
     /// Every built-in map.
     pub fn all() -> &'static [Self] {
         &BUILTINS
@@ -33,13 +42,20 @@ impl Builtin {
         BUILTINS.iter().find(|map| map.name == name)
     }
 
-    /// Loads them all now, so that a client's network thread will not have to.
-    pub fn preload() {
-        BUILTINS.iter().for_each(|map| _ = map.load());
+    /// The model that the client draws, and that the prepared data was made from.
+    pub fn glb(&self) -> &'static [u8] {
+        let index = BUILTINS.iter().position(|map| map.name == self.name);
+        MODELS[index.expect("every built-in map is in the list")]
     }
 
-    /// The loaded map.
+    /// The hash of the prepared data. Two programs that agree on it agree on all that the rules use.
+    pub fn sha256(&self) -> [u8; 32] {
+        FileId::of(self.prepared).sha256
+    }
+
+    /// The map, which is loaded on the first call and shared after that.
     pub fn load(&self) -> Result<Arc<Map>, MapError> {
-        self.loaded.get_or_init(|| Map::from_glb(self.glb).map(Arc::new)).clone()
+        let load = || Map::new(PreparedMap::decode(self.prepared)?).map(Arc::new);
+        self.loaded.get_or_init(load).clone()
     }
 }

@@ -1,39 +1,40 @@
-//! A host's own map, on its way from the host's folder to each player's screen.
+//! The file in which a host's own map travels to clients.
+//!
+//! It is a self-contained `.glb` of the model to draw, with one more chunk that holds the [`PreparedMap`].
+//! The glTF standard tells readers to skip a chunk that they do not know, so any viewer still opens it.
 
 use std::sync::Arc;
 
-use crate::model::Model;
-use crate::scene::Scene;
-use crate::{Beside, Map, MapError};
+use crate::model::{append_chunk, find_chunk};
+use crate::{Map, MapError, Model, PreparedMap};
 
-/// Makes one self-contained `.glb` of a `.glb` or `.gltf` and the files that it names. It holds only what
-/// is played or drawn.
-pub fn pack(bytes: &[u8], beside: Beside) -> Result<Vec<u8>, MapError> {
-    Model::read(bytes, beside)?.to_glb()
-}
+const PREPARED_CHUNK: [u8; 4] = *b"SRTI";
 
-/// A map with its file.
+/// A host's own map, loaded from the file that clients download.
 pub struct MapFile {
-    /// The map.
+    /// The map that the rules use.
     pub map: Arc<Map>,
-    /// What it was loaded from.
+    /// The file that it was loaded from.
     pub bytes: Arc<[u8]>,
-    /// A `.glb` that is safe to hand to a renderer: `bytes` [packed](pack) again, whoever made them.
-    pub picture: Arc<[u8]>,
+    /// A `.glb` that is safe to hand to a renderer, because this crate wrote it from the validated model.
+    pub render_glb: Arc<[u8]>,
 }
 
 impl MapFile {
-    /// `bytes` may be anything. The server and its clients call this alike.
-    pub fn load(bytes: Arc<[u8]>) -> Result<Self, MapError> {
-        let model = read(&bytes)?;
-        let map = Map::from_scene(Scene::of(&model)?)?;
-        model.check_images()?;
-        let picture = model.to_glb()?;
-        let picture = if *picture == *bytes { bytes.clone() } else { picture.into() };
-        Ok(Self { map: Arc::new(map), bytes, picture })
+    /// Makes the file. `model_glb` must come from [`Model::to_glb`].
+    pub fn encode(model_glb: Vec<u8>, prepared: &PreparedMap) -> Vec<u8> {
+        append_chunk(model_glb, PREPARED_CHUNK, &prepared.encode())
     }
-}
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Model, MapError> {
-    Model::read(bytes, &mut |_| Err("a map that is sent must hold all its files".into()))
+    /// Validates and loads a file, which may be any bytes. The server and its clients all load it this way.
+    pub fn load(bytes: Arc<[u8]>) -> Result<Self, MapError> {
+        let model = Model::read_self_contained(&bytes)?;
+        let prepared = find_chunk(&bytes, PREPARED_CHUNK)?.ok_or(MapError::NotPrepared)?;
+        let map = Map::new(PreparedMap::decode(prepared)?)?;
+        model.check_drawable()?;
+        // The chunk goes back in so that the copy of an honest file equals it, and can share its memory.
+        let rewritten = append_chunk(model.to_glb()?, PREPARED_CHUNK, prepared);
+        let render_glb = if *rewritten == *bytes { bytes.clone() } else { rewritten.into() };
+        Ok(Self { map: Arc::new(map), bytes, render_glb })
+    }
 }

@@ -1,11 +1,14 @@
-//! A glTF file as a place to fight in: collision, markers and a navmesh.
+//! Loads a prepared map, and answers queries about its collision, markers and navmesh.
 //!
-//! Only this crate names rapier, Recast and landmass. It knows no game's rules, and touches no file,
-//! clock or thread. A [`Map`] never changes, so rooms share it.
+//! A host prepares a map once, with `sortie-map-import`. This crate only reads the result, which is a
+//! [`PreparedMap`], and bakes nothing. It treats that data as untrusted, since a client gets it from a
+//! server.
+//!
+//! The crate knows no game's rules, and touches no file, clock or thread. A [`Map`] never changes, so rooms
+//! share it.
 
-#[cfg(feature = "blockout")]
-mod blockout;
 mod builtin;
+mod collision;
 mod error;
 mod file;
 mod limits;
@@ -13,69 +16,50 @@ mod markers;
 mod model;
 mod navmesh;
 mod occlusion;
-mod scene;
+mod prepared;
 mod solid;
 mod walker;
 
-#[cfg(feature = "blockout")]
-pub use blockout::Blockout;
 pub use builtin::Builtin;
-pub use error::{MapError, Unreachable};
-pub use file::{MapFile, pack};
+pub use collision::CollisionMesh;
+pub use error::MapError;
+pub use file::MapFile;
 pub use limits::Limit;
 pub use markers::{Markers, Spawn, Supply};
-pub use model::Beside;
-pub use navmesh::Navmesh;
+pub use model::{Model, NodeRole, PlacedNode, SidecarReader, name_starts_with};
+pub use navmesh::{Navmesh, NavmeshData, NavmeshPolygon};
 pub use occlusion::{Occluders, Zone};
-pub use scene::Role;
+pub use prepared::PreparedMap;
 pub use solid::Solid;
 pub use walker::Walker;
 
-use scene::Scene;
-
 /// A loaded map. Units are metres, and y is up.
 pub struct Map {
-    /// What stops bodies, bullets and sight.
+    /// The geometry that stops bodies, bullets and sight.
     pub solid: Solid,
-    /// The same, for telling what is sure to be out of sight.
+    /// The same geometry as convex shapes, with which a server proves that a target is out of sight.
     pub occluders: Occluders,
-    /// Where guards and bots can go.
+    /// Where guards and bots can walk.
     pub navmesh: Navmesh,
-    /// Where things start.
+    /// The spawns, waypoints and pickups.
     pub markers: Markers,
-    /// What its author should hear of.
-    pub warnings: Vec<Unreachable>,
 }
 
 impl Map {
     /// The most that a map's collision may measure along any axis, which bounds the navmesh's bake.
-    const MAX_SIZE_M: f32 = 400.0;
-    /// How far from the origin its collision may lie. Floats grow too coarse for movement further out.
+    pub const MAX_SIZE_M: f32 = 400.0;
+    /// How far from the origin the collision may lie. Floats grow too coarse for movement further out.
     const MAX_OFFSET_M: f32 = 1000.0;
     /// How far from the origin anything may lie, such as a backdrop.
     pub const MAX_REACH_M: f32 = 20_000.0;
 
-    /// Reads a self-contained glTF file, which may be any bytes, and bakes its navmesh.
-    pub fn from_glb(bytes: &[u8]) -> Result<Self, MapError> {
-        let model = file::read(bytes)?;
-        let scene = Scene::of(&model)?;
-        model.check_images()?;
-        // The bake is when a server needs most memory, so the picture goes first.
-        drop(model);
-        Self::from_scene(scene)
-    }
-
-    fn from_scene(scene: Scene) -> Result<Self, MapError> {
-        let solid = Solid::new(&scene.triangles)?;
-        let (low, high) = solid.bounds();
-        if (-low).max(high).max_element() > Self::MAX_OFFSET_M {
-            return Err(MapError::TooFar("the map's collision".into(), Self::MAX_OFFSET_M));
-        }
-        let spawns: Vec<_> = scene.markers.iter().filter_map(markers::Marker::spawn).collect();
-        let navmesh = Navmesh::bake(&scene.triangles, &spawns)?;
-        let (markers, warnings) = Markers::settle(scene.markers, &navmesh, &solid);
-        let markers = markers.completed(&navmesh, &solid);
-        let occluders = Occluders::new(&scene.triangles, &markers.spawns);
-        Ok(Self { markers, solid, occluders, navmesh, warnings })
+    /// Validates prepared data, which may hold any values, and builds the structures that queries need.
+    pub fn new(prepared: PreparedMap) -> Result<Self, MapError> {
+        let PreparedMap { collision, navmesh, markers } = prepared;
+        markers.validate()?;
+        let solid = Solid::new(&collision)?;
+        let navmesh = Navmesh::new(&navmesh)?;
+        let occluders = Occluders::new(solid.clone(), &markers.spawns);
+        Ok(Self { solid, occluders, navmesh, markers })
     }
 }

@@ -1,25 +1,35 @@
 //! Queries against a map's collision mesh.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::partitioning::BvhNode;
 use rapier3d::parry::query::{Ray, RayCast, ShapeCastOptions, cast_shapes, intersection_test};
 use rapier3d::parry::shape::{Ball, Cuboid, TriMesh, Triangle};
 
-use crate::{Map, MapError};
+use crate::{CollisionMesh, Map, MapError};
 
-/// Everything that stops bodies, bullets and sight. Both sides of a triangle are solid.
+/// Everything that stops bodies, bullets and sight. Both sides of a triangle are solid. Clones share the
+/// mesh.
+#[derive(Clone)]
 pub struct Solid {
-    mesh: TriMesh,
+    mesh: Arc<TriMesh>,
 }
 
 impl Solid {
-    pub(crate) fn new(triangles: &[[Vec3; 3]]) -> Result<Self, MapError> {
+    /// Validates a mesh, which may hold any values, and indexes it for queries.
+    pub fn new(collision: &CollisionMesh) -> Result<Self, MapError> {
+        Self::from_triangles(&collision.validated_triangles()?)
+    }
+
+    /// Indexes triangles whose corners are known to be finite. Fails if they are none, or span too far.
+    pub(crate) fn from_triangles(triangles: &[[Vec3; 3]]) -> Result<Self, MapError> {
         let indices = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
         let mesh = TriMesh::new(triangles.concat(), indices).map_err(|_| MapError::NoCollision)?;
         match mesh.local_aabb().extents().max_element() {
             size if size > Map::MAX_SIZE_M => Err(MapError::TooLarge(size)),
-            _ => Ok(Self { mesh }),
+            _ => Ok(Self { mesh: Arc::new(mesh) }),
         }
     }
 
@@ -37,8 +47,10 @@ impl Solid {
     pub fn sweep_ball(&self, from: Vec3, to: Vec3, radius_m: f32) -> Vec3 {
         let options =
             ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(1.0) };
-        let (ball, start) = (Ball::new(radius_m), Pose::from_translation(from));
-        match cast_shapes(&start, to - from, &ball, &Pose::IDENTITY, Vec3::ZERO, &self.mesh, options) {
+        let ball = Ball::new(radius_m);
+        let start = Pose::from_translation(from);
+        match cast_shapes(&start, to - from, &ball, &Pose::IDENTITY, Vec3::ZERO, self.mesh.as_ref(), options)
+        {
             Ok(Some(hit)) => from.lerp(to, hit.time_of_impact),
             Ok(None) | Err(_) => to,
         }
@@ -47,7 +59,7 @@ impl Solid {
     /// Whether any surface passes through a box that is turned about its centre.
     pub fn touches_box(&self, centre: Vec3, rotation: Quat, half_size_m: Vec3) -> bool {
         let pose = Pose::from_parts(centre, rotation);
-        let test = intersection_test(&pose, &Cuboid::new(half_size_m), &Pose::IDENTITY, &self.mesh);
+        let test = intersection_test(&pose, &Cuboid::new(half_size_m), &Pose::IDENTITY, self.mesh.as_ref());
         test.is_ok_and(|result| result.intersecting)
     }
 
@@ -62,26 +74,36 @@ impl Solid {
         self.mesh.num_triangles()
     }
 
+    /// The corners of every triangle, in their original order.
+    pub(crate) fn triangles(&self) -> Vec<[Vec3; 3]> {
+        self.mesh.triangles().map(|triangle| [triangle.a, triangle.b, triangle.c]).collect()
+    }
+
     /// The triangles that may touch a box.
     pub(crate) fn triangles_near(&self, low: Vec3, high: Vec3) -> impl Iterator<Item = Triangle> {
-        let (low, high) = (Vec3A::from(low), Vec3A::from(high));
+        let low = Vec3A::from(low);
+        let high = Vec3A::from(high);
         let touches =
             move |node: &BvhNode| (low.cmple(node.maxs().into()) & high.cmpge(node.mins().into())).all();
         self.mesh.bvh().leaves(touches).map(|index| self.mesh.triangle(index))
     }
 }
 
-/// The point of a triangle that is nearest when seen from above, unless the triangle stands on edge.
+/// The point of a triangle that is nearest to `point` when seen from above. A vertical triangle has none.
 pub(crate) fn nearest_from_above(triangle: &Triangle, point: Vec3) -> Option<Vec3> {
     let normal = triangle.scaled_normal();
     (normal.y.abs() > 1e-6).then(|| {
         let [a, b, c] = triangle.vertices().map(|corner| corner.xz() - point.xz());
         let edges = [(a, b), (b, c), (c, a)];
         let is_over = edges.iter().all(|(from, to)| from.perp_dot(*to) * normal.y <= 0.0);
-        let way = if is_over { Vec2::ZERO } else { nearest_to_origin(edges.into_iter()).unwrap_or_default() };
-        // Over an edge, the way to it is only rounding.
-        let nearest =
-            if way.abs_diff_eq(Vec2::ZERO, 1e-5) { point } else { point + Vec3::new(way.x, 0.0, way.y) };
+        let offset =
+            if is_over { Vec2::ZERO } else { nearest_to_origin(edges.into_iter()).unwrap_or_default() };
+        // For a point right over an edge, the offset is only a rounding error, and is ignored.
+        let nearest = if offset.abs_diff_eq(Vec2::ZERO, 1e-5) {
+            point
+        } else {
+            point + Vec3::new(offset.x, 0.0, offset.y)
+        };
         nearest.with_y(triangle.a.y - normal.xz().dot((nearest - triangle.a).xz()) / normal.y)
     })
 }

@@ -5,7 +5,7 @@
 //! The cylinder is pushed level out of whatever else is there. So the floor never takes part in a
 //! collision, and cannot stall a run or catch on a seam.
 //!
-//! It stands on rapier's mesh and tree rather than on its character controller, which sweeps along the
+//! This uses rapier's mesh and BVH, but not its character controller, which sweeps along the
 //! floor itself, snaps down only when the move had no upward part, and lifts over a step in one jump.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -21,18 +21,18 @@ const SKIN_M: f32 = 0.002;
 const STEP_SLACK_M: f32 = 0.005;
 /// The cosine of 45°, less a rounding error.
 const MIN_FLOOR_NORMAL_Y: f32 = 0.7065;
-/// Pushes out of walls before a move is given up, as in a sharp corner.
+/// How many times the body is pushed out of walls before a move is given up, as it is in a sharp corner.
 const MAX_PUSHES: usize = 6;
-/// The longest stride taken at once. Under the radius, so no wall is crossed.
-const MAX_STRIDE_M: f32 = 0.25;
-const MAX_STRIDES: f32 = 16.0;
+/// The longest distance moved in one substep. It is under the radius, so no wall is crossed.
+const MAX_SUBSTEP_M: f32 = 0.25;
+const MAX_SUBSTEPS: f32 = 16.0;
 
-/// A body on the move.
+/// The state of a moving body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Walker {
     /// The lowest point of the body.
     pub feet: Vec3,
-    /// In metres a second. On the ground it is level, whatever the slope.
+    /// The velocity in metres a second. On the ground it is level, whatever the slope.
     pub velocity: Vec3,
     /// Whether it stands on something.
     pub grounded: bool,
@@ -41,29 +41,29 @@ pub struct Walker {
 impl Walker {
     /// How near the body's axis comes to a wall.
     pub const RADIUS_M: f32 = 0.4;
-    /// The headroom that it needs.
-    pub(crate) const HEIGHT_M: f32 = 1.8;
-    /// The tallest step that it walks up. Equal to the radius, which makes the cone 45°.
+    /// The headroom that the body needs.
+    pub const HEIGHT_M: f32 = 1.8;
+    /// The tallest step that the body walks up. It equals the radius, which makes the cone 45°.
     pub const STEP_M: f32 = Self::RADIUS_M;
 
     /// Moves by `velocity` for `seconds`, following the ground and sliding along walls. The part of the
-    /// velocity that met something is lost. Gravity is the caller's.
+    /// velocity that points into an obstacle is lost. The caller applies gravity.
     pub fn advance(&mut self, solid: &Solid, seconds: f32) {
         let distance = self.velocity.length() * seconds;
-        let strides = (distance / MAX_STRIDE_M).ceil().clamp(1.0, MAX_STRIDES);
-        let nearby = Nearby::new(solid, self.feet, distance + Self::RADIUS_M / 2.0);
-        for _ in 0..strides as u32 {
-            self.stride(&nearby, seconds / strides);
+        let substeps = (distance / MAX_SUBSTEP_M).ceil().clamp(1.0, MAX_SUBSTEPS);
+        let nearby = NearbyTriangles::new(solid, self.feet, distance + Self::RADIUS_M / 2.0);
+        for _ in 0..substeps as u32 {
+            self.substep(&nearby, seconds / substeps);
         }
     }
 
     /// The height at which a body near `feet` would stand, if there is ground within a step of it.
     pub fn floor(solid: &Solid, feet: Vec3) -> Option<f32> {
-        let floor = Nearby::new(solid, feet, 0.0).floor(feet);
+        let floor = NearbyTriangles::new(solid, feet, 0.0).floor(feet);
         (floor >= feet.y - Self::STEP_M).then_some(floor)
     }
 
-    fn stride(&mut self, nearby: &Nearby, seconds: f32) {
+    fn substep(&mut self, nearby: &NearbyTriangles, seconds: f32) {
         if self.velocity.y > 0.0 {
             self.grounded = false;
             let is_free = |feet| nearby.nearest_wall(feet).is_none();
@@ -72,49 +72,54 @@ impl Walker {
             }
         }
         let dropping = Self { velocity: Vec3::Y * self.velocity.y, ..*self };
-        // Wedged between two steep faces counts as standing, so that a jump gets out.
+        // A body that is wedged between two steep faces counts as standing, so that it can jump out.
         let wedged = Self { feet: self.feet, velocity: Vec3::ZERO, grounded: true };
-        *self = self.slid(nearby, seconds).or_else(|| dropping.slid(nearby, seconds)).unwrap_or(wedged);
+        *self =
+            self.try_slide(nearby, seconds).or_else(|| dropping.try_slide(nearby, seconds)).unwrap_or(wedged);
     }
 
-    /// The body after one stride, unless no free place is near its end.
-    fn slid(&self, nearby: &Nearby, seconds: f32) -> Option<Self> {
-        let mut place = self.feet.xz() + self.velocity.xz() * seconds;
-        let mut run = self.velocity.xz();
+    /// The body after one substep, or `None` if there is no free position near where that ends.
+    fn try_slide(&self, nearby: &NearbyTriangles, seconds: f32) -> Option<Self> {
+        let mut position = self.feet.xz() + self.velocity.xz() * seconds;
+        let mut level_velocity = self.velocity.xz();
         for _ in 0..MAX_PUSHES {
-            let (y, grounded) = self.height_at(nearby, place, seconds);
-            let feet = Vec3::new(place.x, y, place.y);
+            let (y, grounded) = self.height_at(nearby, position, seconds);
+            let feet = Vec3::new(position.x, y, position.y);
             let Some(from_wall) = nearby.nearest_wall(feet) else {
                 let rise = if grounded { 0.0 } else { self.velocity.y };
-                return Some(Self { feet, velocity: Vec3::new(run.x, rise, run.y), grounded });
+                return Some(Self {
+                    feet,
+                    velocity: Vec3::new(level_velocity.x, rise, level_velocity.y),
+                    grounded,
+                });
             };
             let outward = from_wall.try_normalize()?;
-            place += outward * (Self::RADIUS_M + SKIN_M) - from_wall;
-            run -= outward * run.dot(outward).min(0.0);
+            position += outward * (Self::RADIUS_M + SKIN_M) - from_wall;
+            level_velocity -= outward * level_velocity.dot(outward).min(0.0);
         }
         None
     }
 
-    /// How high the feet are after a stride to `place`, and whether they stand there.
-    fn height_at(&self, nearby: &Nearby, place: Vec2, seconds: f32) -> (f32, bool) {
-        let floor = nearby.floor(Vec3::new(place.x, self.feet.y, place.y));
+    /// How high the feet are after a substep to `position`, and whether they stand there.
+    fn height_at(&self, nearby: &NearbyTriangles, position: Vec2, seconds: f32) -> (f32, bool) {
+        let floor = nearby.floor(Vec3::new(position.x, self.feet.y, position.y));
         let airborne = self.feet.y + self.velocity.y * seconds;
-        // Downhill, the ground falls by at most the length of the stride.
-        let reach = if self.grounded { place.distance(self.feet.xz()) + 0.05 } else { 0.0 };
+        // Downhill, the ground falls by at most the length of the substep.
+        let reach = if self.grounded { position.distance(self.feet.xz()) + 0.05 } else { 0.0 };
         if floor >= airborne - reach { (floor, self.velocity.y <= 0.0) } else { (airborne, false) }
     }
 }
 
 /// The triangles that one move can touch.
-struct Nearby(SmallVec<[Triangle; 24]>);
+struct NearbyTriangles(SmallVec<[Triangle; 24]>);
 
-impl Nearby {
+impl NearbyTriangles {
     fn new(solid: &Solid, feet: Vec3, margin_m: f32) -> Self {
         let reach = Vec3::splat(Walker::RADIUS_M + margin_m);
         Self(solid.triangles_near(feet - reach, feet + reach.with_y(Walker::HEIGHT_M + margin_m)).collect())
     }
 
-    /// Where the cone comes to rest under `feet`, on what is no more than a step above them.
+    /// The height at which the cone comes to rest under `feet`, ignoring ground more than a step above them.
     fn floor(&self, feet: Vec3) -> f32 {
         let rest_on = |triangle: &Triangle| {
             let normal = triangle.scaled_normal();
@@ -122,7 +127,8 @@ impl Nearby {
                 return None;
             }
             let nearest = nearest_from_above(triangle, feet)?;
-            let (height, distance) = (nearest.y, nearest.xz().distance(feet.xz()));
+            let height = nearest.y;
+            let distance = nearest.xz().distance(feet.xz());
             let within_reach =
                 distance <= Walker::RADIUS_M && height <= feet.y + Walker::STEP_M + STEP_SLACK_M;
             // Beside a slope, the cone meets its edge uphill of the nearest point.
@@ -133,9 +139,10 @@ impl Nearby {
         self.0.iter().filter_map(rest_on).fold(f32::NEG_INFINITY, f32::max)
     }
 
-    /// The way from the nearest point inside the cylinder to its axis, if anything is inside.
+    /// If any wall is inside the cylinder, the offset from its nearest point to the cylinder's axis.
     fn nearest_wall(&self, feet: Vec3) -> Option<Vec2> {
-        let (low, high) = (Walker::STEP_M + STEP_SLACK_M, Walker::HEIGHT_M);
+        let low = Walker::STEP_M + STEP_SLACK_M;
+        let high = Walker::HEIGHT_M;
         self.0
             .iter()
             .filter_map(|triangle| {
@@ -153,13 +160,15 @@ fn rest_on_edge(from: Vec3, to: Vec3, axis: Vec2) -> Option<f32> {
         return None;
     }
     let (direction, length) = (to - from).xz().normalize_and_length();
-    let (along, aside) = (direction.dot(axis - from.xz()), direction.perp_dot(axis - from.xz()).abs());
+    let along = direction.dot(axis - from.xz());
+    let aside = direction.perp_dot(axis - from.xz()).abs();
     if length == 0.0 || aside > Walker::RADIUS_M {
         return None;
     }
     let slope = (to.y - from.y) / length;
     let half_chord = (Walker::RADIUS_M * Walker::RADIUS_M - aside * aside).sqrt();
-    let (first, last) = ((along - half_chord).max(0.0), (along + half_chord).min(length));
+    let first = (along - half_chord).max(0.0);
+    let last = (along + half_chord).min(length);
     let tangent = along + slope * aside / (1.0 - slope * slope).max(1e-6).sqrt();
     let touch = (first <= last).then(|| tangent.clamp(first, last))?;
     Some(from.y + slope * touch - Vec2::new(touch - along, aside).length())

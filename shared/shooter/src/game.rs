@@ -15,8 +15,8 @@ use crate::referee::{Referee, referee};
 use crate::visibility::{VisibilityFilter, nearest_eighth_turn};
 use crate::world::World;
 use crate::{
-    Arena, Body, ClientSetup, Effect, Endless, Fighter, GuardPlan, Gunfire, Intent, MapChoice, Own, Setup,
-    Shot, Status, budget,
+    Arena, Body, ClientSetup, Effect, Endless, Fighter, GuardPlan, Gunfire, Intent, Own, Setup, Shot, Status,
+    budget,
 };
 
 /// Bodies within this distance of the viewer go first when a snapshot is full.
@@ -137,7 +137,7 @@ impl Game for Shooter {
     }
 
     fn attachment(setup: &mut ClientSetup) -> Option<(&mut Attachment, Loader)> {
-        Some((setup.map.file.as_mut()?, MapChoice::load_file))
+        setup.map.attachment()
     }
 
     fn step(&mut self, tick: Tick, commands: &[UserCommand<Intent>], out: &mut Outbox<Self>) {

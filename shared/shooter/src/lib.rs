@@ -48,7 +48,7 @@ pub use camera::{CameraOffset, ShoulderCamera};
 pub use combat::{CatchUp, Gun, Height, HitShapes, Pellet, Shot};
 pub use game::Shooter;
 pub use guards::{GuardPlan, GuardState};
-pub use map_choice::MapChoice;
+pub use map_choice::{MapChoice, MapSource};
 pub use player::{Arsenal, Avatar, Intent, Weapon};
 pub use referee::Endless;
 pub use setup::{ClientSetup, Rules, Setup};

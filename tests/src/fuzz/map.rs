@@ -1,37 +1,43 @@
-//! A map's glTF, as a host packs it and as a client loads it, carried on into a few moments of play.
+//! Fuzzes a map's glTF as a host imports it and as a client downloads it, and plays briefly on the result.
 
 use std::sync::Arc;
 
 use serde_json::json;
 use sortie_core::{Game, Outbox, PlayerId, PlayerKind, Record, Tick, UserCommand};
-use sortie_map::{Map, MapError, MapFile, pack};
+use sortie_map::{Map, MapError, MapFile, Model};
+use sortie_map_import::PackedModel;
 use sortie_shooter::{Difficulty, Endless, Intent, Rules, Setup, Shooter, Tuning};
 
+use super::prepared_map::run_queries;
 use super::script::{join, parts};
 
 const PLAY_TICKS: u32 = 20;
-/// One pixel.
+/// An image of one pixel.
 const PNG: &str = "data:image/png;base64,\
                    iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
-/// An input is a `.glb` or a `.gltf`, and then the bytes of any file that it names.
-fn packed(bytes: &[u8]) -> Result<Vec<u8>, MapError> {
+/// An input is a `.glb` or a `.gltf`, and then the bytes of any file that it refers to.
+fn pack(bytes: &[u8]) -> Result<PackedModel, MapError> {
     let mut parts = parts(bytes);
-    let (file, beside) = (parts.next().unwrap_or_default(), parts.next());
-    pack(file, &mut |path| {
+    let file = parts.next().unwrap_or_default();
+    let sidecar = parts.next();
+    PackedModel::new(file, &mut |path| {
         assert!(
             !path.contains(['\\', ':']) && !path.split('/').any(|name| ["", ".."].contains(&name)),
             "{path:?}"
         );
-        beside.map(<[u8]>::to_vec).ok_or("there is none".into())
+        sidecar.map(<[u8]>::to_vec).ok_or("there is none".into())
     })
 }
 
 pub(super) fn run(bytes: &[u8]) {
-    let Ok(glb) = packed(bytes) else { return };
-    pack(&glb, &mut |path| panic!("a packed map names {path:?}")).expect("what was packed can be read");
-    if let Ok(file) = MapFile::load(glb.into()) {
-        play(file.map);
+    if let Ok(download) = MapFile::load(bytes.into()) {
+        run_queries(&download.map);
+    }
+    let Ok(model) = pack(bytes) else { return };
+    Model::read_self_contained(model.bytes()).expect("a packed model can be read");
+    if let Ok(imported) = model.import() {
+        play(imported.file.map.clone());
     }
 }
 
@@ -39,15 +45,19 @@ fn play(map: Arc<Map>) {
     let markers = &map.markers;
     assert!(!markers.spawns.is_empty() && !markers.waypoints.is_empty() && !markers.pickups.is_empty());
     assert!(map.navmesh.path(markers.spawns[0].position, markers.waypoints[0]).is_some());
-    let (rules, difficulty) = (Rules::Assault, Difficulty::default());
+    let rules = Rules::Assault;
+    let difficulty = Difficulty::default();
     let setup = Setup { map: "fuzzed".into(), rules, difficulty, tuning: Tuning::default() };
     let endless = Endless::new(2).expect("a round holds two guards");
-    let (mut game, mut out, player) =
-        (Shooter::endless(map, setup, endless, 1), Outbox::default(), PlayerId(0));
+    let mut game = Shooter::endless(map, setup, endless, 1);
+    let mut out = Outbox::default();
+    let player = PlayerId(0);
     game.join(player, PlayerKind::Person, &mut out);
-    let control =
+    let command =
         UserCommand { player, input: Intent::load(&mut std::iter::repeat(100)), view_lag_ticks: 0.0 };
-    (1..=PLAY_TICKS).for_each(|tick| game.step(Tick(tick), &[control], &mut out));
+    for tick in 1..=PLAY_TICKS {
+        game.step(Tick(tick), &[command], &mut out);
+    }
     assert!(game.entities().all(|(_, body)| body.position.get().abs().max_element() <= Map::MAX_REACH_M));
 }
 
@@ -70,15 +80,14 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
         "buffers": [{"uri": "a%20b/c.bin", "byteLength": buffer.len()}],
     });
     let plain = join(&[gltf.to_string().into(), buffer.clone()]);
-    furnish(&mut gltf);
-    let furnished = join(&[gltf.to_string().into(), buffer]);
-    let glb = packed(&furnished).expect("the seed is sound");
-    MapFile::load(glb.as_slice().into()).expect("the seed is a map");
-    vec![plain, furnished, glb]
+    add_details(&mut gltf);
+    let detailed = join(&[gltf.to_string().into(), buffer]);
+    let imported = pack(&detailed).expect("the seed is valid glTF").import().expect("the seed is a map");
+    vec![plain, detailed, imported.file.bytes.to_vec()]
 }
 
 /// Adds markers, a texture and the rarer forms of geometry.
-fn furnish(gltf: &mut serde_json::Value) {
+fn add_details(gltf: &mut serde_json::Value) {
     let mut push = |list: &str, items: serde_json::Value| {
         let old = gltf[list].as_array().into_iter().flatten();
         gltf[list] = old.chain(items.as_array().into_iter().flatten()).cloned().collect();

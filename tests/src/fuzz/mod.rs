@@ -8,6 +8,7 @@ mod join;
 mod level;
 mod map;
 mod messages;
+mod prepared_map;
 mod script;
 mod server;
 mod snapshots;
@@ -23,7 +24,7 @@ pub struct Target {
 }
 
 /// Every target.
-pub const TARGETS: [Target; 9] = [
+pub const TARGETS: [Target; 10] = [
     Target { name: "server", run: server::run, seeds: server::seeds },
     Target { name: "client", run: client::run, seeds: client::seeds },
     Target { name: "messages", run: messages::run, seeds: messages::seeds },
@@ -33,6 +34,7 @@ pub const TARGETS: [Target; 9] = [
     Target { name: "config", run: config::run, seeds: config::seeds },
     Target { name: "level", run: level::run, seeds: level::seeds },
     Target { name: "map", run: map::run, seeds: map::seeds },
+    Target { name: "prepared-map", run: prepared_map::run, seeds: prepared_map::seeds },
 ];
 
 /// Holds text from outside to one short line that cannot act on a terminal or turn its neighbours round.

@@ -67,7 +67,7 @@ fn each_crate_depends_only_on_the_layers_below_it() {
 
 #[test]
 fn no_rule_can_reach_a_socket_a_clock_a_thread_or_ambient_randomness() {
-    let pure = "arrayvec base64 glam hashbrown icu_properties image landmass libm percent-encoding rand \
+    let pure = "arrayvec base64 bincode glam hashbrown icu_properties image landmass libm percent-encoding rand \
                 rand_pcg rapier3d recast-rs serde serde_json sha2 smallvec thiserror toml unicase \
                 serde_path_to_error strsim unicode-normalization unicode-security";
     let dependencies = dependencies();

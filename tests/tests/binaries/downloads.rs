@@ -52,7 +52,7 @@ fn stalling_route(server: SocketAddr, bytes: u64) -> SocketAddr {
 #[test]
 fn a_client_that_is_turned_away_stays_connected_and_plays_once_the_stalled_downloads_are_cut_off() {
     let folder = tempfile::tempdir().unwrap();
-    let map = sortie_server::read_map(&sortie_tests::write_map(folder.path())).unwrap().bytes;
+    let map = sortie_server::read_map(&sortie_tests::write_map(folder.path())).unwrap().file.bytes.clone();
     let large = vec![0; LARGE_BYTES];
     let (id, large_id) = (FileId::of(&map), FileId::of(&large));
     let (host, https) = (offering(id, &[(id, &map), (large_id, &large)]), https());

@@ -1,4 +1,4 @@
-//! A host's own map: checked, served, downloaded and cached.
+//! Tests of how a host's own map is checked, served, downloaded and cached.
 
 use std::fs;
 use std::net::Ipv4Addr;
@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sortie_core::{Attachment, FileId};
+use sortie_map::{Limit, MapFile, Model};
+use sortie_map_import::Blockout;
 use sortie_netclient::{Client, ClientThread, FileFetcher, UdpClient};
 use sortie_server::{Config, Host, Listen, Playlist, RoomConfig, Server};
 use sortie_shooter::{MapChoice, Rules, Setup, Shooter};
@@ -23,12 +25,12 @@ pub(crate) fn run_bots(address: impl ToString, count: u8, data: &Path) -> Finish
     Finished::of(server_command(&args).arg("--data-dir").arg(data))
 }
 
-/// A server in this process whose round names `id`, and which serves those files, true to their ids or not.
+/// Starts a server in this process whose round names `id`. It serves `files`, which need not match their ids.
 pub(crate) fn offering(id: FileId, files: &[(FileId, &[u8])]) -> Host {
     let (difficulty, tuning) = Default::default();
     let mut setup = Setup { map: "foundry".into(), rules: Rules::Deathmatch, difficulty, tuning };
     let map = setup.load().unwrap();
-    setup.map = MapChoice { name: "odd".into(), file: Some(Attachment::new(id, Arc::new(()))) };
+    setup.map = MapChoice::from_file("odd".into(), Attachment::new(id, Arc::new(())));
     let playlist = Playlist::of("deathmatch", "odd", move |_| Shooter::new(map.clone(), setup.clone(), 1));
     let playlist = files.iter().fold(playlist, |playlist, &(id, bytes)| playlist.serving(id, bytes.into()));
     let server = Server::new(Config::new(vec![RoomConfig::new("odd", playlist)], 1)).unwrap();
@@ -61,9 +63,10 @@ fn bots_download_a_map_and_keep_it_and_fetch_a_damaged_copy_again() {
 #[test]
 fn a_room_full_behind_one_address_gets_the_map_and_those_that_share_files_load_it_once() {
     let folder = tempfile::tempdir().unwrap();
-    let bytes = sortie_server::read_map(&write_map(folder.path())).unwrap().bytes;
+    let bytes = sortie_server::read_map(&write_map(folder.path())).unwrap().file.bytes.clone();
     let id = FileId::of(&bytes);
-    let (host, shared) = (offering(id, &[(id, &bytes)]), FileFetcher::new(None));
+    let host = offering(id, &[(id, &bytes)]);
+    let shared = FileFetcher::new(None);
     let arrive = |index: usize| {
         let guest = Guest::bot();
         let client =
@@ -84,13 +87,22 @@ fn a_room_full_behind_one_address_gets_the_map_and_those_that_share_files_load_i
 fn a_client_that_is_sent_a_bad_map_says_why_and_keeps_nothing() {
     let [folder, data] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let map = write_map(folder.path());
-    let (sound, text) = (sortie_server::read_map(&map).unwrap().bytes, fs::read_to_string(map).unwrap());
-    let (cut, outside) = (&sound[..sound.len() - 9], text.replace("floor%20", "../"));
-    let (id, zeros) = (FileId::of(&sound), vec![0; sound.len()]);
+    let valid = sortie_server::read_map(&map).unwrap().file.bytes.clone();
+    let text = fs::read_to_string(map).unwrap();
+    let cut = &valid[..valid.len() - 9];
+    let outside = text.replace("floor%20", "../");
+    let id = FileId::of(&valid);
+    let zeros = vec![0; valid.len()];
+    let model = Model::read_self_contained(&valid).unwrap().to_glb().unwrap();
+    let mut prepared = Blockout::floor(8.0).prepare().unwrap();
+    prepared.navmesh.polygons[0].corners[0] = u16::MAX;
+    let forged = MapFile::encode(model.clone(), &prepared);
     for (id, bytes, words) in [
         (FileId::of(cut), Some(cut), "the map is cut short"),
         (FileId::of(outside.as_bytes()), Some(outside.as_bytes()), "outside its folder"),
         (FileId::of(text.as_bytes()), Some(text.as_bytes()), "must hold all its files"),
+        (FileId::of(&model), Some(&model), "was not prepared"),
+        (FileId::of(&forged), Some(&forged), "an index out of range"),
         (id, Some(&zeros), "does not match its SHA-256"),
         (id, Some(cut), "it stopped at"),
         (id, None, "404"),
@@ -107,7 +119,8 @@ fn a_client_that_is_sent_a_bad_map_says_why_and_keeps_nothing() {
 #[test]
 fn a_map_cannot_make_its_host_read_past_its_folder_or_its_limit() {
     let [folder, elsewhere] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let (map, buffer) = (write_map(folder.path()), folder.path().join("floor data.bin"));
+    let map = write_map(folder.path());
+    let buffer = folder.path().join("floor data.bin");
     let assert_refused = |words: &str| {
         let hosted = Finished::of(server_command("--bind 127.0.0.1 --port 0 --map").arg(&map));
         for finished in [check(&map), hosted] {
@@ -119,6 +132,6 @@ fn a_map_cannot_make_its_host_read_past_its_folder_or_its_limit() {
     assert_refused("needs the file \"floor data.bin\"");
     std::os::unix::fs::symlink(elsewhere.path().join("secret"), &buffer).unwrap();
     assert_refused("leads outside the map's folder");
-    fs::File::create(&map).unwrap().set_len(FileId::MAX_SIZE + 1).unwrap();
+    fs::File::create(&map).unwrap().set_len(Limit::BYTES.max + 1).unwrap();
     assert_refused("bytes, over the limit");
 }

@@ -1,18 +1,19 @@
-//! Rounds on a map that clients have to fetch.
+//! Tests of how rooms share a map, and of how clients get the same one.
 
+use std::fs;
 use std::sync::Arc;
 
 use sortie_core::SetupError;
 use sortie_games::ModeName;
 use sortie_netclient::Ended;
 use sortie_protocol::Phase;
-use sortie_server::RoomConfig;
-use sortie_shooter::Shooter;
+use sortie_server::{Playlist, RoomConfig, Tunings, read_map};
+use sortie_shooter::{MapSource, Rules, Setup, Shooter};
 use sortie_tests::{Guest, Peer, Sim, write_map};
 
 use crate::tunings;
 
-/// The file is gone by the time that anyone joins.
+/// A server on a host's own map. The map's file is deleted before anyone joins.
 fn hosting(mode: ModeName, bots: u8) -> Sim {
     let folder = tempfile::tempdir().unwrap();
     let tunings = tunings(&[("/shooter/reveal_guards", true.into())]);
@@ -26,7 +27,7 @@ fn arrive(sim: &mut Sim, guest: Guest) -> Peer {
     peer
 }
 
-/// What the shell does over HTTPS.
+/// Hands a client the map that it wants, as a download over HTTPS would.
 fn deliver(sim: &mut Sim, peer: Peer) {
     let wanted = sim[peer].required_file().unwrap();
     let file = (wanted.load)(sim.server.coordinator.file(wanted.id.sha256).unwrap());
@@ -72,4 +73,48 @@ fn a_client_whose_file_fails_hangs_up_and_says_why() {
         assert_eq!(sim[peer].ended(), Some(&Ended::Unplayable(cause.into())));
         assert_eq!(sim.server.coordinator.info().rooms[0].players, 0);
     }
+}
+
+#[test]
+fn a_client_whose_builtin_map_differs_from_the_servers_hangs_up_and_says_why() {
+    let (difficulty, tuning) = Default::default();
+    let mut setup = Setup { map: "foundry".into(), rules: Rules::Deathmatch, difficulty, tuning };
+    let map = setup.load().unwrap();
+    let MapSource::Builtin { sha256 } = &mut setup.map.source else { panic!("the foundry is built in") };
+    sha256[31] ^= 1;
+    let playlist =
+        Playlist::of("deathmatch", "foundry", move |_| Shooter::new(map.clone(), setup.clone(), 1));
+    let mut sim = Sim::of(RoomConfig::new("other", playlist), 1);
+    let peer = sim.dial(Guest::bot()).unwrap();
+    sim.until(2.0, |sim| sim[peer].ended().is_some());
+    let cause = "the server's map \"foundry\" differs from the one in this game; update whichever is older";
+    assert_eq!(sim[peer].ended(), Some(&Ended::Unplayable(cause.into())));
+}
+
+#[test]
+fn rooms_share_one_copy_of_a_map_until_its_content_changes_and_the_last_one_frees_it() {
+    // Imports are cached for the whole process, so these floors have sizes that no other test uses.
+    let write_floor = |folder: &tempfile::TempDir, half_m: f32| {
+        let path = write_map(folder.path());
+        let corners = [-1., 0., -1., -1., 0., 1., 1., 0., 1., 1., 0., -1.].map(|unit: f32| unit * half_m);
+        fs::write(folder.path().join("floor data.bin"), corners.map(f32::to_le_bytes).as_flattened())
+            .unwrap();
+        path
+    };
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let paths = folders.each_ref().map(|folder| write_floor(folder, 7.25));
+    let room =
+        |mode, index: usize| RoomConfig::for_mode(mode, paths[index].to_str(), &Tunings::default()).unwrap();
+
+    let first_room = room(ModeName::Deathmatch, 0);
+    let shared = Arc::downgrade(&read_map(&paths[0]).unwrap().file.map);
+    assert!(shared.upgrade().unwrap().occluders.is_built(), "the room's first tick would have to build them");
+    let second_room = room(ModeName::Assault, 1);
+    drop(first_room);
+    assert!(shared.upgrade().is_some(), "the second room has a copy of its own");
+
+    write_floor(&folders[1], 7.75);
+    assert_eq!(read_map(&paths[1]).unwrap().file.map.solid.bounds().1.x, 7.75);
+    drop(second_room);
+    assert!(shared.upgrade().is_none());
 }

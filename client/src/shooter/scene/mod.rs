@@ -1,13 +1,13 @@
-//! The map at dusk.
+//! Draws the map: its model, its pickups, and the sky at dusk.
 
-mod own_map;
+mod downloaded_map;
 mod pickups;
 mod see_through;
 mod sky;
 
 use bevy::light::{NotShadowCaster, NotShadowReceiver};
 use bevy::prelude::*;
-use sortie_map::{Builtin, Role};
+use sortie_map::{Builtin, NodeRole};
 
 use super::{GAME, ShooterRound, ShooterSystems};
 use crate::model::{Model, Parts};
@@ -18,9 +18,9 @@ const SKYLINE_PREFIX: &str = "visual_skyline";
 const FAN_RADIANS_PER_S: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((own_map::plugin, sky::plugin, pickups::plugin, see_through::plugin));
-    app.add_systems(OnEnter(GAME), spawn).add_observer(dress);
-    app.add_systems(Update, (hold_curtain, spin_fans).in_set(ShooterSystems::Draw));
+    app.add_plugins((downloaded_map::plugin, sky::plugin, pickups::plugin, see_through::plugin));
+    app.add_systems(OnEnter(GAME), spawn).add_observer(apply_node_names);
+    app.add_systems(Update, (hold_loading_screen, spin_fans).in_set(ShooterSystems::Draw));
 }
 
 /// The map's model.
@@ -28,23 +28,28 @@ pub(super) fn plugin(app: &mut App) {
 #[require(Transform, Visibility)]
 struct Scenery;
 
+/// A node that turns about its own z axis.
 #[derive(Component)]
 struct Fan;
 
 fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
     let mut scenery = commands.spawn((Scenery, DespawnOnExit(GAME)));
     let map = &round.replica.setup.map;
-    if let Some(builtin) = Builtin::named(&map.name).filter(|_| map.file.is_none()) {
+    if let Some(builtin) = Builtin::named(&map.name).filter(|_| map.is_builtin()) {
         scenery.insert(Model(builtin.name));
     }
 }
 
-fn hold_curtain(_undressed: Single<(), (With<Scenery>, Without<Parts>)>, mut shown: ResMut<SceneStatus>) {
-    shown.hold();
+fn hold_loading_screen(
+    _still_loading: Single<(), (With<Scenery>, Without<Parts>)>,
+    mut status: ResMut<SceneStatus>,
+) {
+    status.hold();
 }
 
-/// It goes through the nodes themselves, as several may have one name.
-fn dress(
+/// Hides, spins or unshadows each node as its name asks. This walks the nodes and does not use [`Parts`], as
+/// several nodes may have one name.
+fn apply_node_names(
     added: On<Add, Parts>,
     maps: Query<(), With<Scenery>>,
     children: Query<&Children>,
@@ -55,9 +60,9 @@ fn dress(
         return;
     }
     for (part, name) in nodes.iter_many(children.iter_descendants(added.entity)) {
-        commands.entity(part).insert(match Role::of(name) {
-            Some(Role::Collision) => Visibility::Hidden,
-            Some(Role::Visual) => Visibility::Visible,
+        commands.entity(part).insert(match NodeRole::from_name(name) {
+            Some(NodeRole::Collision) => Visibility::Hidden,
+            Some(NodeRole::Visual) => Visibility::Visible,
             None => Visibility::Inherited,
         });
         let name = name.to_ascii_lowercase();

@@ -1,4 +1,4 @@
-//! Supplies, bobbing over a ring that stays to show where they will return.
+//! Draws the pickups. Each bobs over a ring, which stays to show where a taken one will return.
 
 use bevy::prelude::*;
 use sortie_map::Supply;
@@ -10,7 +10,7 @@ use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 use crate::theme::GOLD;
 use crate::ui::set_visible;
 
-/// How fast one grows or shrinks away, per second.
+/// How fast a pickup grows when it returns and shrinks when it is taken, per second.
 const GROWTH_RATE: f32 = 14.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -49,17 +49,18 @@ fn bob(
     mut billboards: Billboards,
 ) {
     for (&Pickup { index, ground }, mut transform, mut visibility) in &mut pickups {
-        let (phase, mut size) = (time.elapsed_secs_wrapped() + index as f32, transform.scale.x);
+        let phase = time.elapsed_secs_wrapped() + index as f32;
+        let mut size = transform.scale.x;
         size.smooth_nudge(&f32::from(round.own().status.has_pickup(index)), GROWTH_RATE, time.delta_secs());
         *transform = Transform {
             translation: ground + Vec3::Y * (0.8 + 0.09 * (2.2 * phase).sin()),
             rotation: Quat::from_rotation_y(1.4 * phase),
             scale: Vec3::splat(size.max(0.01)),
         };
-        let is_there = size > 0.05;
-        set_visible(&mut visibility, is_there);
+        let is_visible = size > 0.05;
+        set_visible(&mut visibility, is_visible);
         billboards.on_ground(BillboardShape::Ring, GOLD.with_alpha(0.2 + 0.7 * size), ground, 1.4);
-        if is_there {
+        if is_visible {
             billboards.facing_camera(
                 BillboardShape::Orb,
                 GOLD.with_alpha(0.25),

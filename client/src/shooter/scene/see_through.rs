@@ -1,5 +1,5 @@
 //! Fades the scenery that stands between the camera and the player. A map is a few large meshes, so the
-//! fade is by pixel, as a dither that needs no sorting.
+//! shader fades single pixels, with a dither that needs no sorting.
 
 use std::collections::HashMap;
 
@@ -29,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
 struct SeeThrough {
     #[uniform(100)]
     feet: Vec3,
-    /// From 0 to 1.
+    /// How much the scenery is faded, from 0 to 1.
     #[uniform(100)]
     strength: f32,
 }
@@ -51,8 +51,8 @@ fn replace_materials(
     maps: Query<(), With<Scenery>>,
     children: Query<&Children>,
     meshes: Query<(Entity, &MeshMaterial3d<StandardMaterial>)>,
-    plain: Res<Assets<StandardMaterial>>,
-    mut fading: ResMut<Assets<SceneryMaterial>>,
+    standard_materials: Res<Assets<StandardMaterial>>,
+    mut scenery_materials: ResMut<Assets<SceneryMaterial>>,
     mut commands: Commands,
 ) {
     if !maps.contains(added.entity) {
@@ -61,8 +61,8 @@ fn replace_materials(
     let mut materials = HashMap::new();
     for (mesh, old) in meshes.iter_many(children.iter_descendants(added.entity)) {
         let new = materials.entry(old.id()).or_insert_with(|| {
-            fading.add(ExtendedMaterial {
-                base: plain.get(old).cloned().unwrap_or_default(),
+            scenery_materials.add(ExtendedMaterial {
+                base: standard_materials.get(old).cloned().unwrap_or_default(),
                 extension: default(),
             })
         });
@@ -86,9 +86,9 @@ fn fade(
 ) {
     let is_wanted =
         settings.camera_cure == OcclusionMode::Fade && camera.is_obstructed(&round.replica.map.solid);
-    // A changed material is uploaded again, so they are left alone while nothing is faded.
+    // A changed material is uploaded again, so the materials are left alone while nothing is faded.
     if is_wanted || fade.strength > 0.0 {
-        // At once, as a wall that the camera has just passed behind fills the whole picture.
+        // The fade starts at full strength, as a wall that the camera has just gone behind fills the screen.
         fade.strength = if is_wanted { 1.0 } else { (fade.strength - time.delta_secs() / FADE_S).max(0.0) };
         for handle in &fade.materials {
             if let Some(mut material) = materials.get_mut(handle) {

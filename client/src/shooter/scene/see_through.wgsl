@@ -1,4 +1,4 @@
-// The standard material, less most of the pixels that lie between the camera and the player.
+// Draws the standard material, but discards most of the pixels that lie between the camera and the player.
 
 #import bevy_pbr::{
     forward_io::VertexOutput,
@@ -16,7 +16,8 @@ struct SeeThrough {
 
 const OPACITY = 0.3;
 
-// 1 in a wide tube from the camera to the player, but not on the floor that they stand on.
+// Returns 1 inside a wide tube from the camera to the player, and 0 outside it or on the floor under the
+// player.
 fn in_the_way(place: vec3<f32>) -> f32 {
     let line = see_through.feet + vec3(0.0, 1.3, 0.0) - view.world_position;
     let offset = place - view.world_position;
@@ -27,7 +28,7 @@ fn in_the_way(place: vec3<f32>) -> f32 {
         * smoothstep(0.15, 0.35, place.y - see_through.feet.y);
 }
 
-// A 4 by 4 Bayer matrix.
+// Returns the pixel's entry in a 4 by 4 Bayer matrix.
 fn threshold(pixel: vec2<u32>) -> f32 {
     let crossed = pixel.x ^ pixel.y;
     let rank = ((crossed & 1u) << 3u) | ((pixel.y & 1u) << 2u) | (crossed & 2u) | ((pixel.y & 2u) >> 1u);

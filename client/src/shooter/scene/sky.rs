@@ -1,4 +1,4 @@
-//! The low sun, the air and the sky.
+//! Sets the light and fog of dusk, and draws the sky.
 
 use bevy::asset::embedded_asset;
 use bevy::light::NotShadowCaster;
@@ -21,7 +21,7 @@ const DUSK: Atmosphere = Atmosphere {
     fog: HAZE,
     fog_m: (28.0, 290.0),
 };
-const DOME_M: f32 = 900.0;
+const DOME_RADIUS_M: f32 = 900.0;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "sky.wgsl");
@@ -47,7 +47,7 @@ fn spawn(
     mut materials: ResMut<Assets<SkyMaterial>>,
     mut commands: Commands,
 ) -> Result {
-    let dome = Sphere::new(DOME_M).mesh().uv(12, 6).with_inverted_winding()?;
+    let dome = Sphere::new(DOME_RADIUS_M).mesh().uv(12, 6).with_inverted_winding()?;
     let sky = SkyMaterial { haze: HAZE.to_linear().to_vec3(), toward_sun: -DUSK.sun_direction.normalize() };
     commands.insert_resource(DUSK);
     commands.spawn((

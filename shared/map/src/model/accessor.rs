@@ -1,5 +1,5 @@
-//! Typed arrays. The `gltf` crate's reader panics on a malformed one, and can only read one from end to
-//! end, where many primitives may each use a little of it.
+//! Reads glTF accessors, which are typed arrays. The `gltf` crate's reader panics on a malformed one, and can
+//! only read one from end to end, although many primitives may each use a little of it.
 
 use super::schema::entry;
 use super::source::Source;
@@ -7,7 +7,7 @@ use crate::MapError;
 
 /// The type of a number, by glTF's code for it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Component {
+pub(super) enum ComponentType {
     I8 = 5120,
     U8 = 5121,
     I16 = 5122,
@@ -17,13 +17,13 @@ pub(super) enum Component {
 }
 
 /// glTF's names for elements of one to four numbers.
-pub(super) const SHAPES: [&str; 4] = ["SCALAR", "VEC2", "VEC3", "VEC4"];
+pub(super) const ELEMENT_TYPES: [&str; 4] = ["SCALAR", "VEC2", "VEC3", "VEC4"];
 
-impl Component {
-    fn of(code: u32) -> Option<Self> {
+impl ComponentType {
+    fn from_code(code: u32) -> Option<Self> {
         [Self::I8, Self::U8, Self::I16, Self::U16, Self::U32, Self::F32]
             .into_iter()
-            .find(|&it| it as u32 == code)
+            .find(|&component| component as u32 == code)
     }
 
     fn size(self) -> usize {
@@ -52,15 +52,15 @@ impl Component {
     }
 }
 
-/// Elements that are known to lie within their bytes.
+/// Evenly spaced elements, all of which are known to lie within `bytes`.
 #[derive(Clone, Copy)]
-struct Rows<'a> {
+struct StridedSlice<'a> {
     bytes: &'a [u8],
     stride: usize,
     count: usize,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> StridedSlice<'a> {
     fn new(
         (view, stride): (&'a [u8], Option<usize>),
         offset: usize,
@@ -79,37 +79,49 @@ impl<'a> Rows<'a> {
 }
 
 /// An accessor that has been checked, so that any element below `count` can be read.
-pub(super) struct Array<'a> {
+pub(super) struct AccessorReader<'a> {
     pub(super) count: usize,
-    /// Numbers in an element.
+    /// How many numbers an element has.
     pub(super) width: usize,
-    component: Component,
+    component: ComponentType,
     is_normalized: bool,
-    /// With none, an element is zero unless it is replaced.
-    dense: Option<Rows<'a>>,
-    /// The type of the indices of the elements that are replaced, those indices in order, and the values.
-    sparse: Option<(Component, Rows<'a>, Rows<'a>)>,
+    /// The stored elements. Without them, an element is zero unless `sparse` replaces it.
+    dense: Option<StridedSlice<'a>>,
+    sparse: Option<SparseElements<'a>>,
 }
 
-impl<'a> Array<'a> {
+/// The elements that a sparse accessor replaces.
+#[derive(Clone, Copy)]
+struct SparseElements<'a> {
+    index_type: ComponentType,
+    /// The indices of those elements, in order.
+    indices: StridedSlice<'a>,
+    values: StridedSlice<'a>,
+}
+
+impl<'a> AccessorReader<'a> {
     pub(super) fn new(source: &'a Source, index: usize) -> Result<Self, MapError> {
         let accessor = entry(&source.document.accessors, index, "accessor")?;
-        let fault = |what: &str| MapError::Unreadable(format!("accessor {index} {what}"));
-        let component_of = |code| Component::of(code).ok_or_else(|| fault("has an unknown component type"));
-        let rows = |view, offset, count, size| {
-            Rows::new(source.view(view)?, offset, count, size).ok_or_else(|| fault("does not fit its view"))
+        let invalid = |what: &str| MapError::Unreadable(format!("accessor {index} {what}"));
+        let component_of =
+            |code| ComponentType::from_code(code).ok_or_else(|| invalid("has an unknown component type"));
+        let slice = |view, offset, count, size| {
+            StridedSlice::new(source.view(view)?, offset, count, size)
+                .ok_or_else(|| invalid("does not fit its view"))
         };
-        let shape = SHAPES.iter().position(|&shape| shape == accessor.shape);
-        let width = 1 + shape.ok_or_else(|| fault("holds neither numbers nor vectors"))?;
-        let (component, count) = (component_of(accessor.component_type)?, accessor.count);
+        let shape = ELEMENT_TYPES.iter().position(|&shape| shape == accessor.shape);
+        let width = 1 + shape.ok_or_else(|| invalid("holds neither numbers nor vectors"))?;
+        let component = component_of(accessor.component_type)?;
+        let count = accessor.count;
         let size = width * component.size();
         let dense =
-            accessor.buffer_view.map(|view| rows(view, accessor.byte_offset, count, size)).transpose()?;
+            accessor.buffer_view.map(|view| slice(view, accessor.byte_offset, count, size)).transpose()?;
         let sparse = match &accessor.sparse {
             Some(super::schema::Sparse { count, indices, values }) => {
-                let kind = component_of(indices.component_type)?;
-                let indices = rows(indices.buffer_view, indices.byte_offset, *count, kind.size())?;
-                Some((kind, indices, rows(values.buffer_view, values.byte_offset, *count, size)?))
+                let index_type = component_of(indices.component_type)?;
+                let indices = slice(indices.buffer_view, indices.byte_offset, *count, index_type.size())?;
+                let values = slice(values.buffer_view, values.byte_offset, *count, size)?;
+                Some(SparseElements { index_type, indices, values })
             }
             None => None,
         };
@@ -117,7 +129,8 @@ impl<'a> Array<'a> {
     }
 
     pub(super) fn holds_indices(&self) -> bool {
-        self.width == 1 && [Component::U8, Component::U16, Component::U32].contains(&self.component)
+        self.width == 1
+            && [ComponentType::U8, ComponentType::U16, ComponentType::U32].contains(&self.component)
     }
 
     pub(super) fn index(&self, at: usize) -> u32 {
@@ -133,12 +146,14 @@ impl<'a> Array<'a> {
         self.replacement(at).or_else(|| Some(self.dense?.get(at))).unwrap_or(&[0; 16])
     }
 
+    /// Finds an element among the sparse ones, by binary search.
     fn replacement(&self, at: usize) -> Option<&'a [u8]> {
-        let (kind, indices, values) = self.sparse?;
-        let (mut low, mut high) = (0, indices.count);
+        let SparseElements { index_type, indices, values } = self.sparse?;
+        let mut low = 0;
+        let mut high = indices.count;
         while low < high {
             let middle = low.midpoint(high);
-            match (kind.bits(indices.get(middle)) as usize).cmp(&at) {
+            match (index_type.bits(indices.get(middle)) as usize).cmp(&at) {
                 std::cmp::Ordering::Less => low = middle + 1,
                 std::cmp::Ordering::Greater => high = middle,
                 std::cmp::Ordering::Equal => return Some(values.get(middle)),

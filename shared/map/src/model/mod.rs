@@ -1,53 +1,72 @@
-//! A glTF file, read into a form in which nothing can be wrong, and written out again from that.
+//! Reads a glTF file into a validated [`Model`], and writes that out again.
 //!
-//! So a renderer is never handed a stranger's file, only one that [`Model::to_glb`] wrote: triangle lists of
-//! finite floats, sound images, a shallow tree of nodes, and no URI.
+//! The importer reads a host's files this way, and a client reads its download. So a renderer is never handed
+//! a stranger's file, only one that [`Model::to_glb`] wrote: triangle lists of finite floats, valid images, a
+//! shallow tree of nodes, and no URI.
 
 mod accessor;
 mod container;
 mod material;
-mod paint;
-mod part;
+mod mesh_part;
+mod placement;
 mod read;
 mod schema;
 mod source;
+mod textures;
 mod write;
 
 use glam::{Mat4, Quat, Vec3};
 
-use self::paint::{Image, Paints};
-pub(crate) use self::part::Part;
-pub use self::source::Beside;
+pub(crate) use self::container::{append_chunk, find_chunk};
+use self::mesh_part::MeshPart;
+pub use self::placement::{NodeRole, PlacedNode, name_starts_with};
+pub use self::source::SidecarReader;
+use self::textures::MaterialSet;
 use crate::MapError;
 
-/// The scene that is played, and all that it uses. Every index is in range.
+/// The default scene of a glTF file, and all that the scene uses. Every index in it is in range.
 #[derive(Default)]
-pub(crate) struct Model {
-    pub(crate) roots: Vec<usize>,
-    pub(crate) nodes: Vec<Node>,
-    /// None is empty.
-    pub(crate) meshes: Vec<Vec<Part>>,
-    paints: Paints,
+pub struct Model {
+    roots: Vec<usize>,
+    nodes: Vec<Node>,
+    /// Each mesh has at least one part.
+    meshes: Vec<Vec<MeshPart>>,
+    material_set: MaterialSet,
 }
 
-pub(crate) struct Node {
-    pub(crate) name: String,
-    pub(crate) mesh: Option<usize>,
-    pub(crate) children: Vec<usize>,
-    pose: (Vec3, Quat, Vec3),
+struct Node {
+    name: String,
+    mesh: Option<usize>,
+    children: Vec<usize>,
+    pose: NodePose,
 }
 
-impl Node {
-    /// From its own space to its parent's.
-    pub(crate) fn transform(&self) -> Mat4 {
-        let (scale, rotation, translation) = self.pose;
-        Mat4::from_scale_rotation_translation(scale, rotation, translation)
+/// The transform from a node's own space to its parent's.
+#[derive(Clone, Copy)]
+struct NodePose {
+    scale: Vec3,
+    rotation: Quat,
+    translation: Vec3,
+}
+
+impl NodePose {
+    fn to_matrix(self) -> Mat4 {
+        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 }
 
 impl Model {
-    /// Reading has looked only at their headers.
-    pub(crate) fn check_images(&self) -> Result<(), MapError> {
-        self.paints.images.iter().try_for_each(Image::check)
+    /// Makes the slow checks that reading leaves out: it places every vertex, and decodes every image.
+    pub(crate) fn check_drawable(&self) -> Result<(), MapError> {
+        if self.meshes.is_empty() {
+            return Err(MapError::Unreadable("it has no meshes".into()));
+        }
+        for node in self.placed_nodes() {
+            node.check_reach()?;
+        }
+        for image in &self.material_set.images {
+            image.check_decodes()?;
+        }
+        Ok(())
     }
 }

@@ -1,13 +1,13 @@
-//! From a file to a [`Model`].
+//! Reads a glTF file into a [`Model`].
 
 use std::collections::BTreeMap;
 
 use glam::{Mat4, Quat, Vec3};
 
-use super::paint::Painter;
-use super::schema::{self, Real, entry};
-use super::source::{Beside, Links, Source};
-use super::{Model, Node, Part, container};
+use super::schema::{self, Finite, entry};
+use super::source::{SidecarReader, Source, UriResolver};
+use super::textures::MaterialReader;
+use super::{MeshPart, Model, Node, NodePose, container};
 use crate::limits::Budget;
 use crate::{Limit, MapError};
 
@@ -15,39 +15,51 @@ use crate::{Limit, MapError};
 const MAX_NAME_CHARS: usize = 128;
 
 impl Model {
-    /// `bytes` may be anything.
-    pub(crate) fn read(bytes: &[u8], beside: Beside) -> Result<Self, MapError> {
+    /// Reads a `.glb` or a `.gltf`, which may be any bytes, with the files that it refers to.
+    pub fn read(bytes: &[u8], read_sidecar: SidecarReader) -> Result<Self, MapError> {
+        Limit::BYTES.check(bytes.len())?;
+        Self::parse(bytes, read_sidecar)
+    }
+
+    /// Reads a file that may refer to no other, such as a download. It may be any bytes.
+    pub fn read_self_contained(bytes: &[u8]) -> Result<Self, MapError> {
+        Limit::DOWNLOAD_BYTES.check(bytes.len())?;
+        Self::parse(bytes, &mut |_| Err("a map that is sent must hold all its files".into()))
+    }
+
+    fn parse(bytes: &[u8], read_sidecar: SidecarReader) -> Result<Self, MapError> {
         let (document, bin) = container::open(bytes)?;
-        let mut links = Links::new(beside);
-        let source = Source::new(document, bin, &mut links)?;
+        let mut uris = UriResolver::new(read_sidecar);
+        let source = Source::new(document, bin, &mut uris)?;
         let document = &source.document;
-        let mut reader = Reader {
+        let mut reader = SceneReader {
             source: &source,
             model: Self::default(),
-            painter: Painter::new(&source, links),
+            materials: MaterialReader::new(&source, uris),
             visited: vec![false; document.nodes.len()],
             meshes: BTreeMap::new(),
-            triangles: Budget::of(Limit::TRIANGLES),
-            parts: Budget::of(Limit::PARTS),
+            triangles: Budget::new(Limit::TRIANGLES),
+            parts: Budget::new(Limit::PARTS),
         };
         let scene = entry(&document.scenes, document.scene.unwrap_or(0), "scene")?;
         let roots = scene.nodes.iter().map(|&root| reader.node(root, 1)).collect::<Result<_, _>>()?;
-        Ok(Self { roots, paints: reader.painter.paints, ..reader.model })
+        Ok(Self { roots, material_set: reader.materials.set, ..reader.model })
     }
 }
 
-/// Its methods each keep one of the file's things, and give its index in the model.
-struct Reader<'a> {
+/// Each method copies a node or a mesh from the file into the model, and returns its index there.
+struct SceneReader<'a> {
     source: &'a Source<'a>,
     model: Model,
-    painter: Painter<'a>,
+    materials: MaterialReader<'a>,
     visited: Vec<bool>,
+    /// Maps the index of a mesh in the file to its index in the model, if it has triangles.
     meshes: BTreeMap<usize, Option<usize>>,
     triangles: Budget,
     parts: Budget,
 }
 
-impl Reader<'_> {
+impl SceneReader<'_> {
     fn node(&mut self, index: usize, depth: usize) -> Result<usize, MapError> {
         let node = entry(&self.source.document.nodes, index, "node")?;
         let name: String = match &node.name {
@@ -69,47 +81,52 @@ impl Reader<'_> {
         Ok(self.model.nodes.len() - 1)
     }
 
-    /// None if it has no triangles. A shared mesh is read once, and paid for at each use.
+    /// Returns `None` if the mesh has no triangles. A shared mesh is read once, but counts at each use.
     fn mesh(&mut self, index: usize, owner: &str) -> Result<Option<usize>, MapError> {
-        if let Some(&kept) = self.meshes.get(&index) {
-            for part in kept.iter().flat_map(|&kept| &self.model.meshes[kept]) {
+        if let Some(&new_index) = self.meshes.get(&index) {
+            for part in new_index.iter().flat_map(|&new_index| &self.model.meshes[new_index]) {
                 self.parts.spend(1)?;
                 self.triangles.spend(part.triangles().len())?;
             }
-            return Ok(kept);
+            return Ok(new_index);
         }
         let mut parts = Vec::new();
         for primitive in &entry(&self.source.document.meshes, index, "mesh")?.primitives {
-            if let Some(mut part) = Part::read(self.source, primitive, owner, &mut self.triangles)? {
+            if let Some(mut part) = MeshPart::read(self.source, primitive, owner, &mut self.triangles)? {
                 self.parts.spend(1)?;
-                part.material = part.material.map(|material| self.painter.material(material)).transpose()?;
+                part.material =
+                    part.material.map(|material| self.materials.material(material)).transpose()?;
                 parts.push(part);
             }
         }
-        let kept = (!parts.is_empty()).then_some(self.model.meshes.len());
-        self.model.meshes.extend(kept.map(|_| parts));
-        self.meshes.insert(index, kept);
-        Ok(kept)
+        let new_index = (!parts.is_empty()).then_some(self.model.meshes.len());
+        if new_index.is_some() {
+            self.model.meshes.push(parts);
+        }
+        self.meshes.insert(index, new_index);
+        Ok(new_index)
     }
 }
 
-/// Scale, rotation and translation. Bevy too takes a matrix apart into these, so collision must.
-fn pose(node: &schema::Node) -> Option<(Vec3, Quat, Vec3)> {
-    fn plain<const N: usize>(numbers: [Real; N]) -> [f32; N] {
-        numbers.map(|Real(number)| number)
+/// Bevy takes a node's matrix apart into a scale, a rotation and a translation. This does the same, so that
+/// the collision matches what is drawn. Returns `None` if the matrix cannot be taken apart.
+fn pose(node: &schema::Node) -> Option<NodePose> {
+    fn floats<const N: usize>(numbers: [Finite; N]) -> [f32; N] {
+        numbers.map(|Finite(number)| number)
     }
     let (scale, rotation, translation) = match node.matrix {
-        Some(matrix) => Mat4::from_cols_array(&plain(matrix)).to_scale_rotation_translation(),
+        Some(matrix) => Mat4::from_cols_array(&floats(matrix)).to_scale_rotation_translation(),
         None => (
-            node.scale.map_or(Vec3::ONE, |it| plain(it).into()),
-            node.rotation.map_or(Quat::IDENTITY, |it| Quat::from_array(plain(it))),
-            node.translation.map_or(Vec3::ZERO, |it| plain(it).into()),
+            node.scale.map_or(Vec3::ONE, |scale| floats(scale).into()),
+            node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(floats(rotation))),
+            node.translation.map_or(Vec3::ZERO, |translation| floats(translation).into()),
         ),
     };
     if !scale.is_finite() || !rotation.is_finite() {
         return None;
     }
-    // One of unit length is left exactly as it is, so that packing twice changes nothing.
+    // A rotation of unit length is left exactly as it is, so that packing twice changes nothing.
     let unit = || glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
-    Some((scale, if rotation.is_normalized() { rotation } else { unit() }, translation))
+    let rotation = if rotation.is_normalized() { rotation } else { unit() };
+    Some(NodePose { scale, rotation, translation })
 }

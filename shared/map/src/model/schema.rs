@@ -23,11 +23,11 @@ pub(super) struct Document {
     pub(super) samplers: Vec<Sampler>,
     pub(super) images: Vec<Image>,
     pub(super) accessors: Vec<Accessor>,
-    pub(super) buffer_views: Vec<View>,
+    pub(super) buffer_views: Vec<BufferView>,
     pub(super) buffers: Vec<Buffer>,
 }
 
-/// The entry that an index in the file stands for.
+/// Looks up one of the file's indices. `kind` names the list in the error.
 pub(super) fn entry<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T, MapError> {
     list.get(index).ok_or_else(|| MapError::Unreadable(format!("it has no {kind} {index}")))
 }
@@ -35,9 +35,9 @@ pub(super) fn entry<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'
 /// A finite number. JSON can hold one that is too large for an `f32`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "f32")]
-pub(super) struct Real(pub(super) f32);
+pub(super) struct Finite(pub(super) f32);
 
-impl TryFrom<f32> for Real {
+impl TryFrom<f32> for Finite {
     type Error = &'static str;
 
     fn try_from(number: f32) -> Result<Self, Self::Error> {
@@ -63,10 +63,10 @@ pub(super) struct Node {
     pub(super) name: Option<String>,
     pub(super) mesh: Option<usize>,
     pub(super) children: Vec<usize>,
-    pub(super) matrix: Option<[Real; 16]>,
-    pub(super) translation: Option<[Real; 3]>,
-    pub(super) rotation: Option<[Real; 4]>,
-    pub(super) scale: Option<[Real; 3]>,
+    pub(super) matrix: Option<[Finite; 16]>,
+    pub(super) translation: Option<[Finite; 3]>,
+    pub(super) rotation: Option<[Finite; 4]>,
+    pub(super) scale: Option<[Finite; 3]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -119,7 +119,7 @@ pub(super) struct Accessor {
     #[serde(rename = "type")]
     pub(super) shape: String,
     pub(super) sparse: Option<Sparse>,
-    /// The file's own bounds are not trusted.
+    /// The bounds are only written. The file's own are not trusted.
     #[serde(skip_deserializing)]
     pub(super) min: Option<[f32; 3]>,
     #[serde(skip_deserializing)]
@@ -139,14 +139,14 @@ pub(super) struct SparseArray {
     pub(super) buffer_view: usize,
     #[serde(default)]
     pub(super) byte_offset: usize,
-    /// Only for the indices.
+    /// Only the array of indices has this.
     #[serde(default)]
     pub(super) component_type: u32,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct View {
+pub(super) struct BufferView {
     pub(super) buffer: usize,
     #[serde(default)]
     pub(super) byte_offset: usize,

@@ -10,42 +10,43 @@ use super::schema::{Document, entry};
 use crate::limits::Budget;
 use crate::{Limit, MapError};
 
-/// Reads a file, given a path that stays inside the map's folder and has `/` between its names. It must
-/// see to it that no link leads out. The error is the end of a sentence.
-pub type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
+/// Reads a sidecar, which is a file that a glTF file refers to. It is given a path that stays inside the
+/// map's folder and has `/` between its names, and must make sure that no symbolic link leads out. Its error
+/// is shown as the end of a sentence.
+pub type SidecarReader<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 
-/// Follows URIs.
-pub(super) struct Links<'a> {
-    beside: Beside<'a>,
+/// Fetches the bytes behind URIs, up to a limit on their total size.
+pub(super) struct UriResolver<'a> {
+    read_sidecar: SidecarReader<'a>,
     bytes: Budget,
 }
 
-impl<'a> Links<'a> {
-    pub(super) fn new(beside: Beside<'a>) -> Self {
-        Self { beside, bytes: Budget::of(Limit::BYTES) }
+impl<'a> UriResolver<'a> {
+    pub(super) fn new(read_sidecar: SidecarReader<'a>) -> Self {
+        Self { read_sidecar, bytes: Budget::new(Limit::BYTES) }
     }
 
-    pub(super) fn follow(&mut self, uri: &str) -> Result<Vec<u8>, MapError> {
-        let bytes = match file_of(uri)? {
-            Some(name) => (self.beside)(&name).map_err(|cause| MapError::Missing { name, cause })?,
+    pub(super) fn resolve(&mut self, uri: &str) -> Result<Vec<u8>, MapError> {
+        let bytes = match sidecar_path(uri)? {
+            Some(name) => (self.read_sidecar)(&name).map_err(|cause| MapError::Missing { name, cause })?,
             None => uri
                 .split_once(";base64,")
                 .and_then(|(_, data)| STANDARD.decode(Cow::from(percent_decode_str(data))).ok())
-                .ok_or_else(|| MapError::Unreadable("a data: URI is not sound base64".into()))?,
+                .ok_or_else(|| MapError::Unreadable("a data: URI is not valid base64".into()))?,
         };
         self.bytes.spend(bytes.len())?;
         Ok(bytes)
     }
 }
 
-/// The path that a URI stands for, unless it holds its data itself.
-pub(super) fn file_of(uri: &str) -> Result<Option<String>, MapError> {
+/// The path that a URI stands for, or `None` for a `data:` URI. Fails if the path leaves the map's folder.
+pub(super) fn sidecar_path(uri: &str) -> Result<Option<String>, MapError> {
     if uri.starts_with("data:") {
         return Ok(None);
     }
     let path = percent_decode_str(uri).decode_utf8_lossy();
     let outside = || MapError::Outside(path.as_ref().into());
-    // A colon is that of a URL or of a drive.
+    // A colon marks a URL or a Windows drive.
     if path.starts_with(['/', '\\']) || path.contains(':') {
         return Err(outside());
     }
@@ -70,15 +71,16 @@ impl<'a> Source<'a> {
     pub(super) fn new(
         document: Document,
         bin: Option<&'a [u8]>,
-        links: &mut Links,
+        uris: &mut UriResolver,
     ) -> Result<Self, MapError> {
+        // A path that leaves the folder is refused even in an image that nothing uses.
         for uri in document.images.iter().filter_map(|image| image.uri.as_ref()) {
-            file_of(uri)?;
+            sidecar_path(uri)?;
         }
         let mut buffers = Vec::new();
         for buffer in &document.buffers {
             let (bytes, file) = match &buffer.uri {
-                Some(uri) => (Cow::from(links.follow(uri)?), file_of(uri)?),
+                Some(uri) => (Cow::from(uris.resolve(uri)?), sidecar_path(uri)?),
                 None => (bin.unwrap_or_default().into(), None),
             };
             if bytes.len() < buffer.byte_length {

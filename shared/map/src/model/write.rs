@@ -1,36 +1,42 @@
-//! From a [`Model`] to a self-contained `.glb`.
+//! Writes a [`Model`] as a self-contained `.glb`.
+
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 use serde_json::Value;
 
-use super::accessor::{Component, SHAPES};
-use super::schema::{self, Accessor, Asset, Buffer, Document, Mesh, Primitive, Real, Scene, Texture, View};
-use super::{Model, Node, Part, container, material};
+use super::accessor::{ComponentType, ELEMENT_TYPES};
+use super::mesh_part::Attribute;
+use super::schema::{
+    self, Accessor, Asset, Buffer, BufferView, Document, Finite, Mesh, Primitive, Scene, Texture,
+};
+use super::{MeshPart, Model, Node, NodePose, container, material};
 use crate::{Limit, MapError};
 
 impl Model {
-    /// The same model always gives the same bytes.
-    pub(crate) fn to_glb(&self) -> Result<Vec<u8>, MapError> {
+    /// Writes a self-contained `.glb`. The same model always gives the same bytes.
+    pub fn to_glb(&self) -> Result<Vec<u8>, MapError> {
         let document = Document {
             asset: Asset { version: "2.0".into() },
             extensions_used: material::EXTENSIONS.map(Into::into).into(),
             scene: Some(0),
             scenes: vec![Scene { nodes: self.roots.clone() }],
             nodes: self.nodes.iter().map(node).collect(),
-            materials: self.paints.materials.clone(),
+            materials: self.material_set.materials.clone(),
             ..Document::default()
         };
-        let mut writer = Writer { document, bin: Vec::new() };
+        let mut writer = GlbWriter { document, bin: Vec::new() };
         for parts in &self.meshes {
             let primitives = parts.iter().map(|part| writer.part(part)).collect();
             writer.document.meshes.push(Mesh { primitives });
         }
-        for image in &self.paints.images {
-            let (name, mime_type) = (Some(image.name().into()), Some(image.format.to_mime_type().into()));
+        for image in &self.material_set.images {
+            let name = Some(image.name().into());
+            let mime_type = Some(image.format.to_mime_type().into());
             let buffer_view = Some(writer.view(image.bytes.iter().copied()));
             writer.document.images.push(schema::Image { name, uri: None, buffer_view, mime_type });
         }
-        for (index, &(image, sampler)) in self.paints.textures.iter().enumerate() {
+        for (index, &(image, sampler)) in self.material_set.textures.iter().enumerate() {
             writer.document.textures.push(Texture { source: Some(image), sampler: Some(index) });
             writer.document.samplers.push(sampler);
         }
@@ -39,37 +45,38 @@ impl Model {
 }
 
 fn node(node: &Node) -> schema::Node {
-    let (scale, rotation, translation) = node.pose;
+    let NodePose { scale, rotation, translation } = node.pose;
     schema::Node {
         name: Some(node.name.clone()),
         mesh: node.mesh,
         children: node.children.clone(),
         matrix: None,
-        translation: Some(translation.to_array().map(Real)),
-        rotation: Some(rotation.to_array().map(Real)),
-        scale: Some(scale.to_array().map(Real)),
+        translation: Some(translation.to_array().map(Finite)),
+        rotation: Some(rotation.to_array().map(Finite)),
+        scale: Some(scale.to_array().map(Finite)),
     }
 }
 
-struct Writer {
+struct GlbWriter {
     document: Document,
     bin: Vec<u8>,
 }
 
-impl Writer {
-    fn part(&mut self, part: &Part) -> Primitive {
+impl GlbWriter {
+    fn part(&mut self, part: &MeshPart) -> Primitive {
         let positions = self.document.accessors.len();
-        let attributes = part.attributes.iter().map(|it| {
-            let bytes = it.numbers.iter().flat_map(|number| number.to_le_bytes());
-            (it.name.into(), self.accessor(Component::F32, it.width, it.numbers.len() / it.width, bytes))
-        });
-        let attributes = attributes.collect();
+        let mut attributes = BTreeMap::new();
+        for Attribute { name, width, numbers } in &part.attributes {
+            let bytes = numbers.iter().flat_map(|number| number.to_le_bytes());
+            let accessor = self.accessor(ComponentType::F32, *width, numbers.len() / width, bytes);
+            attributes.insert(name.to_string(), accessor);
+        }
         let positions = &mut self.document.accessors[positions];
         positions.min = part.positions().reduce(Vec3::min).map(Into::into);
         positions.max = part.positions().reduce(Vec3::max).map(Into::into);
 
         let is_small = positions.count < usize::from(u16::MAX);
-        let (component, size) = if is_small { (Component::U16, 2) } else { (Component::U32, 4) };
+        let (component, size) = if is_small { (ComponentType::U16, 2) } else { (ComponentType::U32, 4) };
         let bytes = part.indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size));
         let indices = Some(self.accessor(component, 1, part.indices.len(), bytes));
         Primitive { attributes, indices, material: part.material, mode: None }
@@ -77,12 +84,13 @@ impl Writer {
 
     fn accessor(
         &mut self,
-        kind: Component,
+        kind: ComponentType,
         width: usize,
         count: usize,
         bytes: impl Iterator<Item = u8>,
     ) -> usize {
-        let (buffer_view, shape) = (Some(self.view(bytes)), SHAPES[width - 1].into());
+        let buffer_view = Some(self.view(bytes));
+        let shape = ELEMENT_TYPES[width - 1].into();
         let accessors = &mut self.document.accessors;
         accessors.push(Accessor {
             buffer_view,
@@ -98,8 +106,9 @@ impl Writer {
         let byte_offset = self.bin.len().next_multiple_of(4);
         self.bin.resize(byte_offset, 0);
         self.bin.extend(bytes);
-        let (views, byte_length) = (&mut self.document.buffer_views, self.bin.len() - byte_offset);
-        views.push(View { buffer: 0, byte_offset, byte_length, byte_stride: None });
+        let byte_length = self.bin.len() - byte_offset;
+        let views = &mut self.document.buffer_views;
+        views.push(BufferView { buffer: 0, byte_offset, byte_length, byte_stride: None });
         views.len() - 1
     }
 
@@ -109,19 +118,26 @@ impl Writer {
         let mut json = json.map_err(|cause| MapError::Unreadable(cause.to_string()))?;
         prune(&mut json);
         let file = container::join(json.to_string().as_bytes(), &self.bin);
-        Limit::BYTES.check(file.len()).map(|()| file)
+        Limit::BYTES.check(file.len())?;
+        Ok(file)
     }
 }
 
-/// glTF allows neither a null nor an empty list.
+/// Removes nulls and empty lists, as glTF allows neither.
 fn prune(json: &mut Value) {
     match json {
         Value::Object(fields) => {
             fields
                 .retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
-            fields.values_mut().for_each(prune);
+            for value in fields.values_mut() {
+                prune(value);
+            }
         }
-        Value::Array(list) => list.iter_mut().for_each(prune),
+        Value::Array(list) => {
+            for value in list {
+                prune(value);
+            }
+        }
         _ => {}
     }
 }

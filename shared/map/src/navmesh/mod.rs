@@ -1,9 +1,8 @@
-//! Finding a way across a map.
+//! Finding paths across a map.
 
-mod area;
-mod bake;
+mod data;
+mod portal;
 mod surface;
-mod work;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,8 +13,13 @@ use landmass::{
     PermittedAnimationLinks, PointSampleDistance3d, SampledPoint, Transform,
 };
 
+pub use self::data::{NavmeshData, NavmeshPolygon};
+use self::portal::Portal;
 use self::surface::Surface;
-use crate::{MapError, Walker};
+use crate::{Map, MapError, Walker};
+
+/// How far a goal that lies behind a portal is moved toward its polygon's middle, as shares of the distance.
+const GOAL_NUDGES: [f32; 2] = [0.01, 0.5];
 
 /// The main connected area that a [`Walker`] can cover without jumping. Any two points on it are
 /// joined by a path.
@@ -23,20 +27,28 @@ pub struct Navmesh {
     archipelago: Archipelago<YUp>,
     surface: Surface,
     polygons: Vec<Vec<Vec3>>,
+    /// The portals of each polygon.
+    portals: Vec<Vec<Portal>>,
     centres: Vec<Vec3>,
 }
 
 impl Navmesh {
-    pub(crate) fn bake(triangles: &[[Vec3; 3]], spawns: &[Vec3]) -> Result<Self, MapError> {
-        let bake::Baked { mesh, polygons, floor } = bake::bake(triangles, spawns)?;
-        let surface = Surface::new(&floor)?;
+    /// The side of a cell of the grid that a navmesh is baked on. Recast calls a cell a ledge when its
+    /// neighbours differ by more than a step, so two cells must be shorter than that for a 45° ramp to
+    /// survive.
+    pub const CELL_M: f32 = 1.0 / 6.0;
+    /// How far from the origin the mesh may lie. A bake rounds heights up, so it can be above the collision.
+    pub(crate) const MAX_OFFSET_M: f32 = Map::MAX_OFFSET_M + 10.0;
+
+    /// Validates a baked mesh, which may hold any values, and indexes it for queries.
+    pub fn new(data: &NavmeshData) -> Result<Self, MapError> {
+        data.check_ranges()?;
+        let portals = data.portals()?;
         let mut archipelago = Archipelago::new(ArchipelagoOptions::from_agent_radius(Walker::RADIUS_M));
-        archipelago.add_island(Island::new(Transform::default(), Arc::new(mesh)));
+        archipelago.add_island(Island::new(Transform::default(), Arc::new(data.to_landmass()?)));
         archipelago.update(0.0);
-        let mut navmesh = Self { archipelago, surface, polygons, centres: Vec::new() };
-        let rough_centres = navmesh.polygons.iter().map(|it| it.iter().sum::<Vec3>() / it.len() as f32);
-        navmesh.centres = rough_centres.filter_map(|point| navmesh.nearest(point)).collect();
-        Ok(navmesh)
+        let surface = Surface::new(&data.detail_triangles())?;
+        Ok(Self { archipelago, surface, polygons: data.outlines(), portals, centres: data.centres.clone() })
     }
 
     /// The corners of each convex polygon, in order round it.
@@ -55,19 +67,22 @@ impl Navmesh {
         self.surface.nearest(point)
     }
 
-    /// The corners of a short way between the points nearest to `from` and `to`, ending with the last.
-    /// This is a hundred times dearer than any other query, so budget it.
+    /// The corners of a short path between the points of the mesh nearest to `from` and `to`. The start is
+    /// left out and the goal is last. This costs a hundred times as much as any other query, so budget it.
     pub fn path(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-        let (start, end) = (self.sample(from)?, self.sample(to)?);
-        let steps = self.archipelago.find_path(&start, &end, &HashMap::new(), PermittedAnimationLinks::All);
+        let start = self.sample(from)?;
+        let goal = self.sample(to)?;
+        let searched_goal = self.clear_of_portals(&goal)?;
+        let no_costs = HashMap::new();
+        let steps =
+            self.archipelago.find_path(&start, &searched_goal, &no_costs, PermittedAnimationLinks::All);
         let corner = |step| match step {
             PathStep::Waypoint(point) | PathStep::AnimationLink { end_point: point, .. } => point,
         };
         let mut corners: Vec<Vec3> = steps.ok()?.into_iter().skip(1).map(corner).collect();
-        // landmass stops at the first corner that touches the last polygon.
-        if corners.last() != Some(&end.point()) {
-            corners.push(end.point());
-        }
+        // landmass may stop early, at the first corner that touches the last polygon.
+        corners.pop_if(|last| *last == searched_goal.point());
+        corners.push(goal.point());
         Some(corners)
     }
 
@@ -81,9 +96,26 @@ impl Navmesh {
         };
         self.archipelago.sample_point(self.nearest(point)?, &reach).ok()
     }
+
+    /// The goal, or a point near it, that is behind no portal of its polygon. See [`portal`] for why it must
+    /// not be. Rounding can put it just behind one, and a hostile detail mesh can put it anywhere.
+    fn clear_of_portals<'a>(&'a self, goal: &SampledPoint<'a, YUp>) -> Option<SampledPoint<'a, YUp>> {
+        let is_clear = |sample: &SampledPoint<YUp>| {
+            self.portals[sample.type_index()].iter().all(|portal| portal.is_facing(sample.point()))
+        };
+        if is_clear(goal) {
+            return Some(goal.clone());
+        }
+        let corners = &self.polygons[goal.type_index()];
+        let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
+        GOAL_NUDGES
+            .into_iter()
+            .filter_map(|share| self.sample(goal.point().lerp(middle, share)))
+            .find(is_clear)
+    }
 }
 
-/// Our axes and our version of glam, for landmass, which has z up.
+/// Converts between our axes and version of glam, and those of landmass, which has z up.
 struct YUp;
 
 impl CoordinateSystem for YUp {

@@ -1,6 +1,7 @@
-//! What a glTF file becomes.
+//! Tests of the map that a glTF file is imported as.
 #![cfg(test)]
 
+mod builtins;
 mod exports;
 mod refusals;
 mod sample;
@@ -8,7 +9,8 @@ mod scale;
 
 use glam::Vec3;
 use serde_json::{Value, json};
-use sortie_map::{Blockout, Builtin, Map, Supply, Walker};
+use sortie_map::{Map, Supply, Walker};
+use sortie_map_import::{Blockout, prepare};
 
 use crate::sample::{PRIMITIVE, Sample, floats};
 
@@ -23,20 +25,24 @@ fn glb_under(root: &str, mut nodes: Vec<Value>) -> Vec<u8> {
     Sample::of(nodes).with("/scenes/0/nodes", [count]).glb()
 }
 
+fn import_map(glb: &[u8]) -> Map {
+    let (prepared, _) = prepare(glb).unwrap();
+    Map::new(prepared).unwrap()
+}
+
 fn ground() -> Value {
     json!({"name": "Ground", "mesh": 0, "scale": [10, 1, 10]})
 }
 
 #[test]
 fn names_say_what_collides_and_what_is_a_marker() {
-    let map = Map::from_glb(&glb(vec![
+    let map = import_map(&glb(vec![
         ground(),
         json!({"name": "Visual_awning", "mesh": 0, "translation": [0, 3, 0]}),
         json!({"name": "collision.001", "mesh": 0, "translation": [5, 3, 0]}),
         json!({"name": "Spawn.003", "translation": [1, 0, 2], "rotation": [0, 0.5_f32.sqrt(), 0, 0.5_f32.sqrt()]}),
         json!({"name": "pickup_shotgun", "translation": [3, 0, 4]}),
-    ]))
-    .unwrap();
+    ]));
     let drop_at = |x| map.solid.ray(Vec3::new(x, 10.0, 0.1), Vec3::NEG_Y, 20.0);
     assert_eq!((drop_at(0.0), drop_at(5.0)), (Some(8.0), Some(5.0)));
     let [spawn] = map.markers.spawns[..] else { panic!("{:?}", map.markers) };
@@ -46,15 +52,14 @@ fn names_say_what_collides_and_what_is_a_marker() {
 
 #[test]
 fn markers_placed_by_eye_come_to_rest_where_they_can_be_used() {
-    let map = Map::from_glb(&glb(vec![
+    let map = import_map(&glb(vec![
         ground(),
         json!({"name": "spawn_aloft", "translation": [1, 1.5, 2]}),
         json!({"name": "spawn_sunk", "translation": [3, -0.2, 2]}),
         json!({"name": "spawn_astray", "translation": [30, 0, 2]}),
         json!({"name": "waypoint_off_the_edge", "translation": [10.5, 0, 0]}),
         json!({"name": "pickup_ammo", "translation": [3, 1.5, 4]}),
-    ]))
-    .unwrap();
+    ]));
     let markers = map.markers;
     let spawns = markers.spawns.iter().map(|spawn| spawn.position);
     let places: Vec<Vec3> = spawns.chain(markers.waypoints).chain([markers.pickups[0].1]).collect();
@@ -65,25 +70,12 @@ fn markers_placed_by_eye_come_to_rest_where_they_can_be_used() {
 #[test]
 fn an_empty_that_groups_markers_is_not_one_itself() {
     let nodes = vec![ground(), json!({"name": "Spawn", "translation": [4, 0, 0]})];
-    assert_eq!(Map::from_glb(&glb_under("Spawns", nodes)).unwrap().markers.spawns.len(), 1);
-}
-
-#[test]
-fn the_nearest_point_of_the_navmesh_is_never_farther_than_where_a_step_began() {
-    for builtin in Builtin::all() {
-        let (map, mut rng) = (builtin.load().unwrap(), sortie_core::Rng::new(1));
-        for &corner in map.navmesh.polygons().iter().flatten().cycle().take(20_000) {
-            let from = map.navmesh.nearest(corner).unwrap();
-            let step = Vec3::new(rng.between(-0.1, 0.1), 0.0, rng.between(-0.1, 0.1));
-            let push = (map.navmesh.nearest(from + step).unwrap() - from - step).with_y(0.0);
-            assert!(push.length() < step.length() + 0.005, "{}: {from} + {step}", builtin.name);
-        }
-    }
+    assert_eq!(import_map(&glb_under("Spawns", nodes)).markers.spawns.len(), 1);
 }
 
 #[test]
 fn a_mirrored_floor_still_faces_up() {
-    let map = Map::from_glb(&glb(vec![json!({"mesh": 0, "scale": [-10, 1, 10]})])).unwrap();
+    let map = import_map(&glb(vec![json!({"mesh": 0, "scale": [-10, 1, 10]})]));
     assert!(map.navmesh.path(Vec3::new(-8.0, 2.0, 0.0), Vec3::new(8.0, 2.0, 3.0)).is_some());
 }
 
@@ -126,13 +118,16 @@ fn the_navmesh_follows_the_hills_of_an_open_field() {
         "attributes": {"POSITION": sample.accessor(&floats(&corners), 5126, "VEC3", corners.len() / 3)},
         "indices": sample.accessor(&indices, 5123, "SCALAR", indices.len() / 2),
     });
-    let map = Map::from_glb(&sample.with(PRIMITIVE, primitive).glb()).unwrap();
+    let map = import_map(&sample.with(PRIMITIVE, primitive).glb());
     let mut rng = sortie_core::Rng::new(1);
     for _ in 0..2000 {
         let [x, z] = [(); 2].map(|()| rng.between(2.0, 97.0));
         let ground = Vec3::new(x, height(x, z), z);
         let nearest = map.navmesh.nearest(ground);
-        assert!(nearest.is_some_and(|it| it.distance(ground) < Walker::STEP_M), "{nearest:?} for {ground}");
+        assert!(
+            nearest.is_some_and(|point| point.distance(ground) < Walker::STEP_M),
+            "{nearest:?} for {ground}"
+        );
     }
 }
 
@@ -140,7 +135,7 @@ fn the_navmesh_follows_the_hills_of_an_open_field() {
 fn spawns_choose_the_rooms_of_a_building_over_its_larger_roof() {
     let roof = json!({"mesh": 0, "scale": [12, 1, 12], "translation": [0, 8, 0]});
     let height = |markers: &[Value]| {
-        let map = Map::from_glb(&glb([&[ground(), roof.clone()], markers].concat())).unwrap();
+        let map = import_map(&glb([&[ground(), roof.clone()], markers].concat()));
         map.markers.spawns[0].position.y.round()
     };
     assert_eq!([height(&[]), height(&[json!({"name": "spawn", "translation": [1, 1, 3]})])], [10.0, 2.0]);
@@ -148,7 +143,7 @@ fn spawns_choose_the_rooms_of_a_building_over_its_larger_roof() {
 
 #[test]
 fn a_spawn_that_cannot_be_walked_to_is_warned_of() {
-    let map = Map::from_glb(&glb(vec![
+    let (_, warnings) = prepare(&glb(vec![
         ground(),
         json!({"mesh": 0, "scale": [2, 1, 2], "translation": [0, 3, 0]}),
         json!({"mesh": 0, "scale": [3, 1, 3], "translation": [30, 0, 0]}),
@@ -158,26 +153,10 @@ fn a_spawn_that_cannot_be_walked_to_is_warned_of() {
     ]))
     .unwrap();
     assert_eq!(
-        map.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         [
             "the marker \"spawn_on_an_island\" at [30.0, 2.0, 0.0] is unreachable, and is left out",
             "the marker \"spawn_on_a_ledge\" at [0.0, 5.0, 0.0] is unreachable, and is moved to [0.0, 2.0, 0.0]",
         ]
     );
-}
-
-#[test]
-fn every_marker_of_a_builtin_map_stands_on_the_floor_and_can_be_reached() {
-    for builtin in Builtin::all() {
-        let map = builtin.load().unwrap();
-        assert_eq!(map.warnings, []);
-        let markers = &map.markers;
-        let spawns = markers.spawns.iter().map(|spawn| spawn.position);
-        for place in spawns.chain(markers.pickups.iter().map(|it| it.1)).chain(markers.waypoints.clone()) {
-            let floor = Walker::floor(&map.solid, place);
-            assert!(floor.is_some_and(|y| (y - place.y).abs() < 0.02), "{}: {place}", builtin.name);
-            let path = map.navmesh.path(markers.spawns[0].position, place).unwrap();
-            assert!(path.last().unwrap().distance(place) < 0.4, "{}: {place}", builtin.name);
-        }
-    }
 }

@@ -1,20 +1,20 @@
-//! How the time to load grows with a map's area.
+//! Measures how the time to import and to load grows with a map's area.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 use sortie_map::{Builtin, MapFile};
 
-use crate::sample::{Sample, pack};
+use crate::sample::{Sample, import};
 
 const PITCH_M: f32 = 99.0;
 
 /// The yard that many times, in rows of four. Each has its own copy of every mesh, and the collision of the
 /// boundary wall is left out so that all make one floor.
-fn yards(count: usize) -> Arc<[u8]> {
-    let glb = Builtin::named("yard").unwrap().glb;
-    let (chunks, file) = (gltf::Glb::from_slice(glb).unwrap(), gltf::Gltf::from_slice(glb).unwrap());
+fn yards(count: usize) -> Vec<u8> {
+    let glb = Builtin::named("yard").unwrap().glb();
+    let chunks = gltf::Glb::from_slice(glb).unwrap();
+    let file = gltf::Gltf::from_slice(glb).unwrap();
     let mut sample =
         Sample { json: serde_json::from_slice(&chunks.json).unwrap(), bin: chunks.bin.unwrap().into() };
 
@@ -46,23 +46,33 @@ fn yards(count: usize) -> Arc<[u8]> {
         sample.push("nodes", json!({"children": children, "translation": translation}))
     };
     let roots: Vec<_> = (0..count).map(add_yard).collect();
-    pack(&sample.with("/scenes/0/nodes", roots).glb(), &[]).unwrap().into()
+    sample.with("/scenes/0/nodes", roots).glb()
+}
+
+/// Runs `work` that many times, and returns the mean time of a run in seconds.
+fn mean_seconds<T>(runs: u32, work: impl Fn() -> T) -> f64 {
+    let start = Instant::now();
+    for _ in 0..runs {
+        work();
+    }
+    (start.elapsed() / runs).as_secs_f64()
 }
 
 #[test]
 #[ignore = "a measurement, for an idle machine"]
-fn ten_yards_load_in_at_most_fifteen_times_as_long_as_one() {
-    let files = [yards(1), yards(10)];
-    let (mut best_s, mut polygons) = ([f64::INFINITY; 2], [0; 2]);
-    // Both are timed over a like span, or the short one would slip between other work more often.
-    for (index, loads) in [(0, 10), (1, 1)].repeat(5) {
-        let start = Instant::now();
-        for _ in 0..loads {
-            polygons[index] = MapFile::load(files[index].clone()).unwrap().map.navmesh.polygons().len();
-        }
-        best_s[index] = best_s[index].min((start.elapsed() / loads).as_secs_f64());
+fn ten_yards_import_and_load_in_at_most_fifteen_times_as_long_as_one() {
+    let models = [yards(1), yards(10)];
+    let files = models.each_ref().map(|model| import(model).unwrap().file);
+    let mut import_s = [f64::INFINITY; 2];
+    let mut load_s = [f64::INFINITY; 2];
+    // Both sizes are timed over a similar span, or the short one would slip between other work more often.
+    for (index, runs) in [(0, 10), (1, 1)].repeat(5) {
+        import_s[index] = import_s[index].min(mean_seconds(runs, || import(&models[index])));
+        load_s[index] = load_s[index].min(mean_seconds(runs, || MapFile::load(files[index].bytes.clone())));
     }
-    let (ratio, bytes) = (best_s[1] / best_s[0], files.map(|file| file.len()));
-    println!("{bytes:?} bytes, {polygons:?} polygons, {best_s:.2?} s: {ratio:.1} times as long");
-    assert!(polygons[1] > 9 * polygons[0] && ratio <= 15.0);
+    let bytes = files.each_ref().map(|file| file.bytes.len());
+    let polygons = files.each_ref().map(|file| file.map.navmesh.polygons().len());
+    println!("{bytes:?} bytes, {polygons:?} polygons, import {import_s:.2?} s, load {load_s:.3?} s");
+    assert!(polygons[1] > 9 * polygons[0]);
+    assert!(import_s[1] <= 15.0 * import_s[0] && load_s[1] <= 15.0 * load_s[0]);
 }

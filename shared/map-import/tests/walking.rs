@@ -3,7 +3,8 @@
 
 use glam::Vec3;
 use sortie_core::TICK_S;
-use sortie_map::{Blockout, Map, Walker};
+use sortie_map::{Map, Walker};
+use sortie_map_import::Blockout;
 
 /// Every state of a body that sets out from `start` and holds `run` for `ticks`.
 fn run(map: &Map, start: Vec3, run: Vec3, ticks: usize) -> Vec<Walker> {
@@ -43,7 +44,8 @@ fn feet_stay_on_every_walkable_ramp_at_full_speed_both_ways() {
 #[test]
 fn a_run_off_the_side_of_a_ramp_never_stalls_on_its_edge() {
     for degrees in [20.0_f32, 35.0, 45.0] {
-        let (map, start) = (slope(degrees), Vec3::new(2.5, 1.5 * degrees.to_radians().tan(), 4.8));
+        let map = slope(degrees);
+        let start = Vec3::new(2.5, 1.5 * degrees.to_radians().tan(), 4.8);
         for heading in (15..=165).step_by(5) {
             let (sin, cos) = (heading as f32).to_radians().sin_cos();
             let end = run(&map, start, Vec3::new(cos, 0.0, sin) * 5.0, 40)[39].feet;
@@ -100,6 +102,8 @@ fn no_speed_crosses_a_thin_wall() {
 fn a_jump_stops_at_a_ceiling() {
     let map = Blockout::floor(20.0).block([-5.0, 2.2, -4.0], [6.0, 2.3, 5.0]).build().unwrap();
     let mut body = Walker { feet: Vec3::ZERO, velocity: Vec3::Y * 6.0, grounded: true };
-    (0..20).for_each(|_| body.advance(&map.solid, TICK_S));
+    for _ in 0..20 {
+        body.advance(&map.solid, TICK_S);
+    }
     assert!(body.velocity.y == 0.0 && (0.29..=0.4).contains(&body.feet.y), "{body:?}");
 }

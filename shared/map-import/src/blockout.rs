@@ -1,9 +1,14 @@
-//! Small maps built in code.
+//! Small maps built in code, for tests.
 
 use glam::Vec3;
+use sortie_map::{Map, PreparedMap};
 
+use crate::ImportError;
 use crate::scene::Scene;
-use crate::{Map, MapError};
+
+/// The corners of each face of a box. Bits 0, 1 and 2 of a corner's number choose the high x, y and z.
+const BOX_FACES: [[usize; 4]; 6] =
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// Builds a map from a floor, boxes and ramps.
 pub struct Blockout(Scene);
@@ -25,17 +30,25 @@ impl Blockout {
         self.prism(low.into(), high.into(), low[1])
     }
 
-    /// Bakes the map.
-    pub fn build(self) -> Result<Map, MapError> {
-        Map::from_scene(self.0)
+    /// Bakes the map into its prepared data.
+    pub fn prepare(self) -> Result<PreparedMap, ImportError> {
+        let (prepared, _no_warnings) = self.0.prepare()?;
+        Ok(prepared)
+    }
+
+    /// Bakes the map and loads it.
+    pub fn build(self) -> Result<Map, ImportError> {
+        Ok(Map::new(self.prepare()?)?)
     }
 
     fn prism(mut self, low: Vec3, high: Vec3, top_at_low_x: f32) -> Self {
         let corner = |bits: usize| {
             let (x, top) = if bits & 1 == 0 { (low.x, top_at_low_x) } else { (high.x, high.y) };
-            Vec3::new(x, if bits & 2 == 0 { low.y } else { top }, if bits & 4 == 0 { low.z } else { high.z })
+            let y = if bits & 2 == 0 { low.y } else { top };
+            let z = if bits & 4 == 0 { low.z } else { high.z };
+            Vec3::new(x, y, z)
         };
-        for face in [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
+        for face in BOX_FACES {
             let [a, b, c, d] = face.map(corner);
             self.0.triangles.extend([[a, b, c], [a, c, d]]);
         }

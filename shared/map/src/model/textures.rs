@@ -7,58 +7,64 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::material::Material;
 use super::schema::{Sampler, entry};
-use super::source::{Links, Source, file_of};
+use super::source::{Source, UriResolver, sidecar_path};
 use crate::limits::Budget;
 use crate::{Limit, MapError};
 
 const FILTERS: [u32; 6] = [9728, 9729, 9984, 9985, 9986, 9987];
 const WRAPS: [u32; 3] = [33071, 33648, 10497];
 
-/// Only what is used, numbered afresh.
+/// The materials, textures and images that are used, with new indices.
 #[derive(Default)]
-pub(super) struct Paints {
+pub(super) struct MaterialSet {
     pub(super) materials: Vec<Material>,
-    /// An image, and how it is sampled.
+    /// Each texture is the index of an image, and how it is sampled.
     pub(super) textures: Vec<(usize, Sampler)>,
-    pub(super) images: Vec<Image>,
+    pub(super) images: Vec<EncodedImage>,
 }
 
-/// A PNG or a JPEG of 8 bits a channel, whose header is sound.
-pub(super) struct Image {
+/// A PNG or a JPEG of 8 bits a channel, whose header is valid.
+pub(super) struct EncodedImage {
     name: String,
     pub(super) format: ImageFormat,
     pub(super) bytes: Vec<u8>,
     pixels: usize,
 }
 
-/// Collects [`Paints`].
-pub(super) struct Painter<'a> {
+/// Copies a file's materials into a [`MaterialSet`] as meshes ask for them.
+pub(super) struct MaterialReader<'a> {
     source: &'a Source<'a>,
-    links: Links<'a>,
-    pub(super) paints: Paints,
-    /// The new index for each of the file's.
+    uris: UriResolver<'a>,
+    pub(super) set: MaterialSet,
+    /// These two map an index in the file to its index in `set`.
     materials: BTreeMap<usize, usize>,
     images: BTreeMap<usize, usize>,
     bytes: Budget,
     pixels: Budget,
 }
 
-impl<'a> Painter<'a> {
-    pub(super) fn new(source: &'a Source, links: Links<'a>) -> Self {
-        let (materials, images) = Default::default();
-        let (bytes, pixels) = (Budget::of(Limit::BYTES), Budget::of(Limit::PIXELS));
-        Self { source, links, paints: Paints::default(), materials, images, bytes, pixels }
+impl<'a> MaterialReader<'a> {
+    pub(super) fn new(source: &'a Source, uris: UriResolver<'a>) -> Self {
+        Self {
+            source,
+            uris,
+            set: MaterialSet::default(),
+            materials: BTreeMap::new(),
+            images: BTreeMap::new(),
+            bytes: Budget::new(Limit::BYTES),
+            pixels: Budget::new(Limit::PIXELS),
+        }
     }
 
-    /// Keeps one of the file's materials, and gives its new index.
+    /// Copies one of the file's materials, and returns its new index.
     pub(super) fn material(&mut self, index: usize) -> Result<usize, MapError> {
         if !self.materials.contains_key(&index) {
             let mut material = entry(&self.source.document.materials, index, "material")?.clone();
-            for texture in material.textures() {
+            for texture in material.texture_indices() {
                 *texture = self.texture(*texture)?;
             }
-            self.materials.insert(index, self.paints.materials.len());
-            self.paints.materials.push(material);
+            self.materials.insert(index, self.set.materials.len());
+            self.set.materials.push(material);
         }
         Ok(self.materials[&index])
     }
@@ -69,15 +75,15 @@ impl<'a> Painter<'a> {
         let texture = entry(&document.textures, index, "texture")?;
         let sampler = texture.sampler.map(|index| entry(&document.samplers, index, "sampler")).transpose()?;
         let no_image = || MapError::Unreadable(format!("texture {index} has no PNG or JPEG image"));
-        let kept =
-            (self.image(texture.source.ok_or_else(no_image)?)?, sound(sampler.copied().unwrap_or_default()));
-        let Paints { textures, images, .. } = &mut self.paints;
-        if let Some(same) = textures.iter().position(|&other| other == kept) {
+        let image = self.image(texture.source.ok_or_else(no_image)?)?;
+        let image_and_sampler = (image, sanitised(sampler.copied().unwrap_or_default()));
+        let MaterialSet { textures, images, .. } = &mut self.set;
+        if let Some(same) = textures.iter().position(|&other| other == image_and_sampler) {
             return Ok(same);
         }
-        textures.push(kept);
+        textures.push(image_and_sampler);
         Limit::TEXTURES.check(textures.len())?;
-        self.pixels.spend(images[kept.0].pixels)?;
+        self.pixels.spend(images[image].pixels)?;
         Ok(textures.len() - 1)
     }
 
@@ -85,21 +91,21 @@ impl<'a> Painter<'a> {
         if !self.images.contains_key(&index) {
             let image = entry(&self.source.document.images, index, "image")?;
             let (bytes, file) = match (&image.uri, image.buffer_view) {
-                (Some(uri), _) => (self.links.follow(uri)?, file_of(uri)?),
+                (Some(uri), _) => (self.uris.resolve(uri)?, sidecar_path(uri)?),
                 (None, Some(view)) => (self.source.view(view)?.0.to_vec(), None),
                 (None, None) => (Vec::new(), None),
             };
             self.bytes.spend(bytes.len())?;
             let name = file.or_else(|| image.name.clone()).unwrap_or_else(|| index.to_string());
-            self.images.insert(index, self.paints.images.len());
-            self.paints.images.push(Image::new(name, bytes)?);
+            self.images.insert(index, self.set.images.len());
+            self.set.images.push(EncodedImage::new(name, bytes)?);
         }
         Ok(self.images[&index])
     }
 }
 
-/// With the default for each code that glTF does not allow.
-fn sound(sampler: Sampler) -> Sampler {
+/// Replaces each code that glTF does not allow with the default.
+fn sanitised(sampler: Sampler) -> Sampler {
     let among = |code: Option<u32>, allowed: &[u32]| code.filter(|code| allowed.contains(code));
     Sampler {
         mag_filter: among(sampler.mag_filter, &FILTERS[..2]),
@@ -109,24 +115,26 @@ fn sound(sampler: Sampler) -> Sampler {
     }
 }
 
-impl Image {
-    /// The bytes say what it is, as a file's name or stated type is often wrong.
+impl EncodedImage {
+    /// Takes the format from the bytes, as a file's name or stated type is often wrong.
     fn new(name: String, mut bytes: Vec<u8>) -> Result<Self, MapError> {
         let format = match image::guess_format(&bytes) {
             Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
-            Ok(other) => return Err(bad(&name, format!("it is {other:?}"))),
-            Err(_) => return Err(bad(&name, "it is of no known format")),
+            Ok(other) => return Err(bad_image(&name, format!("it is {other:?}"))),
+            Err(_) => return Err(bad_image(&name, "it is of no known format")),
         };
         let decoder = ImageReader::with_format(Cursor::new(bytes.as_slice()), format).into_decoder();
-        let decoder = decoder.map_err(|cause| bad(&name, cause))?;
-        let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
+        let decoder = decoder.map_err(|cause| bad_image(&name, cause))?;
+        let (width, height) = decoder.dimensions();
+        let colour = decoder.color_type();
         Limit::TEXTURE_SIDE.check(width.max(height) as usize)?;
         drop(decoder);
         if colour.bytes_per_pixel() > colour.channel_count() {
-            // Bevy makes of 16 bits a texture that not every graphics card, and for grey none, can filter.
-            let plain = DynamicImage::from(decode(&name, &bytes, format)?.into_rgba8());
+            // From 16 bits a channel, Bevy makes a texture that only some graphics cards can filter, and none
+            // if it is grey. So the image is converted to 8.
+            let converted = DynamicImage::from(decode(&name, &bytes, format)?.into_rgba8());
             bytes.clear();
-            plain.write_to(Cursor::new(&mut bytes), format).map_err(|cause| bad(&name, cause))?;
+            converted.write_to(Cursor::new(&mut bytes), format).map_err(|cause| bad_image(&name, cause))?;
         }
         Ok(Self { name, format, bytes, pixels: (width * height) as usize })
     }
@@ -135,16 +143,16 @@ impl Image {
         &self.name
     }
 
-    /// Decodes it as Bevy will.
-    pub(super) fn check(&self) -> Result<(), MapError> {
+    /// Decodes the whole image, as Bevy will.
+    pub(super) fn check_decodes(&self) -> Result<(), MapError> {
         decode(&self.name, &self.bytes, self.format).map(drop)
     }
 }
 
 fn decode(name: &str, bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, MapError> {
-    image::load_from_memory_with_format(bytes, format).map_err(|cause| bad(name, cause))
+    image::load_from_memory_with_format(bytes, format).map_err(|cause| bad_image(name, cause))
 }
 
-fn bad(name: &str, cause: impl ToString) -> MapError {
+fn bad_image(name: &str, cause: impl ToString) -> MapError {
     MapError::BadImage { name: name.into(), cause: cause.to_string().trim().into() }
 }

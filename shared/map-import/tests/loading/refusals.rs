@@ -1,16 +1,16 @@
-//! Files that cannot be played, and what their authors are told.
+//! Tests of files that cannot be played, and of what their authors are told.
 
 use serde_json::{Value, json};
 use sortie_core::Rng;
 use sortie_map::{Limit, MapError, MapFile};
+use sortie_map_import::{ImportError, PackedModel};
 
 use crate::ground;
-use crate::sample::{PRIMITIVE, Sample, data_uri, floats, pack, png};
+use crate::sample::{PRIMITIVE, Sample, data_uri, download, floats, import, pack, png};
 
-/// As a client that is sent it would refuse it.
 #[track_caller]
-fn error(bytes: &[u8]) -> MapError {
-    MapFile::load(bytes.into()).err().expect("it is refused")
+fn error(bytes: &[u8]) -> ImportError {
+    import(bytes).err().expect("the file is refused")
 }
 
 #[track_caller]
@@ -23,7 +23,9 @@ fn assert_says(bytes: &[u8], words: &str) {
 fn a_file_that_is_cut_anywhere_says_so() {
     let sample = Sample::floor();
     for file in [sample.glb(), sample.gltf(&data_uri(&sample.bin))] {
-        (4..file.len()).for_each(|length| assert_says(&file[..length], "cut short"));
+        for length in 4..file.len() {
+            assert_says(&file[..length], "cut short");
+        }
     }
     let message = pack(&sample.gltf("a.bin"), &[("a.bin", &sample.bin[..20])]).unwrap_err().to_string();
     assert!(message.contains("\"a.bin\" is cut short"), "{message}");
@@ -57,8 +59,8 @@ fn an_unplayable_file_says_why() {
         (floor("/accessors/0/count", json!(u64::MAX)), "accessor 0 does not fit"),
         (floor("/meshes/0/primitives/0/attributes/POSITION", json!(9)), "no accessor 9"),
         (text.into_bytes(), "needs the file \"a.bin\""),
-        (Sample::painted(&data_uri(&image[..image.len() - 24])).glb(), "image \"0\" cannot be used"),
-        (Sample::painted(&data_uri(b"GIF89a")).glb(), "it is Gif"),
+        (Sample::textured(&data_uri(&image[..image.len() - 24])).glb(), "image \"0\" cannot be used"),
+        (Sample::textured(&data_uri(b"GIF89a")).glb(), "it is Gif"),
     ] {
         assert_says(&file, words);
     }
@@ -79,8 +81,8 @@ fn no_name_reaches_outside_the_folder() {
         "http://localhost/a",
     ] {
         let unused = Sample::floor().with("/images", json!([{"uri": uri}]));
-        for file in [Sample::floor().gltf(uri), Sample::painted(uri).glb(), unused.glb()] {
-            let packed = sortie_map::pack(&file, &mut |name| panic!("{uri} was read as {name}"));
+        for file in [Sample::floor().gltf(uri), Sample::textured(uri).glb(), unused.glb()] {
+            let packed = PackedModel::new(&file, &mut |name| panic!("{uri} was read as {name}"));
             assert!(matches!(packed, Err(MapError::Outside(_))), "{uri}");
         }
     }
@@ -122,12 +124,37 @@ fn each_limit_is_kept() {
         (Limit::TEXTURES, textured(1025, png(1, 1))),
         (Limit::PIXELS, textured(513, png(512, 512))),
     ] {
-        assert_eq!(error(&sample.glb()), MapError::Over(limit));
+        assert_eq!(error(&sample.glb()), MapError::Over(limit).into());
+        // A client takes its collision from the prepared data, so it applies only the other limits to the
+        // model.
+        if ![Limit::COLLIDING_TRIANGLES, Limit::FLOOR_M2, Limit::SURFACE_M2, Limit::LAYERS].contains(&limit) {
+            assert_eq!(download(sample.glb()).err(), Some(MapError::Over(limit)));
+        }
     }
-    assert_eq!(error(&vec![0; Limit::BYTES.max as usize + 1]), MapError::Over(Limit::BYTES));
+    let too_many_bytes = |limit: Limit| vec![0; limit.max as usize + 1];
+    assert_eq!(error(&too_many_bytes(Limit::BYTES)), MapError::Over(Limit::BYTES).into());
+    for limit in [Limit::BYTES, Limit::DOWNLOAD_BYTES] {
+        assert_eq!(MapFile::load(too_many_bytes(limit).into()).err(), Some(MapError::Over(limit)));
+    }
 }
 
-/// Whatever is wrong with a file, it is refused, or packed into one that Bevy's parser accepts and reads whole.
+#[test]
+fn a_client_refuses_a_model_that_is_unprepared_or_cannot_be_drawn() {
+    assert_eq!(MapFile::load(Sample::floor().glb().into()).err(), Some(MapError::NotPrepared));
+    let image = png(64, 64);
+    for (sample, words) in [
+        (Sample::floor().with("/nodes/0/scale", [3e38, 1.0, 3e38]), "limit of 20000 m from the origin"),
+        (Sample::of(vec![json!({})]), "it has no meshes"),
+        (Sample::textured("a.png"), "must hold all its files"),
+        (Sample::textured(&data_uri(&image[..image.len() - 24])), "image \"0\" cannot be used"),
+    ] {
+        let message = download(sample.glb()).err().unwrap().to_string();
+        assert!(message.contains(words), "{message:?} lacks {words:?}");
+    }
+}
+
+/// Whatever is wrong with a file, it is refused, or packed into one that Bevy's parser accepts and reads
+/// whole.
 #[test]
 fn no_damage_causes_a_panic_or_reaches_the_renderer() {
     fn pointers(value: &Value, at: &str) -> Vec<String> {
@@ -138,7 +165,7 @@ fn no_damage_causes_a_panic_or_reaches_the_renderer() {
         };
         below.iter().flat_map(|(at, value)| pointers(value, at)).collect()
     }
-    let sound = Sample::painted(&data_uri(&png(2, 2)))
+    let valid = Sample::textured(&data_uri(&png(2, 2)))
         .with("/nodes/0/scale", [2, 1, 2])
         .with("/nodes/0/rotation", [0, 0, 0, 1])
         .with("/bufferViews/0/byteStride", 12)
@@ -165,19 +192,25 @@ fn no_damage_causes_a_panic_or_reaches_the_renderer() {
         "VEC4",
         "MAT4"
     ]);
-    let (places, values, mut rng) = (pointers(&sound.json, ""), values.as_array().unwrap(), Rng::new(1));
+    let places = pointers(&valid.json, "");
+    let values = values.as_array().unwrap();
+    let mut rng = Rng::new(1);
     let mut accepted = 0;
     for _ in 0..2000 {
         let mut pick = |length: usize| rng.below(length as u32) as usize;
-        let mut sample = sound.clone();
+        let mut sample = valid.clone();
         for _ in 0..=pick(2) {
             sample = sample.with(&places[pick(places.len())], values[pick(values.len())].clone());
         }
-        sample.bin[pick(sound.bin.len())] ^= (pick(2) * pick(256)) as u8;
-        let Ok(file) = MapFile::load(sample.glb().into()) else { continue };
-        let picture = gltf::Gltf::from_slice(&file.picture).unwrap();
-        for primitive in picture.meshes().flat_map(|mesh| mesh.primitives()) {
-            let reader = primitive.reader(|_| picture.blob.as_deref());
+        sample.bin[pick(valid.bin.len())] ^= (pick(2) * pick(256)) as u8;
+        let is_imported = import(&sample.glb()).is_ok();
+        let Ok(file) = download(sample.glb()) else {
+            assert!(!is_imported, "a client refuses what a host accepts: {}", sample.json);
+            continue;
+        };
+        let parsed = gltf::Gltf::from_slice(&file.render_glb).unwrap();
+        for primitive in parsed.meshes().flat_map(|mesh| mesh.primitives()) {
+            let reader = primitive.reader(|_| parsed.blob.as_deref());
             let count = reader.read_positions().unwrap().count();
             assert!(reader.read_indices().unwrap().into_u32().all(|index| (index as usize) < count));
             assert!(reader.read_tex_coords(0).is_none_or(|uv| uv.into_f32().count() == count));

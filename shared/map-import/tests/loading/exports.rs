@@ -1,13 +1,13 @@
-//! The many ways in which exporters write the same thing.
+//! Tests that the many ways in which exporters write a model all import alike.
 
 use glam::{Mat4, Quat, Vec3};
 use image::{DynamicImage, ImageFormat};
 use serde_json::{Value, json};
-use sortie_map::{Builtin, Map, MapFile};
+use sortie_map::{Builtin, Limit};
 
-use crate::sample::{PRIMITIVE, SQUARE, Sample, data_uri, encoded, floats, pack, png};
+use crate::sample::{PRIMITIVE, SQUARE, Sample, data_uri, download, encoded, floats, import, pack, png};
 
-/// Each triangle's corners from the lowest on, as the `gltf` crate, which is Bevy's, reads them.
+/// The triangles that Bevy's parser, the `gltf` crate, reads from a file. Each starts at its lowest corner.
 fn triangles(glb: &[u8]) -> Vec<[[i32; 3]; 3]> {
     let file = gltf::Gltf::from_slice(glb).unwrap();
     let mut all = Vec::new();
@@ -88,10 +88,12 @@ fn every_way_to_store_a_buffer_packs_to_the_same_bytes() {
 fn nested_mirrored_and_shared_meshes_stand_where_their_matrices_say() {
     let mut rng = sortie_core::Rng::new(5);
     for _ in 0..12 {
-        let (mut nodes, mut world) = (Vec::new(), Mat4::IDENTITY);
+        let mut nodes = Vec::new();
+        let mut world = Mat4::IDENTITY;
         for depth in 1..=3 {
             let mut flip = || rng.between(1.5, 2.0) * [1.0, -1.0][rng.below(2) as usize];
-            let (scale, shift) = (Vec3::new(flip(), 1.0, flip()), Vec3::new(flip(), flip(), flip()));
+            let scale = Vec3::new(flip(), 1.0, flip());
+            let shift = Vec3::new(flip(), flip(), flip());
             let turn = Quat::from_rotation_y(rng.between(0.0, 6.0));
             let matrix = Mat4::from_scale_rotation_translation(scale, turn, shift);
             world *= matrix;
@@ -102,12 +104,11 @@ fn nested_mirrored_and_shared_meshes_stand_where_their_matrices_say() {
         }
         nodes.push(json!({"mesh": 0, "children": [4]}));
         nodes.push(json!({"mesh": 0, "translation": [1.9, 0, 0]}));
-        let packed = pack(&Sample::of(nodes).with("/scenes/0/nodes", [0]).glb(), &[]).unwrap();
-        let file = MapFile::load(packed.into()).unwrap();
+        let file = import(&Sample::of(nodes).with("/scenes/0/nodes", [0]).glb()).unwrap().file;
         let ends = [-0.5, 2.4].map(|x| world.transform_point3(Vec3::X * x));
         let path = file.map.navmesh.path(ends[0], ends[1]).unwrap();
         assert!(path.last().unwrap().distance(ends[1]) < 0.2, "{path:?} for {ends:?}");
-        assert!(file.picture == file.bytes, "packing twice changed it");
+        assert!(file.render_glb == file.bytes, "packing twice changed it");
     }
 }
 
@@ -116,11 +117,11 @@ fn an_image_is_packed_once_as_what_it_really_is_and_in_8_bits() {
     let jpeg = encoded(&DynamicImage::new_rgb8(8, 8), ImageFormat::Jpeg);
     let deep = encoded(&DynamicImage::new_luma16(8, 8), ImageFormat::Png);
     for (bytes, mime) in [(png(8, 8), "image/png"), (jpeg, "image/jpeg"), (deep, "image/png")] {
-        let sample = Sample::painted("art/floor%20tiles.png")
+        let sample = Sample::textured("art/floor%20tiles.png")
             .with("/textures", json!([{"source": 0}, {"source": 0}]))
             .with("/materials/0/emissiveTexture", json!({"index": 1}));
         let packed = pack(&sample.glb(), &[("art/floor tiles.png", &bytes)]).unwrap();
-        let file = gltf::Gltf::from_slice(&MapFile::load(packed.into()).unwrap().picture).unwrap();
+        let file = gltf::Gltf::from_slice(&import(&packed).unwrap().file.render_glb).unwrap();
         let [texture] = &file.textures().collect::<Vec<_>>()[..] else { panic!("{file:?}") };
         let gltf::image::Source::View { view, mime_type } = texture.source().source() else { panic!() };
         let image = image::load_from_memory(&file.blob.as_ref().unwrap()[view.offset()..][..view.length()]);
@@ -137,18 +138,46 @@ fn a_renderer_is_shown_only_the_meshes_of_the_scene_that_is_played() {
         .with("/scene", 1)
         .with("/animations", json!([{"channels": "nonsense"}]))
         .with("/extensionsRequired", ["KHR_lights_punctual"]);
-    let picture = MapFile::load(sample.glb().into()).unwrap().picture;
-    let json: Value = serde_json::from_slice(&gltf::Glb::from_slice(&picture).unwrap().json).unwrap();
+    let render_glb = download(sample.glb()).unwrap().render_glb;
+    let json: Value = serde_json::from_slice(&gltf::Glb::from_slice(&render_glb).unwrap().json).unwrap();
     for word in ["camera", "skin", "lights", "animations", "elsewhere", "uri"] {
         assert!(!json.to_string().contains(word), "{json}");
     }
-    assert_eq!(triangles(&picture).len(), 2);
+    assert_eq!(triangles(&render_glb).len(), 2);
 }
 
 #[test]
 fn a_builtin_map_plays_the_same_once_packed() {
-    let builtin = Builtin::named("foundry").unwrap();
-    let packed = Map::from_glb(&pack(builtin.glb, &[]).unwrap()).unwrap();
-    let map = builtin.load().unwrap();
-    assert_eq!((&packed.markers, packed.navmesh.polygons()), (&map.markers, map.navmesh.polygons()));
+    let glb = Builtin::named("foundry").unwrap().glb();
+    let packed = &import(glb).unwrap().file.map;
+    let map = crate::import_map(glb);
+    assert_eq!(packed.markers, map.markers);
+    assert_eq!(packed.navmesh.polygons(), map.navmesh.polygons());
+}
+
+#[test]
+fn a_download_is_a_glb_that_other_programs_can_read() {
+    let glb = Sample::floor().glb();
+    assert_eq!(triangles(&import(&glb).unwrap().file.bytes), triangles(&pack(&glb, &[]).unwrap()));
+}
+
+/// A download of version 1 is the packed model alone.
+#[test]
+fn a_cached_download_can_be_hosted_with_or_without_its_prepared_data() {
+    let glb = Sample::floor().glb();
+    let original = import(&glb).unwrap();
+    assert_eq!(import(&original.file.bytes).unwrap().id, original.id);
+    assert_eq!(import(&pack(&glb, &[]).unwrap()).unwrap().id, original.id);
+}
+
+#[test]
+fn a_model_at_the_limit_of_bytes_still_has_room_for_its_prepared_data() {
+    let limit = Limit::BYTES.max as usize;
+    let pack_padded = |padding: usize| {
+        let image = [png(1, 1), vec![0; padding]].concat();
+        pack(&Sample::textured("a.png").glb(), &[("a.png", &image)]).unwrap()
+    };
+    // The numbers in the JSON grow by a few digits.
+    let packed = pack_padded(limit - pack_padded(0).len() - 32);
+    assert!(import(&packed).unwrap().id.size > Limit::BYTES.max);
 }

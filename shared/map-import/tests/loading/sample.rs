@@ -1,10 +1,13 @@
-//! Small glTF files, to be bent into what exporters write and what they should not.
+//! Builds small glTF files, which tests then edit into valid and invalid forms.
 
 use std::io::Cursor;
+use std::sync::LazyLock;
 
 use base64::Engine;
 use image::{DynamicImage, ImageFormat};
 use serde_json::{Value, json};
+use sortie_map::{MapError, MapFile, PreparedMap};
+use sortie_map_import::{Blockout, ImportError, ImportedMap, PackedModel};
 
 /// A 2 m square that faces up, as a fan.
 pub(crate) const SQUARE: [[f32; 3]; 4] = [[-1., 0., -1.], [-1., 0., 1.], [1., 0., 1.], [1., 0., -1.]];
@@ -17,7 +20,8 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// Those nodes side by side. Mesh 0 is the [`SQUARE`]; accessor 0 has its corners and 1 its indices.
+    /// A file whose scene has these nodes as its roots. Mesh 0 is the [`SQUARE`]; accessor 0 has its corners
+    /// and 1 its indices.
     pub(crate) fn of(nodes: Vec<Value>) -> Self {
         let json = json!({
             "asset": {"version": "2.0"},
@@ -39,8 +43,8 @@ impl Sample {
         Self::of(vec![crate::ground()])
     }
 
-    /// The floor, painted with the image at that URI.
-    pub(crate) fn painted(uri: &str) -> Self {
+    /// The floor, textured with the image at that URI.
+    pub(crate) fn textured(uri: &str) -> Self {
         let mut sample = Self::floor();
         let uv = sample.accessor(&floats(&[0., 0., 0., 1., 1., 1., 1., 0.]), 5126, "VEC2", 4);
         sample
@@ -85,11 +89,12 @@ impl Sample {
 
     pub(crate) fn glb(&self) -> Vec<u8> {
         let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-        let (json, bin) = (self.json.to_string().into_bytes().into(), Some(self.bin.as_slice().into()));
+        let json = self.json.to_string().into_bytes().into();
+        let bin = Some(self.bin.as_slice().into());
         gltf::Glb { header, json, bin }.to_vec().unwrap()
     }
 
-    /// As a `.gltf` whose buffer is at that URI.
+    /// Writes the sample as a `.gltf` whose buffer is at that URI.
     pub(crate) fn gltf(&self, uri: &str) -> Vec<u8> {
         self.clone().with("/buffers/0/uri", uri).json.to_string().into_bytes()
     }
@@ -116,10 +121,25 @@ pub(crate) fn png(width: u32, height: u32) -> Vec<u8> {
     encoded(&DynamicImage::new_luma8(width, height), ImageFormat::Png)
 }
 
-/// Packs a file that has these beside it.
-pub(crate) fn pack(bytes: &[u8], beside: &[(&str, &[u8])]) -> Result<Vec<u8>, sortie_map::MapError> {
-    sortie_map::pack(bytes, &mut |name| {
-        let file = beside.iter().find(|(other, _)| *other == name);
+fn packed_model(bytes: &[u8], sidecars: &[(&str, &[u8])]) -> Result<PackedModel, MapError> {
+    PackedModel::new(bytes, &mut |name| {
+        let file = sidecars.iter().find(|(other, _)| *other == name);
         file.map(|(_, bytes)| bytes.to_vec()).ok_or("there is none".into())
     })
+}
+
+/// Packs a file that has these files beside it.
+pub(crate) fn pack(bytes: &[u8], sidecars: &[(&str, &[u8])]) -> Result<Vec<u8>, MapError> {
+    Ok(packed_model(bytes, sidecars)?.bytes().to_vec())
+}
+
+/// Imports a self-contained file, as a host does.
+pub(crate) fn import(bytes: &[u8]) -> Result<ImportedMap, ImportError> {
+    packed_model(bytes, &[])?.import()
+}
+
+/// Loads a `.glb` as a client would if a hostile server sent it unchecked, with valid prepared data attached.
+pub(crate) fn download(glb: Vec<u8>) -> Result<MapFile, MapError> {
+    static PREPARED: LazyLock<PreparedMap> = LazyLock::new(|| Blockout::floor(8.0).prepare().unwrap());
+    MapFile::load(MapFile::encode(glb, &PREPARED).into())
 }

@@ -1,0 +1,105 @@
+//! Where each of a model's nodes stands in the world, and what its name says about it.
+
+use glam::{Mat4, Vec3};
+
+use super::{MeshPart, Model};
+use crate::limits::is_within;
+use crate::{Map, MapError};
+
+/// What a node's name says about it and its descendants. A node with no role is drawn, and collides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeRole {
+    /// The name begins with `collision`: the node collides, and is not drawn.
+    Collision,
+    /// The name begins with `visual`: the node is drawn, and does not collide.
+    Visual,
+}
+
+impl NodeRole {
+    /// The role that a node's own name gives it.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let roles = [("collision", Self::Collision), ("visual", Self::Visual)];
+        roles.into_iter().find(|(prefix, _)| name_starts_with(name, prefix)).map(|(_, role)| role)
+    }
+}
+
+/// Whether a node's name begins with `prefix`, ignoring leading spaces and the case of letters.
+pub fn name_starts_with(name: &str, prefix: &str) -> bool {
+    name.trim_start().get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+/// A node, with all that it inherits from its ancestors.
+pub struct PlacedNode<'a> {
+    /// The node's own name.
+    pub name: &'a str,
+    /// Its own role, or else that of its nearest ancestor with one.
+    pub role: Option<NodeRole>,
+    /// The transform from its own space to the world's.
+    pub transform: Mat4,
+    /// Whether it is an empty that holds no other empties. One that does, such as "Spawns", only groups them.
+    pub is_lone_empty: bool,
+    parts: &'a [MeshPart],
+}
+
+impl Model {
+    /// Every node of the scene, depth first.
+    pub fn placed_nodes(&self) -> Vec<PlacedNode<'_>> {
+        let is_empty = |index: usize| self.nodes[index].mesh.is_none();
+        let mut placed = Vec::new();
+        let mut stack: Vec<_> = self.roots.iter().map(|&root| (root, Mat4::IDENTITY, None)).collect();
+        while let Some((index, parent_transform, parent_role)) = stack.pop() {
+            let node = &self.nodes[index];
+            let transform = parent_transform * node.pose.to_matrix();
+            let role = NodeRole::from_name(&node.name).or(parent_role);
+            placed.push(PlacedNode {
+                name: &node.name,
+                role,
+                transform,
+                is_lone_empty: is_empty(index) && !node.children.iter().copied().any(is_empty),
+                parts: node.mesh.map_or(&[], |mesh| &self.meshes[mesh]),
+            });
+            stack.extend(node.children.iter().map(|&child| (child, transform, role)));
+        }
+        placed
+    }
+}
+
+impl PlacedNode<'_> {
+    /// The node's origin in world space. Fails if that is beyond [`Map::MAX_REACH_M`].
+    pub fn position(&self) -> Result<Vec3, MapError> {
+        self.world_point(Vec3::ZERO)
+    }
+
+    /// The triangles of its mesh in world space, anticlockwise from outside. Fails if a corner is beyond
+    /// [`Map::MAX_REACH_M`].
+    pub fn triangles(&self) -> Result<Vec<[Vec3; 3]>, MapError> {
+        let is_mirrored = self.transform.determinant() < 0.0;
+        let mut triangles = Vec::new();
+        for part in self.parts {
+            let points = part.positions().map(|point| self.world_point(point));
+            let points: Vec<Vec3> = points.collect::<Result<_, _>>()?;
+            for &[a, b, c] in part.triangles() {
+                let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
+                triangles.push(corners.map(|corner| points[corner as usize]));
+            }
+        }
+        Ok(triangles)
+    }
+
+    /// Fails if any of its mesh is beyond [`Map::MAX_REACH_M`].
+    pub(super) fn check_reach(&self) -> Result<(), MapError> {
+        for point in self.parts.iter().flat_map(MeshPart::positions) {
+            self.world_point(point)?;
+        }
+        Ok(())
+    }
+
+    fn world_point(&self, local_point: Vec3) -> Result<Vec3, MapError> {
+        let point = self.transform.transform_point3(local_point);
+        if is_within(point, Map::MAX_REACH_M) {
+            Ok(point)
+        } else {
+            Err(MapError::TooFar(format!("node {:?}", self.name), Map::MAX_REACH_M))
+        }
+    }
+}
