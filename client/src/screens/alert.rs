@@ -10,7 +10,7 @@ use super::pages::Connect;
 use super::stack::{Screen, ScreenStack, is_showing, show_top_screen};
 use crate::args::Args;
 use crate::session::{Session, SessionRequest};
-use crate::settings::FileTroubles;
+use crate::settings::FileWarnings;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Alerts>();
@@ -51,9 +51,9 @@ impl Alerts {
     }
 }
 
-fn report_files(mut troubles: ResMut<FileTroubles>, mut alerts: ResMut<Alerts>) {
-    for trouble in troubles.0.drain(..) {
-        alerts.raise("About your saved files", trouble);
+fn report_files(mut warnings: ResMut<FileWarnings>, mut alerts: ResMut<Alerts>) {
+    for warning in warnings.0.drain(..) {
+        alerts.raise("About your saved files", warning);
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) use self::startup::join_from_args;
 pub(crate) use self::target::TargetServer;
 pub(crate) use self::task::BackgroundTask;
 use crate::args::Args;
-use crate::settings::{DataDir, FileTroubles, Progress, Settings};
+use crate::settings::{DataDir, FileWarnings, Progress, Settings};
 
 /// Whether this build contains the server, which solo play and hosting need.
 pub(crate) const CAN_HOST: bool = cfg!(feature = "hosting");
@@ -152,9 +152,9 @@ fn await_round(online: &ClientThread) -> anyhow::Result<()> {
 fn remember_server(
     session: Res<Session>,
     mut progress: ResMut<Progress>,
-    mut troubles: ResMut<FileTroubles>,
+    mut warnings: ResMut<FileWarnings>,
 ) {
-    troubles.0.extend(session.store_failure.clone());
+    warnings.0.extend(session.store_failure.clone());
     if session.server.embedded.is_none() {
         progress.record_server(&session.server.address);
     }

@@ -27,14 +27,14 @@ const SAVE_AT_MOST_EVERY: Duration = Duration::from_secs(1);
 const RETRY_AFTER: Duration = Duration::from_secs(15);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<FileTroubles>();
+    app.init_resource::<FileWarnings>();
     app.add_plugins((persist::<Settings>, persist::<Progress>));
 }
 
 /// Loads a resource now, and saves it whenever it has changed.
 fn persist<T: Persisted + Resource>(app: &mut App) {
     let mut store = FileStore::<T>::new(&app.world().resource::<DataDir>().0);
-    let loaded = app.world_mut().resource_mut::<FileTroubles>().collect_from(|warnings| store.load(warnings));
+    let loaded = app.world_mut().resource_mut::<FileWarnings>().collect_from(|warnings| store.load(warnings));
     app.insert_resource(loaded);
     app.insert_resource(Autosave { store, next_save_at: Duration::ZERO });
     app.add_systems(Last, save_if_due::<T>.after(ExitSystems));
@@ -52,7 +52,7 @@ fn save_if_due<T: Persisted + Resource>(
     time: Res<Time<Real>>,
     exit: MessageReader<AppExit>,
     mut autosave: ResMut<Autosave<T>>,
-    mut warnings: ResMut<FileTroubles>,
+    mut warnings: ResMut<FileWarnings>,
 ) {
     let is_due = time.elapsed() >= autosave.next_save_at || !exit.is_empty();
     if is_due && autosave.store.has_unsaved_changes(&value) {
@@ -63,9 +63,9 @@ fn save_if_due<T: Persisted + Resource>(
 
 /// Warnings about the stored files that the player has yet to see.
 #[derive(Resource, Default)]
-pub(crate) struct FileTroubles(pub(crate) Vec<String>);
+pub(crate) struct FileWarnings(pub(crate) Vec<String>);
 
-impl FileTroubles {
+impl FileWarnings {
     /// Runs `work` and keeps the warnings that it adds. They are printed too, as the game may end before it
     /// has a window to show them in.
     fn collect_from<T>(&mut self, work: impl FnOnce(&mut Vec<String>) -> T) -> T {

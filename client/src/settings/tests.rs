@@ -250,7 +250,7 @@ fn a_failed_save_is_reported_once_and_tried_again() {
     fs::remove_dir(obstacle).unwrap();
     wait(&mut app);
     assert_eq!(FileStore::<Settings>::new(folder.path()).load(&mut Vec::new()), olga());
-    let warnings = &app.world().resource::<FileTroubles>().0;
+    let warnings = &app.world().resource::<FileWarnings>().0;
     assert!(matches!(&warnings[..], [it] if it.contains("cannot be saved")), "{warnings:?}");
 }
 
