@@ -1,7 +1,8 @@
 //! The limits on one room's work in one tick.
 //!
-//! Each limit is a count and never a time, so a seed gives the same round on any machine. They are there for
-//! crowded rooms and extreme tunings. With the default tuning, only [`GUARD_PATH_SEARCHES`] is ever reached.
+//! Each limit is a count and never a time, so a seed gives the same round on any machine. The guards' path
+//! searches and the visibility rays spread bursts of work over several ticks, in any room. The other limits are
+//! for crowded rooms and extreme tunings: 24 bots with the default tuning stay under all of them.
 
 use sortie_core::EntityId;
 
