@@ -87,10 +87,14 @@ fn status_keeps_its_json() {
     for changing in ["points", "seconds", "ping_ms"] {
         status["players"][0].as_object_mut().unwrap().remove(changing).unwrap();
     }
+    assert!(status["rooms"][0].as_object_mut().unwrap().remove("load").unwrap().is_f64());
     let expected = serde_json::json!({
         "name": "Ours",
         "release": env!("CARGO_PKG_VERSION"),
-        "rooms": [{"name": "flight", "mode": "flight", "map": "sky", "players": 1, "max_players": 16}],
+        "rooms": [{
+            "name": "flight", "mode": "flight", "map": "sky", "players": 1, "max_players": 16,
+            "overloaded": false, "snapshot_rate": 30.0,
+        }],
         "players": [
             {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1", "away": false, "idle": false},
         ],
