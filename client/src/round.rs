@@ -83,17 +83,18 @@ impl InputSender<'_> {
     /// Changes the input. Call it every frame: after a second with no call, the controls are released.
     pub(crate) fn set_input<G: Game>(&self, change: impl FnOnce(&mut G::Input)) {
         if let Some(session) = &self.0 {
-            session.online.with(|client, _| client.set_input::<G>(change));
+            session.network.with(|client, _| client.set_input::<G>(change));
         }
     }
 
     /// Builds a command from the network thread's replica, which may be newer than this frame's, and sends it.
     pub(crate) fn command<G: Game>(&self, build: impl FnOnce(&G::Replica) -> Option<G::Command>) {
-        if let Some(session) = &self.0 {
-            session
-                .online
-                .with(|client, _| client.replica::<G>().and_then(build).map(|it| client.command::<G>(it)));
-        }
+        let Some(session) = &self.0 else { return };
+        session.network.with(|client, _| {
+            if let Some(command) = client.replica::<G>().and_then(build) {
+                client.command::<G>(command);
+            }
+        });
     }
 }
 
@@ -104,13 +105,13 @@ pub(crate) struct Connection<'w>(Option<Res<'w, Session>>);
 impl Connection<'_> {
     /// The room's tick on this player's predicted clock, to compare with the ticks in a [`Phase`].
     pub(crate) fn room_tick(&self) -> Option<Tick> {
-        self.0.as_ref()?.online.with(|client, _| client.room_tick())
+        self.0.as_ref()?.network.with(|client, _| client.room_tick())
     }
 
     /// Ends the connection, because this round cannot be played here.
     pub(crate) fn give_up(&self, cause: impl ToString) {
         if let Some(session) = &self.0 {
-            session.online.with(|client, _| client.give_up(cause));
+            session.network.with(|client, _| client.give_up(cause));
         }
     }
 }
@@ -118,7 +119,8 @@ impl Connection<'_> {
 /// Tracks whether the scene of the round on screen has finished loading.
 #[derive(Resource, Default)]
 pub(crate) struct SceneStatus {
-    opening: u32,
+    /// The serial number of the round that the scene was built for.
+    serial: u32,
     settled_frames: u32,
 }
 
@@ -134,6 +136,8 @@ impl SceneStatus {
     }
 }
 
+/// Copies the round from the network thread, if its game is `G`. It activates the game when such a round begins, and
+/// deactivates it when the round is replaced.
 fn copy_round<G: Game<Replica: Clone + Sync>>(
     session: Res<Session>,
     game: Res<State<ActiveGame>>,
@@ -146,18 +150,16 @@ fn copy_round<G: Game<Replica: Clone + Sync>>(
     if !is_active && **game != ActiveGame::NONE {
         return;
     }
-    let current = session.online.with(|client, now| {
+    let current = session.network.with(|client, now| {
         let round = Round::<G> { replica: client.replica::<G>()?.clone(), view: client.view(now)? };
-        Some((
-            client.room().round?.serial,
-            round,
-            if is_active { client.take_effects::<G>() } else { Vec::new() },
-        ))
+        let serial = client.room().round?.serial;
+        let effects = if is_active { client.take_effects::<G>() } else { Vec::new() };
+        Some((serial, round, effects))
     });
     match current {
-        Some((opening, round, effects)) if !is_active || opening == scene.opening => {
+        Some((serial, round, effects)) if !is_active || serial == scene.serial => {
             if !is_active {
-                *scene = SceneStatus { opening, settled_frames: 0 };
+                *scene = SceneStatus { serial, settled_frames: 0 };
                 next.set(ActiveGame::of::<G>());
             }
             commands.insert_resource(round);
@@ -182,6 +184,7 @@ fn leave_without_session(
     }
 }
 
+/// Tells the server that this player is ready, once the scene has been drawn for a few frames.
 fn report_ready(
     session: Res<Session>,
     game: Res<State<ActiveGame>>,
@@ -191,7 +194,7 @@ fn report_ready(
     if **game != ActiveGame::NONE && !scene.is_ready() {
         scene.settled_frames = if shaders.are_ready() { scene.settled_frames + 1 } else { 0 };
         if scene.is_ready() {
-            session.online.with(|client, _| client.ready());
+            session.network.with(|client, _| client.ready());
         }
     }
 }

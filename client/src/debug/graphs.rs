@@ -107,7 +107,7 @@ fn take_sample(
     current.worst_frame_s = current.worst_frame_s.max(time.delta_secs());
     if current.seconds >= SAMPLE_S {
         current.after =
-            session.map(|session| session.online.with(|client, _| client.stats())).unwrap_or_default();
+            session.map(|session| session.network.with(|client, _| client.stats())).unwrap_or_default();
         history.0.push_front(*current);
         history.0.truncate(BARS);
         *current = Sample { before: current.after, ..default() };

@@ -64,7 +64,7 @@ fn report_lost_connection(
     mut exit: MessageWriter<AppExit>,
     mut commands: Commands,
 ) {
-    let Some(ended) = session.online.with(|client, _| client.ended().cloned()) else { return };
+    let Some(ended) = session.network.with(|client, _| client.ended().cloned()) else { return };
     if args.connect.is_some() || args.screenshot.is_some() {
         crate::stderr::print(&ended);
     }

@@ -47,21 +47,22 @@ fn show(
     root.show(match &loading.failure {
         Some(cause) => Some(LoadingScreen::Failed(describe_failure(cause))),
         None if !loading.is_done => Some(LoadingScreen::Assets { percent: (loading.progress * 100.0) as u8 }),
-        None => {
-            session.filter(|_| !scene.is_ready()).map(|session| match session.online.download_progress() {
-                Some(DownloadProgress { received, size }) if received < size => {
-                    LoadingScreen::Download { percent: (received * 100 / size) as u8, size }
-                }
-                _ if **game == ActiveGame::NONE => {
-                    LoadingScreen::Scene { name: String::new(), goal: String::new() }
-                }
-                _ => LoadingScreen::Scene {
-                    name: format!("{}  •  {}", labels.title, labels.place),
-                    goal: labels.goal.clone(),
-                },
-            })
-        }
+        None => session.filter(|_| !scene.is_ready()).map(|session| round_loading(&session, **game, &labels)),
     });
+}
+
+/// The screen for a round that is not ready: first its map downloads, and then its scene is built.
+fn round_loading(session: &Session, game: ActiveGame, labels: &RoundLabels) -> LoadingScreen {
+    match session.network.download_progress() {
+        Some(DownloadProgress { received, size }) if received < size => {
+            LoadingScreen::Download { percent: (received * 100 / size) as u8, size }
+        }
+        _ if game == ActiveGame::NONE => LoadingScreen::Scene { name: String::new(), goal: String::new() },
+        _ => LoadingScreen::Scene {
+            name: format!("{}  •  {}", labels.title, labels.place),
+            goal: labels.goal.clone(),
+        },
+    }
 }
 
 fn describe_failure(cause: &str) -> String {

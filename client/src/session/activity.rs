@@ -39,6 +39,6 @@ fn report_activity(
     // focus. A gamepad controls the game with or without the focus.
     let is_active = (window.focused && uses_keyboard_or_pointer) || gamepads.iter().any(uses_gamepad);
     if is_active {
-        session.online.with(|client, _| client.mark_active());
+        session.network.with(|client, _| client.mark_active());
     }
 }

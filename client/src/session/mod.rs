@@ -56,7 +56,8 @@ impl PlayerProfile {
 /// A live connection. Removing the resource disconnects, and stops the server if it is embedded.
 #[derive(Resource)]
 pub(crate) struct Session {
-    pub(crate) online: ClientThread,
+    /// The thread that runs the client. Game folders reach it only through `round`.
+    pub(crate) network: ClientThread,
     server: TargetServer,
     /// The request that opened this session, if it is a solo game.
     solo: Option<SessionRequest>,
@@ -98,10 +99,10 @@ impl Session {
         let client = if has_autopilot { client.with_autopilot(seed) } else { client };
         // An embedded server's map is on this disk already, so it is not cached.
         let files = FileFetcher::new(server.embedded.is_none().then_some(&data.0));
-        let online =
+        let network =
             ClientThread::spawn(UdpClient::new(client, address)?.with_files(files).with_dialler(dialler))?;
-        await_round(&online)?;
-        Ok(Self { online, server, solo, store_failure: contact.store_failure.map(|it| it.to_string()) })
+        await_round(&network)?;
+        Ok(Self { network, server, solo, store_failure: contact.store_failure.map(|it| it.to_string()) })
     }
 
     pub(crate) fn server(&self) -> &TargetServer {
@@ -110,7 +111,7 @@ impl Session {
 
     /// The request that joins the same room again. An embedded server ends with the session, so it has none.
     pub(crate) fn rejoin_request(&self) -> Option<SessionRequest> {
-        let room = Some(self.online.with(|client, _| client.room().room.clone()));
+        let room = Some(self.network.with(|client, _| client.room().room.clone()));
         self.server.embedded.is_none().then(|| SessionRequest::Join { server: self.server.clone(), room })
     }
 
@@ -131,15 +132,15 @@ impl Session {
     pub(crate) fn set_paused(&self, is_paused: bool) {
         if let Some(server) = &self.server.embedded {
             server.set_paused(is_paused);
-            self.online.set_paused(is_paused);
+            self.network.set_paused(is_paused);
         }
     }
 }
 
-fn await_round(online: &ClientThread) -> anyhow::Result<()> {
+fn await_round(network: &ClientThread) -> anyhow::Result<()> {
     let deadline = Instant::now() + FIRST_ROUND_TIMEOUT;
     while Instant::now() < deadline {
-        match online.with(|client, _| (client.ended().cloned(), client.room().round)) {
+        match network.with(|client, _| (client.ended().cloned(), client.room().round)) {
             (Some(ended), _) => bail!(ended),
             (None, Some(_)) => return Ok(()),
             (None, None) => std::thread::sleep(Duration::from_millis(5)),

@@ -52,7 +52,7 @@ pub(crate) struct RoomNotice(pub(crate) Notice);
 
 fn copy_room(session: Option<Res<Session>>, mut room: ResMut<Room>, mut writer: MessageWriter<RoomNotice>) {
     let read = |client: &mut Client, _| (client.room().clone(), client.take_notices());
-    let (state, notices) = session.map(|session| session.online.with(read)).unwrap_or_default();
+    let (state, notices) = session.map(|session| session.network.with(read)).unwrap_or_default();
     room.set_if_neq(Room(state));
     writer.write_batch(notices.into_iter().map(RoomNotice));
 }

@@ -66,7 +66,7 @@ fn type_line(
     menu.begin(if scoreboard_bottom.0.is_some() { PageLayout::FootStrip } else { PageLayout::Strip }, "");
     let is_sent = menu.field("Say", &mut draft, MAX_CHAT_CHARS);
     if is_sent && !draft.trim().is_empty() {
-        session.online.with(|client, _| client.say(&draft));
+        session.network.with(|client, _| client.say(&draft));
     }
     if is_sent || menu.is_going_back() {
         draft.clear();

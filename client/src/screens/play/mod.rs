@@ -52,7 +52,7 @@ impl CurrentRound<'_> {
     }
 
     fn now(&self) -> Option<Tick> {
-        self.session.as_ref()?.online.with(|client, _| client.room_tick())
+        self.session.as_ref()?.network.with(|client, _| client.room_tick())
     }
 
     fn seconds_until(&self, tick: Tick) -> u32 {

@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
 struct ReconnectingNotice;
 
 fn show(session: Option<Res<Session>>, mut root: UiRoot<ReconnectingNotice>) {
-    let is_resuming = session.is_some_and(|session| session.online.with(|client, _| client.is_resuming()));
+    let is_resuming = session.is_some_and(|session| session.network.with(|client, _| client.is_resuming()));
     root.show(is_resuming.then_some(ReconnectingNotice));
 }
 

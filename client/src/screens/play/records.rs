@@ -29,7 +29,7 @@ pub(super) struct NewBest(pub(super) bool);
 struct RoundWithMove(Option<u8>);
 
 fn track_moves(session: Res<Session>, mut round_with_move: ResMut<RoundWithMove>) {
-    let (round, has_moved) = session.online.with(|client, _| {
+    let (round, has_moved) = session.network.with(|client, _| {
         let has_moved = client.replica::<Crypt>().is_some_and(CryptReplica::has_moved);
         (client.room().round.map(|round| round.number), has_moved)
     });
@@ -39,7 +39,7 @@ fn track_moves(session: Res<Session>, mut round_with_move: ResMut<RoundWithMove>
 
 /// The index of the built-in crypt level that is being played, if one is.
 pub(super) fn built_in_level(session: &Session) -> Option<usize> {
-    let grid = session.online.with(|client, _| client.replica::<Crypt>().map(|it| it.level().grid()))?;
+    let grid = session.network.with(|client, _| client.replica::<Crypt>().map(|it| it.level().grid()))?;
     builtin().iter().position(|it| it.level.grid() == grid)
 }
 
