@@ -54,8 +54,8 @@ pub(crate) struct Round<G: Game<Replica: Sync>> {
     pub(crate) view: View<G>,
 }
 
-/// An effect, with the game's tick at which it happened. The scene, the sound and the HUD each read these
-/// messages, so they do not depend on each other.
+/// An effect, with the game's tick at which it happened. Flight's and the crypt's scene, sound and HUD each
+/// read these messages. The shooter first holds each one until it is due, and passes it on as a `DueEffect`.
 #[derive(Message)]
 pub(crate) struct GameEffect<G: Game> {
     pub(crate) tick: Tick,

@@ -47,7 +47,7 @@ impl Server {
         let mut busy = Vec::new();
         for (room, worker) in self.workers.iter_mut().enumerate() {
             if tick.busy_rooms[room] {
-                let turn = Turn { room, now: tick.now, load: 0.0, is_shedding: false };
+                let turn = Turn { room, server_tick: tick.now, load: 0.0, is_shedding: false };
                 busy.push((worker, turn, PhaseTimes::default()));
             }
         }

@@ -36,7 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((sky::plugin, planes::plugin, columns::plugin, effects::plugin));
     app.add_plugins((hud::plugin, sound::plugin));
     app.add_systems(OnEnter(GAME), start_round);
-    app.add_systems(Update, send_input.in_set(InRound));
+    app.add_systems(Update, write_input.in_set(InRound));
 }
 
 /// The stages of a frame, in order.
@@ -73,8 +73,8 @@ fn start_round(round: Res<Round<Flight>>, mut commands: Commands) {
     commands.spawn((FlightScene::default(), DespawnOnExit(GAME)));
 }
 
-/// Sends the climb button's state. A very brief tap is held for long enough that a tick sees it.
-fn send_input(
+/// Writes the climb button's state into the input. A very brief tap is held for long enough that a tick sees it.
+fn write_input(
     controls: Res<Controls>,
     time: Res<Time<Real>>,
     mut tap_left_s: Local<f32>,

@@ -31,7 +31,7 @@ use crate::settings::{DataDir, FileWarnings, Progress, Settings};
 pub(crate) const CAN_HOST: bool = cfg!(feature = "hosting");
 const CANNOT_HOST: &str = "This build of Sortie cannot play solo or host; join a server with --connect, or use a \
                            build that has the hosting feature.";
-/// How long a server that has granted a seat may take to announce a round.
+/// How long a server that has issued a token may take to announce a round.
 const FIRST_ROUND_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(crate) fn plugin(app: &mut App) {

@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), (reset::<AimPoint>, reset::<WeaponChoice>));
     app.add_systems(
         Update,
-        ((find_aim_point, choose_weapon), send_input).chain().in_set(ShooterSystems::Input),
+        ((find_aim_point, choose_weapon), write_input).chain().in_set(ShooterSystems::Input),
     );
 }
 
@@ -60,19 +60,19 @@ fn find_aim_point(
     mut aim: ResMut<AimPoint>,
 ) {
     let Some(me) = actors.iter().find(|actor| actor.side == Side::Me) else { return };
-    let arena = &round.replica;
+    let replica = &round.replica;
     let others = &round.view.others;
     let yaw = Angle::from_radians(angles.body_yaw);
     let from = muzzle(to_rules(me.feet), yaw);
     let direction = match settings.scheme {
-        Scheme::Modern => arena.aim(&camera.shoulder, from, others),
-        Scheme::Classic => arena.auto_pitch(from, yaw, others),
+        Scheme::Modern => replica.aim(&camera.shoulder, from, others),
+        Scheme::Classic => replica.auto_pitch(from, yaw, others),
     };
-    let wall_m = arena.map.solid.ray(from, direction, MAX_AIM_M).unwrap_or(MAX_AIM_M);
+    let wall_m = replica.map.solid.ray(from, direction, MAX_AIM_M).unwrap_or(MAX_AIM_M);
     let enemy_m = actors
         .iter()
         .filter(|actor| {
-            actor.side == Side::Enemy && arena.touches(&actor.body, from, from + direction * wall_m)
+            actor.side == Side::Enemy && replica.touches(&actor.body, from, from + direction * wall_m)
         })
         .map(|actor| (to_rules(actor.chest()) - from).dot(direction))
         .reduce(f32::min);
@@ -113,7 +113,7 @@ fn weapon_after(action: Action, held: Weapon, is_owned: impl Fn(Weapon) -> bool)
     Weapon::ALL.into_iter().cycle().skip(first).take(tries).find(|&weapon| is_owned(weapon)).unwrap_or(held)
 }
 
-fn send_input(
+fn write_input(
     controls: Res<Controls>,
     settings: Res<Settings>,
     angles: Res<ViewAngles>,

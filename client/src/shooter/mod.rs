@@ -99,18 +99,18 @@ impl ShooterRound {
 }
 
 fn set_round_labels(round: Res<ShooterRound>, mut commands: Commands) {
-    let arena = &round.replica;
+    let replica = &round.replica;
     let (title, goal, columns) = match round.rules() {
         Rules::Assault => {
-            ("Assault", format!("Clear {} waves of guards", arena.waves()), ["Points", "Kills", "Downs"])
+            ("Assault", format!("Clear {} waves of guards", replica.waves()), ["Points", "Kills", "Downs"])
         }
         Rules::Deathmatch => (
             "Deathmatch",
-            format!("Be the first to {} kills", arena.kill_limit()),
+            format!("Be the first to {} kills", replica.kill_limit()),
             ["Points", "Kills", "Deaths"],
         ),
     };
-    let map = &arena.setup.map;
+    let map = &replica.setup.map;
     let place =
         if map.is_builtin() { format!("The {}", map.name) } else { clean_text(&map.name, MAX_NAME_CHARS) };
     commands.insert_resource(RoundLabels { title: title.into(), place, goal, columns });

@@ -20,7 +20,7 @@ pub(super) struct Eviction {
     cause: EvictionCause,
 }
 
-/// Why a player can be evicted. Whoever has the least cause, in this order, goes first.
+/// Why a player can be evicted. Earlier variants are evicted first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum EvictionCause {
     /// They have been idle for this many ticks.

@@ -1,4 +1,4 @@
-//! The game port's HTTPS routes. They only wrap the coordinator's functions.
+//! The game port's HTTPS routes. A join is checked against the bans here, and then by the coordinator.
 
 use std::io;
 use std::net::{IpAddr, SocketAddr, TcpListener};
@@ -50,7 +50,7 @@ async fn join(
     }
 }
 
-/// A seat may be that of a client that has only just been killed, so a full room is given time to notice.
+/// If the room is full, waits and tries once more, as the caller's own crashed client may still hold a seat.
 async fn answer_join(shared: &Shared, body: Body, address: IpAddr) -> Result<JoinAnswer, Refusal> {
     let request = read_request(body).await?;
     match admit(shared, &request, address) {

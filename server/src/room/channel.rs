@@ -24,7 +24,8 @@ pub(crate) struct Delivery {
     pub(crate) datagrams: Datagrams,
 }
 
-/// What the coordinator tells a room to do. It names a player by the id of their first connection.
+/// What the coordinator tells a room to do. `Kick` and `Suspend` take the id of a player's first connection,
+/// and the others take that of the new connection.
 pub(crate) enum RoomCommand {
     /// Answer the handshake of the token with this nonce.
     ExpectToken(TokenNonce, ClientId),

@@ -114,7 +114,7 @@ impl Room {
 
     /// Lets the fill-in bots choose their inputs for the coming step.
     fn run_bots(&mut self) {
-        if let Some(game_tick) = self.phase.step_at(self.now + 1).filter(|_| self.has_clients()) {
+        if let Some(game_tick) = self.phase.game_tick_at(self.now + 1).filter(|_| self.has_clients()) {
             self.with_round(|round, now| round.run_bots(game_tick, now));
         }
     }
@@ -126,7 +126,7 @@ impl Room {
             return;
         }
         self.now = self.now + 1;
-        let game_tick = self.phase.step_at(self.now);
+        let game_tick = self.phase.game_tick_at(self.now);
         self.with_round(|round, now| round.step(game_tick, now));
         self.advance_phase();
         if self.now.0.is_multiple_of(STANDINGS_EVERY_TICKS) {
@@ -137,10 +137,10 @@ impl Room {
         }
     }
 
-    fn send_snapshots(&mut self) {
+    fn queue_snapshots(&mut self) {
         let interval = self.snapshot_interval.into();
         if self.has_clients() {
-            self.with_round(|round, now| round.send_snapshots(now, interval));
+            self.with_round(|round, now| round.queue_snapshots(now, interval));
         }
     }
 

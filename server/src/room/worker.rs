@@ -45,7 +45,7 @@ impl RoomWorker {
                 TickPhase::Receive => self.receive(turn),
                 TickPhase::Bots => self.room.catch_panic(Room::run_bots),
                 TickPhase::Simulate => self.room.catch_panic(Room::step),
-                TickPhase::Snapshot => self.room.catch_panic(Room::send_snapshots),
+                TickPhase::Snapshot => self.room.catch_panic(Room::queue_snapshots),
                 TickPhase::Send => {
                     self.flush();
                     self.report(turn);
@@ -70,7 +70,7 @@ impl RoomWorker {
 
     /// Acts on the coordinator's commands, and then on all that clients have sent since the last tick.
     fn receive(&mut self, turn: Turn) {
-        self.gateway.set_time(TICK * turn.now.0);
+        self.gateway.set_time(TICK * turn.server_tick.0);
         while let Some(Delivery { commands, mut datagrams }) = self.channel.try_receive() {
             self.deliveries_applied += 1;
             for command in commands {

@@ -98,12 +98,12 @@ pub trait Game: Sized + Send + 'static {
     fn interest(&self, viewer: PlayerId, id: EntityId, entity: &Self::Entity) -> Interest;
 
     /// Whether `viewer` is sent an effect. An effect that the viewer predicts should not be sent to it.
-    fn notices(&self, _viewer: PlayerId, _effect: &Self::Effect) -> bool {
+    fn sends_effect(&self, _viewer: PlayerId, _effect: &Self::Effect) -> bool {
         true
     }
 
-    /// What `viewer` is sent in place of an effect that it does not [notice](Self::notices), if anything.
-    fn overhears(&self, _viewer: PlayerId, _effect: &Self::Effect) -> Option<Self::Effect> {
+    /// What `viewer` is sent in place of an effect that it is [not sent](Self::sends_effect), if anything.
+    fn reduced_effect(&self, _viewer: PlayerId, _effect: &Self::Effect) -> Option<Self::Effect> {
         None
     }
 
@@ -199,7 +199,7 @@ impl Audience {
 /// The effects and events that a game has yet to send.
 #[derive(Debug)]
 pub struct Outbox<G: Game> {
-    /// Effects, for the snapshots of the viewers who [notice](Game::notices) them.
+    /// Effects, for the snapshots of the viewers who [are sent](Game::sends_effect) them.
     pub effects: Vec<G::Effect>,
     /// Events, for reliable delivery in this order.
     pub events: Vec<(Audience, G::Event)>,

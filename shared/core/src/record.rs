@@ -20,7 +20,7 @@ pub trait Record: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
 
     /// Extrapolates: returns this value plus `ahead_256ths` 256ths of its change since `earlier`. Numbers
     /// wrap, as angles do. Both ends must get the same result. In a struct, only the `moving` members change.
-    fn onward(self, _earlier: Self, _ahead_256ths: u16) -> Self {
+    fn extrapolate(self, _earlier: Self, _ahead_256ths: u16) -> Self {
         self
     }
 
@@ -35,7 +35,7 @@ pub trait Record: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
 
 /// Implements [`Record`] for a struct of records, or for an enum without data, given its members in
 /// wire order. Leaving one out does not compile. An entity also names the members that move smoothly,
-/// which then cost less to send and are [extrapolated](Record::onward) when a snapshot is late.
+/// which then cost less to send and are [extrapolated](Record::extrapolate) when a snapshot is late.
 ///
 /// ```
 /// # use sortie_core::{Record, record};
@@ -50,7 +50,7 @@ pub trait Record: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
 /// let plane = Plane { height: -7, gear: Gear::Down };
 /// assert_eq!(plane.fields().as_slice(), [-7, 1]);
 /// assert_eq!(Plane::load(&mut plane.fields().into_iter()), plane);
-/// assert_eq!(plane.onward(Plane::default(), 512), Plane { height: -21, ..plane });
+/// assert_eq!(plane.extrapolate(Plane::default(), 512), Plane { height: -21, ..plane });
 /// ```
 #[macro_export]
 macro_rules! record {
@@ -78,8 +78,8 @@ macro_rules! record {
                 Self { $($field: $crate::Record::load(fields)),+ }
             }
 
-            $(fn onward(mut self, earlier: Self, ahead_256ths: u16) -> Self {
-                $(self.$moving = $crate::Record::onward(self.$moving, earlier.$moving, ahead_256ths);)+
+            $(fn extrapolate(mut self, earlier: Self, ahead_256ths: u16) -> Self {
+                $(self.$moving = $crate::Record::extrapolate(self.$moving, earlier.$moving, ahead_256ths);)+
                 self
             })?
         }
@@ -99,7 +99,7 @@ macro_rules! integer_records {
             }
 
             #[inline]
-            fn onward(self, earlier: Self, ahead_256ths: u16) -> Self {
+            fn extrapolate(self, earlier: Self, ahead_256ths: u16) -> Self {
                 let change = i64::from(self.wrapping_sub(earlier) as $signed);
                 self.wrapping_add(((change * i64::from(ahead_256ths) + 128) >> 8) as Self)
             }
@@ -144,8 +144,8 @@ where
         std::array::from_fn(|_| T::load(fields))
     }
 
-    fn onward(self, earlier: Self, ahead_256ths: u16) -> Self {
-        std::array::from_fn(|index| self[index].onward(earlier[index], ahead_256ths))
+    fn extrapolate(self, earlier: Self, ahead_256ths: u16) -> Self {
+        std::array::from_fn(|index| self[index].extrapolate(earlier[index], ahead_256ths))
     }
 }
 
@@ -159,8 +159,8 @@ impl<const PER_UNIT: i32> Record for Fixed<PER_UNIT> {
         Self(Record::load(fields))
     }
 
-    fn onward(self, earlier: Self, ahead_256ths: u16) -> Self {
-        Self(self.0.onward(earlier.0, ahead_256ths))
+    fn extrapolate(self, earlier: Self, ahead_256ths: u16) -> Self {
+        Self(self.0.extrapolate(earlier.0, ahead_256ths))
     }
 }
 
@@ -170,8 +170,8 @@ mod tests {
 
     #[test]
     fn a_number_is_extrapolated_in_either_direction_and_wraps() {
-        assert_eq!([10_u8.onward(20, 128), 20_u8.onward(10, 128)], [5, 25]);
-        assert_eq!((-126_i8).onward(126, 128), -124);
-        assert_eq!(i32::MAX.onward(0, u16::MAX), 2_139_094_783);
+        assert_eq!([10_u8.extrapolate(20, 128), 20_u8.extrapolate(10, 128)], [5, 25]);
+        assert_eq!((-126_i8).extrapolate(126, 128), -124);
+        assert_eq!(i32::MAX.extrapolate(0, u16::MAX), 2_139_094_783);
     }
 }

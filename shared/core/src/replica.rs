@@ -14,7 +14,7 @@ pub trait Replica<G: Game>: Sized + Send + 'static {
     fn predict(&self, _own: &mut G::Own, _input: &G::Input, _tick: Tick, _effects: &mut Vec<G::Effect>) {}
 
     /// Where the player's avatar is, if there is one, so that a correction can be measured and faded.
-    fn anchor(&self, _own: &G::Own) -> Option<AvatarPlace> {
+    fn avatar_place(&self, _own: &G::Own) -> Option<AvatarPlace> {
         None
     }
 

@@ -116,7 +116,7 @@ impl Replica<Flight> for FlightReplica {
     }
 
     /// Only the height can be mispredicted, so the position has no other component.
-    fn anchor(&self, own: &Pilot) -> Option<AvatarPlace> {
+    fn avatar_place(&self, own: &Pilot) -> Option<AvatarPlace> {
         own.is_flying().then(|| AvatarPlace { life: 0, position: Vec3::Y * own.height_m() })
     }
 }

@@ -197,7 +197,7 @@ impl Game for Flight {
         if id.index == u16::from(viewer.0) { Interest::Hidden } else { Interest::Near }
     }
 
-    fn notices(&self, viewer: PlayerId, effect: &Effect) -> bool {
+    fn sends_effect(&self, viewer: PlayerId, effect: &Effect) -> bool {
         let is_practice = |seat: &FlightSeat| effect.column >= seat.pilot.next.number;
         effect.player != viewer && !self.seats.get(&effect.player).is_some_and(is_practice)
     }

@@ -121,7 +121,7 @@ pub enum Phase {
 
 impl Phase {
     /// The game's own tick if it steps at the room's tick `now`, as far as this phase can tell.
-    pub fn step_at(self, now: Tick) -> Option<Tick> {
+    pub fn game_tick_at(self, now: Tick) -> Option<Tick> {
         match self {
             Self::Countdown { start } | Self::Playing { start } => {
                 (now > start).then(|| Tick(now.since(start)))

@@ -15,8 +15,8 @@ use crate::referee::{Referee, referee};
 use crate::visibility::{VisibilityFilter, nearest_eighth_turn};
 use crate::world::World;
 use crate::{
-    Arena, Body, ClientSetup, Effect, Endless, Fighter, GuardPlan, Gunfire, Intent, Own, Setup, Shot, Status,
-    budget,
+    Body, ClientSetup, Effect, Endless, Fighter, GuardPlan, Gunfire, Intent, Own, Setup, ShooterReplica,
+    Shot, Status, budget,
 };
 
 /// Bodies within this distance of the viewer go first when a snapshot is full.
@@ -96,7 +96,7 @@ impl Game for Shooter {
     type Effect = Effect;
     type Command = ();
     type Event = Vec<GuardPlan>;
-    type Replica = Arena;
+    type Replica = ShooterReplica;
     type Brain = Bot;
     type SavedPlayer = Option<SavedTrooper>;
 
@@ -186,7 +186,7 @@ impl Game for Shooter {
         }
     }
 
-    fn notices(&self, viewer: PlayerId, effect: &Effect) -> bool {
+    fn sends_effect(&self, viewer: PlayerId, effect: &Effect) -> bool {
         let me = Fighter::Player(viewer);
         match *effect {
             Effect::Shot(shot) => {
@@ -199,7 +199,7 @@ impl Game for Shooter {
         }
     }
 
-    fn overhears(&self, viewer: PlayerId, effect: &Effect) -> Option<Effect> {
+    fn reduced_effect(&self, viewer: PlayerId, effect: &Effect) -> Option<Effect> {
         match *effect {
             Effect::Shot(shot)
                 if self.is_withheld(viewer, shot.by) && self.is_within_earshot(viewer, shot) =>

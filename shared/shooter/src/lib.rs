@@ -1,11 +1,11 @@
 //! The shooter: assault against waves of guards, and deathmatch.
 //!
-//! [`Shooter`] is a round on the server, and [`Arena`] is a client's replica of it. Both move a player with
+//! [`Shooter`] is a round on the server, and [`ShooterReplica`] is a client's replica of it. Both move a player with
 //! [`Avatar::step`]. Nothing here may touch Bevy, a socket, a clock, a thread or ambient randomness.
 //!
 //! | module | job |
 //! | --- | --- |
-//! | `game`, `arena` | The traits by which rooms and clients run a round |
+//! | `game`, `replica` | The traits by which rooms and clients run a round |
 //! | `world` | One tick of everything that moves |
 //! | `referee` | Spawning, waves, and the end of a round |
 //! | `player`, `guards`, `bot` | A player's body, the enemies in an assault, and a bot that plays as a player |
@@ -16,7 +16,6 @@
 //! | `budget` | The limits on one tick's work |
 
 mod aim;
-mod arena;
 mod bot;
 mod budget;
 mod camera;
@@ -32,6 +31,7 @@ mod matches;
 mod pickups;
 mod player;
 mod referee;
+mod replica;
 mod route;
 mod setup;
 mod shortlist;
@@ -43,7 +43,6 @@ mod wire;
 mod world;
 
 pub use aim::{Look, muzzle};
-pub use arena::Arena;
 pub use camera::{CameraOffset, ShoulderCamera};
 pub use combat::{CatchUp, Gun, Height, HitShapes, Pellet, Shot};
 pub use game::Shooter;
@@ -51,6 +50,7 @@ pub use guards::{GuardPlan, GuardState};
 pub use map_choice::{MapChoice, MapSource};
 pub use player::{Arsenal, Avatar, Intent, Weapon};
 pub use referee::Endless;
+pub use replica::ShooterReplica;
 pub use setup::{ClientSetup, Rules, Setup};
 pub use tuning::{ClientTuning, Difficulty, Tuning};
 pub use visibility::{Gunfire, is_in_sight, is_near};

@@ -11,8 +11,8 @@ use sortie_map_import::Blockout;
 use crate::guards::Guard;
 use crate::player::Player;
 use crate::{
-    Arena, Body, ClientTuning, Difficulty, Effect, Endless, Fighter, GuardKind, Intent, Look, Rules, Setup,
-    Shooter, Tuning, muzzle,
+    Body, ClientTuning, Difficulty, Effect, Endless, Fighter, GuardKind, Intent, Look, Rules, Setup, Shooter,
+    ShooterReplica, Tuning, muzzle,
 };
 
 /// The foot of the middle of a wall 5 cm thick, 10 m wide and 3 m high, whose near face is at this z.
@@ -37,10 +37,10 @@ pub(crate) fn default_setup(rules: Rules) -> Setup {
 }
 
 /// A client's replica of `game`, for the player in that seat.
-pub(crate) fn replica_of(game: &Shooter, me: PlayerId) -> Arena {
-    let mut arena = Arena::open(game.setup(me), me).unwrap();
-    arena.map = game.world.map.clone();
-    arena
+pub(crate) fn replica_of(game: &Shooter, me: PlayerId) -> ShooterReplica {
+    let mut replica = ShooterReplica::open(game.setup(me), me).unwrap();
+    replica.map = game.world.map.clone();
+    replica
 }
 
 /// A round on the server, whose players do only what a test tells them to.
@@ -51,7 +51,7 @@ pub(crate) struct TestRound {
     /// How far behind the present every player sees the world.
     pub(crate) lag_ticks: f32,
     /// The first player's replica, with every event applied.
-    pub(crate) arena: Arena,
+    pub(crate) replica: ShooterReplica,
     intents: BTreeMap<PlayerId, Intent>,
     is_refereed: bool,
 }
@@ -80,8 +80,8 @@ impl TestRound {
     }
 
     fn of(game: Shooter) -> Self {
-        let arena = replica_of(&game, PlayerId(0));
-        Self { game, log: Vec::new(), lag_ticks: 0.0, arena, intents: BTreeMap::new(), is_refereed: true }
+        let replica = replica_of(&game, PlayerId(0));
+        Self { game, log: Vec::new(), lag_ticks: 0.0, replica, intents: BTreeMap::new(), is_refereed: true }
     }
 
     /// The server's tuning. A change takes effect at the next [`Self::run`].
@@ -158,7 +158,7 @@ impl TestRound {
 
     pub(crate) fn run(&mut self, ticks: u32) {
         self.game.world.client_tuning = ClientTuning::from(&self.game.world.setup.tuning);
-        self.arena.setup.tuning = self.game.world.client_tuning;
+        self.replica.setup.tuning = self.game.world.client_tuning;
         for _ in 0..ticks {
             let command = |(&player, &input)| UserCommand { player, input, view_lag_ticks: self.lag_ticks };
             let commands: Vec<_> = self.intents.iter().map(command).collect();
@@ -174,7 +174,7 @@ impl TestRound {
             }
             self.log.extend(out.effects.into_iter().map(|effect| (tick.0, effect)));
             for (_, event) in out.events {
-                self.arena.apply(event, &mut Vec::new());
+                self.replica.apply(event, &mut Vec::new());
             }
         }
     }

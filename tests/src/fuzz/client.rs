@@ -151,11 +151,11 @@ fn view<G: Game>(client: &Client, now: Duration) -> Option<(&G::Replica, View<G>
 
 fn draw_shooter(client: &mut Client, now: Duration) {
     let effects = client.take_effects::<Shooter>();
-    let Some((arena, view)) = view::<Shooter>(client, now) else { return };
-    assert!(arena.auto_pitch(view.own.to.avatar.position.get(), view.input.yaw, &view.others).is_finite());
+    let Some((replica, view)) = view::<Shooter>(client, now) else { return };
+    assert!(replica.auto_pitch(view.own.to.avatar.position.get(), view.input.yaw, &view.others).is_finite());
     for (_, effect) in effects {
         if let Effect::Shot(shot) = effect {
-            assert_ne!(arena.pellets(shot).count(), 0);
+            assert_ne!(replica.pellets(shot).count(), 0);
         }
     }
 }

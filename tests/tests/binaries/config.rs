@@ -86,9 +86,9 @@ fn a_room_has_its_own_playlist_difficulty_and_tuning_over_the_files() {
     for (room, waves, difficulty) in [("ours", 2, Difficulty::Hard), ("assault", 5, Difficulty::Easy)] {
         join(served.address, Guest::person("Ada").room(room)).with(|client, _| {
             assert_eq!(client.view::<Shooter>(Duration::ZERO).unwrap().own.to.avatar.health, 150);
-            let arena = client.replica::<Shooter>().unwrap();
+            let replica = client.replica::<Shooter>().unwrap();
             assert_eq!(
-                (arena.full_health(), arena.waves(), arena.setup.difficulty),
+                (replica.full_health(), replica.waves(), replica.setup.difficulty),
                 (150, waves, difficulty)
             );
         });

@@ -9,7 +9,7 @@ use sortie_core::{Angle, Between, Coarse, Rng, TICK_HZ, TICK_S, Tick};
 use sortie_games::ModeName;
 use sortie_netclient::{Faults, View};
 use sortie_server::{Playlist, RoomConfig};
-use sortie_shooter::{Arena, Body, CatchUp, Effect, Fighter, Look, Pellet, Shooter};
+use sortie_shooter::{Body, CatchUp, Effect, Fighter, Look, Pellet, Shooter, ShooterReplica};
 use sortie_tests::{Guest, Sim};
 
 use crate::range::{CHEST_M, Duel, HEAD_M, Walk, feet, fire_at, open_ground, range};
@@ -97,11 +97,11 @@ impl Incoming {
         Self { pellet, fired, catch_up, was_in_time, gap_m: f32::INFINITY, has_hit: false }
     }
 
-    fn draw(&mut self, arena: &Arena, view: &View<Shooter>) {
+    fn draw(&mut self, replica: &ShooterReplica, view: &View<Shooter>) {
         let flown_m = self.pellet.speed_mps * self.catch_up.shown_age_s(age_s(self.fired, view.tick));
         let place = self.pellet.after(flown_m.min(self.pellet.reach_m));
         let position = Coarse::new(view.own.lerp(|own| own.avatar.position.get()) + view.correction);
-        let me = arena.hit_shapes(&Between::at(Body { position, ..Body::default() }));
+        let me = replica.hit_shapes(&Between::at(Body { position, ..Body::default() }));
         let to_body = place.distance(place.clamp(me.body[0], me.body[1])) - me.body_radius_m;
         self.gap_m = self.gap_m.min(to_body).min(place.distance(me.head) - me.head_radius_m);
     }
@@ -125,15 +125,15 @@ fn jink(seed: u64, link: Faults) -> Vec<Incoming> {
     let mut sim = Sim::of(RoomConfig::for_mode(ModeName::Assault, Some("yard"), &tunings).unwrap(), seed);
     let ada = sim.join(Guest::person("Ada").over(link));
     sim.until_playing();
-    let (arena, mut rng) = (sim[ada].replica::<Shooter>().unwrap().clone(), Rng::new(seed));
-    let mut walk = Walk::new(&arena, feet(&sim, arena.me), open_ground(&arena)[1]);
+    let (replica, mut rng) = (sim[ada].replica::<Shooter>().unwrap().clone(), Rng::new(seed));
+    let mut walk = Walk::new(&replica, feet(&sim, replica.me), open_ground(&replica)[1]);
     let (mut bullets, mut right) = (Vec::<Incoming>::new(), 0.0);
     sim.play(60.0, |sim| {
         let view = sim.view::<Shooter>(ada);
         for (tick, effect) in sim[ada].take_effects::<Shooter>() {
             match effect {
                 Effect::Shot(shot) => {
-                    bullets.extend(arena.pellets(shot).map(|it| Incoming::new(it, tick, &view)));
+                    bullets.extend(replica.pellets(shot).map(|it| Incoming::new(it, tick, &view)));
                 }
                 Effect::Hit { at, .. } => {
                     let culprit = bullets.iter_mut().rev().find(|it| it.distance_at(tick, at.get()) < 0.5);
@@ -142,7 +142,7 @@ fn jink(seed: u64, link: Faults) -> Vec<Incoming> {
                 _ => {}
             }
         }
-        bullets.iter_mut().rev().take(3).for_each(|bullet| bullet.draw(&arena, &view));
+        bullets.iter_mut().rev().take(3).for_each(|bullet| bullet.draw(&replica, &view));
         let at = view.own.to.avatar.position.get();
         right = if rng.chance(0.02) { rng.below(3) as f32 - 1.0 } else { right };
         sim[ada].set_input::<Shooter>(|intent| {

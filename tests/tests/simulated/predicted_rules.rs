@@ -11,7 +11,7 @@ use sortie_core::{Angle, FileId, Game, Outbox, PlayerId, PlayerKind, Record, Rep
 use sortie_flight::{Button, EffectKind, Flight, FlightReplica};
 use sortie_map_import::Blockout;
 use sortie_protocol::{VERSION, encode};
-use sortie_shooter::{Arena, Arsenal, Effect, Gun, Intent, Look, Own, Shooter, Weapon};
+use sortie_shooter::{Arsenal, Effect, Gun, Intent, Look, Own, Shooter, ShooterReplica, Weapon};
 
 use crate::wire::sample_setup;
 
@@ -88,8 +88,8 @@ fn the_shooter_predicts_as_this_version_of_the_protocol_does() {
     const TICKS: u32 = 180 * TICK_HZ;
     let mut setup = sample_setup::<Shooter>();
     setup.map = "yard".into();
-    let mut arena = Arena::open(setup, ME).unwrap();
-    arena.map = Arc::new(obstacle_course().build().unwrap());
+    let mut replica = ShooterReplica::open(setup, ME).unwrap();
+    replica.map = Arc::new(obstacle_course().build().unwrap());
     let mut own = Own::default();
     own.avatar.health = 100;
     // The rifle is in hand, and each weapon is owned, with a magazine and a reserve.
@@ -105,11 +105,11 @@ fn the_shooter_predicts_as_this_version_of_the_protocol_does() {
             own.avatar.health = 0;
         }
         mash_keys(&mut intent, &mut rng);
-        for effect in transcript.predict::<Shooter>(&arena, &mut own, &intent, tick) {
+        for effect in transcript.predict::<Shooter>(&replica, &mut own, &intent, tick) {
             let Effect::Shot(shot) = effect else { continue };
             guns.push(shot.gun);
             // Both ends derive a shot's bullets from its seed, so those are part of the protocol too.
-            for pellet in arena.pellets(shot) {
+            for pellet in replica.pellets(shot) {
                 transcript.0.extend(encode(&pellet.after(pellet.reach_m)));
             }
         }

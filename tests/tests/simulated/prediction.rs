@@ -68,7 +68,7 @@ fn party(seed: u64) -> Sim {
     Sim::of(RoomConfig::new("party", Playlist::endless(0).unwrap()), seed)
 }
 
-fn arena(seed: u64) -> Sim {
+fn replica(seed: u64) -> Sim {
     Sim::of(room(ModeName::Deathmatch, Some("foundry")), seed)
 }
 
@@ -91,7 +91,7 @@ fn without_loss_a_player_who_runs_jumps_and_slides_along_walls_is_never_correcte
 #[test]
 fn one_who_joins_mid_round_and_runs_at_once_is_never_corrected() {
     for (seed, round_trip_ms) in (0..8).zip([0, 150].into_iter().cycle()) {
-        let mut sim = arena(seed);
+        let mut sim = replica(seed);
         sim.join(Guest::person("First"));
         sim.run(5.0 + 0.013 * seed as f64);
         let late = sim.join(Guest::person("Late").round_trip_ms(round_trip_ms));
@@ -129,7 +129,7 @@ fn a_player_whose_inputs_were_lost_is_corrected_to_the_servers_state() {
 
 #[test]
 fn the_clocks_follow_a_step_in_latency_both_ways() {
-    let mut sim = arena(2);
+    let mut sim = replica(2);
     let runner = sim.join(Guest::person("Runner").round_trip_ms(20));
     sim.until_playing();
     for round_trip_ms in [250, 20] {
@@ -149,7 +149,7 @@ fn the_clocks_follow_a_step_in_latency_both_ways() {
 #[test]
 fn play_is_back_to_normal_soon_after_a_stall_of_either_side() {
     for (stall_s, is_the_server) in [(0.3, true), (1.0, true), (3.0, true), (1.0, false), (3.0, false)] {
-        let mut sim = arena(3);
+        let mut sim = replica(3);
         let runner = sim.join(Guest::person("Runner").round_trip_ms(60));
         sim.run(8.0);
         let gap_ticks = |sim: &Sim| {

@@ -5,7 +5,7 @@ use serde_json::json;
 use sortie_core::{Game, PlayerId};
 use sortie_games::ModeName;
 use sortie_server::RoomConfig;
-use sortie_shooter::{Arena, Intent, Look, Shooter, muzzle};
+use sortie_shooter::{Intent, Look, Shooter, ShooterReplica, muzzle};
 use sortie_tests::{Peer, Sim};
 
 use crate::tunings;
@@ -47,8 +47,8 @@ pub(crate) fn fire_at(intent: &mut Intent, feet: Vec3, mark: Vec3) {
 pub(crate) struct Walk(Vec<Vec3>);
 
 impl Walk {
-    pub(crate) fn new(arena: &Arena, from: Vec3, to: Vec3) -> Self {
-        Self(arena.map.navmesh.path(from, to).unwrap().into_iter().rev().collect())
+    pub(crate) fn new(replica: &ShooterReplica, from: Vec3, to: Vec3) -> Self {
+        Self(replica.map.navmesh.path(from, to).unwrap().into_iter().rev().collect())
     }
 
     /// Sets the input to run on from `at`. Returns true, and stands still, once the walk is over.
@@ -61,9 +61,9 @@ impl Walk {
 }
 
 /// A place to stand, and one 15 to 20 m from it with 3.5 m of open ground in plain view on either side.
-pub(crate) fn open_ground(arena: &Arena) -> [Vec3; 2] {
-    let solid = &arena.map.solid;
-    let centres = arena.map.navmesh.centres();
+pub(crate) fn open_ground(replica: &ShooterReplica) -> [Vec3; 2] {
+    let solid = &replica.map.solid;
+    let centres = replica.map.navmesh.centres();
     let is_open = |places: &[Vec3; 2]| {
         let [from, to] = places.map(|feet| feet + Vec3::Y * 0.5);
         let side = Look::along(to - from).right();
@@ -87,10 +87,10 @@ pub(crate) struct Duel {
 
 impl Duel {
     pub(crate) fn new(sim: &Sim, marksman: PlayerId, target: Peer) -> Self {
-        let arena = sim[target].replica::<Shooter>().unwrap();
-        let places = open_ground(arena);
-        let walks = [(marksman, places[0]), (arena.me, places[1])]
-            .map(|(who, to)| Walk::new(arena, feet(sim, who), to));
+        let replica = sim[target].replica::<Shooter>().unwrap();
+        let places = open_ground(replica);
+        let walks = [(marksman, places[0]), (replica.me, places[1])]
+            .map(|(who, to)| Walk::new(replica, feet(sim, who), to));
         Self { target, turns: 0, places, walks }
     }
 

@@ -5,7 +5,7 @@ use sortie_core::{Angle, PlayerId};
 use sortie_games::ModeName;
 use sortie_netclient::View;
 use sortie_server::RoomConfig;
-use sortie_shooter::{Arena, Effect, Fighter, Look, Shooter, ShoulderCamera, is_in_sight, is_near};
+use sortie_shooter::{Effect, Fighter, Look, Shooter, ShooterReplica, ShoulderCamera, is_in_sight, is_near};
 use sortie_tests::{Guest, Sim};
 
 use crate::room;
@@ -31,8 +31,8 @@ struct SightCounts {
 
 /// Whether the head would see an opponent, or the camera would while it points up to those angles away from
 /// them.
-fn could_see(arena: &Arena, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2], opponent: Vec3) -> bool {
-    let solid = &arena.map.solid;
+fn could_see(replica: &ShooterReplica, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2], opponent: Vec3) -> bool {
+    let solid = &replica.map.solid;
     let toward = Look::along(opponent - feet);
     let off = |angle: Angle, by: f32| Angle::from_radians(angle.radians() + by.to_radians());
     let mut looks = [-pitch_deg, 0.0, pitch_deg].into_iter().flat_map(|pitch| {
@@ -86,7 +86,7 @@ fn settled(history: &PositionHistory, tick: f64) -> Option<Vec3> {
 impl SightCounts {
     fn count(
         &mut self,
-        arena: &Arena,
+        replica: &ShooterReplica,
         (view, mine): (&View<Shooter>, &PositionHistory),
         who: PlayerId,
         history: &PositionHistory,
@@ -97,7 +97,8 @@ impl SightCounts {
         };
         let is_shown = view.others.iter().any(|(_, body)| body.to.fighter() == Fighter::Player(who));
         let feet = view.own.lerp(|own| own.avatar.position.get());
-        if could_see(arena, feet, USUAL_VIEW_DEG, place) || could_see(arena, then, WIDEST_VIEW_DEG, place) {
+        if could_see(replica, feet, USUAL_VIEW_DEG, place) || could_see(replica, then, WIDEST_VIEW_DEG, place)
+        {
             self.in_sight += 1;
             if !is_shown {
                 self.missing += 1;

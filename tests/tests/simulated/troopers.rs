@@ -5,7 +5,7 @@ use sortie_core::{Angle, Game, PlayerId, Replica, Tick};
 use sortie_games::ModeName;
 use sortie_map::Supply;
 use sortie_netclient::Faults;
-use sortie_shooter::{Arena, Body, Effect, Fighter, Intent, Look, Own, Shooter, Stance, Weapon};
+use sortie_shooter::{Body, Effect, Fighter, Intent, Look, Own, Shooter, ShooterReplica, Stance, Weapon};
 use sortie_tests::{Guest, Peer, Sim};
 
 use crate::range::{Walk, feet};
@@ -22,8 +22,8 @@ fn body(sim: &Sim, player: PlayerId) -> Option<Body> {
 }
 
 fn walk_to(sim: &mut Sim, peer: Peer, goal: Vec3) {
-    let arena = sim[peer].replica::<Shooter>().unwrap();
-    let mut walk = Walk::new(arena, feet(sim, arena.me), goal);
+    let replica = sim[peer].replica::<Shooter>().unwrap();
+    let mut walk = Walk::new(replica, feet(sim, replica.me), goal);
     sim.until(60.0, |sim| {
         let at = sim.view::<Shooter>(peer).own.to.avatar.position.get();
         let mut has_arrived = false;
@@ -37,8 +37,8 @@ fn a_resumed_player_holds_the_same_weapon_and_looks_the_same_way_at_every_tick()
     let mut sim = deathmatch();
     let ada = sim.join(Guest::person("Ada").resuming());
     sim.until_playing();
-    let arena = sim[ada].replica::<Shooter>().unwrap().clone();
-    let &(_, shotgun) = arena.map.markers.pickups.iter().find(|it| it.0 == Supply::Shotgun).unwrap();
+    let replica = sim[ada].replica::<Shooter>().unwrap().clone();
+    let &(_, shotgun) = replica.map.markers.pickups.iter().find(|it| it.0 == Supply::Shotgun).unwrap();
     walk_to(&mut sim, ada, shotgun);
     let look = Look { yaw: Angle::from_radians(2.0), pitch: Angle::from_radians(0.5) };
     sim[ada].set_input::<Shooter>(|intent| {
@@ -47,14 +47,14 @@ fn a_resumed_player_holds_the_same_weapon_and_looks_the_same_way_at_every_tick()
         intent.set_aim(look.forward());
     });
     sim.run(1.0);
-    let before = body(&sim, arena.me).unwrap();
+    let before = body(&sim, replica.me).unwrap();
     assert_eq!((before.weapon, before.yaw), (Weapon::Shotgun, look.yaw.to_coarse()));
 
     sim.set_faults(ada, Faults { loss: 1.0, ..Faults::default() });
     sim.run(6.0);
     sim.set_faults(ada, Faults::default());
-    sim.until(3.0, |sim| body(sim, arena.me).is_some());
-    sim.play(2.0, |sim| assert_eq!(body(sim, arena.me), Some(before)));
+    sim.until(3.0, |sim| body(sim, replica.me).is_some());
+    sim.play(2.0, |sim| assert_eq!(body(sim, replica.me), Some(before)));
     assert_eq!(sim[ada].stats().resumes, 1);
     assert_eq!(sim.view::<Shooter>(ada).own.to.avatar.arsenal.held(), Weapon::Shotgun);
 }
@@ -108,14 +108,14 @@ fn a_reload_is_seen_to_begin_once_though_the_player_jumps() {
 }
 
 /// The direction of the bullet that a client predicts for its next shot along `aim`.
-fn predicted_bullet(arena: &Arena, mut own: Own, aim: Vec3, tick: Tick) -> Vec3 {
+fn predicted_bullet(replica: &ShooterReplica, mut own: Own, aim: Vec3, tick: Tick) -> Vec3 {
     let mut intent = Intent::default();
     intent.firing = true;
     intent.set_aim(aim);
     let mut effects = Vec::new();
-    arena.predict(&mut own, &intent, tick, &mut effects);
+    replica.predict(&mut own, &intent, tick, &mut effects);
     let [Effect::Shot(shot)] = effects[..] else { panic!("{effects:?}") };
-    arena.pellets(shot).next().unwrap().direction
+    replica.pellets(shot).next().unwrap().direction
 }
 
 /// How many degrees each of a magazine's bullets strays on the server, as a bystander is told.
@@ -123,13 +123,13 @@ fn strays_deg(cancels_spread: bool) -> Vec<f32> {
     let mut sim = deathmatch();
     let [shooter, bystander] = ["Shooter", "Bystander"].map(|name| sim.join(Guest::person(name)));
     sim.until_playing();
-    let arena = sim[shooter].replica::<Shooter>().unwrap().clone();
-    let place = feet(&sim, arena.me);
+    let replica = sim[shooter].replica::<Shooter>().unwrap().clone();
+    let place = feet(&sim, replica.me);
     walk_to(&mut sim, bystander, place);
     let mark = Vec3::new(0.0, 0.6, -0.8);
     for _ in 0..30 {
         let view = sim.view::<Shooter>(shooter);
-        let stray = predicted_bullet(&arena, view.own.to, mark, Tick(view.tick as u32 + 2)) - mark;
+        let stray = predicted_bullet(&replica, view.own.to, mark, Tick(view.tick as u32 + 2)) - mark;
         sim[shooter].set_input::<Shooter>(|intent| {
             intent.set_aim(if cancels_spread { mark - stray } else { mark });
             intent.triggers.press();
@@ -139,7 +139,7 @@ fn strays_deg(cancels_spread: bool) -> Vec<f32> {
     let mut strays = Vec::new();
     for (_, effect) in sim[bystander].take_effects::<Shooter>() {
         if let Effect::Shot(shot) = effect {
-            strays.extend(arena.pellets(shot).map(|it| it.direction.distance(mark).to_degrees()));
+            strays.extend(replica.pellets(shot).map(|it| it.direction.distance(mark).to_degrees()));
         }
     }
     assert_eq!(strays.len(), 30);

@@ -65,16 +65,16 @@ fn whole_seconds(hud: &HudState, until: Tick) -> u32 {
 }
 
 fn headline(hud: &HudState) -> String {
-    let arena = &hud.round.replica;
+    let replica = &hud.round.replica;
     match hud.round.rules() {
-        Rules::Assault => format!("WAVE {} / {}", hud.status().wave.max(1), arena.waves()),
-        Rules::Deathmatch => clock(whole_seconds(hud, arena.time_limit())),
+        Rules::Assault => format!("WAVE {} / {}", hud.status().wave.max(1), replica.waves()),
+        Rules::Deathmatch => clock(whole_seconds(hud, replica.time_limit())),
     }
 }
 
 fn detail(hud: &HudState) -> String {
     let status = hud.status();
-    let arena = &hud.round.replica;
+    let replica = &hud.round.replica;
     match hud.round.rules() {
         Rules::Assault if hud.room.is_over() && status.guards_left == 0 => "Cleared!".into(),
         Rules::Assault if status.next_wave_at != Tick(0) && status.wave > 0 => {
@@ -83,10 +83,10 @@ fn detail(hud: &HudState) -> String {
         Rules::Assault if status.guards_left == 1 => "1 guard left".into(),
         Rules::Assault => format!("{} guards left", status.guards_left),
         Rules::Deathmatch => {
-            let kills = hud.room.standing(arena.me).map_or(0, |line| line.score.tallies[0]);
-            let rivals = hud.room.standings().into_iter().filter(|(member, _)| member.id != arena.me);
+            let kills = hud.room.standing(replica.me).map_or(0, |line| line.score.tallies[0]);
+            let rivals = hud.room.standings().into_iter().filter(|(member, _)| member.id != replica.me);
             let best = rivals.map(|(_, line)| line.score.tallies[0]).max().unwrap_or(0);
-            format!("You {kills}  ·  Best rival {best}  ·  Goal {}", arena.kill_limit())
+            format!("You {kills}  ·  Best rival {best}  ·  Goal {}", replica.kill_limit())
         }
     }
 }

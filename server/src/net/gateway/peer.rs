@@ -11,7 +11,7 @@ use crate::net::netcode_header;
 
 /// The longest reliable message from a client.
 const MAX_MESSAGE_BYTES: usize = 1024;
-/// One client's datagrams in one tick. An honest client sends this many in a second.
+/// One client's datagrams in one tick. An honest client sends about 30 in a second.
 const MAX_DATAGRAMS_PER_CLIENT: usize = 64;
 /// One client's reliable messages in one tick.
 const MAX_MESSAGES_PER_CLIENT: usize = 16;

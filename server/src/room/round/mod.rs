@@ -38,7 +38,7 @@ pub(crate) trait AnyRound: Send {
     fn run_bots(&mut self, game_tick: Tick, now: Tick);
     /// Uses up the inputs for `now`, and steps the game if it is in play.
     fn step(&mut self, game_tick: Option<Tick>, now: Tick);
-    fn send_snapshots(&mut self, now: Tick, snapshot_interval: u32);
+    fn queue_snapshots(&mut self, now: Tick, snapshot_interval: u32);
     fn drain_outbox(&mut self) -> std::vec::Drain<'_, (PlayerId, Outgoing)>;
     fn score(&self, player: PlayerId) -> Score;
     fn outcome(&self) -> Option<Outcome>;
@@ -54,7 +54,7 @@ pub(crate) struct HostedRound<G: Game> {
     rng: Rng,
     clients: BTreeMap<PlayerId, RemoteClient<G>>,
     bots: FillInBots<G>,
-    frames: EntityHistory<G::Entity>,
+    entity_history: EntityHistory<G::Entity>,
     /// The effects and events that the game has just produced.
     game_output: Outbox<G>,
     /// What is encoded and waits for the room to take it.
@@ -74,7 +74,7 @@ impl<G: Game> HostedRound<G> {
             rng: Rng::new(!seed),
             clients: BTreeMap::new(),
             bots: FillInBots::default(),
-            frames: EntityHistory::default(),
+            entity_history: EntityHistory::default(),
             game_output: Outbox::default(),
             outbox: Vec::new(),
         }
@@ -85,9 +85,9 @@ impl<G: Game> HostedRound<G> {
         for effect in self.game_output.effects.drain(..) {
             let encoded = EncodedEffect::new(now, &effect);
             for (&id, client) in &mut self.clients {
-                if self.game.notices(id, &effect) {
+                if self.game.sends_effect(id, &effect) {
                     client.snapshots.push_effect(encoded.clone());
-                } else if let Some(reduced) = self.game.overhears(id, &effect) {
+                } else if let Some(reduced) = self.game.reduced_effect(id, &effect) {
                     client.snapshots.push_effect(EncodedEffect::new(now, &reduced));
                 }
             }
@@ -166,29 +166,29 @@ impl<G: Game> AnyRound for HostedRound<G> {
     }
 
     fn step(&mut self, game_tick: Option<Tick>, now: Tick) {
-        let mut commands: Vec<_> = self.bots.user_commands().collect();
+        let mut user_commands: Vec<_> = self.bots.user_commands().collect();
         for (&player, client) in &mut self.clients {
             let (input, view_lag_ticks) = client.inputs.take(now);
-            commands.push(UserCommand { player, input, view_lag_ticks });
+            user_commands.push(UserCommand { player, input, view_lag_ticks });
         }
         if let Some(game_tick) = game_tick {
-            commands.sort_by_key(|command| command.player);
-            self.game.step(game_tick, &commands, &mut self.game_output);
+            user_commands.sort_by_key(|command| command.player);
+            self.game.step(game_tick, &user_commands, &mut self.game_output);
             self.publish(now);
         }
     }
 
     /// Clients take turns, so that every tick does the same share of the encoding.
-    fn send_snapshots(&mut self, now: Tick, snapshot_interval: u32) {
+    fn queue_snapshots(&mut self, now: Tick, snapshot_interval: u32) {
         let has_turn = |id: PlayerId| (now.0 + u32::from(id.0)).is_multiple_of(snapshot_interval);
         if self.clients.keys().copied().any(has_turn) {
-            self.frames.capture(now, self.game.entities());
+            self.entity_history.capture(now, self.game.entities());
         }
         for (&id, client) in self.clients.iter_mut().filter(|(id, _)| has_turn(**id)) {
             let own = self.game.own(id);
             let receipt = client.inputs.take_receipt();
             let interest = |entity, state: &G::Entity| self.game.interest(id, entity, state);
-            let bytes = client.snapshots.encode(&mut self.frames, own, receipt, interest);
+            let bytes = client.snapshots.encode(&mut self.entity_history, own, receipt, interest);
             self.outbox.push((id, Outgoing::Snapshot(bytes)));
         }
     }

@@ -53,7 +53,7 @@ pub struct Turn {
     /// The room's index.
     pub room: usize,
     /// The server's tick, by which connections time out. The room's own falls behind it when ticks are skipped.
-    pub now: Tick,
+    pub server_tick: Tick,
     /// The share of a thread that the room needs.
     pub load: f32,
     /// Whether the room is overloaded, and so is to halve its snapshots.
@@ -67,7 +67,7 @@ pub struct ServerTick {
     pub now: Tick,
     /// Whether any datagram had arrived.
     pub had_datagrams: bool,
-    /// For each room, whether it needs a tick. An empty room needs none.
+    /// For each room, whether it needs a tick. A room with no round, connection, token or unread delivery needs none.
     pub busy_rooms: Vec<bool>,
 }
 
@@ -177,7 +177,7 @@ impl Scheduler {
 
     fn turn_for(&self, room: usize) -> Job {
         let RoomLoad { mean, is_shedding } = self.rooms[room].load;
-        Job::Room(Turn { room, now: self.server_tick, load: mean, is_shedding })
+        Job::Room(Turn { room, server_tick: self.server_tick, load: mean, is_shedding })
     }
 
     fn enqueue(&mut self, room: usize) {

@@ -28,7 +28,7 @@ proptest! {
             predicted = Pilot::load(&mut predicted.fields().into_iter());
         }
         // A pilot predicts exactly the effects that the server does not send.
-        test.effects.retain(|effect| !test.round.notices(BEN, effect));
+        test.effects.retain(|effect| !test.round.sends_effect(BEN, effect));
         prop_assert!(effects.len() >= 4);
         prop_assert_eq!(effects, test.effects);
     }

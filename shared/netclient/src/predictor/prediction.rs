@@ -52,7 +52,7 @@ impl<G: Game> Prediction<G> {
         effects: &mut Vec<G::Effect>,
     ) {
         let mut own = *self.newest_state();
-        if let Some(tick) = phase.step_at(self.newest_tick() + 1) {
+        if let Some(tick) = phase.game_tick_at(self.newest_tick() + 1) {
             replica.predict(&mut own, &input, tick, effects);
         }
         self.predicted.push_back((input, own));
@@ -61,9 +61,9 @@ impl<G: Game> Prediction<G> {
 
     /// Takes in the server's state for `tick`. Returns whether that was a correction.
     pub(super) fn reconcile(&mut self, replica: &G::Replica, phase: Phase, tick: Tick, own: G::Own) -> bool {
-        let old_place = replica.anchor(self.newest_state());
+        let old_place = replica.avatar_place(self.newest_state());
         let was_predicted = tick <= self.newest_tick();
-        let is_in_play = phase.step_at(tick).is_some();
+        let is_in_play = phase.game_tick_at(tick).is_some();
         let newly_confirmed = (tick.since(self.confirmed.0) as usize).min(self.predicted.len());
         let expected = self.predicted.drain(..newly_confirmed).next_back().map(|(_, own)| own);
         self.confirmed = (tick, own);
@@ -71,7 +71,7 @@ impl<G: Game> Prediction<G> {
             return false;
         }
         self.replay_inputs(replica, phase);
-        let new_place = replica.anchor(self.newest_state());
+        let new_place = replica.avatar_place(self.newest_state());
         let same_life = old_place.zip(new_place).filter(|(old, new)| old.life == new.life);
         let shift = same_life.map(|(old, new)| old.position - new.position);
         self.error = shift
@@ -97,7 +97,7 @@ impl<G: Game> Prediction<G> {
         let mut repeated_effects = Vec::new();
         for (input, result) in &mut self.predicted {
             tick = tick + 1;
-            if let Some(game_tick) = phase.step_at(tick) {
+            if let Some(game_tick) = phase.game_tick_at(tick) {
                 replica.predict(&mut own, input, game_tick, &mut repeated_effects);
             }
             *result = own;

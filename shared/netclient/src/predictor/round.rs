@@ -129,7 +129,7 @@ impl<G: Game> RoundPredictor<G> {
     }
 
     fn next_input(&mut self, context: &mut PredictorContext) -> G::Input {
-        let Some(tick) = context.state.room().phase.step_at(self.newest_tick() + 1) else {
+        let Some(tick) = context.state.room().phase.game_tick_at(self.newest_tick() + 1) else {
             // Input is cleared outside play, or every press made in the countdown would act as play begins.
             self.player_input = G::Input::default();
             return self.player_input;

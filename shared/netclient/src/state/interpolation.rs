@@ -97,7 +97,7 @@ impl<E: Record> Track<E> {
     fn note_extrapolation(&mut self, next: Tick, view_tick: f64) {
         if self.count_up_to(view_tick) == self.states.len() && view_tick < next.0.into() {
             self.extrapolated = self.sample(view_tick).map(|(_, Between { from, to, fraction })| {
-                (view_tick, to.onward(from, (256.0 * (fraction - 1.0)).round() as u16))
+                (view_tick, to.extrapolate(from, (256.0 * (fraction - 1.0)).round() as u16))
             });
         }
     }

@@ -126,7 +126,7 @@ impl<G: Game> AnyRound for Round<G> {
         let Some(snapshot) = self.decoder.decode::<G::Effect>(bytes)? else { return Ok(Applied::Discarded) };
         context.view_clock.on_snapshot(now, snapshot.tick);
         let view_tick = context.view_clock.tick_at(now).unwrap_or_default();
-        let life = self.replica.anchor(&snapshot.own).map(|place| place.life);
+        let life = self.replica.avatar_place(&snapshot.own).map(|place| place.life);
         self.confirmed = Some((snapshot.tick, snapshot.own));
         self.own.record(snapshot.tick, snapshot.own, life, view_tick);
         self.entities.record(snapshot.tick, &snapshot.entities, &snapshot.removed, view_tick);

@@ -28,7 +28,7 @@ impl<E: Record> EntityBaseline<E> {
             Self::One(last) => (last, CHANGE_ORDER),
             Self::Two((end, last), (start, before)) => {
                 let ahead = tick.since(end).saturating_mul(256) / end.since(start).max(1);
-                (last.onward(before, ahead.try_into().unwrap_or(u16::MAX)), ERROR_ORDER)
+                (last.extrapolate(before, ahead.try_into().unwrap_or(u16::MAX)), ERROR_ORDER)
             }
         }
     }

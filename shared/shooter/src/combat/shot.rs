@@ -19,7 +19,7 @@ pub enum Gun {
     Guard(GuardKind),
 }
 
-/// One pull of a trigger. Bullets are a function of the shot and the time, so they are never sent.
+/// One firing of a gun. Bullets are a function of the shot and the time, so they are never sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shot {
     /// Who fired.

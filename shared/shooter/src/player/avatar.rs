@@ -11,7 +11,8 @@ use crate::{Arsenal, ClientTuning, Fighter, Gun, Height, Intent, Look, Shot, muz
 const EARLY_JUMP_TICKS: u32 = 6;
 const MAX_FALL_MPS: f32 = 40.0;
 
-/// Everything about a player that is predicted. An avatar collides only with the map, so prediction is exact.
+/// Everything about a player that is predicted. An avatar collides only with the map, so its movement is
+/// predicted exactly. Damage, pickups and respawns arrive in snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Avatar {
     /// A number that changes with each spawn.

@@ -45,7 +45,7 @@ fn is_sent(round: &TestRound, viewer: PlayerId, other: PlayerId) -> bool {
 /// All that `viewer` has been sent of the effects so far.
 fn told(round: &TestRound, viewer: PlayerId) -> Vec<Effect> {
     let tell = |it: &Effect| {
-        if round.game.notices(viewer, it) { Some(*it) } else { round.game.overhears(viewer, it) }
+        if round.game.sends_effect(viewer, it) { Some(*it) } else { round.game.reduced_effect(viewer, it) }
     };
     round.log.iter().filter_map(|(_, effect)| tell(effect)).collect()
 }

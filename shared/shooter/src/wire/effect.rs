@@ -1,4 +1,4 @@
-//! The events that clients show and play sounds for.
+//! The effects that clients show and play sounds for.
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{Coarse, PlayerId};

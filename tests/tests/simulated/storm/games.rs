@@ -6,7 +6,7 @@ use sortie_core::{Angle, Game, PlayerId, Replica, Rng, TICK_S, Tick};
 use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, Status};
 use sortie_flight::{Flight, FlightReplica, Pilot};
 use sortie_netclient::Client;
-use sortie_shooter::{Arena, Effect, Own, Shooter, Weapon};
+use sortie_shooter::{Effect, Own, Shooter, ShooterReplica, Weapon};
 
 /// The furthest that a trooper moves in a tick: the default running speed, plus the rounding of a position.
 const MAX_STRIDE_M: f32 = 5.0 * TICK_S + 0.003;
@@ -35,7 +35,7 @@ pub(super) trait StormGame: Game {
 impl StormGame for Shooter {
     type EventState = ();
 
-    fn event_state(_: &Arena) -> Option<()> {
+    fn event_state(_: &ShooterReplica) -> Option<()> {
         Some(())
     }
 

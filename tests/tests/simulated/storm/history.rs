@@ -93,12 +93,12 @@ impl<G: StormGame> GameHistory<G> {
         ensure(is_just_ahead, || format!("predicts {newest:?} at {now:?}"))?;
 
         let predictions = &mut self.clients.entry(peer).or_default().predictions;
-        if let Some(place) = replica.anchor(&view.own.to) {
+        if let Some(place) = replica.avatar_place(&view.own.to) {
             predictions.insert(newest, place);
         }
         let frame = &self.frames[&now];
         let seat = frame.seats.get(&room.me).ok_or("has lost its seat")?;
-        let truth = replica.anchor(&seat.own).filter(|_| frame.is_playing);
+        let truth = replica.avatar_place(&seat.own).filter(|_| frame.is_playing);
         match predictions.remove(&now).zip(truth) {
             Some((predicted, truth)) if predicted.life == truth.life => {
                 ensure(predicted == truth, || format!("predicted {predicted:?} for {truth:?}"))

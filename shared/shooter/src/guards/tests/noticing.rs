@@ -104,15 +104,15 @@ fn plans_are_sent_only_where_the_host_allows_it_and_are_bounded() {
     let mut round = TestRound::endless(100);
     let player = round.join();
     round.run(60);
-    assert!(!round.arena.reveals_guards() && round.arena.guard_plans().is_empty());
+    assert!(!round.replica.reveals_guards() && round.replica.guard_plans().is_empty());
     round.tuning().reveal_guards = true;
     round.run(15);
-    let plans = round.arena.guard_plans();
+    let plans = round.replica.guard_plans();
     assert!(round.game.setup(player).tuning.reveal_guards && plans.len() == GuardPlan::MAX_GUARDS);
     for plan in plans {
         assert_eq!((plan.sight_m, plan.cone_deg), (if plan.state == Patrol { 20.0 } else { 50.0 }, 120.0));
     }
-    let waypoints = &round.arena.map.markers.waypoints;
+    let waypoints = &round.replica.map.markers.waypoints;
     let ends = plans.iter().filter(|plan| plan.state == Patrol).filter_map(|plan| plan.path.last());
     assert!(ends.clone().count() > 30);
     assert!(ends.into_iter().all(|end| waypoints.iter().any(|place| place.distance(end.get()) < 0.3)));

@@ -13,7 +13,7 @@ use crate::{Effect, Fighter, Look, Pellet, Rules, ShoulderCamera};
 /// Turns a player until the crosshair is on `point`, fires as a client does, and returns the camera.
 fn fire_by_crosshair(round: &mut TestRound, id: PlayerId, point: Vec3) -> ShoulderCamera {
     let feet = round.player(id).feet();
-    let map = round.arena.map.clone();
+    let map = round.replica.map.clone();
     let mut camera = ShoulderCamera::new(&map.solid, feet, Look::along(point - feet));
     for _ in 0..200 {
         camera = ShoulderCamera::new(&map.solid, feet, Look::along(point - camera.eye));
@@ -21,7 +21,7 @@ fn fire_by_crosshair(round: &mut TestRound, id: PlayerId, point: Vec3) -> Should
     assert!(off_crosshair_m(&camera, point) < 0.02, "the crosshair cannot be put on {point}");
     round.intent(id).yaw = camera.look.yaw;
     let muzzle = round.muzzle(id);
-    round.fire_along(id, round.arena.aim(&camera, muzzle, &round.others(id)));
+    round.fire_along(id, round.replica.aim(&camera, muzzle, &round.others(id)));
     round.run(30);
     camera
 }
@@ -32,7 +32,7 @@ fn off_crosshair_m(camera: &ShoulderCamera, point: Vec3) -> f32 {
 
 fn first_bullet(round: &TestRound) -> Pellet {
     let (_, Effect::Shot(shot)) = round.log[0] else { panic!("{:?}", round.log) };
-    round.arena.pellets(shot).next().unwrap()
+    round.replica.pellets(shot).next().unwrap()
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn cover_before_the_muzzle_stops_a_shot_that_the_camera_sees_past() {
         round.player_at(at(0.75, 12.0));
         let chest = at(0.75, 12.0).with_y(CHEST_M);
         let camera = fire_by_crosshair(&mut round, shooter, chest);
-        assert!(round.arena.map.solid.is_clear(camera.eye, chest));
+        assert!(round.replica.map.solid.is_clear(camera.eye, chest));
         assert!(round.hits().is_empty() && first_bullet(&round).reach_m < 0.3);
     }
 }
@@ -108,7 +108,7 @@ fn automatic_pitch_meets_the_nearest_target_in_sight_ahead_and_is_otherwise_leve
             round.player_at(lane + place);
         }
         let muzzle = round.muzzle(shooter);
-        let direction = round.arena.auto_pitch(muzzle, Angle(0), &round.others(shooter));
+        let direction = round.replica.auto_pitch(muzzle, Angle(0), &round.others(shooter));
         assert!(direction.x == 0.0 && direction.is_normalized());
         round.fire_along(shooter, direction);
         round.run(10);
@@ -128,11 +128,11 @@ fn the_shapes_that_are_drawn_are_those_that_are_hit() {
     let viewer = round.player_at(Vec3::ZERO);
     round.guard_at(crate::GuardKind::Heavy, at(3.0, 9.0));
     let (_, body) = round.others(viewer)[0];
-    let shapes = round.arena.hit_shapes(&body);
+    let shapes = round.replica.hit_shapes(&body);
     let balls = shapes.body.map(|end| (end, shapes.body_radius_m));
     for (centre, radius) in balls.into_iter().chain([(shapes.head, shapes.head_radius_m)]) {
         let touches =
-            |aside: Vec3| round.arena.touches(&body, centre + aside - Vec3::Z, centre + aside + Vec3::Z);
+            |aside: Vec3| round.replica.touches(&body, centre + aside - Vec3::Z, centre + aside + Vec3::Z);
         assert_eq!([0.99, 1.01].map(|share| touches(Vec3::X * radius * share)), [true, false]);
     }
 }

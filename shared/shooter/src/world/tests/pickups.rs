@@ -9,7 +9,7 @@ use crate::{Effect, Rules, Weapon};
 /// Returns a round, a player in it who stands on a pickup, and that pickup's index.
 fn standing_on(supply: Supply) -> (TestRound, PlayerId, usize) {
     let mut round = TestRound::sandbox(Rules::Deathmatch);
-    let pickups = round.arena.map.markers.pickups.clone();
+    let pickups = round.replica.map.markers.pickups.clone();
     let index = pickups.iter().position(|it| it.0 == supply).unwrap();
     let id = round.player_at(pickups[index].1);
     (round, id, index)

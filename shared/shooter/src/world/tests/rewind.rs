@@ -124,7 +124,7 @@ fn clients_are_sent_a_bodys_height_and_a_respawn_stands_it_up() {
     let mut round = TestRound::sandbox(Rules::Deathmatch);
     let viewer = round.player_at(Vec3::ZERO);
     let other = round.player_at(at(0.0, 5.0));
-    let head_m = |round: &TestRound| round.arena.hit_shapes(&round.others(viewer)[0].1).head.y;
+    let head_m = |round: &TestRound| round.replica.hit_shapes(&round.others(viewer)[0].1).head.y;
     round.player(other).avatar.height = Height::from_metres(1.2);
     round.run(1);
     assert!((head_m(&round) - 1.0).abs() < 1e-4, "{}", head_m(&round));

@@ -12,12 +12,12 @@ use crate::{
     Shot, ShoulderCamera,
 };
 
-/// [`Arena::auto_pitch`] aims at a body that is at most this far to the side of the line of fire.
+/// [`ShooterReplica::auto_pitch`] aims at a body that is at most this far to the side of the line of fire.
 const AUTO_PITCH_DEG: f32 = 4.0;
 
 /// The map and the rules of a round. It answers the questions that the renderer and bots have about them.
 #[derive(Clone)]
-pub struct Arena {
+pub struct ShooterReplica {
     /// The player whose client this is.
     pub me: PlayerId,
     /// The round's set-up document.
@@ -27,7 +27,7 @@ pub struct Arena {
     guard_plans: Vec<GuardPlan>,
 }
 
-impl Replica<Shooter> for Arena {
+impl Replica<Shooter> for ShooterReplica {
     fn open(setup: ClientSetup, me: PlayerId) -> Result<Self, SetupError> {
         Ok(Self { me, map: setup.load()?, setup, guard_plans: Vec::new() })
     }
@@ -37,7 +37,7 @@ impl Replica<Shooter> for Arena {
         effects.extend(shot.map(Effect::Shot));
     }
 
-    fn anchor(&self, own: &Own) -> Option<AvatarPlace> {
+    fn avatar_place(&self, own: &Own) -> Option<AvatarPlace> {
         let avatar = &own.avatar;
         avatar.is_alive().then(|| AvatarPlace { life: avatar.life, position: avatar.position.get() })
     }
@@ -47,7 +47,7 @@ impl Replica<Shooter> for Arena {
     }
 }
 
-impl Arena {
+impl ShooterReplica {
     /// Whether that fighter is [hostile](crate::Rules::are_hostile) to this player.
     pub fn is_hostile(&self, who: Fighter) -> bool {
         self.setup.rules.are_hostile(Fighter::Player(self.me), who)
