@@ -45,6 +45,9 @@ pub enum AdminError {
     /// The room of this name has stopped taking commands.
     #[error("The room {0:?} is not responding.")]
     Unresponsive(String),
+    /// The room of this name has been sent the command, and has not acted on it in time.
+    #[error("The room {0:?} is not responding; it will act on this command if it recovers.")]
+    StillQueued(String),
 }
 
 impl Coordinator {
@@ -117,14 +120,18 @@ impl Coordinator {
         self.revoke_tokens(|identity| is_banned(identity.address));
         let mut names = Vec::new();
         for room in 0..self.rooms.len() {
-            let identities = self.rooms[room].occupants().map(|occupant| &occupant.identity);
-            let banned: Vec<_> = identities.filter(|identity| is_banned(identity.address)).cloned().collect();
-            for identity in banned {
-                // The room may have numbered the name that they asked for.
+            let identities: Vec<_> =
+                self.rooms[room].occupants().map(|occupant| occupant.identity.clone()).collect();
+            for identity in identities {
                 let seat =
                     self.rooms[room].seat_summaries().find(|seat| seat.first_id == Some(identity.first_id));
-                names.push(seat.map_or(identity.name, |seat| seat.status.name.clone()));
-                self.remove_player(room, identity.first_id, reason.clone());
+                // A player who is resuming from elsewhere is at both addresses, until the room has acted on that.
+                let reported_address = seat.and_then(|seat| seat.status.address);
+                if is_banned(identity.address) || reported_address.is_some_and(&is_banned) {
+                    // The room may have numbered the name that they asked for.
+                    names.push(seat.map_or(identity.name, |seat| seat.status.name.clone()));
+                    self.remove_player(room, identity.first_id, reason.clone());
+                }
             }
         }
         names

@@ -2,7 +2,7 @@
 //!
 //! They are all alike: each asks the [`Scheduler`] for a job, and does it with no lock held on anything that
 //! another room needs. One thread with no job sleeps until the next server tick, and the others stand by. A thread
-//! is woken only for a room that is waiting, so a server with one busy room wakes one thread in a tick.
+//! is woken only for a room that is waiting or heavy, so a server with one light room wakes one thread in a tick.
 
 use std::io;
 use std::net::SocketAddr;
@@ -19,6 +19,8 @@ use crate::room::RoomWorker;
 use crate::{Job, Scheduler, ServerTick, TickCost, TickPhase, Turn};
 
 const REFRESH_METRICS_EVERY_TICKS: u32 = TICK_HZ / 2;
+/// A thread that ticks a heavier room than this may miss the next server tick, so it wakes another to keep time.
+const MAX_LOAD_OF_TIMEKEEPER: f32 = 0.7;
 /// A thread on standby looks for a job this often, in case all the others are stuck in their rooms.
 const STANDBY_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -126,9 +128,10 @@ impl Pool {
 
     fn run_turn<'a>(&'a self, mut queue: QueueGuard<'a>, turn: Turn) -> QueueGuard<'a> {
         let mut worker = queue.workers[turn.room].take().expect("a room has one turn at a time");
-        let has_waiting_rooms = queue.scheduler.has_waiting_rooms();
+        let needs_timekeeper = !queue.has_timekeeper && turn.load > MAX_LOAD_OF_TIMEKEEPER;
+        let needs_another_thread = needs_timekeeper || queue.scheduler.has_waiting_rooms();
         drop(queue);
-        if has_waiting_rooms {
+        if needs_another_thread {
             self.job_ready.notify_one();
         }
 

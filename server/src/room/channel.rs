@@ -14,7 +14,7 @@ use crate::Playlist;
 use crate::net::{ClientId, Datagrams, Outgoing, TokenNonce};
 
 /// The batches that each channel holds.
-const CHANNEL_CAPACITY: usize = 4;
+pub(super) const CHANNEL_CAPACITY: usize = 4;
 
 /// A batch from the coordinator to a room.
 #[derive(Default)]

@@ -4,15 +4,17 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use sortie_core::TICK;
+use sortie_core::{TICK, Tick};
 use sortie_protocol::Reason;
 
 use super::Room;
-use super::channel::{Channel, ConnectionChange, Delivery, Report, RoomCommand, RoomSummary};
+use super::channel::{
+    CHANNEL_CAPACITY, Channel, ConnectionChange, Delivery, Report, RoomCommand, RoomSummary,
+};
 use crate::net::{Gateway, Incoming, Outgoing, TokenIssuer};
 use crate::{PhaseTimes, TickPhase, Turn};
 
-/// The coordinator is told how the room stands at least this often, and at once when someone comes or goes.
+/// The coordinator is told how the room stands at least this often by its own clock, and at once when someone comes or goes.
 const REPORT_EVERY_TICKS: u32 = 6;
 
 pub(crate) struct RoomWorker {
@@ -20,15 +22,15 @@ pub(crate) struct RoomWorker {
     gateway: Gateway,
     channel: Channel<Report, Delivery>,
     deliveries_applied: u64,
-    /// A report is sent at the end of the tick in which this is 0.
-    ticks_until_report: u32,
+    /// The server tick at which the next report is due. With none, it is due at the end of this tick.
+    next_report_at: Option<Tick>,
     is_shedding: bool,
 }
 
 impl RoomWorker {
     pub(crate) fn new(room: Room, tokens: &TokenIssuer, channel: Channel<Report, Delivery>) -> Self {
         let gateway = Gateway::new(room.config.max_players, tokens);
-        Self { room, gateway, channel, deliveries_applied: 0, ticks_until_report: 0, is_shedding: false }
+        Self { room, gateway, channel, deliveries_applied: 0, next_report_at: None, is_shedding: false }
     }
 
     pub(crate) fn room(&self) -> &Room {
@@ -47,6 +49,7 @@ impl RoomWorker {
                 TickPhase::Simulate => self.room.catch_panic(Room::step),
                 TickPhase::Snapshot => self.room.catch_panic(Room::queue_snapshots),
                 TickPhase::Send => {
+                    self.set_shedding(turn.is_shedding && !self.is_idle());
                     self.flush();
                     self.report(turn);
                 }
@@ -71,11 +74,13 @@ impl RoomWorker {
     /// Acts on the coordinator's commands, and then on all that clients have sent since the last tick.
     fn receive(&mut self, turn: Turn) {
         self.gateway.set_time(TICK * turn.server_tick.0);
-        while let Some(Delivery { commands, mut datagrams }) = self.channel.try_receive() {
+        // Under a flood, the coordinator may refill the channel as fast as this empties it.
+        for _ in 0..CHANNEL_CAPACITY {
+            let Some(Delivery { commands, mut datagrams }) = self.channel.try_receive() else { break };
             self.deliveries_applied += 1;
             for command in commands {
                 self.apply(command);
-                self.ticks_until_report = 0;
+                self.next_report_at = None;
             }
             datagrams.drain(|from, datagram| self.gateway.receive(from, datagram));
         }
@@ -95,7 +100,11 @@ impl RoomWorker {
                 }
             }
         }
-        self.set_shedding(turn.is_shedding);
+    }
+
+    /// Whether the room needs no tick until its next delivery.
+    fn is_idle(&self) -> bool {
+        self.gateway.is_idle() && self.room.round.is_none()
     }
 
     fn apply(&mut self, command: RoomCommand) {
@@ -147,18 +156,15 @@ impl RoomWorker {
 
     fn report_change(&mut self, change: ConnectionChange) {
         self.channel.outbox.connections.push(change);
-        self.ticks_until_report = 0;
+        self.next_report_at = None;
     }
 
     fn report(&mut self, turn: Turn) {
-        let is_idle = self.gateway.is_idle() && self.room.round.is_none();
+        let is_idle = self.is_idle();
         let has_news = std::mem::take(&mut self.room.has_idleness_changed) || self.room.panics > 0;
-        if self.ticks_until_report > 0 && !is_idle && !has_news {
-            self.ticks_until_report -= 1;
+        let is_due = self.next_report_at.is_none_or(|due| due <= turn.server_tick);
+        if !(is_due || is_idle || has_news) {
             return;
-        }
-        if is_idle {
-            self.set_shedding(false);
         }
         let entry = self.room.config.playlist.current();
         let summary = RoomSummary {
@@ -176,6 +182,6 @@ impl RoomWorker {
         report.lost_datagrams += self.gateway.take_lost_datagrams();
         report.panics += std::mem::take(&mut self.room.panics);
         let is_sent = self.channel.flush();
-        self.ticks_until_report = if is_sent { REPORT_EVERY_TICKS - 1 } else { 0 };
+        self.next_report_at = is_sent.then(|| turn.server_tick + REPORT_EVERY_TICKS);
     }
 }

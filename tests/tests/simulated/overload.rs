@@ -2,11 +2,12 @@
 
 use sortie_core::TICK_HZ;
 use sortie_games::ModeName;
+use sortie_protocol::Reason;
 use sortie_server::{Config, LockstepPool, RoomConfig};
 use sortie_tests::{Guest, ModelledPool, Peer, Sim};
 
-use crate::room;
 use crate::tally::Tally;
+use crate::{HOME, room};
 
 const HEAVY: usize = 0;
 const FLIGHT: usize = 1;
@@ -102,6 +103,29 @@ fn a_stuck_room_takes_a_bounded_number_of_commands_and_the_other_room_plays_on()
 
     sim.join(Guest::person("Ada").room("flight"));
     assert!(snapshots_per_second(&mut sim, peers, 10.0)[FLIGHT] >= 29.0);
+}
+
+#[test]
+fn a_ban_reaches_a_player_whose_resume_from_another_address_is_on_its_way_to_a_slow_room() {
+    for delay_ms in (0..400).step_by(10) {
+        let mut sim = Sim::of(Tally::room("a"), 1);
+        sim.modelled_pool = Some(ModelledPool::new(2, &[3.0]));
+        let mut guest = Tally::guest("Eve");
+        let first = sim.server.coordinator.join(&guest.request, HOME).unwrap();
+        sim.connect(Tally::guest("Eve"), &first);
+        sim.run(1.0);
+        guest.request.resume = Some(first.resume);
+        guest.address = [192, 0, 2, 9].into();
+        sim.dial(guest).unwrap();
+        sim.run(f64::from(delay_ms) / 1000.0);
+
+        let seen_at = sim.server.coordinator.find_player("Eve").unwrap().address;
+        let reason = Reason::Banned { until: None, note: String::new() };
+        let kicked = sim.server.coordinator.kick_addresses(|address| Some(address) == seen_at, &reason);
+        assert_eq!(kicked, ["Eve"], "after {delay_ms} ms");
+        sim.run(1.0);
+        assert!(sim.inspect().standings.is_empty(), "after {delay_ms} ms");
+    }
 }
 
 #[test]

@@ -152,7 +152,7 @@ fn wait_for_new_round(shared: &Shared, room: String, change: PendingChange) -> R
             return Ok(format!("The room {room:?} now plays {} on {:?}.", info.mode, info.map));
         }
     }
-    Err(AdminError::Unresponsive(room))
+    Err(AdminError::StillQueued(room))
 }
 
 fn kick(shared: &Shared, id_or_name: &str, note: &str) -> Result<String, Failure> {

@@ -36,7 +36,9 @@ impl From<AdminError> for Failure {
         match error {
             AdminError::Missing(message) => Self::new(StatusCode::NOT_FOUND, message),
             AdminError::Refused(message) => Self::refused(message),
-            AdminError::Unresponsive(_) => Self::new(StatusCode::SERVICE_UNAVAILABLE, error),
+            AdminError::Unresponsive(_) | AdminError::StillQueued(_) => {
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, error)
+            }
         }
     }
 }

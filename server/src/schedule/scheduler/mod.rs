@@ -10,6 +10,9 @@ use super::overload::{RoomLoad, Thresholds};
 use super::{MAX_CATCH_UP_TICKS, PhaseTimes, TickPhase};
 
 const REBALANCE_EVERY_TICKS: u32 = TICK_HZ / 2;
+/// An overloaded room runs after this many server ticks have gone ahead of it. That leaves the server and the light
+/// rooms time to catch up after its last tick, even if they need most of the thread.
+const MAX_TIMES_PASSED_OVER: u32 = TICK_HZ / 2;
 
 /// The run queue of a server. It knows rooms by their index, and its times count from the first tick.
 ///
@@ -110,7 +113,7 @@ impl Scheduler {
             return Some(self.turn_for(room));
         }
         // Under a flood the server's tick may be due all the time. An overloaded room must still get a turn.
-        let is_room_starving = self.overloaded_passed_over > MAX_CATCH_UP_TICKS;
+        let is_room_starving = self.overloaded_passed_over >= MAX_TIMES_PASSED_OVER;
         if self.clock.is_due(now) && !self.is_server_tick_running && !is_room_starving {
             self.is_server_tick_running = true;
             self.overloaded_passed_over += u32::from(!self.waiting_overloaded.is_empty());

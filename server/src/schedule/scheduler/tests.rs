@@ -108,7 +108,7 @@ fn an_overloaded_room_gets_turns_while_a_flood_keeps_the_server_behind() {
     machine.run(20);
     machine.server_load = 1.2;
     let ticks = machine.run(10);
-    assert!(ticks[0].run > 50 && ticks[1].run > 350, "{ticks:?}");
+    assert!(ticks[0].run >= 15 && ticks[1].run > 450, "{ticks:?}");
 }
 
 #[test]
@@ -145,6 +145,15 @@ fn light_rooms_get_every_tick_and_shed_nothing_beside_any_heavy_ones() {
             }
         }
     }
+}
+
+#[test]
+fn rooms_that_need_half_of_the_one_thread_catch_up_between_the_ticks_of_a_heavy_room() {
+    let mut machine = Machine::new(&[8.0, 0.25, 0.25], 1);
+    machine.run(30);
+    let ticks = machine.run(10);
+    assert!(ticks[0].run > 50, "{ticks:?}");
+    assert!(ticks[1].run.abs_diff(600) <= MAX_CATCH_UP_TICKS && ticks[1].shed == 0, "{ticks:?}");
 }
 
 #[test]
