@@ -1,4 +1,4 @@
-//! libFuzzer, on the target that `FUZZ_TARGET` names. `scripts/fuzz` builds and runs it.
+//! Runs libFuzzer on the target that `FUZZ_TARGET` names. `scripts/fuzz` builds and runs this program.
 #![no_main]
 
 use std::path::Path;
@@ -7,17 +7,19 @@ use std::{env, fs, process};
 
 use sortie_tests::fuzz::{TARGETS, Target};
 
-/// With no name, it lists the targets and exits.
+/// The target to fuzz. If `FUZZ_TARGET` is not set, the program lists the targets and exits.
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let Ok(name) = env::var("FUZZ_TARGET") else {
-        TARGETS.iter().for_each(|target| println!("{}", target.name));
+        for target in &TARGETS {
+            println!("{}", target.name);
+        }
         process::exit(0);
     };
     TARGETS.iter().find(|target| target.name == name).expect("FUZZ_TARGET names a target")
 });
 
 /// Puts the seeds in the folder `FUZZ_SEEDS`, before libFuzzer reads it.
-fn sow() {
+fn write_seeds() {
     let seeds = (TARGET.seeds)();
     let Some(folder) = env::var_os("FUZZ_SEEDS") else { return };
     for (index, seed) in seeds.iter().enumerate() {
@@ -25,4 +27,4 @@ fn sow() {
     }
 }
 
-libfuzzer_sys::fuzz_target!(init: sow(), |bytes: &[u8]| (TARGET.run)(bytes));
+libfuzzer_sys::fuzz_target!(init: write_seeds(), |bytes: &[u8]| (TARGET.run)(bytes));

@@ -1,4 +1,4 @@
-//! A modified client: a real session, with any payload in it.
+//! A modified client, which can send any payload in a real session.
 
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::time::Duration;
@@ -11,20 +11,20 @@ use sortie_protocol::{
 
 use crate::{Guest, Sim};
 
-/// Where no honest client of a [`Sim`] is.
+/// An address that no honest client of a [`Sim`] has.
 pub const ELSEWHERE: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 50_000));
 
 /// A modified client. Its link is perfect, and it can look inside the server through the [`Sim`].
 pub struct Rogue {
-    /// Its session.
+    /// The client's netcode session.
     pub netcode: NetcodeClient,
-    /// What is queued here goes out with the next [`run`](Self::run).
+    /// The client's link. Messages that are queued here are sent by the next [`run`](Self::run).
     pub link: Link,
-    /// Every reliable message that has come.
+    /// Every reliable message that the client has received.
     pub told: Vec<ServerMessage>,
-    /// The last snapshot that has come.
+    /// The last snapshot that the client has received.
     pub snapshot: Option<Vec<u8>>,
-    /// Each payload that its link has sent, and the datagram that held it.
+    /// Each payload that the link has sent, and the datagram that held it.
     sent: Vec<(Vec<u8>, Vec<u8>)>,
 }
 
@@ -49,18 +49,20 @@ impl Rogue {
         rogue
     }
 
-    /// Connects with a token, if the server will have it.
+    /// Tries to connect with the answer's token. The server may refuse it.
     pub fn connect(sim: &mut Sim, answer: &JoinAnswer) -> Self {
-        let connect_token = ConnectToken::read(&mut answer.token.as_slice()).expect("the token is sound");
+        let connect_token = ConnectToken::read(&mut answer.token.as_slice()).expect("the token is valid");
         let netcode = NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token });
-        let (link, told, sent) = (Link::new(1 << 20), Vec::new(), Vec::new());
+        let link = Link::new(1 << 20);
+        let told = Vec::new();
+        let sent = Vec::new();
         let mut rogue =
             Self { netcode: netcode.expect("the token is secure"), link, told, snapshot: None, sent };
         rogue.run(sim, 20);
         rogue
     }
 
-    /// Its seat, if it was given one.
+    /// The client's seat, if it was given one.
     pub fn seat(&self) -> Option<PlayerId> {
         self.told
             .iter()
@@ -74,7 +76,7 @@ impl Rogue {
         }
     }
 
-    /// Why the server disconnected it, if it did.
+    /// Why the server disconnected the client, if it did.
     pub fn goodbye(&self) -> Option<&Reason> {
         if let Some(ServerMessage::Goodbye(reason)) = self.told.last() { Some(reason) } else { None }
     }
@@ -91,17 +93,20 @@ impl Rogue {
         self.link.send_unreliable(packet.encode());
     }
 
-    /// Sends the payload of that many payloads ago again: as the very datagram, and sealed afresh.
+    /// Resends the payload that was sent `ago` payloads before the last. It goes twice: in its original
+    /// datagram, and newly encrypted.
     pub fn replay(&mut self, sim: &mut Sim, ago: usize) {
         let (payload, datagram) = self.sent.iter().nth_back(ago).expect("it has sent so many").clone();
         sim.inject(ELSEWHERE, &datagram);
         self.send(sim, &payload);
     }
 
-    /// Lets ticks pass, in which it sends what is queued and reads what comes.
+    /// Runs the simulation for `ticks`. In each tick the client sends what is queued and reads what arrives.
     pub fn run(&mut self, sim: &mut Sim, ticks: u32) {
         for _ in 0..ticks {
-            self.netcode.update(TICK).into_iter().for_each(|(datagram, _)| sim.inject(ELSEWHERE, datagram));
+            if let Some((datagram, _)) = self.netcode.update(TICK) {
+                sim.inject(ELSEWHERE, datagram);
+            }
             self.link.advance(TICK);
             self.link.send_unreliable(Vec::new());
             for payload in self.link.flush() {
@@ -110,19 +115,21 @@ impl Rogue {
             }
             sim.run_a_tick();
             for (_, mut datagram) in sim.network.strays.drain(..) {
-                self.netcode.process_packet(&mut datagram).into_iter().for_each(|it| self.link.receive(it));
+                if let Some(payload) = self.netcode.process_packet(&mut datagram) {
+                    self.link.receive(payload);
+                }
             }
             while let Some(snapshot) = self.link.next_unreliable() {
                 self.snapshot = Some(snapshot.into());
             }
             while let Some(bytes) = self.link.next_reliable().expect("the server keeps to the protocol") {
-                self.told.push(decode(&bytes).expect("the server's messages are sound"));
+                self.told.push(decode(&bytes).expect("the server's messages are valid"));
             }
         }
     }
 }
 
-/// A true packet from a client that has every snapshot, with inputs for the ticks from `first` on.
+/// Builds a valid input packet that acknowledges every snapshot, with inputs for the ticks from `first` on.
 pub fn packet<I: Record>(sim: &Sim, first: Tick, inputs: &[I]) -> InputPacket<I> {
     let room = sim.inspect();
     InputPacket {

@@ -1,4 +1,4 @@
-//! The playlist that each mode's name stands for.
+//! Builds the playlist that each mode's name stands for.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,20 +15,20 @@ use super::shooter;
 use crate::{ConfigError, Playlist, RoomConfig};
 
 const DEATHMATCH_BOTS: u8 = 6;
-/// What lists of rooms show for flight, and so what a host may type back.
+/// The map name that room lists show for flight. A host may therefore give it as flight's map.
 const FLIGHT_MAP: &str = "sky";
 /// The campaign's crypt is a level of at least this par, where there is one for the party.
 const CAMPAIGN_MIN_PAR: u32 = 14;
 
-/// The numbers that the games are played by.
+/// The tuning values of all the games.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tunings {
     /// How hard the shooter's guards are.
     pub difficulty: Difficulty,
-    /// The shooter's table.
+    /// The shooter's tuning table.
     pub shooter: sortie_shooter::Tuning,
-    /// Flight's table.
+    /// Flight's tuning table.
     pub flight: sortie_flight::Tuning,
 }
 
@@ -41,7 +41,8 @@ impl RoomConfig {
         Self::with_goal(mode, Goal::HighScore, map, tunings)
     }
 
-    /// The same for a part of a host's own campaign, where flight has a goal to reach.
+    /// Like [`for_mode`](Self::for_mode), but for a stage of a host's own campaign, where flight has a goal
+    /// to reach.
     pub fn for_campaign_stage(
         mode: ModeName,
         map: Option<&str>,
@@ -74,10 +75,10 @@ impl RoomConfig {
     }
 }
 
-/// Whether that names a map or a level that ships, which comes before a file of the same name.
+/// Whether `map` names a built-in map or level. A built-in one takes priority over a file of the same name.
 pub fn is_built_in_map(map: &str) -> bool {
     let name = map.trim().to_lowercase();
-    name == FLIGHT_MAP || sortie_map::Builtin::named(&name).is_some() || shipped_level(&name).is_some()
+    name == FLIGHT_MAP || sortie_map::Builtin::named(&name).is_some() || builtin_level_index(&name).is_some()
 }
 
 fn flight(goal: Goal, tunings: &Tunings) -> Result<Playlist, ConfigError> {
@@ -86,15 +87,15 @@ fn flight(goal: Goal, tunings: &Tunings) -> Result<Playlist, ConfigError> {
     Ok(Playlist::of("flight", FLIGHT_MAP, move |round| Flight::new(tuning, round.seed, goal)))
 }
 
-/// By its id, or by the title that lists of rooms show.
-fn shipped_level(name: &str) -> Option<usize> {
-    let is_it = |known: &str| known.eq_ignore_ascii_case(name.trim());
-    sortie_crypt::builtin().iter().position(|it| is_it(it.id) || is_it(it.level.name()))
+/// Finds a built-in level's index by its id, or by the title that room lists show.
+fn builtin_level_index(name: &str) -> Option<usize> {
+    let is_match = |known: &str| known.eq_ignore_ascii_case(name.trim());
+    sortie_crypt::builtin().iter().position(|it| is_match(it.id) || is_match(it.level.name()))
 }
 
 fn crypt(map: Option<&str>) -> Result<Playlist, ConfigError> {
     let shipped = sortie_crypt::builtin();
-    let first = map.map_or(Some(0), shipped_level);
+    let first = map.map_or(Some(0), builtin_level_index);
     let levels = match (first, map) {
         (None, Some(name)) if matches!(Path::new(name).try_exists(), Ok(false)) => {
             let nearest = shipped.iter().map(|it| it.id).min_by_key(|id| strsim::levenshtein(id, name));
@@ -119,12 +120,14 @@ fn crypt(map: Option<&str>) -> Result<Playlist, ConfigError> {
     in_turn(levels.into_iter().map(stage))
 }
 
-/// A party of up to four gets a hero each, and a larger one races. Each lap brings the next such level.
+/// Picks the campaign's crypt level. A party of up to four gets a hero each, and a larger one races. Each lap
+/// of the playlist moves on to the next suitable level.
 fn campaign_level(round: RoundParameters) -> Arc<Level> {
     let heroes = if round.party <= Level::MAX_HEROES { round.party.max(1) } else { 1 };
     let shipped = sortie_crypt::builtin().iter().map(|it| &it.level);
-    let is_worthy = |level: &Level| heroes > 1 || level.par() >= Some(CAMPAIGN_MIN_PAR);
-    let suited: Vec<_> = shipped.filter(|level| level.hero_count() == heroes && is_worthy(level)).collect();
+    let is_hard_enough = |level: &Level| heroes > 1 || level.par() >= Some(CAMPAIGN_MIN_PAR);
+    let suited: Vec<_> =
+        shipped.filter(|level| level.hero_count() == heroes && is_hard_enough(level)).collect();
     suited[round.lap % suited.len()].clone()
 }
 

@@ -202,7 +202,9 @@ fn a_first_snapshot_a_delta_and_a_guess_keep_their_bits() {
     let mut decoder = SnapshotDecoder::new(4);
     let mut assert_snapshot = |snapshot: Snapshot<i32, [i32; 2], u8>, listing: &str| {
         frames.capture(snapshot.tick, snapshot.entities.iter().copied());
-        snapshot.effects.iter().for_each(|(tick, it)| encoder.push_effect(EncodedEffect::new(*tick, it)));
+        for (tick, it) in &snapshot.effects {
+            encoder.push_effect(EncodedEffect::new(*tick, it));
+        }
         assert_eq!(
             encoder.encode(&mut frames, snapshot.own, snapshot.receipt, |_, _| Interest::Near),
             bits(listing)

@@ -15,7 +15,7 @@ use sortie_protocol::{
 use sortie_shooter::{Effect, Shooter};
 
 use super::assert_is_text;
-use super::script::{join, numbers, record, step, steps, take};
+use super::script::{join, record, record_bytes, step, steps, take};
 use crate::{Impostor, Rogue, Sim, packet};
 
 // The kinds of step in an input.
@@ -31,8 +31,8 @@ const EVENT: u8 = 3;
 const SNAPSHOT: u8 = 4;
 /// The player's own input.
 const INPUT: u8 = 5;
-/// A valid snapshot of any state, which flipped bits would seldom make: the index of its game, the ticks
-/// since the last, the numbers of the player's own state and of one entity, and an effect.
+/// A valid snapshot of any state, which flipped bits would seldom make. The step holds the game's index, the
+/// ticks since the last snapshot, the fields of the player's own state and of one entity, and an effect.
 const STATE: u8 = 6;
 
 // The first byte of an input picks one of these, modulo their count.
@@ -141,7 +141,8 @@ fn read_text(client: &mut Client) {
     }
 }
 
-/// The replica and the view, if there is one. It checks that a renderer would be given only finite numbers.
+/// Returns the replica and the view, if there is a view. Checks that a renderer would be given only finite
+/// numbers.
 fn view<G: Game>(client: &Client, now: Duration) -> Option<(&G::Replica, View<G>)> {
     let view = client.view::<G>(now)?;
     assert!(view.tick.is_finite() && view.others_tick.is_finite() && view.correction.is_finite());
@@ -211,7 +212,12 @@ fn record_steps(mut sim: Sim, mut rogue: Rogue) -> Vec<Vec<u8>> {
 fn state_step<G: Game>(sim: &Sim, rogue: &Rogue) -> Option<Vec<u8>> {
     let game: &G = sim.inspect().game?.downcast_ref()?;
     let entity = game.entities().last().map(|(_, entity)| entity).unwrap_or_default();
-    let parts = [vec![index_of(G::NAME)], numbers(&2), numbers(&game.own(rogue.seat()?)), numbers(&entity)];
+    let parts = [
+        vec![index_of(G::NAME)],
+        record_bytes(&2),
+        record_bytes(&game.own(rogue.seat()?)),
+        record_bytes(&entity),
+    ];
     // In each game, zeros of the right length decode as its first kind of effect.
     let mut zeros = (0..MAX_EFFECT_BYTES).map(|length| vec![0; length]);
     let effect = zeros.find(|bytes| decode::<G::Effect>(bytes).is_ok())?;

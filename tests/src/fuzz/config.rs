@@ -1,4 +1,5 @@
-//! A file that a host types, through its encoding and TOML into the tuning tables and into a list of bans.
+//! Fuzzes the files that a host edits, from their text encoding and TOML through to the tuning tables and the
+//! list of bans.
 
 use std::collections::BTreeMap;
 use std::fs;

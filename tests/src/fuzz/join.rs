@@ -1,4 +1,5 @@
-//! The join: each request through to a seat, and each answer's token through to the handshake.
+//! Fuzzes joining. Each request is followed through to a seat, and each answer's token through to the
+//! handshake.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -13,18 +14,18 @@ use super::assert_is_text;
 use super::script::{join, step, steps};
 use crate::{ELSEWHERE, Guest, Sim};
 
-/// A request whose token is never used.
+/// A join request whose token is never used.
 const ASK: u8 = 0;
-/// One whose token is.
+/// A join request whose token is used to connect.
 const CONNECT: u8 = 1;
-/// The token of an answer.
+/// The token of a join answer, which a client tries to connect with.
 const ANSWER: u8 = 2;
 
 const PASSWORD: &str = "sesame";
-/// No fuzzer could guess a resume key, so this stands for the last that was given.
+/// No fuzzer could guess a resume key, so this text is replaced by the last key that the server issued.
 const LAST_KEY: &str = "last";
 const SEATS: u8 = 3;
-/// Each client slows all the steps after it.
+/// The number of clients is limited, because each one slows all the steps after it.
 const MAX_CLIENTS: usize = 8;
 const HANDSHAKE_S: f64 = 0.08;
 
@@ -38,14 +39,16 @@ fn sim() -> Sim {
 }
 
 pub(super) fn run(bytes: &[u8]) {
-    let (mut sim, mut key, mut clients) = (sim(), String::new(), 0);
+    let mut sim = sim();
+    let mut key = String::new();
+    let mut clients = 0;
     for (kind, body) in steps(bytes) {
         if kind == ANSWER {
             connect_with(body);
         } else if let Ok(mut request) = serde_json::from_slice::<JoinRequest>(body) {
             request.resume = request.resume.map(|given| given.replace(LAST_KEY, &key));
             let guest = Guest { request, ..Guest::bot() };
-            let Some(answer) = ask(&mut sim, &guest, &key) else { continue };
+            let Some(answer) = request_join(&mut sim, &guest, &key) else { continue };
             if kind == CONNECT && clients < MAX_CLIENTS {
                 sim.connect(guest, &answer);
                 sim.run(HANDSHAKE_S);
@@ -58,11 +61,13 @@ pub(super) fn run(bytes: &[u8]) {
         let names: BTreeSet<_> =
             room.standings.iter().map(|(member, _)| member.name.to_lowercase()).collect();
         assert!(names.len() == room.standings.len() && names.len() <= SEATS.into() && !names.contains(""));
-        room.standings.iter().for_each(|(member, _)| assert_is_text(&member.name, MAX_NAME_CHARS));
+        for (member, _) in &room.standings {
+            assert_is_text(&member.name, MAX_NAME_CHARS);
+        }
     }
 }
 
-fn ask(sim: &mut Sim, Guest { request, address, .. }: &Guest, key: &str) -> Option<JoinAnswer> {
+fn request_join(sim: &mut Sim, Guest { request, address, .. }: &Guest, key: &str) -> Option<JoinAnswer> {
     let answer = sim.server.coordinator.join(request, *address);
     let answer = answer.inspect_err(|refusal| assert_is_text(&refusal.message, MAX_NOTICE_CHARS)).ok()?;
     assert_eq!(request.version, VERSION);
@@ -75,7 +80,9 @@ fn connect_with(token: &[u8]) {
     let Ok(ticket) = Ticket::new(&answer, ELSEWHERE) else { return };
     assert_eq!(ticket.server(), ELSEWHERE);
     let mut client = Client::new(ticket, sortie_games::games(), Duration::ZERO);
-    (0..20).for_each(|count| client.update(count * Duration::from_millis(500), |_| {}));
+    for count in 0..20 {
+        client.update(count * Duration::from_millis(500), |_| {});
+    }
     assert!(client.ended().is_some(), "it gives up on a server that never answers");
 }
 

@@ -1,4 +1,4 @@
-//! Links and the codecs of messages, with no session round them, which is a thousand times as fast.
+//! Fuzzes links and the message codecs. They run without a session, which is a thousand times as fast.
 
 use sortie_core::{Game, Message, Record, TICK, clean_text};
 use sortie_crypt::Crypt;
@@ -16,11 +16,11 @@ use crate::packet;
 const PAYLOAD: u8 = 0;
 /// The link sends this many hundred bytes, so that there is something to acknowledge.
 const SEND: u8 = 1;
-/// Bytes for every decoder.
+/// Bytes that are given to every decoder.
 const DECODE: u8 = 2;
 
 const MAX_MESSAGE_BYTES: usize = 1024;
-/// 1,232 bytes, less netcode's own.
+/// The largest payload: a datagram's 1,232 bytes, less netcode's overhead.
 const MAX_PAYLOAD_BYTES: usize = 1211;
 
 pub(super) fn run(bytes: &[u8]) {
@@ -36,37 +36,38 @@ pub(super) fn run(bytes: &[u8]) {
         while let Ok(Some(message)) = link.next_reliable() {
             assert!(message.len() <= MAX_MESSAGE_BYTES);
         }
-        link.flush()
-            .iter()
-            .for_each(|payload| assert!(payload.len() <= MAX_PAYLOAD_BYTES, "{}", payload.len()));
+        for payload in &link.flush() {
+            assert!(payload.len() <= MAX_PAYLOAD_BYTES, "{}", payload.len());
+        }
     }
 }
 
 fn decode_as_each(bytes: &[u8]) {
-    comes_back::<ClientMessage>(bytes);
-    comes_back::<ServerMessage>(bytes);
+    assert_round_trips::<ClientMessage>(bytes);
+    assert_round_trips::<ServerMessage>(bytes);
     decode_as_game::<Shooter>(bytes);
     decode_as_game::<Flight>(bytes);
     decode_as_game::<Crypt>(bytes);
-    // Both ends clean a line, and must agree on it.
+    // The server and the client both clean a chat line, so cleaning it twice must change nothing.
     let line = clean_text(&String::from_utf8_lossy(bytes), MAX_CHAT_CHARS);
     assert_is_text(&line, MAX_CHAT_CHARS);
     assert_eq!(clean_text(&line, MAX_CHAT_CHARS), line);
 }
 
 fn decode_as_game<G: Game>(bytes: &[u8]) {
-    comes_back::<G::Setup>(bytes);
-    comes_back::<G::Command>(bytes);
-    comes_back::<G::Event>(bytes);
-    comes_back::<G::Effect>(bytes);
+    assert_round_trips::<G::Setup>(bytes);
+    assert_round_trips::<G::Command>(bytes);
+    assert_round_trips::<G::Event>(bytes);
+    assert_round_trips::<G::Effect>(bytes);
     if let Ok(packet) = InputPacket::<G::Input>::decode(bytes, 1) {
         assert!(packet.inputs.len() <= MAX_INPUTS_PER_PACKET);
         assert_eq!(InputPacket::decode(&packet.encode(), 1), Ok(packet));
     }
 }
 
-/// A number has longer forms than its own, so it is the second encoding that must equal the first.
-fn comes_back<T: Message>(bytes: &[u8]) {
+/// Checks that a decoded message survives a round trip. A number can be decoded from a longer form than the
+/// encoder writes, so this compares two encodings with each other and not with `bytes`.
+fn assert_round_trips<T: Message>(bytes: &[u8]) {
     if let Ok(once) = decode::<T>(bytes).map(|message| encode(&message)) {
         assert!(once.len() <= bytes.len());
         assert_eq!(decode::<T>(&once).map(|message| encode(&message)), Ok(once));
@@ -93,13 +94,17 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
     messages.iter().map(|message| step(DECODE, message)).chain([conversation()]).collect()
 }
 
-/// A peer's side of a few exchanges.
+/// Returns a seed with the payloads that a peer sends in a few exchanges.
 fn conversation() -> Vec<u8> {
-    let (mut near, mut far, mut steps) = (Link::new(MAX_MESSAGE_BYTES), Link::new(usize::MAX), Vec::new());
+    let mut near = Link::new(MAX_MESSAGE_BYTES);
+    let mut far = Link::new(usize::MAX);
+    let mut steps = Vec::new();
     for hundreds in [1, 30, 2] {
         steps.push(step(SEND, &[hundreds]));
         near.send_reliable(&vec![7; 100 * usize::from(hundreds)]);
-        near.flush().iter().for_each(|payload| far.receive(payload));
+        for payload in &near.flush() {
+            far.receive(payload);
+        }
         far.send_reliable(b"reliable");
         far.send_unreliable(b"unreliable".into());
         steps.extend(far.flush().iter().map(|payload| step(PAYLOAD, payload)));

@@ -1,5 +1,6 @@
-//! What `make fuzz` runs: a function of bytes for each thing that we parse. It panics if the product does,
-//! or breaks a promise. `make test` replays the seeds and the kept finds, with no fuzzer.
+//! The targets that `make fuzz` runs, one for each format that the product parses. A target panics if the
+//! product panics or breaks an invariant. `make test` replays the seeds and the saved failing inputs, with no
+//! fuzzer.
 
 mod a2s;
 mod client;
@@ -15,11 +16,11 @@ mod snapshots;
 
 /// One thing to fuzz.
 pub struct Target {
-    /// What `make fuzz` calls it, and the folder of its finds.
+    /// The target's name in `make fuzz`. The folder of its saved failing inputs has the same name.
     pub name: &'static str,
-    /// Takes any bytes.
+    /// Runs the target on one input, which may be any bytes.
     pub run: fn(&[u8]),
-    /// Sound inputs to start from. The product's own encoders make them, so they follow its formats.
+    /// Returns valid inputs to start from. The product's own encoders make them, so they follow its formats.
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
@@ -37,9 +38,11 @@ pub const TARGETS: [Target; 10] = [
     Target { name: "prepared-map", run: prepared_map::run, seeds: prepared_map::seeds },
 ];
 
-/// Holds text from outside to one short line that cannot act on a terminal or turn its neighbours round.
+/// Checks that untrusted text is one short line, with no terminal control characters and no bidirectional
+/// overrides.
 #[track_caller]
 fn assert_is_text(text: &str, max_chars: usize) {
-    let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    assert!(!text.contains(acts) && text.chars().count() <= max_chars, "{text:?}");
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    assert!(!text.contains(is_unsafe) && text.chars().count() <= max_chars, "{text:?}");
 }

@@ -1,4 +1,4 @@
-//! All that a client with a seat can send, in a real session, during play in each game.
+//! Fuzzes a server with all that a seated client can send in a real session, during play in each game.
 
 use std::sync::LazyLock;
 
@@ -14,18 +14,19 @@ use super::assert_is_text;
 use super::script::{join, step, steps};
 use crate::{Rogue, Sim, packet};
 
-/// Anything that netcode would carry.
+/// Any payload that netcode would carry.
 const PAYLOAD: u8 = 0;
 /// A reliable message.
 const MESSAGE: u8 = 1;
 /// A command of the round.
 const COMMAND: u8 = 2;
-/// An input packet less its round and tick, which are filled in so that the room uses it.
+/// An input packet without its round and tick. Those are filled in, so that the room uses the packet.
 const INPUTS: u8 = 3;
 const INPUTS_HEAD_BYTES: usize = 5;
 const INPUTS_LEAD_TICKS: u32 = 4;
 
-/// An input's first byte picks one. Each has a bot, to be shot at and to share a board with.
+/// The rooms to fuzz. An input's first byte picks one. Each room has a bot to shoot at or to share a board
+/// with.
 static ROOMS: LazyLock<[RoomConfig; 5]> = LazyLock::new(|| {
     let rooms = [
         (ModeName::Assault, Some("yard")),
@@ -40,7 +41,7 @@ static ROOMS: LazyLock<[RoomConfig; 5]> = LazyLock::new(|| {
     })
 });
 
-/// A modified client in each room, as play begins.
+/// Returns a session for each room, in which a modified client has just begun to play.
 pub(super) fn sessions() -> impl Iterator<Item = (Sim, Rogue)> {
     (0..ROOMS.len()).map(session)
 }
@@ -55,7 +56,8 @@ pub(super) fn run(bytes: &[u8]) {
     let Some((&room, bytes)) = bytes.split_first() else { return };
     let (mut sim, mut rogue) = session(room.into());
     for (kind, body) in steps(bytes) {
-        let (round, due) = (sim.inspect().round, sim.inspect().now + INPUTS_LEAD_TICKS);
+        let round = sim.inspect().round;
+        let due = sim.inspect().now + INPUTS_LEAD_TICKS;
         let body = &body[..body.len().min(MAX_UNRELIABLE_BYTES - INPUTS_HEAD_BYTES)];
         match kind {
             PAYLOAD => _ = rogue.send(&mut sim, body),
@@ -69,7 +71,7 @@ pub(super) fn run(bytes: &[u8]) {
         rogue.run(&mut sim, 2);
     }
     rogue.run(&mut sim, INPUTS_LEAD_TICKS);
-    // A room contains its panics, and says so.
+    // A room catches its own panics, and reports them with this goodbye.
     assert_ne!(rogue.goodbye(), Some(&sortie_protocol::Reason::RoomFailed));
     for message in &rogue.told {
         if let ServerMessage::Chat(_, text) = message {
@@ -90,22 +92,23 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
         link.send_reliable(&encode(&messages[0]));
         link.send_unreliable(packet(&sim, sim.inspect().now + 20, &[Button { held: true }]).encode());
         steps.extend(link.flush().iter().map(|payload| step(PAYLOAD, payload)));
-        // Several times over, as getting to the start of play costs more than any step.
+        // The steps are repeated, because reaching the start of play costs more than any step.
         step(room, &join(&[&steps[..]; 3].concat()))
     };
     (0..).zip(sessions()).map(seed).collect()
 }
 
-/// With every control at work.
+/// Returns an [`INPUTS`] step in which every control is in use.
 fn inputs<I: Record>(sim: &Sim) -> Vec<u8> {
     let inputs = [1, 2, 100].map(|number| I::load(&mut std::iter::repeat(number)));
     step(INPUTS, &packet(sim, Tick(1), &inputs).encode()[INPUTS_HEAD_BYTES..])
 }
 
-/// One of each kind, as a client builds them.
+/// Returns a [`COMMAND`] step for each kind of crypt command, built as a client builds it.
 fn commands(game: &Crypt, seat: PlayerId) -> Vec<Vec<u8>> {
     let mut replica = CryptReplica::open(game.setup(seat), seat).expect("a game opens its own set-up");
-    let (hero, mut commands) = (replica.my_heroes().next().expect("a person is dealt a hero"), Vec::new());
+    let hero = replica.my_heroes().next().expect("a person is dealt a hero");
+    let mut commands = Vec::new();
     for action in Action::ALL {
         commands
             .extend(replica.command_for(hero, action).inspect(|it| replica.anticipate(it, &mut Vec::new())));

@@ -8,21 +8,21 @@ use sortie_protocol::{
 };
 use sortie_shooter::{Body, Own};
 
-use super::script::{join, numbers, record, step, steps};
+use super::script::{join, record, record_bytes, step, steps};
 
 // The kinds of step in an input.
-/// Any bytes, for the attacked decoder.
+/// Sends arbitrary bytes to the attacked decoder.
 const FORGE: u8 = 0;
-/// Fills slots. It holds the first slot's index divided by 8, a count, a generation and a state. Generation 0
-/// empties the slots.
+/// Fills entity slots. The step holds the first slot's index divided by 8, a count, a generation and a state.
+/// Generation 0 empties the slots.
 const PLACE: u8 = 1;
-/// The client's own state.
+/// Sets the client's own state.
 const OWN: u8 = 2;
 /// Queues an effect.
 const EFFECT: u8 = 3;
-/// A count of ticks, and a snapshot after them that is lost.
+/// Advances by a count of ticks, and then encodes a snapshot that is lost.
 const LOSE: u8 = 4;
-/// The same, but it arrives. The attacked decoder's copy has the bits flipped that are set in the rest of the step.
+/// Like [`LOSE`], but the snapshot arrives. The rest of the step is XORed into the attacked decoder's copy.
 const DELIVER: u8 = 5;
 /// The client's acknowledgement gets through.
 const ACK: u8 = 6;
@@ -38,9 +38,11 @@ struct Codecs {
     world: BTreeMap<u16, (EntityId, Body)>,
     history: EntityHistory<Body>,
     encoder: SnapshotEncoder<Own>,
-    /// It is dropped after a false acknowledgement, as it may then be sent what it cannot read.
+    /// The decoder on the lossy link. It is dropped after a false acknowledgement, as it may then be sent
+    /// snapshots that it cannot read.
     honest: Option<Decoder>,
-    /// For each effect, whether the honest decoder has yet to give it. An effect is its index in this list.
+    /// For each effect, whether the honest decoder has yet to return it. An effect's value is its index in
+    /// this list.
     unshown: Vec<bool>,
     attacked: Decoder,
 }
@@ -140,10 +142,10 @@ impl Codecs {
 pub(super) fn seeds() -> Vec<Vec<u8>> {
     let seed = |count: u8| {
         let exchange = |turn: i32| {
-            let state = numbers(&Body::load(&mut (100 * turn..)));
+            let state = record_bytes(&Body::load(&mut (100 * turn..)));
             [
                 step(PLACE, &[&[0, count, (turn % 4) as u8][..], &state].concat()),
-                step(OWN, &numbers(&Own::load(&mut (turn..turn + 5)))),
+                step(OWN, &record_bytes(&Own::load(&mut (turn..turn + 5)))),
                 step(EFFECT, &[]),
                 step(LOSE, &[2]),
                 step(DELIVER, &[&[2], &[0; 24][..]].concat()),

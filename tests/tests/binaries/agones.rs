@@ -28,7 +28,11 @@ impl Sidecar {
     fn serve(&self) -> Served {
         let (listener, sidecar) = (TcpListener::bind("127.0.0.1:0").unwrap(), self.clone());
         let port = listener.local_addr().unwrap().port();
-        std::thread::spawn(move || listener.incoming().flatten().for_each(|it| _ = sidecar.answer(&it)));
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                _ = sidecar.answer(&stream);
+            }
+        });
         serve(port)
     }
 

@@ -124,9 +124,9 @@ fn a_kill_while_bans_are_being_written_loses_none_that_was_confirmed() {
                 let targets = (0..=255).map(move |last| format!("10.{lap}.{writer}.{last}/32"));
                 let (ban, confirmed) = (&ban, &confirmed);
                 scope.spawn(move || {
-                    targets
-                        .take_while(|it| ban(it).is_some())
-                        .for_each(|it| confirmed.lock().unwrap().push(it));
+                    for it in targets.take_while(|it| ban(it).is_some()) {
+                        confirmed.lock().unwrap().push(it);
+                    }
                 });
             }
             eventually(|| confirmed.lock().unwrap().len() > 20 * (lap + 1));

@@ -99,7 +99,11 @@ fn a_closed_port() {
 fn a_port_that_hangs_up() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
-    thread::spawn(move || listener.incoming().for_each(drop));
+    thread::spawn(move || {
+        for stream in listener.incoming() {
+            drop(stream);
+        }
+    });
     assert_both_refused(address, "", "hung up without an answer");
 }
 

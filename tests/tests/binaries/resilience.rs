@@ -74,7 +74,11 @@ fn flood(served: &Served, request: JoinRequest, times: usize, act: impl Fn(&Cont
     let request = JoinRequest { version: contact.info.version, ..request };
     thread::scope(|scope| {
         for _ in 0..18 {
-            scope.spawn(|| (0..times).for_each(|_| act(&contact, &request)));
+            scope.spawn(|| {
+                for _ in 0..times {
+                    act(&contact, &request);
+                }
+            });
         }
         thread::sleep(Duration::from_secs(1));
         assert_a_new_player_can_join(served);
@@ -105,7 +109,9 @@ fn a_log_that_nobody_reads() {
             r#"{"text": "Hi", "room": "crypt"}"#,
         )
     };
-    (0..1100).for_each(|_| assert_eq!(say().0, 200));
+    for _ in 0..1100 {
+        assert_eq!(say().0, 200);
+    }
     assert!(unwritten_lines(&served) > 0);
     bots.assert_went_on(&mut served);
 }
@@ -156,7 +162,11 @@ fn a_flood_of_joins_that_each_chat_and_leave() {
         let Ok(ticket) = contact.join(request) else { return };
         let client = Client::new(ticket, sortie_games::games(), Duration::ZERO);
         let eve = ClientThread::spawn(UdpClient::new(client, served.address).unwrap()).unwrap();
-        eve.with(|client, _| (0..5).for_each(|_| client.say(&"🦀".repeat(MAX_CHAT_CHARS))));
+        eve.with(|client, _| {
+            for _ in 0..5 {
+                client.say(&"🦀".repeat(MAX_CHAT_CHARS));
+            }
+        });
         wait_for(&eve, |client| client.room().round.is_some() || client.ended().is_some());
     });
     let finished = bots.assert_went_on(&mut served);

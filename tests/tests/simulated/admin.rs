@@ -1,4 +1,4 @@
-//! What an operator's commands do to a room in play.
+//! Tests of what an operator's commands do to a room in play.
 
 use sortie_core::PlayerKind;
 use sortie_games::ModeName;
@@ -38,7 +38,9 @@ fn a_player_is_found_by_id_before_name_and_a_shared_name_is_not_guessed_at() {
 fn the_status_has_each_players_round_trip_to_within_two_ticks() {
     let mut sim = two_rooms();
     let round_trips = [0, 80, 250];
-    round_trips.into_iter().for_each(|ms| _ = sim.join(Tally::guest("").round_trip_ms(ms)));
+    for ms in round_trips {
+        _ = sim.join(Tally::guest("").round_trip_ms(ms));
+    }
     sim.run(5.0);
     for (player, ms) in sim.server.coordinator.players().iter().zip(round_trips) {
         assert!(u64::from(player.ping_ms.unwrap()).abs_diff(ms) <= 33, "{player:?} at {ms}");

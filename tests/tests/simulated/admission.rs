@@ -1,4 +1,4 @@
-//! What a join holds before it connects, and what one address gets by default.
+//! Tests of admission: what a join reserves before it connects, and the default limits on one address.
 
 use std::net::IpAddr;
 
@@ -25,7 +25,7 @@ fn from(address: IpAddr) -> Guest {
 fn a_stream_of_unused_tokens_evicts_nobody_and_keeps_out_nobody_even_at_the_same_address() {
     let mut sim = with_seats(2);
     let bot = sim.join(Guest { games: Tally::guest("").games, ..Guest::bot() });
-    // That is 6,000 a minute, which is three times what the address could join with.
+    // This asks for 6,000 tokens a minute, which is three times the address's limit on joins.
     for _ in 0..600 {
         for _ in 0..10 {
             sim.server.coordinator.join(&Tally::guest("Eve").request, HOME).unwrap();
@@ -62,7 +62,7 @@ fn a_player_who_resumes_and_loses_the_race_for_the_seat_keeps_trying() {
     sim.set_faults(ada, CUT);
     sim.run(6.0);
     sim.set_faults(ada, Tally::guest("").round_trip_ms(300).faults);
-    // By then her token has been issued, and has yet to connect.
+    // After this wait, Ada has been issued a token but has not yet connected with it.
     sim.run(0.9);
     let bob = sim.join(Tally::guest("Bob"));
     sim.run(3.0);

@@ -1,4 +1,4 @@
-//! Bytes that no honest peer sends, at both ends.
+//! Tests that send the server and the client bytes that no honest peer would send.
 
 use sortie_core::{PlayerId, Rng, TICK};
 use sortie_games::ModeName;
@@ -9,9 +9,9 @@ use sortie_tests::{ELSEWHERE, Guest, Impostor, Peer, Rogue, Sim, junk};
 
 use crate::{names, room};
 
-/// Slice 5 of 2, on the reliable channel and on the unreliable one: kind, sequence, channel, message,
-/// index, count, and 1,200 bytes.
-fn false_slices() -> [Vec<u8>; 2] {
+/// Returns two packets that claim to be slice 5 of 2, one for the reliable channel and one for the
+/// unreliable. Each holds a kind, a sequence, a channel, a message ID, an index, a count and 1,200 bytes.
+fn invalid_slices() -> [Vec<u8>; 2] {
     [[2, 60, 1, 9, 5, 2], [3, 61, 0, 9, 5, 2]].map(|head| [&head[..], &[0x44, 0xb0], &[0; 1200]].concat())
 }
 
@@ -46,7 +46,9 @@ fn a_client_drops_junk_both_while_it_connects_and_in_play() {
     let (mut sim, ada) = match_in_play();
     let bob = sim.dial(Guest::person("Bob")).unwrap();
     for peer in [ada, bob] {
-        junk(2).iter_mut().for_each(|datagram| sim[peer].receive(datagram));
+        for datagram in &mut junk(2) {
+            sim[peer].receive(datagram);
+        }
     }
     assert_the_match_goes_on(&mut sim, ada);
     assert_the_match_goes_on(&mut sim, bob);
@@ -63,7 +65,7 @@ fn the_false_slices_do_make_a_bare_renet_panic() {
             send_type,
         })
         .collect();
-    for slice in false_slices() {
+    for slice in invalid_slices() {
         let config = renet::ConnectionConfig {
             available_bytes_per_tick: 1,
             server_channels_config: channels.clone(),
@@ -76,10 +78,14 @@ fn the_false_slices_do_make_a_bare_renet_panic() {
 #[test]
 fn the_server_drops_false_slices_and_random_inputs_and_cleans_chat_that_a_client_did_not() {
     let (mut sim, ada) = match_in_play();
-    let ((mut rogue, _), mut rng) = (Rogue::join(&mut sim, "Rogue"), Rng::new(1));
-    false_slices().iter().for_each(|slice| _ = rogue.send(&mut sim, slice));
+    let (mut rogue, _) = Rogue::join(&mut sim, "Rogue");
+    let mut rng = Rng::new(1);
+    for slice in &invalid_slices() {
+        _ = rogue.send(&mut sim, slice);
+    }
     for _ in 0..300 {
-        // The round's number and a tick that is about due, so that the rest is read and used.
+        // The header has the right round and a tick that is nearly due, so the server reads and uses the
+        // rest.
         let head = [&[1], &(sim[ada].room_tick().unwrap() + 2).0.to_be_bytes()[..]].concat();
         for _ in 0..10 {
             let rest = (0..90).map(|_| rng.below(256) as u8);
@@ -107,10 +113,12 @@ fn a_client_whose_message_cannot_be_read_is_told_and_removed() {
     assert_the_match_goes_on(&mut sim, ada);
 }
 
-/// A real client, after a server has sent it these payloads in a real session.
+/// Returns a real client to which a server has sent these payloads in a real session.
 fn client_after(payloads: &[Vec<u8>]) -> Client {
     let (mut server, mut client) = Impostor::with_client();
-    payloads.iter().for_each(|payload| server.send(&mut client, payload));
+    for payload in payloads {
+        server.send(&mut client, payload);
+    }
     server.run(&mut client, TICK);
     client
 }
@@ -125,7 +133,7 @@ fn payloads_of(message: &[u8]) -> Vec<Vec<u8>> {
 fn a_client_drops_a_servers_false_slices_and_cleans_its_text() {
     let welcome =
         ServerMessage::Welcome { you: PlayerId(3), room: "\x1b[2Jden\n".into(), snapshot_interval: 0 };
-    let client = client_after(&[false_slices().into(), payloads_of(&encode(&welcome))].concat());
+    let client = client_after(&[invalid_slices().into(), payloads_of(&encode(&welcome))].concat());
     assert_eq!((client.ended(), &*client.room().room), (None, "[2Jden"));
 }
 

@@ -1,4 +1,4 @@
-//! One party through all three games.
+//! Tests of a campaign, which takes one party through all three games.
 
 use sortie_core::Outcome;
 use sortie_games::ModeName;

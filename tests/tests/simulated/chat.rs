@@ -1,4 +1,4 @@
-//! Floods of chat, and clients that are too slow for what they are sent.
+//! Tests of chat floods, and of clients that are too slow for what they are sent.
 
 use std::net::IpAddr;
 
@@ -32,18 +32,23 @@ fn joining_again_buys_no_more_chat_and_cuts_off_no_player_and_drowns_out_none() 
     let mut sim = sim();
     let ada = sim.join(Guest { faults: Faults { loss: 0.02, ..HOME_WIFI }, ..from(1) });
     let bob = sim.join(from(2));
-    let (start, mut heard) = (sim.now(), Vec::new());
+    let start = sim.now();
+    let mut heard = Vec::new();
     for lap in 0..60 {
         let flooders: Vec<_> = (0..20).map(|_| sim.dial(from(66)).unwrap()).collect();
         sim.run(0.1);
         for &flooder in &flooders {
-            (0..5).for_each(|_| sim[flooder].say(&long_line()));
+            for _ in 0..5 {
+                sim[flooder].say(&long_line());
+            }
         }
         if lap % 10 == 9 {
             sim[bob].say("hello");
         }
         sim.run(0.1);
-        flooders.into_iter().for_each(|flooder| sim.leave(flooder));
+        for flooder in flooders {
+            sim.leave(flooder);
+        }
         heard.extend(lines_heard(&mut sim, bob));
     }
     let flood = heard.iter().filter(|line| **line == long_line()).count();
@@ -58,7 +63,9 @@ fn a_room_carries_five_lines_a_second_however_many_addresses_speak() {
     let crowd: Vec<_> = (1..=20).map(|host| sim.join(from(host))).collect();
     let mut heard = 0;
     for _ in 0..10 {
-        crowd.iter().for_each(|&peer| sim[peer].say("hello"));
+        for &peer in &crowd {
+            sim[peer].say("hello");
+        }
         sim.run(1.0);
         heard += lines_heard(&mut sim, crowd[0]).len();
     }
@@ -73,7 +80,9 @@ fn a_client_that_falls_behind_loses_chat_and_nothing_else() {
     sim.set_faults(slow, Faults { loss: 1.0, ..Faults::default() });
     for lines in [5, 1, 1, 1] {
         for &peer in &crowd {
-            (0..lines).for_each(|_| sim[peer].say(&long_line()));
+            for _ in 0..lines {
+                sim[peer].say(&long_line());
+            }
         }
         sim.run(1.05);
     }

@@ -1,4 +1,4 @@
-//! What a modified client can try, and that it gains no speed, shot, score or turn by it.
+//! Tests that a modified client gains no speed, shot, score or turn by cheating.
 
 use std::collections::VecDeque;
 
@@ -31,48 +31,56 @@ type History<G> = Vec<(<G as Game>::Own, Score)>;
 
 impl<G: Game> Trial<G> {
     fn new(room: RoomConfig) -> Self {
-        let (mut brain, mut replica, mut inputs) = (G::Brain::new(1), None, Vec::new());
+        let mut brain = G::Brain::new(1);
+        let mut replica = None;
+        let mut inputs = Vec::new();
         let honest = play::<G>(&room, |rogue, sim, index| {
-            let (game, me) = (sim.game::<G>(), rogue.seat().unwrap());
+            let game = sim.game::<G>();
+            let me = rogue.seat().unwrap();
             let replica = replica.get_or_insert_with(|| G::Replica::open(game.setup(me), me).unwrap());
             let shown = game.entities().filter(|(id, it)| game.interest(me, *id, it) != Interest::Hidden);
             let others: Vec<_> = shown.map(|(id, it)| (id, Between::at(it))).collect();
-            let sight = Observation {
+            let observation = Observation {
                 tick: Tick(index as u32 + 1),
                 replica,
                 own: &game.own(me),
                 others: &others,
                 searches: &SearchBudget::unlimited(),
             };
-            inputs.push(brain.think(&sight).input);
-            rogue.send_inputs(&packet(sim, next(sim), &inputs[index..]));
+            inputs.push(brain.think(&observation).input);
+            rogue.send_inputs(&packet(sim, next_tick(sim), &inputs[index..]));
         });
         assert!(honest.last().unwrap().1.points > 0, "there is a score to cheat at");
         Self { room, inputs, honest }
     }
 
     fn send_one(&self, rogue: &mut Rogue, sim: &Sim, index: usize) {
-        rogue.send_inputs(&packet(sim, next(sim), &self.inputs[index..=index]));
+        rogue.send_inputs(&packet(sim, next_tick(sim), &self.inputs[index..=index]));
     }
 
-    /// At every tick, the next three seconds' inputs.
+    /// Sends the next three seconds of inputs at every tick, and checks that the round is unchanged.
     fn too_fast(&self) {
         let history = play::<G>(&self.room, |rogue, sim, index| {
             let firsts = (0..).step_by(MAX_INPUTS_PER_PACKET);
             for (first, inputs) in firsts.zip(self.inputs[index..].chunks(MAX_INPUTS_PER_PACKET)).take(6) {
-                rogue.send_inputs(&packet(sim, next(sim) + first, inputs));
+                rogue.send_inputs(&packet(sim, next_tick(sim) + first, inputs));
             }
         });
         assert!(history == self.honest);
     }
 
-    /// Nothing for a third of each second, and then with hindsight all that was due.
+    /// Sends nothing for a third of each second and then the overdue inputs, and checks that they are
+    /// ignored.
     fn withheld(&self) {
         let [silent, bursting] = [false, true].map(|bursts| {
             play::<G>(&self.room, |rogue, sim, index| match index % 60 {
                 20..40 => {}
                 40 if bursts => {
-                    rogue.send_inputs(&packet(sim, next(sim).back(20), &self.inputs[index - 20..=index]));
+                    rogue.send_inputs(&packet(
+                        sim,
+                        next_tick(sim).back(20),
+                        &self.inputs[index - 20..=index],
+                    ));
                 }
                 _ => self.send_one(rogue, sim, index),
             })
@@ -80,10 +88,13 @@ impl<G: Game> Trial<G> {
         assert!(bursting == silent && silent != self.honest);
     }
 
-    /// Old packets again, and second thoughts about the coming tick.
+    /// Replays old packets and sends a second input for the coming tick, and checks that the round is
+    /// unchanged.
     fn replayed(&self) {
         let history = play::<G>(&self.room, |rogue, sim, index| {
-            [0, 7, 100].into_iter().for_each(|ago| rogue.replay(sim, ago));
+            for ago in [0, 7, 100] {
+                rogue.replay(sim, ago);
+            }
             self.send_one(rogue, sim, index);
             self.send_one(rogue, sim, index / 2);
         });
@@ -91,7 +102,8 @@ impl<G: Game> Trial<G> {
     }
 }
 
-/// Ten seconds of a rogue alone in a room. `act` is called before each tick, with its index.
+/// Plays ten seconds with a modified client alone in a room. `act` is called before each tick, with the
+/// tick's index.
 fn play<G: Game>(room: &RoomConfig, mut act: impl FnMut(&mut Rogue, &mut Sim, usize)) -> History<G> {
     let mut sim = Sim::of(room.clone(), 1);
     let mut rogue = Rogue::playing(&mut sim);
@@ -104,11 +116,12 @@ fn play<G: Game>(room: &RoomConfig, mut act: impl FnMut(&mut Rogue, &mut Sim, us
     (0..10 * TICK_HZ as usize).map(tick).collect()
 }
 
-fn next(sim: &Sim) -> Tick {
+fn next_tick(sim: &Sim) -> Tick {
     sim.inspect().now + 1
 }
 
-/// With no rewind, so that a shot depends on the inputs alone. The view time has its own test.
+/// Records a shooter round with no rewind, so that a shot depends on the inputs alone. The view time has its
+/// own test.
 fn firefight() -> Trial<Shooter> {
     let tunings = tunings(&[
         ("/shooter/max_rewind_ms", json!(0)),
@@ -143,17 +156,18 @@ fn packets_that_are_replayed_or_taken_back_change_nothing() {
 
 #[test]
 fn no_value_in_an_input_makes_a_player_run_faster_or_fire_sooner_than_holding_the_keys() {
-    let wild = [i32::MIN, -129, -128, 2, 127, 128, 0x7fff, i32::MAX, f32::NAN.to_bits() as i32];
-    let (mut rng, mut fields) = (Rng::new(1), [0; 10]);
+    let extremes = [i32::MIN, -129, -128, 2, 127, 128, 0x7fff, i32::MAX, f32::NAN.to_bits() as i32];
+    let mut rng = Rng::new(1);
+    let mut fields = [0; 10];
     assert_eq!(Intent::default().fields().len(), fields.len());
     let history = play::<Shooter>(&room(ModeName::Deathmatch, Some("yard")), |rogue, sim, index| {
         // The run and the yaw are held for long enough to reach full speed.
         let first = if index % 30 == 0 { 0 } else { 3 };
-        fields[first..].fill_with(|| *rng.pick(&wild).unwrap());
+        fields[first..].fill_with(|| *rng.pick(&extremes).unwrap());
         // Firing slows the run and reloading stops the fire, so each has its pauses.
         (fields[5], fields[8]) = (i32::from(index % 120 < 60) * i32::MIN, i32::from(index > 400) * fields[8]);
         let view_lag_ticks = *rng.pick(&[f32::NAN, f32::INFINITY, -1.0]).unwrap();
-        rogue.send_inputs(&InputPacket { view_lag_ticks, ..packet(sim, next(sim), &[fields]) });
+        rogue.send_inputs(&InputPacket { view_lag_ticks, ..packet(sim, next_tick(sim), &[fields]) });
         for first in [Tick(0), Tick(u32::MAX / 2), Tick(u32::MAX)] {
             rogue.send_inputs(&packet(sim, first, &[fields; 3]));
         }
@@ -172,24 +186,27 @@ fn no_value_in_an_input_makes_a_player_run_faster_or_fire_sooner_than_holding_th
     );
 }
 
-/// The share of hits, for a rogue who aims where a strafing target was that many ticks ago and claims
-/// to see it there. It acknowledges snapshots late by `feigned_ticks`.
+/// Returns the hit rate of a modified client that aims where a strafing target was `ago_ticks` ago, and
+/// claims to see it there. The client acknowledges snapshots `feigned_ticks` late.
 fn hit_rate_in_the_past(ago_ticks: usize, feigned_ticks: u32) -> f64 {
     let mut sim = range(&[("/shooter/rifle/gun/speed_mps", json!(2000.0))]);
     let target = sim.join(Guest::person("Target"));
     let mut rogue = Rogue::playing(&mut sim);
-    let (me, victim) = (rogue.seat().unwrap(), sim[target].room().me);
-    let (mut duel, mut trail, mut ticks) = (Duel::new(&sim, me, target), VecDeque::new(), 0);
+    let me = rogue.seat().unwrap();
+    let victim = sim[target].room().me;
+    let mut duel = Duel::new(&sim, me, target);
+    let mut position_history = VecDeque::new();
+    let mut ticks = 0;
     while duel.turns < 14 {
         let from = feet(&sim, me);
-        let mut intent = duel.steer(&mut sim, from);
-        trail.push_front(feet(&sim, victim));
+        let mut intent = duel.set_target_input(&mut sim, from);
+        position_history.push_front(feet(&sim, victim));
         if duel.turns >= 4 {
-            fire_at(&mut intent, from, trail[ago_ticks - 1] + Vec3::Y * CHEST_M);
+            fire_at(&mut intent, from, position_history[ago_ticks - 1] + Vec3::Y * CHEST_M);
             ticks += 1;
         }
         let mut packet =
-            InputPacket { view_lag_ticks: ago_ticks as f32, ..packet(&sim, next(&sim), &[intent]) };
+            InputPacket { view_lag_ticks: ago_ticks as f32, ..packet(&sim, next_tick(&sim), &[intent]) };
         packet.acks.newest = packet.acks.newest.back(feigned_ticks);
         rogue.send_inputs(&packet);
         rogue.run(&mut sim, 1);
@@ -204,7 +221,7 @@ fn a_false_view_time_hits_no_further_into_the_past_than_a_slow_link_would() {
     println!(
         "hit rates: {honest:.2} honestly, {false_claim:.2} by a false claim, {feigned_lag:.2} by feigned lag"
     );
-    // A target that turns back crosses its own trail, so some shots hit by luck.
+    // A target that turns back crosses its earlier positions, so some shots hit by luck.
     assert!(honest > 0.97 && false_claim < 0.25 && feigned_lag < 0.25);
 }
 
@@ -226,7 +243,8 @@ fn a_command_for_anothers_hero_takes_no_turn_and_a_replayed_one_no_second() {
     let mut sim = Sim::of(room(ModeName::Crypt, Some("elbow-room")), 1);
     let ada = sim.join(Guest::person("Ada"));
     let mut rogue = Rogue::playing(&mut sim);
-    let (me, hers) = (rogue.seat().unwrap(), sim[ada].room().me);
+    let me = rogue.seat().unwrap();
+    let adas_seat = sim[ada].room().me;
     let turn_of = |sim: &Sim, player| -> Command {
         let replica = CryptReplica::open(sim.game::<Crypt>().setup(player), player).unwrap();
         let is_a_turn = |command: &Command| {
@@ -246,11 +264,13 @@ fn a_command_for_anothers_hero_takes_no_turn_and_a_replayed_one_no_second() {
         rogue.link.send_reliable(&encode(&ClientMessage::Command { round: sim.inspect().round, command }));
         for _ in 0..10 {
             rogue.run(&mut sim, 1);
-            (0..5).for_each(|ago| rogue.replay(&mut sim, ago));
+            for ago in 0..5 {
+                rogue.replay(&mut sim, ago);
+            }
         }
         sim[ada].replica::<Crypt>().unwrap().board().turns()
     };
-    assert_eq!([hers, me].map(&mut turns_after), [0, 1]);
+    assert_eq!([adas_seat, me].map(&mut turns_after), [0, 1]);
 }
 
 #[test]

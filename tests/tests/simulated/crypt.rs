@@ -1,4 +1,4 @@
-//! Several players on one crypt board, over the simulated network.
+//! Tests of several players on one crypt board, over the simulated network.
 
 use sortie_core::{Outcome, Rng};
 use sortie_crypt::{Action, Board, Crypt, CryptReplica, Move, Status};

@@ -1,4 +1,4 @@
-//! What an honest player is promised on a bad link. `-- --nocapture` prints the figures.
+//! Tests that play stays fair for an honest player on a bad link. `-- --nocapture` prints the figures.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use sortie_tests::{Guest, Sim};
 use crate::range::{CHEST_M, Duel, HEAD_M, Walk, feet, fire_at, open_ground, range};
 use crate::{HOME_WIFI, tunings};
 
-/// The default rifle's.
+/// The speed of the default rifle's bullets.
 const BULLET_MPS: f32 = 240.0;
 
 fn link(round_trip_ms: u64, loss: f32) -> Faults {
@@ -26,8 +26,8 @@ fn name(link: Faults) -> String {
     format!("at {:?} and {:.0}% loss", link.latency, 100.0 * link.loss)
 }
 
-/// The share of shots that hit a strafing target, for a player who aims at that height on it as it is
-/// drawn, and leads it by the bullet's flight. Both are on that link.
+/// Returns the share of shots that hit a strafing target. The shooter aims `height_m` up the target as it is
+/// drawn, and leads it by the bullet's flight time. Both players are on `link`.
 fn hit_rate(link: Faults, height_m: f32, changes: &[(&str, serde_json::Value)]) -> f64 {
     let mut sim = range(changes);
     let [shooter, target] = ["Shooter", "Target"].map(|name| sim.join(Guest::person(name).over(link)));
@@ -36,14 +36,15 @@ fn hit_rate(link: Faults, height_m: f32, changes: &[(&str, serde_json::Value)]) 
     while duel.turns < 44 {
         let view = sim.view::<Shooter>(shooter);
         let from = view.own.to.avatar.position.get();
-        let mut intent = duel.steer(&mut sim, from);
+        let mut intent = duel.set_target_input(&mut sim, from);
         if duel.turns >= 4 {
             let seen = view.others[0].1;
-            let mark = seen.lerp(|body| body.position.get()) + Vec3::Y * height_m;
-            // Lost snapshots put the two states further apart, but make it no faster.
-            let way = (seen.to.position.get() - seen.from.position.get()) / (2.0 * TICK_S);
-            let lead = way.clamp_length_max(5.0) * mark.distance(from) / BULLET_MPS;
-            fire_at(&mut intent, from, mark + lead);
+            let aim_point = seen.lerp(|body| body.position.get()) + Vec3::Y * height_m;
+            // Lost snapshots put the two states further apart, but the target is no faster, so its speed is
+            // clamped.
+            let velocity = (seen.to.position.get() - seen.from.position.get()) / (2.0 * TICK_S);
+            let lead = velocity.clamp_length_max(5.0) * aim_point.distance(from) / BULLET_MPS;
+            fire_at(&mut intent, from, aim_point + lead);
         }
         sim[shooter].set_input::<Shooter>(|old| *old = intent);
         sim.run_a_tick();
@@ -77,21 +78,23 @@ fn without_the_rewind_most_of_those_shots_miss() {
     assert!(hit_rate(link(200, 0.05), CHEST_M, &[("/shooter/max_rewind_ms", json!(0))]) < 0.33);
 }
 
-/// A guard's bullet, as its target's picture draws it.
+/// A guard's bullet, as its target's renderer draws it.
 struct Incoming {
     pellet: Pellet,
     fired: Tick,
     catch_up: CatchUp,
-    /// Whether it was drawn before it reached the player.
+    /// Whether the bullet was drawn before it reached the player.
     was_in_time: bool,
-    /// The least gap between it and the player so far, which is negative inside.
+    /// The smallest gap so far between the bullet and the player. It is negative if the bullet was inside the
+    /// player.
     gap_m: f32,
     has_hit: bool,
 }
 
 impl Incoming {
     fn new(pellet: Pellet, fired: Tick, view: &View<Shooter>) -> Self {
-        let (late_s, me) = (age_s(fired, view.tick), view.own.to.avatar.position.get());
+        let late_s = age_s(fired, view.tick);
+        let me = view.own.to.avatar.position.get();
         let was_in_time = pellet.speed_mps * late_s < pellet.origin.distance(me) - 1.0;
         let catch_up = CatchUp::new(&pellet, late_s, me);
         Self { pellet, fired, catch_up, was_in_time, gap_m: f32::INFINITY, has_hit: false }
@@ -115,8 +118,8 @@ fn age_s(fired: Tick, now: f64) -> f32 {
     (now - f64::from(fired.0)) as f32 * TICK_S
 }
 
-/// The bullets that a harmless rifleman fires at a player who jinks from side to side.
-fn jink(seed: u64, link: Faults) -> Vec<Incoming> {
+/// Returns the bullets that a harmless rifleman fires at a player who dodges from side to side.
+fn bullets_at_dodging_player(seed: u64, link: Faults) -> Vec<Incoming> {
     let tunings = tunings(&[
         ("/shooter/assault/first_wave_guards", json!(1)),
         ("/shooter/assault/rally_ticks", json!(1)),
@@ -125,9 +128,11 @@ fn jink(seed: u64, link: Faults) -> Vec<Incoming> {
     let mut sim = Sim::of(RoomConfig::for_mode(ModeName::Assault, Some("yard"), &tunings).unwrap(), seed);
     let ada = sim.join(Guest::person("Ada").over(link));
     sim.until_playing();
-    let (replica, mut rng) = (sim[ada].replica::<Shooter>().unwrap().clone(), Rng::new(seed));
+    let replica = sim[ada].replica::<Shooter>().unwrap().clone();
+    let mut rng = Rng::new(seed);
     let mut walk = Walk::new(&replica, feet(&sim, replica.me), open_ground(&replica)[1]);
-    let (mut bullets, mut right) = (Vec::<Incoming>::new(), 0.0);
+    let mut bullets = Vec::<Incoming>::new();
+    let mut right = 0.0;
     sim.play(60.0, |sim| {
         let view = sim.view::<Shooter>(ada);
         for (tick, effect) in sim[ada].take_effects::<Shooter>() {
@@ -142,7 +147,9 @@ fn jink(seed: u64, link: Faults) -> Vec<Incoming> {
                 _ => {}
             }
         }
-        bullets.iter_mut().rev().take(3).for_each(|bullet| bullet.draw(&replica, &view));
+        for bullet in bullets.iter_mut().rev().take(3) {
+            bullet.draw(&replica, &view);
+        }
         let at = view.own.to.avatar.position.get();
         right = if rng.chance(0.02) { rng.below(3) as f32 - 1.0 } else { right };
         sim[ada].set_input::<Shooter>(|intent| {
@@ -154,7 +161,7 @@ fn jink(seed: u64, link: Faults) -> Vec<Incoming> {
             }
         });
     });
-    // The last are still in the air.
+    // The last two bullets may still be in the air.
     bullets.truncate(bullets.len().saturating_sub(2));
     bullets
 }
@@ -164,7 +171,7 @@ fn a_guards_bullet_that_is_dodged_on_screen_at_200_ms_is_a_miss_and_one_that_is_
     /// Positions are rounded, and a bullet crosses 8 cm between two frames.
     const GRAZE_M: f32 = 0.02;
     for link in [link(200, 0.0), link(200, 0.05)] {
-        let all: Vec<_> = (0..5).flat_map(|seed| jink(seed, link)).collect();
+        let all: Vec<_> = (0..5).flat_map(|seed| bullets_at_dodging_player(seed, link)).collect();
         let count = |gaps_m: std::ops::Range<f32>| {
             let those = || all.iter().filter(|it| it.was_in_time && gaps_m.contains(&it.gap_m));
             (those().count(), those().filter(|it| it.has_hit).count())
@@ -181,14 +188,18 @@ fn a_guards_bullet_that_is_dodged_on_screen_at_200_ms_is_a_miss_and_one_that_is_
 #[test]
 fn at_150_ms_with_jitter_and_loss_corrections_are_rare_and_the_others_move_without_freezing() {
     const MINUTES: u64 = 4;
-    let (mut corrections, mut frames, mut frozen) = (0, 0, 0);
+    let mut corrections = 0;
+    let mut frames = 0;
+    let mut frozen = 0;
     for seed in 0..MINUTES {
         let mut sim = Sim::of(RoomConfig::new("empty", Playlist::endless(0).unwrap()), seed);
         let [runner, watcher] =
             ["Runner", "Watcher"].map(|name| sim.join(Guest::person(name).over(HOME_WIFI)));
         sim.until_playing();
-        let (id, mut rng) = (sim[runner].room().me, Rng::new(seed));
-        let (mut trail, mut drawn) = (BTreeMap::new(), Vec3::ZERO);
+        let id = sim[runner].room().me;
+        let mut rng = Rng::new(seed);
+        let mut position_history = BTreeMap::new();
+        let mut drawn = Vec3::ZERO;
         for tick in 0..60 * TICK_HZ {
             // The mouse never rests, so every input that is lost is a different one.
             sim[runner].set_input::<Shooter>(|intent| {
@@ -200,14 +211,15 @@ fn at_150_ms_with_jitter_and_loss_corrections_are_rare_and_the_others_move_witho
                 }
             });
             sim.run_a_tick();
-            trail.insert(tick, feet(&sim, id));
+            position_history.insert(tick, feet(&sim, id));
             let others = sim.view::<Shooter>(watcher).others;
             let (_, seen) = others.iter().find(|(_, it)| it.to.fighter() == Fighter::Player(id)).unwrap();
             let place = seen.lerp(|body| body.position.get());
             let stride_m = place.distance(std::mem::replace(&mut drawn, place));
-            // A frame counts if the runner has truly been moving for all the time that it might show.
-            let lately: Vec<Vec3> = trail.values().rev().take(30).copied().collect();
-            if tick >= 30 && lately.windows(2).all(|pair| pair[0].distance(pair[1]) > 0.02) {
+            // A frame counts only if the server had the runner moving at every recent tick that the frame
+            // might show.
+            let recent_positions: Vec<Vec3> = position_history.values().rev().take(30).copied().collect();
+            if tick >= 30 && recent_positions.windows(2).all(|pair| pair[0].distance(pair[1]) > 0.02) {
                 frames += 1;
                 frozen += u32::from(stride_m < 0.005);
             }

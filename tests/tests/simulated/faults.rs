@@ -1,4 +1,4 @@
-//! Inputs and connections over a link that misbehaves.
+//! Tests of inputs and connections over a faulty link.
 
 use sortie_core::{Rng, Score};
 use sortie_netclient::{Ended, Faults};

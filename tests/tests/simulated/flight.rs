@@ -1,4 +1,4 @@
-//! The flight game, over the simulated network.
+//! Tests of the flight game, over the simulated network.
 
 use sortie_flight::Flight;
 use sortie_games::ModeName;

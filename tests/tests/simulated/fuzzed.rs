@@ -1,4 +1,4 @@
-//! The fuzz targets, with no fuzzer: their seeds, and what fuzzing has found.
+//! Runs each fuzz target without a fuzzer, on its seeds and on the inputs that once made it fail.
 
 use std::fs;
 use std::path::Path;
@@ -11,7 +11,9 @@ fn every_target_takes_its_seeds_whole_and_cut_short() {
         let seeds = (target.seeds)();
         assert!(!seeds.is_empty(), "{}", target.name);
         for seed in seeds {
-            [0, seed.len() / 2, seed.len()].into_iter().for_each(|length| (target.run)(&seed[..length]));
+            for length in [0, seed.len() / 2, seed.len()] {
+                (target.run)(&seed[..length]);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Players who are connected and do nothing.
+//! Tests of players who are connected and do nothing.
 
 use sortie_core::Outcome;
 use sortie_crypt::{Crypt, Move};
@@ -55,8 +55,8 @@ fn the_longest_idle_player_gives_way_before_a_bot_or_a_player_in_a_blip_and_neve
     sim.run(1.5);
     let cy = sim.join(Tally::guest("Cy"));
     assert_eq!(names(&sim, cy), ["Ada", "Cy", "Second", "Sprocket"]);
-    let farewell = "You were idle, and a newcomer has taken your seat.";
-    assert_eq!(sim[first].ended(), Some(&Ended::Goodbye(farewell.into())));
+    let goodbye = "You were idle, and a newcomer has taken your seat.";
+    assert_eq!(sim[first].ended(), Some(&Ended::Goodbye(goodbye.into())));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What one address may ask of a server.
+//! Tests of the limits on what one address may ask of a server.
 
 use std::num::NonZeroU32;
 
@@ -14,14 +14,14 @@ fn limited(change: impl FnOnce(&mut Limits)) -> Sim {
     Sim::new(config)
 }
 
-fn caller(address: &str, password: &str) -> Guest {
+fn guest_at(address: &str, password: &str) -> Guest {
     let mut guest = Guest { address: address.parse().unwrap(), ..Tally::guest("") };
     guest.request.password = Some(password.into());
     guest
 }
 
 fn refusal(sim: &mut Sim, address: &str, password: &str) -> Option<RefusalCode> {
-    sim.dial(caller(address, password)).err().map(|refusal| refusal.code)
+    sim.dial(guest_at(address, password)).err().map(|refusal| refusal.code)
 }
 
 #[test]
@@ -40,8 +40,10 @@ fn a_guesser_gets_ten_tries_and_then_ten_a_minute_and_holds_up_nobody_elsewhere(
 
 #[test]
 fn a_missing_or_right_password_is_no_guess() {
-    let mut sim =
-        limited(|limits| (limits.guesses, limits.joins) = (NonZeroU32::new(1), NonZeroU32::new(32)));
+    let mut sim = limited(|limits| {
+        limits.guesses = NonZeroU32::new(1);
+        limits.joins = NonZeroU32::new(32);
+    });
     for _ in 0..16 {
         assert_eq!(refusal(&mut sim, "192.0.2.1", ""), Some(RefusalCode::Password));
         assert_eq!(refusal(&mut sim, "192.0.2.1", "sesame"), None);
@@ -51,11 +53,13 @@ fn a_missing_or_right_password_is_no_guess() {
 #[test]
 fn joins_are_earned_back_and_the_refusal_says_when() {
     let mut sim = limited(|limits| limits.joins = NonZeroU32::new(3));
-    (0..3).for_each(|_| _ = sim.dial(caller("192.0.2.1", "sesame")).unwrap());
-    let refusal = sim.dial(caller("192.0.2.1", "sesame")).unwrap_err();
+    for _ in 0..3 {
+        _ = sim.dial(guest_at("192.0.2.1", "sesame")).unwrap();
+    }
+    let refusal = sim.dial(guest_at("192.0.2.1", "sesame")).unwrap_err();
     assert_eq!(refusal.message, "Too many joins have come from your address; wait 20 s.");
     sim.run(20.1);
-    sim.join(caller("192.0.2.1", "sesame"));
+    sim.join(guest_at("192.0.2.1", "sesame"));
 }
 
 #[test]
@@ -64,8 +68,8 @@ fn an_address_has_its_share_of_seats_however_it_is_written() {
         [("192.0.2.1", "::ffff:192.0.2.1", "192.0.2.2"), ("2001:db8::1", "2001:db8::2:3", "2001:db8:0:1::1")]
     {
         let mut sim = limited(|limits| limits.clients = NonZeroU32::new(2));
-        let seated = sim.join(caller(first, "sesame"));
-        sim.join(caller(first, "sesame"));
+        let seated = sim.join(guest_at(first, "sesame"));
+        sim.join(guest_at(first, "sesame"));
         assert_eq!(refusal(&mut sim, same, "sesame"), Some(RefusalCode::TooMany));
         assert_eq!(refusal(&mut sim, other, "sesame"), None);
         sim.leave(seated);

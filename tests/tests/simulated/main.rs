@@ -1,5 +1,5 @@
-//! Whole matches on a virtual clock and a seeded network. The harness holds every datagram of every one
-//! to 1,232 bytes.
+//! Tests that play whole matches on a virtual clock and a seeded network. The harness checks that no datagram
+//! exceeds 1,232 bytes.
 #![cfg(test)]
 
 mod admin;
@@ -42,10 +42,10 @@ use sortie_netclient::Faults;
 use sortie_server::{RoomConfig, Tunings};
 use sortie_tests::{Peer, Sim};
 
-/// Where guests join from.
+/// The address that guests join from by default.
 const HOME: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
-/// Worse than anyone should have to play on.
+/// A link that is worse than anyone should have to play on.
 const BAD_LINK: Faults = Faults {
     latency: Duration::from_millis(120),
     jitter: Duration::from_millis(40),
@@ -55,7 +55,7 @@ const BAD_LINK: Faults = Faults {
     reordering: 0.0,
 };
 
-/// An ordinary bad day, on which play must still be smooth.
+/// A poor but ordinary link, on which play must still be smooth.
 const HOME_WIFI: Faults = Faults {
     latency: Duration::from_millis(150),
     jitter: Duration::from_millis(30),
@@ -64,12 +64,12 @@ const HOME_WIFI: Faults = Faults {
     ..BAD_LINK
 };
 
-/// A mode's room with no fill-in bots.
+/// Returns a room for the mode, with no fill-in bots.
 fn room(mode: ModeName, map: Option<&str>) -> RoomConfig {
     RoomConfig { bots: 0, ..RoomConfig::for_mode(mode, map, &Tunings::default()).unwrap() }
 }
 
-/// The default tables, with the value at each JSON pointer replaced.
+/// Returns the default tuning tables, with the value at each JSON pointer replaced.
 fn tunings(changes: &[(&str, serde_json::Value)]) -> Tunings {
     let mut tables = serde_json::to_value(Tunings::default()).unwrap();
     for (pointer, value) in changes {
@@ -78,7 +78,7 @@ fn tunings(changes: &[(&str, serde_json::Value)]) -> Tunings {
     serde_json::from_value(tables).unwrap()
 }
 
-/// Everyone whom a client believes to be in its room, sorted.
+/// Returns the sorted names of everyone whom a client believes to be in its room.
 fn names(sim: &Sim, peer: Peer) -> Vec<String> {
     let mut names: Vec<_> = sim[peer].room().standings().iter().map(|(it, _)| it.name.clone()).collect();
     names.sort();

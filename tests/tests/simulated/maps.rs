@@ -8,12 +8,12 @@ use sortie_games::ModeName;
 use sortie_netclient::Ended;
 use sortie_protocol::Phase;
 use sortie_server::{Playlist, RoomConfig, Tunings, read_map};
-use sortie_shooter::{MapSource, Rules, Setup, Shooter};
+use sortie_shooter::{Difficulty, MapSource, Rules, Setup, Shooter, Tuning};
 use sortie_tests::{Guest, Peer, Sim, write_map};
 
 use crate::tunings;
 
-/// A server on a host's own map. The map's file is deleted before anyone joins.
+/// Starts a server on a custom map. The map's file is deleted before anyone joins.
 fn hosting(mode: ModeName, bots: u8) -> Sim {
     let folder = tempfile::tempdir().unwrap();
     let tunings = tunings(&[("/shooter/reveal_guards", true.into())]);
@@ -21,14 +21,14 @@ fn hosting(mode: ModeName, bots: u8) -> Sim {
     Sim::of(RoomConfig { bots, ..room }, 1)
 }
 
-fn arrive(sim: &mut Sim, guest: Guest) -> Peer {
+fn join_until_download(sim: &mut Sim, guest: Guest) -> Peer {
     let peer = sim.dial(guest).unwrap();
     sim.until(2.0, |sim| sim[peer].required_file().is_some());
     peer
 }
 
 /// Hands a client the map that it wants, as a download over HTTPS would.
-fn deliver(sim: &mut Sim, peer: Peer) {
+fn supply_map(sim: &mut Sim, peer: Peer) {
     let wanted = sim[peer].required_file().unwrap();
     let file = (wanted.load)(sim.server.coordinator.file(wanted.id.sha256).unwrap());
     sim[peer].supply_file(file);
@@ -37,10 +37,10 @@ fn deliver(sim: &mut Sim, peer: Peer) {
 #[test]
 fn a_slow_download_costs_neither_the_connection_nor_the_start_of_the_round() {
     let mut sim = hosting(ModeName::Deathmatch, 4);
-    let peer = arrive(&mut sim, Guest::bot().round_trip_ms(60));
+    let peer = join_until_download(&mut sim, Guest::bot().round_trip_ms(60));
     sim.run(30.0);
     assert_eq!((sim[peer].ended(), sim[peer].room().phase), (None, Phase::Waiting));
-    deliver(&mut sim, peer);
+    supply_map(&mut sim, peer);
     sim.until_playing();
     sim.until(60.0, |sim| sim[peer].stats().stat_counts.hits > 0 && sim[peer].stats().stat_counts.hurts > 0);
     assert_eq!(sim[peer].stats().corrections, 0);
@@ -50,12 +50,12 @@ fn a_slow_download_costs_neither_the_connection_nor_the_start_of_the_round() {
 #[test]
 fn what_happens_during_a_download_is_not_missed() {
     let mut sim = hosting(ModeName::Assault, 0);
-    let [early, late] = ["Ada", "Ben"].map(|name| arrive(&mut sim, Guest::person(name)));
-    deliver(&mut sim, early);
+    let [early, late] = ["Ada", "Ben"].map(|name| join_until_download(&mut sim, Guest::person(name)));
+    supply_map(&mut sim, early);
     let plans = |sim: &Sim, peer: Peer| sim[peer].replica::<Shooter>().unwrap().guard_plans().len();
     sim.until(30.0, |sim| plans(sim, early) > 0);
     sim.run(0.1);
-    deliver(&mut sim, late);
+    supply_map(&mut sim, late);
     assert_eq!(plans(&sim, late), plans(&sim, early));
     sim.until(0.5, |sim| sim[late].view::<Shooter>(sim.now()).is_some_and(|view| !view.others.is_empty()));
 }
@@ -67,7 +67,7 @@ fn a_client_whose_file_fails_hangs_up_and_says_why() {
         (Err(SetupError("the disk is on fire".into())), "the disk is on fire"),
         (Ok(Arc::new(()) as _), "the map \"Open field\" is not loaded"),
     ] {
-        let peer = arrive(&mut sim, Guest::bot());
+        let peer = join_until_download(&mut sim, Guest::bot());
         sim[peer].supply_file(file);
         sim.run(0.5);
         assert_eq!(sim[peer].ended(), Some(&Ended::Unplayable(cause.into())));
@@ -77,7 +77,8 @@ fn a_client_whose_file_fails_hangs_up_and_says_why() {
 
 #[test]
 fn a_client_whose_builtin_map_differs_from_the_servers_hangs_up_and_says_why() {
-    let (difficulty, tuning) = Default::default();
+    let difficulty = Difficulty::default();
+    let tuning = Tuning::default();
     let mut setup = Setup { map: "foundry".into(), rules: Rules::Deathmatch, difficulty, tuning };
     let map = setup.load().unwrap();
     let MapSource::Builtin { sha256 } = &mut setup.map.source else { panic!("the foundry is built in") };

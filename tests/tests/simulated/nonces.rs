@@ -1,5 +1,5 @@
-//! No two datagrams under one key have the same nonce. A token's key serves one address, and a datagram's
-//! nonce is its sequence number.
+//! Tests that no two datagrams under one key have the same nonce. A token's key serves one address, and a
+//! datagram's nonce is its sequence number.
 
 use std::collections::BTreeSet;
 use std::net::SocketAddr;
@@ -15,7 +15,7 @@ fn tapped(seed: u64) -> Sim {
     sim
 }
 
-/// Gives how many datagrams there were.
+/// Checks that no address was sent the same sequence number twice. Returns the number of datagrams.
 #[track_caller]
 fn assert_no_nonce_is_reused(sent: &[(SocketAddr, Vec<u8>)]) -> usize {
     let mut used = BTreeSet::new();
@@ -32,7 +32,7 @@ fn no_session_uses_a_number_that_its_handshake_did() {
     for seed in 0..10 {
         let mut sim = tapped(seed);
         let peers: Vec<_> = (0..12).map(|_| sim.dial(Tally::guest("").over(BAD_LINK)).unwrap()).collect();
-        // Being kicked in turn, they are sent their last datagrams under all sorts of numbers.
+        // The clients are kicked one at a time, so their last datagrams have many different sequence numbers.
         for id in 1..=peers.len() as u64 {
             sim.run(0.3);
             sim.server.coordinator.kick(id, "Go.");

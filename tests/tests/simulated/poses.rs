@@ -1,4 +1,4 @@
-//! The soldiers' models, as the client expects them to be posed.
+//! Tests that the soldiers' models are posed as the client expects.
 
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::Value;
@@ -24,8 +24,8 @@ impl Model {
         }
     }
 
-    fn find(&self, list: &str, is_it: impl Fn(&Value) -> bool) -> Option<usize> {
-        self.json[list].as_array().unwrap().iter().position(is_it)
+    fn find(&self, list: &str, predicate: impl Fn(&Value) -> bool) -> Option<usize> {
+        self.json[list].as_array().unwrap().iter().position(predicate)
     }
 
     /// The last key of a node's translation or rotation in a clip, if the clip moves the node.
@@ -40,7 +40,7 @@ impl Model {
         Some(std::array::from_fn(|i| f32::from_le_bytes(floats[i])))
     }
 
-    /// Where a node is in the model at the end of a clip.
+    /// Returns a node's transform in model space at the end of a clip.
     fn last_pose(&self, clip: &Value, node: usize) -> Affine3A {
         let rotation = self.last_key(clip, node, "rotation").map_or(Quat::IDENTITY, Quat::from_array);
         let translation = self.last_key(clip, node, "translation").map_or(Vec3::ZERO, Vec3::from_array);

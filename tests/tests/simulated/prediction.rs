@@ -1,4 +1,4 @@
-//! Client-side prediction of a player's own avatar, and the clocks that it runs on.
+//! Tests of client-side prediction of a player's own avatar, and of the clocks that it runs on.
 
 use std::time::Duration;
 
@@ -12,12 +12,12 @@ use sortie_tests::{Guest, Peer, Sim};
 
 use crate::{BAD_LINK, room};
 
-/// What a runner was seen to do.
+/// The movement that a runner's own client showed.
 #[derive(Debug, Default)]
 struct Movement {
     run_m: f32,
     jumps: u32,
-    /// The distance that it slid along a wall that it was pushing into, while on the ground.
+    /// The distance that the runner slid along a wall while pushing into it on the ground.
     slid_m: f32,
 }
 
@@ -37,20 +37,22 @@ fn run_around(sim: &mut Sim, runner: Peer, seconds: u32) -> Movement {
                 intent.set_run(0.0, 1.0);
             });
             let now = sim.view::<Shooter>(runner).own.to.avatar;
-            let way = (now.position.get() - before.position.get()).with_y(0.0);
+            let displacement = (now.position.get() - before.position.get()).with_y(0.0);
             let is_at_wall = map.solid.ray(now.position.get() + Vec3::Y, heading, 1.0).is_some();
-            let is_deflected = way.normalize_or(heading).dot(heading) < 0.95;
-            movement.run_m += way.length();
+            let is_deflected = displacement.normalize_or(heading).dot(heading) < 0.95;
+            movement.run_m += displacement.length();
             movement.jumps += u32::from(before.grounded && !now.grounded && now.velocity.get().y > 3.0);
-            movement.slid_m += if now.grounded && is_at_wall && is_deflected { way.length() } else { 0.0 };
+            movement.slid_m +=
+                if now.grounded && is_at_wall && is_deflected { displacement.length() } else { 0.0 };
             before = now;
         });
     }
     movement
 }
 
-/// Waits for all to settle. Returns how far the server or the watcher has the runner from where the runner's own
-/// client has it. In a deathmatch the runner may be hidden from the watcher.
+/// Waits for movement to settle. Returns the largest distance between the runner's position on their own
+/// client and their position on the server or the watcher's client. In a deathmatch the runner may be hidden
+/// from the watcher.
 fn disagreement_m(sim: &mut Sim, runner: Peer, watcher: Peer) -> f32 {
     sim.run(3.0);
     let own = sim.view::<Shooter>(runner);
@@ -68,7 +70,7 @@ fn party(seed: u64) -> Sim {
     Sim::of(RoomConfig::new("party", Playlist::endless(0).unwrap()), seed)
 }
 
-fn replica(seed: u64) -> Sim {
+fn deathmatch(seed: u64) -> Sim {
     Sim::of(room(ModeName::Deathmatch, Some("foundry")), seed)
 }
 
@@ -91,7 +93,7 @@ fn without_loss_a_player_who_runs_jumps_and_slides_along_walls_is_never_correcte
 #[test]
 fn one_who_joins_mid_round_and_runs_at_once_is_never_corrected() {
     for (seed, round_trip_ms) in (0..8).zip([0, 150].into_iter().cycle()) {
-        let mut sim = replica(seed);
+        let mut sim = deathmatch(seed);
         sim.join(Guest::person("First"));
         sim.run(5.0 + 0.013 * seed as f64);
         let late = sim.join(Guest::person("Late").round_trip_ms(round_trip_ms));
@@ -129,7 +131,7 @@ fn a_player_whose_inputs_were_lost_is_corrected_to_the_servers_state() {
 
 #[test]
 fn the_clocks_follow_a_step_in_latency_both_ways() {
-    let mut sim = replica(2);
+    let mut sim = deathmatch(2);
     let runner = sim.join(Guest::person("Runner").round_trip_ms(20));
     sim.until_playing();
     for round_trip_ms in [250, 20] {
@@ -149,7 +151,7 @@ fn the_clocks_follow_a_step_in_latency_both_ways() {
 #[test]
 fn play_is_back_to_normal_soon_after_a_stall_of_either_side() {
     for (stall_s, is_the_server) in [(0.3, true), (1.0, true), (3.0, true), (1.0, false), (3.0, false)] {
-        let mut sim = replica(3);
+        let mut sim = deathmatch(3);
         let runner = sim.join(Guest::person("Runner").round_trip_ms(60));
         sim.run(8.0);
         let gap_ticks = |sim: &Sim| {

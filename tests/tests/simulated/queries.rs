@@ -1,4 +1,4 @@
-//! Server browsers' queries.
+//! Tests of the A2S queries that server browsers send.
 
 use std::net::SocketAddr;
 
@@ -20,7 +20,7 @@ fn flight() -> Sim {
     Sim::of(room(ModeName::Flight, None), 1)
 }
 
-/// The datagrams that come back.
+/// Sends a datagram to the server, and returns the replies.
 fn send(sim: &mut Sim, from: SocketAddr, datagram: &[u8]) -> Vec<Vec<u8>> {
     sim.inject(from, datagram);
     assert!(sim.network.strays.iter().all(|(to, _)| *to == from));
@@ -70,9 +70,12 @@ fn a_browser_sees_the_busiest_room_and_everyone_on_the_server() {
 
 #[test]
 fn an_unproven_address_is_never_sent_more_than_it_sent() {
-    let (mut sim, mut rng, mut challenged) = (flight(), Rng::new(1), 0);
+    let mut sim = flight();
+    let mut rng = Rng::new(1);
+    let mut challenged = 0;
     for _ in 0..300 {
-        let (topic, challenge) = (*rng.pick(&TOPICS).unwrap(), [0, NO_CHALLENGE, 7][rng.below(3) as usize]);
+        let topic = *rng.pick(&TOPICS).unwrap();
+        let challenge = [0, NO_CHALLENGE, 7][rng.below(3) as usize];
         let mut request = Request { topic, challenge }.encode();
         request.resize(rng.below(40) as usize, 0);
         let replies = send(&mut sim, browser(1), &request);

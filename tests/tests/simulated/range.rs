@@ -1,4 +1,4 @@
-//! A shooting range: a quiet deathmatch, and a target that strafes in front of a marksman.
+//! A shooting range for tests: a deathmatch with no bots, and a target that strafes in front of a marksman.
 
 use glam::Vec3;
 use serde_json::json;
@@ -15,8 +15,8 @@ pub(crate) const HEAD_M: f32 = 1.6;
 /// How far to either side the target turns back.
 const STRAFE_M: f32 = 1.8;
 
-/// The rifle does no harm, never runs dry, fires 30 times a second and has no spread, so that only aim
-/// and the network can make it miss.
+/// Starts the range. Its rifle does no harm, never runs out of ammunition, fires 30 times a second and has no
+/// spread, so that only aim and the network can make it miss.
 pub(crate) fn range(changes: &[(&str, serde_json::Value)]) -> Sim {
     let rifle = [
         ("/shooter/rifle/gun/damage", json!(0)),
@@ -31,7 +31,7 @@ pub(crate) fn range(changes: &[(&str, serde_json::Value)]) -> Sim {
     Sim::of(RoomConfig { bots: 0, ..room }, 0)
 }
 
-/// Where the server has a player.
+/// Returns a player's position on the server.
 pub(crate) fn feet(sim: &Sim, player: PlayerId) -> Vec3 {
     sim.game::<Shooter>().own(player).avatar.position.get()
 }
@@ -60,7 +60,8 @@ impl Walk {
     }
 }
 
-/// A place to stand, and one 15 to 20 m from it with 3.5 m of open ground in plain view on either side.
+/// Finds two places 15 to 20 m apart. The second has 3.5 m of open ground on either side, in plain view of
+/// the first.
 pub(crate) fn open_ground(replica: &ShooterReplica) -> [Vec3; 2] {
     let solid = &replica.map.solid;
     let centres = replica.map.navmesh.centres();
@@ -96,13 +97,13 @@ impl Duel {
 
     /// Sets the target's input, and returns the input for a marksman who is predicted to be `at`. Call it at
     /// every tick.
-    pub(crate) fn steer(&mut self, sim: &mut Sim, at: Vec3) -> Intent {
+    pub(crate) fn set_target_input(&mut self, sim: &mut Sim, at: Vec3) -> Intent {
         assert!(sim.now().as_secs() < 120, "someone is stuck");
-        let mut way = Intent::default();
-        let is_watched = self.walks[0].steer(at, &mut way);
+        let mut marksman_input = Intent::default();
+        let has_marksman_arrived = self.walks[0].steer(at, &mut marksman_input);
         let at = sim.view::<Shooter>(self.target).own.to.avatar.position.get();
         sim[self.target].set_input::<Shooter>(|intent| {
-            if self.walks[1].steer(at, intent) && is_watched {
+            if self.walks[1].steer(at, intent) && has_marksman_arrived {
                 let facing = Look::along(self.places[0] - self.places[1]);
                 let heading = [1.0, -1.0][self.turns as usize % 2];
                 self.turns += u32::from((at - self.places[1]).dot(facing.right()) * heading > STRAFE_M);
@@ -110,6 +111,6 @@ impl Duel {
                 intent.set_run(heading, 0.0);
             }
         });
-        way
+        marksman_input
     }
 }

@@ -1,4 +1,4 @@
-//! Coming back after a blackout, a change of address or a restart.
+//! Tests of resuming a session after a blackout, a change of address or a restart.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -34,7 +34,9 @@ fn until_resumed(sim: &mut Sim, peer: Peer, times: u64) {
 }
 
 fn press(sim: &mut Sim, peer: Peer, times: usize) {
-    (0..times).for_each(|_| sim[peer].set_input::<Tally>(|hand| hand.presses.press()));
+    for _ in 0..times {
+        sim[peer].set_input::<Tally>(|hand| hand.presses.press());
+    }
     sim.run(0.5);
 }
 
@@ -42,7 +44,7 @@ fn points(sim: &Sim, peer: Peer) -> i32 {
     sim[peer].room().standing(sim[peer].room().me).unwrap().score.points
 }
 
-fn farewell(sim: &Sim, peer: Peer) -> String {
+fn end_message(sim: &Sim, peer: Peer) -> String {
     sim[peer].ended().map(Ended::to_string).unwrap_or_default()
 }
 
@@ -202,7 +204,7 @@ fn a_restarted_server_says_so_and_a_kicked_or_made_up_key_opens_nothing() {
     sim.server.coordinator.kick(2, "Go.");
     blackout(&mut sim, bob, 6.0);
     sim.run(1.0);
-    assert!(farewell(&sim, bob).contains("no longer kept"));
+    assert!(end_message(&sim, bob).contains("no longer kept"));
     for key in ["", "zz", &"0".repeat(48)] {
         let request = JoinRequest { resume: Some(key.into()), ..guest("Eve").request };
         assert_eq!(sim.server.coordinator.join(&request, HOME).err().unwrap().code, RefusalCode::Expired);
@@ -210,16 +212,16 @@ fn a_restarted_server_says_so_and_a_kicked_or_made_up_key_opens_nothing() {
 
     sim.server = Server::new(Config::new(vec![Tally::room("a")], 1)).unwrap();
     sim.run(5.5);
-    assert_eq!(farewell(&sim, ada), "The server has restarted, and your seat and score are gone.");
+    assert_eq!(end_message(&sim, ada), "The server has restarted, and your seat and score are gone.");
 }
 
-/// Asks for the seat back, from that address.
-fn reclaim(sim: &mut Sim, earlier: &JoinAnswer, address: [u8; 4]) -> Result<JoinAnswer, RefusalCode> {
+/// Asks to resume the session that `earlier` began, from `address`.
+fn request_resume(sim: &mut Sim, earlier: &JoinAnswer, address: [u8; 4]) -> Result<JoinAnswer, RefusalCode> {
     let request = JoinRequest { resume: Some(earlier.resume.clone()), ..Guest::person("").request };
     sim.server.coordinator.join(&request, address.into()).map_err(|refusal| refusal.code)
 }
 
-fn seated(sim: &mut Sim, guest: Guest) -> (Peer, JoinAnswer) {
+fn join_with_answer(sim: &mut Sim, guest: Guest) -> (Peer, JoinAnswer) {
     let answer = sim.server.coordinator.join(&guest.request, guest.address).unwrap();
     let peer = sim.connect(guest, &answer);
     sim.run(0.5);
@@ -231,8 +233,8 @@ fn a_token_fetched_in_advance_outlives_neither_a_kick_nor_the_loss_of_its_seat()
     let bot = || Guest { games: Tally::guest("").games, ..Guest::bot() };
     for is_kicked in [true, false] {
         let mut sim = Sim::of(RoomConfig { max_players: 1, ..Tally::room("a") }, 1);
-        let (_, first) = seated(&mut sim, bot());
-        let spare = reclaim(&mut sim, &first, [127, 0, 0, 1]).unwrap();
+        let (_, first) = join_with_answer(&mut sim, bot());
+        let spare = request_resume(&mut sim, &first, [127, 0, 0, 1]).unwrap();
         if is_kicked {
             sim.server.coordinator.kick(1, "Go.");
         } else {
@@ -240,7 +242,7 @@ fn a_token_fetched_in_advance_outlives_neither_a_kick_nor_the_loss_of_its_seat()
         }
         let second = sim.connect(bot(), &spare);
         sim.run(1.0);
-        assert!(farewell(&sim, second).contains("no longer held"));
+        assert!(end_message(&sim, second).contains("no longer held"));
         assert_eq!(sim.server.coordinator.players().len(), usize::from(!is_kicked));
     }
 }
@@ -249,9 +251,9 @@ fn a_token_fetched_in_advance_outlives_neither_a_kick_nor_the_loss_of_its_seat()
 fn a_player_who_is_away_can_be_kicked_or_turned_away_by_name_and_cannot_come_back() {
     for is_banned in [false, true] {
         let mut sim = Sim::of(Tally::room("a"), 1);
-        let (eve, first) = seated(&mut sim, Tally::guest("Eve"));
+        let (eve, first) = join_with_answer(&mut sim, Tally::guest("Eve"));
         blackout(&mut sim, eve, 6.0);
-        let spare = reclaim(&mut sim, &first, [192, 0, 2, 1]).unwrap();
+        let spare = request_resume(&mut sim, &first, [192, 0, 2, 1]).unwrap();
         let found = sim.server.coordinator.find_player("eve").unwrap();
         assert!(found.away && sim.server.coordinator.players().is_empty());
         if is_banned {
@@ -263,10 +265,10 @@ fn a_player_who_is_away_can_be_kicked_or_turned_away_by_name_and_cannot_come_bac
         } else {
             sim.server.coordinator.kick(found.id.unwrap(), "Go.");
         }
-        assert_eq!(reclaim(&mut sim, &first, [192, 0, 2, 2]).err(), Some(RefusalCode::Expired));
+        assert_eq!(request_resume(&mut sim, &first, [192, 0, 2, 2]).err(), Some(RefusalCode::Expired));
         let second = sim.connect(Tally::guest("Eve"), &spare);
         sim.run(1.0);
-        assert!(farewell(&sim, second).contains("no longer held"));
+        assert!(end_message(&sim, second).contains("no longer held"));
         assert!(sim.server.coordinator.players_including_away().is_empty() && sim.inspect().game.is_none());
     }
 }
@@ -276,14 +278,14 @@ fn moving_a_session_to_an_address_counts_against_that_address() {
     let mut config = Config::new(vec![Tally::room("a")], 1);
     config.limits.clients = Some(NonZeroU32::MIN);
     let mut sim = Sim::new(config);
-    let [one, two] =
-        [1, 2].map(|last| seated(&mut sim, Guest { address: [192, 0, 2, last].into(), ..guest("") }).1);
+    let [one, two] = [1, 2]
+        .map(|last| join_with_answer(&mut sim, Guest { address: [192, 0, 2, last].into(), ..guest("") }).1);
     for _ in 0..2 {
-        let moved = reclaim(&mut sim, &one, [192, 0, 2, 3]).unwrap();
+        let moved = request_resume(&mut sim, &one, [192, 0, 2, 3]).unwrap();
         sim.connect(guest(""), &moved);
         sim.run(0.5);
     }
-    assert_eq!(reclaim(&mut sim, &two, [192, 0, 2, 3]).err(), Some(RefusalCode::TooMany));
+    assert_eq!(request_resume(&mut sim, &two, [192, 0, 2, 3]).err(), Some(RefusalCode::TooMany));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The life of a room.
+//! Tests of a room's life cycle: its rounds, playlist, chat and failures.
 
 use sortie_core::{Outcome, Tick};
 use sortie_games::ModeName;
@@ -14,22 +14,22 @@ fn two_rooms() -> Sim {
     Sim::new(Config::new(vec![Tally::room("a"), Tally::room("b")], 1))
 }
 
-/// Runs to the next phase, and gives it with the seconds that the last took.
+/// Runs until the phase changes. Returns the new phase, and the wait in whole seconds.
 fn next_phase(sim: &mut Sim, peer: Peer) -> (Phase, f64) {
     let last = sim[peer].room().phase;
     let seconds = sim.until(12.0, |sim| sim[peer].room().phase != last);
     (sim[peer].room().phase, seconds.round())
 }
 
-/// Ends the round so, and runs until the next is being played.
-fn conclude(sim: &mut Sim, peer: Peer, outcome: Outcome) {
+/// Ends the round with this outcome, and runs until the next round is being played.
+fn end_round(sim: &mut Sim, peer: Peer, outcome: Outcome) {
     sim.until_playing();
     sim[peer].command::<Tally>(Some(outcome));
     next_phase(sim, peer);
     sim.until_playing();
 }
 
-fn heard(sim: &mut Sim, peer: Peer) -> Vec<String> {
+fn notice_lines(sim: &mut Sim, peer: Peer) -> Vec<String> {
     let line = |notice| match notice {
         Notice::Said(member, text) => format!("{}: {text}", member.name),
         Notice::Joined(member) => format!("+{}", member.name),
@@ -91,7 +91,7 @@ fn a_playlist_advances_whatever_the_outcome_and_goes_round() {
     let mut sim = Sim::of(RoomConfig::new("a", Tally::playlist("one").then(Tally::playlist("two"))), 1);
     let ada = sim.join(Tally::guest("Ada"));
     for (outcome, next) in [(Outcome::Lost, "two"), (Outcome::Won, "one"), (Outcome::Ranked, "two")] {
-        conclude(&mut sim, ada, outcome);
+        end_round(&mut sim, ada, outcome);
         assert_eq!(sim.server.coordinator.info().rooms[0].map, next);
     }
 }
@@ -101,7 +101,7 @@ fn an_empty_room_does_not_tick_and_starts_afresh() {
     let playlist = Tally::playlist("one").then(Tally::playlist("two"));
     let mut sim = Sim::of(RoomConfig { bots: 4, ..RoomConfig::new("a", playlist) }, 1);
     let ada = sim.join(Tally::guest("Ada"));
-    conclude(&mut sim, ada, Outcome::Won);
+    end_round(&mut sim, ada, Outcome::Won);
     let left_at = sim[ada].room_tick().unwrap();
     sim.leave(ada);
     sim.run(60.0);
@@ -118,22 +118,24 @@ fn chat_reaches_the_room_and_no_other() {
         [("Ada", "a"), ("Bob", "a"), ("Cy", "b")].map(|(name, room)| sim.join(Tally::guest(name).room(room)));
     sim[bob].say("Grüße, <b>{0}</b> %s");
     sim.run(0.5);
-    assert_eq!(heard(&mut sim, ada), ["+Bob", "Bob: Grüße, <b>{0}</b> %s"]);
-    assert_eq!(heard(&mut sim, bob), ["Bob: Grüße, <b>{0}</b> %s"]);
-    assert_eq!(heard(&mut sim, cy), [""; 0]);
+    assert_eq!(notice_lines(&mut sim, ada), ["+Bob", "Bob: Grüße, <b>{0}</b> %s"]);
+    assert_eq!(notice_lines(&mut sim, bob), ["Bob: Grüße, <b>{0}</b> %s"]);
+    assert_eq!(notice_lines(&mut sim, cy), [""; 0]);
 }
 
 #[test]
 fn a_flood_of_chat_is_cut_to_a_few_short_lines() {
     let mut sim = two_rooms();
     let ada = sim.join(Tally::guest("Ada"));
-    (0..50).for_each(|_| sim[ada].say(&"🦀".repeat(5000)));
+    for _ in 0..50 {
+        sim[ada].say(&"🦀".repeat(5000));
+    }
     sim.run(2.0);
     sim[ada].say("again");
     sim.run(0.5);
     let mut expected = vec![format!("Ada: {}", "🦀".repeat(MAX_CHAT_CHARS)); 5];
     expected.push("Ada: again".into());
-    assert_eq!(heard(&mut sim, ada), expected);
+    assert_eq!(notice_lines(&mut sim, ada), expected);
 }
 
 #[test]
@@ -145,7 +147,7 @@ fn changing_room_is_a_new_join() {
     sim.leave(bob);
     let bob = sim.join(Tally::guest("Bob").room("b"));
     sim.run(0.1);
-    assert_eq!(heard(&mut sim, ada), ["+Bob", "-Bob"]);
+    assert_eq!(notice_lines(&mut sim, ada), ["+Bob", "-Bob"]);
     assert_eq!([names(&sim, bob), names(&sim, cy)], [["Bob", "Cy"]; 2]);
     assert!(matches!(sim[bob].room().phase, Phase::Playing { .. }));
 }

@@ -1,4 +1,4 @@
-//! Who gets a seat, and under what name.
+//! Tests of who gets a seat, and under what name.
 
 use sortie_core::PlayerKind;
 use sortie_netclient::Ended;
@@ -17,8 +17,8 @@ fn bot() -> Guest {
     Guest { games: Tally::guest("").games, ..Guest::bot() }
 }
 
-/// How many fill-in bots, bot clients and people a client sees, after a moment.
-fn census(sim: &mut Sim, peer: Peer) -> [usize; 3] {
+/// Waits a moment, and then counts the fill-in bots, bot clients and people that a client sees.
+fn count_by_kind(sim: &mut Sim, peer: Peer) -> [usize; 3] {
     sim.run(0.2);
     let standings = sim[peer].room().standings();
     [PlayerKind::FillIn, PlayerKind::Bot, PlayerKind::Person]
@@ -29,11 +29,13 @@ fn census(sim: &mut Sim, peer: Peer) -> [usize; 3] {
 fn fill_in_bots_give_way_to_clients_and_come_back() {
     let mut sim = seats(4, 3);
     let ada = sim.join(Tally::guest("Ada"));
-    assert_eq!(census(&mut sim, ada), [2, 0, 1]);
+    assert_eq!(count_by_kind(&mut sim, ada), [2, 0, 1]);
     let others = [Tally::guest("Bob"), bot(), bot()].map(|guest| sim.join(guest));
-    assert_eq!(census(&mut sim, ada), [0, 2, 2]);
-    others.into_iter().for_each(|peer| sim.leave(peer));
-    assert_eq!(census(&mut sim, ada), [2, 0, 1]);
+    assert_eq!(count_by_kind(&mut sim, ada), [0, 2, 2]);
+    for peer in others {
+        sim.leave(peer);
+    }
+    assert_eq!(count_by_kind(&mut sim, ada), [2, 0, 1]);
 }
 
 #[test]
@@ -42,9 +44,9 @@ fn in_a_full_room_a_bot_client_gives_its_seat_to_a_person_and_to_no_bot() {
     let bots = [bot(), bot()].map(|guest| sim.join(guest));
     assert_eq!(sim.dial(bot()).unwrap_err().code, RefusalCode::Full);
     let ada = sim.join(Tally::guest("Ada"));
-    assert_eq!(census(&mut sim, ada), [0, 1, 1]);
+    assert_eq!(count_by_kind(&mut sim, ada), [0, 1, 1]);
     sim.join(Tally::guest("Bob"));
-    assert_eq!(census(&mut sim, ada), [0, 0, 2]);
+    assert_eq!(count_by_kind(&mut sim, ada), [0, 0, 2]);
     for bot in bots {
         assert_eq!(sim[bot].ended(), Some(&Ended::Goodbye("A person has taken this bot's seat.".into())));
     }
@@ -58,7 +60,7 @@ fn a_token_that_is_used_again_from_elsewhere_gets_no_seat() {
     let ada = sim.connect(Tally::guest("Ada"), &answer);
     sim.run(0.5);
     let during = sim.connect(Tally::guest("Ada"), &answer);
-    assert_eq!(census(&mut sim, ada), [0, 0, 1]);
+    assert_eq!(count_by_kind(&mut sim, ada), [0, 0, 1]);
     sim.leave(ada);
     let after = sim.connect(Tally::guest("Ada"), &answer);
     sim.run(4.0);

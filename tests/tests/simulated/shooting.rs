@@ -1,4 +1,4 @@
-//! Fights, from one end of the wire to the other.
+//! End-to-end tests of the shooter, over the simulated network.
 
 use sortie_core::{Game, TICK_HZ};
 use sortie_games::ModeName;
@@ -99,9 +99,11 @@ fn a_tap_shorter_than_a_frame_fires_once_at_any_frame_rate() {
         let peer = sim.join(Guest::person("Tapper").round_trip_ms(80));
         sim.until_playing();
         for frame in 0..5 * frames_per_s {
-            // Down and up again within the frame, so the trigger is never seen held.
+            // The trigger is pressed and released within one frame, so it is never seen held.
             sim[peer].set_input::<Shooter>(|intent| {
-                _ = (frame % frames_per_s == 0).then(|| intent.triggers.press());
+                if frame % frames_per_s == 0 {
+                    intent.triggers.press();
+                }
             });
             sim.run(1.0 / f64::from(frames_per_s));
         }

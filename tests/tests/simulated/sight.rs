@@ -1,4 +1,5 @@
-//! Nobody sees through walls, and nobody pops in: what real clients show, judged by exact rays.
+//! Tests that nobody sees through walls and nobody pops into view. They compare what real clients show with
+//! exact ray casts.
 
 use glam::Vec3;
 use sortie_core::{Angle, PlayerId};
@@ -11,13 +12,14 @@ use sortie_tests::{Guest, Sim};
 use crate::room;
 
 const CLIENTS: usize = 8;
-/// The yaw and pitch by which the camera may point away from an opponent, and still have them on screen.
-/// These are tried from where the server has the viewer.
+/// The largest yaw and pitch by which the camera may point away from an opponent and still have them on
+/// screen. These angles are tested from the viewer's position on the server.
 const WIDEST_VIEW_DEG: [f32; 2] = [65.0, 30.0];
-/// The same angles as they usually are. These are tried from where the viewer's own client has them.
+/// The usual yaw and pitch between the camera and an opponent on screen. These angles are tested from the
+/// viewer's predicted position.
 const USUAL_VIEW_DEG: [f32; 2] = [46.0, 10.0];
 
-/// Each count is of one opponent at one moment on one client's screen.
+/// Counts of samples. A sample is one opponent at one moment on one client's screen.
 #[derive(Debug, Default)]
 struct SightCounts {
     in_sight: u32,
@@ -42,21 +44,24 @@ fn could_see(replica: &ShooterReplica, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2
     looks.any(|look| is_in_sight(solid, &ShoulderCamera::new(solid, feet, look), opponent))
 }
 
-/// Where each client truly was, by the game's tick, as its own prediction had it.
+/// One client's predicted positions. Each entry holds the game's tick, the avatar's life number and its
+/// position.
 type PositionHistory = Vec<(f64, u8, Vec3)>;
 
 fn measure(map: &str, round_trip_ms: u64, seconds: f64, seed: u64) -> SightCounts {
     let mut sim = Sim::of(RoomConfig { bots: 0, ..room(ModeName::Deathmatch, Some(map)) }, seed);
     let peers = [(); CLIENTS].map(|()| sim.join(Guest::bot().round_trip_ms(round_trip_ms)));
     sim.until_playing();
-    let arenas = peers.map(|peer| sim[peer].replica::<Shooter>().unwrap().clone());
-    let (mut histories, mut counts): ([PositionHistory; CLIENTS], SightCounts) = Default::default();
+    let replicas = peers.map(|peer| sim[peer].replica::<Shooter>().unwrap().clone());
+    let mut histories: [PositionHistory; CLIENTS] = Default::default();
+    let mut counts = SightCounts::default();
     let mut screens = Vec::new();
     for frame in 0..(seconds * 60.0) as usize {
         sim.run(1.0 / 70.0);
         for (index, &peer) in peers.iter().enumerate() {
             let view = sim.view::<Shooter>(peer);
-            let (life, feet) = (view.own.to.avatar.life, view.own.lerp(|own| own.avatar.position.get()));
+            let life = view.own.to.avatar.life;
+            let feet = view.own.lerp(|own| own.avatar.position.get());
             histories[index].push((view.tick, life, feet));
             let effects = sim[peer].take_effects::<Shooter>();
             counts.unseen_shots +=
@@ -65,9 +70,9 @@ fn measure(map: &str, round_trip_ms: u64, seconds: f64, seed: u64) -> SightCount
         }
     }
     for (index, view) in screens {
-        let opponents = arenas.iter().zip(&histories).filter(|(it, _)| it.me != arenas[index].me);
+        let opponents = replicas.iter().zip(&histories).filter(|(it, _)| it.me != replicas[index].me);
         for (opponent, history) in opponents {
-            counts.count(&arenas[index], (&view, &histories[index]), opponent.me, history);
+            counts.count(&replicas[index], (&view, &histories[index]), opponent.me, history);
         }
     }
     println!("{map} at {round_trip_ms} ms: {} % withheld, {counts:?}", counts.withheld * 100 / counts.hidden);

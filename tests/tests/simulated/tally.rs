@@ -1,5 +1,5 @@
-//! A fourth game, whose score is the presses that the server counted. That it runs at all shows that
-//! rooms, replication and prediction know no game.
+//! A game for tests, whose score is the number of presses that the server counted. It also shows that rooms,
+//! replication and prediction depend on no particular game.
 
 use std::collections::BTreeMap;
 
@@ -32,7 +32,7 @@ pub(crate) struct Count {
 }
 record!(Count { handled, presses, held_ticks });
 
-/// Both its replica and its bot, neither of which does anything.
+/// The game's replica and its bot. Neither does anything.
 pub(crate) struct Idle;
 
 impl Tally {
@@ -57,7 +57,7 @@ impl Game for Tally {
     type Own = Count;
     type Entity = ();
     type Effect = ();
-    /// Ends the round so, or panics if given no outcome.
+    /// A command ends the round with its outcome. `None` makes the game panic.
     type Command = Option<Outcome>;
     type Event = ();
     type Replica = Idle;

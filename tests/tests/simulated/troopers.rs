@@ -1,4 +1,5 @@
-//! What a trooper keeps across a connection, what others see of it, and what its client cannot foresee.
+//! Tests of what a trooper keeps across a reconnection, what others see of it, and what its client cannot
+//! predict.
 
 use glam::Vec3;
 use sortie_core::{Angle, Game, PlayerId, Replica, Tick};
@@ -73,9 +74,9 @@ fn a_player_faces_the_way_of_their_spawn_until_their_first_input() {
     }
 }
 
-/// How often those flags of the player's stance come on together in the next two seconds, in which they jump
-/// once.
-fn onsets_round_a_jump(sim: &mut Sim, peer: Peer, flags: Stance) -> usize {
+/// Runs for two seconds, in which the player jumps once. Returns how many times their stance came to have all
+/// of `flags`.
+fn count_onsets_during_jump(sim: &mut Sim, peer: Peer, flags: Stance) -> usize {
     let me = sim[peer].room().me;
     let mut history = vec![false];
     for tick in 0..120 {
@@ -93,7 +94,7 @@ fn a_protected_player_is_seen_to_jump() {
     let mut sim = deathmatch();
     let ada = sim.join(Guest::person("Ada"));
     sim.until_playing();
-    assert_eq!(onsets_round_a_jump(&mut sim, ada, Stance::AIRBORNE | Stance::PROTECTED), 1);
+    assert_eq!(count_onsets_during_jump(&mut sim, ada, Stance::AIRBORNE | Stance::PROTECTED), 1);
 }
 
 #[test]
@@ -104,7 +105,7 @@ fn a_reload_is_seen_to_begin_once_though_the_player_jumps() {
     sim[ada].set_input::<Shooter>(|intent| intent.triggers.press());
     sim.run(0.5);
     sim[ada].set_input::<Shooter>(|intent| intent.reloads.press());
-    assert_eq!(onsets_round_a_jump(&mut sim, ada, Stance::RELOADING), 1);
+    assert_eq!(count_onsets_during_jump(&mut sim, ada, Stance::RELOADING), 1);
 }
 
 /// The direction of the bullet that a client predicts for its next shot along `aim`.
@@ -118,8 +119,9 @@ fn predicted_bullet(replica: &ShooterReplica, mut own: Own, aim: Vec3, tick: Tic
     replica.pellets(shot).next().unwrap().direction
 }
 
-/// How many degrees each of a magazine's bullets strays on the server, as a bystander is told.
-fn strays_deg(cancels_spread: bool) -> Vec<f32> {
+/// Fires a magazine. Returns each bullet's deviation on the server, in degrees, as a bystander's client
+/// receives it.
+fn deviations_deg(cancels_spread: bool) -> Vec<f32> {
     let mut sim = deathmatch();
     let [shooter, bystander] = ["Shooter", "Bystander"].map(|name| sim.join(Guest::person(name)));
     sim.until_playing();
@@ -129,29 +131,29 @@ fn strays_deg(cancels_spread: bool) -> Vec<f32> {
     let mark = Vec3::new(0.0, 0.6, -0.8);
     for _ in 0..30 {
         let view = sim.view::<Shooter>(shooter);
-        let stray = predicted_bullet(&replica, view.own.to, mark, Tick(view.tick as u32 + 2)) - mark;
+        let deviation = predicted_bullet(&replica, view.own.to, mark, Tick(view.tick as u32 + 2)) - mark;
         sim[shooter].set_input::<Shooter>(|intent| {
-            intent.set_aim(if cancels_spread { mark - stray } else { mark });
+            intent.set_aim(if cancels_spread { mark - deviation } else { mark });
             intent.triggers.press();
         });
         sim.run(0.25);
     }
-    let mut strays = Vec::new();
+    let mut deviations = Vec::new();
     for (_, effect) in sim[bystander].take_effects::<Shooter>() {
         if let Effect::Shot(shot) = effect {
-            strays.extend(replica.pellets(shot).map(|it| it.direction.distance(mark).to_degrees()));
+            deviations.extend(replica.pellets(shot).map(|it| it.direction.distance(mark).to_degrees()));
         }
     }
-    assert_eq!(strays.len(), 30);
-    strays
+    assert_eq!(deviations.len(), 30);
+    deviations
 }
 
 #[test]
 fn aiming_against_the_predicted_spread_shoots_no_straighter_than_honest_aim() {
-    let [honest, cancelled] = [false, true].map(strays_deg);
+    let [honest, cancelled] = [false, true].map(deviations_deg);
     // The default rifle's spread is 0.9°.
-    assert!(honest.iter().all(|&stray| stray < 0.92), "{honest:?}");
-    let [honest, cancelled] = [honest, cancelled].map(|strays| strays.iter().sum::<f32>() / 30.0);
+    assert!(honest.iter().all(|&deviation| deviation < 0.92), "{honest:?}");
+    let [honest, cancelled] = [honest, cancelled].map(|deviations| deviations.iter().sum::<f32>() / 30.0);
     println!("mean stray: {honest:.2}° honestly, {cancelled:.2}° when cancelling");
     assert!(honest > 0.3 && cancelled > honest, "{cancelled}° against {honest}°");
 }

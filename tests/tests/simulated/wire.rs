@@ -1,5 +1,5 @@
-//! The games' payloads, against the golden samples in `tests/wire`. A change that fails here needs a new
-//! version of the protocol.
+//! Checks the games' payloads against the golden samples in `tests/wire`. A change that fails here needs a
+//! new version of the protocol.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -18,7 +18,7 @@ struct Sample {
     means: String,
 }
 
-/// By kind, those that have yet to be checked.
+/// The samples that have yet to be checked, by kind.
 struct Samples(BTreeMap<String, Vec<Sample>>);
 
 impl Sample {

@@ -19,7 +19,7 @@ use sortie_shooter::Shooter;
 
 use super::rounded;
 
-/// The handshake, the countdown, and time for the fight to spread over the map.
+/// The warm-up covers the handshake, the countdown, and time for the fight to spread over the map.
 const WARM_UP_TICKS: u32 = 8 * TICK_HZ;
 
 #[derive(clap::Args)]
@@ -51,21 +51,21 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct TickReport {
     tick_ms_mean: f64,
     tick_ms_p99: f64,
-    /// Mean milliseconds.
+    /// The mean time of each phase, in milliseconds.
     phases: BTreeMap<&'static str, f64>,
     shots: u64,
     kills: u64,
-    /// For each room.
+    /// The mean number of living guards in one room.
     living_npcs_mean: f64,
-    /// For each client.
+    /// The mean rate at which one client receives.
     down_bytes_per_s: f64,
     stale_ms_max: f64,
 }
 
-/// A client's address is its index, as a port.
+/// A server and its clients. The port of a client's address is its index in `clients`.
 struct Bench {
     server: Server,
     pool: LockstepPool,
@@ -78,17 +78,22 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         return super::print(&overload::run(args.seconds, args.seed)?, args.json);
     }
     let mut bench = Bench::new(args)?;
-    (0..WARM_UP_TICKS).for_each(|_| _ = bench.tick());
+    for _ in 0..WARM_UP_TICKS {
+        _ = bench.tick();
+    }
     let before: Vec<Stats> = bench.clients.iter().map(Client::stats).collect();
 
     let ticks = args.seconds * TICK_HZ;
-    let (mut totals, mut phases, mut living, mut stalest) = (Vec::new(), BTreeMap::new(), 0.0, 0);
+    let mut totals = Vec::new();
+    let mut phases = BTreeMap::new();
+    let mut living = 0.0;
+    let mut stalest = 0;
     for _ in 0..ticks {
         let times = bench.tick();
         totals.push(times.iter().map(|(_, ms)| ms).sum::<f64>());
-        times
-            .into_iter()
-            .for_each(|(phase, ms)| *phases.entry(phase).or_insert(0.0) += ms / f64::from(ticks));
+        for (phase, ms) in times {
+            *phases.entry(phase).or_insert(0.0) += ms / f64::from(ticks);
+        }
         living += bench.living_guards(args);
         stalest = stalest.max(bench.server.stalest_ticks());
     }
@@ -101,7 +106,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let gained = |of: fn(&Stats) -> u64| {
         bench.clients.iter().zip(&before).map(|(now, then)| of(&now.stats()) - of(then)).sum::<u64>()
     };
-    let report = Report {
+    let report = TickReport {
         tick_ms_mean: rounded(phases.values().sum()),
         tick_ms_p99: rounded(totals[totals.len() * 99 / 100]),
         phases: phases.into_iter().map(|(phase, ms)| (phase.as_str(), rounded(ms))).collect(),
@@ -118,10 +123,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 impl Bench {
-    /// The mean of the rooms, as the first client in each is told.
+    /// Returns the mean number of living guards in a room, as the first client in each room sees it.
     fn living_guards(&self, args: &Args) -> f64 {
-        let witnesses = self.clients.iter().step_by(args.players.into());
-        let views = witnesses.filter_map(|client| client.view::<Shooter>(self.now));
+        let first_clients = self.clients.iter().step_by(args.players.into());
+        let views = first_clients.filter_map(|client| client.view::<Shooter>(self.now));
         views.map(|view| f64::from(view.own.to.status.guards_left)).sum::<f64>() / f64::from(args.rooms)
     }
 
@@ -132,7 +137,8 @@ impl Bench {
             ..RoomConfig::new(&index.to_string(), playlist.clone())
         };
         let mut server = Server::new(Config::new((0..args.rooms).map(room).collect(), args.seed))?;
-        let (mut clients, mut rng) = (Vec::new(), sortie_core::Rng::new(args.seed));
+        let mut clients = Vec::new();
+        let mut rng = sortie_core::Rng::new(args.seed);
         for room in (0..args.rooms).flat_map(|room| std::iter::repeat_n(room, args.players.into())) {
             let request = JoinRequest {
                 version: VERSION,
@@ -152,10 +158,11 @@ impl Bench {
         })
     }
 
-    /// The milliseconds that each phase took.
+    /// Runs one tick, and returns the milliseconds that each phase took.
     fn tick(&mut self) -> Vec<(TickPhase, f64)> {
         self.now += TICK;
-        let (mut up, mut down) = (Vec::new(), Vec::new());
+        let mut up = Vec::new();
+        let mut down = Vec::new();
         for (index, client) in self.clients.iter_mut().enumerate() {
             client.update(self.now, |datagram| up.push((address(index), datagram.to_vec())));
         }
@@ -169,7 +176,9 @@ impl Bench {
         let mut times = self.server.tick_on(&self.pool, &mut send);
         times[TickPhase::Receive as usize] += routing;
 
-        down.iter_mut().for_each(|(to, datagram)| self.clients[usize::from(to.port())].receive(datagram));
+        for (to, datagram) in &mut down {
+            self.clients[usize::from(to.port())].receive(datagram);
+        }
         TickPhase::ALL.into_iter().zip(times.map(|time| time.as_secs_f64() * 1000.0)).collect()
     }
 }

@@ -31,7 +31,7 @@ const PROBE_INTERVAL: Duration = Duration::from_secs(1);
 const JOIN_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Serialize)]
-pub(super) struct Report {
+pub(super) struct OverloadReport {
     /// As the last status gave it.
     heavy_load: f64,
     heavy_snapshots_per_s: f64,
@@ -41,7 +41,7 @@ pub(super) struct Report {
     join_ms_max: f64,
 }
 
-pub(super) fn run(seconds: u32, seed: u64) -> anyhow::Result<Report> {
+pub(super) fn run(seconds: u32, seed: u64) -> anyhow::Result<OverloadReport> {
     let data_dir = tempfile::tempdir()?;
     let host = start_host(data_dir.path(), seed)?;
     let status_url =
@@ -71,7 +71,7 @@ pub(super) fn run(seconds: u32, seed: u64) -> anyhow::Result<Report> {
     }
 
     let per_second = |count: u64| rounded(count as f64 / began.elapsed().as_secs_f64());
-    Ok(Report {
+    Ok(OverloadReport {
         heavy_snapshots_per_s: per_second(snapshots(&heavy_client) - heavy_before),
         flight_snapshots_per_s: per_second(snapshots(&flight_client) - flight_before),
         heavy_load: get_status()?.rooms[0].load,

@@ -1,4 +1,4 @@
-//! What each bot has done, and the sum of it.
+//! Tracks what each bot has done, and sums it up in a report.
 
 use std::time::Duration;
 
@@ -6,12 +6,13 @@ use serde::Serialize;
 use sortie_netclient::{Ended, Stats, UdpClient};
 use sortie_protocol::Refusal;
 
-use super::PUMP_EVERY;
+use super::POLL_INTERVAL;
 use crate::cli::rounded;
 
-/// Totals over all bots, and then means for each.
+/// The result of a run. The counts are totals over all bots, and the rates and the round trip are means for
+/// one bot.
 #[derive(Serialize)]
-pub(super) struct Report {
+pub(super) struct BotsReport {
     joined: usize,
     dropped: usize,
     resumes: u64,
@@ -21,7 +22,7 @@ pub(super) struct Report {
     hurts: u64,
     score: i64,
     snapshots_per_s: f64,
-    /// Of the bot that got fewest.
+    /// The lowest snapshot rate of any bot.
     snapshots_per_s_min: f64,
     down_bytes_per_s: f64,
     up_bytes_per_s: f64,
@@ -31,16 +32,17 @@ pub(super) struct Report {
 
 pub(super) struct Bot {
     remote: UdpClient,
-    /// From its first snapshot to its last moment connected.
+    /// The times of the bot's first snapshot and of its last moment connected.
     played: Option<(Duration, Duration)>,
-    /// The points of the rounds before, and the number and points of this one.
-    banked: i64,
+    /// The points that the bot scored in earlier rounds.
+    earlier_points: i64,
+    /// The current round's number, and the bot's points in it.
     current: (Option<u8>, i64),
 }
 
 impl Bot {
     pub(super) fn new(remote: UdpClient) -> Self {
-        Self { remote, played: None, banked: 0, current: (None, 0) }
+        Self { remote, played: None, earlier_points: 0, current: (None, 0) }
     }
 
     pub(super) fn has_played(&self) -> bool {
@@ -51,7 +53,7 @@ impl Bot {
         self.remote.client.ended()
     }
 
-    /// Why it got no seat, if that was taken between its join and its connection.
+    /// Why the bot was refused, if its seat was taken between its join and its connection.
     pub(super) fn refusal(&self) -> Option<&Refusal> {
         if let Some(Ended::Refused(refusal)) = self.ended() { Some(refusal) } else { None }
     }
@@ -60,29 +62,30 @@ impl Bot {
         self.ended().is_none() && !self.remote.client.is_resuming()
     }
 
-    pub(super) fn pump(&mut self, now: Duration) {
+    pub(super) fn poll(&mut self, now: Duration) {
         self.remote.poll(now);
-        let (client, lobby) = (&self.remote.client, self.remote.client.room());
+        let client = &self.remote.client;
+        let lobby = self.remote.client.room();
         if self.is_connected() && client.stats().snapshots > 0 {
             self.played.get_or_insert((now, now)).1 = now;
         }
         let Some(round) = lobby.round.map(|round| Some(round.number)) else { return };
         if round != self.current.0 {
-            self.banked += self.current.1;
+            self.earlier_points += self.current.1;
         }
         self.current = (round, lobby.standing(lobby.me).map_or(0, |standing| standing.score.points.into()));
     }
 }
 
-pub(super) fn report(bots: &[Bot]) -> Report {
+pub(super) fn report(bots: &[Bot]) -> BotsReport {
     let played = bots.iter().filter_map(|bot| Some((bot.remote.client.stats(), bot.played?)));
     let played: Vec<(Stats, f64)> =
-        played.map(|(stats, (from, to))| (stats, (to - from).max(PUMP_EVERY).as_secs_f64())).collect();
+        played.map(|(stats, (from, to))| (stats, (to - from).max(POLL_INTERVAL).as_secs_f64())).collect();
     let total = |of: fn(&Stats) -> u64| played.iter().map(|(stats, _)| of(stats)).sum();
     let rates = |of: fn(&Stats) -> u64| played.iter().map(move |(stats, seconds)| of(stats) as f64 / seconds);
     let rate = |of| rates(of).sum::<f64>() / played.len() as f64;
     let round_trips = played.iter().map(|(stats, _)| f64::from(stats.round_trip_ms));
-    Report {
+    BotsReport {
         joined: played.len(),
         dropped: bots.iter().filter(|bot| !bot.is_connected()).count(),
         resumes: total(|stats| stats.resumes),
@@ -90,7 +93,7 @@ pub(super) fn report(bots: &[Bot]) -> Report {
         hits: total(|stats| stats.stat_counts.hits),
         kills: total(|stats| stats.stat_counts.kills),
         hurts: total(|stats| stats.stat_counts.hurts),
-        score: bots.iter().map(|bot| bot.banked + bot.current.1).sum(),
+        score: bots.iter().map(|bot| bot.earlier_points + bot.current.1).sum(),
         snapshots_per_s: rounded(rate(|stats| stats.snapshots)),
         snapshots_per_s_min: rounded(rates(|stats| stats.snapshots).fold(f64::INFINITY, f64::min)),
         down_bytes_per_s: rate(|stats| stats.down_bytes).round(),

@@ -1,4 +1,4 @@
-//! One ban, and a list of them.
+//! A ban, a list of bans, and the parser of the addresses that they cover.
 
 use std::net::IpAddr;
 
@@ -13,16 +13,16 @@ use crate::AddressPrefix;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ban {
-    /// The addresses that it covers.
+    /// The addresses that the ban covers.
     #[serde(deserialize_with = "network")]
     pub address: IpNet,
-    /// Whom it was meant for, if they were playing.
+    /// The name of the banned player, if they were playing.
     #[serde(default)]
     pub name: String,
-    /// What they are told.
+    /// The reason that a banned player is shown.
     #[serde(default)]
     pub reason: String,
-    /// When it ends, if ever.
+    /// When the ban ends, or `None` if it is permanent.
     pub until: Option<Timestamp>,
 }
 
@@ -35,7 +35,7 @@ impl Ban {
         self.address.contains(&address.to_canonical())
     }
 
-    /// What a banned player is told.
+    /// Returns the disconnect reason that a banned player is sent.
     pub(in crate::host) fn as_reason(&self) -> Reason {
         Reason::Banned { until: self.until.map(|time| time.to_string()), note: self.reason.clone() }
     }
@@ -50,7 +50,7 @@ impl Ban {
 }
 
 impl BanList {
-    /// The longest ban that covers the address.
+    /// Returns the ban in force on the address that ends last.
     pub(in crate::host) fn find(&self, address: IpAddr, now: Timestamp) -> Option<&Ban> {
         self.0.iter().filter(|ban| ban.covers(address) && ban.is_in_force(now)).max_by_key(|ban| ban.end())
     }
@@ -59,8 +59,8 @@ impl BanList {
         self.0.iter().filter(|ban| ban.is_in_force(now)).cloned().collect()
     }
 
-    /// A second ban on the same address can lengthen the first, and never shorten it. It keeps the first one's
-    /// name and reason where it gives none.
+    /// Adds a ban. A second ban on the same address can lengthen the first, but never shorten it. If the new
+    /// ban has no name or no reason, it keeps the first one's.
     pub(super) fn add(&mut self, mut ban: Ban) {
         let address = ban.address;
         for earlier in self.0.extract_if(.., |other| other.address == address) {
@@ -90,7 +90,8 @@ pub(in crate::host) fn parse_network(text: &str) -> Option<IpNet> {
     address.map(|it| AddressPrefix::of(it).0).ok().or_else(|| text.parse().ok().map(canonical))
 }
 
-/// Players' IPv4 addresses are never in their IPv6-mapped form, so a range in that form would cover nobody.
+/// Clears a range's host bits, and converts an IPv6-mapped range to IPv4. Players' IPv4 addresses are never
+/// in the mapped form, so a range in that form would cover nobody.
 fn canonical(range: IpNet) -> IpNet {
     const MAPPED_PREFIX_BITS: u8 = 96;
     match (range, range.addr().to_canonical(), range.prefix_len().checked_sub(MAPPED_PREFIX_BITS)) {

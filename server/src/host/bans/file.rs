@@ -1,4 +1,4 @@
-//! `bans.toml`.
+//! Reads and writes `bans.toml`.
 
 use std::io;
 use std::path::Path;
@@ -23,7 +23,7 @@ struct Contents {
     ban: Vec<Ban>,
 }
 
-/// A missing file holds no ban.
+/// Reads the bans. A missing file gives an empty list.
 pub(super) fn read(path: &Path) -> Result<BanList, ConfigError> {
     if !path.try_exists().map_err(|cause| ConfigError::file(path, cause))? {
         return Ok(BanList::default());
@@ -38,8 +38,8 @@ pub(super) fn read(path: &Path) -> Result<BanList, ConfigError> {
     Ok(BanList(bans))
 }
 
-/// Changes the file as it is now, under a lock, so that nothing of another server's is lost. A file that cannot
-/// be read is left alone. Gives the list as it was stored.
+/// Rereads and changes the file under a lock, so that no other server's change is lost. A file that cannot be
+/// read is left alone. Returns the list as it was stored.
 pub(super) fn update(path: &Path, change: impl FnOnce(&mut BanList)) -> Result<BanList, ConfigError> {
     let locked = LockedFile::lock(path).map_err(|cause| ConfigError::file(path, cause))?;
     let mut list = read(path)?;

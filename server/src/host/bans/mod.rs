@@ -1,4 +1,5 @@
-//! Addresses that may not join. They follow a file that other servers and an editor may change too.
+//! The addresses that may not join. The list is kept in step with a file, which other servers or an editor
+//! may also change.
 
 mod ban;
 mod file;
@@ -23,7 +24,8 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// A server's bans. With no file, they last as long as the server.
 #[derive(Default)]
 pub(super) struct Bans {
-    /// Joins read this, so its lock is never held while waiting for the disk.
+    /// The stored and unsaved bans together. Joins read this list, so its lock is never held while waiting
+    /// for the disk.
     list: Mutex<BanList>,
     storage: Mutex<Storage>,
 }
@@ -31,10 +33,11 @@ pub(super) struct Bans {
 #[derive(Default)]
 struct Storage {
     path: Option<PathBuf>,
-    /// The file's time and size when it was last read, and what it held.
+    /// The file's modification time and size when it was last read.
     stamp: Option<(SystemTime, u64)>,
+    /// The bans that the file held when it was last read or written.
     stored: BanList,
-    /// Bans that could not be stored. They hold all the same, and each poll tries again.
+    /// Bans that could not be stored. They are still enforced, and each poll tries again to store them.
     unsaved: BanList,
 }
 
@@ -46,10 +49,11 @@ pub(super) struct Update {
 }
 
 impl Bans {
-    /// A file that cannot be read stops the server, which would otherwise let everyone in.
+    /// Loads the bans from the data directory. A file that cannot be read stops the server, which would
+    /// otherwise let everyone in.
     pub(super) fn open(data_dir: &Path) -> Result<Self, ConfigError> {
         let path = data_dir.join(file::NAME);
-        // Locking removes the draft of a server that was killed. A read-only folder has none.
+        // Taking the lock removes any temporary file that a killed server left. A read-only folder has none.
         _ = LockedFile::lock(&path);
         let bans = Self::default();
         lock(&bans.storage).path = Some(path);
@@ -60,7 +64,7 @@ impl Bans {
         lock(&self.list)
     }
 
-    /// The ban holds whether or not it can be stored.
+    /// Adds a ban. It takes effect whether or not it can be stored.
     pub(super) fn add(&self, ban: Ban, now: Timestamp) -> Update {
         self.change(|storage| {
             storage.unsaved.add(ban);
@@ -68,7 +72,7 @@ impl Bans {
         })
     }
 
-    /// A ban that is in the file is lifted only if the file can be changed.
+    /// Lifts the ban on an address. A ban that is in the file is lifted only if the file can be changed.
     pub(super) fn lift(&self, address: IpNet, now: Timestamp) -> Update {
         self.change(|storage| {
             let is_stored = storage.stored.0.iter().any(|ban| ban.address == address);
@@ -81,7 +85,7 @@ impl Bans {
         })
     }
 
-    /// Takes in any change to the file, and stores what could not be stored before.
+    /// Reloads the file if it has changed, and tries again to store the unsaved bans.
     pub(super) fn refresh(&self, now: Timestamp) -> Update {
         if lock(&self.storage).is_current() {
             return Update { added: Vec::new(), file_error: None };
@@ -94,7 +98,7 @@ impl Bans {
 
     fn change(&self, act: impl FnOnce(&mut Storage) -> Result<(), ConfigError>) -> Update {
         let mut storage = lock(&self.storage);
-        storage.rescue_if_missing();
+        storage.keep_bans_if_file_is_missing();
         let file_error = act(&mut storage).err();
         let mut new = storage.stored.clone();
         for ban in &storage.unsaved.0 {
@@ -107,15 +111,16 @@ impl Bans {
 }
 
 impl Storage {
-    /// Whether the file is as it was last read, and lacks nothing.
+    /// Whether the file is unchanged since it was last read, and no ban is waiting to be stored.
     fn is_current(&self) -> bool {
         self.unsaved.0.is_empty()
             && self.stamp.is_some()
             && self.path.as_deref().and_then(stamp_of) == self.stamp
     }
 
-    /// A file that has been moved or deleted lifts no ban. Its bans are stored again.
-    fn rescue_if_missing(&mut self) {
+    /// If the file has been moved or deleted, marks its bans as unsaved, so that they stay in force and are
+    /// stored again.
+    fn keep_bans_if_file_is_missing(&mut self) {
         let is_missing = self.path.as_deref().is_some_and(|path| matches!(path.try_exists(), Ok(false)));
         if is_missing && !self.stored.0.is_empty() {
             tracing::warn!("{} has gone, and will be written again; to lift a ban, use `unban`", file::NAME);
@@ -156,7 +161,7 @@ fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
-/// Disconnects all whom the new bans cover, and gives their names.
+/// Disconnects every player whom the new bans cover, and returns their names.
 pub(super) fn enforce(shared: &Shared, added: &[Ban], now: Timestamp) -> Vec<String> {
     let mut names = Vec::new();
     for ban in added.iter().filter(|ban| ban.is_in_force(now)) {
@@ -165,7 +170,7 @@ pub(super) fn enforce(shared: &Shared, added: &[Ban], now: Timestamp) -> Vec<Str
     names
 }
 
-/// Follows the file for ever. While it cannot be used, the bans stay as they were.
+/// Polls the file for ever. While the file cannot be used, the bans stay as they were.
 pub(super) async fn follow_file(shared: Arc<Shared>) -> io::Result<()> {
     let mut last_error = None;
     loop {

@@ -24,7 +24,8 @@ fn open(text: &str) -> (tempfile::TempDir, Result<Bans, ConfigError>) {
 #[test]
 fn a_ban_covers_its_prefix_until_its_end_and_is_stored_as_it_was_read() {
     let (folder, bans) = open(&VERSION_1.replace("T00:00:00Z", "T05:30:00+05:30"));
-    let (bans, end) = (bans.unwrap(), Timestamp::constant(1_893_456_000, 0));
+    let bans = bans.unwrap();
+    let end = Timestamp::constant(1_893_456_000, 0);
     let notice = |address: &str, now| {
         bans.list().find(address.parse().unwrap(), now).map(|ban| ban.as_reason().to_string())
     };
@@ -89,7 +90,8 @@ fn a_ban_only_ever_grows_whichever_of_two_servers_gives_it() {
 #[test]
 fn a_ban_that_cannot_be_stored_holds_and_is_stored_once_it_can_be() {
     let (folder, bans) = open("version = 1");
-    let (bans, path) = (bans.unwrap(), folder.path().join(file::NAME));
+    let bans = bans.unwrap();
+    let path = folder.path().join(file::NAME);
     std::fs::write(&path, "[[ban").unwrap();
     let [kept, lifted] = ["192.0.2.1", "192.0.2.2"].map(|address| ban(address, None));
     for ban in [&kept, &lifted] {
@@ -108,7 +110,8 @@ fn a_ban_that_cannot_be_stored_holds_and_is_stored_once_it_can_be() {
 #[test]
 fn a_file_that_goes_missing_lifts_no_ban() {
     let (folder, bans) = open("version = 1\n[[ban]]\naddress = '192.0.2.1'");
-    let (bans, path) = (bans.unwrap(), folder.path().join(file::NAME));
+    let bans = bans.unwrap();
+    let path = folder.path().join(file::NAME);
     std::fs::remove_file(&path).unwrap();
     assert!(bans.refresh(NOW).file_error.is_none());
     let kept = [ban("192.0.2.1", None)];

@@ -79,7 +79,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let draft = format!(".{}.x.draft", "ab".repeat(32));
         let files = ["thesis.pdf", "cafe", &draft].map(|name| folder.path().join(name));
-        files.iter().for_each(|file| fs::write(file, "text").unwrap());
+        for file in &files {
+            fs::write(file, "text").unwrap();
+        }
         trim(folder.path(), 0, 0).unwrap();
         assert_eq!(files.map(|file| file.exists()), [true, true, false]);
     }
