@@ -68,6 +68,10 @@ impl Udp {
                     }
                 }
             }
+            // A batch that is not full has emptied the socket, and that saves the call that would say so.
+            if (1..BATCH_SIZE).contains(&count) {
+                break;
+            }
         }
     }
 

@@ -92,7 +92,7 @@ fn one_long_stall_is_not_chased_and_sheds_nothing() {
     for threads in [1, 2] {
         let mut machine = Machine::new(&[0.5], threads);
         assert_eq!(machine.run(10), [Ticks { run: 600, shed: 0 }]);
-        machine.loads[0] = 1800.0;
+        machine.loads[0] = 1800.5;
         assert_eq!(machine.run(30), [Ticks { run: 1, shed: 0 }]);
         machine.loads[0] = 0.5;
         let [Ticks { run, shed }] = machine.run(1)[..] else { unreachable!() };
