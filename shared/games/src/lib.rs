@@ -31,6 +31,16 @@ impl ModeName {
     /// Every mode, in the order of a default server's rooms.
     pub const ALL: [Self; 5] = [Self::Assault, Self::Deathmatch, Self::Flight, Self::Crypt, Self::Campaign];
 
+    /// The mode that [`as_str`](Self::as_str) gives that name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|mode| mode.as_str() == name)
+    }
+
+    /// How many players bots fill its room up to, unless the host says otherwise.
+    pub fn usual_bots(self) -> u8 {
+        if self == Self::Deathmatch { 6 } else { 0 }
+    }
+
     /// Its name in flags, and that of its default room.
     pub fn as_str(self) -> &'static str {
         match self {

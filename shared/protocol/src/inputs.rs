@@ -54,7 +54,7 @@ impl<I: Record> InputPacket<I> {
     /// Reads a packet of round `round`. A packet of another round is an error, as it may be of another game.
     pub fn decode(bytes: &[u8], round: u8) -> Result<Self, Malformed> {
         let mut bits = BitReader::new(bytes);
-        if bits.bits(8)? != round.into() {
+        if bits.bits(8)? != u32::from(round) {
             return Err(Malformed);
         }
         let newest = Tick(bits.bits(32)?);

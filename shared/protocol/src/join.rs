@@ -145,4 +145,7 @@ pub struct RoomInfo {
     pub players: u32,
     /// Seats.
     pub max_players: u32,
+    /// The names of those clients, people first. It is empty on a server with a password, and may be cut short.
+    #[serde(default)]
+    pub names: Vec<String>,
 }

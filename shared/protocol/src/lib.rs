@@ -12,12 +12,13 @@ mod message;
 mod reason;
 mod snapshot;
 mod text_limits;
+pub mod tunnel;
 mod wire;
 
 pub use inputs::{InputPacket, MAX_INPUTS_PER_PACKET, Receipt};
 pub use join::{JoinAnswer, JoinRequest, Refusal, RefusalCode, RoomInfo, ServerInfo};
 pub use link::{Link, LinkError, MAX_UNRELIABLE_BYTES, is_safe_datagram};
-pub use message::{Activity, ClientMessage, Member, Phase, RoundStart, ServerMessage, Standing};
+pub use message::{Activity, ClientMessage, Lobby, Member, Phase, RoundStart, ServerMessage, Standing};
 pub use reason::{Attempts, Reason};
 pub use snapshot::{Acks, EncodedEffect, EntityHistory, Snapshot, SnapshotDecoder, SnapshotEncoder};
 pub use text_limits::{MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS};
@@ -29,6 +30,9 @@ pub const VERSION: u32 = 2;
 pub const NETCODE_ID: u64 = u64::from_be_bytes(*b"SORTIE\0\0");
 /// The game port, for both TCP and UDP.
 pub const DEFAULT_PORT: u16 = 7777;
+/// A client that remembers certificates offers this protocol in its TLS handshake. The server then shows its own
+/// certificate, and not one for browsers, which changes at each renewal.
+pub const PINNING_ALPN: &[u8] = b"sortie";
 /// The size of a buffer to receive into. Neither side sends a datagram of over 1,232 bytes.
 pub const MAX_DATAGRAM_BYTES: usize = 1400;
 /// What IPv4 and UDP add to a datagram, as counted in traffic figures.

@@ -17,7 +17,8 @@ pub enum ServerMessage {
         /// Ticks from one snapshot to the next.
         snapshot_interval: u8,
     },
-    /// A round replaces the last. Its phase is [`Phase::Waiting`] until another is sent.
+    /// A round replaces the last. Its phase is [`Phase::Waiting`] until another is sent, unless the room is in its
+    /// lobby.
     Round(RoundStart),
     /// The round has moved on.
     Phase(Phase),
@@ -43,6 +44,8 @@ pub enum ServerMessage {
     Activity(Activity),
     /// The operator has dropped the round for another, which comes next.
     RoundChanged,
+    /// What the room's lobby shows has changed.
+    Lobby(Lobby),
 }
 
 /// A message from a client.
@@ -65,6 +68,30 @@ pub enum ClientMessage {
     /// The player has touched their controls. Inputs cannot tell that: they flow whether or not anyone is there,
     /// and one who is watching or thinking has none to give.
     Active,
+    /// In the lobby, the player is ready to play, or no longer is.
+    ReadyUp {
+        /// The [`RoundStart::number`], so that nobody is ready for a map that they have not been shown.
+        round: u8,
+        /// Whether they are ready.
+        is_ready: bool,
+    },
+}
+
+/// What a room is going to play, and who is ready for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lobby {
+    /// The mode's name.
+    pub mode: String,
+    /// The map or level. A campaign's is that of its assault.
+    pub map: String,
+    /// Whether other maps follow that one in turn.
+    pub rotates: bool,
+    /// Bots fill the room up to this many players.
+    pub bots: u8,
+    /// Who is ready.
+    pub ready: Vec<PlayerId>,
+    /// Who is idle, and so is not waited for.
+    pub idle: Vec<PlayerId>,
 }
 
 /// Whether a player seems to be at their controls.
@@ -117,6 +144,8 @@ pub enum Phase {
         /// When the next round comes.
         until: Tick,
     },
+    /// Before all the others, in a room that has a lobby: the round waits for the players to ready up.
+    Lobby,
 }
 
 impl Phase {
@@ -126,7 +155,7 @@ impl Phase {
             Self::Countdown { start } | Self::Playing { start } => {
                 (now > start).then(|| Tick(now.since(start)))
             }
-            Self::Waiting | Self::Results { .. } => None,
+            Self::Lobby | Self::Waiting | Self::Results { .. } => None,
         }
     }
 }

@@ -98,6 +98,10 @@ pub enum Reason {
         /// The limit.
         max_s: u32,
     },
+    /// The join came over plain HTTP, where a listener would read its answer.
+    NotEncrypted,
+    /// The join came from a page of another site.
+    OtherSite,
 }
 
 /// The kinds of attempt whose rate a server limits.
@@ -116,9 +120,11 @@ impl Reason {
     /// The broad kind of this reason, which decides a refusal's HTTP status and its label in the metrics.
     pub fn code(&self) -> RefusalCode {
         match self {
-            Self::MalformedRequest { .. } | Self::RequestTooLong { .. } | Self::RequestTooSlow { .. } => {
-                RefusalCode::BadRequest
-            }
+            Self::MalformedRequest { .. }
+            | Self::RequestTooLong { .. }
+            | Self::RequestTooSlow { .. }
+            | Self::NotEncrypted
+            | Self::OtherSite => RefusalCode::BadRequest,
             Self::Version { .. } => RefusalCode::Version,
             Self::PasswordNeeded | Self::PasswordWrong => RefusalCode::Password,
             Self::NoSuchRoom { .. } => RefusalCode::NoSuchRoom,
@@ -198,6 +204,12 @@ impl Display for Reason {
             }
             Self::RequestTooSlow { max_s } => {
                 write!(f, "The join request took over {max_s} s to arrive; try again.")
+            }
+            Self::NotEncrypted => {
+                write!(f, "Anyone on the network could read a join over plain HTTP; send it with https://.")
+            }
+            Self::OtherSite => {
+                write!(f, "Another site's page cannot join here; open this server's own link.")
             }
         }
     }

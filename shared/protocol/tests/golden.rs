@@ -65,6 +65,8 @@ fn reasons_keep_their_bytes() {
         (MalformedRequest { cause: text() }, "14 01 61"),
         (RequestTooLong { max_bytes: 9 }, "15 09"),
         (RequestTooSlow { max_s: 5 }, "16 05"),
+        (NotEncrypted, "17"),
+        (OtherSite, "18"),
     ] {
         assert_bytes(reason, listing);
     }
@@ -122,6 +124,23 @@ fn server_messages_keep_their_bytes() {
     assert_bytes(Refused(Reason::ServerFull), "0a 09  # Refused, reason");
     assert_bytes(SnapshotInterval(4), "0b 04  # SnapshotInterval, ticks");
     assert_bytes(RoundChanged, "0d  # RoundChanged");
+    assert_bytes(
+        Lobby(sortie_protocol::Lobby {
+            mode: "go".into(),
+            map: "den".into(),
+            rotates: true,
+            bots: 6,
+            ready: vec![ada, PlayerId(4)],
+            idle: vec![PlayerId(0)],
+        }),
+        "0e           # Lobby
+         02 67 6f     # mode
+         03 64 65 6e  # map
+         01           # rotates
+         06           # bots
+         02 03 04     # ready: two seats
+         01 00        # idle: one seat",
+    );
     let activities = [
         sortie_protocol::Activity::Active,
         sortie_protocol::Activity::Warned,
@@ -136,6 +155,7 @@ fn server_messages_keep_their_bytes() {
 fn phases_keep_their_bytes() {
     let assert_phase = |phase, listing: &str| assert_bytes(ServerMessage::Phase(phase), listing);
     assert_phase(Phase::Waiting, "02 00  # Phase, Waiting");
+    assert_phase(Phase::Lobby, "02 04  # Phase, Lobby");
     assert_phase(Phase::Countdown { start: Tick(180) }, "02 01 b4  # Phase, Countdown, start");
     assert_phase(
         Phase::Playing { start: Tick(1 << 16) },
@@ -156,6 +176,7 @@ fn client_messages_keep_their_bytes() {
     );
     assert_bytes(ClientMessage::Chat("hi".into()), "02 02 68 69  # Chat, text");
     assert_bytes(ClientMessage::Active, "03  # Active");
+    assert_bytes(ClientMessage::ReadyUp { round: 4, is_ready: true }, "04 04 01  # ReadyUp, round, is_ready");
 }
 
 #[test]
@@ -332,12 +353,18 @@ fn the_join_documents_keep_their_json_and_pass_over_what_a_later_version_adds() 
         let refusal = Refusal { code: RefusalCode::Version, message: "No.".into(), reason: None };
         assert_eq!(serde_json::from_value::<Refusal>(from_another_version).unwrap(), refusal);
     }
-    let room =
-        RoomInfo { name: "den".into(), mode: "go".into(), map: "sky".into(), players: 1, max_players: 2 };
+    let room = RoomInfo {
+        name: "den".into(),
+        mode: "go".into(),
+        map: "sky".into(),
+        players: 1,
+        max_players: 2,
+        names: vec!["Ada".into()],
+    };
     assert_json(
         ServerInfo { name: "Ours".into(), version: 1, password: false, rooms: vec![room] },
         json!({"name": "Ours", "version": 1, "password": false, "rooms": [
-            {"name": "den", "mode": "go", "map": "sky", "players": 1, "max_players": 2},
+            {"name": "den", "mode": "go", "map": "sky", "players": 1, "max_players": 2, "names": ["Ada"]},
         ]}),
     );
     assert_eq!(serde_json::from_value::<JoinRequest>(json!({"version": 9, "hat": 1})).unwrap().version, 9);

@@ -57,7 +57,7 @@ impl<O: Record, E: Record> SnapshotDecoder<O, E> {
         let bits = &mut BitReader::new(bytes);
         let round = bits.bits(8)?;
         let tick = Tick(bits.bits(32)?);
-        if round != self.round.into() || tick <= self.acks.newest {
+        if round != u32::from(self.round) || tick <= self.acks.newest {
             return Ok(None);
         }
         let receipt = read_receipt(bits, tick)?;
