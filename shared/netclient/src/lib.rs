@@ -10,32 +10,44 @@
 //! | `predictor` | Sends a player's inputs and predicts their own state. A spectator or a replay has none. |
 //!
 //! `client` joins the three. They take bytes and the time, and give back bytes, so whole matches run in tests
-//! on a virtual clock. Only `shell` touches sockets, files, threads or the real clock. Nothing here knows a
-//! game: the caller lists them in [`Games`].
+//! on a virtual clock. Only `shell`, on the desktop, and `browser`, on wasm32, touch sockets, files, threads or
+//! the real clock. Nothing here knows a game: the caller lists them in [`Games`].
 
+mod address;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod client;
 mod clock_sync;
+mod dial_error;
+mod download;
 mod ended;
 mod faults;
 mod fingerprint;
 mod games;
+mod join_link;
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser cannot broadcast"))]
 mod lan_search;
 mod predictor;
+#[cfg(not(target_family = "wasm"))]
 mod shell;
 mod state;
 mod stats;
 mod transport;
 
+pub use address::{Address, AddressError};
+#[cfg(target_family = "wasm")]
+pub use browser::{BrowserClient, fetch_bytes, fetch_info, page_address};
 pub use client::Client;
+pub use dial_error::{CertificateChange, DialError};
+pub use download::DownloadProgress;
 pub use ended::Ended;
 pub use faults::{Faults, Pipe};
 pub use fingerprint::{Fingerprint, FingerprintError};
 pub use games::Games;
+pub use join_link::JoinLink;
 pub use lan_search::LanServer;
-pub use shell::{
-    Address, AddressError, CertificateChange, ClientThread, Contact, DialError, Dialler, DownloadProgress,
-    FileFetcher, LanBrowser, UdpClient,
-};
+#[cfg(not(target_family = "wasm"))]
+pub use shell::{ClientThread, Contact, Dialler, FileFetcher, LanBrowser, UdpClient};
 pub use state::{Notice, RequiredFile, RoomState, RoundInfo, View};
 pub use stats::{StatCounts, Stats};
 pub use transport::{Outgoing, Playback, StreamItem, Ticket, Transport};

@@ -218,7 +218,8 @@ impl Client {
                     predictor.on_snapshot(receipt, &self.state);
                 }
             }
-            Applied::OtherMessage | Applied::Discarded => {}
+            Applied::InLobby if self.has_autopilot() => self.ready_up(true),
+            Applied::InLobby | Applied::OtherMessage | Applied::Discarded => {}
         }
         Ok(())
     }

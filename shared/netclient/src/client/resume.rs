@@ -6,7 +6,7 @@ use sortie_core::clean_text;
 use sortie_protocol::{JoinRequest, MAX_NOTICE_CHARS, RESUME_WITHIN_S, Refusal, RefusalCode, VERSION};
 
 use super::Client;
-use crate::{Ended, Fingerprint, Ticket};
+use crate::{Ended, Ticket};
 
 /// The time from the start of one attempt to the start of the next, so that an attempt which is slow to fail
 /// adds no further wait.
@@ -18,6 +18,8 @@ pub(super) struct Reconnection {
     began_at: Duration,
     /// What the player is told if the time runs out.
     cause: Ended,
+    /// The code with which the server last refused an attempt.
+    refused_with: Option<RefusalCode>,
     attempt: AttemptState,
     next_attempt_at: Duration,
 }
@@ -42,6 +44,19 @@ impl Client {
     /// Whether the client has lost the connection, and is trying to get it back.
     pub fn is_resuming(&self) -> bool {
         self.reconnection.is_some() && self.ended.is_none()
+    }
+
+    /// Whether the client has ended because it could not resume in time, and not because the server sent it away.
+    /// A new join may then succeed.
+    pub fn has_lost_seat(&self) -> bool {
+        let has_run_out = |it: &Reconnection| matches!(it.refused_with, None | Some(RefusalCode::Expired));
+        self.ended.is_some() && self.reconnection.as_ref().is_some_and(has_run_out)
+    }
+
+    /// Notes that whatever carries the datagrams has closed, so that the next update resumes without waiting for
+    /// a timeout.
+    pub fn on_carrier_closed(&mut self) {
+        self.pending_failure.get_or_insert(Ended::Closed);
     }
 
     /// The join request to send now, if an attempt is due.
@@ -70,7 +85,8 @@ impl Client {
     }
 
     /// The fingerprint of the only certificate that may be shown the resume key.
-    pub(crate) fn server_fingerprint(&self) -> Option<Fingerprint> {
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn server_fingerprint(&self) -> Option<crate::Fingerprint> {
         self.credentials.as_ref()?.fingerprint
     }
 
@@ -98,7 +114,13 @@ impl Client {
 
 impl Reconnection {
     fn new(now: Duration, cause: Ended) -> Self {
-        Self { began_at: now, cause, attempt: AttemptState::NotStarted, next_attempt_at: now }
+        Self {
+            began_at: now,
+            cause,
+            refused_with: None,
+            attempt: AttemptState::NotStarted,
+            next_attempt_at: now,
+        }
     }
 
     pub(super) fn is_connecting(&self) -> bool {
@@ -124,6 +146,7 @@ impl Reconnection {
     fn on_attempt_failed(&mut self, refusal: Option<Refusal>) -> Result<(), Ended> {
         self.attempt = AttemptState::NotStarted;
         let Some(Refusal { code, message, .. }) = refusal else { return Ok(()) };
+        self.refused_with = Some(code);
         self.cause = Ended::Goodbye(clean_text(&message, MAX_NOTICE_CHARS));
         if matches!(code, RefusalCode::Full | RefusalCode::TooMany) {
             Ok(())

@@ -1,4 +1,4 @@
-//! The client's methods that concern the room, whatever the game: the roster, chat and idling.
+//! The client's methods that concern the room, whatever the game: the roster, the lobby, chat and idling.
 
 use std::time::Duration;
 
@@ -39,6 +39,13 @@ impl Client {
     /// Sends a line of chat to the room.
     pub fn say(&mut self, text: &str) {
         self.transport.send(Outgoing::Message(ClientMessage::Chat(clean_text(text, MAX_CHAT_CHARS))));
+    }
+
+    /// Tells the room whether the player is ready to leave the lobby. Outside the lobby the room ignores it.
+    pub fn ready_up(&mut self, is_ready: bool) {
+        if let Some(round) = self.room().round {
+            self.transport.send(Outgoing::Message(ClientMessage::ReadyUp { round: round.number, is_ready }));
+        }
     }
 
     /// Notes that the player has touched a key, a button or the pointer. Call it as often as that happens.

@@ -3,19 +3,15 @@
 use std::io::Read;
 use std::net::SocketAddr;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use reqwest::StatusCode;
 use sortie_core::FileId;
 
 use super::join::{https_client, root_cause};
 use super::verifier::FingerprintVerifier;
+use crate::download::{Download, MAX_SILENCE, RETRY_AFTER};
 
-/// The time allowed for a whole download, including any wait while the server is busy.
-const DEADLINE: Duration = Duration::from_secs(15 * 60);
-/// The time allowed for the response to begin, and for each chunk of it.
-const MAX_SILENCE: Duration = Duration::from_secs(20);
-const RETRY_AFTER: Duration = Duration::from_secs(1);
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// Downloads a file, and blocks meanwhile. It tells `on_progress` the bytes so far, and gives up if that returns
@@ -26,15 +22,12 @@ pub(super) fn fetch(
     on_progress: impl Fn(u64) -> bool,
 ) -> Result<Vec<u8>, String> {
     let start = Instant::now();
-    let report_progress = |received: usize| match on_progress(received as u64) {
-        true if start.elapsed() < DEADLINE => Ok(()),
-        true => Err(format!("it took over {} minutes", DEADLINE.as_secs() / 60)),
-        false => Err("it is no longer wanted".to_owned()),
-    };
+    let report_progress = |received| Download::check_wanted(on_progress(received), start.elapsed());
+    let mut download = Download::new(id);
     let http = https_client(&FingerprintVerifier::new(None), MAX_SILENCE)
         .build()
         .map_err(|error| root_cause(&error))?;
-    let url = format!("https://{server}/v1/maps/{}", hex::encode(id.sha256));
+    let url = format!("https://{server}/{}", download.route());
     let mut response = loop {
         report_progress(0)?;
         let response = http.get(&url).send().map_err(|error| root_cause(&error))?;
@@ -45,19 +38,14 @@ pub(super) fn fetch(
         }
     };
 
-    let mut bytes = Vec::new();
     let mut chunk = vec![0; CHUNK_BYTES];
-    while (bytes.len() as u64) < id.size {
-        let cut_short = |cause| format!("it stopped at {} of {} bytes{cause}", bytes.len(), id.size);
+    while !download.is_complete() {
         match response.read(&mut chunk) {
-            Ok(0) => return Err(cut_short(String::new())),
-            Ok(length) => bytes.extend_from_slice(&chunk[..length]),
-            Err(error) => return Err(cut_short(format!(" ({})", root_cause(&error)))),
+            Ok(0) => return Err(download.cut_short(None)),
+            Ok(length) => download.extend(&chunk[..length]),
+            Err(error) => return Err(download.cut_short(Some(root_cause(&error)))),
         }
-        report_progress(bytes.len())?;
+        report_progress(download.received())?;
     }
-    if FileId::of(&bytes) != id {
-        return Err("what came does not match its SHA-256".into());
-    }
-    Ok(bytes)
+    download.finish()
 }

@@ -11,7 +11,8 @@ use std::thread;
 use sortie_core::{FileId, Loaded, SetupError};
 
 use super::{cache, download};
-use crate::RequiredFile;
+use crate::download::download_failed;
+use crate::{DownloadProgress, RequiredFile};
 
 /// Fetches files for clients. Clients that share a fetcher, or its clones, download and load each file once.
 #[derive(Clone)]
@@ -23,15 +24,6 @@ struct JobQueue {
     jobs: Mutex<Vec<Weak<FileJob>>>,
     /// One thread runs the jobs in turn, however many files a server names.
     worker: LazyLock<Sender<Weak<FileJob>>>,
-}
-
-/// How much of a file has been downloaded. Once all of it has, the file is being loaded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DownloadProgress {
-    /// The bytes so far.
-    pub received: u64,
-    /// The bytes in all.
-    pub size: u64,
 }
 
 /// The download and loading of one file.
@@ -101,7 +93,7 @@ impl FileJob {
         };
         let bytes: Arc<[u8]> = cached
             .map_or_else(|| download::fetch(self.server, id, on_progress), Ok)
-            .map_err(|cause| SetupError(format!("its map cannot be downloaded: {cause}")))?
+            .map_err(download_failed)?
             .into();
         self.received.store(id.size, Ordering::Relaxed);
         let loaded = catch_unwind(|| load(bytes.clone()))

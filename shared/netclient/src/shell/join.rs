@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use reqwest::blocking::{Client, ClientBuilder, RequestBuilder};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
-use sortie_protocol::{JoinAnswer, JoinRequest, Reason, Refusal, RefusalCode, ServerInfo, VERSION};
+use sortie_protocol::{JoinAnswer, JoinRequest, Refusal, RefusalCode, ServerInfo};
 
 use super::known_servers;
 use super::verifier::FingerprintVerifier;
+use crate::dial_error::read_info;
 use crate::ended::clean_refusal;
-use crate::{Address, Fingerprint, Ticket};
+use crate::{Address, CertificateChange, DialError, Fingerprint, Ticket};
 
 const TIMEOUT: Duration = Duration::from_secs(4);
 /// The time allowed for the TCP and TLS handshakes when resuming. TCP retries after one second and then after
@@ -51,51 +51,6 @@ pub struct Contact {
     fingerprint: Fingerprint,
 }
 
-/// A server has shown a certificate that the player has not trusted at its address.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{address} has a new certificate and may be an impostor, so nothing was sent to it; if its host confirms the \
-     change from {old}, add --trust {new}."
-)]
-pub struct CertificateChange {
-    /// The server.
-    pub address: Address,
-    /// The certificate that was last trusted there.
-    pub old: Fingerprint,
-    /// The certificate that the server shows now.
-    pub new: Fingerprint,
-}
-
-/// Why a request failed. Each message is one sentence for the player.
-#[derive(Debug, thiserror::Error)]
-pub enum DialError {
-    /// The server refused the request, or speaks another version and so would refuse a join.
-    #[error(transparent)]
-    Refused(Refusal),
-    /// There was no answer.
-    #[error("Cannot reach {address} ({cause}); check the address, and that the server is running.")]
-    Unreachable {
-        /// The server.
-        address: Address,
-        /// The operating system's description of the error.
-        cause: String,
-    },
-    /// The connection was accepted, and closed before any answer.
-    #[error(
-        "{0} hung up without an answer, as a server does that is starting or has too many connections; try again."
-    )]
-    HungUp(Address),
-    /// Something other than a Sortie server answered.
-    #[error("What answers at {0} is not a Sortie server; check the address and the port.")]
-    NotSortie(Address),
-    /// The certificate is not a trusted one.
-    #[error(transparent)]
-    Changed(CertificateChange),
-    /// The file of known servers cannot be used.
-    #[error("Cannot use {0}: {1}.")]
-    File(PathBuf, io::Error),
-}
-
 impl Dialler {
     /// For the server at `address`. It remembers no certificates.
     pub fn new(address: Address) -> Self {
@@ -113,6 +68,7 @@ impl Dialler {
         let verifier = FingerprintVerifier::new(None);
         let get = |http: &Client| http.get(format!("https://{}/v1/info", self.address));
         let answer = request_json(&self.address, &verifier, TIMEOUT, get)
+            .and_then(|(json, reached)| refuse_proxy(&json, &self.address, reached).map(|()| (json, reached)))
             .and_then(|(json, reached)| Ok((read_info(json, &self.address)?, reached)));
         let (info, reached) = match answer {
             Err(DialError::Refused(refusal)) => {
@@ -215,22 +171,21 @@ impl Contact {
     }
 }
 
-/// Reads the answer to `GET /v1/info`. The version is checked first, as another version may change the rest.
-/// Only a numeric `version` and the key `rooms` are in every version's answer.
-fn read_info(json: Value, address: &Address) -> Result<ServerInfo, DialError> {
-    let version = json["version"].as_u64().and_then(|version| u32::try_from(version).ok());
-    match version {
-        Some(version) if version != VERSION && json.get("rooms").is_some() => {
-            Err(DialError::Refused(Reason::Version { client: VERSION, server: version }.into()))
-        }
-        _ => serde_json::from_value(json).map_err(|_| DialError::NotSortie(address.clone())),
-    }
-}
-
 fn is_this_machine(address: IpAddr) -> bool {
     let address = address.to_canonical();
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     address.is_loopback() || interfaces.iter().any(|interface| interface.ip() == address)
+}
+
+/// A reverse proxy passes on no UDP. A server that is asked through one gives its own port with its info.
+fn refuse_proxy(info: &serde_json::Value, address: &Address, reached: SocketAddr) -> Result<(), DialError> {
+    let Some(port) = info["game_port"].as_u64().filter(|&port| port != u64::from(reached.port())) else {
+        return Ok(());
+    };
+    let dialled = address.to_string();
+    let host = dialled.rsplit_once(':').map_or("", |(host, _)| host);
+    let message = format!("{dialled} is a proxy that only browsers can play through; join {host}:{port}.");
+    Err(DialError::Refused(Refusal { code: RefusalCode::Other, message, reason: None }))
 }
 
 fn request_seat(

@@ -6,6 +6,7 @@ use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, Server
 use rustls::crypto::{self, CryptoProvider};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
+use sortie_protocol::PINNING_ALPN;
 
 use crate::Fingerprint;
 
@@ -37,12 +38,14 @@ impl FingerprintVerifier {
     }
 
     pub(super) fn tls_config(self: &Arc<Self>) -> ClientConfig {
-        ClientConfig::builder_with_provider(self.provider.clone())
+        let mut config = ClientConfig::builder_with_provider(self.provider.clone())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .expect("ring supports TLS 1.3")
             .dangerous()
             .with_custom_certificate_verifier(self.clone())
-            .with_no_client_auth()
+            .with_no_client_auth();
+        config.alpn_protocols = vec![b"http/1.1".into(), PINNING_ALPN.into()];
+        config
     }
 }
 

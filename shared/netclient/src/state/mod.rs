@@ -50,6 +50,8 @@ pub(crate) enum Applied {
     Welcome,
     /// A round replaced the last. It may still be waiting for its file.
     NewRound(RoundInfo),
+    /// The round waits in the lobby, and nobody is ready for it unless they have said so.
+    InLobby,
     /// Some other message was applied.
     OtherMessage,
     /// A snapshot was decoded, and is now the round's newest.
@@ -184,7 +186,12 @@ impl StreamState {
             ServerMessage::Round(start) => {
                 return self.begin_round(start).map(Applied::NewRound).map_err(Ended::unplayable);
             }
+            ServerMessage::Phase(Phase::Lobby) => {
+                self.room.phase = Phase::Lobby;
+                return Ok(Applied::InLobby);
+            }
             ServerMessage::Phase(phase) => self.room.phase = *phase,
+            ServerMessage::Lobby(lobby) => self.room.set_lobby(lobby),
             ServerMessage::Joined(member) => notice = self.room.add_member(member),
             ServerMessage::Left(id) => notice = self.room.remove_member(*id),
             ServerMessage::Chat(id, text) => notice = self.room.chat_notice(*id, text),
@@ -220,7 +227,9 @@ impl StreamState {
             stage: start.stage,
         };
         self.room.round = Some(info);
-        self.room.phase = Phase::Waiting;
+        if self.room.phase != Phase::Lobby {
+            self.room.phase = Phase::Waiting;
+        }
         self.round = CurrentRound::Loading(loading);
         if self.required_file().is_none() {
             self.open_round(None)?;

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use sortie_core::{PlayerId, clean_text};
-use sortie_protocol::{Activity, MAX_CHAT_CHARS, MAX_NAME_CHARS, Member, Phase, Standing};
+use sortie_protocol::{
+    Activity, Lobby, MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_TITLE_CHARS, Member, Phase, Standing,
+};
 
 /// The room, its players and their scores. All text in it is cleaned.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,6 +21,8 @@ pub struct RoomState {
     pub phase: Phase,
     /// Whether the server takes this client's player to be idle.
     pub activity: Activity,
+    /// What the room's lobby shows, if it has one.
+    pub lobby: Option<Lobby>,
     members: BTreeMap<PlayerId, (Member, Standing)>,
 }
 
@@ -85,6 +89,19 @@ impl RoomState {
 
     pub(super) fn chat_notice(&self, id: PlayerId, text: &str) -> Option<Notice> {
         Some(Notice::Said(self.member(id)?.clone(), clean_text(text, MAX_CHAT_CHARS)))
+    }
+
+    /// Keeps only seats that are taken, so the lists are no longer than the roster.
+    pub(super) fn set_lobby(&mut self, lobby: &Lobby) {
+        let seated =
+            |list: &[PlayerId]| self.members.keys().copied().filter(|id| list.contains(id)).collect();
+        self.lobby = Some(Lobby {
+            mode: clean_text(&lobby.mode, MAX_NAME_CHARS),
+            map: clean_text(&lobby.map, MAX_TITLE_CHARS),
+            ready: seated(&lobby.ready),
+            idle: seated(&lobby.idle),
+            ..*lobby
+        });
     }
 
     pub(super) fn update_standings(&mut self, standings: &[Standing]) {

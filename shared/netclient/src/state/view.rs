@@ -26,7 +26,7 @@ pub struct View<G: Game> {
 /// Converts a tick of the room to the game's time, which stands still outside play.
 pub(crate) fn game_time(phase: Phase, room_tick: f64) -> f64 {
     match phase {
-        Phase::Waiting => 0.0,
+        Phase::Lobby | Phase::Waiting => 0.0,
         Phase::Countdown { start } | Phase::Playing { start } => (room_tick - f64::from(start.0)).max(0.0),
         Phase::Results { length, .. } => length.0.into(),
     }

@@ -21,6 +21,7 @@ pub struct Ticket {
 pub(crate) struct ResumeCredentials {
     pub(crate) key: String,
     /// The certificate under which the key came, if it came over HTTPS. No other may be shown the key.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser checks certificates itself"))]
     pub(crate) fingerprint: Option<Fingerprint>,
 }
 
