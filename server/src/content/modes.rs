@@ -14,7 +14,6 @@ use super::playlist::RoundParameters;
 use super::shooter;
 use crate::{ConfigError, Playlist, RoomConfig};
 
-const DEATHMATCH_BOTS: u8 = 6;
 /// The map name that room lists show for flight. A host may therefore give it as flight's map.
 const FLIGHT_MAP: &str = "sky";
 /// The campaign's crypt is a level of at least this par, where there is one for the party.
@@ -70,8 +69,7 @@ impl RoomConfig {
                 .then(Playlist::of("crypt", "by party", |round| Crypt::new(campaign_level(round))))
                 .campaign(),
         };
-        let bots = if mode == ModeName::Deathmatch { DEATHMATCH_BOTS } else { 0 };
-        Ok(Self { bots, ..Self::new(mode.as_str(), playlist) })
+        Ok(Self { bots: mode.usual_bots(), ..Self::new(mode.as_str(), playlist) })
     }
 }
 

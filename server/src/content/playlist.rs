@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use sortie_core::{FileId, Game, Outcome};
+use sortie_games::ModeName;
 
 use crate::room::{AnyRound, HostedRound};
 
@@ -78,6 +79,21 @@ impl Playlist {
 
     pub(crate) fn current(&self) -> &PlaylistEntry {
         &self.entries[self.passed % self.entries.len()]
+    }
+
+    /// The mode and the map as a host would name them. A campaign's map is that of its assault, if it has one.
+    pub(crate) fn mode_and_map(&self) -> (&'static str, &str) {
+        let current = self.current();
+        if !self.is_campaign {
+            return (current.mode, &current.map);
+        }
+        let assault = self.entries.iter().find(|entry| entry.mode == ModeName::Assault.as_str());
+        (ModeName::Campaign.as_str(), &assault.unwrap_or(current).map)
+    }
+
+    /// Whether one map follows another, other than as the stages of a campaign.
+    pub(crate) fn rotates(&self) -> bool {
+        !self.is_campaign && self.entries.len() > 1
     }
 
     /// In a campaign: the stage, from 1, and how many there are.

@@ -8,6 +8,7 @@ use sortie_protocol::{MAX_NAME_CHARS, MAX_NOTICE_CHARS, Reason, RoomInfo};
 
 use super::Coordinator;
 use super::room_handle::RoomHandle;
+use crate::config::is_hosts_address;
 use crate::net::ClientId;
 use crate::room::RoomCommand;
 use crate::{PlayerStatus, RoomConfig};
@@ -24,6 +25,9 @@ pub struct RoomStatus {
     pub overloaded: bool,
     /// The snapshots that each client gets for a second of the room's own time.
     pub snapshot_rate: f64,
+    /// Whether it is waiting in its lobby.
+    #[serde(default)]
+    pub lobby: bool,
 }
 
 /// A command that has been queued for a room. [`Coordinator::result_of`] says when the room has acted on it.
@@ -54,10 +58,11 @@ impl Coordinator {
     /// Every room, as it last reported.
     pub fn room_statuses(&self) -> Vec<RoomStatus> {
         let status = |room: &RoomHandle| RoomStatus {
-            info: room.info(),
+            info: RoomInfo { names: room.names(), ..room.info() },
             load: (f64::from(room.summary.load) * 1000.0).round() / 1000.0,
             overloaded: room.summary.is_shedding,
             snapshot_rate: f64::from(TICK_HZ) / f64::from(room.summary.snapshot_interval),
+            lobby: room.summary.is_in_lobby,
         };
         self.rooms.iter().map(status).collect()
     }
@@ -115,8 +120,10 @@ impl Coordinator {
     }
 
     /// Disconnects all who joined from the addresses that `is_banned` picks, revokes their tokens, and gives up the
-    /// seats that are kept for them. Returns their names.
+    /// seats that are kept for them. Returns their names. A host who plays is spared.
     pub fn kick_addresses(&mut self, is_banned: impl Fn(IpAddr) -> bool, reason: &Reason) -> Vec<String> {
+        let host_plays = self.host_plays;
+        let is_banned = |address| is_banned(address) && !is_hosts_address(host_plays, address);
         self.revoke_tokens(|identity| is_banned(identity.address));
         let mut names = Vec::new();
         for room in 0..self.rooms.len() {
@@ -127,7 +134,7 @@ impl Coordinator {
                     self.rooms[room].seat_summaries().find(|seat| seat.first_id == Some(identity.first_id));
                 // A player who is resuming from elsewhere is at both addresses, until the room has acted on that.
                 let reported_address = seat.and_then(|seat| seat.status.address);
-                if is_banned(identity.address) || reported_address.is_some_and(&is_banned) {
+                if is_banned(identity.address) || reported_address.is_some_and(is_banned) {
                     // The room may have numbered the name that they asked for.
                     names.push(seat.map_or(identity.name, |seat| seat.status.name.clone()));
                     self.remove_player(room, identity.first_id, reason.clone());
@@ -157,6 +164,30 @@ impl Coordinator {
         self.command_room(room, RoomCommand::SkipRound)
     }
 
+    /// Plays a room's round again from its start.
+    pub fn restart_round(&mut self, room: Option<&str>) -> Result<PendingChange, AdminError> {
+        self.command_room(room, RoomCommand::RestartRound)
+    }
+
+    /// Ends a room's wait in its lobby, whoever is not ready.
+    pub fn start_play(&mut self, room: Option<&str>) -> Result<PendingChange, AdminError> {
+        let handle = &self.rooms[self.room_index(room)?];
+        if !handle.summary.is_in_lobby {
+            return Err(AdminError::Refused(format!("The room {:?} is not in its lobby.", handle.name)));
+        }
+        self.command_room(room, RoomCommand::StartPlay)
+    }
+
+    /// Drops a room's round, and has it wait in a lobby until its people are ready.
+    pub fn return_to_lobby(&mut self, room: Option<&str>) -> Result<PendingChange, AdminError> {
+        self.command_room(room, RoomCommand::ReturnToLobby)
+    }
+
+    /// Has bots fill a room up to that many players. Its round goes on.
+    pub fn set_bots(&mut self, room: Option<&str>, bots: u8) -> Result<PendingChange, AdminError> {
+        self.command_room(room, RoomCommand::SetBots(bots))
+    }
+
     /// Gives the room of that name that playlist and those bots. Its seats and its players stay.
     pub fn replace_playlist(&mut self, config: RoomConfig) -> Result<PendingChange, AdminError> {
         let command = RoomCommand::ReplacePlaylist { playlist: config.playlist.clone(), bots: config.bots };
@@ -169,6 +200,16 @@ impl Coordinator {
     pub fn result_of(&self, change: PendingChange) -> Option<RoomInfo> {
         let room = &self.rooms[change.room];
         (room.summary.deliveries_applied >= change.delivery).then(|| room.info())
+    }
+
+    /// Whether the server runs inside its host's game.
+    pub(crate) fn host_plays(&self) -> bool {
+        self.host_plays
+    }
+
+    /// Whether the host's own game joins from that address. No ban applies to it.
+    pub(crate) fn is_hosts_address(&self, address: IpAddr) -> bool {
+        is_hosts_address(self.host_plays, address)
     }
 
     /// The name of the room that an operator means. No name means the first.

@@ -109,8 +109,7 @@ impl Coordinator {
         if player.kind > joining.kind {
             return None;
         }
-        let is_host = self.host_plays && player.address.is_loopback();
-        if let Some(ticks) = occupant.idle_ticks.filter(|_| !is_host) {
+        if let Some(ticks) = occupant.idle_ticks.filter(|_| !self.is_hosts_address(player.address)) {
             return Some(EvictionCause::Idle(Reverse(ticks)));
         }
         if player.kind < joining.kind {

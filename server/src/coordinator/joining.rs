@@ -3,26 +3,46 @@
 //! A token reserves nothing. The seat is checked when the token is issued, so that a refusal comes at once, and
 //! taken only when the token connects. So a join that never connects keeps nobody out and evicts nobody.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use sortie_core::{PlayerKind, TICK_HZ, Tick, clean_text};
 use sortie_protocol::{JoinAnswer, JoinRequest, MAX_NAME_CHARS, Reason, Refusal, VERSION};
 
 use super::Coordinator;
-use crate::AddressPrefix;
 use crate::admission::ResumeKey;
-use crate::net::{ClientId, Outgoing, TOKEN_LIFETIME_S};
+use crate::net::{ClientId, Outgoing, TOKEN_LIFETIME_S, tunnel_address};
 use crate::room::{Identity, RoomCommand};
+use crate::{AddressPrefix, TransportKind};
 
 /// Someone who has a token, and has yet to connect.
 pub(super) struct PendingJoin {
     identity: Identity,
+    transport: TransportKind,
     expires_at: Tick,
 }
 
 impl Coordinator {
     /// Issues a token to a caller at that address, or says why not.
     pub fn join(&mut self, request: &JoinRequest, address: IpAddr) -> Result<JoinAnswer, Refusal> {
+        self.join_over(TransportKind::Udp, request, address)
+    }
+
+    /// The same for a browser. Also gives its tunnel's peer address, which is the only one that can use the token.
+    pub fn join_by_tunnel(
+        &mut self,
+        request: &JoinRequest,
+        address: IpAddr,
+    ) -> Result<(JoinAnswer, SocketAddr), Refusal> {
+        let answer = self.join_over(TransportKind::WebSocket, request, address)?;
+        Ok((answer, tunnel_address(ClientId(self.tokens_issued))))
+    }
+
+    fn join_over(
+        &mut self,
+        transport: TransportKind,
+        request: &JoinRequest,
+        address: IpAddr,
+    ) -> Result<JoinAnswer, Refusal> {
         let client = ClientId(self.tokens_issued + 1);
         let (room, identity) = self.identify(request, client, address.to_canonical())?;
         let is_resume = identity.first_id != client;
@@ -36,12 +56,12 @@ impl Coordinator {
             self.admission.count_resume(identity.first_id, self.clock())?;
             self.revoke_tokens(|other| other.first_id == identity.first_id);
         }
-        Ok(self.issue_token(room, client, identity))
+        Ok(self.issue_token(room, client, identity, transport))
     }
 
     /// Seats a client that has just connected to that room, or tells it why not.
     pub(super) fn seat(&mut self, room: usize, client: ClientId) {
-        let Some(PendingJoin { identity, .. }) = self.pending.remove(&client) else {
+        let Some(PendingJoin { identity, transport, .. }) = self.pending.remove(&client) else {
             self.rooms[room]
                 .queue_command(RoomCommand::Reject(client, Outgoing::Goodbye(Reason::TokenRevoked)));
             return;
@@ -51,7 +71,7 @@ impl Coordinator {
                 for eviction in evictions {
                     self.evict(eviction);
                 }
-                self.rooms[room].seat(client, identity);
+                self.rooms[room].seat(client, identity, transport);
             }
             Err(reason) => {
                 tracing::info!(address = %identity.address, code = ?reason.code(), "refused");
@@ -84,15 +104,22 @@ impl Coordinator {
         self.choose_evictions(room, identity).map(drop)
     }
 
-    fn issue_token(&mut self, room: usize, client: ClientId, identity: Identity) -> JoinAnswer {
+    fn issue_token(
+        &mut self,
+        room: usize,
+        client: ClientId,
+        identity: Identity,
+        transport: TransportKind,
+    ) -> JoinAnswer {
         let token = self.rooms[room].tokens.issue(client, self.clock());
         let mut answer = JoinAnswer { token: Vec::new(), resume: identity.resume_key.to_text() };
         token.write(&mut answer.token).expect("writing to memory cannot fail");
 
         let expires_at = self.now + TOKEN_LIFETIME_S * TICK_HZ;
         self.tokens_issued += 1;
-        self.pending.insert(client, PendingJoin { identity, expires_at });
-        self.router.expect_token(token.xnonce, room, expires_at);
+        self.pending.insert(client, PendingJoin { identity, transport, expires_at });
+        let tunnel = (transport != TransportKind::Udp).then(|| tunnel_address(client));
+        self.router.expect_token(token.xnonce, room, expires_at, tunnel);
         self.rooms[room].queue_command(RoomCommand::ExpectToken(token.xnonce, client));
         answer
     }

@@ -21,9 +21,9 @@ use sortie_protocol::{
 };
 
 use crate::admission::{Admission, ResumeKey};
-use crate::net::{ClientId, QueryResponder, Router};
+use crate::net::{ClientId, QueryResponder, Router, tunnel_client};
 use crate::room::{ConnectionChange, Room, RoomSettings, RoomWorker, channels};
-use crate::{Config, ConfigError, Limits, ServerTick};
+use crate::{Config, ConfigError, Limits, ServerTick, TransportKind};
 
 /// Admits players, shares out seats, and passes each datagram and command to its room.
 pub struct Coordinator {
@@ -70,6 +70,7 @@ impl Coordinator {
             greeting: clean_text(&config.greeting, MAX_NOTICE_CHARS),
             idle_after_ticks: config.idle_after_s.map(|seconds| seconds.get().saturating_mul(TICK_HZ)),
             limits: config.limits,
+            host_plays: config.host_plays,
         };
         let mut rooms = Vec::new();
         let mut workers = Vec::new();
@@ -110,6 +111,17 @@ impl Coordinator {
             password: self.admission.has_password(),
             rooms: self.rooms.iter().map(RoomHandle::info).collect(),
         }
+    }
+
+    /// What the server offers, with who is in each room unless it has a password.
+    pub fn info_with_names(&self) -> ServerInfo {
+        let mut info = self.info();
+        if !info.password {
+            for (room, handle) in info.rooms.iter_mut().zip(&self.rooms) {
+                room.names = handle.names();
+            }
+        }
+        info
     }
 
     /// The file with that hash, if a room's playlist names it.
@@ -184,6 +196,19 @@ impl Coordinator {
             now: self.now,
             had_datagrams: std::mem::take(&mut self.had_datagrams),
             busy_rooms: self.rooms.iter().map(RoomHandle::is_busy).collect(),
+        }
+    }
+
+    /// Whether a client is connected from that address, as far as the rooms have reported.
+    pub(crate) fn is_connected(&self, address: SocketAddr) -> bool {
+        self.router.is_connected(address)
+    }
+
+    /// Notes which path the tunnel with that peer address is using.
+    pub(crate) fn set_transport(&mut self, tunnel: SocketAddr, transport: TransportKind) {
+        let Some(client) = tunnel_client(tunnel) else { return };
+        for room in &mut self.rooms {
+            room.set_transport(client, transport);
         }
     }
 

@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use sortie_core::PlayerKind;
 use sortie_protocol::{Reason, RoomInfo};
 
 use crate::net::{ClientId, TokenIssuer};
 use crate::room::{Channel, Delivery, Identity, Report, RoomCommand, RoomSummary, SeatSummary};
-use crate::{Playlist, RoomConfig};
+use crate::{Playlist, RoomConfig, TransportKind};
 
 /// The datagrams in one delivery. More are dropped, so a stuck room takes bounded memory.
 const MAX_DATAGRAMS_PER_DELIVERY: usize = 4096;
 /// With this many commands unsent, a room takes no more joins or admin commands. Those that seat and remove
 /// players are still queued, as there can be no more of them than the room has connections.
 const MAX_UNSENT_COMMANDS: usize = 4096;
+/// The names that `/v1/info` gives for one room.
+const MAX_LISTED_NAMES: usize = 32;
 
 pub(super) struct RoomHandle {
     pub(super) name: String,
@@ -36,6 +39,8 @@ pub(super) struct Occupant {
     pub(super) identity: Identity,
     /// The id of their newest connection.
     pub(super) client: ClientId,
+    /// What carries that connection.
+    transport: TransportKind,
     /// Whether they have lost their connection. They then count toward no limit.
     pub(super) is_away: bool,
     pub(super) idle_ticks: Option<u32>,
@@ -55,6 +60,7 @@ impl RoomHandle {
             is_idle: true,
             mode: entry.mode,
             map: entry.map.clone(),
+            is_in_lobby: config.has_lobby,
             snapshot_interval,
             ..RoomSummary::default()
         };
@@ -77,7 +83,16 @@ impl RoomHandle {
             map: self.summary.map.clone(),
             players: self.occupants().filter(|occupant| !occupant.is_away).count() as u32,
             max_players: self.seats.into(),
+            names: Vec::new(),
         }
+    }
+
+    /// The names of the connected clients, people first.
+    pub(super) fn names(&self) -> Vec<String> {
+        let clients = self.seat_summaries().filter(|seat| seat.first_id.is_some() && !seat.status.away);
+        let mut clients: Vec<_> = clients.map(|seat| &seat.status).collect();
+        clients.sort_by_key(|client| client.kind != PlayerKind::Person);
+        clients.into_iter().take(MAX_LISTED_NAMES).map(|client| client.name.clone()).collect()
     }
 
     pub(super) fn occupants(&self) -> impl Iterator<Item = &Occupant> {
@@ -116,17 +131,25 @@ impl RoomHandle {
         self.deliveries_sent + 1
     }
 
-    pub(super) fn seat(&mut self, client: ClientId, identity: Identity) {
+    pub(super) fn seat(&mut self, client: ClientId, identity: Identity, transport: TransportKind) {
         let last_delivery = self.queue_command(RoomCommand::Seat(client, identity.clone()));
         let occupant = Occupant {
             identity,
             client,
+            transport,
             is_away: false,
             idle_ticks: None,
             silence: Duration::ZERO,
             last_delivery,
         };
         self.occupants.insert(occupant.identity.first_id, occupant);
+    }
+
+    /// Notes a browser's change of path, if that client is in this room. The status shows it after the next report.
+    pub(super) fn set_transport(&mut self, client: ClientId, transport: TransportKind) {
+        if let Some(occupant) = self.occupants.values_mut().find(|occupant| occupant.client == client) {
+            occupant.transport = transport;
+        }
     }
 
     pub(super) fn kick(&mut self, first_id: ClientId, reason: Reason) {
@@ -157,6 +180,10 @@ impl RoomHandle {
         let mut report = self.channel.try_receive()?;
         self.summary = std::mem::take(&mut report.summary);
         self.update_occupants();
+        for seat in &mut self.summary.seats {
+            let occupant = seat.first_id.and_then(|first_id| self.occupants.get(&first_id));
+            seat.status.transport = occupant.map(|occupant| occupant.transport);
+        }
         Some(report)
     }
 

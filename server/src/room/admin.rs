@@ -10,8 +10,8 @@ use sortie_protocol::{Reason, ServerMessage};
 use super::Room;
 use super::channel::SeatSummary;
 use super::roster::Seat;
-use crate::Playlist;
 use crate::net::{ClientId, Outgoing};
+use crate::{Playlist, TransportKind};
 
 /// Someone in a room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +30,9 @@ pub struct PlayerStatus {
     pub seconds: u32,
     /// Where they joined from. A fill-in bot has none.
     pub address: Option<IpAddr>,
+    /// What carries their datagrams, which only the coordinator knows. A fill-in bot has none.
+    #[serde(default)]
+    pub transport: Option<TransportKind>,
     /// The round trip as the server sees it, to within a tick or two.
     pub ping_ms: Option<u32>,
     /// Whether they have lost their connection, and may yet come back to their seat.
@@ -81,13 +84,30 @@ impl Room {
 
     pub(super) fn skip_round(&mut self) {
         self.config.playlist.advance(Outcome::Won);
-        self.restart_round();
+        self.announce_new_round();
+        self.replace_round();
+    }
+
+    /// Plays the same round again from its start.
+    pub(super) fn restart_round(&mut self) {
+        self.retract_result();
+        self.announce_new_round();
+        self.replace_round();
+    }
+
+    /// Changes how many players bots fill the room up to. The round goes on.
+    pub(super) fn set_bots(&mut self, bots: u8) {
+        self.config.bots = bots;
+        if self.round.is_some() {
+            self.adjust_fill_in_bots(self.roster.client_count());
+        }
     }
 
     pub(super) fn replace_playlist(&mut self, playlist: Playlist, bots: u8) {
         self.config.playlist = playlist;
         self.config.bots = bots;
-        self.restart_round();
+        self.announce_new_round();
+        self.replace_round();
     }
 
     fn summarise(&self, seat: &Seat) -> SeatSummary {
@@ -99,6 +119,7 @@ impl Room {
             points: seat.standing.score.points,
             seconds: self.now.since(seat.taken_at) / TICK_HZ,
             address: seat.address(),
+            transport: None,
             ping_ms: None,
             away: false,
             idle: seat.is_idle(),
@@ -111,10 +132,16 @@ impl Room {
         }
     }
 
-    /// An empty room has no round to restart, and waits for its next client.
-    fn restart_round(&mut self) {
-        if self.round.take().is_some() {
+    /// Tells players why their round is about to end. In the lobby they see the change for themselves.
+    pub(super) fn announce_new_round(&mut self) {
+        if !self.is_in_lobby() {
             self.roster.broadcast(&ServerMessage::RoundChanged);
+        }
+    }
+
+    /// Drops the round for the playlist's current one. An empty room has none, and waits for its next client.
+    pub(super) fn replace_round(&mut self) {
+        if self.round.take().is_some() {
             self.adjust_fill_in_bots(self.roster.client_count());
             self.begin_round();
         }

@@ -39,6 +39,11 @@ pub(crate) enum RoomCommand {
     Suspend(ClientId),
     Announce(String),
     SkipRound,
+    RestartRound,
+    StartPlay,
+    ReturnToLobby,
+    /// Fill the room with bots up to this many players.
+    SetBots(u8),
     ReplacePlaylist {
         playlist: Playlist,
         bots: u8,
@@ -69,6 +74,7 @@ pub(crate) struct RoomSummary {
     pub(crate) is_idle: bool,
     pub(crate) mode: &'static str,
     pub(crate) map: String,
+    pub(crate) is_in_lobby: bool,
     pub(crate) load: f32,
     pub(crate) is_shedding: bool,
     pub(crate) snapshot_interval: u8,

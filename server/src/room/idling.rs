@@ -11,9 +11,13 @@ impl Room {
         self.set_activity(id, Activity::Active);
     }
 
-    /// Marks players as idle, and warns those who are two thirds of the way there.
+    /// Marks players as idle, and warns those who are two thirds of the way there. One who is ready in the lobby has
+    /// nothing to do but wait, and so is not idle.
     pub(super) fn check_activity(&mut self) {
         let Some(limit) = self.settings.idle_after_ticks else { return };
+        for seat in self.roster.seats.values_mut().filter(|seat| seat.is_ready) {
+            seat.active_at = self.now;
+        }
         let clients = self.roster.seats.iter().filter(|(_, seat)| seat.client.is_some());
         let quiet: Vec<_> = clients.map(|(&id, seat)| (id, self.now.since(seat.active_at))).collect();
         for (id, ticks) in quiet {

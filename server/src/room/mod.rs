@@ -8,6 +8,7 @@ mod channel;
 mod chat;
 mod idling;
 mod inspection;
+mod lobby;
 mod phases;
 mod roster;
 mod round;
@@ -22,11 +23,12 @@ pub(crate) use channel::{
 };
 use chat::ChatBudget;
 pub use inspection::Inspection;
+use lobby::LOBBY_EVERY_TICKS;
 pub(crate) use roster::Identity;
 use roster::Roster;
 pub(crate) use round::{AnyRound, HostedRound};
 use sortie_core::{PlayerId, RateLimiter, Rng, TICK_HZ, Tick};
-use sortie_protocol::{ClientMessage, Malformed, Phase, Reason, ServerMessage, decode};
+use sortie_protocol::{ClientMessage, Lobby, Malformed, Phase, Reason, ServerMessage, decode};
 pub(crate) use worker::RoomWorker;
 
 use crate::net::ClientId;
@@ -41,6 +43,7 @@ pub(crate) struct RoomSettings {
     pub(crate) greeting: String,
     pub(crate) idle_after_ticks: Option<u32>,
     pub(crate) limits: Limits,
+    pub(crate) host_plays: bool,
 }
 
 pub(crate) struct Room {
@@ -56,9 +59,12 @@ pub(crate) struct Room {
     /// There is no round while no client is here or expected back.
     round: Option<Box<dyn AnyRound>>,
     round_number: u8,
+    /// With no round, it is the phase in which the next will begin.
     phase: Phase,
     /// When the first client had loaded this round.
-    first_ready_at: Option<Tick>,
+    first_loaded_at: Option<Tick>,
+    /// The lobby as every client was last told it.
+    published_lobby: Option<Lobby>,
     /// How often a game has panicked since the worker last reported.
     panics: u64,
     /// Whether a player has gone idle or come back since then. The coordinator chooses whom to evict by that.
@@ -68,6 +74,7 @@ pub(crate) struct Room {
 impl Room {
     pub(crate) fn new(config: RoomConfig, seed: u64, settings: RoomSettings) -> Self {
         Self {
+            phase: config.first_phase(),
             config,
             snapshot_interval: settings.snapshot_interval,
             settings,
@@ -77,8 +84,8 @@ impl Room {
             roster: Roster::default(),
             round: None,
             round_number: 0,
-            phase: Phase::Waiting,
-            first_ready_at: None,
+            first_loaded_at: None,
+            published_lobby: None,
             panics: 0,
             has_idleness_changed: false,
         }
@@ -132,6 +139,9 @@ impl Room {
         if self.now.0.is_multiple_of(STANDINGS_EVERY_TICKS) {
             self.publish_standings();
         }
+        if self.now.0.is_multiple_of(LOBBY_EVERY_TICKS) {
+            self.publish_lobby();
+        }
         if self.now.0.is_multiple_of(TICK_HZ) {
             self.check_activity();
         }
@@ -158,7 +168,7 @@ impl Room {
     /// Drops the round and the fill-in bots of a room that has no client, so that the next client starts afresh.
     fn reset(&mut self) {
         self.round = None;
-        self.phase = Phase::Waiting;
+        self.phase = self.config.first_phase();
         self.roster.seats.clear();
         self.roster.reserved.clear();
         self.config.playlist.rewind();
@@ -182,15 +192,21 @@ impl Room {
         }
         match message {
             ClientMessage::Ready { round } if round == self.round_number => {
-                self.roster.seats.entry(id).and_modify(|seat| seat.is_ready = true);
-                self.first_ready_at.get_or_insert(self.now);
+                self.roster.seats.entry(id).and_modify(|seat| seat.has_loaded = true);
+                self.first_loaded_at.get_or_insert(self.now);
+            }
+            ClientMessage::ReadyUp { round, is_ready } if round == self.round_number => {
+                self.set_ready(id, is_ready);
             }
             ClientMessage::Command { round, command }
                 if round == self.round_number && matches!(self.phase, Phase::Playing { .. }) =>
             {
                 self.with_round(|round, now| round.on_command(id, &command, now)).transpose()?;
             }
-            ClientMessage::Ready { .. } | ClientMessage::Command { .. } | ClientMessage::Active => {}
+            ClientMessage::Ready { .. }
+            | ClientMessage::ReadyUp { .. }
+            | ClientMessage::Command { .. }
+            | ClientMessage::Active => {}
             ClientMessage::Chat(text) => self.chat(id, &text),
         }
         Ok(())

@@ -5,19 +5,22 @@ use sortie_protocol::{Phase, ServerMessage, Standing};
 
 use super::Room;
 
-/// How long a round waits for slow loaders once someone is ready.
+/// How long a round waits for slow loaders once someone has loaded it.
 const MAX_WAIT_TICKS: u32 = 10 * TICK_HZ;
 const COUNTDOWN_TICKS: u32 = 3 * TICK_HZ;
 const RESULTS_TICKS: u32 = 7 * TICK_HZ;
 
 impl Room {
-    /// Starts the playlist's current round, with everyone who is seated.
+    /// Starts the playlist's current round, with everyone who is seated. A room that is in its lobby stays there,
+    /// and everyone must ready up again.
     pub(super) fn begin_round(&mut self) {
         self.round_number = self.round_number.wrapping_add(1);
         let players = self.roster.seats.len();
         self.round = Some(self.config.playlist.start(self.rng.seed(), players, self.round_number));
-        self.phase = Phase::Waiting;
-        self.first_ready_at = None;
+        if !self.is_in_lobby() {
+            self.phase = Phase::Waiting;
+        }
+        self.first_loaded_at = None;
 
         for reservation in &mut self.roster.reserved {
             reservation.saved = None;
@@ -25,7 +28,8 @@ impl Room {
         }
         let begins_campaign = matches!(self.config.playlist.progress(), Some((1, _)));
         for seat in self.roster.all_seats_mut() {
-            seat.is_ready = seat.client.is_none();
+            seat.has_loaded = seat.client.is_none();
+            seat.is_ready = false;
             if begins_campaign {
                 seat.campaign_total = 0;
             }
@@ -39,12 +43,17 @@ impl Room {
             self.enter_round(id, None);
         }
         self.publish_standings();
+        self.publish_lobby();
+        if self.is_in_lobby() {
+            self.roster.broadcast(&ServerMessage::Phase(self.phase));
+        }
     }
 
     /// Moves to the next phase if this one is over, and tells the clients.
     pub(super) fn advance_phase(&mut self) {
         let outcome = self.round.as_ref().and_then(|round| round.outcome());
         self.phase = match (self.phase, outcome) {
+            (Phase::Lobby, _) if self.is_everyone_ready() => return self.start_play(),
             (Phase::Waiting, _) if self.has_waited_enough() => {
                 Phase::Countdown { start: self.now + COUNTDOWN_TICKS }
             }
@@ -84,8 +93,20 @@ impl Room {
     }
 
     fn has_waited_enough(&self) -> bool {
-        let is_everyone_ready = self.roster.seats.values().all(|seat| seat.is_ready || seat.is_idle());
-        is_everyone_ready || self.first_ready_at.is_some_and(|since| self.now.since(since) >= MAX_WAIT_TICKS)
+        let has_everyone_loaded = self.roster.seats.values().all(|seat| seat.has_loaded || seat.is_idle());
+        has_everyone_loaded
+            || self.first_loaded_at.is_some_and(|since| self.now.since(since) >= MAX_WAIT_TICKS)
+    }
+
+    /// Takes a finished round back out of the campaign's totals, as it is about to be played again.
+    pub(super) fn retract_result(&mut self) {
+        if matches!(self.phase, Phase::Results { outcome, .. } if self.config.playlist.adds_to_total(outcome))
+        {
+            for seat in self.roster.all_seats_mut() {
+                seat.campaign_total =
+                    seat.campaign_total.saturating_sub(seat.standing.score.campaign_score.into());
+            }
+        }
     }
 
     /// Adds the round to the campaign's totals, publishes the final scores, and logs who did best.

@@ -40,6 +40,8 @@ pub(super) struct Seat {
     pub(super) standing: Standing,
     pub(super) campaign_total: u32,
     /// Whether the client has loaded the current round.
+    pub(super) has_loaded: bool,
+    /// Whether the player has readied up. It is false outside the lobby.
     pub(super) is_ready: bool,
     /// When the player last did anything.
     pub(super) active_at: Tick,
@@ -118,13 +120,15 @@ impl Roster {
             taken_at: now,
             standing: Standing { player: id, ..Standing::default() },
             campaign_total: 0,
-            is_ready: client.is_none(),
+            has_loaded: client.is_none(),
+            is_ready: false,
             active_at: now,
             activity: Activity::Active,
         };
         if let Some(earlier) = earlier {
             seat.taken_at = earlier.taken_at;
             seat.active_at = earlier.active_at;
+            seat.is_ready = earlier.is_ready;
             seat.campaign_total = earlier.campaign_total;
             seat.standing =
                 Standing { player: id, score: earlier.standing.score, total: earlier.campaign_total };

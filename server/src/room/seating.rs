@@ -31,6 +31,8 @@ impl Room {
         self.roster
             .send(id, &ServerMessage::Welcome { you: id, room, snapshot_interval: self.snapshot_interval });
         self.roster.send_roster(id);
+        self.published_lobby = None;
+        self.publish_lobby();
         if earlier.is_none() && !self.settings.greeting.is_empty() {
             self.roster.send(id, &ServerMessage::Announcement(self.settings.greeting.clone()));
         }

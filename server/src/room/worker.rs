@@ -128,6 +128,10 @@ impl RoomWorker {
             }
             RoomCommand::Announce(text) => self.room.announce(&text),
             RoomCommand::SkipRound => self.room.catch_panic(Room::skip_round),
+            RoomCommand::RestartRound => self.room.catch_panic(Room::restart_round),
+            RoomCommand::StartPlay => self.room.start_play(),
+            RoomCommand::ReturnToLobby => self.room.catch_panic(Room::return_to_lobby),
+            RoomCommand::SetBots(bots) => self.room.catch_panic(|room| room.set_bots(bots)),
             RoomCommand::ReplacePlaylist { playlist, bots } => {
                 self.room.catch_panic(|room| room.replace_playlist(playlist, bots));
             }
@@ -166,12 +170,16 @@ impl RoomWorker {
         if !(is_due || is_idle || has_news) {
             return;
         }
-        let entry = self.room.config.playlist.current();
+        let playlist = &self.room.config.playlist;
+        let entry = playlist.current();
+        let (mode, map) =
+            if self.room.is_in_lobby() { playlist.mode_and_map() } else { (entry.mode, &*entry.map) };
         let summary = RoomSummary {
             deliveries_applied: self.deliveries_applied,
             is_idle,
-            mode: entry.mode,
-            map: entry.map.clone(),
+            mode,
+            map: map.into(),
+            is_in_lobby: self.room.is_in_lobby(),
             load: if is_idle { 0.0 } else { turn.load },
             is_shedding: self.is_shedding,
             snapshot_interval: self.room.snapshot_interval,
