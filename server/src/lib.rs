@@ -30,9 +30,11 @@ pub use config::{Config, ConfigError, RoomConfig, TomlFile};
 pub use content::{Playlist, RoundParameters, Tunings, is_built_in_map, level_files, read_level, read_map};
 pub use coordinator::{AdminError, Coordinator, PendingChange, RoomStatus};
 pub use host::{
-    Admin, AdminCommand, AdminStatus, Ban, Host, HostError, Listen, LockstepPool, RoomFactory, Vitals,
-    hosted_data_dir, own_certificates, usual_data_dir,
+    Admin, AdminCommand, AdminStatus, Ban, Caller, CertificateFiles, Console, Host, HostError, Link, Listen,
+    LockstepPool, Reach, RoomFactory, Vitals, hosted_data_dir, is_in_container, own_certificates,
+    usual_data_dir,
 };
+pub use net::TransportKind;
 pub use room::{Inspection, PlayerStatus};
 pub use schedule::{Job, PhaseTimes, Scheduler, ServerTick, TickCost, TickPhase, Turn};
 pub use server::{Server, Threads};

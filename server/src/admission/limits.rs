@@ -18,9 +18,9 @@ const IPV6_PREFIX_BITS: u8 = 64;
 /// Carriers' and overlay VPNs' addresses, which the internet does not route (RFC 6598).
 const SHARED_ADDRESS_SPACE: Ipv4Net = Ipv4Net::new_assert(Ipv4Addr::new(100, 64, 0, 0), 10);
 
-/// A household's share.
+/// A household's share. A browser loads the page over six connections, so all eight clients can do that at once.
 const PUBLIC: AddressLimits =
-    AddressLimits { clients: count(8), joins: count(30), guesses: count(10), connections: count(32) };
+    AddressLimits { clients: count(8), joins: count(30), guesses: count(10), connections: count(64) };
 /// Enough to fill the server, for a load test, or a proxy that every player comes through.
 const PRIVATE: AddressLimits = AddressLimits {
     clients: count(MAX_CLIENTS as u32),
@@ -77,7 +77,7 @@ impl AddressPrefix {
     }
 
     /// Whether it is this machine, or on a network that the internet cannot send from.
-    fn is_private(self) -> bool {
+    pub(crate) fn is_private(self) -> bool {
         match self.0.addr() {
             IpAddr::V4(v4) => {
                 v4.is_loopback()

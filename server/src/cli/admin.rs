@@ -9,7 +9,7 @@ use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::Value;
 use sortie_core::{PlayerKind, clean_text};
 use sortie_protocol::{MAX_NOTICE_CHARS, RoomInfo};
-use sortie_server::{Admin, AdminCommand, AdminStatus, Ban};
+use sortie_server::{Admin, AdminCommand, AdminStatus, Ban, TransportKind};
 
 use super::settings::Settings;
 
@@ -103,15 +103,18 @@ fn send(request: RequestBuilder, address: SocketAddr) -> anyhow::Result<Response
 fn status(status: &AdminStatus) -> String {
     let mut text = format!("{}, version {}\n", status.name, status.release);
     for room in &status.rooms {
-        let RoomInfo { name, mode, map, players, max_players } = &room.info;
+        let RoomInfo { name, mode, map, players, max_players, .. } = &room.info;
         text += &format!("\n{name}: {mode} on {map}, {players} of {max_players} seats\n");
+        if room.lobby {
+            text += "  waiting in its lobby\n";
+        }
         if room.overloaded {
             let percent = (room.load * 100.0).round();
             text += &format!("  overloaded: it needs {percent}% of a thread, and has halved its snapshots\n");
         }
         let players: Vec<_> = status.players.iter().filter(|player| player.room == *name).collect();
         if !players.is_empty() {
-            text += "     id  kind     points  ping  minutes  address          name\n";
+            text += "     id  kind     points  ping  minutes  transport  address          name\n";
         }
         for player in players {
             let kind = match player.kind {
@@ -125,9 +128,11 @@ fn status(status: &AdminStatus) -> String {
                 (false, true) => "idle".into(),
                 (false, false) => or_dash(player.ping_ms),
             };
+            let transport = or_dash(player.transport.map(TransportKind::as_str));
             let (points, minutes, name) = (player.points, player.seconds / 60, &player.name);
-            text +=
-                &format!("{id:>7}  {kind:<7} {points:>7} {ping:>5} {minutes:>8}  {address:<15}  {name}\n");
+            text += &format!(
+                "{id:>7}  {kind:<7} {points:>7} {ping:>5} {minutes:>8}  {transport:<9}  {address:<15}  {name}\n"
+            );
         }
     }
     text

@@ -43,7 +43,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
 
 /// This opens no port and no data folder, so it is safe beside a server that is running.
 fn check_config(file: &Path, as_json: bool) -> anyhow::Result<()> {
-    let info = Server::new(Settings::of_file(file)?.server()?.0)?.coordinator.info();
+    let (config, listen) = Settings::of_file(file)?.server()?;
+    if let Some(certificate) = listen.certificate {
+        certificate.check()?;
+    }
+    let info = Server::new(config)?.coordinator.info();
     if as_json {
         return super::print(&info, true);
     }

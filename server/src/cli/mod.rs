@@ -5,6 +5,7 @@ mod agones;
 pub(crate) mod bench;
 pub(crate) mod bots;
 pub(crate) mod check;
+mod invitation;
 pub(crate) mod log;
 pub(crate) mod serve;
 pub(crate) mod settings;

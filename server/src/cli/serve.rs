@@ -44,6 +44,7 @@ async fn serve(settings: Layers, sidecar: Option<Arc<Sidecar>>) -> anyhow::Resul
     super::log::metric().map(|metric| host.add_metric(metric)).transpose()?;
     let fingerprint = tracing::field::display(host.fingerprint());
     tracing::info!(address = %host.address(), admin, rooms, seed, data_dir, fingerprint, "listening");
+    super::invitation::log(&host, &listen);
     sidecar.map(|sidecar| sidecar.watch(host.vitals())).transpose()?;
     tokio::select! {
         () = stop => tracing::info!("stopping"),

@@ -2,9 +2,11 @@
 
 mod toml_file;
 
+use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use sortie_protocol::Phase;
 pub use toml_file::TomlFile;
 
 use crate::{Limits, Playlist};
@@ -29,7 +31,7 @@ pub struct Config {
     /// How long a player can do nothing before they count as idle. With none, nobody ever does.
     pub idle_after_s: Option<NonZeroU32>,
     /// Whether the server runs inside its host's game, and ends if the host leaves. Then an idle player on
-    /// this machine keeps their seat.
+    /// this machine keeps their seat and is waited for in a lobby, and no ban covers loopback.
     pub host_plays: bool,
 }
 
@@ -50,6 +52,11 @@ impl Config {
     }
 }
 
+/// Whether the host's own game joins from that address, given [`Config::host_plays`].
+pub(crate) fn is_hosts_address(host_plays: bool, address: IpAddr) -> bool {
+    host_plays && address.to_canonical().is_loopback()
+}
+
 /// One room's settings.
 #[derive(Clone)]
 pub struct RoomConfig {
@@ -61,15 +68,28 @@ pub struct RoomConfig {
     pub max_players: u8,
     /// Bots fill the room up to this many players, until clients take their seats.
     pub bots: u8,
+    /// Whether the room waits in a lobby until its people are ready, each time that it starts afresh.
+    pub has_lobby: bool,
 }
 
 impl RoomConfig {
     /// The seats of a room, unless the host says otherwise.
     pub const DEFAULT_MAX_PLAYERS: u8 = 16;
 
-    /// A room with the default seats and no bots.
+    /// A room with the default seats, no bots and no lobby.
     pub fn new(name: &str, playlist: Playlist) -> Self {
-        Self { name: name.into(), playlist, max_players: Self::DEFAULT_MAX_PLAYERS, bots: 0 }
+        Self {
+            name: name.into(),
+            playlist,
+            max_players: Self::DEFAULT_MAX_PLAYERS,
+            bots: 0,
+            has_lobby: false,
+        }
+    }
+
+    /// The phase in which the room's first round begins.
+    pub(crate) fn first_phase(&self) -> Phase {
+        if self.has_lobby { Phase::Lobby } else { Phase::Waiting }
     }
 }
 

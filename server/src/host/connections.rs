@@ -1,25 +1,36 @@
-//! Accepts HTTP connections, within limits on their number and on their time.
+//! Accepts HTTP connections, plain or with TLS, within limits on their number and on their time.
+//!
+//! A connection carries one request. One that is upgraded to a WebSocket leaves these limits, so that no crowd of
+//! requests can close a player's. Whatever route upgrades it must limit it from then on.
 
+use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use axum::extract::ConnectInfo;
-use axum::http::StatusCode;
-use axum::{Extension, Json, Router};
+use axum::http::{Request, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use ipnet::IpNet;
 use sortie_protocol::{Reason, Refusal};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::task::{AbortHandle, JoinSet};
+use tokio::task::{self, AbortHandle, JoinSet};
 use tokio::time::{sleep, timeout};
+use tokio_rustls::TlsAcceptor;
 
+use super::caller::Caller;
+use super::lock;
 use crate::admission::first_of_commonest_prefix;
 use crate::{AddressPrefix, Limits};
 
-/// On one port. It leaves the rest of the server room under the usual limit of 1,024 descriptors.
+/// On one port. `descriptors` makes room for this many.
 const MAX_CONNECTIONS: usize = 768;
 /// From one address, beyond its limit. They are kept only for as long as it takes to tell them so.
 const MAX_REFUSED_CONNECTIONS: usize = 8;
@@ -31,6 +42,30 @@ const LIFETIME: Duration = Duration::from_secs(600);
 const MAX_HEAD_BYTES: usize = 16 << 10;
 /// After a failure to accept, which comes at once and again while descriptors are short.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+/// What the kernel may hold for a connection, beyond all that is on its way.
+#[cfg(target_os = "linux")]
+const MAX_UNSENT_BYTES: u32 = 16 << 10;
+/// The first byte of a TLS connection. No HTTP method begins with it.
+const TLS_HANDSHAKE_RECORD: u8 = 0x16;
+
+/// What a TCP port serves, and to whom.
+#[derive(Default)]
+pub(super) struct Site {
+    pub(super) routes: Router,
+    pub(super) limits: Limits,
+    /// For the connections that begin with a TLS handshake. With none, the port speaks only plain HTTP.
+    pub(super) tls: Option<TlsAcceptor>,
+    pub(super) trusted_proxies: Vec<IpNet>,
+}
+
+struct Port {
+    site: Site,
+    slots: Mutex<Slots<AbortHandle>>,
+}
+
+trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 /// An open connection.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,68 +97,130 @@ impl<H> Slots<H> {
         (slot, evicted.map(|index| self.open.remove(index).1))
     }
 
+    /// Counts a proxy's connection against the player whose request it carries. Returns false if that player
+    /// is at their limit.
+    fn reassign(&mut self, is_it: impl Fn(&H) -> bool, prefix: AddressPrefix, limit: usize) -> bool {
+        let counted = Slot { prefix, is_refused: false };
+        let others = self.open.iter().filter(|(slot, handle)| *slot == counted && !is_it(handle)).count();
+        let is_refused = others >= limit;
+        if let Some((slot, _)) = self.open.iter_mut().find(|(_, handle)| is_it(handle)) {
+            *slot = Slot { prefix, is_refused };
+        }
+        !is_refused
+    }
+
     fn count(&self, slot: Slot) -> usize {
         self.open.iter().filter(|(other, _)| *other == slot).count()
     }
 }
 
-/// Serves for ever. `handshake` turns a connection into the stream that carries HTTP.
-pub(super) async fn serve<S, F>(
-    listener: std::net::TcpListener,
-    routes: Router,
-    limits: Limits,
-    handshake: impl Fn(TcpStream) -> F,
-) -> io::Result<()>
-where
-    S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
-    F: Future<Output = io::Result<S>> + Send + 'static,
-{
+/// Serves for ever.
+pub(super) async fn serve(listener: std::net::TcpListener, site: Site) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = TcpListener::from_std(listener)?;
-    let refusal = Router::new().fallback(too_many_connections);
+    let port = Arc::new(Port { site, slots: Mutex::new(Slots { open: Vec::new() }) });
     let mut tasks = JoinSet::new();
-    let mut slots = Slots::<AbortHandle> { open: Vec::new() };
     loop {
         tokio::select! {
             biased;
             Some(ended) = tasks.join_next_with_id() => {
                 let id = ended.map_or_else(|failure| failure.id(), |(id, _)| id);
-                slots.open.retain(|(_, task)| task.id() != id);
+                lock(&port.slots).open.retain(|(_, task)| task.id() != id);
             }
-            accepted = listener.accept() => {
-                let Ok((tcp, from)) = accepted else {
-                    sleep(ACCEPT_PAUSE).await;
-                    continue;
-                };
-                let prefix = AddressPrefix::of(from.ip());
-                let (slot, evicted) = slots.allocate(prefix, limits.of(prefix).connections.get() as usize);
-                if let Some(task) = evicted {
-                    task.abort();
-                }
-                if slot.is_refused {
-                    tracing::info!(address = %from.ip().to_canonical(), "too many connections");
-                }
-                let routes = if slot.is_refused { refusal.clone() } else { routes.clone() };
-                slots.open.push((slot, tasks.spawn(timeout(LIFETIME, answer(handshake(tcp), from, routes)))));
+            accepted = listener.accept() => match accepted {
+                Ok((tcp, from)) => port.admit(tcp, from, &mut tasks),
+                Err(_) => sleep(ACCEPT_PAUSE).await,
             }
         }
     }
 }
 
-async fn too_many_connections() -> (StatusCode, Json<Refusal>) {
-    (StatusCode::TOO_MANY_REQUESTS, Json(Reason::TooManyConnections.into()))
+impl Port {
+    /// Gives a new connection a slot, and starts its task.
+    fn admit(self: &Arc<Self>, tcp: TcpStream, from: SocketAddr, tasks: &mut JoinSet<()>) {
+        let Ok(local) = tcp.local_addr() else { return };
+        let peer = Caller::direct(from, local, false);
+        let prefix = AddressPrefix::of(peer.address);
+        // A proxy's connection is held to a limit once its request has said whose it is.
+        let limit =
+            if peer.is_one_of(&self.site.trusted_proxies) { usize::MAX } else { self.limit_of(prefix) };
+        let mut slots = lock(&self.slots);
+        let (slot, evicted) = slots.allocate(prefix, limit);
+        if let Some(task) = evicted {
+            task.abort();
+        }
+        if slot.is_refused {
+            log_refusal(peer);
+        }
+        let port = self.clone();
+        let task = tasks.spawn(async move {
+            _ = timeout(LIFETIME, port.serve_connection(tcp, peer, slot.is_refused)).await;
+        });
+        slots.open.push((slot, task));
+    }
+
+    fn limit_of(&self, prefix: AddressPrefix) -> usize {
+        self.site.limits.of(prefix).connections.get() as usize
+    }
+
+    /// A connection's errors are not logged, as any stranger can cause them.
+    async fn serve_connection(self: Arc<Self>, tcp: TcpStream, peer: Caller, is_refused: bool) {
+        let Ok(Ok((stream, is_secure))) = timeout(STEP_TIMEOUT, self.handshake(tcp)).await else { return };
+        let peer = Caller { is_secure, ..peer };
+        let service = service_fn(move |request| self.clone().answer(request, peer, is_refused));
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(STEP_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
+        _ = http.keep_alive(false).serve_connection(TokioIo::new(stream), service).with_upgrades().await;
+    }
+
+    /// The stream that carries HTTP, and whether it has TLS.
+    async fn handshake(&self, tcp: TcpStream) -> io::Result<(Box<dyn Stream>, bool)> {
+        // A WebSocket's small messages must not wait for the ones before to be acknowledged.
+        tcp.set_nodelay(true)?;
+        // The kernel would otherwise keep minutes of stale datagrams for a WebSocket that is read slowly.
+        #[cfg(target_os = "linux")]
+        socket2::SockRef::from(&tcp).set_tcp_notsent_lowat(MAX_UNSENT_BYTES).ok();
+        let mut first = [0];
+        if let Some(tls) = &self.site.tls
+            && tcp.peek(&mut first).await? == 1
+            && first == [TLS_HANDSHAKE_RECORD]
+        {
+            return Ok((Box::new(tls.accept(tcp).await?), true));
+        }
+        Ok((Box::new(tcp), false))
+    }
+
+    async fn answer(
+        self: Arc<Self>,
+        mut request: Request<Incoming>,
+        peer: Caller,
+        is_refused: bool,
+    ) -> Result<Response, Infallible> {
+        let proxies = &self.site.trusted_proxies;
+        let caller = peer.behind_proxies(proxies, request.headers_mut());
+        if is_refused || (peer.is_one_of(proxies) && !self.count_against(caller)) {
+            let refusal = Refusal::from(Reason::TooManyConnections);
+            return Ok((StatusCode::TOO_MANY_REQUESTS, Json(refusal)).into_response());
+        }
+        request.extensions_mut().insert(caller);
+        let response = TowerToHyperService::new(self.site.routes.clone()).call(request);
+        response.await
+    }
+
+    /// Counts the running task's connection against that caller. Returns false if they are at their limit.
+    fn count_against(&self, caller: Caller) -> bool {
+        let prefix = AddressPrefix::of(caller.address);
+        let id = task::id();
+        let has_room = lock(&self.slots).reassign(|task| task.id() == id, prefix, self.limit_of(prefix));
+        if !has_room {
+            log_refusal(caller);
+        }
+        has_room
+    }
 }
 
-/// Serves one request. A connection's errors are not logged, as any stranger can cause them.
-async fn answer<S>(handshake: impl Future<Output = io::Result<S>>, from: SocketAddr, routes: Router)
-where
-    S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
-{
-    let Ok(Ok(stream)) = timeout(STEP_TIMEOUT, handshake).await else { return };
-    let service = TowerToHyperService::new(routes.layer(Extension(ConnectInfo(from))));
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(STEP_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
-    _ = http.keep_alive(false).serve_connection(TokioIo::new(stream), service).await;
+fn log_refusal(caller: Caller) {
+    tracing::info!(address = %caller.address, "too many connections");
 }
 
 #[cfg(test)]

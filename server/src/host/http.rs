@@ -1,65 +1,85 @@
-//! The game port's HTTPS routes. A join is checked against the bans here, and then by the coordinator.
+//! The game port's HTTP routes.
 
-use std::io;
-use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::sync::Arc;
 
 use axum::body::{Body, to_bytes};
-use axum::extract::{ConnectInfo, State};
-use axum::http::StatusCode;
+use axum::extract::State;
+use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router};
-use sortie_protocol::{JoinAnswer, JoinRequest, Reason, Refusal, RefusalCode};
-use tokio::time::{sleep, timeout};
-use tokio_rustls::TlsAcceptor;
+use axum::{Extension, Json, Router};
+use serde::Serialize;
+use sortie_protocol::{JoinAnswer, JoinRequest, Reason, Refusal, ServerInfo};
+use tokio::time::timeout;
 
 use super::Shared;
-use super::connections::{self, STEP_TIMEOUT};
-use crate::admission::PRESUMED_GONE_AFTER;
+use super::caller::Caller;
+use super::connections::STEP_TIMEOUT;
+use super::joins::{admit, refuse};
+use super::tunnels::Entrance;
+use super::web::{self, Bundle};
 
 const MAX_BODY_BYTES: usize = 4096;
 
-pub(super) async fn serve(
-    shared: Arc<Shared>,
-    tcp: TcpListener,
-    tls: rustls::ServerConfig,
-) -> io::Result<()> {
-    let limits = shared.coordinator().limits();
-    let tls = TlsAcceptor::from(Arc::new(tls));
+/// The answer to `GET /v1/info`.
+#[derive(Serialize)]
+struct InfoAnswer {
+    #[serde(flatten)]
+    info: ServerInfo,
+    /// For a caller that came through a proxy, which passes on no UDP.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game_port: Option<u16>,
+}
+
+/// `game_port` is the port's number as seen from outside any container.
+pub(super) fn routes(shared: Arc<Shared>, bundle: Bundle, tunnels: Entrance, game_port: u16) -> Router {
     let routes = Router::new()
         .route("/v1/join", post(join))
-        .route("/v1/info", get(async |State(shared): State<Arc<Shared>>| Json(shared.coordinator().info())))
+        .route("/v1/info", get(move |shared, caller| info(shared, caller, game_port)))
+        .merge(tunnels.into_routes())
         .merge(super::downloads::routes(shared.clone()))
+        .merge(web::routes(bundle))
         .with_state(shared);
-    connections::serve(tcp, routes, limits, |tcp| tls.accept(tcp)).await
+    web::with_browser_headers(routes)
+}
+
+async fn info(
+    State(shared): State<Arc<Shared>>,
+    Extension(caller): Extension<Caller>,
+    game_port: u16,
+) -> Json<InfoAnswer> {
+    let info = shared.coordinator().info_with_names();
+    Json(InfoAnswer { info, game_port: caller.is_proxied.then_some(game_port) })
 }
 
 async fn join(
     State(shared): State<Arc<Shared>>,
-    ConnectInfo(from): ConnectInfo<SocketAddr>,
+    Extension(caller): Extension<Caller>,
+    headers: HeaderMap,
     body: Body,
 ) -> Response {
-    match answer_join(&shared, body, from.ip().to_canonical()).await {
+    match answer_join(&shared, caller, &headers, body).await {
         Ok(answer) => Json(answer).into_response(),
-        Err(refusal) => {
-            shared.metrics.count_refusal(refusal.code);
-            tracing::info!(address = %from.ip().to_canonical(), code = ?refusal.code, "refused");
-            (status(refusal.code), Json(refusal)).into_response()
-        }
+        Err(refusal) => refuse(&shared, caller, refusal),
     }
 }
 
-/// If the room is full, waits and tries once more, as the caller's own crashed client may still hold a seat.
-async fn answer_join(shared: &Shared, body: Body, address: IpAddr) -> Result<JoinAnswer, Refusal> {
-    let request = read_request(body).await?;
-    match admit(shared, &request, address) {
-        Err(Refusal { code: RefusalCode::Full, .. }) => {
-            sleep(PRESUMED_GONE_AFTER.mul_f32(1.2)).await;
-            admit(shared, &request, address)
-        }
-        answer => answer,
+async fn answer_join(
+    shared: &Shared,
+    caller: Caller,
+    headers: &HeaderMap,
+    body: Body,
+) -> Result<JoinAnswer, Refusal> {
+    let request = read_request(body).await;
+    if !caller.origin_is_this_site(headers) {
+        return Err(Reason::OtherSite.into());
     }
+    // The answer holds the session's keys.
+    if !caller.is_secure {
+        return Err(Reason::NotEncrypted.into());
+    }
+    let request = request?;
+    admit(shared, caller.address, |coordinator| coordinator.join(&request, caller.address)).await
 }
 
 async fn read_request(body: Body) -> Result<JoinRequest, Reason> {
@@ -68,24 +88,4 @@ async fn read_request(body: Body) -> Result<JoinRequest, Reason> {
         .map_err(|_| Reason::RequestTooSlow { max_s: STEP_TIMEOUT.as_secs() as u32 })?
         .map_err(|_| Reason::RequestTooLong { max_bytes: MAX_BODY_BYTES as u32 })?;
     serde_json::from_slice(&bytes).map_err(|cause| Reason::MalformedRequest { cause: cause.to_string() })
-}
-
-/// The bans stay locked until the token is issued, so that a new ban either stops the join or finds it.
-fn admit(shared: &Shared, request: &JoinRequest, address: IpAddr) -> Result<JoinAnswer, Refusal> {
-    let bans = shared.bans.list();
-    match bans.find(address, jiff::Timestamp::now()) {
-        Some(ban) => Err(ban.as_reason().into()),
-        None => shared.coordinator().join(request, address),
-    }
-}
-
-fn status(code: RefusalCode) -> StatusCode {
-    match code {
-        RefusalCode::BadRequest | RefusalCode::Version => StatusCode::BAD_REQUEST,
-        RefusalCode::Password | RefusalCode::Banned | RefusalCode::Other => StatusCode::FORBIDDEN,
-        RefusalCode::NoSuchRoom => StatusCode::NOT_FOUND,
-        RefusalCode::Expired => StatusCode::GONE,
-        RefusalCode::Full => StatusCode::CONFLICT,
-        RefusalCode::TooMany => StatusCode::TOO_MANY_REQUESTS,
-    }
 }

@@ -3,11 +3,11 @@
 use std::error::Error;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use rustls::ServerConfig;
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::sign::CertifiedKey;
 use sortie_netclient::Fingerprint;
 
 use super::store;
@@ -38,16 +38,16 @@ pub fn own_certificates(other_data_dir: Option<&Path>) -> Vec<Fingerprint> {
     folders.filter_map(fingerprint_in).collect()
 }
 
-/// With the certificate in `data_dir`, which is made on first start. A damaged one is an error and is
+/// The certificate in `data_dir`, which is made on first start. A damaged one is an error and is
 /// left alone: replacing it would make every player's client distrust the server.
-pub(super) fn tls(data_dir: Option<&Path>) -> Result<(ServerConfig, Fingerprint), HostError> {
+pub(super) fn load(data_dir: Option<&Path>) -> Result<(CertifiedKey, Fingerprint), HostError> {
     let file = data_dir.unwrap_or(Path::new("")).join(FILE);
     let pem = match data_dir {
         Some(folder) => store::read_or_create(&file, || borrow_for(folder).map_or_else(generate, Ok)),
         None => generate(),
     };
     pem.map_err(Failure::from)
-        .and_then(|pem| configure(&pem))
+        .and_then(|pem| parse(&pem))
         .map_err(|cause| HostError::Identity(file, cause.to_string()))
 }
 
@@ -65,7 +65,7 @@ fn borrow_for(folder: &Path) -> Option<String> {
         return None;
     }
     let identity_in = |folder: &PathBuf| store::read(&folder.join(FILE)).ok()?;
-    usual.iter().filter_map(identity_in).find(|pem| configure(pem).is_ok())
+    usual.iter().filter_map(identity_in).find(|pem| parse(pem).is_ok())
 }
 
 fn generate() -> io::Result<String> {
@@ -73,18 +73,15 @@ fn generate() -> io::Result<String> {
     Ok(identity.cert.pem() + &identity.signing_key.serialize_pem())
 }
 
-#[expect(
-    deprecated,
-    reason = "ring lacks post-quantum key exchange, as netcode does; aws-lc takes minutes to build"
-)]
-fn configure(pem: &str) -> Result<(ServerConfig, Fingerprint), Failure> {
+fn parse(pem: &str) -> Result<(CertifiedKey, Fingerprint), Failure> {
     let damaged = |cause| format!("it is damaged ({cause}); restore it, or delete it to make a new one");
     let certificate = CertificateDer::from_pem_slice(pem.as_bytes()).map_err(damaged)?;
     let key = PrivateKeyDer::from_pem_slice(pem.as_bytes()).map_err(damaged)?;
     let fingerprint = Fingerprint::of(&certificate);
-    let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
-        .with_protocol_versions(&[&rustls::version::TLS13])?
-        .with_no_client_auth()
-        .with_single_cert(vec![certificate], key)?;
-    Ok((config, fingerprint))
+    Ok((CertifiedKey::from_der(vec![certificate], key, &provider())?, fingerprint))
+}
+
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, as netcode does")]
+pub(super) fn provider() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }

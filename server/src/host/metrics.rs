@@ -12,7 +12,7 @@ use sortie_core::PlayerKind;
 use sortie_protocol::{DATAGRAM_HEADER_BYTES, RefusalCode};
 
 use super::lock;
-use crate::{Coordinator, PhaseTimes, Scheduler, TickPhase};
+use crate::{Coordinator, PhaseTimes, Scheduler, TickPhase, TransportKind};
 
 /// The last but one is a whole tick.
 const TICK_BUCKETS_S: [f64; 9] = [0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.0167, 0.05];
@@ -35,8 +35,12 @@ pub(super) struct Metrics {
     room_shedding: IntGaugeVec,
     /// By the index of the room.
     room_skipped_ticks: Vec<IntCounter>,
+    /// All that crosses the UDP socket.
     pub(super) received: Traffic,
     pub(super) sent: Traffic,
+    /// In the order of [`TransportKind::ALL`].
+    transports: [TransportMetrics; 3],
+    pub(super) tunnels: TunnelMetrics,
     lost_datagrams: IntCounter,
     stray_datagrams: IntCounter,
     refusals: IntCounterVec,
@@ -46,12 +50,60 @@ pub(super) struct Metrics {
 pub(super) struct Traffic {
     datagrams: IntCounter,
     bytes: IntCounter,
+    /// What is added to each datagram's length.
+    header_bytes: usize,
+}
+
+/// The game's own datagrams on one transport, without what that wraps them in.
+pub(super) struct TransportMetrics {
+    players: IntGauge,
+    pub(super) received: Traffic,
+    pub(super) sent: Traffic,
+}
+
+pub(super) struct TunnelMetrics {
+    pub(super) unsealed: IntGauge,
+    pub(super) unconnected: IntGauge,
+    pub(super) live: IntGauge,
+    pub(super) dropped_datagrams: IntCounter,
+    pub(super) channel_failures: IntCounter,
 }
 
 impl Traffic {
     pub(super) fn count(&self, datagram: &[u8]) {
         self.datagrams.inc();
-        self.bytes.inc_by((datagram.len() + DATAGRAM_HEADER_BYTES) as u64);
+        self.bytes.inc_by((datagram.len() + self.header_bytes) as u64);
+    }
+}
+
+impl TransportMetrics {
+    fn register_all(registry: &Registry) -> prometheus::Result<[Self; 3]> {
+        let counters = |name: &str, help: &str| {
+            register(
+                registry,
+                IntCounterVec::new(Opts::new(format!("transport_{name}_total"), help), &["transport"]),
+            )
+        };
+        let players = Opts::new("transport_players", "Connected clients on each transport.");
+        let players = register(registry, IntGaugeVec::new(players, &["transport"]))?;
+        let received_datagrams =
+            counters("received_datagrams", "The game's datagrams received on each transport.")?;
+        let received_bytes = counters("received_bytes", "Their bytes, without any header.")?;
+        let sent_datagrams = counters("sent_datagrams", "The game's datagrams sent on each transport.")?;
+        let sent_bytes = counters("sent_bytes", "Their bytes, without any header.")?;
+        Ok(TransportKind::ALL.map(|kind| {
+            let label = [kind.as_str()];
+            let traffic = |datagrams: &IntCounterVec, bytes: &IntCounterVec| Traffic {
+                datagrams: datagrams.with_label_values(&label),
+                bytes: bytes.with_label_values(&label),
+                header_bytes: 0,
+            };
+            Self {
+                players: players.with_label_values(&label),
+                received: traffic(&received_datagrams, &received_bytes),
+                sent: traffic(&sent_datagrams, &sent_bytes),
+            }
+        }))
     }
 }
 
@@ -70,6 +122,7 @@ impl Metrics {
                     &format!("{way}_bytes_total"),
                     &format!("Bytes {way} over UDP, with headers."),
                 )?,
+                header_bytes: DATAGRAM_HEADER_BYTES,
             })
         };
         let tick = histogram_opts!("tick_seconds", "The length of a tick.", TICK_BUCKETS_S.to_vec());
@@ -78,6 +131,7 @@ impl Metrics {
         let room_load = Opts::new("room_load", "The share of a thread that each room needs.");
         let room_skipped_ticks =
             counters("room_skipped_ticks_total", "Ticks that each room skipped.", &["room"])?;
+        let tunnels = gauges("tunnels", "Browsers' WebSockets, by how far they have got.", &["stage"])?;
         let metrics = Self {
             tick: register(&registry, Histogram::with_opts(tick))?,
             slowest_room_tick: Mutex::default(),
@@ -97,6 +151,20 @@ impl Metrics {
                 .collect(),
             received: traffic("received")?,
             sent: traffic("sent")?,
+            transports: TransportMetrics::register_all(&registry)?,
+            tunnels: TunnelMetrics {
+                unsealed: tunnels.with_label_values(&["unsealed"]),
+                unconnected: tunnels.with_label_values(&["unconnected"]),
+                live: tunnels.with_label_values(&["live"]),
+                dropped_datagrams: counter(
+                    "tunnel_dropped_datagrams_total",
+                    "Datagrams dropped as a browser's path was backed up.",
+                )?,
+                channel_failures: counter(
+                    "channel_failures_total",
+                    "Data channels closed on an error or at a limit.",
+                )?,
+            },
             lost_datagrams: counter(
                 "lost_datagrams_total",
                 "Clients' datagrams that were lost or overtaken.",
@@ -111,6 +179,10 @@ impl Metrics {
             metrics.refusals_for(code);
         }
         Ok(metrics)
+    }
+
+    pub(super) fn transport(&self, kind: TransportKind) -> &TransportMetrics {
+        &self.transports[kind as usize]
     }
 
     pub(super) fn count_refusal(&self, code: RefusalCode) {
@@ -154,6 +226,10 @@ impl Metrics {
         }
 
         let players = coordinator.players();
+        for kind in TransportKind::ALL {
+            let count = players.iter().filter(|player| player.transport == Some(kind)).count();
+            self.transport(kind).players.set(count as i64);
+        }
         let rooms = coordinator.room_statuses();
         self.shedding.set(rooms.iter().any(|room| room.overloaded).into());
         for room in rooms {

@@ -2,32 +2,46 @@
 
 mod admin;
 mod bans;
+mod caller;
+mod certificate;
 mod connections;
+mod descriptors;
 mod downloads;
 mod error;
 mod http;
 mod identity;
+mod joins;
+mod links;
 mod lockstep;
 mod metrics;
 mod pool;
 mod sockets;
 mod store;
+mod tunnels;
 mod udp;
 mod watchdog;
+mod web;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-pub use admin::{Admin, AdminCommand, AdminStatus, RoomFactory};
+pub use admin::{Admin, AdminCommand, AdminStatus, Console, RoomFactory};
 pub use bans::Ban;
 use bans::Bans;
+pub use caller::Caller;
+pub use certificate::CertificateFiles;
+use certificate::Certificates;
+use connections::Site;
 pub use error::HostError;
 pub use identity::{hosted_data_dir, own_certificates, usual_data_dir};
+use ipnet::IpNet;
+use links::Exposure;
+pub use links::{Link, Reach, is_in_container};
 pub use lockstep::LockstepPool;
 use metrics::Metrics;
 use pool::Pool;
@@ -35,8 +49,12 @@ use prometheus::core::Collector;
 use sortie_netclient::Fingerprint;
 use tokio::sync::watch;
 use watchdog::Watchdog;
+use web::Bundle;
 
 use crate::{Coordinator, Server};
+
+/// The threads that one port may have waiting for the disk or for a room. Further work waits for them.
+const MAX_BLOCKING_THREADS: usize = 32;
 
 /// Where a server listens, where it stores its files, and how many threads it has.
 #[derive(Clone, Default)]
@@ -51,6 +69,16 @@ pub struct Listen {
     pub admin: Option<Admin>,
     /// How many threads its rooms tick on; one for each core if none.
     pub threads: Option<NonZeroUsize>,
+    /// The browser client's folder. With none, it is the `web` folder that came with this program.
+    pub web: Option<PathBuf>,
+    /// A certificate that browsers trust, if it has one.
+    pub certificate: Option<CertificateFiles>,
+    /// The reverse proxies whose `X-Forwarded-*` headers are believed.
+    pub trusted_proxies: Vec<IpNet>,
+    /// The link by which players reach it from the internet, if its host has said.
+    pub public_url: Option<String>,
+    /// Where the machine outside its container publishes its port, if that is known.
+    pub published: Option<SocketAddr>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,6 +123,9 @@ pub struct Host {
     address: SocketAddr,
     admin_address: Option<SocketAddr>,
     fingerprint: Fingerprint,
+    listen: Listen,
+    bundle: Bundle,
+    certificates: Arc<Certificates>,
     shared: Arc<Shared>,
     run_state: watch::Sender<RunState>,
     threads: Vec<JoinHandle<()>>,
@@ -106,7 +137,8 @@ impl Host {
     pub fn start(server: Server, listen: &Listen) -> Result<Self, HostError> {
         let Server { coordinator, workers } = server;
         let data_dir = listen.data_dir.as_deref();
-        let (tls, fingerprint) = identity::tls(data_dir)?;
+        let (identity, fingerprint) = identity::load(data_dir)?;
+        let certificates = Arc::new(Certificates::new(identity, listen.certificate.as_ref())?);
         let admin_token = listen.admin.as_ref().map(|_| admin::token(data_dir)).transpose()?;
         let room_names: Vec<_> = coordinator.info().rooms.into_iter().map(|room| room.name).collect();
         let shared = Arc::new(Shared {
@@ -118,10 +150,16 @@ impl Host {
         shared.metrics.refresh(&mut shared.coordinator());
 
         let (tcp, udp) = sockets::open(listen.bind, listen.port)?;
+        let udp = Arc::new(udp);
+        let (entrance, dispatcher) = tunnels::open(&shared, &udp, listen)?;
+        descriptors::raise_limit();
         let mut host = Self {
             address: udp.local_addr()?,
             admin_address: None,
             fingerprint,
+            listen: listen.clone(),
+            bundle: Bundle::find(listen.web.as_deref()),
+            certificates: certificates.clone(),
             shared: shared.clone(),
             run_state: watch::Sender::new(RunState::Running),
             threads: Vec::new(),
@@ -129,18 +167,51 @@ impl Host {
         if let Some((admin, token)) = listen.admin.clone().zip(admin_token) {
             host.open_admin_port(admin, token)?;
         }
-        host.spawn("https", http::serve(shared.clone(), tcp, tls))?;
+        let outside = listen.published.unwrap_or(host.address);
+        let site = Site {
+            routes: http::routes(shared.clone(), host.bundle.clone(), entrance, outside.port()),
+            limits: shared.coordinator().limits(),
+            tls: Some(certificates.acceptor()?),
+            trusted_proxies: listen.trusted_proxies.clone(),
+        };
+        host.spawn("http", connections::serve(tcp, site))?;
+        if let Some(files) = listen.certificate.clone() {
+            host.spawn("certificate", certificates.follow(files))?;
+        }
         if data_dir.is_some() {
             host.spawn("bans", bans::follow_file(shared.clone()))?;
         }
         let threads = thread_count(listen.threads, workers.len())?;
-        host.threads.extend(Pool::start(threads, workers, shared, udp, host.run_state.subscribe())?);
+        let run_state = host.run_state.subscribe();
+        host.threads.extend(Pool::start(threads, workers, shared, udp, dispatcher, run_state)?);
         Ok(host)
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// The links at which a browser finds the game, the best one to send a friend first. It asks the system for
+    /// its addresses, so call it now and then and not in each frame.
+    pub fn links(&self) -> Vec<Link> {
+        let exposure = Exposure {
+            bound: self.address,
+            published: self.listen.published,
+            public_url: self.listen.public_url.clone(),
+            certified_names: self.certificates.certified_names(),
+        };
+        exposure.links(&links::machine_addresses())
+    }
+
+    /// Whether it has the browser client. Without that, its links lead to a page that says how to get it.
+    pub fn has_browser_client(&self) -> bool {
+        self.bundle.is_present()
+    }
+
+    /// The folder in which it looks for the browser client.
+    pub fn web_dir(&self) -> &Path {
+        self.bundle.folder()
     }
 
     /// Where its admin port listens.
@@ -201,14 +272,17 @@ impl Host {
         name: &'static str,
         task: impl Future<Output = io::Result<()>> + Send + 'static,
     ) -> io::Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let runtime = runtime.max_blocking_threads(MAX_BLOCKING_THREADS).enable_all().build()?;
         let mut run_state = self.run_state.subscribe();
+        let shared = self.shared.clone();
         let thread = thread::Builder::new().name(name.into()).spawn(move || {
             runtime.block_on(async {
                 tokio::select! {
                     result = task => tracing::error!(name, ?result, "a thread has failed"),
                     _ = run_state.wait_for(|state| *state == RunState::Stopped) => {}
                 }
+                tunnels::closed(&shared).await;
             });
             runtime.shutdown_background();
         })?;

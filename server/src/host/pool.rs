@@ -11,12 +11,15 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use sortie_core::TICK_HZ;
+use sortie_protocol::MAX_DATAGRAM_BYTES;
 use tokio::sync::watch;
 
+use super::tunnels::Dispatcher;
 use super::udp::Udp;
 use super::{RunState, Shared, lock};
+use crate::net::tunnel_client;
 use crate::room::RoomWorker;
-use crate::{Job, Scheduler, ServerTick, TickCost, TickPhase, Turn};
+use crate::{Job, Scheduler, ServerTick, TickCost, TickPhase, TransportKind, Turn};
 
 const REFRESH_METRICS_EVERY_TICKS: u32 = TICK_HZ / 2;
 /// A thread that ticks a heavier room than this may miss the next server tick, so it wakes another to keep time.
@@ -26,7 +29,8 @@ const STANDBY_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) struct Pool {
     shared: Arc<Shared>,
-    udp: Udp,
+    udp: Arc<Udp>,
+    tunnels: Dispatcher,
     run_state: watch::Receiver<RunState>,
     started: Instant,
     queue: Mutex<Queue>,
@@ -50,7 +54,8 @@ impl Pool {
         threads: usize,
         workers: Vec<RoomWorker>,
         shared: Arc<Shared>,
-        udp: Udp,
+        udp: Arc<Udp>,
+        tunnels: Dispatcher,
         run_state: watch::Receiver<RunState>,
     ) -> io::Result<Vec<JoinHandle<()>>> {
         let queue = Queue {
@@ -61,6 +66,7 @@ impl Pool {
         let pool = Arc::new(Self {
             shared,
             udp,
+            tunnels,
             run_state,
             started: Instant::now(),
             queue: Mutex::new(queue),
@@ -110,9 +116,13 @@ impl Pool {
     fn tick_coordinator(&self) -> ServerTick {
         let mut coordinator = self.shared.coordinator();
         coordinator.collect_reports();
+        let mut tunnels = self.tunnels.begin_tick(&mut coordinator);
         self.udp.receive(|from, datagram| {
             self.shared.metrics.received.count(datagram);
-            coordinator.receive(from, datagram, |to, reply| self.send(to, reply));
+            if !tunnels.take(from, datagram, &mut coordinator) && datagram.len() <= MAX_DATAGRAM_BYTES {
+                self.shared.metrics.transport(TransportKind::Udp).received.count(datagram);
+                coordinator.receive(from, datagram, |to, reply| self.send(to, reply));
+            }
         });
         let tick = coordinator.tick();
         if tick.now.0.is_multiple_of(REFRESH_METRICS_EVERY_TICKS) {
@@ -165,7 +175,11 @@ impl Pool {
     }
 
     fn send(&self, to: SocketAddr, datagram: &[u8]) {
+        if tunnel_client(to).is_some() {
+            return self.tunnels.send(to, datagram);
+        }
         self.shared.metrics.sent.count(datagram);
+        self.shared.metrics.transport(TransportKind::Udp).sent.count(datagram);
         self.udp.send(to, datagram);
     }
 }

@@ -10,10 +10,13 @@ use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::sync::Mutex;
 
 use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
-use sortie_protocol::MAX_DATAGRAM_BYTES;
 
 use super::lock;
+use crate::net::tunnel_client;
 
+/// The longest datagram that is read, which is all that Ethernet carries. The game's own are shorter, but Firefox
+/// begins a DTLS handshake with one of 1,408 bytes.
+const MAX_PACKET_BYTES: usize = 1472;
 /// Datagrams read in one tick, give or take a batch. A flood beyond this overflows in the kernel, and the
 /// tick still runs.
 const MAX_DATAGRAMS_PER_TICK: usize = 4096;
@@ -24,6 +27,7 @@ const REMEMBERED_PEERS: usize = 3 * MAX_DATAGRAMS_PER_TICK;
 /// Any thread may send on it. Only the server tick receives.
 pub(super) struct Udp {
     socket: UdpSocket,
+    is_ipv6: bool,
     state: UdpSocketState,
     dialled: Mutex<DialledAddresses>,
     /// A slot for each message of a batch. The kernel may put several of one sender's datagrams in a slot.
@@ -35,12 +39,26 @@ impl Udp {
         let state = UdpSocketState::new((&socket).into())?;
         #[cfg(target_os = "linux")]
         allow_fragments(&socket);
-        let slots = vec![0; BATCH_SIZE * state.gro_segments() * MAX_DATAGRAM_BYTES];
-        Ok(Self { socket, state, dialled: Mutex::default(), slots: Mutex::new(slots) })
+        let slots = vec![0; BATCH_SIZE * state.gro_segments() * MAX_PACKET_BYTES];
+        Ok(Self {
+            is_ipv6: socket.local_addr()?.is_ipv6(),
+            socket,
+            state,
+            dialled: Mutex::default(),
+            slots: Mutex::new(slots),
+        })
     }
 
     pub(super) fn local_addr(&self) -> io::Result<SocketAddr> {
         self.socket.local_addr()
+    }
+
+    /// A peer's address as this socket gives and takes it. An IPv6 socket knows IPv4 peers by mapped addresses.
+    pub(super) fn in_own_form(&self, peer: SocketAddr) -> SocketAddr {
+        match peer {
+            SocketAddr::V4(v4) if self.is_ipv6 => (v4.ip().to_ipv6_mapped(), v4.port()).into(),
+            other => other,
+        }
     }
 
     /// Hands over a tick's worth of the datagrams that are waiting.
@@ -59,7 +77,8 @@ impl Udp {
             };
             work += count.max(1);
             for (slot, message) in batch.iter_mut().zip(&messages[..count]) {
-                if (1..=MAX_DATAGRAM_BYTES).contains(&message.stride) {
+                // A tunnel's peer address can only have been forged.
+                if (1..=MAX_PACKET_BYTES).contains(&message.stride) && tunnel_client(message.addr).is_none() {
                     lock(&self.dialled).record(message.addr, message.dst_ip);
                     let datagrams = slot[..message.len].chunks_mut(message.stride);
                     work += datagrams.len().saturating_sub(1);
@@ -152,10 +171,17 @@ mod tests {
     fn several_batches_arrive_in_order_without_the_empty_and_the_oversized() {
         let (udp, peer) = pair();
         let sent: Vec<_> = (1..=70).map(|length| vec![length; length.into()]).collect();
-        for datagram in [vec![], vec![0; MAX_DATAGRAM_BYTES + 1]].iter().chain(&sent) {
+        for datagram in [vec![], vec![0; MAX_PACKET_BYTES + 1]].iter().chain(&sent) {
             peer.send(datagram).unwrap();
         }
         assert_eq!(collect(&udp, &peer), sent);
+    }
+
+    #[test]
+    fn the_first_datagram_of_firefoxs_handshake_is_not_oversized() {
+        let (udp, peer) = pair();
+        peer.send(&[22; 1408]).unwrap();
+        assert_eq!(collect(&udp, &peer), [[22; 1408]]);
     }
 
     #[test]

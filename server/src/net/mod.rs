@@ -6,6 +6,7 @@ mod netcode_header;
 mod queries;
 mod router;
 mod tokens;
+mod transport;
 
 pub(crate) use datagrams::Datagrams;
 pub(crate) use gateway::{ClientId, Gateway, Incoming, Outgoing};
@@ -13,3 +14,5 @@ pub(crate) use netcode_header::TokenNonce;
 pub(crate) use queries::QueryResponder;
 pub(crate) use router::Router;
 pub(crate) use tokens::{TOKEN_LIFETIME_S, TokenIssuer};
+pub use transport::TransportKind;
+pub(crate) use transport::{tunnel_address, tunnel_client};

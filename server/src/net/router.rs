@@ -7,6 +7,7 @@ use sortie_core::Tick;
 use sortie_protocol::is_safe_datagram;
 
 use super::netcode_header::{self, PacketKind, TokenNonce};
+use super::tunnel_client;
 
 /// Maps addresses to rooms, which it knows by their index.
 ///
@@ -23,13 +24,23 @@ pub(crate) struct Router {
 struct IssuedToken {
     room: usize,
     expires_at: Tick,
-    /// The first address to show the token. No other may use it.
+    /// The tunnel that the token was issued through, or else the first real address to show it. No other may use it.
     holder: Option<SocketAddr>,
 }
 
 impl Router {
-    pub(crate) fn expect_token(&mut self, nonce: TokenNonce, room: usize, expires_at: Tick) {
-        self.tokens.insert(nonce, IssuedToken { room, expires_at, holder: None });
+    pub(crate) fn expect_token(
+        &mut self,
+        nonce: TokenNonce,
+        room: usize,
+        expires_at: Tick,
+        tunnel: Option<SocketAddr>,
+    ) {
+        self.tokens.insert(nonce, IssuedToken { room, expires_at, holder: tunnel });
+    }
+
+    pub(crate) fn is_connected(&self, address: SocketAddr) -> bool {
+        self.connections.contains_key(&address)
     }
 
     pub(crate) fn connect(&mut self, address: SocketAddr, room: usize) {
@@ -56,7 +67,10 @@ impl Router {
         match netcode_header::kind(datagram) {
             PacketKind::Request => {
                 let token = self.tokens.get_mut(netcode_header::token_nonce(datagram)?)?;
-                if *token.holder.get_or_insert(from) != from {
+                if token.holder.is_none() && tunnel_client(from).is_none() {
+                    token.holder = Some(from);
+                }
+                if token.holder != Some(from) {
                     return None;
                 }
                 self.handshakes.insert(from, *token);

@@ -90,10 +90,10 @@ fn start_host(data_dir: &Path, seed: u64) -> anyhow::Result<Host> {
     };
     let listen = Listen {
         bind: Some(Ipv4Addr::LOCALHOST.into()),
-        port: 0,
         data_dir: Some(data_dir.into()),
         admin: Some(admin),
         threads: NonZeroUsize::new(2),
+        ..Listen::default()
     };
     Ok(Host::start(Server::new(Config::new(rooms, seed))?, &listen)?)
 }

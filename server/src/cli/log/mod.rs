@@ -50,8 +50,9 @@ pub(crate) fn start(default_filter: &str, format: LogFormat) -> anyhow::Result<(
         wanted.split(',').all(is_valid),
         "SORTIE_LOG must be a level such as debug, or a list of crate=level."
     );
-    // renetcode logs each bad datagram as an error, which would let anyone flood the log.
-    let filter = EnvFilter::new(format!("renetcode=off,renet=off,{wanted}"));
+    // These log each bad datagram, which would let anyone flood the log. Those of WebRTC also trace its passwords.
+    let silenced = "renetcode=off,renet=off,str0m=off,is=off,dimpl=off,sctp_proto=off,tungstenite=off";
+    let filter = EnvFilter::new(format!("{silenced},{wanted}"));
 
     let dropped = Opts::new("log_dropped_lines_total", "Log lines that were left out.");
     let dropped = IntCounterVec::new(dropped, &["reason"])?;

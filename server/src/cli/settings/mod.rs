@@ -1,6 +1,7 @@
 //! A server's settings. Each comes from a flag, then a variable, then the file, then its default.
 
 mod for_admin;
+mod network;
 mod paths;
 mod playlist;
 mod rooms;
@@ -12,12 +13,15 @@ use std::num::{NonZeroU8, NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use network::{PublicUrl, TrustedProxies};
 use rooms::RoomEntry;
 pub(crate) use sample::sample;
 use serde::{Deserialize, Serialize};
 use sortie_games::ModeName;
 use sortie_protocol::DEFAULT_PORT;
-use sortie_server::{Admin, Config, ConfigError, Limits, Listen, TomlFile};
+use sortie_server::{
+    Admin, CertificateFiles, Config, ConfigError, Limits, Listen, TomlFile, is_in_container,
+};
 use sortie_shooter::Difficulty;
 use toml::Table;
 
@@ -25,6 +29,8 @@ const FILE_VERSION: u32 = 1;
 const MAX_FILE_BYTES: usize = 256 << 10;
 const IDLE_SECONDS_RANGE: &str = "it must be a whole number from 10 up, or 0 for never";
 const DEFAULT_ADMIN_PORT: u16 = 7778;
+/// `deploy/compose.yaml` publishes the game's port as this says, and passes it on for the links.
+const PUBLISHED_PORT_VARIABLE: &str = "SORTIE_HOST_PORT";
 /// The name that the docs give a config file. The server reads none unless it is told to.
 const USUAL_FILE: &str = "sortie.toml";
 
@@ -49,6 +55,21 @@ pub(crate) struct Settings {
     /// The port, for both TCP and UDP; 0 takes any free one [default: 7777]
     #[arg(long, env = "SORTIE_PORT", value_name = "N")]
     port: Option<u16>,
+    /// The browser client, which `make web` builds [default: the `web` folder beside this program]
+    #[arg(long, env = "SORTIE_WEB", value_name = "DIR")]
+    web: Option<PathBuf>,
+    /// The link to print for players on the internet, such as https://game.example.org/
+    #[arg(long, env = "SORTIE_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<PublicUrl>,
+    /// A certificate that browsers trust, with its chain, in PEM. It is read again when it is renewed
+    #[arg(long, env = "SORTIE_TLS_CERT", value_name = "FILE")]
+    tls_cert: Option<PathBuf>,
+    /// That certificate's private key, in PEM
+    #[arg(long, env = "SORTIE_TLS_KEY", value_name = "FILE")]
+    tls_key: Option<PathBuf>,
+    /// The reverse proxies whose X-Forwarded-* headers to believe: addresses or ranges, with commas [default: none]
+    #[arg(long, env = "SORTIE_TRUSTED_PROXIES", value_name = "LIST")]
+    trusted_proxies: Option<TrustedProxies>,
     /// The address of the admin port [default: 127.0.0.1]
     #[arg(long, env = "SORTIE_ADMIN_BIND", value_name = "ADDR", value_parser = address, global = true)]
     admin_bind: Option<IpAddr>,
@@ -152,8 +173,15 @@ impl Settings {
     }
 
     fn with_paths_resolved(mut self, source: &TomlFile) -> Result<Self, ConfigError> {
-        if let Some(folder) = &self.data_dir {
-            self.data_dir = Some(paths::resolve(source, "data_dir", &folder.to_string_lossy())?);
+        for (key, setting) in [
+            ("data_dir", &mut self.data_dir),
+            ("web", &mut self.web),
+            ("tls_cert", &mut self.tls_cert),
+            ("tls_key", &mut self.tls_key),
+        ] {
+            if let Some(path) = setting {
+                *path = paths::resolve(source, key, &path.to_string_lossy())?;
+            }
         }
         Ok(self)
     }
@@ -211,9 +239,21 @@ impl Layers {
         })
     }
 
+    fn certificate(&self) -> Result<Option<CertificateFiles>, ConfigError> {
+        match (self.get(|it| &it.tls_cert), self.get(|it| &it.tls_key)) {
+            (Some(chain), Some(key)) => Ok(Some(CertificateFiles { chain, key })),
+            (None, None) => Ok(None),
+            _ => Err(ConfigError::Setting(
+                "--tls-cert and --tls-key go together; if one file holds the certificate and its key, give it to both"
+                    .into(),
+            )),
+        }
+    }
+
     /// Builds the server's configuration. That loads every map and level, which can take seconds.
     pub(crate) fn server(&self) -> anyhow::Result<(Config, Listen)> {
         self.check_ports_differ()?;
+        let certificate = self.certificate()?;
         let (rooms, room_factory) = self.rooms()?;
         // The seed has 63 bits, so that the logged one can be put in the file: TOML's integers are signed.
         let random = || getrandom::u64().map(|bits| bits >> 1).map_err(anyhow::Error::msg);
@@ -241,6 +281,13 @@ impl Layers {
             data_dir: Some(self.data_dir()?),
             admin: Some(Admin { address: self.admin_address(), room_factory }),
             threads: self.get(|it| &it.threads),
+            web: self.get(|it| &it.web),
+            certificate,
+            trusted_proxies: self.get(|it| &it.trusted_proxies).unwrap_or_default().0,
+            public_url: self.get(|it| &it.public_url).and_then(|url| url.0),
+            published: super::variables::get(PUBLISHED_PORT_VARIABLE)
+                .filter(|_| is_in_container())
+                .and_then(|mapping| network::published_address(mapping.to_str()?)),
         };
         Ok((config, listen))
     }

@@ -57,6 +57,7 @@ impl RoomSettings {
             playlist,
             max_players: self.max_players,
             bots: self.bots.unwrap_or(bots),
+            has_lobby: false,
         }
     }
 }

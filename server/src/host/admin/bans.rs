@@ -1,7 +1,9 @@
 //! The admin commands that add, list and lift bans.
 
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
+use ipnet::IpNet;
 use jiff::Timestamp;
 use sortie_core::{clean_text, is_same_name};
 use sortie_protocol::MAX_CHAT_CHARS;
@@ -14,12 +16,13 @@ use crate::{AddressPrefix, AdminError, Ban};
 const MAX_BAN: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
 /// Bans an address, a range or a player. The target is read as an address first, so that nobody can draw a ban on themselves to shield another.
+/// Returns what was done, and the names of all who were kicked.
 pub(super) fn ban(
     shared: &Shared,
     target: &str,
     reason: String,
     length: Option<Duration>,
-) -> Result<String, Failure> {
+) -> Result<(String, Vec<String>), Failure> {
     let is_valid = |length| (Duration::from_secs(1)..=MAX_BAN).contains(&length);
     if !length.is_none_or(is_valid) {
         return Err(Failure::refused("A ban lasts from 1 s to 100 years, or with no time given for ever."));
@@ -29,9 +32,14 @@ pub(super) fn ban(
         None => {
             let player = shared.coordinator().find_player(target)?;
             let address = player.address.ok_or_else(|| Failure::refused("That player has no address."))?;
-            (AddressPrefix::of(address).0, player.name)
+            (range_of(address), player.name)
         }
     };
+    if covers_host(shared, address) {
+        return Err(Failure::refused(format!(
+            "A ban on {address} would cover your own address; kick instead."
+        )));
+    }
     let now = Timestamp::now();
     let whole_seconds = Timestamp::from_second(now.as_second()).map_err(Failure::internal)?;
     let until = length.map(|length| whole_seconds + length);
@@ -51,13 +59,35 @@ pub(super) fn ban(
         message += &format!(", and kicked {names:?}");
     }
     match update.file_error {
-        None => Ok(message + "."),
+        None => Ok((message + ".", names)),
         Some(cause) => {
             tracing::warn!(done = message, "admin");
             let advice = "it holds, but is lost if the server stops before it can be stored";
             Err(Failure::internal(format!("{message}; {advice} ({cause}).")))
         }
     }
+}
+
+/// The addresses that a ban on a player covers.
+pub(super) fn range_of(address: IpAddr) -> IpNet {
+    AddressPrefix::of(address).0
+}
+
+/// Whether the server runs inside its host's game, and the range holds an address of that machine.
+pub(super) fn covers_host(shared: &Shared, range: IpNet) -> bool {
+    if !shared.coordinator().host_plays() {
+        return false;
+    }
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    covers_machine(range, interfaces.iter().map(if_addrs::Interface::ip))
+}
+
+/// A machine shares its IPv6 prefix with its whole network, so only its IPv4 addresses and loopback count.
+/// Otherwise no guest on that network could be banned.
+fn covers_machine(range: IpNet, addresses: impl Iterator<Item = IpAddr>) -> bool {
+    let loopback = [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
+    let mut own = addresses.filter(IpAddr::is_ipv4).chain(loopback);
+    range.addr().is_loopback() || own.any(|address| range.contains(&address))
 }
 
 /// The bans in force, with any that another server or an editor has just added.
@@ -90,4 +120,24 @@ pub(super) fn unban(shared: &Shared, target: &str) -> Result<String, Failure> {
         return Err(Failure::internal(format!("The ban stays, as the change cannot be stored ({cause}).")));
     }
     Ok(format!("Lifted the ban on {}.{still}", lifted[0].address))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_neighbour_can_be_banned_and_the_hosts_machine_cannot() {
+        let machine = ["192.168.1.5", "2001:db8::5"].map(|address| address.parse().unwrap());
+        for (player, is_covered) in [
+            ("192.168.1.6", false),
+            ("2001:db8::6", false),
+            ("192.168.1.5", true),
+            ("127.0.0.2", true),
+            ("::1", true),
+        ] {
+            let range = range_of(player.parse().unwrap());
+            assert_eq!(covers_machine(range, machine.into_iter()), is_covered, "{player}");
+        }
+    }
 }

@@ -8,12 +8,12 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 use sortie_core::{TICK, clean_text};
 use sortie_games::ModeName;
-use sortie_protocol::MAX_CHAT_CHARS;
+use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
 
 use super::bans::{ban, current_bans, unban};
-use super::{AdminState, Failure};
+use super::{Failure, RoomFactory};
 use crate::host::Shared;
-use crate::{AdminError, PendingChange, PlayerStatus, RoomStatus};
+use crate::{AdminError, Coordinator, PendingChange, PlayerStatus, RoomStatus};
 
 /// How long a command that changes a room's round waits for the room to act on it.
 const ROOM_TIMEOUT: Duration = Duration::from_secs(10);
@@ -69,12 +69,41 @@ pub enum AdminCommand {
         /// Its map or level. A file is one on the server
         #[arg(long, value_name = "NAME_OR_FILE")]
         map: Option<String>,
+        /// Bots fill it up to this many players [default: as the server's settings say]
+        #[arg(long, value_name = "N")]
+        bots: Option<u8>,
         /// The room [default: the first]
         #[arg(long, value_name = "R")]
         room: Option<String>,
     },
     /// Skip to a room's next round
     Next {
+        /// The room [default: the first]
+        #[arg(long, value_name = "R")]
+        room: Option<String>,
+    },
+    /// Play a room's round again from its start
+    Restart {
+        /// The room [default: the first]
+        #[arg(long, value_name = "R")]
+        room: Option<String>,
+    },
+    /// Change how many players a room's bots fill it up to
+    Bots {
+        /// How many; 0 for no bots
+        count: u8,
+        /// The room [default: the first]
+        #[arg(long, value_name = "R")]
+        room: Option<String>,
+    },
+    /// Drop a room's round, and wait in a lobby until its people are ready
+    Lobby {
+        /// The room [default: the first]
+        #[arg(long, value_name = "R")]
+        room: Option<String>,
+    },
+    /// Leave a room's lobby, whoever is not ready
+    Start {
         /// The room [default: the first]
         #[arg(long, value_name = "R")]
         room: Option<String>,
@@ -96,32 +125,48 @@ pub struct AdminStatus {
 
 impl AdminCommand {
     /// Runs the command. One that changes something answers with a `message` that says what.
-    pub(super) fn run(self, AdminState { shared, room_factory, .. }: &AdminState) -> Result<Value, Failure> {
+    pub(super) fn run(self, shared: &Shared, room_factory: &RoomFactory) -> Result<Value, Failure> {
         let clean = |reason: Option<String>| clean_text(&reason.unwrap_or_default(), MAX_CHAT_CHARS);
+        let mut answer = json!({});
         let message = match self {
             Self::Status {} => return Ok(json!(status(shared))),
             Self::Bans {} => return Ok(json!({"bans": current_bans(shared, Timestamp::now())})),
             Self::Kick { player, reason } => kick(shared, &player, &clean(reason))?,
-            Self::Ban { target, reason, length } => ban(shared, &target, clean(reason), length)?,
+            Self::Ban { target, reason, length } => {
+                let (message, kicked) = ban(shared, &target, clean(reason), length)?;
+                answer["kicked"] = json!(kicked);
+                message
+            }
             Self::Unban { target } => unban(shared, &target)?,
             Self::Say { text, room } => {
                 shared.coordinator().announce(room.as_deref(), &text)?;
                 format!("Said {text:?}.")
             }
-            Self::Mode { mode, map, room } => {
+            Self::Mode { mode, map, bots, room } => {
                 let name = shared.coordinator().room_name(room.as_deref())?;
-                let config = room_factory(&name, mode, map.as_deref()).map_err(Failure::refused)?;
-                let change = shared.coordinator().replace_playlist(config)?;
-                wait_for_new_round(shared, name, change)?
+                let mut config = room_factory(&name, mode, map.as_deref()).map_err(Failure::refused)?;
+                config.bots = bots.unwrap_or(config.bots);
+                now_plays(&change_room(shared, room, |coordinator, _| coordinator.replace_playlist(config))?)
             }
-            Self::Next { room } => {
-                let name = shared.coordinator().room_name(room.as_deref())?;
-                let change = shared.coordinator().skip_round(Some(&name))?;
-                wait_for_new_round(shared, name, change)?
+            Self::Next { room } => now_plays(&change_room(shared, room, Coordinator::skip_round)?),
+            Self::Restart { room } => now_plays(&change_room(shared, room, Coordinator::restart_round)?),
+            Self::Start { room } => now_plays(&change_room(shared, room, Coordinator::start_play)?),
+            Self::Lobby { room } => {
+                let room = change_room(shared, room, Coordinator::return_to_lobby)?;
+                format!("The room {:?} now waits in its lobby.", room.name)
+            }
+            Self::Bots { count, room } => {
+                let room = change_room(shared, room, |coordinator, room| coordinator.set_bots(room, count))?;
+                format!(
+                    "Bots now fill the room {:?} up to {} players.",
+                    room.name,
+                    room.max_players.min(count.into())
+                )
             }
         };
         tracing::info!(done = message, "admin");
-        Ok(json!({"message": message}))
+        answer["message"] = json!(message);
+        Ok(answer)
     }
 }
 
@@ -143,16 +188,26 @@ fn status(shared: &Shared) -> AdminStatus {
     }
 }
 
-/// Waits for a room to act on a change, and says what it then plays.
-fn wait_for_new_round(shared: &Shared, room: String, change: PendingChange) -> Result<String, AdminError> {
+/// Sends a room a command, waits for it to act, and returns the room as it then is.
+fn change_room(
+    shared: &Shared,
+    room: Option<String>,
+    send: impl FnOnce(&mut Coordinator, Option<&str>) -> Result<PendingChange, AdminError>,
+) -> Result<RoomInfo, AdminError> {
+    let room = shared.coordinator().room_name(room.as_deref())?;
+    let change = send(&mut shared.coordinator(), Some(&room))?;
     let began = Instant::now();
     while began.elapsed() < ROOM_TIMEOUT {
         thread::sleep(TICK);
         if let Some(info) = shared.coordinator().result_of(change) {
-            return Ok(format!("The room {room:?} now plays {} on {:?}.", info.mode, info.map));
+            return Ok(info);
         }
     }
     Err(AdminError::StillQueued(room))
+}
+
+fn now_plays(room: &RoomInfo) -> String {
+    format!("The room {:?} now plays {} on {:?}.", room.name, room.mode, room.map)
 }
 
 fn kick(shared: &Shared, id_or_name: &str, note: &str) -> Result<String, Failure> {

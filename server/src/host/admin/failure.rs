@@ -43,6 +43,12 @@ impl From<AdminError> for Failure {
     }
 }
 
+impl From<Failure> for AdminError {
+    fn from(Failure { status, message }: Failure) -> Self {
+        if status == StatusCode::NOT_FOUND { Self::Missing(message) } else { Self::Refused(message) }
+    }
+}
+
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let code = match self.status {

@@ -7,7 +7,7 @@ use sortie_core::TICK_HZ;
 use sortie_protocol::{Link, LinkError, ServerMessage, TIMEOUT_S, encode};
 
 use super::{Incoming, Outgoing};
-use crate::net::netcode_header;
+use crate::net::{netcode_header, tunnel_client};
 
 /// The longest reliable message from a client.
 const MAX_MESSAGE_BYTES: usize = 1024;
@@ -93,7 +93,13 @@ impl Peer {
                 Ok(Some(bytes)) => deliver(Incoming::Message(bytes)),
                 Ok(None) => break,
                 Err(error) => {
-                    tracing::info!(address = %self.address.ip().to_canonical(), %error, "cut off a client");
+                    // A tunnel's address would mean nothing to the reader, and its id leads to the real one.
+                    match tunnel_client(self.address) {
+                        Some(client) => tracing::info!(id = client.0, %error, "cut off a client"),
+                        None => {
+                            tracing::info!(address = %self.address.ip().to_canonical(), %error, "cut off a client");
+                        }
+                    }
                     // A slow link is no fault of the client's, so it keeps its seat and can resume.
                     if error != LinkError::Congested {
                         deliver(Incoming::ProtocolError);
