@@ -3,6 +3,8 @@
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::light::CascadeShadowConfigBuilder;
+use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
+use bevy::pbr::MAX_CASCADES_PER_LIGHT;
 use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 
@@ -80,8 +82,16 @@ pub(crate) struct Shake {
 #[derive(Component)]
 struct Sun;
 
-fn spawn(mut commands: Commands) {
-    commands.spawn((MainCamera, Camera3d::default(), Tonemapping::None, IsDefaultUiCamera));
+fn spawn(mut clusters: ResMut<GlobalClusterSettings>, mut commands: Commands) {
+    // No scene has more than a few point lights, so sorting them into clusters costs more than it saves.
+    clusters.gpu_clustering = None;
+    commands.spawn((
+        MainCamera,
+        Camera3d::default(),
+        Tonemapping::None,
+        ClusterConfig::Single,
+        IsDefaultUiCamera,
+    ));
     commands.spawn((Sun, DirectionalLight::default()));
 }
 
@@ -142,7 +152,8 @@ fn apply_atmosphere(
 
     let shadow_maps_enabled = settings.quality > Quality::Low && atmosphere.shadow_m > 0.0;
     let maximum_distance = atmosphere.shadow_m.max(4.0);
-    let num_cascades = if settings.quality == Quality::High { 3 } else { 1 };
+    // WebGL2 has only one cascade, which must then cover the whole distance.
+    let num_cascades = MAX_CASCADES_PER_LIGHT.min(if settings.quality == Quality::High { 3 } else { 1 });
     let first_cascade_far_bound = maximum_distance / 4.0;
     commands.entity(*sun).insert((
         DirectionalLight {

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
 
 use crate::assets::Library;
+use crate::shading::{ShadingSystems, Surface};
 
 /// The name of the material, in a model's file, that takes a player's colour.
 const TINT_MATERIAL: &str = "tint";
@@ -15,7 +16,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<TintedMaterials>();
     app.add_observer(spawn_scene);
     app.add_observer(list_parts);
-    app.add_systems(PostUpdate, apply_tints);
+    app.add_systems(PostUpdate, apply_tints.before(ShadingSystems));
 }
 
 /// A model or a map, by its file's name without the extension. Its scene appears under the entity within a
@@ -67,20 +68,20 @@ type NeedsTint = (With<Parts>, Or<(Changed<Tint>, Added<Parts>)>);
 fn apply_tints(
     models: Query<(Entity, &Model, &Tint), NeedsTint>,
     children: Query<&Children>,
-    mut meshes: Query<(&GltfMaterialName, &mut MeshMaterial3d<StandardMaterial>)>,
+    mut meshes: Query<(&GltfMaterialName, &mut Surface)>,
     mut tints: ResMut<TintedMaterials>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
     for (entity, model, &Tint(base_color)) in &models {
         let mut parts = meshes.iter_many_mut(children.iter_descendants(entity));
-        while let Some((name, mut material)) = parts.fetch_next() {
+        while let Some((name, mut surface)) = parts.fetch_next() {
             if name.0 == TINT_MATERIAL {
                 let tinted =
                     tints.0.entry((model.0, base_color.to_srgba().to_u8_array())).or_insert_with(|| {
-                        let untinted = materials.get(&material.0).cloned().unwrap_or_default();
+                        let untinted = materials.get(&surface.0).cloned().unwrap_or_default();
                         materials.add(StandardMaterial { base_color, ..untinted })
                     });
-                material.0 = tinted.clone();
+                surface.0 = tinted.clone();
             }
         }
     }

@@ -10,16 +10,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench import ours, plot
+from bench import frames, ours, plot
 from bench.ours import Figures
 
 Run = Callable[[], Figures]
 
-PARTS = ["deathmatch", "tick", "rooms", "overload", "crowd", "idle"]
+PARTS = ["deathmatch", "tick", "rooms", "overload", "crowd", "idle", "frames"]
 PLAYERS = [16, 32, 64, 96, 128, 160]
 SECONDS = 60
 CROWD_SECONDS = 300
 PAIRS = 5
+FRAME_TURNS = 2
 BOUNDS: dict[str, Callable[[float, float], bool]] = {"at most": operator.le, "at least": operator.ge}
 
 
@@ -35,9 +36,16 @@ def ratio(what: str, top: Run, bottom: Run, bound: str = "", target: float = 0) 
     print("   ", ", ".join(f"{above:g} / {below:g} ms = {above / below:.3g}" for above, below in pairs))
 
 
-def peer(flags: str) -> Figures:
+def has_peer() -> bool:
+    is_installed = all(Path("/usr/games", it).exists() for it in ("openarena", "openarena-server"))
+    if not is_installed:
+        print("OpenArena is left out; `scripts/install-packages peer` installs it.")
+    return is_installed
+
+
+def peer(flags: str, seconds: int = SECONDS) -> Figures:
     script = Path(__file__).with_name("openarena.py")
-    command = [sys.executable, str(script), "--seconds", str(SECONDS), *flags.split()]
+    command = [sys.executable, str(script), "--seconds", str(seconds), *flags.split()]
     figures: Figures = json.loads(subprocess.check_output(command))
     return figures
 
@@ -121,25 +129,55 @@ def idle(program: Path) -> None:
     row("peak memory, MiB", us["peak_rss_mib"])
 
 
+def frame_times(client: Path, pictures: Path) -> None:
+    """The programs take turns, with OpenArena first and last, as a shared machine's speed drifts."""
+    print(f"The median frame at {frames.SIZE} on Mesa's software renderer, in ms", flush=True)
+    pictures.mkdir(parents=True, exist_ok=True)
+    is_compared = has_peer()
+    theirs: list[float] = []
+    us: dict[str, list[float]] = {scene: [] for scene in frames.SCENES}
+
+    def time_peer() -> None:
+        if is_compared:
+            flags = f"--bots {frames.PEER_BOTS} --warmup 3 --draw {frames.SIZE}"
+            theirs.append(peer(flags, frames.SECONDS)["frame_ms_median"])
+
+    time_peer()
+    for _ in range(FRAME_TURNS):
+        for scene, flags in frames.SCENES.items():
+            us[scene].append(frames.median_ms(client, flags, pictures / f"{scene.split()[-1]}.png"))
+        time_peer()
+    for scene, times in ({"OpenArena": theirs} | us).items():
+        if times:
+            row(f"{scene} ({', '.join(f'{ms:.0f}' for ms in times)})", statistics.median(times))
+    for scene, times in us.items() if theirs else ():
+        row(
+            f"{scene}, in OpenArena's frames",
+            statistics.median(times) / statistics.median(theirs),
+            "at most",
+            3,
+        )
+    print(f"  The last frame of each is in {pictures}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
-    parser.add_argument("server", type=Path, help="a release build of sortie-server")
-    parser.add_argument("plot", type=Path, help="the SVG file to write")
+    parser.add_argument("--server", type=Path, default="target/release/sortie-server", help="a release build")
+    parser.add_argument("--client", type=Path, default="target/release/sortie", help="one too, for frames")
+    parser.add_argument("--out", type=Path, default="target", help="the folder for the plot and pictures")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="default all")
     args = parser.parse_args()
     program, theirs = args.server.resolve(), None
-    if {"deathmatch", "tick"} & set(args.only):
-        if all(Path("/usr/games", it).exists() for it in ("openarena", "openarena-server")):
-            theirs = peer("--bots 24 --client --snaps 31")
-        else:
-            print("OpenArena is left out; `scripts/install-packages peer` installs it.")
+    if {"deathmatch", "tick"} & set(args.only) and has_peer():
+        theirs = peer("--bots 24 --client --snaps 31")
     parts: dict[str, Callable[[], None]] = {
         "deathmatch": lambda: deathmatch(program, theirs),
-        "tick": lambda: tick(program, theirs, args.plot),
+        "tick": lambda: tick(program, theirs, args.out / "tick.svg"),
         "rooms": lambda: rooms(program),
         "overload": lambda: overload(program),
         "crowd": lambda: crowd(program),
         "idle": lambda: idle(program),
+        "frames": lambda: frame_times(args.client.resolve(), args.out / "frames"),
     }
     for name in args.only:
         parts[name]()

@@ -2,10 +2,11 @@
 """Measure OpenArena (ioquake3) as a peer baseline and print one JSON line.
 
 Runs a dedicated free-for-all server full of bots in a fresh network namespace that has only
-loopback. With --client, a real client follows the leading bot and its traffic is counted.
+loopback. With --client, a real client follows the leading bot and its traffic is counted. With
+--draw, that client draws the game as it is installed, on Mesa's software renderer, and its frames are timed.
 
 Needs Linux, root or unprivileged user namespaces, and the Debian packages openarena-server and
-iproute2; --client also needs openarena, xvfb and libgl1-mesa-dri.
+iproute2; a client also needs openarena, xvfb and libgl1-mesa-dri.
 
 The server has 64 slots, but the fixed heap of Debian's game module (0.8.8) is full at 25 bots.
 
@@ -25,6 +26,7 @@ import os
 import re
 import signal
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -65,23 +67,24 @@ SERVER_CVARS: Cvars = {
 CLIENT_CVARS: Cvars = {
     "net_port": 27962,
     "rate": 90000,
-    "com_maxfps": 60,
     "cl_maxpackets": 60,
     "cl_voip": 0,
     "r_mode": -1,
-    "r_customwidth": 320,
-    "r_customheight": 240,
     "r_fullscreen": 0,
-    "r_picmip": 5,
-    "r_vertexLight": 1,
     "cl_renderer": "opengl1",
     "s_initsound": 0,
     "com_introplayed": 1,
     "vm_cgame": 0,
     "vm_ui": 0,
+    "name": "Viewer",
+}
+# For a client whose picture does not matter.
+CHEAP_PICTURE: Cvars = {
+    "com_maxfps": 60,
+    "r_picmip": 5,
+    "r_vertexLight": 1,
     "cg_forceModel": 1,
     "cg_draw2D": 0,
-    "name": "Viewer",
 }
 
 
@@ -154,20 +157,24 @@ def relay(sock: socket.socket, traffic: Counter[str]) -> None:
             traffic["snapshots"] += 1
 
 
-def join(stack: ExitStack, root: Path, server: Engine, snaps: int, traffic: Counter[str]) -> Engine:
+def join(
+    stack: ExitStack, root: Path, server: Engine, args: argparse.Namespace, traffic: Counter[str]
+) -> Engine:
     """Connect a real client through the relay and have it follow the leading bot."""
     sock = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     sock.bind(RELAY)
     threading.Thread(target=relay, args=(sock, traffic), daemon=True).start()
+    width, height = (args.draw or "320x240").split("x")
     # Only the abstract socket, private to the namespace: a desktop's display :0 is left alone.
-    xvfb = "Xvfb :0 -nolock -nolisten tcp -nolisten unix -screen 0 320x240x24"
+    xvfb = f"Xvfb :0 -nolock -nolisten tcp -nolisten unix -screen 0 {width}x{height}x24"
     spawn(stack, xvfb.split(), root / "xvfb")
     time.sleep(2)
-    cvars = CLIENT_CVARS | {"snaps": snaps}
+    cvars = CLIENT_CVARS | {"snaps": args.snaps, "r_customwidth": width, "r_customheight": height}
+    cvars |= {"com_maxfps": 0} if args.draw else CHEAP_PICTURE
     client = Engine(stack, root / "client", "openarena", cvars, f"+connect {RELAY[0]}:{RELAY[1]}")
     server.wait_for("ClientBegin: 0\n")
-    # Stop drawing, so that acknowledgements are prompt, and keep the input changing.
-    client.run("r_norefresh 1; team follow1; +left; +forward")
+    # Unless its frames are timed it stops drawing, so that acknowledgements are prompt. The input keeps changing.
+    client.run(f"r_norefresh {int(not args.draw)}; team follow1; +left; +forward")
     server.wait_for("n\\Viewer\\t\\3")  # team 3 is the spectators
     return client
 
@@ -187,13 +194,28 @@ def measure(server: Engine, seconds: float, traffic: Counter[str]) -> Figures:
     } | {f"{name}_per_s": round(count / elapsed, 1) for name, count in sorted(counts.items())}
 
 
+def time_frames(client: Engine, seconds: float) -> Figures:
+    """The engine prints each frame's whole milliseconds. The mean, by our own clock, is a check on them."""
+    if "GL_RENDERER: llvmpipe" not in client.log():
+        sys.exit(f"the client is not on Mesa's software renderer:\n{client.log()[-2000:]}")
+    client.run("con_notifytime 0; com_speeds 1")  # or those lines would be drawn too
+    since, cpu, start = len(client.log()), client.cpu_seconds(), time.monotonic()
+    time.sleep(seconds)
+    times = [int(ms) for ms in re.findall(r"frame:\d+ all: *(\d+)", client.log()[since:])]
+    return {
+        "frame_ms_median": statistics.median(times),
+        "frame_ms_mean": round(1000 * (time.monotonic() - start) / len(times), 1),
+        "client_cpu_ms_per_frame": round(1000 * (client.cpu_seconds() - cpu) / len(times), 1),
+    }
+
+
 def benchmark(stack: ExitStack, args: argparse.Namespace) -> Figures:
     root = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="openarena-")))
     traffic: Counter[str] = Counter()
     start = f"+set dedicated 1 +devmap {args.map}"  # devmap allows bot_pause and r_norefresh
     server = Engine(stack, root / "server", "openarena-server", SERVER_CVARS, start)
     server.wait_for("AAS initialized")
-    client = join(stack, root, server, args.snaps, traffic) if args.client else None
+    client = join(stack, root, server, args, traffic) if args.client or args.draw else None
     for n in range(args.bots):
         # Each join restarts the bots' 100 ms think timers; joining faster gets the first dropped.
         output = server.run(f"addbot {BOT_NAMES[n % len(BOT_NAMES)]} 4 free 0 bot{n}; wait 10")
@@ -202,6 +224,8 @@ def benchmark(stack: ExitStack, args: argparse.Namespace) -> Figures:
     time.sleep(args.warmup)
 
     figures: Figures = {"peer": "openarena", "map": args.map, "bots": args.bots}
+    if client and args.draw:
+        return figures | time_frames(client, args.seconds)
     figures["game_module"] = "native" if "/qagame" in server.proc("maps") else "qvm"
     loops, began = client.main_loops() if client else 0, time.monotonic()
     figures |= {"seconds": args.seconds} | measure(server, args.seconds, traffic)
@@ -243,6 +267,7 @@ def main() -> None:
     parser.add_argument("--warmup", type=int, default=10, help="seconds before that (default 10)")
     parser.add_argument("--paused", type=int, default=0, help="more seconds, with bot AI paused")
     parser.add_argument("--client", action="store_true", help="measure a real client's traffic")
+    parser.add_argument("--draw", metavar="WIDTHxHEIGHT", help="time a real client's frames instead")
     parser.add_argument("--snaps", type=int, default=60, help="snapshots/s asked for (default 60)")
     args = parser.parse_args()
     if not 0 <= args.bots <= 63 or min(args.seconds - 1, args.warmup, args.paused) < 0:

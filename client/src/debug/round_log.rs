@@ -55,6 +55,7 @@ fn log(
     times.sort_unstable();
     let [median, p99] = [50, 99].map(|percentile| times[times.len() * percentile / 100]);
     debug!(
+        count,
         ?frame,
         ?median,
         ?p99,

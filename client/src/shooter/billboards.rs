@@ -107,8 +107,12 @@ impl FromWorld for BillboardBatch {
 struct BillboardMaterial {}
 
 impl Material for BillboardMaterial {
-    fn fragment_shader() -> ShaderRef {
+    fn vertex_shader() -> ShaderRef {
         "embedded://sortie/shooter/billboards.wgsl".into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
     }
 
     fn alpha_mode(&self) -> AlphaMode {

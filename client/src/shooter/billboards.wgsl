@@ -1,6 +1,24 @@
 // Draws a soft shape on a quad. The mesh's tag holds the colour, with the shape in the lowest bits of its alpha.
 
-#import bevy_pbr::{forward_io::VertexOutput, mesh_functions}
+#import bevy_pbr::{forward_io::Vertex, mesh_functions, mesh_view_bindings::view}
+
+struct Quad {
+    @builtin(position) clip: vec4<f32>,
+    // From -1 to 1 across the quad.
+    @location(0) place: vec2<f32>,
+    @location(1) @interpolate(flat) paint: vec4<f32>,
+    @location(2) @interpolate(flat) shape: u32,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Quad {
+    let world = mesh_functions::get_world_from_local(in.instance_index) * vec4(in.position, 1.0);
+    let tag = mesh_functions::get_tag(in.instance_index);
+    let bytes = vec4(tag, tag >> 8u, tag >> 16u, tag >> 24u) & vec4(255u, 255u, 255u, 252u);
+    let paint = vec4<f32>(bytes) / 255.0;
+    let linear = vec4(pow(paint.rgb, vec3(2.2)), paint.a);
+    return Quad(view.clip_from_world * world, in.uv * 2.0 - 1.0, linear, (tag >> 24u) & 3u);
+}
 
 // Light covers a little of what is behind it, or it would vanish against a bright wall.
 fn light(colour: vec3<f32>, strength: f32) -> vec4<f32> {
@@ -9,14 +27,13 @@ fn light(colour: vec3<f32>, strength: f32) -> vec4<f32> {
 }
 
 @fragment
-fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
-    let tag = mesh_functions::get_tag(in.instance_index);
-    let paint = unpack4x8unorm(tag & 0xFCFFFFFFu);
-    let colour = pow(paint.rgb, vec3(2.2));
-    let place = in.uv * 2.0 - 1.0;
+fn fragment(in: Quad) -> @location(0) vec4<f32> {
+    let paint = in.paint;
+    let colour = paint.rgb;
+    let place = in.place;
     let radius = length(place);
     let inward = saturate(1.0 - radius);
-    switch (tag >> 24u) & 3u {
+    switch in.shape {
         case 0u: {
             return light(colour, smoothstep(0.0, 1.0, inward) * paint.a);
         }

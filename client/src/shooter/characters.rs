@@ -14,6 +14,7 @@ use super::{ShooterRound, ShooterSystems};
 use crate::animation::{AnimationParameters, Animator, ClipSet, Trigger};
 use crate::model::{Model, Parts, Tint};
 use crate::round::{Room, to_rules};
+use crate::settings::{Quality, Settings};
 use crate::theme::{GOLD, INK, ORANGE, WHITE};
 use crate::ui::set_visible;
 
@@ -36,9 +37,15 @@ const MAX_LEAN_RADIANS: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(attach_model);
+    let is_low = |settings: Res<Settings>| settings.quality == Quality::Low;
     app.add_systems(
         Update,
-        ((settle_corpses, place_models).chain(), attach_weapons, animate, draw_ground_marks)
+        (
+            (settle_corpses, place_models, draw_blob_shadows.run_if(is_low)).chain(),
+            attach_weapons,
+            animate,
+            draw_ground_marks,
+        )
             .in_set(ShooterSystems::Draw),
     );
     app.add_systems(
@@ -155,21 +162,41 @@ fn pitch_upper_bodies(
     }
 }
 
-/// Draws a blob shadow under a friend, at any graphics quality. Rings mark an enemy, even in deep shade, a
-/// player with spawn protection, and the place to stand for a revive.
+/// Low quality has no real shadows, so every body gets a blob under its waist, whether it stands or lies.
+fn draw_blob_shadows(
+    round: Res<ShooterRound>,
+    actors: Query<(&Actor, &Parts, &Transform, &Visibility)>,
+    bones: Query<&GlobalTransform>,
+    mut billboards: Billboards,
+) {
+    for (actor, parts, transform, _) in actors.iter().filter(|(.., shown)| **shown != Visibility::Hidden) {
+        // A bone's place is a frame old, which only a body that lies still can afford.
+        let spine = parts.get("spine").and_then(|&spine| bones.get(spine).ok()).filter(|_| !actor.is_alive());
+        let above = spine.map_or(actor.chest(), |spine| spine.translation() + Vec3::Y * 0.5);
+        if let Some(ground) = ground_under(&round, above) {
+            let size_m = if actor.is_alive() { 1.4 } else { 2.0 * transform.scale.x };
+            billboards.on_ground(BillboardShape::Puff, INK.with_alpha(0.75), ground, size_m);
+        }
+    }
+}
+
+fn ground_under(round: &ShooterRound, place: Vec3) -> Option<Vec3> {
+    let drop_m = round.replica.map.solid.ray(to_rules(place), glam::Vec3::NEG_Y, 4.0)?;
+    Some(place - Vec3::Y * drop_m)
+}
+
+/// Draws a blob shadow under a friend, unless everyone has one. Rings mark an enemy, even in deep shade, a player
+/// with spawn protection, and the place to stand for a revive.
 fn draw_ground_marks(
     round: Res<ShooterRound>,
     time: Res<Time>,
+    settings: Res<Settings>,
     actors: Query<&Actor>,
     mut billboards: Billboards,
 ) {
     let pulse = (time.elapsed_secs_wrapped() * 5.0).sin();
     for actor in actors.iter().filter(|actor| !actor.is_concealed) {
-        let Some(drop_m) = round.replica.map.solid.ray(to_rules(actor.chest()), glam::Vec3::NEG_Y, 4.0)
-        else {
-            continue;
-        };
-        let ground = actor.chest() - Vec3::Y * drop_m;
+        let Some(ground) = ground_under(&round, actor.chest()) else { continue };
         match actor.side {
             Side::Friend if !actor.is_alive() => {
                 billboards.on_ground(BillboardShape::Ring, GOLD.with_alpha(0.7), ground, 3.6 + 0.1 * pulse);
@@ -185,6 +212,7 @@ fn draw_ground_marks(
                 );
             }
             Side::Enemy => billboards.on_ground(BillboardShape::Ring, ORANGE.with_alpha(0.8), ground, 1.3),
+            _ if settings.quality == Quality::Low => {}
             _ => billboards.on_ground(BillboardShape::Puff, INK.with_alpha(0.55), ground, 1.3),
         }
     }

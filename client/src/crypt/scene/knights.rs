@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 use sortie_crypt::{Action, Crypt, CryptReplica, Death, Effect, Hero, HeroState};
 
+use super::blob_shadows::CastsBlobShadow;
 use crate::animation::{Animator, ClipSet, Trigger};
 use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::{CryptSystems, GAME, STEP_S, cell_centre, heading};
@@ -107,6 +108,7 @@ fn spawn_knights(round: Res<Round<Crypt>>, mut commands: Commands) {
         commands.spawn((
             Knight { hero, from: to, to, progress: 1.0, recoil: None, vanished },
             (Model("knight"), Tint(theme::SILVER), Animator::new(&KNIGHT, hero.into())),
+            CastsBlobShadow,
             DespawnOnExit(GAME),
         ));
     }

@@ -4,6 +4,7 @@
 use bevy::prelude::*;
 use sortie_crypt::{Board, Cell, Crypt, Death, Direction, Effect, HeroState, Skeleton, Tile};
 
+use super::blob_shadows::CastsBlobShadow;
 use super::{DecalMesh, cell_seed, decal_material};
 use crate::animation::{Animator, ClipSet, Trigger};
 use crate::crypt::delayed_board::DelayedBoard;
@@ -55,7 +56,14 @@ fn spawn_skeletons(
         let transform =
             Transform::from_translation(cell_centre(skeleton_cell)).with_scale(Vec3::splat(SCALE));
         let animator = Animator::new(&SKELETON, cell_seed(skeleton_cell));
-        commands.spawn((Enemy(skeleton_cell), model, animator, transform, DespawnOnExit(GAME)));
+        commands.spawn((
+            Enemy(skeleton_cell),
+            model,
+            animator,
+            transform,
+            CastsBlobShadow,
+            DespawnOnExit(GAME),
+        ));
         if kind == Skeleton::Wooden {
             for cell in Direction::ALL.map(|side| skeleton_cell + side) {
                 let transform = Transform::from_translation(cell_centre(cell).with_y(0.02));

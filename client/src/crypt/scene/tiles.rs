@@ -9,6 +9,7 @@ use crate::camera::Atmosphere;
 use crate::crypt::GAME;
 use crate::model::{Model, Parts};
 use crate::round::Round;
+use crate::shading::Surface;
 
 pub(super) const WALL_M: f32 = 0.6;
 /// A wall with part of the room behind it is lowered by this much, so that it hides nothing.
@@ -55,12 +56,12 @@ fn apply_stone_material(
     tiles: Query<&Stone>,
     stones: Res<StoneMaterials>,
     children: Query<&Children>,
-    mut meshes: Query<&mut MeshMaterial3d<StandardMaterial>>,
+    mut meshes: Query<&mut Surface>,
 ) {
     let Ok(&stone) = tiles.get(added.entity) else { return };
     let mut meshes = meshes.iter_many_mut(children.iter_descendants(added.entity));
-    while let Some(mut material) = meshes.fetch_next() {
-        material.0 = stones.0[stone as usize].clone();
+    while let Some(mut surface) = meshes.fetch_next() {
+        surface.0 = stones.0[stone as usize].clone();
     }
 }
 

@@ -1,19 +1,30 @@
 // Shades a cloud. Light wraps round it and scatters through it, so its shaded side is pale and its rim is
-// bright.
+// bright. Its faces are flat and small, so each vertex is shaded, and not each pixel.
 
-#import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::view}
+#import bevy_pbr::{forward_io::Vertex, mesh_view_bindings::view}
 #import sortie::air::{air, haze_at, sky}
+#import sortie::placement::place
 
 const SHADE = vec3(0.5, 0.62, 0.88);
 const LIT = vec3(1.05, 1.0, 0.93);
 
-@fragment
-fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
-    let offset = in.world_position.xyz - view.world_position;
+struct Shaded {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) colour: vec3<f32>,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Shaded {
+    let at = place(in);
+    let offset = at.position - view.world_position;
     let ray = normalize(offset);
-    let normal = normalize(in.world_normal);
-    let light = smoothstep(-0.45, 1.2, 0.5 * dot(normal, air.toward_sun) + 0.55 * normal.y);
-    let rim = pow(1.0 - saturate(dot(normal, -ray)), 3.0);
-    let colour = mix(SHADE, LIT, saturate(light + 0.3 * rim));
-    return vec4(mix(colour, sky(ray), haze_at(length(offset))), 1.0);
+    let light = smoothstep(-0.45, 1.2, 0.5 * dot(at.normal, air.toward_sun) + 0.55 * at.normal.y);
+    let rim = 1.0 - saturate(dot(at.normal, -ray));
+    let colour = mix(SHADE, LIT, saturate(light + 0.3 * rim * rim * rim));
+    return Shaded(view.clip_from_world * vec4(at.position, 1.0), mix(colour, sky(ray), haze_at(length(offset))));
+}
+
+@fragment
+fn fragment(in: Shaded) -> @location(0) vec4<f32> {
+    return vec4(in.colour, 1.0);
 }

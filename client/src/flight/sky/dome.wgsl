@@ -1,6 +1,6 @@
 // The sky, and the sea as a plane that each downward ray meets.
 
-#import bevy_pbr::{forward_io::VertexOutput, mesh_functions, mesh_view_bindings::view}
+#import bevy_pbr::{forward_io::Vertex, mesh_functions, mesh_view_bindings::view}
 #import sortie::air::{air, haze_at, sky, sun_disc}
 #import sortie::noise::{flat_noise, lattice}
 
@@ -17,20 +17,39 @@ fn sea(place: vec2<f32>, distance_m: f32) -> vec3<f32> {
     return mix(mix(DEEP, SHALLOW, depth), FOAM, 0.4 * crest);
 }
 
+struct Dome {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) from_camera: vec3<f32>,
+    // From the camera's height to the sea's, and the camera's place over the sea, which scrolls.
+    @location(1) @interpolate(flat) drop_m: f32,
+    @location(2) @interpolate(flat) over_sea: vec2<f32>,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Dome {
+    let world_from_local = mesh_functions::get_world_from_local(in.instance_index);
+    let world = world_from_local * vec4(in.position, 1.0);
+    let flown_m = bitcast<f32>(mesh_functions::get_tag(in.instance_index));
+    return Dome(
+        view.clip_from_world * world,
+        world.xyz - view.world_position,
+        world_from_local[3].y - air.sea_depth_m - view.world_position.y,
+        view.world_position.xz - vec2(0.0, flown_m),
+    );
+}
+
 @fragment
-fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
-    let ray = normalize(in.world_position.xyz - view.world_position);
+fn fragment(in: Dome) -> @location(0) vec4<f32> {
+    let ray = normalize(in.from_camera);
     var colour: vec3<f32>;
     if ray.y < -0.001 {
-        let sea_y = mesh_functions::get_world_from_local(in.instance_index)[3].y - air.sea_depth_m;
-        let distance_m = (sea_y - view.world_position.y) / ray.y;
-        let flown_m = bitcast<f32>(mesh_functions::get_tag(in.instance_index));
-        let place = view.world_position.xz + ray.xz * distance_m - vec2(0.0, flown_m);
+        let distance_m = in.drop_m / ray.y;
+        let place = in.over_sea + ray.xz * distance_m;
         colour = mix(sea(place / air.sea_period_m, distance_m), air.haze, haze_at(distance_m));
     } else {
         colour = mix(sky(ray), vec3(2.2, 2.0, 1.5), sun_disc(ray));
     }
     // Dithering, without which this slow gradient shows as bands.
-    let grain = lattice(vec3(floor(in.position.xy), 0.0), 256.0) - 0.5;
+    let grain = lattice(vec3(floor(in.clip.xy), 0.0), 256.0) - 0.5;
     return vec4(colour * (1.0 + 0.012 * grain), 1.0);
 }

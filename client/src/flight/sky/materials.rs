@@ -63,8 +63,17 @@ pub(super) struct DomeMaterial {
 }
 
 impl Material for DomeMaterial {
-    fn fragment_shader() -> ShaderRef {
+    fn vertex_shader() -> ShaderRef {
         "embedded://sortie/flight/sky/dome.wgsl".into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
+    }
+
+    /// Masked materials are drawn after opaque ones, so only the sky that shows is shaded. It masks nothing.
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Mask(0.0)
     }
 }
 
@@ -75,7 +84,11 @@ pub(super) struct CloudMaterial {
 }
 
 impl Material for CloudMaterial {
-    fn fragment_shader() -> ShaderRef {
+    fn vertex_shader() -> ShaderRef {
         "embedded://sortie/flight/sky/cloud.wgsl".into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
     }
 }

@@ -1,5 +1,6 @@
 //! Draws the map: its model, its pickups, and the sky at dusk.
 
+mod chunks;
 mod downloaded_map;
 mod pickups;
 mod see_through;
@@ -20,6 +21,7 @@ const FAN_RADIANS_PER_S: f32 = 5.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((downloaded_map::plugin, sky::plugin, pickups::plugin, see_through::plugin));
     app.add_systems(OnEnter(GAME), spawn).add_observer(apply_node_names);
+    app.add_systems(Update, chunks::split_large_meshes.in_set(ShooterSystems::Actors));
     app.add_systems(Update, (hold_loading_screen, spin_fans).in_set(ShooterSystems::Draw));
 }
 

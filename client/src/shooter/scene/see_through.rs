@@ -1,79 +1,31 @@
-//! Fades the scenery that stands between the camera and the player. A map is a few large meshes, so the
-//! shader fades single pixels, with a dither that needs no sorting.
+//! Decides when the scenery between the camera and the player fades.
 
-use std::collections::HashMap;
-
-use bevy::asset::embedded_asset;
-use bevy::pbr::{ExtendedMaterial, MaterialExtension};
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
-use bevy::shader::ShaderRef;
 
 use super::Scenery;
 use crate::model::Parts;
-use crate::settings::{OcclusionMode, Settings};
+use crate::round::{SceneStatus, reset};
+use crate::settings::{OcclusionMode, Quality, Settings};
+use crate::shading::{SeeThrough, SightLine};
 use crate::shooter::camera::FollowCamera;
-use crate::shooter::{ShooterRound, ShooterSystems};
+use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 
 const FADE_S: f32 = 0.12;
-
-type SceneryMaterial = ExtendedMaterial<StandardMaterial, SeeThrough>;
+/// A new map, or one whose quality has changed, is see-through for this many frames. That compiles the shaders
+/// for it, so that the scenery does not vanish while the first fade waits for them.
+const WARM_UP_FRAMES: u8 = 3;
 
 pub(super) fn plugin(app: &mut App) {
-    embedded_asset!(app, "see_through.wgsl");
-    app.add_plugins(MaterialPlugin::<SceneryMaterial>::default()).add_observer(replace_materials);
-    app.add_systems(Update, fade.in_set(ShooterSystems::Draw));
+    app.add_systems(OnEnter(GAME), (reset::<SightLine>, reset::<SceneryFade>));
+    app.add_systems(Update, (fade, switch_shaders).chain().in_set(ShooterSystems::Draw));
 }
 
-#[derive(Asset, AsBindGroup, TypePath, Clone, Default)]
-struct SeeThrough {
-    #[uniform(100)]
-    feet: Vec3,
-    /// How much the scenery is faded, from 0 to 1.
-    #[uniform(100)]
-    strength: f32,
-}
-
-impl MaterialExtension for SeeThrough {
-    fn fragment_shader() -> ShaderRef {
-        "embedded://sortie/shooter/scene/see_through.wgsl".into()
-    }
-}
-
-#[derive(Component)]
-struct Fade {
-    materials: Vec<Handle<SceneryMaterial>>,
-    strength: f32,
-}
-
-fn replace_materials(
-    added: On<Add, Parts>,
-    maps: Query<(), With<Scenery>>,
-    children: Query<&Children>,
-    meshes: Query<(Entity, &MeshMaterial3d<StandardMaterial>)>,
-    standard_materials: Res<Assets<StandardMaterial>>,
-    mut scenery_materials: ResMut<Assets<SceneryMaterial>>,
-    mut commands: Commands,
-) {
-    if !maps.contains(added.entity) {
-        return;
-    }
-    let mut materials = HashMap::new();
-    for (mesh, old) in meshes.iter_many(children.iter_descendants(added.entity)) {
-        let new = materials.entry(old.id()).or_insert_with(|| {
-            scenery_materials.add(ExtendedMaterial {
-                base: standard_materials.get(old).cloned().unwrap_or_default(),
-                extension: default(),
-            })
-        });
-        commands
-            .entity(mesh)
-            .remove::<MeshMaterial3d<StandardMaterial>>()
-            .insert(MeshMaterial3d(new.clone()));
-    }
-    commands
-        .entity(added.entity)
-        .insert(Fade { materials: materials.into_values().collect(), strength: 0.0 });
+#[derive(Resource, Default)]
+struct SceneryFade {
+    /// The quality for which the warm-up last began.
+    quality: Option<Quality>,
+    warm_up_frames: u8,
+    see_through: SeeThrough,
 }
 
 fn fade(
@@ -81,19 +33,38 @@ fn fade(
     camera: Res<FollowCamera>,
     settings: Res<Settings>,
     time: Res<Time>,
-    mut fade: Single<&mut Fade>,
-    mut materials: ResMut<Assets<SceneryMaterial>>,
+    mut line: ResMut<SightLine>,
 ) {
     let is_wanted =
         settings.camera_cure == OcclusionMode::Fade && camera.is_obstructed(&round.replica.map.solid);
-    // A changed material is uploaded again, so the materials are left alone while nothing is faded.
-    if is_wanted || fade.strength > 0.0 {
-        // The fade starts at full strength, as a wall that the camera has just gone behind fills the screen.
-        fade.strength = if is_wanted { 1.0 } else { (fade.strength - time.delta_secs() / FADE_S).max(0.0) };
-        for handle in &fade.materials {
-            if let Some(mut material) = materials.get_mut(handle) {
-                material.extension = SeeThrough { feet: camera.feet, strength: fade.strength };
-            }
+    // The fade starts at full strength, as a wall that the camera has just gone behind fills the screen.
+    line.fade = if is_wanted { 1.0 } else { (line.fade - time.delta_secs() / FADE_S).max(0.0) };
+    line.feet = camera.feet;
+}
+
+/// Makes the scenery see-through for only as long as some of it is faded.
+fn switch_shaders(
+    scenery: Single<Entity, (With<Scenery>, With<Parts>)>,
+    line: Res<SightLine>,
+    settings: Res<Settings>,
+    mut status: ResMut<SceneStatus>,
+    mut state: ResMut<SceneryFade>,
+    children: Query<&Children>,
+    mut meshes: Query<&mut SeeThrough>,
+) {
+    if state.quality.replace(settings.quality) != Some(settings.quality) {
+        state.warm_up_frames = WARM_UP_FRAMES;
+    }
+    let is_warming_up = state.warm_up_frames > 0;
+    state.warm_up_frames = state.warm_up_frames.saturating_sub(1);
+    if is_warming_up && !status.is_ready() {
+        status.hold();
+    }
+    let see_through = SeeThrough(is_warming_up || (line.fade > 0.0 && status.is_ready()));
+    if std::mem::replace(&mut state.see_through, see_through) != see_through {
+        let mut meshes = meshes.iter_many_mut(children.iter_descendants(*scenery));
+        while let Some(mut mesh) = meshes.fetch_next() {
+            *mesh = see_through;
         }
     }
 }

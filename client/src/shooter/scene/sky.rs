@@ -37,8 +37,17 @@ struct SkyMaterial {
 }
 
 impl Material for SkyMaterial {
-    fn fragment_shader() -> ShaderRef {
+    fn vertex_shader() -> ShaderRef {
         "embedded://sortie/shooter/scene/sky.wgsl".into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
+    }
+
+    /// Masked materials are drawn after opaque ones, so only the sky that shows is shaded. It masks nothing.
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Mask(0.0)
     }
 }
 

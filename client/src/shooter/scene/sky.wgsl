@@ -1,6 +1,7 @@
 // Dusk: haze at the horizon, deep blue overhead, and long clouds that the sun lights from below.
 
-#import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::{globals, view}}
+#import bevy_pbr::{forward_io::Vertex, mesh_view_bindings::{globals, view}}
+#import sortie::placement::place
 
 struct Sky {
     haze: vec3<f32>,
@@ -14,6 +15,17 @@ const ZENITH = vec3(0.035, 0.06, 0.22);
 const EMBER = vec3(1.0, 0.42, 0.12);
 const CLOUD = vec3(0.72, 0.30, 0.30);
 
+struct Dome {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) from_camera: vec3<f32>,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Dome {
+    let position = place(in).position;
+    return Dome(view.clip_from_world * vec4(position, 1.0), position - view.world_position);
+}
+
 fn cloud_cover(ray: vec3<f32>) -> f32 {
     let at = 1.5 * ray.xz / (ray.y + 0.18) + vec2(globals.time * 0.006, 0.0);
     let long = sin(at.y * 3.1 + 1.4 * sin(at.x * 0.9)) + 0.7 * sin(at.x * 1.7 - at.y * 1.3 + 2.0);
@@ -22,8 +34,8 @@ fn cloud_cover(ray: vec3<f32>) -> f32 {
 }
 
 @fragment
-fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
-    let toward = normalize(in.world_position.xyz - view.world_position);
+fn fragment(in: Dome) -> @location(0) vec4<f32> {
+    let toward = normalize(in.from_camera);
     let ray = vec3(toward.x, max(toward.y, 0.0), toward.z);
     let sunward = saturate(dot(ray, sky.toward_sun) * 0.5 + 0.5);
     var colour = mix(sky.haze, ROSE, smoothstep(0.0, 0.28, ray.y));
@@ -34,6 +46,6 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     colour += vec3(0.6, 0.4, 0.15) * exp(-9.0 * from_sun);
     colour = mix(colour, vec3(2.4, 1.9, 1.1), 1.0 - smoothstep(0.04, 0.046, from_sun));
     // Without a little grain, so slow a gradient shows as bands.
-    let grain = fract(52.98 * fract(dot(in.position.xy, vec2(0.0671, 0.00584)))) - 0.5;
+    let grain = fract(52.98 * fract(dot(in.clip.xy, vec2(0.0671, 0.00584)))) - 0.5;
     return vec4(colour * (1.0 + 0.015 * grain), 1.0);
 }

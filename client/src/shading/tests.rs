@@ -1,0 +1,99 @@
+use super::*;
+
+const RED: Color = Color::linear_rgb(1.0, 0.0, 0.0);
+const BLUE: Color = Color::linear_rgb(0.0, 0.0, 1.0);
+
+fn app(quality: Quality) -> App {
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default(), choice_plugin));
+    app.init_asset::<StandardMaterial>().init_asset::<VertexLitMaterial>().init_asset::<SeeThroughMaterial>();
+    app.insert_resource(Settings { quality, ..default() });
+    app
+}
+
+fn paint(app: &mut App, colour: Color) -> Handle<StandardMaterial> {
+    app.world_mut().add_asset(StandardMaterial::from(colour))
+}
+
+fn spawn(app: &mut App, material: &Handle<StandardMaterial>) -> Entity {
+    app.world_mut().spawn(MeshMaterial3d(material.clone())).id()
+}
+
+/// The shader and the colour of each material that `mesh` has after the next frame.
+fn drawn(app: &mut App, mesh: Entity) -> Vec<(&'static str, Color)> {
+    fn material<M: Material>(world: &World, mesh: Entity) -> Option<&M> {
+        world.resource::<Assets<M>>().get(world.get::<MeshMaterial3d<M>>(mesh)?)
+    }
+    app.update();
+    let world = app.world();
+    let standard = material::<StandardMaterial>(world, mesh).map(|it| ("standard", it.base_color));
+    let see_through =
+        material::<SeeThroughMaterial>(world, mesh).map(|it| ("see-through", it.base.base.base_color));
+    let vertex_lit = material::<VertexLitMaterial>(world, mesh).map(|it| {
+        let shader = if it.base.see_through.0 { "vertex-lit see-through" } else { "vertex-lit" };
+        (shader, LinearRgba::from_vec4(it.base.paint.colour).into())
+    });
+    [standard, see_through, vertex_lit].into_iter().flatten().collect()
+}
+
+#[test]
+fn a_mesh_has_one_material_after_any_change_of_quality_or_fading() {
+    let states = [
+        (Quality::Low, false, "vertex-lit"),
+        (Quality::Low, true, "vertex-lit see-through"),
+        (Quality::Medium, false, "standard"),
+        (Quality::High, true, "see-through"),
+    ];
+    let mut app = app(Quality::Medium);
+    let red = paint(&mut app, RED);
+    let mesh = spawn(&mut app, &red);
+    app.update();
+    for from in states {
+        for to in states {
+            for (quality, is_see_through, shader) in [from, to] {
+                app.world_mut().resource_mut::<Settings>().quality = quality;
+                app.world_mut().get_mut::<SeeThrough>(mesh).unwrap().set_if_neq(SeeThrough(is_see_through));
+                assert_eq!(drawn(&mut app, mesh), [(shader, RED)], "from {from:?} to {to:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_new_surface_or_a_changed_material_shows_on_low_and_outlasts_it() {
+    let mut app = app(Quality::Low);
+    let red = paint(&mut app, RED);
+    let blue = paint(&mut app, BLUE);
+    let mesh = spawn(&mut app, &red);
+    assert_eq!(drawn(&mut app, mesh), [("vertex-lit", RED)]);
+
+    app.world_mut().get_mut::<Surface>(mesh).unwrap().0 = blue.clone();
+    assert_eq!(drawn(&mut app, mesh), [("vertex-lit", BLUE)]);
+
+    app.world_mut().resource_mut::<Assets<StandardMaterial>>().get_mut(&blue).unwrap().base_color =
+        Color::WHITE;
+    app.update();
+    assert_eq!(drawn(&mut app, mesh), [("vertex-lit", Color::WHITE)]);
+
+    app.world_mut().resource_mut::<Settings>().quality = Quality::Medium;
+    assert_eq!(drawn(&mut app, mesh), [("standard", Color::WHITE)]);
+}
+
+#[test]
+fn meshes_share_a_derived_material_which_goes_when_they_do() {
+    let mut app = app(Quality::Low);
+    let red = paint(&mut app, RED);
+    let meshes = [spawn(&mut app, &red), spawn(&mut app, &red)];
+    drop(red);
+    let count_after_a_while = |app: &mut App| {
+        for _ in 0..4 {
+            app.update();
+        }
+        app.world().resource::<Assets<VertexLitMaterial>>().len()
+    };
+    assert_eq!(count_after_a_while(&mut app), 1);
+    for mesh in meshes {
+        app.world_mut().despawn(mesh);
+    }
+    assert_eq!(count_after_a_while(&mut app), 0);
+}
