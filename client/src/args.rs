@@ -5,16 +5,16 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use sortie_games::ModeName;
-use sortie_netclient::{Address, Fingerprint};
+use sortie_netclient::{Fingerprint, JoinLink};
 use sortie_shooter::Difficulty;
 
 /// Plays Sortie. With no flag it opens the menu.
-#[derive(clap::Parser, Resource)]
+#[derive(clap::Parser, Resource, Default)]
 #[command(version, group = clap::ArgGroup::new("game").args(["connect", "solo"]))]
 pub(crate) struct Args {
-    /// Join this server
+    /// Join this server, given as HOST[:PORT] or as the link to its page
     #[arg(long, value_name = "HOST[:PORT]")]
-    pub(crate) connect: Option<Address>,
+    pub(crate) connect: Option<JoinLink>,
     /// The room to join [default: the server's first]
     #[arg(long, requires = "connect")]
     pub(crate) room: Option<String>,
@@ -48,6 +48,9 @@ pub(crate) struct Args {
     /// Open this screen, for a screenshot
     #[arg(long, hide = true, requires_ifs = StartScreen::IN_GAME.map(|name| (name, "game")))]
     pub(crate) screen: Option<StartScreen>,
+    /// Start with the touch controls shown, for a screenshot
+    #[arg(long, hide = true)]
+    pub(crate) touch: bool,
     /// The window's size
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = parse_size)]
     pub(crate) size: UVec2,
@@ -57,9 +60,28 @@ pub(crate) struct Args {
 }
 
 impl Args {
+    /// Takes from the link in `--connect` whatever no other flag gives.
+    pub(crate) fn with_link_applied(mut self) -> Self {
+        if let Some(link) = self.connect.clone() {
+            self.room = self.room.or(link.room);
+            self.name = self.name.or(link.name);
+            self.autopilot |= link.autopilot;
+        }
+        self
+    }
+
+    /// Whether `--screen` names a screen of a hosted game, and no other flag has started a game.
+    pub(crate) fn hosts_for_screen(&self) -> bool {
+        use StartScreen::{ChangeGame, Invite, Lobby, Players};
+        self.connect.is_none()
+            && self.solo.is_none()
+            && matches!(self.screen, Some(Lobby | Invite | Players | ChangeGame))
+    }
+
     /// Whether the flags ask for something that needs an embedded server.
     pub(crate) fn needs_hosting(&self) -> bool {
         self.solo.is_some()
+            || self.hosts_for_screen()
             || matches!(self.screen, Some(StartScreen::Solo | StartScreen::Levels | StartScreen::Host))
     }
 }
@@ -68,6 +90,7 @@ impl Args {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum StartScreen {
     Title,
+    Name,
     Solo,
     Levels,
     Host,
@@ -80,6 +103,10 @@ pub(crate) enum StartScreen {
     Scoreboard,
     Chat,
     Results,
+    Lobby,
+    Invite,
+    Players,
+    ChangeGame,
     /// The shooter's whole map, from a corner.
     Overview,
 }
@@ -118,6 +145,14 @@ mod tests {
         assert_eq!(read("sortie --solo assault --difficulty Hard"), Some(Difficulty::Hard));
         assert_eq!(read("sortie --solo assault --difficulty brutal"), None);
         assert_eq!(read("sortie --connect localhost --difficulty easy"), None);
+    }
+
+    #[test]
+    fn a_link_gives_the_room_and_the_name_unless_a_flag_does() {
+        let line = "sortie --connect http://localhost:7777/#room=flight&name=Ada&autopilot --name Grace";
+        let args = Args::try_parse_from(line.split(' ')).unwrap().with_link_applied();
+        assert_eq!((args.room.as_deref(), args.name.as_deref()), (Some("flight"), Some("Grace")));
+        assert!(args.autopilot);
     }
 
     #[test]

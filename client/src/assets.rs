@@ -1,18 +1,21 @@
-//! Loads the models, maps and sounds. They are embedded in the binary, and all are loaded at startup.
+//! Loads the models, maps and sounds. They are embedded in the binary, and all are loaded at startup. A track, which is
+//! a long loop of music or ambience, is loaded when it is first played.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bevy::asset::RecursiveDependencyLoadState;
-use bevy::asset::io::memory::{Dir, MemoryAssetReader};
-use bevy::asset::io::{AssetSourceBuilder, AssetSourceId};
+use bevy::asset::io::AssetSourceId;
 use bevy::gltf::Gltf;
 use bevy::prelude::*;
-use bevy::render::render_resource::PipelineCache;
+use bevy::render::render_resource::{PipelineCache, PipelineDescriptor};
 use bevy::render::{Render, RenderApp};
 use include_dir::include_dir;
+
+use crate::platform;
+
+const TRACK_SOURCE: &str = "tracks";
 
 static MODELS: include_dir::Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/models");
 static SOUNDS: include_dir::Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/sounds");
@@ -26,14 +29,12 @@ fn files() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> 
     MODELS.files().chain(SOUNDS.files()).filter_map(split).filter(|(_, kind, _)| *kind != "md").chain(maps)
 }
 
-/// Makes the embedded files Bevy's default asset source. Call it before adding Bevy's own plugins.
-pub(crate) fn register_source(app: &mut App) {
-    let root = Dir::default();
-    for (stem, kind, bytes) in files() {
-        root.insert_asset(Path::new(&format!("{stem}.{kind}")), bytes);
-    }
-    let reader = move || Box::new(MemoryAssetReader { root: root.clone() }) as _;
-    app.register_asset_source(AssetSourceId::Default, AssetSourceBuilder::new(reader));
+/// Makes the embedded files Bevy's default asset source, and adds that of the tracks. Call it before adding Bevy's own
+/// plugins.
+pub(crate) fn register_sources(app: &mut App) {
+    let files = files().map(|(stem, kind, bytes)| (format!("{stem}.{kind}"), bytes));
+    app.register_asset_source(AssetSourceId::Default, platform::embedded_source(files));
+    app.register_asset_source(TRACK_SOURCE, platform::track_source());
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -42,8 +43,18 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PreStartup, load)
         .add_systems(First, track_progress.run_if(|loading: Res<Loading>| !loading.is_done));
     app.sub_app_mut(RenderApp).add_systems(Render, move |pipelines: Res<PipelineCache>| {
-        shaders.0.store(pipelines.waiting_pipelines().count(), Ordering::Relaxed);
+        shaders.0.store(count_compiling(&pipelines), Ordering::Relaxed);
     });
+}
+
+/// With no storage buffers, as on WebGL2, Bevy queues a compute pipeline that has no shader. It waits for ever,
+/// so it is not counted.
+fn count_compiling(pipelines: &PipelineCache) -> usize {
+    let without_shader = pipelines.pipelines().filter(|pipeline| match &pipeline.descriptor {
+        PipelineDescriptor::ComputePipelineDescriptor(compute) => compute.shader == Handle::default(),
+        PipelineDescriptor::RenderPipelineDescriptor(_) => false,
+    });
+    pipelines.waiting_pipelines().count().saturating_sub(without_shader.count())
 }
 
 /// Every model, map and sound, by the stem of its file.
@@ -52,6 +63,13 @@ pub(crate) struct Library {
     pub(crate) models: HashMap<&'static str, Handle<Gltf>>,
     pub(crate) sounds: HashMap<&'static str, Handle<AudioSource>>,
     sizes: Vec<(UntypedHandle, usize)>,
+}
+
+impl Library {
+    /// Starts to load the track of that name, unless there is such a sound already.
+    pub(crate) fn request_track(&mut self, name: &'static str, server: &AssetServer) {
+        self.sounds.entry(name).or_insert_with(|| server.load(format!("{TRACK_SOURCE}://{name}.ogg")));
+    }
 }
 
 /// The progress of loading the [`Library`].

@@ -1,7 +1,8 @@
 //! The game client: input, rendering, sound and menus. It holds no rule of any game.
 //!
-//! `session` owns the connection, which runs on a thread of its own. `round` copies the connection's state into
+//! `session` owns the connection, which runs on a thread of its own on the desktop. `round` copies the connection's state into
 //! resources and messages each frame. Each game's folder draws those, and sends its input back through `round`.
+//! `platform` holds all that differs in a browser.
 
 mod animation;
 mod args;
@@ -16,11 +17,13 @@ mod flight;
 mod glyph;
 mod model;
 mod particles;
+mod platform;
 mod round;
 mod screens;
 mod screenshot;
 mod session;
 mod settings;
+mod shading;
 mod shooter;
 mod stderr;
 mod theme;
@@ -33,13 +36,16 @@ use bevy::prelude::*;
 use clap::Parser;
 
 use crate::args::Args;
+use crate::platform::IS_BROWSER;
 use crate::settings::DataDir;
 
 fn main() -> ExitCode {
-    match run(Args::parse()) {
+    // A page has no command line. Its front sets the name and the autopilot at each join.
+    let args = if IS_BROWSER { Args::default() } else { Args::parse().with_link_applied() };
+    match run(args) {
         Ok(code) => code,
         Err(error) => {
-            stderr::print(format!("{error:#}"));
+            platform::report_failure(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -52,14 +58,26 @@ fn run(args: Args) -> anyhow::Result<ExitCode> {
     app.insert_resource(DataDir::new(args.data_dir.clone())?).insert_resource(args);
     settings::plugin(&mut app);
     // This comes before the window opens, so that a refusal is one sentence on the terminal, even with no display.
-    session::join_from_args(&mut app)?;
-    assets::register_source(&mut app);
+    if !IS_BROWSER {
+        session::join_from_args(&mut app)?;
+    }
+    assets::register_sources(&mut app);
     window::open(&mut app)?;
     app.add_plugins((assets::plugin, theme::plugin, ui::plugin, controls::plugin));
     app.add_plugins((session::plugin, round::plugin));
     app.add_plugins((camera::plugin, audio::plugin, model::plugin, animation::plugin, particles::plugin));
-    app.add_plugins((screens::plugin, debug::plugin, screenshot::plugin));
+    app.add_plugins(shading::plugin);
+    app.add_plugins((screens::plugin, debug::plugin));
+    if IS_BROWSER {
+        app.add_systems(First, follow_autopilot.run_if(resource_changed::<Args>));
+    } else {
+        app.add_plugins(screenshot::plugin);
+    }
     app.add_plugins((shooter::plugin, flight::plugin, crypt::plugin));
     // A system that exits with an error has already printed the reason.
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn follow_autopilot(args: Res<Args>, mut options: ResMut<shooter::ShooterOptions>) {
+    options.is_autopilot = args.autopilot;
 }

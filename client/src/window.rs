@@ -1,20 +1,19 @@
-//! Adds Bevy's own plugins, opens the window, and scales the interface to fit it.
+//! Adds Bevy's own plugins, and opens the window. In a browser, it fits the canvas to the page.
 
-use std::panic::{self, AssertUnwindSafe};
-
-use anyhow::anyhow;
+use bevy::asset::AssetMetaCheck;
 use bevy::audio::AudioPlugin;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
 
 use crate::args::Args;
-use crate::settings::Settings;
+use crate::controls::TakesInput;
+use crate::platform::{self, IS_BROWSER, WebPage};
+use crate::session::Session;
+use crate::settings::{Action, InputSource, Quality, Settings};
 
-/// Every screen is laid out to fit this size, so the interface's scale is capped to leave at least this much room.
-const SMALLEST_LAYOUT: Vec2 = Vec2::new(800.0, 600.0);
-/// In a window that is taller than this, the interface grows in proportion.
-const NATURAL_HEIGHT: f32 = 900.0;
+/// A phone has three or more pixels for each CSS pixel. Those beyond two cost much, and show little.
+const MAX_PIXEL_RATIO: f32 = 2.0;
 
 /// Adds Bevy's plugins, or says in one sentence what this computer lacks.
 pub(crate) fn open(app: &mut App) -> anyhow::Result<()> {
@@ -25,42 +24,19 @@ pub(crate) fn open(app: &mut App) -> anyhow::Result<()> {
     let log = LogPlugin {
         level: bevy::log::Level::WARN,
         filter: "wgpu=error,wgpu_hal::vulkan::instance=off,winit=error,renetcode=off,renet=off".into(),
-        // The usual layer reports a failed write with `eprintln!`, which panics.
-        fmt_layer: |_| {
-            let layer = bevy::log::tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-            Some(Box::new(layer.log_internal_errors(false)))
-        },
         ..default()
     };
-    let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log);
+    // No asset has a `.meta` file, and a browser would ask its server for each.
+    let assets = AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() };
     // The `audio` module opens the device, so that it can open another later.
-    let plugins = plugins.disable::<AudioPlugin>();
-
-    // Bevy reports a missing display or graphics driver only by panicking.
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
-    panic::set_hook(usual_hook);
-    outcome.map_err(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        anyhow!(describe_panic(
-            text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause was given")
-        ))
-    })?;
-    app.add_systems(PreUpdate, (apply_window_mode, scale_interface));
-    Ok(())
-}
-
-fn describe_panic(panic: &str) -> String {
-    if panic.contains("event loop") {
-        "There is no display to open the game on; start it from a desktop, or under xvfb-run.".into()
-    } else if panic.contains("Unable to find a GPU") {
-        "No graphics driver was found; install one for Vulkan, Metal or DirectX 12 (on Debian and Ubuntu, \
-         mesa-vulkan-drivers)."
-            .into()
+    let plugins = DefaultPlugins.set(assets).disable::<AudioPlugin>();
+    platform::add_bevy_plugins(app, plugins, window, log)?;
+    if IS_BROWSER {
+        app.add_systems(Last, (fit_canvas, fill_screen, reserve_keys.run_if(resource_changed::<Settings>)));
     } else {
-        format!("The game's window cannot be opened: {}.", panic.trim_end_matches('.'))
+        app.add_systems(PreUpdate, apply_window_mode);
     }
+    Ok(())
 }
 
 fn mode(settings: &Settings) -> WindowMode {
@@ -77,25 +53,48 @@ fn apply_window_mode(settings: Res<Settings>, mut window: Single<&mut Window, Wi
     }
 }
 
-fn scale_interface(
+/// Escape leaves full screen and opens the menu, so it is entered again only once that has closed.
+fn fill_screen(
+    page: Res<WebPage>,
     settings: Res<Settings>,
-    window: Single<&Window, With<PrimaryWindow>>,
-    mouse: Res<ButtonInput<MouseButton>>,
-    touches: Res<Touches>,
-    mut scale: ResMut<UiScale>,
+    session: Option<Res<Session>>,
+    menus: Query<(), With<TakesInput>>,
 ) {
-    // Scaling would move the scale's own slider from under the pointer that drags it.
-    let is_dragging = mouse.pressed(MouseButton::Left) || touches.iter().next().is_some();
-    let wanted = interface_scale(window.size(), settings.interface_scale);
-    if scale.0 != wanted && !is_dragging {
-        scale.0 = wanted;
+    page.fill_screen(settings.fullscreen, session.is_some() && menus.is_empty());
+}
+
+fn reserve_keys(page: Res<WebPage>, settings: Res<Settings>) {
+    let sources =
+        Action::ALL.into_iter().flat_map(|action| settings.bindings.sources(action, settings.scheme));
+    let keys =
+        sources.filter_map(|source| if let InputSource::Key(key) = source { Some(*key) } else { None });
+    page.reserve_keys(keys.collect());
+}
+
+fn fit_canvas(
+    page: Res<WebPage>,
+    settings: Res<Settings>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+) {
+    let (size, screen_ratio) = page.size_and_pixel_ratio();
+    let ratio = pixel_ratio(size, screen_ratio, settings.quality);
+    page.fit_canvas(ratio);
+    if window.resolution.scale_factor_override() != Some(ratio) {
+        window.resolution.set_scale_factor_override(Some(ratio));
     }
 }
 
-fn interface_scale(window: Vec2, chosen: f32) -> f32 {
-    // A minimised window has no size.
-    let most = (window / SMALLEST_LAYOUT).min_element().max(0.1);
-    (chosen * (window.y / NATURAL_HEIGHT).max(1.0)).min(most)
+/// How many pixels to draw for each CSS pixel of a canvas of that size. A dense screen gets only as many as the
+/// quality allows, and no screen gets fewer than one.
+fn pixel_ratio(size: Vec2, screen_ratio: f32, quality: Quality) -> f32 {
+    let max_pixels: f32 = match quality {
+        Quality::Low => 1920.0 * 1080.0,
+        Quality::Medium => 2560.0 * 1440.0,
+        Quality::High => 3840.0 * 2160.0,
+    };
+    let affordable = (max_pixels / size.element_product().max(1.0)).sqrt();
+    // Whole quarters keep the glyphs from being drawn afresh at every step of a resize.
+    screen_ratio.min(((affordable * 4.0).floor() / 4.0).clamp(1.0, MAX_PIXEL_RATIO))
 }
 
 #[cfg(test)]
@@ -103,11 +102,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_interface_grows_with_the_window_and_always_fits_it() {
-        let scales = [(400.0, 600.0, 1.0), (800.0, 600.0, 1.5), (1280.0, 720.0, 1.0), (3200.0, 1800.0, 1.25)];
-        assert_eq!(
-            scales.map(|(x, y, chosen)| interface_scale(Vec2::new(x, y), chosen)),
-            [0.5, 1.0, 1.0, 2.5]
-        );
+    fn a_dense_screen_gets_fewer_pixels_than_it_has_and_an_ordinary_one_gets_all() {
+        for (size, screen_ratio, quality, drawn) in [
+            (vec2(844.0, 390.0), 3.0, Quality::Low, 2.0),
+            (vec2(1440.0, 800.0), 2.0, Quality::Low, 1.25),
+            (vec2(1440.0, 800.0), 2.0, Quality::High, 2.0),
+            (vec2(1536.0, 730.0), 1.25, Quality::Low, 1.25),
+            (vec2(2560.0, 1440.0), 1.0, Quality::Low, 1.0),
+            (vec2(2400.0, 1350.0), 0.8, Quality::Low, 0.8),
+            (Vec2::ZERO, 1.0, Quality::Low, 1.0),
+        ] {
+            assert_eq!(pixel_ratio(size, screen_ratio, quality), drawn, "{size} at {screen_ratio}");
+        }
     }
 }

@@ -1,4 +1,4 @@
-"""Run from the repository root: PYTHONPATH=assets/scripts python3 -m sounds assets/sounds"""
+"""Makes the sounds and the tracks. assets/sounds/README.md says how to run it."""
 
 import argparse
 import shutil
@@ -23,6 +23,7 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(prog="sounds", description="Make the game's sounds and check them.")
     parser.add_argument("output", type=Path, help="the folder for the .ogg files")
+    parser.add_argument("--tracks", type=Path, help="another folder for the music and the ambience")
     parser.add_argument("names", nargs="*", help="make only these sounds")
     args = parser.parse_args()
     if unknown := [name for name in args.names if name not in catalogue]:
@@ -30,10 +31,12 @@ def main() -> None:
     if shutil.which("sox") is None:
         sys.exit("sox was not found: install the packages sox and libsox-fmt-base")
 
-    args.output.mkdir(parents=True, exist_ok=True)
+    tracks = {sound.name for sound in (*ambience.SOUNDS, *music.SOUNDS)}
     faults: list[str] = []
     for name in args.names or catalogue:
-        path = args.output / f"{name}.ogg"
+        folder = args.tracks if args.tracks and name in tracks else args.output
+        folder.mkdir(parents=True, exist_ok=True)
+        path = folder / f"{name}.ogg"
         report = _write(catalogue[name], path)
         print(f"{name:16}{report}")
         faults += [f"{path}: {fault}" for fault in report.faults()]

@@ -26,10 +26,14 @@ const RIGHT_EAR: [f32; 3] = [-0.15, 0.0, 0.0];
 
 /// Replaces Bevy's `AudioPlugin`, of which only the asset loader is used.
 pub(crate) fn plugin(app: &mut App) {
+    app.insert_resource(AudioOutput::start());
+    app.add_plugins((loading, playback));
+}
+
+fn loading(app: &mut App) {
     app.init_asset::<AudioSource>();
     app.init_asset_loader::<AudioLoader>();
-    app.insert_resource(AudioOutput::start());
-    app.add_plugins(playback);
+    app.add_systems(PostUpdate, request_tracks.before(start_loops));
 }
 
 fn playback(app: &mut App) {
@@ -167,6 +171,17 @@ fn update_panning(viewpoint: Res<Viewpoint>, voices: Res<Voices>) {
     }
 }
 
+fn request_tracks(
+    loops: Query<&Looping, Added<Looping>>,
+    server: Res<AssetServer>,
+    mut library: ResMut<Library>,
+) {
+    for looping in &loops {
+        library.request_track(looping.name, &server);
+    }
+}
+
+/// Starts each loop once its file has loaded.
 fn start_loops(
     output: Res<AudioOutput>,
     library: Res<Library>,
@@ -175,7 +190,6 @@ fn start_loops(
     mut commands: Commands,
 ) {
     for (entity, looping) in &loops {
-        debug_assert!(library.sounds.contains_key(looping.name), "there is no sound called {}", looping.name);
         let Some(mixer) = &output.mixer else { continue };
         if let Some(source) = decode(looping.name, &library, &files) {
             let player = Player::connect_new(mixer);
@@ -255,6 +269,28 @@ mod tests {
             app.update();
             assert!(peaks(device)[0] > 0.01);
         }
+    }
+
+    #[test]
+    fn a_track_is_loaded_when_it_is_first_played() {
+        let (devices, changes) = mpsc::channel();
+        let mut app = App::new();
+        crate::assets::register_sources(&mut app);
+        app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default(), loading, playback));
+        app.insert_resource(AudioOutput::from_receiver(changes)).init_resource::<Library>();
+        app.init_resource::<Settings>().init_resource::<Viewpoint>();
+        app.init_resource::<Time<Real>>().init_resource::<Time<Virtual>>();
+        app.world_mut().resource_mut::<Time<Real>>().advance_by(Duration::from_secs(1));
+        let device = plug_in(&devices);
+
+        let music = app.world_mut().spawn(Looping::music("title_music")).id();
+        while app.world().get::<LoopPlayer>(music).is_none() {
+            app.update();
+            let handle = &app.world().resource::<Library>().sounds["title_music"];
+            let state = app.world().resource::<AssetServer>().load_state(handle);
+            assert!(!state.is_failed(), "{state:?}");
+        }
+        assert!(peaks(device)[0] > 0.001);
     }
 
     #[test]

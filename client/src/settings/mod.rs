@@ -85,8 +85,9 @@ pub(crate) struct DataDir(pub(crate) PathBuf);
 impl DataDir {
     /// The folder that the player chose, or else the platform's usual one.
     pub(crate) fn new(chosen: Option<PathBuf>) -> anyhow::Result<Self> {
-        let usual =
-            || directories::ProjectDirs::from("", "", "sortie").map(|dirs| dirs.data_dir().to_owned());
-        chosen.or_else(usual).map(Self).context("This user has no home folder; give --data-dir.")
+        chosen
+            .or_else(crate::platform::usual_data_dir)
+            .map(Self)
+            .context("This user has no home folder; give --data-dir.")
     }
 }

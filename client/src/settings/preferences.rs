@@ -10,18 +10,22 @@ use toml::Value;
 
 use super::store::Persisted;
 use super::{Action, Bindings};
+use crate::platform::IS_BROWSER;
 use crate::theme::PLAYER_COLOURS;
 
 /// The player's preferences. Each field's name is its key in the file.
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
+    /// It is empty until the player has been asked for one.
     pub(crate) name: String,
     /// An index into the theme's player colours. With none the colour follows the seat, so that friends
     /// differ.
     #[serde(deserialize_with = "nearest_colour")]
     pub(crate) colour: Option<u8>,
     pub(crate) sensitivity: f32,
+    /// How far a finger turns the view. `sensitivity` is for the mouse and the gamepad.
+    pub(crate) touch_sensitivity: f32,
     pub(crate) invert_look: bool,
     /// The vertical field of view.
     pub(crate) field_of_view_deg: f32,
@@ -41,9 +45,10 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            name: "Player".into(),
+            name: String::new(),
             colour: None,
             sensitivity: 1.0,
+            touch_sensitivity: 1.0,
             invert_look: false,
             field_of_view_deg: 60.0,
             scheme: Scheme::Modern,
@@ -51,7 +56,7 @@ impl Default for Settings {
             master_volume: 0.7,
             effects_volume: 1.0,
             music_volume: 0.7,
-            quality: Quality::Medium,
+            quality: if IS_BROWSER { Quality::Low } else { Quality::Medium },
             fullscreen: false,
             interface_scale: 1.0,
             reduce_shake: false,
@@ -62,6 +67,8 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The name of a player who has given none, which is also what a server calls them.
+    pub(crate) const DEFAULT_NAME: &str = "Player";
     pub(crate) const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
     pub(crate) const FIELD_OF_VIEW_DEG: RangeInclusive<f32> = 40.0..=100.0;
     pub(crate) const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
@@ -76,6 +83,7 @@ impl Persisted for Settings {
         self.name = clean_text(&self.name, MAX_NAME_CHARS);
         for (value, range, fallback) in [
             (&mut self.sensitivity, Self::SENSITIVITY, defaults.sensitivity),
+            (&mut self.touch_sensitivity, Self::SENSITIVITY, defaults.touch_sensitivity),
             (&mut self.field_of_view_deg, Self::FIELD_OF_VIEW_DEG, defaults.field_of_view_deg),
             (&mut self.master_volume, Self::VOLUME, defaults.master_volume),
             (&mut self.effects_volume, Self::VOLUME, defaults.effects_volume),
@@ -98,7 +106,8 @@ impl Persisted for Settings {
         }
         take_changed! {
             name, colour, sensitivity, invert_look, field_of_view_deg, scheme, camera_cure, master_volume,
-            effects_volume, music_volume, quality, fullscreen, interface_scale, reduce_shake, reduce_flashes
+            effects_volume, music_volume, quality, fullscreen, interface_scale, reduce_shake, reduce_flashes,
+            touch_sensitivity
         }
         self.bindings.merge(&before.bindings, &after.bindings, self.scheme);
     }
@@ -109,7 +118,7 @@ impl Persisted for Settings {
         Some(match (key, entry) {
             ("name", _) => "text in quotes".into(),
             ("colour", _) => format!("a whole number from 0 to {}", PLAYER_COLOURS.len() - 1),
-            ("sensitivity", _) => number(Self::SENSITIVITY),
+            ("sensitivity" | "touch_sensitivity", _) => number(Self::SENSITIVITY),
             ("field_of_view_deg", _) => number(Self::FIELD_OF_VIEW_DEG),
             ("master_volume" | "effects_volume" | "music_volume", _) => number(Self::VOLUME),
             ("interface_scale", _) => number(Self::INTERFACE_SCALE),

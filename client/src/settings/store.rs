@@ -1,14 +1,13 @@
 //! Stores a resource in a TOML file that the player, and other copies of the game, may change at any time.
 
-use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sortie_storage::{LockedFile, read_text};
 
 use super::editable_toml::EditableToml;
+use crate::platform::{LockedFile, read_text, set_aside};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 /// A warning lists at most this many bad values, so that it fits the smallest window.
@@ -174,21 +173,5 @@ impl<T: Persisted> FileStore<T> {
                 format!("{path} cannot be {verb}: {cause}. The game keeps trying to save your changes.")
             }
         });
-    }
-}
-
-/// Renames a damaged file to the first free name of the form `NAME.damaged-N.toml`, and returns that path.
-fn set_aside(path: &Path) -> io::Result<PathBuf> {
-    // A save follows a symbolic link, so it is the link's target that would be written over.
-    let path = &path.canonicalize()?;
-    let mut number = 0;
-    loop {
-        number += 1;
-        let copy = path.with_extension(format!("damaged-{number}.toml"));
-        match File::create_new(&copy).map(drop) {
-            Ok(()) => return fs::rename(path, &copy).map(|()| copy),
-            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
-            Err(cause) => return Err(cause),
-        }
     }
 }

@@ -67,21 +67,25 @@ fn what_is_saved_comes_back_and_leaves_only_its_lock_beside_it() {
 
 /// Asserts that a file of version 1 opens with no warning, is saved unchanged, and loses nothing if written
 /// afresh.
-fn assert_opens_whole<T: Persisted>(text: &str) {
+/// `added` is the lines of the newer keys, with their defaults. Saving adds those, and changes nothing else.
+fn assert_opens_whole<T: Persisted>(text: &str, added: &str) {
     let mut game = GameWindow::<T>::with(text);
     let value = game.load();
     game.save(&value);
-    assert_eq!(game.text(), text);
+    assert_eq!(game.text().replace(added, ""), text);
     fs::remove_file(game.folder.path().join(T::FILE)).unwrap();
     game.save(&value);
-    assert_eq!(game.text().parse::<toml::Table>(), text.parse());
+    assert_eq!(game.text().parse::<toml::Table>(), format!("{added}{text}").parse());
     assert_eq!(game.warnings, [""; 0]);
 }
 
 #[test]
 fn the_files_of_version_1_open_whole() {
-    assert_opens_whole::<Settings>(include_str!("../../../tests/version-1/client/settings.toml"));
-    assert_opens_whole::<Progress>(include_str!("../../../tests/version-1/client/progress.toml"));
+    assert_opens_whole::<Settings>(
+        include_str!("../../../tests/version-1/client/settings.toml"),
+        "touch_sensitivity = 1.0\n",
+    );
+    assert_opens_whole::<Progress>(include_str!("../../../tests/version-1/client/progress.toml"), "");
 }
 
 #[test]

@@ -143,6 +143,19 @@ mod tests {
         assert_eq!(button, Some(InputSource::Pad(GamepadButton::West)));
     }
 
+    /// A page cannot prevent Ctrl+W, which closes it, and W is held for most of a round.
+    #[test]
+    fn no_default_binding_is_a_key_with_which_a_browser_makes_shortcuts() {
+        use KeyCode::{ControlLeft, ControlRight, SuperLeft, SuperRight};
+        for scheme in [Scheme::Modern, Scheme::Classic] {
+            for action in Action::ALL {
+                for key in [ControlLeft, ControlRight, SuperLeft, SuperRight] {
+                    assert!(!default_sources(action, scheme).contains(&InputSource::Key(key)), "{action:?}");
+                }
+            }
+        }
+    }
+
     #[test]
     fn of_two_windows_that_bind_one_key_the_later_wins() {
         let with_j = |action| {

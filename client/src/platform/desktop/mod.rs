@@ -1,0 +1,21 @@
+//! The platform's services on Linux, macOS and Windows.
+
+mod audio;
+mod clipboard;
+mod files;
+mod keyboard;
+mod network;
+mod task;
+mod tracks;
+mod window;
+#[cfg(target_os = "linux")]
+mod x11;
+
+pub(crate) use self::audio::keep_audio_open;
+pub(crate) use self::clipboard::SystemClipboard;
+pub(crate) use self::files::{LockedFile, read_text, set_aside, usual_data_dir};
+pub(crate) use self::keyboard::unmodified_key;
+pub(crate) use self::network::{Connection, Dialler, LanBrowser, link_to};
+pub(crate) use self::task::{BackgroundTask, sleep};
+pub(crate) use self::tracks::track_source;
+pub(crate) use self::window::{add_bevy_plugins, report_failure};
