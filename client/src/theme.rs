@@ -68,13 +68,19 @@ pub(crate) fn paragraph(text: &str, size: f32, colour: Color) -> impl Bundle + u
     (label(text.to_owned(), size, colour), TextLayout::linebreak(LineBreak::WordOrCharacter))
 }
 
-/// A solid box for a column of things, with a gold edge on top.
-pub(crate) fn card(width_px: f32) -> impl Bundle + Clone + PartialEq {
+/// A solid box for a column of things, with a gold edge on top. It shrinks to fit its parent.
+pub(crate) fn card(width_px: f32, is_compact: bool) -> impl Bundle + Clone + PartialEq {
+    let (padding, gap_px) = match is_compact {
+        true => (UiRect::axes(px(12), px(8)), 4),
+        false => (UiRect { left: px(22), right: px(22), top: px(12), bottom: px(18) }, 6),
+    };
     let node = Node {
         width: px(width_px),
+        max_width: percent(100),
+        min_height: px(0),
         flex_direction: FlexDirection::Column,
-        row_gap: px(6),
-        padding: UiRect { left: px(22), right: px(22), top: px(12), bottom: px(18) },
+        row_gap: px(gap_px),
+        padding,
         border: UiRect { top: px(4), ..UiRect::all(px(1)) },
         border_radius: BorderRadius::bottom(px(12)),
         ..default()

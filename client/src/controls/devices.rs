@@ -7,9 +7,11 @@ use bevy::input::gamepad::{ButtonSettings, GamepadSettings};
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
+use bevy::window::CursorMoved;
 
 use super::ActionButton;
 use super::motion::PointerMotion;
+use super::touch::{Thumbstick, TouchScreen};
 use crate::settings::{Action, InputSource, StickDirection};
 
 const DEAD_ZONE: f32 = 0.15;
@@ -44,7 +46,8 @@ pub(super) struct Devices<'w, 's> {
     motion: Res<'w, PointerMotion>,
     wheel: Res<'w, AccumulatedMouseScroll>,
     pads: Query<'w, 's, &'static Gamepad>,
-    touches: Res<'w, Touches>,
+    touch: Res<'w, TouchScreen>,
+    cursor_moves: MessageReader<'w, 's, CursorMoved>,
     screen_buttons: Query<'w, 's, (&'static ActionButton, Ref<'static, Interaction>)>,
     stick: Local<'s, Option<StickDirection>>,
     time: Res<'w, Time<Real>>,
@@ -58,12 +61,17 @@ pub(super) struct DeviceState {
     pub(super) pressed: Vec<InputSource>,
     /// The actions of the on-screen buttons that are down.
     pub(super) held_on_screen: Vec<Action>,
-    /// The actions of the on-screen buttons that have just gone down.
+    /// The actions of the on-screen buttons that have just gone down, and of swipes.
     pub(super) pressed_on_screen: Vec<Action>,
     /// The mouse's motion in counts: x is right and y is down.
     pub(super) motion: Vec2,
     pub(super) left_stick: Vec2,
     pub(super) right_stick: Vec2,
+    pub(super) thumbstick: Option<Thumbstick>,
+    /// How far fingers have dragged the view, in logical pixels: x is right and y is down.
+    pub(super) drag: Vec2,
+    pub(super) has_finger_landed: bool,
+    pub(super) has_cursor_moved: bool,
 }
 
 impl DeviceState {
@@ -71,6 +79,13 @@ impl DeviceState {
     pub(super) fn ignore(&mut self, is_ignored: impl Fn(&InputSource) -> bool) {
         self.held.retain(|source| !is_ignored(source));
         self.pressed.retain(|source| !is_ignored(source));
+    }
+
+    /// Removes the mouse's buttons and its motion.
+    pub(super) fn ignore_mouse(&mut self) {
+        self.ignore(|source| matches!(source, InputSource::Mouse(_)));
+        self.motion = Vec2::ZERO;
+        self.has_cursor_moved = false;
     }
 }
 
@@ -101,24 +116,45 @@ impl Devices<'_, '_> {
         }
         pressed.extend(self.pads.iter().flat_map(Gamepad::get_just_pressed).copied().map(InputSource::Pad));
         pressed.extend(self.stick.filter(|_| *self.stick != last_direction).map(InputSource::Stick));
-        pressed.extend(self.touches.any_just_pressed().then_some(InputSource::Touch));
+        pressed.extend(self.touch.frame.is_surface_pressed.then_some(InputSource::Touch));
 
         let mut held: Vec<InputSource> = self.keys.get_pressed().copied().map(InputSource::Key).collect();
         held.extend(self.mouse.get_pressed().copied().map(InputSource::Mouse));
         held.extend(self.pads.iter().flat_map(Gamepad::get_pressed).copied().map(InputSource::Pad));
         held.extend(self.stick.map(InputSource::Stick));
-        held.extend(self.touches.iter().next().map(|_| InputSource::Touch));
+        held.extend(self.touch.is_surface_held().then_some(InputSource::Touch));
 
-        let mut held_on_screen = Vec::new();
-        let mut pressed_on_screen = Vec::new();
+        let cursor_moves = self.cursor_moves.read().filter_map(|moved| moved.delta);
+        let cursor_moved_px: f32 = cursor_moves.map(Vec2::length).sum();
+        let mut state = DeviceState {
+            held,
+            pressed,
+            held_on_screen: self.touch.held_actions().collect(),
+            pressed_on_screen: self.touch.frame.presses.clone(),
+            motion: self.motion.counts,
+            left_stick,
+            right_stick,
+            thumbstick: self.touch.thumbstick(),
+            drag: self.touch.frame.drag,
+            has_finger_landed: self.touch.frame.has_landed,
+            has_cursor_moved: cursor_moved_px > 0.0,
+        };
+        if self.touch.may_emulate_mouse() {
+            state.ignore_mouse();
+        } else {
+            self.read_clicked_buttons(&mut state);
+        }
+        state
+    }
+
+    /// Adds the on-screen buttons that the mouse holds down.
+    fn read_clicked_buttons(&self, state: &mut DeviceState) {
         for (&ActionButton(action), interaction) in &self.screen_buttons {
             if *interaction == Interaction::Pressed {
-                held_on_screen.push(action);
-                pressed_on_screen.extend(interaction.is_changed().then_some(action));
+                state.held_on_screen.push(action);
+                state.pressed_on_screen.extend(interaction.is_changed().then_some(action));
             }
         }
-        let motion = self.motion.counts;
-        DeviceState { held, pressed, held_on_screen, pressed_on_screen, motion, left_stick, right_stick }
     }
 }
 
@@ -128,11 +164,11 @@ pub(crate) fn is_new_press(stroke: &KeyboardInput) -> bool {
     stroke.state.is_pressed() && !stroke.repeat && stroke.logical_key != Key::Process
 }
 
-fn beyond_dead_zone(stick: Vec2) -> Vec2 {
+pub(super) fn beyond_dead_zone(stick: Vec2) -> Vec2 {
     stick.normalize_or_zero() * ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
 }
 
-fn direction_of(stick: Vec2) -> StickDirection {
+pub(super) fn direction_of(stick: Vec2) -> StickDirection {
     match (stick.x.abs() > stick.y.abs(), stick.x > 0.0, stick.y > 0.0) {
         (true, true, _) => StickDirection::Right,
         (true, false, _) => StickDirection::Left,

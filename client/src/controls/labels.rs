@@ -6,7 +6,8 @@ use super::KeyboardLayout;
 use crate::settings::{Action, Bindings, Device, InputSource, Scheme};
 
 impl Bindings {
-    /// The label of the action's first key or button on that device, or "none" if it has none.
+    /// The label of the action's first key or button on that device, or "none" if it has none. A touch
+    /// screen's buttons are named after their actions.
     pub(crate) fn describe(
         &self,
         action: Action,
@@ -16,7 +17,7 @@ impl Bindings {
     ) -> String {
         match self.first_source(action, device, scheme) {
             Some(source) => source.label(layout),
-            None if device == Device::Touch => "Tap".into(),
+            None if device == Device::Touch => action.label().into(),
             None => "none".into(),
         }
     }
@@ -44,7 +45,7 @@ impl InputSource {
             Self::Pad(Pad::RightThumb) => "R3",
             Self::Pad(button) => return format!("{button:?}").replace("DPad", "Pad "),
             Self::Stick(direction) => return format!("Stick {direction:?}"),
-            Self::Touch => "Touch",
+            Self::Touch => "anywhere",
         };
         name.into()
     }

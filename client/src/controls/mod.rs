@@ -11,6 +11,7 @@ mod pointer;
 mod rebinding;
 #[cfg(test)]
 mod tests;
+mod touch;
 
 use bevy::input::InputSystems;
 use bevy::prelude::*;
@@ -19,9 +20,10 @@ pub(crate) use devices::is_new_press;
 use devices::{DeviceState, Devices};
 pub(crate) use layout::KeyboardLayout;
 pub(crate) use menu::MenuKey;
-pub(crate) use pointer::GrabsPointer;
-use pointer::PointerState;
+pub(crate) use pointer::{GrabsPointer, PointerState};
 pub(crate) use rebinding::Rebinding;
+use touch::TouchScreen;
+pub(crate) use touch::{AimsWhileHeld, MAX_FINGERS, Thumbstick, TouchArea};
 
 pub(crate) use crate::settings::{Action, Device};
 use crate::settings::{Bindings, InputSource, Scheme, Settings};
@@ -30,16 +32,20 @@ use crate::settings::{Bindings, InputSource, Scheme, Settings};
 const RADIANS_PER_COUNT: f32 = 0.0022;
 /// How fast the view turns with the right stick fully over, horizontally and vertically.
 const STICK_RADIANS_PER_S: Vec2 = Vec2::new(3.4, 2.0);
+/// How far the view turns for each logical pixel that a finger drags, at a touch sensitivity of 1.
+const DRAG_RADIANS_PER_PX: Vec2 = Vec2::new(0.007, 0.0045);
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Controls>();
     app.init_resource::<DeviceState>();
     app.init_resource::<HeldInMenu>();
     app.init_resource::<Rebinding>();
+    app.init_resource::<TouchScreen>();
     let is_menu_open = any_with_component::<TakesInput>;
     app.add_systems(
         PreUpdate,
         (
+            touch::track_fingers,
             read_devices,
             send_to_menu.run_if(not(rebinding::is_waiting)).run_if(is_menu_open),
             send_to_game.run_if(not(rebinding::is_waiting)).run_if(not(is_menu_open)),
@@ -60,8 +66,10 @@ pub(crate) struct Controls {
     held: Vec<Action>,
     presses: Vec<Action>,
     menu: Vec<MenuKey>,
+    is_in_menu: bool,
     stick: Vec2,
     look: Vec2,
+    thumbstick: Option<Thumbstick>,
     /// The device that the player used last.
     pub(crate) device: Device,
     prompts: Option<PromptSettings>,
@@ -107,6 +115,11 @@ impl Controls {
         &self.menu
     }
 
+    /// Whether a menu has the input, so that the game's controls do nothing.
+    pub(crate) fn is_in_menu(&self) -> bool {
+        self.is_in_menu
+    }
+
     /// The direction to run in: x is right and y is forward, each from −1 to 1.
     pub(crate) fn run(&self) -> Vec2 {
         let axis = |more, less| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
@@ -119,13 +132,18 @@ impl Controls {
         self.look
     }
 
+    /// The stick on the touch screen, while a thumb holds it.
+    pub(crate) fn thumbstick(&self) -> Option<Thumbstick> {
+        self.thumbstick
+    }
+
     /// The label of the action's key or button on the device in use.
     pub(crate) fn prompt(&self, action: Action) -> String {
         let Some(PromptSettings { bindings, scheme, layout }) = &self.prompts else { return String::new() };
         bindings.describe(action, self.device, *scheme, layout)
     }
 
-    /// Maps the pressed and held sources to actions, and the mouse and right stick to a turn.
+    /// Maps the pressed and held sources to actions, and the mouse, the right stick and dragging fingers to a turn.
     fn translate(&mut self, state: &DeviceState, settings: &Settings, seconds: f32) {
         let actions = |source: &InputSource| {
             let source = *source;
@@ -135,19 +153,25 @@ impl Controls {
         };
         self.held.extend(state.held.iter().flat_map(actions));
         self.presses.extend(state.pressed.iter().flat_map(actions));
-        self.stick = state.left_stick;
+        self.stick = state.thumbstick.map_or(state.left_stick, Thumbstick::run);
+        self.thumbstick = state.thumbstick;
         // The stick's deflection is squared, for fine aim near the centre.
         let stick_turn = state.right_stick * state.right_stick.length() * STICK_RADIANS_PER_S * seconds;
         let look = Vec2::new(-stick_turn.x, stick_turn.y) - state.motion * RADIANS_PER_COUNT;
-        self.look =
-            look * settings.sensitivity * Vec2::new(1.0, if settings.invert_look { -1.0 } else { 1.0 });
+        let look =
+            look * settings.sensitivity - state.drag * DRAG_RADIANS_PER_PX * settings.touch_sensitivity;
+        self.look = look * Vec2::new(1.0, if settings.invert_look { -1.0 } else { 1.0 });
     }
 }
 
 /// Reads the devices once a frame, so that every later system sees the same state.
 fn read_devices(mut devices: Devices, mut state: ResMut<DeviceState>, mut controls: ResMut<Controls>) {
     *state = devices.read();
-    let device = device_used(&state).unwrap_or(controls.device);
+    let device = device_used(&state, controls.device);
+    if device == Device::Touch {
+        // A button that an emulated click has left down must not come to life when the touch is long past.
+        state.ignore_mouse();
+    }
     *controls = Controls { device, prompts: controls.prompts.take(), ..default() };
 }
 
@@ -159,6 +183,7 @@ fn send_to_menu(
     mut held_in_menu: ResMut<HeldInMenu>,
     mut controls: ResMut<Controls>,
 ) {
+    controls.is_in_menu = true;
     controls.menu = repeat.keys(&state, time.delta_secs());
     held_in_menu.0.clone_from(&state.held);
     held_in_menu.0.retain(|it| !matches!(it, InputSource::Key(_) | InputSource::Stick(_)));
@@ -178,12 +203,11 @@ fn send_to_game(
     controls.held.extend(&state.held_on_screen);
     controls.presses.extend(&state.pressed_on_screen);
     if !state.held_on_screen.is_empty() {
-        // The button has used up the click or the touch.
-        state.ignore(|it| matches!(it, InputSource::Touch | InputSource::Mouse(MouseButton::Left)));
+        // The button has used up the click.
+        state.ignore(|it| *it == InputSource::Mouse(MouseButton::Left));
     }
     if *pointer == PointerState::AwaitingClick {
-        state.motion = Vec2::ZERO;
-        state.ignore(|it| matches!(it, InputSource::Mouse(_)));
+        state.ignore_mouse();
     }
     controls.translate(&state, &settings, time.delta_secs());
 }
@@ -195,9 +219,12 @@ fn update_prompts(settings: Res<Settings>, layout: Res<KeyboardLayout>, mut cont
     }
 }
 
-/// The device that the player used in this frame, if any.
-fn device_used(state: &DeviceState) -> Option<Device> {
+/// The device that the player used in this frame, or else `last`.
+fn device_used(state: &DeviceState, last: Device) -> Device {
     let sticks =
         (state.left_stick != Vec2::ZERO || state.right_stick != Vec2::ZERO).then_some(Device::Gamepad);
-    state.pressed.last().map(|source| source.device()).or(sticks)
+    let touch = state.has_finger_landed.then_some(Device::Touch);
+    // A nudge of the desk must not take the prompts from a gamepad, but a mouse that moves wants no touch controls.
+    let mouse = (state.has_cursor_moved && last == Device::Touch).then_some(Device::Keyboard);
+    touch.or(state.pressed.last().map(|source| source.device())).or(sticks).or(mouse).unwrap_or(last)
 }

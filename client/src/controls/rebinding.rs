@@ -56,7 +56,8 @@ pub(super) fn bind_first_press(
     mut rebinding: ResMut<Rebinding>,
     mut settings: ResMut<Settings>,
 ) {
-    if let Some(&source) = state.pressed.first() {
+    let touch = state.has_finger_landed.then_some(InputSource::Touch);
+    if let Some(source) = touch.or(state.pressed.first().copied()) {
         rebinding.finish(source, &mut settings, &layout);
     }
 }

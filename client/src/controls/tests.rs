@@ -13,14 +13,14 @@ use bevy::window::{CursorGrabMode, CursorMoved, CursorOptions, WindowEvent, Wind
 
 use super::*;
 
-struct InputHarness {
-    app: App,
+pub(super) struct InputHarness {
+    pub(super) app: App,
     pad: Entity,
 }
 
 impl InputHarness {
     /// Each frame lasts a tenth of a second.
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         let mut app = App::new();
         app.add_plugins((bevy::time::TimePlugin, InputPlugin, plugin)).init_resource::<Settings>();
         app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(100)));
@@ -32,13 +32,13 @@ impl InputHarness {
         Self { app, pad }
     }
 
-    fn send<M: Message>(&mut self, message: M) -> &mut Self {
+    pub(super) fn send<M: Message>(&mut self, message: M) -> &mut Self {
         self.app.world_mut().write_message(message);
         self
     }
 
     /// Bevy sends a window's event by itself, and also in one ordered stream with all the others.
-    fn send_from_window(&mut self, event: impl Message + Clone + Into<WindowEvent>) -> &mut Self {
+    pub(super) fn send_from_window(&mut self, event: impl Message + Clone + Into<WindowEvent>) -> &mut Self {
         self.send::<WindowEvent>(event.clone().into()).send(event)
     }
 
@@ -55,11 +55,11 @@ impl InputHarness {
         })
     }
 
-    fn tap(&mut self, key_code: KeyCode) -> &mut Self {
+    pub(super) fn tap(&mut self, key_code: KeyCode) -> &mut Self {
         self.key(key_code, ButtonState::Pressed).key(key_code, ButtonState::Released)
     }
 
-    fn focus(&mut self, focused: bool) -> &mut Self {
+    pub(super) fn focus(&mut self, focused: bool) -> &mut Self {
         self.send(WindowEvent::from(WindowFocused { window: Entity::PLACEHOLDER, focused }))
     }
 
@@ -72,7 +72,7 @@ impl InputHarness {
         (-self.frame().look() / RADIANS_PER_COUNT).round()
     }
 
-    fn button(&mut self, button: GamepadButton, value: f32) -> &mut Self {
+    pub(super) fn button(&mut self, button: GamepadButton, value: f32) -> &mut Self {
         self.send(RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(self.pad, button, value)))
     }
 
@@ -80,11 +80,7 @@ impl InputHarness {
         self.send(RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(self.pad, axis, value)))
     }
 
-    fn touch(&mut self, phase: TouchPhase) -> &mut Self {
-        self.send(TouchInput { phase, position: Vec2::ONE, window: Entity::PLACEHOLDER, force: None, id: 0 })
-    }
-
-    fn frame(&mut self) -> &Controls {
+    pub(super) fn frame(&mut self) -> &Controls {
         self.app.update();
         self.app.world().resource()
     }
@@ -116,13 +112,12 @@ fn a_gamepad_runs_aims_fires_and_takes_over_the_prompts() {
 }
 
 #[test]
-fn a_touch_climbs_unless_it_is_on_a_button() {
+fn a_click_on_an_on_screen_button_is_one_press_of_that_alone() {
     let mut harness = InputHarness::new();
-    let controls = harness.touch(TouchPhase::Started).frame();
-    assert!(controls.is_held(Action::Climb) && controls.device == Device::Touch);
-    assert!(!harness.touch(TouchPhase::Ended).frame().is_held(Action::Climb));
     harness.app.world_mut().spawn((ActionButton(Action::Undo), Interaction::Pressed));
-    assert_eq!(harness.touch(TouchPhase::Started).frame().presses(), [Action::Undo]);
+    let (button, state) = (MouseButton::Left, ButtonState::Pressed);
+    harness.send_from_window(MouseButtonInput { button, state, window: Entity::PLACEHOLDER });
+    assert_eq!(harness.frame().presses(), [Action::Undo]);
     assert_eq!(harness.frame().presses(), []);
 }
 
@@ -191,6 +186,25 @@ fn what_is_pressed_as_the_focus_flickers_away_is_released_and_what_is_pressed_af
     harness.focus(false).focus(true).key(KeyCode::KeyW, state);
     assert_eq!(harness.frame().held, [Action::Forward]);
     assert_eq!(harness.focus(false).focus(true).focus(false).frame().held, []);
+}
+
+#[test]
+fn in_a_page_the_mouse_waits_for_the_lock_and_losing_the_lock_pauses() {
+    let mut harness = InputHarness::new();
+    let page = crate::platform::FakePage::add_to(&mut harness.app);
+    let window = harness.app.world_mut().spawn((Window::default(), GrabsPointer)).id();
+    let click = MouseButtonInput { button: MouseButton::Left, state: ButtonState::Pressed, window };
+    harness.frame();
+    assert!(page.state().wants_pointer);
+    page.state().grants_pointer = true;
+    assert!(harness.send(click).frame().presses().is_empty(), "the click that takes the lock fires nothing");
+    assert!(harness.send(click).frame().is_held(Action::Fire));
+
+    page.state().has_escaped = true;
+    assert_eq!(harness.frame().presses(), [Action::Pause]);
+    harness.app.world_mut().spawn(TakesInput);
+    page.state().has_escaped = true;
+    assert!(harness.frame().presses().is_empty() && !page.state().wants_pointer);
 }
 
 #[test]

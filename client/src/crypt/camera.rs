@@ -1,12 +1,13 @@
 //! The crypt's camera. It is placed so that the whole room fills the space that the HUD leaves free.
 
 use bevy::prelude::*;
-use bevy::window::PrimaryWindow;
 use sortie_crypt::{Crypt, Level, Tile};
 
-use super::{CryptSystems, cell_centre, hud};
+use super::hud::{HudLayout, has_roster};
+use super::{CryptSystems, cell_centre};
 use crate::camera::Viewpoint;
 use crate::round::Round;
+use crate::ui::UiViewport;
 
 /// A narrow field of view keeps the far cells nearly as large as the near ones.
 const FIELD_OF_VIEW_DEG: f32 = 28.0;
@@ -94,14 +95,14 @@ fn corners(level: &Level) -> Vec<Vec3> {
 
 fn position_camera(
     round: Res<Round<Crypt>>,
-    scale: Res<UiScale>,
-    window: Single<&Window, With<PrimaryWindow>>,
+    viewport: Res<UiViewport>,
     mut current: ResMut<CameraFraming>,
     mut viewpoint: ResMut<Viewpoint>,
 ) {
     let level = round.replica.level();
-    let size = window.size() / scale.0;
-    let clear = CameraFraming::best(level, &hud::clear_areas(size, hud::has_roster(&round.replica)), size);
+    let size = viewport.size;
+    let areas = HudLayout::of(*viewport).clear_areas(has_roster(&round.replica));
+    let clear = CameraFraming::best(level, &areas, size);
     // A window too small for the HUD still shows the room, behind it.
     let Some(best) =
         clear.or_else(|| CameraFraming::best(level, &[Rect::from_corners(Vec2::ZERO, size)], size))
@@ -125,8 +126,12 @@ mod tests {
         };
         let shipped = sortie_crypt::builtin().iter().map(|builtin| (*builtin.level).clone());
         for level in shipped.chain([grid(64, 64), grid(3, 64), grid(64, 2)]) {
-            for size in [(1280.0, 720.0), (800.0, 600.0), (420.0, 900.0), (3440.0, 900.0)].map(Vec2::from) {
-                for area in hud::clear_areas(size, true).into_iter().filter(|area| !area.is_empty()) {
+            let sizes =
+                [(1280, 720), (800, 600), (420, 900), (3440, 900), (844, 390), (667, 375), (390, 844)];
+            for size in sizes.map(|size| UVec2::from(size).as_vec2()) {
+                let areas = HudLayout::of(UiViewport { size, is_touch: true }).clear_areas(true);
+                assert!(areas.iter().any(|area| area.size().min_element() >= 290.0), "no room in {size}");
+                for area in areas.into_iter().filter(|area| !area.is_empty()) {
                     let view = CameraFraming::best(&level, &[area], size).unwrap();
                     let pixel = |point| view.project(point) * size;
                     let mut cells = level.tiles().filter(|(_, tile)| *tile != Tile::Pit);

@@ -1,14 +1,12 @@
 //! The white icons on buttons and on the floor. They are rasterised from distance functions at start-up.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use bevy::prelude::*;
 
-use crate::glyph;
+use crate::glyph::{self, HALF_STROKE, arc, arrowhead, circling_arrow, line};
 
 const SIDE_PX: u32 = 96;
-/// Half the width of a line, where an icon spans −1 to 1.
-const HALF_STROKE: f32 = 0.15;
 /// The width of the black outline that keeps an icon legible over a lit floor or a sword.
 const OUTLINE: f32 = 0.08;
 
@@ -30,6 +28,8 @@ pub(super) struct Glyphs {
     pub(super) hazard: Handle<Image>,
     /// A soft disc that fades outward from the middle.
     pub(super) halo: Handle<Image>,
+    /// A disc with a soft edge.
+    pub(super) blob: Handle<Image>,
 }
 
 impl FromWorld for Glyphs {
@@ -37,6 +37,7 @@ impl FromWorld for Glyphs {
         let mut images = world.resource_mut::<Assets<Image>>();
         let mut paint = |shade: &dyn Fn(Vec2) -> (f32, f32)| images.add(glyph::paint(SIDE_PX, shade));
         let halo = paint(&|at| (1.0, (1.0 - at.length()).max(0.0).powi(3)));
+        let blob = paint(&|at| (1.0, SmoothStepCurve.sample_clamped(1.4 * (1.0 - at.length()))));
         let cover = |distance| glyph::cover(SIDE_PX, distance);
         let ring = paint(&|at| (1.0, cover((at.length() - 0.86).abs() - 0.07)));
         let hazard = paint(&|at| {
@@ -65,13 +66,7 @@ impl FromWorld for Glyphs {
                 let tip = arrowhead(at, vec2(-0.2, 0.35), Vec2::NEG_X);
                 top.min(bottom).min(bend).min(tip)
             }),
-            restart: outlined(|at| {
-                arc(at, vec2(0.0, -0.12), 0.62, PI / 2.0, 1.55 * PI).min(arrowhead(
-                    at,
-                    vec2(0.0, 0.47),
-                    Vec2::X,
-                ))
-            }),
+            restart: outlined(circling_arrow),
             lamp: outlined(|at| {
                 let bulb = (at.distance(vec2(0.0, 0.32)) - 0.58)
                     .min(line(at, Vec2::ZERO, vec2(0.0, -0.25)) - HALF_STROKE);
@@ -80,26 +75,7 @@ impl FromWorld for Glyphs {
             ring,
             hazard,
             halo,
+            blob,
         }
     }
-}
-
-// Signed distance functions: each gives the distance from `at` to a shape, and is negative inside it.
-
-fn line(at: Vec2, from: Vec2, to: Vec2) -> f32 {
-    let along = ((at - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-    at.distance(from.lerp(to, along)) - HALF_STROKE
-}
-
-/// An arc that runs anticlockwise from the angle `start`.
-fn arc(at: Vec2, middle: Vec2, radius: f32, start: f32, sweep: f32) -> f32 {
-    let along = ((at - middle).to_angle() - start).rem_euclid(TAU).min(sweep);
-    let to_point = |angle: f32| at.distance(middle + radius * Vec2::from_angle(start + angle));
-    to_point(along).min(to_point(0.0)) - HALF_STROKE
-}
-
-fn arrowhead(at: Vec2, base: Vec2, toward: Vec2) -> f32 {
-    let ahead = (at - base).dot(toward);
-    let aside = (at - base).perp_dot(toward).abs();
-    (0.65 * ahead + 0.76 * aside - 0.42).max(-ahead)
 }

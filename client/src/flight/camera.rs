@@ -8,12 +8,15 @@ use sortie_core::PlayerId;
 use super::frame::{FlightFrame, PlaneState};
 use super::{FlightSystems, GAME, InRound};
 use crate::camera::Viewpoint;
-use crate::easing::soft_limit;
+use crate::easing::{ramp, soft_limit};
 use crate::round::reset;
 
 /// The camera's position and its target, relative to the point on the course at the camera's tracked height.
 const CAMERA_OFFSET_M: Vec3 = Vec3::new(4.4, 1.2, 4.75);
 const LOOK_AT_M: Vec3 = Vec3::new(0.0, -0.6, -6.0);
+/// In an upright window the camera is further behind the plane, which puts the plane and the columns in one line.
+const UPRIGHT_OFFSET_M: Vec3 = Vec3::new(3.0, 1.3, 6.5);
+const UPRIGHT_FIELD_OF_VIEW_DEG: f32 = 88.0;
 /// The furthest that the followed plane can be above or below that point.
 const MAX_PLANE_OFFSET_M: f32 = 2.2;
 /// The stiffness of the spring that pulls the camera toward the star's height, per second.
@@ -73,6 +76,18 @@ pub(super) fn fit_field_of_view(wide_deg: f32, window: &Window) -> f32 {
     2.0 * ((wide_deg / 2.0).to_radians().tan() * widening).atan().to_degrees()
 }
 
+/// The view of the point on the course at `height_m`.
+fn frame_course(height_m: f32, window: &Window) -> Viewpoint {
+    let upright = ramp(1.0, 0.55, window.width() / window.height().max(1.0));
+    let focus = Vec3::Y * height_m;
+    let position = focus + CAMERA_OFFSET_M.lerp(UPRIGHT_OFFSET_M, upright);
+    let wide_deg = fit_field_of_view(FIELD_OF_VIEW_DEG, window);
+    Viewpoint {
+        transform: Transform::from_translation(position).looking_at(focus + LOOK_AT_M, Vec3::Y),
+        field_of_view_deg: Some(wide_deg.lerp(UPRIGHT_FIELD_OF_VIEW_DEG, upright)),
+    }
+}
+
 fn position_camera(
     frame: Res<FlightFrame>,
     time: Res<Time>,
@@ -83,12 +98,7 @@ fn position_camera(
     if let (Some(plane), Some(column)) = (frame.followed, frame.next_column) {
         camera.track(plane, column.centre_m, time.delta_secs());
     }
-    let focus = Vec3::Y * camera.height_m();
-    *viewpoint = Viewpoint {
-        transform: Transform::from_translation(focus + CAMERA_OFFSET_M)
-            .looking_at(focus + LOOK_AT_M, Vec3::Y),
-        field_of_view_deg: Some(fit_field_of_view(FIELD_OF_VIEW_DEG, &window)),
-    };
+    *viewpoint = frame_course(camera.height_m(), &window);
 }
 
 #[cfg(test)]
@@ -120,6 +130,21 @@ mod tests {
         assert!(camera.height_m().abs() < 0.1);
         camera.track(plane(0, -200.0), 0.0, 0.1);
         assert!((camera.height_m() + 200.0).abs() < MAX_PLANE_OFFSET_M + 1e-3);
+    }
+
+    #[test]
+    fn the_plane_and_the_next_star_are_in_view_whichever_way_up_the_window_is() {
+        for size in [uvec2(1280, 720), uvec2(844, 390), uvec2(600, 800), uvec2(375, 667), uvec2(390, 844)] {
+            let window = Window { resolution: size.into(), ..default() };
+            let Viewpoint { transform, field_of_view_deg } = frame_course(0.0, &window);
+            let half_extent =
+                (field_of_view_deg.unwrap() / 2.0).to_radians().tan() * window.size() / window.height();
+            let wing_tip = vec3(-1.0, MAX_PLANE_OFFSET_M, 0.0);
+            for point in [wing_tip, -wing_tip, Vec3::NEG_Z * 60.0] {
+                let seen = transform.rotation.inverse() * (point - transform.translation);
+                assert!(seen.xy().abs().cmplt(-seen.z * half_extent).all(), "{point} in {size}");
+            }
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use sortie_core::Angle;
 use sortie_shooter::{Look, Weapon};
 
 use super::{GAME, ShooterOptions, ShooterRound, ShooterSystems};
-use crate::controls::{Action, Controls, GrabsPointer};
+use crate::controls::{Action, Controls, Device, GrabsPointer};
 use crate::round::{Room, reset};
 use crate::settings::{Scheme, Settings};
 
@@ -39,13 +39,21 @@ pub(super) struct ViewAngles {
     pub(super) magnification: f32,
     /// The camera's yaw relative to the body, which is 0 except during free look, and the camera's pitch.
     camera_angles: Vec2,
+    /// Whether a tap has switched the zoom on. A thumb cannot hold one button while it fires with another.
+    is_zoom_latched: bool,
     /// The life that these angles belong to.
     life: Option<u8>,
 }
 
 impl Default for ViewAngles {
     fn default() -> Self {
-        Self { body_yaw: 0.0, magnification: 1.0, camera_angles: Vec2::Y * RESTING_PITCH_RADIANS, life: None }
+        Self {
+            body_yaw: 0.0,
+            magnification: 1.0,
+            camera_angles: Vec2::Y * RESTING_PITCH_RADIANS,
+            is_zoom_latched: false,
+            life: None,
+        }
     }
 }
 
@@ -55,6 +63,17 @@ impl ViewAngles {
         let [yaw, pitch] =
             [wrapped(self.body_yaw + self.camera_angles.x), self.camera_angles.y].map(Angle::from_radians);
         Look { yaw, pitch }
+    }
+
+    pub(super) fn is_zoom_latched(&self) -> bool {
+        self.is_zoom_latched
+    }
+
+    /// Whether the player wants the zoom. A key holds it, and each tap on a touch screen switches it.
+    fn wants_zoom(&mut self, device: Device, is_held: bool, presses: usize) -> bool {
+        let is_touch = device == Device::Touch;
+        self.is_zoom_latched = is_touch && self.is_zoom_latched != (presses % 2 == 1);
+        if is_touch { self.is_zoom_latched } else { is_held }
     }
 
     /// In the modern scheme, the body and the camera turn together.
@@ -104,8 +123,10 @@ fn zoom(
     mut angles: ResMut<ViewAngles>,
 ) {
     let avatar = &round.own().avatar;
-    let is_wanted =
-        settings.scheme == Scheme::Modern && controls.is_held(Action::FreeLook) && avatar.is_alive();
+    let presses = controls.presses().iter().filter(|&&action| action == Action::FreeLook).count();
+    let is_wanted = settings.scheme == Scheme::Modern
+        && avatar.is_alive()
+        && angles.wants_zoom(controls.device, controls.is_held(Action::FreeLook), presses);
     let goal = match avatar.arsenal.held() {
         _ if !is_wanted => 1.0,
         Weapon::Marksman => 2.6,
@@ -152,8 +173,9 @@ fn grab_pointer(
     grab: Option<Single<Entity, With<PointerGrab>>>,
     mut commands: Commands,
 ) {
-    let is_wanted =
-        !options.is_autopilot && (settings.scheme == Scheme::Modern || controls.is_held(Action::FreeLook));
+    let is_wanted = !options.is_autopilot
+        && controls.device != Device::Touch
+        && (settings.scheme == Scheme::Modern || controls.is_held(Action::FreeLook));
     match grab {
         None if is_wanted => drop(commands.spawn((PointerGrab, GrabsPointer, DespawnOnExit(GAME)))),
         Some(grab) if !is_wanted => commands.entity(*grab).despawn(),
@@ -188,6 +210,25 @@ mod tests {
         }
         assert!(angles.body_yaw.abs() < 0.001);
         assert_eq!(angles.camera_angles.y, MAX_PITCH_RADIANS);
+    }
+
+    #[test]
+    fn a_tap_switches_the_zoom_and_another_device_ends_it() {
+        use Device::{Keyboard, Touch};
+        let mut angles = ViewAngles::default();
+        let frames = [
+            (Touch, true, 1),
+            (Touch, false, 0),
+            (Touch, false, 2),
+            (Touch, true, 1),
+            (Touch, false, 1),
+            (Keyboard, false, 0),
+            (Touch, false, 0),
+        ];
+        assert_eq!(
+            frames.map(|(device, is_held, presses)| angles.wants_zoom(device, is_held, presses)),
+            [true, true, true, false, true, false, false]
+        );
     }
 
     #[test]

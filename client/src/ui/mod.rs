@@ -2,14 +2,16 @@
 
 mod element;
 mod ellipsis;
+mod viewport;
 
 use bevy::prelude::*;
 
 pub(crate) use self::element::{Element, SpawnedElement};
 use self::ellipsis::Ellipsis;
+pub(crate) use self::viewport::{FINGER_PX, Responsive, UiViewport};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(ellipsis::plugin);
+    app.add_plugins((ellipsis::plugin, viewport::plugin));
 }
 
 pub(crate) fn row(gap_px: f32) -> Node {

@@ -6,7 +6,7 @@ use sortie_crypt::{
     Action as HeroAction, Board, Crypt, CryptReplica, Death, Direction, Effect, HeroState, Move, Status,
 };
 
-use super::{CORNER_PX, HudLayer, MARGIN_PX, absolute, hud_root};
+use super::{HudLayer, HudLayout, absolute, hud_root};
 use crate::controls::{Action, Controls, Device};
 use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::hint::{Advice, Hint};
@@ -14,7 +14,7 @@ use crate::crypt::input::selectable_heroes;
 use crate::crypt::{CryptSystems, GAME};
 use crate::round::{GameEffect, Room, Round};
 use crate::theme::{self, label};
-use crate::ui::{set_shown, set_text};
+use crate::ui::{Responsive, set_shown, set_text};
 
 const NEWS_S: f32 = 3.0;
 /// The controls are shown until this many turns have been played.
@@ -64,24 +64,36 @@ fn spawn(mut commands: Commands) {
         border: UiRect::all(px(2)),
         ..default()
     };
-    let inset = px(CORNER_PX.x + 2.0 * MARGIN_PX);
+    // The banner is between the groups of buttons, or above them in a narrow window.
+    let place = HudLayout::place(|layout, node| {
+        let taken = layout.corner_px + layout.margin_px;
+        let inset = if layout.viewport.is_narrow() { taken.with_x(0.0) } else { taken.with_y(0.0) };
+        node.left = px(inset.x + layout.margin_px);
+        node.right = node.left;
+        node.bottom = px(inset.y + layout.margin_px);
+    });
     let centred = TextLayout::justify(Justify::Center);
     commands.spawn((
         CryptBanner::default(),
         hud_root(HudLayer::Panels),
-        Node {
-            left: inset,
-            right: inset,
-            bottom: px(MARGIN_PX),
-            justify_content: JustifyContent::Center,
-            ..absolute()
-        },
+        Node { justify_content: JustifyContent::Center, ..absolute() },
+        place,
         children![(
             BannerPanel,
             theme::panel(panel),
             children![
-                (BannerLine::Headline, label("", theme::BODY, theme::WHITE), centred),
-                (BannerLine::Detail, label("", theme::SMALL, theme::SILVER), centred),
+                (
+                    BannerLine::Headline,
+                    label("", theme::BODY, theme::WHITE),
+                    Responsive::font(theme::BODY, theme::SMALL),
+                    centred
+                ),
+                (
+                    BannerLine::Detail,
+                    label("", theme::SMALL, theme::SILVER),
+                    Responsive::font(theme::SMALL, theme::SMALL - 2.0),
+                    centred
+                ),
             ],
         )],
     ));
@@ -172,7 +184,8 @@ fn tutorial_notice(replica: &CryptReplica, controls: &Controls) -> BannerNotice 
             keys(&[Action::Forward, Action::Left, Action::Back, Action::Right]),
             keys(&[Action::TurnLeft, Action::TurnRight])
         ),
-        Device::Gamepad | Device::Touch => "Straight arrows step, curved ones turn".into(),
+        Device::Gamepad => "Straight arrows step, curved ones turn".into(),
+        Device::Touch => "Swipe to step; curved arrows turn".into(),
     };
     let detail = match (selectable_heroes(replica).count(), controls.device) {
         (2.., Device::Touch) => "Next knight picks whom you move".into(),

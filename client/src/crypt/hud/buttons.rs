@@ -1,21 +1,21 @@
 //! The on-screen buttons. The movement buttons are at the bottom left, laid out like their keys. Undo,
-//! restart, hint and next knight are at the bottom right.
+//! restart, hint and next knight are at the bottom right. A swipe anywhere else is a step.
 
 use bevy::prelude::*;
 use sortie_crypt::{Crypt, CryptReplica, Status};
 
-use super::{CORNER_PX, HudLayer, MARGIN_PX, absolute, hud_root};
-use crate::controls::{Action, ActionButton, Controls, Device};
+use super::{HudLayer, HudLayout, absolute, hud_root};
+use crate::controls::{Action, ActionButton, Controls, Device, TouchArea};
 use crate::crypt::glyphs::Glyphs;
 use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::{HeroInput, control_for, selectable_heroes};
 use crate::crypt::{CryptSystems, GAME};
 use crate::round::{Room, Round};
 use crate::theme::{self, label};
-use crate::ui::{set_text, set_visible};
+use crate::ui::{set_text, set_visible, whole_window};
 
 const GAP_PX: f32 = 6.0;
-const BUTTON_PX: Vec2 = Vec2::new((CORNER_PX.x - 2.0 * GAP_PX) / 3.0, (CORNER_PX.y - GAP_PX) / 2.0);
+const COLUMNS: f32 = 3.0;
 const CAPTION_PX: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -38,10 +38,14 @@ struct CryptButton(Action);
 #[derive(Component)]
 struct KeyLabel(Action);
 
-fn button(action: Action, width_px: f32, content: impl Bundle) -> impl Bundle {
+/// A button that takes that many of its group's columns, and one of its two rows.
+fn button(action: Action, columns: f32, content: impl Bundle) -> impl Bundle {
+    let size = HudLayout::place(move |layout, node| {
+        let cell = (layout.corner_px + GAP_PX) / vec2(COLUMNS, 2.0);
+        node.width = px(columns * cell.x - GAP_PX);
+        node.height = px(cell.y - GAP_PX);
+    });
     let node = Node {
-        width: px(width_px),
-        height: px(BUTTON_PX.y),
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
         justify_content: JustifyContent::Center,
@@ -51,32 +55,34 @@ fn button(action: Action, width_px: f32, content: impl Bundle) -> impl Bundle {
     };
     let corner = Node { left: px(4), top: px(0), ..absolute() };
     let prompt = (KeyLabel(action), corner, label("", CAPTION_PX, theme::GOLD), TextLayout::no_wrap());
-    (CryptButton(action), ActionButton(action), node, children![content, prompt])
+    (CryptButton(action), ActionButton(action), node, size, children![content, prompt])
 }
 
 fn icon(image: ImageNode, side_px: f32) -> impl Bundle {
     (image, Node { width: px(side_px), height: px(side_px), ..default() })
 }
 
-fn spawn(round: Res<Round<Crypt>>, glyphs: Res<Glyphs>, mut commands: Commands) {
-    let corner = Node {
-        bottom: px(MARGIN_PX),
+/// A group of buttons in the bottom corner that `side` picks.
+fn group(side: fn(&mut Node) -> &mut Val) -> impl Bundle {
+    let node = Node { flex_wrap: FlexWrap::Wrap, column_gap: px(GAP_PX), row_gap: px(GAP_PX), ..absolute() };
+    let place = HudLayout::place(move |layout, node| {
+        *side(node) = px(layout.margin_px);
+        node.bottom = px(layout.margin_px);
         // A little slack, so that rounding never wraps a row early.
-        width: px(CORNER_PX.x + 1.0),
-        flex_wrap: FlexWrap::Wrap,
-        column_gap: px(GAP_PX),
-        row_gap: px(GAP_PX),
-        ..absolute()
-    };
+        node.width = px(layout.corner_px.x + 1.0);
+    });
+    (ButtonGroup, hud_root(HudLayer::Panels), node, place)
+}
+
+fn spawn(round: Res<Round<Crypt>>, glyphs: Res<Glyphs>, mut commands: Commands) {
+    commands.spawn((TouchArea::Swipe, hud_root(HudLayer::Badges), whole_window()));
     let move_button = |action, image, degrees| {
-        button(action, BUTTON_PX.x, (icon(image, 32.0), UiTransform::from_rotation(Rot2::degrees(degrees))))
+        button(action, 1.0, (icon(image, 32.0), UiTransform::from_rotation(Rot2::degrees(degrees))))
     };
     let arrow = ImageNode::new(glyphs.arrow.clone());
     let turn = ImageNode::new(glyphs.turn.clone());
     commands.spawn((
-        ButtonGroup,
-        hud_root(HudLayer::Panels),
-        Node { left: px(MARGIN_PX), ..corner.clone() },
+        group(|node| &mut node.left),
         children![
             move_button(Action::TurnLeft, turn.clone().with_flip_x(), 0.0),
             move_button(Action::Forward, arrow.clone(), 0.0),
@@ -87,12 +93,11 @@ fn spawn(round: Res<Round<Crypt>>, glyphs: Res<Glyphs>, mut commands: Commands) 
         ],
     ));
 
-    let mut right_group =
-        commands.spawn((ButtonGroup, hud_root(HudLayer::Panels), Node { right: px(MARGIN_PX), ..corner }));
+    let mut right_group = commands.spawn(group(|node| &mut node.right));
     if !round.replica.is_race() {
         right_group.with_child(button(
             Action::NextHero,
-            CORNER_PX.x,
+            COLUMNS,
             label("Next knight", theme::SMALL, theme::WHITE),
         ));
     }
@@ -110,7 +115,7 @@ fn spawn(round: Res<Round<Crypt>>, glyphs: Res<Glyphs>, mut commands: Commands) 
             },
             children![icon(ImageNode::new(glyph.clone()), 25.0), label(caption, CAPTION_PX, theme::WHITE)],
         );
-        right_group.with_child(button(action, BUTTON_PX.x, content));
+        right_group.with_child(button(action, 1.0, content));
     }
 }
 
@@ -158,6 +163,7 @@ fn style_buttons(
             _ if !is_enabled => (theme::PANEL, theme::INK),
             _ if controls.is_held(action) || controls.was_pressed(action) => (theme::SLATE, theme::WHITE),
             _ if suggested == Some(action) => (theme::INK.mix(&theme::GOLD, 0.3), theme::GOLD),
+            _ if controls.device == Device::Touch => (theme::PANEL, theme::SLATE),
             Interaction::None => (theme::PANEL, theme::SLATE),
             Interaction::Hovered | Interaction::Pressed => (theme::SLATE, theme::SLATE),
         };

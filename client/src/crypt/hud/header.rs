@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use sortie_crypt::Crypt;
 
-use super::{CORNER_PX, HudLayer, MARGIN_PX, absolute, hud_root};
+use super::{HudLayer, HudLayout, absolute, hud_root};
 use crate::crypt::{CryptSystems, GAME};
 use crate::round::Round;
 use crate::theme::{self, label};
-use crate::ui::set_text;
+use crate::ui::{Responsive, set_text};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
@@ -20,36 +20,58 @@ enum HeaderText {
     Objective,
 }
 
+/// The name and the idea go beside any toolbar, or under it in a compact layout.
+fn place_title(layout: HudLayout, node: &mut Node) {
+    let viewport = layout.viewport;
+    let corner_px = layout.corner_px.x + layout.margin_px;
+    let toolbar = viewport.toolbar_px();
+    let indent = if viewport.is_compact() { toolbar.with_x(0.0) } else { toolbar.with_y(0.0) };
+    node.left = px(indent.x + 1.5 * layout.margin_px);
+    node.top = px(indent.y.max(6.0));
+    // A short window gives the room its whole height, so the words keep to the column of the buttons.
+    node.right =
+        px(if viewport.is_short() { viewport.size.x - corner_px } else { corner_px + layout.margin_px });
+}
+
 fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
     let level = round.replica.level();
+    let small = || Responsive::font(theme::SMALL, theme::SMALL - 2.0);
     let column = Node { flex_direction: FlexDirection::Column, ..absolute() };
     commands.spawn((
         hud_root(HudLayer::Panels),
-        Node {
-            left: px(1.5 * MARGIN_PX),
-            right: px(CORNER_PX.x + 2.0 * MARGIN_PX),
-            top: px(6),
-            ..column.clone()
-        },
+        column.clone(),
+        HudLayout::place(place_title),
         children![
-            label(level.name(), theme::LARGE, theme::WHITE),
-            label(level.idea(), theme::SMALL, theme::SILVER)
+            (
+                label(level.name(), theme::LARGE, theme::WHITE),
+                Responsive::font(theme::LARGE, theme::BODY - 1.0)
+            ),
+            (label(level.idea(), theme::SMALL, theme::SILVER), small())
         ],
     ));
     let par = level.par().map(|par| format!("par {par}")).unwrap_or_default();
     commands.spawn((
         hud_root(HudLayer::Panels),
-        theme::panel(Node { right: px(MARGIN_PX), top: px(MARGIN_PX), width: px(CORNER_PX.x), ..column }),
+        theme::panel(column),
+        HudLayout::place(|layout, node| {
+            node.right = px(layout.margin_px);
+            node.top = px(layout.margin_px);
+            node.width = px(layout.corner_px.x);
+        }),
         children![
             (
                 Node { align_items: AlignItems::Center, column_gap: px(8), height: px(28), ..default() },
                 children![
-                    label("Turns", theme::SMALL, theme::WHITE),
-                    (HeaderText::Turns, label("", theme::LARGE, theme::GOLD)),
-                    label(par, theme::SMALL, theme::SILVER)
+                    (label("Turns", theme::SMALL, theme::WHITE), small()),
+                    (
+                        HeaderText::Turns,
+                        label("", theme::LARGE, theme::GOLD),
+                        Responsive::font(theme::LARGE, 22.0)
+                    ),
+                    (label(par, theme::SMALL, theme::SILVER), small())
                 ],
             ),
-            (HeaderText::Objective, label("", theme::SMALL, theme::SILVER)),
+            (HeaderText::Objective, label("", theme::SMALL, theme::SILVER), small()),
         ],
     ));
 }

@@ -4,16 +4,14 @@ use bevy::prelude::*;
 use sortie_core::TICK_HZ;
 use sortie_crypt::{Crypt, CryptReplica, HeroState, RaceProgress, Status};
 
-use super::{CORNER_PX, HEADER_PX, HudLayer, MARGIN_PX, absolute, has_roster, hud_root};
+use super::{HudLayer, HudLayout, absolute, has_roster, hud_root};
 use crate::crypt::input::HeroInput;
 use crate::crypt::scene::colour_of;
 use crate::crypt::{CryptSystems, GAME};
 use crate::round::{Room, Round};
 use crate::theme::{self, word};
-use crate::ui::{clipped, clock, set_shown, shortlist};
+use crate::ui::{Responsive, UiViewport, clipped, clock, set_shown, shortlist};
 
-/// The most racers that are listed. The player is always among them, whatever their place.
-const MAX_RACERS: usize = 8;
 const URGENT_S: u32 = 15;
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,15 +32,13 @@ struct RosterLine {
 }
 
 fn spawn(mut commands: Commands) {
-    let layout = Node {
-        right: px(MARGIN_PX),
-        top: px(HEADER_PX + 6.0),
-        width: px(CORNER_PX.x),
-        flex_direction: FlexDirection::Column,
-        row_gap: px(3),
-        ..absolute()
-    };
-    commands.spawn((RosterPanel::default(), hud_root(HudLayer::Panels), theme::panel(layout)));
+    let layout = Node { flex_direction: FlexDirection::Column, row_gap: px(3), ..absolute() };
+    let place = HudLayout::place(|layout, node| {
+        node.right = px(layout.margin_px);
+        node.top = px(layout.roster_top_px);
+        node.width = px(layout.corner_px.x);
+    });
+    commands.spawn((RosterPanel::default(), hud_root(HudLayer::Panels), theme::panel(layout), place));
 }
 
 fn progress_note(progress: RaceProgress) -> String {
@@ -54,9 +50,10 @@ fn progress_note(progress: RaceProgress) -> String {
     }
 }
 
-fn racer_lines(replica: &CryptReplica, room: &Room) -> Vec<RosterLine> {
+/// The player is always among the `most` who are listed, whatever their place.
+fn racer_lines(replica: &CryptReplica, room: &Room, most: usize) -> Vec<RosterLine> {
     let ranked = (1_u32..).zip(replica.standings());
-    let listed = shortlist(ranked, MAX_RACERS, |(_, (player, _))| *player == room.me);
+    let listed = shortlist(ranked, most, |(_, (player, _))| *player == room.me);
     let line = |(place, (player, progress))| RosterLine {
         name: format!("{place}  {}", room.name_of(player)),
         colour: room.colour_of(player),
@@ -99,8 +96,9 @@ fn time_left(round: &Round<Crypt>) -> Option<RosterLine> {
 
 fn line_node(line: &RosterLine) -> impl Bundle {
     let note_colour = if line.is_highlighted { theme::WHITE } else { theme::SILVER.with_alpha(0.7) };
-    let name = word(&line.name, theme::SMALL, line.colour);
-    let note = word(&line.note, theme::SMALL, note_colour);
+    let size = || Responsive::font(theme::SMALL, theme::SMALL - 2.0);
+    let name = (word(&line.name, theme::SMALL, line.colour), size());
+    let note = (word(&line.note, theme::SMALL, note_colour), size());
     (
         Node { column_gap: px(6), justify_content: JustifyContent::SpaceBetween, ..default() },
         children![clipped(name), (Node { flex_shrink: 0.0, ..default() }, note)],
@@ -111,14 +109,18 @@ fn update_roster(
     round: Res<Round<Crypt>>,
     room: Res<Room>,
     input: Res<HeroInput>,
+    viewport: Res<UiViewport>,
     roster: Single<(Entity, &mut RosterPanel, &mut Node)>,
     mut commands: Commands,
 ) {
     let replica = &round.replica;
     let (entity, mut roster, mut node) = roster.into_inner();
     set_shown(&mut node, has_roster(replica));
-    let mut lines =
-        if replica.is_race() { racer_lines(replica, &room) } else { holder_lines(replica, &room, &input) };
+    let mut lines = if replica.is_race() {
+        racer_lines(replica, &room, HudLayout::of(*viewport).max_racers)
+    } else {
+        holder_lines(replica, &room, &input)
+    };
     lines.extend(time_left(&round).filter(|_| room.is_playing()));
     if lines != roster.0 {
         commands.entity(entity).despawn_children().with_children(|rows| {

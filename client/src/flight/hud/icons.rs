@@ -4,9 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use crate::glyph::{cover, paint};
-
-const SIZE_PX: u32 = 48;
+use crate::glyph;
 
 #[derive(Resource)]
 pub(super) struct Icons {
@@ -18,8 +16,7 @@ pub(super) struct Icons {
 
 impl FromWorld for Icons {
     fn from_world(world: &mut World) -> Self {
-        let [heart, star, arrow] = [heart, star, arrow]
-            .map(|shape| world.add_asset(paint(SIZE_PX, |at| (1.0, cover(SIZE_PX, shape(at))))));
+        let [heart, star, arrow] = [heart, star, arrow].map(|shape| world.add_asset(glyph::icon(shape)));
         Self { heart, star, arrow }
     }
 }

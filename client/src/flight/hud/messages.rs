@@ -6,7 +6,7 @@ use sortie_core::TICK_HZ;
 use sortie_flight::{EffectKind, Flight, OffCourse};
 
 use super::icons::{Icons, icon};
-use super::{MARGIN_PX, centred_row, hud_root};
+use super::{centred_row, hud_root, margin_px};
 use crate::controls::{Action, Controls};
 use crate::easing::ramp;
 use crate::flight::frame::FlightFrame;
@@ -14,7 +14,7 @@ use crate::flight::{FlightSystems, GAME, InRound};
 use crate::round::{GameEffect, Room, Round};
 use crate::settings::Settings;
 use crate::theme::{BODY, GOLD, LARGE, ORANGE, SMALL, WHITE, label, panel};
-use crate::ui::{column, row, set_text, set_visible};
+use crate::ui::{Responsive, column, row, set_text, set_visible};
 
 /// For how long the controls are explained at the start of the player's flight.
 const TUTORIAL_TICKS: f64 = 9.0 * TICK_HZ as f64;
@@ -55,31 +55,42 @@ struct Callout {
 fn spawn(round: Res<Round<Flight>>, icons: Res<Icons>, mut commands: Commands) {
     // The hint goes in the one corner that neither the planes nor the chat ever use.
     let position_type = PositionType::Absolute;
-    let right = px(MARGIN_PX);
-    let bottom = px(MARGIN_PX);
+    let place = Responsive::node(|viewport, node| {
+        node.right = px(margin_px(viewport));
+        node.bottom = node.right;
+        node.left = if viewport.is_narrow() { node.right } else { Val::Auto };
+    });
+    let line = |index, size, compact_size, colour| {
+        let centred = TextLayout::justify(Justify::Center);
+        (HintLine(index), label("", size, colour), Responsive::font(size, compact_size), centred)
+    };
     commands.spawn((
         FlightHint { tutorial_ends_at_tick: round.view.tick + TUTORIAL_TICKS },
         hud_root(),
-        panel(Node { position_type, right, bottom, align_items: AlignItems::Center, ..column(2.0) }),
-        children![(HintLine(0), label("", BODY + 5.0, GOLD)), (HintLine(1), label("", SMALL, WHITE))],
+        panel(Node { position_type, align_items: AlignItems::Center, ..column(2.0) }),
+        place,
+        children![line(0, BODY + 5.0, SMALL + 1.0, GOLD), line(1, SMALL, SMALL - 2.0, WHITE)],
     ));
     let badge =
         || Node { padding: UiRect::axes(px(18), px(4)), border_radius: BorderRadius::MAX, ..row(10.0) };
     commands.spawn((
         // The warning is in the middle, because a plane that is off course is at the top or the bottom.
-        centred_row(percent(45), Val::Auto),
+        centred_row(percent(45)),
         children![(
             Warning,
             badge(),
             BackgroundColor(ORANGE),
             children![
                 (WarningArrow, icon(&icons.arrow, LARGE, WHITE)),
-                (WarningText, label("", LARGE, WHITE))
+                (WarningText, label("", LARGE, WHITE), Responsive::font(LARGE, BODY + 3.0))
             ],
         )],
     ));
-    let callout = (Callout { age_s: CALLOUT_S }, label("", LARGE, WHITE), badge());
-    commands.spawn((centred_row(percent(16), Val::Auto), children![callout]));
+    let callout =
+        (Callout { age_s: CALLOUT_S }, label("", LARGE, WHITE), Responsive::font(LARGE, BODY + 3.0), badge());
+    let place =
+        Responsive::node(|viewport, node| node.top = percent(if viewport.is_narrow() { 26 } else { 16 }));
+    commands.spawn((centred_row(Val::Auto), place, children![callout]));
 }
 
 fn update_hint(

@@ -9,12 +9,16 @@ mod status;
 use bevy::prelude::*;
 
 use super::GAME;
-
-const MARGIN_PX: f32 = 14.0;
+use crate::ui::UiViewport;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<icons::Icons>();
     app.add_plugins((status::plugin, standings::plugin, messages::plugin, name_tags::plugin));
+}
+
+/// The distance from the window's edge to the HUD.
+fn margin_px(viewport: UiViewport) -> f32 {
+    if viewport.is_compact() { 8.0 } else { 14.0 }
 }
 
 /// The components of a top-level HUD node. It is drawn under the screens that all games share, and is
@@ -24,8 +28,8 @@ fn hud_root() -> impl Bundle {
 }
 
 /// A top-level HUD row that spans the window and centres its contents.
-fn centred_row(top: Val, bottom: Val) -> impl Bundle {
+fn centred_row(top: Val) -> impl Bundle {
     let position_type = PositionType::Absolute;
     let justify_content = JustifyContent::Center;
-    (Node { position_type, justify_content, top, bottom, width: percent(100), ..default() }, hud_root())
+    (Node { position_type, justify_content, top, width: percent(100), ..default() }, hud_root())
 }

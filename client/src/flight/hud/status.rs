@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use sortie_flight::{Flight, Goal};
 
 use super::icons::{Icons, icon};
-use super::{MARGIN_PX, centred_row, hud_root};
+use super::{centred_row, hud_root, margin_px};
 use crate::flight::frame::FlightFrame;
 use crate::flight::{FlightSystems, GAME, InRound};
 use crate::round::Round;
 use crate::theme::{self, GOLD, ORANGE, SLATE, TEAL, WHITE, label, panel};
-use crate::ui::{column, row, set_text};
+use crate::ui::{Responsive, UiViewport, column, row, set_text};
 
 /// The most icons in a row. If the host sets more lives, or more stars for a bonus, each icon stands for
 /// several.
@@ -39,28 +39,51 @@ struct ProgressBar;
 
 fn spawn_score(round: Res<Round<Flight>>, icons: Res<Icons>, mut commands: Commands) {
     let tuning = round.replica.tuning();
-    let pips = |total: u32, kind: fn(u32) -> Pip, image, size_px| {
+    let pips = |total: u32, kind: fn(u32) -> Pip, image| {
         let pip_count = total.min(MAX_PIPS);
-        let pip = |index| (kind(index * total / pip_count), icon(image, size_px, UNLIT));
+        let size = || {
+            Responsive::node(|viewport, node| {
+                node.width = px(if viewport.is_compact() { 18 } else { 26 });
+                node.height = node.width;
+            })
+        };
+        let pip = |index| (kind(index * total / pip_count), icon(image, 0.0, UNLIT), size());
         (row(4.0), Children::spawn((0..pip_count).map(pip).collect::<Vec<_>>()))
     };
-    let position_type = PositionType::Absolute;
-    let left = px(MARGIN_PX);
-    let top = px(MARGIN_PX);
     commands.spawn((
         hud_root(),
-        panel(Node { position_type, left, top, ..row(16.0) }),
+        panel(Node { position_type: PositionType::Absolute, ..row(16.0) }),
+        Responsive::node(place_score),
         children![
             (
                 column(5.0),
                 children![
-                    pips(tuning.lives.into(), Pip::Lives, &icons.heart, 26.0),
-                    pips(tuning.stars_per_bonus.into(), Pip::StarsTowardBonus, &icons.star, 26.0),
+                    pips(tuning.lives.into(), Pip::Lives, &icons.heart),
+                    pips(tuning.stars_per_bonus.into(), Pip::StarsTowardBonus, &icons.star),
                 ]
             ),
-            (ScoreText, label("0", 46.0, GOLD)),
+            (ScoreText, label("0", 46.0, GOLD), Responsive::font(46.0, 32.0)),
         ],
     ));
+}
+
+/// The score is at the top left, under any toolbar. In a narrow window it is across from the toolbar.
+fn place_score(viewport: UiViewport, node: &mut Node) {
+    let margin = px(margin_px(viewport));
+    (node.left, node.right, node.top) = match viewport.is_narrow() {
+        true => (Val::Auto, margin, margin),
+        false => (margin, Val::Auto, px(margin_px(viewport).max(viewport.toolbar_px().y))),
+    };
+}
+
+/// The progress is in the middle of the top edge. In a narrow window it is at the left, under any toolbar.
+fn place_progress(viewport: UiViewport, node: &mut Node) {
+    let margin_px = margin_px(viewport);
+    node.padding.left = px(if viewport.is_narrow() { margin_px } else { 0.0 });
+    (node.justify_content, node.top) = match viewport.is_narrow() {
+        true => (JustifyContent::Start, px(margin_px.max(viewport.toolbar_px().y))),
+        false => (JustifyContent::Center, px(margin_px)),
+    };
 }
 
 fn spawn_progress(round: Res<Round<Flight>>, mut commands: Commands) {
@@ -69,13 +92,17 @@ fn spawn_progress(round: Res<Round<Flight>>, mut commands: Commands) {
     }
     let bar = |width| Node { width, height: px(8), border_radius: BorderRadius::MAX, ..default() };
     commands.spawn((
-        centred_row(px(MARGIN_PX), Val::Auto),
+        centred_row(Val::Auto),
+        Responsive::node(place_progress),
         children![(
             panel(Node { align_items: AlignItems::Center, ..column(5.0) }),
             children![
-                (ProgressText, label("", theme::SMALL, WHITE)),
+                (ProgressText, label("", theme::SMALL, WHITE), Responsive::font(theme::SMALL, 13.0)),
                 (
-                    bar(px(220)),
+                    bar(Val::Auto),
+                    Responsive::node(
+                        |viewport, node| node.width = px(if viewport.is_compact() { 100 } else { 220 })
+                    ),
                     BackgroundColor(SLATE),
                     children![(ProgressBar, bar(percent(0)), BackgroundColor(TEAL))]
                 ),

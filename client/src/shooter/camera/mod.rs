@@ -16,9 +16,12 @@ use crate::camera::Viewpoint;
 use crate::controls::{Action, Controls};
 use crate::round::reset;
 use crate::settings::Settings;
+use crate::ui::UiViewport;
 
 /// A downed player sees their own fall for this long, and then spectates a team-mate.
 const SPECTATE_AFTER_S: f32 = 2.0;
+/// In an upright window the view grows until it is this wide, or the trooper would be cut off by its side.
+const MIN_WIDTH_DEG: f32 = 50.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<FollowCamera>);
@@ -51,10 +54,18 @@ fn choose_subject(
     }
 }
 
+/// The vertical field of view for a window of that size.
+fn field_of_view_deg(chosen_deg: f32, window: Vec2) -> f32 {
+    let half_height = (MIN_WIDTH_DEG / 2.0).to_radians().tan() * window.y / window.x.max(1.0);
+    chosen_deg.max(2.0 * half_height.atan().to_degrees()).min(*Settings::FIELD_OF_VIEW_DEG.end())
+}
+
+#[expect(clippy::too_many_arguments, reason = "the camera depends on all of these")]
 fn move_camera(
     round: Res<ShooterRound>,
     angles: Res<ViewAngles>,
     settings: Res<Settings>,
+    viewport: Res<UiViewport>,
     time: Res<Time>,
     actors: Query<&Actor>,
     mut camera: ResMut<FollowCamera>,
@@ -68,7 +79,9 @@ fn move_camera(
     let rotation = Quat::from_euler(EulerRot::YXZ, yaw.radians(), pitch.radians(), 0.0);
     *viewpoint = Viewpoint {
         transform: Transform::from_translation(camera.eye()).with_rotation(rotation),
-        field_of_view_deg: Some(settings.field_of_view_deg / angles.magnification),
+        field_of_view_deg: Some(
+            field_of_view_deg(settings.field_of_view_deg, viewport.size) / angles.magnification,
+        ),
     };
 }
 

@@ -11,7 +11,7 @@ use crate::settings::Settings;
 use crate::shooter::camera::FollowCamera;
 use crate::shooter::{ShooterRound, ShooterSystems};
 use crate::theme::{self, INK};
-use crate::ui::{set_shown, set_text};
+use crate::ui::{UiViewport, set_shown, set_text};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -28,6 +28,7 @@ pub(super) struct HudState<'w> {
     pub(super) camera: Res<'w, FollowCamera>,
     pub(super) controls: Res<'w, Controls>,
     pub(super) settings: Res<'w, Settings>,
+    pub(super) viewport: Res<'w, UiViewport>,
 }
 
 impl HudState<'_> {

@@ -1,8 +1,9 @@
-//! Lists the controls during a round's first seconds, for the scheme and the device in use.
+//! Lists the controls during a round's first seconds, for the scheme and the device in use. The touch controls
+//! name themselves instead.
 
 use bevy::prelude::*;
 
-use super::bindings::{HudState, bound_text};
+use super::bindings::{HudState, ShownIf, bound_text};
 use super::{HudLayer, Lifetime, hud_root, stack};
 use crate::controls::{Action, Device};
 use crate::settings::Scheme;
@@ -11,7 +12,7 @@ use crate::theme::{self, GOLD, SMALL, WHITE};
 use crate::ui::row;
 
 /// How long the hints are shown, from the start of play or from joining it.
-const SHOWN_S: f32 = 10.0;
+pub(super) const SHOWN_S: f32 = 10.0;
 const HINTS: usize = 7;
 
 pub(super) fn plugin(app: &mut App) {
@@ -66,7 +67,11 @@ fn spawn(mut commands: Commands) {
     ];
     commands.spawn((
         (ControlHints, hud_root(HudLayer::Panels, AlignItems::End, JustifyContent::End)),
-        children![(theme::panel(Node { margin: UiRect::bottom(px(84)), ..row(10.0) }), sides)],
+        children![(
+            theme::panel(Node { margin: UiRect::bottom(px(84)), ..row(10.0) }),
+            ShownIf(|hud| !hud.viewport.is_touch),
+            sides
+        )],
     ));
 }
 

@@ -1,6 +1,9 @@
 //! Damage feedback: a red edge to the screen, and an arc toward where each bullet came from.
 
+use bevy::asset::embedded_asset;
 use bevy::prelude::*;
+use bevy::render::render_resource::AsBindGroup;
+use bevy::shader::ShaderRef;
 use sortie_core::Angle;
 use sortie_shooter::{Effect, Fighter};
 
@@ -20,6 +23,8 @@ const ARC_OUT_PX: f32 = 100.0;
 const LOW_HEALTH: f32 = 0.35;
 
 pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "vignette.wgsl");
+    app.add_plugins(UiMaterialPlugin::<Vignette>::default());
     app.add_systems(OnEnter(GAME), spawn);
     app.add_systems(Update, (show_hits, tint_edge, turn_arcs).chain().in_set(ShooterSystems::Draw));
 }
@@ -28,15 +33,28 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 struct DamageFlash(f32);
 
+/// The red edge. Bevy's own gradients would shade every pixel of the window several times over.
+#[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
+struct Vignette {
+    #[uniform(0)]
+    tint: Vec4,
+}
+
+impl UiMaterial for Vignette {
+    fn fragment_shader() -> ShaderRef {
+        "embedded://sortie/shooter/hud/vignette.wgsl".into()
+    }
+}
+
 /// An arc that points at a shooter, with the yaw toward them.
 #[derive(Component)]
 struct DirectionArc(Angle);
 
-fn spawn(mut commands: Commands) {
+fn spawn(mut vignettes: ResMut<Assets<Vignette>>, mut commands: Commands) {
     let edge = Node { width: percent(100), height: percent(100), ..square(0.0) };
     commands.spawn((
         hud_root(HudLayer::Tint, AlignItems::Center, JustifyContent::Center),
-        children![(DamageFlash::default(), edge, BackgroundGradient::default())],
+        children![(DamageFlash::default(), edge, MaterialNode(vignettes.add(Vignette::default())))],
     ));
 }
 
@@ -65,18 +83,20 @@ fn show_hits(
     }
 }
 
-fn tint_edge(hud: HudState, edge: Single<(&DamageFlash, &mut Node, &mut BackgroundGradient)>) {
-    let (flash, mut node, mut gradient) = edge.into_inner();
+fn tint_edge(
+    hud: HudState,
+    edge: Single<(&DamageFlash, &mut Node, &MaterialNode<Vignette>)>,
+    mut vignettes: ResMut<Assets<Vignette>>,
+) {
+    let (flash, mut node, material) = edge.into_inner();
     let peak = if hud.settings.reduce_flashes { 0.12 } else { 0.36 };
     let strength = (flash.0 * peak).max(0.25 * (1.0 - hud.health() / LOW_HEALTH));
     set_shown(&mut node, strength > 0.0);
-    let stops = vec![
-        ColorStop::percent(BLOOD.with_alpha(0.0), 62),
-        ColorStop::percent(BLOOD.with_alpha(strength), 100),
-    ];
-    gradient.set_if_neq(
-        RadialGradient::new(UiPosition::CENTER, RadialGradientShape::FarthestCorner, stops).into(),
-    );
+    if strength > 0.0
+        && let Some(mut vignette) = vignettes.get_mut(&material.0)
+    {
+        vignette.tint = BLOOD.with_alpha(strength).to_linear().to_vec4();
+    }
 }
 
 fn turn_arcs(

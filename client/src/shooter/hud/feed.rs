@@ -5,14 +5,15 @@ use sortie_map::Supply;
 use sortie_shooter::{Effect, Fighter, GuardKind, Gun};
 
 use super::bindings::HudState;
-use super::{HudLayer, Lifetime, hud_root, name_of, stack, weapon_name};
+use super::{HudLayer, Lifetime, hud_root, name_of, stack, toolbar_row_px, weapon_name};
 use crate::shooter::due_effects::{DueEffect, PickupCollected};
 use crate::shooter::{GAME, ShooterSystems};
 use crate::theme::{self, GOLD, ORANGE, PANEL, SILVER, SMALL};
-use crate::ui::row;
+use crate::ui::{Responsive, UiViewport, row};
 
 const LINE_S: f32 = 4.5;
 const MAX_LINES: usize = 5;
+const MAX_COMPACT_LINES: usize = 3;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn)
@@ -27,10 +28,12 @@ type FeedLine = Vec<(String, Color)>;
 
 fn spawn(mut commands: Commands) {
     // The feed starts under the objective panel, which reaches this corner in a small window.
-    let lines = Node { margin: UiRect::top(px(48)), ..stack(AlignItems::End) };
+    let place = Responsive::node(|viewport, node| {
+        node.margin.top = px(toolbar_row_px(viewport) + if viewport.is_compact() { 40.0 } else { 48.0 });
+    });
     commands.spawn((
         hud_root(HudLayer::Panels, AlignItems::End, JustifyContent::Start),
-        children![(Feed, lines)],
+        children![(Feed, stack(AlignItems::End), place)],
     ));
 }
 
@@ -84,7 +87,9 @@ fn add_lines(
             border_radius: BorderRadius::all(px(6)),
             ..row(6.0)
         };
-        let words = line.into_iter().map(|(words, colour)| theme::label(words, SMALL, colour));
+        let words = line.into_iter().map(|(words, colour)| {
+            (theme::label(words, SMALL, colour), Responsive::font(SMALL, SMALL - 2.0))
+        });
         commands.spawn((
             node,
             BackgroundColor(PANEL),
@@ -95,8 +100,9 @@ fn add_lines(
     }
 }
 
-fn remove_old_lines(lines: Single<&Children, With<Feed>>, mut commands: Commands) {
-    for line in lines.iter().rev().skip(MAX_LINES) {
+fn remove_old_lines(lines: Single<&Children, With<Feed>>, viewport: Res<UiViewport>, mut commands: Commands) {
+    let most = if viewport.is_compact() { MAX_COMPACT_LINES } else { MAX_LINES };
+    for line in lines.iter().rev().skip(most) {
         commands.entity(line).despawn();
     }
 }

@@ -9,6 +9,8 @@ mod feed;
 mod markers;
 mod objective;
 mod projection;
+mod touch_controls;
+mod touch_icons;
 mod vitals;
 
 use bevy::prelude::*;
@@ -17,14 +19,17 @@ use sortie_shooter::{Fighter, Weapon};
 use self::bindings::ShownIf;
 use super::{GAME, ShooterSystems};
 use crate::round::Room;
-use crate::ui::{column, whole_window};
+use crate::ui::{Responsive, UiViewport, column, whole_window};
 
 /// The distance from the window's edge to the HUD.
-const MARGIN: Val = Val::Px(18.0);
+fn margin_px(viewport: UiViewport) -> f32 {
+    if viewport.is_compact() { 8.0 } else { 18.0 }
+}
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((bindings::plugin, markers::plugin, damage::plugin, crosshair::plugin));
     app.add_plugins((vitals::plugin, objective::plugin, feed::plugin, control_hints::plugin));
+    app.add_plugins(touch_controls::plugin);
     app.add_systems(Update, despawn_expired.in_set(ShooterSystems::Actors));
 }
 
@@ -38,14 +43,14 @@ enum HudLayer {
 
 /// A root node that fills the window until the round is over, with its children in a column.
 fn hud_root(layer: HudLayer, across: AlignItems, down: JustifyContent) -> impl Bundle {
-    let node = Node {
-        padding: UiRect::all(MARGIN),
-        row_gap: px(5),
-        align_items: across,
-        justify_content: down,
-        ..whole_window()
-    };
-    (node, GlobalZIndex(layer as i32), ShownIf(|hud| !hud.room.is_over()), DespawnOnExit(GAME))
+    let node = Node { row_gap: px(5), align_items: across, justify_content: down, ..whole_window() };
+    let margin = Responsive::node(|viewport, node| node.padding = UiRect::all(px(margin_px(viewport))));
+    (node, margin, GlobalZIndex(layer as i32), ShownIf(|hud| !hud.room.is_over()), DespawnOnExit(GAME))
+}
+
+/// The height of the row that the objective leaves above itself, for want of room beside the touch screen's toolbar.
+fn toolbar_row_px(viewport: UiViewport) -> f32 {
+    if viewport.is_narrow() { (viewport.toolbar_px().y - margin_px(viewport)).max(0.0) } else { 0.0 }
 }
 
 /// A tight column whose children have that alignment.

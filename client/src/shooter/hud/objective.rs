@@ -5,13 +5,14 @@ use sortie_core::Tick;
 use sortie_shooter::{Effect, Fighter, Gun, Rules};
 
 use super::bindings::{BoundWidth, HudState, ShownIf, bound_text, gauge};
-use super::{HudLayer, Lifetime, hud_root, name_of, stack, weapon_name};
+use super::touch_controls::{THUMB_REACH_PX, thumb_lift_px};
+use super::{HudLayer, Lifetime, hud_root, name_of, stack, toolbar_row_px, weapon_name};
 use crate::controls::Action;
 use crate::round::Room;
 use crate::shooter::due_effects::{DueEffect, WaveBegan};
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 use crate::theme::{self, BODY, GOLD, HUGE, SILVER, SMALL, TEAL, WHITE};
-use crate::ui::{clock, row};
+use crate::ui::{Responsive, UiViewport, clock, row};
 
 const BANNER_S: f32 = 2.2;
 
@@ -29,9 +30,15 @@ struct TopPanel;
 struct KillerLabel;
 
 fn spawn(mut commands: Commands) {
+    let body_size = || Responsive::font(BODY, SMALL - 1.0);
+    let centred = TextLayout::justify(Justify::Center);
     let standing = (
         theme::panel(row(14.0)),
-        children![bound_text(BODY, GOLD, headline), bound_text(BODY, WHITE, detail)],
+        Responsive::node(|viewport, node| node.margin.top = px(toolbar_row_px(viewport))),
+        children![
+            (bound_text(BODY, GOLD, headline), body_size()),
+            (bound_text(BODY, WHITE, detail), body_size())
+        ],
     );
     // The panel stays over an assault's results, which do not say how far the party got.
     let is_shown =
@@ -39,25 +46,41 @@ fn spawn(mut commands: Commands) {
     let top = hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::Start);
     commands.spawn((TopPanel, top, children![standing])).insert(is_shown);
 
-    let revive = gauge(200.0, 8.0, TEAL, BoundWidth(|hud| f32::from(hud.status().revive_percent) / 100.0));
+    let revive = gauge(180.0, 8.0, TEAL, BoundWidth(|hud| f32::from(hud.status().revive_percent) / 100.0));
     let advice = (
-        theme::panel(Node { margin: UiRect::bottom(px(76)), ..stack(AlignItems::Center) }),
+        theme::panel(stack(AlignItems::Center)),
+        Responsive::node(place_advice),
         ShownIf(|hud| advice(hud).is_some()),
         children![
             (
                 KillerLabel,
                 theme::label("", BODY, GOLD),
+                body_size(),
+                centred,
                 ShownIf(|hud| !hud.is_alive() && hud.status().respawn_at != Tick(0))
             ),
-            bound_text(BODY, WHITE, |hud| advice(hud).unwrap_or_default()),
+            (bound_text(BODY, WHITE, |hud| advice(hud).unwrap_or_default()), body_size(), centred),
             (
                 bound_text(SMALL, SILVER, |hud| spectating(hud).unwrap_or_default()),
+                Responsive::font(SMALL, SMALL - 2.0),
+                centred,
                 ShownIf(|hud| spectating(hud).is_some())
             ),
             (revive, ShownIf(|hud| hud.status().revive_percent > 0)),
         ],
     );
     commands.spawn((hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::End), children![advice]));
+}
+
+/// Puts the advice above the vitals. On a touch screen it goes between the thumbs, or above them if that is too narrow.
+fn place_advice(viewport: UiViewport, node: &mut Node) {
+    let (bottom_px, max_width) = match (viewport.is_touch, viewport.is_narrow()) {
+        (true, true) => (thumb_lift_px(viewport) + THUMB_REACH_PX, percent(100)),
+        (true, false) => (46.0, px(viewport.size.x - 2.0 * THUMB_REACH_PX)),
+        (false, _) => (76.0, percent(100)),
+    };
+    node.margin.bottom = px(bottom_px);
+    node.max_width = max_width;
 }
 
 fn whole_seconds(hud: &HudState, until: Tick) -> u32 {

@@ -8,6 +8,8 @@ use crate::settings::Settings;
 
 /// Pinned markers stay within this share of the way to each edge, which keeps them clear of the panels.
 const PINNED_WITHIN: Vec2 = vec2(0.92, 0.5);
+/// They also stay this far from the sides, so that a narrow window does not cut off a distance.
+const PINNED_MARGIN_PX: f32 = 28.0;
 
 /// Projects through the camera. Screen positions run from −1 to 1, rightward and upward from the middle of
 /// the window.
@@ -29,7 +31,9 @@ impl ScreenProjection<'_, '_> {
     /// The screen position of a place. One that is off screen is pinned to the edge that is the shortest turn
     /// away.
     pub(super) fn project_or_pin(&self, place: Vec3) -> Vec2 {
-        pinned(self.to_clip_space(place))
+        let place = pinned(self.to_clip_space(place));
+        let furthest = (1.0 - PINNED_MARGIN_PX / self.to_pixels(Vec2::ONE).x).max(0.0);
+        place.with_x(place.x.clamp(-furthest, furthest))
     }
 
     /// Converts a screen position to UI pixels, rightward and upward from the middle of the window.

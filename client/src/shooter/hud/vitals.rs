@@ -1,28 +1,66 @@
-//! The bottom corners: health, and weapons with their ammunition.
+//! Health, and weapons with their ammunition. They are in the bottom corners, unless thumbs need those or the
+//! window is narrow. Then they are smaller, and side by side in the middle of the lower edge.
 
 use bevy::prelude::*;
 use sortie_shooter::Weapon;
 
-use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, bound_text, gauge};
+use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, bound_text};
 use super::{HudLayer, hud_root, square, stack, weapon_name};
 use crate::controls::{Action, Device};
 use crate::shooter::GAME;
 use crate::theme::{self, BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
-use crate::ui::row;
+use crate::ui::{Responsive, UiViewport, row};
 
 /// The font size of the number of rounds in the magazine.
 const MAGAZINE_FONT_SIZE: f32 = 38.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), (spawn_health, spawn_weapons));
+    app.add_systems(OnEnter(GAME), spawn);
+}
+
+fn is_condensed(viewport: UiViewport) -> bool {
+    viewport.is_touch || viewport.is_compact()
+}
+
+/// Sets a node's width, for the full panels and for the condensed ones.
+fn width(full_px: f32, condensed_px: f32) -> Responsive<Node> {
+    Responsive::node(move |viewport, node| {
+        node.width = px(if is_condensed(viewport) { condensed_px } else { full_px });
+    })
+}
+
+fn panel(gap_px: f32) -> impl Bundle {
+    let padding = Responsive::node(|viewport, node| {
+        node.padding =
+            if viewport.is_compact() { UiRect::axes(px(9), px(4)) } else { UiRect::axes(px(14), px(8)) };
+    });
+    (theme::panel(row(gap_px)), padding)
+}
+
+/// A menu's buttons take the middle of the lower edge, so the condensed panels give way to them.
+fn are_shown(hud: &HudState) -> bool {
+    hud.is_alive() && !(is_condensed(*hud.viewport) && hud.controls.is_in_menu())
+}
+
+fn spawn(mut commands: Commands) {
+    let spread = Responsive::node(|viewport, node| {
+        let is_condensed = is_condensed(viewport);
+        node.justify_content =
+            if is_condensed { JustifyContent::Center } else { JustifyContent::SpaceBetween };
+        node.align_items = if is_condensed { AlignItems::Stretch } else { AlignItems::End };
+    });
+    commands.spawn((
+        hud_root(HudLayer::Panels, AlignItems::Stretch, JustifyContent::End),
+        children![(row(4.0), spread, ShownIf(are_shown), children![health(), weapons()])],
+    ));
 }
 
 fn health_colour(hud: &HudState, usual: Color) -> Color {
     if hud.health() <= 0.3 { ORANGE } else { usual }
 }
 
-fn spawn_health(mut commands: Commands) {
-    let limb = |width, height| {
+fn health() -> impl Bundle {
+    let limb = |width: u8, height: u8| {
         (
             Node { width: px(width), height: px(height), ..square(0.0) },
             BoundColour::by(|hud| health_colour(hud, TEAL)),
@@ -33,18 +71,22 @@ fn spawn_health(mut commands: Commands) {
     let figure = (
         bound_text(LARGE, WHITE, |hud| hud.round.own().avatar.health.to_string()),
         BoundColour::by(|hud| health_colour(hud, WHITE)),
-        Node { width: px(54), ..default() },
+        Responsive::font(LARGE, BODY + 1.0),
+        Responsive::node(|viewport, node| node.width = px(if viewport.is_compact() { 36 } else { 54 })),
     );
-    let bar = (BoundWidth(|hud| hud.health()), BoundColour::by(|hud| health_colour(hud, TEAL)));
+    let border_radius = BorderRadius::all(px(3));
+    let bar = (
+        Node { border_radius, ..default() },
+        BoundWidth(|hud| hud.health()),
+        BoundColour::by(|hud| health_colour(hud, TEAL)),
+    );
     let track = (
-        Node { border_radius: BorderRadius::all(px(3)), ..default() },
+        Node { height: px(12), border_radius, ..default() },
+        width(150.0, 52.0),
         BackgroundColor(SLATE),
-        children![gauge(150.0, 12.0, TEAL, bar)],
+        children![bar],
     );
-    commands.spawn((
-        hud_root(HudLayer::Panels, AlignItems::Start, JustifyContent::End),
-        children![(theme::panel(row(10.0)), ShownIf(|hud| hud.is_alive()), children![cross, figure, track])],
-    ));
+    (panel(8.0), children![cross, figure, track])
 }
 
 fn rounds(hud: &HudState) -> (u8, u16) {
@@ -65,7 +107,7 @@ fn slot(weapon: Weapon, key: Action) -> impl Bundle {
     (bound_text(SMALL, WHITE, name), BoundColour::by(colour))
 }
 
-fn spawn_weapons(mut commands: Commands) {
+fn weapons() -> impl Bundle {
     let slots = children![
         slot(Weapon::Rifle, Action::Weapon1),
         slot(Weapon::Shotgun, Action::Weapon2),
@@ -73,22 +115,27 @@ fn spawn_weapons(mut commands: Commands) {
     ];
     let magazine = (
         bound_text(MAGAZINE_FONT_SIZE, WHITE, |hud| rounds(hud).0.to_string()),
+        Responsive::font(MAGAZINE_FONT_SIZE, BODY + 1.0),
         BoundColour::by(|hud| if rounds(hud).0 == 0 { ORANGE } else { WHITE }),
     );
     let reserve = (
         bound_text(BODY, SILVER, |hud| format!("/ {}", rounds(hud).1)),
+        Responsive::font(BODY, SMALL - 2.0),
         BoundColour::by(|hud| if rounds(hud).1 == 0 { ORANGE } else { SILVER }),
     );
     let count = (
-        Node { width: px(104), justify_content: JustifyContent::End, ..row(6.0) },
+        Node { justify_content: JustifyContent::End, ..row(5.0) },
+        Responsive::node(|viewport, node| node.min_width = px(if viewport.is_compact() { 60 } else { 104 })),
         children![magazine, reserve],
     );
-    commands.spawn((
-        hud_root(HudLayer::Panels, AlignItems::End, JustifyContent::End),
-        children![(
-            theme::panel(row(8.0)),
-            ShownIf(|hud| hud.is_alive()),
-            children![(Node { row_gap: px(0), ..stack(AlignItems::Start) }, slots), count],
-        )],
-    ));
+    let slots = (
+        Node { row_gap: px(0), ..stack(AlignItems::Start) },
+        ShownIf(|hud| !is_condensed(*hud.viewport)),
+        slots,
+    );
+    let held = (
+        bound_text(SMALL - 2.0, GOLD, |hud| weapon_name(hud.arsenal().held()).into()),
+        ShownIf(|hud| is_condensed(*hud.viewport)),
+    );
+    (panel(8.0), children![slots, held, count])
 }

@@ -1,17 +1,14 @@
 //! The character that is printed on each key of the player's keyboard. A binding names a key by its position,
 //! and a prompt names it by that marking.
 
-#[cfg(target_os = "linux")]
-mod x11;
-
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use bevy::winit::converters::convert_physical_key_code;
 use bevy::winit::{RawWinitWindowEvent, WinitPlugin};
 use winit::event::WindowEvent;
-use winit::keyboard::Key;
-use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+
+use crate::platform::{SystemLayout, unmodified_key};
 
 /// The keys whose marking depends on the layout, row by row, with what they type on a US keyboard.
 #[rustfmt::skip]
@@ -28,9 +25,9 @@ const US_LAYOUT: [(&[KeyCode], &str); 4] = {
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<KeyboardLayout>();
     if app.is_plugin_added::<WinitPlugin>() {
-        app.add_systems(PreUpdate, learn_from_keys.before(super::read_devices));
-        #[cfg(target_os = "linux")]
-        app.add_plugins(x11::plugin);
+        app.init_resource::<SystemLayout>();
+        let follow = follow_system.run_if(resource_changed::<SystemLayout>);
+        app.add_systems(PreUpdate, (learn_from_keys, follow).chain().before(super::read_devices));
     }
 }
 
@@ -93,15 +90,20 @@ impl KeyboardLayout {
     }
 }
 
+fn follow_system(system: Res<SystemLayout>, mut layout: ResMut<KeyboardLayout>) {
+    let mut new = KeyboardLayout::default();
+    for &(key, plain, shifted) in &system.0 {
+        if let Some(keycap) = new.0.get_mut(&key) {
+            *keycap = Keycap::new(plain, shifted);
+        }
+    }
+    layout.set_if_neq(new);
+}
+
 fn learn_from_keys(mut events: MessageReader<RawWinitWindowEvent>, mut layout: ResMut<KeyboardLayout>) {
     for RawWinitWindowEvent { event, .. } in events.read() {
         let WindowEvent::KeyboardInput { event, .. } = event else { continue };
-        let plain = match event.key_without_modifiers() {
-            Key::Character(text) => text.parse().ok(),
-            Key::Dead(accent) => accent,
-            Key::Named(_) | Key::Unidentified(_) => None,
-        };
-        if let Some(plain) = plain {
+        if let Some(plain) = unmodified_key(event) {
             layout.learn(convert_physical_key_code(event.physical_key), plain);
         }
     }

@@ -1,0 +1,91 @@
+//! One finger on the screen, and what its movement does.
+
+use bevy::prelude::*;
+
+use super::TouchFrame;
+use crate::controls::Action;
+use crate::controls::devices::{beyond_dead_zone, direction_of};
+use crate::settings::StickDirection;
+
+/// The stick is fully over when the thumb is this far from its centre.
+const STICK_TRAVEL_PX: f32 = 44.0;
+/// A drag becomes a swipe at this length.
+const SWIPE_PX: f32 = 28.0;
+
+/// Positions are in logical pixels from the window's top left.
+pub(super) struct Finger {
+    pub(super) id: u64,
+    pub(super) position: Vec2,
+    pub(super) role: FingerRole,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FingerRole {
+    /// The finger is on no button and in no area.
+    Surface,
+    Button {
+        action: Action,
+        aims: bool,
+    },
+    Stick {
+        centre: Vec2,
+    },
+    Look,
+    Swipe {
+        start: Vec2,
+    },
+    /// The finger has made its swipe, or a menu has had it. It does nothing more.
+    Spent,
+}
+
+/// The stick that a thumb is holding on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Thumbstick {
+    /// In logical pixels from the window's top left.
+    pub(crate) centre: Vec2,
+    /// How far it is pushed: x is right and y is down, and the length is at most 1.
+    pub(crate) tilt: Vec2,
+}
+
+impl Thumbstick {
+    /// The direction to run in, as a gamepad's stick would give it.
+    pub(in crate::controls) fn run(self) -> Vec2 {
+        beyond_dead_zone(upward(self.tilt))
+    }
+}
+
+impl Finger {
+    pub(super) fn thumbstick(&self) -> Option<Thumbstick> {
+        let FingerRole::Stick { centre } = self.role else { return None };
+        Some(Thumbstick { centre, tilt: (self.position - centre) / STICK_TRAVEL_PX })
+    }
+
+    /// Moves the finger, and adds what that does to `frame`.
+    pub(super) fn move_to(&mut self, position: Vec2, frame: &mut TouchFrame) {
+        let moved = position - self.position;
+        self.position = position;
+        match self.role {
+            FingerRole::Look | FingerRole::Button { aims: true, .. } => frame.drag += moved,
+            // The centre trails a thumb that goes too far, so that turning back always takes the same short move.
+            FingerRole::Stick { centre } => {
+                let centre = position - (position - centre).clamp_length_max(STICK_TRAVEL_PX);
+                self.role = FingerRole::Stick { centre };
+            }
+            FingerRole::Swipe { start } if position.distance(start) >= SWIPE_PX => {
+                frame.presses.push(match direction_of(upward(position - start)) {
+                    StickDirection::Up => Action::Forward,
+                    StickDirection::Down => Action::Back,
+                    StickDirection::Left => Action::Left,
+                    StickDirection::Right => Action::Right,
+                });
+                self.role = FingerRole::Spent;
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Converts from the screen's axes, where y is down, to a stick's, where it is up.
+fn upward(on_screen: Vec2) -> Vec2 {
+    vec2(on_screen.x, -on_screen.y)
+}

@@ -1,0 +1,271 @@
+//! The touch controls: a floating stick on the left, dragging to look on the right, and buttons round the right thumb.
+//!
+//! This module only lays them out and draws them. `controls` reads the fingers.
+
+use bevy::prelude::*;
+use sortie_shooter::Weapon;
+
+use super::bindings::{HudState, ShownIf, bound_text};
+use super::control_hints::SHOWN_S;
+use super::{HudLayer, Lifetime, square, touch_icons};
+use crate::controls::{Action, ActionButton, AimsWhileHeld, TouchArea};
+use crate::glyph;
+use crate::settings::Scheme;
+use crate::shooter::view_angles::ViewAngles;
+use crate::shooter::{GAME, ShooterOptions, ShooterSystems};
+use crate::theme::{self, GOLD, INK, PANEL, SMALL, WHITE};
+use crate::ui::{Responsive, UiViewport, whole_window};
+
+/// A round button under the right thumb.
+struct ButtonSpec {
+    action: Action,
+    caption: &'static str,
+    icon: fn(Vec2) -> f32,
+    /// How far its middle is from the right edge and from the bottom.
+    inset_px: Vec2,
+    diameter_px: f32,
+    /// Whether dragging from it turns the view.
+    aims: bool,
+    /// It is dimmed while this is false.
+    is_useful: fn(&HudState) -> bool,
+}
+
+static BUTTONS: [ButtonSpec; 5] = [
+    ButtonSpec {
+        action: Action::Fire,
+        caption: "Fire",
+        icon: touch_icons::cartridge,
+        inset_px: vec2(108.0, 112.0),
+        diameter_px: 84.0,
+        aims: true,
+        // A player who is down uses it to watch another.
+        is_useful: |_| true,
+    },
+    ButtonSpec {
+        action: Action::Jump,
+        caption: "Jump",
+        icon: touch_icons::chevrons,
+        inset_px: vec2(42.0, 48.0),
+        diameter_px: 58.0,
+        aims: false,
+        is_useful: |hud| hud.is_alive(),
+    },
+    ButtonSpec {
+        action: Action::FreeLook,
+        caption: "Zoom",
+        icon: touch_icons::scope,
+        inset_px: vec2(42.0, 174.0),
+        diameter_px: 54.0,
+        aims: true,
+        is_useful: |hud| hud.is_alive(),
+    },
+    ButtonSpec {
+        action: Action::Reload,
+        caption: "Reload",
+        icon: glyph::circling_arrow,
+        inset_px: vec2(187.0, 92.0),
+        diameter_px: 48.0,
+        aims: false,
+        is_useful: |hud| hud.is_alive(),
+    },
+    ButtonSpec {
+        action: Action::NextWeapon,
+        caption: "Weapon",
+        icon: touch_icons::opposed_arrows,
+        inset_px: vec2(130.0, 36.0),
+        diameter_px: 48.0,
+        aims: false,
+        is_useful: |hud| {
+            let owned = Weapon::ALL.into_iter().filter(|&weapon| hud.arsenal().rounds(weapon).is_some());
+            hud.is_alive() && owned.count() > 1
+        },
+    },
+];
+
+/// The controls stay within this distance of their corner, on each axis.
+pub(super) const THUMB_REACH_PX: f32 = 214.0;
+/// The share of the window's width in which a thumb makes the stick.
+const STICK_AREA_PERCENT: f32 = 42.0;
+/// While no thumb holds the stick, its middle is this far from the left edge and from the bottom.
+const STICK_INSET_PX: Vec2 = vec2(84.0, 92.0);
+const STICK_PX: f32 = 108.0;
+const KNOB_PX: f32 = 48.0;
+const CAPTION_PX: f32 = 12.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(GAME), spawn.run_if(|options: Res<ShooterOptions>| !options.is_autopilot));
+    app.add_systems(Update, (move_stick, style_buttons, expire_captions).in_set(ShooterSystems::Draw));
+}
+
+/// How far the controls are raised. A narrow window has no room for the vitals between them, so those go below.
+pub(super) fn thumb_lift_px(viewport: UiViewport) -> f32 {
+    if viewport.is_narrow() { 48.0 } else { 0.0 }
+}
+
+/// A button, with its index in [`BUTTONS`].
+#[derive(Component)]
+struct TouchButton(usize);
+
+#[derive(Component)]
+struct StickBase;
+
+#[derive(Component)]
+struct StickKnob;
+
+/// Marks words that explain a control during the round's first seconds.
+#[derive(Component)]
+struct Caption;
+
+fn disc(diameter_px: f32) -> Node {
+    Node { border: UiRect::all(px(2)), border_radius: BorderRadius::MAX, ..square(diameter_px) }
+}
+
+fn caption(
+    place: Node,
+    size: f32,
+    words: impl Fn(&HudState) -> String + Send + Sync + 'static,
+) -> impl Bundle {
+    let node = Node {
+        position_type: PositionType::Absolute,
+        padding: UiRect::axes(px(7), px(1)),
+        border_radius: BorderRadius::MAX,
+        ..place
+    };
+    (
+        Caption,
+        node,
+        BackgroundColor(PANEL),
+        children![(bound_text(size, WHITE, words), TextLayout::no_wrap())],
+    )
+}
+
+fn button(index: usize, icon: Handle<Image>) -> impl Bundle {
+    let spec = &BUTTONS[index];
+    let corner = spec.inset_px - spec.diameter_px / 2.0;
+    let place = Responsive::node(move |viewport, node| {
+        node.right = px(corner.x);
+        node.bottom = px(corner.y + thumb_lift_px(viewport));
+    });
+    let words = move |hud: &HudState| match (spec.action, hud.settings.scheme) {
+        (Action::FreeLook, Scheme::Classic) => "Look".to_owned(),
+        _ => spec.caption.to_owned(),
+    };
+    let parts = children![
+        (ImageNode::new(icon), square(spec.diameter_px * 0.52)),
+        caption(Node { bottom: px(-11), ..default() }, CAPTION_PX, words),
+    ];
+    (TouchButton(index), ActionButton(spec.action), disc(spec.diameter_px), place, parts)
+}
+
+fn stick() -> impl Bundle {
+    let knob = (StickKnob, disc(KNOB_PX), BackgroundColor(WHITE.with_alpha(0.55)));
+    let words = caption(Node { bottom: px(-11), ..default() }, CAPTION_PX, |_| "Move".into());
+    let colours = (BackgroundColor(INK.with_alpha(0.3)), BorderColor::all(WHITE.with_alpha(0.4)));
+    (StickBase, disc(STICK_PX), colours, children![knob, words])
+}
+
+fn spawn(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
+    let root = || (whole_window(), GlobalZIndex(HudLayer::Panels as i32), DespawnOnExit(GAME));
+    // The areas are there with any device, so that the very first touch already moves or looks.
+    let area = |area: TouchArea, left: f32, right: f32| {
+        (area, Node { left: percent(left), width: percent(right - left), ..whole_window() })
+    };
+    let areas = children![
+        area(TouchArea::Stick, 0.0, STICK_AREA_PERCENT),
+        area(TouchArea::Look, STICK_AREA_PERCENT, 100.0)
+    ];
+    commands.spawn((root(), areas));
+
+    let look_hint = (
+        caption(Node { right: px(92), ..default() }, CAPTION_PX, |_| "Drag to look".into()),
+        Responsive::node(|viewport, node| node.bottom = px(thumb_lift_px(viewport) + 176.0)),
+        ShownIf(|hud| hud.settings.scheme == Scheme::Modern),
+    );
+    let turn_hint = (
+        Caption,
+        theme::panel(Node { position_type: PositionType::Absolute, top: percent(24), ..default() }),
+        ShownIf(|hud| hud.viewport.is_narrow() && hud.room.is_playing()),
+        children![theme::label("Turn your phone for a wider view", SMALL, GOLD)],
+    );
+    let is_shown = ShownIf(|hud| hud.viewport.is_touch && !hud.room.is_over() && !hud.controls.is_in_menu());
+    let controls = commands.spawn((root(), is_shown, children![stick(), look_hint, turn_hint])).id();
+    for (index, spec) in BUTTONS.iter().enumerate() {
+        let icon = images.add(glyph::icon(spec.icon));
+        commands.spawn((button(index, icon), ChildOf(controls))).insert_if(AimsWhileHeld, || spec.aims);
+    }
+}
+
+/// Draws the stick under the thumb, or else at rest in its corner. A translation needs no new layout.
+fn move_stick(
+    hud: HudState,
+    scale: Res<UiScale>,
+    mut base: Single<&mut UiTransform, (With<StickBase>, Without<StickKnob>)>,
+    knob: Single<(&mut UiTransform, &mut BackgroundColor), With<StickKnob>>,
+) {
+    let viewport = *hud.viewport;
+    let stick = hud.controls.thumbstick();
+    let rest = vec2(STICK_INSET_PX.x, viewport.size.y - STICK_INSET_PX.y - thumb_lift_px(viewport));
+    let moved_by = |offset: Vec2| UiTransform::from_translation(Val2::px(offset.x, offset.y));
+    base.set_if_neq(moved_by(stick.map_or(rest, |stick| stick.centre / scale.0) - viewport.size / 2.0));
+
+    let (mut transform, mut colour) = knob.into_inner();
+    transform.set_if_neq(moved_by(stick.map_or(Vec2::ZERO, |stick| stick.tilt * STICK_PX * 0.4)));
+    colour.set_if_neq(BackgroundColor(if stick.is_some() { GOLD } else { WHITE.with_alpha(0.55) }));
+}
+
+fn style_buttons(
+    hud: HudState,
+    angles: Res<ViewAngles>,
+    mut buttons: Query<(&TouchButton, &Children, &mut BackgroundColor, &mut BorderColor)>,
+    mut icons: Query<&mut ImageNode>,
+) {
+    for (&TouchButton(index), children, mut background, mut border) in &mut buttons {
+        let ButtonSpec { action, is_useful, .. } = BUTTONS[index];
+        let is_on = hud.controls.is_held(action)
+            || hud.controls.was_pressed(action)
+            || (action == Action::FreeLook && angles.is_zoom_latched());
+        let (fill, edge, ink) = match action {
+            _ if !is_useful(&hud) => (INK.with_alpha(0.3), WHITE.with_alpha(0.15), WHITE.with_alpha(0.3)),
+            _ if is_on => (GOLD.with_alpha(0.9), GOLD, INK),
+            Action::Fire => (INK.with_alpha(0.6), GOLD, GOLD),
+            _ => (INK.with_alpha(0.6), WHITE.with_alpha(0.5), WHITE),
+        };
+        background.set_if_neq(BackgroundColor(fill));
+        border.set_if_neq(BorderColor::all(edge));
+        if let Ok(icon) = icons.get_mut(children[0]) {
+            icon.map_unchanged(|icon| &mut icon.color).set_if_neq(ink);
+        }
+    }
+}
+
+fn expire_captions(
+    hud: HudState,
+    captions: Query<Entity, (With<Caption>, Without<Lifetime>)>,
+    mut commands: Commands,
+) {
+    if hud.room.is_playing() && hud.viewport.is_touch {
+        for caption in &captions {
+            commands.entity(caption).insert(Lifetime(SHOWN_S));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ui::FINGER_PX;
+
+    #[test]
+    fn every_button_is_large_enough_within_reach_and_clear_of_the_others() {
+        for (index, button) in BUTTONS.iter().enumerate() {
+            let radius_px = button.diameter_px / 2.0;
+            assert!(button.diameter_px >= FINGER_PX, "{}", button.caption);
+            assert!(button.inset_px.min_element() >= radius_px + 8.0, "{}", button.caption);
+            assert!(button.inset_px.max_element() + radius_px <= THUMB_REACH_PX, "{}", button.caption);
+            for other in &BUTTONS[..index] {
+                let gap_px = button.inset_px.distance(other.inset_px) - radius_px - other.diameter_px / 2.0;
+                assert!(gap_px >= 10.0, "{} is {gap_px} from {}", button.caption, other.caption);
+            }
+        }
+    }
+}
