@@ -9,12 +9,18 @@ use super::menu::{Menu, PageLayout};
 use super::pages::Connect;
 use super::stack::{Screen, ScreenStack, is_showing, show_top_screen};
 use crate::args::Args;
+use crate::platform::IS_BROWSER;
 use crate::session::{Session, SessionRequest};
 use crate::settings::FileWarnings;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Alerts>();
-    let watch = (report_files, report_lost_connection.run_if(resource_exists::<Session>));
+    // A private window may store nothing on any visit, so in a browser that news waits for the settings screen. The
+    // page's front reports a lost connection.
+    let watch = (
+        report_files.run_if(|screens: Res<ScreenStack>| !IS_BROWSER || screens.contains(Screen::Settings)),
+        report_lost_connection.run_if(resource_exists::<Session>).run_if(|| !IS_BROWSER),
+    );
     app.add_systems(
         Update,
         (

@@ -13,7 +13,7 @@ use crate::session::Session;
 use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
 use crate::ui::{Element, column, whole_window};
 
-const BAR_PX: f32 = 380.0;
+const BAR_PX: f32 = 330.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (show.in_set(ScreenSystems::Draw), fail_screenshot));
@@ -81,9 +81,13 @@ impl ViewModel for LoadingScreen {
     const LAYER: ScreenLayer = ScreenLayer::Loading;
 
     fn render(&self) -> Element {
-        let screen = Element::new((Node { row_gap: px(24), ..whole_window() }, BackgroundColor(INK)))
-            .child(Element::new((Logo, Node::default())));
+        let screen = Element::new((
+            Node { row_gap: px(24), padding: UiRect::horizontal(px(12)), ..whole_window() },
+            BackgroundColor(INK),
+        ))
+        .child(Element::new((Logo, Node::default())));
         let caption = |text: &str| Element::label(text, SMALL, SILVER);
+        let centred = |text: Element| text.with_built((), |()| TextLayout::justify(Justify::Center));
         match self {
             Self::Assets { percent } => {
                 screen.child(progress_bar(*percent)).child(caption(&format!("Loading  {percent}%")))
@@ -96,11 +100,11 @@ impl ViewModel for LoadingScreen {
                 Element::paragraph(message, BODY, ORANGE).with(Node { max_width: px(640), ..default() }),
             ),
             Self::Scene { name, goal } => {
-                // The height is fixed, so that the logo does not move when the words appear.
+                // The height is reserved, so that the logo does not move when the words appear.
                 let round =
-                    Element::new(Node { height: px(70), align_items: AlignItems::Center, ..column(4.0) })
-                        .child(Element::label(name, BODY + 5.0, TEAL))
-                        .child(Element::label(goal, BODY - 2.0, WHITE));
+                    Element::new(Node { min_height: px(70), align_items: AlignItems::Center, ..column(4.0) })
+                        .child(centred(Element::label(name, BODY + 5.0, TEAL)))
+                        .child(centred(Element::label(goal, BODY - 2.0, WHITE)));
                 screen.child(round).child(caption("Setting the scene"))
             }
         }

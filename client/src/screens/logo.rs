@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use bevy::text::FontStyle;
 
-use crate::theme::{BODY, GOLD, INK, ORANGE, TEAL, WHITE, label};
-use crate::ui::{column, row};
+use crate::theme::{BODY, GOLD, INK, ORANGE, SMALL, TEAL, WHITE, label};
+use crate::ui::{Responsive, column, row};
 
 const SIZE_PX: f32 = 116.0;
+const COMPACT_SIZE_PX: f32 = 88.0;
 const DEPTH_PX: i8 = 7;
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,7 +28,8 @@ fn spawn_logo(added: On<Add, Logo>, logo_font: Res<LogoFont>, mut commands: Comm
         .with_font(logo_font.0.clone());
     let copy = |position_type, x: i8, y: i8, colour| {
         let node = Node { position_type, left: px(x), top: px(y), ..default() };
-        (node, Text::new("SORTIE"), font.clone(), TextColor(colour), TextLayout::no_wrap())
+        let size = Responsive::font(SIZE_PX, COMPACT_SIZE_PX);
+        (node, Text::new("SORTIE"), font.clone(), size, TextColor(colour), TextLayout::no_wrap())
     };
     let stripe = |colour, share: f32| {
         let node = Node { flex_grow: share, height: px(8), border_radius: BorderRadius::MAX, ..default() };
@@ -48,6 +50,9 @@ fn spawn_logo(added: On<Add, Logo>, logo_font: Res<LogoFont>, mut commands: Comm
             word.spawn(copy(PositionType::Relative, 0, 0, GOLD));
         });
         logo.spawn((row(6.0), children![stripe(TEAL, 1.0), stripe(ORANGE, 2.5), stripe(GOLD, 2.5)]));
-        logo.spawn(label("Fly in. Storm the yard. Clear the crypt.", BODY + 1.0, WHITE));
+        logo.spawn((
+            label("Fly in. Storm the yard. Clear the crypt.", BODY, WHITE),
+            Responsive::font(BODY + 1.0, SMALL),
+        ));
     });
 }

@@ -4,11 +4,13 @@
 //! has the countdown, scoreboard and chat. All of them draw through `ui_root`, which updates entities in place.
 
 mod alert;
+mod front;
 mod loading;
 mod logo;
 mod menu;
 mod pages;
 mod play;
+mod qr_code;
 mod stack;
 mod start_screen;
 mod ui_root;
@@ -22,6 +24,7 @@ pub(crate) use self::start_screen::PendingStartScreen;
 enum ScreenLayer {
     Round = 100,
     Chat,
+    Idle,
     Loading,
     Warning,
     Menu,
@@ -42,5 +45,8 @@ enum ScreenSystems {
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((stack::plugin, menu::plugin, alert::plugin, pages::plugin));
-    app.add_plugins((logo::plugin, loading::plugin, play::plugin, start_screen::plugin));
+    app.add_plugins((logo::plugin, loading::plugin, play::plugin, qr_code::plugin, start_screen::plugin));
+    if crate::platform::IS_BROWSER {
+        app.add_plugins(front::plugin);
+    }
 }

@@ -14,6 +14,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Screen {
     Title,
+    Name,
     Solo,
     Levels,
     Host,
@@ -24,6 +25,11 @@ pub(super) enum Screen {
     Connecting,
     Settings,
     Keys,
+    Lobby,
+    Invite,
+    Players,
+    Guest,
+    ChangeGame,
     Pause,
     Scoreboard,
     Ending,
@@ -50,6 +56,13 @@ impl ScreenStack {
     pub(super) fn open(&mut self, screen: Screen) {
         self.close(screen);
         self.open.push(OpenScreen { screen, focus: None });
+    }
+
+    /// Puts a screen under all the others, unless it is open already.
+    pub(super) fn open_beneath(&mut self, screen: Screen) {
+        if !self.contains(screen) {
+            self.open.insert(0, OpenScreen { screen, focus: None });
+        }
     }
 
     pub(super) fn close(&mut self, screen: Screen) {

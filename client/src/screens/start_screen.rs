@@ -1,4 +1,5 @@
-//! `--screen`: opens a screen without the clicks that lead to it, for screenshots.
+//! `--screen`: opens a screen without the clicks that lead to it, for screenshots. `--touch` shows it as a
+//! touch screen would.
 
 use bevy::prelude::*;
 use sortie_protocol::Phase;
@@ -7,10 +8,14 @@ use super::ScreenSystems;
 use super::pages::follow_session;
 use super::stack::{Screen, ScreenStack};
 use crate::args::{Args, StartScreen};
+use crate::controls::{Controls, Device};
 use crate::round::SceneStatus;
 use crate::session::{Room, Session};
 
 pub(super) fn plugin(app: &mut App) {
+    if app.world().resource::<Args>().touch {
+        app.world_mut().resource_mut::<Controls>().device = Device::Touch;
+    }
     if let Some(screen) = app.world().resource::<Args>().screen {
         app.insert_resource(PendingStartScreen(screen));
     }
@@ -37,6 +42,7 @@ fn open(
     let is_right_phase = match room.phase {
         Phase::Results { .. } => pending.0 == StartScreen::Results,
         Phase::Playing { .. } => pending.0 != StartScreen::Results,
+        Phase::Lobby => true,
         Phase::Waiting | Phase::Countdown { .. } => false,
     };
     if session.is_none() || (is_right_phase && scene.is_ready()) {
@@ -50,7 +56,13 @@ fn open(
 /// Returns `None` for a start screen that appears without being opened.
 fn screen_to_open(start: StartScreen) -> Option<Screen> {
     Some(match start {
-        StartScreen::Title | StartScreen::Results | StartScreen::Overview => return None,
+        StartScreen::Title | StartScreen::Results | StartScreen::Overview | StartScreen::Lobby => {
+            return None;
+        }
+        StartScreen::Name => Screen::Name,
+        StartScreen::Invite => Screen::Invite,
+        StartScreen::Players => Screen::Players,
+        StartScreen::ChangeGame => Screen::ChangeGame,
         StartScreen::Solo => Screen::Solo,
         StartScreen::Levels => Screen::Levels,
         StartScreen::Host => Screen::Host,

@@ -21,7 +21,7 @@ fn report_activity(
     motion: Res<AccumulatedMouseMotion>,
     wheel: Res<AccumulatedMouseScroll>,
     mut input_method: MessageReader<Ime>,
-    touches: Res<Touches>,
+    mut touches: MessageReader<TouchInput>,
     gamepads: Query<&Gamepad>,
     window: Single<&Window>,
 ) {
@@ -34,7 +34,7 @@ fn report_activity(
         || buttons.get_just_pressed().next().is_some()
         || motion.delta != Vec2::ZERO
         || wheel.delta != Vec2::ZERO
-        || touches.any_just_pressed();
+        || touches.read().count() > 0;
     // Mouse motion also arrives while the player works in another window, so it counts only when this one has the
     // focus. A gamepad controls the game with or without the focus.
     let is_active = (window.focused && uses_keyboard_or_pointer) || gamepads.iter().any(uses_gamepad);

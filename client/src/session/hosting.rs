@@ -3,18 +3,36 @@
 //! No other file of the client uses the server's crate. Without the `hosting` feature, `no_hosting.rs` replaces it.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 
 use bevy::prelude::default;
 use sortie_games::ModeName;
-use sortie_netclient::Fingerprint;
-use sortie_server::{Config, Host, Listen, RoomConfig, Server, Tunings, hosted_data_dir};
+use sortie_netclient::{Address, Fingerprint};
+use sortie_server::{
+    AddressPrefix, AdminCommand, AdminError, Ban, Config, Console, Host, Link, Listen, PlayerStatus, Reach,
+    RoomConfig, Server, Tunings, hosted_data_dir,
+};
 use sortie_shooter::Difficulty;
 
-use super::HostOptions;
-use crate::settings::DataDir;
+use super::{
+    BanEffect, BannedAddress, GameChoice, Guest, HOSTED_SEATS, HostCommand, HostOptions, Invitation,
+    InviteLink, list_names,
+};
+use crate::settings::{DataDir, Settings};
+
+/// The name of the room that a host opens in. The mode cannot name it, as the host changes that.
+const HOSTS_ROOM: &str = "lobby";
 
 /// A running server. Dropping it stops it.
-pub(super) struct EmbeddedServer(Host);
+pub(super) struct EmbeddedServer {
+    host: Host,
+    /// A solo game has none.
+    console: Option<ServerConsole>,
+}
+
+/// The admin commands of a hosted server, in the terms of the host's menus.
+#[derive(Clone)]
+pub(crate) struct ServerConsole(Console);
 
 impl EmbeddedServer {
     /// Starts a server with one room, on a free port of loopback.
@@ -27,7 +45,8 @@ impl EmbeddedServer {
         let room = RoomConfig::for_mode(mode, map, &Tunings { difficulty, ..default() })?;
         // A solo player keeps nobody waiting, so is never marked idle.
         let config = Config { idle_after_s: None, ..Config::new(vec![room], seed) };
-        Self::start(config, &Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), ..default() })
+        let listen = Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), ..default() };
+        Ok(Self { host: Host::start(Server::new(config)?, &listen)?, console: None })
     }
 
     /// Starts a server that others can join.
@@ -38,16 +57,26 @@ impl EmbeddedServer {
         data: &DataDir,
     ) -> anyhow::Result<Self> {
         let tunings = Tunings { difficulty: options.difficulty, ..default() };
-        let mut modes = vec![options.mode];
+        let room = move |name: &str, mode: ModeName, map: Option<&str>| {
+            RoomConfig::for_mode(mode, map, &tunings).map(|usual| RoomConfig {
+                name: name.into(),
+                max_players: HOSTED_SEATS,
+                has_lobby: name == HOSTS_ROOM,
+                ..usual
+            })
+        };
+        let mut rooms = vec![room(HOSTS_ROOM, options.mode, None)?];
         if options.has_all_rooms {
-            modes.extend(ModeName::ALL.into_iter().filter(|&mode| mode != options.mode));
+            for mode in ModeName::ALL {
+                rooms.push(room(mode.as_str(), mode, None)?);
+            }
         }
-        let rooms = modes.into_iter().map(|mode| RoomConfig::for_mode(mode, None, &tunings));
+        let host_name = if host_name.is_empty() { Settings::DEFAULT_NAME } else { host_name };
         let config = Config {
             name: format!("{host_name}'s game"),
             password: options.password.clone(),
             host_plays: true,
-            ..Config::new(rooms.collect::<Result<_, _>>()?, seed)
+            ..Config::new(rooms, seed)
         };
         let listen = Listen {
             bind: options.is_local.then_some(Ipv4Addr::LOCALHOST.into()),
@@ -56,20 +85,113 @@ impl EmbeddedServer {
             data_dir: Some(hosted_data_dir(&data.0)),
             ..default()
         };
-        Self::start(config, &listen)
+        let host = Host::start(Server::new(config)?, &listen)?;
+        Ok(Self { console: Some(ServerConsole(host.console(Arc::new(room)))), host })
     }
 
-    fn start(config: Config, listen: &Listen) -> anyhow::Result<Self> {
-        Ok(Self(Host::start(Server::new(config)?, listen)?))
+    pub(super) fn console(&self) -> Option<ServerConsole> {
+        self.console.clone()
+    }
+
+    /// The server's links or, if it has no browser client, its addresses.
+    pub(super) fn invitation(&self) -> Invitation {
+        let lacks_browser_client = !self.host.has_browser_client();
+        let describe = |Link { url, reach }| InviteLink {
+            text: match url.parse::<Address>() {
+                Ok(address) if lacks_browser_client => address.to_string(),
+                _ => url,
+            },
+            audience: match reach {
+                Reach::Internet => "For friends anywhere",
+                Reach::LocalNetwork => "For friends on your network",
+                Reach::ThisMachine => "For this computer only",
+            },
+        };
+        Invitation { links: self.host.links().into_iter().map(describe).collect(), lacks_browser_client }
     }
 
     /// The address at which this process reaches the server.
     pub(super) fn local_address(&self) -> SocketAddr {
-        self.0.local_address()
+        self.host.local_address()
     }
 
     pub(super) fn set_paused(&self, is_paused: bool) {
-        self.0.set_paused(is_paused);
+        self.host.set_paused(is_paused);
+    }
+}
+
+impl ServerConsole {
+    /// Runs a command, which may take seconds. Returns a sentence about a kick or a ban, and otherwise nothing.
+    pub(super) fn run(&self, command: HostCommand, room: String) -> Result<String, String> {
+        let room = Some(room);
+        let admin_command = match command.clone() {
+            HostCommand::Play(GameChoice { mode, map, bots }) => {
+                AdminCommand::Mode { mode, map: map.map(Into::into), bots: Some(bots), room }
+            }
+            HostCommand::SetBots(count) => AdminCommand::Bots { count, room },
+            HostCommand::Start => AdminCommand::Start { room },
+            HostCommand::Restart => AdminCommand::Restart { room },
+            HostCommand::ReturnToLobby => AdminCommand::Lobby { room },
+            HostCommand::Kick(id) => AdminCommand::Kick { player: id.to_string(), reason: None },
+            HostCommand::Ban(id) => AdminCommand::Ban { target: id.to_string(), reason: None, length: None },
+            HostCommand::Unban(target) => AdminCommand::Unban { target },
+        };
+        let answer = match self.0.run(admin_command) {
+            Ok(answer) => answer,
+            // Play has begun already, as it does when the last player readies up at that moment.
+            Err(AdminError::Refused(_)) if command == HostCommand::Start => return Ok(String::new()),
+            Err(cause) => return Err(cause.to_string()),
+        };
+        Ok(match command {
+            HostCommand::Ban(_) => {
+                let kicked: Vec<String> =
+                    serde_json::from_value(answer["kicked"].clone()).unwrap_or_default();
+                format!("Banned {}.", list_names(&kicked))
+            }
+            HostCommand::Kick(_) | HostCommand::Unban(_) => {
+                answer["message"].as_str().unwrap_or_default().into()
+            }
+            _ => String::new(),
+        })
+    }
+
+    /// Every client, the host's own too.
+    pub(crate) fn guests(&self) -> Vec<Guest> {
+        let guest = |player: PlayerStatus| {
+            let address = player.address?.to_string();
+            Some(Guest {
+                id: player.id?,
+                name: player.name,
+                room: player.room,
+                address,
+                is_away: player.away,
+            })
+        };
+        self.0.players().into_iter().filter_map(guest).collect()
+    }
+
+    pub(crate) fn ban_effect(&self, id: u64) -> BanEffect {
+        let (target, others): (Vec<_>, Vec<_>) =
+            self.0.players().into_iter().partition(|it| it.id == Some(id));
+        let Some(target) = target.first() else { return BanEffect::AlsoRemoves(Vec::new()) };
+        if self.0.shares_hosts_address(target) {
+            return BanEffect::CoversHost;
+        }
+        let prefix = |player: &PlayerStatus| player.address.map(AddressPrefix::of);
+        BanEffect::AlsoRemoves(
+            others.into_iter().filter(|it| prefix(it) == prefix(target)).map(|it| it.name).collect(),
+        )
+    }
+
+    pub(crate) fn bans(&self) -> Vec<BannedAddress> {
+        let describe = |ban: Ban| {
+            let is_one_address =
+                ban.address.addr().is_ipv4() && ban.address.prefix_len() == ban.address.max_prefix_len();
+            let address =
+                if is_one_address { ban.address.addr().to_string() } else { ban.address.to_string() };
+            BannedAddress { address, name: ban.name }
+        };
+        self.0.bans().into_iter().map(describe).collect()
     }
 }
 

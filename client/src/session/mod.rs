@@ -1,30 +1,36 @@
 //! The connection to a server, which may be one inside this process.
 
 mod activity;
+mod host_controls;
 #[cfg_attr(not(feature = "hosting"), path = "no_hosting.rs")]
 mod hosting;
+mod invitation;
 mod request;
 mod room;
 mod startup;
 mod target;
-mod task;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::bail;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use sortie_games::ModeName;
-use sortie_netclient::{Client, ClientThread, FileFetcher, UdpClient};
+use sortie_netclient::Client;
 use sortie_protocol::{JoinRequest, VERSION};
 use sortie_shooter::Difficulty;
 
+pub(crate) use self::host_controls::{
+    BanEffect, BannedAddress, GameChoice, Guest, HOSTED_SEATS, HostCommand, HostControls, list_names,
+};
 use self::hosting::EmbeddedServer;
+pub(crate) use self::invitation::{Invitation, InviteLink};
 pub(crate) use self::request::{HostOptions, SessionRequest};
 pub(crate) use self::room::{Room, RoomNotice};
 pub(crate) use self::startup::join_from_args;
 pub(crate) use self::target::TargetServer;
-pub(crate) use self::task::BackgroundTask;
 use crate::args::Args;
+use crate::platform::{self, Connection, IS_BROWSER};
 use crate::settings::{DataDir, FileWarnings, Progress, Settings};
 
 /// Whether this build contains the server, which solo play and hosting need.
@@ -35,7 +41,7 @@ const CANNOT_HOST: &str = "This build of Sortie cannot play solo or host; join a
 const FIRST_ROUND_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((room::plugin, activity::plugin));
+    app.add_plugins((room::plugin, activity::plugin, host_controls::plugin, invitation::plugin));
     app.add_systems(First, remember_server.run_if(resource_exists_and_changed::<Session>));
 }
 
@@ -56,8 +62,8 @@ impl PlayerProfile {
 /// A live connection. Removing the resource disconnects, and stops the server if it is embedded.
 #[derive(Resource)]
 pub(crate) struct Session {
-    /// The thread that runs the client. Game folders reach it only through `round`.
-    pub(crate) network: ClientThread,
+    /// The running client. Game folders reach it only through `round`.
+    pub(crate) network: Connection,
     server: TargetServer,
     /// The request that opened this session, if it is a solo game.
     solo: Option<SessionRequest>,
@@ -66,9 +72,9 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// Starts a server if the request needs one, joins, and blocks until the room has answered over UDP. An error is
+    /// Starts a server if the request needs one, joins, and waits until the room has announced a round. An error is
     /// one sentence for the player.
-    pub(crate) fn open(
+    pub(crate) async fn open(
         request: SessionRequest,
         player: PlayerProfile,
         data: &DataDir,
@@ -89,20 +95,14 @@ impl Session {
 
         let PlayerProfile { name, colour, has_autopilot } = player;
         let password = server.password.clone();
-        let dialler = server.dialler(data);
-        let contact = dialler.contact()?;
-        let ticket =
-            contact.join(&JoinRequest { version: VERSION, name, room, password, colour, ..default() })?;
-
-        let address = ticket.server();
-        let client = Client::new(ticket, sortie_games::games(), Duration::ZERO).with_resume();
-        let client = if has_autopilot { client.with_autopilot(seed) } else { client };
-        // An embedded server's map is on this disk already, so it is not cached.
-        let files = FileFetcher::new(server.embedded.is_none().then_some(&data.0));
-        let network =
-            ClientThread::spawn(UdpClient::new(client, address)?.with_files(files).with_dialler(dialler))?;
-        await_round(&network)?;
-        Ok(Self { network, server, solo, store_failure: contact.store_failure.map(|it| it.to_string()) })
+        let request = JoinRequest { version: VERSION, name, room, password, colour, ..default() };
+        let new_client = |ticket| {
+            let client = Client::new(ticket, sortie_games::games(), Duration::ZERO).with_resume();
+            if has_autopilot { client.with_autopilot(seed) } else { client }
+        };
+        let (network, store_failure) = server.dialler(data).join(&request, new_client).await?;
+        await_round(&network).await?;
+        Ok(Self { network, server, solo, store_failure })
     }
 
     pub(crate) fn server(&self) -> &TargetServer {
@@ -137,13 +137,13 @@ impl Session {
     }
 }
 
-fn await_round(network: &ClientThread) -> anyhow::Result<()> {
+async fn await_round(network: &Connection) -> anyhow::Result<()> {
     let deadline = Instant::now() + FIRST_ROUND_TIMEOUT;
     while Instant::now() < deadline {
         match network.with(|client, _| (client.ended().cloned(), client.room().round)) {
             (Some(ended), _) => bail!(ended),
             (None, Some(_)) => return Ok(()),
-            (None, None) => std::thread::sleep(Duration::from_millis(5)),
+            (None, None) => platform::sleep(Duration::from_millis(5)).await,
         }
     }
     bail!("The server let you in but never started a round.")
@@ -156,7 +156,7 @@ fn remember_server(
     mut warnings: ResMut<FileWarnings>,
 ) {
     warnings.0.extend(session.store_failure.clone());
-    if session.server.embedded.is_none() {
+    if session.server.embedded.is_none() && !IS_BROWSER {
         progress.record_server(&session.server.address);
     }
 }

@@ -1,5 +1,6 @@
 //! Replaces `hosting.rs` in a build that has no server. Every attempt to start one is refused.
 
+use std::convert::Infallible;
 use std::net::SocketAddr;
 
 use anyhow::bail;
@@ -7,7 +8,7 @@ use sortie_games::ModeName;
 use sortie_netclient::Fingerprint;
 use sortie_shooter::Difficulty;
 
-use super::{CANNOT_HOST, HostOptions};
+use super::{BanEffect, BannedAddress, CANNOT_HOST, Guest, HostCommand, HostOptions, Invitation};
 use crate::settings::DataDir;
 
 /// This type has no values, since no server can be started.
@@ -22,12 +23,42 @@ impl EmbeddedServer {
         bail!(CANNOT_HOST)
     }
 
+    pub(super) fn console(&self) -> Option<ServerConsole> {
+        match *self {}
+    }
+
+    pub(super) fn invitation(&self) -> Invitation {
+        match *self {}
+    }
+
     pub(super) fn local_address(&self) -> SocketAddr {
         match *self {}
     }
 
     pub(super) fn set_paused(&self, _: bool) {
         match *self {}
+    }
+}
+
+/// This type has no values either. Its private field hides that, or the code that uses it would draw warnings.
+#[derive(Clone)]
+pub(crate) struct ServerConsole(Infallible);
+
+impl ServerConsole {
+    pub(super) fn run(&self, _: HostCommand, _: String) -> Result<String, String> {
+        match self.0 {}
+    }
+
+    pub(crate) fn guests(&self) -> Vec<Guest> {
+        match self.0 {}
+    }
+
+    pub(crate) fn ban_effect(&self, _: u64) -> BanEffect {
+        match self.0 {}
+    }
+
+    pub(crate) fn bans(&self) -> Vec<BannedAddress> {
+        match self.0 {}
     }
 }
 

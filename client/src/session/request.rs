@@ -2,6 +2,7 @@
 
 use bevy::prelude::default;
 use sortie_games::ModeName;
+use sortie_protocol::DEFAULT_PORT;
 use sortie_shooter::Difficulty;
 
 use super::TargetServer;
@@ -24,9 +25,9 @@ impl SessionRequest {
 /// The settings of a game that the player hosts for others.
 #[derive(Clone)]
 pub(crate) struct HostOptions {
-    /// The mode of the first room, which the host joins.
+    /// The mode that the host's lobby opens with.
     pub(crate) mode: ModeName,
-    /// Whether every other mode gets a room too.
+    /// Whether each mode gets a room too, beside the host's.
     pub(crate) has_all_rooms: bool,
     pub(crate) difficulty: Difficulty,
     /// Whether the server listens only on loopback.
@@ -34,4 +35,17 @@ pub(crate) struct HostOptions {
     #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server reads it"))]
     pub(crate) port: u16,
     pub(crate) password: Option<String>,
+}
+
+impl Default for HostOptions {
+    fn default() -> Self {
+        Self {
+            mode: ModeName::Campaign,
+            has_all_rooms: true,
+            difficulty: default(),
+            is_local: false,
+            port: DEFAULT_PORT,
+            password: None,
+        }
+    }
 }

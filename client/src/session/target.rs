@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use sortie_netclient::{Address, Dialler, Fingerprint};
+use sortie_netclient::{Address, Fingerprint};
 
 use super::hosting::{self, EmbeddedServer};
+use crate::platform::Dialler;
 use crate::settings::DataDir;
 
 /// A server's address, and the credentials to join it with.
@@ -31,17 +32,13 @@ impl TargetServer {
         Self { embedded: Some(Arc::new(server)), ..target }
     }
 
-    /// An HTTPS client for this server. It checks and stores the certificate, unless the server is embedded.
+    /// A dialler for this server. It checks and stores the certificate and caches maps, unless the server is embedded.
     pub(crate) fn dialler(&self, data: &DataDir) -> Dialler {
         let dialler = Dialler::new(self.address.clone());
         if self.embedded.is_some() {
             return dialler;
         }
-        Dialler {
-            own_certificates: hosting::own_certificates(data),
-            accepted: self.accepted_certificate,
-            ..dialler.remembering_in(&data.0)
-        }
+        dialler.remembering_in(&data.0, hosting::own_certificates(data), self.accepted_certificate)
     }
 
     /// The server's port, if it runs in this process.

@@ -9,6 +9,7 @@ use super::field::{CaretMotion, FieldEdit, FieldEditor, Modifiers, Preedit, Text
 use super::keyboard::OnScreenKeyboard;
 use super::page::ItemKind;
 use super::pointer::{HitTarget, read_pointer};
+use super::touch::read_touches;
 use super::{Menu, UiEvent};
 use crate::audio::Sound;
 use crate::controls::{Controls, Device, MenuKey, is_new_press};
@@ -22,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<InputQueue>();
     app.add_systems(
         Update,
-        (read_keys, read_pointer, apply_inputs, enable_ime_in_fields)
+        (read_keys, read_pointer, read_touches, apply_inputs, enable_ime_in_fields)
             .chain()
             .in_set(ScreenSystems::ReadInput),
     );
@@ -47,6 +48,8 @@ impl InputQueue {
                 (Some(MenuInput::Edit(FieldEdit::Type(text))), MenuInput::Edit(FieldEdit::Type(more))) => {
                     text.push_str(&more);
                 }
+                // A dragging finger reports many positions in a slow frame, of which only the last matters.
+                (Some(MenuInput::Hit(last)), MenuInput::Hit(hit)) if hit.supersedes(last) => *last = hit,
                 (_, input) if !is_full => self.0.push_back(input),
                 _ => {}
             }

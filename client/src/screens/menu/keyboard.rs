@@ -40,7 +40,9 @@ impl OnScreenKeyboard {
                 }
             }
         }
-        menu.side_by_side(4);
+        menu.side_by_side(5);
+        // A finger has no key for going back.
+        self.is_done |= menu.button("Hide");
         if menu.button(["ABC", "#+=", "abc"][self.layout]) {
             self.layout = (self.layout + 1) % LAYOUTS.len();
         }
@@ -74,7 +76,7 @@ pub(super) fn replace_page(mut menu: ResMut<Menu>) {
         menu.focus = Some(keyboard.field);
         return;
     };
-    menu.begin(PageLayout::Card, "");
+    menu.begin(PageLayout::Keyboard, "");
     keyboard.keystroke = menu.take_event().filter(|event| *event != UiEvent::Press);
     menu.add(&field.label, &field.value, field.kind);
     keyboard.list_keys(&mut menu);

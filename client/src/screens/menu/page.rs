@@ -2,6 +2,9 @@
 
 use bevy::prelude::*;
 
+use super::panel::Panel;
+use crate::ui::UiViewport;
+
 /// A page's position, width and background.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::screens) enum PageLayout {
@@ -11,12 +14,23 @@ pub(in crate::screens) enum PageLayout {
     #[default]
     Card,
     Wide,
+    /// A card with panels beside its items, or under them in a narrow window.
+    Split,
     /// One line under the chat's log.
     Strip,
     /// One line at the bottom of the window, below the scoreboard.
     FootStrip,
     /// A row of buttons at the bottom of the window, with no background.
     Foot,
+    /// The on-screen keyboard.
+    Keyboard,
+}
+
+impl PageLayout {
+    /// How far a [`Strip`](Self::Strip) is above the window's lower edge, which keeps it clear of the HUDs.
+    pub(in crate::screens) fn strip_bottom_px(viewport: UiViewport) -> f32 {
+        if viewport.is_narrow() { 230.0 } else { 132.0 }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +43,9 @@ pub(super) struct MenuPage {
     pub(super) note: String,
     pub(super) is_note_a_warning: bool,
     pub(super) items: Vec<MenuItem>,
+    /// A panel among the items, and the index of the item that it is above.
+    pub(super) inset: Option<(usize, Panel)>,
+    pub(super) asides: Vec<Panel>,
     /// Whether the menu ignores input, because another system is reading it.
     pub(super) ignores_input: bool,
 }
@@ -46,8 +63,10 @@ pub(super) enum ItemKind {
     Button,
     /// A page's main button.
     Primary,
-    /// A button with its value at the far end.
-    Entry,
+    /// A button with its value at the far end, and a padlock if it leads to a server with a password.
+    Entry {
+        is_locked: bool,
+    },
     /// A small button with its value underneath.
     Tile(Option<Color>),
     /// A tab, and whether it is the open one.

@@ -1,4 +1,4 @@
-//! Finds the part of a menu that is under the mouse or a finger, and queues clicks, drags and hovers.
+//! Finds the part of a menu that is under the mouse or a finger, and queues the mouse's clicks, drags and hovers.
 
 use std::time::Duration;
 
@@ -10,6 +10,8 @@ use bevy::window::{PrimaryWindow, WindowEvent};
 use super::UiEvent;
 use super::field::{CaretMotion, FieldEdit, FieldText};
 use super::input::{InputQueue, MenuInput};
+use super::scroll::{ScrollArea, overflow_px};
+use crate::controls::{Controls, Device};
 
 /// A second press makes a double click if it is this soon after the first, and this near to it.
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
@@ -23,6 +25,23 @@ pub(super) struct HitTarget {
     pub(super) event: UiEvent,
 }
 
+impl HitTarget {
+    /// Whether this is a slider's track or a field's text.
+    pub(super) fn is_draggable(&self) -> bool {
+        matches!(self.event, UiEvent::Slide(_) | UiEvent::Edit(FieldEdit::Move(_)))
+    }
+
+    /// Whether `earlier` is a step of the same drag, and so has no effect once this hit is applied.
+    pub(super) fn supersedes(&self, earlier: &Self) -> bool {
+        let is_same_drag = matches!(
+            (&self.event, &earlier.event),
+            (UiEvent::Slide(_), UiEvent::Slide(_))
+                | (UiEvent::Edit(FieldEdit::Select(_)), UiEvent::Edit(FieldEdit::Select(_)))
+        );
+        self.item == earlier.item && is_same_drag
+    }
+}
+
 /// Bevy's `Interaction` misses a tap that is shorter than a frame, and any touch while a mouse is in the
 /// window, so the menu does its own hit testing.
 #[derive(SystemParam)]
@@ -31,7 +50,7 @@ pub(super) struct HitTester<'w, 's> {
     mouse: Res<'w, ButtonInput<MouseButton>>,
     keys: Res<'w, ButtonInput<KeyCode>>,
     time: Res<'w, Time<Real>>,
-    touches: Res<'w, Touches>,
+    scroll_areas: Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform), With<ScrollArea>>,
     targets: Query<'w, 's, (&'static HitTarget, &'static ComputedNode, &'static UiGlobalTransform)>,
     texts: Query<
         'w,
@@ -41,8 +60,26 @@ pub(super) struct HitTester<'w, 's> {
 }
 
 impl HitTester<'_, '_> {
-    fn target_at(&self, point: Vec2) -> Option<HitTarget> {
+    pub(super) fn can_scroll(&self) -> bool {
+        self.scroll_areas.iter().any(|(node, _)| overflow_px(node) > 0.0)
+    }
+
+    /// Converts a length from logical pixels.
+    pub(super) fn to_interface_px(&self, length: f32) -> f32 {
+        let inverse_scale =
+            self.scroll_areas.iter().next().map_or(1.0, |(node, _)| node.inverse_scale_factor);
+        length * self.window.scale_factor() * inverse_scale
+    }
+
+    pub(super) fn target_at(&self, point: Vec2) -> Option<HitTarget> {
         let physical = point * self.window.scale_factor();
+        // What has scrolled out of sight cannot be hit.
+        let hides = |(node, place): (&ComputedNode, &UiGlobalTransform)| {
+            overflow_px(node) > 0.0 && !node.contains_point(*place, physical)
+        };
+        if self.scroll_areas.iter().any(hides) {
+            return None;
+        }
         let under = self.targets.iter().filter(|(_, node, place)| node.contains_point(**place, physical));
         let (target, ..) = under.min_by(|a, b| a.1.size.x.total_cmp(&b.1.size.x))?;
         self.resolve(target, point)
@@ -89,7 +126,7 @@ pub(super) struct PointerState {
 }
 
 impl PointerState {
-    fn press(&mut self, point: Vec2, hits: &HitTester) -> Option<MenuInput> {
+    pub(super) fn press(&mut self, point: Vec2, hits: &HitTester) -> Option<MenuInput> {
         let now = hits.time.elapsed();
         let is_double = self.last_press.replace((now, point)).is_some_and(|(then, there)| {
             now - then < DOUBLE_CLICK && there.distance(point) < DOUBLE_CLICK_PX
@@ -113,7 +150,7 @@ impl PointerState {
         Some(MenuInput::Hit(hit))
     }
 
-    fn drag(&mut self, point: Vec2, hits: &HitTester) -> Option<MenuInput> {
+    pub(super) fn drag(&mut self, point: Vec2, hits: &HitTester) -> Option<MenuInput> {
         let dragged = self.dragged.as_mut()?;
         let resolved = hits.resolve(dragged, point).filter(|resolved| resolved != dragged)?;
         dragged.clone_from(&resolved);
@@ -124,10 +161,16 @@ impl PointerState {
 /// The mouse's events are taken in order, as a slow frame may hold the whole of a drag.
 pub(super) fn read_pointer(
     hits: HitTester,
+    controls: Res<Controls>,
     mut events: MessageReader<WindowEvent>,
     mut state: Local<PointerState>,
     mut inputs: ResMut<InputQueue>,
 ) {
+    if controls.device == Device::Touch {
+        // Any mouse events were made up from touches, which would count twice.
+        events.clear();
+        return;
+    }
     let mut has_moved = false;
     for event in events.read() {
         match (event, state.cursor) {
@@ -148,9 +191,7 @@ pub(super) fn read_pointer(
         }
     }
     let held_at = state.cursor.filter(|_| hits.mouse.pressed(MouseButton::Left));
-    if let Some(touch) = hits.touches.iter_just_pressed().next() {
-        inputs.extend(state.press(touch.position(), &hits));
-    } else if let Some(point) = hits.touches.first_pressed_position().or(held_at) {
+    if let Some(point) = held_at {
         inputs.extend(state.drag(point, &hits));
     } else if let Some(point) = state.cursor.filter(|_| has_moved) {
         inputs.extend(hits.target_at(point).map(|target| MenuInput::Hover(target.item)));

@@ -7,13 +7,15 @@ use bevy::input::gamepad::{
     GamepadConnection, GamepadConnectionEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
 };
 use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::mouse::MouseButtonInput;
 use bevy::input::touch::TouchPhase;
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
-use bevy::window::{WindowEvent, WindowFocused};
+use bevy::window::{CursorMoved, WindowEvent, WindowFocused};
 
 use super::field::FieldText;
 use super::pointer::HitTarget;
+use super::scroll::ScrollArea;
 use super::*;
 use crate::assets::Loading;
 use crate::audio::Sound;
@@ -21,6 +23,7 @@ use crate::controls::{Action, Controls};
 use crate::screens::stack::{self, Screen, ScreenStack, is_showing};
 use crate::settings::Settings;
 use crate::theme::{GOLD, SLATE};
+use crate::ui::UiViewport;
 
 #[derive(Resource, Default)]
 struct TestForm {
@@ -61,7 +64,7 @@ impl MenuHarness {
         app.add_plugins((TimePlugin, InputPlugin, WindowPlugin::default(), crate::controls::plugin));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(10)));
         app.add_plugins((stack::plugin, plugin)).add_message::<Sound>();
-        app.init_resource::<Settings>().init_resource::<TestForm>();
+        app.init_resource::<UiViewport>().init_resource::<Settings>().init_resource::<TestForm>();
         app.insert_resource(Loading { is_done: true, ..default() });
         let screens = (front.run_if(is_showing(Screen::Title)), form.run_if(is_showing(Screen::Settings)));
         app.add_systems(Update, screens.in_set(ScreenSystems::BuildMenu));
@@ -142,9 +145,9 @@ impl MenuHarness {
             .collect()
     }
 
-    /// Touches a part of an item, that fraction of the way across it, for less than a frame. Nothing lays
-    /// the nodes out here, so the targets are stacked in a column.
-    fn tap(&mut self, label: &str, event: UiEvent, across: f32) {
+    /// The position of a part of an item, that fraction of the way across it. Nothing lays the nodes out here, so
+    /// the targets are stacked in a column.
+    fn locate(&mut self, label: &str, event: UiEvent, across: f32) -> Vec2 {
         let item = self.menu().page.items.iter().position(|item| item.label == label).unwrap();
         let world = self.app.world_mut();
         let wanted = HitTarget { item, event };
@@ -158,16 +161,34 @@ impl MenuHarness {
                 position = Vec2::new(100.0 * across, y);
             }
         }
-        for phase in [TouchPhase::Started, TouchPhase::Ended] {
-            world.write_message(TouchInput {
-                phase,
-                position,
-                window: Entity::PLACEHOLDER,
-                force: None,
-                id: 0,
-            });
+        position
+    }
+
+    /// Sends one finger's events, and lets no frame pass.
+    fn touch(&mut self, id: u64, events: &[(TouchPhase, Vec2)]) {
+        for &(phase, position) in events {
+            let touch = TouchInput { phase, position, window: Entity::PLACEHOLDER, force: None, id };
+            self.app.world_mut().write_message(WindowEvent::from(touch));
+            self.app.world_mut().write_message(touch);
         }
+    }
+
+    /// Touches a part of an item for less than a frame.
+    fn tap(&mut self, label: &str, event: UiEvent, across: f32) {
+        let position = self.locate(label, event, across);
+        self.touch(0, &[(TouchPhase::Started, position), (TouchPhase::Ended, position)]);
         self.settle();
+    }
+
+    /// Shows only the top `height` pixels of a page that is 100 pixels longer.
+    fn overflow(&mut self, height: f32) {
+        let world = self.app.world_mut();
+        let mut areas =
+            world.query_filtered::<(&mut ComputedNode, &mut UiGlobalTransform), With<ScrollArea>>();
+        let (mut node, mut place) = areas.single_mut(world).unwrap();
+        node.size = vec2(100.0, height);
+        node.content_size = vec2(100.0, height + 100.0);
+        *place = UiGlobalTransform::from_xy(50.0, height / 2.0);
     }
 
     /// Every interface node and text span.
@@ -267,6 +288,85 @@ fn taps_shorter_than_a_frame_work_every_kind_of_item() {
     assert_eq!((form.is_loud, form.volume, form.name.as_str(), form.finished_names), (true, 0.5, "Z7", 1));
     harness.tap("Back", UiEvent::Press, 0.5);
     assert_eq!(harness.screen_and_focus().0, Some(Screen::Title));
+}
+
+#[test]
+fn a_finger_that_drags_a_long_page_scrolls_it_and_changes_nothing() {
+    let mut harness = MenuHarness::on_form("", "");
+    harness.overflow(500.0);
+    for (label, event, scroll_px) in [("Loud", UiEvent::Press, 60.0), ("Volume", UiEvent::Slide(0.0), 100.0)]
+    {
+        let start = harness.locate(label, event, 0.8);
+        harness.touch(0, &[(TouchPhase::Started, start), (TouchPhase::Ended, start - vec2(5.0, 60.0))]);
+        harness.settle();
+        assert_eq!(harness.menu().scroll_px, scroll_px);
+    }
+    assert_eq!((harness.form().is_loud, harness.form().volume), (false, 0.0));
+}
+
+#[test]
+fn an_item_that_is_scrolled_out_of_sight_cannot_be_tapped_and_the_keys_bring_it_into_view() {
+    let mut harness = MenuHarness::on_form("", "");
+    let middle = harness.locate("Loud", UiEvent::Press, 0.5);
+    harness.overflow(middle.y - 5.0);
+    harness.tap("Loud", UiEvent::Press, 0.5);
+    assert!(!harness.form().is_loud);
+    harness.press(&[DPadDown, DPadDown]);
+    assert!(harness.menu().scroll_px >= 10.0);
+    harness.press(&[DPadUp, DPadUp]);
+    assert_eq!(harness.menu().scroll_px, 0.0);
+}
+
+#[test]
+fn a_slider_ends_where_the_finger_does_however_many_moves_a_frame_holds() {
+    let mut harness = MenuHarness::on_form("", "");
+    let start = harness.locate("Volume", UiEvent::Slide(0.0), 0.05);
+    harness.touch(0, &[(TouchPhase::Started, start)]);
+    for moved in 1..=70 {
+        harness.touch(0, &[(TouchPhase::Moved, start + Vec2::X * moved as f32)]);
+    }
+    harness.settle();
+    assert_eq!(harness.form().volume, 0.75);
+}
+
+#[test]
+fn a_touch_that_is_cancelled_or_slides_off_presses_nothing() {
+    let mut harness = MenuHarness::on_form("", "");
+    let start = harness.locate("Loud", UiEvent::Press, 0.5);
+    for ending in [(TouchPhase::Canceled, start), (TouchPhase::Ended, start + Vec2::X * 90.0)] {
+        harness.touch(0, &[(TouchPhase::Started, start), ending]);
+        harness.settle();
+        assert!(!harness.form().is_loud);
+    }
+}
+
+#[test]
+fn a_tap_counts_once_though_the_system_echoes_it_as_a_click() {
+    let mut harness = MenuHarness::on_form("", "");
+    let position = harness.locate("Loud", UiEvent::Press, 0.5);
+    let window = Entity::PLACEHOLDER;
+    harness.touch(0, &[(TouchPhase::Started, position), (TouchPhase::Ended, position)]);
+    let click = MouseButtonInput { button: MouseButton::Left, state: ButtonState::Pressed, window };
+    let echo: [WindowEvent; 2] = [CursorMoved { window, position, delta: None }.into(), click.into()];
+    harness.app.world_mut().write_message_batch(echo);
+    harness.app.world_mut().write_message(click);
+    harness.settle();
+    assert!(harness.form().is_loud);
+}
+
+#[test]
+fn two_thumbs_type_over_each_other_and_can_put_the_keys_away() {
+    let mut harness = MenuHarness::on_form("", "");
+    harness.tap("Name", UiEvent::Edit(FieldEdit::Type(String::new())), 0.5);
+    let [first, second] = ["a", "l"].map(|key| harness.locate(key, UiEvent::Press, 0.5));
+    harness.touch(0, &[(TouchPhase::Started, first)]);
+    harness.touch(1, &[(TouchPhase::Started, second)]);
+    harness.touch(0, &[(TouchPhase::Ended, first)]);
+    harness.touch(1, &[(TouchPhase::Ended, second)]);
+    harness.settle();
+    harness.tap("Hide", UiEvent::Press, 0.5);
+    assert_eq!((harness.form().name.as_str(), harness.form().finished_names), ("al", 0));
+    assert_eq!(harness.screen_and_focus(), (Some(Screen::Settings), "Name"));
 }
 
 #[test]

@@ -4,18 +4,51 @@ use bevy::prelude::*;
 
 use super::UiEvent;
 use super::field::{FieldEdit, FieldEditor, text_box};
+use super::padlock::padlock;
 use super::page::{ItemKind, MenuItem};
 use super::pointer::HitTarget;
 use crate::theme::{BODY, GOLD, INK, LARGE, SILVER, SLATE, SMALL, TEAL, WHITE};
-use crate::ui::{Element, column, row};
+use crate::ui::{Element, FINGER_PX, UiViewport, column, row};
 
 const HEIGHT_PX: f32 = 38.0;
 const TALL_HEIGHT_PX: f32 = 48.0;
 /// The width of the part of an item that shows its value.
 const VALUE_PX: f32 = 270.0;
 
+/// What decides an item's size.
+#[derive(Clone, Copy)]
+pub(super) struct ItemStyle {
+    pub(super) is_tall: bool,
+    pub(super) viewport: UiViewport,
+}
+
+impl ItemStyle {
+    fn height_px(self, kind: ItemKind) -> f32 {
+        match kind {
+            _ if self.is_tall => TALL_HEIGHT_PX,
+            ItemKind::Tile(_) => TALL_HEIGHT_PX,
+            _ if self.viewport.is_touch => FINGER_PX,
+            _ => HEIGHT_PX,
+        }
+    }
+
+    /// Whether the item's arrows go under its label, for want of room beside it.
+    fn is_stacked(self, kind: ItemKind) -> bool {
+        self.viewport.is_narrow() && matches!(kind, ItemKind::Choice(_) | ItemKind::Slider(_))
+    }
+
+    fn label_px(self, kind: ItemKind) -> f32 {
+        match self.viewport.is_narrow() {
+            _ if self.is_tall => BODY + 3.0,
+            _ if self.is_stacked(kind) => SMALL - 1.0,
+            true => SMALL + 1.0,
+            false => BODY - 1.0,
+        }
+    }
+}
+
 /// Draws the item at `index` in the page. `editor` is `Some` only for the item that has the focus.
-pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, is_tall: bool) -> Element {
+pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, style: ItemStyle) -> Element {
     let is_focused = editor.is_some();
     let (background, text_colour, faint_colour) = match item.kind {
         _ if is_focused => (GOLD, INK, SLATE),
@@ -27,10 +60,11 @@ pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, 
     // A click on a field's label only gives it the focus, so its event types nothing.
     let event =
         if item.kind.is_field() { UiEvent::Edit(FieldEdit::Type(String::new())) } else { UiEvent::Press };
-    let widget = Element::new(item_node(item.kind, is_tall))
+    let widget = Element::new(item_node(item.kind, style))
         .with(BackgroundColor(background))
         .with(HitTarget { item: index, event });
-    let label = Element::word(&item.label, if is_tall { BODY + 3.0 } else { BODY - 1.0 }, text_colour);
+    let label = Element::word(&item.label, style.label_px(item.kind), text_colour);
+    let stepper = |middle| stepper(index, text_colour, middle, style);
     let value = |size, colour| Element::word(&item.value, size, colour);
     match item.kind {
         ItemKind::Button | ItemKind::Primary | ItemKind::Tab(_) => widget.child(label.clipped()),
@@ -40,17 +74,20 @@ pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, 
                 Element::new(Node { align_items: AlignItems::Center, min_width: px(0), ..column(0.0) });
             widget.child(stack.child(label.clipped()).child(value(SMALL - 2.0, tint).clipped()))
         }
-        ItemKind::Entry => {
-            let value = value(SMALL + 1.0, if is_focused { INK } else { GOLD });
+        ItemKind::Entry { is_locked } => {
+            let value = value(style.label_px(item.kind) - 2.0, if is_focused { INK } else { GOLD });
             let value_box = Element::new(Node { max_width: percent(70), flex_shrink: 0.0, ..default() });
-            widget.child(label.clipped()).child(value_box.child(value.clipped()))
+            let name = Element::new(Node { min_width: px(0), ..row(8.0) })
+                .children(is_locked.then(|| padlock(text_colour, background)))
+                .child(label.clipped());
+            widget.child(name).child(value_box.child(value.clipped()))
         }
         ItemKind::Toggle(is_on) => widget.child(label).child(switch(is_on)),
         ItemKind::Choice(swatch) => {
             let swatch = swatch
                 .map(|colour| Element::pill(px(18), 18.0, colour).with(Outline::new(px(2), px(0), INK)));
             let middle = stepper_middle().children(swatch).child(value(BODY - 2.0, text_colour).clipped());
-            widget.child(label).child(stepper(index, text_colour, middle))
+            widget.child(label).child(stepper(middle))
         }
         ItemKind::Slider(fraction) => {
             let value_box =
@@ -58,7 +95,7 @@ pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, 
             let middle = stepper_middle()
                 .child(slider_track(index, fraction))
                 .child(value_box.child(value(BODY - 2.0, text_colour)));
-            widget.child(label).child(stepper(index, text_colour, middle))
+            widget.child(label).child(stepper(middle))
         }
         ItemKind::Field | ItemKind::Secret => widget
             .child(label.with(Node { min_width: percent(20), ..default() }))
@@ -66,18 +103,29 @@ pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, 
     }
 }
 
-fn item_node(kind: ItemKind, is_tall: bool) -> Node {
+fn item_node(kind: ItemKind, style: ItemStyle) -> Node {
     let is_centred =
         matches!(kind, ItemKind::Button | ItemKind::Primary | ItemKind::Tab(_) | ItemKind::Tile(_));
-    Node {
-        flex_grow: 1.0,
-        flex_basis: px(0),
+    let takes_whole_line = style.viewport.is_narrow() && !is_centred && !kind.is_field();
+    let node = Node {
+        flex_grow: if kind.is_field() { 4.0 } else { 1.0 },
+        flex_basis: if takes_whole_line { percent(100) } else { px(0) },
         min_width: px(0),
-        height: px(if is_tall || matches!(kind, ItemKind::Tile(_)) { TALL_HEIGHT_PX } else { HEIGHT_PX }),
+        height: px(style.height_px(kind)),
         padding: if is_centred { UiRect::ZERO } else { UiRect::horizontal(px(12)) },
         justify_content: if is_centred { JustifyContent::Center } else { JustifyContent::SpaceBetween },
         border_radius: BorderRadius::all(px(7)),
         ..row(10.0)
+    };
+    if !style.is_stacked(kind) {
+        return node;
+    }
+    Node {
+        flex_direction: FlexDirection::Column,
+        align_items: AlignItems::Stretch,
+        height: Val::Auto,
+        padding: node.padding.with_top(px(5)),
+        ..node
     }
 }
 
@@ -97,13 +145,22 @@ fn switch(is_on: bool) -> Element {
 }
 
 /// Puts `middle` between two arrows, which step the item's value.
-fn stepper(item: usize, colour: Color, middle: Element) -> Element {
+fn stepper(item: usize, colour: Color, middle: Element, style: ItemStyle) -> Element {
+    let arrow_px = if style.viewport.is_touch { FINGER_PX } else { 36.0 };
     let arrow = |glyph: &str, steps| {
-        let node = Node { width: px(36), flex_shrink: 0.0, padding: UiRect::bottom(px(5)), ..centred_row() };
+        let node =
+            Node { width: px(arrow_px), flex_shrink: 0.0, padding: UiRect::bottom(px(5)), ..centred_row() };
         Element::new((node, HitTarget { item, event: UiEvent::Step(steps) }))
             .child(Element::word(glyph, LARGE, colour))
     };
-    let node = Node { width: px(VALUE_PX), height: percent(100), margin: UiRect::right(px(-12)), ..row(0.0) };
+    let node = match style.viewport.is_narrow() {
+        true => {
+            Node { height: px(FINGER_PX), margin: UiRect::horizontal(px(-12)).with_top(px(-6)), ..row(0.0) }
+        }
+        false => {
+            Node { width: px(VALUE_PX), height: percent(100), margin: UiRect::right(px(-12)), ..row(0.0) }
+        }
+    };
     Element::new(node).child(arrow("‹", -1)).child(middle).child(arrow("›", 1))
 }
 

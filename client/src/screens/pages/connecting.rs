@@ -8,12 +8,14 @@ use super::certificate::{CertificatePrompt, InterruptedAction};
 use super::follow_session;
 use super::password::PasswordPrompt;
 use crate::args::Args;
+use crate::platform::BackgroundTask;
 use crate::round::ActiveGame;
 use crate::screens::ScreenSystems;
 use crate::screens::alert::Alerts;
+use crate::screens::front::Front;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{BackgroundTask, PlayerProfile, Session, SessionRequest};
+use crate::session::{PlayerProfile, Session, SessionRequest};
 use crate::settings::{DataDir, Settings};
 
 pub(super) fn plugin(app: &mut App) {
@@ -30,7 +32,7 @@ pub(crate) struct Connect(pub(crate) SessionRequest);
 
 /// A session that is being opened. If this is dropped, a connection that succeeds later is closed at once.
 #[derive(Resource)]
-struct ConnectAttempt {
+pub(in crate::screens) struct ConnectAttempt {
     /// The address to show, unless a server is being started in this process.
     address: Option<String>,
     request: SessionRequest,
@@ -54,7 +56,7 @@ fn begin(
     let wanted = request.clone();
     let player = PlayerProfile::new(&args, &settings);
     let data = data.clone();
-    let task = BackgroundTask::spawn(move || Session::open(wanted, player, &data));
+    let task = BackgroundTask::spawn(async move || Session::open(wanted, player, &data).await);
     commands.insert_resource(ConnectAttempt { address, request: request.clone(), task, opened: None });
     screens.open(Screen::Connecting);
 }
@@ -67,13 +69,19 @@ fn finish(
     old: Option<Res<Session>>,
     mut screens: ResMut<ScreenStack>,
     mut alerts: ResMut<Alerts>,
+    front: Option<ResMut<Front>>,
     mut commands: Commands,
 ) {
     match attempt.task.poll() {
         Some(Ok(session)) => attempt.opened = Some(session),
         Some(Err(cause)) => {
             screens.close(Screen::Connecting);
-            show_failure(&cause, attempt.request.clone(), &mut screens, &mut alerts, &mut commands);
+            match front.filter(|_| old.is_none()) {
+                Some(mut front) => front.show_failure(&cause),
+                None => {
+                    show_failure(&cause, attempt.request.clone(), &mut screens, &mut alerts, &mut commands);
+                }
+            }
             commands.remove_resource::<ConnectAttempt>();
         }
         None => {}

@@ -3,7 +3,6 @@
 use std::num::NonZeroU16;
 
 use bevy::prelude::*;
-use sortie_games::ModeName;
 use sortie_protocol::DEFAULT_PORT;
 
 use super::MAX_PASSWORD_CHARS;
@@ -26,15 +25,7 @@ struct HostForm {
 
 impl Default for HostForm {
     fn default() -> Self {
-        let options = HostOptions {
-            mode: ModeName::Campaign,
-            has_all_rooms: true,
-            difficulty: default(),
-            is_local: false,
-            port: DEFAULT_PORT,
-            password: None,
-        };
-        Self { options, port: DEFAULT_PORT.to_string(), password: String::new() }
+        Self { options: default(), port: DEFAULT_PORT.to_string(), password: String::new() }
     }
 }
 
@@ -46,14 +37,15 @@ fn show(
 ) {
     let HostForm { options, port, password } = &mut *form;
     menu.begin(PageLayout::Card, "Host a game");
-    menu.note("Friends on your network see it listed, and others need your address. It ends for all when you leave.");
+    menu.note("You get a link to send to friends, and wait for them in a lobby. The game ends for all when you leave.");
     menu.choice("Game", &mut options.mode, &MODES);
     menu.help(describe_mode(options.mode));
     menu.choice(
         "Rooms",
         &mut options.has_all_rooms,
-        &[(true, "One for each game"), (false, "This game only")],
+        &[(false, "Only yours"), (true, "Also one for each game")],
     );
+    menu.help("Friends can play in the other rooms without you, and those have no lobby.");
     menu.choice("Difficulty", &mut options.difficulty, &DIFFICULTIES);
     menu.help(describe_difficulty(options.difficulty));
     menu.choice("Open to", &mut options.is_local, &[(false, "The network"), (true, "This computer only")]);
@@ -62,7 +54,7 @@ fn show(
     menu.secret("Password", password, MAX_PASSWORD_CHARS);
     menu.help("With none, anyone who can reach this computer can join.");
     menu.side_by_side(2);
-    match (menu.primary("Start"), port.trim().parse::<NonZeroU16>()) {
+    match (menu.primary("Open the lobby"), port.trim().parse::<NonZeroU16>()) {
         (true, Ok(port)) => {
             let password = Some(password.clone()).filter(|it| !it.is_empty());
             connect.write(Connect(SessionRequest::Host(HostOptions {

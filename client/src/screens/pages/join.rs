@@ -3,20 +3,23 @@
 use std::io;
 
 use bevy::prelude::*;
-use sortie_netclient::{Address, LanBrowser, LanServer};
+use sortie_netclient::{JoinLink, LanServer};
 use sortie_protocol::VERSION;
 use sortie_protocol::a2s::Info;
 
-use super::modes::capitalised;
+use super::connecting::Connect;
+use super::modes::{capitalised, game_and_map};
+use super::recent_servers::{RecentServer, RecentServers};
 use super::rooms::RoomBrowser;
+use crate::platform::LanBrowser;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::TargetServer;
+use crate::session::{SessionRequest, TargetServer};
 use crate::settings::Progress;
 
-/// This fits the longest host name and a port.
-const MAX_ADDRESS_CHARS: usize = 260;
+/// This fits a link with the longest host name, a room and a name.
+const MAX_ADDRESS_CHARS: usize = 800;
 const SERVERS_PER_PAGE: usize = 5;
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,12 +30,15 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         show.in_set(ScreenSystems::BuildMenu)
-            .run_if(is_showing(Screen::Join).and_then(resource_exists::<LanSearch>)),
+            .run_if(is_showing(Screen::Join).and_then(resource_exists::<ServerSearch>)),
     );
 }
 
 #[derive(Resource)]
-struct LanSearch(io::Result<LanBrowser>);
+struct ServerSearch {
+    lan: io::Result<LanBrowser>,
+    recent: RecentServers,
+}
 
 #[derive(Default)]
 struct JoinForm {
@@ -44,35 +50,43 @@ struct JoinForm {
 
 enum ListedServer<'a> {
     Local(&'a LanServer),
-    Recent(&'a str),
+    Recent(&'a RecentServer),
 }
 
 /// Runs the search only while its screen is open, because it broadcasts.
-fn search_while_open(screens: Res<ScreenStack>, search: Option<Res<LanSearch>>, mut commands: Commands) {
+fn search_while_open(
+    screens: Res<ScreenStack>,
+    search: Option<Res<ServerSearch>>,
+    progress: Res<Progress>,
+    mut commands: Commands,
+) {
     match (screens.contains(Screen::Join), search) {
-        (true, None) => commands.insert_resource(LanSearch(LanBrowser::start())),
-        (false, Some(_)) => commands.remove_resource::<LanSearch>(),
+        (true, None) => commands.insert_resource(ServerSearch {
+            lan: LanBrowser::start(),
+            recent: RecentServers::ask(progress.recent_servers()),
+        }),
+        (false, Some(_)) => commands.remove_resource::<ServerSearch>(),
         _ => {}
     }
 }
 
 fn show(
     mut form: Local<JoinForm>,
-    search: Res<LanSearch>,
-    progress: Res<Progress>,
+    mut search: ResMut<ServerSearch>,
     mut menu: ResMut<Menu>,
     mut screens: ResMut<ScreenStack>,
+    mut connect: MessageWriter<Connect>,
     mut commands: Commands,
 ) {
-    let found = search.0.as_ref().map(LanBrowser::servers).unwrap_or_default();
+    let found = search.lan.as_ref().map(LanBrowser::servers).unwrap_or_default();
     menu.begin(PageLayout::Card, "Join a game");
-    menu.text(match &search.0 {
+    menu.text(match &search.lan {
         Err(cause) => format!("Cannot look for games on your network: {cause}."),
         Ok(_) if found.is_empty() => "Looking for games on your network…".into(),
         Ok(_) => "Choose a game on your network, or type an address.".into(),
     });
     menu.note(
-        "Type the host's name or address, with its port if that is not the usual one: example.org:7800",
+        "Paste the host's link, or type its address, with the port if that is not the usual one: example.org:7800",
     );
     let is_entered = menu.field("Address", &mut form.address, MAX_ADDRESS_CHARS);
     // The buttons come before the list, so that they keep their place and the focus as servers come and go.
@@ -82,7 +96,7 @@ fn show(
         screens.back();
     }
 
-    let recent = progress.recent_servers().iter().map(|address| ListedServer::Recent(address));
+    let recent = search.recent.poll().iter().map(ListedServer::Recent);
     let servers: Vec<_> = found.iter().map(ListedServer::Local).chain(recent).collect();
     let mut chosen = None;
     for server in menu.paged(&servers, SERVERS_PER_PAGE, &mut form.page) {
@@ -94,16 +108,23 @@ fn show(
                         None,
                     )));
                 }
+                menu.padlock(found.info.password);
                 menu.help(details(found));
             }
-            ListedServer::Recent(address) => {
-                typed = menu.entry(address, "recent").then(|| address.into()).or(typed);
+            ListedServer::Recent(recent) => {
+                typed =
+                    menu.entry(&recent.address, &recent.summary).then(|| recent.address.clone()).or(typed);
+                menu.padlock(recent.has_password);
+                menu.help(&recent.details);
             }
         }
     }
 
-    match typed.map(|text| text.parse::<Address>()) {
-        Some(Ok(address)) => chosen = Some(RoomBrowser::new(TargetServer::new(address, None))),
+    match typed.map(|text| text.parse::<JoinLink>()) {
+        Some(Ok(JoinLink { address, room: room @ Some(_), .. })) => {
+            connect.write(Connect(SessionRequest::Join { server: TargetServer::new(address, None), room }));
+        }
+        Some(Ok(link)) => chosen = Some(RoomBrowser::new(TargetServer::new(link.address, None))),
         Some(Err(cause)) => form.mistake = Some((form.address.clone(), format!("{cause}."))),
         None => {}
     }
@@ -117,8 +138,8 @@ fn show(
 }
 
 fn summary(LanServer { info, ping, .. }: &LanServer) -> String {
-    let ping_ms = ping.as_millis().max(1);
-    format!("{}  •  {} / {}  •  {ping_ms} ms", capitalised(&info.map), info.players, info.max_players)
+    let game = game_and_map(&info.mode, &info.map);
+    format!("{game}  •  {} / {}  •  {} ms", info.players, info.max_players, ping.as_millis().max(1))
 }
 
 fn details(LanServer { address, info, .. }: &LanServer) -> String {

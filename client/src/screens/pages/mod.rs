@@ -1,13 +1,20 @@
 //! The screens that are menus. Each is a system that lists its items while the screen is visible.
 
 mod certificate;
+mod change_game;
 mod connecting;
+mod game_choice;
 mod host;
+mod invite;
 mod join;
 mod keys;
+mod lobby;
 mod modes;
+mod name;
 mod password;
 mod pause;
+mod players;
+mod recent_servers;
 mod rooms;
 mod settings;
 mod solo;
@@ -17,16 +24,22 @@ use bevy::prelude::*;
 
 use super::ScreenSystems;
 use super::stack::{Screen, ScreenStack};
+use crate::platform::IS_BROWSER;
 use crate::session::Session;
 
 const MAX_PASSWORD_CHARS: usize = 128;
 
-pub(super) use connecting::Connect;
+pub(super) use connecting::{Connect, ConnectAttempt};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((title::plugin, solo::plugin, host::plugin, join::plugin, rooms::plugin));
-    app.add_plugins((connecting::plugin, pause::plugin, settings::plugin, keys::plugin));
-    app.add_plugins((password::plugin, certificate::plugin));
+    app.add_plugins((rooms::plugin, connecting::plugin, password::plugin));
+    app.add_plugins((pause::plugin, settings::plugin, keys::plugin));
+    app.add_plugins((lobby::plugin, invite::plugin));
+    // In a browser the page's front takes the place of these.
+    if !IS_BROWSER {
+        app.add_plugins((title::plugin, solo::plugin, host::plugin, join::plugin, certificate::plugin));
+        app.add_plugins((name::plugin, players::plugin, change_game::plugin));
+    }
     app.add_systems(Update, follow_session.in_set(ScreenSystems::Navigate));
 }
 

@@ -1,6 +1,8 @@
 //! The names and descriptions of the modes and difficulties, for the menus.
 
+use sortie_core::clean_text;
 use sortie_games::ModeName;
+use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::Difficulty;
 
 pub(super) const MODES: [(ModeName, &str); 5] = [
@@ -41,4 +43,9 @@ pub(super) fn describe_difficulty(difficulty: Difficulty) -> &'static str {
 pub(super) fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A server's mode and map for a list, such as "Assault  •  Yard". Both are cleaned.
+pub(super) fn game_and_map(mode: &str, map: &str) -> String {
+    [mode, map].map(|text| capitalised(&clean_text(text, MAX_NAME_CHARS))).join("  •  ")
 }

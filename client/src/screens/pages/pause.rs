@@ -11,7 +11,7 @@ use crate::round::{ActiveGame, SceneStatus};
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{Session, SessionRequest};
+use crate::session::{HostControls, Session, SessionRequest};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, open.in_set(ScreenSystems::Navigate).run_if(resource_exists::<Session>));
@@ -41,28 +41,42 @@ fn open_on_focus_lost(mut changes: MessageReader<WindowFocused>, mut screens: Re
 
 fn show(
     session: Res<Session>,
+    host_controls: Option<Res<HostControls>>,
     mut menu: ResMut<Menu>,
     mut screens: ResMut<ScreenStack>,
     mut connect: MessageWriter<Connect>,
     mut commands: Commands,
 ) {
     let is_solo = session.solo().is_some();
+    let is_in_lobby = screens.contains(Screen::Lobby);
     let hosted_port = session.server().hosted_port();
     menu.begin(PageLayout::Narrow, if is_solo { "Paused" } else { "Menu" });
     match (is_solo, hosted_port) {
         (true, _) => {}
+        _ if is_in_lobby => {}
         (false, Some(port)) => menu.text(format!("You are hosting on port {port}, and the game goes on.")),
         (false, None) => menu.text("The game goes on."),
     }
-    if menu.back_button("Resume") {
+    if menu.back_button(if is_in_lobby { "Back to the lobby" } else { "Resume" }) {
         screens.back();
     }
-    if menu.button("Scores") {
+    if !is_in_lobby && menu.button("Scores") {
         screens.open(Screen::Scoreboard);
     }
-    if !is_solo && menu.button("Chat") {
+    if !is_solo && !is_in_lobby && menu.button("Chat") {
         screens.back();
         screens.open(Screen::Chat);
+    }
+    if !is_solo && !is_in_lobby && menu.button("Invite friends") {
+        screens.open(Screen::Invite);
+    }
+    if host_controls.is_some() && !is_in_lobby {
+        if menu.button("Players") {
+            screens.open(Screen::Players);
+        }
+        if menu.button("Round and map") {
+            screens.open(Screen::ChangeGame);
+        }
     }
     if !is_solo && menu.button("Change room") {
         screens.open(Screen::Rooms);

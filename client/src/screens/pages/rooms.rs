@@ -7,12 +7,13 @@ use sortie_protocol::{MAX_NAME_CHARS, RoomInfo, ServerInfo};
 
 use super::certificate::{CertificatePrompt, InterruptedAction};
 use super::connecting::Connect;
-use super::modes::capitalised;
+use super::modes::{capitalised, game_and_map};
 use super::password::PasswordPrompt;
+use crate::platform::BackgroundTask;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{BackgroundTask, Room, Session, SessionRequest, TargetServer};
+use crate::session::{Room, Session, SessionRequest, TargetServer};
 use crate::settings::DataDir;
 
 const ROOMS_PER_PAGE: usize = 6;
@@ -75,7 +76,8 @@ fn show_rooms(
     let RoomBrowser { server, query, answer, page, joins_busiest_room } = &mut *browser;
     if answer.is_none() {
         let dialler = server.dialler(&data);
-        *answer = query.get_or_insert_with(|| BackgroundTask::spawn(move || dialler.info())).poll();
+        *answer =
+            query.get_or_insert_with(|| BackgroundTask::spawn(async move || dialler.info().await)).poll();
     }
     menu.begin(PageLayout::Card, "Rooms");
     menu.text(server.address.to_string());
@@ -102,6 +104,7 @@ fn show_rooms(
                 if menu.entry(&name, &if is_here(room) { "You are here".into() } else { describe(room) }) {
                     picked = Some(room);
                 }
+                menu.padlock(info.password);
             }
             if let Some(room) = picked {
                 if is_here(room) {
@@ -129,7 +132,5 @@ fn show_rooms(
 }
 
 fn describe(room: &RoomInfo) -> String {
-    let [mode, map] = [&room.mode, &room.map].map(|text| clean_text(text, MAX_NAME_CHARS));
-    let game = if room.mode == room.name { String::new() } else { format!("{}  •  ", capitalised(&mode)) };
-    format!("{game}{}  •  {} / {}", capitalised(&map), room.players, room.max_players)
+    format!("{}  •  {} / {}", game_and_map(&room.mode, &room.map), room.players, room.max_players)
 }

@@ -67,9 +67,11 @@ fn player(menu: &mut Menu, settings: &mut Settings) {
 }
 
 fn controls(menu: &mut Menu, settings: &mut Settings, screens: &mut ScreenStack) {
-    menu.slider("Sensitivity", &mut settings.sensitivity, Settings::SENSITIVITY, 0.1, |it| {
-        format!("{it:.1}")
-    });
+    let tenths = |it| format!("{it:.1}");
+    menu.slider("Sensitivity", &mut settings.sensitivity, Settings::SENSITIVITY, 0.1, tenths);
+    menu.help("How fast the mouse and the right stick turn the view.");
+    menu.slider("Touch sensitivity", &mut settings.touch_sensitivity, Settings::SENSITIVITY, 0.1, tenths);
+    menu.help("How far a dragging finger turns the view.");
     menu.toggle("Invert up and down", &mut settings.invert_look);
     menu.choice(
         "Shooter controls",

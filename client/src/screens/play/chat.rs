@@ -11,13 +11,13 @@ use sortie_protocol::MAX_CHAT_CHARS;
 use super::scoreboard::{self, ScoreboardBottom};
 use crate::audio::Sound;
 use crate::controls::{Action, Controls};
-use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::menu::{Menu, PageLayout, PanelView};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
 use crate::session::{Room, RoomNotice, Session};
-use crate::theme::{GOLD, PANEL, SILVER, SMALL, WHITE};
-use crate::ui::{Element, column};
+use crate::theme::{GOLD, PANEL, SILVER, SLATE, SMALL, WHITE};
+use crate::ui::{Element, FINGER_PX, UiViewport, column};
 
 const MAX_LINES: usize = 7;
 /// A line that is older than this is shown only while the player is typing.
@@ -34,9 +34,9 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
-struct ChatHistory(VecDeque<ChatLine>);
+pub(in crate::screens) struct ChatHistory(VecDeque<ChatLine>);
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 struct ChatLine {
     at: Duration,
     name: (String, Color),
@@ -48,6 +48,7 @@ struct ChatLog {
     lines: Vec<ChatLine>,
     /// The scoreboard's lower edge while it is shown, as the log then moves under it.
     scoreboard_bottom: Option<f32>,
+    viewport: UiViewport,
 }
 
 fn open(controls: Res<Controls>, mut screens: ResMut<ScreenStack>) {
@@ -59,16 +60,20 @@ fn open(controls: Res<Controls>, mut screens: ResMut<ScreenStack>) {
 fn type_line(
     session: Res<Session>,
     scoreboard_bottom: Res<ScoreboardBottom>,
+    viewport: Res<UiViewport>,
     mut draft: Local<String>,
     mut menu: ResMut<Menu>,
     mut screens: ResMut<ScreenStack>,
 ) {
     menu.begin(if scoreboard_bottom.0.is_some() { PageLayout::FootStrip } else { PageLayout::Strip }, "");
+    menu.side_by_side(2);
     let is_sent = menu.field("Say", &mut draft, MAX_CHAT_CHARS);
+    // A finger has no key for going back.
+    let is_closed = viewport.is_touch && menu.button("Close");
     if is_sent && !draft.trim().is_empty() {
         session.network.with(|client, _| client.say(&draft));
     }
-    if is_sent || menu.is_going_back() {
+    if is_sent || is_closed || menu.is_going_back() {
         draft.clear();
         screens.back();
     }
@@ -112,37 +117,43 @@ fn show(
     screens: Res<ScreenStack>,
     time: Res<Time<Real>>,
     scoreboard_bottom: Res<ScoreboardBottom>,
+    viewport: Res<UiViewport>,
     mut root: UiRoot<ChatLog>,
 ) {
     let is_visible =
         |line: &&ChatLine| screens.contains(Screen::Chat) || time.elapsed() < line.at + LINE_LIFETIME;
-    root.show(Some(ChatLog {
+    root.show((!screens.contains(Screen::Lobby)).then(|| ChatLog {
         lines: history.0.iter().filter(is_visible).cloned().collect(),
         scoreboard_bottom: scoreboard_bottom.0,
+        viewport: *viewport,
     }));
 }
 
 impl ChatLog {
     fn area(&self) -> Node {
         let absolute = Node { position_type: PositionType::Absolute, ..default() };
-        match self.scoreboard_bottom {
-            Some(edge) => Node {
-                left: percent(50),
-                margin: UiRect::left(px(-scoreboard::WIDTH_PX / 2.0)),
-                width: px(scoreboard::WIDTH_PX),
+        let viewport = self.viewport;
+        // A short window has no room under the scoreboard, so there the log stays in its place, over the board.
+        if let Some(edge) = self.scoreboard_bottom.filter(|_| !viewport.is_short()) {
+            let width_px = scoreboard::WIDTH_PX.min(viewport.size.x - 12.0);
+            return Node {
+                left: px((viewport.size.x - width_px) / 2.0),
+                width: px(width_px),
                 top: px(edge + 4.0),
-                bottom: px(57),
+                bottom: px(if viewport.is_touch { 64 } else { 57 }),
                 ..absolute
-            },
+            };
+        }
+        let bottom_px =
+            PageLayout::strip_bottom_px(viewport) + FINGER_PX + if viewport.is_touch { 4.0 } else { 0.0 };
+        Node {
+            left: px(12),
+            bottom: px(bottom_px),
+            width: px(420),
             // In a small window it stops short of the crosshair.
-            None => Node {
-                left: px(12),
-                bottom: px(176),
-                width: px(420),
-                max_width: percent(44),
-                height: px(216),
-                ..absolute
-            },
+            max_width: percent(if viewport.is_narrow() { 80 } else { 44 }),
+            height: px((viewport.size.y - bottom_px - viewport.toolbar_px().y).min(216.0)),
+            ..absolute
         }
     }
 }
@@ -168,12 +179,57 @@ impl ViewModel for ChatLog {
             border_radius: BorderRadius::all(px(6)),
             ..column(0.0)
         };
-        let lines = self.lines.iter().rev().map(|ChatLine { name, rest, .. }| {
-            let text =
-                Element::paragraph(&name.0, SMALL, name.1).child(Element::span(&rest.0, SMALL, rest.1));
+        let lines = self.lines.iter().rev().map(|line| {
             Element::new(slot.clone())
-                .child(Element::new((bubble.clone(), BackgroundColor(PANEL))).child(text))
+                .child(Element::new((bubble.clone(), BackgroundColor(PANEL))).child(line.render()))
         });
         Element::new(node).children(lines)
+    }
+}
+
+impl ChatLine {
+    fn render(&self) -> Element {
+        let Self { name, rest, .. } = self;
+        Element::paragraph(&name.0, SMALL, name.1).child(Element::span(&rest.0, SMALL, rest.1))
+    }
+}
+
+impl ChatHistory {
+    /// The log as a part of a menu, with room for that many lines.
+    pub(in crate::screens) fn panel(&self, rows: u8) -> ChatPanel {
+        ChatPanel { lines: self.0.iter().cloned().collect(), rows }
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub(in crate::screens) struct ChatPanel {
+    lines: Vec<ChatLine>,
+    rows: u8,
+}
+
+impl PanelView for ChatPanel {
+    fn render(&self) -> Element {
+        const ROW_PX: f32 = 19.0;
+        let frame = Node {
+            padding: UiRect::axes(px(10), px(5)),
+            border_radius: BorderRadius::all(px(7)),
+            ..column(0.0)
+        };
+        // As in the log over a game, a line that does not fit wraps into a second column and is clipped away.
+        let log = Node {
+            flex_direction: FlexDirection::ColumnReverse,
+            flex_wrap: FlexWrap::Wrap,
+            height: px(ROW_PX * f32::from(self.rows)),
+            overflow: Overflow::clip(),
+            ..default()
+        };
+        let slot = Node { width: percent(100), flex_shrink: 0.0, ..default() };
+        let lines = self.lines.iter().rev().map(|line| line.render().with(slot.clone()));
+        let hint = self
+            .lines
+            .is_empty()
+            .then(|| Element::word("Nobody has said anything yet.", SMALL - 1.0, SILVER.with_alpha(0.6)));
+        Element::new((frame, BackgroundColor(SLATE.with_alpha(0.35))))
+            .child(Element::new(log).children(lines).children(hint))
     }
 }

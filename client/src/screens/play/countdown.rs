@@ -9,7 +9,7 @@ use crate::audio::Sound;
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
 use crate::theme::{BODY, GOLD, HUGE, INK, LARGE, SILVER, SMALL, TEAL, WHITE};
-use crate::ui::{Element, column, whole_window};
+use crate::ui::{Element, UiViewport, column, whole_window};
 
 /// How long "Go!" stays.
 const GO_TICKS: u32 = TICK_HZ * 2 / 3;
@@ -31,6 +31,7 @@ struct CountdownBanner {
     subtitle: String,
     title: String,
     goal: String,
+    viewport: UiViewport,
 }
 
 fn current_step(round: &CurrentRound) -> Option<CountdownStep> {
@@ -41,7 +42,7 @@ fn current_step(round: &CurrentRound) -> Option<CountdownStep> {
             0 => (round.now()?.since(start) < GO_TICKS).then_some(CountdownStep::Go),
             seconds => Some(CountdownStep::Seconds(seconds)),
         },
-        Phase::Results { .. } => None,
+        Phase::Lobby | Phase::Results { .. } => None,
     }
 }
 
@@ -64,6 +65,7 @@ fn show(
         subtitle: round.subtitle(false),
         title: round.labels.title.to_uppercase(),
         goal: round.labels.goal.clone(),
+        viewport: *round.viewport,
     }));
 }
 
@@ -72,30 +74,37 @@ impl ViewModel for CountdownBanner {
 
     fn render(&self) -> Element {
         // The banner stays above the middle of the window, where each game draws its player.
+        let (top_px, scale) = match self.viewport {
+            viewport if viewport.is_short() => (54, 0.75),
+            viewport if viewport.is_narrow() => (170, 0.85),
+            _ => (84, 1.0),
+        };
         let root = Element::new(Node {
-            padding: UiRect::top(px(84)),
+            padding: UiRect::top(px(top_px)),
             justify_content: JustifyContent::Start,
             ..whole_window()
         });
         let step = match self.step {
-            CountdownStep::Go => return root.child(Element::label("GO!", HUGE * 1.6, TEAL)),
-            CountdownStep::Seconds(seconds) => Element::label(seconds.to_string(), HUGE, GOLD),
+            CountdownStep::Go => return root.child(Element::label("GO!", HUGE * 1.6 * scale, TEAL)),
+            CountdownStep::Seconds(seconds) => Element::label(seconds.to_string(), HUGE * scale, GOLD),
             CountdownStep::Waiting => Element::label("Waiting for the other players", BODY, SILVER),
         };
         let band = Node {
             width: percent(100),
             align_items: AlignItems::Center,
-            padding: UiRect::top(px(8)),
+            padding: UiRect::horizontal(px(16)).with_top(px(8)),
             ..column(0.0)
         };
-        let stops = [(0.0, 4), (0.92, 28), (0.92, 72), (0.0, 96)];
+        // In a narrow window the words reach the sides, so the band does not fade there.
+        let edge = if self.viewport.is_narrow() { 0.92 } else { 0.0 };
+        let stops = [(edge, 4), (0.92, 28), (0.92, 72), (edge, 96)];
         let shade = LinearGradient::to_right(
             stops.map(|(alpha, at)| ColorStop::percent(INK.with_alpha(alpha), at)).into(),
         );
         let band = Element::new((band, BackgroundGradient::from(shade)))
             .child(centred_text(&self.subtitle, SMALL + 1.0, TEAL))
-            .child(centred_text(&self.title, LARGE * 1.2, WHITE))
-            .child(centred_text(&self.goal, BODY - 1.0, WHITE))
+            .child(centred_text(&self.title, LARGE * 1.2 * scale, WHITE))
+            .child(centred_text(&self.goal, ((BODY - 1.0) * scale).max(SMALL), WHITE))
             .child(step);
         root.child(band)
     }

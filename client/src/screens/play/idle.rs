@@ -1,7 +1,7 @@
 //! Warns a player whom the server takes to be idle.
 
 use bevy::prelude::*;
-use sortie_protocol::Activity;
+use sortie_protocol::{Activity, Phase};
 
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
@@ -22,6 +22,8 @@ struct IdleWarning {
 fn show(room: Res<Room>, mut root: UiRoot<IdleWarning>) {
     root.show(match room.activity {
         Activity::Active => None,
+        // The lobby's list says who is idle, and a warning would cover the code that friends are scanning.
+        _ if room.phase == Phase::Lobby => None,
         Activity::Warned => Some(IdleWarning {
             heading: "Still there?",
             advice: "Touch any control, or the round will soon go on without you.",
@@ -34,7 +36,7 @@ fn show(room: Res<Room>, mut root: UiRoot<IdleWarning>) {
 }
 
 impl ViewModel for IdleWarning {
-    const LAYER: ScreenLayer = ScreenLayer::Warning;
+    const LAYER: ScreenLayer = ScreenLayer::Idle;
 
     fn render(&self) -> Element {
         let card = Node {

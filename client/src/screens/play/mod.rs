@@ -1,30 +1,31 @@
 //! The overlays that every game shares: the countdown, the scoreboard and results, and the chat.
 
 mod chat;
+mod click_to_aim;
 mod countdown;
 mod ending;
 mod idle;
 mod reconnecting;
 mod records;
 mod scoreboard;
+mod toolbar;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sortie_core::{TICK_HZ, Tick};
 
+pub(super) use self::chat::ChatHistory;
 use super::stack::{Screen, ScreenStack};
-use super::ui_root::{UiRoot, ViewModel};
-use super::{ScreenLayer, ScreenSystems};
-use crate::controls::{Action, ActionButton, Controls, Device};
 use crate::round::{RoundLabels, SceneStatus};
 use crate::session::{Room, Session};
-use crate::theme::{PANEL, WHITE};
-use crate::ui::{Element, row};
+use crate::ui::UiViewport;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((chat::plugin, countdown::plugin, idle::plugin, reconnecting::plugin));
-    app.add_plugins((records::plugin, scoreboard::plugin, ending::plugin));
-    app.add_systems(Update, show_pause_button.in_set(ScreenSystems::Draw));
+    app.add_plugins((records::plugin, scoreboard::plugin, ending::plugin, toolbar::plugin));
+    if crate::platform::IS_BROWSER {
+        app.add_plugins(click_to_aim::plugin);
+    }
 }
 
 /// The round on screen, whatever its game.
@@ -35,6 +36,7 @@ struct CurrentRound<'w> {
     session: Option<Res<'w, Session>>,
     scene: Res<'w, SceneStatus>,
     screens: Res<'w, ScreenStack>,
+    viewport: Res<'w, UiViewport>,
 }
 
 impl CurrentRound<'_> {
@@ -67,37 +69,5 @@ impl CurrentRound<'_> {
         let parts: Vec<&str> =
             parts.into_iter().flatten().map(String::as_str).filter(|it| !it.is_empty()).collect();
         parts.join("  •  ")
-    }
-}
-
-/// The button that opens the pause menu on a touch screen. That menu leads to the chat and the scores.
-#[derive(PartialEq)]
-struct PauseButton;
-
-fn show_pause_button(round: CurrentRound, controls: Res<Controls>, mut root: UiRoot<PauseButton>) {
-    let is_needed =
-        controls.device == Device::Touch && round.is_loaded() && round.screens.visible().is_none();
-    root.show(is_needed.then_some(PauseButton));
-}
-
-impl ViewModel for PauseButton {
-    const LAYER: ScreenLayer = ScreenLayer::Chat;
-
-    fn render(&self) -> Element {
-        let node = Node {
-            position_type: PositionType::Absolute,
-            left: px(12),
-            top: px(130),
-            width: px(52),
-            height: px(52),
-            justify_content: JustifyContent::Center,
-            border_radius: BorderRadius::MAX,
-            ..row(6.0)
-        };
-        let bar =
-            || Element::new((Node { width: px(6), height: px(20), ..default() }, BackgroundColor(WHITE)));
-        Element::new((node, BackgroundColor(PANEL)))
-            .with_built((), |()| ActionButton(Action::Pause))
-            .children([bar(), bar()])
     }
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
 use crate::session::Session;
-use crate::theme::{BODY, GOLD, LARGE, PANEL, WHITE};
+use crate::theme::{GOLD, LARGE, PANEL, SMALL, WHITE};
 use crate::ui::{Element, whole_window};
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,6 +26,6 @@ impl ViewModel for ReconnectingNotice {
     fn render(&self) -> Element {
         Element::new((Node { row_gap: px(12), ..whole_window() }, BackgroundColor(PANEL)))
             .child(Element::label("Reconnecting…", LARGE, GOLD))
-            .child(Element::label("Your seat and score are kept for a minute.", BODY, WHITE))
+            .child(Element::label("Your seat and score are kept for a minute.", SMALL + 1.0, WHITE))
     }
 }

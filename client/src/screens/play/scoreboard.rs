@@ -9,17 +9,21 @@ use super::CurrentRound;
 use super::ending::SoloEnding;
 use super::records::NewBest;
 use crate::audio::Sound;
-use crate::controls::{Action, Controls};
+use crate::controls::{Action, Controls, Device};
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
 use crate::session::Room;
 use crate::theme::{BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE, card};
-use crate::ui::{Element, column, row, shortlist, whole_window};
+use crate::ui::{Element, UiViewport, column, row, shortlist, whole_window};
 
-/// This many rows fit the smallest window.
+/// This many rows fit the full layout.
 const MAX_ROWS: usize = 9;
+const ROW_PX: f32 = 26.0;
+const ROW_GAP_PX: f32 = 3.0;
+/// The height that the rows cannot have in a short window: the rest of the board, and the buttons above or below it.
+const SHORT_FRAME_PX: f32 = 188.0;
 pub(super) const WIDTH_PX: f32 = 700.0;
 /// The board keeps clear of a game's headline above it, and leaves room below for the chat and for buttons.
 const ABOVE_PX: f32 = 56.0;
@@ -32,6 +36,7 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         show_back_button.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Scoreboard)),
     );
+    app.add_systems(Update, open_on_tap.in_set(ScreenSystems::Navigate));
     app.add_systems(Update, (show, play_result_sound).in_set(ScreenSystems::Draw));
     app.init_resource::<ScoreboardBottom>()
         .add_systems(Update, update_visibility.in_set(ScreenSystems::ReadInput));
@@ -70,6 +75,9 @@ struct Scoreboard {
     rows: Vec<ScoreRow>,
     footer: String,
     is_new_best: bool,
+    viewport: UiViewport,
+    /// Whether a menu has buttons or a field under the board.
+    is_over_menu: bool,
 }
 
 #[derive(PartialEq)]
@@ -80,6 +88,14 @@ struct ScoreRow {
     is_me: bool,
     is_bot: bool,
     figures: Vec<String>,
+}
+
+/// A finger would cover the board that it held open, so on a touch screen one tap opens it as a screen.
+fn open_on_tap(controls: Res<Controls>, mut screens: ResMut<ScreenStack>) {
+    if controls.device == Device::Touch && controls.was_pressed(Action::Scores) && screens.visible().is_none()
+    {
+        screens.open(Screen::Scoreboard);
+    }
 }
 
 /// The pause menu opens the scoreboard as a screen, for players who have no key to hold. That screen is one button.
@@ -140,10 +156,17 @@ fn build_scoreboard(round: &CurrentRound, is_new_best: bool, ending: &SoloEnding
         heading,
         subtitle: round.subtitle(true),
         columns: columns.into_iter().filter(|it| !it.is_empty()).collect(),
-        rows: shortlist(rows, MAX_ROWS, |row| row.is_me),
+        rows: shortlist(rows, rows_that_fit(*round.viewport), |row| row.is_me),
         footer,
         is_new_best,
+        viewport: *round.viewport,
+        is_over_menu: round.screens.visible().is_some(),
     }
+}
+
+fn rows_that_fit(viewport: UiViewport) -> usize {
+    let frame_px = if viewport.is_short() { SHORT_FRAME_PX } else { SHORT_FRAME_PX + BELOW_PX };
+    (((viewport.size.y - frame_px) / (ROW_PX + ROW_GAP_PX)) as usize).clamp(1, MAX_ROWS)
 }
 
 fn verdict(room: &Room, outcome: Outcome) -> (String, Color) {
@@ -174,29 +197,42 @@ impl ViewModel for Scoreboard {
     const LAYER: ScreenLayer = ScreenLayer::Round;
 
     fn render(&self) -> Element {
-        let padding = UiRect::top(px(ABOVE_PX)).with_bottom(px(BELOW_PX));
+        let viewport = self.viewport;
+        let (above_px, below_px) = match (viewport.is_short(), self.is_over_menu) {
+            (false, _) => (ABOVE_PX, BELOW_PX),
+            (true, false) => (ABOVE_PX, 4.0),
+            (true, true) => (4.0, ABOVE_PX),
+        };
+        let padding = UiRect::horizontal(px(6)).with_top(px(above_px)).with_bottom(px(below_px));
         let (heading, colour) = &self.heading;
-        let heading_size = if heading.chars().count() > 18 { LARGE * 0.9 } else { LARGE * 1.3 };
+        let heading_size = match heading.chars().count() {
+            _ if viewport.is_compact() => LARGE * 0.8,
+            19.. => LARGE * 0.9,
+            _ => LARGE * 1.3,
+        };
+        let name_size = if viewport.is_narrow() { SMALL - 4.0 } else { SMALL - 1.0 };
         let column_names = Element::new(Node { padding: UiRect::right(px(10)), ..row(8.0) })
             .child(name_cell())
-            .children(self.columns.iter().map(|name| figure_cell(name, SMALL - 1.0, SILVER)));
+            .children(self.columns.iter().map(|name| figure_cell(name, name_size, SILVER, viewport)));
         let footer = Element::new(Node { justify_content: JustifyContent::SpaceBetween, ..row(8.0) })
             .child(Element::word(if self.is_new_best { "A new best!" } else { "" }, BODY, GOLD))
             .child(Element::word(&self.footer, BODY - 2.0, SILVER));
-        let card = Element::new((ScoreboardCard, card(WIDTH_PX)))
+        let card = Element::new((ScoreboardCard, card(WIDTH_PX, viewport.is_compact())))
             .child(Element::word(heading, heading_size, *colour).clipped())
             .child(Element::word(&self.subtitle, SMALL, TEAL).clipped())
             .child(column_names)
-            .child(Element::new(column(3.0)).children(self.rows.iter().map(ScoreRow::render)))
+            .child(
+                Element::new(column(ROW_GAP_PX)).children(self.rows.iter().map(|row| row.render(viewport))),
+            )
             .child(footer);
         Element::new(Node { padding, ..whole_window() }).child(card)
     }
 }
 
 impl ScoreRow {
-    fn render(&self) -> Element {
+    fn render(&self, viewport: UiViewport) -> Element {
         let node = Node {
-            height: px(26),
+            height: px(ROW_PX),
             padding: UiRect::horizontal(px(10)),
             border_radius: BorderRadius::all(px(6)),
             ..row(8.0)
@@ -216,7 +252,7 @@ impl ScoreRow {
         Element::new((node, BackgroundColor(background)))
             .child(rank)
             .child(name)
-            .children(self.figures.iter().map(|figure| figure_cell(figure, BODY - 2.0, WHITE)))
+            .children(self.figures.iter().map(|figure| figure_cell(figure, BODY - 2.0, WHITE, viewport)))
     }
 }
 
@@ -225,7 +261,8 @@ fn name_cell() -> Element {
     Element::new(Node { flex_grow: 1.0, flex_basis: px(0), min_width: px(0), ..row(8.0) })
 }
 
-fn figure_cell(text: &str, size: f32, colour: Color) -> Element {
-    let node = Node { width: px(76), flex_shrink: 0.0, justify_content: JustifyContent::End, ..default() };
+fn figure_cell(text: &str, size: f32, colour: Color, viewport: UiViewport) -> Element {
+    let width = px(if viewport.is_narrow() { 44 } else { 76 });
+    let node = Node { width, flex_shrink: 0.0, justify_content: JustifyContent::End, ..default() };
     Element::new(node).child(Element::word(text, size, colour))
 }

@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use crate::platform::SystemClipboard;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::Menu;
 
@@ -16,18 +17,17 @@ struct FallbackClipboard(String);
 
 #[derive(SystemParam)]
 pub(in crate::screens::menu) struct TextClipboard<'w> {
-    system: Option<ResMut<'w, Clipboard>>,
+    system: SystemClipboard<'w>,
     fallback: ResMut<'w, FallbackClipboard>,
 }
 
 impl TextClipboard<'_> {
     pub(in crate::screens::menu) fn get(&mut self) -> String {
-        let text = self.system.as_mut().and_then(|system| system.fetch_text().poll_result()?.ok());
-        text.unwrap_or_else(|| self.fallback.0.clone())
+        self.system.get().unwrap_or_else(|| self.fallback.0.clone())
     }
 
     fn set(&mut self, text: String) {
-        let is_taken = self.system.as_mut().is_some_and(|system| system.set_text(&text).is_ok());
+        let is_taken = self.system.set(&text);
         self.fallback.0 = if is_taken { String::new() } else { text };
     }
 }

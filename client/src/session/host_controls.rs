@@ -1,0 +1,163 @@
+//! What the host of a game can do to it. Each command is an admin command of the server in this process.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use sortie_games::ModeName;
+
+use super::hosting::ServerConsole;
+use super::{Room, Session};
+use crate::platform::BackgroundTask;
+
+/// The seats of each room of a hosted game.
+pub(crate) const HOSTED_SEATS: u8 = 16;
+/// The commands that may wait for their turn. More are refused.
+const MAX_QUEUED_COMMANDS: usize = 16;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        PreUpdate,
+        (follow_session, run_commands.run_if(resource_exists::<HostControls>)).chain(),
+    );
+}
+
+/// A command for the room that the host is in, or about a player in any room.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum HostCommand {
+    Play(GameChoice),
+    SetBots(u8),
+    Start,
+    Restart,
+    ReturnToLobby,
+    /// It holds a [`Guest::id`], as `Ban` does.
+    Kick(u64),
+    Ban(u64),
+    /// It holds a [`BannedAddress::address`].
+    Unban(String),
+}
+
+/// What a room is to play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct GameChoice {
+    pub(crate) mode: ModeName,
+    /// A built-in map or level. With none, the room plays each of the mode's in turn.
+    pub(crate) map: Option<&'static str>,
+    /// Bots fill the room up to this many players.
+    pub(crate) bots: u8,
+}
+
+impl GameChoice {
+    /// Whether going from `other` to this needs no new round.
+    pub(crate) fn differs_only_in_bots(self, other: Self) -> bool {
+        self.bots != other.bots && (self.mode, self.map) == (other.mode, other.map)
+    }
+}
+
+/// A client of the hosted server, who is connected or expected back.
+pub(crate) struct Guest {
+    pub(crate) id: u64,
+    pub(crate) name: String,
+    pub(crate) room: String,
+    pub(crate) address: String,
+    pub(crate) is_away: bool,
+}
+
+/// What a ban on a guest would do.
+#[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server builds it"))]
+pub(crate) enum BanEffect {
+    /// It would be refused, as the guest is on the host's machine.
+    CoversHost,
+    /// It would also remove the players of these names, who share the guest's address.
+    AlsoRemoves(Vec<String>),
+}
+
+pub(crate) struct BannedAddress {
+    pub(crate) address: String,
+    /// Who was banned. It may be empty.
+    pub(crate) name: String,
+}
+
+/// The resource exists while this player hosts a game for others. Commands run in order, off the frame's thread.
+#[derive(Resource)]
+pub(crate) struct HostControls {
+    pub(crate) console: ServerConsole,
+    queue: VecDeque<HostCommand>,
+    running: Option<BackgroundTask<Result<String, String>>>,
+    /// What the last kick, ban or lifted ban did, in a sentence.
+    pub(crate) report: String,
+    /// Why a command failed, until that has been shown.
+    pub(crate) failure: Option<String>,
+}
+
+impl HostControls {
+    pub(crate) fn send(&mut self, command: HostCommand) {
+        if self.queue.len() < MAX_QUEUED_COMMANDS {
+            self.queue.push_back(command);
+        } else {
+            self.failure = Some("The server is still busy with your earlier commands.".into());
+        }
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.running.is_some() || !self.queue.is_empty()
+    }
+}
+
+fn follow_session(
+    session: Option<Res<Session>>,
+    controls: Option<Res<HostControls>>,
+    mut commands: Commands,
+) {
+    if session.as_ref().is_some_and(|session| !session.is_changed()) {
+        return;
+    }
+    match session.and_then(|session| session.server.embedded.as_ref()?.console()) {
+        Some(console) => commands.insert_resource(HostControls {
+            console,
+            queue: VecDeque::new(),
+            running: None,
+            report: String::new(),
+            failure: None,
+        }),
+        None if controls.is_some() => commands.remove_resource::<HostControls>(),
+        None => {}
+    }
+}
+
+fn run_commands(room: Res<Room>, mut controls: ResMut<HostControls>) {
+    if let Some(task) = &mut controls.running {
+        match task.poll() {
+            Some(Ok(report)) => controls.report = report,
+            Some(Err(cause)) => controls.failure = Some(cause),
+            None => return,
+        }
+    }
+    controls.running = controls.queue.pop_front().map(|command| {
+        let console = controls.console.clone();
+        let room = room.room.clone();
+        BackgroundTask::spawn(async move || console.run(command, room))
+    });
+}
+
+/// Joins names for a sentence, as "Ada, Bob and Cy". Of a long list it gives the first few and a count.
+pub(crate) fn list_names(names: &[String]) -> String {
+    const MOST: usize = 4;
+    match names {
+        [] => "nobody".into(),
+        [name] => name.clone(),
+        [rest @ .., last] if names.len() <= MOST => format!("{} and {last}", rest.join(", ")),
+        _ => format!("{} and {} others", names[..MOST - 1].join(", "), names.len() - (MOST - 1)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_of_names_accounts_for_everyone() {
+        let names = ["Ada", "Bob", "Cy", "Dee", "Eve"].map(String::from);
+        let expected = ["Ada", "Ada and Bob", "Ada, Bob, Cy and Dee", "Ada, Bob, Cy and 2 others"];
+        assert_eq!([1, 2, 4, 5].map(|count| list_names(&names[..count])), expected);
+    }
+}
