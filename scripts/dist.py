@@ -1,4 +1,4 @@
-"""Packs each built program with its manual and the licences of all that it is built from."""
+"""Packs each built program with its manual, the browser client, and the licences of all that it is built from."""
 
 import argparse
 import json
@@ -27,15 +27,31 @@ A crate's folder has the licence files that it is published with, or else the st
 A crate with no folder is under terms that ask for no text. The source of each is at https://crates.io.
 
 """
+WASM = "wasm32-unknown-unknown"
+FONT = "wqy-microhei.ttc"
+FONT_NOTICE = """\
+WenQuanYi Micro Hei is used under the Apache License 2.0.
+
+Copyright 2008-2009, The WenQuanYi Project Board of Trustees, Qianqian Fang and mozbug
+Copyright 2006-2008, Google Corporation, and Steve Matteson of Ascender Corp.
+Copyright 2003-2004, Electronic Font Open Laboratory
+Copyright 1990-2003, Wada Laboratory, the University of Tokyo
+"""
 
 
 def output(command: str) -> str:
     return subprocess.check_output(command.split(), cwd=ROOT, encoding="utf-8")
 
 
-def dependencies(program: str, packages: list[Package]) -> list[Package]:
-    """Metadata joins the features of the whole workspace; the tree has those of this program alone."""
-    tree = output(f"cargo tree --locked --package {program} --edges normal --prefix none")
+def packages_for(target: str) -> list[Package]:
+    metadata = json.loads(output(f"cargo metadata --locked --format-version 1 --filter-platform {target}"))
+    packages: list[Package] = metadata["packages"]
+    return packages
+
+
+def dependencies(build_flags: str, packages: list[Package]) -> list[Package]:
+    """Metadata joins the features of the whole workspace; the tree has those of this build alone."""
+    tree = output(f"cargo tree --locked {build_flags} --edges normal --prefix none")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     return [it for it in packages if it["source"] and (it["name"], f"v{it['version']}") in linked]
 
@@ -67,11 +83,11 @@ def write_standard_text(package: Package, toolchain: Path, folder: Path) -> None
     (folder / texts[0].name).write_text(filled, encoding="utf-8")
 
 
-def write_licences(program: str, packages: list[Package], folder: Path) -> None:
+def write_licences(program: str, crates: list[Package], folder: Path) -> None:
     toolchain = Path(output("rustc --print sysroot").strip(), "share", "doc", "rust")
     write_rusts(toolchain, folder / "rust")
     index = PREFACE.format(program=program)
-    for package in dependencies(program, packages):
+    for package in crates:
         name, source = f"{package['name']}-{package['version']}", Path(package["manifest_path"]).parent
         for file in source.rglob("*"):
             if file.is_file() and NOTICE.match(file.name.replace("_", "-")):
@@ -86,14 +102,29 @@ def write_licences(program: str, packages: list[Package], folder: Path) -> None:
     (folder / "README.txt").write_text(index, encoding="utf-8")
 
 
+def write_web(bundle: Path, folder: Path) -> None:
+    """Both programs serve the browser client, and find it beside them."""
+    shutil.copytree(bundle, folder / "web")
+    licences = folder / "licences" / "web"
+    crates = dependencies(f"--package sortie --no-default-features --target {WASM}", packages_for(WASM))
+    write_licences("The browser client", crates, licences)
+    for font in bundle.glob("app/*/fonts/*"):
+        if font.name == FONT:
+            (licences / font.stem).mkdir()
+            (licences / font.stem / "NOTICE").write_text(FONT_NOTICE, encoding="utf-8")
+            shutil.copy(ROOT / "LICENSE-APACHE", licences / font.stem)
+        elif font.suffix != ".gz":
+            sys.exit(f"dist: the licence of {font} is not known.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="dist", description=__doc__)
     parser.add_argument("built", type=Path, help="the folder that holds the programs")
+    parser.add_argument("web", type=Path, help="the browser client's folder")
     parser.add_argument("out", type=Path, help="the folder for the archives")
     args = parser.parse_args()
     host = output("rustc --print host-tuple").strip()
-    metadata = json.loads(output(f"cargo metadata --locked --format-version 1 --filter-platform {host}"))
-    packages: list[Package] = metadata["packages"]
+    packages = packages_for(host)
     for program in PROGRAMS:
         version = next(it["version"] for it in packages if it["name"] == program)
         name = f"{program}-{version}-{host}"
@@ -103,7 +134,8 @@ def main() -> None:
             binary = args.built / (f"{program}.exe" if "windows" in host else program)
             for file in [binary, *(ROOT / it for it in OURS)]:
                 shutil.copy(file, folder)
-            write_licences(program, packages, folder / "licences")
+            write_licences(program, dependencies(f"--package {program}", packages), folder / "licences")
+            write_web(args.web, folder)
             print(shutil.make_archive(str(args.out / name), "gztar", stage, name))
 
 
