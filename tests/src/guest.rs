@@ -6,6 +6,8 @@ use std::time::Duration;
 use sortie_netclient::{Faults, Games};
 use sortie_protocol::{JoinRequest, VERSION};
 
+use crate::UdpPath;
+
 /// Who joins, where, and over what sort of link.
 #[derive(Clone)]
 pub struct Guest {
@@ -15,6 +17,8 @@ pub struct Guest {
     pub address: IpAddr,
     /// The latency, jitter and loss of its link.
     pub faults: Faults,
+    /// With this, a simulated guest is a browser, and plays through a tunnel.
+    pub browser: Option<UdpPath>,
     /// The share by which its clock runs fast.
     pub drift: f64,
     /// The games that it knows.
@@ -34,6 +38,7 @@ impl Guest {
             request: JoinRequest { version: VERSION, name: name.into(), ..JoinRequest::default() },
             address: Ipv4Addr::LOCALHOST.into(),
             faults: Faults::default(),
+            browser: None,
             drift: 0.0,
             games: sortie_games::games(),
             resumes: false,

@@ -13,6 +13,7 @@ mod network;
 mod process;
 mod rogue;
 mod sim;
+mod tab;
 
 pub use guest::Guest;
 pub use impostor::Impostor;
@@ -21,4 +22,5 @@ pub use maps::write_map;
 pub use network::{Island, Neighbour, skip};
 pub use process::{Finished, Running, Served, client_command, eventually, server_command};
 pub use rogue::{ELSEWHERE, Rogue, packet};
-pub use sim::{ModelledPool, Peer, Sim, SimNetwork};
+pub use sim::{ModelledPool, Peer, Sim, SimNetwork, UdpPath};
+pub use tab::{Blocked, RecordedStream, Recording, Tab, TabState, TunnelSocket, connect_from};

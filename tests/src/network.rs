@@ -50,14 +50,15 @@ impl Island {
             }
             Ok(_) => {
                 let test = env::current_exe().expect("a test knows its own path");
-                let run =
-                    Finished::of(on_island().arg(test).args(["--exact", &test_name()]).env(INSIDE, "1"));
+                let arguments = ["--include-ignored", "--nocapture", "--exact", &test_name()];
+                let run = Finished::of(on_island().arg(test).args(arguments).env(INSIDE, "1"));
                 assert!(
                     run.code == Some(0) && run.stdout.contains(" 1 passed"),
                     "{}{}",
                     run.stdout,
                     run.stderr
                 );
+                print!("{}", run.stdout);
             }
         }
         None

@@ -131,6 +131,11 @@ fn read_text(client: &mut Client) {
     for (member, _) in client.room().standings() {
         assert_is_text(&member.name, MAX_NAME_CHARS);
     }
+    if let Some(lobby) = &client.room().lobby {
+        assert_is_text(&lobby.mode, MAX_NAME_CHARS);
+        assert_is_text(&lobby.map, MAX_NOTICE_CHARS);
+        assert!(lobby.ready.is_sorted_by(|a, b| a < b) && lobby.idle.is_sorted_by(|a, b| a < b));
+    }
     if let Some(ended) = client.ended() {
         assert_is_text(&ended.to_string(), 2 * MAX_NOTICE_CHARS);
     }

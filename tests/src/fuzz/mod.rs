@@ -5,14 +5,17 @@
 mod a2s;
 mod client;
 mod config;
+mod headers;
 mod join;
 mod level;
+mod link;
 mod map;
 mod messages;
 mod prepared_map;
 mod script;
 mod server;
 mod snapshots;
+mod tunnel;
 
 /// One thing to fuzz.
 pub struct Target {
@@ -25,12 +28,15 @@ pub struct Target {
 }
 
 /// Every target.
-pub const TARGETS: [Target; 10] = [
+pub const TARGETS: [Target; 13] = [
     Target { name: "server", run: server::run, seeds: server::seeds },
     Target { name: "client", run: client::run, seeds: client::seeds },
     Target { name: "messages", run: messages::run, seeds: messages::seeds },
     Target { name: "snapshots", run: snapshots::run, seeds: snapshots::seeds },
     Target { name: "join", run: join::run, seeds: join::seeds },
+    Target { name: "tunnel", run: tunnel::run, seeds: tunnel::seeds },
+    Target { name: "link", run: link::run, seeds: link::seeds },
+    Target { name: "headers", run: headers::run, seeds: headers::seeds },
     Target { name: "a2s", run: a2s::run, seeds: a2s::seeds },
     Target { name: "config", run: config::run, seeds: config::seeds },
     Target { name: "level", run: level::run, seeds: level::seeds },

@@ -1,4 +1,5 @@
-//! Fuzzes a server with all that a seated client can send in a real session, during play in each game.
+//! Fuzzes a server with all that a seated client can send in a real session, during play in each game and in a
+//! lobby.
 
 use std::sync::LazyLock;
 
@@ -6,13 +7,15 @@ use sortie_core::{Game, PlayerId, Record, Replica, Tick};
 use sortie_crypt::{Action, Crypt, CryptReplica};
 use sortie_flight::Button;
 use sortie_games::ModeName;
-use sortie_protocol::{ClientMessage, Link, MAX_CHAT_CHARS, MAX_UNRELIABLE_BYTES, ServerMessage, encode};
+use sortie_protocol::{
+    ClientMessage, Link, MAX_CHAT_CHARS, MAX_UNRELIABLE_BYTES, Phase, ServerMessage, encode,
+};
 use sortie_server::{RoomConfig, Tunings};
 use sortie_shooter::Intent;
 
 use super::assert_is_text;
 use super::script::{join, step, steps};
-use crate::{Rogue, Sim, packet};
+use crate::{Guest, Rogue, Sim, packet};
 
 /// Any payload that netcode would carry.
 const PAYLOAD: u8 = 0;
@@ -27,34 +30,44 @@ const INPUTS_LEAD_TICKS: u32 = 4;
 
 /// The rooms to fuzz. An input's first byte picks one. Each room has a bot to shoot at or to share a board
 /// with.
-static ROOMS: LazyLock<[RoomConfig; 5]> = LazyLock::new(|| {
+static ROOMS: LazyLock<[RoomConfig; 6]> = LazyLock::new(|| {
     let rooms = [
         (ModeName::Assault, Some("yard")),
         (ModeName::Deathmatch, Some("yard")),
         (ModeName::Flight, None),
         (ModeName::Crypt, Some("first-steps")),
         (ModeName::Crypt, Some("elbow-room")),
+        (ModeName::Campaign, None),
     ];
     rooms.map(|(mode, map)| RoomConfig {
         bots: 2,
+        has_lobby: mode == ModeName::Campaign,
         ..RoomConfig::for_mode(mode, map, &Tunings::default()).expect("it ships")
     })
 });
 
-/// Returns a session for each room, in which a modified client has just begun to play.
+/// Returns a session for each room, in which a modified client has just begun to play. In a lobby it waits
+/// beside a person who never readies up.
 pub(super) fn sessions() -> impl Iterator<Item = (Sim, Rogue)> {
     (0..ROOMS.len()).map(session)
 }
 
 fn session(room: usize) -> (Sim, Rogue) {
-    let mut sim = Sim::of(ROOMS[room % ROOMS.len()].clone(), 1);
-    let rogue = Rogue::playing(&mut sim);
+    let room = &ROOMS[room % ROOMS.len()];
+    let mut sim = Sim::of(room.clone(), 1);
+    let rogue = if room.has_lobby {
+        sim.join(Guest::person("Host"));
+        Rogue::join(&mut sim, "Rogue").0
+    } else {
+        Rogue::playing(&mut sim)
+    };
     (sim, rogue)
 }
 
 pub(super) fn run(bytes: &[u8]) {
     let Some((&room, bytes)) = bytes.split_first() else { return };
     let (mut sim, mut rogue) = session(room.into());
+    let first = (sim.inspect().round, sim.inspect().phase);
     for (kind, body) in steps(bytes) {
         let round = sim.inspect().round;
         let due = sim.inspect().now + INPUTS_LEAD_TICKS;
@@ -71,6 +84,10 @@ pub(super) fn run(bytes: &[u8]) {
         rogue.run(&mut sim, 2);
     }
     rogue.run(&mut sim, INPUTS_LEAD_TICKS);
+    // Nothing that a client sends may end the wait for another, or change the round.
+    if first.1 == Phase::Lobby {
+        assert_eq!((sim.inspect().round, sim.inspect().phase), first);
+    }
     // A room catches its own panics, and reports them with this goodbye.
     assert_ne!(rogue.goodbye(), Some(&sortie_protocol::Reason::RoomFailed));
     for message in &rogue.told {
@@ -86,7 +103,11 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
             Some(crypt) => commands(crypt, rogue.seat().expect("it is playing")),
             None => vec![inputs::<Intent>(&sim), inputs::<Button>(&sim)],
         };
-        let messages = [ClientMessage::Chat("Olá,\u{202e} 李\n".into()), ClientMessage::Ready { round: 1 }];
+        let messages = [
+            ClientMessage::Chat("Olá,\u{202e} 李\n".into()),
+            ClientMessage::Ready { round: 1 },
+            ClientMessage::ReadyUp { round: 1, is_ready: true },
+        ];
         steps.extend(messages.iter().map(|message| step(MESSAGE, &encode(message))));
         let mut link = Link::new(0);
         link.send_reliable(&encode(&messages[0]));

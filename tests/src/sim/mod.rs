@@ -3,6 +3,8 @@
 mod endpoint;
 mod modelled_pool;
 mod network;
+mod stream;
+mod tunnel;
 
 use std::net::SocketAddr;
 use std::ops::{Index, IndexMut};
@@ -14,8 +16,11 @@ pub use network::SimNetwork;
 pub(crate) use network::checked;
 use sortie_core::{Game, Rng, TICK};
 use sortie_netclient::{Client, Faults, View};
+use sortie_protocol::tunnel::Path;
 use sortie_protocol::{JoinAnswer, Phase, Refusal};
 use sortie_server::{Config, Inspection, LockstepPool, RoomConfig, Server};
+use tunnel::Tunnel;
+pub use tunnel::UdpPath;
 
 use crate::Guest;
 
@@ -83,8 +88,15 @@ impl Sim {
 
     /// Asks for a seat and begins to connect. No time passes.
     pub fn dial(&mut self, guest: Guest) -> Result<Peer, Refusal> {
-        let answer = self.server.coordinator.join(&guest.request, guest.address)?;
-        Ok(self.connect(guest, &answer))
+        let Some(udp) = guest.browser else {
+            let answer = self.server.coordinator.join(&guest.request, guest.address)?;
+            return Ok(self.connect(guest, &answer));
+        };
+        let (answer, address) = self.server.coordinator.join_by_tunnel(&guest.request, guest.address)?;
+        let tunnel = Tunnel::new(address, [guest.faults; 2], udp, self.now, self.rng.seed());
+        let peer = self.connect(guest, &answer);
+        self.network.endpoints[peer.0].tunnel = Some(tunnel);
+        Ok(peer)
     }
 
     /// Begins to connect with a token, from an address of its own.
@@ -116,7 +128,19 @@ impl Sim {
 
     /// A client's datagrams come from elsewhere from now on, and those to its old address are lost.
     pub fn change_address(&mut self, peer: Peer) {
-        self.network.endpoints[peer.0].socket += 1;
+        self.network.endpoints[peer.0].change_address();
+    }
+
+    /// Changes what a browser's UDP carries. Its WebSocket is not affected.
+    #[track_caller]
+    pub fn set_udp_path(&mut self, peer: Peer, udp: UdpPath) {
+        self.network.endpoints[peer.0].tunnel.as_mut().expect("it is a browser").udp = udp;
+    }
+
+    /// The path that a client is using, if it is a browser.
+    pub fn path(&self, peer: Peer) -> Option<Path> {
+        let endpoint = &self.network.endpoints[peer.0];
+        Some(endpoint.tunnel.as_ref()?.client_paths.path(endpoint.clock(self.now)))
     }
 
     /// The server does nothing for a while, and gives up that time.

@@ -32,6 +32,11 @@ impl SimNetwork {
                 let reply = |to, reply: &[u8]| replies.push((to, reply.to_vec()));
                 coordinator.receive(address(index, socket), &mut datagram, reply);
             }
+            if let Some(tunnel) = &mut endpoint.tunnel {
+                while let Some(mut datagram) = tunnel.server_receive(at) {
+                    coordinator.receive(tunnel.peer, &mut datagram, |_, _| {});
+                }
+            }
         }
         self.send_from_server(at, replies);
     }
@@ -42,6 +47,11 @@ impl SimNetwork {
             wiretap.extend(sent.iter().cloned());
         }
         for (to, datagram) in sent {
+            let mut tunnels = self.endpoints.iter_mut().filter_map(|endpoint| endpoint.tunnel.as_mut());
+            if let Some(tunnel) = tunnels.find(|tunnel| tunnel.peer == to) {
+                tunnel.server_send(at, checked(&datagram));
+                continue;
+            }
             let index = usize::from(to.port());
             let Some(endpoint) = self.endpoints.get_mut(index) else {
                 self.strays.push((to, datagram));

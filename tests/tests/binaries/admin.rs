@@ -93,10 +93,11 @@ fn status_keeps_its_json() {
         "release": env!("CARGO_PKG_VERSION"),
         "rooms": [{
             "name": "flight", "mode": "flight", "map": "sky", "players": 1, "max_players": 16,
-            "overloaded": false, "snapshot_rate": 30.0,
+            "names": ["Ada"], "lobby": false, "overloaded": false, "snapshot_rate": 30.0,
         }],
         "players": [
-            {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1", "away": false, "idle": false},
+            {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1",
+             "transport": "udp", "away": false, "idle": false},
         ],
     });
     assert_eq!(status, expected);

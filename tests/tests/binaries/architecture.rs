@@ -135,7 +135,7 @@ fn circle_through<'a>(graph: &'a ImportGraph, start: &'a str) -> Option<Vec<&'a 
 fn each_crate_depends_only_on_the_layers_below_it() {
     for (name, uses) in dependencies() {
         let is_allowed = |other: &str| match name.as_str() {
-            "sortie-core" | "sortie-storage" => false,
+            "sortie-core" | "sortie-storage" | "sortie-bundler" => false,
             "sortie-map" | "sortie-protocol" | "sortie-flight" | "sortie-toml" => other == "sortie-core",
             "sortie-crypt" => ["sortie-core", "sortie-toml"].contains(&other),
             "sortie-shooter" | "sortie-map-import" => ["sortie-core", "sortie-map"].contains(&other),
@@ -170,7 +170,7 @@ fn no_rule_can_reach_a_socket_a_clock_a_thread_or_ambient_randomness() {
 fn only_the_shells_touch_sockets_clocks_and_threads() {
     let worldly = ["UdpSocket", "TcpListener", "Instant", "SystemTime", "thread::", "tokio"];
     assert_only_in("shared/protocol/src", &worldly, &[]);
-    assert_only_in("shared/netclient/src", &worldly, &["shell"]);
+    assert_only_in("shared/netclient/src", &worldly, &["shell", "browser"]);
     assert_only_in("server/src", &worldly, &["host", "cli"]);
 }
 
@@ -189,6 +189,19 @@ fn the_client_links_the_server_and_recast_only_with_the_hosting_feature() {
         assert!(!without_hosting.contains(package), "the client has {package} without hosting");
     }
     assert_only_in("client/src", &["sortie_server"], &["session/hosting.rs"]);
+}
+
+#[test]
+fn only_the_clients_platform_folder_knows_what_it_is_built_for() {
+    let conditions = ["target_family", "target_arch", "target_os", "(unix", "(windows"];
+    assert_only_in("client/src", &conditions, &["platform"]);
+    let browser_only = ["web_sys", "js_sys", "wasm_bindgen", "gloo_", "BrowserClient"];
+    assert_only_in("client/src", &browser_only, &["platform/browser"]);
+    assert_only_in("shared/netclient/src", &browser_only, &["browser", "lib.rs"]);
+    // These compile for a browser, and then fail or panic there.
+    let desktop_only =
+        ["std::fs", "std::thread", "std::time::Instant", "Duration, Instant", "SystemTime", ", Clipboard>"];
+    assert_only_in("client/src", &desktop_only, &["platform/desktop", "settings/tests.rs"]);
 }
 
 #[test]

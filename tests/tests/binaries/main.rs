@@ -10,6 +10,7 @@ mod browsers;
 mod certificates;
 mod config;
 mod config_typing;
+mod console;
 mod downloads;
 mod endurance;
 #[cfg(unix)]
@@ -19,11 +20,16 @@ mod lan;
 mod maps;
 mod matches;
 mod narrow_paths;
+mod page;
+mod proxy;
 mod refusals;
 mod resilience;
+mod tls;
 mod tools;
+mod tunnels;
 mod version_1;
 mod watching;
+mod web_client;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;

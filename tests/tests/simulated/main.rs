@@ -15,6 +15,7 @@ mod flight;
 mod fuzzed;
 mod idling;
 mod limits;
+mod lobby;
 mod maps;
 mod nonces;
 mod overload;
@@ -32,6 +33,7 @@ mod storm;
 mod stream;
 mod tally;
 mod troopers;
+mod tunnels;
 mod wire;
 
 use std::net::{IpAddr, Ipv4Addr};

@@ -80,6 +80,31 @@ fn after_a_blackout_either_way_a_player_has_the_same_seat_and_score_and_no_press
 }
 
 #[test]
+fn a_client_whose_carrier_closes_resumes_without_waiting_for_the_timeout() {
+    let (mut sim, ada, _) = pair(Tally::room("a"));
+    press(&mut sim, ada, 3);
+    sim[ada].on_carrier_closed();
+    until_resumed(&mut sim, ada, 1);
+    assert_eq!(points(&sim, ada), 3);
+}
+
+#[test]
+fn a_frozen_client_keeps_its_seat_for_a_minute_and_after_that_knows_that_it_has_lost_it() {
+    let (mut sim, ada, bob) = pair(Tally::room("a"));
+    press(&mut sim, ada, 3);
+    sim.hang(ada, 30.0);
+    sim.run(30.0);
+    until_resumed(&mut sim, ada, 1);
+    assert_eq!((points(&sim, ada), sim[ada].has_lost_seat()), (3, false));
+
+    sim.hang(ada, 70.0);
+    sim.run(72.0);
+    assert!(sim[ada].has_lost_seat(), "{}", end_message(&sim, ada));
+    sim.leave(bob);
+    assert!(!sim[bob].has_lost_seat());
+}
+
+#[test]
 fn a_player_whose_address_changes_comes_back_by_itself() {
     let (mut sim, ada, bob) = pair(Tally::room("a"));
     press(&mut sim, ada, 3);

@@ -97,7 +97,7 @@ impl Checker {
 /// A phase's place in a round.
 fn order(phase: Phase) -> u8 {
     match phase {
-        Phase::Waiting => 0,
+        Phase::Lobby | Phase::Waiting => 0,
         Phase::Countdown { .. } => 1,
         Phase::Playing { .. } => 2,
         Phase::Results { .. } => 3,

@@ -18,31 +18,37 @@ use std::panic::catch_unwind;
 use std::sync::Mutex;
 use std::thread;
 
-use scenario::{Directions, Storm};
+use scenario::{Directions, Storm, Transports};
+use sortie_protocol::TIMEOUT_S;
 
 /// How long after the last fault a client may still disagree with the server.
 const AGREE_WITHIN_S: f64 = 2.0;
+/// The same for a browser. After an outage TCP may wait for longer than that outage before it tries again, so a client
+/// on a WebSocket may hear nothing until it times out and resumes.
+const TUNNELS_AGREE_WITHIN_S: f64 = AGREE_WITHIN_S + TIMEOUT_S as f64;
 /// How much longer the clients are compared, so that agreeing by chance for one tick does not pass.
 const AGREED_FOR_S: f64 = 1.0;
 const QUICK_SEEDS: RangeInclusive<u64> = 0..=23;
+const QUICK_TUNNEL_SEEDS: RangeInclusive<u64> = 0..=11;
 /// Each of these seeds has a rare series of events that was once handled wrongly.
 const REGRESSION_SEEDS: [u64; 10] = [133, 167, 192, 689, 810, 931, 1218, 1509, 1799, 1851];
 
 /// Runs one storm, and returns how long the last client took to agree after it, in seconds.
-fn run_seed(seed: u64) -> f64 {
-    let mut storm = Storm::new(seed);
+fn run_seed(seed: u64, transports: Transports) -> f64 {
+    let limit_s = if transports == Transports::Udp { AGREE_WITHIN_S } else { TUNNELS_AGREE_WITHIN_S };
+    let mut storm = Storm::new(seed, transports);
     storm.run_faults();
     storm.end_faults();
     let mut took_s = 0.0;
-    storm.compare_clients(AGREE_WITHIN_S + AGREED_FOR_S, |since_s, mismatch| {
-        assert!(since_s <= AGREE_WITHIN_S, "{since_s:.2} s after the faults, {mismatch}");
+    storm.compare_clients(limit_s + AGREED_FOR_S, |since_s, mismatch| {
+        assert!(since_s <= limit_s, "{since_s:.2} s after the faults, {mismatch}");
         took_s = since_s;
     });
     took_s
 }
 
 /// Runs every seed, on every core, whether or not some fail.
-fn run_seeds(seeds: impl Iterator<Item = u64> + Send) {
+fn run_seeds(seeds: impl Iterator<Item = u64> + Send, transports: Transports) {
     let seeds = Mutex::new(seeds);
     let results = Mutex::new(Vec::new());
     let next_seed = || seeds.lock().unwrap().next();
@@ -50,7 +56,7 @@ fn run_seeds(seeds: impl Iterator<Item = u64> + Send) {
         for _ in 0..thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {
                 while let Some(seed) = next_seed() {
-                    let took_s = catch_unwind(|| run_seed(seed)).map_err(|_| {
+                    let took_s = catch_unwind(|| run_seed(seed, transports)).map_err(|_| {
                         eprintln!("Repeat it with: make simulate SEEDS={seed}");
                         seed
                     });
@@ -66,36 +72,56 @@ fn run_seeds(seeds: impl Iterator<Item = u64> + Send) {
     times.sort_by(f64::total_cmp);
     let worst = times.last().expect("the range holds a seed");
     let median = times[times.len() / 2];
-    println!("{} passed; all agreed after a median of {median:.2} s, and {worst:.2} s at worst", times.len());
+    let count = times.len();
+    println!(
+        "{transports:?}: {count} passed; all agreed after a median of {median:.2} s, and {worst:.2} s at worst"
+    );
 }
 
 #[test]
 fn every_client_agrees_with_the_server_within_two_seconds_of_a_storm() {
-    run_seeds(QUICK_SEEDS.chain(REGRESSION_SEEDS));
+    run_seeds(QUICK_SEEDS.chain(REGRESSION_SEEDS), Transports::Udp);
+}
+
+#[test]
+fn every_browser_agrees_with_the_server_after_a_storm_on_either_path() {
+    run_seeds(QUICK_TUNNEL_SEEDS, Transports::Tunnels);
 }
 
 #[test]
 #[ignore = "`make simulate` runs it"]
-fn chosen_seeds() {
+fn chosen_seeds_over_udp() {
+    run_seeds(chosen_seeds(), Transports::Udp);
+}
+
+#[test]
+#[ignore = "`make simulate` runs it"]
+fn chosen_seeds_over_tunnels() {
+    run_seeds(chosen_seeds(), Transports::Tunnels);
+}
+
+fn chosen_seeds() -> RangeInclusive<u64> {
     let seeds = std::env::var("SEEDS").unwrap_or_default();
     let (first, last) = seeds.split_once('-').unwrap_or((&seeds, &seeds));
     let number = |text: &str| text.trim().parse().expect("SEEDS is a number, or a range such as 1-2000");
-    run_seeds(number(first)..=number(last));
+    number(first)..=number(last)
 }
 
 #[test]
 fn a_seed_repeats_its_storm_to_the_byte() {
-    let totals = |seed| {
-        let mut storm = Storm::new(seed);
+    let totals = |transports| {
+        let mut storm = Storm::new(1, transports);
         storm.run_faults();
         storm.stats()
     };
-    assert_eq!(totals(1), totals(1));
+    for transports in [Transports::Udp, Transports::Tunnels] {
+        assert_eq!(totals(transports), totals(transports));
+    }
 }
 
 #[test]
 fn a_client_that_is_still_cut_off_is_seen_to_disagree() {
-    let mut storm = Storm::new(1);
+    let mut storm = Storm::new(1, Transports::Udp);
     storm.end_faults();
     storm.compare_clients(AGREE_WITHIN_S, |_, _| {});
     storm.cut_links(1.0, Directions::Down);

@@ -7,7 +7,7 @@ use sortie_core::{Rng, TICK_HZ};
 use sortie_games::ModeName;
 use sortie_netclient::{Client, Faults, Stats};
 use sortie_server::{Config, RoomConfig};
-use sortie_tests::{Guest, Peer, Sim};
+use sortie_tests::{Guest, Peer, Sim, UdpPath};
 
 use super::checker::{Checker, MAX_AGE_TICKS};
 use super::games::{is_settled, send_random_command, set_random_input};
@@ -36,6 +36,8 @@ const MIN_OUTAGE_GAP: Duration = Duration::from_secs(1);
 /// The range of an outage that outlasts the timeout, so that the client must resume. A change of address
 /// counts as one, as a client learns of it only by the timeout.
 const LONG_OUTAGE_S: [f32; 2] = [5.5, 8.0];
+/// A path this narrow carries WebRTC's handshakes and most snapshots, but not a round's set-up.
+const NARROW_PATH_BYTES: usize = 1000;
 /// The longest round trip once the faults have ended. The clocks go on drifting, too.
 const MAX_CALM_LATENCY_S: f32 = 0.1;
 /// Random commands can overlap for any length of time, and a replica can be compared only when none is
@@ -46,6 +48,9 @@ const MAX_COMMAND_BURST_TICKS: u32 = MAX_UNSETTLED_TICKS - 2 * MAX_AGE_TICKS;
 pub(super) struct Storm {
     sim: Sim,
     rng: Rng,
+    /// Picks what browsers' UDP does, if the players are browsers. It is apart from the other, so that a seed picks
+    /// the same rooms, and begins the same faults, on any transport.
+    browser_rng: Option<Rng>,
     checker: Checker,
     players: Vec<Player>,
     /// How many players have joined so far, which numbers their names.
@@ -63,6 +68,14 @@ struct Player {
     unsettled_ticks: u32,
 }
 
+/// What the players of a storm connect by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Transports {
+    Udp,
+    /// Each is a browser, whose UDP may be blocked or too narrow at first, and may fail either way at any time.
+    Tunnels,
+}
+
 /// The directions of a link that a blackout cuts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Directions {
@@ -73,7 +86,7 @@ pub(super) enum Directions {
 
 impl Storm {
     /// The seeds take the modes in turn. The next round is of any mode.
-    pub(super) fn new(seed: u64) -> Self {
+    pub(super) fn new(seed: u64, transports: Transports) -> Self {
         let mut rng = Rng::new(seed);
         let first = random_room(MODES[seed as usize % MODES.len()], &mut rng);
         let next = random_room(*rng.pick(&MODES).unwrap(), &mut rng);
@@ -84,6 +97,7 @@ impl Storm {
         let mut storm = Self {
             sim,
             rng,
+            browser_rng: (transports == Transports::Tunnels).then(|| Rng::new(!seed)),
             checker: Checker::default(),
             players: Vec::new(),
             joins: 0,
@@ -149,6 +163,11 @@ impl Storm {
     fn random_event(&mut self) {
         let victim = self.rng.below(self.players.len() as u32) as usize;
         let peer = self.players[victim].peer;
+        if let Some(rng) = &mut self.browser_rng
+            && rng.chance(0.3)
+        {
+            self.sim.set_udp_path(peer, random_udp_path(rng, 0));
+        }
         match self.rng.below(9) {
             0 | 1 if self.players.len() < MAX_CLIENTS => self.join(),
             0..=2 => self.leave(victim),
@@ -203,6 +222,10 @@ impl Storm {
         guest.drift = self.rng.between(-MAX_DRIFT, MAX_DRIFT).into();
         guest.has_autopilot = !plays_at_random;
         guest.resumes = true;
+        guest.browser = self.browser_rng.as_mut().map(|rng| {
+            let narrow_bytes = *rng.pick(&[0, NARROW_PATH_BYTES]).unwrap();
+            random_udp_path(rng, narrow_bytes)
+        });
         guest.request.bot = guest.has_autopilot && self.rng.chance(0.5);
         let peer = self.sim.dial(guest).unwrap();
         self.players.push(Player { peer, link, plays_at_random, unsettled_ticks: 0 });
@@ -274,6 +297,16 @@ fn random_room(mode: ModeName, rng: &mut Rng) -> RoomConfig {
         ModeName::Flight | ModeName::Campaign => None,
     };
     RoomConfig::for_mode(mode, map.copied(), &tunings).unwrap()
+}
+
+/// Half are open. The others carry no more than `narrow_bytes` in one direction, or in both.
+fn random_udp_path(rng: &mut Rng, narrow_bytes: usize) -> UdpPath {
+    match rng.below(6) {
+        0 => UdpPath { up_bytes: narrow_bytes, ..UdpPath::OPEN },
+        1 => UdpPath { down_bytes: narrow_bytes, ..UdpPath::OPEN },
+        2 => UdpPath { up_bytes: narrow_bytes, down_bytes: narrow_bytes },
+        _ => UdpPath::OPEN,
+    }
 }
 
 fn calm_link(rng: &mut Rng) -> Faults {
