@@ -1,7 +1,8 @@
 # A local match: a server, and four bots in its first room. docs/deploying.md has the variables.
 #
 #   docker compose -f deploy/compose.yaml up
-#   make play ARGS="--connect localhost"
+#
+# Then open the link that the server prints, http://localhost:7777/.
 #
 # Compose names the project after this folder, `deploy`, as it does many others, and version 1.29 refuses a `name`
 # here. The volumes therefore have "sortie" in their names, where no other project's `down --volumes` finds them.
@@ -29,6 +30,11 @@ services:
       - SORTIE_NAME
       - SORTIE_GREETING
       - SORTIE_PASSWORD
+      - SORTIE_PUBLIC_URL
+      - SORTIE_TLS_CERT
+      - SORTIE_TLS_KEY
+      - SORTIE_TRUSTED_PROXIES
+      - SORTIE_WEB
       - SORTIE_MODE
       - SORTIE_MAP
       - SORTIE_MAX_PLAYERS
@@ -44,6 +50,8 @@ services:
       - SORTIE_ADDRESS_JOINS
       - SORTIE_ADDRESS_GUESSES
       - SORTIE_ADDRESS_CONNECTIONS
+      # For the links that it prints.
+      - SORTIE_HOST_PORT=${SORTIE_HOST_PORT:-7777}
       # The rest of this file relies on these, whatever a config file says. The admin port is open to
       # Prometheus, and is not published.
       - SORTIE_PORT=7777
