@@ -1,0 +1,1 @@
+"""What the browser tests run on: a network, a server, a browser and the page."""

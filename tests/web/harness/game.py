@@ -1,0 +1,51 @@
+"""The real game on the real server, as one visitor plays it."""
+
+from .page import Page
+from .server import Json, Server
+from .waiting import wait_for
+
+
+class Game:
+    def __init__(self, page: Page, server: Server) -> None:
+        self.page = page
+        self.browser = page.browser
+        self.screen = page.screen
+        self.server = server
+        self.name = "Ada"
+
+    def join(self, room: str, name: str = "Ada") -> None:
+        self.name = name
+        self.page.play(name, room)
+        self.page.wait_for_status(state="playing", phase="playing")
+
+    def leave(self) -> None:
+        """Has the host send everyone away, which brings the page's front back."""
+        for player in self.server.admin("status")["players"]:
+            if player["kind"] == "person":
+                self.server.admin("kick", str(player["id"]))
+        self.page.wait_for_status(state="ready")
+
+    def seat(self) -> Json:
+        """The server's view of this player."""
+        return self.server.player(self.name)
+
+    def points(self) -> int:
+        return int(self.seat().get("points", 0))
+
+    def wait_for_transport(self, transport: str) -> None:
+        wait_for(f"play over {transport}", lambda: self.seat().get("transport") == transport)
+
+    def interruptions(self) -> int:
+        """How often the server has lost this player, or taken them back."""
+        return sum(len(self.server.events(event, player=self.name)) for event in ("lost", "resumed", "left"))
+
+    def walk_out_of_the_crypt(self) -> None:
+        """Steps to the door with real keys, until the server scores it. Nothing but those keys can."""
+        assert self.points() == 0
+
+        def step() -> bool:
+            self.screen.press("d")
+            self.page.wait_for_frames(2)
+            return self.points() > 0
+
+        wait_for("the knight to reach the door", step)
