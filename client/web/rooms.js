@@ -20,9 +20,14 @@ function capitalised(word) {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-function describePeople({ name, names = [], players, mode }) {
-  // The server gives a campaign's mode as that of its present stage.
-  if (names.length === 0) return [MODES.get(name === "campaign" ? name : mode)?.summary ?? ""];
+/** A campaign's own `mode` is that of its present stage. */
+function listedMode(room) {
+  return room.campaign ? "campaign" : room.mode;
+}
+
+function describePeople(room) {
+  const { names, players } = room;
+  if (names.length === 0) return [MODES.get(listedMode(room))?.summary ?? ""];
   const shown = names.slice(0, MAX_NAMES);
   const parts = shown.flatMap((name) => [", ", isolated(name)]).slice(1);
   return players > shown.length ? [...parts, ` and ${players - shown.length} more`] : parts;
@@ -31,7 +36,7 @@ function describePeople({ name, names = [], players, mode }) {
 function fillRow(row, room) {
   const isNamedAfterMode = room.name === room.mode;
   const map = isolated(room.map.replaceAll("-", " "));
-  row.dataset.mode = room.mode;
+  row.dataset.mode = listedMode(room);
   row.classList.toggle("occupied", room.players > 0);
   row.querySelector("input").value = room.name;
   row.querySelector(".room-name").textContent = MODES.has(room.name) ? capitalised(room.name) : room.name;

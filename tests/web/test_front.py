@@ -43,6 +43,9 @@ def test_the_rooms_say_who_is_in_them_and_keep_up(page: Page, site: MockSite) ->
     )
     assert "Space" in page.text("#how-to-play")
 
+    site.info["rooms"].append(room("saga", "yard", mode="assault", campaign=True))
+    page.wait_for_text(".room[data-mode=campaign]:last-child", "saga assault · yard\nAll three games")
+
 
 def test_play_may_be_pressed_by_keyboard_while_the_game_downloads(page: Page, site: MockSite) -> None:
     site.may_finish_download.clear()

@@ -81,6 +81,7 @@ impl RoomHandle {
             name: self.name.clone(),
             mode: self.summary.mode.into(),
             map: self.summary.map.clone(),
+            campaign: self.playlist.progress().is_some(),
             players: self.occupants().filter(|occupant| !occupant.is_away).count() as u32,
             max_players: self.seats.into(),
             names: Vec::new(),

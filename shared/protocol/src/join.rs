@@ -141,6 +141,8 @@ pub struct RoomInfo {
     pub mode: String,
     /// The map or level of the current round.
     pub map: String,
+    /// Whether that round is a stage of a campaign.
+    pub campaign: bool,
     /// Connected clients, people and bots alike. Fill-in bots are not counted.
     pub players: u32,
     /// Seats.

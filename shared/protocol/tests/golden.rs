@@ -357,6 +357,7 @@ fn the_join_documents_keep_their_json_and_pass_over_what_a_later_version_adds() 
         name: "den".into(),
         mode: "go".into(),
         map: "sky".into(),
+        campaign: true,
         players: 1,
         max_players: 2,
         names: vec!["Ada".into()],
@@ -364,7 +365,8 @@ fn the_join_documents_keep_their_json_and_pass_over_what_a_later_version_adds() 
     assert_json(
         ServerInfo { name: "Ours".into(), version: 1, password: false, rooms: vec![room] },
         json!({"name": "Ours", "version": 1, "password": false, "rooms": [
-            {"name": "den", "mode": "go", "map": "sky", "players": 1, "max_players": 2, "names": ["Ada"]},
+            {"name": "den", "mode": "go", "map": "sky", "campaign": true, "players": 1, "max_players": 2,
+             "names": ["Ada"]},
         ]}),
     );
     assert_eq!(serde_json::from_value::<JoinRequest>(json!({"version": 9, "hat": 1})).unwrap().version, 9);

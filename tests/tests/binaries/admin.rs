@@ -93,7 +93,7 @@ fn status_keeps_its_json() {
         "release": env!("CARGO_PKG_VERSION"),
         "rooms": [{
             "name": "flight", "mode": "flight", "map": "sky", "players": 1, "max_players": 16,
-            "names": ["Ada"], "lobby": false, "overloaded": false, "snapshot_rate": 30.0,
+            "campaign": false, "names": ["Ada"], "lobby": false, "overloaded": false, "snapshot_rate": 30.0,
         }],
         "players": [
             {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1",

@@ -14,8 +14,10 @@ POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 MODULE = b"\0asm\1\0\0\0" + b"\0\x80\x80\x80\x01" + bytes(1 << 21)
 
 
-def room(name: str, map_name: str, *names: str, mode: str = "", seats: int = 16) -> Json:
-    fields = {"name": name, "mode": mode or name, "map": map_name}
+def room(
+    name: str, map_name: str, *names: str, mode: str = "", seats: int = 16, campaign: bool = False
+) -> Json:
+    fields = {"name": name, "mode": mode or name, "map": map_name, "campaign": campaign}
     return fields | {"players": len(names), "max_players": seats, "names": list(names)}
 
 
@@ -28,7 +30,7 @@ class MockSite(ThreadingHTTPServer):
             room("deathmatch", "foundry", "Ada", "Grace", "Linus"),
             room("flight", "sky", "Amelia"),
             room("crypt", "first-steps"),
-            room("campaign", "sky", mode="flight"),
+            room("campaign", "sky", mode="flight", campaign=True),
         ]
         self.info: Json = {"name": "Friday night", "version": 2, "password": False, "rooms": rooms}
         self.app = "app/1"
