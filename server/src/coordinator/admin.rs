@@ -26,7 +26,6 @@ pub struct RoomStatus {
     /// The snapshots that each client gets for a second of the room's own time.
     pub snapshot_rate: f64,
     /// Whether it is waiting in its lobby.
-    #[serde(default)]
     pub lobby: bool,
 }
 

@@ -31,7 +31,6 @@ pub struct PlayerStatus {
     /// Where they joined from. A fill-in bot has none.
     pub address: Option<IpAddr>,
     /// What carries their datagrams, which only the coordinator knows. A fill-in bot has none.
-    #[serde(default)]
     pub transport: Option<TransportKind>,
     /// The round trip as the server sees it, to within a tick or two.
     pub ping_ms: Option<u32>,

@@ -148,6 +148,5 @@ pub struct RoomInfo {
     /// Seats.
     pub max_players: u32,
     /// The names of those clients, people first. It is empty on a server with a password, and may be cut short.
-    #[serde(default)]
     pub names: Vec<String>,
 }
