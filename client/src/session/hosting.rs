@@ -8,6 +8,7 @@ use std::sync::Arc;
 use bevy::prelude::default;
 use sortie_games::ModeName;
 use sortie_netclient::{Address, Fingerprint};
+use sortie_protocol::DEFAULT_NAME;
 use sortie_server::{
     AddressPrefix, AdminCommand, AdminError, Ban, Config, Console, Host, Link, Listen, PlayerStatus, Reach,
     RoomConfig, Server, Tunings, hosted_data_dir,
@@ -18,7 +19,7 @@ use super::{
     BanEffect, BannedAddress, GameChoice, Guest, HOSTED_SEATS, HostCommand, HostOptions, Invitation,
     InviteLink, list_names,
 };
-use crate::settings::{DataDir, Settings};
+use crate::settings::DataDir;
 
 /// The name of the room that a host opens in. The mode cannot name it, as the host changes that.
 const HOSTS_ROOM: &str = "lobby";
@@ -71,7 +72,7 @@ impl EmbeddedServer {
                 rooms.push(room(mode.as_str(), mode, None)?);
             }
         }
-        let host_name = if host_name.is_empty() { Settings::DEFAULT_NAME } else { host_name };
+        let host_name = if host_name.is_empty() { DEFAULT_NAME } else { host_name };
         let config = Config {
             name: format!("{host_name}'s game"),
             password: options.password.clone(),

@@ -67,8 +67,6 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The name of a player who has given none, which is also what a server calls them.
-    pub(crate) const DEFAULT_NAME: &str = "Player";
     pub(crate) const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
     pub(crate) const FIELD_OF_VIEW_DEG: RangeInclusive<f32> = 40.0..=100.0;
     pub(crate) const VOLUME: RangeInclusive<f32> = 0.0..=1.0;

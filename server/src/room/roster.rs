@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use sortie_core::{NameSkeleton, PlayerId, PlayerKind, Tick};
-use sortie_protocol::{Activity, MAX_NAME_CHARS, Member, Reason, ServerMessage, Standing, encode};
+use sortie_protocol::{
+    Activity, DEFAULT_NAME, MAX_NAME_CHARS, Member, Reason, ServerMessage, Standing, encode,
+};
 
 use super::round::SavedPlayer;
 use crate::admission::ResumeKey;
@@ -206,7 +208,7 @@ impl Roster {
         let wanted_name = earlier.map(|seat| &seat.member.name).or(identity.map(|identity| &identity.name));
         let name = match wanted_name.filter(|name| !name.is_empty()) {
             Some(name) => name,
-            None if kind == PlayerKind::Person => "Player",
+            None if kind == PlayerKind::Person => DEFAULT_NAME,
             None => BOT_NAMES[usize::from(id.0) % BOT_NAMES.len()],
         };
         let name = self.unique_name(name, identity.map(|identity| identity.address));

@@ -28,6 +28,8 @@ pub use wire::{Malformed, decode, encode};
 pub const VERSION: u32 = 2;
 /// Netcode's protocol id. It never changes: versions are settled in words by the join.
 pub const NETCODE_ID: u64 = u64::from_be_bytes(*b"SORTIE\0\0");
+/// The name of a person who has given none.
+pub const DEFAULT_NAME: &str = "Player";
 /// The game port, for both TCP and UDP.
 pub const DEFAULT_PORT: u16 = 7777;
 /// A client that remembers certificates offers this protocol in its TLS handshake. The server then shows its own

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sortie_core::clean_text;
-use sortie_protocol::MAX_NAME_CHARS;
+use sortie_protocol::{DEFAULT_NAME, MAX_NAME_CHARS};
 
 use super::follow_session;
 use crate::args::Args;
@@ -47,7 +47,7 @@ fn show(
         screens.back();
     }
     if menu.back_button("Skip") {
-        settings.name = Settings::DEFAULT_NAME.into();
+        settings.name = DEFAULT_NAME.into();
         screens.back();
     }
 }
