@@ -1,4 +1,5 @@
-//! Everything that differs between the desktop and a browser. No other module of the client asks what it is built for.
+//! Everything that differs between the desktop and a browser. Other modules have no `cfg` for the target: they
+//! use these names, and [`IS_BROWSER`] to choose their plugins and defaults.
 //!
 //! `desktop` and `browser` export the same names, from files of the same names:
 //!
@@ -38,7 +39,7 @@ pub(crate) use self::page::WebPage;
 #[cfg(test)]
 pub(crate) use self::page::fake::FakePage;
 
-/// Whether this is the browser's build. What a test of this leaves out is not linked.
+/// Whether this is the browser's build. It is a constant, so the branch that is not taken adds nothing to the program.
 pub(crate) const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
 /// What each key types, plain and with Shift. It is empty where the system does not say.

@@ -7,7 +7,7 @@ use sortie_netclient::Address;
 #[derive(Resource, Deref)]
 pub(crate) struct WebPage(pub(crate) Box<dyn Page>);
 
-/// What the game asks of its page. The methods that take a wish are called every frame.
+/// What the game asks of its page. The methods that take `is_wanted` are called every frame.
 pub(crate) trait Page: Send + Sync {
     /// The server that served the page.
     fn server(&self) -> Address;
@@ -34,7 +34,7 @@ pub(crate) trait Page: Send + Sync {
     /// click.
     fn lock_pointer(&self, is_wanted: bool) -> bool;
 
-    /// Enters or leaves full screen when the wish changes. While it is wanted and the player `is_playing`, it is also
+    /// Enters or leaves full screen when `is_wanted` changes. While it is wanted and the player `is_playing`, it is also
     /// entered at their next click or key, which is the only time at which a browser allows it.
     fn fill_screen(&self, is_wanted: bool, is_playing: bool);
 

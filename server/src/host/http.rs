@@ -16,7 +16,7 @@ use super::Shared;
 use super::caller::Caller;
 use super::connections::STEP_TIMEOUT;
 use super::joins::{admit, refuse};
-use super::tunnels::Entrance;
+use super::tunnels::TunnelAcceptor;
 use super::web::{self, Bundle};
 
 const MAX_BODY_BYTES: usize = 4096;
@@ -32,7 +32,7 @@ struct InfoAnswer {
 }
 
 /// `game_port` is the port's number as seen from outside any container.
-pub(super) fn routes(shared: Arc<Shared>, bundle: Bundle, tunnels: Entrance, game_port: u16) -> Router {
+pub(super) fn routes(shared: Arc<Shared>, bundle: Bundle, tunnels: TunnelAcceptor, game_port: u16) -> Router {
     let routes = Router::new()
         .route("/v1/join", post(join))
         .route("/v1/info", get(move |shared, caller| info(shared, caller, game_port)))

@@ -151,7 +151,7 @@ impl Host {
 
         let (tcp, udp) = sockets::open(listen.bind, listen.port)?;
         let udp = Arc::new(udp);
-        let (entrance, dispatcher) = tunnels::open(&shared, &udp, listen)?;
+        let (acceptor, dispatcher) = tunnels::open(&shared, &udp, listen)?;
         descriptors::raise_limit();
         let mut host = Self {
             address: udp.local_addr()?,
@@ -169,7 +169,7 @@ impl Host {
         }
         let outside = listen.published.unwrap_or(host.address);
         let site = Site {
-            routes: http::routes(shared.clone(), host.bundle.clone(), entrance, outside.port()),
+            routes: http::routes(shared.clone(), host.bundle.clone(), acceptor, outside.port()),
             limits: shared.coordinator().limits(),
             tls: Some(certificates.acceptor()?),
             trusted_proxies: listen.trusted_proxies.clone(),

@@ -77,7 +77,7 @@ impl PointerLock {
     }
 }
 
-/// The page's own script may enter and leave full screen too, so only a change of the game's wish leaves it.
+/// The page's own script may enter and leave full screen too, so the game leaves it only when its own setting changes.
 #[derive(Default)]
 pub(super) struct FullScreen {
     was_wanted: Cell<Option<bool>>,
@@ -91,17 +91,17 @@ impl FullScreen {
     pub(super) fn update(&self, is_wanted: bool, is_playing: bool) {
         let document = dom::document();
         let is_full = document.fullscreen_element().is_some();
-        let has_wish_changed = self.was_wanted.replace(Some(is_wanted)) == Some(!is_wanted);
+        let has_setting_changed = self.was_wanted.replace(Some(is_wanted)) == Some(!is_wanted);
         if self.was_full.replace(is_full) && !is_full {
             self.was_lost.set(true);
             return;
         }
-        if is_full && has_wish_changed && !is_wanted {
+        if is_full && has_setting_changed && !is_wanted {
             dom::request(&document, "exitFullscreen");
         }
         let can_retry =
             || is_playing && is_due(&self.requested_at) && dom::user_activation("isActive") == Some(true);
-        if is_wanted && !is_full && (has_wish_changed || can_retry()) {
+        if is_wanted && !is_full && (has_setting_changed || can_retry()) {
             self.requested_at.set(Some(Instant::now()));
             // The whole page fills the screen, so that its front can still be shown.
             dom::request(&document.document_element().into(), "requestFullscreen");

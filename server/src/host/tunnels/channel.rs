@@ -15,7 +15,7 @@ use str0m::ice::StunMessage;
 use str0m::net::{Protocol, Receive, Transmit};
 use str0m::{Candidate, Event, IceCreds, Input, Output, Rtc, RtcError};
 
-use super::guard::{Fault, Guard};
+use super::supervisor::{Fault, Supervisor};
 use crate::host::Shared;
 use crate::host::udp::Udp;
 
@@ -59,7 +59,7 @@ pub(super) enum Closed {
 
 /// A channel, in its handshake or open. It sends its own packets. After any error it must be dropped.
 pub(super) struct Channel {
-    guard: Guard,
+    supervisor: Supervisor,
     connection: Connection,
 }
 
@@ -138,9 +138,9 @@ impl Channel {
         theirs: &Credentials,
         now: Instant,
     ) -> Result<Self, Closed> {
-        let mut guard = Guard::new(now);
-        let connection = guard.run(now, || Connection::new(webrtc.clone(), ours, theirs, now))??;
-        Ok(Self { guard, connection })
+        let mut supervisor = Supervisor::new(now);
+        let connection = supervisor.run(now, || Connection::new(webrtc.clone(), ours, theirs, now))??;
+        Ok(Self { supervisor, connection })
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -149,7 +149,7 @@ impl Channel {
 
     /// Call it before an open channel moves to the tick's threads, where it is allowed less time at once.
     pub(super) fn end_handshake(&mut self) {
-        self.guard.end_handshake();
+        self.supervisor.end_handshake();
     }
 
     /// When [`poll`](Self::poll) is next due.
@@ -164,7 +164,7 @@ impl Channel {
         from: SocketAddr,
         packet: &[u8],
     ) -> Result<Vec<Vec<u8>>, Closed> {
-        self.guard.run(now, || {
+        self.supervisor.run(now, || {
             // Anyone can forge a bad packet, so it is no reason to close the channel.
             if let Ok(packet) = Receive::new(Protocol::Udp, canonical(from), LOCAL_ADDRESS, packet) {
                 _ = self.connection.rtc.handle_input(Input::Receive(now, packet));
@@ -175,7 +175,7 @@ impl Channel {
 
     /// Runs str0m's timers.
     pub(super) fn poll(&mut self, now: Instant) -> Result<(), Closed> {
-        self.guard.run(now, || {
+        self.supervisor.run(now, || {
             self.connection.rtc.handle_input(Input::Timeout(now))?;
             self.connection.drain(now).map(drop)
         })?
@@ -183,7 +183,7 @@ impl Channel {
 
     /// Sends a message. Returns false if it was dropped, as too much is unacknowledged.
     pub(super) fn send(&mut self, now: Instant, message: &[u8]) -> Result<bool, Closed> {
-        self.guard.run(now, || {
+        self.supervisor.run(now, || {
             let mut channel = self.connection.rtc.channel(self.connection.id).ok_or(Closed::ByPeer)?;
             let is_sent = channel.write(true, message)?;
             self.connection.drain(now).map(|_| is_sent)

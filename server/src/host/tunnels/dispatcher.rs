@@ -42,16 +42,16 @@ pub(in crate::host) struct Dispatcher {
 }
 
 struct Routes {
-    arrived: mpsc::Receiver<Inlet>,
+    arrived: mpsc::Receiver<TunnelHandle>,
     /// By each tunnel's peer address, which is also what the other two maps give.
-    inlets: BTreeMap<SocketAddr, Inlet>,
+    handles: BTreeMap<SocketAddr, TunnelHandle>,
     by_ufrag: HashMap<String, SocketAddr>,
     /// The real addresses that have proved a channel's ICE password.
     by_source: HashMap<SocketAddr, SocketAddr>,
 }
 
 /// The server tick's end of one tunnel. Dropping it ends the tunnel.
-pub(super) struct Inlet {
+pub(super) struct TunnelHandle {
     tunnel: Arc<Tunnel>,
     inbox: mpsc::Receiver<Bytes>,
     connected: watch::Sender<()>,
@@ -60,10 +60,10 @@ pub(super) struct Inlet {
     ends_at: Tick,
     /// The path that the coordinator was last told of.
     reported_path: Path,
-    channel: Option<ChannelInlet>,
+    channel: Option<ChannelHandle>,
 }
 
-struct ChannelInlet {
+struct ChannelHandle {
     ours: Credentials,
     sources: Vec<SocketAddr>,
     packets_this_tick: usize,
@@ -72,17 +72,21 @@ struct ChannelInlet {
     opened: oneshot::Receiver<Box<Channel>>,
 }
 
-/// The dispatcher, during one server tick.
-pub(in crate::host) struct Receiver<'a> {
+/// Routes the UDP socket's WebRTC packets to their tunnels, during one server tick.
+pub(in crate::host) struct PacketRouter<'a> {
     dispatcher: &'a Dispatcher,
     routes: MutexGuard<'a, Routes>,
     now: Instant,
 }
 
 impl Dispatcher {
-    pub(super) fn new(shared: Arc<Shared>, webrtc: Arc<WebRtc>, arrived: mpsc::Receiver<Inlet>) -> Self {
+    pub(super) fn new(
+        shared: Arc<Shared>,
+        webrtc: Arc<WebRtc>,
+        arrived: mpsc::Receiver<TunnelHandle>,
+    ) -> Self {
         let routes =
-            Routes { arrived, inlets: BTreeMap::new(), by_ufrag: HashMap::new(), by_source: HashMap::new() };
+            Routes { arrived, handles: BTreeMap::new(), by_ufrag: HashMap::new(), by_source: HashMap::new() };
         Self { shared, webrtc, tunnels: RwLock::default(), routes: Mutex::new(routes) }
     }
 
@@ -98,32 +102,32 @@ impl Dispatcher {
 
     /// Begins a server tick: takes up new tunnels, ends old ones, and hands over what the WebSockets have brought.
     /// The result takes the channels' packets from the UDP socket.
-    pub(in crate::host) fn begin_tick(&self, coordinator: &mut Coordinator) -> Receiver<'_> {
-        let mut receiver = Receiver { dispatcher: self, routes: lock(&self.routes), now: Instant::now() };
-        for _ in 0..receiver.routes.arrived.len() {
-            if let Ok(inlet) = receiver.routes.arrived.try_recv() {
-                receiver.add(inlet, coordinator.now());
+    pub(in crate::host) fn begin_tick(&self, coordinator: &mut Coordinator) -> PacketRouter<'_> {
+        let mut router = PacketRouter { dispatcher: self, routes: lock(&self.routes), now: Instant::now() };
+        for _ in 0..router.routes.arrived.len() {
+            if let Ok(handle) = router.routes.arrived.try_recv() {
+                router.add(handle, coordinator.now());
             }
         }
-        let now = receiver.now;
-        let has_ended = |_: &SocketAddr, inlet: &mut Inlet| !self.poll(inlet, now, coordinator);
-        let ended: Vec<_> = receiver.routes.inlets.extract_if(.., has_ended).collect();
-        for (_, inlet) in ended {
-            receiver.forget(&inlet);
+        let now = router.now;
+        let has_ended = |_: &SocketAddr, handle: &mut TunnelHandle| !self.poll(handle, now, coordinator);
+        let ended: Vec<_> = router.routes.handles.extract_if(.., has_ended).collect();
+        for (_, handle) in ended {
+            router.forget(&handle);
         }
-        receiver
+        router
     }
 
     /// Returns false once the tunnel has ended.
-    fn poll(&self, inlet: &mut Inlet, now: Instant, coordinator: &mut Coordinator) -> bool {
-        let tunnel = &*inlet.tunnel;
+    fn poll(&self, handle: &mut TunnelHandle, now: Instant, coordinator: &mut Coordinator) -> bool {
+        let tunnel = &*handle.tunnel;
         if coordinator.is_connected(tunnel.peer) {
-            inlet.ends_at = coordinator.now() + LINGER_TICKS;
-            if !std::mem::replace(&mut inlet.has_connected, true) {
-                inlet.connected.send_replace(());
+            handle.ends_at = coordinator.now() + LINGER_TICKS;
+            if !std::mem::replace(&mut handle.has_connected, true) {
+                handle.connected.send_replace(());
             }
         }
-        if let Some(channel) = &mut inlet.channel {
+        if let Some(channel) = &mut handle.channel {
             channel.packets_this_tick = 0;
             if let Ok(opened) = channel.opened.try_recv() {
                 tunnel.set_channel(opened);
@@ -131,18 +135,18 @@ impl Dispatcher {
             tunnel.poll_channel(now);
         }
         let path = tunnel.last_heard_on();
-        if std::mem::replace(&mut inlet.reported_path, path) != path {
+        if std::mem::replace(&mut handle.reported_path, path) != path {
             coordinator.set_transport(tunnel.peer, path.into());
         }
-        let limit = if inlet.has_connected { MAX_PER_TICK } else { MAX_PER_TICK_UNCONNECTED };
+        let limit = if handle.has_connected { MAX_PER_TICK } else { MAX_PER_TICK_UNCONNECTED };
         for _ in 0..limit {
-            match inlet.inbox.try_recv() {
+            match handle.inbox.try_recv() {
                 Ok(datagram) => self.deliver(tunnel, now, Path::Socket, datagram.into(), coordinator),
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => return false,
             }
         }
-        coordinator.now() < inlet.ends_at
+        coordinator.now() < handle.ends_at
     }
 
     fn deliver(
@@ -160,7 +164,7 @@ impl Dispatcher {
     }
 }
 
-impl Receiver<'_> {
+impl PacketRouter<'_> {
     /// Takes a datagram from the UDP socket if it is a channel's, and hands over what it carries. Returns false if
     /// it is not.
     pub(in crate::host) fn take(
@@ -174,8 +178,8 @@ impl Receiver<'_> {
             Some(PacketKind::Dtls) => self.routes.by_source.get(&from).copied(),
             None => None,
         };
-        let inlet = peer.and_then(|peer| self.routes.inlets.get_mut(&peer));
-        let Some(Inlet { tunnel, channel: Some(channel), .. }) = inlet else { return false };
+        let handle = peer.and_then(|peer| self.routes.handles.get_mut(&peer));
+        let Some(TunnelHandle { tunnel, channel: Some(channel), .. }) = handle else { return false };
         channel.packets_this_tick += 1;
         if channel.packets_this_tick > MAX_PER_TICK {
             return true;
@@ -193,12 +197,12 @@ impl Receiver<'_> {
     /// Finds the tunnel whose password a STUN request proves, and routes that source's DTLS to it from now on. A
     /// source stays with its first tunnel, so no player can divert another's packets by forging their address.
     fn route_stun(&mut self, from: SocketAddr, request: &[u8]) -> Option<SocketAddr> {
-        let Routes { inlets, by_ufrag, by_source, .. } = &mut *self.routes;
+        let Routes { handles, by_ufrag, by_source, .. } = &mut *self.routes;
         let peer = self.dispatcher.webrtc.authenticate(request, |ufrag| {
             let peer = *by_ufrag.get(ufrag)?;
-            Some((peer, inlets.get(&peer)?.channel.as_ref()?.ours.password.as_str()))
+            Some((peer, handles.get(&peer)?.channel.as_ref()?.ours.password.as_str()))
         })?;
-        let sources = &mut inlets.get_mut(&peer)?.channel.as_mut()?.sources;
+        let sources = &mut handles.get_mut(&peer)?.channel.as_mut()?.sources;
         if !by_source.contains_key(&from) && sources.len() < MAX_SOURCES {
             sources.push(from);
             by_source.insert(from, peer);
@@ -206,20 +210,20 @@ impl Receiver<'_> {
         sources.contains(&from).then_some(peer)
     }
 
-    fn add(&mut self, mut inlet: Inlet, now: Tick) {
-        let peer = inlet.tunnel.peer;
-        inlet.ends_at = now + CONNECT_WITHIN_TICKS;
-        if let Some(channel) = &inlet.channel {
+    fn add(&mut self, mut handle: TunnelHandle, now: Tick) {
+        let peer = handle.tunnel.peer;
+        handle.ends_at = now + CONNECT_WITHIN_TICKS;
+        if let Some(channel) = &handle.channel {
             self.routes.by_ufrag.insert(channel.ours.ufrag.clone(), peer);
         }
         let tunnels = &self.dispatcher.tunnels;
-        tunnels.write().unwrap_or_else(PoisonError::into_inner).insert(peer, inlet.tunnel.clone());
-        self.routes.inlets.insert(peer, inlet);
+        tunnels.write().unwrap_or_else(PoisonError::into_inner).insert(peer, handle.tunnel.clone());
+        self.routes.handles.insert(peer, handle);
     }
 
-    fn forget(&mut self, inlet: &Inlet) {
-        self.dispatcher.tunnels.write().unwrap_or_else(PoisonError::into_inner).remove(&inlet.tunnel.peer);
-        if let Some(channel) = &inlet.channel {
+    fn forget(&mut self, handle: &TunnelHandle) {
+        self.dispatcher.tunnels.write().unwrap_or_else(PoisonError::into_inner).remove(&handle.tunnel.peer);
+        if let Some(channel) = &handle.channel {
             self.routes.by_ufrag.remove(&channel.ours.ufrag);
             for source in &channel.sources {
                 self.routes.by_source.remove(source);
@@ -228,7 +232,7 @@ impl Receiver<'_> {
     }
 }
 
-impl Inlet {
+impl TunnelHandle {
     /// Makes both ends of a tunnel. `credentials` are ours and the browser's, if it is to have a channel.
     pub(super) fn new(
         peer: SocketAddr,
@@ -242,7 +246,7 @@ impl Inlet {
             let (handshake, packets) = mpsc::channel(MAX_HANDSHAKE_PACKETS);
             let (on_opened, opened) = oneshot::channel();
             (
-                ChannelInlet {
+                ChannelHandle {
                     ours: ours.clone(),
                     sources: Vec::new(),
                     packets_this_tick: 0,
@@ -253,7 +257,7 @@ impl Inlet {
             )
         });
         let (channel, handshake) = channel_ends.unzip();
-        let inlet = Self {
+        let handle = Self {
             tunnel: Arc::new(tunnel),
             inbox,
             connected,
@@ -262,7 +266,7 @@ impl Inlet {
             reported_path: Path::Socket,
             channel,
         };
-        (inlet, SocketTask { inbox: to_inbox, outbox, connected: on_connected, handshake })
+        (handle, SocketTask { inbox: to_inbox, outbox, connected: on_connected, handshake })
     }
 }
 

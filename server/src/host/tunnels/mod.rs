@@ -10,7 +10,7 @@
 //! | `dispatcher` | Hands each tunnel's datagrams to the coordinator, and ends tunnels | the server tick |
 //! | `tunnel` | Sends a datagram by the right path | a room's |
 //! | `outbox` | The queue from a room to a WebSocket | both |
-//! | `guard` | Closes a channel that panics or is slow | the channel's |
+//! | `supervisor` | Closes a channel that panics or is slow | the channel's |
 //! | `channel` | One data channel, in str0m | HTTP until it opens, and then the tick's and a room's |
 //!
 //! So handshakes and TCP stay on the HTTP thread, which shares only queues with the others.
@@ -18,11 +18,11 @@
 mod candidates;
 mod channel;
 mod dispatcher;
-mod guard;
 mod half_open;
 mod outbox;
 mod route;
 mod socket_task;
+mod supervisor;
 mod tunnel;
 
 use std::io;
@@ -31,7 +31,7 @@ use std::time::Duration;
 
 pub(super) use dispatcher::Dispatcher;
 use prometheus::IntGauge;
-pub(super) use route::Entrance;
+pub(super) use route::TunnelAcceptor;
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
@@ -48,12 +48,12 @@ pub(super) fn open(
     shared: &Arc<Shared>,
     udp: &Arc<Udp>,
     listen: &Listen,
-) -> io::Result<(Entrance, Dispatcher)> {
+) -> io::Result<(TunnelAcceptor, Dispatcher)> {
     let (arrivals, arrived) = mpsc::channel(MAX_ARRIVALS);
     let webrtc = Arc::new(channel::WebRtc::new(shared.clone(), udp.clone())?);
     let candidates = candidates::Candidates::new(udp.local_addr()?, listen.published);
-    let entrance = Entrance::new(shared.clone(), webrtc.clone(), candidates, arrivals);
-    Ok((entrance, Dispatcher::new(shared.clone(), webrtc, arrived)))
+    let acceptor = TunnelAcceptor::new(shared.clone(), webrtc.clone(), candidates, arrivals);
+    Ok((acceptor, Dispatcher::new(shared.clone(), webrtc, arrived)))
 }
 
 /// Resolves when the last player's WebSocket has closed, as they all do once the [`Dispatcher`] is dropped.

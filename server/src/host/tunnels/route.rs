@@ -20,7 +20,7 @@ use tokio::time::timeout;
 
 use super::candidates::Candidates;
 use super::channel::WebRtc;
-use super::dispatcher::Inlet;
+use super::dispatcher::TunnelHandle;
 use super::half_open::{HalfOpen, Slot};
 use super::socket_task::SocketTask;
 use crate::host::caller::Caller;
@@ -34,8 +34,8 @@ const READ_BUFFER_BYTES: usize = 2 << 10;
 /// Datagrams are gathered into writes of about this much.
 const WRITE_BUFFER_BYTES: usize = 4 << 10;
 
-/// Where tunnels begin.
-pub(in crate::host) struct Entrance {
+/// Accepts WebSockets, and makes a tunnel of each whose join is admitted.
+pub(in crate::host) struct TunnelAcceptor {
     shared: Arc<Shared>,
     limits: Limits,
     webrtc: Arc<WebRtc>,
@@ -44,15 +44,15 @@ pub(in crate::host) struct Entrance {
     unsealed: Mutex<HalfOpen>,
     /// Those that have a token, and have yet to connect with it.
     unconnected: Mutex<HalfOpen>,
-    arrivals: mpsc::Sender<Inlet>,
+    arrivals: mpsc::Sender<TunnelHandle>,
 }
 
-impl Entrance {
+impl TunnelAcceptor {
     pub(super) fn new(
         shared: Arc<Shared>,
         webrtc: Arc<WebRtc>,
         candidates: Candidates,
-        arrivals: mpsc::Sender<Inlet>,
+        arrivals: mpsc::Sender<TunnelHandle>,
     ) -> Self {
         let limits = shared.coordinator().limits();
         let unsealed = Mutex::new(HalfOpen::new(&shared.metrics.tunnels.unsealed));
@@ -114,8 +114,8 @@ impl Entrance {
 
         let theirs = offer.map(|offer| offer.0).filter(|theirs| theirs.is_valid());
         let credentials = theirs.map(|theirs| (self.webrtc.new_credentials(), theirs));
-        let (inlet, task) = Inlet::new(peer, &self.webrtc, credentials.clone());
-        arrival.send(inlet);
+        let (handle, task) = TunnelHandle::new(peer, &self.webrtc, credentials.clone());
+        arrival.send(handle);
         let mut channel = None;
         if let Some((credentials, _)) = credentials {
             channel = Some(ChannelAnswer {
@@ -133,24 +133,24 @@ impl Entrance {
 }
 
 async fn upgrade(
-    State(entrance): State<Arc<Entrance>>,
+    State(acceptor): State<Arc<TunnelAcceptor>>,
     Extension(caller): Extension<Caller>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     // A browser lets any page open a WebSocket to any server, and only says which page it was.
     if !caller.origin_is_this_site(&headers) {
-        return refuse(&entrance.shared, caller, Reason::OtherSite.into());
+        return refuse(&acceptor.shared, caller, Reason::OtherSite.into());
     }
     let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or_default().to_owned();
-    let slot = entrance.enter(&entrance.unsealed, caller);
+    let slot = acceptor.enter(&acceptor.unsealed, caller);
     upgrade
         .max_message_size(MAX_MESSAGE_BYTES)
         .max_frame_size(MAX_MESSAGE_BYTES)
         .read_buffer_size(READ_BUFFER_BYTES)
         .write_buffer_size(WRITE_BUFFER_BYTES)
         .max_write_buffer_size(MAX_SERVER_BACKLOG_BYTES)
-        .on_upgrade(move |socket| async move { entrance.serve(socket, caller, &host, slot).await })
+        .on_upgrade(move |socket| async move { acceptor.serve(socket, caller, &host, slot).await })
 }
 
 /// Runs the handshake, and decrypts the message that follows it.

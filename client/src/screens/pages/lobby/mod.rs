@@ -93,7 +93,8 @@ fn shared_items(
     let Some(lobby) = &room.lobby else { return };
     let is_ready = lobby.ready.contains(&room.me);
     menu.side_by_side(1 + usize::from(controls.is_some()));
-    if if is_ready { menu.button("Not ready") } else { menu.primary("Ready") } {
+    let is_toggled = if is_ready { menu.button("Not ready") } else { menu.primary("Ready") };
+    if is_toggled {
         session.network.with(|client, _| client.ready_up(!is_ready));
     }
     menu.focus_by_default();

@@ -24,14 +24,14 @@ pub(super) enum Fault {
     TooSlow,
 }
 
-/// The processor time that one channel has left.
-pub(super) struct Guard {
+/// Runs one channel's work, catches its panics, and holds it to a budget of processor time.
+pub(super) struct Supervisor {
     saved: Duration,
     max_saved: Duration,
     updated_at: Instant,
 }
 
-impl Guard {
+impl Supervisor {
     pub(super) fn new(now: Instant) -> Self {
         Self { saved: MAX_SAVED_IN_HANDSHAKE, max_saved: MAX_SAVED_IN_HANDSHAKE, updated_at: now }
     }
@@ -78,28 +78,28 @@ mod tests {
     #[test]
     fn a_panic_is_a_fault_and_goes_no_further() {
         let now = Instant::now();
-        assert_eq!(Guard::new(now).run(now, || 7), Ok(7));
-        assert_eq!(Guard::new(now).run(now, || panic!("in str0m")), Err::<(), _>(Fault::Panicked));
+        assert_eq!(Supervisor::new(now).run(now, || 7), Ok(7));
+        assert_eq!(Supervisor::new(now).run(now, || panic!("in str0m")), Err::<(), _>(Fault::Panicked));
     }
 
     #[test]
     fn an_open_channel_cannot_spend_what_its_handshake_left_or_save_as_much_again() {
         let start = Instant::now();
-        let mut guard = Guard::new(start);
-        assert_eq!(guard.charge(start, 2 * MAX_SAVED), Ok(()));
-        guard.end_handshake();
-        assert_eq!(guard.charge(start, MAX_SAVED), Ok(()));
-        assert_eq!(guard.charge(start + Duration::from_secs(60), 2 * MAX_SAVED), Err(Fault::TooSlow));
+        let mut supervisor = Supervisor::new(start);
+        assert_eq!(supervisor.charge(start, 2 * MAX_SAVED), Ok(()));
+        supervisor.end_handshake();
+        assert_eq!(supervisor.charge(start, MAX_SAVED), Ok(()));
+        assert_eq!(supervisor.charge(start + Duration::from_secs(60), 2 * MAX_SAVED), Err(Fault::TooSlow));
     }
 
     #[test]
     fn a_channel_may_use_its_share_for_ever_and_twice_that_for_only_a_few_seconds() {
         let start = Instant::now();
         let seconds_until_fault = |shares: u32| {
-            let mut guard = Guard::new(start);
+            let mut supervisor = Supervisor::new(start);
             let step = Duration::from_millis(10);
-            let fault =
-                (1..100_000).find(|&n| guard.charge(start + step * n, step * shares / THREAD_SHARE).is_err());
+            let fault = (1..100_000)
+                .find(|&n| supervisor.charge(start + step * n, step * shares / THREAD_SHARE).is_err());
             fault.map(|n| (step * n).as_secs())
         };
         assert_eq!(seconds_until_fault(1), None);
