@@ -215,6 +215,8 @@ def test_the_button_fills_the_screen_and_gives_it_back(page: Page, site: MockSit
     assert page.browser.is_full_screen()
     page.wait_for_frames(4)
 
-    page.browser.click("#full-screen")
+    # The browser's notice of full screen may lie over the button, and would take a click.
+    assert page.browser.js("return document.activeElement.id") == "full-screen"
+    page.screen.press("space")
     wait_for("the window to come back", lambda: not page.browser.is_full_screen())
     page.browser.leave_full_screen()
