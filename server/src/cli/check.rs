@@ -103,7 +103,8 @@ fn check_folder(folder: &Path, as_json: bool) -> anyhow::Result<()> {
 }
 
 fn check_map(file: &Path, as_json: bool) -> anyhow::Result<()> {
-    let ImportedMap { id, file: map_file, warnings } = sortie_server::read_map(file)?;
+    let ImportedMap { id, file: map_file, report } = sortie_server::read_map(file)?;
+    let warnings = report.warnings;
     for warning in &warnings {
         eprintln!("{}: warning: {warning}", file.display());
     }
@@ -118,7 +119,7 @@ fn check_map(file: &Path, as_json: bool) -> anyhow::Result<()> {
         "size_m": (high - low).to_array().map(|metres| super::rounded(metres.into())),
         "bytes": id.size,
         "sha256": hex::encode(id.sha256),
-        "warnings": warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "warnings": warnings,
     });
     super::print(&report, as_json)
 }

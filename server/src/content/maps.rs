@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use sortie_core::{Attachment, FileId, clean_text};
 use sortie_map::{Builtin, Limit, MapFile};
-use sortie_map_import::{ImportError, ImportedMap, PackedModel, UnreachableMarker};
+use sortie_map_import::{ImportError, ImportedMap, PackedModel, Report};
 use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::MapChoice;
 
@@ -22,7 +22,7 @@ struct CachedImport {
     model_id: FileId,
     download_id: FileId,
     file: Weak<MapFile>,
-    warnings: Vec<UnreachableMarker>,
+    report: Report,
 }
 
 /// A map that a room can play.
@@ -46,9 +46,10 @@ pub(super) fn choose_maps(map: Option<&str>) -> Result<Vec<HostedMap>, ConfigErr
 /// with the same content is in use, that one is shared and nothing is baked.
 pub fn read_map(path: &Path) -> Result<ImportedMap, ConfigError> {
     let bytes = read_limited(path).map_err(|cause| ConfigError::file(path, cause))?;
-    let model =
-        PackedModel::new(&bytes, &mut |name| read_sidecar(path, name).map_err(|cause| cause.to_string()))
-            .map_err(|cause| ConfigError::file(path, cause))?;
+    let model = PackedModel::new(&bytes, 1.0, &mut |name| {
+        read_sidecar(path, name).map_err(|cause| cause.to_string())
+    })
+    .map_err(|cause| ConfigError::file(path, cause))?;
     drop(bytes);
     import_or_share(model).map_err(|cause| ConfigError::file(path, cause))
 }
@@ -68,8 +69,8 @@ fn host_builtin(name: &str) -> HostedMap {
 }
 
 fn host_file(path: &str) -> Result<HostedMap, ConfigError> {
-    let ImportedMap { id, file, warnings } = read_map(Path::new(path))?;
-    for warning in warnings {
+    let ImportedMap { id, file, report } = read_map(Path::new(path))?;
+    for warning in report.warnings {
         tracing::warn!(map = path, "{warning}");
     }
     file.map.occluders.build();
@@ -87,14 +88,14 @@ fn import_or_share(model: PackedModel) -> Result<ImportedMap, ImportError> {
     if let Some(cached) = imports.iter().find(|cached| cached.model_id == model_id)
         && let Some(file) = cached.file.upgrade()
     {
-        return Ok(ImportedMap { id: cached.download_id, file, warnings: cached.warnings.clone() });
+        return Ok(ImportedMap { id: cached.download_id, file, report: cached.report.clone() });
     }
-    let imported = model.import()?;
+    let imported = model.import(&|_| ())?;
     imports.push(CachedImport {
         model_id,
         download_id: imported.id,
         file: Arc::downgrade(&imported.file),
-        warnings: imported.warnings.clone(),
+        report: imported.report.clone(),
     });
     Ok(imported)
 }

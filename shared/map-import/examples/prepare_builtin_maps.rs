@@ -9,8 +9,8 @@ use sortie_map::Map;
 
 fn main() -> Result<(), Box<dyn Error>> {
     for path in env::args_os().skip(1).map(PathBuf::from) {
-        let (prepared, warnings) = sortie_map_import::prepare(&fs::read(&path)?)?;
-        for warning in warnings {
+        let (prepared, report) = sortie_map_import::prepare(&fs::read(&path)?)?;
+        for warning in report.warnings {
             eprintln!("{}: warning: {warning}", path.display());
         }
         let bytes = prepared.encode();

@@ -21,7 +21,7 @@ fn pack(bytes: &[u8]) -> Result<PackedModel, MapError> {
     let mut parts = parts(bytes);
     let file = parts.next().unwrap_or_default();
     let sidecar = parts.next();
-    PackedModel::new(file, &mut |path| {
+    PackedModel::new(file, 1.0, &mut |path| {
         assert!(
             !path.contains(['\\', ':']) && !path.split('/').any(|name| ["", ".."].contains(&name)),
             "{path:?}"
@@ -36,7 +36,7 @@ pub(super) fn run(bytes: &[u8]) {
     }
     let Ok(model) = pack(bytes) else { return };
     Model::read_self_contained(model.bytes()).expect("a packed model can be read");
-    if let Ok(imported) = model.import() {
+    if let Ok(imported) = model.import(&|_| ()) {
         play(imported.file.map.clone());
     }
 }
@@ -82,7 +82,8 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
     let plain = join(&[gltf.to_string().into(), buffer.clone()]);
     add_details(&mut gltf);
     let detailed = join(&[gltf.to_string().into(), buffer]);
-    let imported = pack(&detailed).expect("the seed is valid glTF").import().expect("the seed is a map");
+    let imported =
+        pack(&detailed).expect("the seed is valid glTF").import(&|_| ()).expect("the seed is a map");
     vec![plain, detailed, imported.file.bytes.to_vec()]
 }
 

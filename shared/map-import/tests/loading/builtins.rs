@@ -40,8 +40,8 @@ fn are_equivalent(first: &PreparedMap, second: &PreparedMap) -> bool {
 #[test]
 fn the_prepared_data_is_up_to_date_with_its_model() {
     for builtin in Builtin::all() {
-        let (fresh, warnings) = prepare(builtin.glb()).unwrap();
-        assert_eq!(warnings, []);
+        let (fresh, report) = prepare(builtin.glb()).unwrap();
+        assert_eq!(report.warnings, [""; 0]);
         let advice = format!("{}.prepared is out of date; run `make assets` on x86-64 Linux", builtin.name);
         let committed = PreparedMap::decode(builtin.prepared).expect(&advice);
         assert!(are_equivalent(&fresh, &committed), "{advice}");

@@ -143,7 +143,7 @@ fn spawns_choose_the_rooms_of_a_building_over_its_larger_roof() {
 
 #[test]
 fn a_spawn_that_cannot_be_walked_to_is_warned_of() {
-    let (_, warnings) = prepare(&glb(vec![
+    let (_, report) = prepare(&glb(vec![
         ground(),
         json!({"mesh": 0, "scale": [2, 1, 2], "translation": [0, 3, 0]}),
         json!({"mesh": 0, "scale": [3, 1, 3], "translation": [30, 0, 0]}),
@@ -153,7 +153,7 @@ fn a_spawn_that_cannot_be_walked_to_is_warned_of() {
     ]))
     .unwrap();
     assert_eq!(
-        warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        report.warnings,
         [
             "the marker \"spawn_on_an_island\" at [30.0, 2.0, 0.0] is unreachable, and is left out",
             "the marker \"spawn_on_a_ledge\" at [0.0, 5.0, 0.0] is unreachable, and is moved to [0.0, 2.0, 0.0]",

@@ -82,7 +82,7 @@ fn no_name_reaches_outside_the_folder() {
     ] {
         let unused = Sample::floor().with("/images", json!([{"uri": uri}]));
         for file in [Sample::floor().gltf(uri), Sample::textured(uri).glb(), unused.glb()] {
-            let packed = PackedModel::new(&file, &mut |name| panic!("{uri} was read as {name}"));
+            let packed = PackedModel::new(&file, 1.0, &mut |name| panic!("{uri} was read as {name}"));
             assert!(matches!(packed, Err(MapError::Outside(_))), "{uri}");
         }
     }

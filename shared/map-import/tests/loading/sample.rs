@@ -122,7 +122,7 @@ pub(crate) fn png(width: u32, height: u32) -> Vec<u8> {
 }
 
 fn packed_model(bytes: &[u8], sidecars: &[(&str, &[u8])]) -> Result<PackedModel, MapError> {
-    PackedModel::new(bytes, &mut |name| {
+    PackedModel::new(bytes, 1.0, &mut |name| {
         let file = sidecars.iter().find(|(other, _)| *other == name);
         file.map(|(_, bytes)| bytes.to_vec()).ok_or("there is none".into())
     })
@@ -135,7 +135,7 @@ pub(crate) fn pack(bytes: &[u8], sidecars: &[(&str, &[u8])]) -> Result<Vec<u8>, 
 
 /// Imports a self-contained file, as a host does.
 pub(crate) fn import(bytes: &[u8]) -> Result<ImportedMap, ImportError> {
-    packed_model(bytes, &[])?.import()
+    packed_model(bytes, &[])?.import(&|_| ())
 }
 
 /// Loads a `.glb` as a client would if a hostile server sent it unchecked, with valid prepared data attached.

@@ -56,6 +56,15 @@ impl NodePose {
 }
 
 impl Model {
+    /// Multiplies the size of everything, about the origin.
+    pub fn scale(&mut self, factor: f32) {
+        for &root in &self.roots {
+            let pose = &mut self.nodes[root].pose;
+            pose.scale *= factor;
+            pose.translation *= factor;
+        }
+    }
+
     /// Makes the slow checks that reading leaves out: it places every vertex, and decodes every image.
     pub(crate) fn check_drawable(&self) -> Result<(), MapError> {
         if self.meshes.is_empty() {
