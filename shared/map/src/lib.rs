@@ -17,6 +17,7 @@ mod model;
 mod navmesh;
 mod occlusion;
 mod prepared;
+mod sky;
 mod solid;
 mod walker;
 
@@ -30,6 +31,7 @@ pub use model::{Model, NodeRole, PlacedNode, SidecarReader, name_starts_with};
 pub use navmesh::{Navmesh, NavmeshData, NavmeshPolygon};
 pub use occlusion::{Occluders, Zone};
 pub use prepared::PreparedMap;
+pub use sky::{Sky, Weather};
 pub use solid::Solid;
 pub use walker::Walker;
 
