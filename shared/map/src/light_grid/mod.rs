@@ -1,0 +1,105 @@
+//! A coarse grid of how light reaches each place in a map, from which a renderer shades corners and
+//! interiors.
+//!
+//! Most levels come with no baked light, and under an even one their walls, steps and rooms run together.
+
+mod distance;
+mod lattice;
+mod scanline;
+mod shadow_map;
+#[cfg(test)]
+mod tests;
+
+use glam::{UVec3, Vec3};
+
+use self::lattice::Lattice;
+use self::scanline::WorkBudget;
+use self::shadow_map::ShadowMap;
+
+/// The sky's light is the mean of this many directions.
+const SKY_DIRECTIONS: u8 = 15;
+/// Each direction leaves a sharp edge, and this many passes of blur blend those together.
+const SKY_BLUR_PASSES: usize = 3;
+/// A cell whose centre is this near to a surface, in cells, passes no light on. Of two neighbours with a
+/// surface between them, one always is.
+const BLOCKED_CELLS: f32 = 0.501;
+
+/// The light in a box of cubic cells.
+pub struct LightGrid {
+    /// The lowest corner of the box.
+    pub origin: Vec3,
+    /// The length of a cell's side.
+    pub cell_m: f32,
+    /// The number of cells along each axis. None is over 256, which is all that WebGL2 promises for a
+    /// texture.
+    pub size: UVec3,
+    /// Four bytes for each cell, with x changing fastest and z slowest. They are the distance to the nearest
+    /// surface as a share of [`Self::MAX_DISTANCE_CELLS`], the share of the sky that is in sight, the share
+    /// of the sun that is, and 255.
+    pub texels: Vec<[u8; 4]>,
+}
+
+impl LightGrid {
+    /// The furthest distance to a surface that a cell records, in cells.
+    pub const MAX_DISTANCE_CELLS: f32 = 6.0;
+
+    /// Finds the light between the corners `low` and `high`. Both sides of a triangle stop light, and one
+    /// outside the box still casts its shadow into it. Time and memory are bounded: a large box gets large
+    /// cells, and triangles that would take too long give a grid with no shade in it.
+    pub fn bake(triangles: &[[Vec3; 3]], low: Vec3, high: Vec3, toward_sun: Vec3) -> Self {
+        let lattice = Lattice::covering(low, high);
+        let in_cells: Vec<_> =
+            triangles.iter().map(|corners| corners.map(|at| lattice.to_cells(at))).collect();
+        let texels = bake_texels(&lattice, &in_cells, toward_sun.normalize_or(Vec3::Y))
+            .unwrap_or_else(|| vec![[u8::MAX; 4]; lattice.cell_count()]);
+        Self { origin: lattice.origin, cell_m: lattice.cell_m, size: lattice.size, texels }
+    }
+}
+
+/// Returns `None` if the work is over its budget.
+fn bake_texels(lattice: &Lattice, triangles: &[[Vec3; 3]], toward_sun: Vec3) -> Option<Vec<[u8; 4]>> {
+    let mut budget = WorkBudget::default();
+    let distances = distance::to_nearest_surface(lattice, triangles, &mut budget)?;
+    let is_blocked: Vec<bool> = distances.iter().map(|&distance| distance < BLOCKED_CELLS).collect();
+
+    let mut sun = vec![0; lattice.cell_count()];
+    ShadowMap::draw(lattice, triangles, toward_sun, &mut budget)?.add_light(lattice, u8::MAX, &mut sun);
+    blur(lattice, &is_blocked, &mut sun);
+
+    let mut sky = vec![0; lattice.cell_count()];
+    for direction in sky_directions() {
+        let shadows = ShadowMap::draw(lattice, triangles, direction, &mut budget)?;
+        shadows.add_light(lattice, u8::MAX / SKY_DIRECTIONS, &mut sky);
+    }
+    for _ in 0..SKY_BLUR_PASSES {
+        blur(lattice, &is_blocked, &mut sky);
+    }
+
+    let to_byte = |distance: f32| (distance * 255.0 / LightGrid::MAX_DISTANCE_CELLS + 0.5) as u8;
+    Some((0..distances.len()).map(|cell| [to_byte(distances[cell]), sky[cell], sun[cell], u8::MAX]).collect())
+}
+
+/// Directions on a spiral over the sky. They are closer together overhead, as a floor gets more light from
+/// there.
+fn sky_directions() -> impl Iterator<Item = Vec3> {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    (0..SKY_DIRECTIONS).map(|number| {
+        let spread = (f32::from(number) + 0.5) / f32::from(SKY_DIRECTIONS);
+        let (sine, cosine) = (GOLDEN_ANGLE * f32::from(number)).sin_cos();
+        Vec3::new(spread.sqrt() * cosine, (1.0 - spread).sqrt(), spread.sqrt() * sine)
+    })
+}
+
+/// Mixes each cell's light with that of its neighbours, but never through a surface.
+fn blur(lattice: &Lattice, is_blocked: &[bool], light: &mut [u8]) {
+    for axis in 0..3 {
+        let before = light.to_vec();
+        lattice.for_each_pair(axis, false, |first, second| {
+            if before[first] != before[second] && !is_blocked[first] && !is_blocked[second] {
+                let flow = ((i16::from(before[first]) - i16::from(before[second])) / 4) as i8;
+                light[first] = light[first].saturating_add_signed(-flow);
+                light[second] = light[second].saturating_add_signed(flow);
+            }
+        });
+    }
+}
