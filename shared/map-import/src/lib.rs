@@ -42,6 +42,8 @@ pub fn prepare(glb: &[u8]) -> Result<(PreparedMap, Report), ImportError> {
 pub struct PackedModel {
     glb: Vec<u8>,
     scale: f32,
+    /// What reading the file left out or changed.
+    warnings: Vec<String>,
 }
 
 /// A host's own map, ready to play and to serve.
@@ -60,7 +62,7 @@ impl PackedModel {
     pub fn new(bytes: &[u8], scale: f32, read_sidecar: SidecarReader) -> Result<Self, MapError> {
         let mut model = decode::read_model(bytes, read_sidecar)?;
         model.scale(scale);
-        Ok(Self { glb: model.to_glb()?, scale })
+        Ok(Self { glb: model.to_glb()?, scale, warnings: model.warnings().to_vec() })
     }
 
     /// The packed `.glb`. The same content at the same scale always packs to the same bytes.
@@ -71,7 +73,8 @@ impl PackedModel {
     /// Bakes the map, which can take seconds, and writes the file that clients download.
     pub fn import(self, on_progress: OnProgress) -> Result<ImportedMap, ImportError> {
         on_progress(0.0);
-        let (prepared, report) = prepare(&self.glb)?;
+        let (prepared, mut report) = prepare(&self.glb)?;
+        report.warnings.splice(0..0, self.warnings);
         on_progress(1.0);
         let file = MapFile::load(MapFile::encode(self.glb, &prepared).into())?;
         Ok(ImportedMap { id: FileId::of(&file.bytes), file: Arc::new(file), report })

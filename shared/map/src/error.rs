@@ -1,5 +1,7 @@
 //! What can be wrong with a map.
 
+use std::fmt::Display;
+
 use crate::{Limit, Map};
 
 /// Why a map cannot be played.
@@ -15,8 +17,11 @@ pub enum MapError {
     #[error("{0} holds NaN or an infinite number; mend or delete it")]
     NotFinite(String),
     /// The file needs the named glTF extension.
-    #[error("the map uses {0}, which is not supported; export it without compression or extensions")]
+    #[error("the map uses {0}, which is not supported; export it without that")]
     Extension(String),
+    /// A download holds the named thing, which its host should have turned into plain data.
+    #[error("the map uses {0}, which only a host decodes; update the server")]
+    NotPlain(&'static str),
     /// The map refers to a file outside its own folder.
     #[error("the map names {0:?}, which is outside its folder; put the file beside it, or export as .glb")]
     Outside(String),
@@ -39,6 +44,14 @@ pub enum MapError {
     /// The map has too much of something.
     #[error("the map is over the limit of {} {}; {}", .0.max, .0.unit, .0.advice)]
     Over(Limit),
+    /// The map has too much of something, and the named object is the cause.
+    #[error("the map is over the limit of {} {}, at {object}; {}", .limit.max, .limit.unit, .limit.advice)]
+    OverAt {
+        /// The limit that is passed.
+        limit: Limit,
+        /// The object that passes it, or else the largest.
+        object: String,
+    },
     /// The collision measures that many metres, which is too many to bake.
     #[error("the map measures {0:.0} m, over the limit of {max} m; check its scale", max = Map::MAX_SIZE_M)]
     TooLarge(f32),
@@ -56,4 +69,16 @@ pub enum MapError {
     /// The prepared data breaks the stated rule, so no working importer wrote it.
     #[error("the map's prepared data is not valid: {0}")]
     InvalidData(&'static str),
+}
+
+impl MapError {
+    /// Names the object that was being read, unless the error already names one that its author can find.
+    pub(crate) fn about(self, object: impl Display) -> Self {
+        match self {
+            Self::Unreadable(cause) => Self::Unreadable(format!("in {object}, {cause}")),
+            Self::NotFinite(part) => Self::NotFinite(format!("{part} of {object}")),
+            Self::Over(limit) => Self::OverAt { limit, object: object.to_string() },
+            other => other,
+        }
+    }
 }

@@ -27,8 +27,12 @@ pub use collision::CollisionMesh;
 pub use error::MapError;
 pub use file::MapFile;
 pub use light_grid::LightGrid;
-pub use limits::Limit;
+pub use limits::{Budget, Limit};
 pub use markers::{Markers, Spawn, Supply};
+pub use model::{
+    ConvertedImage, DecodedAttribute, DecodedMesh, Decoders, DracoAttribute, EncodedImage, ImageConversion,
+    MeshoptFilter, MeshoptLayout, MeshoptMode, SpecularGlossiness, SpecularGlossinessImages,
+};
 pub use model::{Model, NodeRole, PlacedNode, SidecarReader, name_starts_with};
 pub use navmesh::{Navmesh, NavmeshData, NavmeshPolygon};
 pub use occlusion::{Occluders, Zone};

@@ -20,7 +20,9 @@ const MARK_AS_VISUAL: &str = "give detailed meshes names that begin with \"visua
 
 impl Limit {
     /// The size of the glTF file, of all the files that it refers to, and of the model packed from them.
-    pub const BYTES: Self = Self::new(64 << 20, "bytes", "use smaller textures");
+    pub const BYTES: Self = Self::new(64 << 20, "bytes", "use smaller textures or simpler meshes");
+    /// The memory that decoding Draco and meshopt takes, summed over the file.
+    pub const DECODED_BYTES: Self = Self::new(256 << 20, "bytes to decode its meshes", "simplify them");
     /// The size of the file that clients download. It has room for the largest model and its prepared data.
     pub const DOWNLOAD_BYTES: Self =
         Self::new(FileId::MAX_SIZE, "bytes with its collision and navmesh", "use smaller textures");
@@ -66,7 +68,7 @@ impl Limit {
 }
 
 /// A running count against a limit.
-pub(crate) struct Budget {
+pub struct Budget {
     limit: Limit,
     spent: usize,
 }
@@ -77,9 +79,14 @@ impl Budget {
     }
 
     /// Adds to the count, and fails once that is over the limit. Call it before the work that it pays for.
-    pub(crate) fn spend(&mut self, count: usize) -> Result<(), MapError> {
+    pub fn spend(&mut self, count: usize) -> Result<(), MapError> {
         self.spent = self.spent.saturating_add(count);
         self.limit.check(self.spent)
+    }
+
+    /// How much more can be spent.
+    pub fn remaining(&self) -> usize {
+        (self.limit.max as usize).saturating_sub(self.spent)
     }
 }
 

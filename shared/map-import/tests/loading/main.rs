@@ -2,10 +2,17 @@
 #![cfg(test)]
 
 mod builtins;
+mod draco;
 mod exports;
+mod lights;
+mod materials;
+mod meshopt;
+mod nodes;
+mod packed;
 mod refusals;
 mod sample;
 mod scale;
+mod webp;
 
 use glam::Vec3;
 use serde_json::{Value, json};

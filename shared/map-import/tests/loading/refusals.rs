@@ -49,9 +49,7 @@ fn an_unplayable_file_says_why() {
         (text.replace("[10,1,10]", "[10,NaN,10]").into_bytes(), "holds NaN"),
         (text.replace("[10,1,10]", "[10,-Infinity,10]").into_bytes(), "holds NaN or an infinite"),
         (floor("/nodes/0/scale", json!([1e39, 1, 1])), "an infinite number"),
-        (floor("/extensionsRequired", json!(["KHR_draco_mesh_compression"])), "Draco"),
-        (floor("/extensionsUsed", json!(["EXT_meshopt_compression"])), "meshopt"),
-        (floor("/extensionsRequired", json!(["EXT_texture_webp"])), "EXT_texture_webp"),
+        (floor("/extensionsRequired", json!(["ACME_mesh_compression"])), "\"ACME_mesh_compression\""),
         (floor("/nodes/0/scale", json!([500, 1, 5])), "measures 1000 m, over the limit of 400 m"),
         (floor("/nodes/0/translation", json!([5000, 0, 0])), "limit of 1000 m from the origin"),
         (floor("/nodes/0/scale", json!([3e38, 1, 3e38])), "limit of 20000 m from the origin"),
@@ -64,6 +62,45 @@ fn an_unplayable_file_says_why() {
     ] {
         assert_says(&file, words);
     }
+}
+
+#[test]
+fn a_refusal_names_the_object_at_fault() {
+    let image = data_uri(&png(2, 2));
+    let named = Sample::textured(&image)
+        .with("/meshes/0/name", "Slab")
+        .with("/materials/0/name", "Brick")
+        .with("/images/0/name", "Tiles");
+    let mesh = "in the mesh \"Slab\" of node \"Ground\", ";
+    for (pointer, value, object, fault) in [
+        ("/scenes/0/nodes/0", json!(9), "in the scene, ", "there is no node 9"),
+        ("/nodes/0/children", json!([9]), "in node \"Ground\", ", "there is no node 9"),
+        ("/nodes/0/mesh", json!(9), "in node \"Ground\", ", "there is no mesh 9"),
+        ("/nodes/0/scale/1", json!("tall"), "in \"Ground\", at nodes[0].scale[1], ", "invalid type"),
+        ("/accessors/1/count", json!(-1), "in accessors[1].count, ", "invalid value"),
+        ("/accessors/1/componentType", json!(5120), mesh, "the indices are not whole numbers"),
+        ("/bufferViews/0/byteLength", json!(999), mesh, "buffer view 0 runs past the end"),
+        ("/meshes/0/primitives/0/material", json!(9), mesh, "there is no material 9"),
+        ("/textures/0/sampler", json!(9), "in material \"Brick\", ", "there is no sampler 9"),
+        ("/images/0/uri", json!("data:;base64,?"), "in image \"Tiles\", ", "a data: URI is not valid"),
+        ("/buffers/0/uri", json!("data:;base64,?"), "in buffer 0, ", "a data: URI is not valid"),
+    ] {
+        assert_says(&named.clone().with(pointer, value).glb(), &format!("{object}{fault}"));
+    }
+}
+
+#[test]
+fn a_map_that_packs_to_too_many_bytes_names_its_largest_part() {
+    // An accessor with no view takes no bytes in the file, and this one takes 18 MB once packed.
+    let mut sample = Sample::textured("a.png");
+    let strip = sample.push("accessors", json!({"componentType": 5126, "type": "VEC3", "count": 750_000}));
+    sample.push("meshes", json!({"primitives": [{"attributes": {"POSITION": strip}, "mode": 5}]}));
+    sample.push("nodes", json!({"mesh": 1}));
+    let image = [png(1, 1), vec![0; 60 << 20]].concat();
+    let error =
+        pack(&sample.with("/scenes/0/nodes", [0, 1]).glb(), &[("a.png", &image)]).map(drop).unwrap_err();
+    let object = format!("image \"a.png\", which is its largest part with {} bytes", image.len());
+    assert_eq!(error, MapError::OverAt { limit: Limit::BYTES, object });
 }
 
 #[test]
@@ -109,27 +146,32 @@ fn each_limit_is_kept() {
             .with("/materials", Value::from_iter((0..count).map(slot)))
             .with("/meshes/0/primitives", Value::from_iter((0..count).map(part)))
     };
+    let ground_mesh = "the mesh of node \"Ground\"";
+    for (limit, object, sample) in [
+        (Limit::NODES, "node \"#20000\"", many(20_001, json!({}))),
+        (Limit::DEPTH, "node \"Ground\"", Sample::of(chain).with("/scenes/0/nodes", [0])),
+        (Limit::PARTS, ground_mesh, many(10_001, ground()).with("/meshes/0/primitives", vec![twice; 2])),
+        (Limit::TRIANGLES, ground_mesh, strip(Sample::floor(), u64::MAX - 2)),
+        (Limit::TRIANGLES, ground_mesh, strip(many(1001, ground()), 1000)),
+        (Limit::TEXTURE_SIDE, "image \"0\"", textured(1, png(4097, 1))),
+        (Limit::TEXTURES, "image \"1024\"", textured(1025, png(1, 1))),
+        (Limit::PIXELS, "image \"512\"", textured(513, png(512, 512))),
+    ] {
+        let expected = MapError::OverAt { limit, object: object.into() };
+        assert_eq!(error(&sample.glb()), expected.clone().into());
+        assert_eq!(download(sample.glb()).err(), Some(expected));
+    }
+    let braces = Sample::floor().with("/extras", "{".repeat(1_000_000)).glb();
+    assert_eq!(error(&braces), MapError::Over(Limit::JSON_OBJECTS).into());
+    assert_eq!(download(braces).err(), Some(MapError::Over(Limit::JSON_OBJECTS)));
+    // A client takes its collision from the prepared data, so it does not apply these to the model.
     for (limit, sample) in [
-        (Limit::JSON_OBJECTS, Sample::floor().with("/extras", "{".repeat(1_000_000))),
-        (Limit::NODES, many(20_001, json!({}))),
-        (Limit::DEPTH, Sample::of(chain).with("/scenes/0/nodes", [0])),
-        (Limit::PARTS, many(10_001, ground()).with("/meshes/0/primitives", vec![twice; 2])),
-        (Limit::TRIANGLES, strip(Sample::floor(), u64::MAX - 2)),
-        (Limit::TRIANGLES, strip(many(1001, json!({"name": "visual", "mesh": 0})), 1000)),
         (Limit::COLLIDING_TRIANGLES, strip(many(501, ground()), 1000)),
         (Limit::FLOOR_M2, many(2, json!({"mesh": 0, "scale": [199, 1, 199]}))),
         (Limit::SURFACE_M2, many(7, json!({"mesh": 0, "scale": [199, -1, 199]}))),
         (Limit::LAYERS, many(200, ground())),
-        (Limit::TEXTURE_SIDE, textured(1, png(4097, 1))),
-        (Limit::TEXTURES, textured(1025, png(1, 1))),
-        (Limit::PIXELS, textured(513, png(512, 512))),
     ] {
         assert_eq!(error(&sample.glb()), MapError::Over(limit).into());
-        // A client takes its collision from the prepared data, so it applies only the other limits to the
-        // model.
-        if ![Limit::COLLIDING_TRIANGLES, Limit::FLOOR_M2, Limit::SURFACE_M2, Limit::LAYERS].contains(&limit) {
-            assert_eq!(download(sample.glb()).err(), Some(MapError::Over(limit)));
-        }
     }
     let too_many_bytes = |limit: Limit| vec![0; limit.max as usize + 1];
     assert_eq!(error(&too_many_bytes(Limit::BYTES)), MapError::Over(Limit::BYTES).into());

@@ -1,6 +1,7 @@
 //! Reads glTF accessors, which are typed arrays. The `gltf` crate's reader panics on a malformed one, and can
 //! only read one from end to end, although many primitives may each use a little of it.
 
+use super::DecodedAttribute;
 use super::schema::entry;
 use super::source::Source;
 use crate::MapError;
@@ -126,6 +127,15 @@ impl<'a> AccessorReader<'a> {
             None => None,
         };
         Ok(Self { count, width, component, is_normalized: accessor.normalized, dense, sparse })
+    }
+
+    /// Reads what a decoder has made as it would an accessor of floats.
+    pub(super) fn of_decoded(&DecodedAttribute { width, ref bytes }: &'a DecodedAttribute) -> Self {
+        let component = ComponentType::F32;
+        let stride = width * component.size();
+        let count = bytes.len() / stride;
+        let dense = Some(StridedSlice { bytes, stride, count });
+        Self { count, width, component, is_normalized: false, dense, sparse: None }
     }
 
     pub(super) fn holds_indices(&self) -> bool {

@@ -1,7 +1,5 @@
 //! Splits a `.glb` or `.gltf` file into its JSON and its binary chunk, and joins chunks into a `.glb`.
 
-use super::material;
-use super::schema::Document;
 use crate::{Limit, MapError};
 
 const MAGIC: &[u8; 4] = b"glTF";
@@ -13,26 +11,8 @@ const CHUNK_HEADER_BYTES: usize = 8;
 
 type ChunkType = [u8; 4];
 
-/// A file may require these extensions, and still plays when they are left out.
-const IGNORED_EXTENSIONS: [&str; 7] = [
-    "KHR_lights_punctual",
-    "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
-    "KHR_materials_ior",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
-    "KHR_materials_volume",
-];
-/// A file that uses one of these is refused even if it does not require it, as geometry would be missing.
-const GEOMETRY_EXTENSIONS: [(&str, &str); 4] = [
-    ("KHR_draco_mesh_compression", "Draco compression"),
-    ("EXT_meshopt_compression", "meshopt compression"),
-    ("KHR_meshopt_compression", "meshopt compression"),
-    ("EXT_mesh_gpu_instancing", "GPU instancing"),
-];
-
-/// Reads a `.glb` or a `.gltf`, whichever the bytes are.
-pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), MapError> {
+/// Returns the JSON and the binary chunk of a `.glb` or a `.gltf`, whichever the bytes are.
+pub(super) fn open(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), MapError> {
     let (json, bin) = if bytes.starts_with(MAGIC) {
         let no_json = || MapError::Unreadable("it has no JSON chunk".into());
         (find_chunk(bytes, JSON)?.ok_or_else(no_json)?, find_chunk(bytes, BIN)?)
@@ -40,12 +20,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), MapError> 
         (bytes, None)
     };
     Limit::BYTES.check(json.len() + bin.map_or(0, <[u8]>::len))?;
-    let document = parse(json)?;
-    if !document.asset.version.starts_with("2.") {
-        return Err(MapError::Unreadable(format!("its version is {:?}", document.asset.version)));
-    }
-    check_extensions(&document)?;
-    Ok((document, bin))
+    Ok((json, bin))
 }
 
 /// Makes a `.glb` of these two chunks.
@@ -101,49 +76,6 @@ fn word_at(bytes: &[u8], offset: usize) -> Option<usize> {
     Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?) as usize)
 }
 
-fn parse(json: &[u8]) -> Result<Document, MapError> {
-    // Editors add a byte order mark, and some exporters pad with zeros instead of spaces.
-    let mut json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    while let [rest @ .., 0] = json {
-        json = rest;
-    }
-    if !json.trim_ascii_start().starts_with(b"{") {
-        let cause = match json {
-            [] => "it is empty",
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16 text, and must be UTF-8",
-            _ if json.starts_with(b"version https://git-lfs") => "it is a Git LFS pointer to one",
-            _ => "it begins with neither \"glTF\" nor \"{\"",
-        };
-        return Err(MapError::Unreadable(cause.into()));
-    }
-    Limit::JSON_OBJECTS.check(json.iter().filter(|&&byte| matches!(byte, b'{' | b'[')).count())?;
-    serde_json::from_slice(json).map_err(|error| {
-        let line = json.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1));
-        let at_error = line.and_then(|line| line.get(error.column().saturating_sub(1)..)).unwrap_or_default();
-        if error.is_eof() {
-            cut_short()
-        } else if at_error.starts_with(b"NaN") || at_error.starts_with(b"Infinity") {
-            MapError::NotFinite(format!("line {}, column {} of the map", error.line(), error.column()))
-        } else {
-            MapError::Unreadable(error.to_string())
-        }
-    })
-}
-
-fn check_extensions(
-    Document { extensions_used, extensions_required, .. }: &Document,
-) -> Result<(), MapError> {
-    let is_used = |name: &str| extensions_used.iter().chain(extensions_required).any(|used| used == name);
-    if let Some((name, meaning)) = GEOMETRY_EXTENSIONS.into_iter().find(|(name, _)| is_used(name)) {
-        return Err(MapError::Extension(format!("{meaning} ({name})")));
-    }
-    let is_known = |name: &str| material::EXTENSIONS.contains(&name) || IGNORED_EXTENSIONS.contains(&name);
-    match extensions_required.iter().find(|name| !is_known(name)) {
-        Some(name) => Err(MapError::Extension(format!("the extension {name:?}"))),
-        None => Ok(()),
-    }
-}
-
-fn cut_short() -> MapError {
+pub(super) fn cut_short() -> MapError {
     MapError::CutShort("the map".into())
 }
