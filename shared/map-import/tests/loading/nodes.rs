@@ -1,4 +1,4 @@
-//! Tests of nodes that are instanced or hidden.
+//! Tests of nodes that are instanced, skinned or hidden.
 
 use glam::{Mat4, Quat, Vec3};
 use serde_json::{Value, json};
@@ -100,6 +100,28 @@ fn instances_that_are_too_many_or_malformed_are_refused_by_name() {
     ] {
         assert_contains(&refusal(&sample), words);
         assert_contains(&refusal(&sample), "node \"visual_grass\"");
+    }
+}
+
+#[test]
+fn a_skinned_mesh_stands_where_its_joints_put_it() {
+    let mut sample = Sample::of(vec![
+        json!({"name": "Armature", "translation": [10, 0, 0], "children": [1, 2]}),
+        json!({"name": "Bone", "translation": [0, 3, 0]}),
+        json!({"name": "Flag", "mesh": 0, "skin": 0, "translation": [0, 0, 99]}),
+    ]);
+    let inverse_bind_matrix = floats(&Mat4::from_scale(Vec3::splat(0.5)).to_cols_array());
+    let matrices = sample.accessor(&inverse_bind_matrix, 5126, "MAT4", 1);
+    let first_corner = |skin: Value| {
+        Packed::of(&sample.clone().with("/scenes/0/nodes", [0]).with("/skins", [skin])).world_corners()[0]
+    };
+    assert_eq!(
+        first_corner(json!({"joints": [1], "inverseBindMatrices": matrices})),
+        Vec3::new(9.5, 3.0, -0.5)
+    );
+    assert_eq!(first_corner(json!({"joints": [1]})), Vec3::new(9.0, 3.0, -1.0));
+    for broken in [json!({}), json!({"joints": [9]}), json!({"joints": [1], "inverseBindMatrices": 0})] {
+        assert_eq!(first_corner(broken), Vec3::new(9.0, 0.0, 98.0));
     }
 }
 

@@ -110,8 +110,11 @@ impl<'a> AccessorReader<'a> {
             StridedSlice::new(source.view(view)?, offset, count, size)
                 .ok_or_else(|| invalid("does not fit its view"))
         };
-        let shape = ELEMENT_TYPES.iter().position(|&shape| shape == accessor.shape);
-        let width = 1 + shape.ok_or_else(|| invalid("holds neither numbers nor vectors"))?;
+        let width = match ELEMENT_TYPES.iter().position(|&shape| shape == accessor.shape) {
+            Some(position) => position + 1,
+            None if accessor.shape == "MAT4" => 16,
+            None => return Err(invalid("has an unknown type of element")),
+        };
         let component = component_of(accessor.component_type)?;
         let count = accessor.count;
         let size = width * component.size();
@@ -153,7 +156,7 @@ impl<'a> AccessorReader<'a> {
     }
 
     fn element(&self, at: usize) -> &'a [u8] {
-        self.replacement(at).or_else(|| Some(self.dense?.get(at))).unwrap_or(&[0; 16])
+        self.replacement(at).or_else(|| Some(self.dense?.get(at))).unwrap_or(&[0; 64])
     }
 
     /// Finds an element among the sparse ones, by binary search.

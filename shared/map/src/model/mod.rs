@@ -17,14 +17,14 @@ mod light;
 mod material;
 mod mesh_part;
 mod placement;
+mod pose;
 mod read;
 mod schema;
+mod skin;
 mod source;
 mod specular_glossiness;
 mod textures;
 mod write;
-
-use glam::{Mat4, Quat, Vec3};
 
 pub(crate) use self::container::{append_chunk, find_chunk};
 pub use self::decoders::{
@@ -35,6 +35,7 @@ pub use self::encoded_image::EncodedImage;
 use self::light::Light;
 use self::mesh_part::MeshPart;
 pub use self::placement::{NodeRole, PlacedNode, name_starts_with};
+use self::pose::NodePose;
 pub use self::source::SidecarReader;
 pub use self::specular_glossiness::SpecularGlossiness;
 use self::textures::MaterialSet;
@@ -57,28 +58,6 @@ struct Node {
     light: Option<Light>,
     children: Vec<usize>,
     pose: NodePose,
-}
-
-/// The transform from a node's own space to its parent's.
-#[derive(Clone, Copy)]
-struct NodePose {
-    scale: Vec3,
-    rotation: Quat,
-    translation: Vec3,
-}
-
-impl NodePose {
-    /// Gives the rotation unit length. One that has it is left exactly as it is, so that packing twice
-    /// changes nothing.
-    fn new(scale: Vec3, rotation: Quat, translation: Vec3) -> Self {
-        let unit = || glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
-        let rotation = if rotation.is_normalized() { rotation } else { unit() };
-        Self { scale, rotation, translation }
-    }
-
-    fn to_matrix(self) -> Mat4 {
-        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
-    }
 }
 
 impl Model {

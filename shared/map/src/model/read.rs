@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Quat, Vec3};
+use glam::Mat4;
 
 use super::decoders::NoDecoders;
 use super::images::PendingImages;
 use super::instances::InstancedNode;
 use super::json::Json;
 use super::light::Light;
-use super::schema::{self, Finite, entry, shortened};
+use super::schema::{self, entry, shortened};
+use super::skin::SkinPlacer;
 use super::source::{SidecarReader, Source, UriResolver};
 use super::textures::MaterialReader;
 use super::{Decoders, MeshPart, Model, Node, NodePose, NodeRole, container};
@@ -62,6 +63,7 @@ struct SceneReader<'a> {
     source: &'a Source<'a>,
     model: Model,
     materials: MaterialReader<'a>,
+    skins: SkinPlacer,
     visited: Vec<bool>,
     /// Maps the index of a mesh in the file to its index in the model, if it has triangles.
     meshes: BTreeMap<usize, Option<usize>>,
@@ -90,6 +92,7 @@ impl<'a> SceneReader<'a> {
             source,
             model: Model::default(),
             materials: MaterialReader::new(source, uris),
+            skins: SkinPlacer::default(),
             visited: vec![false; document.nodes.len()],
             meshes: BTreeMap::new(),
             instanced_nodes: Vec::new(),
@@ -123,7 +126,7 @@ impl<'a> SceneReader<'a> {
             return Err(MapError::Unreadable(format!("{owner} has two parents or contains itself")));
         }
         let flattened = || MapError::Unreadable(format!("the matrix of {owner} flattens it"));
-        let pose = pose(node).ok_or_else(flattened)?;
+        let pose = self.skinned_pose(node, parent).or_else(|| node.pose()).ok_or_else(flattened)?;
         let inherited = Inherited {
             depth: parent.depth + 1,
             role: NodeRole::from_name(&name).or(parent.role),
@@ -159,6 +162,16 @@ impl<'a> SceneReader<'a> {
             self.instanced_nodes.push(InstancedNode { node: new_index, mesh, count, instancing });
         }
         Ok(new_index)
+    }
+
+    /// The pose that puts a skinned mesh where its joints would. A node with children keeps its own, as they
+    /// depend on it.
+    fn skinned_pose(&self, node: &schema::Node, parent: Inherited) -> Option<NodePose> {
+        if node.mesh.is_none() || !node.children.is_empty() {
+            return None;
+        }
+        let transform = self.skins.rest_transform(self.source, node)?;
+        NodePose::from_matrix(parent.transform.inverse() * transform)
     }
 
     /// Returns `None` if the light is hidden, dark or not valid, or if its node has no direction.
@@ -220,18 +233,4 @@ impl<'a> SceneReader<'a> {
         self.model.meshes.push(parts);
         Ok(Some(self.model.meshes.len() - 1))
     }
-}
-
-/// Bevy takes a node's matrix apart into a scale, a rotation and a translation. This does the same, so that
-/// the collision matches what is drawn. Returns `None` if the matrix cannot be taken apart.
-fn pose(node: &schema::Node) -> Option<NodePose> {
-    let (scale, rotation, translation) = match node.matrix {
-        Some(matrix) => Mat4::from_cols_array(&Finite::floats(matrix)).to_scale_rotation_translation(),
-        None => (
-            node.scale.map_or(Vec3::ONE, |scale| Finite::floats(scale).into()),
-            node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(Finite::floats(rotation))),
-            node.translation.map_or(Vec3::ZERO, |translation| Finite::floats(translation).into()),
-        ),
-    };
-    (scale.is_finite() && rotation.is_finite()).then(|| NodePose::new(scale, rotation, translation))
 }

@@ -1,5 +1,5 @@
-//! The part of glTF 2.0 that a map uses. What is not here is neither read nor written, so cameras,
-//! skins, morphs and animations never reach a client's renderer.
+//! The part of glTF 2.0 that a map uses. What is not here is neither read nor written, and skins are only
+//! read, so cameras, skins, morphs and animations never reach a client's renderer.
 
 use std::collections::BTreeMap;
 
@@ -32,6 +32,8 @@ pub(super) struct Document {
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
     pub(super) buffers: Vec<Buffer>,
+    #[serde(skip_serializing)]
+    pub(super) skins: Lenient<Vec<Skin>>,
     pub(super) extensions: Lenient<DocumentExtensions>,
 }
 
@@ -136,7 +138,16 @@ pub(super) struct Node {
     pub(super) translation: Option<[Finite; 3]>,
     pub(super) rotation: Option<[Finite; 4]>,
     pub(super) scale: Option<[Finite; 3]>,
+    #[serde(skip_serializing)]
+    pub(super) skin: Lenient<usize>,
     pub(super) extensions: Option<NodeExtensions>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub(super) joints: Vec<usize>,
+    pub(super) inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

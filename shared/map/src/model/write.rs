@@ -87,6 +87,7 @@ fn node(node: &Node, lights: &mut Vec<Lenient<Light>>) -> schema::Node {
         translation: Some(translation.to_array().map(Finite)),
         rotation: Some(rotation.to_array().map(Finite)),
         scale: Some(scale.to_array().map(Finite)),
+        skin: Lenient(None),
         extensions,
     }
 }
