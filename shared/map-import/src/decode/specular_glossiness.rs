@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 use image::{Rgba, RgbaImage};
-use sortie_map::{MapError, SpecularGlossiness, SpecularGlossinessImages};
-
-use super::images::decode;
+use sortie_map::{EncodedImage, MapError, SpecularGlossiness, SpecularGlossinessImages};
 
 /// The number of steps in which linear values are looked up. It is enough to tell every dark sRGB code apart.
 const LINEAR_STEPS: usize = 8192;
@@ -25,40 +23,41 @@ static SRGB_FROM_LINEAR: LazyLock<[u8; LINEAR_STEPS + 1]> = LazyLock::new(|| {
     })
 });
 
-/// The base colour, at the size of the larger image. A metal has its colour in the specular image.
-pub(super) fn base_color(images: &SpecularGlossinessImages) -> Result<RgbaImage, MapError> {
-    let surface = Surface::decode(images)?;
-    let largest = std::cmp::max_by_key(&surface.specular, &surface.diffuse, |image| image.len());
-    let srgb_from_linear = &*SRGB_FROM_LINEAR;
-    Ok(surface.paint(largest.dimensions(), |texel, alpha| {
-        let steps = (texel.base_color() * LINEAR_STEPS as f32 + 0.5).to_array();
-        let [red, green, blue] = steps.map(|step| srgb_from_linear[step as usize]);
-        [red, green, blue, alpha]
-    }))
-}
-
-/// The roughness in green and the metalness in blue, at the size of the specular image.
-pub(super) fn metallic_roughness(images: &SpecularGlossinessImages) -> Result<RgbaImage, MapError> {
-    let surface = Surface::decode(images)?;
-    Ok(surface.paint(surface.specular.dimensions(), |texel, _| {
-        [u8::MAX, to_byte(texel.roughness()), to_byte(texel.metallic()), u8::MAX]
-    }))
-}
-
 /// A material's two images, decoded.
-struct Surface {
+pub(super) struct Surface {
     diffuse: RgbaImage,
     specular: RgbaImage,
     factors: SpecularGlossiness,
 }
 
 impl Surface {
-    fn decode(images: &SpecularGlossinessImages) -> Result<Self, MapError> {
+    pub(super) fn new(
+        images: &SpecularGlossinessImages,
+        decode: impl Fn(&EncodedImage) -> Result<RgbaImage, MapError>,
+    ) -> Result<Self, MapError> {
         let diffuse = match &images.diffuse {
             Some(image) => decode(image)?,
             None => RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4])),
         };
         Ok(Self { diffuse, specular: decode(&images.specular)?, factors: images.factors })
+    }
+
+    /// The base colour, at the size of the larger image. A metal has its colour in the specular image.
+    pub(super) fn base_color(&self) -> RgbaImage {
+        let largest = std::cmp::max_by_key(&self.specular, &self.diffuse, |image| image.len());
+        let srgb_from_linear = &*SRGB_FROM_LINEAR;
+        self.paint(largest.dimensions(), |texel, alpha| {
+            let steps = (texel.base_color() * LINEAR_STEPS as f32 + 0.5).to_array();
+            let [red, green, blue] = steps.map(|step| srgb_from_linear[step as usize]);
+            [red, green, blue, alpha]
+        })
+    }
+
+    /// The roughness in green and the metalness in blue, at the size of the specular image.
+    pub(super) fn metallic_roughness(&self) -> RgbaImage {
+        self.paint(self.specular.dimensions(), |texel, _| {
+            [u8::MAX, to_byte(texel.roughness()), to_byte(texel.metallic()), u8::MAX]
+        })
     }
 
     /// Makes an image of that size. `pixel_for` is given the surface at each pixel, and its alpha.

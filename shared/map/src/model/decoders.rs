@@ -28,7 +28,8 @@ pub trait Decoders {
     /// Reads the width and height of a WebP image from its header.
     fn webp_size(&self, bytes: &[u8]) -> Result<(u32, u32), String>;
 
-    /// Makes one image for each conversion. It scales some down if together they would pass `max_bytes`.
+    /// Makes one image for each conversion. It scales some down if together they would pass `max_bytes`, or
+    /// would take long to encode.
     fn convert_images(
         &self,
         conversions: &[ImageConversion],
@@ -126,9 +127,9 @@ pub struct SpecularGlossinessImages {
 
 /// The result of an [`ImageConversion`].
 pub struct ConvertedImage {
-    /// A PNG or a JPEG, no larger in pixels than the largest of its sources.
+    /// A PNG or a JPEG, with no more pixels than its [original](ImageConversion::original).
     pub bytes: Vec<u8>,
-    /// Whether it lost pixels so that the map would fit.
+    /// Whether it has fewer pixels than its original.
     pub is_scaled_down: bool,
 }
 

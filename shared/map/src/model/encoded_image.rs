@@ -15,7 +15,8 @@ pub struct EncodedImage {
     pub format: ImageFormat,
     /// The whole of the image's file.
     pub bytes: Vec<u8>,
-    pub(super) pixels: usize,
+    /// Its width times its height.
+    pub pixels: usize,
     pub(super) has_16_bits: bool,
 }
 

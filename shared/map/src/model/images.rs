@@ -155,9 +155,8 @@ fn image_name(document: &Document, index: usize) -> Result<String, MapError> {
 impl ImagePlan {
     fn original(&self) -> &EncodedImage {
         match self {
-            Self::Copy(image) | Self::Convert(ImageConversion::WebP(image)) => image,
-            Self::Convert(ImageConversion::MetallicRoughness(images)) => &images.specular,
-            Self::Convert(ImageConversion::BaseColor(images)) => images.largest(),
+            Self::Copy(image) => image,
+            Self::Convert(conversion) => conversion.original(),
         }
     }
 
@@ -174,15 +173,20 @@ impl ImagePlan {
     }
 }
 
-impl SpecularGlossinessImages {
-    /// The image with more pixels, or the diffuse one if they are equal.
-    fn largest(&self) -> &EncodedImage {
-        self.diffuse
-            .as_ref()
-            .filter(|diffuse| diffuse.pixels >= self.specular.pixels)
-            .unwrap_or(&self.specular)
+impl ImageConversion {
+    /// The source that gives the result its name and its size.
+    pub fn original(&self) -> &EncodedImage {
+        match self {
+            Self::WebP(image) => image,
+            Self::MetallicRoughness(images) => &images.specular,
+            Self::BaseColor(SpecularGlossinessImages { diffuse, specular, .. }) => {
+                diffuse.as_ref().filter(|diffuse| diffuse.pixels >= specular.pixels).unwrap_or(specular)
+            }
+        }
     }
+}
 
+impl SpecularGlossinessImages {
     fn is_same_as(&self, other: &Self) -> bool {
         self.factors == other.factors
             && Arc::ptr_eq(&self.specular, &other.specular)
@@ -217,9 +221,8 @@ impl Model {
         }
         if let Some(first) = scaled_down.first() {
             self.warnings.push(format!(
-                "to fit the limit of {} bytes as PNG or JPEG, \
-                 {} of the map's images are scaled down, such as {first}",
-                Limit::BYTES.max,
+                "{} of the map's images are scaled down, such as {first}, as they are too large to convert; \
+                 export them as PNG or JPEG, with metal and roughness",
                 scaled_down.len(),
             ));
         }
