@@ -19,6 +19,8 @@ OURS = ["README.md", "LICENSE-MIT", "LICENSE-APACHE"]
 NOTICE = re.compile(
     r"(.*[-_.])?((un)?licen[cs]e|copying|copyright|credit|notice|ofl)s?\b(?!.*\.rs$)", re.IGNORECASE
 )
+# meshopt carries meshoptimizer, whose only copy of its licence ends this header.
+HEADER_WITH_NOTICE = "meshoptimizer.h"
 # These ask for no text to go with a copy.
 UNCONDITIONAL = {"0BSD", "CC0-1.0", "MIT-0", "Unlicense"}
 PREFACE = """\
@@ -90,7 +92,8 @@ def write_licences(program: str, crates: list[Package], folder: Path) -> None:
     for package in crates:
         name, source = f"{package['name']}-{package['version']}", Path(package["manifest_path"]).parent
         for file in source.rglob("*"):
-            if file.is_file() and NOTICE.match(file.name.replace("_", "-")):
+            is_notice = NOTICE.match(file.name.replace("_", "-")) or file.name == HEADER_WITH_NOTICE
+            if file.is_file() and is_notice:
                 copy = folder / name / file.relative_to(source)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
