@@ -1,6 +1,6 @@
 //! Small maps built in code, for tests.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use sortie_map::{Map, PreparedMap};
 
 use crate::ImportError;
@@ -11,13 +11,13 @@ const BOX_FACES: [[usize; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// Builds a map from a floor, boxes and ramps.
-pub struct Blockout(Scene);
+pub struct Blockout(Vec<[Vec3; 3]>);
 
 impl Blockout {
     /// A square floor at y = 0 round the origin.
     pub fn floor(size_m: f32) -> Self {
         let half = size_m / 2.0;
-        Self(Scene::default()).block([-half, -1.0, -half], [half, 0.0, half])
+        Self(Vec::new()).block([-half, -1.0, -half], [half, 0.0, half])
     }
 
     /// Adds the box between two corners.
@@ -30,9 +30,22 @@ impl Blockout {
         self.prism(low.into(), high.into(), low[1])
     }
 
+    /// Moves or turns all that has been added so far.
+    pub fn transformed(mut self, transform: Affine3A) -> Self {
+        for corner in self.0.as_flattened_mut() {
+            *corner = transform.transform_point3(*corner);
+        }
+        self
+    }
+
+    /// The triangles, anticlockwise from outside.
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        &self.0
+    }
+
     /// Bakes the map into its prepared data.
     pub fn prepare(self) -> Result<PreparedMap, ImportError> {
-        let (prepared, _no_warnings) = self.0.prepare()?;
+        let (prepared, _report) = Scene::of_triangles(self.0).prepare(&|_| ())?;
         Ok(prepared)
     }
 
@@ -50,7 +63,7 @@ impl Blockout {
         };
         for face in BOX_FACES {
             let [a, b, c, d] = face.map(corner);
-            self.0.triangles.extend([[a, b, c], [a, c, d]]);
+            self.0.extend([[a, b, c], [a, c, d]]);
         }
         self
     }

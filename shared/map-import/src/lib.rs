@@ -3,13 +3,19 @@
 //! The result is plain data that `sortie-map` loads, so a client needs neither this crate nor its C++. A
 //! host's own map goes through [`PackedModel`], and a built-in one through [`prepare`].
 
+mod areas;
 mod bake;
 mod blockout;
 mod decode;
 mod error;
 mod markers;
+mod meshes;
+mod play_area;
 mod report;
+mod scale;
 mod scene;
+mod sky_box;
+mod warning;
 
 use std::sync::Arc;
 
@@ -18,8 +24,8 @@ use sortie_map::{MapError, MapFile, Model, PreparedMap, SidecarReader};
 
 pub use crate::blockout::Blockout;
 pub use crate::error::ImportError;
-use crate::error::UnreachableMarker;
 pub use crate::report::{OnProgress, Report};
+pub use crate::scale::ScaleAdvice;
 use crate::scene::Scene;
 
 /// Raise this whenever the same model would be prepared differently, so that caches of imports start afresh.
@@ -27,13 +33,8 @@ pub const IMPORTER_VERSION: u32 = 1;
 
 /// Makes the prepared data of a self-contained glTF file.
 pub fn prepare(glb: &[u8]) -> Result<(PreparedMap, Report), ImportError> {
-    // The bake is when a server needs most memory, so the model is dropped before it starts.
-    let scene = Scene::from_model(&Model::read_self_contained(glb)?)?;
-    let (prepared, warnings) = scene.prepare()?;
-    Ok((
-        prepared,
-        Report { warnings: warnings.iter().map(ToString::to_string).collect(), ..Report::default() },
-    ))
+    let scene = Scene::take_from(&mut Model::read_self_contained(glb)?, 1.0)?;
+    scene.prepare(&|_| ())
 }
 
 /// A host's glTF file and all the files that it refers to, as one `.glb` of what is played or drawn. Packing
@@ -73,10 +74,19 @@ impl PackedModel {
     /// Bakes the map, which can take seconds, and writes the file that clients download.
     pub fn import(self, on_progress: OnProgress) -> Result<ImportedMap, ImportError> {
         on_progress(0.0);
-        let (prepared, mut report) = prepare(&self.glb)?;
+        let mut model = Model::read_self_contained(&self.glb)?;
+        drop(self.glb);
+        let scene = Scene::take_from(&mut model, self.scale)?;
+        // The bake is when a server needs most memory, so the model is dropped before it starts. Reading it
+        // once more leaves out the meshes that no node uses now.
+        let edited_glb = model.to_glb()?;
+        drop(model);
+        let glb = Model::read_self_contained(&edited_glb)?.to_glb()?;
+        drop(edited_glb);
+        let (prepared, mut report) = scene.prepare(on_progress)?;
         report.warnings.splice(0..0, self.warnings);
         on_progress(1.0);
-        let file = MapFile::load(MapFile::encode(self.glb, &prepared).into())?;
+        let file = MapFile::load(MapFile::encode(glb, &prepared).into())?;
         Ok(ImportedMap { id: FileId::of(&file.bytes), file: Arc::new(file), report })
     }
 }

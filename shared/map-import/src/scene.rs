@@ -1,40 +1,124 @@
-//! The steps from a model's triangles and empties to a prepared map.
+//! The steps from a model's meshes and empties to a prepared map.
 
 use glam::Vec3;
-use sortie_map::{CollisionMesh, MapError, Model, NodeRole, PreparedMap, Solid};
+use sortie_map::{MapError, Model, Navmesh, NavmeshData, NodeRole, PreparedMap, Solid};
 
+use crate::areas::retain_polygons;
 use crate::bake::bake_navmesh;
 use crate::markers::{self, AuthoredMarker};
-use crate::{ImportError, UnreachableMarker};
+use crate::meshes::{self, CollidingMesh};
+use crate::play_area::PlayArea;
+use crate::warning::{self, Warning};
+use crate::{ImportError, OnProgress, Report, ScaleAdvice, sky_box};
+
+/// A map with less floor than this is likely not in metres.
+const CRAMPED_M2: f32 = 60.0;
 
 /// A map before its navmesh is baked.
-#[derive(Default)]
 pub(crate) struct Scene {
-    /// The triangles that collide, in world space and anticlockwise from outside.
-    pub(crate) triangles: Vec<[Vec3; 3]>,
+    meshes: Vec<CollidingMesh>,
     markers: Vec<AuthoredMarker>,
+    warnings: Vec<Warning>,
+    /// The factor that the file's own size has been multiplied by.
+    scale: f32,
 }
 
 impl Scene {
-    pub(crate) fn from_model(model: &Model) -> Result<Self, MapError> {
-        let mut scene = Self::default();
-        for node in model.placed_nodes() {
-            if node.role != Some(NodeRole::Visual) {
-                scene.triangles.extend(node.triangles()?);
+    /// A scene of one mesh.
+    pub(crate) fn of_triangles(triangles: Vec<[Vec3; 3]>) -> Self {
+        let meshes = vec![CollidingMesh::new(0, "blockout", triangles)];
+        Self { meshes, markers: Vec::new(), warnings: Vec::new(), scale: 1.0 }
+    }
+
+    /// Sorts out the nodes of a model. It also changes the model to match, for clients to draw: the meshes of
+    /// markers are removed, and a sky box is named as one.
+    pub(crate) fn take_from(model: &mut Model, scale: f32) -> Result<Self, MapError> {
+        let mut scene = Self { meshes: Vec::new(), markers: Vec::new(), warnings: Vec::new(), scale };
+        let mut marker_nodes = Vec::new();
+        let nodes = model.placed_nodes();
+        for node in &nodes {
+            if let Some(marker) = AuthoredMarker::from_node(node)? {
+                scene.markers.push(marker);
+                marker_nodes.push(node.index);
+            } else if let Some(nearest) = node.is_lone_empty.then(|| markers::near_miss(node.name)).flatten()
+            {
+                scene.warnings.push(Warning::NearMiss {
+                    name: node.name.into(),
+                    position: node.position()?,
+                    nearest,
+                });
+            } else if node.role != Some(NodeRole::Visual) && node.has_mesh() {
+                let mut lineage =
+                    std::iter::successors(Some(node), |node| node.parent.map(|parent| &nodes[parent]));
+                let has_sky_name = node.role.is_none() && lineage.any(|node| sky_box::is_sky_name(node.name));
+                let mesh = CollidingMesh::new(node.index, node.name, node.triangles()?);
+                scene.meshes.push(CollidingMesh { has_sky_name, ..mesh });
             }
-            scene.markers.extend(AuthoredMarker::from_node(&node)?);
+        }
+        model.remove_meshes(&marker_nodes);
+        for CollidingMesh { node, name, .. } in sky_box::take_from(&mut scene.meshes) {
+            model.rename(node, format!("{} {name}", NodeRole::SKY_BOX_PREFIX));
+            scene.warnings.push(Warning::SkyBox(name));
         }
         Ok(scene)
     }
 
-    pub(crate) fn prepare(self) -> Result<(PreparedMap, Vec<UnreachableMarker>), ImportError> {
-        let collision = CollisionMesh::from_triangles(&self.triangles);
-        // This checks the limits that bound Recast's time and memory, so it must come before the bake.
-        let solid = Solid::new(&collision)?;
-        let spawns: Vec<_> = self.markers.iter().filter_map(AuthoredMarker::spawn_position).collect();
-        let (navmesh_data, navmesh) = bake_navmesh(&self.triangles, &spawns)?;
-        let (mut markers, warnings) = markers::snap_to_floor(self.markers, &navmesh, &solid);
-        markers::add_missing(&mut markers, &navmesh, &solid);
-        Ok((PreparedMap { collision, navmesh: navmesh_data, markers }, warnings))
+    pub(crate) fn prepare(self, on_progress: OnProgress) -> Result<(PreparedMap, Report), ImportError> {
+        let (collision, solid) = meshes::join(&self.meshes, self.scale)?;
+        let triangles: Vec<_> = self.meshes.iter().flat_map(|mesh| &mesh.triangles).copied().collect();
+        let mut data = bake_navmesh(&triangles, &solid, on_progress).map_err(|error| match error {
+            ImportError::Map(error) => meshes::blame(&self.meshes, error),
+            error => error,
+        })?;
+        let play_area = self.choose_play_area(&data, &solid)?;
+        let floor_m2 = play_area.floor_m2();
+        let cramped = self.advice_to_enlarge().filter(|_| floor_m2 < CRAMPED_M2);
+        let mut warnings = self.warnings;
+        warnings.extend(cramped.map(|advice| Warning::Cramped { floor_m2, advice }));
+        warnings.extend(play_area.warnings(&data));
+
+        let PlayArea { areas, main, leads_to_main, is_reached } = play_area;
+        let area_of = |polygon: usize| areas.of_polygon[polygon];
+        // A marker in a dead end would strand whoever starts there, or goes there.
+        let mut home = data.clone();
+        retain_polygons(&mut home, |polygon| is_reached[area_of(polygon)] && leads_to_main[area_of(polygon)]);
+        let home = Navmesh::new(&home)?;
+        let (mut markers, marker_warnings) = markers::snap_to_floor(self.markers, &home, &solid);
+        warnings.extend(marker_warnings);
+        let placed_spawns = markers.spawns.len();
+        markers::add_missing(&mut markers, &data, &areas.polygons[main], &home, &solid);
+
+        for link in &mut data.links {
+            link.is_one_way = area_of(link.polygons[0] as usize) != area_of(link.polygons[1] as usize);
+        }
+        let report = Report {
+            warnings: warning::texts(&warnings),
+            floor_m2,
+            placed_spawns,
+            unreachable_floor: retain_polygons(&mut data, |polygon| is_reached[area_of(polygon)]),
+            unreachable_markers: warnings.iter().filter_map(Warning::unreachable_marker).collect(),
+        };
+        Ok((PreparedMap { collision, navmesh: data, markers }, report))
+    }
+
+    fn choose_play_area(&self, data: &NavmeshData, solid: &Solid) -> Result<PlayArea, ImportError> {
+        let no_floor = || {
+            let largest =
+                meshes::name_with_most(&self.meshes, |mesh| (mesh.bounds.1 - mesh.bounds.0).length());
+            ImportError::NoFloor { advice: self.advice_to_enlarge(), largest }
+        };
+        if data.polygons.is_empty() {
+            return Err(no_floor());
+        }
+        let every_floor = Navmesh::new(data)?;
+        let spawn_polygons: Vec<_> =
+            self.markers.iter().filter_map(|marker| marker.spawn_polygon(&every_floor, solid)).collect();
+        PlayArea::choose(data, &spawn_polygons, solid).ok_or_else(no_floor)
+    }
+
+    /// A scale that suits, if the map is too small to be a level in metres.
+    fn advice_to_enlarge(&self) -> Option<ScaleAdvice> {
+        let (low, high) = meshes::bounds_of(self.meshes.iter());
+        ScaleAdvice::new((high - low).max_element(), self.scale).filter(|advice| advice.scale > self.scale)
     }
 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::is_within;
-use crate::{Limit, Map, MapError, Navmesh};
+use crate::{Limit, Map, MapError};
 
 /// Layers of collision are counted in squares of this side.
 const SQUARE_M: f32 = 2.0;
@@ -64,42 +64,48 @@ impl CollisionMesh {
     }
 }
 
-/// Refuses collision that covers too much ground or is stacked too deep. It would take Recast minutes or
-/// gigabytes to bake, and would slow every query.
+/// Refuses collision that covers too much ground or is stacked too deep. It would take minutes or gigabytes to
+/// bake, and would slow every query.
 ///
-/// Recast's work grows with the cells that each triangle touches, which a sliver does along its edges, and
-/// with the square of the layers in each cell. The triangles must lie within [`Map::MAX_SIZE_M`] of `origin`.
+/// A bake's work grows with the cells that each triangle covers, with those along its edges, and with the layers
+/// in each cell. The triangles must lie within [`Map::MAX_SIZE_M`] of `origin`.
 fn check_coverage(triangles: &[[Vec3; 3]], origin: Vec2) -> Result<(), MapError> {
     let square_of = |point: Vec2| {
         ((point - origin) / SQUARE_M).to_array().map(|square| (square as usize).min(SQUARES_PER_SIDE - 1))
     };
     let mut floor_m2 = 0.0;
     let mut surface_m2 = 0.0;
+    let mut edges_m = 0.0;
     let mut layers = vec![[0.0_f32; SQUARES_PER_SIDE]; SQUARES_PER_SIDE];
     for triangle in triangles {
         let [a, b, c] = triangle.map(Vec3::xz);
         let signed_area_m2 = (c - a).perp_dot(b - a) / 2.0;
-        let perimeter_m = a.distance(b) + b.distance(c) + c.distance(a);
-        let touched_m2 = signed_area_m2.abs() + perimeter_m / 2.0 * Navmesh::CELL_M;
-        surface_m2 += f64::from(touched_m2);
-        if signed_area_m2 > 0.0 {
-            floor_m2 += f64::from(touched_m2);
-        }
+        floor_m2 += f64::from(signed_area_m2.max(0.0));
+        surface_m2 += f64::from(signed_area_m2.abs());
+        edges_m += f64::from(a.distance(b) + b.distance(c) + c.distance(a));
         Limit::FLOOR_M2.check(floor_m2 as usize)?;
         Limit::SURFACE_M2.check(surface_m2 as usize)?;
+        Limit::EDGES_M.check(edges_m as usize)?;
 
         let [west, north] = square_of(a.min(b).min(c));
         let [east, south] = square_of(a.max(b).max(c));
         let squares = (east - west + 1) * (south - north + 1);
-        let share = touched_m2 / (SQUARE_M * SQUARE_M * squares as f32);
+        let share = signed_area_m2.abs() / (SQUARE_M * SQUARE_M * squares as f32);
         for row in &mut layers[west..=east] {
             for count in &mut row[north..=south] {
                 *count += share;
             }
         }
     }
-    for &count in layers.as_flattened() {
-        Limit::LAYERS.check(count as usize)?;
+    match layers.as_flattened().iter().position(|&count| count > Limit::LAYERS.max as f32) {
+        Some(index) => {
+            let square = Vec2::new((index / SQUARES_PER_SIDE) as f32, (index % SQUARES_PER_SIDE) as f32);
+            let place = origin + (square + 0.5) * SQUARE_M;
+            Err(MapError::OverAt {
+                limit: Limit::LAYERS,
+                object: format!("x = {:.0}, z = {:.0}", place.x, place.y),
+            })
+        }
+        None => Ok(()),
     }
-    Ok(())
 }

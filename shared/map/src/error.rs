@@ -44,12 +44,12 @@ pub enum MapError {
     /// The map has too much of something.
     #[error("the map is over the limit of {} {}; {}", .0.max, .0.unit, .0.advice)]
     Over(Limit),
-    /// The map has too much of something, and the named object is the cause.
+    /// The map has too much of something, and the named object or place is the cause.
     #[error("the map is over the limit of {} {}, at {object}; {}", .limit.max, .limit.unit, .limit.advice)]
     OverAt {
         /// The limit that is passed.
         limit: Limit,
-        /// The object that passes it, or else the largest.
+        /// The object that passes it, or else the largest, or the place.
         object: String,
     },
     /// The collision measures that many metres, which is too many to bake.

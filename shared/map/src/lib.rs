@@ -34,12 +34,12 @@ pub use model::{
     MeshoptFilter, MeshoptLayout, MeshoptMode, SpecularGlossiness, SpecularGlossinessImages,
 };
 pub use model::{Model, NodeRole, PlacedNode, SidecarReader, name_starts_with};
-pub use navmesh::{Navmesh, NavmeshData, NavmeshPolygon};
+pub use navmesh::{Crossing, Link, Navmesh, NavmeshData, PathStep, Place, Portal, Steering};
 pub use occlusion::{Occluders, Zone};
 pub use prepared::PreparedMap;
 pub use sky::{Sky, Weather};
 pub use solid::Solid;
-pub use walker::Walker;
+pub use walker::{Walker, touches_cylinder};
 
 /// A loaded map. Units are metres, and y is up.
 pub struct Map {
@@ -47,7 +47,7 @@ pub struct Map {
     pub solid: Solid,
     /// The same geometry as convex shapes, with which a server proves that a target is out of sight.
     pub occluders: Occluders,
-    /// Where guards and bots can walk.
+    /// Where guards and bots can go.
     pub navmesh: Navmesh,
     /// The spawns, waypoints and pickups.
     pub markers: Markers,
@@ -57,7 +57,7 @@ impl Map {
     /// The most that a map's collision may measure along any axis, which bounds the navmesh's bake.
     pub const MAX_SIZE_M: f32 = 400.0;
     /// How far from the origin the collision may lie. Floats grow too coarse for movement further out.
-    const MAX_OFFSET_M: f32 = 1000.0;
+    pub const MAX_OFFSET_M: f32 = 1000.0;
     /// How far from the origin anything may lie, such as a backdrop.
     pub const MAX_REACH_M: f32 = 20_000.0;
 

@@ -38,17 +38,19 @@ impl Limit {
     pub const TRIANGLES: Self = Self::new(1_000_000, "triangles", "simplify its meshes");
     /// Triangles that collide, counted for each use of a mesh.
     pub const COLLIDING_TRIANGLES: Self = Self::new(500_000, "colliding triangles", MARK_AS_VISUAL);
-    /// The area of the collision that faces up. Recast numbers its cells in 24 bits.
+    /// The area of the collision that faces up.
     pub const FLOOR_M2: Self = Self::new(300_000, "square metres of floor", "remove hidden faces");
     /// The area of all the collision, seen from above, layer by layer.
     pub const SURFACE_M2: Self = Self::new(1_000_000, "square metres of collision", "remove hidden faces");
-    /// The layers of collision over any one place. A dense mesh counts as several.
-    pub const LAYERS: Self = Self::new(128, "layers of collision over one place", MARK_AS_VISUAL);
-    /// Recast numbers its polygons in 16 bits, so no bake gives more.
-    pub const NAVMESH_POLYGONS: Self = Self::new(65_535, "navmesh polygons", MARK_AS_VISUAL);
-    /// The triangles that give the navmesh its heights. The largest floor, if rough all over, needs half
-    /// this.
-    pub const NAVMESH_TRIANGLES: Self = Self::new(2_000_000, "navmesh triangles", MARK_AS_VISUAL);
+    /// The length of the edges of all the colliding triangles, seen from above. A bake measures from each to
+    /// the floor beside it.
+    pub const EDGES_M: Self = Self::new(3_000_000, "metres of edges that collide", MARK_AS_VISUAL);
+    /// The layers of collision over any one place.
+    pub const LAYERS: Self = Self::new(512, "layers of collision", "remove hidden faces");
+    /// The polygons of every floor, in play or not.
+    pub const NAVMESH_POLYGONS: Self = Self::new(400_000, "navmesh polygons", MARK_AS_VISUAL);
+    /// The corners of those polygons, and the ends of their portals and links.
+    pub const NAVMESH_POINTS: Self = Self::new(5_000_000, "navmesh points", MARK_AS_VISUAL);
     /// The markers of each kind. Each comes from a node, so no import gives more.
     pub const MARKERS: Self = Self::new(Self::NODES.max, "markers of one kind", "delete some");
     /// An image counts once for each way that it is sampled, as Bevy decodes it that often.

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::partitioning::BvhNode;
+use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::query::{Ray, RayCast, ShapeCastOptions, cast_shapes, intersection_test};
 use rapier3d::parry::shape::{Ball, Cuboid, TriMesh, Triangle};
 
-use crate::{CollisionMesh, Map, MapError};
+use crate::{CollisionMesh, MapError};
 
 /// Everything that stops bodies, bullets and sight. Both sides of a triangle are solid. Clones share the
 /// mesh.
@@ -20,22 +20,21 @@ pub struct Solid {
 impl Solid {
     /// Validates a mesh, which may hold any values, and indexes it for queries.
     pub fn new(collision: &CollisionMesh) -> Result<Self, MapError> {
-        Self::from_triangles(&collision.validated_triangles()?)
-    }
-
-    /// Indexes triangles whose corners are known to be finite. Fails if they are none, or span too far.
-    pub(crate) fn from_triangles(triangles: &[[Vec3; 3]]) -> Result<Self, MapError> {
+        let triangles = collision.validated_triangles()?;
         let indices = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
         let mesh = TriMesh::new(triangles.concat(), indices).map_err(|_| MapError::NoCollision)?;
-        match mesh.local_aabb().extents().max_element() {
-            size if size > Map::MAX_SIZE_M => Err(MapError::TooLarge(size)),
-            _ => Ok(Self { mesh: Arc::new(mesh) }),
-        }
+        Ok(Self { mesh: Arc::new(mesh) })
     }
 
     /// How far a ray goes along a unit `direction` before it hits, if it does within `range_m`.
     pub fn ray(&self, origin: Vec3, direction: Vec3, range_m: f32) -> Option<f32> {
         self.mesh.cast_local_ray(&Ray::new(origin, direction), range_m, false)
+    }
+
+    /// Like [`Self::ray`], and also says whether the ray hits the back of a triangle, as from inside a block.
+    pub fn ray_with_side(&self, origin: Vec3, direction: Vec3, range_m: f32) -> Option<(f32, bool)> {
+        let hit = self.mesh.cast_local_ray_and_get_normal(&Ray::new(origin, direction), range_m, false)?;
+        Some((hit.time_of_impact, self.mesh.is_backface(hit.feature)))
     }
 
     /// Whether nothing stands between two points.
@@ -79,14 +78,22 @@ impl Solid {
         self.mesh.triangles().map(|triangle| [triangle.a, triangle.b, triangle.c]).collect()
     }
 
+    /// How many triangles may touch a box.
+    pub fn count_near(&self, low: Vec3, high: Vec3) -> usize {
+        leaves_near(self.mesh.bvh(), low, high).count()
+    }
+
     /// The triangles that may touch a box.
     pub(crate) fn triangles_near(&self, low: Vec3, high: Vec3) -> impl Iterator<Item = Triangle> {
-        let low = Vec3A::from(low);
-        let high = Vec3A::from(high);
-        let touches =
-            move |node: &BvhNode| (low.cmple(node.maxs().into()) & high.cmpge(node.mins().into())).all();
-        self.mesh.bvh().leaves(touches).map(|index| self.mesh.triangle(index))
+        leaves_near(self.mesh.bvh(), low, high).map(|index| self.mesh.triangle(index))
     }
+}
+
+/// The leaves of a tree whose bounds touch a box.
+pub(crate) fn leaves_near(tree: &Bvh, low: Vec3, high: Vec3) -> impl Iterator<Item = u32> {
+    let low = Vec3A::from(low);
+    let high = Vec3A::from(high);
+    tree.leaves(move |node: &BvhNode| (low.cmple(node.maxs().into()) & high.cmpge(node.mins().into())).all())
 }
 
 /// The point of a triangle that is nearest to `point` when seen from above. A vertical triangle has none.

@@ -8,6 +8,8 @@
 //! This uses rapier's mesh and BVH, but not its character controller, which sweeps along the
 //! floor itself, snaps down only when the move had no upward part, and lifts over a step in one jump.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::parry::shape::Triangle;
 use smallvec::SmallVec;
@@ -26,6 +28,8 @@ const MAX_PUSHES: usize = 6;
 /// The longest distance moved in one substep. It is under the radius, so no wall is crossed.
 const MAX_SUBSTEP_M: f32 = 0.25;
 const MAX_SUBSTEPS: f32 = 16.0;
+/// How often a body that is put down on stairs is lifted by the next step.
+const MAX_RISES: usize = 3;
 
 /// The state of a moving body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +65,36 @@ impl Walker {
     pub fn floor(solid: &Solid, feet: Vec3) -> Option<f32> {
         let floor = NearbyTriangles::new(solid, feet, 0.0).floor(feet);
         (floor >= feet.y - Self::STEP_M).then_some(floor)
+    }
+
+    /// Whether a face with this normal, of any length, is level enough to stand on. Either side of it is.
+    pub fn can_stand_on(normal: Vec3) -> bool {
+        normal.y * normal.y >= MIN_FLOOR_NORMAL_Y * MIN_FLOOR_NORMAL_Y * normal.length_squared()
+    }
+
+    /// The height at which a body comes to stand among some triangles, if it is put down on the ground at
+    /// `ground` and has room there. It is taken to be `margin_m` wider than it is.
+    pub fn standing_height(
+        triangles: impl Iterator<Item = [Vec3; 3]>,
+        ground: Vec3,
+        margin_m: f32,
+    ) -> Option<f32> {
+        let nearby = NearbyTriangles(triangles.map(|[a, b, c]| Triangle::new(a, b, c)).collect());
+        // Each rise brings higher steps within reach, as it does from one tick to the next on stairs.
+        let mut feet = ground;
+        for _ in 0..MAX_RISES {
+            let before = feet.y;
+            feet.y = nearby.floor(feet);
+            if feet.y <= before {
+                break;
+            }
+        }
+        let heights_m = Self::STEP_M + STEP_SLACK_M + margin_m..Self::HEIGHT_M;
+        let is_in_the_way = |triangle: &Triangle| {
+            touches_cylinder(*triangle.vertices(), feet, heights_m.clone(), Self::RADIUS_M + margin_m)
+        };
+        let has_ground = feet.y >= ground.y - Self::STEP_M - 0.1;
+        (has_ground && !nearby.0.iter().any(is_in_the_way)).then_some(feet.y)
     }
 
     fn substep(&mut self, nearby: &NearbyTriangles, seconds: f32) {
@@ -122,8 +156,7 @@ impl NearbyTriangles {
     /// The height at which the cone comes to rest under `feet`, ignoring ground more than a step above them.
     fn floor(&self, feet: Vec3) -> f32 {
         let rest_on = |triangle: &Triangle| {
-            let normal = triangle.scaled_normal();
-            if normal.y * normal.y < MIN_FLOOR_NORMAL_Y * MIN_FLOOR_NORMAL_Y * normal.length_squared() {
+            if !Walker::can_stand_on(triangle.scaled_normal()) {
                 return None;
             }
             let nearest = nearest_from_above(triangle, feet)?;
@@ -172,6 +205,12 @@ fn rest_on_edge(from: Vec3, to: Vec3, axis: Vec2) -> Option<f32> {
     let tangent = along + slope * aside / (1.0 - slope * slope).max(1e-6).sqrt();
     let touch = (first <= last).then(|| tangent.clamp(first, last))?;
     Some(from.y + slope * touch - Vec2::new(touch - along, aside).length())
+}
+
+/// Whether a triangle passes through the upright cylinder between two heights over `base`.
+pub fn touches_cylinder(triangle: [Vec3; 3], base: Vec3, heights_m: Range<f32>, radius_m: f32) -> bool {
+    nearest_to_axis(triangle.map(|corner| corner - base), heights_m.start, heights_m.end)
+        .is_some_and(|point| point.length_squared() < radius_m * radius_m)
 }
 
 /// Seen from above, the point nearest to the y axis of that part of a triangle between two heights.

@@ -4,39 +4,39 @@
 use glam::Vec3;
 use sortie_core::{Angle, Rng, TICK_S};
 use sortie_map::{
-    CollisionMesh, Limit, Map, MapError, Markers, NavmeshData, NavmeshPolygon, PreparedMap, Spawn, Supply,
+    CollisionMesh, Limit, Link, Map, MapError, Markers, NavmeshData, Portal, PreparedMap, Spawn, Supply,
     Walker,
 };
 
-const SIDE: u16 = 4;
+const SIDE: u32 = 4;
 const SQUARE_M: f32 = 2.0;
 const SIDE_M: f32 = SIDE as f32 * SQUARE_M;
 
-/// A floor of 4 by 4 squares, each of which is one polygon of the navmesh.
+/// A floor of 4 by 4 squares, each of which is one polygon of the navmesh, with a link from corner to corner.
 fn grid() -> PreparedMap {
-    let row = SIDE + 1;
-    let vertex = |index: u16| Vec3::new(f32::from(index / row), 0.0, f32::from(index % row)) * SQUARE_M;
-    let mut navmesh = NavmeshData {
-        vertices: (0..row * row).map(vertex).collect(),
-        polygons: Vec::new(),
-        centres: Vec::new(),
-    };
+    let mut navmesh = NavmeshData::default();
     let mut triangles = Vec::new();
-    for first in (0..SIDE * row).filter(|first| first % row < SIDE) {
-        let corners = [first, first + 1, first + row + 1, first + row];
-        let [a, b, c, d] = corners.map(vertex);
+    let mut centres = Vec::new();
+    for index in 0..SIDE * SIDE {
+        let [x, z] = [index / SIDE, index % SIDE];
+        let corner = |(x, z): (u32, u32)| Vec3::new(x as f32, 0.0, z as f32) * SQUARE_M;
+        let [a, b, c, d] = [(x, z), (x, z + 1), (x + 1, z + 1), (x + 1, z)].map(corner);
         triangles.extend([[a, b, c], [a, c, d]]);
-        navmesh.centres.push(a.midpoint(c));
-        navmesh.polygons.push(NavmeshPolygon {
-            corners: corners.into(),
-            detail_vertices: vec![a, b, c, d],
-            detail_triangles: vec![[0, 1, 2], [0, 2, 3]],
-        });
+        centres.push(a.midpoint(c));
+        navmesh.polygons.push(vec![a, b, c, d]);
+        navmesh
+            .portals
+            .extend((x + 1 < SIDE).then_some(Portal { polygons: [index, index + SIDE], ends: [d, c] }));
+        navmesh
+            .portals
+            .extend((z + 1 < SIDE).then_some(Portal { polygons: [index, index + 1], ends: [c, b] }));
     }
+    let [from, to] = [centres[0], centres[15]];
+    navmesh.links.push(Link { polygons: [0, 15], from, to, run_up_m: Some(0.5), is_one_way: false });
     let markers = Markers {
-        spawns: vec![Spawn { position: navmesh.centres[0], yaw: Angle(0) }],
-        waypoints: vec![navmesh.centres[5]],
-        pickups: vec![(Supply::Ammo, navmesh.centres[15])],
+        spawns: vec![Spawn { position: centres[0], yaw: Angle(0) }],
+        waypoints: vec![centres[5]],
+        pickups: vec![(Supply::Ammo, centres[15])],
     };
     PreparedMap { collision: CollisionMesh::from_triangles(&triangles), navmesh, markers }
 }
@@ -51,7 +51,7 @@ fn count_paths(map: &Map, rng: &mut Rng) -> usize {
         assert!(body.feet.is_finite(), "{body:?}");
         if let Some(path) = map.navmesh.path(from, to) {
             assert!(path.len() <= 3 * map.navmesh.polygons().len(), "{path:?}");
-            assert!(path.iter().all(|corner| corner.is_finite()), "{path:?}");
+            assert!(path.iter().all(|step| step.end().is_finite()), "{path:?}");
             found += 1;
         }
     }
@@ -72,7 +72,7 @@ fn bytes_that_are_cut_short_too_long_or_of_another_version_are_refused() {
         assert!(PreparedMap::decode(&bytes[..length]).is_err(), "{length}");
     }
     assert!(PreparedMap::decode(&[&bytes[..], &[0; 4]].concat()).is_err());
-    assert_eq!(PreparedMap::decode(&[&[2], &bytes[1..]].concat()), Err(MapError::NotPrepared));
+    assert_eq!(PreparedMap::decode(&[&[1], &bytes[1..]].concat()), Err(MapError::NotPrepared));
     let endless_list = [&bytes[..4], &u64::MAX.to_le_bytes(), &bytes[12..]].concat();
     assert!(PreparedMap::decode(&endless_list).is_err());
 }
@@ -80,37 +80,29 @@ fn bytes_that_are_cut_short_too_long_or_of_another_version_are_refused() {
 #[test]
 fn each_broken_rule_is_named() {
     type Edit = fn(&mut PreparedMap);
-    let cases: [(Edit, &str); 21] = [
+    let cases: [(Edit, &str); 19] = [
         (|map| map.collision.triangles.clear(), "nothing collides"),
         (|map| map.collision.triangles[0][0] = 25, "a collision triangle has an index out of range"),
         (|map| map.collision.vertices[0].y = f32::NAN, "holds NaN"),
         (|map| map.collision.vertices[0].y = 500.0, "measures 500 m"),
         (|map| map.collision.triangles = vec![[0; 3]; 500_001], Limit::COLLIDING_TRIANGLES.unit),
-        (|map| map.collision.triangles = map.collision.triangles.repeat(200), Limit::LAYERS.unit),
+        (
+            |map| map.collision.triangles = map.collision.triangles.repeat(600),
+            "512 layers of collision, at x = 1, z = 1",
+        ),
         (|map| map.markers.spawns.clear(), "lacks spawns"),
         (|map| map.markers.waypoints = vec![Vec3::ZERO; 20_001], Limit::MARKERS.unit),
         (|map| map.markers.pickups[0].1.x = f32::NAN, "a marker is out of range"),
-        (|map| map.navmesh.polygons.clear(), "wrong number of centres"),
-        (|map| map.navmesh.centres.clear(), "wrong number of centres"),
-        (|map| map.navmesh.vertices[0].x = f32::INFINITY, "a point of the navmesh is out of range"),
-        (|map| map.navmesh.polygons[0].corners.truncate(2), "too few or too many parts"),
-        (|map| map.navmesh.polygons[0].corners[0] = 25, "an index out of range"),
-        (|map| map.navmesh.polygons[0].detail_triangles[0][0] = 4, "an index out of range"),
-        (|map| map.navmesh.polygons[0].detail_triangles[0].reverse(), "upside down"),
-        (|map| map.navmesh.polygons[0].corners.reverse(), "folds over itself"),
-        (|map| map.navmesh.vertices[6].x = 5.0, "folds over itself"),
-        (|map| map.navmesh.polygons[0].corners = vec![0, 1, 5], "in several pieces"),
-        (
-            |map| map.navmesh.polygons = vec![map.navmesh.polygons[0].clone(); 65_536],
-            Limit::NAVMESH_POLYGONS.unit,
-        ),
-        (
-            |map| {
-                map.navmesh.polygons[0].detail_triangles = vec![[0, 1, 2]; 255];
-                map.navmesh.polygons = vec![map.navmesh.polygons[0].clone(); 8000];
-            },
-            Limit::NAVMESH_TRIANGLES.unit,
-        ),
+        (|map| map.navmesh = NavmeshData::default(), "too few polygons or corners"),
+        (|map| map.navmesh.polygons[0].truncate(2), "too few polygons or corners"),
+        (|map| map.navmesh.polygons[0][0].x = f32::INFINITY, "a point of the navmesh is out of range"),
+        (|map| map.navmesh.portals[0].ends[1].y = f32::NAN, "a point of the navmesh is out of range"),
+        (|map| map.navmesh.links[0].to.z = 1e9, "a point of the navmesh is out of range"),
+        (|map| map.navmesh.portals[0].polygons[1] = 16, "an index out of range"),
+        (|map| map.navmesh.links[0].polygons[0] = 16, "an index out of range"),
+        (|map| map.navmesh.links[0].run_up_m = Some(f32::NAN), "run-up is not finite"),
+        (|map| map.navmesh.polygons.resize(400_001, Vec::new()), Limit::NAVMESH_POLYGONS.unit),
+        (|map| map.navmesh.polygons[0].resize(5_000_000, Vec3::ZERO), Limit::NAVMESH_POINTS.unit),
     ];
     for (edit, words) in cases {
         let mut prepared = grid();
@@ -120,15 +112,13 @@ fn each_broken_rule_is_named() {
     }
 }
 
-/// The goal then lies behind the last portal of its path, which would keep landmass's funnel going for ever.
 #[test]
-fn a_search_ends_when_the_detail_meshes_lie_over_other_polygons() {
+fn a_search_ends_whatever_the_portals_join() {
     for seed in 0..200 {
         let mut rng = Rng::new(seed);
         let mut prepared = grid();
-        let originals = prepared.navmesh.polygons.clone();
-        for polygon in &mut prepared.navmesh.polygons {
-            polygon.detail_vertices.clone_from(&rng.pick(&originals).unwrap().detail_vertices);
+        for portal in &mut prepared.navmesh.portals {
+            portal.polygons[rng.below(2) as usize] = rng.below(SIDE * SIDE);
         }
         count_paths(&Map::new(prepared).unwrap(), &mut rng);
     }
@@ -142,9 +132,10 @@ fn a_map_whose_points_are_moved_is_refused_or_safe_to_query() {
         let mut prepared = grid();
         let chance = rng.between(0.0, 0.2);
         let reach_m = *rng.pick(&[1e-6, 0.5, 2.0, 300.0]).unwrap();
-        let NavmeshData { vertices, polygons, .. } = &mut prepared.navmesh;
-        let details = polygons.iter_mut().flat_map(|polygon| &mut polygon.detail_vertices);
-        for point in vertices.iter_mut().chain(details).chain(&mut prepared.collision.vertices) {
+        let NavmeshData { polygons, portals, .. } = &mut prepared.navmesh;
+        let portal_ends = portals.iter_mut().flat_map(|portal| &mut portal.ends);
+        for point in polygons.iter_mut().flatten().chain(portal_ends).chain(&mut prepared.collision.vertices)
+        {
             if rng.chance(chance) {
                 point[rng.below(3) as usize] += rng.between(-reach_m, reach_m);
             }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use sortie_core::Tick;
-use sortie_map::Navmesh;
+use sortie_map::{Link, Navmesh, PathStep};
 
 /// The shortest time between two searches for a path to a moving goal.
 const REPLAN_TICKS: u32 = 30;
@@ -18,8 +18,8 @@ const OTHER_FLOOR_M: f32 = 1.5;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Route {
     goal: Option<Vec3>,
-    /// The corners still to come, in reverse order.
-    corners: Vec<Vec3>,
+    /// The steps still to come, in reverse order.
+    steps: Vec<PathStep>,
     planned_at: Tick,
     /// The least distance to the next corner so far.
     closest_m: f32,
@@ -33,45 +33,69 @@ impl Route {
         let Some(planned) = self.goal else { return true };
         // From afar, a goal that has shifted a little is still reached by much the same way.
         let has_moved = planned.distance(goal) > (0.2 * from.distance(goal)).max(1.0);
-        let is_stuck = !self.corners.is_empty() && now.since(self.progressed_at) > STUCK_TICKS;
-        (has_moved || is_stuck) && now.since(self.planned_at) >= REPLAN_TICKS
+        (has_moved || self.is_stuck(now)) && now.since(self.planned_at) >= REPLAN_TICKS
+    }
+
+    /// Whether the walker has come no nearer to its next corner for a while.
+    pub(crate) fn is_stuck(&self, now: Tick) -> bool {
+        !self.steps.is_empty() && now.since(self.progressed_at) > STUCK_TICKS
     }
 
     /// Searches for a path. A goal far off the navmesh gives a route that is already finished.
     pub(crate) fn plan(&mut self, navmesh: &Navmesh, from: Vec3, goal: Vec3, now: Tick) {
-        let mut corners = navmesh.path(from, goal).unwrap_or_default();
-        corners.reverse();
+        let mut steps = navmesh.path(from, goal).unwrap_or_default();
+        steps.reverse();
         *self =
-            Self { goal: Some(goal), corners, planned_at: now, closest_m: f32::INFINITY, progressed_at: now };
+            Self { goal: Some(goal), steps, planned_at: now, closest_m: f32::INFINITY, progressed_at: now };
+    }
+
+    /// Where the route ends, unless the walker is there already.
+    pub(crate) fn end(&self) -> Option<Vec3> {
+        self.steps.first().map(|step| step.end())
     }
 
     /// Whether the walker has got as near to `goal` as it can.
     pub(crate) fn has_reached(&self, goal: Vec3) -> bool {
-        self.corners.is_empty() && self.goal.is_some_and(|planned| planned.distance(goal) <= 1.0)
+        self.steps.is_empty() && self.goal.is_some_and(|planned| planned.distance(goal) <= 1.0)
     }
 
     /// The corners still to come, the next one first.
     pub(crate) fn ahead(&self) -> impl Iterator<Item = Vec3> {
-        self.corners.iter().rev().copied()
+        self.steps.iter().rev().map(|step| step.end())
+    }
+
+    /// The link that comes next, if it starts within that distance of the walker.
+    pub(crate) fn link_within(&self, from: Vec3, distance_m: f32) -> Option<Link> {
+        let &PathStep::Cross(link) = self.steps.last()? else { return None };
+        let way = link.from - from;
+        (way.with_y(0.0).length() <= distance_m && way.y.abs() <= OTHER_FLOOR_M).then_some(link)
+    }
+
+    /// Goes on to the step after a link that the walker has crossed. The route may have changed meanwhile.
+    pub(crate) fn finish_link(&mut self, link: Link, now: Tick) {
+        self.steps.pop_if(|step| *step == PathStep::Cross(link));
+        self.closest_m = f32::INFINITY;
+        self.progressed_at = now;
     }
 
     /// Drops the corners that have been reached, and returns the level unit vector toward the next one, if
-    /// any.
+    /// any. The start of a link is never passed: see [`Self::link_within`].
     pub(crate) fn heading(&mut self, from: Vec3, now: Tick) -> Option<Vec3> {
         loop {
-            let (&corner, later) = self.corners.split_last()?;
+            let (&step, later) = self.steps.split_last()?;
+            let corner = step.corner();
             let way = (corner - from).with_y(0.0);
             let distance = way.length();
-            let is_past = later.last().is_none_or(|&next| way.dot(next - corner) < 0.0);
+            let is_past = later.last().is_none_or(|next| way.dot(next.corner() - corner) < 0.0);
             let is_near = distance <= if is_past { PAST_CORNER_M } else { AT_CORNER_M };
-            if !is_near || (corner.y - from.y).abs() > OTHER_FLOOR_M {
+            if matches!(step, PathStep::Cross(_)) || !is_near || (corner.y - from.y).abs() > OTHER_FLOOR_M {
                 if distance < self.closest_m - 0.1 {
                     self.closest_m = distance;
                     self.progressed_at = now;
                 }
                 return Some(way.normalize_or(Vec3::X));
             }
-            self.corners.pop();
+            self.steps.pop();
             self.closest_m = f32::INFINITY;
             self.progressed_at = now;
         }

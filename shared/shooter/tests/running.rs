@@ -55,7 +55,8 @@ impl Runner<'_> {
 
     fn leg(&mut self, steps: &mut Vec<RunStep>) {
         let goal = *self.rng.pick(self.map.navmesh.centres()).unwrap();
-        for corner in self.map.navmesh.path(self.avatar.position.get(), goal).unwrap_or_default() {
+        for step in self.map.navmesh.path(self.avatar.position.get(), goal).unwrap_or_default() {
+            let corner = step.end();
             let way = (corner - self.avatar.position.get()).with_y(0.0);
             let yaw = Look::along(way).yaw;
             let ticks = (way.length() / STRIDE_M) as u32 + 3;

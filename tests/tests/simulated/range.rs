@@ -48,7 +48,7 @@ pub(crate) struct Walk(Vec<Vec3>);
 
 impl Walk {
     pub(crate) fn new(replica: &ShooterReplica, from: Vec3, to: Vec3) -> Self {
-        Self(replica.map.navmesh.path(from, to).unwrap().into_iter().rev().collect())
+        Self(replica.map.navmesh.path(from, to).unwrap().into_iter().rev().map(|step| step.end()).collect())
     }
 
     /// Sets the input to run on from `at`. Returns true, and stands still, once the walk is over.

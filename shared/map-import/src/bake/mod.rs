@@ -1,65 +1,77 @@
-//! Bakes a navmesh from a map's collision.
+//! Bakes a navmesh from a map's collision, tile by tile and on every core.
+//!
+//! 1. [`tiles`] sorts the triangles into tiles.
+//! 2. [`voxels`] has Recast find the floors in each, as cells.
+//! 3. [`clearance`] keeps the cells on which a player's body has room.
+//! 4. [`patches`] groups those into flat, convex patches.
+//! 5. [`polygons`] outlines the patches, and finds the portals between them.
+//! 6. [`links`] tries jumps and drops from the edges of the polygons.
+//!
+//! Recast's own last stages simplify the outline of the cells before they divide it into polygons, which can
+//! close or fold a passage that is one cell wide, as a door is. Here two polygons are joined exactly where their
+//! cells are, and no stage can fail.
 
-mod main_area;
-mod recast;
+mod clearance;
+mod links;
+mod patches;
+mod polygons;
+mod tiles;
+mod voxels;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec3;
-use recast_rs::{PolyMesh, PolyMeshDetail};
-use sortie_map::{MapError, Navmesh, NavmeshData, NavmeshPolygon};
+use rayon::prelude::*;
+use sortie_map::{Navmesh, NavmeshData, Solid};
 
-use self::main_area::main_area;
-use self::recast::from_recast;
-use crate::ImportError;
+use self::tiles::{Grid, Tile};
+use crate::areas::{Areas, retain_polygons};
+use crate::{ImportError, OnProgress};
 
-/// Where three corners happen to fall in one row of cells, Recast can make a polygon with no area, which is
-/// not valid. The map is then baked again with the grid moved by the next of these.
-const GRID_SHIFTS_CELLS: [f32; 6] = [0.0, 0.5, 0.25, 0.75, 0.125, 0.875];
+/// A piece of floor that is smaller than this, such as the top of a post, is no place to go.
+const MIN_PIECE_M2: f32 = 0.25;
+/// About this share of a bake's time goes on its tiles, and the rest on links.
+const TILES_SHARE: f32 = 0.7;
 
-/// Bakes the main walkable area, which `spawns` help to choose. Returns it as data, and loaded from that
-/// data.
+/// Bakes every floor of the map, in play or not. The result has no polygons if there is none. It is the same
+/// on any number of cores. `solid` must hold the same triangles, so that they are known to be within the limits.
 pub(crate) fn bake_navmesh(
     triangles: &[[Vec3; 3]],
-    spawns: &[Vec3],
-) -> Result<(NavmeshData, Navmesh), ImportError> {
-    for shift_cells in GRID_SHIFTS_CELLS {
-        // Recast's calls fail without a reason.
-        let baked = recast::run(triangles, shift_cells).map_err(|()| ImportError::BakeFailed)?;
-        let (mesh, detail) = baked.ok_or(ImportError::NoFloor)?;
-        match load_with_centres_on_floor(main_area_data(&mesh, &detail, spawns)) {
-            Err(MapError::InvalidData(_)) => {}
-            result => return Ok(result?),
+    solid: &Solid,
+    on_progress: OnProgress,
+) -> Result<NavmeshData, ImportError> {
+    // A running server's rooms use the global pool, and must not wait behind a bake.
+    let pool = rayon::ThreadPoolBuilder::new().build().map_err(|_| ImportError::OutOfResources)?;
+    pool.install(|| {
+        let grid = Grid::around(solid.bounds());
+        let mut data = bake_polygons(triangles, &grid, &|share| on_progress(share * TILES_SHARE))?;
+        let pieces = Areas::on_foot(&data);
+        retain_polygons(&mut data, |polygon| pieces.area_m2[pieces.of_polygon[polygon]] >= MIN_PIECE_M2);
+        if !data.polygons.is_empty() {
+            let on_progress = |share| on_progress(TILES_SHARE + share * (1.0 - TILES_SHARE));
+            data.links = links::find(Navmesh::new(&data)?, solid, &on_progress);
         }
-    }
-    Err(ImportError::BakeFailed)
+        Ok(data)
+    })
 }
 
-/// Copies the main area out of Recast's meshes. Each centre is only the mean of its polygon's corners.
-fn main_area_data(mesh: &PolyMesh, detail: &PolyMeshDetail, spawns: &[Vec3]) -> NavmeshData {
-    // `as_f32` leaves out the mesh's own origin.
-    let origin = from_recast(mesh.min_bounds());
-    let vertices: Vec<Vec3> =
-        mesh.vertices_iter().map(|vertex| origin + from_recast(vertex.as_f32())).collect();
-    let mut polygons = Vec::new();
-    let mut centres = Vec::new();
-    for index in main_area(mesh, &vertices, spawns) {
-        let corners = mesh.polygon(index).valid_vertices().to_vec();
-        let sum: Vec3 = corners.iter().map(|&corner| vertices[usize::from(corner)]).sum();
-        centres.push(sum / corners.len() as f32);
-        let submesh = detail.submesh(index);
-        let detail_vertices = submesh.vertices().iter().copied().map(from_recast).collect();
-        let detail_triangles = submesh
-            .triangles_iter()
-            .map(|triangle| <[usize; 3]>::from(triangle.vertex_indices()).map(|index| index as u8))
-            .collect();
-        polygons.push(NavmeshPolygon { corners, detail_vertices, detail_triangles });
-    }
-    NavmeshData { vertices, polygons, centres }
-}
-
-/// Moves the centres onto the detail mesh. That takes a loaded navmesh, which is then loaded again with them.
-fn load_with_centres_on_floor(mut data: NavmeshData) -> Result<(NavmeshData, Navmesh), MapError> {
-    let rough = Navmesh::new(&data)?;
-    data.centres = rough.centres().iter().filter_map(|&centre| rough.nearest(centre)).collect();
-    let navmesh = Navmesh::new(&data)?;
-    Ok((data, navmesh))
+fn bake_polygons(
+    triangles: &[[Vec3; 3]],
+    grid: &Grid,
+    on_progress: OnProgress,
+) -> Result<NavmeshData, ImportError> {
+    let tiles = tiles::divide(triangles, grid);
+    let done = AtomicUsize::new(0);
+    let bake_tile = |tile: &Tile| {
+        let own_triangles: Vec<_> = tile.triangles.iter().map(|&index| triangles[index as usize]).collect();
+        // Recast's calls fail only when they cannot allocate.
+        let mut floor =
+            voxels::find_floor(&own_triangles, tile, grid).map_err(|()| ImportError::OutOfResources)?;
+        clearance::remove_blocked_cells(&mut floor, &own_triangles, grid);
+        let baked = polygons::BakedTile::new(&floor, &patches::divide(&floor));
+        on_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / tiles.len() as f32);
+        Ok(baked)
+    };
+    let baked: Vec<_> = tiles.par_iter().map(bake_tile).collect::<Result<_, ImportError>>()?;
+    Ok(polygons::join(baked, grid))
 }

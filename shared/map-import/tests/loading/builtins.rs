@@ -5,8 +5,8 @@ use sortie_core::Rng;
 use sortie_map::{Builtin, Markers, Navmesh, PreparedMap, Walker};
 use sortie_map_import::prepare;
 
-/// The committed data is baked on this platform. Recast gives slightly different polygons where the compiler
-/// fuses multiply and add, as on ARM, and where the C library sorts ties in another order.
+/// The committed data is baked on this platform. Recast gives slightly different cells where the compiler
+/// fuses multiply and add, as on ARM.
 const IS_REFERENCE_PLATFORM: bool =
     cfg!(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"));
 /// How far two platforms' bakes may disagree about a place.
@@ -23,9 +23,9 @@ fn are_equivalent(first: &PreparedMap, second: &PreparedMap) -> bool {
     let is_near = |a: Vec3, b: Vec3| a.distance(b) < TOLERANCE_M;
     let covers = |map: &PreparedMap, other: &PreparedMap| {
         let navmesh = Navmesh::new(&map.navmesh).unwrap();
+        let other = Navmesh::new(&other.navmesh).unwrap();
         other
-            .navmesh
-            .centres
+            .centres()
             .iter()
             .all(|&centre| navmesh.nearest(centre).is_some_and(|point| is_near(point, centre)))
     };
@@ -49,8 +49,7 @@ fn the_prepared_data_is_up_to_date_with_its_model() {
     }
 }
 
-/// Rounding puts some points of a shared edge just outside their polygon, which landmass cannot take as a
-/// goal.
+/// Rounding puts some points of a shared edge just outside their polygon.
 #[test]
 fn a_path_ends_at_any_point_on_the_edge_of_a_polygon() {
     for builtin in Builtin::all() {
@@ -61,7 +60,8 @@ fn a_path_ends_at_any_point_on_the_edge_of_a_polygon() {
                 let start = *rng.pick(map.navmesh.centres()).unwrap();
                 for share in [0.0, rng.between(0.0, 1.0)] {
                     let goal = map.navmesh.nearest(edge[0].lerp(edge[1], share)).unwrap();
-                    let end = map.navmesh.path(start, goal).and_then(|mut path| path.pop());
+                    let end =
+                        map.navmesh.path(start, goal).and_then(|mut path| path.pop()).map(|step| step.end());
                     assert!(
                         end.is_some_and(|end| end.distance(goal) < 0.3),
                         "{}: {end:?} for {goal}",
@@ -96,7 +96,7 @@ fn every_marker_of_a_builtin_map_stands_on_the_floor_and_can_be_reached() {
             let floor = Walker::floor(&map.solid, place);
             assert!(floor.is_some_and(|y| (y - place.y).abs() < 0.02), "{}: {place}", builtin.name);
             let path = map.navmesh.path(markers.spawns[0].position, place).unwrap();
-            assert!(path.last().unwrap().distance(place) < 0.4, "{}: {place}", builtin.name);
+            assert!(path.last().unwrap().end().distance(place) < 0.4, "{}: {place}", builtin.name);
         }
     }
 }

@@ -107,7 +107,7 @@ fn nested_mirrored_and_shared_meshes_stand_where_their_matrices_say() {
         let file = import(&Sample::of(nodes).with("/scenes/0/nodes", [0]).glb()).unwrap().file;
         let ends = [-0.5, 2.4].map(|x| world.transform_point3(Vec3::X * x));
         let path = file.map.navmesh.path(ends[0], ends[1]).unwrap();
-        assert!(path.last().unwrap().distance(ends[1]) < 0.2, "{path:?} for {ends:?}");
+        assert!(path.last().unwrap().end().distance(ends[1]) < 0.2, "{path:?} for {ends:?}");
         assert!(file.render_glb == file.bytes, "packing twice changed it");
     }
 }

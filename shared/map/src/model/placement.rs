@@ -16,6 +16,9 @@ pub enum NodeRole {
 }
 
 impl NodeRole {
+    /// The start of the name of a mesh that is drawn as the sky. The host gives it to any sky box that it finds.
+    pub const SKY_BOX_PREFIX: &str = "visual_skybox";
+
     /// The role that a node's own name gives it.
     pub fn from_name(name: &str) -> Option<Self> {
         let roles = [("collision", Self::Collision), ("visual", Self::Visual)];
@@ -30,6 +33,10 @@ pub fn name_starts_with(name: &str, prefix: &str) -> bool {
 
 /// A node, with all that it inherits from its ancestors.
 pub struct PlacedNode<'a> {
+    /// The node's index in its model.
+    pub index: usize,
+    /// Where its parent is in the list of placed nodes.
+    pub parent: Option<usize>,
     /// The node's own name.
     pub name: &'a str,
     /// Its own role, or else that of its nearest ancestor with one.
@@ -44,23 +51,40 @@ pub struct PlacedNode<'a> {
 impl Model {
     /// Every node of the scene, depth first.
     pub fn placed_nodes(&self) -> Vec<PlacedNode<'_>> {
-        let is_empty = |index: usize| self.nodes[index].mesh.is_none();
-        let mut placed = Vec::new();
-        let mut stack: Vec<_> = self.roots.iter().map(|&root| (root, Mat4::IDENTITY, None)).collect();
-        while let Some((index, parent_transform, parent_role)) = stack.pop() {
+        let is_empty = |index: usize| self.nodes[index].mesh.is_none() && self.nodes[index].light.is_none();
+        let mut placed: Vec<PlacedNode> = Vec::new();
+        let mut stack: Vec<_> = self.roots.iter().map(|&root| (root, None)).collect();
+        while let Some((index, parent)) = stack.pop() {
+            let (parent_transform, parent_role) = parent.map_or((Mat4::IDENTITY, None), |parent: usize| {
+                (placed[parent].transform, placed[parent].role)
+            });
             let node = &self.nodes[index];
             let transform = parent_transform * node.pose.to_matrix();
             let role = NodeRole::from_name(&node.name).or(parent_role);
             placed.push(PlacedNode {
+                index,
+                parent,
                 name: &node.name,
                 role,
                 transform,
                 is_lone_empty: is_empty(index) && !node.children.iter().copied().any(is_empty),
                 parts: node.mesh.map_or(&[], |mesh| &self.meshes[mesh]),
             });
-            stack.extend(node.children.iter().map(|&child| (child, transform, role)));
+            stack.extend(node.children.iter().map(|&child| (child, Some(placed.len() - 1))));
         }
         placed
+    }
+
+    /// Makes empties of the nodes with these indices.
+    pub fn remove_meshes(&mut self, nodes: &[usize]) {
+        for &index in nodes {
+            self.nodes[index].mesh = None;
+        }
+    }
+
+    /// Renames the node with that index.
+    pub fn rename(&mut self, node: usize, name: String) {
+        self.nodes[node].name = name;
     }
 }
 
@@ -70,14 +94,29 @@ impl PlacedNode<'_> {
         self.world_point(Vec3::ZERO)
     }
 
-    /// The triangles of its mesh in world space, anticlockwise from outside. Fails if a corner is beyond
-    /// [`Map::MAX_REACH_M`].
+    /// Whether it has any triangles.
+    pub fn has_mesh(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
+    /// The lowest and the highest corner of the box round its mesh in world space, if it has one.
+    pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
+        let points = self.parts.iter().flat_map(MeshPart::positions);
+        let corners = points.map(|point| self.transform.transform_point3(point)).map(|point| (point, point));
+        corners.reduce(|all, (low, high)| (all.0.min(low), all.1.max(high)))
+    }
+
+    /// The triangles of its mesh in world space, anticlockwise from outside. Fails if a corner is too far out
+    /// for a float to hold.
     pub fn triangles(&self) -> Result<Vec<[Vec3; 3]>, MapError> {
         let is_mirrored = self.transform.determinant() < 0.0;
         let mut triangles = Vec::new();
         for part in self.parts {
-            let points = part.positions().map(|point| self.world_point(point));
-            let points: Vec<Vec3> = points.collect::<Result<_, _>>()?;
+            let points: Vec<Vec3> =
+                part.positions().map(|point| self.transform.transform_point3(point)).collect();
+            if !points.iter().all(|point| point.length_squared().is_finite()) {
+                return Err(self.too_far());
+            }
             for &[a, b, c] in part.triangles() {
                 let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
                 triangles.push(corners.map(|corner| points[corner as usize]));
@@ -87,7 +126,7 @@ impl PlacedNode<'_> {
     }
 
     /// Fails if any of its mesh is beyond [`Map::MAX_REACH_M`].
-    pub(super) fn check_reach(&self) -> Result<(), MapError> {
+    pub fn check_reach(&self) -> Result<(), MapError> {
         for point in self.parts.iter().flat_map(MeshPart::positions) {
             self.world_point(point)?;
         }
@@ -96,10 +135,10 @@ impl PlacedNode<'_> {
 
     fn world_point(&self, local_point: Vec3) -> Result<Vec3, MapError> {
         let point = self.transform.transform_point3(local_point);
-        if is_within(point, Map::MAX_REACH_M) {
-            Ok(point)
-        } else {
-            Err(MapError::TooFar(format!("node {:?}", self.name), Map::MAX_REACH_M))
-        }
+        if is_within(point, Map::MAX_REACH_M) { Ok(point) } else { Err(self.too_far()) }
+    }
+
+    fn too_far(&self) -> MapError {
+        MapError::TooFar(format!("node {:?}", self.name), Map::MAX_REACH_M)
     }
 }

@@ -1,59 +1,96 @@
 //! Finding paths across a map.
 
 mod data;
-mod portal;
+mod funnel;
+mod link;
+mod search;
 mod surface;
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use glam::Vec3;
-use landmass::{
-    Archipelago, ArchipelagoOptions, CoordinateSystem, FromAgentRadius, Island, PathStep,
-    PermittedAnimationLinks, PointSampleDistance3d, SampledPoint, Transform,
-};
 
-pub use self::data::{NavmeshData, NavmeshPolygon};
-use self::portal::Portal;
+pub use self::data::{NavmeshData, Portal};
+pub use self::link::{Crossing, Link, Steering};
+use self::search::{Exit, search};
 use self::surface::Surface;
-use crate::{Map, MapError, Walker};
+use crate::{Map, MapError};
 
-/// How far a goal that lies behind a portal is moved toward its polygon's middle, as shares of the distance.
-const GOAL_NUDGES: [f32; 2] = [0.01, 0.5];
-
-/// The main connected area that a [`Walker`] can cover without jumping. Any two points on it are
-/// joined by a path.
+/// The floor that is in play: where a [`Walker`](crate::Walker) has room to stand, and the jumps and drops
+/// that join its parts. Some drops have no way back, so a path may not exist.
 pub struct Navmesh {
-    archipelago: Archipelago<YUp>,
     surface: Surface,
-    polygons: Vec<Vec<Vec3>>,
-    /// The portals of each polygon.
-    portals: Vec<Vec<Portal>>,
+    /// The exits of each polygon.
+    exits: Vec<Vec<Exit>>,
+    links: Vec<Link>,
     centres: Vec<Vec3>,
 }
 
+/// A point on a navmesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Place {
+    /// The index of its polygon.
+    pub polygon: u32,
+    /// Its position, whose height is within a step of the floor's.
+    pub point: Vec3,
+}
+
+/// One leg of a path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PathStep {
+    /// A straight walk to a point.
+    Walk(Vec3),
+    /// A straight walk to the start of a link, and then that link.
+    Cross(Link),
+}
+
+impl PathStep {
+    /// The point at which the straight walk ends.
+    pub fn corner(self) -> Vec3 {
+        match self {
+            Self::Walk(point) => point,
+            Self::Cross(link) => link.from,
+        }
+    }
+
+    /// The point at which the whole leg ends.
+    pub fn end(self) -> Vec3 {
+        match self {
+            Self::Walk(point) => point,
+            Self::Cross(link) => link.to,
+        }
+    }
+}
+
 impl Navmesh {
-    /// The side of a cell of the grid that a navmesh is baked on. Recast calls a cell a ledge when its
-    /// neighbours differ by more than a step, so two cells must be shorter than that for a 45° ramp to
-    /// survive.
-    pub const CELL_M: f32 = 1.0 / 6.0;
-    /// How far from the origin the mesh may lie. A bake rounds heights up, so it can be above the collision.
+    /// How far from the origin the mesh may lie. It follows the floor only roughly.
     pub(crate) const MAX_OFFSET_M: f32 = Map::MAX_OFFSET_M + 10.0;
 
     /// Validates a baked mesh, which may hold any values, and indexes it for queries.
     pub fn new(data: &NavmeshData) -> Result<Self, MapError> {
-        data.check_ranges()?;
-        let portals = data.portals()?;
-        let mut archipelago = Archipelago::new(ArchipelagoOptions::from_agent_radius(Walker::RADIUS_M));
-        archipelago.add_island(Island::new(Transform::default(), Arc::new(data.to_landmass()?)));
-        archipelago.update(0.0);
-        let surface = Surface::new(&data.detail_triangles())?;
-        Ok(Self { archipelago, surface, polygons: data.outlines(), portals, centres: data.centres.clone() })
+        data.validate()?;
+        let mut exits = vec![Vec::new(); data.polygons.len()];
+        for &Portal { polygons: [first, second], ends: [left, right] } in &data.portals {
+            exits[first as usize].push(Exit::Portal { neighbour: second, ends: [left, right] });
+            exits[second as usize].push(Exit::Portal { neighbour: first, ends: [right, left] });
+        }
+        let centre = |corners: &Vec<Vec3>| corners.iter().sum::<Vec3>() / corners.len() as f32;
+        let centres = data.polygons.iter().map(centre).collect();
+        let mut navmesh =
+            Self { surface: Surface::new(data.polygons.clone()), exits, links: Vec::new(), centres };
+        for &link in &data.links {
+            navmesh.add_link(link);
+        }
+        Ok(navmesh)
     }
 
-    /// The corners of each convex polygon, in order round it.
+    /// Adds a link between two of this mesh's polygons.
+    pub fn add_link(&mut self, link: Link) {
+        self.exits[link.polygons[0] as usize].push(Exit::Link(link));
+        self.links.push(link);
+    }
+
+    /// The corners of each convex polygon, anticlockwise from above.
     pub fn polygons(&self) -> &[Vec<Vec3>] {
-        &self.polygons
+        &self.surface.polygons
     }
 
     /// A point in the middle of each polygon.
@@ -61,73 +98,64 @@ impl Navmesh {
         &self.centres
     }
 
-    /// The nearest point of the mesh, if one is within a few metres. Its height is within a step of
-    /// the floor's.
-    pub fn nearest(&self, point: Vec3) -> Option<Vec3> {
+    /// The jumps and drops.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// The area of a polygon with these corners, seen from above.
+    pub fn area_m2(corners: &[Vec3]) -> f32 {
+        surface::twice_area(corners).y / 2.0
+    }
+
+    /// The nearest place on the mesh, if one is within a few metres.
+    pub fn locate(&self, point: Vec3) -> Option<Place> {
         self.surface.nearest(point)
     }
 
-    /// The corners of a short path between the points of the mesh nearest to `from` and `to`. The start is
-    /// left out and the goal is last. This costs a hundred times as much as any other query, so budget it.
-    pub fn path(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-        let start = self.sample(from)?;
-        let goal = self.sample(to)?;
-        let searched_goal = self.clear_of_portals(&goal)?;
-        let no_costs = HashMap::new();
-        let steps =
-            self.archipelago.find_path(&start, &searched_goal, &no_costs, PermittedAnimationLinks::All);
-        let corner = |step| match step {
-            PathStep::Waypoint(point) | PathStep::AnimationLink { end_point: point, .. } => point,
-        };
-        let mut corners: Vec<Vec3> = steps.ok()?.into_iter().skip(1).map(corner).collect();
-        // landmass may stop early, at the first corner that touches the last polygon.
-        corners.pop_if(|last| *last == searched_goal.point());
-        corners.push(goal.point());
-        Some(corners)
+    /// The point of the nearest place.
+    pub fn nearest(&self, point: Vec3) -> Option<Vec3> {
+        self.locate(point).map(|place| place.point)
     }
 
-    fn sample(&self, point: Vec3) -> Option<SampledPoint<'_, YUp>> {
-        let reach = PointSampleDistance3d {
-            horizontal_distance: 0.3,
-            distance_above: 0.3,
-            distance_below: 0.3,
-            vertical_preference_ratio: 1.0,
-            animation_link_max_vertical_distance: 0.0,
-        };
-        self.archipelago.sample_point(self.nearest(point)?, &reach).ok()
+    /// The highest place straight under a point, within `depth_m` of it.
+    pub fn under(&self, point: Vec3, depth_m: f32) -> Option<Place> {
+        self.surface.under(point, depth_m)
     }
 
-    /// The goal, or a point near it, that is behind no portal of its polygon. See [`portal`] for why it must
-    /// not be. Rounding can put it just behind one, and a hostile detail mesh can put it anywhere.
-    fn clear_of_portals<'a>(&'a self, goal: &SampledPoint<'a, YUp>) -> Option<SampledPoint<'a, YUp>> {
-        let is_clear = |sample: &SampledPoint<YUp>| {
-            self.portals[sample.type_index()].iter().all(|portal| portal.is_facing(sample.point()))
-        };
-        if is_clear(goal) {
-            return Some(goal.clone());
+    /// Whether a way of at most about that length leads from one place to another.
+    pub fn is_within_reach(&self, from: Place, to: Place, max_length_m: f32) -> bool {
+        search(&self.exits, from, to, max_length_m, |_| 0.0).reaches_goal
+    }
+
+    /// A short path between the places nearest to `from` and `to`. If nothing leads to the goal, the path ends
+    /// as near to it as a body can get without a one-way drop. This costs a hundred times as much as any other
+    /// query, so budget it.
+    pub fn path(&self, from: Vec3, to: Vec3) -> Option<Vec<PathStep>> {
+        let start = self.locate(from)?;
+        let goal = self.locate(to)?;
+        let nearest_to_goal = |polygon| self.surface.nearest_on(polygon, goal.point);
+        let gap_m = |polygon| nearest_to_goal(polygon).distance(goal.point);
+        let corridor = search(&self.exits, start, goal, f32::INFINITY, gap_m);
+
+        let mut steps = Vec::new();
+        let mut walk_start = start.point;
+        let mut portals = Vec::new();
+        for exit in corridor.exits {
+            match exit {
+                Exit::Portal { ends, .. } => portals.push(ends),
+                Exit::Link(link) => {
+                    steps.extend(
+                        funnel::corners(walk_start, &portals, link.from).into_iter().map(PathStep::Walk),
+                    );
+                    steps.push(PathStep::Cross(link));
+                    walk_start = link.to;
+                    portals.clear();
+                }
+            }
         }
-        let corners = &self.polygons[goal.type_index()];
-        let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
-        GOAL_NUDGES
-            .into_iter()
-            .filter_map(|share| self.sample(goal.point().lerp(middle, share)))
-            .find(is_clear)
-    }
-}
-
-/// Converts between our axes and version of glam, and those of landmass, which has z up.
-struct YUp;
-
-impl CoordinateSystem for YUp {
-    type Coordinate = Vec3;
-    type SampleDistance = PointSampleDistance3d;
-    const FLIP_POLYGONS: bool = false;
-
-    fn to_landmass(point: &Vec3) -> landmass::Vec3 {
-        landmass::Vec3::new(point.x, -point.z, point.y)
-    }
-
-    fn from_landmass(point: &landmass::Vec3) -> Vec3 {
-        Vec3::new(point.x, point.z, -point.y)
+        let end = nearest_to_goal(corridor.last_polygon);
+        steps.extend(funnel::corners(walk_start, &portals, end).into_iter().chain([end]).map(PathStep::Walk));
+        Some(steps)
     }
 }

@@ -1,9 +1,11 @@
 //! A bot that plays in a player's seat, with the same inputs as a person.
 
 mod aiming;
+mod footwork;
 mod navigation;
 
 use aiming::BotAim;
+use footwork::{Footwork, Manoeuvre, has_floor_ahead};
 use glam::Vec3;
 use navigation::Navigator;
 use sortie_core::{Brain, Decision, EntityId, Input, Observation, Rng, Tick};
@@ -29,6 +31,7 @@ pub struct Bot {
     intent: Intent,
     aim: BotAim,
     navigator: Navigator,
+    footwork: Footwork,
     /// The enemy in sight, and the height on them to aim at.
     enemy: Option<(EntityId, f32)>,
     next_look: Tick,
@@ -48,6 +51,7 @@ impl Brain<Shooter> for Bot {
             intent: Intent::default(),
             aim: BotAim::new(&mut rng),
             navigator: Navigator::default(),
+            footwork: Footwork::default(),
             enemy: None,
             next_look: Tick(rng.below(LOOK_EVERY_TICKS)),
             strafe_side: 1.0,
@@ -64,11 +68,7 @@ impl Brain<Shooter> for Bot {
         self.notice_respawn_and_damage(seen);
         if seen.own.avatar.is_alive() {
             self.choose_enemy(seen);
-            let course = self.navigator.course(seen, &mut self.rng);
-            match self.aim_point(seen) {
-                Some(point) => self.fight(seen, point, course),
-                None => self.travel(seen, course),
-            }
+            self.act(seen);
         }
         Decision { input: self.intent, command: None }
     }
@@ -80,11 +80,35 @@ impl Bot {
         self.aim.skill = skill;
     }
 
+    fn act(&mut self, seen: &Observation<'_, Shooter>) {
+        let is_crossing = self.footwork.is_crossing();
+        let course = if is_crossing { None } else { self.navigator.course(seen, &mut self.rng) };
+        let aim_point = self.aim_point(seen);
+        if (is_crossing || aim_point.is_none() || self.navigator.is_urgent())
+            && let Some(manoeuvre) = self.footwork.take_link(seen, self.aim.look, &mut self.navigator)
+        {
+            return self.perform(seen, manoeuvre);
+        }
+        match aim_point {
+            Some(point) => self.fight(seen, point, course),
+            None => self.travel(seen, course),
+        }
+    }
+
+    fn perform(&mut self, seen: &Observation<'_, Shooter>, Manoeuvre { facing, steering }: Manoeuvre) {
+        self.aim.turn_to(Look::along(facing));
+        self.run_at(steering.velocity / seen.replica.setup.tuning.player.run_mps);
+        if steering.jumps {
+            self.intent.jumps.press();
+        }
+    }
+
     fn notice_respawn_and_damage(&mut self, seen: &Observation<'_, Shooter>) {
         let avatar = &seen.own.avatar;
         if self.life != Some(avatar.life) {
             self.aim.look = Look::level(seen.own.status.spawn_yaw);
             self.navigator = Navigator::default();
+            self.footwork = Footwork::default();
             self.enemy = None;
         }
         if avatar.health < self.health {
@@ -146,15 +170,21 @@ impl Bot {
             _ if distance_m < preferred_m / 2.0 => sideways - Look::level(self.aim.look.yaw).forward(),
             _ => sideways,
         };
-        self.run_along(direction);
+        let feet = avatar.position.get();
+        let is_safe = self.navigator.is_urgent() || has_floor_ahead(&seen.replica.map, feet, direction, 1.0);
+        self.run_at(if is_safe { direction.normalize_or_zero() } else { Vec3::ZERO });
     }
 
-    /// Returns the direction to strafe in. It changes at a wall and at random times, now and then with a
+    /// Returns the direction to strafe in. It changes at a wall or a drop and at random times, now and then with a
     /// jump.
     fn strafe(&mut self, seen: &Observation<'_, Shooter>) -> Vec3 {
-        let hip = seen.own.avatar.position.get() + Vec3::Y * HIP_M;
+        let map = &seen.replica.map;
+        let feet = seen.own.avatar.position.get();
+        let hip = feet + Vec3::Y * HIP_M;
         let right = self.aim.look.right();
-        let has_room = |side: f32| seen.replica.map.solid.is_clear(hip, hip + right * side);
+        let has_room = |side: f32| {
+            map.solid.is_clear(hip, hip + right * side) && has_floor_ahead(map, feet, right * side, 1.0)
+        };
         if !has_room(self.strafe_side) && has_room(-self.strafe_side) {
             self.strafe_side = -self.strafe_side;
         }
@@ -163,7 +193,9 @@ impl Bot {
                 self.strafe_side = -self.strafe_side;
             }
             self.strafe_until = seen.tick + 30 + self.rng.below(60);
-            if self.rng.chance(0.1) {
+            // A jump carries the bot several times as far as it looks ahead.
+            let can_land = || [right, -right].iter().all(|&side| has_floor_ahead(map, feet, side, 3.0));
+            if self.rng.chance(0.1) && can_land() {
                 self.intent.jumps.press();
             }
         }
@@ -175,7 +207,12 @@ impl Bot {
         if let Some(course) = course {
             self.aim.turn_to(Look::along(course));
         }
-        self.run_along(course.unwrap_or_default());
+        let wish = course.unwrap_or_default();
+        let (direction, jumps) = self.footwork.get_free(seen, wish, &mut self.navigator, &mut self.rng);
+        self.run_at(direction);
+        if jumps {
+            self.intent.jumps.press();
+        }
         let arsenal = &seen.own.avatar.arsenal;
         let full = seen.replica.setup.tuning.weapon(arsenal.held()).magazine;
         let is_low =
@@ -185,9 +222,9 @@ impl Bot {
         }
     }
 
-    /// Sets the input to face the way that the bot aims, and to run along `direction`.
-    fn run_along(&mut self, direction: Vec3) {
-        let direction = direction.normalize_or_zero();
+    /// Sets the input to face the way that the bot aims, and to run at a velocity given as a share of full speed.
+    fn run_at(&mut self, velocity: Vec3) {
+        let direction = velocity.clamp_length_max(1.0);
         let facing = Look::level(self.aim.look.yaw);
         self.intent.yaw = facing.yaw;
         self.intent.set_aim(self.aim.look.forward());

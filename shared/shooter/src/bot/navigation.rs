@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use sortie_core::{Observation, Rng, Tick};
-use sortie_map::Supply;
+use sortie_map::{Link, Supply};
 
 use crate::route::Route;
 use crate::{Shooter, Weapon, pickups};
@@ -14,6 +14,13 @@ const MAX_CHOICE_DELAY_TICKS: u32 = 15;
 const NEED_M: f32 = 45.0;
 /// How far a bot goes for a pickup that it could merely use.
 const WANT_M: f32 = 12.0;
+/// A path that ends further than this from its goal does not get there.
+const SHORT_OF_GOAL_M: f32 = 1.5;
+/// A bot gives its goal up when it has been stuck, or has missed a jump, this many times on the way.
+const MAX_SETBACKS: u8 = 3;
+/// For this long it then ignores goals that are this near to that one.
+const IGNORE_TICKS: u32 = 1200;
+const IGNORE_M: f32 = 1.0;
 
 #[derive(Default)]
 pub(super) struct Navigator {
@@ -22,6 +29,10 @@ pub(super) struct Navigator {
     next_choice: Tick,
     /// Whether the goal is waiting for a path search, because the room's budget had run out.
     needs_path: bool,
+    /// How often the bot has failed on the way to this goal.
+    setbacks: u8,
+    /// The goals that could not be reached lately, and when each was given up.
+    given_up: Vec<(Vec3, Tick)>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,32 +57,86 @@ impl Navigator {
         matches!(self.goal, Some(NavigationGoal::Urgent(_)))
     }
 
+    /// The link that the path takes next, if it starts within that distance.
+    pub(super) fn link_within(&self, feet: Vec3, distance_m: f32) -> Option<Link> {
+        self.route.link_within(feet, distance_m)
+    }
+
+    /// Goes on from the end of a link, or finds a new path if the bot has come down somewhere else.
+    pub(super) fn finish_link(&mut self, link: Link, is_crossed: bool, now: Tick) {
+        if is_crossed {
+            self.route.finish_link(link, now);
+        } else {
+            self.note_setback(now);
+        }
+    }
+
+    /// Drops the path, as the bot cannot follow it from where it is.
+    pub(super) fn note_setback(&mut self, now: Tick) {
+        self.route = Route::default();
+        self.needs_path = true;
+        self.setbacks += 1;
+        if self.setbacks >= MAX_SETBACKS {
+            self.give_up(now);
+        }
+    }
+
     /// Returns the level unit vector along which to run, or `None` if the bot has arrived.
     pub(super) fn course(&mut self, seen: &Observation<'_, Shooter>, rng: &mut Rng) -> Option<Vec3> {
         let feet = seen.own.avatar.position.get();
         let now = seen.tick;
         if now >= self.next_choice {
             self.next_choice = now + CHOOSE_EVERY_TICKS + rng.below(MAX_CHOICE_DELAY_TICKS);
+            self.given_up.retain(|&(_, at)| now.since(at) < IGNORE_TICKS);
+            let previous = self.goal.map(NavigationGoal::place);
             self.goal = self.choose_goal(seen, rng);
             let place = self.goal?.place();
+            if previous.is_none_or(|previous| previous.distance(place) > IGNORE_M) {
+                self.setbacks = 0;
+            }
             self.needs_path =
                 self.route.is_outdated(feet, place, now) || self.route.heading(feet, now).is_none();
         }
+        // From the air, the nearest floor may be one that the bot will not land on.
         if self.needs_path
+            && seen.own.avatar.grounded
             && let Some(goal) = self.goal
             && seen.searches.try_spend(1)
         {
             self.route.plan(&seen.replica.map.navmesh, feet, goal.place(), now);
             self.needs_path = false;
+            // The bot goes as near as it can, since a guard that it cannot reach may be shot from there.
+            let is_short = self.route.end().is_none_or(|end| end.distance(goal.place()) > SHORT_OF_GOAL_M);
+            if is_short && self.route.heading(feet, now).is_none() {
+                self.give_up(now);
+            }
         }
         self.route.heading(feet, now)
     }
 
+    fn give_up(&mut self, now: Tick) {
+        self.given_up.extend(self.goal.take().map(|goal| (goal.place(), now)));
+        self.next_choice = self.next_choice.min(now + MAX_CHOICE_DELAY_TICKS);
+        self.setbacks = 0;
+    }
+
     fn choose_goal(&self, seen: &Observation<'_, Shooter>, rng: &mut Rng) -> Option<NavigationGoal> {
-        if let Some(place) = needed_pickup(seen).or_else(|| downed_team_mate(seen)) {
+        let feet = seen.own.avatar.position.get();
+        let nearest = |within_m: f32, places: &mut dyn Iterator<Item = Vec3>| {
+            places
+                .map(|place| (place.distance(feet), place))
+                .filter(|&(distance_m, place)| distance_m <= within_m && !self.has_given_up_on(place))
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, place)| place)
+        };
+        let urgent = nearest(NEED_M, &mut needed_pickups(seen))
+            .or_else(|| nearest(NEED_M, &mut downed_team_mates(seen)));
+        if let Some(place) = urgent {
             return Some(NavigationGoal::Urgent(place));
         }
-        if let Some(place) = useful_pickup(seen).or_else(|| nearest_guard(seen)) {
+        let optional =
+            nearest(WANT_M, &mut useful_pickups(seen)).or_else(|| nearest(f32::MAX, &mut guards(seen)));
+        if let Some(place) = optional {
             return Some(NavigationGoal::Optional(place));
         }
         match self.goal {
@@ -79,55 +144,45 @@ impl Navigator {
             _ => rng.pick(&seen.replica.map.markers.waypoints).copied().map(NavigationGoal::Roam),
         }
     }
+
+    fn has_given_up_on(&self, place: Vec3) -> bool {
+        self.given_up.iter().any(|(goal, _)| goal.distance(place) <= IGNORE_M)
+    }
 }
 
-fn needed_pickup(seen: &Observation<'_, Shooter>) -> Option<Vec3> {
+fn needed_pickups(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
     let avatar = &seen.own.avatar;
-    nearest_pickup(seen, NEED_M, |supply| match supply {
+    pickups_of(seen, |supply| match supply {
         Supply::Health => avatar.health <= seen.replica.full_health() / 2,
         Supply::Ammo => avatar.arsenal.rounds(Weapon::Rifle).is_some_and(|(_, reserve)| reserve == 0),
         Supply::Shotgun | Supply::Marksman => false,
     })
 }
 
-fn useful_pickup(seen: &Observation<'_, Shooter>) -> Option<Vec3> {
+fn useful_pickups(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
     let tuning = &seen.replica.setup.tuning;
-    nearest_pickup(seen, WANT_M, |supply| pickups::apply(supply, &mut seen.own.avatar.clone(), tuning))
+    pickups_of(seen, |supply| pickups::apply(supply, &mut seen.own.avatar.clone(), tuning))
 }
 
-fn nearest_pickup(
+fn pickups_of(
     seen: &Observation<'_, Shooter>,
-    within_m: f32,
     is_wanted: impl Fn(Supply) -> bool,
-) -> Option<Vec3> {
+) -> impl Iterator<Item = Vec3> {
     let pickups = seen.replica.map.markers.pickups.iter().enumerate();
     let wanted =
-        pickups.filter(|&(index, &(supply, _))| seen.own.status.has_pickup(index) && is_wanted(supply));
-    nearest(seen, within_m, wanted.map(|(_, &(_, place))| place))
+        pickups.filter(move |&(index, &(supply, _))| seen.own.status.has_pickup(index) && is_wanted(supply));
+    wanted.map(|(_, &(_, place))| place)
 }
 
-fn downed_team_mate(seen: &Observation<'_, Shooter>) -> Option<Vec3> {
+fn downed_team_mates(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
     let bodies = seen.others.iter().map(|(_, body)| &body.to);
     let downed = bodies.filter(|body| !body.is_alive() && !seen.replica.is_hostile(body.fighter()));
-    nearest(seen, NEED_M, downed.map(|body| body.position.get()))
+    downed.map(|body| body.position.get())
 }
 
 /// A bot hunts only guards. Where hostile players are is withheld from clients, so a bot must not use it.
-fn nearest_guard(seen: &Observation<'_, Shooter>) -> Option<Vec3> {
+fn guards(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
     let bodies = seen.others.iter().map(|(_, body)| &body.to);
     let guards = bodies.filter(|body| !body.kind.is_player() && seen.replica.is_target(body));
-    nearest(seen, f32::MAX, guards.map(|body| body.position.get()))
-}
-
-fn nearest(
-    seen: &Observation<'_, Shooter>,
-    within_m: f32,
-    places: impl Iterator<Item = Vec3>,
-) -> Option<Vec3> {
-    let feet = seen.own.avatar.position.get();
-    places
-        .map(|place| (place.distance(feet), place))
-        .filter(|&(distance_m, _)| distance_m <= within_m)
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, place)| place)
+    guards.map(|body| body.position.get())
 }

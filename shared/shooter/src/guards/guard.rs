@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use sortie_core::{Angle, Coarse, PlayerId, TICK_S, Tick};
-use sortie_map::{Spawn, Walker};
+use sortie_map::{Crossing, Spawn, Walker};
 
 use super::GuardContext;
 use super::behaviour::Behaviour;
@@ -10,7 +10,7 @@ use crate::combat::{Pose, PoseHistory};
 use crate::grid::Grid;
 use crate::route::Route;
 use crate::wire::percent;
-use crate::{Body, EntityKind, Fighter, GuardKind, Gun, Height, Look, Shot, Weapon, muzzle};
+use crate::{Body, EntityKind, Fighter, GuardKind, Gun, Height, Look, Shot, Stance, Weapon, muzzle};
 
 /// How long a dead guard's body stays in the round.
 const FADE_TICKS: u32 = 300;
@@ -18,6 +18,9 @@ const FADE_TICKS: u32 = 300;
 const SEPARATION_M: f32 = 1.2;
 /// The speed of that step, for two who stand on the same spot.
 const SEPARATION_MPS: f32 = 5.0;
+/// A guard that is this near to the start of its link lets nobody push it aside, and this near it sets off.
+const NEAR_LINK_M: f32 = 1.2;
+const AT_LINK_M: f32 = 0.11;
 /// How fast a guard turns while it stands and looks around.
 const SCAN_RADIANS_PER_S: f32 = 1.6;
 
@@ -31,6 +34,8 @@ pub(crate) struct Guard {
     full_health: u16,
     pub(super) behaviour: Behaviour,
     pub(super) route: Route,
+    /// The jump or drop that the guard is in the middle of. It finishes that whatever else happens.
+    crossing: Option<Crossing>,
     /// The player who is hurting the guard, and when they last did.
     pub(super) threat: Option<(PlayerId, Tick)>,
     /// When the guard can next fire.
@@ -52,6 +57,7 @@ impl Guard {
             full_health: health,
             behaviour: Behaviour::Patrol { waypoint: None },
             route: Route::default(),
+            crossing: None,
             threat: None,
             ready_at: context.now,
             shots: 0,
@@ -69,13 +75,15 @@ impl Guard {
 
     /// The guard as clients see it.
     pub(crate) fn body(&self, number: u16) -> Body {
+        let mut stance = self.behaviour.stance();
+        stance.set(Stance::AIRBORNE, self.crossing.is_some_and(|crossing| !crossing.body.grounded));
         Body {
             position: Coarse::new(self.feet),
             yaw: self.look.yaw.to_coarse(),
             pitch: self.look.pitch.to_coarse(),
             health_percent: percent(self.health, self.full_health),
             kind: EntityKind::Guard(number, self.kind),
-            stance: self.behaviour.stance(),
+            stance,
             weapon: Weapon::default(),
             height: Height::STANDING,
         }
@@ -84,21 +92,48 @@ impl Guard {
     /// Searches for a path if the guard needs a new one, and returns whether it did.
     pub(super) fn search_path_if_needed(&mut self, context: &GuardContext) -> bool {
         let Some(goal) = self.behaviour.destination() else { return false };
-        let is_needed = self.route.is_outdated(self.feet, goal, context.now);
+        let is_needed = self.crossing.is_none() && self.route.is_outdated(self.feet, goal, context.now);
         if is_needed {
             self.route.plan(&context.map.navmesh, self.feet, goal, context.now);
         }
         is_needed
     }
 
-    /// Moves along the route and away from neighbours. `me` is this guard's index in `crowd`.
-    pub(super) fn walk(&mut self, crowd: &Grid<(usize, Vec3)>, me: usize, context: &GuardContext) {
+    /// Moves along the route. `me` is this guard's index in `crowd`.
+    pub(super) fn advance(&mut self, crowd: &Grid<(usize, Vec3)>, me: usize, context: &GuardContext) {
+        if self.crossing.is_none() && self.behaviour.destination().is_some() {
+            self.crossing = self.route.link_within(self.feet, AT_LINK_M).map(Crossing::new);
+        }
+        let heading = self.cross_link(context).or_else(|| self.walk(crowd, me, context));
+        self.turn(heading, context);
+        self.history.record(context.now, Pose::new(self.feet, Height::STANDING));
+    }
+
+    /// Goes on with a jump or a drop, if the guard is in one, and returns the way that it leads.
+    pub(super) fn cross_link(&mut self, context: &GuardContext) -> Option<Vec3> {
+        let crossing = self.crossing.as_mut()?;
+        crossing.step(&context.map.solid);
+        let Crossing { link, body, .. } = *crossing;
+        self.feet = body.feet;
+        if crossing.is_over() {
+            self.crossing = None;
+            self.route.finish_link(link, context.now);
+            if !link.is_crossed_by(&body) {
+                self.feet = link.to;
+            }
+        }
+        Some((link.to - link.from).with_y(0.0).normalize_or(Vec3::X))
+    }
+
+    /// Steps toward the next corner and away from neighbours, and returns the way to that corner.
+    fn walk(&mut self, crowd: &Grid<(usize, Vec3)>, me: usize, context: &GuardContext) -> Option<Vec3> {
         let tuning = context.tuning.guard(self.kind);
         let is_patrolling = matches!(self.behaviour, Behaviour::Patrol { .. });
         let speed_mps = if is_patrolling { tuning.walk_mps } else { tuning.run_mps };
         let heading = self.behaviour.destination().and_then(|_| self.route.heading(self.feet, context.now));
         let course = heading.unwrap_or_default();
-        let push = separation(crowd, me, self.feet, course);
+        let is_near_link = heading.is_some() && self.route.link_within(self.feet, NEAR_LINK_M).is_some();
+        let push = if is_near_link { Vec3::ZERO } else { separation(crowd, me, self.feet, course) };
         let velocity = (course * speed_mps + push * SEPARATION_MPS).clamp_length_max(speed_mps);
         if velocity.length_squared() > 0.01
             && let Some(place) = context.map.navmesh.nearest(self.feet + velocity * TICK_S)
@@ -108,8 +143,7 @@ impl Guard {
             let floor_y = Walker::floor(&context.map.solid, place.with_y(self.feet.y));
             self.feet = place.with_y(floor_y.unwrap_or(place.y));
         }
-        self.turn(heading, context);
-        self.history.record(context.now, Pose::new(self.feet, Height::STANDING));
+        heading
     }
 
     /// Turns the way that the guard walks. A guard that stands turns to its enemy, or looks around if it has

@@ -107,6 +107,10 @@ impl Squad {
             guard.update_patrol_or_search(context, rng);
         }
         self.search_paths(context);
+        // A guard that is shot in the air still comes down.
+        for guard in self.guards.iter_mut().filter(|guard| !guard.is_alive()) {
+            guard.cross_link(context);
+        }
         self.walk_and_shoot(context, fire);
     }
 
@@ -177,7 +181,7 @@ impl Squad {
         let living = (0..).zip(&mut self.guards).filter(|(_, guard)| guard.is_alive());
         let mut shots = 0;
         for (index_in_crowd, (number, guard)) in living.enumerate() {
-            guard.walk(&self.crowd, index_in_crowd, context);
+            guard.advance(&self.crowd, index_in_crowd, context);
             if shots < GUARD_SHOTS
                 && let Some(shot) = guard.shoot(number, context)
             {

@@ -212,8 +212,11 @@ fn party_size(world: &World) -> u32 {
     world.players.values().filter(|player| !player.is_idle).count().max(1) as u32
 }
 
-/// The mean distance between two spawns. Unlike a map's bounds, it takes no account of scenery.
+/// The mean distance between two spawns. Unlike a map's bounds, it takes no account of scenery. Of very many
+/// spawns only a sample is measured, since this runs in a tick.
 fn map_size_m(spawns: &[Spawn]) -> f32 {
-    let distances = spawns.iter().flat_map(|a| spawns.iter().map(|b| a.position.distance(b.position)));
-    distances.sum::<f32>() / spawns.len().pow(2) as f32
+    const MAX_MEASURED: usize = 64;
+    let sample = || spawns.iter().step_by(spawns.len().div_ceil(MAX_MEASURED));
+    let distances = sample().flat_map(|a| sample().map(|b| a.position.distance(b.position)));
+    distances.sum::<f32>() / sample().count().pow(2) as f32
 }

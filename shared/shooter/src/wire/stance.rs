@@ -9,7 +9,7 @@ bitflags::bitflags! {
     /// a small change is cheap to send.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Stance: u16 {
-        /// A player is in the air.
+        /// A player or a guard is in the air.
         const AIRBORNE = 1 << 0;
         /// A player is reloading.
         const RELOADING = 1 << 1;

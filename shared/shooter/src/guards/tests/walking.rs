@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use sortie_core::{Rng, TICK_S};
-use sortie_map::{Builtin, Map, Walker};
+use sortie_map::{Builtin, Crossing, Map, PathStep, Walker};
 use sortie_map_import::Blockout;
 
 use super::stationary_guard;
@@ -21,6 +21,16 @@ fn random_place(map: &Map, rng: &mut Rng) -> Vec3 {
     place.with_y(Walker::floor(&map.solid, place).unwrap_or(place.y))
 }
 
+/// How long the link of a step takes, if it has one.
+fn crossing_s(map: &Map, step: PathStep) -> f32 {
+    let PathStep::Cross(link) = step else { return 0.0 };
+    let mut crossing = Crossing::new(link);
+    while !crossing.is_over() {
+        crossing.step(&map.solid);
+    }
+    crossing.ticks as f32 * TICK_S
+}
+
 /// Sends one guard on each trip, all at once. Each must arrive on foot, in little more than the time
 /// that its path takes, plus `grace_s`.
 fn send(name: &str, map: &Arc<Map>, trips: &[[Vec3; 2]], grace_s: f32) {
@@ -29,8 +39,10 @@ fn send(name: &str, map: &Arc<Map>, trips: &[[Vec3; 2]], grace_s: f32) {
     for &[from, to] in trips {
         let kind = [GuardKind::Rifleman, GuardKind::Rusher][(from.x.to_bits() % 2) as usize];
         let path = map.navmesh.path(from, to).unwrap();
-        let length_m: f32 = [from].iter().chain(&path).zip(&path).map(|(a, b)| a.distance(*b)).sum();
-        let due = (1.1 * length_m / round.tuning().guard(kind).run_mps + grace_s) / TICK_S;
+        let starts = [from].into_iter().chain(path.iter().map(|step| step.end()));
+        let length_m: f32 = starts.zip(&path).map(|(start, step)| start.distance(step.corner())).sum();
+        let links_s: f32 = path.iter().map(|&step| crossing_s(map, step)).sum();
+        let due = (1.1 * length_m / round.tuning().guard(kind).run_mps + links_s + grace_s) / TICK_S;
         let number = round.guard_at(kind, from);
         round.guard(number).investigate(to, Default::default());
         travellers.push((number, from, due as u32));
@@ -92,7 +104,6 @@ fn crowds_sent_between_1000_pairs_of_points_in_the_foundry_all_arrive() {
 
 #[test]
 fn guards_get_round_the_ends_of_thin_walls_however_they_are_strewn() {
-    // One of this seed's layouts gives a valid navmesh only at a second bake.
     let mut rng = Rng::new(1004);
     for layout in 0..8 {
         let strewn = (0..25).fold(Blockout::floor(30.0), |map, _| {
