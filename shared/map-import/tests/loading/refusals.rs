@@ -44,13 +44,13 @@ fn an_unplayable_file_says_why() {
         (floor("/asset/version", json!("1.0")), "its version is \"1.0\""),
         (floor("/nodes/0/children", json!([0])), "contains itself"),
         (floor("/nodes/0/name", json!("visual")), "no floor"),
-        (floor("/nodes/0/rotation", json!([1, 0, 0, 0])), "no floor"),
+        (floor("/nodes/0/rotation", json!([1, 0, 0, 1])), "no floor to walk on, not even on \"Ground\""),
         (not_a_number.glb(), "the POSITION of the mesh of node \"Ground\" holds NaN"),
         (text.replace("[10,1,10]", "[10,NaN,10]").into_bytes(), "holds NaN"),
         (text.replace("[10,1,10]", "[10,-Infinity,10]").into_bytes(), "holds NaN or an infinite"),
         (floor("/nodes/0/scale", json!([1e39, 1, 1])), "an infinite number"),
         (floor("/extensionsRequired", json!(["ACME_mesh_compression"])), "\"ACME_mesh_compression\""),
-        (floor("/nodes/0/scale", json!([500, 1, 5])), "measures 1000 m, over the limit of 400 m"),
+        (floor("/nodes/0/scale", json!([500, 1, 5])), "over the limit of 400 m; it measures 1000 m"),
         (floor("/nodes/0/translation", json!([5000, 0, 0])), "limit of 1000 m from the origin"),
         (floor("/nodes/0/scale", json!([3e38, 1, 3e38])), "limit of 20000 m from the origin"),
         (floor("/accessors/0/count", json!(3)), "an index past the end of its POSITION"),
@@ -165,13 +165,14 @@ fn each_limit_is_kept() {
     assert_eq!(error(&braces), MapError::Over(Limit::JSON_OBJECTS).into());
     assert_eq!(download(braces).err(), Some(MapError::Over(Limit::JSON_OBJECTS)));
     // A client takes its collision from the prepared data, so it does not apply these to the model.
-    for (limit, sample) in [
-        (Limit::COLLIDING_TRIANGLES, strip(many(501, ground()), 1000)),
-        (Limit::FLOOR_M2, many(2, json!({"mesh": 0, "scale": [199, 1, 199]}))),
-        (Limit::SURFACE_M2, many(7, json!({"mesh": 0, "scale": [199, -1, 199]}))),
-        (Limit::LAYERS, many(200, ground())),
+    let field = |up: i32| json!({"name": "Ground", "mesh": 0, "scale": [199, up, 199]});
+    for (limit, object, sample) in [
+        (Limit::COLLIDING_TRIANGLES, "node \"Ground\"", strip(many(501, ground()), 1000)),
+        (Limit::FLOOR_M2, "node \"Ground\"", many(2, field(1))),
+        (Limit::SURFACE_M2, "node \"Ground\"", many(7, field(-1))),
+        (Limit::LAYERS, "x = ", many(2 * Limit::LAYERS.max, json!({"mesh": 0, "scale": [7.9, 1, 7.9]}))),
     ] {
-        assert_eq!(error(&sample.glb()), MapError::Over(limit).into());
+        assert_says(&sample.glb(), &format!("over the limit of {} {}, at {object}", limit.max, limit.unit));
     }
     let too_many_bytes = |limit: Limit| vec![0; limit.max as usize + 1];
     assert_eq!(error(&too_many_bytes(Limit::BYTES)), MapError::Over(Limit::BYTES).into());
