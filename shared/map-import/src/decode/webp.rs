@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, RgbImage, RgbaImage};
+use image::buffer::ConvertBuffer;
+use image::{RgbImage, RgbaImage};
 use image_webp::WebPDecoder;
 
 const RIFF_HEADER_BYTES: usize = 12;
@@ -26,7 +27,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
     } else {
         let mut image = RgbImage::new(width, height);
         decoder.read_image(&mut image).map_err(|error| error.to_string())?;
-        Ok(DynamicImage::from(image).into_rgba8())
+        Ok(image.convert())
     }
 }
 

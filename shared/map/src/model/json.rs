@@ -68,7 +68,8 @@ impl<'a> Json<'a> {
         let path = shortened(&fault.path().to_string());
         let name = match fault.path().iter().collect::<Vec<_>>()[..] {
             [Segment::Map { key }, Segment::Seq { index }, ..] => self.name_of(key, *index),
-            _ => None,
+            [Segment::Map { .. }, ..] => None,
+            _ => return error,
         };
         match name {
             Some(name) => error.about(format_args!("{:?}, at {}", shortened(&name), path.escape_debug())),
