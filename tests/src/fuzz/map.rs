@@ -81,10 +81,13 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
     });
     let plain = join(&[gltf.to_string().into(), buffer.clone()]);
     add_details(&mut gltf);
-    let detailed = join(&[gltf.to_string().into(), buffer]);
+    let detailed = join(&[gltf.to_string().into(), buffer.clone()]);
+    add_extensions(&mut gltf);
+    let extended = join(&[gltf.to_string().into(), buffer]);
+    pack(&extended).expect("the seed's extensions are valid");
     let imported =
         pack(&detailed).expect("the seed is valid glTF").import(&|_| ()).expect("the seed is a map");
-    vec![plain, detailed, imported.file.bytes.to_vec()]
+    vec![plain, detailed, extended, imported.file.bytes.to_vec()]
 }
 
 /// Adds markers, a texture and the rarer forms of geometry.
@@ -115,4 +118,24 @@ fn add_details(gltf: &mut serde_json::Value) {
     push("samplers", json!([{"magFilter": 9728, "wrapS": 33071}]));
     push("images", json!([{"uri": PNG}]));
     gltf["scenes"][0]["nodes"] = json!([0, 1, 2]);
+}
+
+/// Adds to the details a skin, and each extension that is read and has no compressed stream.
+fn add_extensions(gltf: &mut serde_json::Value) {
+    gltf["skins"] = json!([{"joints": [3]}]);
+    gltf["nodes"][0]["skin"] = 0.into();
+    gltf["nodes"][1]["extensions"] = json!({"KHR_node_visibility": {"visible": false}});
+    gltf["nodes"][2]["extensions"] = json!({
+        "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0, "SCALE": 2}},
+        "KHR_lights_punctual": {"light": 0},
+    });
+    let light = json!({"type": "spot", "intensity": 9, "range": 5, "spot": {"outerConeAngle": 1}});
+    gltf["extensions"] = json!({"KHR_lights_punctual": {"lights": [light]}});
+    let transformed = json!({"index": 0, "extensions": {"KHR_texture_transform": {"rotation": 1}}});
+    gltf["materials"][0]["extensions"] = json!({"KHR_materials_pbrSpecularGlossiness": {
+        "diffuseTexture": transformed,
+        "specularGlossinessTexture": {"index": 0},
+        "specularFactor": [0.5, 0.2, 0],
+    }});
+    gltf["extensionsRequired"] = json!(["KHR_materials_pbrSpecularGlossiness"]);
 }

@@ -5,6 +5,7 @@
 mod a2s;
 mod client;
 mod config;
+mod decoders;
 mod headers;
 mod join;
 mod level;
@@ -28,7 +29,7 @@ pub struct Target {
 }
 
 /// Every target.
-pub const TARGETS: [Target; 13] = [
+pub const TARGETS: [Target; 16] = [
     Target { name: "server", run: server::run, seeds: server::seeds },
     Target { name: "client", run: client::run, seeds: client::seeds },
     Target { name: "messages", run: messages::run, seeds: messages::seeds },
@@ -41,6 +42,9 @@ pub const TARGETS: [Target; 13] = [
     Target { name: "config", run: config::run, seeds: config::seeds },
     Target { name: "level", run: level::run, seeds: level::seeds },
     Target { name: "map", run: map::run, seeds: map::seeds },
+    Target { name: "draco", run: decoders::run_draco, seeds: decoders::draco_seeds },
+    Target { name: "meshopt", run: decoders::run_meshopt, seeds: decoders::meshopt_seeds },
+    Target { name: "webp", run: decoders::run_webp, seeds: decoders::webp_seeds },
     Target { name: "prepared-map", run: prepared_map::run, seeds: prepared_map::seeds },
 ];
 
