@@ -37,6 +37,7 @@ services:
       - SORTIE_WEB
       - SORTIE_MODE
       - SORTIE_MAP
+      - SORTIE_MAP_SCALE
       - SORTIE_MAX_PLAYERS
       - SORTIE_BOTS
       - SORTIE_DIFFICULTY

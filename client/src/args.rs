@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use sortie_games::ModeName;
+use sortie_games::{MapScale, ModeName};
 use sortie_netclient::{Fingerprint, JoinLink};
 use sortie_shooter::Difficulty;
 
@@ -30,9 +30,18 @@ pub(crate) struct Args {
     /// Play this mode alone
     #[arg(long, value_name = "MODE", conflicts_with = "connect", ignore_case = true)]
     pub(crate) solo: Option<ModeName>,
-    /// That game's map, or a glTF file; for crypt, a level, a level file or a folder of them
+    /// That game's map or crypt level: a built-in one, a file, or a folder of files. A map file is reloaded when it changes
     #[arg(long, value_name = "NAME_OR_FILE", requires = "solo", conflicts_with = "connect")]
     pub(crate) map: Option<String>,
+    /// Multiplies the size of that map file, as 0.01 does for one in centimetres [default: 1]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "map",
+        conflicts_with = "connect",
+        allow_negative_numbers = true
+    )]
+    pub(crate) map_scale: Option<MapScale>,
     /// How hard that game's guards are: easy, normal or hard
     #[arg(long, requires = "solo", conflicts_with = "connect", default_value = "normal", value_parser = parse_difficulty)]
     pub(crate) difficulty: Difficulty,

@@ -130,6 +130,11 @@ impl SceneStatus {
         self.settled_frames >= SETTLE_FRAMES
     }
 
+    /// The serial number of the round on screen, once its scene is fully drawn.
+    pub(crate) fn drawn_round(&self) -> Option<u32> {
+        self.is_ready().then_some(self.serial)
+    }
+
     /// Keeps the scene from being ready, because part of it is still loading.
     pub(crate) fn hold(&mut self) {
         self.settled_frames = 0;

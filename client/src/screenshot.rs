@@ -9,14 +9,12 @@ use crate::args::Args;
 use crate::assets::{Loading, Shaders};
 use crate::round::SceneStatus;
 use crate::screens::PendingStartScreen;
-use crate::session::Session;
+use crate::session::{PendingSession, Session};
 
 pub(crate) fn plugin(app: &mut App) {
     let is_wanted = |args: Res<Args>| args.screenshot.is_some();
-    app.add_systems(
-        Update,
-        take_when_due.run_if(is_wanted.and_then(not(resource_exists::<PendingStartScreen>))),
-    );
+    let is_pending = resource_exists::<PendingStartScreen>.or_else(resource_exists::<PendingSession>);
+    app.add_systems(Update, take_when_due.run_if(is_wanted.and_then(not(is_pending))));
 }
 
 #[derive(Default)]

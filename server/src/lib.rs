@@ -26,13 +26,16 @@ mod schedule;
 mod server;
 
 pub use admission::{AddressPrefix, Limits};
-pub use config::{Config, ConfigError, RoomConfig, TomlFile};
-pub use content::{Playlist, RoundParameters, Tunings, is_built_in_map, level_files, read_level, read_map};
+pub use config::{Config, ConfigError, RoomConfig, TomlFile, printable_path};
+pub use content::{
+    BakeProgress, ImportObserver, MapImporter, MapRequest, Playlist, RoundParameters, Tunings,
+    is_built_in_map, level_files, map_files, read_level, read_map,
+};
 pub use coordinator::{AdminError, Coordinator, PendingChange, RoomStatus};
 pub use host::{
     Admin, AdminCommand, AdminStatus, Ban, Caller, CertificateFiles, Console, Host, HostError, Link, Listen,
-    LockstepPool, Reach, RoomFactory, Vitals, hosted_data_dir, is_in_container, own_certificates,
-    usual_data_dir,
+    LockstepPool, MapReload, MapReloads, MapWatcher, Reach, RoomFactory, Vitals, hosted_data_dir,
+    is_in_container, own_certificates, usual_data_dir,
 };
 pub use net::TransportKind;
 pub use room::{Inspection, PlayerStatus};

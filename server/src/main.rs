@@ -33,7 +33,7 @@ enum Command {
     Bots(cli::bots::Args),
     /// Time the server's whole tick, by phase
     Bench(cli::bench::Args),
-    /// Validate a crypt level (.toml), a folder of levels, a map (.glb, .gltf) or a config file
+    /// Validate a map (.glb, .gltf), a crypt level (.toml), a folder of either, or a config file
     Check(cli::check::Args),
     /// Print the default config file, with comments
     Config,
@@ -42,7 +42,7 @@ enum Command {
 fn main() -> ExitCode {
     let _flush = cli::log::FlushOnExit;
     let matches = cli::variables::apply(Cli::command()).try_get_matches().map_err(cli::usage::reworded);
-    let cli = matches.and_then(|it| check_flags_apply(&it).and_then(|()| Cli::from_arg_matches(&it)));
+    let cli = matches.and_then(|matches| parse(&matches));
     run(cli.unwrap_or_else(|error| error.exit())).map_or_else(
         |error| {
             cli::log::fatal(&error);
@@ -50,6 +50,15 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+fn parse(matches: &ArgMatches) -> Result<Cli, clap::Error> {
+    check_flags_apply(matches)?;
+    let mut cli = Cli::from_arg_matches(matches)?;
+    if matches.value_source("map_scale") != Some(ValueSource::CommandLine) {
+        cli.settings.forget_scale_of_overridden_variable();
+    }
+    Ok(cli)
 }
 
 /// A server's flag would otherwise be taken in silence beside a subcommand that makes nothing of it.
@@ -85,7 +94,7 @@ fn run(Cli { settings, command }: Cli) -> anyhow::Result<()> {
         let _record = settings.record_for_admin();
         return cli::serve::run(settings);
     };
-    cli::log::start("warn", LogFormat::Plain)?;
+    cli::log::start(&format!("warn,{}", cli::bake_progress::LOG_FILTER), LogFormat::Plain)?;
     match command {
         Command::Admin(args) => cli::admin::run(args, settings),
         Command::Bots(args) => cli::bots::run(&args),

@@ -18,7 +18,7 @@ mod tab;
 pub use guest::Guest;
 pub use impostor::Impostor;
 pub use junk::junk;
-pub use maps::write_map;
+pub use maps::{write_floors, write_map};
 pub use network::{Island, Neighbour, skip};
 pub use process::{Finished, Running, Served, client_command, eventually, server_command};
 pub use rogue::{ELSEWHERE, Rogue, packet};

@@ -1,4 +1,4 @@
-//! The loading screen. It covers the window while assets load, a map downloads or a round's scene is built.
+//! The loading screen. It covers the window while assets load, a map is baked or downloaded, or a round's scene is built.
 
 use bevy::prelude::*;
 use sortie_netclient::DownloadProgress;
@@ -9,7 +9,7 @@ use super::{ScreenLayer, ScreenSystems};
 use crate::args::Args;
 use crate::assets::Loading;
 use crate::round::{ActiveGame, RoundLabels, SceneStatus};
-use crate::session::Session;
+use crate::session::{Bake, MapImport, PendingSession, Session};
 use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
 use crate::ui::{Element, column, whole_window};
 
@@ -24,6 +24,7 @@ enum LoadingScreen {
     Assets {
         percent: u8,
     },
+    Bake(Bake),
     Download {
         percent: u8,
         size: u64,
@@ -36,16 +37,26 @@ enum LoadingScreen {
     },
 }
 
+impl LoadingScreen {
+    const UNKNOWN_SCENE: Self = Self::Scene { name: String::new(), goal: String::new() };
+}
+
+#[expect(clippy::too_many_arguments, reason = "it shows everything that loads")]
 fn show(
     loading: Res<Loading>,
     scene: Res<SceneStatus>,
     game: Res<State<ActiveGame>>,
     labels: Res<RoundLabels>,
     session: Option<Res<Session>>,
+    pending: Option<Res<PendingSession>>,
+    import: Res<MapImport>,
     mut root: UiRoot<LoadingScreen>,
 ) {
     root.show(match &loading.failure {
         Some(cause) => Some(LoadingScreen::Failed(describe_failure(cause))),
+        None if pending.is_some() => {
+            Some(import.bake().map_or(LoadingScreen::UNKNOWN_SCENE, LoadingScreen::Bake))
+        }
         None if !loading.is_done => Some(LoadingScreen::Assets { percent: (loading.progress * 100.0) as u8 }),
         None => session.filter(|_| !scene.is_ready()).map(|session| round_loading(&session, **game, &labels)),
     });
@@ -57,7 +68,7 @@ fn round_loading(session: &Session, game: ActiveGame, labels: &RoundLabels) -> L
         Some(DownloadProgress { received, size }) if received < size => {
             LoadingScreen::Download { percent: (received * 100 / size) as u8, size }
         }
-        _ if game == ActiveGame::NONE => LoadingScreen::Scene { name: String::new(), goal: String::new() },
+        _ if game == ActiveGame::NONE => LoadingScreen::UNKNOWN_SCENE,
         _ => LoadingScreen::Scene {
             name: format!("{}  •  {}", labels.title, labels.place),
             goal: labels.goal.clone(),
@@ -92,6 +103,7 @@ impl ViewModel for LoadingScreen {
             Self::Assets { percent } => {
                 screen.child(progress_bar(*percent)).child(caption(&format!("Loading  {percent}%")))
             }
+            Self::Bake(bake) => screen.child(progress_bar(bake.percent)).child(caption(&bake.caption())),
             Self::Download { percent, size } => {
                 let text = format!("Downloading the map  {percent}% of {:.1} MB", *size as f32 / 1e6);
                 screen.child(progress_bar(*percent)).child(caption(&text))
@@ -111,6 +123,6 @@ impl ViewModel for LoadingScreen {
     }
 }
 
-fn progress_bar(done: u8) -> Element {
+pub(super) fn progress_bar(done: u8) -> Element {
     Element::pill(px(BAR_PX), 10.0, SLATE).child(Element::pill(percent(done), 10.0, TEAL))
 }

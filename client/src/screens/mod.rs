@@ -7,6 +7,7 @@ mod alert;
 mod front;
 mod loading;
 mod logo;
+mod map_reload;
 mod menu;
 mod pages;
 mod play;
@@ -28,6 +29,7 @@ enum ScreenLayer {
     Loading,
     Warning,
     Menu,
+    MapReload,
 }
 
 /// The screens' systems, in the order in which they run each frame.
@@ -44,7 +46,7 @@ enum ScreenSystems {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((stack::plugin, menu::plugin, alert::plugin, pages::plugin));
+    app.add_plugins((stack::plugin, menu::plugin, alert::plugin, map_reload::plugin, pages::plugin));
     app.add_plugins((logo::plugin, loading::plugin, play::plugin, qr_code::plugin, start_screen::plugin));
     if crate::platform::IS_BROWSER {
         app.add_plugins(front::plugin);

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::ScreenSystems::{BuildMenu, Draw, Navigate, ReadInput};
 use super::menu::Menu;
 use crate::assets::Loading;
+use crate::session::PendingSession;
 
 pub(super) fn plugin(app: &mut App) {
     app.configure_sets(Update, (Navigate, ReadInput, BuildMenu, Draw).chain());
@@ -94,14 +95,16 @@ pub(super) fn is_showing(screen: Screen) -> impl Fn(Res<ScreenStack>) -> bool + 
     move |screens| screens.visible == Some(screen)
 }
 
-/// Makes the top screen visible, once the assets have loaded. A screen that is uncovered gets its focus back.
+/// Makes the top screen visible, once the assets and any first map have loaded. A screen that is uncovered gets its
+/// focus back.
 pub(super) fn show_top_screen(
     loading: Res<Loading>,
+    pending: Option<Res<PendingSession>>,
     mut screens: ResMut<ScreenStack>,
     mut menu: ResMut<Menu>,
 ) {
     let previous = screens.visible;
-    let top = screens.open.last().filter(|_| loading.is_done);
+    let top = screens.open.last().filter(|_| loading.is_done && pending.is_none());
     let saved_focus = top.and_then(|top| top.focus);
     screens.visible = top.map(|top| top.screen);
     if screens.visible == previous {

@@ -10,7 +10,7 @@ use super::stack::{Screen, ScreenStack};
 use crate::args::{Args, StartScreen};
 use crate::controls::{Controls, Device};
 use crate::round::SceneStatus;
-use crate::session::{Room, Session};
+use crate::session::{PendingSession, Room, Session};
 
 pub(super) fn plugin(app: &mut App) {
     if app.world().resource::<Args>().touch {
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         open.in_set(ScreenSystems::Navigate)
             .after(follow_session)
-            .run_if(resource_exists::<PendingStartScreen>),
+            .run_if(resource_exists::<PendingStartScreen>.and_then(not(resource_exists::<PendingSession>))),
     );
 }
 

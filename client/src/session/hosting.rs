@@ -3,6 +3,7 @@
 //! No other file of the client uses the server's crate. Without the `hosting` feature, `no_hosting.rs` replaces it.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::default;
@@ -10,14 +11,14 @@ use sortie_games::ModeName;
 use sortie_netclient::{Address, Fingerprint};
 use sortie_protocol::DEFAULT_NAME;
 use sortie_server::{
-    AddressPrefix, AdminCommand, AdminError, Ban, Config, Console, Host, Link, Listen, PlayerStatus, Reach,
-    RoomConfig, Server, Tunings, hosted_data_dir,
+    AddressPrefix, AdminCommand, AdminError, BakeProgress, Ban, Config, Console, Host, ImportObserver, Link,
+    Listen, MapImporter, MapReload, MapReloads, MapRequest, MapWatcher, PlayerStatus, Reach, RoomConfig,
+    Server, Tunings, hosted_data_dir, printable_path,
 };
-use sortie_shooter::Difficulty;
 
 use super::{
     BanEffect, BannedAddress, GameChoice, Guest, HOSTED_SEATS, HostCommand, HostOptions, Invitation,
-    InviteLink, list_names,
+    InviteLink, MapImport, ReloadOutcome, SoloOptions, list_names,
 };
 use crate::settings::DataDir;
 
@@ -29,6 +30,9 @@ pub(super) struct EmbeddedServer {
     host: Host,
     /// A solo game has none.
     console: Option<ServerConsole>,
+    /// Only a solo game has them.
+    reloads: Option<MapReloads>,
+    plays_folder_of_maps: bool,
 }
 
 /// The admin commands of a hosted server, in the terms of the host's menus.
@@ -36,18 +40,26 @@ pub(super) struct EmbeddedServer {
 pub(crate) struct ServerConsole(Console);
 
 impl EmbeddedServer {
-    /// Starts a server with one room, on a free port of loopback.
+    /// Starts a server with one room, on a free port of loopback, and watches the files of its maps.
     pub(super) fn start_solo(
-        mode: ModeName,
-        map: Option<&str>,
-        difficulty: Difficulty,
+        options: SoloOptions,
         seed: u64,
+        data: &DataDir,
+        import: &MapImport,
     ) -> anyhow::Result<Self> {
-        let room = RoomConfig::for_mode(mode, map, &Tunings { difficulty, ..default() })?;
+        let SoloOptions { mode, map, map_scale, difficulty } = options;
+        let plays_folder_of_maps =
+            mode != ModeName::Crypt && MapRequest::unscaled(map.as_deref()).is_folder();
+        let tunings = Tunings { difficulty, ..default() };
+        let importer = MapImporter::default().caching_in(&data.0).observed_by(Arc::new(import.clone()));
+        let (room, watcher) = MapWatcher::load(importer, move |importer| {
+            RoomConfig::load(mode, MapRequest { name: map.as_deref(), scale: map_scale }, &tunings, importer)
+        })?;
         // A solo player keeps nobody waiting, so is never marked idle.
         let config = Config { idle_after_s: None, ..Config::new(vec![room], seed) };
         let listen = Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), ..default() };
-        Ok(Self { host: Host::start(Server::new(config)?, &listen)?, console: None })
+        let host = Host::start(Server::new(config)?, &listen)?;
+        Ok(Self { host, console: None, reloads: Some(watcher.spawn()?), plays_folder_of_maps })
     }
 
     /// Starts a server that others can join.
@@ -58,18 +70,18 @@ impl EmbeddedServer {
         data: &DataDir,
     ) -> anyhow::Result<Self> {
         let tunings = Tunings { difficulty: options.difficulty, ..default() };
-        let room = move |name: &str, mode: ModeName, map: Option<&str>| {
-            RoomConfig::for_mode(mode, map, &tunings).map(|usual| RoomConfig {
+        let room = move |name: &str, mode: ModeName, map: MapRequest| {
+            RoomConfig::load(mode, map, &tunings, &MapImporter::default()).map(|usual| RoomConfig {
                 name: name.into(),
                 max_players: HOSTED_SEATS,
                 has_lobby: name == HOSTS_ROOM,
                 ..usual
             })
         };
-        let mut rooms = vec![room(HOSTS_ROOM, options.mode, None)?];
+        let mut rooms = vec![room(HOSTS_ROOM, options.mode, default())?];
         if options.has_all_rooms {
             for mode in ModeName::ALL {
-                rooms.push(room(mode.as_str(), mode, None)?);
+                rooms.push(room(mode.as_str(), mode, default())?);
             }
         }
         let host_name = if host_name.is_empty() { DEFAULT_NAME } else { host_name };
@@ -87,7 +99,8 @@ impl EmbeddedServer {
             ..default()
         };
         let host = Host::start(Server::new(config)?, &listen)?;
-        Ok(Self { console: Some(ServerConsole(host.console(Arc::new(room)))), host })
+        let console = Some(ServerConsole(host.console(Arc::new(room))));
+        Ok(Self { host, console, reloads: None, plays_folder_of_maps: false })
     }
 
     pub(super) fn console(&self) -> Option<ServerConsole> {
@@ -119,6 +132,52 @@ impl EmbeddedServer {
     pub(super) fn set_paused(&self, is_paused: bool) {
         self.host.set_paused(is_paused);
     }
+
+    pub(super) fn plays_folder_of_maps(&self) -> bool {
+        self.plays_folder_of_maps
+    }
+
+    pub(super) fn apply_map_reload(&self) -> Option<ReloadOutcome> {
+        Some(match self.reloads.as_ref()?.take()? {
+            MapReload::Changed(room) => match self.host.replace_room(room) {
+                Ok(()) => ReloadOutcome::NewRound,
+                Err(cause) => ReloadOutcome::Failed(cause.to_string()),
+            },
+            MapReload::Unchanged => ReloadOutcome::Unchanged,
+            MapReload::Failed(cause) => ReloadOutcome::Failed(cause.to_string()),
+        })
+    }
+}
+
+impl ImportObserver for MapImport {
+    fn will_bake(&self, name: &str) -> BakeProgress {
+        let mut state = self.state();
+        state.baking = Some(name.into());
+        state.percent = 0;
+        let bake = RunningBake(self.clone());
+        Box::new(move |share| bake.advance_to(share))
+    }
+
+    fn warn(&self, map: &Path, warning: &str) {
+        crate::stderr::print(format!("{}: warning: {warning}", printable_path(map)));
+        self.state().warnings.push(warning.into());
+    }
+}
+
+/// Shows a bake in the [`MapImport`] until it is dropped.
+struct RunningBake(MapImport);
+
+impl RunningBake {
+    fn advance_to(&self, share: f32) {
+        let mut state = self.0.state();
+        state.percent = state.percent.max((share * 100.0) as u8);
+    }
+}
+
+impl Drop for RunningBake {
+    fn drop(&mut self) {
+        self.0.state().baking = None;
+    }
 }
 
 impl ServerConsole {
@@ -127,7 +186,7 @@ impl ServerConsole {
         let room = Some(room);
         let admin_command = match command.clone() {
             HostCommand::Play(GameChoice { mode, map, bots }) => {
-                AdminCommand::Mode { mode, map: map.map(Into::into), bots: Some(bots), room }
+                AdminCommand::Mode { mode, map: map.map(Into::into), scale: None, bots: Some(bots), room }
             }
             HostCommand::SetBots(count) => AdminCommand::Bots { count, room },
             HostCommand::Start => AdminCommand::Start { room },

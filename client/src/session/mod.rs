@@ -5,6 +5,7 @@ mod host_controls;
 #[cfg_attr(not(feature = "hosting"), path = "no_hosting.rs")]
 mod hosting;
 mod invitation;
+mod map_import;
 mod request;
 mod room;
 mod startup;
@@ -25,9 +26,10 @@ pub(crate) use self::host_controls::{
 };
 use self::hosting::EmbeddedServer;
 pub(crate) use self::invitation::{Invitation, InviteLink};
-pub(crate) use self::request::{HostOptions, SessionRequest};
+pub(crate) use self::map_import::{Bake, MapImport, ReloadOutcome};
+pub(crate) use self::request::{HostOptions, SessionRequest, SoloOptions};
 pub(crate) use self::room::{Room, RoomNotice};
-pub(crate) use self::startup::join_from_args;
+pub(crate) use self::startup::{PendingSession, join_from_args};
 pub(crate) use self::target::TargetServer;
 use crate::args::Args;
 use crate::platform::{self, Connection, IS_BROWSER};
@@ -41,7 +43,14 @@ const CANNOT_HOST: &str = "This build of Sortie cannot play solo or host; join a
 const FIRST_ROUND_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((room::plugin, activity::plugin, host_controls::plugin, invitation::plugin));
+    app.init_resource::<MapImport>();
+    app.add_plugins((
+        room::plugin,
+        activity::plugin,
+        host_controls::plugin,
+        invitation::plugin,
+        startup::plugin,
+    ));
     app.add_systems(First, remember_server.run_if(resource_exists_and_changed::<Session>));
 }
 
@@ -78,13 +87,14 @@ impl Session {
         request: SessionRequest,
         player: PlayerProfile,
         data: &DataDir,
+        import: &MapImport,
     ) -> anyhow::Result<Self> {
         let seed = getrandom::u64().map_err(anyhow::Error::msg)?;
-        let solo = matches!(request, SessionRequest::Solo { .. }).then(|| request.clone());
+        let solo = matches!(request, SessionRequest::Solo(_)).then(|| request.clone());
         let (server, room) = match request {
             SessionRequest::Join { server, room } => (server, room),
-            SessionRequest::Solo { mode, map, difficulty } => {
-                let server = EmbeddedServer::start_solo(mode, map.as_deref(), difficulty, seed)?;
+            SessionRequest::Solo(options) => {
+                let server = EmbeddedServer::start_solo(options, seed, data, import)?;
                 (TargetServer::embedded(server, None), None)
             }
             SessionRequest::Host(options) => {
@@ -118,7 +128,7 @@ impl Session {
     /// The mode and difficulty, if this is a solo game.
     pub(crate) fn solo(&self) -> Option<(ModeName, Difficulty)> {
         match self.solo {
-            Some(SessionRequest::Solo { mode, difficulty, .. }) => Some((mode, difficulty)),
+            Some(SessionRequest::Solo(SoloOptions { mode, difficulty, .. })) => Some((mode, difficulty)),
             Some(SessionRequest::Join { .. } | SessionRequest::Host(_)) | None => None,
         }
     }
@@ -126,6 +136,16 @@ impl Session {
     /// The request that starts this game over, if it is a solo game.
     pub(crate) fn solo_request(&self) -> Option<&SessionRequest> {
         self.solo.as_ref()
+    }
+
+    /// Whether this is a solo game that plays a folder of maps in turn.
+    pub(crate) fn plays_folder_of_maps(&self) -> bool {
+        self.server.embedded.as_ref().is_some_and(|server| server.plays_folder_of_maps())
+    }
+
+    /// If a solo game's map files have changed and have been read, acts on that and says how. It does not wait.
+    pub(crate) fn apply_map_reload(&self) -> Option<ReloadOutcome> {
+        self.server.embedded.as_ref()?.apply_map_reload()
     }
 
     /// Pauses or resumes an embedded server, and the client's clock with it.

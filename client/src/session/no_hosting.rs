@@ -4,18 +4,19 @@ use std::convert::Infallible;
 use std::net::SocketAddr;
 
 use anyhow::bail;
-use sortie_games::ModeName;
 use sortie_netclient::Fingerprint;
-use sortie_shooter::Difficulty;
 
-use super::{BanEffect, BannedAddress, CANNOT_HOST, Guest, HostCommand, HostOptions, Invitation};
+use super::{
+    BanEffect, BannedAddress, CANNOT_HOST, Guest, HostCommand, HostOptions, Invitation, MapImport,
+    ReloadOutcome, SoloOptions,
+};
 use crate::settings::DataDir;
 
 /// This type has no values, since no server can be started.
 pub(super) enum EmbeddedServer {}
 
 impl EmbeddedServer {
-    pub(super) fn start_solo(_: ModeName, _: Option<&str>, _: Difficulty, _: u64) -> anyhow::Result<Self> {
+    pub(super) fn start_solo(_: SoloOptions, _: u64, _: &DataDir, _: &MapImport) -> anyhow::Result<Self> {
         bail!(CANNOT_HOST)
     }
 
@@ -32,6 +33,14 @@ impl EmbeddedServer {
     }
 
     pub(super) fn local_address(&self) -> SocketAddr {
+        match *self {}
+    }
+
+    pub(super) fn plays_folder_of_maps(&self) -> bool {
+        match *self {}
+    }
+
+    pub(super) fn apply_map_reload(&self) -> Option<ReloadOutcome> {
         match *self {}
     }
 

@@ -1,7 +1,7 @@
 //! What the player asks for: to join a server, to play alone or to host.
 
 use bevy::prelude::default;
-use sortie_games::ModeName;
+use sortie_games::{MapScale, ModeName};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_shooter::Difficulty;
 
@@ -11,14 +11,36 @@ use super::TargetServer;
 #[derive(Clone)]
 pub(crate) enum SessionRequest {
     Join { server: TargetServer, room: Option<String> },
-    Solo { mode: ModeName, map: Option<String>, difficulty: Difficulty },
+    Solo(SoloOptions),
     Host(HostOptions),
 }
 
 impl SessionRequest {
     /// A request to play the crypt alone, starting at that built-in level.
     pub(crate) fn crypt_level(id: &str) -> Self {
-        Self::Solo { mode: ModeName::Crypt, map: Some(id.into()), difficulty: default() }
+        Self::Solo(SoloOptions::new(ModeName::Crypt, Some(id.into()), default()))
+    }
+}
+
+/// The settings of a game that the player plays alone.
+#[derive(Clone)]
+pub(crate) struct SoloOptions {
+    pub(crate) mode: ModeName,
+    /// A map or a level: a built-in one, a file or a folder.
+    #[cfg_attr(
+        all(not(feature = "hosting"), not(test)),
+        expect(dead_code, reason = "only the server reads it")
+    )]
+    pub(crate) map: Option<String>,
+    #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server reads it"))]
+    pub(crate) map_scale: MapScale,
+    pub(crate) difficulty: Difficulty,
+}
+
+impl SoloOptions {
+    /// A game on a map of the size that it has.
+    pub(crate) fn new(mode: ModeName, map: Option<String>, difficulty: Difficulty) -> Self {
+        Self { mode, map, map_scale: default(), difficulty }
     }
 }
 

@@ -1,12 +1,30 @@
 //! Opens the session that the command line asks for.
 
+use std::time::Duration;
+
 use anyhow::ensure;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::tasks::block_on;
 
-use super::{CAN_HOST, CANNOT_HOST, PlayerProfile, Session, SessionRequest, TargetServer};
+use super::{
+    CAN_HOST, CANNOT_HOST, MapImport, PlayerProfile, Session, SessionRequest, SoloOptions, TargetServer,
+};
 use crate::args::Args;
-use crate::settings::Settings;
+use crate::platform::{self, BackgroundTask};
+use crate::settings::{DataDir, Settings};
+
+/// If a map is still being baked after this long, the window opens to show its progress. A map that breaks a limit
+/// is refused sooner.
+const MAX_WAIT_FOR_BAKE: Duration = Duration::from_secs(2);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Last, finish_opening.run_if(resource_exists::<PendingSession>));
+}
+
+/// The session that the command line asks for, while its map is baked behind the loading screen.
+#[derive(Resource)]
+pub(crate) struct PendingSession(BackgroundTask<anyhow::Result<Session>>);
 
 /// Opens a session if `--connect` or `--solo` was given. An error is one sentence for the player.
 pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
@@ -19,16 +37,49 @@ pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
             server.accepted_certificate = args.trust;
             SessionRequest::Join { server, room: args.room.clone() }
         }
-        (None, Some(mode)) => {
-            SessionRequest::Solo { mode, map: args.map.clone(), difficulty: args.difficulty }
-        }
+        (None, Some(mode)) => SessionRequest::Solo(SoloOptions {
+            map_scale: args.map_scale.unwrap_or_default(),
+            ..SoloOptions::new(mode, args.map.clone(), args.difficulty)
+        }),
         (None, None) if args.hosts_for_screen() => SessionRequest::Host(default()),
         (None, None) => return Ok(()),
     };
     let player = PlayerProfile::new(args, app.world().resource::<Settings>());
-    let session = block_on(Session::open(request, player, app.world().resource()))?;
-    app.insert_resource(session);
+    let data = app.world().resource::<DataDir>().clone();
+    let import = MapImport::default();
+    app.insert_resource(import.clone());
+    let watched = import.clone();
+    let mut task = BackgroundTask::spawn(async move || Session::open(request, player, &data, &import).await);
+
+    let began = Instant::now();
+    while began.elapsed() < MAX_WAIT_FOR_BAKE || watched.bake().is_none() {
+        if let Some(session) = task.poll() {
+            app.insert_resource(session?);
+            return Ok(());
+        }
+        block_on(platform::sleep(Duration::from_millis(2)));
+    }
+    app.insert_resource(PendingSession(task));
     Ok(())
+}
+
+/// A failure ends the program, as it does when it comes before the window has opened.
+fn finish_opening(
+    mut pending: ResMut<PendingSession>,
+    mut exit: MessageWriter<AppExit>,
+    mut commands: Commands,
+) {
+    match pending.0.poll() {
+        Some(Ok(session)) => {
+            commands.insert_resource(session);
+            commands.remove_resource::<PendingSession>();
+        }
+        Some(Err(cause)) => {
+            platform::report_failure(&format!("{cause:#}"));
+            exit.write(AppExit::error());
+        }
+        None => {}
+    }
 }
 
 /// Reads `SORTIE_PASSWORD`. A value from a file that was saved on Windows ends in a carriage return, which is dropped.

@@ -47,6 +47,7 @@ pub(crate) fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     };
     // The server has a working folder of its own.
     if let AdminCommand::Mode { map: Some(map), .. } = &mut command
+        && !sortie_server::is_built_in_map(map)
         && let Ok(path) = std::fs::canonicalize(&map)
     {
         *map = path.display().to_string();

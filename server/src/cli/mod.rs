@@ -2,6 +2,7 @@
 
 pub(crate) mod admin;
 mod agones;
+pub(crate) mod bake_progress;
 pub(crate) mod bench;
 pub(crate) mod bots;
 pub(crate) mod check;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::bail;
-use sortie_server::{Host, Server};
+use sortie_server::{Host, MapImporter, Server};
 use tokio::task::spawn_blocking;
 
 use super::agones::Sidecar;
+use super::bake_progress::ProgressOutput;
 use super::settings::Layers;
 
 /// The longest that stopping waits for a tick or a sidecar that may be stuck.
@@ -32,8 +33,10 @@ async fn serve(settings: Layers, sidecar: Option<Arc<Sidecar>>) -> anyhow::Resul
     let mut stop = pin!(super::stop_signal()?);
     #[cfg(unix)]
     ignore_fatal_signals()?;
+    let importer = MapImporter::default().caching_in(&settings.data_dir()?);
+    let importer = importer.observed_by(Arc::new(ProgressOutput::for_stderr()));
     let (config, listen) = tokio::select! {
-        loaded = spawn_blocking(move || settings.server()) => loaded??,
+        loaded = spawn_blocking(move || settings.server(&importer)) => loaded??,
         () = &mut stop => return Ok(None),
     };
     let rooms = config.rooms.iter().map(|room| room.name.as_str()).collect::<Vec<_>>().join(",");

@@ -4,7 +4,7 @@ mod toml_file;
 
 use std::net::IpAddr;
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sortie_protocol::Phase;
 pub use toml_file::TomlFile;
@@ -97,7 +97,7 @@ impl RoomConfig {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ConfigError {
     /// A file is missing, unreadable or wrong.
-    #[error("{path}: {cause}")]
+    #[error("{}: {cause}", printable_path(.path))]
     File {
         /// The file's path.
         path: PathBuf,
@@ -113,4 +113,18 @@ impl ConfigError {
     pub(crate) fn file(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self::File { path: path.into(), cause: cause.to_string() }
     }
+}
+
+/// A path as one line of text. The names in a folder of maps may be a stranger's, and may hold a terminal's
+/// control characters.
+pub fn printable_path(path: &Path) -> String {
+    let mut text = String::new();
+    for letter in path.to_string_lossy().chars() {
+        if letter.is_control() {
+            text.extend(letter.escape_default());
+        } else {
+            text.push(letter);
+        }
+    }
+    text
 }

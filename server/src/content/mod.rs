@@ -1,5 +1,6 @@
 //! What rooms play: modes, playlists, maps and levels. No other part of the library names a game.
 
+mod folder;
 mod levels;
 mod maps;
 mod modes;
@@ -7,6 +8,6 @@ mod playlist;
 mod shooter;
 
 pub use levels::{level_files, read_level};
-pub use maps::read_map;
+pub use maps::{BakeProgress, ImportObserver, MapImporter, MapRequest, map_files, read_map};
 pub use modes::{Tunings, is_built_in_map};
 pub use playlist::{Playlist, RoundParameters};

@@ -12,7 +12,7 @@ use sortie_shooter::{Difficulty, Rules};
 use super::levels::load_levels;
 use super::playlist::RoundParameters;
 use super::shooter;
-use crate::{ConfigError, Playlist, RoomConfig};
+use crate::{ConfigError, MapImporter, MapRequest, Playlist, RoomConfig};
 
 /// The map name that room lists show for flight. A host may therefore give it as flight's map.
 const FLIGHT_MAP: &str = "sky";
@@ -33,39 +33,49 @@ pub struct Tunings {
 
 impl RoomConfig {
     /// A room for this mode. It loads and checks all that its rounds will need, which can take seconds.
-    ///
-    /// For the shooter and the campaign, `map` is a built-in map or a glTF file. For the crypt it is a
-    /// built-in level to begin at, a level file, or a folder of them.
-    pub fn for_mode(mode: ModeName, map: Option<&str>, tunings: &Tunings) -> Result<Self, ConfigError> {
-        Self::with_goal(mode, Goal::HighScore, map, tunings)
+    pub fn load(
+        mode: ModeName,
+        map: MapRequest,
+        tunings: &Tunings,
+        importer: &MapImporter,
+    ) -> Result<Self, ConfigError> {
+        Self::with_goal(mode, Goal::HighScore, map, tunings, importer)
     }
 
-    /// Like [`for_mode`](Self::for_mode), but for a stage of a host's own campaign, where flight has a goal
-    /// to reach.
-    pub fn for_campaign_stage(
+    /// Like [`load`](Self::load), but for a stage of a host's own campaign, where flight has a goal to reach.
+    pub fn load_campaign_stage(
         mode: ModeName,
-        map: Option<&str>,
+        map: MapRequest,
         tunings: &Tunings,
+        importer: &MapImporter,
     ) -> Result<Self, ConfigError> {
-        Self::with_goal(mode, Goal::Campaign, map, tunings)
+        Self::with_goal(mode, Goal::Campaign, map, tunings, importer)
+    }
+
+    /// Like [`load`](Self::load), for a map that needs no scale and no cache on disk.
+    pub fn for_mode(mode: ModeName, map: Option<&str>, tunings: &Tunings) -> Result<Self, ConfigError> {
+        Self::load(mode, MapRequest::unscaled(map), tunings, &MapImporter::default())
     }
 
     fn with_goal(
         mode: ModeName,
         goal: Goal,
-        map: Option<&str>,
+        map: MapRequest,
         tunings: &Tunings,
+        importer: &MapImporter,
     ) -> Result<Self, ConfigError> {
+        map.check_scale(mode)?;
+        let fight = |rules, map| shooter::playlist(rules, map, tunings, importer);
         let playlist = match mode {
-            ModeName::Assault => shooter::playlist(Rules::Assault, map, tunings)?,
-            ModeName::Deathmatch => shooter::playlist(Rules::Deathmatch, map, tunings)?,
-            ModeName::Flight if map.is_some_and(|map| !map.trim().eq_ignore_ascii_case(FLIGHT_MAP)) => {
+            ModeName::Assault => fight(Rules::Assault, map)?,
+            ModeName::Deathmatch => fight(Rules::Deathmatch, map)?,
+            ModeName::Flight if map.name.is_some_and(|it| !it.trim().eq_ignore_ascii_case(FLIGHT_MAP)) => {
                 return Err(ConfigError::Setting("flight has no maps; name none".into()));
             }
             ModeName::Flight => flight(goal, tunings)?,
-            ModeName::Crypt => crypt(map)?,
+            ModeName::Crypt => crypt(map.name)?,
             ModeName::Campaign => flight(Goal::Campaign, tunings)?
-                .then(shooter::playlist(Rules::Assault, map.or(Some("yard")), tunings)?)
+                .then(fight(Rules::Assault, MapRequest { name: map.name.or(Some("yard")), ..map })?)
                 .then(Playlist::of("crypt", "by party", |round| Crypt::new(campaign_level(round))))
                 .campaign(),
         };

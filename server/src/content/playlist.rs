@@ -23,6 +23,8 @@ pub struct RoundParameters {
 pub(crate) struct PlaylistEntry {
     pub(crate) mode: &'static str,
     pub(crate) map: String,
+    /// The file that clients download for it, if there is one.
+    file: Option<FileId>,
     start: Arc<dyn Fn(RoundParameters, u8) -> Box<dyn AnyRound> + Send + Sync>,
 }
 
@@ -48,7 +50,7 @@ impl Playlist {
             Box::new(HostedRound::new(start(round), number, round.seed))
         };
         Self {
-            entries: vec![PlaylistEntry { mode, map: map.into(), start: Arc::new(start) }],
+            entries: vec![PlaylistEntry { mode, map: map.into(), file: None, start: Arc::new(start) }],
             files: Vec::new(),
             is_campaign: false,
             passed: 0,
@@ -64,6 +66,9 @@ impl Playlist {
 
     /// Offers clients a file that its rounds [name](Game::attachment).
     pub fn serving(mut self, id: FileId, bytes: Arc<[u8]>) -> Self {
+        for entry in &mut self.entries {
+            entry.file = Some(id);
+        }
         self.files.push((id, bytes));
         self
     }
@@ -75,6 +80,17 @@ impl Playlist {
 
     pub(crate) fn file(&self, sha256: [u8; 32]) -> Option<Arc<[u8]>> {
         self.files.iter().find(|(id, _)| id.sha256 == sha256).map(|(_, bytes)| bytes.clone())
+    }
+
+    /// The files that its rounds name, in the order of play.
+    pub(crate) fn file_ids(&self) -> Vec<FileId> {
+        self.entries.iter().filter_map(|entry| entry.file).collect()
+    }
+
+    /// Moves on to the first round whose file is not among those, if there is one.
+    pub(crate) fn skip_to_new_file(&mut self, old_files: &[FileId]) {
+        let is_new = |entry: &PlaylistEntry| entry.file.is_some_and(|id| !old_files.contains(&id));
+        self.passed = self.entries.iter().position(is_new).unwrap_or(self.passed);
     }
 
     pub(crate) fn current(&self) -> &PlaylistEntry {

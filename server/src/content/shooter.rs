@@ -4,7 +4,7 @@ use sortie_shooter::{Endless, Rules, Setup, Shooter};
 
 use super::maps::{HostedMap, choose_maps};
 use super::modes::in_turn;
-use crate::{ConfigError, Playlist, Tunings};
+use crate::{ConfigError, MapImporter, MapRequest, Playlist, Tunings};
 
 impl Playlist {
     /// An endless fight against that many guards in the yard, for benchmarks.
@@ -19,8 +19,13 @@ impl Playlist {
     }
 }
 
-/// Rounds on one map, or with none named, on each built-in map in turn.
-pub(super) fn playlist(rules: Rules, map: Option<&str>, tunings: &Tunings) -> Result<Playlist, ConfigError> {
+/// A round on each of the maps that are asked for, in turn.
+pub(super) fn playlist(
+    rules: Rules,
+    map: MapRequest,
+    tunings: &Tunings,
+    importer: &MapImporter,
+) -> Result<Playlist, ConfigError> {
     let mode = if rules == Rules::Deathmatch { "deathmatch" } else { "assault" };
     let on_map = |HostedMap { choice, download }| {
         let name = choice.name.clone();
@@ -34,5 +39,5 @@ pub(super) fn playlist(rules: Rules, map: Option<&str>, tunings: &Tunings) -> Re
             None => playlist,
         })
     };
-    in_turn(choose_maps(map)?.into_iter().map(on_map))
+    in_turn(choose_maps(map, importer)?.into_iter().map(on_map))
 }

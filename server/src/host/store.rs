@@ -1,7 +1,8 @@
-//! The files in the data folder that are made on first start.
+//! Makes the data folder's files on first start, and tells when a file has changed.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::time::SystemTime;
 
 use sortie_storage::{LockedFile, read_text};
 
@@ -29,4 +30,13 @@ pub(super) fn read(file: &Path) -> io::Result<Option<String>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// A file's modification time and size, by which a poll sees that it has changed.
+pub(super) type FileStamp = (SystemTime, u64);
+
+/// None if there is no such file.
+pub(super) fn stamp_of(path: &Path) -> Option<FileStamp> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -1,10 +1,14 @@
 //! The list of games, and the names of the modes in which they are played. The server and the client share both.
 
+mod map_scale;
+
 use serde::{Deserialize, Serialize};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_netclient::Games;
 use sortie_shooter::Shooter;
+
+pub use crate::map_scale::MapScale;
 
 /// Every game, for a client to play.
 pub fn games() -> Games {

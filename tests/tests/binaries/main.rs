@@ -5,6 +5,7 @@ mod admin;
 #[cfg(unix)]
 mod agones;
 mod architecture;
+mod bake_cache;
 mod bans;
 mod browsers;
 mod certificates;
@@ -17,6 +18,10 @@ mod endurance;
 mod finding_the_server;
 mod hosting;
 mod lan;
+mod map_folders;
+mod map_pictures;
+mod map_reload;
+mod map_scale;
 mod maps;
 mod matches;
 mod narrow_paths;

@@ -14,15 +14,22 @@ use sortie_server::{Config, Host, Listen, Playlist, RoomConfig, Server};
 use sortie_shooter::{MapChoice, Rules, Setup, Shooter};
 use sortie_tests::{Finished, Guest, Served, server_command, write_map};
 
-use crate::{dialler, number, wait_for};
+use crate::{dialler, join, number, wait_for};
 
-fn check(map: &Path) -> Finished {
+pub(crate) fn check(map: &Path) -> Finished {
     Finished::of(server_command("check --json").arg(map))
 }
 
 pub(crate) fn run_bots(address: impl ToString, count: u8, data: &Path) -> Finished {
     let args = format!("bots --json --seconds 0.1 --count {count} --connect {}", address.to_string());
     Finished::of(server_command(&args).arg("--data-dir").arg(data))
+}
+
+/// Joins a room, and returns how far its map measures along x.
+pub(crate) fn played_width_m(served: &Served, room: &str) -> f32 {
+    let player = join(served.address, Guest::person("Ada").room(room));
+    let (low, high) = player.with(|client, _| client.replica::<Shooter>().unwrap().map.solid.bounds());
+    ((high.x - low.x) * 100.0).round() / 100.0
 }
 
 /// Starts a server in this process whose round names `id`. It serves `files`, which need not match their ids.
@@ -95,14 +102,14 @@ fn a_client_that_is_sent_a_bad_map_says_why_and_keeps_nothing() {
     let zeros = vec![0; valid.len()];
     let model = Model::read_self_contained(&valid).unwrap().to_glb().unwrap();
     let mut prepared = Blockout::floor(8.0).prepare().unwrap();
-    prepared.navmesh.polygons[0].corners[0] = u16::MAX;
+    prepared.navmesh.polygons[0].truncate(2);
     let forged = MapFile::encode(model.clone(), &prepared);
     for (id, bytes, words) in [
         (FileId::of(cut), Some(cut), "the map is cut short"),
         (FileId::of(outside.as_bytes()), Some(outside.as_bytes()), "outside its folder"),
         (FileId::of(text.as_bytes()), Some(text.as_bytes()), "must hold all its files"),
         (FileId::of(&model), Some(&model), "was not prepared"),
-        (FileId::of(&forged), Some(&forged), "an index out of range"),
+        (FileId::of(&forged), Some(&forged), "too few polygons or corners"),
         (id, Some(&zeros), "does not match its SHA-256"),
         (id, Some(cut), "it stopped at"),
         (id, None, "404"),

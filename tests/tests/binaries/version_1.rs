@@ -59,7 +59,9 @@ fn a_level_and_a_map_mean_what_they_did() {
     };
     assert_eq!(check("hall.toml")["solution"], "EEEEEEEE");
     let map = check("field.gltf");
-    assert_eq!(["triangles", "spawns", "waypoints", "pickups"].map(|it| &map[it]), [4, 2, 1, 4]);
+    // Both of its spawns are used, and they are topped up as they are so few.
+    let counts = ["triangles", "placed_spawns", "spawns", "waypoints", "pickups"].map(|it| &map[it]);
+    assert_eq!(counts, [4, 2, 8, 1, 4]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::screens::alert::Alerts;
 use crate::screens::front::Front;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{PlayerProfile, Session, SessionRequest};
+use crate::session::{MapImport, PlayerProfile, Session, SessionRequest};
 use crate::settings::{DataDir, Settings};
 
 pub(super) fn plugin(app: &mut App) {
@@ -45,18 +45,20 @@ fn begin(
     args: Res<Args>,
     settings: Res<Settings>,
     data: Res<DataDir>,
+    import: Res<MapImport>,
     mut screens: ResMut<ScreenStack>,
     mut commands: Commands,
 ) {
     let Some(Connect(request)) = requests.read().last() else { return };
     let address = match request {
         SessionRequest::Join { server, .. } => Some(server.address.to_string()),
-        SessionRequest::Solo { .. } | SessionRequest::Host(_) => None,
+        SessionRequest::Solo(_) | SessionRequest::Host(_) => None,
     };
     let wanted = request.clone();
     let player = PlayerProfile::new(&args, &settings);
     let data = data.clone();
-    let task = BackgroundTask::spawn(async move || Session::open(wanted, player, &data).await);
+    let import = import.clone();
+    let task = BackgroundTask::spawn(async move || Session::open(wanted, player, &data, &import).await);
     commands.insert_resource(ConnectAttempt { address, request: request.clone(), task, opened: None });
     screens.open(Screen::Connecting);
 }

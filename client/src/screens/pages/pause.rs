@@ -9,6 +9,7 @@ use crate::args::Args;
 use crate::controls::{Action, Controls};
 use crate::round::{ActiveGame, SceneStatus};
 use crate::screens::ScreenSystems;
+use crate::screens::map_reload::MapReload;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::session::{HostControls, Session, SessionRequest};
@@ -85,8 +86,9 @@ fn show(
         screens.open(Screen::Settings);
     }
     // The crypt has its own restart key, which stays on the level that the player has reached.
-    let restart =
-        session.solo_request().filter(|it| !matches!(it, SessionRequest::Solo { mode: ModeName::Crypt, .. }));
+    let restart = session
+        .solo_request()
+        .filter(|it| !matches!(it, SessionRequest::Solo(solo) if solo.mode == ModeName::Crypt));
     if let Some(request) = restart.filter(|_| menu.button("Start over")) {
         connect.write(Connect(request.clone()));
     }
@@ -99,12 +101,13 @@ fn show(
 /// Pauses a solo game's server and scene while the pause menu or an alert is open.
 ///
 /// The server alone is also paused at a game's final results, and while a scene is being built, when the autopilot
-/// would otherwise play the round unseen.
+/// would otherwise play the round unseen. It runs whatever is open until a reloaded map has appeared.
 fn pause_solo_game(
     screens: Res<ScreenStack>,
     session: Option<Res<Session>>,
     game: Res<State<ActiveGame>>,
     scene: Res<SceneStatus>,
+    reload: Res<MapReload>,
     mut was_server_paused: Local<bool>,
     mut time: ResMut<Time<Virtual>>,
 ) {
@@ -118,7 +121,8 @@ fn pause_solo_game(
         }
     }
     let is_building = **game != ActiveGame::NONE && !scene.is_ready();
-    let is_server_paused = is_paused || (solo.is_some() && (is_building || screens.contains(Screen::Ending)));
+    let is_waiting = is_paused || (solo.is_some() && (is_building || screens.contains(Screen::Ending)));
+    let is_server_paused = is_waiting && !reload.is_changing_round();
     if let Some(session) = solo
         && is_server_paused != *was_server_paused
     {

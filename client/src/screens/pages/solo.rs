@@ -10,7 +10,7 @@ use super::modes::{DIFFICULTIES, MODES, capitalised, describe_difficulty, descri
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::SessionRequest;
+use crate::session::{SessionRequest, SoloOptions};
 use crate::settings::{Progress, has_difficulty};
 use crate::theme::{GOLD, TEAL};
 
@@ -64,7 +64,7 @@ fn show_modes(
         menu.note(format!("Levels cleared: {cleared} of {}", builtin().len()));
     } else if menu.primary("Play") {
         let map = has_map.then(|| form.map.into());
-        connect.write(Connect(SessionRequest::Solo { mode, map, difficulty: form.difficulty }));
+        connect.write(Connect(SessionRequest::Solo(SoloOptions::new(mode, map, form.difficulty))));
     }
     menu.text(describe_mode(mode));
     if menu.back_button("Back") {

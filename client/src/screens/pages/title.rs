@@ -9,7 +9,7 @@ use crate::round::ActiveGame;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{CAN_HOST, Session};
+use crate::session::{CAN_HOST, PendingSession, Session};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -46,10 +46,11 @@ fn update_scenery(
     game: Res<State<ActiveGame>>,
     screens: Res<ScreenStack>,
     session: Option<Res<Session>>,
+    pending: Option<Res<PendingSession>>,
     scenery: Query<Entity, With<TitleScenery>>,
     mut commands: Commands,
 ) {
-    if session.is_some() {
+    if session.is_some() || pending.is_some() {
         for entity in &scenery {
             commands.entity(entity).despawn();
         }

@@ -12,7 +12,7 @@ use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::pages::{Connect, follow_session};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{Room, Session, SessionRequest};
+use crate::session::{Room, Session, SessionRequest, SoloOptions};
 
 /// The delay before the buttons appear, so that the last frantic clicks of a round do not press one.
 const GRACE_S: f32 = 1.5;
@@ -41,7 +41,7 @@ fn find_follow_ups(
     session: Option<Res<Session>>,
     mut ending: ResMut<SoloEnding>,
 ) {
-    ending.0 = match (room.phase, session.filter(|_| !args.autopilot)) {
+    ending.0 = match (room.phase, session.filter(|it| !args.autopilot && !it.plays_folder_of_maps())) {
         (Phase::Results { outcome, .. }, Some(session)) => {
             let is_complete = outcome == Outcome::Won && room.is_last_stage();
             let options = |request| follow_ups(request, is_complete, built_in_level(&session));
@@ -59,8 +59,10 @@ fn follow_ups(
     level: Option<usize>,
 ) -> Vec<(&'static str, SessionRequest)> {
     match played {
-        SessionRequest::Solo { mode: ModeName::Campaign, .. } if !is_campaign_complete => Vec::new(),
-        SessionRequest::Solo { mode: ModeName::Crypt, .. } => {
+        SessionRequest::Solo(SoloOptions { mode: ModeName::Campaign, .. }) if !is_campaign_complete => {
+            Vec::new()
+        }
+        SessionRequest::Solo(SoloOptions { mode: ModeName::Crypt, .. }) => {
             let to_request = |(label, index): (_, usize)| {
                 Some((label, SessionRequest::crypt_level(builtin().get(index)?.id)))
             };
@@ -118,9 +120,9 @@ mod tests {
     use super::*;
 
     fn offered(mode: ModeName, is_complete: bool, level: Option<usize>) -> Vec<String> {
-        let played = SessionRequest::Solo { mode, map: Some("yard".into()), difficulty: default() };
+        let played = SessionRequest::Solo(SoloOptions::new(mode, Some("yard".into()), default()));
         let describe = |(label, request)| match request {
-            SessionRequest::Solo { map: Some(map), .. } => format!("{label}: {map}"),
+            SessionRequest::Solo(SoloOptions { map: Some(map), .. }) => format!("{label}: {map}"),
             _ => panic!("{label} leads to no map of a solo game"),
         };
         follow_ups(&played, is_complete, level).into_iter().map(describe).collect()

@@ -85,6 +85,11 @@ pub(crate) fn metric() -> Option<IntCounterVec> {
     LOG.get().map(|log| log.dropped.clone())
 }
 
+/// Whether a program is reading the log, so that nothing else may go to stderr.
+pub(crate) fn is_json() -> bool {
+    LOG.get().is_some_and(|log| log.format == LogFormat::Json)
+}
+
 /// Says why the program is about to exit: in one bare line, unless a program is reading the log.
 pub(crate) fn fatal(error: &anyhow::Error) {
     let line = format!("{error:#}\n");

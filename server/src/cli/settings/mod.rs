@@ -17,10 +17,10 @@ use network::{PublicUrl, TrustedProxies};
 use rooms::RoomEntry;
 pub(crate) use sample::sample;
 use serde::{Deserialize, Serialize};
-use sortie_games::ModeName;
+use sortie_games::{MapScale, ModeName};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_server::{
-    Admin, CertificateFiles, Config, ConfigError, Limits, Listen, TomlFile, is_in_container,
+    Admin, CertificateFiles, Config, ConfigError, Limits, Listen, MapImporter, TomlFile, is_in_container,
 };
 use sortie_shooter::Difficulty;
 use toml::Table;
@@ -31,6 +31,7 @@ const IDLE_SECONDS_RANGE: &str = "it must be a whole number from 10 up, or 0 for
 const DEFAULT_ADMIN_PORT: u16 = 7778;
 /// `deploy/compose.yaml` publishes the game's port as this says, and passes it on for the links.
 const PUBLISHED_PORT_VARIABLE: &str = "SORTIE_HOST_PORT";
+const MAP_VARIABLE: &str = "SORTIE_MAP";
 /// The name that the docs give a config file. The server reads none unless it is told to.
 const USUAL_FILE: &str = "sortie.toml";
 
@@ -82,9 +83,13 @@ pub(crate) struct Settings {
     /// Run one room, of this mode [default: the file's rooms, or one for each mode]
     #[arg(long, env = "SORTIE_MODE", ignore_case = true)]
     mode: Option<ModeName>,
-    /// That room's map or map file; for crypt, a level, a level file or a folder. Alone, it means assault
-    #[arg(long, env = "SORTIE_MAP", value_name = "NAME_OR_FILE")]
+    /// That room's map or crypt level: a built-in one, a file, or a folder of files. Alone, it means assault
+    #[arg(long, env = MAP_VARIABLE, value_name = "NAME_OR_FILE")]
     map: Option<String>,
+    /// Multiplies the size of that map file, as 0.01 does for one in centimetres [default: 1]
+    #[arg(long, env = "SORTIE_MAP_SCALE", value_name = "N", allow_negative_numbers = true)]
+    #[serde(rename = "scale", alias = "map_scale")]
+    map_scale: Option<MapScale>,
     /// Seats in each room, up to 255 [default: 16]
     #[arg(long, env = "SORTIE_MAX_PLAYERS", value_name = "N")]
     max_players: Option<NonZeroU8>,
@@ -160,6 +165,14 @@ impl Settings {
     /// The settings in a config file, with no flag or variable over them.
     pub(crate) fn of_file(path: &Path) -> anyhow::Result<Layers> {
         Self { config: Some(path.into()), ..Self::default() }.layered()
+    }
+
+    /// Drops a scale that came from the variables if their map has given way to another, by `--map`.
+    pub(crate) fn forget_scale_of_overridden_variable(&mut self) {
+        let variable = super::variables::get(MAP_VARIABLE);
+        if variable.is_some_and(|variable| variable.to_str() != self.map.as_deref()) {
+            self.map_scale = None;
+        }
     }
 
     /// Reads the config file, if these flags name one, and layers the flags over it.
@@ -251,10 +264,10 @@ impl Layers {
     }
 
     /// Builds the server's configuration. That loads every map and level, which can take seconds.
-    pub(crate) fn server(&self) -> anyhow::Result<(Config, Listen)> {
+    pub(crate) fn server(&self, importer: &MapImporter) -> anyhow::Result<(Config, Listen)> {
         self.check_ports_differ()?;
         let certificate = self.certificate()?;
-        let (rooms, room_factory) = self.rooms()?;
+        let (rooms, room_factory) = self.rooms(importer)?;
         // The seed has 63 bits, so that the logged one can be put in the file: TOML's integers are signed.
         let random = || getrandom::u64().map(|bits| bits >> 1).map_err(anyhow::Error::msg);
         let defaults = Config::new(rooms, self.get(|it| &it.seed).map_or_else(random, Ok)?);

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use sortie_games::ModeName;
+use sortie_games::{MapScale, ModeName};
 
 /// An entry of a playlist, as it is written in the file.
 #[derive(Clone, Serialize)]
@@ -21,6 +21,8 @@ pub(super) enum PlaylistEntry {
 pub(super) struct EntryTable {
     mode: Option<ModeName>,
     map: Option<String>,
+    #[serde(alias = "map_scale")]
+    scale: Option<MapScale>,
 }
 
 impl PlaylistEntry {
@@ -31,6 +33,13 @@ impl PlaylistEntry {
             (Self::Name(map), Some(mode)) => Some((mode, Some(map))),
             (Self::Name(mode), None) => Some((ModeName::from_str(mode.trim(), true).ok()?, None)),
             (Self::Table(table), _) => Some((table.mode.or(room_mode)?, table.map.as_deref())),
+        }
+    }
+
+    pub(super) fn scale(&self) -> Option<MapScale> {
+        match self {
+            Self::Name(_) => None,
+            Self::Table(table) => table.scale,
         }
     }
 

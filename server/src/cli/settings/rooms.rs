@@ -7,17 +7,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{clean_text, is_same_name};
-use sortie_games::ModeName;
+use sortie_games::{MapScale, ModeName};
 use sortie_protocol::MAX_NAME_CHARS;
-use sortie_server::{ConfigError, RoomConfig, RoomFactory, Tunings};
+use sortie_server::{ConfigError, MapImporter, MapRequest, RoomConfig, RoomFactory, Tunings};
 use sortie_shooter::Difficulty;
 use sortie_toml::join_keys;
 use toml::{Table, Value};
 
 use super::playlist::{EntryTable, PlaylistEntry};
 use super::{Layers, Settings, paths};
+use crate::cli::bake_progress::ProgressOutput;
 
 const MAX_ROOMS: usize = 128;
+const SCALE_BESIDE_MAP: &str = "a scale is for one map, so put it beside that `map`";
 
 /// A `[[room]]` of the file. Flags and variables override what it sets, and it overrides the file's top
 /// level.
@@ -27,6 +29,8 @@ pub(super) struct RoomEntry {
     name: Option<String>,
     mode: Option<ModeName>,
     map: Option<String>,
+    #[serde(alias = "map_scale")]
+    scale: Option<MapScale>,
     playlist: Vec<PlaylistEntry>,
     campaign: bool,
     max_players: Option<NonZeroU8>,
@@ -35,11 +39,12 @@ pub(super) struct RoomEntry {
     tuning: Table,
 }
 
-/// A round of a playlist. `map_key` is the key, within the room, at which an error in its map is reported.
+/// A round of a playlist.
 struct RoundEntry<'a> {
-    map_key: String,
+    /// The key of its table within the room, which is empty for the room's own `mode` and `map`.
+    table_key: String,
     mode: ModeName,
-    map: Option<&'a str>,
+    map: MapRequest<'a>,
 }
 
 /// Everything about a room except what it plays. It is kept when an admin changes the mode or the map.
@@ -64,7 +69,10 @@ impl RoomSettings {
 
 impl Layers {
     /// Loads every room. Also returns the function that builds a room again when an admin changes its mode.
-    pub(super) fn rooms(&self) -> anyhow::Result<(Vec<RoomConfig>, Arc<RoomFactory>)> {
+    pub(super) fn rooms(
+        &self,
+        importer: &MapImporter,
+    ) -> anyhow::Result<(Vec<RoomConfig>, Arc<RoomFactory>)> {
         let mut rooms: Vec<RoomConfig> = Vec::new();
         let mut settings_by_room = BTreeMap::new();
         for (key, entry) in self.room_entries()? {
@@ -74,12 +82,14 @@ impl Layers {
                 let cause = format!("another room is called {:?}; give each its own name", settings.name);
                 return Err(self.room_error(key.as_deref(), "name", cause).into());
             }
-            rooms.push(self.load_room(key.as_deref(), entry.campaign, &first, &rest, &settings)?);
+            rooms.push(self.load_room(key.as_deref(), entry.campaign, &first, &rest, &settings, importer)?);
             settings_by_room.insert(settings.name.clone(), settings);
         }
-        let room_factory = move |name: &str, mode: ModeName, map: Option<&str>| {
+        // Once the server runs, its log would write over a bar.
+        let importer = importer.clone().observed_by(Arc::new(ProgressOutput::Log));
+        let room_factory = move |name: &str, mode: ModeName, map: MapRequest| {
             let settings = &settings_by_room[name];
-            Ok(settings.apply_to(RoomConfig::for_mode(mode, map, &settings.tunings)?))
+            Ok(settings.apply_to(RoomConfig::load(mode, map, &settings.tunings, &importer)?))
         };
         Ok((rooms, Arc::new(room_factory)))
     }
@@ -87,9 +97,10 @@ impl Layers {
     /// The rooms to run, each with its key if it comes from the file. The empty key is the file's top level.
     fn room_entries(&self) -> Result<Vec<(Option<String>, RoomEntry)>, ConfigError> {
         let Self { flags, file, .. } = self;
-        let single_room = |mode: Option<ModeName>, map: Option<String>| RoomEntry {
+        let single_room = |mode: Option<ModeName>, map: Option<String>, scale: Option<MapScale>| RoomEntry {
             mode: mode.or(Some(ModeName::Assault)),
             map,
+            scale,
             ..RoomEntry::default()
         };
         let flags_name_a_room = flags.mode.is_some() || flags.map.is_some();
@@ -98,7 +109,9 @@ impl Layers {
         let flags_repeat_the_file =
             file_names_a_room && file.room.is_empty() && flags.map.is_none() && flags.mode == file.mode;
         if flags_name_a_room && !flags_repeat_the_file {
-            return Ok(vec![(None, single_room(flags.mode.or(file.mode), flags.map.clone()))]);
+            // The scale beside the file's map is for that map alone.
+            let scale = flags.map_scale.or(file.map_scale.filter(|_| file.map.is_none()));
+            return Ok(vec![(None, single_room(flags.mode.or(file.mode), flags.map.clone(), scale))]);
         }
         if file_names_a_room {
             if !file.room.is_empty() {
@@ -106,10 +119,19 @@ impl Layers {
                     .source
                     .error_at("room", "`mode` or `map` above asks for one room; drop one"));
             }
-            return Ok(vec![(Some(String::new()), single_room(file.mode, file.map.clone()))]);
+            let scale = flags.map_scale.or(file.map_scale);
+            return Ok(vec![(Some(String::new()), single_room(file.mode, file.map.clone(), scale))]);
+        }
+        if is_scaled(flags.map_scale) {
+            let cause =
+                "--map-scale is for the file that --map names; in a config file, put `scale` beside `map`";
+            return Err(ConfigError::Setting(cause.into()));
+        }
+        if is_scaled(file.map_scale) {
+            return Err(self.source.error_at("scale", SCALE_BESIDE_MAP));
         }
         if file.room.is_empty() {
-            return Ok(ModeName::ALL.map(|mode| (None, single_room(Some(mode), None))).into());
+            return Ok(ModeName::ALL.map(|mode| (None, single_room(Some(mode), None, None))).into());
         }
         if file.room.len() > MAX_ROOMS {
             return Err(self.source.error_at("room", format!("a server may have at most {MAX_ROOMS} rooms")));
@@ -128,16 +150,21 @@ impl Layers {
             let mode = entry
                 .mode
                 .ok_or_else(|| self.room_error(key, "mode", "a room needs a mode or a playlist"))?;
-            return Ok((RoundEntry { map_key: "map".into(), mode, map: entry.map.as_deref() }, Vec::new()));
+            let map = MapRequest { name: entry.map.as_deref(), scale: entry.scale.unwrap_or_default() };
+            return Ok((RoundEntry { table_key: String::new(), mode, map }, Vec::new()));
         }
         let is_mode_unused = entry.mode.is_some() && entry.playlist.iter().all(PlaylistEntry::has_own_mode);
         if entry.map.is_some() || is_mode_unused {
             return Err(self.room_error(key, "playlist", "a room has either a mode and map, or a playlist"));
         }
+        if is_scaled(entry.scale) {
+            let cause = format!(r#"{SCALE_BESIDE_MAP}, as in {{ map = "pit.glb", scale = 0.01 }}"#);
+            return Err(self.room_error(key, "scale", cause));
+        }
         let mut rounds = Vec::new();
         for (index, listed) in entry.playlist.iter().enumerate() {
             let at = format!("playlist[{index}]");
-            let Some((mode, map)) = listed.resolve(entry.mode) else {
+            let Some((mode, name)) = listed.resolve(entry.mode) else {
                 return Err(self.room_error(
                     key,
                     &at,
@@ -148,7 +175,8 @@ impl Layers {
                 let cause = "a campaign is a playlist of its own; list its rounds, and set `campaign = true`";
                 return Err(self.room_error(key, &format!("{at}.mode"), cause));
             }
-            rounds.push(RoundEntry { map_key: format!("{at}.map"), mode, map });
+            let map = MapRequest { name, scale: listed.scale().unwrap_or_default() };
+            rounds.push(RoundEntry { table_key: at, mode, map });
         }
         Ok((rounds.remove(0), rounds))
     }
@@ -183,12 +211,16 @@ impl Layers {
         first: &RoundEntry,
         rest: &[RoundEntry],
         settings: &RoomSettings,
+        importer: &MapImporter,
     ) -> Result<RoomConfig, ConfigError> {
         let load = |round: &RoundEntry| {
-            let map = round.map.map(|map| self.resolve_map(key, &round.map_key, map)).transpose()?;
-            let build = if is_campaign { RoomConfig::for_campaign_stage } else { RoomConfig::for_mode };
-            let room = build(round.mode, map.as_deref(), &settings.tunings);
-            room.map(|room| settings.apply_to(room)).map_err(|it| self.room_error(key, &round.map_key, it))
+            let [map_key, scale_key] = ["map", "scale"].map(|name| join_keys(&round.table_key, name));
+            let name = round.map.name.map(|name| self.resolve_map(key, &map_key, name)).transpose()?;
+            let map = MapRequest { name: name.as_deref(), ..round.map };
+            map.check_scale(round.mode).map_err(|cause| self.room_error(key, &scale_key, cause))?;
+            let build = if is_campaign { RoomConfig::load_campaign_stage } else { RoomConfig::load };
+            let room = build(round.mode, map, &settings.tunings, importer);
+            room.map(|room| settings.apply_to(room)).map_err(|cause| self.room_error(key, &map_key, cause))
         };
         let mut room = load(first)?;
         for round in rest {
@@ -246,7 +278,17 @@ pub(super) fn every_key() -> anyhow::Result<serde_json::Value> {
     tuning.remove("difficulty");
     let playlist = vec![PlaylistEntry::Table(EntryTable::default())];
     let room = vec![RoomEntry { playlist, tuning: tuning.clone(), ..RoomEntry::default() }];
-    Ok(serde_json::to_value(Settings { tuning, room, ..Settings::default() })?)
+    let mut sample = serde_json::to_value(Settings { tuning, room, ..Settings::default() })?;
+    // Every other key is named after its flag, so that name serves for `scale` too.
+    sample["map_scale"] = serde_json::Value::Null;
+    sample["room"][0]["map_scale"] = serde_json::Value::Null;
+    sample["room"][0]["playlist"][0]["map_scale"] = serde_json::Value::Null;
+    Ok(sample)
+}
+
+/// Whether a scale is given that would change a map.
+fn is_scaled(scale: Option<MapScale>) -> bool {
+    scale.unwrap_or_default() != MapScale::default()
 }
 
 /// Merges `changes` into `base`, table by table.

@@ -7,13 +7,13 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 use sortie_core::{TICK, clean_text};
-use sortie_games::ModeName;
+use sortie_games::{MapScale, ModeName};
 use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
 
 use super::bans::{ban, current_bans, unban};
 use super::{Failure, RoomFactory};
 use crate::host::Shared;
-use crate::{AdminError, Coordinator, PendingChange, PlayerStatus, RoomStatus};
+use crate::{AdminError, Coordinator, MapRequest, PendingChange, PlayerStatus, RoomStatus};
 
 /// How long a command that changes a room's round waits for the room to act on it.
 const ROOM_TIMEOUT: Duration = Duration::from_secs(10);
@@ -66,9 +66,13 @@ pub enum AdminCommand {
         /// The mode
         #[arg(ignore_case = true)]
         mode: ModeName,
-        /// Its map or level. A file is one on the server
+        /// Its map or level. A file or a folder is one on the server
         #[arg(long, value_name = "NAME_OR_FILE")]
         map: Option<String>,
+        /// Multiplies the size of that map file [default: 1]
+        #[arg(long = "map-scale", value_name = "N", allow_negative_numbers = true)]
+        #[serde(alias = "map_scale", skip_serializing_if = "Option::is_none")]
+        scale: Option<MapScale>,
         /// Bots fill it up to this many players [default: as the server's settings say]
         #[arg(long, value_name = "N")]
         bots: Option<u8>,
@@ -142,9 +146,10 @@ impl AdminCommand {
                 shared.coordinator().announce(room.as_deref(), &text)?;
                 format!("Said {text:?}.")
             }
-            Self::Mode { mode, map, bots, room } => {
+            Self::Mode { mode, map, scale, bots, room } => {
                 let name = shared.coordinator().room_name(room.as_deref())?;
-                let mut config = room_factory(&name, mode, map.as_deref()).map_err(Failure::refused)?;
+                let map = MapRequest { name: map.as_deref(), scale: scale.unwrap_or_default() };
+                let mut config = room_factory(&name, mode, map).map_err(Failure::refused)?;
                 config.bots = bots.unwrap_or(config.bots);
                 now_plays(&change_room(shared, room, |coordinator, _| coordinator.replace_playlist(config))?)
             }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 pub use ban::Ban;
 pub(super) use ban::{BanList, parse_network};
@@ -16,6 +16,7 @@ use ipnet::IpNet;
 use jiff::Timestamp;
 use sortie_storage::LockedFile;
 
+use super::store::{FileStamp, stamp_of};
 use super::{Shared, lock};
 use crate::ConfigError;
 
@@ -34,7 +35,7 @@ pub(super) struct Bans {
 struct Storage {
     path: Option<PathBuf>,
     /// The file's modification time and size when it was last read.
-    stamp: Option<(SystemTime, u64)>,
+    stamp: Option<FileStamp>,
     /// The bans that the file held when it was last read or written.
     stored: BanList,
     /// Bans that could not be stored. They are still enforced, and each poll tries again to store them.
@@ -154,11 +155,6 @@ impl Storage {
         self.unsaved.0.clear();
         Ok(())
     }
-}
-
-fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 /// Disconnects every player whom the new bans cover, and returns their names.

@@ -2,13 +2,14 @@
 
 use std::net::SocketAddr;
 use std::panic::catch_unwind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
 use std::thread;
 
 use sortie_core::{FileId, Loaded, SetupError};
+use sortie_storage::CacheFolder;
 
 use super::{cache, download};
 use crate::download::download_failed;
@@ -19,7 +20,7 @@ use crate::{DownloadProgress, RequiredFile};
 pub struct FileFetcher(Arc<JobQueue>);
 
 struct JobQueue {
-    cache: Option<PathBuf>,
+    cache: Option<CacheFolder>,
     /// A job lives, and keeps its file in memory, only while some client holds it.
     jobs: Mutex<Vec<Weak<FileJob>>>,
     /// One thread runs the jobs in turn, however many files a server names.
@@ -30,7 +31,7 @@ struct JobQueue {
 pub(super) struct FileJob {
     file: RequiredFile,
     server: SocketAddr,
-    cache: Option<PathBuf>,
+    cache: Option<CacheFolder>,
     received: AtomicU64,
     pub(super) result: OnceLock<Result<Loaded, SetupError>>,
 }
@@ -38,7 +39,7 @@ pub(super) struct FileJob {
 impl FileFetcher {
     /// Caches downloads under `data_dir`. With no folder, a file lasts only while it is in use.
     pub fn new(data_dir: Option<&Path>) -> Self {
-        let cache = data_dir.map(|folder| folder.join("downloads"));
+        let cache = data_dir.map(|folder| CacheFolder::new(folder.join("downloads")));
         Self(Arc::new(JobQueue { cache, jobs: Mutex::default(), worker: LazyLock::new(start_worker) }))
     }
 
@@ -83,7 +84,7 @@ impl FileJob {
 
     fn run(self: &Arc<Self>) -> Result<Loaded, SetupError> {
         let RequiredFile { id, load } = self.file;
-        let cache = self.cache.as_deref();
+        let cache = self.cache.as_ref();
         let cached = cache.and_then(|folder| cache::read(folder, id));
         let is_new = cached.is_none();
         let on_progress = |received| {
@@ -100,7 +101,7 @@ impl FileJob {
             .unwrap_or_else(|_| Err(SetupError("its map cannot be loaded".into())))?;
         if let Some(folder) = cache.filter(|_| is_new) {
             // A full or read-only disk costs only another download.
-            _ = cache::write(folder, id, &bytes);
+            _ = folder.write(id.sha256, &bytes);
         }
         Ok(loaded)
     }

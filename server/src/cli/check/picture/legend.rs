@@ -1,0 +1,101 @@
+//! The legend, which says what each colour and symbol means.
+
+use glam::Vec2;
+use sortie_map::Supply;
+
+use super::canvas::{Canvas, Colour, INK, TextStyle, mix};
+use super::plan::{
+    HIGH_FLOOR, LEVEL_GROUND, LOW_FLOOR, LOWER_STOREY, LOWER_WALL, OBSTACLE, OTHER_STOREYS_FLOOR,
+    unreachable_hatching,
+};
+use super::symbols::Symbol;
+
+const LABEL: TextStyle = TextStyle { size_px: 19.0, is_bold: false, colour: INK };
+const LINE_PX: f32 = 26.0;
+const SWATCH_PX: [usize; 2] = [22, 14];
+/// The room for a sample, before its label.
+const SAMPLE_PX: f32 = 29.0;
+const GAP_PX: f32 = 20.0;
+
+#[derive(Clone, Copy)]
+enum Sample {
+    /// A patch, with the colour at each column and row.
+    Swatch(fn(usize, usize) -> Colour),
+    Wall,
+    Symbol(Symbol),
+}
+
+pub(super) struct Legend {
+    /// Each entry, with the middle of its left edge.
+    entries: Vec<(Vec2, Sample, &'static str)>,
+    pub(super) height_px: f32,
+}
+
+impl Legend {
+    /// Lays the entries out in lines of that width.
+    pub(super) fn new(width_px: f32) -> Self {
+        let mut entries = Vec::new();
+        let mut place = Vec2::new(0.0, LINE_PX / 2.0);
+        for group in [areas(), symbols()] {
+            for (sample, label) in group {
+                let entry_px = SAMPLE_PX + LABEL.width_px(label);
+                if place.x + entry_px > width_px {
+                    place = Vec2::new(0.0, place.y + LINE_PX);
+                }
+                entries.push((place, sample, label));
+                place.x += (entry_px + GAP_PX).round();
+            }
+            place = Vec2::new(0.0, place.y + LINE_PX);
+        }
+        Self { entries, height_px: place.y - LINE_PX / 2.0 }
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, corner: Vec2) {
+        let [columns, rows] = SWATCH_PX;
+        let across = Vec2::X * columns as f32;
+        for &(place, sample, label) in &self.entries {
+            let left = corner + place;
+            match sample {
+                Sample::Swatch(colour_at) => {
+                    let pixels = (0..columns * rows).map(|pixel| colour_at(pixel % columns, pixel / columns));
+                    let swatch = Canvas::from_colours(columns, &pixels.collect::<Vec<_>>());
+                    canvas.paste(&swatch, left - Vec2::Y * rows as f32 / 2.0);
+                }
+                Sample::Wall => canvas.line(left, left + across, INK, 2.0),
+                Sample::Symbol(link @ (Symbol::Jump | Symbol::Drop)) => link.draw(canvas, left, across),
+                Sample::Symbol(marker) => marker.draw(canvas, left + across / 2.0, across),
+            }
+            canvas.text(left + Vec2::X * SAMPLE_PX, label, LABEL);
+        }
+    }
+}
+
+fn areas() -> Vec<(Sample, &'static str)> {
+    let slope = |column, _| mix(LOW_FLOOR, HIGH_FLOOR, (column * 255 / SWATCH_PX[0]) as u8);
+    let lower_storey = |column, row| if column == 8 || row == 8 { LOWER_WALL } else { LOWER_STOREY };
+    vec![
+        (Sample::Swatch(slope), "Floor in play, darker where higher"),
+        (Sample::Swatch(|_, _| OTHER_STOREYS_FLOOR), "In play, on another storey"),
+        (Sample::Swatch(unreachable_hatching), "Unreachable floor"),
+        (Sample::Wall, "Wall"),
+        (Sample::Swatch(|_, _| OBSTACLE), "Low obstacle"),
+        (Sample::Swatch(|_, _| LEVEL_GROUND), "No room to walk"),
+        (Sample::Swatch(lower_storey), "Far below"),
+    ]
+}
+
+fn symbols() -> Vec<(Sample, &'static str)> {
+    let entries = [
+        (Symbol::PlacedSpawn, "The file's spawn"),
+        (Symbol::AddedSpawn, "Added spawn"),
+        (Symbol::Waypoint, "Waypoint"),
+        (Symbol::UnreachableMarker, "Unreachable marker"),
+        (Symbol::Jump, "Jump"),
+        (Symbol::Drop, "Drop"),
+        (Symbol::pickup(Supply::Health), "Health"),
+        (Symbol::pickup(Supply::Ammo), "Ammo"),
+        (Symbol::pickup(Supply::Shotgun), "Shotgun"),
+        (Symbol::pickup(Supply::Marksman), "Marksman"),
+    ];
+    entries.map(|(symbol, label)| (Sample::Symbol(symbol), label)).into()
+}
