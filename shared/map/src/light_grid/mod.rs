@@ -19,7 +19,9 @@ use self::shadow_map::ShadowMap;
 /// The sky's light is the mean of this many directions.
 const SKY_DIRECTIONS: u8 = 15;
 /// Each direction leaves a sharp edge, and this many passes of blur blend those together.
-const SKY_BLUR_PASSES: usize = 3;
+const BLUR_PASSES: usize = 3;
+/// Daylight that spills into a room is half as bright after this distance.
+const SPILL_HALVING_M: f32 = 3.0;
 /// A cell whose centre is this near to a surface, in cells, passes no light on. Of two neighbours with a
 /// surface between them, one always is.
 const BLOCKED_CELLS: f32 = 0.501;
@@ -35,7 +37,7 @@ pub struct LightGrid {
     pub size: UVec3,
     /// Four bytes for each cell, with x changing fastest and z slowest. They are the distance to the nearest
     /// surface as a share of [`Self::MAX_DISTANCE_CELLS`], the share of the sky that is in sight, the share
-    /// of the sun that is, and 255.
+    /// of the sun that is, and the share of both that spills round corners.
     pub texels: Vec<[u8; 4]>,
 }
 
@@ -71,12 +73,22 @@ fn bake_texels(lattice: &Lattice, triangles: &[[Vec3; 3]], toward_sun: Vec3) -> 
         let shadows = ShadowMap::draw(lattice, triangles, direction, &mut budget)?;
         shadows.add_light(lattice, u8::MAX / SKY_DIRECTIONS, &mut sky);
     }
-    for _ in 0..SKY_BLUR_PASSES {
+    for _ in 0..BLUR_PASSES {
         blur(lattice, &is_blocked, &mut sky);
     }
 
+    let mut spill: Vec<u8> = sun.iter().zip(&sky).map(|(&sun, &sky)| sun.max(sky)).collect();
+    spread(lattice, &is_blocked, &mut spill);
+    for _ in 0..BLUR_PASSES {
+        blur(lattice, &is_blocked, &mut spill);
+    }
+
     let to_byte = |distance: f32| (distance * 255.0 / LightGrid::MAX_DISTANCE_CELLS + 0.5) as u8;
-    Some((0..distances.len()).map(|cell| [to_byte(distances[cell]), sky[cell], sun[cell], u8::MAX]).collect())
+    Some(
+        (0..distances.len())
+            .map(|cell| [to_byte(distances[cell]), sky[cell], sun[cell], spill[cell]])
+            .collect(),
+    )
 }
 
 /// Directions on a spiral over the sky. They are closer together overhead, as a floor gets more light from
@@ -88,6 +100,21 @@ fn sky_directions() -> impl Iterator<Item = Vec3> {
         let (sine, cosine) = (GOLDEN_ANGLE * f32::from(number)).sin_cos();
         Vec3::new(spread.sqrt() * cosine, (1.0 - spread).sqrt(), spread.sqrt() * sine)
     })
+}
+
+/// Carries light on from cell to cell as it fades, but never through a surface. Sweeping each axis twice
+/// takes it round a few corners.
+fn spread(lattice: &Lattice, is_blocked: &[bool], light: &mut [u8]) {
+    let kept_of_256 = (256.0 * 0.5_f32.powf(lattice.cell_m / SPILL_HALVING_M)) as u16;
+    for axis in [0, 1, 2, 0, 1, 2] {
+        for is_backward in [false, true] {
+            lattice.for_each_pair(axis, is_backward, |from, to| {
+                if !is_blocked[from] && !is_blocked[to] {
+                    light[to] = light[to].max((u16::from(light[from]) * kept_of_256 / 256) as u8);
+                }
+            });
+        }
+    }
 }
 
 /// Mixes each cell's light with that of its neighbours, but never through a surface.

@@ -33,8 +33,8 @@ fn no_light_leaks_into_a_closed_room_at_any_angle() {
         let grid = LightGrid::bake(&hut(turn), LOW, HIGH, Vec3::new(1.0, 1.0, 0.3));
         for step in 0..7 * 7 * 4 {
             let inside = UVec3::new(step % 7, step / 49, step / 7 % 7).as_vec3() + Vec3::new(-3.0, 0.5, -3.0);
-            let (_, [_, sky, sun, _]) = cell_at(&grid, turn * (inside * Vec3::new(1.15, 1.0, 1.15)));
-            assert_eq!((sky, sun), (0, 0), "{inside} at {degrees} degrees");
+            let (_, [_, light @ ..]) = cell_at(&grid, turn * (inside * Vec3::new(1.15, 1.0, 1.15)));
+            assert_eq!(light, [0; 3], "{inside} at {degrees} degrees");
         }
         assert_eq!(cell_at(&grid, Vec3::new(0.0, 4.6, 0.0)).1[1..3], [255, 255]);
     }
@@ -48,6 +48,15 @@ fn a_wall_shades_the_ground_behind_it_and_hides_part_of_the_sky() {
     assert_eq!([-9.0, -6.5, -5.0, 5.0].map(|x| at(x)[2]), [255, 0, 0, 255]);
     assert!((100..200).contains(&at(4.6)[1]), "{:?}", at(4.6));
     assert!(at(11.0)[1] > 220, "{:?}", at(11.0));
+}
+
+#[test]
+fn daylight_spills_in_at_an_open_side_and_fades() {
+    let mut shed = hut(Quat::IDENTITY);
+    shed.truncate(shed.len() - 2);
+    let grid = LightGrid::bake(&shed, LOW, HIGH, Vec3::Y);
+    let [near, middle, far] = [-3.0, 0.0, 3.0].map(|z| cell_at(&grid, Vec3::new(0.0, 2.0, z)).1[3]);
+    assert!(near > 150 && middle < near - 50 && far < middle - 20 && far > 20, "{near}, {middle}, {far}");
 }
 
 #[test]
