@@ -2,8 +2,11 @@
 //!
 //! The rest of the client describes a surface with a [`StandardMaterial`], and knows nothing of quality. On
 //! medium and high, Bevy's own shader draws it. On low, a small shader that lights each vertex draws it
-//! instead, at a small part of the cost for each pixel.
+//! instead, at a small part of the cost for each pixel. On a host's own map, which a [`MapLighting`]
+//! describes, a third shader draws every lit surface on every quality.
 
+mod map_lighting;
+mod map_lit;
 mod scene_uniform;
 mod see_through;
 #[cfg(test)]
@@ -11,12 +14,16 @@ mod tests;
 mod vertex_lit;
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use bevy::asset::AssetEventSystems;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy::render::render_resource::RenderPipelineDescriptor;
 use bevy::shader::load_shader_library;
 
+pub(crate) use self::map_lighting::{LampCone, MapLamp, MapLamps, MapLighting};
+use self::map_lit::{MapLitMaterial, MapShader, MapVariant};
 use self::see_through::SeeThroughMaterial;
 pub(crate) use self::see_through::{SeeThrough, SightLine};
 use self::vertex_lit::VertexLitMaterial;
@@ -24,24 +31,37 @@ use crate::settings::{Quality, Settings};
 
 pub(crate) fn plugin(app: &mut App) {
     load_shader_library!(app, "placement.wgsl");
-    app.add_plugins((scene_uniform::plugin, see_through::plugin, vertex_lit::plugin, choice_plugin));
+    app.add_plugins((
+        scene_uniform::plugin,
+        see_through::plugin,
+        vertex_lit::plugin,
+        map_lit::plugin,
+        choice_plugin,
+    ));
 }
 
 /// The part of [`plugin`] that needs no renderer.
 fn choice_plugin(app: &mut App) {
     app.init_resource::<Derivatives<VertexLitMaterial>>();
     app.init_resource::<Derivatives<SeeThroughMaterial>>();
+    app.init_resource::<Derivatives<MapLitMaterial>>();
     app.add_observer(adopt_mesh);
     app.add_systems(
         PostUpdate,
-        (follow_sources::<VertexLitMaterial>, follow_sources::<SeeThroughMaterial>, choose_materials)
+        (
+            follow_sources::<VertexLitMaterial>,
+            follow_sources::<SeeThroughMaterial>,
+            follow_sources::<MapLitMaterial>,
+            choose_materials,
+        )
             .chain()
             .in_set(ShadingSystems)
             .before(AssetEventSystems),
     );
 }
 
-/// Gives meshes their materials, in `PostUpdate`. A [`Surface`] that changes before this shows in the same frame.
+/// Gives meshes their materials, in `PostUpdate`. A [`Surface`] that changes before this shows in the same
+/// frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ShadingSystems;
 
@@ -53,12 +73,28 @@ pub(crate) struct Surface(pub(crate) Handle<StandardMaterial>);
 
 /// A material that stands in for a [`StandardMaterial`].
 trait Derivative: Material {
-    fn derive(source: &StandardMaterial, see_through: SeeThrough) -> Self;
+    /// What else the material depends on.
+    type Options: Clone + Eq + Hash + Send + Sync;
+
+    fn derive(source: &StandardMaterial, options: &Self::Options) -> Self;
+}
+
+/// Defines, in both of a pipeline's shaders, each name whose switch is on.
+fn define_switches(
+    descriptor: &mut RenderPipelineDescriptor,
+    switches: impl IntoIterator<Item = (&'static str, bool)>,
+) {
+    for (name, _) in switches.into_iter().filter(|&(_, is_on)| is_on) {
+        descriptor.vertex.shader_defs.push(name.into());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.push(name.into());
+        }
+    }
 }
 
 /// The materials of one type that have been derived. Meshes with one source share one, and so one batch.
 #[derive(Resource)]
-struct Derivatives<M: Derivative>(HashMap<(AssetId<StandardMaterial>, SeeThrough), Handle<M>>);
+struct Derivatives<M: Derivative>(HashMap<AssetId<StandardMaterial>, HashMap<M::Options, Handle<M>>>);
 
 impl<M: Derivative> Default for Derivatives<M> {
     fn default() -> Self {
@@ -74,10 +110,11 @@ struct Deriver<'w, M: Derivative> {
 }
 
 impl<M: Derivative> Deriver<'_, M> {
-    fn material(&mut self, surface: &Surface, see_through: SeeThrough) -> MeshMaterial3d<M> {
-        let handle = self.derivatives.0.entry((surface.0.id(), see_through)).or_insert_with(|| {
+    fn material(&mut self, surface: &Surface, options: M::Options) -> MeshMaterial3d<M> {
+        let derived = self.derivatives.0.entry(surface.0.id()).or_default();
+        let handle = derived.entry(options).or_insert_with_key(|options| {
             let source = self.sources.get(&surface.0).cloned().unwrap_or_default();
-            self.materials.add(M::derive(&source, see_through))
+            self.materials.add(M::derive(&source, options))
         });
         MeshMaterial3d(handle.clone())
     }
@@ -99,21 +136,19 @@ fn follow_sources<M: Derivative>(
     mut deriver: Deriver<M>,
 ) {
     for event in events.read() {
-        for see_through in [SeeThrough(false), SeeThrough(true)] {
-            match *event {
-                AssetEvent::Modified { id } => {
-                    if let Some(source) = deriver.sources.get(id)
-                        && let Some(handle) = deriver.derivatives.0.get(&(id, see_through))
-                        && let Some(mut material) = deriver.materials.get_mut(handle)
-                    {
-                        *material = M::derive(source, see_through);
+        match *event {
+            AssetEvent::Modified { id } => {
+                let Some(source) = deriver.sources.get(id) else { continue };
+                for (options, handle) in deriver.derivatives.0.get(&id).into_iter().flatten() {
+                    if let Some(mut material) = deriver.materials.get_mut(handle) {
+                        *material = M::derive(source, options);
                     }
                 }
-                AssetEvent::Removed { id } => {
-                    deriver.derivatives.0.remove(&(id, see_through));
-                }
-                _ => {}
             }
+            AssetEvent::Removed { id } => {
+                deriver.derivatives.0.remove(&id);
+            }
+            _ => {}
         }
     }
 }
@@ -121,30 +156,59 @@ fn follow_sources<M: Derivative>(
 type Standard = MeshMaterial3d<StandardMaterial>;
 type VertexLit = MeshMaterial3d<VertexLitMaterial>;
 type StandardSeeThrough = MeshMaterial3d<SeeThroughMaterial>;
+type MapLit = MeshMaterial3d<MapLitMaterial>;
 
+/// The part of the scene that the choice of every mesh's material depends on.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct SceneStyle {
+    is_low: bool,
+    light_grid: Option<AssetId<Image>>,
+}
+
+#[expect(clippy::too_many_arguments, reason = "each kind of material has its own store")]
 fn choose_materials(
     settings: Res<Settings>,
-    mut was_low: Local<bool>,
+    lighting: Option<Res<MapLighting>>,
+    mut last_style: Local<SceneStyle>,
     meshes: Query<(Entity, Ref<Surface>, Ref<SeeThrough>)>,
     mut vertex_lit: Deriver<VertexLitMaterial>,
     mut standard_see_through: Deriver<SeeThroughMaterial>,
+    mut map_lit: Deriver<MapLitMaterial>,
     mut commands: Commands,
 ) {
     let is_low = settings.quality == Quality::Low;
-    let has_quality_changed = std::mem::replace(&mut *was_low, is_low) != is_low;
+    let style = SceneStyle { is_low, light_grid: lighting.as_ref().map(|lighting| lighting.grid.id()) };
+    let has_style_changed = std::mem::replace(&mut *last_style, style) != style;
+    if has_style_changed {
+        // The bodies' materials outlive a map, and would keep its grid in memory.
+        map_lit.derivatives.0.clear();
+    }
     for (entity, surface, see_through) in &meshes {
-        if !(has_quality_changed || surface.is_changed() || see_through.is_changed()) {
+        if !(has_style_changed || surface.is_changed() || see_through.is_changed()) {
             continue;
         }
         let mut mesh = commands.entity(entity);
-        if is_low {
-            mesh.try_remove::<(Standard, StandardSeeThrough)>();
+        if let Some(lighting) = &lighting
+            && let Some(source) = map_lit.sources.get(&surface.0).filter(|source| map_lit::can_draw(source))
+        {
+            let variant = MapVariant {
+                is_low_quality: is_low,
+                is_greybox: lighting.greybox == Some(surface.0.id()),
+                has_colour_texture: source.base_color_texture.is_some(),
+                has_emissive_texture: source.emissive_texture.is_some(),
+                lamp_count: lighting.lamps_at_once(settings.quality) as u32,
+                see_through: *see_through,
+            };
+            mesh.try_remove::<(Standard, VertexLit, StandardSeeThrough)>();
+            mesh.try_insert(map_lit.material(&surface, MapShader { grid: lighting.grid.clone(), variant }));
+        } else if is_low {
+            mesh.try_remove::<(Standard, StandardSeeThrough, MapLit)>();
             mesh.try_insert(vertex_lit.material(&surface, *see_through));
         } else if see_through.0 {
-            mesh.try_remove::<(Standard, VertexLit)>();
-            mesh.try_insert(standard_see_through.material(&surface, *see_through));
+            mesh.try_remove::<(Standard, VertexLit, MapLit)>();
+            mesh.try_insert(standard_see_through.material(&surface, ()));
         } else {
-            mesh.try_remove::<(VertexLit, StandardSeeThrough)>();
+            mesh.try_remove::<(VertexLit, StandardSeeThrough, MapLit)>();
             mesh.try_insert(MeshMaterial3d(surface.0.clone()));
         }
     }

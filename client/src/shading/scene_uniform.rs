@@ -18,8 +18,10 @@ use bevy::render::render_resource::{
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::{Extract, ExtractSchedule, Render, RenderApp, RenderStartup, RenderSystems};
 use bevy::shader::load_shader_library;
+use sortie_map::LightGrid;
 
-use super::SightLine;
+use super::map_lighting::MAX_MAP_LAMPS;
+use super::{MapLamp, MapLamps, MapLighting, SightLine};
 use crate::camera::Atmosphere;
 
 /// The most point lights that shine on low quality. `scene_uniform.wgsl` has the same number.
@@ -28,6 +30,7 @@ const BINDING: u32 = 100;
 
 pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "scene_uniform.wgsl");
+    app.init_resource::<MapLamps>();
     let render_app = app.sub_app_mut(RenderApp);
     render_app.init_resource::<SceneBuffer>();
     render_app.add_systems(RenderStartup, create_buffer);
@@ -47,6 +50,7 @@ struct SceneUniform {
     feet: Vec3,
     fade: f32,
     lamps: [Lamp; MAX_LAMPS],
+    map: MapLightUniform,
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]
@@ -55,6 +59,63 @@ struct Lamp {
     inverse_square_range: f32,
     /// The colour at a distance of one metre.
     colour: Vec3,
+}
+
+/// The light of a host's own map. It is all zeros on any other.
+#[derive(ShaderType, Default)]
+struct MapLightUniform {
+    grid_origin: Vec3,
+    cell_m: f32,
+    grid_size_m: Vec3,
+    max_distance_cells: f32,
+    indoor_light: Vec3,
+    shadow_m: f32,
+    lamps: [MapLampUniform; MAX_MAP_LAMPS],
+}
+
+impl MapLightUniform {
+    fn new(lighting: &MapLighting, shining: &[MapLamp], shadow_m: f32) -> Self {
+        Self {
+            grid_origin: lighting.grid_origin,
+            cell_m: lighting.cell_m,
+            grid_size_m: lighting.grid_size_m,
+            max_distance_cells: LightGrid::MAX_DISTANCE_CELLS,
+            indoor_light: lighting.indoor_light,
+            shadow_m,
+            lamps: std::array::from_fn(|index| {
+                shining.get(index).map(MapLampUniform::new).unwrap_or_default()
+            }),
+        }
+    }
+}
+
+#[derive(ShaderType, Clone, Copy, Default)]
+struct MapLampUniform {
+    position: Vec3,
+    inverse_square_range: f32,
+    colour: Vec3,
+    inverse_square_throw: f32,
+    /// The dot product of this and the direction toward the lamp, plus the offset, rises from 0 to 1 across
+    /// the soft edge of the beam.
+    cone_axis: Vec3,
+    cone_offset: f32,
+}
+
+impl MapLampUniform {
+    fn new(lamp: &MapLamp) -> Self {
+        let (cone_axis, cone_offset) = lamp.cone.map_or((Vec3::ZERO, 1.0), |cone| {
+            let scale = (cone.inner_radians.cos() - cone.outer_radians.cos()).max(0.001).recip();
+            (-cone.axis * scale, -cone.outer_radians.cos() * scale)
+        });
+        Self {
+            position: lamp.position,
+            inverse_square_range: lamp.range_m.powi(-2),
+            colour: lamp.colour,
+            inverse_square_throw: lamp.throw_m.powi(-2),
+            cone_axis,
+            cone_offset,
+        }
+    }
 }
 
 #[derive(Resource, Default)]
@@ -74,6 +135,8 @@ fn extract(
     atmosphere: Extract<Res<Atmosphere>>,
     sight_line: Extract<Res<SightLine>>,
     point_lights: Extract<Query<(&PointLight, &GlobalTransform)>>,
+    map_lighting: Extract<Option<Res<MapLighting>>>,
+    map_lamps: Extract<Res<MapLamps>>,
     mut buffer: ResMut<SceneBuffer>,
 ) {
     let exposed = |colour: Color, strength: f32| {
@@ -88,6 +151,9 @@ fn extract(
             colour: exposed(light.color, candela / PI),
         };
     }
+    let map = map_lighting
+        .as_ref()
+        .map(|lighting| MapLightUniform::new(lighting, &map_lamps.0, atmosphere.shadow_m));
     let (fog_from_m, fog_to_m) = atmosphere.fog_m;
     buffer.0.set(SceneUniform {
         sun: exposed(atmosphere.sun, atmosphere.sun_lux / PI),
@@ -99,6 +165,7 @@ fn extract(
         feet: sight_line.feet,
         fade: sight_line.fade,
         lamps,
+        map: map.unwrap_or_default(),
     });
 }
 

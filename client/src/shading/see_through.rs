@@ -43,7 +43,9 @@ impl MaterialExtension for SeeThroughShader {
 }
 
 impl Derivative for SeeThroughMaterial {
-    fn derive(source: &StandardMaterial, _: SeeThrough) -> Self {
+    type Options = ();
+
+    fn derive(source: &StandardMaterial, (): &()) -> Self {
         let base = ExtendedMaterial { base: source.clone(), extension: SeeThroughShader {} };
         Self { base, extension: SceneBinding }
     }

@@ -7,6 +7,7 @@ fn app(quality: Quality) -> App {
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default(), choice_plugin));
     app.init_asset::<StandardMaterial>().init_asset::<VertexLitMaterial>().init_asset::<SeeThroughMaterial>();
+    app.init_asset::<MapLitMaterial>().init_asset::<Image>();
     app.insert_resource(Settings { quality, ..default() });
     app
 }
@@ -33,7 +34,15 @@ fn drawn(app: &mut App, mesh: Entity) -> Vec<(&'static str, Color)> {
         let shader = if it.base.see_through.0 { "vertex-lit see-through" } else { "vertex-lit" };
         (shader, LinearRgba::from_vec4(it.base.paint.colour).into())
     });
-    [standard, see_through, vertex_lit].into_iter().flatten().collect()
+    let map_lit = material::<MapLitMaterial>(world, mesh).map(|it| {
+        let shader = match it.base.extension.variant {
+            MapVariant { is_greybox: true, .. } => "greybox",
+            MapVariant { is_low_quality: true, .. } => "map-lit matte",
+            _ => "map-lit",
+        };
+        (shader, it.base.base.base_color)
+    });
+    [standard, see_through, vertex_lit, map_lit].into_iter().flatten().collect()
 }
 
 #[test]
@@ -96,4 +105,30 @@ fn meshes_share_a_derived_material_which_goes_when_they_do() {
         app.world_mut().despawn(mesh);
     }
     assert_eq!(count_after_a_while(&mut app), 0);
+}
+
+#[test]
+fn a_hosts_map_lights_every_lit_surface_and_leaves_nothing_behind() {
+    for (quality, on_map, elsewhere) in
+        [(Quality::Low, "map-lit matte", "vertex-lit"), (Quality::High, "map-lit", "standard")]
+    {
+        let mut app = app(quality);
+        let red = paint(&mut app, RED);
+        let blue = paint(&mut app, BLUE);
+        let glow = app.world_mut().add_asset(StandardMaterial { unlit: true, ..RED.into() });
+        let [lit, bare, unlit] = [&red, &blue, &glow].map(|material| spawn(&mut app, material));
+        app.update();
+
+        let grid = app.world_mut().add_asset(Image::default());
+        app.insert_resource(MapLighting { grid, greybox: Some(blue.id()), ..default() });
+        assert_eq!(drawn(&mut app, lit), [(on_map, RED)]);
+        assert_eq!(drawn(&mut app, bare), [("greybox", BLUE)]);
+        assert_eq!(drawn(&mut app, unlit), [(elsewhere, RED)]);
+
+        app.world_mut().remove_resource::<MapLighting>();
+        for _ in 0..4 {
+            assert_eq!(drawn(&mut app, lit), [(elsewhere, RED)]);
+        }
+        assert!(app.world().resource::<Assets<Image>>().is_empty());
+    }
 }

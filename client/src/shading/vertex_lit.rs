@@ -10,10 +10,10 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{
     AsBindGroup, Face, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
 };
-use bevy::shader::{ShaderDefVal, ShaderRef};
+use bevy::shader::ShaderRef;
 
 use super::scene_uniform::SceneBinding;
-use super::{Derivative, SeeThrough};
+use super::{Derivative, SeeThrough, define_switches};
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "vertex_lit.wgsl");
@@ -35,6 +35,7 @@ pub(super) struct VertexLit {
     emissive_texture: Option<Handle<Image>>,
     alpha_mode: AlphaMode,
     cull_mode: Option<Face>,
+    has_fog: bool,
     pub(super) see_through: SeeThrough,
 }
 
@@ -61,6 +62,7 @@ pub(super) struct Variant {
     has_colour_texture: bool,
     has_emissive_texture: bool,
     cull_mode: Option<Face>,
+    has_fog: bool,
     see_through: SeeThrough,
 }
 
@@ -70,13 +72,16 @@ impl From<&VertexLit> for Variant {
             has_colour_texture: material.colour_texture.is_some(),
             has_emissive_texture: material.emissive_texture.is_some(),
             cull_mode: material.cull_mode,
+            has_fog: material.has_fog,
             see_through: material.see_through,
         }
     }
 }
 
 impl Derivative for VertexLitMaterial {
-    fn derive(source: &StandardMaterial, see_through: SeeThrough) -> Self {
+    type Options = SeeThrough;
+
+    fn derive(source: &StandardMaterial, &see_through: &SeeThrough) -> Self {
         let is_second = |channel: &UvChannel| f32::from(*channel == UvChannel::Uv1);
         let paint = Paint {
             colour: source.base_color.to_linear().to_vec4(),
@@ -95,6 +100,7 @@ impl Derivative for VertexLitMaterial {
             emissive_texture: source.emissive_texture.clone(),
             alpha_mode: source.alpha_mode,
             cull_mode: source.cull_mode,
+            has_fog: source.fog_enabled,
             see_through,
         };
         Self { base, extension: SceneBinding }
@@ -130,14 +136,10 @@ impl Material for VertexLit {
             ("COLOUR_TEXTURE", has_colour_texture),
             ("EMISSIVE_TEXTURE", has_emissive_texture),
             ("BLEND_ALPHA", blend == MeshPipelineKey::BLEND_ALPHA),
+            ("NO_FOG", !variant.has_fog),
             ("SEE_THROUGH", variant.see_through.0),
         ];
-        for (name, _) in switches.into_iter().filter(|&(_, is_on)| is_on) {
-            descriptor.vertex.shader_defs.push(ShaderDefVal::from(name));
-            if let Some(fragment) = &mut descriptor.fragment {
-                fragment.shader_defs.push(ShaderDefVal::from(name));
-            }
-        }
+        define_switches(descriptor, switches);
         descriptor.primitive.cull_mode = variant.cull_mode;
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 #import bevy_pbr::{forward_io::Vertex, mesh_view_bindings::view}
 #import sortie::placement::{Placed, place}
-#import sortie::scene_uniform::{Lamp, scene}
+#import sortie::scene_uniform::{AMBIENT_SHARE, Lamp, fogged, scene}
 #import sortie::sight_line::is_faded_out
 
 struct Paint {
@@ -22,9 +22,6 @@ struct Paint {
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var colour_sampler: sampler;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var emissive_texture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var emissive_sampler: sampler;
-
-// The share of the ambient light that a matte surface returns in Bevy's own shader.
-const AMBIENT_SHARE = 0.452;
 
 struct Lit {
     @builtin(position) clip: vec4<f32>,
@@ -115,12 +112,16 @@ fn fragment(in: Lit) -> @location(0) vec4<f32> {
     }
 #endif
 
-    let fogged = mix(colour.rgb, scene.fog, saturate((length(in.from_camera) - scene.fog_from_m) * scene.fog_per_m));
-#ifdef BLEND_PREMULTIPLIED_ALPHA
-    return mix(vec4(fogged, colour.a), vec4(fogged * colour.a, 0.0), paint.is_additive);
-#else ifdef BLEND_ALPHA
-    return vec4(fogged, colour.a);
+#ifdef NO_FOG
+    let seen = colour.rgb;
 #else
-    return vec4(fogged, 1.0);
+    let seen = fogged(colour.rgb, in.from_camera);
+#endif
+#ifdef BLEND_PREMULTIPLIED_ALPHA
+    return mix(vec4(seen, colour.a), vec4(seen * colour.a, 0.0), paint.is_additive);
+#else ifdef BLEND_ALPHA
+    return vec4(seen, colour.a);
+#else
+    return vec4(seen, 1.0);
 #endif
 }

@@ -1,6 +1,7 @@
-//! Draws the map: its model, its pickups, and the sky at dusk.
+//! Draws the map: its model, its pickups, and its sky.
 
 mod chunks;
+mod daylight;
 mod downloaded_map;
 mod pickups;
 mod see_through;
@@ -10,6 +11,8 @@ use bevy::light::{NotShadowCaster, NotShadowReceiver};
 use bevy::prelude::*;
 use sortie_map::{Builtin, NodeRole};
 
+use self::daylight::Daylight;
+use self::sky::ShowSky;
 use super::{GAME, ShooterRound, ShooterSystems};
 use crate::model::{Model, Parts};
 use crate::round::SceneStatus;
@@ -39,6 +42,7 @@ fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
     let map = &round.replica.setup.map;
     if let Some(builtin) = Builtin::named(&map.name).filter(|_| map.is_builtin()) {
         scenery.insert(Model(builtin.name));
+        commands.trigger(ShowSky(Daylight::builtin()));
     }
 }
 

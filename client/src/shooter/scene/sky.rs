@@ -1,39 +1,62 @@
-//! Sets the light and fog of dusk, and draws the sky.
+//! Sets the light and fog of the map's hour, and draws the sky.
 
 use bevy::asset::embedded_asset;
+use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+};
 use bevy::shader::ShaderRef;
 
-use crate::camera::Atmosphere;
+use super::daylight::Daylight;
 use crate::shooter::GAME;
-
-const HAZE: Color = Color::srgb(0.80, 0.55, 0.52);
-const DUSK: Atmosphere = Atmosphere {
-    background: HAZE,
-    sun: Color::srgb(1.0, 0.79, 0.58),
-    sun_lux: 4600.0,
-    sun_direction: Vec3::new(0.76, -0.42, 0.5),
-    shadow_m: 45.0,
-    shade: Color::srgb(0.74, 0.78, 1.0),
-    shade_brightness: 950.0,
-    fog: HAZE,
-    fog_m: (28.0, 290.0),
-};
-const DOME_RADIUS_M: f32 = 900.0;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "sky.wgsl");
-    app.add_plugins(MaterialPlugin::<SkyMaterial>::default()).add_systems(OnEnter(GAME), spawn);
+    app.add_plugins(MaterialPlugin::<SkyMaterial>::default()).add_observer(show);
 }
 
+/// Lights the round and draws its sky. Trigger it once in each round.
+#[derive(Event)]
+pub(super) struct ShowSky(pub(super) Daylight);
+
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(SkyVariant)]
 struct SkyMaterial {
     #[uniform(0)]
-    haze: Vec3,
-    #[uniform(0)]
+    sky: SkyUniform,
+}
+
+/// The uniform that `sky.wgsl` declares. [`Daylight`] says what each field means.
+#[derive(ShaderType, Clone)]
+struct SkyUniform {
     toward_sun: Vec3,
+    haze: Vec3,
+    low_sky: Vec3,
+    zenith: Vec3,
+    glow: Vec3,
+    cloud: Vec3,
+    cloud_cover: f32,
+    cloud_streaks: f32,
+    halo: Vec3,
+    stars: f32,
+    disc: Vec3,
+    disc_opacity: f32,
+}
+
+/// A sky with no stars does not pay for them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct SkyVariant {
+    has_stars: bool,
+}
+
+impl From<&SkyMaterial> for SkyVariant {
+    fn from(material: &SkyMaterial) -> Self {
+        Self { has_stars: material.sky.stars > 0.0 && material.sky.cloud_cover == 0.0 }
+    }
 }
 
 impl Material for SkyMaterial {
@@ -49,20 +72,49 @@ impl Material for SkyMaterial {
     fn alpha_mode(&self) -> AlphaMode {
         AlphaMode::Mask(0.0)
     }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        if let Some(fragment) = descriptor.fragment.as_mut().filter(|_| key.bind_group_data.has_stars) {
+            fragment.shader_defs.push("STARS".into());
+        }
+        Ok(())
+    }
 }
 
-fn spawn(
+fn show(
+    shown: On<ShowSky>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<SkyMaterial>>,
     mut commands: Commands,
 ) -> Result {
-    let dome = Sphere::new(DOME_RADIUS_M).mesh().uv(12, 6).with_inverted_winding()?;
-    let sky = SkyMaterial { haze: HAZE.to_linear().to_vec3(), toward_sun: -DUSK.sun_direction.normalize() };
-    commands.insert_resource(DUSK);
+    let daylight = &shown.0;
+    let sky = SkyUniform {
+        toward_sun: daylight.toward_sun,
+        haze: daylight.haze.to_linear().to_vec3(),
+        low_sky: daylight.low_sky,
+        zenith: daylight.zenith,
+        glow: daylight.glow,
+        cloud: daylight.cloud,
+        cloud_cover: daylight.cloud_cover,
+        cloud_streaks: daylight.cloud_streaks,
+        halo: daylight.halo,
+        stars: daylight.stars,
+        disc: daylight.disc,
+        disc_opacity: daylight.disc_opacity,
+    };
+    // The shader keeps the dome round the camera, and behind everything, whatever its size.
+    let dome = Sphere::new(1.0).mesh().uv(12, 6).with_inverted_winding()?;
+    commands.insert_resource(daylight.atmosphere());
     commands.spawn((
         Mesh3d(meshes.add(dome)),
-        MeshMaterial3d(materials.add(sky)),
+        MeshMaterial3d(materials.add(SkyMaterial { sky })),
         NotShadowCaster,
+        NoFrustumCulling,
         DespawnOnExit(GAME),
     ));
     Ok(())
