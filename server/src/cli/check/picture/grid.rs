@@ -48,6 +48,16 @@ impl Grid {
         row.min(self.rows - 1) * self.columns + column.min(self.columns - 1)
     }
 
+    /// The cells that share a side with one.
+    pub(super) fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> {
+        let column = cell % self.columns;
+        let west = (column > 0).then(|| cell - 1);
+        let east = (column + 1 < self.columns).then_some(cell + 1);
+        let north = cell.checked_sub(self.columns);
+        let south = Some(cell + self.columns).filter(|&south| south < self.cell_count());
+        [west, east, north, south].into_iter().flatten()
+    }
+
     /// Visits each cell whose middle is in a convex polygon, with the polygon's height there. Of two polygons
     /// that share an edge, only one gets a cell on that edge.
     pub(super) fn rasterise(self, corners: &[Vec3], mut visit: impl FnMut(usize, f32)) {

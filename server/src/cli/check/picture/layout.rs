@@ -6,9 +6,9 @@ use sortie_map_import::Report;
 
 use super::grid::Grid;
 
-/// Ground that is out of play is shown up to this many times the size of the floor in play from it, so that a
-/// backdrop does not shrink the map to a dot.
-const MAX_SURROUNDINGS: f32 = 1.0;
+/// The view reaches past the floor in play by that floor's own size, or by this if it is more. It stops there so
+/// that a backdrop does not shrink the map to a dot.
+const MIN_SURROUNDINGS_M: f32 = 40.0;
 const MARGIN_SHARE: f32 = 0.04;
 /// A narrow map is given room at its sides, for its panel's caption.
 const MAX_ASPECT: f32 = 2.2;
@@ -21,7 +21,7 @@ const TOP_PX: f32 = 44.0;
 const BOTTOM_PX: f32 = 34.0;
 const RIGHT_PX: f32 = 28.0;
 /// The sheet has room for its legend.
-const MIN_WIDTH_PX: f32 = 900.0;
+const MIN_WIDTH_PX: f32 = 960.0;
 
 /// The rectangle of x and z that each panel shows.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +32,14 @@ pub(super) struct View {
 
 impl View {
     pub(super) fn of(map: &Map, report: &Report) -> Self {
-        let in_play = Self::around(map.navmesh.polygons().iter().flatten());
-        let limit = in_play.grown(Vec2::splat(MAX_SURROUNDINGS * in_play.size_m().max_element()));
         let (low, high) = map.solid.bounds();
-        let wanted = Self::around([low, high].iter().chain(&report.unreachable_markers));
+        // A marker that is over the map shows that its author meant that part to be played.
+        let collision = Self::around(&[low, high]);
+        let meant = report.unreachable_markers.iter().filter(|&&marker| collision.touches(&[marker]));
+        let core = Self::around(map.navmesh.polygons().iter().flatten().chain(meant));
+        let limit = core.grown(Vec2::splat(MIN_SURROUNDINGS_M.max(core.size_m().max_element())));
+        let near = report.unreachable_markers.iter().filter(|&&marker| limit.touches(&[marker]));
+        let wanted = Self::around([low, high].iter().chain(near));
         let view = Self { low: wanted.low.max(limit.low), high: wanted.high.min(limit.high) };
         let view = view.grown(Vec2::splat(MARGIN_SHARE * view.size_m().max_element()));
         let min_size_m = view.size_m().max_element() / MAX_ASPECT;

@@ -32,22 +32,21 @@ pub(super) struct Legend {
 }
 
 impl Legend {
-    /// Lays the entries out in lines of that width.
+    /// Lays the groups of entries out in lines of that width, which must have room for the longest group.
     pub(super) fn new(width_px: f32) -> Self {
+        let entry_px = |label: &str| (SAMPLE_PX + LABEL.width_px(label) + GAP_PX).round();
         let mut entries = Vec::new();
         let mut place = Vec2::new(0.0, LINE_PX / 2.0);
-        for group in [areas(), symbols()] {
-            for (sample, label) in group {
-                let entry_px = SAMPLE_PX + LABEL.width_px(label);
-                if place.x + entry_px > width_px {
-                    place = Vec2::new(0.0, place.y + LINE_PX);
-                }
-                entries.push((place, sample, label));
-                place.x += (entry_px + GAP_PX).round();
+        for group in groups() {
+            if place.x + group.iter().map(|(_, label)| entry_px(label)).sum::<f32>() > width_px + GAP_PX {
+                place = Vec2::new(0.0, place.y + LINE_PX);
             }
-            place = Vec2::new(0.0, place.y + LINE_PX);
+            for (sample, label) in group {
+                entries.push((place, sample, label));
+                place.x += entry_px(label);
+            }
         }
-        Self { entries, height_px: place.y - LINE_PX / 2.0 }
+        Self { entries, height_px: place.y + LINE_PX / 2.0 }
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, corner: Vec2) {
@@ -70,32 +69,34 @@ impl Legend {
     }
 }
 
-fn areas() -> Vec<(Sample, &'static str)> {
+fn groups() -> [Vec<(Sample, &'static str)>; 4] {
     let slope = |column, _| mix(LOW_FLOOR, HIGH_FLOOR, (column * 255 / SWATCH_PX[0]) as u8);
-    let lower_storey = |column, row| if column == 8 || row == 8 { LOWER_WALL } else { LOWER_STOREY };
-    vec![
+    let floor = vec![
         (Sample::Swatch(slope), "Floor in play, darker where higher"),
         (Sample::Swatch(|_, _| OTHER_STOREYS_FLOOR), "In play, on another storey"),
         (Sample::Swatch(unreachable_hatching), "Unreachable floor"),
+        (Sample::Symbol(Symbol::UnreachableMarker), "Unreachable marker"),
+    ];
+    let lower_storey = |column, row| if column == 8 || row == 8 { LOWER_WALL } else { LOWER_STOREY };
+    let terrain = vec![
         (Sample::Wall, "Wall"),
         (Sample::Swatch(|_, _| OBSTACLE), "Low obstacle"),
         (Sample::Swatch(|_, _| LEVEL_GROUND), "No room to walk"),
         (Sample::Swatch(lower_storey), "Far below"),
-    ]
-}
-
-fn symbols() -> Vec<(Sample, &'static str)> {
-    let entries = [
-        (Symbol::PlacedSpawn, "The file's spawn"),
-        (Symbol::AddedSpawn, "Added spawn"),
-        (Symbol::Waypoint, "Waypoint"),
-        (Symbol::UnreachableMarker, "Unreachable marker"),
-        (Symbol::Jump, "Jump"),
-        (Symbol::Drop, "Drop"),
-        (Symbol::pickup(Supply::Health), "Health"),
-        (Symbol::pickup(Supply::Ammo), "Ammo"),
-        (Symbol::pickup(Supply::Shotgun), "Shotgun"),
-        (Symbol::pickup(Supply::Marksman), "Marksman"),
+        (Sample::Symbol(Symbol::Jump), "Jump"),
+        (Sample::Symbol(Symbol::Drop), "Drop"),
     ];
-    entries.map(|(symbol, label)| (Sample::Symbol(symbol), label)).into()
+    let markers = vec![
+        (Sample::Symbol(Symbol::PlacedSpawn), "The file's spawn"),
+        (Sample::Symbol(Symbol::AddedSpawn), "Added spawn"),
+        (Sample::Symbol(Symbol::Waypoint), "Waypoint"),
+    ];
+    let pickup = |supply| Sample::Symbol(Symbol::pickup(supply));
+    let pickups = vec![
+        (pickup(Supply::Health), "Health"),
+        (pickup(Supply::Ammo), "Ammo"),
+        (pickup(Supply::Shotgun), "Shotgun"),
+        (pickup(Supply::Marksman), "Marksman"),
+    ];
+    [floor, terrain, markers, pickups]
 }

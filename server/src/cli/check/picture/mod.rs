@@ -28,7 +28,7 @@ pub(super) fn draw(title: &str, imported: &ImportedMap) -> anyhow::Result<Vec<u8
     let unreachable = report.unreachable_floor.iter().filter(|corners| view.touches(corners));
     let mut floor: Vec<_> = unreachable.map(|corners| FloorPolygon::new(corners, false)).collect();
     floor.extend(file.map.navmesh.polygons().iter().map(|corners| FloorPolygon::new(corners, true)));
-    let storeys = storeys::divide(floor, view);
+    let storeys = storeys::divide(floor, &report.unreachable_markers, view);
 
     let layout = Layout::new(view, storeys.len());
     let mut sheet = Sheet::new(&layout, title, &summary(imported));

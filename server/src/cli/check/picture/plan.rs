@@ -12,7 +12,7 @@ use super::survey::{Ground, Survey};
 
 pub(super) const LOW_FLOOR: Colour = [0xA3, 0xE1, 0xD6];
 pub(super) const HIGH_FLOOR: Colour = [0x2F, 0x9E, 0x96];
-pub(super) const OTHER_STOREYS_FLOOR: Colour = [0xE4, 0xF5, 0xF1];
+pub(super) const OTHER_STOREYS_FLOOR: Colour = [0xDC, 0xF3, 0xED];
 pub(super) const OBSTACLE: Colour = [0xA9, 0xB0, 0xBE];
 pub(super) const LEVEL_GROUND: Colour = [0xDA, 0xDE, 0xE5];
 pub(super) const LOWER_STOREY: Colour = [0xF1, 0xF2, 0xF5];
@@ -40,11 +40,17 @@ impl<'a> PlanPainter<'a> {
         let pixels = self.pixels;
         let survey = Survey::new(self.map, storey, pixels);
         let walls = wall_coverage(&survey.wall_points(pixels), pixels);
-        let in_play = floor_coverage(storey, true, pixels);
+        let mut in_play = floor_coverage(storey, true, pixels);
         let unreachable = floor_coverage(storey, false, pixels);
         let mut heights = vec![None; pixels.cell_count()];
         for polygon in storey.floor.iter().filter(|polygon| polygon.is_in_play) {
             pixels.rasterise(polygon.corners, |pixel, y| heights[pixel] = Some(y));
+        }
+        // Smoothing leaves specks where polygons meet at a T, so only the floor's outline is smoothed.
+        for (pixel, coverage) in in_play.iter_mut().enumerate() {
+            if (1..u8::MAX).contains(coverage) && pixels.neighbours(pixel).all(|it| heights[it].is_some()) {
+                *coverage = u8::MAX;
+            }
         }
         let (low, high) = storey.heights();
         let shaded_range_m = MIN_SHADED_RANGE_M.max(high - low);

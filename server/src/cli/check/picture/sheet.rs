@@ -85,8 +85,9 @@ fn describe(storey: &Storey) -> String {
     // Adding zero turns -0.0 into 0.0.
     let [low, high] = [low, high].map(|y| (y * 10.0).round() / 10.0 + 0.0);
     let heights = if low == high { format!("y = {low:.1}") } else { format!("y = {low:.1} to {high:.1}") };
-    match storey.area_in_play_m2().ceil() {
+    match storey.area_in_play_m2() {
         0.0 => format!("{heights}, out of play"),
+        ..1.0 => format!("{heights}, under 1 m² in play"),
         area_m2 => format!("{heights}, {area_m2:.0} m² in play"),
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use sortie_map::{Map, Walker};
 
 use super::grid::Grid;
-use super::storeys::Storey;
+use super::storeys::{FloorPolygon, Storey};
 
 const MIN_CELL_M: f32 = 0.25;
 const MIN_CELL_PX: f32 = 3.0;
@@ -50,7 +50,9 @@ impl<'a> Survey<'a> {
         let cell_m = MIN_CELL_M.max(MIN_CELL_PX * pixels.cell_m);
         let cells = Grid::covering(pixels.origin, pixels.size() * pixels.cell_m, cell_m);
         let mut heights = vec![None; cells.cell_count()];
-        for polygon in &storey.floor {
+        // A wall's own top must not lift the cut over that wall.
+        let has_only_ledges = storey.floor.iter().all(FloorPolygon::is_ledge);
+        for polygon in storey.floor.iter().filter(|polygon| has_only_ledges || !polygon.is_ledge()) {
             // A small polygon may cover no cell's middle.
             heights[cells.index_at(polygon.centre)].get_or_insert(polygon.centre.y);
             cells.rasterise(polygon.corners, |cell, y| heights[cell] = Some(y));
@@ -58,7 +60,7 @@ impl<'a> Survey<'a> {
         let nearest = fill_from_nearest(heights, cells);
         let mut lowest = nearest.clone();
         for _ in 0..(OVERREACH_M / cell_m).ceil() as usize {
-            let least = |cell| neighbours(cell, cells).map(|it| lowest[it]).fold(lowest[cell], f32::min);
+            let least = |cell| cells.neighbours(cell).map(|it| lowest[it]).fold(lowest[cell], f32::min);
             lowest = (0..lowest.len()).map(least).collect();
         }
         Self { map, storey, cells, nearest, lowest }
@@ -73,10 +75,12 @@ impl<'a> Survey<'a> {
         let cell = self.cells.index_at(point);
         let head = point.with_y(self.nearest[cell] + Walker::HEIGHT_M - Walker::STEP_M);
         let Some(depth_m) = self.map.solid.ray(head, Vec3::NEG_Y, Map::MAX_SIZE_M) else {
-            return Ground::Nothing;
+            // The ground may rise out of this storey, as a hill does.
+            let overhead = self.map.navmesh.under(head + Vec3::Y * Map::MAX_SIZE_M, 2.0 * Map::MAX_SIZE_M);
+            return if overhead.is_some() { Ground::OtherStoreysFloor } else { Ground::Nothing };
         };
         let y = head.y - depth_m;
-        if self.map.navmesh.under(point.with_y(y + Walker::STEP_M), 2.0 * Walker::STEP_M).is_some() {
+        if self.is_in_play(point.with_y(y)) {
             Ground::OtherStoreysFloor
         } else if self.storey.is_above(y + MAX_RISE_M) || y < self.lowest[cell] - MAX_HOLLOW_M {
             Ground::LowerStorey
@@ -95,6 +99,10 @@ impl<'a> Survey<'a> {
         let lines: Vec<_> = rows.chain(columns).collect();
         let trace = |(start, direction, length_px)| self.walls_along(start, direction, length_px, pixels);
         lines.into_par_iter().flat_map_iter(trace).collect()
+    }
+
+    fn is_in_play(&self, point: Vec3) -> bool {
+        self.map.navmesh.under(point + Vec3::Y * Walker::STEP_M, 2.0 * Walker::STEP_M).is_some()
     }
 
     /// Follows a line with one ray for each stretch of level floor, and one more after each wall. It finds at
@@ -117,7 +125,11 @@ impl<'a> Survey<'a> {
                 && let Some(distance_m) =
                     self.map.solid.ray(start.with_y(y) + direction * from_m, direction, to_m - from_m)
             {
-                points.push(pixels.project(start + direction * (from_m + distance_m)));
+                let hit = start.with_y(y) + direction * (from_m + distance_m);
+                // Stairs and slopes that lead to another storey are no walls.
+                if !self.is_in_play(hit) {
+                    points.push(pixels.project(hit));
+                }
                 from_m += distance_m + pixels.cell_m;
             }
             from_m = from_m.max(to_m);
@@ -130,7 +142,7 @@ impl<'a> Survey<'a> {
 fn fill_from_nearest(mut values: Vec<Option<f32>>, grid: Grid) -> Vec<f32> {
     let mut frontier: VecDeque<_> = (0..values.len()).filter(|&cell| values[cell].is_some()).collect();
     while let Some(cell) = frontier.pop_front() {
-        for neighbour in neighbours(cell, grid) {
+        for neighbour in grid.neighbours(cell) {
             if values[neighbour].is_none() {
                 values[neighbour] = values[cell];
                 frontier.push_back(neighbour);
@@ -138,13 +150,4 @@ fn fill_from_nearest(mut values: Vec<Option<f32>>, grid: Grid) -> Vec<f32> {
         }
     }
     values.into_iter().map(Option::unwrap_or_default).collect()
-}
-
-fn neighbours(cell: usize, grid: Grid) -> impl Iterator<Item = usize> {
-    let column = cell % grid.columns;
-    let west = (column > 0).then(|| cell - 1);
-    let east = (column + 1 < grid.columns).then_some(cell + 1);
-    let north = cell.checked_sub(grid.columns);
-    let south = Some(cell + grid.columns).filter(|&south| south < grid.cell_count());
-    [west, east, north, south].into_iter().flatten()
 }

@@ -110,9 +110,7 @@ pub(super) fn draw_all(canvas: &mut Canvas, pixels: Grid, storey: &Storey, map: 
             labels.extend((symbol == Symbol::UnreachableMarker).then_some((at, position)));
         }
     }
-    for (at, position) in labels.into_iter().take(MAX_PLACE_LABELS) {
-        label_place(canvas, at, position);
-    }
+    label_places(canvas, &labels);
 }
 
 /// Each symbol of the map, with its position and its heading in x and z.
@@ -135,13 +133,29 @@ fn list_symbols(map: &Map, report: &Report) -> Vec<(Symbol, Vec3, Vec2)> {
     symbols
 }
 
-/// Writes a marker's position beside it, as the warning about it does.
-fn label_place(canvas: &mut Canvas, at: Vec2, position: Vec3) {
-    const GAP_PX: f32 = 12.0;
-    let text = format!("{position:.1}");
-    let size_px = Vec2::new(PLACE_LABEL.width_px(&text) + 6.0, PLACE_LABEL.size_px);
-    let fits_on_right = at.x + GAP_PX + size_px.x < canvas.size_px().x;
-    let left = at.with_x(if fits_on_right { at.x + GAP_PX } else { at.x - GAP_PX - size_px.x });
-    canvas.tint(left - Vec2::Y * size_px.y / 2.0, size_px, WHITE, 225);
-    canvas.text(left + Vec2::X * 3.0, &text, PLACE_LABEL);
+/// Writes each marker's position beside it, as the warning about it does. A label goes to the right, left, top
+/// or bottom, wherever it first covers no marker and no other label, and is left out if there is no such place.
+fn label_places(canvas: &mut Canvas, markers: &[(Vec2, Vec3)]) {
+    const MARKER_PX: Vec2 = Vec2::splat(20.0);
+    // The middle and the size of each box that is taken.
+    let mut taken: Vec<_> = markers.iter().map(|&(at, _)| (at, MARKER_PX)).collect();
+    for &(at, position) in markers.iter().take(MAX_PLACE_LABELS) {
+        let text = format!("{position:.1}");
+        let size_px = Vec2::new(PLACE_LABEL.width_px(&text) + 6.0, PLACE_LABEL.size_px);
+        let is_free = |middle: &Vec2| {
+            let is_inside =
+                middle.cmpge(size_px / 2.0).all() && (middle + size_px / 2.0).cmple(canvas.size_px()).all();
+            let is_apart = |&(other, other_px): &(Vec2, Vec2)| {
+                (middle - other).abs().cmpgt((size_px + other_px) / 2.0).any()
+            };
+            is_inside && taken.iter().all(is_apart)
+        };
+        let offset_px = (size_px + MARKER_PX) / 2.0 + 1.0;
+        let places = [Vec2::X, Vec2::NEG_X, Vec2::NEG_Y, Vec2::Y].map(|side| at + side * offset_px);
+        if let Some(middle) = places.into_iter().find(is_free) {
+            taken.push((middle, size_px));
+            canvas.tint(middle - size_px / 2.0, size_px, WHITE, 225);
+            canvas.centred_text(middle, &text, PLACE_LABEL);
+        }
+    }
 }
