@@ -25,7 +25,7 @@ pub(super) struct MapReload {
     /// The serial number of the round that a reload has ended, until the next round is drawn.
     replaced_round: Option<u32>,
     notice: Option<ReloadNotice>,
-    /// How long the notice has been over a scene.
+    /// How long the notice has been over a game that is not paused.
     shown_s: f32,
 }
 
@@ -53,7 +53,7 @@ fn follow(
     session: Option<Res<Session>>,
     import: Res<MapImport>,
     scene: Res<SceneStatus>,
-    time: Res<Time<Real>>,
+    time: Res<Time<Virtual>>,
     mut reload: ResMut<MapReload>,
 ) {
     let Some(session) = session.filter(|session| !session.is_added()) else {
@@ -92,7 +92,7 @@ fn abridged(mut warnings: Vec<String>) -> Vec<String> {
     let hidden = warnings.len().saturating_sub(MAX_SHOWN_WARNINGS);
     if hidden > 0 {
         warnings.truncate(MAX_SHOWN_WARNINGS);
-        warnings.push(format!("And {hidden} more, which `sortie-server check` lists."));
+        warnings.push(format!("And {hidden} more; sortie-server check lists them all."));
     }
     warnings
 }

@@ -25,7 +25,7 @@ pub(crate) struct Bake {
 
 impl Bake {
     pub(crate) fn caption(&self) -> String {
-        format!("Preparing the map {}  {}%", self.map, self.percent)
+        format!("Preparing the map “{}”  {}%", self.map, self.percent)
     }
 }
 

@@ -95,3 +95,18 @@ impl Drop for ProgressDisplay {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_report_that_lags_does_not_take_the_bar_back() {
+        let display = ProgressDisplay::start(ProgressOutput::Log, "docks".into());
+        let position_after = |share| {
+            display.advance_to(share);
+            display.bar.position()
+        };
+        assert_eq!([0.25, 0.5, 0.375, 1.0].map(position_after), [250, 500, 500, STEPS]);
+    }
+}

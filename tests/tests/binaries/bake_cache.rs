@@ -2,8 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
 
-use sortie_tests::{Running, Served, server_command, write_map};
+use sortie_games::MapScale;
+use sortie_server::{BakeProgress, ImportObserver, MapImporter};
+use sortie_tests::{Running, Served, server_command, write_floors, write_map};
 use tempfile::TempDir;
 
 use crate::maps::{check, run_bots};
@@ -103,4 +107,35 @@ fn check_makes_no_data_folder() {
         assert_eq!(process.finish().code, Some(0));
         assert!(!process.home().join("data").exists() && !folder.path().join("data").exists());
     }
+}
+
+#[test]
+fn a_bake_reports_its_progress_and_a_map_from_the_cache_has_the_same_report_with_none() {
+    struct ProgressRecorder(Sender<f32>);
+
+    impl ImportObserver for ProgressRecorder {
+        fn will_bake(&self, _name: &str) -> BakeProgress {
+            let shares = self.0.clone();
+            Box::new(move |share| shares.send(share).unwrap())
+        }
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("roofed.gltf");
+    write_floors(&map, &[(61.3, 0.0), (61.3, 4.0)], &[[1.0, 0.0, 1.0], [99.0, 0.0, 0.0]]);
+    let import = || {
+        let (sender, shares) = mpsc::channel();
+        let importer = MapImporter::default().caching_in(folder.path());
+        let imported =
+            importer.observed_by(Arc::new(ProgressRecorder(sender))).import(&map, MapScale::default());
+        let imported = imported.unwrap();
+        (imported.id, imported.report, shares.try_iter().collect::<Vec<_>>())
+    };
+    let (id, report, shares) = import();
+    assert!(
+        shares.iter().any(|share| (0.1..0.9).contains(share)) && shares.last() == Some(&1.0),
+        "{shares:?}"
+    );
+    assert!(!report.unreachable_floor.is_empty() && !report.unreachable_markers.is_empty());
+    assert_eq!(import(), (id, report, Vec::new()));
 }

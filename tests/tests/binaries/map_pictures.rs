@@ -62,7 +62,7 @@ fn the_picture_of_a_map_or_of_a_tower_has_a_bounded_size() {
     for map in [tower, repository().join("assets/maps/foundry.glb")] {
         assert_eq!(draw(&map, &picture).code, Some(0));
         let (width, height) = image::image_dimensions(&picture).unwrap();
-        assert!((900..=3000).contains(&width) && (400..=3000).contains(&height), "{width} x {height}");
+        assert!((960..=3000).contains(&width) && (400..=3000).contains(&height), "{width} x {height}");
     }
 }
 
