@@ -30,7 +30,8 @@ pub(crate) struct Args {
     /// Play this mode alone
     #[arg(long, value_name = "MODE", conflicts_with = "connect", ignore_case = true)]
     pub(crate) solo: Option<ModeName>,
-    /// That game's map or crypt level: a built-in one, a file, or a folder of files. A map file is reloaded when it changes
+    /// That game's map or crypt level: a built-in one, a file, or a folder of files. A map file is reloaded
+    /// when it changes
     #[arg(long, value_name = "NAME_OR_FILE", requires = "solo", conflicts_with = "connect")]
     pub(crate) map: Option<String>,
     /// Multiplies the size of that map file, as 0.01 does for one in centimetres [default: 1]

@@ -1,4 +1,5 @@
-//! The loading screen. It covers the window while assets load, a map is baked or downloaded, or a round's scene is built.
+//! The loading screen. It covers the window while assets load, a map is baked or downloaded, or a round's
+//! scene is built.
 
 use bevy::prelude::*;
 use sortie_netclient::DownloadProgress;

@@ -95,8 +95,8 @@ pub(super) fn is_showing(screen: Screen) -> impl Fn(Res<ScreenStack>) -> bool + 
     move |screens| screens.visible == Some(screen)
 }
 
-/// Makes the top screen visible, once the assets and any first map have loaded. A screen that is uncovered gets its
-/// focus back.
+/// Makes the top screen visible, once the assets and any first map have loaded. A screen that is uncovered
+/// gets its focus back.
 pub(super) fn show_top_screen(
     loading: Res<Loading>,
     pending: Option<Res<PendingSession>>,

@@ -143,7 +143,8 @@ impl Session {
         self.server.embedded.as_ref().is_some_and(|server| server.plays_folder_of_maps())
     }
 
-    /// If a solo game's map files have changed and have been read, acts on that and says how. It does not wait.
+    /// If a solo game's map files have changed and have been read, acts on that and says how. It does not
+    /// wait.
     pub(crate) fn apply_map_reload(&self) -> Option<ReloadOutcome> {
         self.server.embedded.as_ref()?.apply_map_reload()
     }

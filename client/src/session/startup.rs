@@ -14,8 +14,8 @@ use crate::args::Args;
 use crate::platform::{self, BackgroundTask};
 use crate::settings::{DataDir, Settings};
 
-/// If a map is still being baked after this long, the window opens to show its progress. A map that breaks a limit
-/// is refused sooner.
+/// If a map is still being baked after this long, the window opens to show its progress. A map that breaks a
+/// limit is refused sooner.
 const MAX_WAIT_FOR_BAKE: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {

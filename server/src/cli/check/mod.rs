@@ -16,8 +16,8 @@ use sortie_server::{MapImporter, Server, level_files, map_files, read_level};
 use super::bake_progress::ProgressOutput;
 use super::settings::Settings;
 
-const ACCEPTED_FILES: &str = "`check` reads a map (.glb or .gltf), a crypt level (.toml), a folder of either, \
-                              or with --config a config file; export any other model as glTF";
+const ACCEPTED_FILES: &str = "`check` reads a map (.glb or .gltf), a crypt level (.toml), a folder of \
+                              either, or with --config a config file; export any other model as glTF";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

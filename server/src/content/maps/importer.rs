@@ -99,7 +99,8 @@ impl MapImporter {
         files: SourceFiles,
         scale: MapScale,
     ) -> Result<ImportedMap, ImportError> {
-        // The lock is held through the bake, so that two requests for one map cost one bake. No tick takes it.
+        // The lock is held through the bake, so that two requests for one map cost one bake. No tick takes
+        // it.
         let mut in_use = MAPS_IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         in_use.retain(|shared| shared.file.strong_count() > 0);
         let from_same_files = in_use.iter().find(|shared| files.matches(scale, &shared.sources));

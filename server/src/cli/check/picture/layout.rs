@@ -6,8 +6,8 @@ use sortie_map_import::Report;
 
 use super::grid::Grid;
 
-/// The view reaches past the floor in play by that floor's own size, or by this if it is more. It stops there so
-/// that a backdrop does not shrink the map to a dot.
+/// The view reaches past the floor in play by that floor's own size, or by this if it is more. It stops there
+/// so that a backdrop does not shrink the map to a dot.
 const MIN_SURROUNDINGS_M: f32 = 40.0;
 const MARGIN_SHARE: f32 = 0.04;
 /// A narrow map is given room at its sides, for its panel's caption.

@@ -1,8 +1,8 @@
 //! Draws a map from above, with a panel for each storey.
 //!
-//! `storeys` divides the floor, and `layout` gives each storey its place. `survey` finds a storey's walls with
-//! rays, so that the time goes by the picture's size and not by the map's triangles. `plan` paints those and
-//! the floor, and `symbols` draws the markers and links on top. `sheet` adds the title, legend and axes.
+//! `storeys` divides the floor, and `layout` gives each storey its place. `survey` finds a storey's walls
+//! with rays, so that the time goes by the picture's size and not by the map's triangles. `plan` paints those
+//! and the floor, and `symbols` draws the markers and links on top. `sheet` adds the title, legend and axes.
 
 mod canvas;
 mod grid;

@@ -19,7 +19,8 @@ pub(super) const LOWER_STOREY: Colour = [0xF1, 0xF2, 0xF5];
 pub(super) const LOWER_WALL: Colour = [0xCF, 0xD3, 0xDC];
 const UNREACHABLE: Colour = [0xFB, 0xD5, 0xC6];
 const UNREACHABLE_STRIPE: Colour = [0xF3, 0x9C, 0x7E];
-/// A smaller range of heights gets only part of the range of shades, so that a kerb does not look like a hill.
+/// A smaller range of heights gets only part of the range of shades, so that a kerb does not look like a
+/// hill.
 const MIN_SHADED_RANGE_M: f32 = 4.0;
 const WALL_HALF_WIDTH_PX: f32 = 0.9;
 

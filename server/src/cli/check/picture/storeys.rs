@@ -115,7 +115,8 @@ fn area_in_play_m2(floor: &[FloorPolygon]) -> f32 {
     floor.iter().filter(|polygon| polygon.is_in_play).map(|polygon| Navmesh::area_m2(polygon.corners)).sum()
 }
 
-/// For a lower and an upper level, the weighted area in which floor at one lies right over floor at the other.
+/// For a lower and an upper level, the weighted area in which floor at one lies right over floor at the
+/// other.
 type Overlaps = BTreeMap<(i32, i32), f32>;
 
 /// Floor that is out of play may cover more of the same, as roofs do, unless a marker shows that the lower

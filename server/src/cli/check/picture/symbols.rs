@@ -133,8 +133,9 @@ fn list_symbols(map: &Map, report: &Report) -> Vec<(Symbol, Vec3, Vec2)> {
     symbols
 }
 
-/// Writes each marker's position beside it, as the warning about it does. A label goes to the right, left, top
-/// or bottom, wherever it first covers no marker and no other label, and is left out if there is no such place.
+/// Writes each marker's position beside it, as the warning about it does. A label goes to the right, left,
+/// top or bottom, wherever it first covers no marker and no other label, and is left out if there is no such
+/// place.
 fn label_places(canvas: &mut Canvas, markers: &[(Vec2, Vec3)]) {
     const MARKER_PX: Vec2 = Vec2::splat(20.0);
     // The middle and the size of each box that is taken.
