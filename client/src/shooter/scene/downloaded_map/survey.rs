@@ -12,7 +12,6 @@ use super::materials;
 use crate::shading::LampCone;
 use crate::shooter::scene::{FAN_PREFIX, SKYLINE_PREFIX};
 
-const SKY_BOX_PREFIX: &str = "visual_skybox";
 /// The range that Bevy's loader gives to a light that states none.
 const UNSTATED_RANGE_M: f32 = 20.0;
 
@@ -51,7 +50,7 @@ impl Inheritance {
     fn with_name(self, name: &str) -> Self {
         Self {
             role: NodeRole::from_name(name).or(self.role),
-            is_sky_box: self.is_sky_box || name_starts_with(name, SKY_BOX_PREFIX),
+            is_sky_box: self.is_sky_box || name_starts_with(name, NodeRole::SKY_BOX_PREFIX),
             is_unbaked: self.is_unbaked
                 || [FAN_PREFIX, SKYLINE_PREFIX].iter().any(|prefix| name_starts_with(name, prefix)),
             ..self
