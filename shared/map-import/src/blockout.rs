@@ -11,13 +11,14 @@ const BOX_FACES: [[usize; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// Builds a map from a floor, boxes and ramps.
+#[derive(Default)]
 pub struct Blockout(Vec<[Vec3; 3]>);
 
 impl Blockout {
     /// A square floor at y = 0 round the origin.
     pub fn floor(size_m: f32) -> Self {
         let half = size_m / 2.0;
-        Self(Vec::new()).block([-half, -1.0, -half], [half, 0.0, half])
+        Self::default().block([-half, -1.0, -half], [half, 0.0, half])
     }
 
     /// Adds the box between two corners.

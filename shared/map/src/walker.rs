@@ -28,6 +28,8 @@ const MAX_PUSHES: usize = 6;
 /// The longest distance moved in one substep. It is under the radius, so no wall is crossed.
 const MAX_SUBSTEP_M: f32 = 0.25;
 const MAX_SUBSTEPS: f32 = 16.0;
+/// A settled body is this far from a wall. It is less than the radius, so that no push closes a narrow gap.
+const SETTLED_CLEARANCE_M: f32 = 0.37;
 /// How often a body that is put down on stairs is lifted by the next step.
 const MAX_RISES: usize = 3;
 
@@ -65,6 +67,17 @@ impl Walker {
     pub fn floor(solid: &Solid, feet: Vec3) -> Option<f32> {
         let floor = NearbyTriangles::new(solid, feet, 0.0).floor(feet);
         (floor >= feet.y - Self::STEP_M).then_some(floor)
+    }
+
+    /// Where a body near `feet` would stand, if there is ground within a step of it, once it is pushed clear of
+    /// the nearest wall. A navmesh follows both the floor and the walls only roughly.
+    pub fn settle(solid: &Solid, feet: Vec3) -> Option<Vec3> {
+        let nearby = NearbyTriangles::new(solid, feet, 0.0);
+        let feet = Some(feet.with_y(nearby.floor(feet))).filter(|it| it.y >= feet.y - Self::STEP_M)?;
+        let push = nearby.nearest_wall(feet).map_or(Vec2::ZERO, |from_wall| {
+            from_wall.normalize_or_zero() * (SETTLED_CLEARANCE_M - from_wall.length()).max(0.0)
+        });
+        Some(feet + Vec3::new(push.x, 0.0, push.y))
     }
 
     /// Whether a face with this normal, of any length, is level enough to stand on. Either side of it is.

@@ -88,7 +88,7 @@ fn each_broken_rule_is_named() {
         (|map| map.collision.triangles = vec![[0; 3]; 500_001], Limit::COLLIDING_TRIANGLES.unit),
         (
             |map| map.collision.triangles = map.collision.triangles.repeat(600),
-            "512 layers of collision, at x = 1, z = 1",
+            "512 layers of collision, at x = 3, z = 3",
         ),
         (|map| map.markers.spawns.clear(), "lacks spawns"),
         (|map| map.markers.waypoints = vec![Vec3::ZERO; 20_001], Limit::MARKERS.unit),

@@ -30,6 +30,8 @@ mod map_choice;
 mod matches;
 mod pickups;
 mod player;
+#[cfg(test)]
+mod random_house;
 mod referee;
 mod replica;
 mod route;

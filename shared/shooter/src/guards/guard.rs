@@ -138,10 +138,7 @@ impl Guard {
         if velocity.length_squared() > 0.01
             && let Some(place) = context.map.navmesh.nearest(self.feet + velocity * TICK_S)
         {
-            // The navmesh keeps the guard off walls and drops, but is only roughly at the height of the
-            // floor.
-            let floor_y = Walker::floor(&context.map.solid, place.with_y(self.feet.y));
-            self.feet = place.with_y(floor_y.unwrap_or(place.y));
+            self.feet = Walker::settle(&context.map.solid, place.with_y(self.feet.y)).unwrap_or(place);
         }
         heading
     }

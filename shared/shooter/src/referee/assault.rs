@@ -141,7 +141,7 @@ impl Referee for Assault {
         let Spawn { position, yaw } = *nearest.unwrap_or(&self.base);
         let angle = Angle::from_radians(GOLDEN_ANGLE_RADIANS * f32::from(id.0));
         let place = world.map.navmesh.nearest(position + Look::level(angle).right() * PARTY_RADIUS_M);
-        let on_floor = place.and_then(|place| Some(place.with_y(Walker::floor(&world.map.solid, place)?)));
+        let on_floor = place.and_then(|place| Walker::settle(&world.map.solid, place));
         world.spawn_player(id, Spawn { position: on_floor.unwrap_or(position), yaw });
     }
 

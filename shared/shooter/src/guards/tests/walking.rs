@@ -3,22 +3,23 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use sortie_core::{Rng, TICK_S};
+use sortie_core::{PlayerId, Rng, TICK_S};
 use sortie_map::{Builtin, Crossing, Map, PathStep, Walker};
 use sortie_map_import::Blockout;
 
 use super::stationary_guard;
 use crate::GuardState::Attack;
 use crate::guards::behaviour::Behaviour;
+use crate::random_house::{places_on_foot, random_house};
 use crate::testing::{TestRound, at};
-use crate::{GuardKind, Rules};
+use crate::{GuardKind, Rules, Stance};
 
 /// A random place on the navmesh, edges and corners included.
 fn random_place(map: &Map, rng: &mut Rng) -> Vec3 {
     let polygon = rng.pick(map.navmesh.polygons()).unwrap();
     let centre = polygon.iter().sum::<Vec3>() / polygon.len() as f32;
     let place = map.navmesh.nearest(centre.lerp(*rng.pick(polygon).unwrap(), rng.between(0.0, 1.0))).unwrap();
-    place.with_y(Walker::floor(&map.solid, place).unwrap_or(place.y))
+    Walker::settle(&map.solid, place).unwrap_or(place)
 }
 
 /// How long the link of a step takes, if it has one.
@@ -117,6 +118,52 @@ fn guards_get_round_the_ends_of_thin_walls_however_they_are_strewn() {
             send(&format!("layout {layout}"), &map, &[[(); 2].map(|()| random_place(&map, &mut rng))], 0.5);
         }
     }
+}
+
+#[test]
+fn wherever_a_body_can_walk_in_a_random_house_a_guard_arrives() {
+    let seeds = std::env::var("HOUSES").map_or(30, |count| count.parse().unwrap());
+    let mut trips_between_storeys = 0;
+    for seed in 0..seeds {
+        let map = random_house(seed);
+        let start = map.markers.spawns[0].position;
+        assert!(
+            !map.solid.is_clear(start + Vec3::Y, start + Vec3::Y * 9.0),
+            "house {seed}: play is on the roof"
+        );
+        let places = places_on_foot(&map.solid, start);
+        for &place in &places {
+            // A body can stand with its axis past a ledge by its radius, which a guard does not.
+            let nearest = map.navmesh.nearest(place);
+            assert!(
+                nearest.is_some_and(|point| point.distance(place) < 0.9),
+                "house {seed}: {nearest:?} for {place}"
+            );
+        }
+        let mut rng = Rng::new(seed);
+        for _ in 0..20 {
+            let [from, to] = [(); 2].map(|()| *rng.pick(&places).unwrap());
+            let from = map.navmesh.nearest(from).unwrap();
+            let from = Walker::settle(&map.solid, from).unwrap_or(from);
+            trips_between_storeys += u64::from((from.y - to.y).abs() > 2.0);
+            send(&format!("house {seed}"), &map, &[[from, to]], 0.5);
+        }
+    }
+    assert!(trips_between_storeys > 5 * seeds, "{trips_between_storeys}");
+}
+
+#[test]
+fn a_guard_that_is_shot_in_a_drop_still_lands() {
+    let deck = Blockout::floor(30.0)
+        .ramp([-14.0, 0.0, -2.0], [-8.0, 4.0, 2.0])
+        .block([-8.0, 0.0, -2.0], [9.0, 4.0, 2.0]);
+    let mut round = TestRound::sandbox_on(Arc::new(deck.build().unwrap()), Rules::Assault);
+    round.guard_at(GuardKind::Rifleman, Vec3::new(7.0, 4.0, 0.0));
+    round.guard(0).investigate(Vec3::new(13.0, 0.0, 0.0), Default::default());
+    round.until(120, |round| round.guard(0).body(0).stance.contains(Stance::AIRBORNE));
+    round.guard(0).take_damage(u16::MAX, PlayerId(0), Vec3::ZERO, Default::default());
+    round.run(90);
+    assert_eq!((round.guard(0).feet.y, round.guard(0).body(0).stance), (0.0, Stance::DEAD));
 }
 
 #[test]
