@@ -1,6 +1,6 @@
 //! Following a navmesh path, for guards and bots alike.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use sortie_core::Tick;
 use sortie_map::{Link, Navmesh, PathStep};
 
@@ -10,6 +10,8 @@ const REPLAN_TICKS: u32 = 30;
 const STUCK_TICKS: u32 = 45;
 /// A corner is reached within this distance.
 const AT_CORNER_M: f32 = 0.2;
+/// A walker that has only just reached a corner is still on course for the next.
+const ON_COURSE_M: f32 = AT_CORNER_M + 0.01;
 /// In a crowd not everyone can touch a corner, so one that was passed within this distance is reached too.
 const PAST_CORNER_M: f32 = 0.9;
 /// A corner this far above or below is on another floor. That happens to a walker who is pushed off a ramp.
@@ -20,6 +22,8 @@ pub(crate) struct Route {
     goal: Option<Vec3>,
     /// The steps still to come, in reverse order.
     steps: Vec<PathStep>,
+    /// Where the walk to the next corner began.
+    leg_start: Vec3,
     planned_at: Tick,
     /// The least distance to the next corner so far.
     closest_m: f32,
@@ -45,8 +49,14 @@ impl Route {
     pub(crate) fn plan(&mut self, navmesh: &Navmesh, from: Vec3, goal: Vec3, now: Tick) {
         let mut steps = navmesh.path(from, goal).unwrap_or_default();
         steps.reverse();
-        *self =
-            Self { goal: Some(goal), steps, planned_at: now, closest_m: f32::INFINITY, progressed_at: now };
+        *self = Self {
+            goal: Some(goal),
+            steps,
+            leg_start: navmesh.nearest(from).unwrap_or(from),
+            planned_at: now,
+            closest_m: f32::INFINITY,
+            progressed_at: now,
+        };
     }
 
     /// Where the route ends, unless the walker is there already.
@@ -64,6 +74,15 @@ impl Route {
         self.steps.iter().rev().map(|step| step.end())
     }
 
+    /// Whether a point is on the straight way to the next corner, or so near it that no wall can be between.
+    pub(crate) fn is_on_course(&self, point: Vec3) -> bool {
+        self.steps.last().is_some_and(|step| {
+            let [leg, offset] = [step.corner(), point].map(|end| (end - self.leg_start).xz());
+            let share = (offset.dot(leg) / leg.length_squared()).clamp(0.0, 1.0);
+            offset.distance(leg * share) <= ON_COURSE_M
+        })
+    }
+
     /// The link that comes next, if it starts within that distance of the walker.
     pub(crate) fn link_within(&self, from: Vec3, distance_m: f32) -> Option<Link> {
         let &PathStep::Cross(link) = self.steps.last()? else { return None };
@@ -74,6 +93,11 @@ impl Route {
     /// Goes on to the step after a link that the walker has crossed. The route may have changed meanwhile.
     pub(crate) fn finish_link(&mut self, link: Link, now: Tick) {
         self.steps.pop_if(|step| *step == PathStep::Cross(link));
+        self.start_leg(link.to, now);
+    }
+
+    fn start_leg(&mut self, from: Vec3, now: Tick) {
+        self.leg_start = from;
         self.closest_m = f32::INFINITY;
         self.progressed_at = now;
     }
@@ -86,7 +110,8 @@ impl Route {
             let corner = step.corner();
             let way = (corner - from).with_y(0.0);
             let distance = way.length();
-            let is_past = later.last().is_none_or(|next| way.dot(next.corner() - corner) < 0.0);
+            let is_past =
+                later.last().is_none_or(|next| has_rounded([self.leg_start, corner, next.corner()], from));
             let is_near = distance <= if is_past { PAST_CORNER_M } else { AT_CORNER_M };
             if matches!(step, PathStep::Cross(_)) || !is_near || (corner.y - from.y).abs() > OTHER_FLOOR_M {
                 if distance < self.closest_m - 0.1 {
@@ -96,8 +121,15 @@ impl Route {
                 return Some(way.normalize_or(Vec3::X));
             }
             self.steps.pop();
-            self.closest_m = f32::INFINITY;
-            self.progressed_at = now;
+            self.start_leg(corner, now);
         }
     }
+}
+
+/// Whether a walker near the middle one of three points can head for the last without cutting the corner.
+fn has_rounded([before, corner, after]: [Vec3; 3], walker: Vec3) -> bool {
+    let [inbound, outbound, offset] = [corner - before, after - corner, walker - corner].map(Vec3::xz);
+    let is_outside_of_turn = inbound.perp_dot(outbound) * outbound.perp_dot(offset) < 0.0;
+    let is_beyond_corner = offset.dot(inbound) > 0.0 && offset.dot(outbound) > 0.0;
+    is_outside_of_turn || is_beyond_corner
 }

@@ -14,6 +14,9 @@ use self::search::{Exit, search};
 use self::surface::Surface;
 use crate::{Map, MapError};
 
+/// A path passes this much further from a corner than it must, so that a body does not scrape along walls.
+const BERTH_M: f32 = 0.15;
+
 /// The floor that is in play: where a [`Walker`](crate::Walker) has room to stand, and the jumps and drops
 /// that join its parts. Some drops have no way back, so a path may not exist.
 pub struct Navmesh {
@@ -145,9 +148,7 @@ impl Navmesh {
             match exit {
                 Exit::Portal { ends, .. } => portals.push(ends),
                 Exit::Link(link) => {
-                    steps.extend(
-                        funnel::corners(walk_start, &portals, link.from).into_iter().map(PathStep::Walk),
-                    );
+                    steps.extend(self.corners(walk_start, &portals, link.from).map(PathStep::Walk));
                     steps.push(PathStep::Cross(link));
                     walk_start = link.to;
                     portals.clear();
@@ -155,7 +156,20 @@ impl Navmesh {
             }
         }
         let end = nearest_to_goal(corridor.last_polygon);
-        steps.extend(funnel::corners(walk_start, &portals, end).into_iter().chain([end]).map(PathStep::Walk));
+        steps.extend(self.corners(walk_start, &portals, end).chain([end]).map(PathStep::Walk));
         Some(steps)
+    }
+
+    /// The corners of a walk through some portals. Each is taken wide where there is room.
+    fn corners(&self, start: Vec3, portals: &[[Vec3; 2]], end: Vec3) -> impl Iterator<Item = Vec3> {
+        let points = [&[start], &funnel::corners(start, portals, end)[..], &[end]].concat();
+        (2..points.len()).map(move |index| {
+            let [before, corner, after] = [index - 2, index - 1, index].map(|index| points[index]);
+            let [inbound, outbound] =
+                [corner - before, after - corner].map(|leg| leg.with_y(0.0).normalize_or_zero());
+            let outward = (inbound - outbound).normalize_or_zero();
+            let has_room = self.under(corner + outward * 2.0 * BERTH_M + Vec3::Y * 0.5, 1.0).is_some();
+            if has_room { corner + outward * BERTH_M } else { corner }
+        })
     }
 }

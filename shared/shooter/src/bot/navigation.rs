@@ -18,9 +18,10 @@ const WANT_M: f32 = 12.0;
 const SHORT_OF_GOAL_M: f32 = 1.5;
 /// A bot gives its goal up when it has been stuck, or has missed a jump, this many times on the way.
 const MAX_SETBACKS: u8 = 3;
-/// For this long it then ignores goals that are this near to that one.
+/// It then ignores that goal for this long.
 const IGNORE_TICKS: u32 = 1200;
-const IGNORE_M: f32 = 1.0;
+/// A goal that has moved no further than this is still the same one.
+const SAME_GOAL_M: f32 = 1.0;
 
 #[derive(Default)]
 pub(super) struct Navigator {
@@ -91,7 +92,7 @@ impl Navigator {
             let previous = self.goal.map(NavigationGoal::place);
             self.goal = self.choose_goal(seen, rng);
             let place = self.goal?.place();
-            if previous.is_none_or(|previous| previous.distance(place) > IGNORE_M) {
+            if previous.is_none_or(|previous| previous.distance(place) > SAME_GOAL_M) {
                 self.setbacks = 0;
             }
             self.needs_path =
@@ -122,9 +123,15 @@ impl Navigator {
 
     fn choose_goal(&self, seen: &Observation<'_, Shooter>, rng: &mut Rng) -> Option<NavigationGoal> {
         let feet = seen.own.avatar.position.get();
+        // The way to a goal can lead away from it, as to a stair. So the present goal counts as the nearest, or the
+        // bot would turn back and forth between two.
+        let distance_m = |place: Vec3| match self.goal {
+            Some(goal) if goal.place().distance(place) <= SAME_GOAL_M => 0.0,
+            _ => place.distance(feet),
+        };
         let nearest = |within_m: f32, places: &mut dyn Iterator<Item = Vec3>| {
             places
-                .map(|place| (place.distance(feet), place))
+                .map(|place| (distance_m(place), place))
                 .filter(|&(distance_m, place)| distance_m <= within_m && !self.has_given_up_on(place))
                 .min_by(|a, b| a.0.total_cmp(&b.0))
                 .map(|(_, place)| place)
@@ -146,7 +153,7 @@ impl Navigator {
     }
 
     fn has_given_up_on(&self, place: Vec3) -> bool {
-        self.given_up.iter().any(|(goal, _)| goal.distance(place) <= IGNORE_M)
+        self.given_up.iter().any(|(goal, _)| goal.distance(place) <= SAME_GOAL_M)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use sortie_core::{Angle, Coarse, PlayerId, TICK_S, Tick};
-use sortie_map::{Crossing, Spawn, Walker};
+use sortie_map::{Crossing, Map, Spawn, Walker};
 
 use super::GuardContext;
 use super::behaviour::Behaviour;
@@ -135,12 +135,23 @@ impl Guard {
         let is_near_link = heading.is_some() && self.route.link_within(self.feet, NEAR_LINK_M).is_some();
         let push = if is_near_link { Vec3::ZERO } else { separation(crowd, me, self.feet, course) };
         let velocity = (course * speed_mps + push * SEPARATION_MPS).clamp_length_max(speed_mps);
-        if velocity.length_squared() > 0.01
-            && let Some(place) = context.map.navmesh.nearest(self.feet + velocity * TICK_S)
-        {
-            self.feet = Walker::settle(&context.map.solid, place.with_y(self.feet.y)).unwrap_or(place);
+        if velocity.length_squared() > 0.01 {
+            self.step_to(self.feet + velocity * TICK_S, course, context.map);
         }
         heading
+    }
+
+    fn step_to(&mut self, wanted: Vec3, course: Vec3, map: &Map) {
+        // The edge of the navmesh has small notches, which would catch a guard that is only following its path.
+        let mut place = wanted;
+        if !self.route.is_on_course(wanted) {
+            let Some(on_navmesh) = map.navmesh.nearest(wanted) else { return };
+            place = self.feet.move_towards(on_navmesh.with_y(self.feet.y), wanted.distance(self.feet));
+        }
+        let settled = Walker::settle(&map.solid, place);
+        // A wall pushes the guard aside but never back, so that the navmesh alone says where it can go.
+        let pushed_aside = |settled: Vec3| settled - course * (settled - place).dot(course).min(0.0);
+        self.feet = settled.map(pushed_aside).or_else(|| map.navmesh.nearest(wanted)).unwrap_or(self.feet);
     }
 
     /// Turns the way that the guard walks. A guard that stands turns to its enemy, or looks around if it has
