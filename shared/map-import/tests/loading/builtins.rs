@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 use sortie_core::Rng;
-use sortie_map::{Builtin, Markers, Navmesh, PreparedMap, Walker};
+use sortie_map::{Builtin, Navmesh, PreparedMap, Walker};
 use sortie_map_import::prepare;
+
+use crate::level::marker_positions;
 
 /// The committed data is baked on this platform. Recast gives slightly different cells where the compiler
 /// fuses multiply and add, as on ARM.
@@ -11,12 +13,6 @@ const IS_REFERENCE_PLATFORM: bool =
     cfg!(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"));
 /// How far two platforms' bakes may disagree about a place.
 const TOLERANCE_M: f32 = 0.4;
-
-fn marker_positions(markers: &Markers) -> Vec<Vec3> {
-    let spawns = markers.spawns.iter().map(|spawn| spawn.position);
-    let pickups = markers.pickups.iter().map(|&(_, position)| position);
-    spawns.chain(pickups).chain(markers.waypoints.iter().copied()).collect()
-}
 
 /// Whether two bakes have the same collision, and markers and navmeshes in the same places.
 fn are_equivalent(first: &PreparedMap, second: &PreparedMap) -> bool {

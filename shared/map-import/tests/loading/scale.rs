@@ -1,10 +1,14 @@
-//! Measures how the time to import and to load grows with a map's area.
+//! Measures how the time to import and to load grows with a map's area, and what the hardest maps take.
 
 use std::time::Instant;
 
+use glam::{Affine3A, Vec3};
 use serde_json::{Value, json};
+use sortie_core::Rng;
 use sortie_map::{Builtin, MapFile};
+use sortie_map_import::Blockout;
 
+use crate::level::file_of;
 use crate::sample::{Sample, import};
 
 const PITCH_M: f32 = 99.0;
@@ -60,7 +64,7 @@ fn mean_seconds<T>(runs: u32, work: impl Fn() -> T) -> f64 {
 
 #[test]
 #[ignore = "a measurement, for an idle machine"]
-fn ten_yards_import_and_load_in_at_most_fifteen_times_as_long_as_one() {
+fn ten_yards_import_and_load_in_at_most_twelve_times_as_long_as_one() {
     let models = [yards(1), yards(10)];
     let files = models.each_ref().map(|model| import(model).unwrap().file);
     let mut import_s = [f64::INFINITY; 2];
@@ -74,5 +78,74 @@ fn ten_yards_import_and_load_in_at_most_fifteen_times_as_long_as_one() {
     let polygons = files.each_ref().map(|file| file.map.navmesh.polygons().len());
     println!("{bytes:?} bytes, {polygons:?} polygons, import {import_s:.2?} s, load {load_s:.3?} s");
     assert!(polygons[1] > 9 * polygons[0]);
-    assert!(import_s[1] <= 15.0 * import_s[0] && load_s[1] <= 15.0 * load_s[0]);
+    assert!(import_s[1] <= 12.0 * import_s[0] && load_s[1] <= 12.0 * load_s[0]);
+}
+
+type Triangles = Vec<[Vec3; 3]>;
+
+fn quad([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 3]; 2] {
+    [[a, b, c], [a, c, d]]
+}
+
+/// A square of that many cells along each side, round the origin.
+fn terrain(side_m: f32, cells: u16, height: impl Fn(f32, f32) -> f32) -> Triangles {
+    let corner = |(x, z): (u16, u16)| {
+        let [x, z] = [x, z].map(|cell| (f32::from(cell) / f32::from(cells) - 0.5) * side_m);
+        Vec3::new(x, height(x, z), z)
+    };
+    let squares =
+        (0..cells).flat_map(|x| (0..cells).map(move |z| [(x, z), (x, z + 1), (x + 1, z + 1), (x + 1, z)]));
+    squares.flat_map(|corners| quad(corners.map(corner))).collect()
+}
+
+/// The largest floor, with blocks at random places and angles. Their sizes lie between two.
+fn strewn(count: u32, smallest: [f32; 3], largest: [f32; 3]) -> Triangles {
+    let mut rng = Rng::new(1);
+    let mut triangles = Blockout::floor(399.0).triangles().to_vec();
+    let reach_m = 199.0 - largest[0] - largest[2];
+    for _ in 0..count {
+        let size = [0, 1, 2].map(|axis| rng.between(smallest[axis], largest[axis]));
+        let place = Vec3::new(rng.between(-reach_m, reach_m), 0.0, rng.between(-reach_m, reach_m));
+        let placement = Affine3A::from_translation(place) * Affine3A::from_rotation_y(rng.between(0.0, 6.0));
+        triangles.extend(Blockout::default().block([0.0; 3], size).transformed(placement).triangles());
+    }
+    triangles
+}
+
+/// That many floors of 48 m square, one over another, which rise by `slope` along x.
+fn storeys(count: u8, slope: f32) -> Triangles {
+    (0..count).flat_map(|storey| terrain(48.0, 1, |x, _| 3.0 * f32::from(storey) + slope * x)).collect()
+}
+
+#[test]
+#[ignore = "a measurement, for an optimised build on one thread of an idle machine"]
+fn the_hardest_maps_are_ready_in_fifteen_seconds_or_refused_in_two() {
+    let hills = |x: f32, z: f32| 8.0 * (x / 13.0).sin() * (z / 17.0).cos() + 0.17 * (x * z).sin();
+    let sheets = |count: u8, side_m: f32| -> Triangles {
+        (0..count).flat_map(|sheet| terrain(side_m, 1, |_, _| 0.5 * f32::from(sheet))).collect()
+    };
+    let mut slowest_s = [0.0_f64; 2];
+    for (name, is_within_limits, triangles) in [
+        ("400 boxes", true, strewn(400, [1.0, 0.2, 1.0], [10.0, 4.0, 10.0])),
+        ("2,000 posts", true, strewn(2000, [0.3, 3.0, 0.3], [0.3, 3.0, 0.3])),
+        ("900 walls", true, strewn(900, [10.0, 300.0, 0.2], [80.0, 300.0, 0.2])),
+        ("41,000 crates", true, strewn(41_000, [0.4, 0.3, 0.4], [1.2, 1.4, 1.2])),
+        ("rough hills", true, terrain(399.0, 499, hills)),
+        ("a dense hill", true, terrain(20.0, 499, hills)),
+        ("120 floors", true, storeys(120, 0.0)),
+        ("120 ramps", true, storeys(120, 0.3)),
+        ("too much floor", false, sheets(2, 399.0)),
+        ("too many edges", false, strewn(41_000, [90.0, 3.0, 0.01], [90.0, 3.0, 0.01])),
+        ("too many triangles", false, terrain(399.0, 700, hills)),
+    ] {
+        let glb = file_of(&triangles, vec![json!({"mesh": 0})]).glb();
+        let start = Instant::now();
+        let polygons = import(&glb).map(|imported| imported.file.map.navmesh.polygons().len());
+        let seconds = start.elapsed().as_secs_f64();
+        println!("{name}: {seconds:.1} s, {:?}", polygons.as_ref().map_err(ToString::to_string));
+        assert_eq!(polygons.is_ok(), is_within_limits, "{name}");
+        let slowest_s = &mut slowest_s[usize::from(is_within_limits)];
+        *slowest_s = slowest_s.max(seconds);
+    }
+    assert!(slowest_s[0] <= 2.0 && slowest_s[1] <= 15.0, "{slowest_s:?}");
 }
