@@ -10,6 +10,7 @@ from harness.mock_site import MockSite
 from harness.network import LINK, Network, isolate
 from harness.page import Page
 from harness.server import FILES, ROOT, Server
+from harness.waiting import checking_while_waiting
 
 # A software renderer pays for each pixel.
 WINDOW = (640, 480)
@@ -56,14 +57,15 @@ def game(page: Page, server: Server) -> Iterator[Game]:
         page.open(LINK)
     page.wait_for_status(state="ready")
     game = Game(page, server)
-    yield game
+    with checking_while_waiting(page.assert_no_problem):
+        yield game
     game.leave()
     assert page.observed("violations") == []
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item: pytest.Function) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    """Gives a failure the browser's picture and console, and the server's log."""
+    """Gives a failure the browser's picture, console and own log, and the server's log."""
     report = yield
     page, server = item.funcargs.get("page"), item.funcargs.get("server")
     if report.failed and isinstance(server, Server):
@@ -72,4 +74,5 @@ def pytest_runtest_makereport(item: pytest.Function) -> Generator[None, pytest.T
         FAILURES.mkdir(parents=True, exist_ok=True)
         page.screen.picture().save(picture := FAILURES / f"{item.name}.png")
         report.sections.append((f"browser, pictured in {picture}", "\n".join(page.browser.console()[-20:])))
+        report.sections.append(("Chromium", "\n".join(page.browser.own_log()[-20:])))
     return report

@@ -47,6 +47,19 @@ def test_a_hidden_tab_keeps_its_seat(game: Game) -> None:
     assert len(game.server.events("joined", player=game.name)) == joins
 
 
+def test_a_game_that_loses_its_graphics_says_so_and_gives_up_its_seat(game: Game) -> None:
+    game.join("crypt")
+    joins = len(game.server.events("joined", player=game.name))
+    game.browser.js(
+        "document.querySelector('#game').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()"
+    )
+    # The page has a problem from here on, at which `wait_for` would give up.
+    game.page.wait_for_frames(60)
+    assert "The game has stopped" in game.page.text("#problem")
+    assert (game.seat(), len(game.server.events("joined", player=game.name))) == ({}, joins)
+    game.page.open(LINK)
+
+
 def test_a_name_of_markup_stays_text(game: Game) -> None:
     name = "<script>x=1</script>"
     game.join("crypt", name)

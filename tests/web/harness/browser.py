@@ -48,12 +48,15 @@ class Browser:
         """The size is in CSS pixels, each of which is `scale` pixels of the screen wide."""
         self.screen = Screen(size[0] * scale, size[1] * scale, home=folder)
         self._scale = scale
+        self._log_file = folder / "chromium.log"
         options = ChromeOptions()
         options.binary_location = _find("chromium")
         for flag in (
             *_FLAGS,
             f"--window-size={size[0]},{size[1]}",
             f"--user-data-dir={folder}/profile",
+            "--enable-logging",
+            f"--log-file={self._log_file}",
             f"--force-device-scale-factor={scale}",
             *flags,
         ):
@@ -120,6 +123,11 @@ class Browser:
         lines = self.driver.execute("getLog", {"type": "browser"})["value"]
         self._console += (f"{line['level']} {line['message']}" for line in lines)
         return self._console
+
+    def own_log(self) -> list[str]:
+        """What the browser's own processes have logged, such as why one of them has died."""
+        lines = self._log_file.read_text(errors="replace").splitlines()
+        return [line for line in lines if line.startswith("[") and ":CONSOLE" not in line and "dbus" not in line]
 
     def picture(self) -> Image.Image:
         """The page, as the screen shows it."""

@@ -27,10 +27,13 @@ class Page:
         status: Json = self.observed("status")
         return status
 
+    def assert_no_problem(self) -> None:
+        assert not self.text("#problem"), f"the page says: {self.text('#problem')}"
+
     def wait_for_status(self, **fields: object) -> Json:
         def matching() -> Json | None:
             status = self.status()
-            assert not self.text("#problem"), f"the page says: {self.text('#problem')}"
+            self.assert_no_problem()
             return status if status.items() >= fields.items() else None
 
         return wait_for(f"a status with {fields}", matching)

@@ -6,6 +6,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures_channel::mpsc::Receiver;
@@ -29,6 +30,8 @@ use crate::{Client, DialError, DownloadProgress, RequiredFile, Ticket};
 const POLL_INTERVAL: Duration = Duration::from_millis(8);
 /// A connection that breaks before its first round has no seat to resume, so the join is made again.
 const MAX_JOIN_ATTEMPTS: usize = 3;
+static HAS_LEFT_FOR_GOOD: AtomicBool = AtomicBool::new(false);
+
 /// The event on `window` by which [`BrowserClient::leave_all`] reaches each client.
 const LEAVE_EVENT: &str = "sortie:leave";
 
@@ -67,7 +70,7 @@ impl BrowserClient {
         request: &JoinRequest,
         new_client: impl Fn(Ticket) -> Client,
     ) -> Result<Self, DialError> {
-        for _ in 0..MAX_JOIN_ATTEMPTS {
+        for _ in (0..MAX_JOIN_ATTEMPTS).take_while(|_| !HAS_LEFT_FOR_GOOD.load(Ordering::Relaxed)) {
             let Admission { tunnel, events, ticket } = Tunnel::join(request.clone()).await?;
             let this = Self::start(new_client(ticket), tunnel, events);
             while this.with(|client, _| client.ended().is_none() && client.room().round.is_none()) {
@@ -80,8 +83,10 @@ impl BrowserClient {
         Err(DialError::HungUp(page_address()))
     }
 
-    /// Disconnects every client on the page. It is for a game that has stopped for good, and so will never drop them.
+    /// Disconnects every client on the page, and fails every later join. It is for a game that has stopped for
+    /// good, and so will never drop them.
     pub fn leave_all() {
+        HAS_LEFT_FOR_GOOD.store(true, Ordering::Relaxed);
         if let Ok(event) = web_sys::Event::new(LEAVE_EVENT) {
             _ = window().dispatch_event(&event);
         }
