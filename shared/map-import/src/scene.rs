@@ -11,8 +11,13 @@ use crate::play_area::PlayArea;
 use crate::warning::{self, Warning};
 use crate::{ImportError, OnProgress, Report, ScaleAdvice, sky_box};
 
-/// A map with less floor than this is likely not in metres.
-const CRAMPED_M2: f32 = 60.0;
+/// A small map with less floor than this is likely not in metres.
+const TINY_FLOOR_M2: f32 = 60.0;
+/// So is one with less than this, unless its author has placed spawns, and so has had players in mind.
+const SMALL_FLOOR_M2: f32 = 350.0;
+const SMALL_SIZE_M: f32 = 30.0;
+/// A larger map that has no floor lacks it for some other reason than its scale.
+const TINY_SIZE_M: f32 = 15.0;
 
 /// A map before its navmesh is baked.
 pub(crate) struct Scene {
@@ -72,7 +77,9 @@ impl Scene {
         })?;
         let play_area = self.choose_play_area(&data, &solid)?;
         let floor_m2 = play_area.floor_m2();
-        let cramped = self.advice_to_enlarge().filter(|_| floor_m2 < CRAMPED_M2);
+        let has_no_spawns = !self.markers.iter().any(AuthoredMarker::is_spawn);
+        let is_cramped = floor_m2 < if has_no_spawns { SMALL_FLOOR_M2 } else { TINY_FLOOR_M2 };
+        let cramped = self.advice_if_under(SMALL_SIZE_M).filter(|_| is_cramped);
         let mut warnings = self.warnings;
         warnings.extend(cramped.map(|advice| Warning::Cramped { floor_m2, advice }));
         warnings.extend(play_area.warnings(&data));
@@ -105,7 +112,7 @@ impl Scene {
         let no_floor = || {
             let largest =
                 meshes::name_with_most(&self.meshes, |mesh| (mesh.bounds.1 - mesh.bounds.0).length());
-            ImportError::NoFloor { advice: self.advice_to_enlarge(), largest }
+            ImportError::NoFloor { advice: self.advice_if_under(TINY_SIZE_M), largest }
         };
         if data.polygons.is_empty() {
             return Err(no_floor());
@@ -116,9 +123,9 @@ impl Scene {
         PlayArea::choose(data, &spawn_polygons, solid).ok_or_else(no_floor)
     }
 
-    /// A scale that suits, if the map is too small to be a level in metres.
-    fn advice_to_enlarge(&self) -> Option<ScaleAdvice> {
+    /// A scale that suits, if the map measures less than that.
+    fn advice_if_under(&self, size_m: f32) -> Option<ScaleAdvice> {
         let (low, high) = meshes::bounds_of(self.meshes.iter());
-        ScaleAdvice::new((high - low).max_element(), self.scale).filter(|advice| advice.scale > self.scale)
+        ScaleAdvice::new((high - low).max_element(), self.scale).filter(|advice| advice.size_m < size_m)
     }
 }

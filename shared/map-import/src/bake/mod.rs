@@ -12,6 +12,7 @@
 //! cells are, and no stage can fail.
 
 mod clearance;
+mod floor;
 mod links;
 mod patches;
 mod polygons;
@@ -24,6 +25,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 use sortie_map::{Navmesh, NavmeshData, Solid};
 
+use self::floor::Floor;
 use self::tiles::{Grid, Tile};
 use crate::areas::{Areas, retain_polygons};
 use crate::{ImportError, OnProgress};
@@ -63,11 +65,16 @@ fn bake_polygons(
     let tiles = tiles::divide(triangles, grid);
     let done = AtomicUsize::new(0);
     let bake_tile = |tile: &Tile| {
-        let own_triangles: Vec<_> = tile.triangles.iter().map(|&index| triangles[index as usize]).collect();
-        // Recast's calls fail only when they cannot allocate.
-        let mut floor =
-            voxels::find_floor(&own_triangles, tile, grid).map_err(|()| ImportError::OutOfResources)?;
-        clearance::remove_blocked_cells(&mut floor, &own_triangles, grid);
+        let mut floors = Vec::new();
+        for slice in tile.slices(triangles, grid) {
+            // Recast's calls fail only when they cannot allocate.
+            let mut floor =
+                voxels::find_floor(&slice, tile, grid).map_err(|()| ImportError::OutOfResources)?;
+            clearance::remove_blocked_cells(&mut floor, &slice.triangles, grid);
+            floors.push(floor);
+        }
+        let floor = Floor::stack(tile.first_cell, &floors);
+        drop(floors);
         let baked = polygons::BakedTile::new(&floor, &patches::divide(&floor));
         on_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / tiles.len() as f32);
         Ok(baked)

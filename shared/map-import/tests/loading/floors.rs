@@ -199,6 +199,11 @@ fn advice_allows_for_the_scale_that_was_given_and_names_what_sticks_out() {
     let ocean = block("Ocean", [-900.0, -3.0, -900.0], [1800.0, 1.0, 1800.0]);
     let error = import_at(1.0, [arena(3.0), vec![ocean]].concat()).err().unwrap();
     assert_contains(&error.to_string(), "if \"Ocean\" is scenery, begin its name with \"visual\"");
+    let toy = level(vec![block("Island", [0.0; 3], [28.0, 1.0, 10.0])]).report.warnings;
+    assert_contains(
+        &toy.concat(),
+        "it measures 28 m, so check its scale: with --map-scale 2 it would measure 56 m",
+    );
     let [warning] = &import_at(0.2, arena(3.0)).unwrap().report.warnings[..] else { panic!() };
     assert_contains(
         warning,

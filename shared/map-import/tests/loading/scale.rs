@@ -117,6 +117,18 @@ fn storeys(count: u8, slope: f32) -> Triangles {
     (0..count).flat_map(|storey| terrain(48.0, 1, |x, _| 3.0 * f32::from(storey) + slope * x)).collect()
 }
 
+/// As much collision as a map may have, in sheets that face down and cut through each other, over a floor.
+fn crossed_sheets() -> Triangles {
+    let mut rng = Rng::new(1);
+    let mut triangles = terrain(44.0, 1, |_, _| 0.0);
+    for _ in 0..500 {
+        let [y, slope_x, slope_z] = [rng.between(15.0, 25.0), rng.between(-0.2, 0.2), rng.between(-0.2, 0.2)];
+        let sheet = terrain(44.0, 1, |x, z| y + slope_x * x + slope_z * z);
+        triangles.extend(sheet.into_iter().map(|[a, b, c]| [a, c, b]));
+    }
+    triangles
+}
+
 #[test]
 #[ignore = "a measurement, for an optimised build on one thread of an idle machine"]
 fn the_hardest_maps_are_ready_in_fifteen_seconds_or_refused_in_two() {
@@ -134,6 +146,7 @@ fn the_hardest_maps_are_ready_in_fifteen_seconds_or_refused_in_two() {
         ("a dense hill", true, terrain(20.0, 499, hills)),
         ("120 floors", true, storeys(120, 0.0)),
         ("120 ramps", true, storeys(120, 0.3)),
+        ("500 crossed sheets", true, crossed_sheets()),
         ("too much floor", false, sheets(2, 399.0)),
         ("too many edges", false, strewn(41_000, [90.0, 3.0, 0.01], [90.0, 3.0, 0.01])),
         ("too many triangles", false, terrain(399.0, 700, hills)),

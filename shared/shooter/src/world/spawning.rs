@@ -12,12 +12,16 @@ use crate::{Fighter, GuardKind};
 
 /// The distance from a spawn to an enemy who can see it is multiplied by this, so that it ranks as less safe.
 const IN_SIGHT_FACTOR: f32 = 0.4;
+/// Ranking a spawn takes rays, so of more spawns than this only a random sample is ranked.
+const MAX_RANKED_SPAWNS: usize = 128;
 
 impl World {
     /// Picks at random among the `choices` spawns that are farthest from `enemies` and out of their sight.
     /// With no enemies, it picks among all the spawns.
     pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize) -> Spawn {
-        let spawns = self.map.markers.spawns.iter();
+        let stride = self.map.markers.spawns.len().div_ceil(MAX_RANKED_SPAWNS);
+        let first = if stride > 1 { self.rng.below(stride as u32) as usize } else { 0 };
+        let spawns = self.map.markers.spawns.iter().skip(first).step_by(stride);
         let mut ranked: Vec<(f32, Spawn)> =
             spawns.map(|spawn| (self.safety_m(spawn.position, enemies), *spawn)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
