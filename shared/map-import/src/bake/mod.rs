@@ -17,6 +17,7 @@ mod links;
 mod patches;
 mod polygons;
 mod tiles;
+mod triangle;
 mod voxels;
 
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -139,8 +139,9 @@ fn of_what_is_hidden_only_collision_and_markers_stay() {
         with_visibility(true, slab("Draft", -3)),
         json!({"name": "Collision", "children": [5]}),
         slab("Clip", 3),
-        json!({"name": "Spawn", "translation": [1, 0, 7]}),
+        json!({"name": "Spawn", "translation": [1, 0, 7], "children": [8]}),
         json!({"name": "Broken", "mesh": 99}),
+        slab("SpawnRoomDoor", 4),
     ]);
     let sample =
         sample.with("/scenes/0/nodes", [0, 1, 2]).with("/extensionsRequired", ["KHR_node_visibility"]);

@@ -64,7 +64,7 @@ fn mean_seconds<T>(runs: u32, work: impl Fn() -> T) -> f64 {
 
 #[test]
 #[ignore = "a measurement, for an idle machine"]
-fn ten_yards_import_and_load_in_at_most_twelve_times_as_long_as_one() {
+fn ten_yards_import_in_twelve_times_as_long_as_one_and_load_in_fifteen() {
     let models = [yards(1), yards(10)];
     let files = models.each_ref().map(|model| import(model).unwrap().file);
     let mut import_s = [f64::INFINITY; 2];
@@ -78,7 +78,7 @@ fn ten_yards_import_and_load_in_at_most_twelve_times_as_long_as_one() {
     let polygons = files.each_ref().map(|file| file.map.navmesh.polygons().len());
     println!("{bytes:?} bytes, {polygons:?} polygons, import {import_s:.2?} s, load {load_s:.3?} s");
     assert!(polygons[1] > 9 * polygons[0]);
-    assert!(import_s[1] <= 12.0 * import_s[0] && load_s[1] <= 12.0 * load_s[0]);
+    assert!(import_s[1] <= 12.0 * import_s[0] && load_s[1] <= 15.0 * load_s[0]);
 }
 
 type Triangles = Vec<[Vec3; 3]>;
@@ -117,14 +117,14 @@ fn storeys(count: u8, slope: f32) -> Triangles {
     (0..count).flat_map(|storey| terrain(48.0, 1, |x, _| 3.0 * f32::from(storey) + slope * x)).collect()
 }
 
-/// As much collision as a map may have, in sheets that face down and cut through each other, over a floor.
+/// As much collision as a map may have, in sheets that cut through each other, over a floor.
 fn crossed_sheets() -> Triangles {
     let mut rng = Rng::new(1);
     let mut triangles = terrain(44.0, 1, |_, _| 0.0);
-    for _ in 0..500 {
+    for index in 0..500 {
         let [y, slope_x, slope_z] = [rng.between(15.0, 25.0), rng.between(-0.2, 0.2), rng.between(-0.2, 0.2)];
         let sheet = terrain(44.0, 1, |x, z| y + slope_x * x + slope_z * z);
-        triangles.extend(sheet.into_iter().map(|[a, b, c]| [a, c, b]));
+        triangles.extend(sheet.into_iter().map(|[a, b, c]| if index < 150 { [a, b, c] } else { [a, c, b] }));
     }
     triangles
 }

@@ -113,7 +113,15 @@ impl<'a> SceneReader<'a> {
         for &index in indices {
             let node =
                 entry(&self.source.document.nodes, index, "node").map_err(|error| error.about(owner))?;
-            new_indices.push(self.node(index, node, parent)?);
+            let new_index = self.node(index, node, parent)?;
+            // A mesh that is hidden must not pass for an empty, which could be a marker or make a group of one.
+            let is_hidden_mesh = node.mesh.is_some() && (parent.is_hidden || node.is_hidden());
+            let kept = &self.model.nodes[new_index];
+            if is_hidden_mesh && kept.mesh.is_none() && kept.children.is_empty() {
+                self.model.nodes.pop();
+            } else {
+                new_indices.push(new_index);
+            }
         }
         Ok(new_indices)
     }

@@ -21,6 +21,8 @@ const SEPARATION_MPS: f32 = 5.0;
 /// A guard that is this near to the start of its link lets nobody push it aside, and this near it sets off.
 const NEAR_LINK_M: f32 = 1.2;
 const AT_LINK_M: f32 = 0.11;
+/// A wall pushes a guard no further than this in a tick.
+const MAX_WALL_PUSH_M: f32 = 0.09;
 /// How fast a guard turns while it stands and looks around.
 const SCAN_RADIANS_PER_S: f32 = 1.6;
 
@@ -148,10 +150,14 @@ impl Guard {
             let Some(on_navmesh) = map.navmesh.nearest(wanted) else { return };
             place = self.feet.move_towards(on_navmesh.with_y(self.feet.y), wanted.distance(self.feet));
         }
-        let settled = Walker::settle(&map.solid, place);
+        let Some(settled) = Walker::settle(&map.solid, place) else {
+            self.feet = map.navmesh.nearest(wanted).unwrap_or(self.feet);
+            return;
+        };
         // A wall pushes the guard aside but never back, so that the navmesh alone says where it can go.
-        let pushed_aside = |settled: Vec3| settled - course * (settled - place).dot(course).min(0.0);
-        self.feet = settled.map(pushed_aside).or_else(|| map.navmesh.nearest(wanted)).unwrap_or(self.feet);
+        let push = (settled - place).with_y(0.0);
+        let push = push - course * push.dot(course).min(0.0);
+        self.feet = place.with_y(settled.y) + push.clamp_length_max(MAX_WALL_PUSH_M);
     }
 
     /// Turns the way that the guard walks. A guard that stands turns to its enemy, or looks around if it has

@@ -1,16 +1,15 @@
 //! Whole matches on maps that nobody has tuned for bots.
 
 use std::sync::Arc;
-use std::{env, fs};
 
 use glam::Vec3;
 use sortie_core::{Game, Outcome, TICK_HZ, Tick};
 use sortie_map::Map;
-use sortie_map_import::{Blockout, PackedModel};
+use sortie_map_import::Blockout;
 
 use super::BotMatch;
 use crate::random_house::random_house;
-use crate::testing::default_setup;
+use crate::testing::{chosen_maps, default_setup};
 use crate::{Difficulty, Rules, Setup, Shooter};
 
 /// A bot that stays within this distance of one place for this long is stuck.
@@ -83,16 +82,11 @@ fn a_lone_bot_gets_to_every_waypoint_through_doors_up_stairs_and_over_gaps() {
 }
 
 #[test]
-#[ignore = "plays the files in MAPS, which are parted by spaces and may each end in @SCALE"]
-fn chosen_maps() {
-    for choice in env::var("MAPS").unwrap().split_whitespace() {
-        let (path, scale) =
-            choice.split_once('@').map_or((choice, 1.0), |(path, scale)| (path, scale.parse().unwrap()));
-        let no_sidecars = &mut |_: &str| Err("only a self-contained file is read".into());
-        let model = PackedModel::new(&fs::read(path).unwrap(), scale, no_sidecars).unwrap();
-        let map = model.import(&|_| ()).unwrap().file.map.clone();
+#[ignore = "plays the files in MAPS"]
+fn chosen_maps_play_to_the_end() {
+    for (path, map) in chosen_maps() {
         for rules in [Rules::Deathmatch, Rules::Assault] {
-            let matches: Vec<_> = (1..=3).map(|seed| play(path, &map, rules, seed)).collect();
+            let matches: Vec<_> = (1..=5).map(|seed| play(&path, &map, rules, seed)).collect();
             println!("{path}, {rules:?}: {matches:?}");
         }
     }

@@ -11,7 +11,7 @@ use super::stationary_guard;
 use crate::GuardState::Attack;
 use crate::guards::behaviour::Behaviour;
 use crate::random_house::{places_on_foot, random_house};
-use crate::testing::{TestRound, at};
+use crate::testing::{TestRound, at, chosen_maps};
 use crate::{GuardKind, Rules, Stance};
 
 /// A random place on the navmesh, edges and corners included.
@@ -61,10 +61,11 @@ fn send(name: &str, map: &Arc<Map>, trips: &[[Vec3; 2]], grace_s: f32) {
                 [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z].iter().all(is_clear_of_walls),
                 "{name}: in a wall at {feet}"
             );
+            let is_falling = guard.body(0).stance.contains(Stance::AIRBORNE);
             let stride = feet - std::mem::replace(last, feet);
             assert!(now <= *due, "{name}: stuck at {feet} between {from} and {to}");
             assert!(
-                stride.with_y(0.0).length() < 0.2 && stride.y.abs() < 0.45,
+                stride.with_y(0.0).length() < 0.2 && (stride.y.abs() < 0.45 || is_falling),
                 "{name}: leapt {stride} to {feet}"
             );
             let has_arrived = matches!(guard.behaviour, Behaviour::Search { arrived: Some(_), .. });
@@ -150,6 +151,18 @@ fn wherever_a_body_can_walk_in_a_random_house_a_guard_arrives() {
         }
     }
     assert!(trips_between_storeys > 5 * seeds, "{trips_between_storeys}");
+}
+
+#[test]
+#[ignore = "plays the files in MAPS"]
+fn chosen_maps_are_crossed_between_all_their_waypoints() {
+    for (path, map) in chosen_maps() {
+        for &from in &map.markers.waypoints {
+            for &to in &map.markers.waypoints {
+                send(&path, &map, &[[from, to]], 0.5);
+            }
+        }
+    }
 }
 
 #[test]
