@@ -127,7 +127,9 @@ class Browser:
     def own_log(self) -> list[str]:
         """What the browser's own processes have logged, such as why one of them has died."""
         lines = self._log_file.read_text(errors="replace").splitlines()
-        return [line for line in lines if line.startswith("[") and ":CONSOLE" not in line and "dbus" not in line]
+        return [
+            line for line in lines if line.startswith("[") and ":CONSOLE" not in line and "dbus" not in line
+        ]
 
     def picture(self) -> Image.Image:
         """The page, as the screen shows it."""
