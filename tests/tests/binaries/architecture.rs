@@ -153,9 +153,9 @@ fn each_crate_depends_only_on_the_layers_below_it() {
 
 #[test]
 fn no_rule_can_reach_a_socket_a_clock_a_thread_or_ambient_randomness() {
-    let pure = "arrayvec base64 bincode bitflags glam hashbrown icu_properties image landmass libm \
-                percent-encoding rand rand_pcg rapier3d serde serde_json serde_path_to_error sha2 smallvec \
-                strsim thiserror toml unicase unicode-normalization unicode-security";
+    let pure = "arrayvec base64 bincode bitflags glam hashbrown icu_properties image libm \
+                percent-encoding rand rand_pcg rapier3d rustc-hash serde serde_json serde_path_to_error sha2 \
+                smallvec strsim thiserror toml unicase unicode-normalization unicode-security";
     let dependencies = dependencies();
     for name in GAMES.into_iter().chain(["sortie-core", "sortie-map", "sortie-toml"]) {
         for other in dependencies[name].iter().filter(|other| !other.starts_with("sortie")) {
