@@ -6,6 +6,7 @@
 mod areas;
 mod bake;
 mod blockout;
+mod brinks;
 mod decode;
 mod error;
 mod markers;

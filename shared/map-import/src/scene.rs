@@ -1,13 +1,13 @@
 //! The steps from a model's meshes and empties to a prepared map.
 
 use glam::Vec3;
-use sortie_map::{MapError, Model, Navmesh, NavmeshData, NodeRole, PreparedMap, Solid};
+use sortie_map::{Map, MapError, Model, Navmesh, NodeRole, PlacedNode, PreparedMap};
 
-use crate::areas::retain_polygons;
+use crate::areas::{Areas, retain_polygons};
 use crate::bake::bake_navmesh;
 use crate::markers::{self, AuthoredMarker};
 use crate::meshes::{self, CollidingMesh};
-use crate::play_area::PlayArea;
+use crate::play_area::{Floors, PlayArea};
 use crate::warning::{self, Warning};
 use crate::{ImportError, OnProgress, Report, ScaleAdvice, sky_box};
 
@@ -38,34 +38,35 @@ impl Scene {
     /// Sorts out the nodes of a model. It also changes the model to match, for clients to draw: the meshes of
     /// markers are removed, and a sky box is named as one.
     pub(crate) fn take_from(model: &mut Model, scale: f32) -> Result<Self, MapError> {
-        let mut scene = Self { meshes: Vec::new(), markers: Vec::new(), warnings: Vec::new(), scale };
-        let mut marker_nodes = Vec::new();
         let nodes = model.placed_nodes();
-        for node in &nodes {
-            if let Some(marker) = AuthoredMarker::from_node(node)? {
-                scene.markers.push(marker);
-                marker_nodes.push(node.index);
-            } else if let Some(nearest) = node.is_lone_empty.then(|| markers::near_miss(node.name)).flatten()
-            {
-                scene.warnings.push(Warning::NearMiss {
-                    name: node.name.into(),
-                    position: node.position()?,
-                    nearest,
-                });
-            } else if node.role != Some(NodeRole::Visual) && node.has_mesh() {
-                let mut lineage =
-                    std::iter::successors(Some(node), |node| node.parent.map(|parent| &nodes[parent]));
-                let has_sky_name = node.role.is_none() && lineage.any(|node| sky_box::is_sky_name(node.name));
+        let found = markers::find(&nodes)?;
+        let mut meshes = Vec::new();
+        let mut stand_ins = Vec::new();
+        for (node, is_stand_in) in nodes.iter().zip(found.is_stand_in).filter(|(node, _)| node.has_mesh()) {
+            if is_stand_in {
+                stand_ins.push(node.index);
+            } else if node.role != Some(NodeRole::Visual) {
+                // Some exporters put a mesh under an empty that has its name. A mesh's children are other things.
+                let named_parent =
+                    |node: &&PlacedNode| node.parent.map(|it| &nodes[it]).filter(|it| it.is_empty);
+                let mut names = std::iter::successors(Some(node), named_parent).map(|node| node.name);
+                let has_sky_name = node.role.is_none() && names.any(sky_box::is_sky_name);
                 let mesh = CollidingMesh::new(node.index, node.name, node.triangles()?);
-                scene.meshes.push(CollidingMesh { has_sky_name, ..mesh });
+                meshes.push(CollidingMesh { has_sky_name, ..mesh });
             }
         }
-        model.remove_meshes(&marker_nodes);
-        for CollidingMesh { node, name, .. } in sky_box::take_from(&mut scene.meshes) {
-            model.rename(node, format!("{} {name}", NodeRole::SKY_BOX_PREFIX));
-            scene.warnings.push(Warning::SkyBox(name));
+        model.remove_meshes(&stand_ins);
+        let mut warnings = found.near_misses;
+        for CollidingMesh { node, name, .. } in sky_box::take_from(&mut meshes) {
+            model.rename_mesh(node, format!("{} {name}", NodeRole::SKY_BOX_PREFIX));
+            warnings.push(Warning::SkyBox(name));
         }
-        Ok(scene)
+        // A map in the wrong units is better told its size, which is checked later, than how far it reaches.
+        let (low, high) = meshes::bounds_of(meshes.iter());
+        if (high - low).max_element() <= Map::MAX_SIZE_M {
+            model.placed_nodes().iter().try_for_each(PlacedNode::check_reach)?;
+        }
+        Ok(Self { meshes, markers: found.markers, warnings, scale })
     }
 
     pub(crate) fn prepare(self, on_progress: OnProgress) -> Result<(PreparedMap, Report), ImportError> {
@@ -75,25 +76,36 @@ impl Scene {
             ImportError::Map(error) => meshes::blame(&self.meshes, error),
             error => error,
         })?;
-        let play_area = self.choose_play_area(&data, &solid)?;
-        let floor_m2 = play_area.floor_m2();
+        if data.polygons.is_empty() {
+            return Err(self.no_floor());
+        }
+        let areas = Areas::new(&data);
+        let area_of = |polygon: usize| areas.of_polygon[polygon];
+        let navmesh = Navmesh::new(&data)?;
+        let water = meshes::water(&self.meshes);
+        let floors = Floors { navmesh: &navmesh, areas: &areas, solid: &solid, water: water.as_ref() };
+        let spawn_polygons: Vec<_> =
+            self.markers.iter().filter_map(|marker| marker.spawn_polygon(&navmesh, &solid)).collect();
+        let play_area = PlayArea::choose(&floors, &spawn_polygons).ok_or_else(|| self.no_floor())?;
+
+        let floor_m2 = play_area.floor_m2(&areas);
         let has_no_spawns = !self.markers.iter().any(AuthoredMarker::is_spawn);
         let is_cramped = floor_m2 < if has_no_spawns { SMALL_FLOOR_M2 } else { TINY_FLOOR_M2 };
         let cramped = self.advice_if_under(SMALL_SIZE_M).filter(|_| is_cramped);
         let mut warnings = self.warnings;
         warnings.extend(cramped.map(|advice| Warning::Cramped { floor_m2, advice }));
-        warnings.extend(play_area.warnings(&data));
+        warnings.extend(play_area.warnings(&floors));
 
-        let PlayArea { areas, main, leads_to_main, is_reached } = play_area;
-        let area_of = |polygon: usize| areas.of_polygon[polygon];
         // A marker in a dead end would strand whoever starts there, or goes there.
-        let mut home = data.clone();
-        retain_polygons(&mut home, |polygon| is_reached[area_of(polygon)] && leads_to_main[area_of(polygon)]);
-        let home = Navmesh::new(&home)?;
-        let (mut markers, marker_warnings) = markers::snap_to_floor(self.markers, &home, &solid);
+        let mut starts = data.clone();
+        retain_polygons(&mut starts, |polygon| play_area.can_start_in(area_of(polygon)));
+        let (mut markers, marker_warnings) =
+            markers::snap_to_floor(self.markers, &Navmesh::new(&starts)?, &solid);
         warnings.extend(marker_warnings);
         let placed_spawns = markers.spawns.len();
-        markers::add_missing(&mut markers, &data, &areas.polygons[main], &home, &solid);
+        let home_polygons: Vec<_> =
+            play_area.homes.iter().flat_map(|&area| areas.polygons[area].clone()).collect();
+        markers::add_missing(&mut markers, &data, &home_polygons, &navmesh, &solid);
 
         for link in &mut data.links {
             link.is_one_way = area_of(link.polygons[0] as usize) != area_of(link.polygons[1] as usize);
@@ -102,25 +114,15 @@ impl Scene {
             warnings: warning::texts(&warnings),
             floor_m2,
             placed_spawns,
-            unreachable_floor: retain_polygons(&mut data, |polygon| is_reached[area_of(polygon)]),
+            unreachable_floor: retain_polygons(&mut data, |polygon| play_area.is_reached[area_of(polygon)]),
             unreachable_markers: warnings.iter().filter_map(Warning::unreachable_marker).collect(),
         };
         Ok((PreparedMap { collision, navmesh: data, markers }, report))
     }
 
-    fn choose_play_area(&self, data: &NavmeshData, solid: &Solid) -> Result<PlayArea, ImportError> {
-        let no_floor = || {
-            let largest =
-                meshes::name_with_most(&self.meshes, |mesh| (mesh.bounds.1 - mesh.bounds.0).length());
-            ImportError::NoFloor { advice: self.advice_if_under(TINY_SIZE_M), largest }
-        };
-        if data.polygons.is_empty() {
-            return Err(no_floor());
-        }
-        let every_floor = Navmesh::new(data)?;
-        let spawn_polygons: Vec<_> =
-            self.markers.iter().filter_map(|marker| marker.spawn_polygon(&every_floor, solid)).collect();
-        PlayArea::choose(data, &spawn_polygons, solid).ok_or_else(no_floor)
+    fn no_floor(&self) -> ImportError {
+        let largest = meshes::name_with_most(&self.meshes, |mesh| mesh.bounds.0.distance(mesh.bounds.1));
+        ImportError::NoFloor { advice: self.advice_if_under(TINY_SIZE_M), largest }
     }
 
     /// A scale that suits, if the map measures less than that.

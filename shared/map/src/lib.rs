@@ -38,7 +38,7 @@ pub use navmesh::{Crossing, Link, Navmesh, NavmeshData, PathStep, Place, Portal,
 pub use occlusion::{Occluders, Zone};
 pub use prepared::PreparedMap;
 pub use sky::{Sky, Weather};
-pub use solid::Solid;
+pub use solid::{RayHit, Solid};
 pub use walker::{Walker, touches_cylinder};
 
 /// A loaded map. Units are metres, and y is up.

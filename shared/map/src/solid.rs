@@ -17,6 +17,17 @@ pub struct Solid {
     mesh: Arc<TriMesh>,
 }
 
+/// Where a ray meets a triangle.
+#[derive(Clone, Copy, Debug)]
+pub struct RayHit {
+    /// How far the ray has gone.
+    pub distance_m: f32,
+    /// The triangle's unit normal on the side that is hit.
+    pub normal: Vec3,
+    /// Whether that side is its back, as it is from inside a block.
+    pub is_back: bool,
+}
+
 impl Solid {
     /// Validates a mesh, which may hold any values, and indexes it for queries.
     pub fn new(collision: &CollisionMesh) -> Result<Self, MapError> {
@@ -31,10 +42,14 @@ impl Solid {
         self.mesh.cast_local_ray(&Ray::new(origin, direction), range_m, false)
     }
 
-    /// Like [`Self::ray`], and also says whether the ray hits the back of a triangle, as from inside a block.
-    pub fn ray_with_side(&self, origin: Vec3, direction: Vec3, range_m: f32) -> Option<(f32, bool)> {
+    /// Like [`Self::ray`], and also says what is hit.
+    pub fn ray_hit(&self, origin: Vec3, direction: Vec3, range_m: f32) -> Option<RayHit> {
         let hit = self.mesh.cast_local_ray_and_get_normal(&Ray::new(origin, direction), range_m, false)?;
-        Some((hit.time_of_impact, self.mesh.is_backface(hit.feature)))
+        Some(RayHit {
+            distance_m: hit.time_of_impact,
+            normal: hit.normal,
+            is_back: self.mesh.is_backface(hit.feature),
+        })
     }
 
     /// Whether nothing stands between two points.

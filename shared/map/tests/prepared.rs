@@ -80,7 +80,7 @@ fn bytes_that_are_cut_short_too_long_or_of_another_version_are_refused() {
 #[test]
 fn each_broken_rule_is_named() {
     type Edit = fn(&mut PreparedMap);
-    let cases: [(Edit, &str); 19] = [
+    let cases: [(Edit, &str); 20] = [
         (|map| map.collision.triangles.clear(), "nothing collides"),
         (|map| map.collision.triangles[0][0] = 25, "a collision triangle has an index out of range"),
         (|map| map.collision.vertices[0].y = f32::NAN, "holds NaN"),
@@ -93,8 +93,9 @@ fn each_broken_rule_is_named() {
         (|map| map.markers.spawns.clear(), "lacks spawns"),
         (|map| map.markers.waypoints = vec![Vec3::ZERO; 20_001], Limit::MARKERS.unit),
         (|map| map.markers.pickups[0].1.x = f32::NAN, "a marker is out of range"),
-        (|map| map.navmesh = NavmeshData::default(), "too few polygons or corners"),
-        (|map| map.navmesh.polygons[0].truncate(2), "too few polygons or corners"),
+        (|map| map.navmesh = NavmeshData::default(), "too few or too many corners"),
+        (|map| map.navmesh.polygons[0].resize(257, Vec3::ZERO), "too few or too many corners"),
+        (|map| map.navmesh.polygons[0].truncate(2), "too few or too many corners"),
         (|map| map.navmesh.polygons[0][0].x = f32::INFINITY, "a point of the navmesh is out of range"),
         (|map| map.navmesh.portals[0].ends[1].y = f32::NAN, "a point of the navmesh is out of range"),
         (|map| map.navmesh.links[0].to.z = 1e9, "a point of the navmesh is out of range"),

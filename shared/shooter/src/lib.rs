@@ -19,6 +19,9 @@ mod aim;
 mod bot;
 mod budget;
 mod camera;
+#[cfg(test)]
+#[path = "../tests/support/chosen_maps.rs"]
+mod chosen_maps;
 mod combat;
 mod entity_table;
 mod game;

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use glam::Vec3;
 use sortie_core::{Angle, Between, EntityId, Fine, Game, Outbox, PlayerId, PlayerKind, Replica, UserCommand};
 use sortie_map::{Map, Spawn};
-use sortie_map_import::{Blockout, PackedModel};
+use sortie_map_import::Blockout;
 
 use crate::guards::Guard;
 use crate::player::Player;
@@ -24,18 +24,6 @@ pub(crate) fn range() -> Arc<Map> {
         Arc::new(Blockout::floor(120.0).block([35.0, 0.0, -0.05], [45.0, 3.0, 0.0]).build().unwrap())
     });
     RANGE.clone()
-}
-
-/// The self-contained maps that the variable `MAPS` lists, with their paths. Spaces part them, and a path may end
-/// in `@` and a scale.
-pub(crate) fn chosen_maps() -> Vec<(String, Arc<Map>)> {
-    let import = |choice: &str| {
-        let (path, scale) = choice.split_once('@').unwrap_or((choice, "1"));
-        let no_sidecars = &mut |_: &str| Err("only a self-contained file is read".into());
-        let model = PackedModel::new(&std::fs::read(path).unwrap(), scale.parse().unwrap(), no_sidecars);
-        (path.to_owned(), model.unwrap().import(&|_| ()).unwrap().file.map.clone())
-    };
-    std::env::var("MAPS").unwrap().split_whitespace().map(import).collect()
 }
 
 /// The place on the floor that far to the right and ahead, for someone at the origin with a yaw of 0.

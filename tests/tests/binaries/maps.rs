@@ -109,7 +109,7 @@ fn a_client_that_is_sent_a_bad_map_says_why_and_keeps_nothing() {
         (FileId::of(outside.as_bytes()), Some(outside.as_bytes()), "outside its folder"),
         (FileId::of(text.as_bytes()), Some(text.as_bytes()), "must hold all its files"),
         (FileId::of(&model), Some(&model), "was not prepared"),
-        (FileId::of(&forged), Some(&forged), "too few polygons or corners"),
+        (FileId::of(&forged), Some(&forged), "too few or too many corners"),
         (id, Some(&zeros), "does not match its SHA-256"),
         (id, Some(cut), "it stopped at"),
         (id, None, "404"),

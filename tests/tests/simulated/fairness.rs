@@ -171,7 +171,7 @@ fn a_guards_bullet_that_is_dodged_on_screen_at_200_ms_is_a_miss_and_one_that_is_
     /// Positions are rounded, and a bullet crosses 8 cm between two frames.
     const GRAZE_M: f32 = 0.02;
     for link in [link(200, 0.0), link(200, 0.05)] {
-        let all: Vec<_> = (0..5).flat_map(|seed| bullets_at_dodging_player(seed, link)).collect();
+        let all: Vec<_> = (0..10).flat_map(|seed| bullets_at_dodging_player(seed, link)).collect();
         let count = |gaps_m: std::ops::Range<f32>| {
             let those = || all.iter().filter(|it| it.was_in_time && gaps_m.contains(&it.gap_m));
             (those().count(), those().filter(|it| it.has_hit).count())

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use serde_json::{Value, json};
-use sortie_map::Model;
+use sortie_map::{Model, NodeRole};
 use sortie_map_import::{Blockout, ImportError};
 
 use crate::level::{
@@ -27,6 +27,12 @@ fn crates() -> Vec<Value> {
 fn with_no_spawns_play_is_in_the_level_and_not_on_its_roof_or_its_backdrop() {
     let with_parapet = [arena(4.5), vec![block("Roof", [0.0, 3.0, 0.0], [30.0, 0.2, 30.0])]].concat();
     let pavilion = vec![floor(), block("Roof", [-3.0, 6.0, -3.0], [36.0, 0.2, 36.0])];
+    let ceiling = |y: f32| block("Ceiling", [0.0, y, 0.0], [30.0, 0.2, 30.0]);
+    let roof_crates = crates().into_iter().map(|mut node| {
+        node["translation"][1] = json!(3.2);
+        node
+    });
+    let island = block("Island", [0.0, -9.0, 0.0], [30.0, 9.0, 30.0]);
     let plinth = block("Plinth", [-5.0, -8.0, -5.0], [40.0, 5.0, 40.0]);
     for (name, nodes) in [
         ("a closed building", roofed()),
@@ -36,6 +42,17 @@ fn with_no_spawns_play_is_in_the_level_and_not_on_its_roof_or_its_backdrop() {
         ("an arena over the ground", [arena(3.0), vec![backdrop(-5.0)]].concat()),
         ("a deck over the ground", [crates(), vec![floor(), backdrop(-5.0)]].concat()),
         ("an arena over a hollow block", [arena(3.0), vec![plinth]].concat()),
+        ("rooms under a cluttered roof", [roofed(), roof_crates.collect()].concat()),
+        ("rooms under an attic", [arena(6.0), crates(), vec![ceiling(3.0), ceiling(6.0)]].concat()),
+        (
+            "a room whose walls face outward",
+            [crates(), vec![block("Cube", [0.0; 3], [30.0, 5.0, 30.0])]].concat(),
+        ),
+        (
+            "an island",
+            vec![island.clone(), crates().swap_remove(7), crates().swap_remove(20), backdrop(-4.0)],
+        ),
+        ("a bare island", vec![island, block("Water", [-45.0, -4.0, -45.0], [120.0, 0.1, 120.0])]),
         ("the top of a thick slab", vec![block("Slab", [0.0, -6.0, 0.0], [30.0, 6.0, 30.0])]),
     ] {
         let is_on_floor = |place: &Vec3| {
@@ -142,6 +159,9 @@ fn a_sky_box_is_drawn_and_neither_collides_nor_counts_as_size() {
         (vec![cube("Sky", 1000.0)], &["Sky"][..]),
         (vec![cube("SM_SkyBox_01", 40.0)], &["SM_SkyBox_01"]),
         (vec![cube("Cube.004", 200.0)], &["Cube.004"]),
+        (vec![cube("Cube", 50.0)], &["Cube"]),
+        (vec![cube("Sky_Mesh", 32.0)], &["Sky_Mesh"]),
+        (vec![block("Box", [-500.0, 0.0, -500.0], [1000.0; 3])], &["Box"]),
         (vec![cube("Stars", 5000.0), cube("Clouds", 3000.0)], &["Clouds", "Stars"]),
     ] {
         let imported = level([arena(3.0), sky].concat());
@@ -159,6 +179,39 @@ fn a_sky_box_is_drawn_and_neither_collides_nor_counts_as_size() {
 }
 
 #[test]
+fn a_level_that_is_the_child_of_its_sky_is_not_drawn_as_sky() {
+    let mut sky = block("Sky", [-500.0; 3], [1000.0; 3]);
+    sky["children"] = json!([1]);
+    let imported = level(vec![sky, block("Floor", [0.5; 3], [0.03, 0.0002, 0.03])]);
+    let model = Model::read_self_contained(&imported.file.render_glb).unwrap();
+    let drawn =
+        model.placed_nodes().into_iter().filter(|node| node.has_mesh()).map(|node| (node.name, node.role));
+    assert_eq!(Vec::from_iter(drawn), [("visual_skybox Sky", Some(NodeRole::Visual)), ("Floor", None)]);
+}
+
+#[test]
+fn a_close_guess_is_warned_of() {
+    let twin = json!({"children": [1, 2, 3, 4, 5], "translation": [40, 0, 0]});
+    let warnings = level([vec![twin], arena(3.0), arena(3.0)].concat()).report.warnings;
+    assert_contains(&warnings.concat(), "with no spawns to go by, play is on the floor at [");
+}
+
+#[test]
+fn a_stray_spawn_does_not_draw_the_added_markers_onto_the_backdrop() {
+    let spawns = [[5.0, 0.0, 5.0], [9.0, 0.0, 5.0], [-3.0, 0.0, 5.0]].map(|place| empty("spawn", place));
+    let imported = level([vec![floor(), backdrop(-5.0)], spawns.into()].concat());
+    let places = marker_positions(&imported.file.map.markers);
+    assert_eq!(places.iter().filter(|place| place.y < -1.0).count(), 1);
+}
+
+#[test]
+fn a_spawn_that_is_sunk_in_a_thick_floor_stands_on_it() {
+    let imported =
+        level(vec![block("Slab", [0.0, -1.0, 0.0], [30.0, 2.0, 30.0]), empty("spawn", [5.0, 0.0, 5.0])]);
+    assert_at(&spawns(&imported)[..imported.report.placed_spawns], &[[5.0, 1.0, 5.0]]);
+}
+
+#[test]
 fn a_hall_or_a_bridge_is_not_taken_for_the_sky() {
     let hall = block("Hall", [-50.0, -0.1, -50.0], [130.0, 60.0, 130.0]);
     for part in [hall, block("Sky_bridge", [0.0, 5.0, 10.0], [30.0, 0.3, 3.0])] {
@@ -172,9 +225,9 @@ fn a_map_in_other_units_is_refused_with_a_scale_at_which_it_plays() {
     for (given, words, suggested) in [
         (100.0, "it measures 3040 m, so check its scale: with --map-scale 0.01 it would measure 30 m", 0.01),
         (1000.0, "it measures 30400 m", 0.001),
-        (40.0, "it measures 1216 m", 0.1),
+        (40.0, "it measures 1216 m", 0.0254),
         (0.01, "it measures 0.30 m, so check its scale: with --map-scale 100 it would measure 30 m", 100.0),
-        (0.05, "it measures 1.5 m", 100.0),
+        (0.05, "it measures 1.5 m", 30.0),
     ] {
         let root = json!({"children": [1, 2, 3, 4, 5], "scale": [given, given, given]});
         let nodes = [vec![root], arena(3.0)].concat();

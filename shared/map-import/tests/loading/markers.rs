@@ -120,6 +120,7 @@ fn a_near_miss_is_warned_of_with_the_nearest_name() {
     for (name, nearest) in [
         ("pickup_heath", Some("pickup_health")),
         ("Spwan.001", Some("spawn")),
+        ("CT_Spawn", Some("spawn")),
         ("way_piont", Some("waypoint")),
         ("pickup_amunition", Some("pickup_ammo")),
         ("sky_nigth", Some("sky_night")),
@@ -159,4 +160,25 @@ fn a_small_mesh_with_a_marker_s_name_is_that_marker_and_is_not_drawn() {
     let drawn: Vec<_> =
         model.placed_nodes().into_iter().filter(|node| node.has_mesh()).map(|node| node.name).collect();
     assert_eq!(drawn, ["Spawn", "SpawnRoomCrate", "Floor"]);
+}
+
+#[test]
+fn groups_and_stand_ins_make_one_marker_for_each_place() {
+    let parent = |name: &str, x: f32, children: &[usize]| json!({"name": name, "translation": [x, 0, 5], "children": children});
+    let imported = level(vec![
+        parent("Spawns", 2.0, &[1, 2]),
+        empty("Empty.001", [0.0; 3]),
+        empty("Empty.002", [2.0, 0.0, 0.0]),
+        parent("PlayerStart", 8.0, &[4, 5]),
+        empty("CameraPivot", [0.0, 1.5, 0.0]),
+        block("Capsule", [-0.4, 0.0, -0.4], [0.8, 1.8, 0.8]),
+        parent("Spawns", 12.0, &[7]),
+        block("spawn.001", [1.0, 0.0, -0.5], [1.0; 3]),
+        parent("SpawnRoom", 20.0, &[9]),
+        block("Wall", [0.0; 3], [8.0, 3.0, 0.2]),
+        floor(),
+    ]);
+    let expected = [2.0, 4.0, 8.0, 13.5].map(|x| [x, 0.0, 5.0]);
+    assert_at(&spawns(&imported)[..imported.report.placed_spawns], &expected);
+    assert_eq!(imported.file.map.solid.triangle_count(), 2 * 12);
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use sortie_core::Rng;
-use sortie_map::{Crossing, Map};
+use sortie_map::{Crossing, Link, Map};
 use sortie_map_import::Blockout;
 
 use crate::level::links_between;
@@ -93,6 +93,37 @@ fn ledges_gaps_and_fences_are_crossed_just_where_a_jump_gets_over() {
         }
         let fence = Blockout::floor(12.0).block([0.0, 0.0, -9.0], [0.05, 1.0, 9.0]);
         assert_eq!(links_at_any_angle(fence, [-3.0, 0.0, 0.0], [3.0, 0.0, 0.0], &mut rng), [Some(1); 2]);
+    }
+}
+
+#[test]
+fn a_hatch_is_dropped_through_and_stepping_stones_are_crossed_whatever_their_spacing() {
+    let mut rng = Rng::new(1);
+    for tenths in 0..6_u8 {
+        let side_m = 1.0 + 0.1 * f32::from(tenths);
+        let mut shift =
+            |map: Blockout| map.transformed(Affine3A::from_translation(Vec3::X * rng.between(0.0, 0.1)));
+        // A long ramp leads up, so that the upper storey is in play.
+        let storey = Blockout::floor(12.0)
+            .block([-6.0, 3.0, -6.0], [6.0, 3.2, 0.0])
+            .block([-6.0, 3.0, side_m], [6.0, 3.2, 6.0])
+            .block([-6.0, 3.0, 0.0], [0.0, 3.2, side_m])
+            .block([side_m, 3.0, 0.0], [6.0, 3.2, side_m])
+            .block([-30.0, -1.0, -1.0], [-6.0, 0.0, 1.0])
+            .ramp([-26.0, 0.0, -1.0], [-6.0, 3.2, 1.0])
+            .block([-30.0, -1.0, 1.0], [-6.0, 0.0, 3.0]);
+        let map = shift(storey).build().unwrap();
+        let is_through_hatch = |link: &Link| link.from.y > 3.0 && link.to.y < 1.0 && link.to.length() < 2.5;
+        assert!(map.navmesh.links().iter().any(is_through_hatch), "a hatch of {side_m} m");
+
+        let pitch_m = 0.8 + 1.3 + 0.25 * f32::from(tenths);
+        let stone = |map: Blockout, index: u8| {
+            let x = 5.2 + pitch_m * f32::from(index);
+            map.block([x, -1.0, -0.4], [x + if index < 3 { 0.8 } else { 4.0 }, 0.0, 0.4])
+        };
+        let map = shift((1..=3).fold(Blockout::floor(12.0), stone)).build().unwrap();
+        let far_end = Vec3::X * (8.0 + 3.0 * pitch_m);
+        assert_eq!(links_between(&map, Vec3::ZERO, far_end), Some(3), "stones {pitch_m} m apart");
     }
 }
 

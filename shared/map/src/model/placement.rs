@@ -1,8 +1,8 @@
 //! Where each of a model's nodes stands in the world, and what its name says about it.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 
-use super::{MeshPart, Model};
+use super::{MeshPart, Model, Node, NodePose};
 use crate::limits::is_within;
 use crate::{Map, MapError};
 
@@ -43,15 +43,14 @@ pub struct PlacedNode<'a> {
     pub role: Option<NodeRole>,
     /// The transform from its own space to the world's.
     pub transform: Mat4,
-    /// Whether it is an empty that holds no other empties. One that does, such as "Spawns", only groups them.
-    pub is_lone_empty: bool,
+    /// Whether it has neither a mesh nor a light.
+    pub is_empty: bool,
     parts: &'a [MeshPart],
 }
 
 impl Model {
-    /// Every node of the scene, depth first.
+    /// Every node of the scene, depth first, so that each comes after its parent.
     pub fn placed_nodes(&self) -> Vec<PlacedNode<'_>> {
-        let is_empty = |index: usize| self.nodes[index].mesh.is_none() && self.nodes[index].light.is_none();
         let mut placed: Vec<PlacedNode> = Vec::new();
         let mut stack: Vec<_> = self.roots.iter().map(|&root| (root, None)).collect();
         while let Some((index, parent)) = stack.pop() {
@@ -67,7 +66,7 @@ impl Model {
                 name: &node.name,
                 role,
                 transform,
-                is_lone_empty: is_empty(index) && !node.children.iter().copied().any(is_empty),
+                is_empty: node.mesh.is_none() && node.light.is_none(),
                 parts: node.mesh.map_or(&[], |mesh| &self.meshes[mesh]),
             });
             stack.extend(node.children.iter().map(|&child| (child, Some(placed.len() - 1))));
@@ -82,9 +81,19 @@ impl Model {
         }
     }
 
-    /// Renames the node with that index.
-    pub fn rename(&mut self, node: usize, name: String) {
-        self.nodes[node].name = name;
+    /// Gives the mesh of the node with that index another name. If the node has children, the mesh moves to a new
+    /// one, so that they do not take a role from that name.
+    pub fn rename_mesh(&mut self, index: usize, name: String) {
+        let new_index = self.nodes.len();
+        let node = &mut self.nodes[index];
+        if node.children.is_empty() {
+            node.name = name;
+            return;
+        }
+        node.children.push(new_index);
+        let pose = NodePose::new(Vec3::ONE, Quat::IDENTITY, Vec3::ZERO);
+        let child = Node { name, mesh: node.mesh.take(), light: None, children: Vec::new(), pose };
+        self.nodes.push(child);
     }
 }
 

@@ -7,6 +7,9 @@ use super::Link;
 use crate::limits::{Budget, is_within};
 use crate::{Limit, MapError, Navmesh};
 
+/// How many corners a polygon may have. A baked one has at most about 90.
+const CORNERS: std::ops::RangeInclusive<usize> = 3..=256;
+
 /// Convex polygons of floor, and the ways from one to another.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct NavmeshData {
@@ -36,8 +39,10 @@ impl NavmeshData {
         for corners in &self.polygons {
             points.spend(corners.len())?;
         }
-        if self.polygons.is_empty() || self.polygons.iter().any(|corners| corners.len() < 3) {
-            return Err(MapError::InvalidData("the navmesh has too few polygons or corners"));
+        if self.polygons.is_empty() || self.polygons.iter().any(|corners| !CORNERS.contains(&corners.len())) {
+            return Err(MapError::InvalidData(
+                "the navmesh has no polygon, or one with too few or too many corners",
+            ));
         }
         let portals = self.portals.iter().map(|portal| (portal.polygons, portal.ends));
         let crossings = portals.chain(self.links.iter().map(|link| (link.polygons, [link.from, link.to])));

@@ -8,8 +8,9 @@ use sortie_map::Map;
 use sortie_map_import::Blockout;
 
 use super::BotMatch;
+use crate::chosen_maps::chosen_maps;
 use crate::random_house::random_house;
-use crate::testing::{chosen_maps, default_setup};
+use crate::testing::default_setup;
 use crate::{Difficulty, Rules, Setup, Shooter};
 
 /// A bot that stays within this distance of one place for this long is stuck.

@@ -9,9 +9,10 @@ use sortie_map_import::Blockout;
 
 use super::stationary_guard;
 use crate::GuardState::Attack;
+use crate::chosen_maps::chosen_maps;
 use crate::guards::behaviour::Behaviour;
 use crate::random_house::{places_on_foot, random_house};
-use crate::testing::{TestRound, at, chosen_maps};
+use crate::testing::{TestRound, at};
 use crate::{GuardKind, Rules, Stance};
 
 /// A random place on the navmesh, edges and corners included.
