@@ -32,7 +32,7 @@ use crate::areas::{Areas, retain_polygons};
 use crate::{ImportError, OnProgress};
 
 /// A piece of floor that is smaller than this, such as the top of a post, is no place to go.
-const MIN_PIECE_M2: f32 = 0.25;
+const MIN_PIECE_M2: f32 = 0.1;
 /// About this share of a bake's time goes on its tiles, and the rest on links.
 const TILES_SHARE: f32 = 0.7;
 
