@@ -100,9 +100,8 @@ impl Surveyor<'_> {
         let children = node.get::<Children>().map(|children| children.to_vec()).unwrap_or_default();
         if let Some(name) = node.get::<Name>() {
             inherited = inherited.with_name(name);
-            if children.iter().all(|&child| self.scene.get::<Mesh3d>(child).is_none()) {
-                self.survey.sky = self.survey.sky.or(Sky::from_node_name(name));
-            }
+            let choice = || Sky::from_node_name(name).filter(|_| !holds_mesh(self.scene, entity));
+            self.survey.sky = self.survey.sky.or_else(choice);
         }
         for child in children {
             self.visit(child, inherited);
@@ -137,6 +136,12 @@ impl Surveyor<'_> {
         self.survey.materials.insert(handle.id());
         part.insert(MeshMaterial3d(handle));
     }
+}
+
+/// Whether there is a mesh anywhere below a node. Such a node is a group, and no empty.
+fn holds_mesh(scene: &World, node: Entity) -> bool {
+    let children = scene.get::<Children>(node).map_or(&[][..], |children| children);
+    children.iter().any(|&child| scene.get::<Mesh3d>(child).is_some() || holds_mesh(scene, child))
 }
 
 impl Survey {
@@ -218,6 +223,19 @@ mod tests {
         add(&mut scene, "Level", Transform::IDENTITY, Name::new("Sky Night.001"));
         let sky = Survey::take(&mut scene, &mut Assets::default()).sky;
         assert_eq!(sky, Some(Sky { hour: 0, weather: Weather::Clear }));
+    }
+
+    #[test]
+    fn a_group_with_a_mesh_anywhere_below_it_does_not_choose_the_sky() {
+        let mut scene = World::new();
+        let mut parent = scene.spawn((Name::new("Sky_3"), Transform::IDENTITY)).id();
+        for name in ["Dome", "Object_4"] {
+            parent = scene.spawn((Name::new(name), Transform::IDENTITY, ChildOf(parent))).id();
+        }
+        let sky = Survey::take(&mut scene, &mut Assets::default()).sky;
+        assert_eq!(sky, Some(Sky { hour: 3, weather: Weather::Clear }));
+        scene.spawn((mesh(&Handle::default()), ChildOf(parent)));
+        assert_eq!(Survey::take(&mut scene, &mut Assets::default()).sky, None);
     }
 
     #[test]
