@@ -11,6 +11,8 @@ use super::scanline::{WorkBudget, covered_rows, whole_numbers};
 const SEED_CELLS: f32 = 0.75;
 /// What measuring the cells of one column costs, beside a pixel of a shadow map.
 const COLUMN_WORK: usize = 50;
+/// This many triangles are measured between two pauses.
+const TRIANGLES_PER_STEP: u32 = 50_000;
 
 /// The nearest point on any surface that a cell knows of.
 #[derive(Clone, Copy)]
@@ -31,16 +33,21 @@ impl Nearest {
 }
 
 /// The triangles and the distances are in cells. Returns `None` if the budget runs out.
-pub(super) fn to_nearest_surface(
+pub(super) async fn to_nearest_surface(
     lattice: &Lattice,
     triangles: &[[Vec3; 3]],
     budget: &mut WorkBudget,
+    pause: &impl AsyncFn(),
 ) -> Option<Vec<f32>> {
     let mut nearest = vec![Nearest::UNKNOWN; lattice.cell_count()];
     for (number, &corners) in (0..).zip(triangles) {
+        if number % TRIANGLES_PER_STEP == 0 {
+            pause().await;
+        }
         seed(lattice, corners, number, &mut nearest, budget)?;
     }
     for (axis, step) in Vec3::AXES.into_iter().enumerate() {
+        pause().await;
         for (is_backward, step) in [(false, step), (true, -step)] {
             lattice.for_each_pair(axis, is_backward, |from, to| {
                 let passed_on = Nearest { offset: nearest[from].offset - step, ..nearest[from] };
@@ -48,6 +55,7 @@ pub(super) fn to_nearest_surface(
             });
         }
     }
+    pause().await;
     // A neighbour's point is on the right triangle, but a little to one side, so each cell measures again.
     let mut distances = Vec::with_capacity(nearest.len());
     for (mut centre, row) in lattice.row_starts().zip(nearest.chunks(lattice.size.x as usize)) {

@@ -48,38 +48,57 @@ impl LightGrid {
     /// Finds the light between the corners `low` and `high`. Both sides of a triangle stop light, and one
     /// outside the box still casts its shadow into it. Time and memory are bounded: a large box gets large
     /// cells, and triangles that would take too long give a grid with no shade in it.
-    pub fn bake(triangles: &[[Vec3; 3]], low: Vec3, high: Vec3, toward_sun: Vec3) -> Self {
+    ///
+    /// It awaits `pause` between its steps, so that a browser's only thread can do other work meanwhile.
+    pub async fn bake(
+        triangles: &[[Vec3; 3]],
+        low: Vec3,
+        high: Vec3,
+        toward_sun: Vec3,
+        pause: impl AsyncFn(),
+    ) -> Self {
         let lattice = Lattice::covering(low, high);
         let in_cells: Vec<_> =
             triangles.iter().map(|corners| corners.map(|at| lattice.to_cells(at))).collect();
-        let texels = bake_texels(&lattice, &in_cells, toward_sun.normalize_or(Vec3::Y))
+        let texels = bake_texels(&lattice, &in_cells, toward_sun.normalize_or(Vec3::Y), &pause)
+            .await
             .unwrap_or_else(|| vec![[u8::MAX; 4]; lattice.cell_count()]);
         Self { origin: lattice.origin, cell_m: lattice.cell_m, size: lattice.size, texels }
     }
 }
 
 /// Returns `None` if the work is over its budget.
-fn bake_texels(lattice: &Lattice, triangles: &[[Vec3; 3]], toward_sun: Vec3) -> Option<Vec<[u8; 4]>> {
+async fn bake_texels(
+    lattice: &Lattice,
+    triangles: &[[Vec3; 3]],
+    toward_sun: Vec3,
+    pause: &impl AsyncFn(),
+) -> Option<Vec<[u8; 4]>> {
     let mut budget = WorkBudget::default();
-    let distances = distance::to_nearest_surface(lattice, triangles, &mut budget)?;
+    let distances = distance::to_nearest_surface(lattice, triangles, &mut budget, pause).await?;
     let is_blocked: Vec<bool> = distances.iter().map(|&distance| distance < BLOCKED_CELLS).collect();
 
+    pause().await;
     let mut sun = vec![0; lattice.cell_count()];
     ShadowMap::draw(lattice, triangles, toward_sun, &mut budget)?.add_light(lattice, u8::MAX, &mut sun);
     blur(lattice, &is_blocked, &mut sun);
 
     let mut sky = vec![0; lattice.cell_count()];
     for direction in sky_directions() {
+        pause().await;
         let shadows = ShadowMap::draw(lattice, triangles, direction, &mut budget)?;
         shadows.add_light(lattice, u8::MAX / SKY_DIRECTIONS, &mut sky);
     }
     for _ in 0..BLUR_PASSES {
+        pause().await;
         blur(lattice, &is_blocked, &mut sky);
     }
 
+    pause().await;
     let mut spill: Vec<u8> = sun.iter().zip(&sky).map(|(&sun, &sky)| sun.max(sky)).collect();
     spread(lattice, &is_blocked, &mut spill);
     for _ in 0..BLUR_PASSES {
+        pause().await;
         blur(lattice, &is_blocked, &mut spill);
     }
 

@@ -1,13 +1,15 @@
 //! Bakes a map's light grid in the background, and makes a texture of it.
 
+use std::time::Duration;
+
 use bevy::asset::RenderAssetUsages;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use bevy::tasks::{AsyncComputeTaskPool, Task};
 use sortie_map::{LightGrid, Map};
 
 use super::survey::Occluder;
+use crate::platform::{BackgroundTask, sleep};
 use crate::round::{to_bevy, to_rules};
 use crate::shading::MapLighting;
 
@@ -20,7 +22,7 @@ pub(super) fn start_baking(
     meshes: &Assets<Mesh>,
     map: &Map,
     toward_sun: Vec3,
-) -> Task<LightGrid> {
+) -> BackgroundTask<LightGrid> {
     let mut triangles = Vec::new();
     for occluder in occluders {
         triangles.extend(world_triangles(occluder, meshes).unwrap_or_default());
@@ -29,8 +31,11 @@ pub(super) fn start_baking(
     let (solid_low, solid_high) = map.solid.bounds();
     let low = solid_low.max(floor().fold(solid_high, glam::Vec3::min) - MARGIN_M);
     let high = solid_high.min(floor().fold(solid_low, glam::Vec3::max) + MARGIN_M);
-    AsyncComputeTaskPool::get()
-        .spawn(async move { LightGrid::bake(&triangles, low, high, to_rules(toward_sun)) })
+    // In a browser, each sleep lets the page draw and answer the server, which drops a client that is silent.
+    BackgroundTask::spawn(async move || {
+        LightGrid::bake(&triangles, low, high, to_rules(toward_sun), async || sleep(Duration::ZERO).await)
+            .await
+    })
 }
 
 /// A mesh that came with no normals has no indices, as the loader gives each of its faces its own corners.

@@ -17,8 +17,6 @@ use bevy::asset::RecursiveDependencyLoadState;
 use bevy::asset::io::embedded::EmbeddedAssetRegistry;
 use bevy::gltf::Gltf;
 use bevy::prelude::*;
-use bevy::tasks::Task;
-use bevy::tasks::futures::check_ready;
 use sortie_map::{LightGrid, Sky};
 
 use self::survey::Survey;
@@ -27,6 +25,7 @@ use super::Scenery;
 use super::daylight::Daylight;
 use super::sky::ShowSky;
 use crate::camera::Viewpoint;
+use crate::platform::BackgroundTask;
 use crate::round::Connection;
 use crate::settings::Settings;
 use crate::shading::{MapLamp, MapLamps, MapLighting};
@@ -62,7 +61,7 @@ struct MapScene {
     lamps: Vec<MapLamp>,
     lighting: MapLighting,
     /// The task that makes the light grid, until that is in `lighting`.
-    grid_task: Option<Task<LightGrid>>,
+    grid_task: Option<BackgroundTask<LightGrid>>,
     textures: TextureQueue,
 }
 
@@ -139,7 +138,7 @@ fn continue_preparing(
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) -> Result {
     let Some(scene) = &mut model.scene else { return Ok(()) };
-    if let Some(grid) = scene.grid_task.as_mut().and_then(check_ready) {
+    if let Some(grid) = scene.grid_task.as_mut().and_then(BackgroundTask::poll) {
         scene.grid_task = None;
         light_grid::install(grid, &mut scene.lighting, &mut images);
     }
