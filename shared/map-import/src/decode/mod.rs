@@ -40,6 +40,10 @@ impl Decoders for HostDecoders {
         webp::size(bytes)
     }
 
+    fn check_webp(&self, bytes: &[u8]) -> Result<(), String> {
+        webp::decode(bytes).map(drop)
+    }
+
     fn convert_images(
         &self,
         conversions: &[ImageConversion],

@@ -90,6 +90,111 @@ fn optional_specular_glossiness_gives_way_to_a_fallback_and_never_refuses_a_map(
     assert_eq!(packed.json["materials"][0]["pbrMetallicRoughness"], fallback);
 }
 
+/// A floor, and a mesh that does not collide with a part for each material. Each image has a texture. It does
+/// not require the extension.
+fn with_materials(images: &[Vec<u8>], materials: Vec<Value>) -> Sample {
+    let part = |material| json!({"attributes": {"POSITION": 0}, "indices": 1, "material": material});
+    let mut sample = Sample::of(vec![crate::ground(), json!({"name": "visual", "mesh": 1})]);
+    sample.push("meshes", json!({"primitives": Value::from_iter((0..materials.len()).map(part))}));
+    sample
+        .with("/images", Value::from_iter(images.iter().map(|image| json!({"uri": data_uri(image)}))))
+        .with("/textures", Value::from_iter((0..images.len()).map(|index| json!({"source": index}))))
+        .with("/materials", materials)
+}
+
+fn diffuse_material(texture: usize) -> Value {
+    json!({"extensions": {SPECULAR_GLOSSINESS: {"diffuseTexture": {"index": texture}}}})
+}
+
+/// Imports a sample. Returns its materials, and the warnings that speak of textures.
+fn imported_materials(sample: &Sample) -> (Vec<Value>, Vec<String>) {
+    let mut map = import(&sample.glb()).unwrap();
+    map.report.warnings.retain(|warning| warning.contains("texture"));
+    (
+        Packed::new(map.file.render_glb.to_vec()).json["materials"].as_array().unwrap().clone(),
+        map.report.warnings,
+    )
+}
+
+fn has_texture(material: &Value, slot: &str) -> bool {
+    material["pbrMetallicRoughness"][slot].is_object()
+}
+
+#[test]
+fn an_optional_texture_that_is_too_wide_or_is_cut_short_is_left_out_alone() {
+    let noise = RgbaImage::from_fn(64, 64, |x, y| Rgba((x * y * 7919).to_le_bytes()));
+    let cut = |bytes: Vec<u8>| bytes[..bytes.len() / 2].to_vec();
+    let cut_png = cut(encoded(&noise.clone().into(), ImageFormat::Png));
+    for bad in [png(4097, 1), cut_png, cut(lossless(&noise))] {
+        let extension = json!({"diffuseTexture": {"index": 1}, "specularGlossinessTexture": {"index": 0}});
+        let materials = vec![diffuse_material(0), json!({"extensions": {SPECULAR_GLOSSINESS: extension}})];
+        let sample = with_materials(&[bad, png(2, 2)], materials);
+        let (materials, warnings) = imported_materials(&sample);
+        assert_eq!([0, 1].map(|index| has_texture(&materials[index], "baseColorTexture")), [false, true]);
+        assert!(!has_texture(&materials[1], "metallicRoughnessTexture"));
+        assert_eq!(warnings.len(), 1);
+        assert_contains(&warnings[0], "image \"0\"");
+        assert!(import(&sample.with("/extensionsRequired", [SPECULAR_GLOSSINESS]).glb()).is_err());
+    }
+}
+
+#[test]
+fn optional_textures_get_only_the_pixels_that_the_others_leave() {
+    let mut materials = vec![diffuse_material(0), diffuse_material(1)];
+    materials.extend((2..9).map(|index| json!({"emissiveTexture": {"index": index}})));
+    let sample = with_materials(&vec![png(4096, 4096); 9], materials);
+    let packed = Packed::new(pack(&sample.glb(), &[]).unwrap());
+    let has_colour = |index: usize| has_texture(&packed.json["materials"][index], "baseColorTexture");
+    assert_eq!([0, 1].map(has_colour), [true, false]);
+    assert_eq!(packed.json["images"].as_array().unwrap().len(), 8);
+    assert_contains(&refusal(&sample.with("/extensionsRequired", [SPECULAR_GLOSSINESS])), "pixels in all");
+}
+
+/// Materials that share two images and differ in glossiness.
+fn glossy_materials(count: u16) -> Vec<Value> {
+    let material = |number: u16| {
+        json!({"extensions": {SPECULAR_GLOSSINESS: {
+            "diffuseTexture": {"index": 0},
+            "specularGlossinessTexture": {"index": 1},
+            "glossinessFactor": f32::from(number) / f32::from(count),
+        }}})
+    };
+    (0..count).map(material).collect()
+}
+
+#[test]
+fn materials_that_differ_only_in_glossiness_share_their_base_colour() {
+    let mut materials = glossy_materials(3);
+    materials[2]["normalTexture"] = json!({"index": 0});
+    let packed = Packed::of(&with_materials(&[png(2, 2), png(2, 2)], materials));
+    let textures = |slot: &str| {
+        [0, 1, 2].map(|index| packed.json["materials"][index]["pbrMetallicRoughness"][slot]["index"].clone())
+    };
+    assert_eq!(textures("baseColorTexture"), [0, 0, 0]);
+    assert_eq!(textures("metallicRoughnessTexture"), [1, 2, 3]);
+}
+
+#[test]
+fn conversions_never_take_a_map_past_the_limits_on_textures() {
+    // Each of these maps has room for that many images of metal and roughness, beside the two base colours.
+    for (count, side, large_images, converted) in [(1100, 1, 0, 1022), (8, 256, 8, 2)] {
+        let mut images = vec![png(side, side); 2];
+        let mut materials = glossy_materials(count);
+        // Together these leave as many pixels as four images of 256 by 256 have.
+        images.extend(vec![png(4096, 4088); large_images]);
+        materials.extend((2..images.len()).map(|index| json!({"emissiveTexture": {"index": index}})));
+        let sample = with_materials(&images, materials).with("/extensionsRequired", [SPECULAR_GLOSSINESS]);
+        let (materials, warnings) = imported_materials(&sample);
+        let count_with = |slot| materials.iter().filter(|material| has_texture(material, slot)).count();
+        assert_eq!(
+            ["baseColorTexture", "metallicRoughnessTexture"].map(count_with),
+            [count.into(), converted]
+        );
+        let matte = usize::from(count) - converted;
+        assert_contains(&warnings[0], &format!("{matte} of the map's materials are matte"));
+    }
+}
+
 #[test]
 fn a_texture_transform_moves_the_uvs_of_its_own_set_whichever_texture_has_it() {
     let transformed =

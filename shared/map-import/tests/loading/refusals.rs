@@ -65,6 +65,14 @@ fn an_unplayable_file_says_why() {
 }
 
 #[test]
+fn a_refusal_quotes_little_of_the_file_and_nothing_that_turns_text_round() {
+    let mode = format!("\u{202e}odd\u{9b}{}", "A".repeat(100_000));
+    let message = error(&Sample::floor().with("/materials", json!([{"alphaMode": mode}])).glb()).to_string();
+    assert!(message.len() < 400 && message.is_ascii(), "{message:?}");
+    assert!(message.contains("`oddAAA") && message.contains("A at line 1 column "), "{message}");
+}
+
+#[test]
 fn a_refusal_names_the_object_at_fault() {
     let image = data_uri(&png(2, 2));
     let named = Sample::textured(&image)

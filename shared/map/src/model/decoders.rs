@@ -28,6 +28,9 @@ pub trait Decoders {
     /// Reads the width and height of a WebP image from its header.
     fn webp_size(&self, bytes: &[u8]) -> Result<(u32, u32), String>;
 
+    /// Decodes a WebP image whose size is within the limits, only to see whether it is damaged.
+    fn check_webp(&self, bytes: &[u8]) -> Result<(), String>;
+
     /// Makes one image for each conversion. It scales some down if together they would pass `max_bytes`, or
     /// would take long to encode.
     fn convert_images(
@@ -153,6 +156,10 @@ impl Decoders for NoDecoders {
 
     fn webp_size(&self, _: &[u8]) -> Result<(u32, u32), String> {
         Err("it is WebP, which only a host decodes".into())
+    }
+
+    fn check_webp(&self, bytes: &[u8]) -> Result<(), String> {
+        self.webp_size(bytes).map(drop)
     }
 
     fn convert_images(&self, _: &[ImageConversion], _: usize) -> Result<Vec<ConvertedImage>, MapError> {

@@ -19,8 +19,8 @@ const JSON_GROWTH_BYTES: usize = 128;
 pub(super) struct ImageReader<'a> {
     source: &'a Source<'a>,
     uris: UriResolver<'a>,
-    /// The images that have been read, by their index in the file.
-    stored: BTreeMap<usize, Arc<EncodedImage>>,
+    /// What came of reading each image, by its index in the file.
+    stored: BTreeMap<usize, Result<Arc<EncodedImage>, MapError>>,
     bytes: Budget,
     /// What each of the model's images is, in order.
     plans: Vec<ImagePlan>,
@@ -62,14 +62,27 @@ impl<'a> ImageReader<'a> {
             return Ok(None);
         };
         if !self.stored.contains_key(&index) {
-            let name = image_name(&self.source.document, index)?;
-            let bytes = self.bytes_of(index).map_err(|error| error.about(format_args!("image {name:?}")))?;
-            self.stored.insert(index, Arc::new(EncodedImage::new(name, bytes, self.source.decoders)?));
+            let image = self.read_image(index);
+            self.stored.insert(index, image);
         }
-        Ok(Some(self.stored[&index].clone()))
+        self.stored[&index].clone().map(Some)
+    }
+
+    fn read_image(&mut self, index: usize) -> Result<Arc<EncodedImage>, MapError> {
+        let name = image_name(&self.source.document, index)?;
+        let bytes = self.bytes_of(index).map_err(|error| error.about(format_args!("image {name:?}")))?;
+        Ok(Arc::new(EncodedImage::new(name, bytes, self.source.decoders)?))
+    }
+
+    /// Leaves that many bytes fewer for the images that are yet to be read.
+    pub(super) fn reserve_bytes(&mut self, count: usize) {
+        // If that is too many, the next image fails.
+        _ = self.bytes.spend(count);
     }
 
     fn bytes_of(&mut self, index: usize) -> Result<Vec<u8>, MapError> {
+        // Once the bytes have run out, nothing more is copied.
+        self.bytes.spend(0)?;
         let image = entry(&self.source.document.images, index, "image")?;
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => self.uris.resolve(uri)?,
@@ -98,6 +111,26 @@ impl<'a> ImageReader<'a> {
             self.plans.push(plan);
             self.plans.len() - 1
         })
+    }
+
+    pub(super) fn kept_count(&self) -> usize {
+        self.plans.len()
+    }
+
+    pub(super) fn keep_only_first(&mut self, count: usize) {
+        self.plans.truncate(count);
+    }
+
+    /// How many pixels must be decoded to make the images of specular-glossiness materials.
+    pub(super) fn pixels_to_convert(&self) -> usize {
+        use ImageConversion::{BaseColor, MetallicRoughness};
+        let pixels = |plan: &ImagePlan| match plan {
+            ImagePlan::Convert(BaseColor(images) | MetallicRoughness(images)) => {
+                images.specular.pixels + images.diffuse.as_ref().map_or(0, |diffuse| diffuse.pixels)
+            }
+            _ => 0,
+        };
+        self.plans.iter().map(pixels).sum()
     }
 
     /// The image of the file's that gives one of the model's its name and size.
@@ -166,8 +199,10 @@ impl ImagePlan {
             (Self::Copy(a), Self::Copy(b)) | (Self::Convert(WebP(a)), Self::Convert(WebP(b))) => {
                 Arc::ptr_eq(a, b)
             }
-            (Self::Convert(BaseColor(a)), Self::Convert(BaseColor(b)))
-            | (Self::Convert(MetallicRoughness(a)), Self::Convert(MetallicRoughness(b))) => a.is_same_as(b),
+            (Self::Convert(BaseColor(a)), Self::Convert(BaseColor(b))) => a.has_colours_of(b),
+            (Self::Convert(MetallicRoughness(a)), Self::Convert(MetallicRoughness(b))) => {
+                a.has_colours_of(b) && a.factors.glossiness == b.factors.glossiness
+            }
             _ => false,
         }
     }
@@ -187,8 +222,9 @@ impl ImageConversion {
 }
 
 impl SpecularGlossinessImages {
-    fn is_same_as(&self, other: &Self) -> bool {
-        self.factors == other.factors
+    /// Whether the two differ in glossiness at most.
+    fn has_colours_of(&self, other: &Self) -> bool {
+        (self.factors.diffuse, self.factors.specular) == (other.factors.diffuse, other.factors.specular)
             && Arc::ptr_eq(&self.specular, &other.specular)
             && self.diffuse.as_ref().map(Arc::as_ptr) == other.diffuse.as_ref().map(Arc::as_ptr)
     }

@@ -6,11 +6,14 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_path_to_error::Segment;
+use sortie_core::clean_text;
 
 use super::container::cut_short;
 use super::extensions;
-use super::schema::{Document, shortened};
+use super::schema::{Document, Lenient, shortened};
 use crate::{Limit, MapError};
+
+const MAX_CAUSE_CHARS: usize = 200;
 
 /// The text of a document. It is within the limits, but may not be valid JSON.
 pub(super) struct Json<'a>(Cow<'a, str>);
@@ -47,6 +50,23 @@ impl<'a> Json<'a> {
         Ok(document)
     }
 
+    /// The URIs of the images and the buffers, even if the rest of the document is not valid glTF.
+    pub(super) fn uris(&self) -> Vec<String> {
+        #[derive(Deserialize)]
+        struct Entry {
+            #[serde(default)]
+            uri: Lenient<String>,
+        }
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Lists {
+            images: Vec<Entry>,
+            buffers: Vec<Entry>,
+        }
+        let Lists { images, buffers } = serde_json::from_str(&self.0).unwrap_or_default();
+        images.into_iter().chain(buffers).filter_map(|entry| entry.uri.0).collect()
+    }
+
     fn explain(&self, error: &serde_json::Error) -> MapError {
         let line = self.0.as_bytes().split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1));
         let at_error = line.and_then(|line| line.get(error.column().saturating_sub(1)..)).unwrap_or_default();
@@ -55,8 +75,10 @@ impl<'a> Json<'a> {
         } else if at_error.starts_with(b"NaN") || at_error.starts_with(b"Infinity") {
             MapError::NotFinite(format!("line {}, column {}", error.line(), error.column()))
         } else {
-            // The text of the error can quote the file.
-            MapError::Unreadable(error.to_string().replace(char::is_control, " "))
+            // The text of the error can quote the file, and ends with the place.
+            let place = format!(" at line {} column {}", error.line(), error.column());
+            let cause = clean_text(error.to_string().trim_end_matches(&place), MAX_CAUSE_CHARS);
+            MapError::Unreadable(cause + &place)
         }
     }
 

@@ -94,6 +94,10 @@ impl Material {
         transforms.map(Option::unwrap_or_default)
     }
 
+    pub(super) fn has_specular_glossiness(&self) -> bool {
+        self.extensions.as_ref().is_some_and(|extensions| extensions.specular_glossiness.0.is_some())
+    }
+
     /// Removes the specular-glossiness extension. Returns it unless it is optional and the exporter has given
     /// a base colour texture of its own to fall back on.
     pub(super) fn take_specular_glossiness(

@@ -23,6 +23,8 @@ mod schema;
 mod skin;
 mod source;
 mod specular_glossiness;
+mod specular_materials;
+mod texture_list;
 mod textures;
 mod write;
 

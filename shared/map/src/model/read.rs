@@ -9,9 +9,10 @@ use super::images::PendingImages;
 use super::instances::InstancedNode;
 use super::json::Json;
 use super::light::Light;
+use super::material::Material;
 use super::schema::{self, entry, shortened};
 use super::skin::SkinPlacer;
-use super::source::{SidecarReader, Source, UriResolver};
+use super::source::{SidecarReader, Source, UriResolver, sidecar_path};
 use super::textures::MaterialReader;
 use super::{Decoders, MeshPart, Model, Node, NodePose, NodeRole, container};
 use crate::{Budget, Limit, MapError};
@@ -33,11 +34,19 @@ impl Model {
         let has_instances = !instanced_nodes.is_empty();
         model.place_instances(&source, instanced_nodes)?;
         model.convert_images(pending_images, decoders)?;
-        if has_instances {
-            // Reading it back puts the new nodes in order, and drops each mesh that only joined copies use.
+        if has_instances || source.document.materials.iter().any(Material::has_specular_glossiness) {
+            // Reading it back puts the new nodes and textures in order, and drops each mesh that only joined
+            // copies use.
             model = Self { warnings: model.warnings.clone(), ..Self::read_self_contained(&model.to_glb()?)? };
         }
         Ok(model)
+    }
+
+    /// The paths that [`Self::read`] may ask for: every file in the map's folder that it names, whether or
+    /// not its scene uses that file, and whether or not it can be played.
+    pub fn sidecar_paths(bytes: &[u8]) -> Vec<String> {
+        let uris = container::open(bytes).and_then(|(json, _)| Ok(Json::new(json)?.uris()));
+        uris.unwrap_or_default().iter().filter_map(|uri| sidecar_path(uri).ok()?).collect()
     }
 
     /// Reads a file that must be plain data and may refer to no other, such as a download. It may be any
@@ -103,7 +112,7 @@ impl<'a> SceneReader<'a> {
         reader.model.roots = reader.nodes(&scene.nodes, Inherited::default(), "the scene")?;
         let Self { mut model, materials, instanced_nodes, .. } = reader;
         model.keep_brightest_lights();
-        let pending_images = materials.finish(&mut model);
+        let pending_images = materials.finish(&mut model)?;
         Ok((model, instanced_nodes, pending_images))
     }
 

@@ -28,6 +28,8 @@ impl<'a> UriResolver<'a> {
     }
 
     pub(super) fn resolve(&mut self, uri: &str) -> Result<Vec<u8>, MapError> {
+        // A reader may go on past an optional image, and must then fetch no more.
+        self.bytes.spend(0)?;
         let bytes = match sidecar_path(uri)? {
             Some(name) => (self.read_sidecar)(&name).map_err(|cause| MapError::Missing { name, cause })?,
             None => uri

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::images::{ImageReader, PendingImages};
-use super::material::{Material, SpecularGlossinessExtension, TextureInfo, TextureSlot, UvTransforms};
+use super::images::PendingImages;
+use super::material::{Material, TextureSlot, UvTransforms};
 use super::schema::{Sampler, entry, label};
 use super::source::{Source, UriResolver};
-use super::{EncodedImage, ImageConversion, Model, SpecularGlossinessImages, extensions};
-use crate::{Budget, Limit, MapError};
-
-const FILTERS: [u32; 6] = [9728, 9729, 9984, 9985, 9986, 9987];
-const WRAPS: [u32; 3] = [33071, 33648, 10497];
+use super::specular_materials::SpecularMaterials;
+use super::texture_list::TextureList;
+use super::{EncodedImage, Model, extensions};
+use crate::MapError;
 
 /// The materials, textures and images that are used, with new indices.
 #[derive(Default)]
@@ -26,135 +25,68 @@ pub(super) struct MaterialSet {
 /// Copies a file's materials into a [`MaterialSet`] as meshes ask for them.
 pub(super) struct MaterialReader<'a> {
     source: &'a Source<'a>,
-    images: ImageReader<'a>,
-    set: MaterialSet,
+    textures: TextureList<'a>,
+    materials: Vec<Material>,
     /// Maps the index of a material in the file to what [`Self::material`] returns.
-    materials: BTreeMap<usize, (usize, UvTransforms)>,
-    pixels: Budget,
-    requires_specular_glossiness: bool,
-    warnings: Vec<String>,
+    known: BTreeMap<usize, (usize, UvTransforms)>,
+    specular_materials: SpecularMaterials,
 }
 
 impl<'a> MaterialReader<'a> {
     pub(super) fn new(source: &'a Source, uris: UriResolver<'a>) -> Self {
         let required = &source.document.extensions_required;
+        let requires_specular = required.iter().any(|name| name == extensions::SPECULAR_GLOSSINESS);
         Self {
             source,
-            images: ImageReader::new(source, uris),
-            set: MaterialSet::default(),
-            materials: BTreeMap::new(),
-            pixels: Budget::new(Limit::PIXELS),
-            requires_specular_glossiness: required.iter().any(|name| name == extensions::SPECULAR_GLOSSINESS),
-            warnings: Vec::new(),
+            textures: TextureList::new(source, uris),
+            materials: Vec::new(),
+            known: BTreeMap::new(),
+            specular_materials: SpecularMaterials::new(requires_specular),
         }
     }
 
     /// Copies one of the file's materials. Returns its new index, and the transforms that a mesh which uses
     /// it must apply to its UVs.
     pub(super) fn material(&mut self, index: usize) -> Result<(usize, UvTransforms), MapError> {
-        if !self.materials.contains_key(&index) {
+        if !self.known.contains_key(&index) {
             let mut material = entry(&self.source.document.materials, index, "material")?.clone();
-            self.read_textures(&mut material)
-                .map_err(|error| error.about(label("material", material.name.get(), index)))?;
-            self.materials.insert(index, (self.set.materials.len(), material.take_uv_transforms()));
-            self.set.materials.push(material);
+            let label = label("material", material.name.get(), index);
+            self.read_textures(&mut material, &label).map_err(|error| error.about(label))?;
+            self.known.insert(index, (self.materials.len(), material.take_uv_transforms()));
+            self.materials.push(material);
         }
-        Ok(self.materials[&index])
+        Ok(self.known[&index])
     }
 
     /// Gives the model all that has been read.
-    pub(super) fn finish(mut self, model: &mut Model) -> PendingImages {
-        model.material_set = self.set;
-        self.warnings.sort_unstable();
-        self.warnings.dedup();
-        model.warnings.extend(self.warnings);
-        self.images.finish(model)
+    pub(super) fn finish(self, model: &mut Model) -> Result<PendingImages, MapError> {
+        let Self { source, mut textures, mut materials, specular_materials, .. } = self;
+        if !specular_materials.is_required {
+            textures.images.reserve_bytes((0..model.meshes.len()).map(|mesh| model.mesh_bytes(mesh)).sum());
+        }
+        model.warnings.extend(specular_materials.convert(&mut materials, &mut textures, source.decoders)?);
+        model.material_set = MaterialSet { materials, textures: textures.textures, images: Vec::new() };
+        Ok(textures.images.finish(model))
     }
 
-    /// Makes the material refer to the model's textures in place of the file's.
-    fn read_textures(&mut self, material: &mut Material) -> Result<(), MapError> {
-        let specular_images = match material.take_specular_glossiness(self.requires_specular_glossiness) {
-            Some(extension) => self.convert_specular_glossiness(extension, material)?,
-            None => None,
-        };
+    /// Makes the material refer to the model's textures in place of the file's. Those of specular-glossiness
+    /// wait for [`Self::finish`].
+    fn read_textures(&mut self, material: &mut Material, label: &str) -> Result<(), MapError> {
+        let extension = material.take_specular_glossiness(self.specular_materials.is_required);
         for slot in TextureSlot::ALL {
-            let Some(info) = material.texture(slot) else { continue };
-            let conversion = specular_images.clone().and_then(|images| match slot {
-                TextureSlot::BaseColor => Some(ImageConversion::BaseColor(images)),
-                TextureSlot::MetallicRoughness => Some(ImageConversion::MetallicRoughness(images)),
-                _ => None,
-            });
-            let image = match conversion {
-                Some(conversion) => Some(self.images.keep_converted(conversion)),
-                None => self.images.read(info.index)?.map(|image| self.images.keep(image)),
-            };
-            match image {
-                Some(image) => info.index = self.texture(info.index, image)?,
+            let waits = extension.is_some()
+                && matches!(slot, TextureSlot::BaseColor | TextureSlot::MetallicRoughness);
+            let Some(info) = material.texture(slot).filter(|_| !waits) else { continue };
+            match self.textures.add_as_stored(info.index)? {
+                Some(texture) => info.index = texture,
                 None => material.leave_out_texture(slot),
             }
         }
+        if let Some(extension) = extension {
+            // The meshes need the transforms of its textures now.
+            material.convert_from(extension.clone());
+            self.specular_materials.push(self.materials.len(), label.into(), extension);
+        }
         Ok(())
-    }
-
-    /// Gives the material metal and roughness. Returns the images that its textures must be made from, unless
-    /// converting the factors is enough.
-    fn convert_specular_glossiness(
-        &mut self,
-        mut extension: SpecularGlossinessExtension,
-        material: &mut Material,
-    ) -> Result<Option<SpecularGlossinessImages>, MapError> {
-        let diffuse = self.specular_glossiness_image(extension.diffuse_texture.as_ref())?;
-        let specular = self.specular_glossiness_image(extension.specular_glossiness_texture.as_ref())?;
-        extension.leave_out_textures(diffuse.is_none(), specular.is_none());
-        let factors = extension.factors();
-        material.convert_from(extension);
-        Ok(specular.map(|specular| SpecularGlossinessImages { diffuse, specular, factors }))
-    }
-
-    /// A file that does not require the extension promises to work without it, so there a bad image is only
-    /// warned of.
-    fn specular_glossiness_image(
-        &mut self,
-        info: Option<&TextureInfo>,
-    ) -> Result<Option<Arc<EncodedImage>>, MapError> {
-        match info.map_or(Ok(None), |info| self.images.read(info.index)) {
-            Err(error @ (MapError::Missing { .. } | MapError::BadImage { .. }))
-                if !self.requires_specular_glossiness =>
-            {
-                self.warnings.push(error.to_string());
-                Ok(None)
-            }
-            result => result,
-        }
-    }
-
-    /// The model's texture that samples one of its images as the file's texture says. Blender writes a
-    /// texture for each use of an image; those that are alike become one.
-    fn texture(&mut self, index: usize, image: usize) -> Result<usize, MapError> {
-        let document = &self.source.document;
-        let sampler = entry(&document.textures, index, "texture")?.sampler;
-        let sampler = sampler.map(|index| entry(&document.samplers, index, "sampler")).transpose()?;
-        let image_and_sampler = (image, sanitised(sampler.copied().unwrap_or_default()));
-        let textures = &mut self.set.textures;
-        if let Some(same) = textures.iter().position(|&other| other == image_and_sampler) {
-            return Ok(same);
-        }
-        textures.push(image_and_sampler);
-        let original = self.images.original(image);
-        let at_image = |error: MapError| error.about(original.label());
-        Limit::TEXTURES.check(textures.len()).map_err(at_image)?;
-        self.pixels.spend(original.pixels).map_err(at_image)?;
-        Ok(textures.len() - 1)
-    }
-}
-
-/// Replaces each code that glTF does not allow with the default.
-fn sanitised(sampler: Sampler) -> Sampler {
-    let among = |code: Option<u32>, allowed: &[u32]| code.filter(|code| allowed.contains(code));
-    Sampler {
-        mag_filter: among(sampler.mag_filter, &FILTERS[..2]),
-        min_filter: among(sampler.min_filter, &FILTERS),
-        wrap_s: among(sampler.wrap_s, &WRAPS),
-        wrap_t: among(sampler.wrap_t, &WRAPS),
     }
 }
