@@ -29,7 +29,7 @@ pub use admission::{AddressPrefix, Limits};
 pub use config::{Config, ConfigError, RoomConfig, TomlFile, printable_path};
 pub use content::{
     BakeProgress, ImportObserver, MapImporter, MapRequest, Playlist, RoundParameters, Tunings,
-    is_built_in_map, level_files, map_files, read_level, read_map,
+    is_built_in_map, level_files, map_files, read_level, read_map, sidecar_files,
 };
 pub use coordinator::{AdminError, Coordinator, PendingChange, RoomStatus};
 pub use host::{

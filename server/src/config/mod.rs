@@ -116,11 +116,14 @@ impl ConfigError {
 }
 
 /// A path as one line of text. The names in a folder of maps may be a stranger's, and may hold a terminal's
-/// control characters.
+/// control characters, or marks that turn text round. Those are escaped, so that the file can still be found.
 pub fn printable_path(path: &Path) -> String {
+    // This is the longest path that Linux opens.
+    const MAX_CHARS: usize = 4096;
     let mut text = String::new();
-    for letter in path.to_string_lossy().chars() {
-        if letter.is_control() {
+    for letter in path.to_string_lossy().chars().take(MAX_CHARS) {
+        let is_invisible = sortie_core::clean_text(&format!("a{letter}a"), 3) == "aa";
+        if is_invisible || letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}') {
             text.extend(letter.escape_default());
         } else {
             text.push(letter);

@@ -8,6 +8,6 @@ mod playlist;
 mod shooter;
 
 pub use levels::{level_files, read_level};
-pub use maps::{BakeProgress, ImportObserver, MapImporter, MapRequest, map_files, read_map};
+pub use maps::{BakeProgress, ImportObserver, MapImporter, MapRequest, map_files, read_map, sidecar_files};
 pub use modes::{Tunings, is_built_in_map};
 pub use playlist::{Playlist, RoundParameters};

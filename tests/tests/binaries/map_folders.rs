@@ -9,7 +9,7 @@ use crate::maps::{check, played_width_m};
 use crate::{dialler, join, write};
 
 const SERVE: &str = "--bind 127.0.0.1 --port 0 --mode deathmatch --map";
-const IN_ORDER: [(&str, f32); 3] = [("map1.gltf", 11.0), ("Map2.GLTF", 12.0), ("map10.gltf", 13.0)];
+const IN_ORDER: [(&str, f32); 3] = [("map1.gltf", 21.0), ("Map2.GLTF", 22.0), ("map10.gltf", 23.0)];
 
 /// The maps of [`IN_ORDER`], among files that are not to be played.
 fn folder_of_maps() -> TempDir {
@@ -55,6 +55,20 @@ fn check_reports_on_each_map_of_a_folder_and_on_any_levels_among_them() {
 }
 
 #[test]
+fn a_toml_file_that_is_no_level_does_not_keep_the_maps_from_being_checked() {
+    let folder = folder_of_maps();
+    write(&folder, "pack.toml", "[package]\nname = 'x'");
+    write(&folder, "notes.toml", [0xff, b'[']);
+    let report = check(folder.path()).json(0);
+    assert_eq!((report["maps"].as_array().unwrap().len(), report.get("levels")), (3, None));
+
+    write(&folder, "level.toml", "name = 'A'\ngrid = '>.D");
+    let with_broken_level = check(folder.path());
+    assert_eq!(with_broken_level.json(1)["maps"], report["maps"]);
+    assert!(with_broken_level.stderr.contains("level.toml: "), "{with_broken_level:?}");
+}
+
+#[test]
 fn one_bad_map_is_named_and_check_goes_on_past_it() {
     let folder = folder_of_maps();
     write(&folder, "map3.glb", "glTF");
@@ -81,8 +95,9 @@ fn a_folder_with_no_map_or_too_many_is_refused() {
 #[test]
 fn a_files_name_cannot_control_the_terminal() {
     let folder = tempfile::tempdir().unwrap();
-    write(&folder, "a\u{1b}[2J.glb", "glTF");
+    write(&folder, "a\u{1b}[2J\u{202e}é b.glb", "glTF");
     for finished in [check(folder.path()), Finished::of(server_command(SERVE).arg(folder.path()))] {
-        assert!(finished.stderr.contains(r"a\u{1b}[2J.glb") && !finished.stderr.contains('\u{1b}'));
+        assert!(finished.stderr.contains(r"a\u{1b}[2J\u{202e}é b.glb"), "{finished:?}");
+        assert!(!finished.stderr.contains(['\u{1b}', '\u{202e}']));
     }
 }

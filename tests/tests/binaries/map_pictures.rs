@@ -82,7 +82,7 @@ fn each_map_of_a_folder_gets_a_picture() {
 fn a_picture_never_replaces_a_map_or_a_file_that_it_uses() {
     let folder = tempfile::tempdir().unwrap();
     let [map, buffer, sidecar] = ["a.gltf", "a.bin", "a.png"].map(|name| folder.path().join(name));
-    write_floors(&map, &[(8.0, 0.0)], &[]);
+    write_floors(&map, &[(20.0, 0.0)], &[]);
     fs::rename(buffer, &sidecar).unwrap();
     write(&folder, "a.gltf", fs::read_to_string(&map).unwrap().replace("a.bin", "a.png"));
     let contents = || [&map, &sidecar].map(|file| fs::read(file).unwrap());
@@ -91,4 +91,20 @@ fn a_picture_never_replaces_a_map_or_a_file_that_it_uses() {
     assert!(draw(&map, &folder.path().join("./a.png")).complaint().contains("is part of a map"));
     assert_eq!(contents(), before);
     assert!(draw(&map, &folder.path().join("absent/a.png")).complaint().contains("cannot write the picture"));
+}
+
+#[test]
+fn a_picture_never_replaces_a_file_that_a_map_names_but_does_not_show() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("a.gltf");
+    write_floors(&map, &[(20.0, 0.0)], &[]);
+    let images = r#"{"images": [{"uri": "old%20wall.png"}, {"uri": "absent.png"}, {"uri": "plan-a.png"}], "#;
+    write(&folder, "a.gltf", fs::read_to_string(&map).unwrap().replacen('{', images, 1));
+    let [wall, plan] = ["old wall.png", "plan-a.png"].map(|name| write(&folder, name, "bricks"));
+    for picture in [&wall, &folder.path().join("absent.png")] {
+        assert!(draw(&map, picture).complaint().contains("is part of a map"));
+    }
+    assert!(draw(folder.path(), &folder.path().join("plan.png")).stderr.contains("is part of a map"));
+    assert_eq!([wall, plan].map(|file| fs::read_to_string(file).unwrap()), ["bricks"; 2]);
+    assert_eq!(draw(&map, &folder.path().join("other.png")).code, Some(0));
 }

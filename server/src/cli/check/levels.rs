@@ -27,6 +27,13 @@ pub(super) fn check_file(file: &Path, as_json: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Whether a file is a level, or has a `grid` and so is one with a mistake in it.
+pub(super) fn is_meant_as_level(file: &Path) -> bool {
+    let sets_grid = |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim() == "grid");
+    let text = sortie_storage::read_text(file, sortie_crypt::Level::MAX_FILE_BYTES);
+    text.is_ok_and(|text| text.lines().any(sets_grid)) || read_level(file).is_ok()
+}
+
 /// Prints a line for each level, unless JSON is wanted.
 pub(super) fn check_each(files: &[PathBuf], as_json: bool) -> anyhow::Result<FolderReport> {
     let levels: Vec<_> = files.iter().map(|file| read_level(file)).collect::<Result<_, _>>()?;

@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use glam::Vec3;
 use serde_json::{Value, json};
 use sortie_map_import::ImportedMap;
-use sortie_server::{BakeProgress, ConfigError, ImportObserver, MapImporter, printable_path};
+use sortie_server::{BakeProgress, ConfigError, ImportObserver, MapImporter, printable_path, sidecar_files};
 
 use super::{Args, FolderReport, file_name, picture};
 use crate::cli::bake_progress::ProgressOutput;
@@ -101,13 +101,13 @@ struct MapChecker<'a> {
     sources: Arc<SourceRecorder>,
 }
 
-/// Holds the canonical path of each file that has been read.
+/// Holds the canonical path of each file that has been read, or that a map names.
 #[derive(Default)]
 struct SourceRecorder(Mutex<BTreeSet<PathBuf>>);
 
 impl ImportObserver for SourceRecorder {
     fn will_read(&self, path: &Path) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(path.canonicalize());
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(canonical(path));
     }
 
     fn will_bake(&self, name: &str) -> BakeProgress {
@@ -130,15 +130,26 @@ impl<'a> MapChecker<'a> {
     }
 
     fn import(&self, file: &Path) -> Result<ImportedMap, ConfigError> {
+        if self.args.picture.is_some() {
+            // An import does not read what only hidden nodes use, or what comes after a fault.
+            sidecar_files(file).iter().for_each(|sidecar| self.sources.will_read(sidecar));
+        }
         let importer = MapImporter::default().observed_by(self.sources.clone());
         importer.import(file, self.args.map_scale.unwrap_or_default())
     }
 
     fn save_picture(&self, path: &Path, png: &[u8]) -> anyhow::Result<()> {
         let sources = self.sources.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_source = path.canonicalize().is_ok_and(|path| sources.contains(&path));
+        let is_source = canonical(path).is_some_and(|path| sources.contains(&path));
         let shown = printable_path(path);
         ensure!(!is_source, "{shown}: this file is part of a map; give --picture another name");
         fs::write(path, png).with_context(|| format!("{shown}: cannot write the picture"))
     }
+}
+
+/// The canonical path of a file. One that is missing has one too, as a picture must not become its texture.
+fn canonical(file: &Path) -> Option<PathBuf> {
+    let in_folder =
+        || Some(std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?.join(file.file_name()?));
+    file.canonicalize().ok().or_else(in_folder)
 }

@@ -91,12 +91,17 @@ fn check_folder(folder: &Path, args: &Args) -> anyhow::Result<()> {
         refuse_map_flags(folder, args)?;
         levels
     } else {
-        // Beside maps, a `.toml` file may well be the config file that names them.
+        // Beside maps, a `.toml` file may well be the config file that names them, or another tool's.
         let mut levels = level_files(folder).unwrap_or_default();
-        levels.retain(|file| Settings::of_file(file).is_err());
+        levels.retain(|file| levels::is_meant_as_level(file));
         levels
     };
-    let levels = levels::check_each(&levels, args.json)?;
+    // A level that cannot be read does not keep the maps from being checked.
+    let (levels, levels_read) = match levels::check_each(&levels, args.json) {
+        Ok(levels) => (levels, Ok(())),
+        Err(error) if maps.is_empty() => return Err(error),
+        Err(error) => (FolderReport::default(), Err(error)),
+    };
     let maps = maps::check_each(&maps, args)?;
     if args.json {
         let mut report = json!({});
@@ -107,6 +112,7 @@ fn check_folder(folder: &Path, args: &Args) -> anyhow::Result<()> {
         }
         super::print(&report, true)?;
     }
+    levels_read?;
     let folder = folder.display();
     ensure!(levels.failed.is_empty(), "{folder}: no solution was found for {}", levels.failed.join(", "));
     ensure!(maps.failed.is_empty(), "{folder}: {} cannot be played", maps.failed.join(", "));

@@ -14,6 +14,7 @@ use sortie_map::Builtin;
 use sortie_map_import::ImportedMap;
 use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::MapChoice;
+pub use source_files::sidecar_files;
 
 use super::folder::files_in_order;
 use crate::ConfigError;

@@ -2,11 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sortie_core::FileId;
 use sortie_games::MapScale;
-use sortie_map::{Limit, MapError};
+use sortie_map::{Limit, MapError, Model};
 use sortie_map_import::PackedModel;
 
 use super::ImportObserver;
@@ -54,7 +54,7 @@ impl<'a> SourceFiles<'a> {
 
     /// What is read goes out to every player, so a map from a stranger must not reach the host's other files.
     fn read_sidecar(&self, name: &str) -> io::Result<Vec<u8>> {
-        let folder = fs::canonicalize(self.path)?.parent().map(Path::to_owned).unwrap_or_default();
+        let folder = folder_of(self.path)?;
         self.observer.will_read(&folder.join(name));
         let path = fs::canonicalize(folder.join(name))?;
         if !path.starts_with(&folder) {
@@ -62,6 +62,18 @@ impl<'a> SourceFiles<'a> {
         }
         read_limited(&path)
     }
+}
+
+/// Every file beside a map that it names, whether or not that is used or exists. A map that cannot be read
+/// names none.
+pub fn sidecar_files(map: &Path) -> Vec<PathBuf> {
+    let (Ok(folder), Ok(bytes)) = (folder_of(map), read_limited(map)) else { return Vec::new() };
+    Model::sidecar_paths(&bytes).iter().map(|name| folder.join(name)).collect()
+}
+
+/// The folder that the names in a map start from.
+fn folder_of(map: &Path) -> io::Result<PathBuf> {
+    Ok(fs::canonicalize(map)?.parent().map(Path::to_owned).unwrap_or_default())
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
