@@ -1,5 +1,7 @@
 //! Choosing where a bot goes, and following the path there.
 
+use std::collections::VecDeque;
+
 use glam::Vec3;
 use sortie_core::{Observation, Rng, Tick};
 use sortie_map::{Link, Supply};
@@ -22,6 +24,11 @@ const MAX_SETBACKS: u8 = 3;
 const IGNORE_TICKS: u32 = 1200;
 /// A goal that has moved no further than this is still the same one.
 const SAME_GOAL_M: f32 = 1.0;
+/// A bot remembers this many of its places, which is about four minutes' worth, and has passed all that is this
+/// near to one.
+const HISTORY_LENGTH: usize = 256;
+const PASSED_M: f32 = 4.0;
+const WAYPOINT_TRIES: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Navigator {
@@ -34,6 +41,8 @@ pub(super) struct Navigator {
     setbacks: u8,
     /// The goals that could not be reached lately, and when each was given up.
     given_up: Vec<(Vec3, Tick)>,
+    /// Where the bot was at its latest choices of a goal.
+    history: VecDeque<Vec3>,
 }
 
 #[derive(Clone, Copy)]
@@ -89,6 +98,8 @@ impl Navigator {
         if now >= self.next_choice {
             self.next_choice = now + CHOOSE_EVERY_TICKS + rng.below(MAX_CHOICE_DELAY_TICKS);
             self.given_up.retain(|&(_, at)| now.since(at) < IGNORE_TICKS);
+            self.history.truncate(HISTORY_LENGTH - 1);
+            self.history.push_front(feet);
             let previous = self.goal.map(NavigationGoal::place);
             self.goal = self.choose_goal(seen, rng);
             let place = self.goal?.place();
@@ -148,8 +159,16 @@ impl Navigator {
         }
         match self.goal {
             Some(NavigationGoal::Roam(place)) if !self.route.has_reached(place) => self.goal,
-            _ => rng.pick(&seen.replica.map.markers.waypoints).copied().map(NavigationGoal::Roam),
+            _ => self.fresh_waypoint(&seen.replica.map.markers.waypoints, rng).map(NavigationGoal::Roam),
         }
+    }
+
+    /// A random waypoint, and if a few tries find one, one that the bot has not passed lately.
+    fn fresh_waypoint(&self, waypoints: &[Vec3], rng: &mut Rng) -> Option<Vec3> {
+        let is_fresh =
+            |waypoint: &Vec3| self.history.iter().all(|place| place.distance(*waypoint) > PASSED_M);
+        let fresh = (0..WAYPOINT_TRIES).filter_map(|_| rng.pick(waypoints).copied()).find(is_fresh);
+        fresh.or_else(|| rng.pick(waypoints).copied())
     }
 
     fn has_given_up_on(&self, place: Vec3) -> bool {
