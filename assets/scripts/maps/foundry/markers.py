@@ -1,6 +1,6 @@
 """The foundry's spawns, waypoints and pickups."""
 
-from ..markers import NORTH, SOUTH, WEST, Marker, named
+from ..markers import NORTH, SOUTH, Marker, named
 from ..shapes import Vec
 from .layout import UPPER_M
 
@@ -9,8 +9,8 @@ from .layout import UPPER_M
 SPAWNS = (
     (-22, -22, 250), (-8.5, -22, 215), (22, -22, 135), (15, -22, 160),
     (22, 22, 75), (5.5, 22, NORTH), (-5.5, 22, NORTH), (-20.5, 21.5, 340),
-    (-22, -14, 210), (-13, -16.3, 260), (11.5, -14.5, WEST), (22, -17, 70),
-    (22, 14, 30), (13, 16.3, 80), (-12.5, 13.5, 260), (-19, 5.5, SOUTH),
+    (-22, -14, 210), (-13, -16.3, 260), (22, 18, 75), (22, -17, 70),
+    (22, 14, 30), (13, 16.3, 80), (-22, 17, 250), (-19, 5.5, SOUTH),
 )
 
 GROUND_WAYPOINTS = (
