@@ -25,6 +25,8 @@ const LIFTS_M: [f32; 4] = [0.0, 0.06, 0.12, 0.2];
 const PROBE_M: f32 = 1.4;
 /// The way from the feet to the body must be clear at this height, or the body would be beyond a wall.
 const KNEE_M: f32 = 0.5;
+/// The body's middle stays this near to the feet, or it would be seen to slide.
+const MAX_REACH_M: f32 = 1.25;
 /// The cosine of the steepest slope to lie on, which is a little steeper than any that can be walked.
 const MIN_UP_Y: f32 = 0.64;
 /// A part with no ground under it counts as being this far off the ground.
@@ -91,7 +93,8 @@ impl RestingPlace {
 
     fn is_free(&self, solid: &Solid, feet: Vec3, scale: f32) -> bool {
         let middle = self.origin + self.rotation * MIDDLE_M * scale;
-        solid.is_clear(feet + Vec3::Y * KNEE_M, middle)
+        middle.distance(feet) <= MAX_REACH_M
+            && solid.is_clear(feet + Vec3::Y * KNEE_M, middle)
             && !solid.touches_box(middle, self.rotation, HALF_SIZE_M * scale)
     }
 }
