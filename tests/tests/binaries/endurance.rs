@@ -58,6 +58,8 @@ fn under_a_memory_cap_a_million_junk_datagrams_and_500_idle_connections_drop_nob
         // The server closes idle connections after five seconds.
         if count % 250_000 == 0 {
             idle.clear();
+            // Until it has seen those close, they count against this address.
+            eventually(|| descriptors(&served.process) < 100);
             idle.extend((0..500).map(connect));
         }
         socket.send_to(datagram, served.address).unwrap();

@@ -16,6 +16,8 @@ use crate::{Effect, GuardKind, Look, Status};
 const SPAWN_INTERVAL_TICKS: u32 = 130;
 /// A guard spawns at one of this many places that are farthest from the party, so guards come from all sides.
 const SPAWN_CHOICES: usize = 12;
+/// It spawns no nearer to the party than this, unless the map is too small.
+const MIN_SPAWN_DISTANCE_M: f32 = 20.0;
 /// However small the map is, its waves keep this share of their size.
 const MIN_MAP_FACTOR: f32 = 0.5;
 /// The party stands in a circle of this radius round a spawn.
@@ -48,7 +50,7 @@ struct Revive {
 
 impl Assault {
     pub(super) fn new(world: &mut World) -> Self {
-        let base = world.spawn_away_from(&[], 1);
+        let base = world.random_spawn();
         Self { base, wave: 0, phase: WavePhase::Break { until: Tick(1) }, revives: BTreeMap::new() }
     }
 
@@ -87,7 +89,7 @@ impl Assault {
             _ => GuardKind::Rifleman,
         };
         let party: Vec<Vec3> = world.living_players().map(|(_, player)| player.feet()).collect();
-        let spawn = world.spawn_away_from(&party, SPAWN_CHOICES);
+        let spawn = world.spawn_away_from(&party, SPAWN_CHOICES, MIN_SPAWN_DISTANCE_M);
         let last_contact = world.squad.last_contact;
         let guard = world.spawn_guard(number, kind, spawn);
         if let Some((place, _)) = last_contact {

@@ -17,7 +17,7 @@ impl Referee for Deathmatch {
         let is_hostile = |other| world.setup.rules.are_hostile(Fighter::Player(id), Fighter::Player(other));
         let enemies = world.living_players().filter(|&(other, _)| is_hostile(other));
         let enemies: Vec<_> = enemies.map(|(_, enemy)| enemy.feet()).collect();
-        let spawn = world.spawn_away_from(&enemies, SPAWN_CHOICES);
+        let spawn = world.spawn_away_from(&enemies, SPAWN_CHOICES, 0.0);
         world.spawn_player(id, spawn);
         if let Some(player) = world.players.get_mut(&id) {
             player.protected_until = world.now + world.setup.tuning.deathmatch.protection_ticks.into();

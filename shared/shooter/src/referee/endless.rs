@@ -27,7 +27,7 @@ impl Endless {
 
 impl Referee for Endless {
     fn spawn_player(&mut self, world: &mut World, id: PlayerId) {
-        let spawn = world.spawn_away_from(&[], 1);
+        let spawn = world.random_spawn();
         world.spawn_player(id, spawn);
     }
 
@@ -38,7 +38,7 @@ impl Referee for Endless {
         for number in 0..self.guards {
             let index = usize::from(number);
             if !world.squad.guards.get(index).is_some_and(|guard| guard.is_alive()) {
-                let spawn = world.spawn_away_from(&[], 1);
+                let spawn = world.random_spawn();
                 world.spawn_guard(number, GuardKind::ALL[index % GuardKind::ALL.len()], spawn);
             }
         }

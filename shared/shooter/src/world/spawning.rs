@@ -16,17 +16,30 @@ const IN_SIGHT_FACTOR: f32 = 0.4;
 const MAX_RANKED_SPAWNS: usize = 128;
 
 impl World {
+    /// Any of the map's spawns.
+    pub(crate) fn random_spawn(&mut self) -> Spawn {
+        self.spawn_away_from(&[], 1, 0.0)
+    }
+
     /// Picks at random among the `choices` spawns that are farthest from `enemies` and out of their sight.
-    /// With no enemies, it picks among all the spawns.
-    pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize) -> Spawn {
+    /// It passes over those within `keep_off_m` of an enemy, if that leaves any. With no enemies, it picks among
+    /// all the spawns.
+    pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize, keep_off_m: f32) -> Spawn {
         let stride = self.map.markers.spawns.len().div_ceil(MAX_RANKED_SPAWNS);
         let first = if stride > 1 { self.rng.below(stride as u32) as usize } else { 0 };
         let spawns = self.map.markers.spawns.iter().skip(first).step_by(stride);
         let mut ranked: Vec<(f32, Spawn)> =
             spawns.map(|spawn| (self.safety_m(spawn.position, enemies), *spawn)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let choices = if enemies.is_empty() { ranked.len() } else { choices.min(ranked.len()) };
-        ranked[self.rng.below(choices as u32) as usize].1
+        if !enemies.is_empty() {
+            ranked.truncate(choices);
+        }
+        let is_far =
+            |(_, spawn): &(f32, Spawn)| enemies.iter().all(|it| it.distance(spawn.position) >= keep_off_m);
+        if ranked.iter().any(is_far) {
+            ranked.retain(is_far);
+        }
+        ranked[self.rng.below(ranked.len() as u32) as usize].1
     }
 
     /// The distance from `place` to the nearest enemy, where those who can see it count as nearer.
