@@ -1,8 +1,8 @@
 //! Loads a prepared map, and answers queries about its collision, markers and navmesh.
 //!
 //! A host prepares a map once, with `sortie-map-import`. This crate only reads the result, which is a
-//! [`PreparedMap`], and bakes nothing. It treats that data as untrusted, since a client gets it from a
-//! server.
+//! [`PreparedMap`], and bakes no navmesh. It treats that data as untrusted, since a client gets it from a
+//! server. It also works out the grid of light that a client shades a map by.
 //!
 //! The crate knows no game's rules, and touches no file, clock or thread. A [`Map`] never changes, so rooms
 //! share it.

@@ -123,7 +123,8 @@ impl Footwork {
     }
 }
 
-/// Whether a body can run a short way along a level direction without meeting a drop.
+/// Whether a body can run `lengths` times [`LOOK_AHEAD_M`] along a level direction, and end at a wall or over
+/// floor. Ground that is more than 1.4 m lower counts as a drop.
 pub(super) fn has_floor_ahead(map: &Map, feet: Vec3, direction: Vec3, lengths: f32) -> bool {
     let knee = feet + Vec3::Y * 2.0 * Walker::STEP_M;
     let ahead = knee + direction.normalize_or_zero() * LOOK_AHEAD_M * lengths;
