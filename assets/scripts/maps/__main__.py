@@ -14,12 +14,14 @@ MAPS = {"yard": yard.build, "foundry": foundry.build}
 def main() -> None:
     parser = argparse.ArgumentParser(prog="maps", description="Build the shooter's maps.")
     parser.add_argument("folder", type=Path, help="where to write the .glb files")
-    folder = parser.parse_args().folder
+    parser.add_argument("--only", choices=MAPS, action="append", help="build this map and not the others")
+    arguments = parser.parse_args()
+    folder = arguments.folder
     if not folder.is_dir():
         parser.error(f"{folder} is not a folder")
 
-    for name, build in MAPS.items():
-        (folder / f"{name}.glb").write_bytes(_document(build(), name).to_bytes())
+    for name in arguments.only or MAPS:
+        (folder / f"{name}.glb").write_bytes(_document(MAPS[name](), name).to_bytes())
 
 
 def _document(scene: Scene, map_name: str) -> Document:
@@ -32,12 +34,13 @@ def _document(scene: Scene, map_name: str) -> Document:
         document.add_node(name, frame.origin, frame.heading_degrees, document.add_mesh(name, rotor))
     for marker in scene.markers:
         document.add_node(marker.name, marker.position, marker.yaw_degrees)
+    document.add_node(scene.hour.sky, (0, 0, 0))
     return document
 
 
 def _collision(scene: Scene) -> Mesh:
     mesh = Mesh()
-    for solid in scene.solids:
+    for solid in scene.solids + scene.fences:
         for face in solid:
             mesh.add([(corner,) for corner in face])
     return mesh

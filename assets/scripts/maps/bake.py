@@ -16,8 +16,6 @@ from .shapes import Face, Vec, add, dot, mix, normal
 
 # How far each probe stands off the surface, and how much shade it can give.
 PROBES = ((0.45, 0.3), (1.1, 0.3), (2.2, 0.22), (3.6, 0.16))
-DEEPEST_SHADE: Vec = (0.12, 0.14, 0.24)
-LAMPLIGHT_GAIN = 3.2
 BUCKET_M = 2.0
 HAIR_M = 0.003
 
@@ -36,10 +34,20 @@ class Volumes:
             for x, z in product(*spans):
                 self._buckets[x, z].append(planes)
 
-    def clearance(self, point: Vec) -> float:
-        """Roughly the distance to the nearest shape within reach; negative inside one."""
-        gaps = (max(dot(n, point) - offset for n, offset in planes) for planes in self._near(point))
-        return min(gaps, default=math.inf)
+    def clearance(self, point: Vec, limit_m: float) -> float:
+        """Roughly the distance to the nearest shape, from 0 inside one up to `limit_m`."""
+        x, y, z = point
+        nearest = limit_m
+        for planes in self._near(point):
+            gap = 0.0
+            for (nx, ny, nz), offset in planes:
+                beyond = nx * x + ny * y + nz * z - offset
+                if beyond >= nearest:
+                    break
+                gap = max(gap, beyond)
+            else:
+                nearest = gap
+        return nearest
 
     def enclose(self, points: list[Vec]) -> bool:
         """Whether any one shape holds all the points."""
@@ -72,14 +80,14 @@ def _shaded(scene: Scene) -> Mesh:
     @cache
     def light(point: Vec, facing: Vec) -> Vec:
         shade = sum(
-            weight * min(1, max(0, 1 - solids.clearance(add(point, facing, height)) / height))
+            weight * (1 - solids.clearance(add(point, facing, height), height) / height)
             for height, weight in PROBES
         )
-        total = mix((1, 1, 1), DEEPEST_SHADE, shade)
+        total = mix((1, 1, 1), scene.hour.deepest_shade, shade)
         for pool in scene.pools:
             nearness = 1 - math.dist(point, pool.centre) / pool.reach_m
             if nearness > 0 and dot(add(pool.centre, point, -1), facing) > 0:
-                total = add(total, pool.tint, LAMPLIGHT_GAIN * nearness**2 * (1 - shade))
+                total = add(total, pool.tint, scene.hour.lamplight_gain * nearness**2 * (1 - shade))
         return total
 
     mesh = Mesh(MATTE)

@@ -1,4 +1,4 @@
-"""The empty nodes that tell the game where to put players, patrols and pickups."""
+"""The empty nodes that tell the game where to put players, patrols, pickups, pads, barrels and flags."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from .shapes import Vec
 
 NORTH, WEST, SOUTH, EAST = 0, 90, 180, 270
+PICKUP_KINDS = ("health", "ammo", "shotgun", "marksman", "launcher", "armour", "overdrive")
+
+# A place and a heading: x, z and heading on the ground, or x, y, z and heading on any floor.
+Spawn = tuple[float, float, float] | tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -16,13 +20,40 @@ class Marker:
 
 
 def named(
-    spawns: Sequence[tuple[float, float, float]],
-    waypoints: Sequence[Vec],
-    pickups: Mapping[str, Sequence[Vec]],
+    spawns: Sequence[Spawn], waypoints: Sequence[Vec], pickups: Mapping[str, Sequence[Vec]]
 ) -> list[Marker]:
-    """The marker nodes of a map. Each spawn is an x, a z and a heading, on the ground."""
-    places = {f"pickup_{kind}": positions for kind, positions in pickups.items()} | {"waypoint": waypoints}
-    found = [Marker(f"spawn_{i:02}", (x, 0, z), yaw) for i, (x, z, yaw) in enumerate(spawns)]
-    for kind, positions in places.items():
-        found += [Marker(f"{kind}_{i:02}", position) for i, position in enumerate(positions)]
-    return found
+    """The markers that every map has. The keys of `pickups` are among `PICKUP_KINDS`."""
+    if unknown := pickups.keys() - PICKUP_KINDS:
+        raise ValueError(f"unknown kinds of pickup: {', '.join(sorted(unknown))}")
+    found = [_spawn(f"spawn_{i:02}", spawn) for i, spawn in enumerate(spawns)]
+    for kind, positions in pickups.items():
+        found += _numbered(f"pickup_{kind}", positions)
+    return found + _numbered("waypoint", waypoints)
+
+
+def pads(throws: Sequence[tuple[Vec, Vec]]) -> list[Marker]:
+    """Jump pads, each given as where it lies and where it lands a body."""
+    return _numbered("pad", [pad for pad, _ in throws]) + _numbered("pad_target", [to for _, to in throws])
+
+
+def barrels(positions: Sequence[Vec]) -> list[Marker]:
+    return _numbered("explosive_barrel", positions)
+
+
+def flags(sun: Vec, moon: Vec) -> list[Marker]:
+    return [Marker("flag_sun", sun), Marker("flag_moon", moon)]
+
+
+def players(fewest: int, most: int) -> list[Marker]:
+    """Says how many players the map suits."""
+    return [Marker(f"players_{fewest}_{most}", (0, 0, 0))]
+
+
+def _spawn(name: str, spawn: Spawn) -> Marker:
+    if len(spawn) == 3:
+        return Marker(name, (spawn[0], 0, spawn[1]), spawn[2])
+    return Marker(name, spawn[:3], spawn[3])
+
+
+def _numbered(kind: str, positions: Sequence[Vec]) -> list[Marker]:
+    return [Marker(f"{kind}_{i:02}", position) for i, position in enumerate(positions)]

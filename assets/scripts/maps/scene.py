@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from .glb import Material, Mesh
+from .hours import DUSK, Hour
 from .markers import Marker
 from .shapes import Face, Frame, Hull, Vec, box, wedge
 
@@ -29,7 +30,9 @@ class Pool:
 
 @dataclass
 class Scene:
+    hour: Hour = DUSK
     solids: list[list[Face]] = field(default_factory=list)
+    fences: list[list[Face]] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
     hulls: list[list[Face]] = field(default_factory=list)
     backdrop: list[tuple[Face, Vec]] = field(default_factory=list)
@@ -41,6 +44,10 @@ class Scene:
     def block(self, frame: Frame, size: Vec) -> None:
         """Adds an invisible collision box."""
         self.solids.append(frame.place(box(size)))
+
+    def fence(self, frame: Frame, size: Vec) -> None:
+        """Adds a collision box that stands in open air to keep players in, and so shades nothing."""
+        self.fences.append(frame.place(box(size)))
 
     def slope(self, frame: Frame, size: Vec) -> None:
         """Adds an invisible collision ramp."""

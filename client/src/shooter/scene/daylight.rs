@@ -14,7 +14,7 @@ const OVERCAST_FOG_M: (f32, f32) = (15.0, 420.0);
 /// In this, an enemy 60 m away still has over half of its colour.
 const THICK_FOG_M: (f32, f32) = (4.0, 140.0);
 /// The built-in maps' skylines are made to fade out over this distance.
-const BUILTIN_FOG_M: (f32, f32) = (28.0, 290.0);
+const BUILTIN_VIEW_M: f32 = 290.0;
 
 /// How one hour looks. The sky's colours are linear.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -158,9 +158,10 @@ const HOURS: [(u8, Daylight); 11] = [
 ];
 
 impl Daylight {
-    /// The dusk of the built-in maps.
-    pub(super) fn builtin() -> Self {
-        Self { fog_m: BUILTIN_FOG_M, ..Self::of(Sky::DUSK) }
+    /// A sky over a built-in map, whose fog hides the far edge of the map's skyline.
+    pub(super) fn builtin(sky: Sky) -> Self {
+        let open = Self::of(sky);
+        Self { fog_m: (open.fog_m.0, open.fog_m.1.min(BUILTIN_VIEW_M)), ..open }
     }
 
     pub(super) fn of(sky: Sky) -> Self {
@@ -272,11 +273,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_built_in_maps_keep_their_dusk() {
-        let atmosphere = Daylight::builtin().atmosphere();
-        assert_eq!((atmosphere.sun_lux, atmosphere.shade_brightness), (4600.0, 950.0));
-        assert_eq!((atmosphere.fog, atmosphere.fog_m), (Color::srgb(0.80, 0.55, 0.52), (28.0, 290.0)));
-        assert!(atmosphere.sun_direction.angle_between(vec3(0.76, -0.42, 0.5)) < 0.001);
+    fn a_built_in_map_has_the_light_of_its_hour_and_no_view_past_its_skyline() {
+        let clear = Sky { hour: 9, weather: Weather::Clear };
+        assert_eq!(Daylight::builtin(clear), Daylight { fog_m: (25.0, 290.0), ..Daylight::of(clear) });
+        let foggy = Sky { hour: 6, weather: Weather::Fog };
+        assert_eq!(Daylight::builtin(foggy), Daylight::of(foggy));
     }
 
     #[test]

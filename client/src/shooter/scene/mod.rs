@@ -11,8 +11,7 @@ use bevy::light::{NotShadowCaster, NotShadowReceiver};
 use bevy::prelude::*;
 use sortie_map::{Builtin, NodeRole};
 
-use self::daylight::Daylight;
-use self::sky::ShowSky;
+use self::sky::NamesSky;
 use super::{GAME, ShooterRound, ShooterSystems};
 use crate::model::{Model, Parts};
 use crate::round::SceneStatus;
@@ -41,8 +40,7 @@ fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
     let mut scenery = commands.spawn((Scenery, DespawnOnExit(GAME)));
     let map = &round.replica.setup.map;
     if let Some(builtin) = Builtin::named(&map.name).filter(|_| map.is_builtin()) {
-        scenery.insert(Model(builtin.name));
-        commands.trigger(ShowSky(Daylight::builtin()));
+        scenery.insert((Model(builtin.name), NamesSky));
     }
 }
 

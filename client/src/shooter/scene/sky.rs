@@ -10,18 +10,24 @@ use bevy::render::render_resource::{
     AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
 };
 use bevy::shader::ShaderRef;
+use sortie_map::Sky;
 
 use super::daylight::Daylight;
+use crate::model::Parts;
 use crate::shooter::GAME;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "sky.wgsl");
-    app.add_plugins(MaterialPlugin::<SkyMaterial>::default()).add_observer(show);
+    app.add_plugins(MaterialPlugin::<SkyMaterial>::default()).add_observer(show).add_observer(show_named_sky);
 }
 
 /// Lights the round and draws its sky. Trigger it once in each round.
 #[derive(Event)]
 pub(super) struct ShowSky(pub(super) Daylight);
+
+/// Marks a built-in map's model. Its sky is shown once its nodes have appeared, as one of them names it.
+#[derive(Component)]
+pub(super) struct NamesSky;
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 #[bind_group_data(SkyVariant)]
@@ -84,6 +90,12 @@ impl Material for SkyMaterial {
         }
         Ok(())
     }
+}
+
+fn show_named_sky(added: On<Add, Parts>, maps: Query<&Parts, With<NamesSky>>, mut commands: Commands) {
+    let Ok(parts) = maps.get(added.entity) else { return };
+    let sky = parts.keys().find_map(|name| Sky::from_node_name(name));
+    commands.trigger(ShowSky(Daylight::builtin(sky.unwrap_or(Sky::DEFAULT))));
 }
 
 fn show(

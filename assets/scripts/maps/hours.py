@@ -1,0 +1,24 @@
+"""The hours at which a map can be set. An hour chooses the game's sky, and the light that is baked in."""
+
+from dataclasses import dataclass
+
+from .shapes import Vec
+
+
+@dataclass(frozen=True)
+class Hour:
+    # The name of the empty from which the game takes its sky, sun, fog and ambient light.
+    sky: str
+    # What the deepest corner multiplies its paint by.
+    deepest_shade: Vec
+    # How much a lamp adds to what is near it. Lamps hardly show in full daylight.
+    lamplight_gain: float
+
+
+MISTY_DAWN = Hour("sky_dawn_fog", (0.16, 0.19, 0.25), 2.4)
+MORNING = Hour("sky_morning", (0.2, 0.27, 0.44), 1.2)
+OVERCAST_NOON = Hour("sky_noon_overcast", (0.13, 0.16, 0.2), 1.6)
+AFTERNOON = Hour("sky_afternoon", (0.18, 0.19, 0.27), 0.8)
+DUSK = Hour("sky_dusk", (0.12, 0.14, 0.24), 3.2)
+EVENING = Hour("sky_evening", (0.16, 0.17, 0.3), 4.5)
+NIGHT = Hour("sky_night", (0.2, 0.23, 0.36), 6)
