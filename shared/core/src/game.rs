@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::{
     Attachment, Brain, EntityId, Loader, Outcome, PlayerId, PlayerKind, Record, Replica, Score, StatEvent,
-    Tick, record,
+    Team, TeamRefusal, Tick, record,
 };
 
 /// One round of a game, as the server runs it. Rooms, replication and prediction know a game only
@@ -73,6 +73,17 @@ pub trait Game: Sized + Send + 'static {
     /// Marks a player as idle, or as active again. The round must not wait for an idle player. A player
     /// who joins or rejoins starts as active.
     fn set_idle(&mut self, _player: PlayerId, _is_idle: bool, _out: &mut Outbox<Self>) {}
+
+    /// Moves a player to the team that they ask for, before play or during it. [`Score::team`] says which team
+    /// each player is in.
+    fn choose_team(
+        &mut self,
+        _player: PlayerId,
+        _team: Team,
+        _out: &mut Outbox<Self>,
+    ) -> Result<(), TeamRefusal> {
+        Err(TeamRefusal::NoTeams)
+    }
 
     /// The current state of the round, from which `viewer` opens a [`Replica`].
     fn setup(&self, viewer: PlayerId) -> Self::Setup;

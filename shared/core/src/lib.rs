@@ -12,6 +12,7 @@ mod replica;
 mod rng;
 mod score;
 mod search_budget;
+mod team;
 mod text;
 mod tick;
 mod units;
@@ -25,6 +26,7 @@ pub use replica::{AvatarPlace, Between, Brain, Decision, Observation, Replica, S
 pub use rng::Rng;
 pub use score::{Outcome, Score};
 pub use search_budget::SearchBudget;
+pub use team::{Team, TeamRefusal};
 pub use text::{NameSkeleton, clean_text, is_same_name};
 pub use tick::{TICK, TICK_HZ, TICK_S, Tick};
 pub use units::{Angle, Coarse, Fine, Fixed};

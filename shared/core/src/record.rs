@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use crate::{Angle, Fixed, PlayerId, Tick};
 
 /// The numbers of one [`Record`].
-pub type Fields = ArrayVec<i32, 48>;
+pub type Fields = ArrayVec<i32, 96>;
 
 /// A value that flattens to the same count of whole numbers every time. An unchanged number costs one
 /// bit on the wire, and a small change a few. Implement it with [`record!`](crate::record!).

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Team;
+
 /// One player's line on the scoreboard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Score {
@@ -11,6 +13,8 @@ pub struct Score {
     pub tallies: [u32; 2],
     /// What the round adds to a campaign's running score, from 0 to [`Self::MAX_CAMPAIGN_SCORE`].
     pub campaign_score: u8,
+    /// The player's team, in a round that is played in teams.
+    pub team: Option<Team>,
 }
 
 impl Score {
@@ -27,4 +31,8 @@ pub enum Outcome {
     Lost,
     /// A contest between players: the standings name the winner.
     Ranked,
+    /// A contest between teams, which this one won.
+    TeamWon(Team),
+    /// A contest between teams that ended level.
+    Drawn,
 }

@@ -219,7 +219,12 @@ impl Game for Flight {
         let perfect = tuning.points(tuning.goal_column.saturating_add(1)).max(1);
         let campaign_score =
             i64::from(points.min(perfect)) * i64::from(Score::MAX_CAMPAIGN_SCORE) / i64::from(perfect);
-        Score { points, tallies: [pilot.stars, pilot.lives.into()], campaign_score: campaign_score as u8 }
+        Score {
+            points,
+            tallies: [pilot.stars, pilot.lives.into()],
+            campaign_score: campaign_score as u8,
+            team: None,
+        }
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -11,6 +11,8 @@ mod builtin;
 mod collision;
 mod error;
 mod file;
+mod jump_pad;
+mod ledge;
 mod light_grid;
 mod limits;
 mod markers;
@@ -18,6 +20,7 @@ mod model;
 mod navmesh;
 mod occlusion;
 mod prepared;
+mod rigid_bodies;
 mod sky;
 mod solid;
 mod walker;
@@ -26,17 +29,20 @@ pub use builtin::Builtin;
 pub use collision::CollisionMesh;
 pub use error::MapError;
 pub use file::MapFile;
+pub use jump_pad::JumpPad;
+pub use ledge::Ledge;
 pub use light_grid::LightGrid;
 pub use limits::{Budget, Limit};
-pub use markers::{Markers, Spawn, Supply};
+pub use markers::{Markers, PlayerRange, Spawn, Supply};
 pub use model::{
     ConvertedImage, DecodedAttribute, DecodedMesh, Decoders, DracoAttribute, EncodedImage, ImageConversion,
     MeshoptFilter, MeshoptLayout, MeshoptMode, SpecularGlossiness, SpecularGlossinessImages,
 };
 pub use model::{Model, NodeRole, PlacedNode, SidecarReader, name_starts_with};
-pub use navmesh::{Crossing, Link, Navmesh, NavmeshData, PathStep, Place, Portal, Steering};
+pub use navmesh::{Crossing, Link, LinkKind, Moves, Navmesh, NavmeshData, PathStep, Place, Portal, Steering};
 pub use occlusion::{Occluders, Zone};
 pub use prepared::PreparedMap;
+pub use rigid_bodies::{RigidBodies, RigidBodyId, RigidBodyKind, RigidShape};
 pub use sky::{Sky, Weather};
 pub use solid::{RayHit, Solid};
 pub use walker::{Walker, touches_cylinder};
@@ -49,7 +55,7 @@ pub struct Map {
     pub occluders: Occluders,
     /// Where guards and bots can go.
     pub navmesh: Navmesh,
-    /// The spawns, waypoints and pickups.
+    /// The spawns, pickups and other places that the rules use.
     pub markers: Markers,
 }
 

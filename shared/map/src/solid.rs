@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::query::{Ray, RayCast, ShapeCastOptions, cast_shapes, intersection_test};
-use rapier3d::parry::shape::{Ball, Cuboid, TriMesh, Triangle};
+use rapier3d::parry::shape::{Ball, Cuboid, SharedShape, TriMesh, Triangle};
 
 use crate::{CollisionMesh, MapError};
 
@@ -86,6 +86,11 @@ impl Solid {
     /// How many triangles collide.
     pub fn triangle_count(&self) -> usize {
         self.mesh.num_triangles()
+    }
+
+    /// The mesh as the shape of a collider.
+    pub(crate) fn shape(&self) -> SharedShape {
+        SharedShape(self.mesh.clone())
     }
 
     /// The corners of every triangle, in their original order.

@@ -4,8 +4,8 @@
 use glam::Vec3;
 use sortie_core::{Angle, Rng, TICK_S};
 use sortie_map::{
-    CollisionMesh, Limit, Link, Map, MapError, Markers, NavmeshData, Portal, PreparedMap, Spawn, Supply,
-    Walker,
+    CollisionMesh, Limit, Link, LinkKind, Map, MapError, Markers, NavmeshData, Portal, PreparedMap, Spawn,
+    Supply, Walker,
 };
 
 const SIDE: u32 = 4;
@@ -32,11 +32,18 @@ fn grid() -> PreparedMap {
             .extend((z + 1 < SIDE).then_some(Portal { polygons: [index, index + 1], ends: [c, b] }));
     }
     let [from, to] = [centres[0], centres[15]];
-    navmesh.links.push(Link { polygons: [0, 15], from, to, run_up_m: Some(0.5), is_one_way: false });
+    navmesh.links.push(Link {
+        polygons: [0, 15],
+        from,
+        to,
+        kind: LinkKind::Jump { run_up_m: 0.5 },
+        is_one_way: false,
+    });
     let markers = Markers {
         spawns: vec![Spawn { position: centres[0], yaw: Angle(0) }],
         waypoints: vec![centres[5]],
         pickups: vec![(Supply::Ammo, centres[15])],
+        ..Markers::default()
     };
     PreparedMap { collision: CollisionMesh::from_triangles(&triangles), navmesh, markers }
 }
@@ -101,7 +108,7 @@ fn each_broken_rule_is_named() {
         (|map| map.navmesh.links[0].to.z = 1e9, "a point of the navmesh is out of range"),
         (|map| map.navmesh.portals[0].polygons[1] = 16, "an index out of range"),
         (|map| map.navmesh.links[0].polygons[0] = 16, "an index out of range"),
-        (|map| map.navmesh.links[0].run_up_m = Some(f32::NAN), "run-up is not finite"),
+        (|map| map.navmesh.links[0].kind = LinkKind::Jump { run_up_m: f32::NAN }, "run-up is not finite"),
         (|map| map.navmesh.polygons.resize(400_001, Vec::new()), Limit::NAVMESH_POLYGONS.unit),
         (|map| map.navmesh.polygons[0].resize(5_000_000, Vec3::ZERO), Limit::NAVMESH_POINTS.unit),
     ];

@@ -107,7 +107,7 @@ fn server_messages_keep_their_bytes() {
     assert_bytes(
         Standings(vec![Standing {
             player: ada,
-            score: Score { points: -2, tallies: [4, 1], campaign_score: 80 },
+            score: Score { points: -2, tallies: [4, 1], campaign_score: 80, team: None },
             total: 251,
         }]),
         "05 01     # Standings, one line

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use sortie_core::Angle;
+use sortie_core::{Angle, record};
+
+use crate::Height;
 
 /// The muzzle's offset to the right of the feet, above them and ahead of them. It is inside the player's
 /// collision cylinder, so it never pokes through a wall.
@@ -64,8 +66,39 @@ impl Cone {
     }
 }
 
-/// The point at which bullets leave a body. It is a fixed offset, so the server needs no animation.
-pub fn muzzle(feet: Vec3, yaw: Angle) -> Vec3 {
+/// The side on which a body holds its weapon, and over which its camera looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shoulder {
+    /// The usual side.
+    #[default]
+    Right,
+    /// The side for looking round a corner to the left.
+    Left,
+}
+record!(
+    enum Shoulder {
+        Right,
+        Left,
+    }
+);
+
+impl Shoulder {
+    /// This is 1 for the right, and −1 for the left.
+    pub fn sign(self) -> f32 {
+        if self == Self::Right { 1.0 } else { -1.0 }
+    }
+
+    /// The opposite side.
+    pub fn other(self) -> Self {
+        if self == Self::Right { Self::Left } else { Self::Right }
+    }
+}
+
+/// The point at which bullets leave a body. It is a fixed offset, so the server needs no animation. It sinks
+/// with the body, so nobody fires over cover that hides them.
+pub fn muzzle(feet: Vec3, yaw: Angle, height: Height, shoulder: Shoulder) -> Vec3 {
     let facing = Look::level(yaw);
-    feet + facing.right() * MUZZLE_M.x + Vec3::Y * MUZZLE_M.y + facing.forward() * MUZZLE_M.z
+    feet + facing.right() * MUZZLE_M.x * shoulder.sign()
+        + Vec3::Y * (MUZZLE_M.y - height.lowered_m())
+        + facing.forward() * MUZZLE_M.z
 }

@@ -5,12 +5,17 @@
 //! for crowded rooms and extreme tunings: 24 bots with the default tuning stay under all of them.
 
 use sortie_core::EntityId;
+use sortie_map::Markers;
 
 use crate::player::SEATS;
 
 /// The most guards in a round, counting the dead that have not faded yet.
 pub(crate) const MAX_GUARDS: u16 = 1024;
-const _: () = assert!(SEATS + MAX_GUARDS as usize <= EntityId::SLOTS);
+
+/// The most grenades and rockets in flight. Beyond this the oldest are removed, so a new one always flies.
+pub(crate) const MAX_PROJECTILES: usize = 512;
+const _: () =
+    assert!(SEATS + MAX_GUARDS as usize + MAX_PROJECTILES + 2 * Markers::MAX_BARRELS <= EntityId::SLOTS);
 
 /// The most bullets in flight. Beyond this the oldest are removed, so a new shot always fires.
 pub(crate) const MAX_BULLETS: usize = 8192;

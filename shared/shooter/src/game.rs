@@ -1,30 +1,25 @@
-//! The shooter as a [`Game`]: joining and leaving, the order of a tick, and what each client is sent.
+//! The shooter as a [`Game`]: joining, leaving and changing teams, and the order of a tick.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 use sortie_core::{
     Attachment, Audience, EntityId, Game, Interest, Loader, Outbox, Outcome, PlayerId, PlayerKind, Score,
-    StatEvent, Tick, UserCommand,
+    StatEvent, Team, TeamRefusal, Tick, UserCommand,
 };
 use sortie_map::Map;
 
 use crate::bot::Bot;
+use crate::interest::Viewpoint;
+use crate::marks::MarkRelay;
 use crate::player::{Player, SEATS, SavedTrooper};
-use crate::referee::{Referee, referee};
-use crate::visibility::{VisibilityFilter, nearest_eighth_turn};
+use crate::referee::{Referee, referee, teams};
+use crate::visibility::VisibilityFilter;
 use crate::world::World;
 use crate::{
-    Body, ClientSetup, Effect, Endless, Fighter, GuardPlan, Gunfire, Intent, Own, Setup, ShooterReplica,
-    Shot, Status, budget,
+    Body, Cause, ClientSetup, Command, Effect, Endless, Event, Fighter, Flag, GuardPlan, Intent, Own, Setup,
+    ShooterReplica, Status, Summary, Teams, budget,
 };
-
-/// Bodies within this distance of the viewer go first when a snapshot is full.
-const NEAR_M: f32 = 30.0;
-/// A shot is sent to players within this distance of the muzzle.
-const EARSHOT_M: f32 = 45.0;
-/// A shot is also sent to players within this distance of its line of fire.
-const NEAR_MISS_M: f32 = 8.0;
 
 /// One round, as the server runs it.
 pub struct Shooter {
@@ -32,10 +27,14 @@ pub struct Shooter {
     referee: Box<dyn Referee>,
     /// A round has this filter only if its players can be hostile to each other.
     pub(crate) visibility: Option<VisibilityFilter>,
+    marks: MarkRelay,
     /// Each player's position, by seat. It spares [`Game::interest`] a lookup for each pair of a viewer and a
     /// body.
     positions: Vec<Vec3>,
-    outcome: Option<Outcome>,
+    /// The teams as clients were last told them.
+    announced_teams: Teams,
+    /// How the round ended and how everyone did, once it has.
+    ending: Option<(Outcome, Summary)>,
 }
 
 impl Shooter {
@@ -49,39 +48,73 @@ impl Shooter {
     /// A round for benchmarks, in which [`Endless`] decides who spawns. Clients see only the rules in
     /// `setup`.
     pub fn endless(map: Arc<Map>, setup: Setup, endless: Endless, seed: u64) -> Self {
-        Self::with_referee(World::new(setup, map, seed), Box::new(endless))
+        let mut world = World::new(setup, map, seed);
+        let referee = endless.referee(&mut world);
+        Self::with_referee(world, referee)
     }
 
     fn with_referee(world: World, referee: Box<dyn Referee>) -> Self {
-        let visibility = world.setup.rules.has_hostile_players().then(VisibilityFilter::new);
-        Self { world, referee, visibility, positions: vec![Vec3::ZERO; SEATS], outcome: None }
+        Self {
+            visibility: world.setup.rules.has_hostile_players().then(VisibilityFilter::new),
+            marks: MarkRelay::default(),
+            positions: vec![Vec3::ZERO; SEATS],
+            announced_teams: referee.teams(&world),
+            ending: None,
+            world,
+            referee,
+        }
     }
 
     #[inline]
-    fn position_of(&self, player: PlayerId) -> Vec3 {
-        self.positions[usize::from(player.0)]
+    fn viewpoint(&self, viewer: PlayerId) -> Viewpoint<'_> {
+        let feet = self.positions[usize::from(viewer.0)];
+        Viewpoint { viewer, feet, world: &self.world, visibility: self.visibility.as_ref() }
     }
 
     /// Works out what a player who has just joined is sent, as a snapshot may go out before the next step.
-    fn add_viewer(&mut self, player: PlayerId, kind: PlayerKind) {
+    fn add_viewer(&mut self, player: PlayerId, kind: PlayerKind, out: &mut Outbox<Self>) {
         self.positions[usize::from(player.0)] = self.world.players[&player].feet();
         if let Some(visibility) = &mut self.visibility {
             visibility.join(player, kind, &self.world);
         }
+        self.balance_teams(out);
     }
 
-    #[inline]
-    fn is_withheld(&self, viewer: PlayerId, who: Fighter) -> bool {
-        match (&self.visibility, who) {
-            (Some(visibility), Fighter::Player(other)) => visibility.withholds(viewer, other),
-            _ => false,
+    /// Moves players until the teams are even, as far as anyone can be moved, and tells everyone of any change
+    /// to the teams, their scores or their flags.
+    fn balance_teams(&mut self, out: &mut Outbox<Self>) {
+        if !self.world.setup.rules.has_teams() {
+            return;
+        }
+        let flags = self.referee.flags().into_iter().flatten();
+        let carriers: Vec<_> = flags.filter_map(Flag::carrier).collect();
+        while let Some((player, team)) = teams::player_to_move(&self.world, &carriers) {
+            self.move_to_team(player, team, true, out);
+        }
+        let teams = self.referee.teams(&self.world);
+        if std::mem::replace(&mut self.announced_teams, teams) != teams {
+            out.events.push((Audience::Everyone, Event::Teams(teams)));
         }
     }
 
-    fn is_within_earshot(&self, viewer: PlayerId, shot: Shot) -> bool {
-        let to_viewer = self.position_of(viewer) - shot.origin.get();
-        let distance_m = to_viewer.length();
-        distance_m <= EARSHOT_M || to_viewer.distance(shot.aim.forward() * distance_m) <= NEAR_MISS_M
+    /// Ends a player's life in one team. Their next begins at once, or else after the usual wait.
+    fn move_to_team(&mut self, player: PlayerId, team: Team, spawns_at_once: bool, out: &mut Outbox<Self>) {
+        self.referee.release(&mut self.world, player, &mut out.effects);
+        self.world.change_team(player, team);
+        if spawns_at_once {
+            self.referee.spawn_player(&mut self.world, player);
+            self.positions[usize::from(player.0)] = self.world.players[&player].feet();
+        }
+        if let Some(visibility) = &mut self.visibility {
+            visibility.change_team(player, &self.world);
+        }
+    }
+
+    fn end(&mut self, outcome: Outcome, out: &mut Outbox<Self>) {
+        let summary =
+            Summary(self.world.players.iter().map(|(&id, player)| (id, player.performance)).collect());
+        out.events.push((Audience::Everyone, Event::Summary(summary.clone())));
+        self.ending = Some((outcome, summary));
     }
 }
 
@@ -94,23 +127,29 @@ impl Game for Shooter {
     type Own = Own;
     type Entity = Body;
     type Effect = Effect;
-    type Command = ();
-    type Event = Vec<GuardPlan>;
+    type Command = Command;
+    type Event = Event;
     type Replica = ShooterReplica;
     type Brain = Bot;
     type SavedPlayer = Option<SavedTrooper>;
 
-    fn join(&mut self, player: PlayerId, kind: PlayerKind, _: &mut Outbox<Self>) {
+    fn join(&mut self, player: PlayerId, kind: PlayerKind, out: &mut Outbox<Self>) {
         let life = self.world.rng.below(256) as u8;
-        self.world.players.insert(player, Player::new(life));
+        if self.world.setup.rules.has_teams() {
+            let team = teams::team_to_join(&mut self.world, kind);
+            self.world.hostility.set_team(player, team);
+        }
+        self.world.players.insert(player, Player::new(kind, life));
         self.referee.spawn_player(&mut self.world, player);
-        self.add_viewer(player, kind);
+        self.add_viewer(player, kind, out);
     }
 
-    fn leave(&mut self, player: PlayerId, _: &mut Outbox<Self>) -> Option<SavedTrooper> {
+    /// The teams are not evened until the next step, as the player may be back by then.
+    fn leave(&mut self, player: PlayerId, out: &mut Outbox<Self>) -> Option<SavedTrooper> {
         if let Some(visibility) = &mut self.visibility {
             visibility.leave(player);
         }
+        self.referee.release(&mut self.world, player, &mut out.effects);
         self.world.remove_player(player)
     }
 
@@ -123,7 +162,7 @@ impl Game for Shooter {
     ) {
         let Some(saved) = saved else { return self.join(player, kind, out) };
         self.world.restore_player(player, saved);
-        self.add_viewer(player, kind);
+        self.add_viewer(player, kind, out);
     }
 
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, _: &mut Outbox<Self>) {
@@ -132,17 +171,38 @@ impl Game for Shooter {
         }
     }
 
+    fn choose_team(
+        &mut self,
+        player: PlayerId,
+        team: Team,
+        out: &mut Outbox<Self>,
+    ) -> Result<(), TeamRefusal> {
+        let present = self.world.hostility.team_of(player).filter(|_| self.ending.is_none());
+        if present.ok_or(TeamRefusal::NoTeams)? != team {
+            teams::check_change(&self.world, player, team)?;
+            self.move_to_team(player, team, self.world.now == Tick(0), out);
+            self.balance_teams(out);
+        }
+        Ok(())
+    }
+
     fn setup(&self, _: PlayerId) -> ClientSetup {
-        ClientSetup::from(&self.world.setup)
+        let summary = self.ending.as_ref().map(|(_, summary)| summary.clone());
+        ClientSetup::new(&self.world.setup, self.announced_teams, summary)
     }
 
     fn attachment(setup: &mut ClientSetup) -> Option<(&mut Attachment, Loader)> {
         setup.map.attachment()
     }
 
+    fn command(&mut self, player: PlayerId, Command::Mark { at, enemy }: Command, out: &mut Outbox<Self>) {
+        self.marks.relay(&self.world, player, at, enemy, &mut out.events);
+    }
+
     fn step(&mut self, tick: Tick, commands: &[UserCommand<Intent>], out: &mut Outbox<Self>) {
         self.world.step(tick, commands, &mut out.effects);
-        self.outcome = self.referee.step(&mut self.world, &mut out.effects);
+        let outcome = self.referee.step(&mut self.world, &mut out.effects);
+        self.balance_teams(out);
         for (id, player) in &self.world.players {
             self.positions[usize::from(id.0)] = player.feet();
         }
@@ -151,19 +211,20 @@ impl Game for Shooter {
         }
         let tuning = &self.world.setup.tuning;
         if tuning.reveal_guards && tick.0.is_multiple_of(GuardPlan::EVERY_TICKS) {
-            out.events.push((Audience::Everyone, self.world.squad.plans(tuning)));
+            out.events.push((Audience::Everyone, Event::GuardPlans(self.world.squad.plans(tuning))));
+        }
+        if let Some(outcome) = outcome.filter(|_| self.ending.is_none()) {
+            self.end(outcome, out);
         }
     }
 
     fn own(&self, viewer: PlayerId) -> Own {
         let player = &self.world.players[&viewer];
-        let taken = match &self.visibility {
-            Some(visibility) => visibility.pickups_known_taken(viewer),
-            None => self.world.pickups.taken(self.world.now),
-        };
+        let taken = self.viewpoint(viewer).pickups_known_taken();
         let status = Status {
             spawn_yaw: player.spawn_yaw,
             protected_until: player.protected_until,
+            streak: player.streak.min(u8::MAX.into()) as u8,
             taken: [taken as u32, (taken >> 32) as u32],
             ..self.referee.status(&self.world, viewer)
         };
@@ -175,63 +236,41 @@ impl Game for Shooter {
     }
 
     #[inline]
-    fn interest(&self, viewer: PlayerId, _: EntityId, body: &Body) -> Interest {
-        let who = body.fighter();
-        if who == Fighter::Player(viewer) || self.is_withheld(viewer, who) {
-            Interest::Hidden
-        } else if body.position.get().distance_squared(self.position_of(viewer)) <= NEAR_M * NEAR_M {
-            Interest::Near
-        } else {
-            Interest::Far
-        }
+    fn interest(&self, viewer: PlayerId, id: EntityId, body: &Body) -> Interest {
+        self.viewpoint(viewer).interest(id, body)
     }
 
     fn sends_effect(&self, viewer: PlayerId, effect: &Effect) -> bool {
-        let me = Fighter::Player(viewer);
-        match *effect {
-            Effect::Shot(shot) => {
-                shot.by != me && !self.is_withheld(viewer, shot.by) && self.is_within_earshot(viewer, shot)
-            }
-            Effect::Hit { by, victim, .. } => by == me || (victim == me && !self.is_withheld(viewer, by)),
-            Effect::Kill { by, victim, .. } => by == me || matches!(victim, Fighter::Player(_)),
-            Effect::Pickup(player, _) => player == viewer,
-            Effect::Revive { .. } | Effect::Gunfire(_) => true,
-        }
+        self.viewpoint(viewer).sends_effect(effect)
     }
 
     fn reduced_effect(&self, viewer: PlayerId, effect: &Effect) -> Option<Effect> {
-        match *effect {
-            Effect::Shot(shot)
-                if self.is_withheld(viewer, shot.by) && self.is_within_earshot(viewer, shot) =>
-            {
-                Some(Effect::Gunfire(Gunfire::of(shot, self.position_of(viewer), &self.world)))
-            }
-            Effect::Hit { by, victim, head, at, from_yaw } if victim == Fighter::Player(viewer) => {
-                Some(Effect::Hit { by, victim, head, at, from_yaw: nearest_eighth_turn(from_yaw) })
-            }
-            _ => None,
-        }
+        self.viewpoint(viewer).reduced_effect(effect)
     }
 
     fn stat_event(effect: &Effect, player: PlayerId) -> Option<StatEvent> {
         let me = Fighter::Player(player);
         match *effect {
             Effect::Shot(shot) if shot.by == me => Some(StatEvent::Shot),
-            Effect::Hit { by, .. } if by == me => Some(StatEvent::Hit),
             Effect::Hit { victim, .. } if victim == me => Some(StatEvent::Hurt),
+            Effect::Hit { by, cause: Cause::Gun(_), .. } if by == me => Some(StatEvent::Hit),
             Effect::Kill { by, victim, .. } if by == me && victim != me => Some(StatEvent::Kill),
             _ => None,
         }
     }
 
-    fn score(&self, player: PlayerId) -> Score {
-        let player = &self.world.players[&player];
+    fn score(&self, id: PlayerId) -> Score {
+        let player = &self.world.players[&id];
         let share = self.referee.campaign_score(&self.world, player);
-        let campaign_score = (share * f32::from(Score::MAX_CAMPAIGN_SCORE)).round() as u8;
-        Score { points: player.points, tallies: [player.kills, player.deaths], campaign_score }
+        Score {
+            points: player.points,
+            tallies: [player.kills, player.deaths],
+            campaign_score: (share * f32::from(Score::MAX_CAMPAIGN_SCORE)).round() as u8,
+            team: self.world.hostility.team_of(id),
+        }
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.outcome
+        self.ending.as_ref().map(|&(outcome, _)| outcome)
     }
 }

@@ -1,17 +1,18 @@
-//! The shooter: assault against waves of guards, and deathmatch.
+//! The shooter: assault against waves of guards, deathmatch, team deathmatch and capture the flag.
 //!
 //! [`Shooter`] is a round on the server, and [`ShooterReplica`] is a client's replica of it. Both move a player with
-//! [`Avatar::step`]. Nothing here may touch Bevy, a socket, a clock, a thread or ambient randomness.
+//! the same step of an [`Avatar`]. Nothing here may touch Bevy, a socket, a clock, a thread or ambient randomness.
 //!
 //! | module | job |
 //! | --- | --- |
 //! | `game`, `replica` | The traits by which rooms and clients run a round |
 //! | `world` | One tick of everything that moves |
-//! | `referee` | Spawning, waves, and the end of a round |
+//! | `referee` | Spawning, waves, teams, flags, and the end of a round |
 //! | `player`, `guards`, `bot` | A player's body, the enemies in an assault, and a bot that plays as a player |
 //! | `combat` | Shots, bullets, hitboxes and lag compensation |
+//! | `explosives` | Grenades, rockets, barrels and the reach of a blast |
 //! | `hostility` | Who may hurt whom |
-//! | `visibility` | Which hostile players are left out of a client's snapshots |
+//! | `interest`, `visibility`, `marks` | What each client is sent, what is withheld from it, and who gets its pings |
 //! | `wire`, `setup`, `tuning` | What clients are sent, and what a host can change |
 //! | `budget` | The limits on one tick's work |
 
@@ -24,11 +25,14 @@ mod camera;
 mod chosen_maps;
 mod combat;
 mod entity_table;
+mod explosives;
 mod game;
 mod grid;
 mod guards;
 mod hostility;
+mod interest;
 mod map_choice;
+mod marks;
 #[cfg(test)]
 mod matches;
 mod pickups;
@@ -47,16 +51,23 @@ mod visibility;
 mod wire;
 mod world;
 
-pub use aim::{Look, muzzle};
+pub use aim::{Look, Shoulder, muzzle};
 pub use camera::{CameraOffset, ShoulderCamera};
 pub use combat::{CatchUp, Gun, Height, HitShapes, Pellet, Shot};
+pub use explosives::{
+    BARREL_HEIGHT_M, BARREL_RADIUS_M, Blast, Explosive, GRENADE_RADIUS_M, OwnProjectile, OwnProjectiles,
+};
 pub use game::Shooter;
 pub use guards::{GuardPlan, GuardState};
+pub use hostility::Hostility;
 pub use map_choice::{MapChoice, MapSource};
-pub use player::{Arsenal, Avatar, Intent, Weapon};
+pub use player::{Arsenal, Avatar, Award, Gait, HandAction, Hands, Intent, Performance, Summary, Weapon};
 pub use referee::Endless;
 pub use replica::ShooterReplica;
-pub use setup::{ClientSetup, Rules, Setup};
+pub use setup::{BotSkill, ClientSetup, Rules, Setup};
 pub use tuning::{ClientTuning, Difficulty, Tuning};
-pub use visibility::{Gunfire, is_in_sight, is_near};
-pub use wire::{Body, Effect, EntityKind, Fighter, GuardKind, Own, Stance, Status};
+pub use visibility::{Bearing, Gunfire, is_in_sight, is_near};
+pub use wire::{
+    Body, Cause, Command, Effect, EntityKind, Event, Fighter, Flag, FlagChange, GuardKind, Mark, Own, Stance,
+    Status, Teams,
+};

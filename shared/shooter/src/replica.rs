@@ -1,17 +1,27 @@
 //! A client's replica of a round.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use sortie_core::{Angle, AvatarPlace, Between, Coarse, EntityId, PlayerId, Replica, SetupError, Tick};
-use sortie_map::Map;
+use sortie_core::{
+    Angle, AvatarPlace, Between, Coarse, EntityId, PlayerId, Replica, SetupError, TICK_S, Team, Tick,
+};
+use sortie_map::{Map, Supply};
 
 use crate::combat::{Hitbox, Pose};
+use crate::explosives::{Launch, touch_barrel};
+use crate::pickups::next_overdrive;
+use crate::player::{Attack, StepContext};
 use crate::{
-    Body, ClientSetup, Effect, EntityKind, Fighter, GuardPlan, HitShapes, Intent, Look, Own, Pellet, Shooter,
-    Shot, ShoulderCamera,
+    Avatar, Body, ClientSetup, Command, Effect, EntityKind, Event, Explosive, Fighter, Flag,
+    GRENADE_RADIUS_M, GuardPlan, HitShapes, Intent, Look, Mark, Own, Pellet, Shooter, Shot, ShoulderCamera,
 };
 
+/// A ping marks an enemy who is at most this far from the crosshair.
+const MARK_DEG: f32 = 5.0;
+/// [`ShooterReplica::throw_arc`] has a point for every so many ticks.
+const ARC_STEP_TICKS: u16 = 3;
 /// [`ShooterReplica::auto_pitch`] aims at a body that is at most this far to the side of the line of fire.
 const AUTO_PITCH_DEG: f32 = 4.0;
 
@@ -25,16 +35,20 @@ pub struct ShooterReplica {
     /// The map.
     pub map: Arc<Map>,
     guard_plans: Vec<GuardPlan>,
+    /// The latest mark of each player who has made one.
+    marks: BTreeMap<PlayerId, Mark>,
 }
 
 impl Replica<Shooter> for ShooterReplica {
     fn open(setup: ClientSetup, me: PlayerId) -> Result<Self, SetupError> {
-        Ok(Self { me, map: setup.load()?, setup, guard_plans: Vec::new() })
+        Ok(Self { me, map: setup.load()?, setup, guard_plans: Vec::new(), marks: BTreeMap::new() })
     }
 
     fn predict(&self, own: &mut Own, intent: &Intent, tick: Tick, effects: &mut Vec<Effect>) {
-        let shot = own.avatar.step(self.me, intent, tick, &self.setup.tuning, &self.map.solid);
-        effects.extend(shot.map(Effect::Shot));
+        let context = StepContext { intent, tick, tuning: &self.setup.tuning, map: &self.map };
+        if let Some(Attack::Shot(shot)) = own.avatar.step(self.me, &context) {
+            effects.push(Effect::Shot(shot));
+        }
     }
 
     fn avatar_place(&self, own: &Own) -> Option<AvatarPlace> {
@@ -42,26 +56,88 @@ impl Replica<Shooter> for ShooterReplica {
         avatar.is_alive().then(|| AvatarPlace { life: avatar.life, position: avatar.position.get() })
     }
 
-    fn apply(&mut self, plans: Vec<GuardPlan>, _: &mut Vec<Effect>) {
-        self.guard_plans = plans;
+    fn apply(&mut self, event: Event, effects: &mut Vec<Effect>) {
+        match event {
+            Event::GuardPlans(plans) => self.guard_plans = plans,
+            Event::Teams(teams) => self.setup.teams = teams,
+            Event::Summary(summary) => self.setup.summary = Some(summary),
+            Event::Mark(mark) => {
+                self.marks.insert(mark.by, mark);
+                effects.push(Effect::Mark(mark));
+            }
+        }
     }
 }
 
 impl ShooterReplica {
-    /// Whether that fighter is [hostile](crate::Rules::are_hostile) to this player.
+    /// Whether that fighter is [hostile](crate::Hostility::are_hostile) to this player.
     pub fn is_hostile(&self, who: Fighter) -> bool {
-        self.setup.rules.are_hostile(Fighter::Player(self.me), who)
+        self.setup.teams.hostility.are_hostile(Fighter::Player(self.me), who)
     }
 
-    /// Whether a body is alive and hostile, so that this player's bullets would hurt it.
+    /// Whether a body is a living, hostile fighter, so that this player's bullets would hurt it.
     pub fn is_target(&self, body: &Body) -> bool {
-        body.is_alive() && self.is_hostile(body.fighter())
+        body.is_alive() && body.fighter().is_some_and(|who| self.is_hostile(who))
+    }
+
+    /// A player's team, if the round is played in teams.
+    pub fn team_of(&self, player: PlayerId) -> Option<Team> {
+        self.setup.teams.hostility.team_of(player)
+    }
+
+    /// A team's own flag, if the round has flags.
+    pub fn flag(&self, team: Team) -> Option<Flag> {
+        self.setup.teams.flags.map(|flags| flags[team])
+    }
+
+    /// The marks of this player's side that are still to be shown.
+    pub fn marks(&self, now: Tick) -> impl Iterator<Item = &Mark> {
+        let current = self.marks.values().filter(move |mark| now.since(mark.made_at) < Mark::LASTS_TICKS);
+        current.filter(|mark| !self.is_hostile(Fighter::Player(mark.by)))
+    }
+
+    /// The command that marks the visible enemy nearest to the crosshair, or else the place under it. There is
+    /// none if the crosshair is on the sky.
+    pub fn mark(&self, camera: &ShoulderCamera, others: &[(EntityId, Between<Body>)]) -> Option<Command> {
+        let forward = camera.look.forward();
+        let solid = &self.map.solid;
+        let enemies = others.iter().filter(|(_, body)| self.is_target(&body.from)).filter_map(|(_, body)| {
+            let point =
+                self.hitbox(body)?.aim_points().into_iter().find(|&it| solid.is_clear(camera.eye, it))?;
+            Some((forward.angle_between(point - camera.eye), point, body.from.fighter()))
+        });
+        let nearest = enemies.filter(|it| it.0 <= MARK_DEG.to_radians()).min_by(|a, b| a.0.total_cmp(&b.0));
+        let place = || Some(camera.eye + forward * solid.ray(camera.eye, forward, Map::MAX_SIZE_M)?);
+        let (at, enemy) = nearest.map(|(_, at, enemy)| (at, enemy)).or_else(|| Some((place()?, None)))?;
+        Some(Command::Mark { at: Coarse::new(at), enemy })
     }
 
     /// The direction from `muzzle` to whatever the camera's crosshair is on, among the map and `others`.
     pub fn aim(&self, camera: &ShoulderCamera, muzzle: Vec3, others: &[(EntityId, Between<Body>)]) -> Vec3 {
         // A shot leaves from the muzzle as rounded for the wire.
-        camera.aim(&self.map.solid, Coarse::new(muzzle).get(), self.target_hitboxes(others))
+        let muzzle = Coarse::new(muzzle).get();
+        let first_contact = |from, to| {
+            let shootable = others.iter().filter(|(_, body)| self.is_shootable(&body.from));
+            shootable.filter_map(|(_, body)| self.contact(body, from, to)).reduce(f32::min)
+        };
+        (camera.target(&self.map.solid, muzzle, first_contact) - muzzle).normalize_or(camera.look.forward())
+    }
+
+    /// The way that a grenade would fly if it were thrown now, up to its first bounce.
+    pub fn throw_arc(&self, avatar: &Avatar, intent: &Intent) -> Vec<Vec3> {
+        let tuning = &self.setup.tuning;
+        let (origin, velocity) = Launch::throw_start(avatar, intent, tuning);
+        let mut points = vec![origin];
+        for ticks in (ARC_STEP_TICKS..=tuning.grenade.fuse_ticks).step_by(ARC_STEP_TICKS.into()) {
+            let seconds = f32::from(ticks) * TICK_S;
+            let next = origin + (velocity - Vec3::Y * tuning.player.gravity_mps2 * seconds / 2.0) * seconds;
+            let reached = self.map.solid.sweep_ball(points[points.len() - 1], next, GRENADE_RADIUS_M);
+            points.push(reached);
+            if reached != next {
+                break;
+            }
+        }
+        points
     }
 
     /// The direction along `yaw` that is pitched to meet the nearest visible target that way. With no such
@@ -84,9 +160,9 @@ impl ShooterReplica {
         ways.min_by(|a, b| a.length().total_cmp(&b.length())).map_or(forward, |way| way.normalize_or(forward))
     }
 
-    /// The shapes that bullets can hit on a body.
-    pub fn hit_shapes(&self, body: &Between<Body>) -> HitShapes {
-        self.hitbox(body).shapes()
+    /// The shapes that bullets can hit on a fighter's body.
+    pub fn hit_shapes(&self, body: &Between<Body>) -> Option<HitShapes> {
+        self.hitbox(body).map(Hitbox::shapes)
     }
 
     /// Whether the host sends [`Self::guard_plans`].
@@ -106,9 +182,10 @@ impl ShooterReplica {
         shot.pellets(&self.setup.tuning, &self.map.solid)
     }
 
-    /// Whether a segment touches a living body. This is for ending a tracer: only the server decides hits.
+    /// Whether a segment touches a living body or a barrel. This is for ending a tracer: only the server decides
+    /// hits.
     pub fn touches(&self, body: &Between<Body>, from: Vec3, to: Vec3) -> bool {
-        body.from.is_alive() && self.hitbox(body).sweep(from, to).is_some()
+        body.from.is_alive() && self.contact(body, from, to).is_some()
     }
 
     /// A player's maximum health.
@@ -116,31 +193,72 @@ impl ShooterReplica {
         self.setup.tuning.player.health
     }
 
+    /// The most armour that a player can have.
+    pub fn full_armour(&self) -> u8 {
+        self.setup.tuning.pickups.max_armour
+    }
+
+    /// How long a grenade's fuse burns.
+    pub fn fuse_ticks(&self) -> u32 {
+        self.setup.tuning.grenade.fuse_ticks.into()
+    }
+
+    /// How far a blast reaches.
+    pub fn blast_radius_m(&self, explosive: Explosive) -> f32 {
+        self.setup.tuning.blast(explosive).radius_m
+    }
+
+    /// How long the overdrive lasts.
+    pub fn overdrive_ticks(&self) -> u32 {
+        self.setup.tuning.overdrive.lasts_ticks.into()
+    }
+
+    /// When the overdrive next appears if it is gone, on a map that has one.
+    pub fn next_overdrive(&self, now: Tick) -> Option<Tick> {
+        let has_one = self.map.markers.pickups.iter().any(|&(supply, _)| supply == Supply::Overdrive);
+        has_one.then(|| next_overdrive(now, &self.setup.tuning.overdrive))
+    }
+
     /// How many waves an assault has.
     pub fn waves(&self) -> u8 {
-        self.setup.tuning.goals.waves
+        self.setup.tuning.waves
     }
 
-    /// The kills that win a deathmatch.
-    pub fn kill_limit(&self) -> u16 {
-        self.setup.tuning.goals.kill_limit
+    /// The kills or the captures that win the round. An assault has no such limit.
+    pub fn score_limit(&self) -> Option<u16> {
+        self.setup.tuning.goal(self.setup.rules).map(|goal| goal.score_limit)
     }
 
-    /// The tick at which a deathmatch runs out of time.
-    pub fn time_limit(&self) -> Tick {
-        Tick(self.setup.tuning.goals.time_limit_ticks)
+    /// The tick at which the round runs out of time. An assault never does.
+    pub fn time_limit(&self) -> Option<Tick> {
+        self.setup.tuning.goal(self.setup.rules).map(|goal| Tick(goal.time_limit_ticks))
+    }
+
+    fn is_shootable(&self, body: &Body) -> bool {
+        self.is_target(body) || matches!(body.kind, EntityKind::Barrel(_))
+    }
+
+    /// How far along a segment, from 0 to 1, it first touches a fighter or a barrel.
+    fn contact(&self, body: &Between<Body>, from: Vec3, to: Vec3) -> Option<f32> {
+        match body.from.kind {
+            EntityKind::Barrel(_) => {
+                touch_barrel(body.lerp(|it| it.position.get()), body.from.direction(), from, to)
+            }
+            _ => self.hitbox(body)?.sweep(from, to).map(|contact| contact.fraction),
+        }
     }
 
     fn target_hitboxes(&self, others: &[(EntityId, Between<Body>)]) -> impl Iterator<Item = Hitbox> {
-        others.iter().filter(|(_, body)| self.is_target(&body.from)).map(|(_, body)| self.hitbox(body))
+        others.iter().filter(|(_, body)| self.is_target(&body.from)).filter_map(|(_, body)| self.hitbox(body))
     }
 
-    fn hitbox(&self, body: &Between<Body>) -> Hitbox {
+    fn hitbox(&self, body: &Between<Body>) -> Option<Hitbox> {
         let scale = match body.from.kind {
             EntityKind::Player(_) => 1.0,
             EntityKind::Guard(_, kind) => self.setup.tuning.guard(kind).scale,
+            EntityKind::Grenade(_) | EntityKind::Rocket(_) | EntityKind::Barrel(_) => return None,
         };
         let [from, to] = [body.from, body.to].map(|body| Pose::new(body.position.get(), body.height));
-        Hitbox { pose: from.lerp(to, body.fraction), scale }
+        Some(Hitbox { pose: from.lerp(to, body.fraction), scale })
     }
 }

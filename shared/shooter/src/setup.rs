@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sortie_core::SetupError;
 use sortie_map::Map;
 
-use crate::{ClientTuning, Difficulty, MapChoice, Tuning};
+use crate::{ClientTuning, Difficulty, MapChoice, Summary, Teams, Tuning};
 
 /// The ways to play a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,38 @@ pub enum Rules {
     Assault,
     /// The players fight each other.
     Deathmatch,
+    /// Two teams fight for kills.
+    TeamDeathmatch,
+    /// Two teams fight for each other's flag.
+    CaptureTheFlag,
+}
+
+impl Rules {
+    /// Whether the players are split into two teams.
+    #[inline]
+    pub fn has_teams(self) -> bool {
+        matches!(self, Self::TeamDeathmatch | Self::CaptureTheFlag)
+    }
+
+    /// Whether any two players can be hostile, and so have positions to hide from each other.
+    pub fn has_hostile_players(self) -> bool {
+        self != Self::Assault
+    }
+}
+
+/// How well the bots in players' seats play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BotSkill {
+    /// Each bot has a level of its own.
+    #[default]
+    Mixed,
+    /// They are slow to react, and use few tricks.
+    Novice,
+    /// They play as most people do.
+    Regular,
+    /// They are quick and accurate, and use every trick.
+    Veteran,
 }
 
 /// The host's settings for a round. They stay on the server, and clients get a [`ClientSetup`].
@@ -26,6 +58,8 @@ pub struct Setup {
     pub rules: Rules,
     /// How hard the guards are.
     pub difficulty: Difficulty,
+    /// How well the bots play.
+    pub bot_skill: BotSkill,
     /// Every number that shapes play.
     pub tuning: Tuning,
 }
@@ -39,8 +73,14 @@ pub struct ClientSetup {
     pub rules: Rules,
     /// How hard the guards are.
     pub difficulty: Difficulty,
+    /// How well the bots play.
+    pub bot_skill: BotSkill,
     /// The numbers that a client predicts, aims and draws with.
     pub tuning: ClientTuning,
+    /// The sides, their scores and their flags. A replica keeps this up to date.
+    pub teams: Teams,
+    /// How everyone did, once the round has ended. A replica keeps this up to date.
+    pub summary: Option<Summary>,
 }
 
 impl Setup {
@@ -52,20 +92,21 @@ impl Setup {
 }
 
 impl ClientSetup {
-    /// Validates a document that came from a server, and returns the map.
-    pub(crate) fn load(&self) -> Result<Arc<Map>, SetupError> {
-        self.tuning.validate().map_err(SetupError)?;
-        self.map.map()
-    }
-}
-
-impl From<&Setup> for ClientSetup {
-    fn from(setup: &Setup) -> Self {
+    pub(crate) fn new(setup: &Setup, teams: Teams, summary: Option<Summary>) -> Self {
         Self {
             map: setup.map.clone(),
             rules: setup.rules,
             difficulty: setup.difficulty,
+            bot_skill: setup.bot_skill,
             tuning: ClientTuning::from(&setup.tuning),
+            teams,
+            summary,
         }
+    }
+
+    /// Validates a document that came from a server, and returns the map.
+    pub(crate) fn load(&self) -> Result<Arc<Map>, SetupError> {
+        self.tuning.validate().map_err(SetupError)?;
+        self.map.map()
     }
 }

@@ -104,7 +104,7 @@ impl Game for Tally {
 
     fn score(&self, player: PlayerId) -> Score {
         let count = self.counts[&player];
-        Score { points: count.presses, tallies: [count.held_ticks, 0], campaign_score: 30 }
+        Score { points: count.presses, tallies: [count.held_ticks, 0], campaign_score: 30, team: None }
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -98,6 +98,7 @@ impl CoopRound {
             points: campaign_score.into(),
             tallies: [self.board.board().turns(), now.0 / TICK_HZ],
             campaign_score,
+            team: None,
         }
     }
 

@@ -170,6 +170,7 @@ impl Race {
             points: progress.finished.map_or(0, |_| not_ahead() as i32),
             tallies: [progress.turns, progress.finished.unwrap_or(now).0 / TICK_HZ],
             campaign_score: campaign_score(board),
+            team: None,
         }
     }
 

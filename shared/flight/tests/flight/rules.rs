@@ -155,7 +155,10 @@ fn anyone_who_passes_column_20_wins_the_campaign_round() {
     test.join(BEN, PlayerKind::FillIn, ButtonStrategy::perfect());
     assert_eq!(test.finish(), Outcome::Won);
     assert!((-0.25..=0.0).contains(&test.replica.ahead_m(20, test.tick.0.into())));
-    assert_eq!(test.round.score(BEN), Score { points: 42, tallies: [21, 3], campaign_score: 100 });
+    assert_eq!(
+        test.round.score(BEN),
+        Score { points: 42, tallies: [21, 3], campaign_score: 100, team: None }
+    );
     assert_eq!(test.round.score(ANN), Score::default());
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Link;
+use super::{Link, LinkKind};
 use crate::limits::{Budget, is_within};
 use crate::{Limit, MapError, Navmesh};
 
@@ -54,7 +54,11 @@ impl NavmeshData {
         if !points.all(|point| is_within(point, Navmesh::MAX_OFFSET_M)) {
             return Err(MapError::InvalidData("a point of the navmesh is out of range"));
         }
-        if !self.links.iter().all(|link| link.run_up_m.is_none_or(f32::is_finite)) {
+        if self
+            .links
+            .iter()
+            .any(|link| matches!(link.kind, LinkKind::Jump { run_up_m } if !run_up_m.is_finite()))
+        {
             return Err(MapError::InvalidData("a link's run-up is not finite"));
         }
         Ok(())

@@ -9,7 +9,7 @@ mod surface;
 use glam::Vec3;
 
 pub use self::data::{NavmeshData, Portal};
-pub use self::link::{Crossing, Link, Steering};
+pub use self::link::{Crossing, Link, LinkKind, Moves, Steering};
 use self::search::{Exit, search};
 use self::surface::Surface;
 use crate::{Map, MapError};
@@ -101,7 +101,7 @@ impl Navmesh {
         &self.centres
     }
 
-    /// The jumps and drops.
+    /// The links of every kind.
     pub fn links(&self) -> &[Link] {
         &self.links
     }
@@ -128,18 +128,23 @@ impl Navmesh {
 
     /// Whether a way of at most about that length leads from one place to another.
     pub fn is_within_reach(&self, from: Place, to: Place, max_length_m: f32) -> bool {
-        search(&self.exits, from, to, max_length_m, |_| 0.0).reaches_goal
+        search(&self.exits, from, to, Moves::BASIC, max_length_m, |_| 0.0).reaches_goal
     }
 
     /// A short path between the places nearest to `from` and `to`. If nothing leads to the goal, the path ends
     /// as near to it as a body can get without a one-way drop. This costs a hundred times as much as any other
     /// query, so budget it.
     pub fn path(&self, from: Vec3, to: Vec3) -> Option<Vec<PathStep>> {
+        self.path_using(Moves::BASIC, from, to)
+    }
+
+    /// Like [`Self::path`], for a body that has those moves.
+    pub fn path_using(&self, moves: Moves, from: Vec3, to: Vec3) -> Option<Vec<PathStep>> {
         let start = self.locate(from)?;
         let goal = self.locate(to)?;
         let nearest_to_goal = |polygon| self.surface.nearest_on(polygon, goal.point);
         let gap_m = |polygon| nearest_to_goal(polygon).distance(goal.point);
-        let corridor = search(&self.exits, start, goal, f32::INFINITY, gap_m);
+        let corridor = search(&self.exits, start, goal, moves, f32::INFINITY, gap_m);
 
         let mut steps = Vec::new();
         let mut walk_start = start.point;

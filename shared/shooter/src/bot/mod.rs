@@ -13,7 +13,7 @@ use sortie_core::{Brain, Decision, EntityId, Input, Observation, Rng, Tick};
 use crate::aim::Cone;
 use crate::combat::Pose;
 use crate::shortlist::cheapest_first;
-use crate::{Arsenal, Intent, Look, Shooter, Weapon, muzzle};
+use crate::{Arsenal, Intent, Look, Shooter, Weapon};
 
 const LOOK_EVERY_TICKS: u32 = 10;
 const SIGHT_M: f32 = 45.0;
@@ -136,7 +136,7 @@ impl Bot {
             let is_in_view = distance_m < SIGHT_M && (is_obvious || cone.contains(pose.feet - feet));
             is_in_view.then_some((if is_current { distance_m / 2.0 } else { distance_m }, (*id, pose)))
         });
-        let origin = muzzle(feet, self.intent.yaw);
+        let origin = seen.own.avatar.muzzle(&self.intent);
         let solid = &seen.replica.map.solid;
         self.enemy = cheapest_first(candidates).find_map(|(id, pose)| {
             let is_visible = |&height_m: &f32| solid.is_clear(origin, pose.feet + Vec3::Y * height_m);
@@ -158,7 +158,7 @@ impl Bot {
     /// Fires at `point` and strafes, while it keeps to the range that suits the weapon in hand.
     fn fight(&mut self, seen: &Observation<'_, Shooter>, point: Vec3, course: Option<Vec3>) {
         let avatar = &seen.own.avatar;
-        let origin = muzzle(avatar.position.get(), self.intent.yaw);
+        let origin = avatar.muzzle(&self.intent);
         let distance_m = point.distance(origin);
         self.intent.firing = self.aim.track(origin, point, seen.tick, &mut self.rng);
         self.intent.set_weapon(best_weapon(&avatar.arsenal, distance_m));
@@ -234,7 +234,7 @@ impl Bot {
 
 fn preferred_range_m(weapon: Weapon) -> f32 {
     match weapon {
-        Weapon::Rifle => 16.0,
+        Weapon::Rifle | Weapon::Launcher => 16.0,
         Weapon::Shotgun => 5.0,
         Weapon::Marksman => 30.0,
     }

@@ -181,13 +181,13 @@ fn needed_pickups(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3>
     pickups_of(seen, |supply| match supply {
         Supply::Health => avatar.health <= seen.replica.full_health() / 2,
         Supply::Ammo => avatar.arsenal.rounds(Weapon::Rifle).is_some_and(|(_, reserve)| reserve == 0),
-        Supply::Shotgun | Supply::Marksman => false,
+        _ => false,
     })
 }
 
 fn useful_pickups(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
     let tuning = &seen.replica.setup.tuning;
-    pickups_of(seen, |supply| pickups::apply(supply, &mut seen.own.avatar.clone(), tuning))
+    pickups_of(seen, |supply| pickups::apply(supply, &mut seen.own.avatar.clone(), seen.tick, tuning))
 }
 
 fn pickups_of(
@@ -202,7 +202,8 @@ fn pickups_of(
 
 fn downed_team_mates(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
     let bodies = seen.others.iter().map(|(_, body)| &body.to);
-    let downed = bodies.filter(|body| !body.is_alive() && !seen.replica.is_hostile(body.fighter()));
+    let downed = bodies
+        .filter(|body| !body.is_alive() && body.fighter().is_some_and(|who| !seen.replica.is_hostile(who)));
     downed.map(|body| body.position.get())
 }
 

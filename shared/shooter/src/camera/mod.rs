@@ -7,8 +7,7 @@ pub use offset::CameraOffset;
 use sortie_core::Angle;
 use sortie_map::Solid;
 
-use crate::Look;
-use crate::combat::Hitbox;
+use crate::{Look, Shoulder};
 
 /// The camera orbits a point this far above the feet.
 const PIVOT_M: f32 = 1.6;
@@ -57,12 +56,13 @@ impl ShoulderCamera {
     /// A head that is nearer to the camera than this would fill the screen with a helmet, and is not drawn.
     pub const TOO_CLOSE_M: f32 = 1.0;
 
-    /// The camera of a player who stands at `feet`. Scenery pulls it in toward the pivot. Where that leaves
+    /// The camera of a player who stands at `feet`, which are lowered by a crouch's
+    /// [drop](crate::Height::camera_drop_m). Scenery pulls it in toward the pivot. Where that leaves
     /// no good view, it steps aside or ducks. Where nothing helps, it looks from just behind the head.
-    pub fn new(solid: &Solid, feet: Vec3, look: Look) -> Self {
+    pub fn new(solid: &Solid, feet: Vec3, look: Look, shoulder: Shoulder) -> Self {
         for (min_distance_m, side_clearance_m) in REQUIREMENTS_M {
             for offset in CameraOffset::candidates() {
-                let camera = Self::with_offset(feet, look, offset).pulled_in(solid);
+                let camera = Self::with_offset(feet, look, offset.over(shoulder)).pulled_in(solid);
                 if camera.eye.distance(camera.pivot) >= min_distance_m
                     && camera.offset().looks_past_the_head(look)
                     && camera.sees_ahead(solid, side_clearance_m)
@@ -71,13 +71,13 @@ impl ShoulderCamera {
                 }
             }
         }
-        let usual = Self::unobstructed(feet, look).pulled_in(solid);
+        let usual = Self::unobstructed(feet, look, shoulder).pulled_in(solid);
         Self { eye: usual.pivot.move_towards(usual.eye, FIRST_PERSON_M), ..usual }
     }
 
     /// The camera at its usual offset, whatever scenery is there.
-    pub fn unobstructed(feet: Vec3, look: Look) -> Self {
-        Self::with_offset(feet, look, CameraOffset::USUAL)
+    pub fn unobstructed(feet: Vec3, look: Look, shoulder: Shoulder) -> Self {
+        Self::with_offset(feet, look, CameraOffset::USUAL.over(shoulder))
     }
 
     /// The camera at that offset, whatever scenery is there.
@@ -99,8 +99,8 @@ impl ShoulderCamera {
     }
 
     /// Whether the player has open space beside them, as far out as this camera looks past them.
-    pub fn has_side_clearance(&self, solid: &Solid) -> bool {
-        solid.is_clear(self.pivot, self.beside_player(SIDE_CLEARANCE_M))
+    pub fn has_side_clearance(&self, solid: &Solid, shoulder: Shoulder) -> bool {
+        solid.is_clear(self.pivot, self.beside_player(SIDE_CLEARANCE_M * shoulder.sign()))
     }
 
     /// The point that far to the right of where the crosshair's line passes the player.
@@ -117,8 +117,8 @@ impl ShoulderCamera {
 
     /// The camera raised toward overhead until nothing hides the player, or else as far out as there is room.
     /// It may tilt down to keep the player on screen, so draw and aim by its own [`look`](Self::look).
-    pub fn high(solid: &Solid, feet: Vec3, look: Look) -> Self {
-        let Self { pivot, eye: low, .. } = Self::unobstructed(feet, look);
+    pub fn high(solid: &Solid, feet: Vec3, look: Look, shoulder: Shoulder) -> Self {
+        let Self { pivot, eye: low, .. } = Self::unobstructed(feet, look, shoulder);
         let top = pivot + Vec3::Y * RAISED_UP_M - Look::level(look.yaw).forward() * RAISED_BACK_M;
         let eye_at = |rise| solid.sweep_ball(pivot, low.lerp(top, rise), Self::RADIUS_M);
         let is_free = |&rise: &f32| eye_at(rise) == low.lerp(top, rise);
@@ -143,16 +143,20 @@ impl ShoulderCamera {
         Self { pivot, eye, look: Look { pitch, ..look } }
     }
 
-    /// The direction from `muzzle` to whatever is under the crosshair.
-    pub(crate) fn aim(&self, solid: &Solid, muzzle: Vec3, targets: impl Iterator<Item = Hitbox>) -> Vec3 {
+    /// The point under the crosshair. `first_contact` gives the fraction of a segment at which it first touches
+    /// something other than the map.
+    pub(crate) fn target(
+        &self,
+        solid: &Solid,
+        muzzle: Vec3,
+        first_contact: impl Fn(Vec3, Vec3) -> Option<f32>,
+    ) -> Vec3 {
         let forward = self.look.forward();
         // Whatever lies between the camera and the muzzle is behind the player, and is no target.
         let start = self.eye + forward * ((muzzle - self.eye).dot(forward) + 0.1).max(0.0);
         let to_wall = forward * solid.ray(start, forward, FAR_M).unwrap_or(FAR_M);
-        let contacts = targets.filter_map(|target| target.sweep(start, start + to_wall));
-        let fraction = contacts.map(|contact| contact.fraction).fold(1.0, f32::min);
         // The point is a little inside the shape, or a shot at its very edge could pass it by.
-        (start + to_wall * fraction + forward * 0.02 - muzzle).normalize_or(forward)
+        start + to_wall * first_contact(start, start + to_wall).unwrap_or(1.0) + forward * 0.02
     }
 }
 
@@ -173,7 +177,7 @@ mod tests {
         for yaw_deg in yaws_deg {
             let look =
                 Look { yaw: Angle::from_radians(yaw_deg.to_radians()), pitch: Angle::from_radians(-0.06) };
-            let camera = ShoulderCamera::new(&solid, Vec3::ZERO, look);
+            let camera = ShoulderCamera::new(&solid, Vec3::ZERO, look, Shoulder::Right);
             assert!(solid.is_clear(camera.pivot, camera.eye) && camera.sees_ahead(&solid, 0.0), "{camera:?}");
             cameras.push(camera);
         }

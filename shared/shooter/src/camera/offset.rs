@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use crate::Look;
+use crate::{Look, Shoulder};
 
 /// Beside a wall, the camera moves in behind the head and then over the left shoulder. It comes closer as it
 /// goes, so that it looks round no corner that the usual camera could not. The server's visibility filter
@@ -26,6 +26,11 @@ pub struct CameraOffset(Vec3);
 impl CameraOffset {
     /// The offset in open space, which is over the right shoulder.
     pub const USUAL: Self = Self(vec3(0.75, 0.25, 3.0));
+
+    /// The same offset for that shoulder. Offsets are defined for the right one.
+    pub fn over(self, shoulder: Shoulder) -> Self {
+        Self(self.0.with_x(self.0.x * shoulder.sign()))
+    }
 
     /// The offset that fraction of the way to another.
     pub fn lerp(self, other: Self, fraction: f32) -> Self {

@@ -1,12 +1,12 @@
 //! Bullets in flight, and whom they hit.
 
 use glam::Vec3;
-use sortie_core::TICK_S;
+use sortie_core::{TICK_S, Tick};
 
 use super::hitbox::enter_sphere;
 use super::{BODY_RADIUS_M, CHEST_M, Hitbox, Pose, PoseHistory};
 use crate::grid::Grid;
-use crate::{Fighter, Gun, Pellet, Rules};
+use crate::{Fighter, Gun, Hostility, Pellet};
 
 /// A tick is cut into this many parts. Within each, a target moves in a straight line, and the bullet is
 /// swept against it exactly.
@@ -20,6 +20,7 @@ pub(crate) struct Bullet {
     /// How far behind the present the shooter saw the world. Targets are rewound by this for the whole
     /// flight.
     pub(crate) lag_ticks: f32,
+    pub(crate) fired_at: Tick,
     pub(crate) flown_m: f32,
 }
 
@@ -44,7 +45,7 @@ pub(crate) struct TargetGrid {
 }
 
 impl TargetGrid {
-    pub(crate) fn refill<'a>(&mut self, rules: Rules, targets: impl Iterator<Item = Target<'a>>) {
+    pub(crate) fn refill<'a>(&mut self, hostility: &Hostility, targets: impl Iterator<Item = Target<'a>>) {
         self.max_stride_m = 0.0;
         self.max_scale = 0.0;
         self.first = None;
@@ -52,14 +53,14 @@ impl TargetGrid {
         self.grid.refill(targets.map(|Target { who, history, scale }| {
             self.max_stride_m = self.max_stride_m.max(history.max_stride_m);
             self.max_scale = self.max_scale.max(scale);
-            self.has_several_teams |= rules.are_hostile(*self.first.get_or_insert(who), who);
+            self.has_several_teams |= hostility.are_hostile(*self.first.get_or_insert(who), who);
             (history.newest().feet, who)
         }));
     }
 
     /// Whether any of the targets is hostile to `shooter`. If none is, a bullet skips the whole grid.
-    fn has_enemy_of(&self, shooter: Fighter, rules: Rules) -> bool {
-        self.has_several_teams || self.first.is_some_and(|first| rules.are_hostile(shooter, first))
+    fn has_enemy_of(&self, shooter: Fighter, hostility: &Hostility) -> bool {
+        self.has_several_teams || self.first.is_some_and(|first| hostility.are_hostile(shooter, first))
     }
 }
 
@@ -76,16 +77,16 @@ impl Bullet {
     /// hit.
     pub(crate) fn fly<'a>(
         &mut self,
-        rules: Rules,
+        hostility: &Hostility,
         grids: &[TargetGrid],
         target_of: impl Fn(Fighter) -> Target<'a>,
     ) -> Option<BulletHit> {
         let path = [self.position_at(0.0), self.position_at(1.0)];
         let mut first_hit: Option<BulletHit> = None;
-        for targets in grids.iter().filter(|targets| targets.has_enemy_of(self.by, rules)) {
+        for targets in grids.iter().filter(|targets| targets.has_enemy_of(self.by, hostility)) {
             let reach_m = BODY_RADIUS_M * targets.max_scale + targets.max_stride_m * (self.lag_ticks + 1.0);
             targets.grid.visit(path, reach_m, |who| {
-                if rules.are_hostile(self.by, who)
+                if hostility.are_hostile(self.by, who)
                     && let Some(hit) = self.test(&target_of(who), path)
                     && first_hit.is_none_or(|first| hit.distance_m < first.distance_m)
                 {

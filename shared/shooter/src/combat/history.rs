@@ -12,7 +12,7 @@ pub(crate) struct PoseHistory {
     born: Tick,
     newest: Tick,
     /// The longest horizontal distance that the body has moved in one tick.
-    pub(super) max_stride_m: f32,
+    pub(crate) max_stride_m: f32,
 }
 
 impl PoseHistory {
@@ -30,13 +30,13 @@ impl PoseHistory {
         self.newest = tick;
     }
 
-    pub(super) fn newest(&self) -> Pose {
+    pub(crate) fn newest(&self) -> Pose {
         self.poses[self.newest.0 as usize % Self::TICKS]
     }
 
     /// The pose that many ticks before the newest, or `None` if this life had not begun.
     #[inline]
-    pub(super) fn rewind(&self, ticks: f32) -> Option<Pose> {
+    pub(crate) fn rewind(&self, ticks: f32) -> Option<Pose> {
         if ticks > self.newest.since(self.born) as f32 {
             return None;
         }

@@ -89,7 +89,7 @@ impl Hitbox {
 
 /// The fraction of `way` at which a point that moves from `start` enters a sphere round the origin. It is 0
 /// if the point starts inside.
-pub(super) fn enter_sphere(start: Vec3, way: Vec3, radius: f32) -> Option<f32> {
+pub(crate) fn enter_sphere(start: Vec3, way: Vec3, radius: f32) -> Option<f32> {
     if start.length_squared() <= radius * radius {
         return Some(0.0);
     }

@@ -11,7 +11,7 @@ pub(crate) use bullets::{Bullet, BulletHit, Target, TargetGrid};
 pub use catch_up::CatchUp;
 pub(crate) use history::PoseHistory;
 pub use hitbox::HitShapes;
-pub(crate) use hitbox::{BODY_RADIUS_M, Hitbox};
+pub(crate) use hitbox::{BODY_RADIUS_M, Hitbox, enter_sphere};
 pub use pose::Height;
 pub(crate) use pose::{CHEST_M, HEAD_M, Pose};
 pub use shot::{Gun, Pellet, Shot};

@@ -23,6 +23,13 @@ impl Height {
     /// The height of a body that stands upright.
     pub const STANDING: Self = Self { lowered_cm: 0 };
 
+    /// The height of a body that crouches or slides, which low cover hides.
+    pub const CROUCHED: Self = Self { lowered_cm: Self::MAX_LOWERED_CM };
+
+    /// A body sinks or rises this far in a tick, so that nobody ducks a shot in no time.
+    const STEP_CM: u8 = 10;
+    /// The camera sinks by this share of what the head does, so that it still looks over low cover.
+    const CAMERA_SHARE: f32 = 0.45;
     const STANDING_M: f32 = 1.8;
     /// Any lower, and the hitbox's capsule would be shorter than it is wide.
     const MAX_LOWERED_CM: u8 = 75;
@@ -33,8 +40,27 @@ impl Height {
         Self { lowered_cm: lowered_cm.min(Self::MAX_LOWERED_CM) }
     }
 
+    /// How far the body has crouched, from 0 to 1.
+    pub fn crouch_share(self) -> f32 {
+        self.lowered_m() / Self::CROUCHED.lowered_m()
+    }
+
+    /// How far the camera is below its place for a standing body.
+    pub fn camera_drop_m(self) -> f32 {
+        self.lowered_m() * Self::CAMERA_SHARE
+    }
+
+    /// The height after one tick of sinking or rising toward `goal`.
+    pub(crate) fn step_toward(self, goal: Self) -> Self {
+        let Self { lowered_cm } = self;
+        let nearest = goal
+            .lowered_cm
+            .clamp(lowered_cm.saturating_sub(Self::STEP_CM), lowered_cm.saturating_add(Self::STEP_CM));
+        Self { lowered_cm: nearest }
+    }
+
     /// The field may come from the network with any value, so it is limited here too.
-    fn lowered_m(self) -> f32 {
+    pub(crate) fn lowered_m(self) -> f32 {
         f32::from(self.lowered_cm.min(Self::MAX_LOWERED_CM)) * 0.01
     }
 }

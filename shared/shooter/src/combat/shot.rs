@@ -51,7 +51,8 @@ pub struct Pellet {
 }
 
 impl Shot {
-    /// The shot's bullets. The map never moves, so one ray finds where each flight ends, at any speed.
+    /// The shot's bullets. The map never moves, so one ray finds where each flight ends, at any speed. A
+    /// launcher's shot has none, as its rocket is an entity.
     pub(crate) fn pellets(self, tuning: &ClientTuning, solid: &Solid) -> impl Iterator<Item = Pellet> {
         let gun = tuning.ballistics(self.gun);
         let mut rng = Rng::keyed(self.shooter_key(), self.seed.into());
@@ -59,7 +60,8 @@ impl Shot {
         let forward = self.aim.forward();
         let right = self.aim.right();
         let spread = libm::tanf(gun.spread_deg.to_radians());
-        (0..gun.pellets).map(move |_| {
+        let count = if self.gun == Gun::Weapon(Weapon::Launcher) { 0 } else { gun.pellets };
+        (0..count).map(move |_| {
             let (sin, cos) = libm::sincosf(rng.between(0.0, TAU));
             let offset = (right * cos + right.cross(forward) * sin) * rng.between(0.0, spread);
             let direction = (forward + offset).normalize();

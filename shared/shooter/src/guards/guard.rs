@@ -6,11 +6,14 @@ use sortie_map::{Crossing, Map, Spawn, Walker};
 
 use super::GuardContext;
 use super::behaviour::Behaviour;
+use super::thrown::Thrown;
 use crate::combat::{Pose, PoseHistory};
 use crate::grid::Grid;
 use crate::route::Route;
 use crate::wire::percent;
-use crate::{Body, EntityKind, Fighter, GuardKind, Gun, Height, Look, Shot, Stance, Weapon, muzzle};
+use crate::{
+    Body, EntityKind, Fighter, GuardKind, Gun, Height, Look, Shot, Shoulder, Stance, Weapon, muzzle,
+};
 
 /// How long a dead guard's body stays in the round.
 const FADE_TICKS: u32 = 300;
@@ -31,13 +34,15 @@ pub(crate) struct Guard {
     pub(crate) kind: GuardKind,
     pub(crate) feet: Vec3,
     pub(crate) history: PoseHistory,
-    pub(super) look: Look,
+    pub(crate) look: Look,
     pub(super) health: u16,
     full_health: u16,
     pub(super) behaviour: Behaviour,
     pub(super) route: Route,
     /// The jump or drop that the guard is in the middle of. It finishes that whatever else happens.
     crossing: Option<Crossing>,
+    /// The flight of a guard that a blast has thrown. It does nothing else until it lands.
+    thrown: Option<Thrown>,
     /// The player who is hurting the guard, and when they last did.
     pub(super) threat: Option<(PlayerId, Tick)>,
     /// When the guard can next fire.
@@ -60,6 +65,7 @@ impl Guard {
             behaviour: Behaviour::Patrol { waypoint: None },
             route: Route::default(),
             crossing: None,
+            thrown: None,
             threat: None,
             ready_at: context.now,
             shots: 0,
@@ -78,7 +84,7 @@ impl Guard {
     /// The guard as clients see it.
     pub(crate) fn body(&self, number: u16) -> Body {
         let mut stance = self.behaviour.stance();
-        stance.set(Stance::AIRBORNE, self.crossing.is_some_and(|crossing| !crossing.body.grounded));
+        stance.set(Stance::AIRBORNE, !self.walker().grounded);
         Body {
             position: Coarse::new(self.feet),
             yaw: self.look.yaw.to_coarse(),
@@ -91,10 +97,51 @@ impl Guard {
         }
     }
 
+    /// The guard as a moving body. A walking guard's velocity is not kept, and is given as zero.
+    pub(crate) fn walker(&self) -> Walker {
+        let airborne = self.thrown.map(|thrown| thrown.body).or(self.crossing.map(|crossing| crossing.body));
+        airborne.unwrap_or(Walker { feet: self.feet, velocity: Vec3::ZERO, grounded: true })
+    }
+
+    /// Throws the guard into the air, or changes its flight.
+    pub(crate) fn throw(&mut self, change_mps: Vec3) {
+        let start = self.crossing.take().map_or(self.feet, |crossing| crossing.link.to);
+        self.thrown.get_or_insert(Thrown::new(self.feet, start)).push(change_mps);
+    }
+
+    /// Kills a guard that has fallen out of the map, and returns the player who last hurt it.
+    pub(crate) fn die_of_a_fall(&mut self, now: Tick) -> Option<PlayerId> {
+        self.health = 0;
+        self.behaviour = Behaviour::Dead { since: now };
+        self.threat.map(|(by, _)| by)
+    }
+
+    /// Moves a dead guard that is still in the air.
+    pub(super) fn fall(&mut self, context: &GuardContext) {
+        if !self.fly(context) {
+            self.cross_link(context);
+        }
+    }
+
+    /// Goes on with the flight from a blast, and returns whether there was one.
+    fn fly(&mut self, context: &GuardContext) -> bool {
+        let is_alive = self.is_alive();
+        let Some(thrown) = &mut self.thrown else { return false };
+        let landing = thrown.step(context.map, context.tuning.player.gravity_mps2);
+        self.feet = landing.filter(|_| is_alive).unwrap_or(thrown.body.feet);
+        if landing.is_some() {
+            self.thrown = None;
+            self.route = Route::default();
+        }
+        true
+    }
+
     /// Searches for a path if the guard needs a new one, and returns whether it did.
     pub(super) fn search_path_if_needed(&mut self, context: &GuardContext) -> bool {
         let Some(goal) = self.behaviour.destination() else { return false };
-        let is_needed = self.crossing.is_none() && self.route.is_outdated(self.feet, goal, context.now);
+        let is_needed = self.crossing.is_none()
+            && self.thrown.is_none()
+            && self.route.is_outdated(self.feet, goal, context.now);
         if is_needed {
             self.route.plan(&context.map.navmesh, self.feet, goal, context.now);
         }
@@ -103,16 +150,18 @@ impl Guard {
 
     /// Moves along the route. `me` is this guard's index in `crowd`.
     pub(super) fn advance(&mut self, crowd: &Grid<(usize, Vec3)>, me: usize, context: &GuardContext) {
-        if self.crossing.is_none() && self.behaviour.destination().is_some() {
-            self.crossing = self.route.link_within(self.feet, AT_LINK_M).map(Crossing::new);
+        if !self.fly(context) {
+            if self.crossing.is_none() && self.behaviour.destination().is_some() {
+                self.crossing = self.route.link_within(self.feet, AT_LINK_M).map(Crossing::new);
+            }
+            let heading = self.cross_link(context).or_else(|| self.walk(crowd, me, context));
+            self.turn(heading, context);
         }
-        let heading = self.cross_link(context).or_else(|| self.walk(crowd, me, context));
-        self.turn(heading, context);
         self.history.record(context.now, Pose::new(self.feet, Height::STANDING));
     }
 
     /// Goes on with a jump or a drop, if the guard is in one, and returns the way that it leads.
-    pub(super) fn cross_link(&mut self, context: &GuardContext) -> Option<Vec3> {
+    fn cross_link(&mut self, context: &GuardContext) -> Option<Vec3> {
         let crossing = self.crossing.as_mut()?;
         crossing.step(&context.map.solid);
         let Crossing { link, body, .. } = *crossing;
@@ -177,7 +226,8 @@ impl Guard {
     /// Fires at where the enemy is now, if the guard can. The bullet is slow, so it misses a player who
     /// moves.
     pub(super) fn shoot(&mut self, number: u16, context: &GuardContext) -> Option<Shot> {
-        let enemy = self.behaviour.enemy().filter(|_| context.now >= self.ready_at)?;
+        let enemy =
+            self.behaviour.enemy().filter(|_| context.now >= self.ready_at && self.thrown.is_none())?;
         let aim_height_m = enemy.visible_height_m?;
         let target = context.players.get(&enemy.player).filter(|player| player.is_alive())?.feet();
         let gun = &context.tuning.guard(self.kind).gun;
@@ -189,7 +239,7 @@ impl Guard {
         }
         self.ready_at = context.now + gun.cadence_ticks.into();
         self.shots = self.shots.wrapping_add(1);
-        let origin = muzzle(self.feet, self.look.yaw);
+        let origin = muzzle(self.feet, self.look.yaw, Height::STANDING, Shoulder::Right);
         Some(Shot {
             by: Fighter::Guard(number),
             gun: Gun::Guard(self.kind),

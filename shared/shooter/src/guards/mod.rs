@@ -6,6 +6,7 @@ mod plan;
 mod senses;
 #[cfg(test)]
 mod tests;
+mod thrown;
 
 use std::collections::BTreeMap;
 
@@ -109,7 +110,7 @@ impl Squad {
         self.search_paths(context);
         // A guard that is shot in the air still comes down.
         for guard in self.guards.iter_mut().filter(|guard| !guard.is_alive()) {
-            guard.cross_link(context);
+            guard.fall(context);
         }
         self.walk_and_shoot(context, fire);
     }

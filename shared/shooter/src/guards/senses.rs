@@ -9,7 +9,7 @@ use super::{Guard, GuardContext};
 use crate::aim::Cone;
 use crate::combat::Pose;
 use crate::shortlist::cheapest_first;
-use crate::{Look, Tuning, muzzle};
+use crate::{Height, Look, Shoulder, Tuning, muzzle};
 
 /// A guard keeps a new enemy for at least this long while they are in sight.
 const COMMIT_TICKS: u32 = 120;
@@ -53,7 +53,8 @@ pub(super) fn best_sighting(
 /// The best height on a player that the guard has a clear shot at.
 fn visible_height_m(guard: &Guard, player: Pose, solid: &Solid) -> Option<f32> {
     // The guard looks from where its muzzle would be, so that it never stands firing into its own cover.
-    let eye = muzzle(guard.feet, Look::along(player.feet - guard.feet).yaw);
+    let eye =
+        muzzle(guard.feet, Look::along(player.feet - guard.feet).yaw, Height::STANDING, Shoulder::Right);
     let is_visible = |&height_m: &f32| solid.is_clear(eye, player.feet + Vec3::Y * height_m);
     let height_m = player.aim_heights_m().into_iter().find(is_visible)?;
     // The navmesh can come so near to a wall that the muzzle is on the other side.

@@ -7,6 +7,8 @@ use crate::{ClientTuning, Intent};
 
 /// A click this much before the weapon is ready still fires it.
 const EARLY_TRIGGER_TICKS: u32 = 8;
+/// The deadline of a weapon that is lowered, which never comes.
+const LOWERED: Tick = Tick(u32::MAX);
 
 /// The weapons that a player can hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -18,18 +20,21 @@ pub enum Weapon {
     Shotgun,
     /// Slow, and accurate at any range.
     Marksman,
+    /// Fires slow rockets, whose blasts throw bodies.
+    Launcher,
 }
 record!(
     enum Weapon {
         Rifle,
         Shotgun,
         Marksman,
+        Launcher,
     }
 );
 
 impl Weapon {
     /// Every weapon, in the order of their keys.
-    pub const ALL: [Self; 3] = [Self::Rifle, Self::Shotgun, Self::Marksman];
+    pub const ALL: [Self; 4] = [Self::Rifle, Self::Shotgun, Self::Marksman, Self::Launcher];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,9 +50,11 @@ record!(WeaponSlot { owned, magazine, reserve });
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Arsenal {
     held: Weapon,
-    slots: [WeaponSlot; 3],
+    slots: [WeaponSlot; Weapon::ALL.len()],
     /// When the weapon can next fire.
     ready_at: Tick,
+    /// When the weapon is up again after a sprint or a mantle. It is [`LOWERED`] during one.
+    raised_at: Tick,
     /// When the reload that is under way ends, or 0 if there is none.
     reloaded_at: Tick,
     /// A click that came early is buffered until this tick.
@@ -58,7 +65,17 @@ pub struct Arsenal {
     triggers: PressCounter,
     reloads: PressCounter,
 }
-record!(Arsenal { held, slots, ready_at, reloaded_at, wants_shot_until, shots, triggers, reloads });
+record!(Arsenal {
+    held,
+    slots,
+    ready_at,
+    raised_at,
+    reloaded_at,
+    wants_shot_until,
+    shots,
+    triggers,
+    reloads
+});
 
 impl Arsenal {
     /// The weapon in hand.
@@ -77,9 +94,30 @@ impl Arsenal {
         (self.reloaded_at != Tick(0)).then_some(self.reloaded_at)
     }
 
-    /// Whether a shot or a switch has kept the weapon busy up to `tick`.
-    pub(crate) fn is_recovering(&self, tick: Tick) -> bool {
-        tick <= self.ready_at
+    /// Whether the player is trying to fire, or a shot or a switch has kept the weapon busy up to `tick`.
+    pub(super) fn is_in_use(&self, intent: &Intent, tick: Tick) -> bool {
+        intent.firing
+            || intent.triggers != self.triggers
+            || tick < self.wants_shot_until
+            || tick <= self.ready_at
+    }
+
+    /// Keeps the weapon from firing until it has been raised.
+    pub(super) fn lower(&mut self) {
+        self.raised_at = LOWERED;
+    }
+
+    /// Begins to raise the weapon, if it is lowered. A click that ended the sprint waits for it.
+    pub(super) fn raise(&mut self, tick: Tick, tuning: &ClientTuning) {
+        if self.raised_at == LOWERED {
+            self.raised_at = tick + tuning.movement.raise_ticks.into();
+        }
+    }
+
+    /// Keeps the weapon from firing in this tick, and abandons a reload, as the hands are busy.
+    pub(super) fn put_aside(&mut self, tick: Tick) {
+        self.ready_at = self.ready_at.max(tick + 1);
+        self.reloaded_at = Tick(0);
     }
 
     /// Replaces everything with the loadout of a new life, which is a full rifle.
@@ -153,11 +191,12 @@ impl Arsenal {
 
     fn fire(&mut self, intent: &Intent, tick: Tick, tuning: &ClientTuning) -> Option<u8> {
         if self.triggers.take(intent.triggers) {
-            self.wants_shot_until = tick + EARLY_TRIGGER_TICKS;
+            let raised_at = if self.raised_at == LOWERED { tick } else { self.raised_at + 1 };
+            self.wants_shot_until = raised_at.max(tick + EARLY_TRIGGER_TICKS);
         }
         let slot = &mut self.slots[self.held as usize];
         let wanted = intent.firing || tick < self.wants_shot_until;
-        if !wanted || tick < self.ready_at.max(self.reloaded_at) || slot.magazine == 0 {
+        if !wanted || tick < self.ready_at.max(self.reloaded_at).max(self.raised_at) || slot.magazine == 0 {
             return None;
         }
         slot.magazine -= 1;
@@ -222,7 +261,7 @@ mod tests {
             assert!(ticks.len() > 5 && ticks.windows(2).all(|pair| pair[1] - pair[0] >= 42), "{ticks:?}");
             let left: usize =
                 arsenal.slots.iter().map(|it| usize::from(it.magazine) + usize::from(it.reserve)).sum();
-            assert_eq!(left + ticks.len(), 210 + 36 + 32);
+            assert_eq!(left + ticks.len(), 210 + 36 + 32 + 8);
         }
     }
 }

@@ -1,18 +1,23 @@
 //! A player's predicted state, and the one step function that the server and prediction both run.
 
 use glam::Vec3;
-use sortie_core::{Coarse, Fine, PlayerId, PressCounter, TICK_S, Tick, record};
-use sortie_map::{Solid, Walker};
+use sortie_core::{Coarse, Fine, PlayerId, Tick, record};
+use sortie_map::{Map, Walker};
 
-use crate::tuning::PlayerTuning;
-use crate::{Arsenal, ClientTuning, Fighter, Gun, Height, Intent, Look, Shot, muzzle};
+use super::hands::HandResult;
+use super::movement::Movement;
+use crate::combat::Pose;
+use crate::explosives::{BlastSphere, Explosive, Launch};
+use crate::{
+    Arsenal, ClientTuning, Fighter, Gait, Gun, HandAction, Hands, Height, Intent, Shot, Shoulder, Weapon,
+    muzzle,
+};
 
-/// A jump that is pressed this much before landing still happens.
-const EARLY_JUMP_TICKS: u32 = 6;
-const MAX_FALL_MPS: f32 = 40.0;
+/// However many blasts throw a body, it goes no faster than this.
+const MAX_THROWN_MPS: f32 = 25.0;
 
 /// Everything about a player that is predicted. An avatar collides only with the map, so its movement is
-/// predicted exactly. Damage, pickups and respawns arrive in snapshots.
+/// predicted exactly. Damage, pickups, respawns and other players' blasts arrive in snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Avatar {
     /// A number that changes with each spawn.
@@ -27,14 +32,57 @@ pub struct Avatar {
     pub grounded: bool,
     /// The player's weapons and ammunition.
     pub arsenal: Arsenal,
-    /// The presses of the jump button that have been handled.
-    jumps: PressCounter,
-    /// A jump that was pressed in the air is buffered until this tick.
-    wants_jump_until: Tick,
+    movement: Movement,
     /// How tall the player stands, which sets their hitbox.
     pub height: Height,
+    /// The side on which the player holds the weapon.
+    pub shoulder: Shoulder,
+    /// The player's grenades, and their strike.
+    pub hands: Hands,
+    /// The damage that armour can still absorb.
+    pub armour: u8,
+    /// When the player's overdrive ends, or 0 if they have none.
+    pub overdrive_until: Tick,
+    /// The player's latest grenade and latest rocket, from which their client predicts the flights.
+    pub(crate) grenade: Launch,
+    pub(crate) rocket: Launch,
 }
-record!(Avatar { life, health, position, velocity, grounded, arsenal, jumps, wants_jump_until, height });
+record!(Avatar {
+    life,
+    health,
+    position,
+    velocity,
+    grounded,
+    arsenal,
+    movement,
+    height,
+    shoulder,
+    hands,
+    armour,
+    overdrive_until,
+    grenade,
+    rocket
+});
+
+/// What an avatar reads as it steps.
+#[derive(Clone, Copy)]
+pub(crate) struct StepContext<'a> {
+    pub(crate) intent: &'a Intent,
+    pub(crate) tick: Tick,
+    pub(crate) tuning: &'a ClientTuning,
+    pub(crate) map: &'a Map,
+}
+
+/// An attack that a player makes in a tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Attack {
+    /// A weapon fires. The launcher's rocket is then in [`Avatar::rocket`].
+    Shot(Shot),
+    /// A grenade leaves the hand. It is then in [`Avatar::grenade`].
+    Throw,
+    /// A strike lands.
+    Strike,
+}
 
 impl Avatar {
     /// Whether the player can act.
@@ -42,102 +90,164 @@ impl Avatar {
         self.health > 0
     }
 
+    /// The way in which the player moves.
+    pub fn gait(&self) -> Gait {
+        self.movement.gait
+    }
+
+    /// Whether the player has the power-up.
+    pub fn has_overdrive(&self) -> bool {
+        self.overdrive_until != Tick(0)
+    }
+
+    /// Whether a slide out of a sprint would gain speed at that tick.
+    pub fn can_boost_slide(&self, tick: Tick, tuning: &ClientTuning) -> bool {
+        self.movement.can_boost(tick, tuning)
+    }
+
+    /// The point at which the player's bullets would leave, with that input.
+    pub fn muzzle(&self, intent: &Intent) -> Vec3 {
+        muzzle(self.position.get(), intent.yaw, self.height, intent.shoulder)
+    }
+
+    /// The height of the ledge that the player is climbing, if they are.
+    pub(crate) fn ledge_y(&self) -> Option<f32> {
+        self.movement.ledge_y()
+    }
+
+    pub(crate) fn body(&self) -> Walker {
+        Walker { feet: self.position.get(), velocity: self.velocity.get(), grounded: self.grounded }
+    }
+
+    pub(crate) fn pose(&self) -> Pose {
+        Pose::new(self.position.get(), self.height)
+    }
+
     /// Begins a new life.
     pub(crate) fn respawn(&mut self, feet: Vec3, tuning: &ClientTuning) {
         self.life = self.life.wrapping_add(1);
         self.health = tuning.player.health;
-        self.position = Fine::new(feet);
-        self.velocity = Fine::default();
-        self.grounded = true;
+        self.set_body(Walker { feet, velocity: Vec3::ZERO, grounded: true });
         self.height = Height::STANDING;
+        self.armour = 0;
+        self.overdrive_until = Tick(0);
         self.arsenal.reset(tuning);
+        self.movement.reset();
+        self.hands.reset(tuning);
     }
 
-    /// Advances to `tick`. Returns the shot that the player fires in that tick, if any.
-    pub fn step(
-        &mut self,
-        who: PlayerId,
-        intent: &Intent,
-        tick: Tick,
-        tuning: &ClientTuning,
-        solid: &Solid,
-    ) -> Option<Shot> {
-        let mut body =
-            Walker { feet: self.position.get(), velocity: self.velocity.get(), grounded: self.grounded };
-        if self.is_alive() {
-            // Recovery counts as firing. Otherwise a player who clicks could fire at the full rate at a full
-            // run.
-            let is_firing = intent.firing || self.arsenal.is_recovering(tick);
-            accelerate(&mut body, wish_velocity(intent, is_firing, &tuning.player), &tuning.player);
-            self.jump(&mut body, intent, tick, &tuning.player);
-        } else {
-            accelerate(&mut body, Vec3::ZERO, &tuning.player);
-            self.discard_presses(intent);
+    /// Advances by one tick. Returns the attack that the player makes in that tick, if any.
+    pub(crate) fn step(&mut self, who: PlayerId, context: &StepContext) -> Option<Attack> {
+        if !self.is_alive() || context.tick >= self.overdrive_until {
+            self.overdrive_until = Tick(0);
         }
-        apply_gravity(&mut body, &tuning.player);
-        self.move_and_slide(body, solid);
-        self.shoot(who, intent, tick, tuning)
+        self.move_body(context);
+        let attack = self.use_hands(context).or_else(|| self.shoot(who, context).map(Attack::Shot));
+        self.feel_own_rocket(context);
+        attack
     }
 
     /// Marks all the presses in `intent` as handled, without acting on them.
     pub(crate) fn discard_presses(&mut self, intent: &Intent) {
-        self.jumps = intent.jumps;
+        self.movement.discard_presses(intent);
         self.arsenal.discard_presses(intent);
+        self.hands.discard_presses(intent);
     }
 
-    fn jump(&mut self, body: &mut Walker, intent: &Intent, tick: Tick, tuning: &PlayerTuning) {
-        if self.jumps.take(intent.jumps) {
-            self.wants_jump_until = tick + EARLY_JUMP_TICKS;
-        }
-        if body.grounded && tick < self.wants_jump_until {
-            body.velocity.y = tuning.jump_mps;
-            self.wants_jump_until = Tick(0);
-        }
+    /// Takes away a grenade that is cooking, and forgets the grenade and the rocket in flight.
+    pub(crate) fn disarm(&mut self) {
+        self.hands.empty();
+        self.grenade = Launch::default();
+        self.rocket = Launch::default();
     }
 
-    /// Moves through the map. The result is rounded to its wire form, so that a client replays its inputs
-    /// from exactly the numbers that the server has.
-    fn move_and_slide(&mut self, mut body: Walker, solid: &Solid) {
-        if body.velocity != Vec3::ZERO {
-            body.advance(solid, TICK_S);
+    /// Adds a blast's push to the velocity.
+    pub(crate) fn push(&mut self, change_mps: Vec3) {
+        let mut body = self.body();
+        body.velocity =
+            (body.velocity + change_mps).clamp_length_max(MAX_THROWN_MPS.max(body.velocity.length()));
+        body.grounded = false;
+        self.set_body(body);
+        self.movement.interrupt();
+    }
+
+    fn move_body(&mut self, context: &StepContext) {
+        let mut body = self.body();
+        if self.is_alive() {
+            // Recovery counts as attacking. Otherwise a player who clicks could fire at the full rate at a full
+            // run.
+            let is_attacking = self.arsenal.is_in_use(context.intent, context.tick)
+                || self.hands.action() != HandAction::Free;
+            self.movement.step(&mut body, is_attacking, context);
+            self.shoulder = context.intent.shoulder;
+        } else {
+            self.movement.step_dead(&mut body, context);
+            self.discard_presses(context.intent);
         }
+        self.height =
+            self.height.step_toward(if self.gait().is_low() { Height::CROUCHED } else { Height::STANDING });
+        self.set_body(body);
+    }
+
+    /// Rounds the body to its wire form, so that a client replays its inputs from exactly the numbers that the
+    /// server has.
+    fn set_body(&mut self, body: Walker) {
         self.position = Fine::new(body.feet);
         self.velocity = Fine::new(body.velocity);
         self.grounded = body.grounded;
     }
 
-    fn shoot(&mut self, who: PlayerId, intent: &Intent, tick: Tick, tuning: &ClientTuning) -> Option<Shot> {
+    fn use_hands(&mut self, context: &StepContext) -> Option<Attack> {
+        let result = if self.is_alive() {
+            self.hands.step(self.gait() != Gait::Mantling, context)
+        } else {
+            self.hands.step_dead(context)
+        };
+        if self.hands.action() != HandAction::Free {
+            self.arsenal.put_aside(context.tick);
+        }
+        self.grenade = match result? {
+            HandResult::Strike => return Some(Attack::Strike),
+            HandResult::Throw { explodes_at } => Launch::throw(self, explodes_at, context),
+            HandResult::Drop { explodes_at } => Launch::drop(self, context.tick, explodes_at),
+        };
+        Some(Attack::Throw)
+    }
+
+    fn shoot(&mut self, who: PlayerId, context: &StepContext) -> Option<Shot> {
+        let StepContext { intent, tick, tuning, .. } = *context;
         if !self.is_alive() {
             return None;
         }
+        if self.gait().lowers_weapon() {
+            self.arsenal.lower();
+        } else {
+            self.arsenal.raise(tick, tuning);
+        }
         let number = self.arsenal.step(intent, tick, tuning)?;
-        Some(Shot {
+        let shot = Shot {
             by: Fighter::Player(who),
             gun: Gun::Weapon(self.arsenal.held()),
             seed: number,
-            origin: Coarse::new(muzzle(self.position.get(), intent.yaw)),
+            origin: Coarse::new(self.muzzle(intent)),
             aim: intent.aim(),
-        })
+        };
+        if self.arsenal.held() == Weapon::Launcher {
+            self.rocket = Launch::rocket(shot, context);
+        }
+        Some(shot)
     }
-}
 
-/// The horizontal velocity that the input asks for.
-fn wish_velocity(intent: &Intent, is_firing: bool, tuning: &PlayerTuning) -> Vec3 {
-    let facing = Look::level(intent.yaw);
-    let run = intent.run();
-    let forward = if run.y < 0.0 { run.y * tuning.backward_factor } else { run.y };
-    let speed_mps = if is_firing { tuning.run_mps * tuning.firing_factor } else { tuning.run_mps };
-    (facing.right() * run.x + facing.forward() * forward) * speed_mps
-}
-
-fn accelerate(body: &mut Walker, wish_velocity: Vec3, tuning: &PlayerTuning) {
-    let control = if body.grounded { 1.0 } else { tuning.air_factor };
-    let max_change = control * tuning.run_mps / f32::from(tuning.spin_up_ticks);
-    body.velocity = body.velocity.move_towards(wish_velocity.with_y(body.velocity.y), max_change);
-}
-
-fn apply_gravity(body: &mut Walker, tuning: &PlayerTuning) {
-    if !body.grounded {
-        body.velocity.y = (body.velocity.y - tuning.gravity_mps2 * TICK_S).max(-MAX_FALL_MPS);
+    /// Throws the player with their own rocket's blast, if it has flown to its end. That makes a rocket jump
+    /// predicted. The server cuts the flight short if the rocket hits something that moves.
+    fn feel_own_rocket(&mut self, StepContext { tick, tuning, map, .. }: &StepContext) {
+        if self.rocket.ends_at != *tick {
+            return;
+        }
+        let centre = self.rocket.rocket_end(tuning, &map.solid);
+        let blast = BlastSphere::new(centre, tuning.blast(Explosive::Rocket));
+        if let Some(exposure) = blast.exposure_of(self.pose(), 1.0, &map.solid) {
+            self.push(exposure.push_mps);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use sortie_core::{Angle, Input, PressCounter, record};
 
-use crate::{Look, Weapon};
+use crate::{Look, Shoulder, Weapon};
 
 /// A player's input for one tick. All of it is whole numbers with no invalid values, so a modified
 /// client has no NaN or overlong vector to send.
@@ -27,8 +27,35 @@ pub struct Intent {
     pub reloads: PressCounter,
     /// The weapon to hold, counted from 1. Any other number keeps the one in hand.
     weapon: u8,
+    /// Whether the player wants to sprint. They do while they move forward, and neither attack nor crouch.
+    pub sprinting: bool,
+    /// Whether the player wants to crouch. At speed, that is a slide.
+    pub crouching: bool,
+    /// The side on which to hold the weapon.
+    pub shoulder: Shoulder,
+    /// Counts the presses of the melee button.
+    pub strikes: PressCounter,
+    /// Counts the presses of the grenade button. Each lights a fuse.
+    pub throws: PressCounter,
+    /// Whether the grenade button is still held. The grenade is thrown when it is not.
+    pub cooking: bool,
 }
-record!(Intent { run, yaw, aim, firing, triggers, jumps, reloads, weapon });
+record!(Intent {
+    run,
+    yaw,
+    aim,
+    firing,
+    triggers,
+    jumps,
+    reloads,
+    weapon,
+    sprinting,
+    crouching,
+    shoulder,
+    strikes,
+    throws,
+    cooking
+});
 
 impl Intent {
     /// Sets the movement: `right` and `forward` are each from −1 to 1.
@@ -69,6 +96,6 @@ impl Intent {
 
 impl Input for Intent {
     fn released(self) -> Self {
-        Self { run: [0; 2], firing: false, ..self }
+        Self { run: [0; 2], firing: false, sprinting: false, crouching: false, cooking: false, ..self }
     }
 }

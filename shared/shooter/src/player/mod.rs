@@ -2,17 +2,26 @@
 
 mod arsenal;
 mod avatar;
+mod hands;
 mod intent;
+mod movement;
+mod performance;
 
 pub use arsenal::{Arsenal, Weapon};
 pub use avatar::Avatar;
+pub(crate) use avatar::{Attack, StepContext};
 use glam::Vec3;
+pub use hands::{HandAction, Hands};
+pub(crate) use hands::{STRIKE_WIND_UP_TICKS, THROW_RECOVERY_TICKS, THROW_WIND_UP_TICKS};
 pub use intent::Intent;
-use sortie_core::{Angle, Coarse, EntityId, PlayerId, Tick};
+pub use movement::Gait;
+pub use performance::{Award, Performance, Summary};
+use sortie_core::{Angle, Coarse, EntityId, PlayerId, PlayerKind, Team, Tick};
 use sortie_map::Spawn;
 
 use crate::combat::{Pose, PoseHistory};
 use crate::wire::percent;
+use crate::world::Projectile;
 use crate::{Body, ClientTuning, EntityKind, Height, Look, Stance};
 
 /// The number of possible player ids.
@@ -21,6 +30,7 @@ pub(crate) const SEATS: usize = 1 << u8::BITS;
 /// A seated player, as the server keeps them.
 #[derive(Clone, Debug)]
 pub(crate) struct Player {
+    pub(crate) kind: PlayerKind,
     pub(crate) avatar: Avatar,
     /// The view angles that other players are shown.
     pub(crate) look: Look,
@@ -31,6 +41,17 @@ pub(crate) struct Player {
     pub(crate) points: i32,
     pub(crate) kills: u32,
     pub(crate) deaths: u32,
+    /// The kills in this life.
+    pub(crate) streak: u32,
+    pub(crate) performance: Performance,
+    /// When the latest shot that hit was fired.
+    last_hit_fired_at: Tick,
+    /// The enemy who last hurt the player in this life, and when.
+    pub(crate) last_attacker: Option<(PlayerId, Tick)>,
+    /// When the player last changed teams during play, or 0 if they have not.
+    pub(crate) changed_team_at: Tick,
+    /// Whether the player's position is sent to everyone, wherever they are.
+    pub(crate) is_exposed: bool,
     /// Whether nobody seems to be at the controls.
     pub(crate) is_idle: bool,
 }
@@ -39,31 +60,19 @@ pub(crate) struct Player {
 pub struct SavedTrooper {
     pub(crate) player: Player,
     pub(crate) entity: EntityId,
+    pub(crate) team: Option<Team>,
+    pub(crate) projectiles: Vec<Projectile>,
     pub(crate) left_at: Tick,
-}
-
-impl SavedTrooper {
-    /// Returns the player in the same place, with the same health, and facing the same way. They get no new
-    /// spawn protection.
-    pub(crate) fn into_player(self, now: Tick) -> Player {
-        let mut player = self.player;
-        player.avatar.discard_presses(&Intent::default());
-        player.spawn_yaw = player.look.yaw;
-        player.is_idle = false;
-        if now > self.left_at {
-            player.restart_history(now);
-        }
-        player
-    }
 }
 
 impl Player {
     /// A player who is dead until they are spawned. `life` keeps them from being taken for the seat's last
     /// player.
-    pub(crate) fn new(life: u8) -> Self {
+    pub(crate) fn new(kind: PlayerKind, life: u8) -> Self {
         let mut avatar = Avatar::default();
         avatar.life = life;
         Self {
+            kind,
             avatar,
             look: Look::default(),
             history: PoseHistory::new(Tick(0), Pose::new(Vec3::ZERO, Height::STANDING)),
@@ -73,7 +82,25 @@ impl Player {
             points: 0,
             kills: 0,
             deaths: 0,
+            streak: 0,
+            performance: Performance::default(),
+            last_hit_fired_at: Tick(0),
+            last_attacker: None,
+            changed_team_at: Tick(0),
+            is_exposed: false,
             is_idle: false,
+        }
+    }
+
+    /// Readies a player who comes back: in the same place, with the same health, and facing the same way. They
+    /// get no new spawn protection.
+    pub(crate) fn resume(&mut self, left_at: Tick, now: Tick) {
+        self.avatar.discard_presses(&Intent::default());
+        self.spawn_yaw = self.look.yaw;
+        self.is_idle = false;
+        if now > left_at {
+            self.restart_history(now);
+            self.last_attacker = None;
         }
     }
 
@@ -82,7 +109,7 @@ impl Player {
     }
 
     pub(crate) fn pose(&self) -> Pose {
-        Pose::new(self.feet(), self.avatar.height)
+        self.avatar.pose()
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -93,6 +120,7 @@ impl Player {
         self.avatar.respawn(spawn.position, tuning);
         self.spawn_yaw = spawn.yaw;
         self.look = Look::level(spawn.yaw);
+        self.last_attacker = None;
         self.restart_history(now);
     }
 
@@ -106,6 +134,21 @@ impl Player {
         self.avatar.health = 0;
         self.died_at = now;
         self.deaths += 1;
+        self.streak = 0;
+    }
+
+    /// Takes damage, of which armour absorbs that share for as long as it lasts.
+    pub(crate) fn take_damage(&mut self, damage: u16, armour_share: f32) {
+        let avatar = &mut self.avatar;
+        let absorbed = ((f32::from(damage) * armour_share).round() as u16).min(avatar.armour.into());
+        avatar.armour -= absorbed as u8;
+        avatar.health = u16::from(avatar.health).saturating_sub(damage - absorbed) as u8;
+    }
+
+    /// Counts a hit for the player's accuracy, unless that shot has been counted already.
+    pub(crate) fn count_hit(&mut self, fired_at: Tick) {
+        self.performance.hits +=
+            u32::from(std::mem::replace(&mut self.last_hit_fired_at, fired_at) != fired_at);
     }
 
     /// The player as others see them.

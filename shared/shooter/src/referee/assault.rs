@@ -74,6 +74,7 @@ impl Assault {
         for player in world.players.values_mut() {
             player.avatar.health = world.client_tuning.player.health;
             player.avatar.arsenal.resupply(1.0, &world.client_tuning);
+            player.avatar.hands.resupply(u8::MAX, &world.client_tuning);
         }
         self.phase = WavePhase::Break { until: world.now + world.setup.tuning.assault.break_ticks.into() };
     }
@@ -113,7 +114,10 @@ impl Assault {
             }
             let health = tuning.revive_health.min(world.setup.tuning.player.health);
             world.players.entry(id).and_modify(|player| player.revive(health, world.now));
-            world.players.entry(helper).and_modify(|helper| helper.points += i32::from(tuning.revive_points));
+            world.players.entry(helper).and_modify(|helper| {
+                helper.points += i32::from(tuning.revive_points);
+                helper.performance.revives += 1;
+            });
             effects.push(Effect::Revive { by: helper, player: id });
         }
     }

@@ -2,26 +2,16 @@
 
 use sortie_core::{Outcome, PlayerId, Tick};
 
-use super::{Referee, due_to_respawn, respawn_at, share_of_best};
+use super::{Referee, due_to_respawn, respawn_at, share_of_best, spawn_safely};
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, Fighter, Status};
-
-/// A player spawns at one of this many safest places, so that nobody can wait for them there.
-const SPAWN_CHOICES: usize = 3;
+use crate::{Effect, Status};
 
 pub(super) struct Deathmatch;
 
 impl Referee for Deathmatch {
     fn spawn_player(&mut self, world: &mut World, id: PlayerId) {
-        let is_hostile = |other| world.setup.rules.are_hostile(Fighter::Player(id), Fighter::Player(other));
-        let enemies = world.living_players().filter(|&(other, _)| is_hostile(other));
-        let enemies: Vec<_> = enemies.map(|(_, enemy)| enemy.feet()).collect();
-        let spawn = world.spawn_away_from(&enemies, SPAWN_CHOICES, 0.0);
-        world.spawn_player(id, spawn);
-        if let Some(player) = world.players.get_mut(&id) {
-            player.protected_until = world.now + world.setup.tuning.deathmatch.protection_ticks.into();
-        }
+        spawn_safely(world, id, None, world.setup.tuning.deathmatch.protection_ticks);
     }
 
     fn step(&mut self, world: &mut World, _: &mut Vec<Effect>) -> Option<Outcome> {

@@ -2,14 +2,14 @@
 
 use sortie_core::{Outcome, PlayerId, SetupError};
 
-use super::{Referee, dead_players, share_of_best};
+use super::{Referee, dead_players, referee, share_of_best};
 use crate::budget::MAX_GUARDS;
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, GuardKind, Status};
+use crate::{Effect, Flag, GuardKind, Rules, Status};
 
-/// A referee that makes a steady load: it keeps a fixed number of guards alive, and respawns the dead at
-/// once. Only the server knows of it. See [`Shooter::endless`](crate::Shooter::endless).
+/// A steady load: it keeps a fixed number of guards alive, and respawns the dead at once. Only the server knows
+/// of it. See [`Shooter::endless`](crate::Shooter::endless).
 #[derive(Clone, Copy, Debug)]
 pub struct Endless {
     guards: u16,
@@ -23,15 +23,40 @@ impl Endless {
         }
         Ok(Self { guards })
     }
+
+    pub(crate) fn referee(self, world: &mut World) -> Box<dyn Referee> {
+        let contest = (world.setup.rules != Rules::Assault).then(|| referee(world));
+        Box::new(EndlessReferee { guards: self.guards, contest })
+    }
 }
 
-impl Referee for Endless {
+struct EndlessReferee {
+    guards: u16,
+    /// The usual referee of a contest between players, whose outcome is ignored.
+    contest: Option<Box<dyn Referee>>,
+}
+
+impl Referee for EndlessReferee {
     fn spawn_player(&mut self, world: &mut World, id: PlayerId) {
-        let spawn = world.random_spawn();
-        world.spawn_player(id, spawn);
+        match &mut self.contest {
+            Some(contest) => contest.spawn_player(world, id),
+            None => {
+                let spawn = world.random_spawn();
+                world.spawn_player(id, spawn);
+            }
+        }
     }
 
-    fn step(&mut self, world: &mut World, _: &mut Vec<Effect>) -> Option<Outcome> {
+    fn release(&mut self, world: &mut World, id: PlayerId, effects: &mut Vec<Effect>) {
+        if let Some(contest) = &mut self.contest {
+            contest.release(world, id, effects);
+        }
+    }
+
+    fn step(&mut self, world: &mut World, effects: &mut Vec<Effect>) -> Option<Outcome> {
+        if let Some(contest) = &mut self.contest {
+            contest.step(world, effects);
+        }
         for id in dead_players(world) {
             self.spawn_player(world, id);
         }
@@ -47,6 +72,14 @@ impl Referee for Endless {
 
     fn status(&self, world: &World, _: PlayerId) -> Status {
         Status { guards_left: world.squad.living().count() as u16, ..Status::default() }
+    }
+
+    fn team_scores(&self, world: &World) -> [u16; 2] {
+        self.contest.as_ref().map_or([0; 2], |contest| contest.team_scores(world))
+    }
+
+    fn flags(&self) -> Option<[Flag; 2]> {
+        self.contest.as_ref()?.flags()
     }
 
     fn campaign_score(&self, world: &World, player: &Player) -> f32 {

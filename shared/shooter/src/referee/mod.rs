@@ -1,27 +1,52 @@
 //! The rules of a round: who spawns where and when, and when it is over.
 
 mod assault;
+mod capture_the_flag;
 mod deathmatch;
 mod endless;
+mod safe_spawn;
+mod team_deathmatch;
+pub(crate) mod teams;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Ordering;
+
 pub use endless::Endless;
-use sortie_core::{Outcome, PlayerId, Tick};
+use safe_spawn::spawn_safely;
+use sortie_core::{Outcome, PlayerId, Team, Tick};
 
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, Rules, Status};
+use crate::{Effect, Flag, Rules, Status, Teams};
 
 pub(crate) trait Referee: Send {
     /// Chooses a place for a player who has joined or died, and spawns them there.
     fn spawn_player(&mut self, world: &mut World, player: PlayerId);
+
+    /// Takes back whatever a player holds for the round, as they are about to leave it or their team.
+    fn release(&mut self, _world: &mut World, _player: PlayerId, _effects: &mut Vec<Effect>) {}
 
     /// Applies the rules after the world's step. Returns the outcome if the round is over.
     fn step(&mut self, world: &mut World, effects: &mut Vec<Effect>) -> Option<Outcome>;
 
     /// The parts of a player's status that these rules decide.
     fn status(&self, world: &World, player: PlayerId) -> Status;
+
+    /// Each team's score, if the round has teams.
+    fn team_scores(&self, _world: &World) -> [u16; 2] {
+        [0; 2]
+    }
+
+    /// Each team's own flag, if the round has flags.
+    fn flags(&self) -> Option<[Flag; 2]> {
+        None
+    }
+
+    /// What everyone is told about the sides.
+    fn teams(&self, world: &World) -> Teams {
+        Teams { hostility: world.hostility, scores: self.team_scores(world), flags: self.flags() }
+    }
 
     /// How well the player has done, from 0 to 1.
     fn campaign_score(&self, world: &World, player: &Player) -> f32;
@@ -32,7 +57,19 @@ pub(crate) fn referee(world: &mut World) -> Box<dyn Referee> {
     match world.setup.rules {
         Rules::Assault => Box::new(assault::Assault::new(world)),
         Rules::Deathmatch => Box::new(deathmatch::Deathmatch),
+        Rules::TeamDeathmatch => Box::new(team_deathmatch::TeamDeathmatch),
+        Rules::CaptureTheFlag => Box::new(capture_the_flag::CaptureTheFlag::new()),
     }
+}
+
+/// The outcome of a contest between teams, once one has reached the limit or the time is up.
+fn team_outcome(scores: [u16; 2], limit: u16, is_time_up: bool) -> Option<Outcome> {
+    let is_over = is_time_up || scores.iter().any(|&score| score >= limit);
+    is_over.then(|| match scores[Team::Sun].cmp(&scores[Team::Moon]) {
+        Ordering::Greater => Outcome::TeamWon(Team::Sun),
+        Ordering::Less => Outcome::TeamWon(Team::Moon),
+        Ordering::Equal => Outcome::Drawn,
+    })
 }
 
 /// The player's points as a share of the leader's.

@@ -5,22 +5,33 @@
 //! no new version of the protocol.
 
 use serde::{Deserialize, Serialize};
+use sortie_core::TICK_S;
 
-use super::{GunTuning, PlayerTuning, Tuning, ranges, sections};
-use crate::{GuardKind, Gun, Weapon};
+use super::sections::sections;
+use super::{BlastTuning, GunTuning, MovementTuning, OverdriveTuning, PlayerTuning, Tuning, ranges};
+use crate::player::{THROW_RECOVERY_TICKS, THROW_WIND_UP_TICKS};
+use crate::{Explosive, GuardKind, Gun, Rules, Weapon};
 
 /// The numbers that a client needs to predict its player, to aim, to draw bullets and to show the round's
 /// goal.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClientTuning {
     pub(crate) player: PlayerTuning,
+    pub(crate) movement: MovementTuning,
     /// In the order of [`Weapon::ALL`].
-    weapons: [ClientWeapon; 3],
+    weapons: [ClientWeapon; Weapon::ALL.len()],
+    pub(crate) grenade: ClientGrenade,
+    pub(crate) melee: ClientMelee,
+    /// In the order of [`Explosive::ALL`].
+    blasts: [BlastForce; Explosive::ALL.len()],
+    pub(crate) overdrive: OverdriveTuning,
     /// In the order of [`GuardKind::ALL`].
     guards: [ClientGuard; 3],
     /// A bot needs these to know whether a pickup is of any use.
     pub(crate) pickups: PickupGains,
-    pub(crate) goals: RoundGoals,
+    pub(crate) waves: u8,
+    /// For deathmatch, team deathmatch and capture the flag.
+    goals: [RoundGoal; 3],
     pub(crate) reveal_guards: bool,
 }
 
@@ -38,6 +49,19 @@ sections! {
         reload_ticks: u16 = ranges::RELOAD_TICKS,
         ballistics: Ballistics,
     }
+    ClientGrenade {
+        carried: u8,
+        fuse_ticks: u16 = ranges::FUSE_TICKS,
+        throw_mps: f32 = ranges::THROW_MPS,
+    }
+    ClientMelee {
+        cadence_ticks: u16 = ranges::STRIKE_TICKS,
+        reach_m: f32 = ranges::STRIKE_M,
+    }
+    BlastForce {
+        radius_m: f32 = ranges::BLAST_M,
+        push_mps: f32 = ranges::PUSH_MPS,
+    }
     ClientGuard {
         scale: f32 = ranges::GUARD_SCALE,
         ballistics: Ballistics,
@@ -45,10 +69,11 @@ sections! {
     PickupGains {
         health: u8,
         ammo_share: f32 = ranges::SHARE,
+        armour: u8,
+        max_armour: u8,
     }
-    RoundGoals {
-        waves: u8 = ranges::COUNT,
-        kill_limit: u16 = ranges::KILL_LIMIT,
+    RoundGoal {
+        score_limit: u16 = ranges::SCORE_LIMIT,
         time_limit_ticks: u32 = ranges::TIME_LIMIT_TICKS,
     }
 }
@@ -65,8 +90,50 @@ impl ClientTuning {
             guard.validate("shooter.guards")?;
             guard.ballistics.validate("shooter.guards")?;
         }
-        self.pickups.validate("shooter.pickups")?;
-        self.goals.validate("shooter.goals")
+        for blast in &self.blasts {
+            blast.validate("shooter.blasts")?;
+        }
+        for goal in &self.goals {
+            goal.validate("shooter.goals")?;
+        }
+        self.movement.validate("shooter.movement")?;
+        self.grenade.validate("shooter.grenade")?;
+        self.melee.validate("shooter.melee")?;
+        self.overdrive.validate("shooter.overdrive")?;
+        self.pickups.validate("shooter.pickups")
+    }
+
+    /// The limits of a contest between players. An assault has none.
+    pub(crate) fn goal(&self, rules: Rules) -> Option<RoundGoal> {
+        let [deathmatch, team_deathmatch, ctf] = self.goals;
+        match rules {
+            Rules::Assault => None,
+            Rules::Deathmatch => Some(deathmatch),
+            Rules::TeamDeathmatch => Some(team_deathmatch),
+            Rules::CaptureTheFlag => Some(ctf),
+        }
+    }
+
+    /// How hard a player on the ground speeds up and slows down.
+    pub(crate) fn acceleration_mps2(&self) -> f32 {
+        self.player.run_mps / (f32::from(self.player.spin_up_ticks) * TICK_S)
+    }
+
+    /// The speed of a fresh slide.
+    pub(crate) fn slide_mps(&self) -> f32 {
+        self.player.run_mps * self.movement.slide_factor
+    }
+
+    pub(crate) fn blast(&self, explosive: Explosive) -> BlastForce {
+        self.blasts[explosive as usize]
+    }
+
+    /// The shortest time between two of a living player's rockets, or between two of their grenades.
+    pub(crate) fn min_launch_interval_ticks(&self, explosive: Explosive) -> u32 {
+        match explosive {
+            Explosive::Rocket => self.weapon(Weapon::Launcher).cadence_ticks.into(),
+            Explosive::Grenade | Explosive::Barrel => THROW_RECOVERY_TICKS + THROW_WIND_UP_TICKS,
+        }
     }
 
     pub(crate) fn weapon(&self, weapon: Weapon) -> &ClientWeapon {
@@ -97,16 +164,36 @@ impl From<&Tuning> for ClientTuning {
         let guards = GuardKind::ALL
             .map(|kind| tuning.guard(kind))
             .map(|guard| ClientGuard { scale: guard.scale, ballistics: guard.gun.into() });
+        let blasts = Explosive::ALL
+            .map(|explosive| tuning.blast(explosive))
+            .map(|BlastTuning { radius_m, push_mps, .. }| BlastForce { radius_m, push_mps });
+        let Tuning { grenade, melee, pickups, armour, deathmatch, team_deathmatch, ctf, .. } = tuning;
+        let goals = [
+            (deathmatch.kill_limit, deathmatch.time_limit_ticks),
+            (team_deathmatch.kill_limit, team_deathmatch.time_limit_ticks),
+            (ctf.capture_limit, ctf.time_limit_ticks),
+        ];
         Self {
             player: tuning.player,
+            movement: tuning.movement,
             weapons,
-            guards,
-            pickups: PickupGains { health: tuning.pickups.health, ammo_share: tuning.pickups.ammo_share },
-            goals: RoundGoals {
-                waves: tuning.assault.waves,
-                kill_limit: tuning.deathmatch.kill_limit,
-                time_limit_ticks: tuning.deathmatch.time_limit_ticks,
+            grenade: ClientGrenade {
+                carried: grenade.carried,
+                fuse_ticks: grenade.fuse_ticks,
+                throw_mps: grenade.throw_mps,
             },
+            melee: ClientMelee { cadence_ticks: melee.cadence_ticks, reach_m: melee.reach_m },
+            blasts,
+            overdrive: tuning.overdrive,
+            guards,
+            pickups: PickupGains {
+                health: pickups.health,
+                ammo_share: pickups.ammo_share,
+                armour: armour.points,
+                max_armour: armour.max_points,
+            },
+            waves: tuning.assault.waves,
+            goals: goals.map(|(score_limit, time_limit_ticks)| RoundGoal { score_limit, time_limit_ticks }),
             reveal_guards: tuning.reveal_guards,
         }
     }

@@ -1,8 +1,9 @@
 //! The default tuning. `docs/balance.md` has the matches that it was set from.
 
 use super::{
-    AssaultTuning, DeathmatchTuning, DifficultyTuning, GuardTuning, GunTuning, PickupTuning, PlayerTuning,
-    SenseTuning, Tuning, WeaponTuning,
+    ArmourTuning, AssaultTuning, BarrelTuning, BlastTuning, DeathmatchTuning, DifficultyTuning, FlagTuning,
+    GrenadeTuning, GuardTuning, GunTuning, LauncherTuning, MeleeTuning, MovementTuning, OverdriveTuning,
+    PickupTuning, PlayerTuning, SenseTuning, Tuning, WeaponTuning,
 };
 
 impl Default for Tuning {
@@ -25,10 +26,29 @@ impl Default for Tuning {
                 health: 100, run_mps: 5.0, spin_up_ticks: 10, backward_factor: 0.75, firing_factor: 0.8,
                 air_factor: 0.4, jump_mps: 6.3, gravity_mps2: 18.0, switch_ticks: 18,
             },
+            movement: MovementTuning {
+                sprint_factor: 1.45, crouch_factor: 0.5, slide_factor: 2.0, slide_friction_mps2: 6.0,
+                slide_rest_ticks: 90, raise_ticks: 7, mantle_m: 1.3,
+            },
             //            magazine reserve reload  cadence pellets spread  speed  range damage head
             rifle:    weapon(   30,    180,    96, gun(  7,      1,   0.9, 240.0, 150.0,    14, 1.6)),
             shotgun:  weapon(    6,     30,   126, gun( 42,      9,   6.0, 120.0,  40.0,    15, 1.2)),
             marksman: weapon(    8,     24,   132, gun( 60,      1,   0.0, 600.0, 300.0,    60, 2.0)),
+            launcher: LauncherTuning {
+                cadence_ticks: 55, magazine: 2, reserve: 6, reload_ticks: 132, speed_mps: 30.0, range_m: 120.0,
+                damage: 25, blast: BlastTuning { radius_m: 4.0, damage: 85, push_mps: 8.0, self_factor: 0.4 },
+            },
+            grenade: GrenadeTuning {
+                carried: 2, fuse_ticks: 150, throw_mps: 17.0,
+                blast: BlastTuning { radius_m: 5.5, damage: 120, push_mps: 8.0, self_factor: 1.0 },
+            },
+            melee: MeleeTuning { cadence_ticks: 40, reach_m: 2.0, damage: 50, back_factor: 2.0 },
+            barrel: BarrelTuning {
+                health: 25, fuse_ticks: 18, return_ticks: 1800,
+                blast: BlastTuning { radius_m: 6.0, damage: 130, push_mps: 9.0, self_factor: 1.0 },
+            },
+            armour: ArmourTuning { points: 50, max_points: 100, share: 0.5 },
+            overdrive: OverdriveTuning { damage_factor: 2.0, lasts_ticks: 1200, every_ticks: 3600 },
             pickups: PickupTuning { reach_m: 1.2, health: 50, ammo_share: 0.5, return_ticks: 1200 },
             senses: SenseTuning {
                 sight_m: 20.0, alert_sight_m: 50.0, sight_cone_deg: 120.0, firing_cone_deg: 10.0,
@@ -49,6 +69,13 @@ impl Default for Tuning {
             },
             deathmatch: DeathmatchTuning {
                 kill_limit: 20, time_limit_ticks: 18_000, respawn_ticks: 180, protection_ticks: 120,
+            },
+            team_deathmatch: DeathmatchTuning {
+                kill_limit: 50, time_limit_ticks: 28_800, respawn_ticks: 180, protection_ticks: 120,
+            },
+            ctf: FlagTuning {
+                capture_limit: 3, time_limit_ticks: 36_000, respawn_ticks: 300, protection_ticks: 120,
+                reach_m: 1.3, return_ticks: 1500, hidden_ticks: 1200,
             },
         }
     }

@@ -3,13 +3,19 @@
 mod client;
 mod defaults;
 mod ranges;
+mod sections;
 
-use std::ops::RangeInclusive;
-
+pub(crate) use client::BlastForce;
 pub use client::ClientTuning;
+use sections::check;
+pub(crate) use sections::{
+    ArmourTuning, AssaultTuning, BarrelTuning, BlastTuning, DeathmatchTuning, DifficultyTuning, FlagTuning,
+    GrenadeTuning, GuardTuning, GunTuning, LauncherTuning, MeleeTuning, MovementTuning, OverdriveTuning,
+    PickupTuning, PlayerTuning, SenseTuning, WeaponTuning,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{GuardKind, Gun, Weapon};
+use crate::{Explosive, GuardKind, Gun, Rules, Weapon};
 
 /// All the numbers, as the server has them. Their keys are listed in `docs/config.md`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,9 +26,16 @@ pub struct Tuning {
     /// Whether clients are told guards' states and paths, for the debug overlay.
     pub(crate) reveal_guards: bool,
     pub(crate) player: PlayerTuning,
+    pub(crate) movement: MovementTuning,
     pub(crate) rifle: WeaponTuning,
     pub(crate) shotgun: WeaponTuning,
     pub(crate) marksman: WeaponTuning,
+    pub(crate) launcher: LauncherTuning,
+    pub(crate) grenade: GrenadeTuning,
+    pub(crate) melee: MeleeTuning,
+    pub(crate) barrel: BarrelTuning,
+    pub(crate) armour: ArmourTuning,
+    pub(crate) overdrive: OverdriveTuning,
     pub(crate) pickups: PickupTuning,
     pub(crate) senses: SenseTuning,
     pub(crate) rifleman: GuardTuning,
@@ -33,6 +46,8 @@ pub struct Tuning {
     pub(crate) hard: DifficultyTuning,
     pub(crate) assault: AssaultTuning,
     pub(crate) deathmatch: DeathmatchTuning,
+    pub(crate) team_deathmatch: DeathmatchTuning,
+    pub(crate) ctf: FlagTuning,
 }
 
 /// How hard the guards are.
@@ -46,154 +61,6 @@ pub enum Difficulty {
     Normal,
     /// More guards, tougher and quicker.
     Hard,
-}
-
-/// Declares sections of the tuning. A value whose type allows too much has its valid range after an `=`.
-macro_rules! sections {
-    ($($section:ident { $($(#[$doc:meta])* $key:ident: $type:ty $(= $range:expr)?,)+ })+) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub(crate) struct $section {
-            $($(#[$doc])* pub(crate) $key: $type,)+
-        }
-
-        impl $section {
-            fn validate(&self, section: &str) -> Result<(), String> {
-                $($($crate::tuning::check(section, stringify!($key), self.$key, $range)?;)?)+
-                Ok(())
-            }
-        }
-    )+};
-}
-use sections;
-
-sections! {
-    PlayerTuning {
-        health: u8 = ranges::COUNT,
-        run_mps: f32 = 0.5..=20.0,
-        /// The time from rest to full speed, and from full speed to rest.
-        spin_up_ticks: u8 = ranges::COUNT,
-        backward_factor: f32 = ranges::SHARE,
-        /// This slows a player while the trigger is held, and until the weapon is ready after a shot or a
-        /// switch.
-        firing_factor: f32 = ranges::SHARE,
-        /// The share of their acceleration that a player keeps in the air.
-        air_factor: f32 = ranges::SHARE,
-        jump_mps: f32 = 0.0..=20.0,
-        gravity_mps2: f32 = 1.0..=100.0,
-        /// The time that a change of weapon takes.
-        switch_ticks: u8,
-    }
-    GunTuning {
-        /// The time from one shot to the next.
-        cadence_ticks: u16 = ranges::CADENCE_TICKS,
-        pellets: u8 = ranges::PELLETS,
-        /// The half-angle of the cone that pellets leave in.
-        spread_deg: f32 = ranges::SPREAD_DEG,
-        speed_mps: f32 = ranges::BULLET_MPS,
-        range_m: f32 = ranges::DISTANCE_M,
-        /// The damage of each pellet.
-        damage: u8,
-        head_factor: f32 = 0.0..=10.0,
-    }
-    WeaponTuning {
-        gun: GunTuning,
-        magazine: u8 = ranges::COUNT,
-        /// The most rounds that a player carries outside the magazine.
-        reserve: u16,
-        reload_ticks: u16 = ranges::RELOAD_TICKS,
-    }
-    PickupTuning {
-        reach_m: f32 = 0.1..=10.0,
-        health: u8,
-        /// The share of each full reserve that ammunition gives.
-        ammo_share: f32 = ranges::SHARE,
-        /// The time until a pickup that was taken respawns.
-        return_ticks: u16,
-    }
-    SenseTuning {
-        /// How far a guard on patrol sees.
-        sight_m: f32 = 0.0..=400.0,
-        /// How far a guard sees while it searches, chases or attacks.
-        alert_sight_m: f32 = 0.0..=400.0,
-        /// The whole angle of a guard's field of view.
-        sight_cone_deg: f32 = 0.0..=360.0,
-        /// The whole angle, round the way that a guard faces, within which it fires.
-        firing_cone_deg: f32 = 1.0..=360.0,
-        /// How far away a guard hears a shot.
-        hearing_m: f32 = 0.0..=400.0,
-        /// A guard that spots a player alerts the guards within this distance.
-        call_m: f32 = 0.0..=400.0,
-        /// The time without sight of the player after which a chase becomes a search.
-        lose_ticks: u16,
-        /// The time that a guard looks around for before it gives up a search.
-        search_ticks: u16,
-    }
-    GuardTuning {
-        health: u16 = 1..=10_000,
-        /// The size of the hitbox, where a player's is 1.
-        scale: f32 = ranges::GUARD_SCALE,
-        walk_mps: f32 = 0.5..=10.0,
-        run_mps: f32 = 0.5..=10.0,
-        turn_degps: f32 = 30.0..=3600.0,
-        /// The guard stops to attack a player who is nearer than this.
-        attack_m: f32 = ranges::DISTANCE_M,
-        /// An attacking guard gives chase again when the player is farther than this.
-        release_m: f32 = ranges::DISTANCE_M,
-        /// The time from seeing a player to the first shot.
-        reaction_ticks: u16,
-        /// The score for killing the guard.
-        points: u8,
-        gun: GunTuning,
-    }
-    DifficultyTuning {
-        count_factor: f32 = 0.1..=10.0,
-        health_factor: f32 = 0.1..=5.0,
-        damage_factor: f32 = 0.0..=10.0,
-        reaction_factor: f32 = 0.0..=10.0,
-    }
-    AssaultTuning {
-        waves: u8 = ranges::COUNT,
-        first_wave_guards: u8 = ranges::COUNT,
-        /// Each wave has this many more guards than the last.
-        added_guards: u8,
-        /// The share that each player after the first adds to a wave.
-        party_factor: f32 = 0.0..=4.0,
-        /// On a map whose spawns are on average nearer to each other than this, waves shrink in proportion,
-        /// down to half. On such a map guards cannot be picked off as they come.
-        roomy_m: f32 = ranges::DISTANCE_M,
-        max_living_guards: u16 = 1..=512,
-        /// The pause between two waves.
-        break_ticks: u16,
-        /// After this long without contact, all guards are called to where the party last was.
-        rally_ticks: u16 = 1..=65_535,
-        revive_m: f32 = 0.5..=20.0,
-        revive_ticks: u16 = 1..=3600,
-        revive_health: u8 = ranges::COUNT,
-        revive_points: u8,
-        /// A downed player whom nobody has revived respawns after this, unless the wave ends first.
-        respawn_ticks: u16,
-    }
-    DeathmatchTuning {
-        kill_limit: u16 = ranges::KILL_LIMIT,
-        time_limit_ticks: u32 = ranges::TIME_LIMIT_TICKS,
-        respawn_ticks: u16,
-        /// The length of spawn protection. Firing ends it early.
-        protection_ticks: u16,
-    }
-}
-
-fn check<T: PartialOrd + ToString>(
-    section: &str,
-    key: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), String> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let [value, low, high] = [&value, range.start(), range.end()].map(T::to_string);
-    Err(format!("{section}.{key} is {value}, but must be from {low} to {high}"))
 }
 
 impl Tuning {
@@ -215,24 +82,91 @@ impl Tuning {
         for (name, difficulty) in [("easy", self.easy), ("normal", self.normal), ("hard", self.hard)] {
             difficulty.validate(&format!("shooter.{name}"))?;
         }
+        self.movement.validate("shooter.movement")?;
+        self.launcher.validate("shooter.launcher")?;
+        self.launcher.blast.validate("shooter.launcher.blast")?;
+        self.grenade.validate("shooter.grenade")?;
+        self.grenade.blast.validate("shooter.grenade.blast")?;
+        self.barrel.validate("shooter.barrel")?;
+        self.barrel.blast.validate("shooter.barrel.blast")?;
+        self.melee.validate("shooter.melee")?;
+        self.armour.validate("shooter.armour")?;
+        self.overdrive.validate("shooter.overdrive")?;
         self.pickups.validate("shooter.pickups")?;
         self.senses.validate("shooter.senses")?;
         self.assault.validate("shooter.assault")?;
-        self.deathmatch.validate("shooter.deathmatch")
+        self.deathmatch.validate("shooter.deathmatch")?;
+        self.team_deathmatch.validate("shooter.team_deathmatch")?;
+        self.ctf.validate("shooter.ctf")
     }
 
-    pub(crate) fn weapon(&self, weapon: Weapon) -> &WeaponTuning {
-        [&self.rifle, &self.shotgun, &self.marksman][weapon as usize]
+    /// The kills or the captures that win a round with those rules. An assault has no such limit.
+    pub fn score_limit(&self, rules: Rules) -> Option<u16> {
+        self.clone().score_limit_mut(rules).copied()
+    }
+
+    /// Changes the [score limit](Self::score_limit) of those rules, if they have one.
+    pub fn set_score_limit(&mut self, rules: Rules, limit: u16) {
+        if let Some(old) = self.score_limit_mut(rules) {
+            *old = limit;
+        }
+    }
+
+    fn score_limit_mut(&mut self, rules: Rules) -> Option<&mut u16> {
+        match rules {
+            Rules::Assault => None,
+            Rules::Deathmatch => Some(&mut self.deathmatch.kill_limit),
+            Rules::TeamDeathmatch => Some(&mut self.team_deathmatch.kill_limit),
+            Rules::CaptureTheFlag => Some(&mut self.ctf.capture_limit),
+        }
+    }
+
+    pub(crate) fn weapon(&self, weapon: Weapon) -> WeaponTuning {
+        match weapon {
+            Weapon::Rifle => self.rifle,
+            Weapon::Shotgun => self.shotgun,
+            Weapon::Marksman => self.marksman,
+            Weapon::Launcher => {
+                let LauncherTuning {
+                    cadence_ticks,
+                    magazine,
+                    reserve,
+                    reload_ticks,
+                    speed_mps,
+                    range_m,
+                    damage,
+                    ..
+                } = self.launcher;
+                let gun = GunTuning {
+                    cadence_ticks,
+                    pellets: 1,
+                    spread_deg: 0.0,
+                    speed_mps,
+                    range_m,
+                    damage,
+                    head_factor: 1.0,
+                };
+                WeaponTuning { gun, magazine, reserve, reload_ticks }
+            }
+        }
+    }
+
+    pub(crate) fn blast(&self, explosive: Explosive) -> BlastTuning {
+        match explosive {
+            Explosive::Grenade => self.grenade.blast,
+            Explosive::Rocket => self.launcher.blast,
+            Explosive::Barrel => self.barrel.blast,
+        }
     }
 
     pub(crate) fn guard(&self, kind: GuardKind) -> &GuardTuning {
         [&self.rifleman, &self.rusher, &self.heavy][kind as usize]
     }
 
-    pub(crate) fn gun(&self, gun: Gun) -> &GunTuning {
+    pub(crate) fn gun(&self, gun: Gun) -> GunTuning {
         match gun {
-            Gun::Weapon(weapon) => &self.weapon(weapon).gun,
-            Gun::Guard(kind) => &self.guard(kind).gun,
+            Gun::Weapon(weapon) => self.weapon(weapon).gun,
+            Gun::Guard(kind) => self.guard(kind).gun,
         }
     }
 

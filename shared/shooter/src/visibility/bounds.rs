@@ -1,13 +1,13 @@
 //! Bounds on where a viewer's camera and a target's body can be, when only their cells are known.
 
 use glam::{Vec3, vec3};
-use sortie_core::{Angle, TICK_S};
+use sortie_core::Angle;
 use sortie_map::{Solid, Zone};
 
+use super::reach::Reach;
 use super::rule::BODY_HEIGHTS_M;
 use crate::combat::{BODY_RADIUS_M, HEAD_M};
-use crate::tuning::PlayerTuning;
-use crate::{Look, ShoulderCamera};
+use crate::{Look, Shoulder, ShoulderCamera};
 
 /// Cells are flat, so that the head of someone behind a crate is not taken to be over it.
 pub(super) const CELL_M: Vec3 = vec3(0.25, 0.125, 0.25);
@@ -32,13 +32,14 @@ pub(super) struct HeadBounds {
     run_m: f32,
     /// How far the viewer can rise within their lead.
     rise_m: f32,
+    /// How far a crouch has lowered the camera.
+    sink_m: f32,
 }
 
 impl HeadBounds {
-    pub(super) fn new(cell: Vec3, lead_s: f32, tuning: &PlayerTuning) -> Self {
-        let rising_s = lead_s.min(tuning.jump_mps / tuning.gravity_mps2);
-        let rise_m = (tuning.jump_mps - tuning.gravity_mps2 * rising_s / 2.0) * rising_s;
-        Self { centre: cell + Vec3::Y * HEAD_M, run_m: tuning.run_mps * lead_s, rise_m }
+    pub(super) fn new(cell: Vec3, reach: Reach) -> Self {
+        let [run_m, rise_m, sink_m] = reach.metres();
+        Self { centre: cell + Vec3::Y * HEAD_M, run_m, rise_m, sink_m }
     }
 
     /// Extends the bounds for a run up the steepest ground at the viewer's feet.
@@ -55,6 +56,7 @@ impl HeadBounds {
     pub(super) fn camera_box(self) -> Zone<3> {
         let [under, over] = [1.0, -1.0].map(|side| camera_vector(0.0, side * WIDEST_VIEW_DEG[1]).y);
         let out_m = self.extent(Vec3::X) + camera_vector(0.0, 0.0).length();
+        let under = under - self.sink_m;
         let over = over + self.extent(Vec3::Y);
         let halves = [Vec3::X * out_m, Vec3::Z * out_m, Vec3::Y * (over - under) / 2.0];
         Zone { centre: self.centre + Vec3::Y * (under + over) / 2.0, halves }
@@ -77,9 +79,9 @@ impl HeadBounds {
             let way = right * x + up * y;
             let still = Self { run_m: 0.0, rise_m: 0.0, ..self };
             let reaches = [(still, WIDEST_VIEW_DEG), (self, USUAL_VIEW_DEG)].map(|(head, [yaw, pitch])| {
-                let camera =
-                    if y == 0.0 { camera_vector(x * yaw, 0.0) } else { camera_vector(yaw, -y * pitch) };
-                let out_m = head.extent(way) + camera.dot(vec3(x, y, 0.0));
+                // The viewer may use either shoulder, so the window is as wide to the left as to the right.
+                let camera = camera_vector(yaw, -y * pitch);
+                let out_m = head.extent(way) + camera.dot(vec3(x.abs(), y, 0.0));
                 // The camera's line of sight has converged toward the body by the time that it reaches the
                 // window.
                 let behind_m = camera.z - still.extent(ahead);
@@ -100,14 +102,16 @@ impl HeadBounds {
 
     /// How far from `centre` the head can be along a unit vector.
     fn extent(self, way: Vec3) -> f32 {
-        way.abs().dot(CELL_M / 2.0) + way.with_y(0.0).length() * self.run_m + way.y.max(0.0) * self.rise_m
+        let upright_m = (way.y * self.rise_m).max(-way.y * self.sink_m);
+        way.abs().dot(CELL_M / 2.0) + way.with_y(0.0).length() * self.run_m + upright_m
     }
 }
 
 /// A box round wherever a body in the cell can be by the next snapshot. The box faces the viewer, as one that
 /// stood square to the map would look up to half as wide again.
-pub(super) fn body(cell: Vec3, viewer: Vec3, tuning: &PlayerTuning) -> Zone<3> {
-    let head = HeadBounds::new(cell, SNAPSHOT_TICKS * TICK_S, tuning);
+pub(super) fn body(head: HeadBounds, viewer: Vec3) -> Zone<3> {
+    let head = HeadBounds { sink_m: 0.0, ..head };
+    let cell = head.centre - Vec3::Y * HEAD_M;
     let [knees_m, _, crown_m] = BODY_HEIGHTS_M;
     let low_m = knees_m - head.extent(Vec3::NEG_Y);
     let high_m = crown_m + head.extent(Vec3::Y);
@@ -123,21 +127,27 @@ pub(super) fn body(cell: Vec3, viewer: Vec3, tuning: &PlayerTuning) -> Zone<3> {
 /// The vector from the head to a camera that looks that far to the left of −z, and that far upward.
 fn camera_vector(yaw_deg: f32, pitch_deg: f32) -> Vec3 {
     let [yaw, pitch] = [yaw_deg, pitch_deg].map(|degrees| Angle::from_radians(degrees.to_radians()));
-    let camera = ShoulderCamera::unobstructed(Vec3::ZERO, Look { yaw, pitch });
+    let camera = ShoulderCamera::unobstructed(Vec3::ZERO, Look { yaw, pitch }, Shoulder::Right);
     camera.eye - camera.pivot
 }
 
 #[cfg(test)]
 mod tests {
+    use sortie_core::TICK_S;
+
     use super::*;
-    use crate::{CameraOffset, Tuning};
+    use crate::testing::range;
+    use crate::{Avatar, CameraOffset, ClientTuning, Tuning};
 
     /// How far outside the window a camera at that offset can look at a body's edge. It is negative if it
     /// cannot.
     fn overshoot_m(offset: CameraOffset, lead_s: f32, distance_m: f32) -> f32 {
-        let tuning = Tuning::default().player;
-        let head = HeadBounds::new(Vec3::ZERO, lead_s, &tuning);
-        let body = body(Vec3::NEG_Z * distance_m, Vec3::ZERO, &tuning);
+        let reach = |seconds| {
+            Reach::of(&Avatar::default(), seconds, &ClientTuning::from(&Tuning::default()), &range())
+        };
+        let head = HeadBounds::new(Vec3::ZERO, reach(lead_s));
+        let body =
+            body(HeadBounds::new(Vec3::NEG_Z * distance_m, reach(SNAPSHOT_TICKS * TICK_S)), Vec3::ZERO);
         let window = head.window(body);
         let normal = window.halves[0].cross(window.halves[1]);
         let moved = [-1.0, 1.0].map(|side| vec3(side * head.run_m, 0.0, 0.0));
@@ -165,7 +175,7 @@ mod tests {
     fn a_camera_that_has_stepped_aside_or_ducked_still_looks_through_the_window() {
         for lead_s in [0.05, 0.2, 0.4] {
             for distance_m in [10.0, 20.0, 80.0] {
-                for offset in CameraOffset::candidates() {
+                for offset in CameraOffset::candidates().flat_map(|it| [it, it.over(Shoulder::Left)]) {
                     let overshoot_m = overshoot_m(offset, lead_s, distance_m);
                     assert!(
                         overshoot_m <= 0.0,

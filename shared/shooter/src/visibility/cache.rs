@@ -5,9 +5,9 @@ use sortie_core::TICK_S;
 use sortie_map::Map;
 
 use super::bounds::{self, CELL_M, HeadBounds, SNAPSHOT_TICKS};
-use crate::tuning::PlayerTuning;
+use super::reach::Reach;
 
-/// The number of results that are cached, at 16 bytes each, whatever the size of the map.
+/// The number of results that are cached, at 22 bytes each, whatever the size of the map.
 const SLOTS: usize = 1 << 15;
 /// Leads are rounded up to a multiple of this, so that viewers share results.
 const LEAD_STEP_TICKS: f32 = 3.0;
@@ -25,81 +25,79 @@ impl ViewLead {
         Self((((view_lag_ticks + SNAPSHOT_TICKS) / LEAD_STEP_TICKS).ceil() as u8).clamp(1, MAX_LEAD_STEPS))
     }
 
-    fn seconds(self) -> f32 {
+    pub(super) fn seconds(self) -> f32 {
         f32::from(self.0) * LEAD_STEP_TICKS * TICK_S
     }
 }
 
-/// The position of a player's feet, rounded to a grid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Cell(I16Vec3);
+/// The position of a body's feet, rounded to a grid, and how far it may move from there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Location {
+    cell: I16Vec3,
+    reach: Reach,
+}
 
-impl Cell {
-    pub(super) fn of(feet: Vec3) -> Self {
-        Self((feet / CELL_M).round().as_i16vec3())
+impl Location {
+    pub(super) fn new(feet: Vec3, reach: Reach) -> Self {
+        Self { cell: (feet / CELL_M).round().as_i16vec3(), reach }
     }
 
-    fn centre(self) -> Vec3 {
-        self.0.as_vec3() * CELL_M
+    pub(super) fn at_rest(feet: Vec3) -> Self {
+        Self::new(feet, Reach::NONE)
+    }
+
+    fn head(self) -> HeadBounds {
+        HeadBounds::new(self.cell.as_vec3() * CELL_M, self.reach)
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct CacheEntry {
-    /// The viewer's cell, the target's cell and the lead. A lead is never 0, so an empty entry matches
-    /// nothing.
-    key: (Cell, Cell, u8),
+    /// The viewer's location and the target's.
+    key: [Location; 2],
     may_see: bool,
 }
 
 pub(super) struct VisibilityCache {
     /// A direct-mapped table: a new entry replaces whatever was in its slot.
-    slots: Vec<CacheEntry>,
+    slots: Vec<Option<CacheEntry>>,
     /// The bounds of the last viewer that needed them. One viewer's tests come together, so this is mostly
     /// reused.
-    last_head: Option<((Cell, ViewLead), HeadBounds)>,
+    last_head: Option<(Location, HeadBounds)>,
     pub(super) rays_left: u32,
 }
 
 impl VisibilityCache {
     pub(super) fn new() -> Self {
-        Self { slots: vec![CacheEntry::default(); SLOTS], last_head: None, rays_left: 0 }
+        Self { slots: vec![None; SLOTS], last_head: None, rays_left: 0 }
     }
 
-    /// Whether a viewer in one cell might see a body in another. Returns `None` if the answer is not cached
+    /// Whether a viewer at one location might see a body at another. Returns `None` if the answer is not cached
     /// and this tick's rays are spent.
-    pub(super) fn may_see(
-        &mut self,
-        viewer: Cell,
-        lead: ViewLead,
-        target: Cell,
-        map: &Map,
-        tuning: &PlayerTuning,
-    ) -> Option<bool> {
-        let key = (viewer, target, lead.0);
+    pub(super) fn may_see(&mut self, viewer: Location, target: Location, map: &Map) -> Option<bool> {
+        let key = [viewer, target];
         let slot = &mut self.slots[slot_of(key)];
-        if slot.key != key {
+        if slot.is_none_or(|entry| entry.key != key) {
             if self.rays_left == 0 {
                 return None;
             }
-            self.last_head.take_if(|(owner, _)| *owner != (viewer, lead));
-            let &mut (_, head) = self.last_head.get_or_insert_with(|| {
-                ((viewer, lead), HeadBounds::new(viewer.centre(), lead.seconds(), tuning).uphill(&map.solid))
-            });
-            let body = bounds::body(target.centre(), viewer.centre(), tuning);
+            self.last_head.take_if(|(owner, _)| *owner != viewer);
+            let &mut (_, head) =
+                self.last_head.get_or_insert_with(|| (viewer, viewer.head().uphill(&map.solid)));
+            let body = bounds::body(target.head(), head.centre);
             let is_walled_off = map.occluders.wall_off(head.centre, head.camera_box(), body);
             let (is_hidden, rays) =
                 if is_walled_off { (true, 0) } else { map.occluders.hide(head.window(body), body) };
             self.rays_left = self.rays_left.saturating_sub(1 + rays);
-            *slot = CacheEntry { key, may_see: !is_hidden };
+            *slot = Some(CacheEntry { key, may_see: !is_hidden });
         }
-        Some(slot.may_see)
+        slot.map(|entry| entry.may_see)
     }
 }
 
 /// Finds a key's slot by Fibonacci hashing.
-fn slot_of((viewer, target, lead): (Cell, Cell, u8)) -> usize {
-    let mix = |hash: u64, index: i16| (hash ^ u64::from(index as u16)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let hash = [viewer, target].iter().flat_map(|cell| cell.0.to_array()).fold(lead.into(), mix);
-    (hash >> (64 - SLOTS.ilog2())) as usize
+fn slot_of(key: [Location; 2]) -> usize {
+    let mix = |hash: u64, number: i16| (hash ^ u64::from(number as u16)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let numbers = key.iter().flat_map(|it| it.cell.to_array().into_iter().chain(it.reach.0.map(i16::from)));
+    (numbers.fold(0, mix) >> (64 - SLOTS.ilog2())) as usize
 }

@@ -16,8 +16,8 @@ const SECTOR: i8 = 32;
 pub struct Gunfire {
     /// The gun that fired.
     pub gun: Gun,
-    /// The coarse yaw toward the gun, to the nearest eighth of a turn.
-    from_yaw: i8,
+    /// The way toward the gun.
+    pub bearing: Bearing,
     /// Where the shot's first bullet strikes the map, if that is near the listener.
     pub lands: Option<Coarse>,
 }
@@ -30,12 +30,22 @@ impl Gunfire {
             comes_near.then(|| shot.pellets(&world.client_tuning, &world.map.solid).next()).flatten();
         let end = pellet.filter(|pellet| pellet.strikes_map).map(|pellet| pellet.after(pellet.reach_m));
         let lands = end.filter(|end| end.distance(listener) <= NEAR_M).map(Coarse::new);
-        Self { gun: shot.gun, from_yaw: nearest_eighth_turn(Look::along(to_gun).yaw.to_coarse()), lands }
+        Self { gun: shot.gun, bearing: Bearing::along(to_gun), lands }
+    }
+}
+
+/// A level direction, to the nearest eighth of a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bearing(i8);
+
+impl Bearing {
+    pub(crate) fn along(way: Vec3) -> Self {
+        Self(nearest_eighth_turn(Look::along(way).yaw.to_coarse()))
     }
 
-    /// The level unit vector that points roughly toward the gun.
-    pub fn bearing(&self) -> Vec3 {
-        Look::level(Angle::from_coarse(self.from_yaw)).forward()
+    /// The direction as a unit vector.
+    pub fn direction(self) -> Vec3 {
+        Look::level(Angle::from_coarse(self.0)).forward()
     }
 }
 

@@ -1,84 +1,66 @@
 //! Leaves hostile players out of a client's snapshots while it cannot see them, so that a modified client has
-//! nobody to draw behind a wall.
+//! nobody to draw behind a wall. The same goes for whatever would give them away.
 
 mod bounds;
 mod cache;
 mod gunfire;
+mod reach;
 mod rule;
 #[cfg(test)]
 mod tests;
+mod viewer;
 
-use cache::{Cell, ViewLead, VisibilityCache};
-use glam::Vec3;
-pub use gunfire::Gunfire;
+use bounds::SNAPSHOT_TICKS;
+use cache::{Location, ViewLead, VisibilityCache};
 pub(crate) use gunfire::nearest_eighth_turn;
+pub use gunfire::{Bearing, Gunfire};
+use reach::Reach;
 pub use rule::{is_in_sight, is_near};
-use sortie_core::{PlayerId, PlayerKind, Tick, UserCommand};
+use sortie_core::{EntityId, PlayerId, PlayerKind, TICK_S, UserCommand};
+use viewer::{PlayerLocation, Sight, Viewer};
 
 use crate::budget::VISIBILITY_RAYS;
 use crate::player::SEATS;
 use crate::world::World;
-use crate::{Fighter, Intent};
+use crate::{Blast, Body, Intent};
 
-/// A player who may have been visible is sent for this long without another test. Entering a snapshot costs
-/// more bytes than staying in it.
-const LINGER_TICKS: u32 = 8;
-
-/// Decides in each tick which players and pickups each viewer may know about.
+/// Decides in each tick what each viewer may know about.
 pub(crate) struct VisibilityFilter {
     /// The viewers by seat.
     viewers: Vec<Option<Viewer>>,
     cache: VisibilityCache,
     /// Where each player is in this tick.
     locations: Vec<PlayerLocation>,
-}
-
-#[derive(Clone, Copy)]
-struct PlayerLocation {
-    id: PlayerId,
-    life: u8,
-    feet: Vec3,
-    cell: Cell,
-}
-
-struct Viewer {
-    lead: ViewLead,
-    /// The last result for each other player, by seat. It is empty for a fill-in bot, because nothing leaves
-    /// the server for such a bot, and it casts its own rays before it acts on anyone.
-    others: Vec<TestResult>,
-    /// One bit for each pickup that the viewer has seen to be gone.
-    pickups_taken: u64,
-}
-
-#[derive(Clone, Copy, Default)]
-struct TestResult {
-    is_sent: bool,
-    /// The life that was tested. The result does not hold for the next one, which begins somewhere else.
-    life: u8,
-    valid_until: Tick,
+    props: Vec<(EntityId, Body)>,
 }
 
 impl VisibilityFilter {
     pub(crate) fn new() -> Self {
         let viewers = (0..SEATS).map(|_| None).collect();
-        Self { viewers, cache: VisibilityCache::new(), locations: Vec::new() }
+        Self { viewers, cache: VisibilityCache::new(), locations: Vec::new(), props: Vec::new() }
     }
 
     /// Adds a viewer and tests everyone at once, because snapshots go out before the first step.
     pub(crate) fn join(&mut self, player: PlayerId, kind: PlayerKind, world: &World) {
-        let others = vec![TestResult::default(); if kind == PlayerKind::FillIn { 0 } else { SEATS }];
-        self.viewers[usize::from(player.0)] = Some(Viewer { lead: ViewLead::MAX, others, pickups_taken: 0 });
+        self.viewers[usize::from(player.0)] = Some(Viewer::new(kind));
         self.step(world, &[]);
     }
 
     pub(crate) fn leave(&mut self, player: PlayerId) {
-        let seat = usize::from(player.0);
-        self.viewers[seat] = None;
+        self.viewers[usize::from(player.0)] = None;
         for viewer in self.viewers.iter_mut().flatten() {
-            if let Some(result) = viewer.others.get_mut(seat) {
-                *result = TestResult::default();
+            viewer.forget(Some(player));
+        }
+    }
+
+    /// Tests again all that a player who has changed teams sees, and who sees them.
+    pub(crate) fn change_team(&mut self, player: PlayerId, world: &World) {
+        for (seat, viewer) in self.viewers.iter_mut().enumerate() {
+            if let Some(viewer) = viewer {
+                viewer.forget(Some(player).filter(|_| seat != usize::from(player.0)));
             }
         }
+        self.step(world, &[]);
     }
 
     pub(crate) fn step(&mut self, world: &World, commands: &[UserCommand<Intent>]) {
@@ -87,30 +69,55 @@ impl VisibilityFilter {
                 viewer.lead = ViewLead::new(command.view_lag_ticks);
             }
         }
+        let locate = |id: PlayerId, seconds: f32| {
+            let avatar = &world.players[&id].avatar;
+            Location::new(avatar.position.get(), Reach::of(avatar, seconds, &world.client_tuning, &world.map))
+        };
         self.locations.clear();
         self.locations.extend(world.players.iter().map(|(&id, player)| PlayerLocation {
             id,
             life: player.avatar.life,
             feet: player.feet(),
-            cell: Cell::of(player.feet()),
+            location: locate(id, SNAPSHOT_TICKS * TICK_S),
+            is_exposed: player.is_exposed,
         }));
+        self.props.clear();
+        self.props.extend(world.moving_props());
         self.cache.rays_left = VISIBILITY_RAYS;
-        // The viewer who goes first changes, so that nobody can count on the rays running out before their
-        // turn.
-        let (last, first) = self.locations.split_at(world.now.0 as usize % self.locations.len().max(1));
         let taken = world.pickups.taken(world.now);
-        for me in first.iter().chain(last) {
-            if let Some(viewer) = &mut self.viewers[usize::from(me.id.0)] {
-                viewer.test_players(me, &self.locations, &mut self.cache, world);
-                viewer.test_pickups(me, taken, &mut self.cache, world);
+        let loose = world.barrels.loose();
+        // The viewer who goes first changes, so that nobody can count on the rays running out before their
+        // turn. Everyone's view of players comes before anyone's view of things, which a player can multiply.
+        let (last, first) = self.locations.split_at(world.now.0 as usize % self.locations.len().max(1));
+        for is_for_players in [true, false] {
+            for me in first.iter().chain(last) {
+                let Some(viewer) = &mut self.viewers[usize::from(me.id.0)] else { continue };
+                let location =
+                    if viewer.is_client() { locate(me.id, viewer.lead.seconds()) } else { me.location };
+                let sight = &mut Sight { me: me.id, feet: me.feet, location, cache: &mut self.cache, world };
+                if is_for_players {
+                    viewer.test_players(&self.locations, sight);
+                } else {
+                    viewer.test_props_and_blasts(&self.props, sight);
+                    viewer.test_changes(taken, loose, sight);
+                }
             }
         }
     }
 
     /// Whether `other` is left out of what `viewer` is sent.
     pub(crate) fn withholds(&self, viewer: PlayerId, other: PlayerId) -> bool {
-        let result = self.viewer(viewer).and_then(|viewer| viewer.others.get(usize::from(other.0)));
-        viewer != other && result.is_some_and(|result| !result.is_sent)
+        viewer != other && self.viewer(viewer).is_some_and(|viewer| viewer.withholds_player(other))
+    }
+
+    /// Whether a grenade, a rocket or a loose barrel is left out of what `viewer` is sent.
+    pub(crate) fn withholds_prop(&self, viewer: PlayerId, prop: EntityId) -> bool {
+        self.viewer(viewer).is_some_and(|viewer| viewer.withholds_prop(prop))
+    }
+
+    /// Whether one of this tick's blasts is left out of what `viewer` is sent.
+    pub(crate) fn withholds_blast(&self, viewer: PlayerId, blast: &Blast) -> bool {
+        self.viewer(viewer).is_some_and(|viewer| viewer.withholds_blast(blast.at))
     }
 
     /// One bit for each pickup that the viewer has seen to be gone. A pickup that vanished while out of sight
@@ -119,61 +126,12 @@ impl VisibilityFilter {
         self.viewer(viewer).map_or(0, |viewer| viewer.pickups_taken)
     }
 
+    /// One bit for each barrel that the viewer has seen to be damaged, moved or gone.
+    pub(crate) fn barrels_known_loose(&self, viewer: PlayerId) -> u64 {
+        self.viewer(viewer).map_or(0, |viewer| viewer.barrels_loose)
+    }
+
     fn viewer(&self, id: PlayerId) -> Option<&Viewer> {
         self.viewers[usize::from(id.0)].as_ref()
-    }
-}
-
-impl Viewer {
-    fn is_client(&self) -> bool {
-        !self.others.is_empty()
-    }
-
-    /// Tests each player whose last result has expired. A player for whom no rays are left is sent, so that
-    /// nobody is ever shot by an invisible enemy.
-    fn test_players(
-        &mut self,
-        me: &PlayerLocation,
-        players: &[PlayerLocation],
-        cache: &mut VisibilityCache,
-        world: &World,
-    ) {
-        if !self.is_client() {
-            return;
-        }
-        for other in players {
-            let result = &mut self.others[usize::from(other.id.0)];
-            if result.life == other.life && world.now < result.valid_until {
-                continue;
-            }
-            let is_hostile = world.setup.rules.are_hostile(Fighter::Player(me.id), Fighter::Player(other.id));
-            let may_see = if !is_hostile || is_near(me.feet, other.feet) {
-                Some(true)
-            } else {
-                cache.may_see(me.cell, self.lead, other.cell, &world.map, &world.setup.tuning.player)
-            };
-            let linger_ticks = if may_see == Some(true) { LINGER_TICKS } else { 0 };
-            *result = TestResult {
-                is_sent: may_see != Some(false),
-                life: other.life,
-                valid_until: world.now + linger_ticks,
-            };
-        }
-    }
-
-    /// Notes the pickups that have respawned, and those among the `taken` that the viewer can see to be gone.
-    fn test_pickups(&mut self, me: &PlayerLocation, taken: u64, cache: &mut VisibilityCache, world: &World) {
-        self.pickups_taken &= taken;
-        let mut unknown = taken & !self.pickups_taken;
-        while unknown != 0 {
-            let index = unknown.trailing_zeros();
-            unknown &= unknown - 1;
-            let (_, place) = world.map.markers.pickups[index as usize];
-            let tuning = &world.setup.tuning.player;
-            let mut may_see = || cache.may_see(me.cell, self.lead, Cell::of(place), &world.map, tuning);
-            if is_near(me.feet, place) || (self.is_client() && may_see() == Some(true)) {
-                self.pickups_taken |= 1 << index;
-            }
-        }
     }
 }

@@ -1,16 +1,18 @@
 //! The replicated state of an entity, and who that entity is.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use sortie_core::{Coarse, Fields, PlayerId, Record, record};
+use sortie_core::{Angle, Coarse, Fields, PlayerId, Record, record};
 
-use crate::{Height, Stance, Weapon};
+use crate::{Height, Look, Stance, Weapon};
 
-/// A player or a guard, as others see it.
+/// A player, a guard or a prop, as others see it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Body {
-    /// The position of the feet.
+    /// The position of the feet, or of a prop's centre.
     pub position: Coarse,
-    /// The way that the body faces, as a [coarse angle](sortie_core::Angle::from_coarse).
+    /// The way that the body faces, as a [coarse angle](sortie_core::Angle::from_coarse). With the pitch, it
+    /// gives the direction of a projectile's flight, and of a barrel's axis.
     pub yaw: i8,
     /// The pitch of its aim, as a [coarse angle](sortie_core::Angle::from_coarse).
     pub pitch: i8,
@@ -28,13 +30,19 @@ pub struct Body {
 record!(Body { position, yaw, pitch, health_percent, kind, stance, weapon, height } moving { position, yaw, pitch });
 
 impl Body {
-    /// Whose body this is.
+    /// Whose body this is, unless it is a prop.
     #[inline]
-    pub fn fighter(&self) -> Fighter {
+    pub fn fighter(&self) -> Option<Fighter> {
         match self.kind {
-            EntityKind::Player(player) => Fighter::Player(player),
-            EntityKind::Guard(number, _) => Fighter::Guard(number),
+            EntityKind::Player(player) => Some(Fighter::Player(player)),
+            EntityKind::Guard(number, _) => Some(Fighter::Guard(number)),
+            EntityKind::Grenade(_) | EntityKind::Rocket(_) | EntityKind::Barrel(_) => None,
         }
+    }
+
+    /// The unit vector along the body's yaw and pitch.
+    pub fn direction(&self) -> Vec3 {
+        Look { yaw: Angle::from_coarse(self.yaw), pitch: Angle::from_coarse(self.pitch) }.forward()
     }
 
     /// Whether the body is neither dead nor downed.
@@ -50,11 +58,24 @@ pub enum EntityKind {
     Player(PlayerId),
     /// The guard of that [number](Fighter::Guard).
     Guard(u16, GuardKind),
+    /// A grenade that the player in that seat has thrown.
+    Grenade(PlayerId),
+    /// A rocket that the player in that seat has fired.
+    Rocket(PlayerId),
+    /// The map's barrel of that index. Its entity changes as it comes [loose](Stance::LOOSE), and for a moment a
+    /// viewer may be sent both.
+    Barrel(u8),
 }
 
 impl EntityKind {
-    /// One tag for players, and one for each kind of guard.
-    const TAGS: i32 = 1 + GuardKind::ALL.len() as i32;
+    /// The tag of the first kind of guard. Those below it are for players, grenades, rockets and barrels.
+    const GUARD_TAG: i32 = 4;
+    const TAGS: i32 = Self::GUARD_TAG + GuardKind::ALL.len() as i32;
+
+    /// The player whose grenade or rocket this is, if it is one.
+    pub fn launched_by(self) -> Option<PlayerId> {
+        if let Self::Grenade(by) | Self::Rocket(by) = self { Some(by) } else { None }
+    }
 
     /// Whether the entity is a player.
     pub fn is_player(self) -> bool {
@@ -68,22 +89,29 @@ impl Default for EntityKind {
     }
 }
 
-/// A kind travels as one field: the seat or the guard's number times `TAGS`, plus the tag.
+/// A kind travels as one field: the seat or the number times `TAGS`, plus the tag.
 impl Record for EntityKind {
     #[inline]
     fn store(&self, fields: &mut Fields) {
-        fields.push(match *self {
-            Self::Player(player) => i32::from(player.0) * Self::TAGS,
-            Self::Guard(number, kind) => i32::from(number) * Self::TAGS + 1 + kind as i32,
-        });
+        let (number, tag) = match *self {
+            Self::Player(player) => (player.0.into(), 0),
+            Self::Grenade(by) => (by.0.into(), 1),
+            Self::Rocket(by) => (by.0.into(), 2),
+            Self::Barrel(number) => (number.into(), 3),
+            Self::Guard(number, kind) => (i32::from(number), Self::GUARD_TAG + kind as i32),
+        };
+        fields.push(number * Self::TAGS + tag);
     }
 
     fn load(fields: &mut impl Iterator<Item = i32>) -> Self {
         let field = i32::load(fields);
         let number = field.div_euclid(Self::TAGS);
-        match field.rem_euclid(Self::TAGS) as usize {
+        match field.rem_euclid(Self::TAGS) {
             0 => Self::Player(PlayerId(number as u8)),
-            tag => Self::Guard(number as u16, GuardKind::ALL[tag - 1]),
+            1 => Self::Grenade(PlayerId(number as u8)),
+            2 => Self::Rocket(PlayerId(number as u8)),
+            3 => Self::Barrel(number as u8),
+            tag => Self::Guard(number as u16, GuardKind::ALL[(tag - Self::GUARD_TAG) as usize]),
         }
     }
 }

@@ -1,12 +1,14 @@
-//! What snapshots carry: a player's own state, the bodies of everyone else, and effects.
+//! What clients are sent: a player's own state, the bodies of everyone else, effects and events.
 
 mod body;
 mod effect;
+mod event;
 mod own;
 mod stance;
 
 pub use body::{Body, EntityKind, Fighter, GuardKind};
-pub use effect::Effect;
+pub use effect::{Cause, Effect, FlagChange};
+pub use event::{Command, Event, Flag, Mark, Teams};
 pub use own::{Own, Status};
 pub use stance::Stance;
 

@@ -31,6 +31,8 @@ pub struct Status {
     pub guards_left: u16,
     /// When the next wave begins, during a break. It is 0 at other times.
     pub next_wave_at: Tick,
+    /// The player's kills in this life.
+    pub streak: u8,
     /// One bit for each of the map's pickups that the player knows to be gone.
     pub(crate) taken: [u32; 2],
 }
@@ -42,6 +44,7 @@ record!(Status {
     wave,
     guards_left,
     next_wave_at,
+    streak,
     taken
 });
 

@@ -1,82 +1,175 @@
-//! What a bullet does to the fighter that it hits.
+//! Hurting a fighter, whatever the cause, and scoring the kill.
 
-use sortie_core::Coarse;
+use glam::Vec3;
+use sortie_core::{Coarse, PlayerId, TICK_HZ, Tick};
 
 use super::World;
-use crate::combat::{Bullet, BulletHit};
-use crate::{Effect, Fighter, Gun, Look};
+use crate::{Cause, Effect, Fighter, Gun, Look, Weapon};
 
-enum DamageResult {
-    Survived,
-    Killed { points: i32 },
+/// A player who falls or blows themselves up this soon after a hit was killed by whoever hit them.
+const CREDIT_TICKS: u32 = 4 * TICK_HZ;
+
+/// One dose of damage, before power-ups, difficulty and armour.
+#[derive(Clone, Copy)]
+pub(super) struct Damage {
+    pub(super) by: Fighter,
+    pub(super) cause: Cause,
+    pub(super) amount: f32,
+    pub(super) is_head: bool,
+    /// The point of impact.
+    pub(super) at: Vec3,
+    /// Where the attack came from.
+    pub(super) from: Vec3,
+    /// When the shot was fired, if it was one. Its pellets and its blast count as one hit.
+    pub(super) fired_at: Option<Tick>,
 }
 
 impl World {
-    /// Deals a bullet's damage, reports the hit, and scores the kill if there is one.
-    pub(super) fn apply_hit(&mut self, bullet: &Bullet, hit: BulletHit, effects: &mut Vec<Effect>) {
-        let damage = self.damage_of(bullet.gun, hit.is_head);
-        let Some(result) = self.deal_damage(hit.victim, damage, bullet) else { return };
-        report_hit(bullet, hit, effects);
-        let DamageResult::Killed { points } = result else { return };
-        effects.push(Effect::Kill { by: bullet.by, victim: hit.victim, gun: Some(bullet.gun) });
-        if let Fighter::Player(id) = bullet.by
-            && let Some(killer) = self.players.get_mut(&id)
+    /// Deals damage, reports the hit, and scores the kill if there is one. It does nothing to a victim who is
+    /// protected, or whom something else has killed in this tick.
+    pub(super) fn hurt(&mut self, victim: Fighter, damage: Damage, effects: &mut Vec<Effect>) {
+        if !self.is_vulnerable(victim) {
+            return;
+        }
+        let amount = (damage.amount * self.damage_factor(damage.by, victim)).round() as u16;
+        let (feet, is_dead) = match (victim, damage.by) {
+            (Fighter::Player(id), by) => {
+                let Some(player) = self.players.get_mut(&id) else { return };
+                player.take_damage(amount, self.setup.tuning.armour.share);
+                if let Fighter::Player(attacker) = by
+                    && attacker != id
+                {
+                    player.last_attacker = Some((attacker, self.now));
+                }
+                (player.feet(), !player.is_alive())
+            }
+            (Fighter::Guard(number), Fighter::Player(by)) => {
+                let guard = &mut self.squad.guards[usize::from(number)];
+                guard.take_damage(amount, by, damage.from, self.now);
+                (guard.feet, !guard.is_alive())
+            }
+            (Fighter::Guard(_), Fighter::Guard(_)) => return,
+        };
+        report_hit(victim, feet, &damage, effects);
+        if let (Fighter::Player(id), Some(fired_at)) = (damage.by, damage.fired_at)
+            && damage.by != victim
+            && let Some(shooter) = self.players.get_mut(&id)
         {
-            killer.kills += 1;
-            killer.points += points;
+            shooter.count_hit(fired_at);
+        }
+        if is_dead {
+            self.finish_kill(damage.by, victim, damage.cause, damage.is_head, effects);
         }
     }
 
-    fn damage_of(&self, gun: Gun, is_head: bool) -> u16 {
-        let tuning = &self.setup.tuning;
-        let head_factor = if is_head { tuning.gun(gun).head_factor } else { 1.0 };
-        let difficulty_factor = match gun {
-            Gun::Weapon(_) => 1.0,
-            Gun::Guard(_) => tuning.difficulty(self.setup.difficulty).damage_factor,
-        };
-        (f32::from(tuning.gun(gun).damage) * head_factor * difficulty_factor).round() as u16
+    /// Whether a fighter is alive, and has no spawn protection.
+    pub(super) fn is_vulnerable(&self, who: Fighter) -> bool {
+        match who {
+            Fighter::Player(id) => self
+                .players
+                .get(&id)
+                .is_some_and(|player| player.is_alive() && self.now >= player.protected_until),
+            Fighter::Guard(number) => {
+                self.squad.guards.get(usize::from(number)).is_some_and(|it| it.is_alive())
+            }
+        }
     }
 
-    /// Returns `None` if the victim is protected, or if another bullet has killed them in this tick.
-    fn deal_damage(&mut self, victim: Fighter, damage: u16, bullet: &Bullet) -> Option<DamageResult> {
-        let now = self.now;
-        match (victim, bullet.by) {
-            (Fighter::Player(id), _) => {
-                let player = self.players.get_mut(&id)?;
-                if !player.is_alive() || now < player.protected_until {
-                    return None;
-                }
-                player.avatar.health = u16::from(player.avatar.health).saturating_sub(damage) as u8;
-                if player.is_alive() {
-                    return Some(DamageResult::Survived);
-                }
-                player.die(now);
-                Some(DamageResult::Killed { points: 1 })
+    /// Kills the players and guards who are below the kill plane.
+    pub(super) fn kill_the_fallen(&mut self, effects: &mut Vec<Effect>) {
+        let kill_plane_y = self.kill_plane_y();
+        let fallen = self.living_players().filter(|(_, player)| player.feet().y < kill_plane_y);
+        for victim in fallen.map(|(id, _)| Fighter::Player(id)).collect::<Vec<_>>() {
+            self.finish_kill(victim, victim, Cause::Fall, false, effects);
+        }
+        let fallen = self.squad.living().filter(|(_, guard)| guard.feet.y < kill_plane_y);
+        for number in fallen.map(|(number, _)| number).collect::<Vec<_>>() {
+            let victim = Fighter::Guard(number);
+            let thrower = self.squad.guards[usize::from(number)].die_of_a_fall(self.now);
+            self.finish_kill(thrower.map_or(victim, Fighter::Player), victim, Cause::Fall, false, effects);
+        }
+    }
+
+    fn damage_factor(&self, by: Fighter, victim: Fighter) -> f32 {
+        let tuning = &self.setup.tuning;
+        match by {
+            Fighter::Guard(_) => tuning.difficulty(self.setup.difficulty).damage_factor,
+            Fighter::Player(id)
+                if by != victim && self.players.get(&id).is_some_and(|it| it.avatar.has_overdrive()) =>
+            {
+                tuning.overdrive.damage_factor
             }
-            (Fighter::Guard(number), Fighter::Player(by)) => {
-                let guard =
-                    self.squad.guards.get_mut(usize::from(number)).filter(|guard| guard.is_alive())?;
-                guard.take_damage(damage, by, bullet.pellet.origin, now);
-                let points = self.setup.tuning.guard(guard.kind).points.into();
-                Some(if guard.is_alive() { DamageResult::Survived } else { DamageResult::Killed { points } })
+            Fighter::Player(_) => 1.0,
+        }
+    }
+
+    fn finish_kill(
+        &mut self,
+        mut by: Fighter,
+        victim: Fighter,
+        cause: Cause,
+        is_head: bool,
+        effects: &mut Vec<Effect>,
+    ) {
+        let points = match victim {
+            Fighter::Player(id) => {
+                let Some(player) = self.players.get_mut(&id) else { return };
+                player.die(self.now);
+                if let Some((attacker, at)) = player.last_attacker
+                    && by == victim
+                    && self.now.since(at) <= CREDIT_TICKS
+                {
+                    by = Fighter::Player(attacker);
+                }
+                1
             }
-            (Fighter::Guard(_), Fighter::Guard(_)) => None,
+            Fighter::Guard(number) => {
+                self.setup.tuning.guard(self.squad.guards[usize::from(number)].kind).points
+            }
+        };
+        effects.push(Effect::Kill { by, victim, cause });
+        if let Fighter::Player(id) = by
+            && by != victim
+        {
+            self.credit_kill(id, points.into(), cause, is_head);
+        }
+    }
+
+    fn credit_kill(&mut self, id: PlayerId, points: i32, cause: Cause, is_head: bool) {
+        let Some(killer) = self.players.get_mut(&id) else { return };
+        killer.kills += 1;
+        killer.points += points;
+        killer.streak += u32::from(killer.is_alive());
+        let performance = &mut killer.performance;
+        performance.best_streak = performance.best_streak.max(killer.streak);
+        performance.head_kills += u32::from(is_head);
+        performance.melee_kills += u32::from(cause == Cause::Melee);
+        let is_blast =
+            matches!(cause, Cause::Grenade | Cause::Barrel | Cause::Gun(Gun::Weapon(Weapon::Launcher)));
+        performance.blast_kills += u32::from(is_blast);
+        if let Some(team) = self.hostility.team_of(id) {
+            self.team_kills[team] = self.team_kills[team].saturating_add(1);
         }
     }
 }
 
-/// Adds an [`Effect::Hit`]. The pellets of one blast share one, which is a head shot if any of them is.
-fn report_hit(bullet: &Bullet, hit: BulletHit, effects: &mut Vec<Effect>) {
+/// Adds an [`Effect::Hit`]. The pellets of one shot share one, which is a head shot if any of them is.
+fn report_hit(victim: Fighter, feet: Vec3, damage: &Damage, effects: &mut Vec<Effect>) {
     match effects.last_mut() {
-        Some(Effect::Hit { by, victim, head, .. }) if *by == bullet.by && *victim == hit.victim => {
-            *head |= hit.is_head;
+        Some(Effect::Hit { by, victim: last, cause, head, .. })
+            if (*by, *last, *cause) == (damage.by, victim, damage.cause) =>
+        {
+            *head |= damage.is_head;
         }
         _ => effects.push(Effect::Hit {
-            by: bullet.by,
-            victim: hit.victim,
-            head: hit.is_head,
-            at: Coarse::new(bullet.pellet.after(hit.distance_m)),
-            from_yaw: Look::along(-bullet.pellet.direction).yaw.to_coarse(),
+            by: damage.by,
+            victim,
+            cause: damage.cause,
+            head: damage.is_head,
+            at: Coarse::new(damage.at),
+            from_yaw: Look::along(damage.from - if damage.from == damage.at { feet } else { damage.at })
+                .yaw
+                .to_coarse(),
         }),
     }
 }

@@ -1,6 +1,9 @@
 //! Everything that moves in a round, and one tick of it. The referee decides who spawns and who wins.
 
 mod damage;
+mod explosions;
+mod melee;
+mod shooting;
 mod spawning;
 #[cfg(test)]
 mod tests;
@@ -8,16 +11,18 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use explosions::Projectile;
+use shooting::Impact;
 use sortie_core::{EntityId, PlayerId, Rng, TICK_HZ, Tick, UserCommand};
 use sortie_map::Map;
 
-use crate::budget::MAX_BULLETS;
-use crate::combat::{Bullet, BulletHit, Target, TargetGrid};
-use crate::entity_table::EntityTable;
+use crate::combat::{Bullet, TargetGrid};
+use crate::entity_table::{EntityTable, Owner};
+use crate::explosives::Barrels;
 use crate::guards::{GuardContext, Squad};
 use crate::pickups::Pickups;
-use crate::player::Player;
-use crate::{Body, ClientTuning, Effect, Fighter, Intent, Look, Setup, Shot};
+use crate::player::{Attack, Player, StepContext};
+use crate::{Blast, Body, ClientTuning, Effect, Fighter, Hostility, Intent, Look, Setup, Shot};
 
 /// A player who is this far under the map's lowest point dies.
 const KILL_PLANE_M: f32 = 10.0;
@@ -28,14 +33,23 @@ pub(crate) struct World {
     pub(crate) setup: Setup,
     /// The part of `setup.tuning` that clients have. The code that they share with the server reads this.
     pub(crate) client_tuning: ClientTuning,
+    pub(crate) hostility: Hostility,
     pub(crate) map: Arc<Map>,
     pub(crate) now: Tick,
     pub(crate) rng: Rng,
     pub(crate) players: BTreeMap<PlayerId, Player>,
     pub(crate) squad: Squad,
     pub(crate) pickups: Pickups,
+    pub(crate) barrels: Barrels,
     /// The bullets in flight, from the oldest to the newest.
     pub(crate) bullets: Vec<Bullet>,
+    /// The grenades and rockets in flight, by their serial numbers.
+    projectiles: BTreeMap<u64, Projectile>,
+    projectiles_launched: u64,
+    /// The blasts of the last tick.
+    pub(crate) new_blasts: Vec<Blast>,
+    /// The kills that each team has made, whoever is in it now.
+    pub(crate) team_kills: [u16; 2],
     entities: EntityTable,
     /// This seeds the spread of players' shots. A client that knew it could aim against the spread.
     spread_secret: u64,
@@ -45,42 +59,59 @@ pub(crate) struct World {
 /// The buffers that a tick works with, kept so that the next tick need not allocate.
 #[derive(Default)]
 struct Scratch {
-    /// Each of this tick's shots, with the ticks by which its targets are rewound.
-    shots: Vec<(Shot, f32)>,
-    hits: Vec<(Bullet, BulletHit)>,
+    /// Each of this tick's attacks by a player, with the ticks by which its targets are rewound.
+    attacks: Vec<(PlayerId, Attack, f32)>,
+    guard_shots: Vec<Shot>,
+    impacts: Vec<(Bullet, Impact)>,
     /// One grid for the players and one for the guards, so that a bullet can skip a crowd of its own team.
     targets: [TargetGrid; 2],
 }
 
 impl World {
     pub(crate) fn new(setup: Setup, map: Arc<Map>, seed: u64) -> Self {
+        let barrels = Barrels::new(&map, setup.tuning.player.gravity_mps2, &setup.tuning.barrel);
+        let mut entities = EntityTable::default();
+        for owner in [Owner::BarrelAtHome, Owner::LooseBarrel] {
+            for number in 0..barrels.count() {
+                entities.spawn(owner(number));
+            }
+        }
         Self {
             client_tuning: ClientTuning::from(&setup.tuning),
+            hostility: Hostility::new(setup.rules),
+            pickups: Pickups::new(&map.markers.pickups, &setup.tuning),
             setup,
-            pickups: Pickups::new(&map.markers.pickups),
             map,
             now: Tick(0),
             rng: Rng::new(seed),
             players: BTreeMap::new(),
             squad: Squad::default(),
+            barrels,
             bullets: Vec::new(),
-            entities: EntityTable::default(),
+            projectiles: BTreeMap::new(),
+            projectiles_launched: 0,
+            new_blasts: Vec::new(),
+            team_kills: [0; 2],
+            entities,
             spread_secret: Rng::keyed(seed, SPREAD_KEY).seed(),
             scratch: Scratch::default(),
         }
     }
 
-    /// Advances to `tick`. A bullet that is fired in this tick stays at the muzzle until the next, so that it
-    /// flies in step with the histories of its targets.
+    /// Advances to `tick`. Whatever is fired or thrown in this tick stays at the muzzle until the next, so that
+    /// it flies in step with the histories of its targets.
     pub(crate) fn step(&mut self, tick: Tick, commands: &[UserCommand<Intent>], effects: &mut Vec<Effect>) {
         self.now = tick;
+        self.new_blasts.clear();
         let mut scratch = std::mem::take(&mut self.scratch);
-        self.move_players(commands, &mut scratch.shots);
-        self.move_guards(&mut scratch.shots);
+        self.move_players(commands, &mut scratch.attacks);
+        self.move_guards(&mut scratch.guard_shots);
+        self.step_barrels(effects);
         self.fly_bullets(&mut scratch, effects);
-        self.fire_shots(&mut scratch.shots, effects);
+        self.fly_projectiles(&scratch.targets, effects);
+        self.make_attacks(&mut scratch, effects);
         self.collect_pickups(effects);
-        self.kill_players_under_the_map(effects);
+        self.kill_the_fallen(effects);
         self.scratch = scratch;
     }
 
@@ -90,27 +121,47 @@ impl World {
 
     /// Every entity's replicated state, in order of id.
     pub(crate) fn bodies(&self) -> impl Iterator<Item = (EntityId, Body)> {
-        self.entities.iter().filter_map(|(entity, owner)| match owner {
-            Fighter::Player(id) => Some((entity, self.players[&id].body(id, self.now, &self.client_tuning))),
-            Fighter::Guard(number) => {
-                let guard = &self.squad.guards[usize::from(number)];
-                (!guard.has_faded(self.now)).then(|| (entity, guard.body(number)))
-            }
-        })
+        self.entities.iter().filter_map(|(entity, owner)| Some((entity, self.body_of(owner)?)))
     }
 
-    fn move_players(&mut self, commands: &[UserCommand<Intent>], shots: &mut Vec<(Shot, f32)>) {
+    /// The grenades, the rockets and the loose barrels. Each can give away where someone is.
+    pub(crate) fn moving_props(&self) -> impl Iterator<Item = (EntityId, Body)> {
+        let props =
+            self.entities.iter().filter(|(_, it)| matches!(it, Owner::Projectile(_) | Owner::LooseBarrel(_)));
+        props.filter_map(|(entity, owner)| Some((entity, self.body_of(owner)?)))
+    }
+
+    #[inline]
+    fn body_of(&self, owner: Owner) -> Option<Body> {
+        match owner {
+            Owner::Fighter(Fighter::Player(id)) => {
+                Some(self.players[&id].body(id, self.now, &self.client_tuning))
+            }
+            Owner::Fighter(Fighter::Guard(number)) => {
+                let guard = &self.squad.guards[usize::from(number)];
+                (!guard.has_faded(self.now)).then(|| guard.body(number))
+            }
+            Owner::Projectile(serial) => Some(self.projectiles[&serial].body()),
+            Owner::BarrelAtHome(number) => Some(self.barrels.home_body(number)),
+            Owner::LooseBarrel(number) => self.barrels.loose_body(number, &self.setup.tuning.barrel),
+        }
+    }
+
+    fn kill_plane_y(&self) -> f32 {
+        self.map.solid.bounds().0.y - KILL_PLANE_M
+    }
+
+    fn move_players(&mut self, commands: &[UserCommand<Intent>], attacks: &mut Vec<(PlayerId, Attack, f32)>) {
         let max_lag_ticks = f32::from(self.setup.tuning.max_rewind_ms) * TICK_HZ as f32 / 1000.0;
         for UserCommand { player: id, input, view_lag_ticks } in commands {
             let Some(player) = self.players.get_mut(id) else { continue };
-            if let Some(shot) = player.avatar.step(*id, input, self.now, &self.client_tuning, &self.map.solid)
-            {
-                // Firing ends spawn protection, so that nobody attacks while they cannot be hurt.
+            let context =
+                StepContext { intent: input, tick: self.now, tuning: &self.client_tuning, map: &self.map };
+            if let Some(attack) = player.avatar.step(*id, &context) {
+                // An attack ends spawn protection, so that nobody attacks while they cannot be hurt.
                 player.protected_until = Tick(0);
-                let key = u64::from(self.now.0) << u8::BITS | u64::from(id.0);
-                let shot = Shot { seed: Rng::keyed(self.spread_secret, key).below(256) as u8, ..shot };
                 // `clamp` would let a NaN through.
-                shots.push((shot, view_lag_ticks.max(0.0).min(max_lag_ticks)));
+                attacks.push((*id, attack, view_lag_ticks.max(0.0).min(max_lag_ticks)));
             }
             if player.is_alive() && !input.is_blank() {
                 player.look = Look { yaw: input.yaw, pitch: input.aim().pitch };
@@ -119,79 +170,35 @@ impl World {
         }
     }
 
-    /// Guards see the present, so their shots rewind nothing.
-    fn move_guards(&mut self, shots: &mut Vec<(Shot, f32)>) {
+    fn move_guards(&mut self, shots: &mut Vec<Shot>) {
         let context = GuardContext::new(self.now, &self.map, &self.setup, &self.players);
-        self.squad.step(&context, &mut self.rng, |shot| shots.push((shot, 0.0)));
+        self.squad.step(&context, &mut self.rng, |shot| shots.push(shot));
     }
 
-    fn fly_bullets(&mut self, scratch: &mut Scratch, effects: &mut Vec<Effect>) {
-        let rules = self.setup.rules;
-        let Scratch { targets, hits, .. } = scratch;
-        let [players, guards] = targets;
-        players.refill(rules, self.living_players().map(|(id, _)| self.target(Fighter::Player(id))));
-        guards.refill(rules, self.squad.living().map(|(number, _)| self.target(Fighter::Guard(number))));
-        let mut bullets = std::mem::take(&mut self.bullets);
-        bullets.retain_mut(|bullet| match bullet.fly(rules, targets, |who| self.target(who)) {
-            Some(hit) => {
-                hits.push((bullet.clone(), hit));
-                false
-            }
-            None => !bullet.is_spent(),
-        });
-        self.bullets = bullets;
-        for (bullet, hit) in hits.drain(..) {
-            self.apply_hit(&bullet, hit, effects);
-        }
-    }
-
-    fn target(&self, who: Fighter) -> Target<'_> {
-        match who {
-            Fighter::Player(id) => Target { who, history: &self.players[&id].history, scale: 1.0 },
-            Fighter::Guard(number) => {
-                let guard = &self.squad.guards[usize::from(number)];
-                Target { who, history: &guard.history, scale: self.setup.tuning.guard(guard.kind).scale }
+    fn make_attacks(&mut self, scratch: &mut Scratch, effects: &mut Vec<Effect>) {
+        for (id, attack, lag_ticks) in scratch.attacks.drain(..) {
+            match attack {
+                Attack::Shot(shot) => {
+                    let key = u64::from(self.now.0) << u8::BITS | u64::from(id.0);
+                    let seed = Rng::keyed(self.spread_secret, key).below(256) as u8;
+                    self.fire(Shot { seed, ..shot }, lag_ticks, effects);
+                }
+                Attack::Throw => self.throw_grenade(id, lag_ticks),
+                Attack::Strike => self.strike(id, lag_ticks, effects),
             }
         }
-    }
-
-    /// Turns shots into bullets, and lets guards hear those that players fired.
-    fn fire_shots(&mut self, shots: &mut Vec<(Shot, f32)>, effects: &mut Vec<Effect>) {
-        for (shot, lag_ticks) in shots.drain(..) {
-            let bullet = |pellet| Bullet { by: shot.by, gun: shot.gun, pellet, lag_ticks, flown_m: 0.0 };
-            self.bullets.extend(shot.pellets(&self.client_tuning, &self.map.solid).map(bullet));
-            if let Fighter::Player(id) = shot.by
-                && let Some(feet) = self.players.get(&id).map(Player::feet)
-            {
-                self.squad.alert(feet, self.setup.tuning.senses.hearing_m, feet, self.now);
-            }
-            effects.push(Effect::Shot(shot));
+        // Guards see the present, so their shots rewind nothing.
+        for shot in scratch.guard_shots.drain(..) {
+            self.fire(shot, 0.0, effects);
         }
-        let excess = self.bullets.len().saturating_sub(MAX_BULLETS);
-        self.bullets.drain(..excess);
+        self.remove_excess_bullets();
     }
 
     fn collect_pickups(&mut self, effects: &mut Vec<Effect>) {
-        let tuning = &self.setup.tuning.pickups;
         for (&id, player) in self.players.iter_mut().filter(|(_, player)| player.is_alive()) {
-            if let Some(index) = self.pickups.offer(&mut player.avatar, self.now, tuning, &self.client_tuning)
-            {
-                effects.push(Effect::Pickup(id, index));
-            }
-        }
-    }
-
-    fn kill_players_under_the_map(&mut self, effects: &mut Vec<Effect>) {
-        let kill_plane_y = self.map.solid.bounds().0.y - KILL_PLANE_M;
-        for (&id, player) in &mut self.players {
-            if player.is_alive() && player.feet().y < kill_plane_y {
-                player.die(self.now);
-                effects.push(Effect::Kill {
-                    by: Fighter::Player(id),
-                    victim: Fighter::Player(id),
-                    gun: None,
-                });
-            }
+            let taken =
+                self.pickups.offer(&mut player.avatar, self.now, &self.setup.tuning, &self.client_tuning);
+            effects.extend(taken.map(|index| Effect::Pickup(id, index)));
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Putting players and guards on the map, and taking players off it.
 
 use glam::Vec3;
-use sortie_core::PlayerId;
+use sortie_core::{PlayerId, Team, Tick};
 use sortie_map::Spawn;
 
-use super::World;
+use super::{Projectile, World};
 use crate::combat::HEAD_M;
+use crate::entity_table::Owner;
 use crate::guards::{Guard, GuardContext};
 use crate::player::SavedTrooper;
 use crate::{Fighter, GuardKind};
@@ -21,15 +22,31 @@ impl World {
         self.spawn_away_from(&[], 1, 0.0)
     }
 
+    /// Picks among all the map's spawns, as [`Self::safest_of`] does.
+    pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize, keep_off_m: f32) -> Spawn {
+        let spawns = self.sample_of_spawns(&self.map.clone().markers.spawns);
+        self.safest_of(&spawns, enemies, choices, keep_off_m)
+    }
+
+    /// As many of some spawns as can be ranked in a tick.
+    pub(crate) fn sample_of_spawns(&mut self, spawns: &[Spawn]) -> Vec<Spawn> {
+        let stride = spawns.len().div_ceil(MAX_RANKED_SPAWNS);
+        let first = if stride > 1 { self.rng.below(stride as u32) as usize } else { 0 };
+        spawns.iter().skip(first).step_by(stride).copied().collect()
+    }
+
     /// Picks at random among the `choices` spawns that are farthest from `enemies` and out of their sight.
     /// It passes over those within `keep_off_m` of an enemy, if that leaves any. With no enemies, it picks among
     /// all the spawns.
-    pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize, keep_off_m: f32) -> Spawn {
-        let stride = self.map.markers.spawns.len().div_ceil(MAX_RANKED_SPAWNS);
-        let first = if stride > 1 { self.rng.below(stride as u32) as usize } else { 0 };
-        let spawns = self.map.markers.spawns.iter().skip(first).step_by(stride);
+    pub(crate) fn safest_of(
+        &mut self,
+        spawns: &[Spawn],
+        enemies: &[Vec3],
+        choices: usize,
+        keep_off_m: f32,
+    ) -> Spawn {
         let mut ranked: Vec<(f32, Spawn)> =
-            spawns.map(|spawn| (self.safety_m(spawn.position, enemies), *spawn)).collect();
+            spawns.iter().map(|spawn| (self.safety_m(spawn.position, enemies), *spawn)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         if !enemies.is_empty() {
             ranked.truncate(choices);
@@ -61,29 +78,68 @@ impl World {
     pub(crate) fn spawn_player(&mut self, id: PlayerId, spawn: Spawn) {
         if let Some(player) = self.players.get_mut(&id) {
             player.spawn(spawn, self.now, &self.client_tuning);
-            self.entities.spawn(Fighter::Player(id));
+            self.entities.spawn(Owner::Fighter(Fighter::Player(id)));
         }
     }
 
     /// Spawns the guard of that number, in place of any that had it. The number must be one that is in use,
     /// or else [`Squad::free_number`](crate::guards::Squad::free_number).
     pub(crate) fn spawn_guard(&mut self, number: u16, kind: GuardKind, spawn: Spawn) -> &mut Guard {
-        self.entities.spawn(Fighter::Guard(number));
+        self.entities.spawn(Owner::Fighter(Fighter::Guard(number)));
         let context = GuardContext::new(self.now, &self.map, &self.setup, &self.players);
         self.squad.insert(number, Guard::new(kind, spawn, &context))
     }
 
-    /// Removes a player. Their bullets go too, or those would score for whoever takes the seat.
+    /// Removes a player.
     pub(crate) fn remove_player(&mut self, id: PlayerId) -> Option<SavedTrooper> {
-        self.bullets.retain(|bullet| bullet.by != Fighter::Player(id));
+        let projectiles = self.withdraw_attacks(id);
         let player = self.players.remove(&id)?;
-        let entity = self.entities.remove(Fighter::Player(id))?;
-        Some(SavedTrooper { player, entity, left_at: self.now })
+        let entity = self.entities.remove(Owner::Fighter(Fighter::Player(id)))?;
+        Some(SavedTrooper {
+            player,
+            entity,
+            team: self.hostility.team_of(id),
+            projectiles,
+            left_at: self.now,
+        })
     }
 
     /// Puts a removed player back as they were, though perhaps under another id.
     pub(crate) fn restore_player(&mut self, id: PlayerId, saved: SavedTrooper) {
-        self.entities.restore(Fighter::Player(id), saved.entity);
-        self.players.insert(id, saved.into_player(self.now));
+        let SavedTrooper { mut player, entity, team, projectiles, left_at } = saved;
+        self.entities.restore(Owner::Fighter(Fighter::Player(id)), entity);
+        player.resume(left_at, self.now);
+        self.players.insert(id, player);
+        if let Some(team) = team {
+            self.hostility.set_team(id, team);
+        }
+        for projectile in projectiles {
+            if let Some(projectile) = projectile.resumed(id, self.now) {
+                self.add_projectile(projectile);
+            }
+        }
+    }
+
+    /// Moves a player to another team, where they are dead. That costs a death only during play.
+    pub(crate) fn change_team(&mut self, id: PlayerId, team: Team) {
+        self.withdraw_attacks(id);
+        self.hostility.set_team(id, team);
+        let Some(player) = self.players.get_mut(&id) else { return };
+        player.avatar.disarm();
+        player.changed_team_at = self.now;
+        if player.is_alive() && self.now > Tick(0) {
+            player.die(self.now);
+        }
+    }
+
+    /// Takes away all that could still score for a seat, as it is about to be another player's or another
+    /// team's. Returns its grenades and rockets.
+    fn withdraw_attacks(&mut self, id: PlayerId) -> Vec<Projectile> {
+        self.bullets.retain(|bullet| bullet.by != Fighter::Player(id));
+        self.barrels.put_out(Fighter::Player(id));
+        for player in self.players.values_mut() {
+            player.last_attacker.take_if(|(attacker, _)| *attacker == id);
+        }
+        self.take_projectiles_of(id)
     }
 }

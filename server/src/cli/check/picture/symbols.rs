@@ -118,7 +118,7 @@ fn list_symbols(map: &Map, report: &Report) -> Vec<(Symbol, Vec3, Vec2)> {
     let mut symbols = Vec::new();
     for link in map.navmesh.links() {
         let way = link.to - link.from;
-        let symbol = if link.run_up_m.is_some() { Symbol::Jump } else { Symbol::Drop };
+        let symbol = if link.kind == sortie_map::LinkKind::Drop { Symbol::Drop } else { Symbol::Jump };
         symbols.push((symbol, link.from, Vec2::new(way.x, way.z)));
     }
     for (index, spawn) in map.markers.spawns.iter().enumerate() {

@@ -1,0 +1,88 @@
+//! What travels on the reliable channel: a player's commands, and the changes that no replica may miss.
+
+use serde::{Deserialize, Serialize};
+use sortie_core::{Coarse, PlayerId, TICK_HZ, Tick};
+
+use crate::{Fighter, GuardPlan, Hostility, Summary};
+
+/// A player's reliable request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Command {
+    /// Marks a place or an enemy for the player's own side.
+    Mark {
+        /// The place, or where the player saw the enemy.
+        at: Coarse,
+        /// The enemy, if the mark is on one.
+        enemy: Option<Fighter>,
+    },
+}
+
+/// A change of a round's state.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// The guards' states and paths, if the host reveals them.
+    GuardPlans(Vec<GuardPlan>),
+    /// The teams, their scores or their flags have changed.
+    Teams(Teams),
+    /// Someone on the player's own side has marked something.
+    Mark(Mark),
+    /// The round has ended.
+    Summary(Summary),
+}
+
+/// All that everyone may know about the sides of a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Teams {
+    /// Who is on which side.
+    pub hostility: Hostility,
+    /// Each [team](sortie_core::Team)'s kills or captures, in a round that is played in teams.
+    pub scores: [u16; 2],
+    /// Each team's own flag, in a round that has flags.
+    pub flags: Option<[Flag; 2]>,
+}
+
+/// Where a flag is. It is always in exactly one of these states, so it can be neither lost nor doubled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Flag {
+    /// It stands at its base.
+    Home,
+    /// A player of the other team has it.
+    Carried {
+        /// The carrier.
+        by: PlayerId,
+        /// From this tick on, the carrier's position is sent to everyone, so that nobody can hide with a flag.
+        exposed_at: Tick,
+    },
+    /// It lies on the floor.
+    Dropped {
+        /// The place.
+        at: Coarse,
+        /// When it goes home by itself.
+        returns_at: Tick,
+    },
+}
+
+impl Flag {
+    /// The player who has the flag, if anyone does.
+    pub fn carrier(self) -> Option<PlayerId> {
+        if let Self::Carried { by, .. } = self { Some(by) } else { None }
+    }
+}
+
+/// A ping. It holds only what its sender claimed, so it tells nobody more than the sender knew.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    /// The player who made it. Their next mark replaces it.
+    pub by: PlayerId,
+    /// The place, or where they saw the enemy.
+    pub at: Coarse,
+    /// The enemy, if the mark is on one.
+    pub enemy: Option<Fighter>,
+    /// When it was made.
+    pub made_at: Tick,
+}
+
+impl Mark {
+    /// How long a mark is shown.
+    pub const LASTS_TICKS: u32 = 6 * TICK_HZ;
+}
