@@ -11,7 +11,13 @@ impl Playlist {
     pub fn endless(guards: u16) -> Result<Self, ConfigError> {
         let endless = Endless::new(guards).map_err(|error| ConfigError::Setting(error.0))?;
         let (difficulty, tuning) = Default::default();
-        let setup = Setup { map: "yard".into(), rules: Rules::Assault, difficulty, tuning };
+        let setup = Setup {
+            bot_skill: Default::default(),
+            map: "yard".into(),
+            rules: Rules::Assault,
+            difficulty,
+            tuning,
+        };
         let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
         Ok(Self::of("assault", "yard", move |round| {
             Shooter::endless(map.clone(), setup.clone(), endless, round.seed)
@@ -29,8 +35,13 @@ pub(super) fn playlist(
     let mode = if rules == Rules::Deathmatch { "deathmatch" } else { "assault" };
     let on_map = |HostedMap { choice, download }| {
         let name = choice.name.clone();
-        let setup =
-            Setup { map: choice, rules, difficulty: tunings.difficulty, tuning: tunings.shooter.clone() };
+        let setup = Setup {
+            bot_skill: Default::default(),
+            map: choice,
+            rules,
+            difficulty: tunings.difficulty,
+            tuning: tunings.shooter.clone(),
+        };
         let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
         let playlist =
             Playlist::of(mode, &name, move |round| Shooter::new(map.clone(), setup.clone(), round.seed));

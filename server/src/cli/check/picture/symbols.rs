@@ -47,6 +47,9 @@ impl Symbol {
             Supply::Ammo => 'A',
             Supply::Shotgun => 'S',
             Supply::Marksman => 'M',
+            Supply::Launcher => 'L',
+            Supply::Armour => 'V',
+            Supply::Overdrive => 'O',
         })
     }
 
