@@ -21,6 +21,12 @@ class Colour(Enum):
     CRIMSON = 0xA62A2E
     GOLD = 0xFFC233
 
+    # Explosives, jump pads and the overdrive. Each has a hue that no player or pickup has.
+    HAZARD = 0xE8D820
+    OLIVE = 0x66743A
+    LIME = 0xB6F24A
+    VIOLET = 0xB45CFF
+
     # Scenery.
     BARK = 0x5A3B2E
     RUST = 0x96553A

@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from models.crypt import fittings, hero, skeletons, tiles
 from models.flight import aircraft, course, scenery
 from models.kit.export import export
-from models.shooter import pickups, soldiers, weapons
+from models.shooter import explosives, flags, jump_pads, pickups, soldiers, weapons
 
 OUTPUT = Path(__file__).resolve().parents[2] / "models"
 
@@ -21,7 +21,10 @@ RECIPES = {
     recipe.__name__: recipe
     for recipe in (
         *(soldiers.trooper, soldiers.rifleman, soldiers.rusher, soldiers.heavy),
-        *(weapons.rifle, weapons.shotgun, weapons.marksman, pickups.health, pickups.ammo),
+        *(weapons.rifle, weapons.shotgun, weapons.marksman, weapons.launcher),
+        *(pickups.health, pickups.ammo, pickups.armour, pickups.overdrive),
+        *(explosives.rocket, explosives.grenade, explosives.barrel, jump_pads.jump_pad),
+        *(flags.flag, flags.flag_stand_sun, flags.flag_stand_moon),
         *(aircraft.plane, course.star, course.bomb, scenery.cloud, scenery.island),
         *(hero.knight, skeletons.skeleton_wood, skeletons.skeleton_iron, fittings.door, fittings.torch),
         *(tiles.tile_floor, tiles.tile_wall, tiles.tile_burst, tiles.tile_cracked, tiles.tile_spikes),

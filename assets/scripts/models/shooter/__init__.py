@@ -1,1 +1,1 @@
-"""Soldiers, weapons and pickups."""
+"""Soldiers, weapons, pickups, and the things that the client places on a map."""

@@ -10,19 +10,25 @@ from models.shooter.gait import GAITS
 
 def soldier_clips(scale: float) -> list[Clip]:
     return [
-        Clip("idle", 2, _breathe),
-        Clip("idle_look", 3, _breathing(LOOK)),
-        Clip("idle_shift", 2.5, _breathing(SHIFT)),
+        Clip("idle", 2, breathe),
+        Clip("idle_look", 3, breathing(LOOK)),
+        Clip("idle_shift", 2.5, breathing(SHIFT)),
         *(gait.clip(scale) for gait in GAITS),
-        Clip("jump", 0.6, _breathing(lambda _: AIRBORNE)),
-        Clip("fire", 0.2, keyed({1 / 6: RECOIL})),
-        Clip("reload", 1.5, RELOAD),
-        Clip("flinch", 0.3, keyed({0.22: STRUCK})),
-        Clip("die", 0.8, DIE),
+        Clip("jump", 0.6, breathing(lambda _: AIRBORNE)),
+        *upper_body_clips(),
+        Clip("die", 0.8, keyed(DIE_KEYS)),
     ]
 
 
-def _breathe(progress: float) -> Pose:
+def upper_body_clips() -> list[Clip]:
+    return [
+        Clip("fire", 0.2, keyed({1 / 6: RECOIL})),
+        Clip("reload", 1.5, RELOAD),
+        Clip("flinch", 0.3, keyed({0.22: STRUCK})),
+    ]
+
+
+def breathe(progress: float) -> Pose:
     breath = (1 - cos(tau * progress)) / 2
     return {
         "hips": Move(y=-0.015 * breath),
@@ -32,8 +38,8 @@ def _breathe(progress: float) -> Pose:
     }
 
 
-def _breathing(motion: Motion) -> Motion:
-    return lambda progress: layered(_breathe(progress), motion(progress))
+def breathing(motion: Motion) -> Motion:
+    return lambda progress: layered(breathe(progress), motion(progress))
 
 
 LOOK_LEFT = {"head": Move(yaw=42, pitch=4), "chest": Move(yaw=6), "weapon": Move(y=-0.03, pitch=-7, yaw=6)}
@@ -105,11 +111,9 @@ LYING = {
     "step_l": Move(-0.05, 0, -0.42, pitch=62, yaw=12, roll=32),
     "step_r": Move(0, 0, -0.64, pitch=62, yaw=14, roll=-24),
 }
-DIE = keyed(
-    {
-        0.14: {**STRUCK, "hips": Move(y=-0.02, z=0.08, pitch=8)},
-        0.66: LYING,
-        0.8: layered(LYING, {"hips": Move(y=0.05), "head": Move(pitch=-22), "step_l": Move(y=0.14)}),
-        1: LYING,
-    }
-)
+DIE_KEYS = {
+    0.14: {**STRUCK, "hips": Move(y=-0.02, z=0.08, pitch=8)},
+    0.66: LYING,
+    0.8: layered(LYING, {"hips": Move(y=0.05), "head": Move(pitch=-22), "step_l": Move(y=0.14)}),
+    1: LYING,
+}

@@ -1,14 +1,12 @@
 """Walking and running on the spot, with each planted foot sliding back at exactly the ground speed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import cos, pi, radians, sin, tau
 
-from models.kit.clip import Clip, ease
+from models.kit.clip import Clip, ease, layered
 from models.kit.move import Move
 from models.kit.rig import Pose
 from models.shooter.skeleton import ANKLE_HEIGHT, SIDES, STANCE
-
-HALF_TRACK_M = 0.12
 
 
 @dataclass(frozen=True)
@@ -26,11 +24,20 @@ class Gait:
     # Positive is lowest over the planted foot, as in a run; negative is highest there, as in a walk.
     bounce_m: float = 0.03
     lean: float = 0
+    # How far the weapon swings from side to side.
+    sway_m: float = 0.008
+    # The middle of each step is this far ahead of the origin, along the legs.
+    ahead_m: float = 0
+    half_track_m: float = 0.12
+    # A pose that is held throughout, on top of the gait's own motion.
+    posture: Pose = field(default_factory=dict)
 
     def clip(self, scale: float) -> Clip:
         """The gait's clip. A larger soldier takes relatively shorter steps, so that one speed suits all."""
         stride = self.speed_mps * self.seconds * self.planted / scale
-        return Clip(self.name, self.seconds, lambda progress: self._pose(progress, stride))
+        return Clip(
+            self.name, self.seconds, lambda progress: layered(self._pose(progress, stride), self.posture)
+        )
 
     def _pose(self, progress: float, stride: float) -> Pose:
         dip = cos(2 * tau * (progress - self.planted / 2))
@@ -40,7 +47,7 @@ class Gait:
             "pelvis": Move(yaw=self.legs_yaw - 9 * swing),
             "chest": Move(pitch=-self.lean - 1.5 * dip, yaw=4 * swing, roll=2 * swing),
             "head": Move(pitch=self.lean, yaw=-4 * swing, roll=-2 * swing - self.lean * 0.4),
-            "weapon": Move(x=0.008 * swing, y=0.4 * self.bounce_m * dip, z=-0.004 * self.lean),
+            "weapon": Move(x=self.sway_m * swing, y=0.4 * self.bounce_m * dip, z=-0.004 * self.lean),
             "step_l": self._foot("l", progress % 1, stride),
             "step_r": self._foot("r", (progress + 0.5) % 1, stride),
         }
@@ -53,10 +60,10 @@ class Gait:
             ahead = ease(air) - 0.5 - 0.22 * sin(tau * air)
             lift = self.lift_m * sin(pi * air) ** 0.8 * (1.25 - 0.6 * air)
             toe = -170 * lift * (cos(pi * air) + 0.4) * cos(radians(self.heading - self.legs_yaw))
-        across = SIDES[side] * HALF_TRACK_M
+        across = SIDES[side] * self.half_track_m
         heading, legs = radians(self.heading), radians(self.legs_yaw)
-        x = across * cos(legs) - ahead * stride * sin(heading)
-        z = -across * sin(legs) - ahead * stride * cos(heading)
+        x = across * cos(legs) - self.ahead_m * sin(legs) - ahead * stride * sin(heading)
+        z = -across * sin(legs) - self.ahead_m * cos(legs) - ahead * stride * cos(heading)
         return Move(x, ANKLE_HEIGHT + lift, z, pitch=toe, yaw=self.legs_yaw).plus(STANCE[side].times(-1))
 
 

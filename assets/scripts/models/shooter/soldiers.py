@@ -1,5 +1,7 @@
 """The player and the three guards. A head's centre is 0.17 m above its bone."""
 
+from dataclasses import replace
+
 from models.kit.model import Model, skin
 from models.kit.shape import Coat, Shape
 from models.kit.solids import box, lathe, plate, rod, spike
@@ -7,6 +9,7 @@ from models.shooter import weapons
 from models.shooter.armour import hips, limbs, pauldrons, torso
 from models.shooter.clips import soldier_clips
 from models.shooter.skeleton import soldier_rig
+from models.shooter.trooper_clips import trooper_clips
 from palette import Colour
 
 
@@ -25,7 +28,7 @@ def trooper() -> Model:
         + box(0.22, 0.11, 0.06, Colour.WHITE, 0.018).at(y=0.32, z=0.275)
         + box(0.045, 0.13, 0.03, Coat.GLOW).at(0.055, 0.17, 0.28).paired()
         + rod(0.05, 0.04, 0.32, Coat.DARK_TINT).at(x=0.18, z=0.21).paired()
-        + rod(0.01, 0.35, 0.72, Colour.INK, 4).at(x=-0.14, z=0.25)
+        + rod(0.012, 0.35, 0.52, Colour.INK, 4).at(x=-0.14, z=0.25)
     )
     chest = (
         torso(0.5, 0.33, Colour.SLATE)
@@ -35,7 +38,8 @@ def trooper() -> Model:
     )
     pouches = box(0.09, 0.17, 0.17, Coat.TINT, 0.02).at(0.21, 0.01).paired()
     parts = {"head": head, "chest": chest, "pelvis": hips(0.39, Colour.SLATE) + pouches}
-    return _soldier(parts | limbs(1.08, Colour.STEEL, Coat.TINT, Colour.WHITE), Colour.TEAL, Colour.ICE)
+    model = _soldier(parts | limbs(1.08, Colour.STEEL, Coat.TINT, Colour.WHITE), Colour.TEAL, Colour.ICE)
+    return replace(model, clips=[*model.clips, *trooper_clips()])
 
 
 def rifleman() -> Model:
