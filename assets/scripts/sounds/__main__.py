@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from . import ambience, crypt, flight, interface, music, shooter
+from . import ambience, athletics, crypt, explosives, flight, interface, music, power_ups, shooter, teams
 from .check import Report, measure
 from .master import Sound, encode, master
 
@@ -18,7 +18,18 @@ SEAM_STEP_FRAMES = 37
 def main() -> None:
     catalogue = {
         sound.name: sound
-        for group in (shooter, flight, crypt, interface, ambience, music)
+        for group in (
+            shooter,
+            athletics,
+            explosives,
+            power_ups,
+            teams,
+            flight,
+            crypt,
+            interface,
+            ambience,
+            music,
+        )
         for sound in group.SOUNDS
     }
     parser = argparse.ArgumentParser(prog="sounds", description="Make the game's sounds and check them.")

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .foley import burst, metal, rubble, whoosh
+from .foley import AH, burst, metal, rubble, voice, whoosh
+from .instruments import bell
 from .master import Sound
 from .synth import Signal, around, chance, clock, decay, fade, glide, hall, mix, noise, pan, sine, tone
 
@@ -40,6 +41,20 @@ def _yard() -> Signal:
     return 0.6 * _wind(50, 400, 1) + 0.16 * _wind(500, 2500, 2) + machines
 
 
+def _citadel() -> Signal:
+    """Thin mountain wind, banners that flap in its gusts, a far bell and a crow."""
+
+    def banner(flaps_hz: float, phase: float) -> Signal:
+        flaps = (0.5 + 0.5 * np.sin(2 * np.pi * flaps_hz * clock(LOOP_S) + 3 * noise(LOOP_S, 0.4, 2))) ** 4
+        return noise(LOOP_S, 150, 200 * flaps_hz) * flaps * _swell(2, phase) ** 3
+
+    toll = 0.3 * mix(bell(293.7, 1.3), 0.5 * bell(349.2, 0.9), 0.5 * bell(146.8, 1.5))
+    caws = [(at, 0.22 * voice(0.27, (470, 520, 400), AH, AH)) for at in (10.2, 10.65, 11.15)]
+    air = 0.4 * _wind(110, 600, 2) + 0.22 * _wind(900, 4000, 2) + 0.09 * _wind(1080, 1180, 3)
+    banners = pan(0.45 * banner(6.5, 0), -0.6) + pan(0.3 * banner(8.25, -0.15), 0.7)
+    return air + banners + _distant([(2.0, toll), (4.6, toll)], 0.3, 3) + _distant(caws, -0.5, 2.2)
+
+
 def _sky() -> Signal:
     def birds(*starts: float) -> list[tuple[float, Signal]]:
         return [(at, 0.13 * fade(tone(glide(0.11, 2500, 3500 + 30 * at, 2900)), 0.03, 0.06)) for at in starts]
@@ -69,6 +84,7 @@ def _crypt() -> Signal:
 
 SOUNDS = [
     Sound("yard_ambience", _yard, -34, loops=True),
+    Sound("citadel_ambience", _citadel, -35, loops=True),
     Sound("sky_ambience", _sky, -33, loops=True),
     Sound("crypt_ambience", _crypt, -37, loops=True),
 ]
