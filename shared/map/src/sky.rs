@@ -14,7 +14,7 @@ const HOUR_WORDS: [(&str, u8); 11] = [
     ("night", 0),
     ("midnight", 0),
 ];
-const WEATHER_WORDS: [(&str, Weather); 7] = [
+const WEATHER_WORDS: [(&str, Weather); 9] = [
     ("clear", Weather::Clear),
     ("sunny", Weather::Clear),
     ("overcast", Weather::Overcast),
@@ -22,6 +22,8 @@ const WEATHER_WORDS: [(&str, Weather); 7] = [
     ("fog", Weather::Fog),
     ("foggy", Weather::Fog),
     ("mist", Weather::Fog),
+    ("snow", Weather::Snow),
+    ("snowy", Weather::Snow),
 ];
 
 /// The hour and weather under which a map is drawn.
@@ -42,14 +44,14 @@ pub enum Weather {
     Overcast,
     /// A pale sun, and a short view.
     Fog,
+    /// A clear sky over fallen snow, which lights the shade.
+    Snow,
 }
 
 impl Sky {
     /// The sky of a host's own map that chooses none. Its light is high and nearly white, so a level keeps its
     /// own colours and its streets are not all in shadow.
     pub const DEFAULT: Self = Self { hour: 15, weather: Weather::Clear };
-    /// The sky of the built-in maps.
-    pub const DUSK: Self = Self { hour: 18, weather: Weather::Clear };
 
     /// The usual names, from which to suggest one for a name that is nearly right.
     pub const NAMES: &[&str] = &[
@@ -63,6 +65,7 @@ impl Sky {
         "sky_clear",
         "sky_overcast",
         "sky_fog",
+        "sky_snow",
     ];
 
     /// Reads an empty's name: `sky`, and then an hour, a weather or both, in either order. An hour is a word or
@@ -128,7 +131,7 @@ fn take_clock_hour(text: &mut &str) -> Option<u8> {
 
 #[cfg(test)]
 mod tests {
-    use super::Weather::{Clear, Fog, Overcast};
+    use super::Weather::{Clear, Fog, Overcast, Snow};
     use super::*;
 
     #[test]
@@ -143,6 +146,7 @@ mod tests {
             ("sky_overcast_dawn", 6, Overcast),
             ("sky_dawn_overcast.012", 6, Overcast),
             ("sky_foggy", 15, Fog),
+            ("sky_morning_snow", 9, Snow),
             ("Sky 14", 14, Clear),
             ("sky.07.003", 7, Clear),
             ("sky_24_fog", 0, Fog),

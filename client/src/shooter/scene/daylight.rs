@@ -173,6 +173,7 @@ impl Daylight {
             Weather::Clear => clear,
             Weather::Overcast => clear.overcast(),
             Weather::Fog => clear.foggy(),
+            Weather::Snow => clear.snowy(),
         }
     }
 
@@ -246,6 +247,18 @@ impl Daylight {
         }
     }
 
+    /// Snow throws the sun's light back into the shade, and cold air leaves the sky a deeper blue.
+    fn snowy(self) -> Self {
+        Self {
+            sun_lux: 0.5 * self.sun_lux,
+            shade: self.shade.mix(&Color::WHITE, 0.2),
+            shade_brightness: 1.5 * self.shade_brightness,
+            low_sky: self.low_sky * vec3(0.8, 0.92, 1.0),
+            zenith: self.zenith * vec3(0.55, 0.75, 0.95),
+            ..self
+        }
+    }
+
     fn foggy(self) -> Self {
         let grey = greyed(self.haze) * 0.8;
         Self {
@@ -283,7 +296,7 @@ mod tests {
     #[test]
     fn every_sky_has_a_sun_above_the_horizon_and_light_enough_to_play_by() {
         for hour in 0..24 {
-            for weather in [Weather::Clear, Weather::Overcast, Weather::Fog] {
+            for weather in [Weather::Clear, Weather::Overcast, Weather::Fog, Weather::Snow] {
                 let daylight = Daylight::of(Sky { hour, weather });
                 assert!(
                     daylight.toward_sun.is_normalized() && daylight.toward_sun.y > MIN_SUN_HEIGHT,
