@@ -49,7 +49,7 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         path = folder / f"{name}.ogg"
         report = _write(catalogue[name], path)
-        print(f"{name:16}{report}")
+        print(f"{name:20}{report}")
         faults += [f"{path}: {fault}" for fault in report.faults()]
     if faults:
         sys.exit("\n".join(faults))

@@ -49,10 +49,41 @@ def _citadel() -> Signal:
         return noise(LOOP_S, 150, 200 * flaps_hz) * flaps * _swell(2, phase) ** 3
 
     toll = 0.3 * mix(bell(293.7, 1.3), 0.5 * bell(349.2, 0.9), 0.5 * bell(146.8, 1.5))
-    caws = [(at, 0.22 * voice(0.27, (470, 520, 400), AH, AH)) for at in (10.2, 10.65, 11.15)]
+    caws = [(at, 0.5 * voice(0.27, (470, 520, 400), AH, AH)) for at in (10.2, 10.65, 11.15)]
     air = 0.4 * _wind(110, 600, 2) + 0.22 * _wind(900, 4000, 2) + 0.09 * _wind(1080, 1180, 3)
     banners = pan(0.45 * banner(6.5, 0), -0.6) + pan(0.3 * banner(8.25, -0.15), 0.7)
     return air + banners + _distant([(2.0, toll), (4.6, toll)], 0.3, 3) + _distant(caws, -0.5, 2.2)
+
+
+def _harbour() -> Signal:
+    """Water against a quay at night, a ship's generator, a buoy's bell, a mooring rope and a foghorn."""
+
+    def waves(*starts: float) -> Signal:
+        laps = [(at, whoosh(2.4 + at / 16, 220, 700, 1500, 900)) for at in starts]
+        gurgles = [
+            (at + 1 + delay, 0.1 * decay(tone(glide(0.09, hz, 1.6 * hz)), 0.005))
+            for at in starts
+            for delay, hz in zip(chance(at).random(3), chance(at, 1).uniform(280, 620, 3), strict=True)
+        ]
+        return around(LOOP_S, laps + gurgles)
+
+    def creak(seconds: float) -> Signal:
+        return 0.02 * fade(tone(glide(seconds, 34, 58, 41), [0] * 8 + [1] * 14), 0.3, 0.3)
+
+    generator = (sine(LOOP_S, 55) + 0.6 * sine(LOOP_S, 110) + 0.2 * sine(LOOP_S, 165)) * _swell(1, 0.2)
+    foghorn = 0.13 * fade(tone(glide(2.4, 96, 98, 98, 95), (1, 0.8, 0.5, 0.3, 0.15, 0.08)), 0.35, 0.7)
+    buoy = [(1.4, 0.3 * metal(1.8, 587)), (2.3, 0.16 * metal(1.5, 587)), (13.1, 0.24 * metal(1.8, 587))]
+    water = pan(0.3 * waves(0.2, 4.4, 8.1, 12.3), -0.6) + pan(0.2 * waves(2.1, 6.5, 10.4, 14.2), 0.6)
+    far = _distant([(7.0, foghorn)], -0.3, 3.2) + _distant(buoy, 0.7, 2.4)
+    ropes = _distant([(4.0, creak(0.9)), (11.3, creak(0.7))], -0.7, 1)
+    return (
+        0.35 * _wind(60, 450, 1)
+        + 0.05 * _wind(900, 3500, 4)
+        + water
+        + pan(0.035 * generator, 0.2)
+        + far
+        + ropes
+    )
 
 
 def _sky() -> Signal:
@@ -85,6 +116,7 @@ def _crypt() -> Signal:
 SOUNDS = [
     Sound("yard_ambience", _yard, -34, loops=True),
     Sound("citadel_ambience", _citadel, -35, loops=True),
+    Sound("harbour_ambience", _harbour, -34, loops=True),
     Sound("sky_ambience", _sky, -33, loops=True),
     Sound("crypt_ambience", _crypt, -37, loops=True),
 ]

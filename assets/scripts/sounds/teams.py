@@ -65,7 +65,7 @@ def _ping_enemy() -> Signal:
 def _streak() -> Signal:
     roll = mix(*(after(0.06 * beat, (0.25 + 0.1 * beat) * snare()) for beat in range(3)))
     stab = mix(
-        chord(horn, "D4 A4 D5", 0.25), 0.5 * thump(0.3, 190, 73), 0.5 * phrase(bell, "D6 F6 A6", 0.06, 0.16)
+        chord(horn, "D4 A4 D5", 0.25), 0.5 * thump(0.3, 190, 73), 0.5 * phrase(bell, "D6 F#6 A6", 0.06, 0.16)
     )
     return reverb(mix(roll, after(0.18, stab)), 0.6, 0.25)
 
