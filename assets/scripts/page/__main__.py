@@ -50,7 +50,9 @@ def _pictures() -> dict[str, tuple[Triangles, Frame]]:
     thumbnail = Frame(-0.75, -0.5, 1.5, 1, 220)
     return {
         "heroes": (
-            _figure("trooper", (0, 0.14, 2), facing=30, scale=1.12, weapon="shotgun")
+            _figure(
+                "trooper", (0, 0.14, 2), facing=30, scale=1.12, pose=("idle_shift", 1.8), weapon="shotgun"
+            )
             + _figure("knight", (-0.72, 0.16, 4), facing=-42, lean=-5, scale=1.15, tint=Colour.GRASS)
             + _figure("heavy", (0.85, 0.28, -2), facing=22, scale=0.76, tint=Colour.ORANGE),
             Frame(
@@ -66,6 +68,23 @@ def _pictures() -> dict[str, tuple[Triangles, Frame]]:
         "assault": (_figure("trooper", (-0.25, -1.72, 0), facing=48, scale=1.2, weapon="rifle"), thumbnail),
         "deathmatch": (
             _figure("rifleman", (-0.25, -1.74, 0), facing=42, scale=1.2, tint=Colour.ORANGE),
+            thumbnail,
+        ),
+        "team-deathmatch": (
+            _figure("trooper", (-0.42, -1.74, 0), facing=-28, scale=1.2, tint=Colour.ORANGE)
+            + _figure("trooper", (0.2, -1.8, 2), facing=32, scale=1.25, weapon="rifle"),
+            thumbnail,
+        ),
+        "ctf": (
+            _figure(
+                "flag",
+                (-0.48, -1.72, 0),
+                facing=-72,
+                lean=-3,
+                scale=0.92,
+                pose=("wave", 0.2),
+                tint=Colour.ORANGE,
+            ),
             thumbnail,
         ),
         "flight": (_figure("plane", (-0.05, -0.02, 0), facing=62, tilt=14, lean=10, scale=0.52), thumbnail),
