@@ -174,6 +174,8 @@ fn verdict(room: &Room, outcome: Outcome) -> (String, Color) {
         (Outcome::Won, _) if room.is_last_stage() => ("Campaign complete!".into(), GOLD),
         (Outcome::Won, _) => ("Victory!".into(), GOLD),
         (Outcome::Lost, _) => ("Defeat".into(), ORANGE),
+        (Outcome::TeamWon(team), _) => (format!("{} wins", team.name()), WHITE),
+        (Outcome::Drawn, _) => ("A draw".into(), WHITE),
         (Outcome::Ranked, [] | [_]) => ("Round over".into(), WHITE),
         (Outcome::Ranked, [first, second, ..]) if first.1.score.points == second.1.score.points => {
             ("A draw".into(), WHITE)

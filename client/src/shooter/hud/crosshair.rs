@@ -103,6 +103,7 @@ fn spread_arms(
         Weapon::Rifle => 12.0,
         Weapon::Shotgun => 28.0,
         Weapon::Marksman => 9.0,
+        Weapon::Launcher => 18.0,
     };
     spread.0.smooth_nudge(&at_rest, SETTLE_RATE, time.delta_secs());
     let is_mine = |due: &&DueEffect| matches!(due.effect, Effect::Shot(shot) if shot.by == Fighter::Player(round.replica.me));

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sortie_map::Supply;
-use sortie_shooter::{Effect, Fighter, GuardKind, Gun};
+use sortie_shooter::{Cause, Effect, Fighter, GuardKind, Gun};
 
 use super::bindings::HudState;
 use super::{HudLayer, Lifetime, hud_root, name_of, stack, toolbar_row_px, weapon_name};
@@ -48,11 +48,11 @@ fn named(who: Fighter, hud: &HudState) -> (String, Color) {
 fn line(effect: Effect, hud: &HudState) -> Option<FeedLine> {
     let plain = |words: &str| (words.to_owned(), SILVER);
     Some(match effect {
-        Effect::Kill { victim, gun: None, .. } => vec![named(victim, hud), plain("fell")],
-        Effect::Kill { by, victim, gun: Some(Gun::Weapon(weapon)) } => {
+        Effect::Kill { victim, cause: Cause::Fall, .. } => vec![named(victim, hud), plain("fell")],
+        Effect::Kill { by, victim, cause: Cause::Gun(Gun::Weapon(weapon)) } => {
             vec![named(by, hud), plain(&format!("› {} ›", weapon_name(weapon))), named(victim, hud)]
         }
-        Effect::Kill { victim, gun: Some(Gun::Guard(kind)), .. } => {
+        Effect::Kill { victim, cause: Cause::Gun(Gun::Guard(kind)), .. } => {
             let guard = match kind {
                 GuardKind::Rifleman => "Rifleman",
                 GuardKind::Rusher => "Rusher",
@@ -63,7 +63,7 @@ fn line(effect: Effect, hud: &HudState) -> Option<FeedLine> {
         Effect::Revive { by, player } => {
             vec![named(Fighter::Player(by), hud), plain("revived"), named(Fighter::Player(player), hud)]
         }
-        Effect::Shot(_) | Effect::Gunfire(_) | Effect::Hit { .. } | Effect::Pickup(..) => return None,
+        _ => return None,
     })
 }
 
@@ -79,6 +79,9 @@ fn add_lines(
         Supply::Ammo => "+ Ammunition",
         Supply::Shotgun => "+ Shotgun",
         Supply::Marksman => "+ Marksman rifle",
+        Supply::Launcher => "+ Launcher",
+        Supply::Armour => "+ Armour",
+        Supply::Overdrive => "+ Overdrive",
     });
     let pickups = pickups.map(|words| vec![(words.to_owned(), GOLD)]);
     for line in effects.read().filter_map(|due| line(due.effect, &hud)).chain(pickups) {

@@ -95,5 +95,6 @@ fn weapon_name(weapon: Weapon) -> &'static str {
         Weapon::Rifle => "Rifle",
         Weapon::Shotgun => "Shotgun",
         Weapon::Marksman => "Marksman",
+        Weapon::Launcher => "Launcher",
     }
 }

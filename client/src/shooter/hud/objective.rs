@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sortie_core::Tick;
-use sortie_shooter::{Effect, Fighter, Gun, Rules};
+use sortie_shooter::{Cause, Effect, Fighter, Gun, Rules};
 
 use super::bindings::{BoundWidth, HudState, ShownIf, bound_text, gauge};
 use super::touch_controls::{THUMB_REACH_PX, thumb_lift_px};
@@ -91,7 +91,7 @@ fn headline(hud: &HudState) -> String {
     let replica = &hud.round.replica;
     match hud.round.rules() {
         Rules::Assault => format!("WAVE {} / {}", hud.status().wave.max(1), replica.waves()),
-        Rules::Deathmatch => clock(whole_seconds(hud, replica.time_limit())),
+        _ => clock(whole_seconds(hud, replica.time_limit().unwrap_or_default())),
     }
 }
 
@@ -105,11 +105,11 @@ fn detail(hud: &HudState) -> String {
         }
         Rules::Assault if status.guards_left == 1 => "1 guard left".into(),
         Rules::Assault => format!("{} guards left", status.guards_left),
-        Rules::Deathmatch => {
+        _ => {
             let kills = hud.room.standing(replica.me).map_or(0, |line| line.score.tallies[0]);
             let rivals = hud.room.standings().into_iter().filter(|(member, _)| member.id != replica.me);
             let best = rivals.map(|(_, line)| line.score.tallies[0]).max().unwrap_or(0);
-            format!("You {kills}  ·  Best rival {best}  ·  Goal {}", replica.kill_limit())
+            format!("You {kills}  ·  Best rival {best}  ·  Goal {}", replica.score_limit().unwrap_or_default())
         }
     }
 }
@@ -153,11 +153,14 @@ fn name_killer(
 }
 
 fn cause_of_death(effect: Effect, room: &Room) -> Option<String> {
-    let Effect::Kill { by, victim, gun } = effect else { return None };
-    (victim == Fighter::Player(room.me)).then(|| match gun {
-        Some(Gun::Weapon(weapon)) => format!("Killed by {}  ·  {}", name_of(by, room), weapon_name(weapon)),
-        Some(Gun::Guard(_)) => "Killed by a guard".into(),
-        None => "You fell".into(),
+    let Effect::Kill { by, victim, cause } = effect else { return None };
+    (victim == Fighter::Player(room.me)).then(|| match cause {
+        Cause::Gun(Gun::Weapon(weapon)) => format!("Killed by {}  ·  {}", name_of(by, room), weapon_name(weapon)),
+        Cause::Gun(Gun::Guard(_)) => "Killed by a guard".into(),
+        Cause::Melee => format!("Killed by {}  ·  Melee", name_of(by, room)),
+        Cause::Grenade => format!("Killed by {}  ·  Grenade", name_of(by, room)),
+        Cause::Barrel => format!("Killed by {}  ·  Barrel", name_of(by, room)),
+        Cause::Fall => "You fell".into(),
     })
 }
 
@@ -187,10 +190,10 @@ mod tests {
     fn only_the_players_own_death_is_given_a_cause() {
         let room = Room::default();
         let [me, rival] = [room.me, PlayerId(room.me.0 + 1)].map(Fighter::Player);
-        let cause = |by, victim, gun| cause_of_death(Effect::Kill { by, victim, gun }, &room);
-        let shotgun = Some(Gun::Weapon(Weapon::Shotgun));
+        let cause = |by, victim, cause| cause_of_death(Effect::Kill { by, victim, cause }, &room);
+        let shotgun = Cause::Gun(Gun::Weapon(Weapon::Shotgun));
         assert_eq!(cause(rival, me, shotgun).as_deref(), Some("Killed by Someone  ·  Shotgun"));
-        assert_eq!(cause(me, me, None).as_deref(), Some("You fell"));
+        assert_eq!(cause(me, me, Cause::Fall).as_deref(), Some("You fell"));
         assert_eq!(cause(me, rival, shotgun), None);
     }
 }
