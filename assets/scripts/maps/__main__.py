@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from . import foundry, yard
+from . import citadel, foundry, harbour, yard
 from .bake import bake
 from .glb import Document, Mesh
 from .scene import Scene
 
-MAPS = {"yard": yard.build, "foundry": foundry.build}
+MAPS = {"yard": yard.build, "foundry": foundry.build, "citadel": citadel.build, "harbour": harbour.build}
 
 
 def main() -> None:

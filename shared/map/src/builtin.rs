@@ -29,7 +29,7 @@ macro_rules! embed {
     };
 }
 
-embed!("yard", "foundry");
+embed!("yard", "foundry", "citadel");
 
 impl Builtin {
     /// Every built-in map.
