@@ -11,8 +11,8 @@ use sortie_map_import::Blockout;
 use crate::guards::Guard;
 use crate::player::Player;
 use crate::{
-    Body, ClientTuning, Difficulty, Effect, Endless, Fighter, GuardKind, Intent, Look, Rules, Setup, Shooter,
-    ShooterReplica, Tuning, muzzle,
+    Body, BotSkill, ClientTuning, Difficulty, Effect, Endless, Fighter, GuardKind, Intent, Look, Rules,
+    Setup, Shooter, ShooterReplica, Tuning,
 };
 
 /// The foot of the middle of a wall 5 cm thick, 10 m wide and 3 m high, whose near face is at this z.
@@ -33,7 +33,13 @@ pub(crate) fn at(right_m: f32, ahead_m: f32) -> Vec3 {
 
 /// The default settings. They name a built-in map, which a test then replaces.
 pub(crate) fn default_setup(rules: Rules) -> Setup {
-    Setup { map: "foundry".into(), rules, difficulty: Difficulty::Normal, tuning: Tuning::default() }
+    Setup {
+        map: "foundry".into(),
+        rules,
+        difficulty: Difficulty::Normal,
+        bot_skill: BotSkill::Mixed,
+        tuning: Tuning::default(),
+    }
 }
 
 /// A client's replica of `game`, for the player in that seat.
@@ -140,7 +146,8 @@ impl TestRound {
     }
 
     pub(crate) fn muzzle(&mut self, id: PlayerId) -> Vec3 {
-        muzzle(self.player(id).feet(), self.intent(id).yaw)
+        let intent = *self.intent(id);
+        self.player(id).avatar.muzzle(&intent)
     }
 
     /// Has a player fire once in the next tick, along `direction`.
@@ -191,7 +198,7 @@ impl TestRound {
 
     /// Everyone but `viewer`, as a client sees them.
     pub(crate) fn others(&self, viewer: PlayerId) -> Vec<(EntityId, Between<Body>)> {
-        let others = self.game.entities().filter(|(_, body)| body.fighter() != Fighter::Player(viewer));
+        let others = self.game.entities().filter(|(_, body)| body.fighter() != Some(Fighter::Player(viewer)));
         others.map(|(id, body)| (id, Between::at(body))).collect()
     }
 

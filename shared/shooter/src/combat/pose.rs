@@ -30,15 +30,8 @@ impl Height {
     const STEP_CM: u8 = 10;
     /// The camera sinks by this share of what the head does, so that it still looks over low cover.
     const CAMERA_SHARE: f32 = 0.45;
-    const STANDING_M: f32 = 1.8;
     /// Any lower, and the hitbox's capsule would be shorter than it is wide.
     const MAX_LOWERED_CM: u8 = 75;
-
-    /// The nearest possible height, which is from 1.05 to 1.8 m.
-    pub fn from_metres(height_m: f32) -> Self {
-        let lowered_cm = ((Self::STANDING_M - height_m) * 100.0).round() as u8;
-        Self { lowered_cm: lowered_cm.min(Self::MAX_LOWERED_CM) }
-    }
 
     /// How far the body has crouched, from 0 to 1.
     pub fn crouch_share(self) -> f32 {

@@ -94,12 +94,17 @@ impl Arsenal {
         (self.reloaded_at != Tick(0)).then_some(self.reloaded_at)
     }
 
-    /// Whether the player is trying to fire, or a shot or a switch has kept the weapon busy up to `tick`.
+    /// Whether the player is trying to fire, or the weapon is recovering.
     pub(super) fn is_in_use(&self, intent: &Intent, tick: Tick) -> bool {
         intent.firing
             || intent.triggers != self.triggers
             || tick < self.wants_shot_until
-            || tick <= self.ready_at
+            || self.is_recovering(tick)
+    }
+
+    /// Whether a shot or a switch has kept the weapon busy up to `tick`.
+    pub(crate) fn is_recovering(&self, tick: Tick) -> bool {
+        tick <= self.ready_at
     }
 
     /// Keeps the weapon from firing until it has been raised.

@@ -4,6 +4,8 @@ mod arsenal;
 mod avatar;
 mod hands;
 mod intent;
+#[cfg(test)]
+mod long_runs;
 mod movement;
 mod performance;
 

@@ -3,16 +3,18 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::{Angle, Brain, Game, Interest, Observation, PlayerId, Rng, SearchBudget, Tick};
+use sortie_core::{Angle, Brain, Fine, Game, Interest, Observation, PlayerId, Rng, SearchBudget, Tick};
 use sortie_map::{Builtin, Map, Occluders, Spawn, Supply};
 use sortie_map_import::Blockout;
 
-use super::cache::{Cell, ViewLead, VisibilityCache};
-use super::{LINGER_TICKS, is_in_sight};
+use super::cache::{Location, ViewLead, VisibilityCache};
+use super::is_in_sight;
+use super::reach::Reach;
+use super::viewer::LINGER_TICKS;
 use crate::bot::Bot;
 use crate::budget::VISIBILITY_RAYS;
 use crate::testing::{TestRound, at, replica_of};
-use crate::{Effect, Fighter, Look, Rules, ShoulderCamera, Tuning};
+use crate::{Avatar, ClientTuning, Effect, Fighter, Look, Rules, Shoulder, ShoulderCamera, Tuning};
 
 /// A thin wall 8 m high across the whole map, 2 m ahead of the origin; and behind the origin another, with a
 /// gap of 2 cm in its middle. A pickup lies behind the first.
@@ -38,7 +40,7 @@ fn pair(rules: Rules, opponent: Vec3) -> (TestRound, PlayerId, PlayerId) {
 
 fn is_sent(round: &TestRound, viewer: PlayerId, other: PlayerId) -> bool {
     let (id, body) =
-        round.game.entities().find(|(_, body)| body.fighter() == Fighter::Player(other)).unwrap();
+        round.game.entities().find(|(_, body)| body.fighter() == Some(Fighter::Player(other))).unwrap();
     round.game.interest(viewer, id, &body) != Interest::Hidden
 }
 
@@ -115,7 +117,7 @@ fn a_hidden_shot_is_a_bearing_that_is_the_same_from_many_places() {
     };
     let first = heard(at(14.0, 18.0), at(30.0, 30.0));
     assert_eq!(first, heard(at(30.0, 22.0), at(-20.0, 30.0)));
-    assert!(first.bearing().abs_diff_eq(at(1.0, 1.0).normalize(), 1e-3) && first.lands.is_none());
+    assert!(first.bearing.direction().abs_diff_eq(at(1.0, 1.0).normalize(), 1e-3) && first.lands.is_none());
     let wall = at(1.0, 2.05) + Vec3::Y;
     assert!(heard(at(14.0, 18.0), wall).lands.unwrap().get().abs_diff_eq(wall, 0.5));
 }
@@ -168,7 +170,7 @@ fn a_crowd_keeps_to_the_budget_of_rays_by_sending_whom_it_has_not_looked_at_yet(
 #[test]
 fn no_move_or_look_within_the_lead_sees_a_cell_that_was_called_hidden() {
     let mut rng = Rng::new(1);
-    let tuning = Tuning::default().player;
+    let tuning = ClientTuning::from(&Tuning::default());
     for map in Builtin::all().iter().map(|map| map.load().unwrap()) {
         let mut cache = VisibilityCache::new();
         let mut hidden = 0;
@@ -177,14 +179,19 @@ fn no_move_or_look_within_the_lead_sees_a_cell_that_was_called_hidden() {
             let lag_ticks = rng.between(4.0, 24.0);
             cache.rays_left = Occluders::MAX_RAYS;
             let lead = ViewLead::new(lag_ticks);
-            if from.distance(to) < 13.0
-                || cache.may_see(Cell::of(from), lead, Cell::of(to), &map, &tuning).unwrap()
-            {
+            let speed_mps = *rng.pick(&[0.0, tuning.player.run_mps, tuning.slide_mps()]).unwrap();
+            let mut avatar = Avatar::default();
+            avatar.position = Fine::new(from);
+            avatar.velocity = Fine::new(Vec3::X * speed_mps);
+            let viewer = Location::new(from, Reach::of(&avatar, lead.seconds(), &tuning, &map));
+            if from.distance(to) < 13.0 || cache.may_see(viewer, Location::at_rest(to), &map).unwrap() {
                 continue;
             }
             hidden += 1;
             for (lag_ticks, [yaw, pitch]) in [(0.0, [65.0, 30.0]), (lag_ticks, [46.0, 10.0])].repeat(6) {
-                let run = Look::level(Angle(rng.seed() as i16)).forward() * tuning.run_mps * lag_ticks / 60.0;
+                let speeds_mps = (0..lag_ticks as u8)
+                    .map(|tick| (speed_mps + 0.5 * f32::from(tick)).min(tuning.slide_mps()));
+                let run = Look::level(Angle(rng.seed() as i16)).forward() * speeds_mps.sum::<f32>() / 60.0;
                 let head = from + Vec3::Y * 1.6;
                 let feet =
                     from + map.solid.sweep_ball(head, head + run + Vec3::Y * lag_ticks / 24.0, 0.4) - head;
@@ -194,7 +201,8 @@ fn no_move_or_look_within_the_lead_sees_a_cell_that_was_called_hidden() {
                     yaw: off(toward.yaw, rng.between(-yaw, yaw)),
                     pitch: off(toward.pitch, rng.between(-pitch, pitch)),
                 };
-                let camera = ShoulderCamera::new(&map.solid, feet, look);
+                let shoulder = *rng.pick(&[Shoulder::Right, Shoulder::Left]).unwrap();
+                let camera = ShoulderCamera::new(&map.solid, feet, look, shoulder);
                 assert!(!is_in_sight(&map.solid, &camera, to), "{from} {to} {camera:?}");
             }
         }

@@ -42,7 +42,7 @@ fn the_round_ends_at_the_time_limit() {
     let (mut round, _) = duel();
     assert_eq!(
         round.until(20_000, |round| round.game.outcome() == Some(Outcome::Ranked)),
-        round.replica.time_limit().0
+        round.replica.time_limit().unwrap().0
     );
 }
 

@@ -8,15 +8,15 @@ use sortie_map_import::Blockout;
 
 use crate::combat::{CHEST_M, HEAD_M};
 use crate::testing::{TestRound, WALL, at};
-use crate::{Effect, Fighter, Look, Pellet, Rules, ShoulderCamera};
+use crate::{Effect, Fighter, Look, Pellet, Rules, Shoulder, ShoulderCamera};
 
 /// Turns a player until the crosshair is on `point`, fires as a client does, and returns the camera.
 fn fire_by_crosshair(round: &mut TestRound, id: PlayerId, point: Vec3) -> ShoulderCamera {
     let feet = round.player(id).feet();
     let map = round.replica.map.clone();
-    let mut camera = ShoulderCamera::new(&map.solid, feet, Look::along(point - feet));
+    let mut camera = ShoulderCamera::new(&map.solid, feet, Look::along(point - feet), Shoulder::Right);
     for _ in 0..200 {
-        camera = ShoulderCamera::new(&map.solid, feet, Look::along(point - camera.eye));
+        camera = ShoulderCamera::new(&map.solid, feet, Look::along(point - camera.eye), Shoulder::Right);
     }
     assert!(off_crosshair_m(&camera, point) < 0.02, "the crosshair cannot be put on {point}");
     round.intent(id).yaw = camera.look.yaw;
@@ -128,7 +128,7 @@ fn the_shapes_that_are_drawn_are_those_that_are_hit() {
     let viewer = round.player_at(Vec3::ZERO);
     round.guard_at(crate::GuardKind::Heavy, at(3.0, 9.0));
     let (_, body) = round.others(viewer)[0];
-    let shapes = round.replica.hit_shapes(&body);
+    let shapes = round.replica.hit_shapes(&body).unwrap();
     let balls = shapes.body.map(|end| (end, shapes.body_radius_m));
     for (centre, radius) in balls.into_iter().chain([(shapes.head, shapes.head_radius_m)]) {
         let touches =

@@ -4,7 +4,7 @@ use glam::Vec3;
 use sortie_core::{Game, TICK_HZ};
 
 use crate::testing::{TestRound, at};
-use crate::{Effect, Fighter, Rules};
+use crate::{Cause, Effect, Fighter, Rules};
 
 /// The distance covered in the second after reaching speed.
 fn speed_mps(right: f32, forward: f32, firing: bool) -> f32 {
@@ -96,6 +96,8 @@ fn a_fall_off_the_map_is_a_death_and_no_kill() {
     round.intent(id).set_run(0.0, 1.0);
     round.run(300);
     let me = Fighter::Player(id);
-    assert!(matches!(round.log[..], [(_, kill)] if kill == Effect::Kill { by: me, victim: me, gun: None }));
+    assert!(
+        matches!(round.log[..], [(_, kill)] if kill == Effect::Kill { by: me, victim: me, cause: Cause::Fall })
+    );
     assert_eq!(round.game.score(id).tallies, [0, 1]);
 }

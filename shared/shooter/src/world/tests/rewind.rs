@@ -85,16 +85,16 @@ fn a_shot_never_looks_back_through_a_death_a_revive_or_a_respawn() {
     );
 }
 
-/// Fires at that height on a target whose height changed `ticks_ago`, from a shooter who sees 20 ticks into
+/// Fires at that height on a target who crouched or stood up `ticks_ago`, from a shooter who sees 20 ticks into
 /// the past. Returns whether the shot hit the head, or `None` if it missed.
 fn shoot_after_change(from: Height, to: Height, ticks_ago: u32, aim_height_m: f32) -> Option<bool> {
     let mut round = TestRound::sandbox(Rules::Deathmatch);
     round.lag_ticks = 20.0;
     let shooter = round.player_at(Vec3::ZERO);
     let target = round.player_at(at(0.0, 10.0));
-    round.player(target).avatar.height = from;
+    round.intent(target).crouching = from == Height::CROUCHED;
     round.run(60);
-    round.player(target).avatar.height = to;
+    round.intent(target).crouching = to == Height::CROUCHED;
     round.run(ticks_ago);
     round.fire_at(shooter, at(0.0, 10.0).with_y(aim_height_m));
     round.run(30);
@@ -104,8 +104,8 @@ fn shoot_after_change(from: Height, to: Height, ticks_ago: u32, aim_height_m: f3
 #[test]
 fn a_shot_hits_a_body_at_the_height_that_the_shooter_saw() {
     let standing = Height::STANDING;
-    let low = Height::from_metres(1.2);
-    let low_head_m = HEAD_M - 0.6;
+    let low = Height::CROUCHED;
+    let low_head_m = HEAD_M - 0.75;
 
     // The shooter has not seen the change yet, so the old height counts.
     assert_eq!(shoot_after_change(standing, low, 5, HEAD_M), Some(true));
@@ -114,9 +114,9 @@ fn a_shot_hits_a_body_at_the_height_that_the_shooter_saw() {
     assert_eq!(shoot_after_change(low, standing, 5, low_head_m + 0.1), Some(true));
 
     // The shooter has seen it, so the new height counts.
-    assert_eq!(shoot_after_change(standing, low, 25, HEAD_M), None);
-    assert_eq!(shoot_after_change(standing, low, 25, low_head_m + 0.1), Some(true));
-    assert_eq!(shoot_after_change(low, standing, 25, HEAD_M), Some(true));
+    assert_eq!(shoot_after_change(standing, low, 28, HEAD_M), None);
+    assert_eq!(shoot_after_change(standing, low, 28, low_head_m + 0.1), Some(true));
+    assert_eq!(shoot_after_change(low, standing, 28, HEAD_M), Some(true));
 }
 
 #[test]
@@ -124,10 +124,10 @@ fn clients_are_sent_a_bodys_height_and_a_respawn_stands_it_up() {
     let mut round = TestRound::sandbox(Rules::Deathmatch);
     let viewer = round.player_at(Vec3::ZERO);
     let other = round.player_at(at(0.0, 5.0));
-    let head_m = |round: &TestRound| round.replica.hit_shapes(&round.others(viewer)[0].1).head.y;
-    round.player(other).avatar.height = Height::from_metres(1.2);
-    round.run(1);
-    assert!((head_m(&round) - 1.0).abs() < 1e-4, "{}", head_m(&round));
+    let head_m = |round: &TestRound| round.replica.hit_shapes(&round.others(viewer)[0].1).unwrap().head.y;
+    round.intent(other).crouching = true;
+    round.run(8);
+    assert!((head_m(&round) - 0.85).abs() < 1e-4, "{}", head_m(&round));
     round.game.world.spawn_player(other, Spawn { position: at(0.0, 5.0), yaw: Angle(0) });
     assert_eq!(head_m(&round), HEAD_M);
 }

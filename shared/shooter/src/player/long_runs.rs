@@ -1,11 +1,12 @@
 //! Long runs over the built-in maps, by the step that server and client share, with the camera behind.
-#![cfg(test)]
 
 use glam::Vec3;
 use sortie_core::{Angle, Fine, PlayerId, Rng, TICK_S, Tick};
 use sortie_map::{Builtin, Map, Solid, Walker};
 use sortie_map_import::Blockout;
-use sortie_shooter::{Avatar, ClientTuning, Intent, Look, ShoulderCamera, Tuning};
+
+use super::StepContext;
+use crate::{Avatar, ClientTuning, Intent, Look, Shoulder, ShoulderCamera, Tuning};
 
 const STEPS: u32 = 100_000;
 const STRIDE_M: f32 = 5.0 * TICK_S;
@@ -42,7 +43,9 @@ impl Runner<'_> {
             }
             let before = self.avatar;
             self.tick = self.tick + 1;
-            self.avatar.step(PlayerId(0), &self.intent, self.tick, &self.tuning, &self.map.solid);
+            let context =
+                StepContext { intent: &self.intent, tick: self.tick, tuning: &self.tuning, map: self.map };
+            self.avatar.step(PlayerId(0), &context);
             held_ticks = if self.avatar.grounded { held_ticks + 1 } else { 0 };
             steps.push(RunStep {
                 before,
@@ -153,14 +156,16 @@ fn the_camera_is_never_inside_or_beyond_a_wall() {
         for feet in run(&map).iter().step_by(5).map(|step| step.after.position.get()) {
             let [yaw, pitch] = [3.2, 1.5].map(|most| Angle::from_radians(rng.between(-most, most)));
             let look = Look { yaw, pitch };
-            let cameras = [ShoulderCamera::new, ShoulderCamera::high].map(|of| of(&map.solid, feet, look));
+            let shoulder = *rng.pick(&[Shoulder::Right, Shoulder::Left]).unwrap();
+            let cameras =
+                [ShoulderCamera::new, ShoulderCamera::high].map(|of| of(&map.solid, feet, look, shoulder));
             for ShoulderCamera { pivot, eye, .. } in cameras {
                 let has_room =
                     |way: &Vec3| [0.15, -0.15].iter().all(|&by| map.solid.is_clear(eye, eye + *way * by));
                 let is_fine = map.solid.is_clear(pivot, eye) && Vec3::AXES.iter().all(has_room);
                 assert!(is_fine, "{}: at {eye}, from {feet} looking {look:?}", builtin.name);
             }
-            drawn_in += u32::from(cameras[0].eye != ShoulderCamera::unobstructed(feet, look).eye);
+            drawn_in += u32::from(cameras[0].eye != ShoulderCamera::unobstructed(feet, look, shoulder).eye);
         }
         assert!(drawn_in > 2000, "{drawn_in}");
     }
@@ -171,7 +176,7 @@ fn the_high_camera_rises_only_as_far_as_it_must_or_can_and_keeps_the_player_in_t
     let walled = || Blockout::floor(30.0).block([-5.0, 0.0, 0.0], [5.0, 3.0, 0.2]);
     let open_air = walled().build().unwrap();
     let heights = [-4.0, -2.5, -1.5, -0.5].map(|z| {
-        let camera = ShoulderCamera::high(&open_air.solid, Vec3::Z * z, Look::default());
+        let camera = ShoulderCamera::high(&open_air.solid, Vec3::Z * z, Look::default(), Shoulder::Right);
         let to_head = camera.pivot - camera.eye;
         assert!(to_head.length() > 2.3 && to_head.angle_between(camera.look.forward()).to_degrees() < 28.0);
         camera.eye.y
@@ -179,6 +184,6 @@ fn the_high_camera_rises_only_as_far_as_it_must_or_can_and_keeps_the_player_in_t
     assert!(heights[0] == 1.85 && heights.is_sorted_by(|a, b| a < b), "{heights:?}");
 
     let roofed = walled().block([-5.0, 3.0, -5.0], [5.0, 3.2, 0.2]).build().unwrap();
-    let eye = ShoulderCamera::high(&roofed.solid, Vec3::Z * -0.5, Look::default()).eye;
+    let eye = ShoulderCamera::high(&roofed.solid, Vec3::Z * -0.5, Look::default(), Shoulder::Right).eye;
     assert!((2.7..2.85).contains(&eye.y) && eye.z < -0.17, "{eye}");
 }
