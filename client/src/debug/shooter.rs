@@ -39,7 +39,7 @@ fn draw_navmesh(round: Res<Round<Shooter>>, mut gizmos: Gizmos) {
 
 fn draw_hitboxes(round: Res<Round<Shooter>>, mut gizmos: Gizmos) {
     for (_, body) in round.view.others.iter().filter(|_| round.replica.reveals_guards()) {
-        let shapes = round.replica.hit_shapes(body);
+        let Some(shapes) = round.replica.hit_shapes(body) else { continue };
         let [low, high] = shapes.body.map(to_bevy);
         gizmos.primitive_3d(&Capsule3d::new(shapes.body_radius_m, high.y - low.y), low.midpoint(high), WHITE);
         gizmos.sphere(to_bevy(shapes.head), shapes.head_radius_m, GOLD);
@@ -54,7 +54,7 @@ fn draw_guard_plans(
     mut commands: Commands,
 ) {
     for plan in round.replica.guard_plans() {
-        let Some((_, body)) = round.view.others.iter().find(|(_, body)| body.to.fighter() == plan.guard)
+        let Some((_, body)) = round.view.others.iter().find(|(_, body)| body.to.fighter() == Some(plan.guard))
         else {
             continue;
         };

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Between, Coarse, EntityId, TICK_HZ};
-use sortie_shooter::{Body, EntityKind, Fighter, GuardKind, Stance, Weapon};
+use sortie_shooter::{Body, EntityKind, Fighter, GuardKind, Height, Stance, Weapon};
 
 use super::view_angles::ViewAngles;
 use super::{GAME, ShooterRound, ShooterSystems};
@@ -15,6 +15,12 @@ use crate::round::{Room, to_bevy, to_rules};
 const VELOCITY_RATE: f32 = 14.0;
 /// The position of the bone that the upper body pitches about.
 const SPINE_M: Vec3 = Vec3::Y;
+/// The heights of a standing body's chest and head, and how far a crouch lowers them.
+const CHEST_M: f32 = 1.1;
+const HEAD_M: f32 = 1.6;
+const CROUCH_M: f32 = 0.75;
+/// The length of a step in a crouch.
+const CROUCHED_STEP_M: f32 = 0.667;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ActorChanged>();
@@ -61,6 +67,18 @@ pub(super) enum Side {
     Enemy,
 }
 
+impl Side {
+    pub(super) fn of(who: Fighter, round: &ShooterRound) -> Self {
+        if who == Fighter::Player(round.replica.me) {
+            Self::Me
+        } else if round.replica.is_hostile(who) {
+            Self::Enemy
+        } else {
+            Self::Friend
+        }
+    }
+}
+
 /// A change in an actor between two frames.
 #[derive(Message, Clone, Copy)]
 pub(super) struct ActorChanged {
@@ -75,6 +93,17 @@ pub(super) enum ActorChange {
     Stepped,
     Jumped,
     Landed,
+    /// A player has begun to crouch, without sliding.
+    Crouched,
+    BeganSlide,
+    BeganMantle,
+    /// A jump pad has thrown a player.
+    Launched,
+    SwappedShoulder,
+    BeganStrike,
+    PulledPin,
+    Threw,
+    LostOverdrive,
     BeganReload,
     SwitchedWeapon,
     /// A guard has spotted a player.
@@ -111,7 +140,22 @@ impl Actor {
     }
 
     pub(super) fn chest(&self) -> Vec3 {
-        self.feet + Vec3::Y * 1.1
+        self.feet + Vec3::Y * (CHEST_M - self.lowered_m())
+    }
+
+    /// The centre of the head's hitbox.
+    pub(super) fn head(&self) -> Vec3 {
+        self.feet + Vec3::Y * (HEAD_M - self.lowered_m())
+    }
+
+    /// How far the actor has crouched, from 0 to 1.
+    pub(super) fn crouch_share(&self) -> f32 {
+        let Between { from, to, fraction } = self.body;
+        from.height.crouch_share().lerp(to.height.crouch_share(), fraction.min(1.0))
+    }
+
+    fn lowered_m(&self) -> f32 {
+        CROUCH_M * self.crouch_share()
     }
 
     /// The end of the model's barrel. The muzzle that the rules use is farther back, inside the body.
@@ -122,16 +166,18 @@ impl Actor {
             (EntityKind::Player(_), Weapon::Marksman) => vec3(0.2, 1.35, -1.22),
             _ => vec3(0.2, 1.35, -0.92),
         };
-        self.feet + self.facing() * (SPINE_M + Quat::from_rotation_x(self.pitch) * (at_rest - SPINE_M))
+        let from_spine = (at_rest - SPINE_M) * vec3(self.stance().shoulder().sign(), 1.0, 1.0);
+        let spine = self.feet + SPINE_M - Vec3::Y * self.lowered_m();
+        spine + self.facing() * Quat::from_rotation_x(self.pitch) * from_spine
     }
 
-    fn new(id: ActorId, side: Side, body: Between<Body>, tick: f64) -> Self {
+    fn new(id: ActorId, who: Fighter, side: Side, body: Between<Body>, tick: f64) -> Self {
         let angle = |of: fn(&Body) -> i8| {
             let [from, to] = [body.from, body.to].map(|body| Angle::from_coarse(of(&body)));
             from.radians() + from.radians_to(to) * body.fraction
         };
         Self {
-            who: body.from.fighter(),
+            who,
             side,
             body,
             feet: to_bevy(body.lerp(|body| body.position.get())),
@@ -164,12 +210,13 @@ impl Actor {
             height: avatar.height,
             ..default()
         };
+        let id = ActorId::Predicted { life: avatar.life };
         Self {
             feet,
             velocity: to_bevy(avatar.velocity.get()),
             yaw: angles.body_yaw,
             pitch: view.input.aim().pitch.radians(),
-            ..Self::new(ActorId::Predicted { life: avatar.life }, Side::Me, Between::at(body), view.tick)
+            ..Self::new(id, Fighter::Player(round.replica.me), Side::Me, Between::at(body), view.tick)
         }
     }
 
@@ -182,15 +229,26 @@ impl Actor {
             self.velocity = before.velocity;
             self.velocity.smooth_nudge(&(moved / seconds.max(1e-4)), VELOCITY_RATE, seconds);
         }
-        // The length of a step matches that in the animation clips, from a walk to a run.
-        let step_m = (self.velocity.length() * 0.3).clamp(0.7, 1.5);
-        self.footsteps = before.footsteps + if self.is_airborne { 0.0 } else { moved.xz().length() / step_m };
+        self.footsteps = before.footsteps + self.step_m().map_or(0.0, |step_m| moved.xz().length() / step_m);
         if !self.is_alive() {
             self.yaw = before.yaw;
             self.pitch = 0.0;
             self.dead_for_s = before.dead_for_s + seconds;
         }
         self
+    }
+
+    /// The length of a step in the animation clips, if the actor is on its feet.
+    fn step_m(&self) -> Option<f32> {
+        if self.is_airborne || self.stance().intersects(Stance::SLIDING | Stance::MANTLING) {
+            None
+        } else if self.crouch_share() > 0.5 {
+            Some(CROUCHED_STEP_M)
+        } else if self.stance().contains(Stance::SPRINTING) {
+            Some(1.93)
+        } else {
+            Some((self.velocity.length() * 0.3).clamp(0.7, 1.5))
+        }
     }
 
     fn changes_since(&self, before: &Self) -> Vec<ActorChange> {
@@ -200,10 +258,23 @@ impl Actor {
         if !self.is_alive() {
             return Vec::from_iter(new_flags.contains(Stance::DEAD).then_some(ActorChange::Died));
         }
+        let has_left_ground = self.is_airborne && !before.is_airborne && self.feet.y > before.feet.y;
+        let is_lifted = new.stance.intersects(Stance::MANTLING | Stance::LAUNCHED);
+        let has_touched_down = !self.is_airborne && before.is_airborne;
+        let has_sunk = old.height == Height::STANDING && new.height != Height::STANDING;
         let changes = [
             (ActorChange::Stepped, self.footsteps.floor() > before.footsteps.floor()),
-            (ActorChange::Jumped, self.is_airborne && !before.is_airborne && self.feet.y > before.feet.y),
-            (ActorChange::Landed, !self.is_airborne && before.is_airborne),
+            (ActorChange::Jumped, has_left_ground && !is_lifted),
+            (ActorChange::Landed, has_touched_down && !old.stance.contains(Stance::MANTLING)),
+            (ActorChange::Crouched, has_sunk && !new.stance.contains(Stance::SLIDING)),
+            (ActorChange::BeganSlide, new_flags.contains(Stance::SLIDING)),
+            (ActorChange::BeganMantle, new_flags.contains(Stance::MANTLING)),
+            (ActorChange::Launched, new_flags.contains(Stance::LAUNCHED)),
+            (ActorChange::SwappedShoulder, new.stance.shoulder() != old.stance.shoulder()),
+            (ActorChange::BeganStrike, new_flags.contains(Stance::STRIKING)),
+            (ActorChange::PulledPin, new_flags.contains(Stance::COOKING)),
+            (ActorChange::Threw, new_flags.contains(Stance::THROWING)),
+            (ActorChange::LostOverdrive, (old.stance - new.stance).contains(Stance::OVERDRIVE)),
             (ActorChange::BeganReload, new_flags.contains(Stance::RELOADING)),
             (ActorChange::SwitchedWeapon, new.weapon != old.weapon),
             (ActorChange::Engaged, new_flags.contains(Stance::ENGAGED)),
@@ -222,9 +293,9 @@ fn update_actors(
     mut changes: MessageWriter<ActorChanged>,
     mut commands: Commands,
 ) {
-    let others = round.view.others.iter().map(|&(id, body)| {
-        let side = if round.replica.is_hostile(body.from.fighter()) { Side::Enemy } else { Side::Friend };
-        Actor::new(ActorId::Replicated(id), side, body, round.view.others_tick)
+    let others = round.view.others.iter().filter_map(|&(id, body)| {
+        let who = body.from.fighter()?;
+        Some(Actor::new(ActorId::Replicated(id), who, Side::of(who, &round), body, round.view.others_tick))
     });
     let mut unmatched: HashMap<_, _> =
         actors.iter_mut().map(|(entity, actor)| (actor.id, (entity, actor))).collect();
@@ -257,7 +328,7 @@ mod tests {
     use super::*;
 
     fn enemy(tick: f64, body: Body) -> Actor {
-        Actor::new(ActorId::Replicated(default()), Side::Enemy, Between::at(body), tick)
+        Actor::new(ActorId::Replicated(default()), body.fighter().unwrap(), Side::Enemy, Between::at(body), tick)
     }
 
     #[test]

@@ -70,6 +70,7 @@ fn attach_model(
         EntityKind::Guard(_, GuardKind::Rifleman) => "rifleman",
         EntityKind::Guard(_, GuardKind::Rusher) => "rusher",
         EntityKind::Guard(_, GuardKind::Heavy) => "heavy",
+        _ => return Ok(()),
     };
     let mut entity = commands.entity(added.entity);
     entity.insert((Model(model), Animator::new(&SOLDIER, added.entity.to_bits()), CorpsePose::default()));
@@ -112,6 +113,7 @@ fn attach_weapons(mut troopers: Query<(&Actor, &Parts, &mut HeldWeapon)>, mut co
             Weapon::Rifle => "rifle",
             Weapon::Shotgun => "shotgun",
             Weapon::Marksman => "marksman",
+            Weapon::Launcher => "launcher",
         };
         if let Some((_, old)) = held.0.replace((weapon, commands.spawn((Model(model), ChildOf(hand))).id())) {
             commands.entity(old).despawn();

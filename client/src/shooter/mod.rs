@@ -29,6 +29,8 @@ use sortie_shooter::{Own, Rules, Shooter};
 use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels};
 
 const GAME: ActiveGame = ActiveGame::of::<Shooter>();
+/// The scoreboard's headings when players fight each other.
+const VERSUS_COLUMNS: [&str; 3] = ["Points", "Kills", "Deaths"];
 
 type ShooterRound = Round<Shooter>;
 
@@ -100,15 +102,21 @@ impl ShooterRound {
 
 fn set_round_labels(round: Res<ShooterRound>, mut commands: Commands) {
     let replica = &round.replica;
+    let limit = |noun: &str| match replica.score_limit().unwrap_or_default() {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    };
     let (title, goal, columns) = match round.rules() {
         Rules::Assault => {
             ("Assault", format!("Clear {} waves of guards", replica.waves()), ["Points", "Kills", "Downs"])
         }
-        Rules::Deathmatch => (
-            "Deathmatch",
-            format!("Be the first to {} kills", replica.kill_limit()),
-            ["Points", "Kills", "Deaths"],
-        ),
+        Rules::Deathmatch => ("Deathmatch", format!("Be the first to {}", limit("kill")), VERSUS_COLUMNS),
+        Rules::TeamDeathmatch => {
+            ("Team deathmatch", format!("Be the first team to {}", limit("kill")), VERSUS_COLUMNS)
+        }
+        Rules::CaptureTheFlag => {
+            ("Capture the flag", format!("Be the first team to {}", limit("capture")), VERSUS_COLUMNS)
+        }
     };
     let map = &replica.setup.map;
     let place =

@@ -51,6 +51,7 @@ fn gunshot_sound(gun: Gun) -> &'static str {
         Gun::Weapon(Weapon::Rifle) => "rifle",
         Gun::Weapon(Weapon::Shotgun) => "shotgun",
         Gun::Weapon(Weapon::Marksman) => "marksman",
+        Gun::Weapon(Weapon::Launcher) => "launcher",
         Gun::Guard(GuardKind::Rifleman) => "guard_rifleman",
         Gun::Guard(GuardKind::Rusher) => "guard_rusher",
         Gun::Guard(GuardKind::Heavy) => "guard_heavy",
@@ -70,14 +71,14 @@ fn play_combat_sounds(
             Effect::Shot(shot) if shot.by == me => variation.pick(&[gunshot_sound(shot.gun)]),
             Effect::Shot(shot) => variation.pick(&[gunshot_sound(shot.gun)]).at(to_bevy(shot.origin.get())),
             Effect::Gunfire(heard) => {
-                let place = round.own().avatar.position.get() + heard.bearing() * UNSEEN_GUN_M;
+                let place = round.own().avatar.position.get() + heard.bearing.direction() * UNSEEN_GUN_M;
                 variation.pick(&[gunshot_sound(heard.gun)]).at(to_bevy(place))
             }
             Effect::Hit { victim, .. } if victim == me => variation.pick(&["hurt"]),
             Effect::Hit { head, .. } => Sound::new(if head { "hit_head" } else { "hit" }),
             Effect::Kill { by, victim, .. } if by == me && victim != me => Sound::new("kill"),
             Effect::Revive { by, player } if [by, player].contains(&round.replica.me) => Sound::new("revive"),
-            Effect::Kill { .. } | Effect::Revive { .. } | Effect::Pickup(..) => continue,
+            _ => continue,
         });
     }
     // One sound plays for a whole blast, because those of all its pellets would add up to a bang.
@@ -98,6 +99,15 @@ fn play_actor_sounds(
             ActorChange::Stepped => &["step_1", "step_2", "step_3"],
             ActorChange::Jumped => &["jump"],
             ActorChange::Landed => &["land"],
+            ActorChange::Crouched => &["crouch"],
+            ActorChange::BeganSlide => &["slide"],
+            ActorChange::BeganMantle => &["mantle"],
+            ActorChange::Launched => &["jump_pad"],
+            ActorChange::SwappedShoulder => &["shoulder_swap"],
+            ActorChange::BeganStrike => &["melee_swing"],
+            ActorChange::PulledPin => &["grenade_pin"],
+            ActorChange::Threw => &["grenade_throw"],
+            ActorChange::LostOverdrive => &["overdrive_end"],
             ActorChange::BeganReload => &["reload"],
             ActorChange::SwitchedWeapon => &["switch"],
             ActorChange::Engaged => &["alert"],
@@ -116,7 +126,9 @@ fn play_pickup_and_wave_sounds(
     let pickups = collected.read().map(|pickup| match pickup.supply {
         Supply::Health => "pickup_health",
         Supply::Ammo => "pickup_ammo",
-        Supply::Shotgun | Supply::Marksman => "pickup_weapon",
+        Supply::Shotgun | Supply::Marksman | Supply::Launcher => "pickup_weapon",
+        Supply::Armour => "pickup_armour",
+        Supply::Overdrive => "pickup_overdrive",
     });
     sounds.write_batch(pickups.chain(waves.read().map(|_| "wave")).map(Sound::new));
 }

@@ -29,6 +29,7 @@ fn recoil(gun: Gun) -> f32 {
         Gun::Weapon(Weapon::Rifle) | Gun::Guard(_) => 1.0,
         Gun::Weapon(Weapon::Shotgun) => 3.5,
         Gun::Weapon(Weapon::Marksman) => 2.8,
+        Gun::Weapon(Weapon::Launcher) => 4.5,
     }
 }
 

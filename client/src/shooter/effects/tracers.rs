@@ -87,7 +87,7 @@ fn spawn_tracers(
     for due in effects.read() {
         // A shot from a hidden gun gets no tracer, which would give away the shooter's position.
         if let Effect::Gunfire(heard) = due.effect {
-            let direction = -to_bevy(heard.bearing());
+            let direction = -to_bevy(heard.bearing.direction());
             let impact = |place: Coarse| Impact { place: to_bevy(place.get()), direction, is_on_body: false };
             impacts.write_batch(heard.lands.map(impact));
         }
@@ -122,7 +122,7 @@ fn update_tracers(
         let pellet = tracer.pellet;
         let body_hit_m = actors
             .iter()
-            .filter(|actor| round.rules().are_hostile(tracer.by, actor.who))
+            .filter(|actor| round.replica.setup.teams.hostility.are_hostile(tracer.by, actor.who))
             .filter(|actor| round.replica.touches(&actor.body, pellet.after(from_m), pellet.after(to_m)))
             .map(|actor| {
                 ((actor.chest() - to_bevy(pellet.origin)).dot(to_bevy(pellet.direction)) - 0.3).max(0.0)

@@ -30,6 +30,9 @@ fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
             Supply::Ammo => ("ammo", Vec3::Y * 0.25, 1.1),
             Supply::Shotgun => ("shotgun", Vec3::NEG_Z * 0.2, 1.4),
             Supply::Marksman => ("marksman", Vec3::NEG_Z * 0.35, 1.3),
+            Supply::Launcher => ("launcher", vec3(0.0, 0.1, -0.15), 1.3),
+            Supply::Armour => ("armour", Vec3::Y * 0.25, 1.3),
+            Supply::Overdrive => ("overdrive", Vec3::Y * 0.25, 1.7),
         };
         commands.spawn((
             (Pickup { index, ground: to_bevy(ground) }, Transform::default(), Visibility::default()),
