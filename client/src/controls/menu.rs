@@ -7,6 +7,8 @@ use crate::settings::{InputSource, StickDirection};
 
 const REPEAT_AFTER_S: f32 = 0.45;
 const REPEAT_EVERY_S: f32 = 0.09;
+/// A direction counts as held for long once it has repeated this often.
+const LONG_HOLD_REPEATS: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MenuKey {
@@ -44,27 +46,40 @@ impl MenuKey {
     }
 }
 
-/// Repeats a held direction. It holds that source, and the seconds until it repeats.
+/// Repeats a held direction.
 #[derive(Default)]
-pub(super) struct KeyRepeat(Option<(InputSource, f32)>);
+pub(super) struct KeyRepeat(Option<HeldDirection>);
+
+struct HeldDirection {
+    source: InputSource,
+    /// The time until it next repeats.
+    wait_s: f32,
+    repeats: u32,
+}
 
 impl KeyRepeat {
     /// The menu keys of a frame that lasted `seconds`, with any repeat.
     pub(super) fn keys(&mut self, state: &DeviceState, seconds: f32) -> Vec<MenuKey> {
         let mut keys = Vec::new();
-        self.0.take_if(|(source, _)| !state.held.contains(source));
-        if let Some((source, wait_s)) = &mut self.0 {
-            *wait_s -= seconds;
-            if *wait_s <= 0.0 {
-                *wait_s = REPEAT_EVERY_S;
-                keys.extend(MenuKey::of(*source));
+        self.0.take_if(|held| !state.held.contains(&held.source));
+        if let Some(held) = &mut self.0 {
+            held.wait_s -= seconds;
+            if held.wait_s <= 0.0 {
+                held.wait_s = REPEAT_EVERY_S;
+                held.repeats += 1;
+                keys.extend(MenuKey::of(held.source));
             }
         }
         for &source in &state.pressed {
             let Some(key) = MenuKey::of(source) else { continue };
             keys.push(key);
-            self.0 = (!matches!(key, MenuKey::Confirm | MenuKey::Back)).then_some((source, REPEAT_AFTER_S));
+            let is_direction = !matches!(key, MenuKey::Confirm | MenuKey::Back);
+            self.0 = is_direction.then_some(HeldDirection { source, wait_s: REPEAT_AFTER_S, repeats: 0 });
         }
         keys
+    }
+
+    pub(super) fn is_held_long(&self) -> bool {
+        self.0.as_ref().is_some_and(|held| held.repeats >= LONG_HOLD_REPEATS)
     }
 }

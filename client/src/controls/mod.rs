@@ -66,8 +66,9 @@ pub(crate) struct Controls {
     held: Vec<Action>,
     presses: Vec<Action>,
     menu: Vec<MenuKey>,
+    is_menu_key_held_long: bool,
     is_in_menu: bool,
-    stick: Vec2,
+    run: Vec2,
     look: Vec2,
     thumbstick: Option<Thumbstick>,
     /// The device that the player used last.
@@ -115,6 +116,11 @@ impl Controls {
         &self.menu
     }
 
+    /// Whether a direction has been repeating for so long that a slider should take larger steps.
+    pub(crate) fn is_menu_key_held_long(&self) -> bool {
+        self.is_menu_key_held_long
+    }
+
     /// Whether a menu has the input, so that the game's controls do nothing.
     pub(crate) fn is_in_menu(&self) -> bool {
         self.is_in_menu
@@ -122,9 +128,7 @@ impl Controls {
 
     /// The direction to run in: x is right and y is forward, each from −1 to 1.
     pub(crate) fn run(&self) -> Vec2 {
-        let axis = |more, less| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
-        let keys = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));
-        if self.stick == Vec2::ZERO { keys } else { self.stick }
+        self.run
     }
 
     /// The radians to turn left (x) and up (y) in this frame, with the player's sensitivity applied.
@@ -145,15 +149,16 @@ impl Controls {
 
     /// Maps the pressed and held sources to actions, and the mouse, the right stick and dragging fingers to a turn.
     fn translate(&mut self, state: &DeviceState, settings: &Settings, seconds: f32) {
-        let actions = |source: &InputSource| {
-            let source = *source;
-            Action::ALL
-                .into_iter()
-                .filter(move |&it| settings.bindings.sources(it, settings.scheme).contains(&source))
+        let Settings { bindings, scheme, .. } = settings;
+        let actions = |&source: &InputSource| {
+            Action::ALL.into_iter().filter(move |&it| bindings.triggers(it, source, *scheme))
         };
         self.held.extend(state.held.iter().flat_map(actions));
         self.presses.extend(state.pressed.iter().flat_map(actions));
-        self.stick = state.thumbstick.map_or(state.left_stick, Thumbstick::run);
+        let runs = |direction| f32::from(state.held.iter().any(|&it| bindings.runs(direction, it, *scheme)));
+        let keys = vec2(runs(Action::Right) - runs(Action::Left), runs(Action::Forward) - runs(Action::Back));
+        let stick = state.thumbstick.map_or(state.left_stick, Thumbstick::run);
+        self.run = if stick == Vec2::ZERO { keys } else { stick };
         self.thumbstick = state.thumbstick;
         // The stick's deflection is squared, for fine aim near the centre.
         let stick_turn = state.right_stick * state.right_stick.length() * STICK_RADIANS_PER_S * seconds;
@@ -185,6 +190,7 @@ fn send_to_menu(
 ) {
     controls.is_in_menu = true;
     controls.menu = repeat.keys(&state, time.delta_secs());
+    controls.is_menu_key_held_long = repeat.is_held_long();
     held_in_menu.0.clone_from(&state.held);
     held_in_menu.0.retain(|it| !matches!(it, InputSource::Key(_) | InputSource::Stick(_)));
 }

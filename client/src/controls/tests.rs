@@ -254,7 +254,7 @@ fn prompts_follow_the_layout_and_bindings_do_not() {
     harness.app.world_mut().resource_mut::<KeyboardLayout>().learn(KeyCode::KeyW, 'z');
     let controls = harness.tap(KeyCode::KeyZ).frame();
     assert_eq!([Action::Forward, Action::Undo].map(|action| controls.prompt(action)), ["Z", "W"]);
-    assert_eq!(controls.presses(), [Action::Undo]);
+    assert_eq!(controls.presses(), [Action::Ping, Action::Undo]);
 }
 
 #[test]
@@ -304,4 +304,23 @@ fn a_stick_that_trembles_on_a_diagonal_and_a_long_scroll_are_one_press_each() {
         );
     }
     assert_eq!(presses, [Action::NextWeapon, Action::Forward]);
+}
+
+#[test]
+fn the_d_pad_steps_in_the_crypt_and_pings_in_the_shooter_without_running() {
+    let mut harness = InputHarness::new();
+    let controls = harness.button(GamepadButton::DPadUp, 1.0).frame();
+    assert_eq!((controls.presses(), controls.run()), (&[Action::Forward, Action::Ping][..], Vec2::ZERO));
+    assert_eq!(harness.key(KeyCode::KeyW, ButtonState::Pressed).frame().run(), Vec2::Y);
+}
+
+#[test]
+fn a_menu_or_a_loss_of_the_focus_lets_go_of_a_grenade() {
+    let mut harness = InputHarness::new();
+    assert!(harness.key(KeyCode::KeyG, ButtonState::Pressed).frame().is_held(Action::Grenade));
+    let menu = harness.app.world_mut().spawn(TakesInput).id();
+    assert!(!harness.frame().is_held(Action::Grenade));
+    harness.app.world_mut().despawn(menu);
+    assert!(!harness.frame().was_pressed(Action::Grenade), "closing the menu lights no second fuse");
+    assert!(!harness.focus(false).frame().is_held(Action::Grenade));
 }

@@ -1,6 +1,7 @@
 //! The player's settings, key bindings and progress, which are saved in the data folder.
 
 mod bindings;
+mod crosshair;
 mod editable_toml;
 mod preferences;
 mod progress;
@@ -17,7 +18,8 @@ use bevy::prelude::*;
 use bevy::window::ExitSystems;
 
 pub(crate) use self::bindings::{Action, Bindings, Device, InputSource, StickDirection};
-pub(crate) use self::preferences::{OcclusionMode, Quality, Scheme, Settings};
+pub(crate) use self::crosshair::{CrosshairColour, CrosshairStyle};
+pub(crate) use self::preferences::{ButtonMode, OcclusionMode, Quality, Scheme, Settings};
 pub(crate) use self::progress::{Progress, has_difficulty};
 use self::store::{FileStore, Persisted};
 

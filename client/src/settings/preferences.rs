@@ -9,7 +9,7 @@ use sortie_protocol::MAX_NAME_CHARS;
 use toml::Value;
 
 use super::store::Persisted;
-use super::{Action, Bindings};
+use super::{Action, Bindings, CrosshairColour, CrosshairStyle, Device};
 use crate::platform::IS_BROWSER;
 use crate::theme::PLAYER_COLOURS;
 
@@ -39,6 +39,14 @@ pub(crate) struct Settings {
     pub(crate) interface_scale: f32,
     pub(crate) reduce_shake: bool,
     pub(crate) reduce_flashes: bool,
+    /// A factor on how far the view turns while it is zoomed. At 1, the picture moves as fast as it does unzoomed.
+    pub(crate) zoom_sensitivity: f32,
+    pub(crate) sprint_mode: ButtonMode,
+    pub(crate) crouch_mode: ButtonMode,
+    pub(crate) crosshair_style: CrosshairStyle,
+    /// A factor on the crosshair's usual size.
+    pub(crate) crosshair_size: f32,
+    pub(crate) crosshair_colour: CrosshairColour,
     pub(crate) bindings: Bindings,
 }
 
@@ -61,6 +69,12 @@ impl Default for Settings {
             interface_scale: 1.0,
             reduce_shake: false,
             reduce_flashes: false,
+            zoom_sensitivity: 1.0,
+            sprint_mode: ButtonMode::Auto,
+            crouch_mode: ButtonMode::Auto,
+            crosshair_style: CrosshairStyle::Cross,
+            crosshair_size: 1.0,
+            crosshair_colour: CrosshairColour::White,
             bindings: default(),
         }
     }
@@ -68,6 +82,8 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
+    pub(crate) const ZOOM_SENSITIVITY: RangeInclusive<f32> = 0.2..=2.0;
+    pub(crate) const CROSSHAIR_SIZE: RangeInclusive<f32> = 0.5..=2.0;
     pub(crate) const FIELD_OF_VIEW_DEG: RangeInclusive<f32> = 40.0..=100.0;
     pub(crate) const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
     pub(crate) const INTERFACE_SCALE: RangeInclusive<f32> = 0.7..=1.5;
@@ -82,6 +98,8 @@ impl Persisted for Settings {
         for (value, range, fallback) in [
             (&mut self.sensitivity, Self::SENSITIVITY, defaults.sensitivity),
             (&mut self.touch_sensitivity, Self::SENSITIVITY, defaults.touch_sensitivity),
+            (&mut self.zoom_sensitivity, Self::ZOOM_SENSITIVITY, defaults.zoom_sensitivity),
+            (&mut self.crosshair_size, Self::CROSSHAIR_SIZE, defaults.crosshair_size),
             (&mut self.field_of_view_deg, Self::FIELD_OF_VIEW_DEG, defaults.field_of_view_deg),
             (&mut self.master_volume, Self::VOLUME, defaults.master_volume),
             (&mut self.effects_volume, Self::VOLUME, defaults.effects_volume),
@@ -105,7 +123,8 @@ impl Persisted for Settings {
         take_changed! {
             name, colour, sensitivity, invert_look, field_of_view_deg, scheme, camera_cure, master_volume,
             effects_volume, music_volume, quality, fullscreen, interface_scale, reduce_shake, reduce_flashes,
-            touch_sensitivity
+            touch_sensitivity, zoom_sensitivity, sprint_mode, crouch_mode, crosshair_style, crosshair_size,
+            crosshair_colour
         }
         self.bindings.merge(&before.bindings, &after.bindings, self.scheme);
     }
@@ -117,11 +136,16 @@ impl Persisted for Settings {
             ("name", _) => "text in quotes".into(),
             ("colour", _) => format!("a whole number from 0 to {}", PLAYER_COLOURS.len() - 1),
             ("sensitivity" | "touch_sensitivity", _) => number(Self::SENSITIVITY),
+            ("zoom_sensitivity", _) => number(Self::ZOOM_SENSITIVITY),
+            ("crosshair_size", _) => number(Self::CROSSHAIR_SIZE),
             ("field_of_view_deg", _) => number(Self::FIELD_OF_VIEW_DEG),
             ("master_volume" | "effects_volume" | "music_volume", _) => number(Self::VOLUME),
             ("interface_scale", _) => number(Self::INTERFACE_SCALE),
             ("invert_look" | "fullscreen" | "reduce_shake" | "reduce_flashes", _) => "true or false".into(),
             ("scheme", _) => r#""modern" or "classic""#.into(),
+            ("sprint_mode" | "crouch_mode", _) => r#""auto", "hold" or "toggle""#.into(),
+            ("crosshair_style", _) => r#""cross", "open_cross", "dot" or "ring""#.into(),
+            ("crosshair_colour", _) => r#""white", "green", "cyan", "yellow" or "magenta""#.into(),
             ("camera_cure", _) => r#""fade" or "rise""#.into(),
             ("quality", _) => r#""low", "medium" or "high""#.into(),
             ("bindings", None) => "a table of actions".into(),
@@ -144,6 +168,26 @@ fn nearest_colour<'de, D: Deserializer<'de>>(file: D) -> Result<Option<u8>, D::E
 pub(crate) enum Scheme {
     Modern,
     Classic,
+}
+
+/// Whether a button acts while it is held, or switches on and off with each press.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ButtonMode {
+    /// A key is held. A button on a gamepad or a touch screen toggles, as its thumb is needed elsewhere.
+    Auto,
+    Hold,
+    Toggle,
+}
+
+impl ButtonMode {
+    pub(crate) fn toggles_on(self, device: Device) -> bool {
+        match self {
+            Self::Auto => device != Device::Keyboard,
+            Self::Hold => false,
+            Self::Toggle => true,
+        }
+    }
 }
 
 /// What the shooter's camera does when scenery hides the player.

@@ -68,14 +68,16 @@ fn what_is_saved_comes_back_and_leaves_only_its_lock_beside_it() {
 /// Asserts that a file of version 1 opens with no warning, is saved unchanged, and loses nothing if written
 /// afresh.
 /// `added` is the lines of the newer keys, with their defaults. Saving adds those, and changes nothing else.
-fn assert_opens_whole<T: Persisted>(text: &str, added: &str) {
+fn assert_opens_whole<T: Persisted>(text: &str, added: &[&str]) {
     let mut game = GameWindow::<T>::with(text);
     let value = game.load();
     game.save(&value);
-    assert_eq!(game.text().replace(added, ""), text);
+    assert_eq!(added.iter().fold(game.text(), |saved, lines| saved.replace(lines, "")), text);
     fs::remove_file(game.folder.path().join(T::FILE)).unwrap();
     game.save(&value);
-    assert_eq!(game.text().parse::<toml::Table>(), format!("{added}{text}").parse());
+    let mut expected: toml::Table = text.parse().unwrap();
+    expected.extend(added.concat().parse::<toml::Table>().unwrap());
+    assert_eq!(game.text().parse(), Ok(expected));
     assert_eq!(game.warnings, [""; 0]);
 }
 
@@ -83,9 +85,21 @@ fn assert_opens_whole<T: Persisted>(text: &str, added: &str) {
 fn the_files_of_version_1_open_whole() {
     assert_opens_whole::<Settings>(
         include_str!("../../../tests/version-1/client/settings.toml"),
-        "touch_sensitivity = 1.0\n",
+        &[
+            "touch_sensitivity = 1.0\n",
+            "zoom_sensitivity = 1.0\nsprint_mode = \"auto\"\ncrouch_mode = \"auto\"\n",
+            "crosshair_style = \"cross\"\ncrosshair_size = 1.0\ncrosshair_colour = \"white\"\n",
+        ],
     );
-    assert_opens_whole::<Progress>(include_str!("../../../tests/version-1/client/progress.toml"), "");
+    assert_opens_whole::<Progress>(include_str!("../../../tests/version-1/client/progress.toml"), &[]);
+}
+
+#[test]
+fn a_key_from_a_file_of_version_1_does_only_what_it_did_then() {
+    let settings = SettingsWindow::with(include_str!("../../../tests/version-1/client/settings.toml")).load();
+    let is_on_y =
+        |&it: &Action| settings.bindings.triggers(it, InputSource::Key(KeyCode::KeyY), settings.scheme);
+    assert_eq!(Vec::from_iter(Action::ALL.into_iter().filter(is_on_y)), [Action::Chat]);
 }
 
 #[test]

@@ -9,6 +9,10 @@ use crate::settings::StickDirection;
 
 /// The stick is fully over when the thumb is this far from its centre.
 const STICK_TRAVEL_PX: f32 = 44.0;
+/// A thumb that is pushed forward this far, which is past the stick's rim, sprints.
+const SPRINT_PX: f32 = 66.0;
+/// Forward, the thumb can go this far from the centre, so that a tremor does not end a sprint.
+const SPRINT_TRAVEL_PX: f32 = 80.0;
 /// A drag becomes a swipe at this length.
 const SWIPE_PX: f32 = 28.0;
 
@@ -45,6 +49,8 @@ pub(crate) struct Thumbstick {
     pub(crate) centre: Vec2,
     /// How far it is pushed: x is right and y is down, and the length is at most 1.
     pub(crate) tilt: Vec2,
+    /// Whether the thumb is past the rim, toward the top of the screen.
+    pub(crate) is_sprinting: bool,
 }
 
 impl Thumbstick {
@@ -57,19 +63,28 @@ impl Thumbstick {
 impl Finger {
     pub(super) fn thumbstick(&self) -> Option<Thumbstick> {
         let FingerRole::Stick { centre } = self.role else { return None };
-        Some(Thumbstick { centre, tilt: (self.position - centre) / STICK_TRAVEL_PX })
+        let offset = self.position - centre;
+        let tilt = (offset / STICK_TRAVEL_PX).clamp_length_max(1.0);
+        Some(Thumbstick { centre, tilt, is_sprinting: is_forward(offset) && offset.length() >= SPRINT_PX })
+    }
+
+    pub(super) fn is_sprinting(&self) -> bool {
+        self.thumbstick().is_some_and(|stick| stick.is_sprinting)
     }
 
     /// Moves the finger, and adds what that does to `frame`.
     pub(super) fn move_to(&mut self, position: Vec2, frame: &mut TouchFrame) {
         let moved = position - self.position;
+        let was_sprinting = self.is_sprinting();
         self.position = position;
         match self.role {
             FingerRole::Look | FingerRole::Button { aims: true, .. } => frame.drag += moved,
             // The centre trails a thumb that goes too far, so that turning back always takes the same short move.
             FingerRole::Stick { centre } => {
-                let centre = position - (position - centre).clamp_length_max(STICK_TRAVEL_PX);
-                self.role = FingerRole::Stick { centre };
+                let offset = position - centre;
+                let travel_px = if is_forward(offset) { SPRINT_TRAVEL_PX } else { STICK_TRAVEL_PX };
+                self.role = FingerRole::Stick { centre: position - offset.clamp_length_max(travel_px) };
+                frame.presses.extend((self.is_sprinting() && !was_sprinting).then_some(Action::Sprint));
             }
             FingerRole::Swipe { start } if position.distance(start) >= SWIPE_PX => {
                 frame.presses.push(match direction_of(upward(position - start)) {
@@ -83,6 +98,11 @@ impl Finger {
             _ => {}
         }
     }
+}
+
+/// Whether an offset on the screen is within 45° of straight up.
+fn is_forward(offset: Vec2) -> bool {
+    -offset.y >= offset.x.abs()
 }
 
 /// Converts from the screen's axes, where y is down, to a stick's, where it is up.

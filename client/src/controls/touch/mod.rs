@@ -30,7 +30,7 @@ const MOUSE_EMULATION_S: f32 = 0.5;
 /// [`InputSource::Touch`]: crate::settings::InputSource::Touch
 #[derive(Component, Clone, Copy)]
 pub(crate) enum TouchArea {
-    /// The finger is a stick, whose centre is where it landed.
+    /// The finger is a stick, whose centre is where it landed. Pushed forward past its rim, it holds Sprint.
     Stick,
     /// Dragging turns the view.
     Look,
@@ -77,7 +77,7 @@ impl TouchScreen {
     pub(super) fn held_actions(&self) -> impl Iterator<Item = Action> {
         self.fingers.iter().filter_map(|finger| match finger.role {
             FingerRole::Button { action, .. } => Some(action),
-            _ => None,
+            _ => finger.is_sprinting().then_some(Action::Sprint),
         })
     }
 

@@ -94,6 +94,22 @@ fn the_stick_starts_under_the_thumb_and_trails_it() {
 }
 
 #[test]
+fn a_thumb_sprints_only_while_it_is_forward_past_the_rim() {
+    let mut harness = InputHarness::shooter();
+    harness.finger(0, Started, LEFT_THUMB);
+    let mut push = |right: f32, up: f32| {
+        let controls = harness.finger(0, Moved, LEFT_THUMB + vec2(right, -up)).frame();
+        assert!(controls.run().length() > 0.99);
+        (controls.was_pressed(Action::Sprint), controls.is_held(Action::Sprint))
+    };
+    assert_eq!(push(0.0, 50.0), (false, false));
+    assert_eq!(push(0.0, 120.0), (true, true));
+    assert_eq!(push(10.0, 112.0), (false, true));
+    assert_eq!(push(0.0, 90.0), (false, false));
+    assert_eq!(push(200.0, 40.0), (false, false));
+}
+
+#[test]
 fn the_fire_button_aims_as_it_is_dragged_and_the_jump_button_does_not() {
     let drag = |from: Vec2| {
         let mut harness = InputHarness::shooter();

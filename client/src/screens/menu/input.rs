@@ -103,6 +103,7 @@ fn apply_inputs(
 ) {
     menu.event = None;
     menu.is_going_back = false;
+    menu.is_key_held_long = controls.is_menu_key_held_long();
     if menu.page.items.is_empty() || menu.page.ignores_input {
         let keeps_keys = menu.keeps_type_ahead && !menu.page.ignores_input;
         inputs.0.retain(|input| keeps_keys && matches!(input, MenuInput::Key(..) | MenuInput::Edit(_)));

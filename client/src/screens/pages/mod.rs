@@ -3,6 +3,7 @@
 mod certificate;
 mod change_game;
 mod connecting;
+mod crosshair_preview;
 mod game_choice;
 mod host;
 mod invite;

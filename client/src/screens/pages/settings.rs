@@ -3,10 +3,13 @@
 use bevy::prelude::*;
 use sortie_protocol::MAX_NAME_CHARS;
 
+use super::crosshair_preview::CrosshairPreview;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::settings::{OcclusionMode, Quality, Scheme, Settings};
+use crate::settings::{
+    ButtonMode, CrosshairColour, CrosshairStyle, OcclusionMode, Quality, Scheme, Settings,
+};
 use crate::theme::{PLAYER_COLOUR_NAMES, PLAYER_COLOURS};
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,6 +21,7 @@ enum SettingsTab {
     #[default]
     Player,
     Controls,
+    Aim,
     Picture,
     Sound,
 }
@@ -35,6 +39,7 @@ fn show(
     let tabs = [
         (SettingsTab::Player, "Player"),
         (SettingsTab::Controls, "Controls"),
+        (SettingsTab::Aim, "Aim"),
         (SettingsTab::Picture, "Picture"),
         (SettingsTab::Sound, "Sound"),
     ];
@@ -42,6 +47,7 @@ fn show(
     match *tab {
         SettingsTab::Player => player(&mut menu, &mut settings),
         SettingsTab::Controls => controls(&mut menu, &mut settings, &mut screens),
+        SettingsTab::Aim => aim(&mut menu, &mut settings),
         SettingsTab::Picture => picture(&mut menu, &mut settings),
         SettingsTab::Sound => sound(&mut menu, &mut settings),
     }
@@ -63,22 +69,22 @@ fn player(menu: &mut Menu, settings: &mut Settings) {
     menu.swatch(settings.colour.map(|colour| PLAYER_COLOURS[usize::from(colour)]));
     menu.help("Others see a new colour from the next time that you join.");
     menu.toggle("Reduce shake", &mut settings.reduce_shake);
+    menu.help("It also keeps the view from widening with your speed.");
     menu.toggle("Reduce flashes", &mut settings.reduce_flashes);
 }
 
 fn controls(menu: &mut Menu, settings: &mut Settings, screens: &mut ScreenStack) {
-    let tenths = |it| format!("{it:.1}");
-    menu.slider("Sensitivity", &mut settings.sensitivity, Settings::SENSITIVITY, 0.1, tenths);
-    menu.help("How fast the mouse and the right stick turn the view.");
-    menu.slider("Touch sensitivity", &mut settings.touch_sensitivity, Settings::SENSITIVITY, 0.1, tenths);
-    menu.help("How far a dragging finger turns the view.");
-    menu.toggle("Invert up and down", &mut settings.invert_look);
     menu.choice(
         "Shooter controls",
         &mut settings.scheme,
         &[(Scheme::Modern, "Modern"), (Scheme::Classic, "Classic")],
     );
     menu.help("Modern aims with the mouse or the right stick. Classic turns with the keys.");
+    let modes = [(ButtonMode::Auto, "Automatic"), (ButtonMode::Hold, "Hold"), (ButtonMode::Toggle, "Toggle")];
+    for (label, mode) in [("Sprint", &mut settings.sprint_mode), ("Crouch", &mut settings.crouch_mode)] {
+        menu.choice(label, mode, &modes);
+        menu.help("Automatic means that you hold a key, and that a button toggles.");
+    }
     let occlusion_modes =
         [(OcclusionMode::Fade, "Fade the scenery"), (OcclusionMode::Rise, "Raise the camera")];
     menu.choice("When hidden", &mut settings.camera_cure, &occlusion_modes);
@@ -86,6 +92,40 @@ fn controls(menu: &mut Menu, settings: &mut Settings, screens: &mut ScreenStack)
     if menu.entry("Keys and buttons", "Change") {
         screens.open(Screen::Keys);
     }
+}
+
+fn aim(menu: &mut Menu, settings: &mut Settings) {
+    let mut slider = |label, value, range, help| {
+        menu.slider(label, value, range, 0.01, |it| format!("{it:.2}"));
+        menu.help(help);
+    };
+    let help = "How fast the mouse and the right stick turn the view.";
+    slider("Sensitivity", &mut settings.sensitivity, Settings::SENSITIVITY, help);
+    let help = "How far a dragging finger turns the view.";
+    slider("Touch sensitivity", &mut settings.touch_sensitivity, Settings::SENSITIVITY, help);
+    let help = "At 1, the picture moves as fast when zoomed as it does when not.";
+    slider("Zoom sensitivity", &mut settings.zoom_sensitivity, Settings::ZOOM_SENSITIVITY, help);
+    menu.toggle("Invert up and down", &mut settings.invert_look);
+
+    menu.inset(CrosshairPreview::of(settings));
+    let styles = [
+        (CrosshairStyle::Cross, "Cross"),
+        (CrosshairStyle::OpenCross, "Open cross"),
+        (CrosshairStyle::Dot, "Dot"),
+        (CrosshairStyle::Ring, "Ring"),
+    ];
+    menu.choice("Crosshair", &mut settings.crosshair_style, &styles);
+    menu.slider("Crosshair size", &mut settings.crosshair_size, Settings::CROSSHAIR_SIZE, 0.1, percentage);
+    let colours = [
+        (CrosshairColour::White, "White"),
+        (CrosshairColour::Green, "Green"),
+        (CrosshairColour::Cyan, "Cyan"),
+        (CrosshairColour::Yellow, "Yellow"),
+        (CrosshairColour::Magenta, "Magenta"),
+    ];
+    menu.choice("Crosshair colour", &mut settings.crosshair_colour, &colours);
+    menu.swatch(Some(settings.crosshair_colour.colour()));
+    menu.help("It turns orange on an enemy.");
 }
 
 fn picture(menu: &mut Menu, settings: &mut Settings) {

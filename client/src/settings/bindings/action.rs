@@ -11,13 +11,23 @@ pub(crate) enum Action {
     Right,
     Fire,
     Jump,
+    Sprint,
+    /// Out of a sprint, this is a slide.
+    Crouch,
     Reload,
+    Melee,
+    /// Held to cook a grenade, which is thrown on release.
+    Grenade,
     Weapon1,
     Weapon2,
     Weapon3,
+    Weapon4,
     NextWeapon,
     /// Held to zoom or, in the classic scheme, to look around.
     FreeLook,
+    SwapShoulder,
+    /// Marks a place or an enemy for the player's own side.
+    Ping,
     Climb,
     TurnLeft,
     TurnRight,
@@ -27,22 +37,25 @@ pub(crate) enum Action {
     NextHero,
     Scores,
     Chat,
+    TeamChat,
     Pause,
     Debug,
 }
 
-// A set of games is a mask of these bits.
-const SHOOTER: u8 = 1;
-const FLIGHT: u8 = 2;
-const CRYPT: u8 = 4;
+/// A set of games, as a mask of the bits below.
+pub(super) type GameMask = u8;
+pub(super) const SHOOTER: GameMask = 1;
+const FLIGHT: GameMask = 2;
+pub(super) const CRYPT: GameMask = 4;
 
 impl Action {
     #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 23] = [
-        Self::Forward, Self::Back, Self::Left, Self::Right, Self::Fire, Self::Jump, Self::Reload,
-        Self::Weapon1, Self::Weapon2, Self::Weapon3, Self::NextWeapon, Self::FreeLook, Self::Climb,
-        Self::TurnLeft, Self::TurnRight, Self::Undo, Self::Restart, Self::Hint, Self::NextHero,
-        Self::Scores, Self::Chat, Self::Pause, Self::Debug,
+    pub(crate) const ALL: [Self; 31] = [
+        Self::Forward, Self::Back, Self::Left, Self::Right, Self::Fire, Self::FreeLook, Self::Jump,
+        Self::Sprint, Self::Crouch, Self::Reload, Self::Melee, Self::Grenade,
+        Self::Weapon1, Self::Weapon2, Self::Weapon3, Self::Weapon4, Self::NextWeapon, Self::SwapShoulder,
+        Self::Ping, Self::Scores, Self::Chat, Self::TeamChat, Self::Pause, Self::Debug,
+        Self::Climb, Self::TurnLeft, Self::TurnRight, Self::Undo, Self::Restart, Self::Hint, Self::NextHero,
     ];
 
     /// The name that the settings screen shows.
@@ -50,14 +63,16 @@ impl Action {
         self.label_and_games().0
     }
 
-    /// Whether some game uses both actions, in which case they cannot share a key.
-    pub(super) fn shares_a_game_with(self, other: Self) -> bool {
-        let (_, games) = self.label_and_games();
-        let (_, other_games) = other.label_and_games();
-        games & other_games != 0
+    /// The games that use the action. Two actions of one game cannot share a key.
+    pub(super) fn games(self) -> GameMask {
+        self.label_and_games().1
     }
 
-    fn label_and_games(self) -> (&'static str, u8) {
+    pub(super) fn is_direction(self) -> bool {
+        matches!(self, Self::Forward | Self::Back | Self::Left | Self::Right)
+    }
+
+    fn label_and_games(self) -> (&'static str, GameMask) {
         match self {
             Self::Forward => ("Forward", SHOOTER | CRYPT),
             Self::Back => ("Back", SHOOTER | CRYPT),
@@ -65,12 +80,19 @@ impl Action {
             Self::Right => ("Right", SHOOTER | CRYPT),
             Self::Fire => ("Fire", SHOOTER),
             Self::Jump => ("Jump", SHOOTER),
+            Self::Sprint => ("Sprint", SHOOTER),
+            Self::Crouch => ("Crouch or slide", SHOOTER),
             Self::Reload => ("Reload", SHOOTER),
+            Self::Melee => ("Melee", SHOOTER),
+            Self::Grenade => ("Grenade", SHOOTER),
             Self::Weapon1 => ("Rifle", SHOOTER),
             Self::Weapon2 => ("Shotgun", SHOOTER),
             Self::Weapon3 => ("Marksman rifle", SHOOTER),
+            Self::Weapon4 => ("Launcher", SHOOTER),
             Self::NextWeapon => ("Next weapon", SHOOTER),
             Self::FreeLook => ("Zoom or look around", SHOOTER),
+            Self::SwapShoulder => ("Swap shoulder", SHOOTER),
+            Self::Ping => ("Ping", SHOOTER),
             Self::Climb => ("Climb", FLIGHT),
             Self::TurnLeft => ("Turn left", CRYPT),
             Self::TurnRight => ("Turn right", CRYPT),
@@ -80,6 +102,7 @@ impl Action {
             Self::NextHero => ("Next hero", CRYPT),
             Self::Scores => ("Scoreboard", SHOOTER | FLIGHT | CRYPT),
             Self::Chat => ("Chat", SHOOTER | FLIGHT | CRYPT),
+            Self::TeamChat => ("Team chat", SHOOTER),
             Self::Pause => ("Pause", SHOOTER | FLIGHT | CRYPT),
             Self::Debug => ("Debug overlay", SHOOTER | FLIGHT | CRYPT),
         }

@@ -1,7 +1,10 @@
 //! Key bindings: which keys and buttons trigger each action.
 
 mod action;
+mod defaults;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -9,6 +12,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::action::Action;
+use self::action::{CRYPT, GameMask, SHOOTER};
+use self::defaults::default_sources;
 pub(crate) use self::source::{Device, InputSource, StickDirection};
 use super::Scheme;
 
@@ -30,22 +35,38 @@ impl Bindings {
                 Some(sources) => self.0.insert(action, sources.clone()),
                 None => self.0.remove(&action),
             };
-            let clashes = |other| {
-                self.sources(other, scheme).iter().any(|it| self.sources(action, scheme).contains(it))
-            };
-            let others = Action::ALL
-                .into_iter()
-                .filter(|&it| it.shares_a_game_with(action) && differ(self, after, it));
-            pending.extend(others.filter(|&other| clashes(other)));
+            for &source in self.listed_sources(action, scheme) {
+                let clashes = |&other: &Action| {
+                    differ(self, after, other) && self.listed_sources(other, scheme).contains(&source)
+                };
+                pending.extend(self.rivals(action, source, scheme).into_iter().filter(clashes));
+            }
         }
     }
 
     pub(crate) fn first_source(&self, action: Action, device: Device, scheme: Scheme) -> Option<InputSource> {
-        self.sources(action, scheme).iter().copied().find(|source| source.device() == device)
+        self.sources(action, scheme).find(|source| source.device() == device)
     }
 
-    pub(crate) fn sources(&self, action: Action, scheme: Scheme) -> &[InputSource] {
-        self.0.get(&action).map_or(default_sources(action, scheme), Vec::as_slice)
+    /// What triggers an action. A default is left out if the player has bound it to another action of the same
+    /// game, as they may have in the other scheme, or before this action existed.
+    pub(crate) fn sources(&self, action: Action, scheme: Scheme) -> impl Iterator<Item = InputSource> {
+        let listed = self.listed_sources(action, scheme).iter().copied();
+        listed.filter(move |&source| self.triggers(action, source, scheme))
+    }
+
+    /// Whether `source` is among the action's [sources](Self::sources).
+    pub(crate) fn triggers(&self, action: Action, source: InputSource, scheme: Scheme) -> bool {
+        let is_taken = || {
+            let is_players_own = |other: &Action| self.0.get(other).is_some_and(|it| it.contains(&source));
+            self.rivals(action, source, scheme).iter().any(is_players_own)
+        };
+        self.listed_sources(action, scheme).contains(&source) && (self.0.contains_key(&action) || !is_taken())
+    }
+
+    /// Whether `source` moves the shooter's player in that direction.
+    pub(crate) fn runs(&self, direction: Action, source: InputSource, scheme: Scheme) -> bool {
+        self.triggers(direction, source, scheme) && self.games(direction, source, scheme) & SHOOTER != 0
     }
 
     /// Makes `source` the action's only binding on that device. If another action of the same game used
@@ -57,138 +78,50 @@ impl Bindings {
         source: InputSource,
         scheme: Scheme,
     ) -> Vec<(Action, Option<InputSource>)> {
-        let mut displaced = Vec::new();
+        let before = self.clone();
         let (old, on_other_devices): (Vec<InputSource>, Vec<InputSource>) =
-            self.sources(action, scheme).iter().partition(|it| it.device() == source.device());
+            before.sources(action, scheme).partition(|it| it.device() == source.device());
         self.0.insert(action, [source].into_iter().chain(on_other_devices).collect());
-        for other in Action::ALL.into_iter().filter(|&it| it != action && it.shares_a_game_with(action)) {
-            let mut sources = self.sources(other, scheme).to_vec();
+        let mut displaced = Vec::new();
+        for other in self.rivals(action, source, scheme) {
+            let mut sources: Vec<InputSource> = before.sources(other, scheme).collect();
             let Some(index) = sources.iter().position(|&it| it == source) else { continue };
-            let is_free = |key: &&InputSource| {
-                Action::ALL
-                    .into_iter()
-                    .all(|it| !it.shares_a_game_with(other) || !self.sources(it, scheme).contains(key))
+            let is_free = |&key: &InputSource| {
+                let is_used_by =
+                    |user: Action| user.games() & other.games() != 0 && self.triggers(user, key, scheme);
+                // The stick always runs, whatever else it is bound to.
+                let suits = other.is_direction() || !matches!(key, InputSource::Stick(_));
+                suits && !Action::ALL.into_iter().any(is_used_by)
             };
-            let replacement = old.iter().find(is_free).copied();
+            let replacement = old.iter().copied().find(is_free);
             sources.splice(index..=index, replacement);
             self.0.insert(other, sources);
             displaced.push((other, replacement));
         }
         displaced
     }
-}
 
-fn default_sources(action: Action, scheme: Scheme) -> &'static [InputSource] {
-    use InputSource::{Key, Mouse, Pad, Stick};
-    use {GamepadButton as P, KeyCode as K};
-    match (action, scheme) {
-        (Action::Forward, _) => &[Key(K::KeyW), Key(K::ArrowUp), Stick(StickDirection::Up), Pad(P::DPadUp)],
-        (Action::Back, _) => {
-            &[Key(K::KeyS), Key(K::ArrowDown), Stick(StickDirection::Down), Pad(P::DPadDown)]
-        }
-        (Action::Left, _) => {
-            &[Key(K::KeyA), Key(K::ArrowLeft), Stick(StickDirection::Left), Pad(P::DPadLeft)]
-        }
-        (Action::Right, _) => {
-            &[Key(K::KeyD), Key(K::ArrowRight), Stick(StickDirection::Right), Pad(P::DPadRight)]
-        }
-        (Action::Fire, Scheme::Modern) => &[Mouse(MouseButton::Left), Pad(P::RightTrigger2)],
-        (Action::Fire, Scheme::Classic) => &[Key(K::Space), Pad(P::RightTrigger2)],
-        (Action::Jump, Scheme::Modern) => &[Key(K::Space), Pad(P::South)],
-        (Action::Jump, Scheme::Classic) => &[Key(K::ShiftLeft), Pad(P::South)],
-        (Action::Reload, _) => &[Key(K::KeyR), Pad(P::West)],
-        (Action::Weapon1, _) => &[Key(K::Digit1)],
-        (Action::Weapon2, _) => &[Key(K::Digit2)],
-        (Action::Weapon3, _) => &[Key(K::Digit3)],
-        (Action::NextWeapon, _) => &[Key(K::KeyQ), InputSource::Wheel, Pad(P::North)],
-        (Action::FreeLook, Scheme::Modern) => &[Mouse(MouseButton::Right), Pad(P::LeftTrigger2)],
-        (Action::FreeLook, Scheme::Classic) => {
-            &[Mouse(MouseButton::Left), Mouse(MouseButton::Right), Pad(P::LeftTrigger2)]
-        }
-        (Action::Climb, _) => &[
-            Key(K::Space),
-            Mouse(MouseButton::Left),
-            Pad(P::South),
-            Pad(P::RightTrigger2),
-            InputSource::Touch,
-        ],
-        (Action::TurnLeft, _) => &[Key(K::KeyQ), Pad(P::LeftTrigger)],
-        (Action::TurnRight, _) => &[Key(K::KeyE), Pad(P::RightTrigger)],
-        (Action::Undo, _) => &[Key(K::KeyZ), Key(K::Backspace), Pad(P::East)],
-        (Action::Restart, _) => &[Key(K::KeyR), Pad(P::West)],
-        (Action::Hint, _) => &[Key(K::KeyH), Pad(P::North)],
-        (Action::NextHero, _) => &[Key(K::Space), Pad(P::South)],
-        (Action::Scores, _) => &[Key(K::Tab), Pad(P::Select)],
-        (Action::Chat, _) => &[Key(K::Enter), Key(K::KeyT)],
-        (Action::Pause, _) => &[Key(K::Escape), Pad(P::Start)],
-        (Action::Debug, _) => &[Key(K::F3)],
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn taking_another_actions_key_swaps_the_two_and_leaves_other_games_and_devices_alone() {
-        let mut bindings = Bindings::default();
-        bindings.rebind(Action::Reload, InputSource::Key(KeyCode::Space), Scheme::Modern);
-        let stored: Bindings = toml::from_str(&toml::to_string(&bindings).unwrap()).unwrap();
-        let key = |action| stored.first_source(action, Device::Keyboard, Scheme::Modern);
-        assert_eq!(
-            [Action::Reload, Action::Jump, Action::Climb].map(key),
-            [KeyCode::Space, KeyCode::KeyR, KeyCode::Space].map(|key| Some(InputSource::Key(key)))
-        );
-        let button = stored.first_source(Action::Reload, Device::Gamepad, Scheme::Modern);
-        assert_eq!(button, Some(InputSource::Pad(GamepadButton::West)));
+    /// The player's own list for an action, or else its defaults.
+    fn listed_sources(&self, action: Action, scheme: Scheme) -> &[InputSource] {
+        self.0.get(&action).map_or(default_sources(action, scheme), Vec::as_slice)
     }
 
-    /// A page cannot prevent Ctrl+W, which closes it, and W is held for most of a round.
-    #[test]
-    fn no_default_binding_is_a_key_with_which_a_browser_makes_shortcuts() {
-        use KeyCode::{ControlLeft, ControlRight, SuperLeft, SuperRight};
-        for scheme in [Scheme::Modern, Scheme::Classic] {
-            for action in Action::ALL {
-                for key in [ControlLeft, ControlRight, SuperLeft, SuperRight] {
-                    assert!(!default_sources(action, scheme).contains(&InputSource::Key(key)), "{action:?}");
-                }
-            }
-        }
+    /// The other actions that cannot have `source` while `action` has it.
+    fn rivals(&self, action: Action, source: InputSource, scheme: Scheme) -> Vec<Action> {
+        let games = self.games(action, source, scheme);
+        let is_rival = |&other: &Action| other != action && self.games(other, source, scheme) & games != 0;
+        Action::ALL.into_iter().filter(is_rival).collect()
     }
 
-    #[test]
-    fn of_two_windows_that_bind_one_key_the_later_wins() {
-        let with_j = |action| {
-            let mut bindings = Bindings::default();
-            bindings.rebind(action, InputSource::Key(KeyCode::KeyJ), Scheme::Modern);
-            bindings
-        };
-        let mut stored = with_j(Action::Jump);
-        stored.merge(&default(), &with_j(Action::Reload), Scheme::Modern);
-        assert_eq!(stored, with_j(Action::Reload));
-    }
-
-    #[test]
-    fn no_run_of_changes_puts_two_actions_of_one_game_on_one_key() {
-        let keys = [KeyCode::KeyW, KeyCode::KeyR, KeyCode::KeyQ, KeyCode::Space, KeyCode::Tab, KeyCode::KeyZ];
-        let mut rng = sortie_core::Rng::new(1);
-        for scheme in [Scheme::Modern, Scheme::Classic] {
-            let mut bindings = Bindings::default();
-            for _ in 0..200 {
-                for (a, b) in Action::ALL.into_iter().flat_map(|a| Action::ALL.map(|b| (a, b))) {
-                    let is_shared =
-                        bindings.sources(a, scheme).iter().any(|it| bindings.sources(b, scheme).contains(it));
-                    assert!(
-                        a == b || !a.shares_a_game_with(b) || !is_shared,
-                        "{a:?} and {b:?} in {bindings:?}"
-                    );
-                }
-                bindings.rebind(
-                    *rng.pick(&Action::ALL).unwrap(),
-                    InputSource::Key(*rng.pick(&keys).unwrap()),
-                    scheme,
-                );
-            }
-        }
+    /// The games in which `source` triggers the action, if it is bound to it.
+    ///
+    /// The shooter needs the D-pad for other things. So where a direction has both the stick and the D-pad, the
+    /// D-pad only steps in the crypt.
+    fn games(&self, action: Action, source: InputSource, scheme: Scheme) -> GameMask {
+        use GamepadButton::{DPadDown, DPadLeft, DPadRight, DPadUp};
+        let is_d_pad = matches!(source, InputSource::Pad(DPadUp | DPadDown | DPadLeft | DPadRight));
+        let has_stick =
+            || self.listed_sources(action, scheme).iter().any(|it| matches!(it, InputSource::Stick(_)));
+        if action.is_direction() && is_d_pad && has_stick() { CRYPT } else { action.games() }
     }
 }

@@ -1,0 +1,111 @@
+use super::*;
+
+#[test]
+fn taking_another_actions_key_swaps_the_two_and_leaves_other_games_and_devices_alone() {
+    let mut bindings = Bindings::default();
+    bindings.rebind(Action::Reload, InputSource::Key(KeyCode::Space), Scheme::Modern);
+    let stored: Bindings = toml::from_str(&toml::to_string(&bindings).unwrap()).unwrap();
+    let key = |action| stored.first_source(action, Device::Keyboard, Scheme::Modern);
+    assert_eq!(
+        [Action::Reload, Action::Jump, Action::Climb].map(key),
+        [KeyCode::Space, KeyCode::KeyR, KeyCode::Space].map(|key| Some(InputSource::Key(key)))
+    );
+    let button = stored.first_source(Action::Reload, Device::Gamepad, Scheme::Modern);
+    assert_eq!(button, Some(InputSource::Pad(GamepadButton::West)));
+}
+
+/// A page cannot prevent Ctrl+W, which closes it, and W is held for most of a round.
+#[test]
+fn no_default_binding_is_a_key_with_which_a_browser_makes_shortcuts() {
+    use KeyCode::{AltLeft, AltRight, ControlLeft, ControlRight, SuperLeft, SuperRight};
+    for scheme in [Scheme::Modern, Scheme::Classic] {
+        for action in Action::ALL {
+            for key in [AltLeft, AltRight, ControlLeft, ControlRight, SuperLeft, SuperRight] {
+                assert!(!default_sources(action, scheme).contains(&InputSource::Key(key)), "{action:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn of_two_windows_that_bind_one_key_the_later_wins() {
+    let with_j = |action| {
+        let mut bindings = Bindings::default();
+        bindings.rebind(action, InputSource::Key(KeyCode::KeyJ), Scheme::Modern);
+        bindings
+    };
+    let mut stored = with_j(Action::Jump);
+    stored.merge(&default(), &with_j(Action::Reload), Scheme::Modern);
+    assert_eq!(stored, with_j(Action::Reload));
+}
+
+fn assert_no_source_is_doubled(bindings: &Bindings, scheme: Scheme) {
+    for action in Action::ALL {
+        for source in bindings.sources(action, scheme) {
+            let rivals = bindings.rivals(action, source, scheme);
+            let is_doubled = |&other: &Action| bindings.triggers(other, source, scheme);
+            assert_eq!(rivals.into_iter().find(is_doubled), None, "{action:?} in {bindings:?}");
+        }
+    }
+}
+
+#[test]
+fn no_run_of_changes_puts_two_actions_of_one_game_on_one_key() {
+    use KeyCode::{KeyC, KeyQ, KeyR, KeyW, KeyZ, Space, Tab};
+    let keys = [KeyW, KeyR, KeyQ, Space, Tab, KeyZ, KeyC].map(InputSource::Key);
+    let buttons = [GamepadButton::DPadUp, GamepadButton::East].map(InputSource::Pad);
+    let sources = [&keys[..], &buttons].concat();
+    let mut rng = sortie_core::Rng::new(1);
+    for scheme in [Scheme::Modern, Scheme::Classic] {
+        let mut bindings = Bindings::default();
+        for _ in 0..200 {
+            assert_no_source_is_doubled(&bindings, scheme);
+            bindings.rebind(*rng.pick(&Action::ALL).unwrap(), *rng.pick(&sources).unwrap(), scheme);
+        }
+    }
+}
+
+#[test]
+fn every_verb_of_the_shooter_has_a_key_and_a_button_in_both_schemes() {
+    use Action::{Crouch, Grenade, Melee, Ping, Sprint, SwapShoulder};
+    for scheme in [Scheme::Modern, Scheme::Classic] {
+        for action in [Sprint, Crouch, Melee, Grenade, SwapShoulder, Ping] {
+            for device in [Device::Keyboard, Device::Gamepad] {
+                assert!(Bindings::default().first_source(action, device, scheme).is_some(), "{action:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_default_gives_way_to_a_players_own_binding_until_that_is_moved() {
+    let scheme = Scheme::Modern;
+    let text = "reload = [{ key = 'KeyG' }]\njump = [{ key = 'KeyV' }]\nhint = [{ key = 'KeyC' }]";
+    let mut bindings: Bindings = toml::from_str(text).unwrap();
+    let key = |bindings: &Bindings, action| bindings.first_source(action, Device::Keyboard, scheme);
+    assert_no_source_is_doubled(&bindings, scheme);
+    assert_eq!(
+        [Action::Reload, Action::Grenade, Action::Melee, Action::Crouch].map(|it| key(&bindings, it)),
+        [Some(KeyCode::KeyG), None, Some(KeyCode::KeyF), Some(KeyCode::KeyC)]
+            .map(|it| it.map(InputSource::Key))
+    );
+    assert!(bindings.first_source(Action::Grenade, Device::Gamepad, scheme).is_some());
+
+    assert_eq!(bindings.rebind(Action::Reload, InputSource::Key(KeyCode::KeyR), scheme), []);
+    assert_eq!(key(&bindings, Action::Grenade), Some(InputSource::Key(KeyCode::KeyG)));
+}
+
+#[test]
+fn the_pad_pings_in_the_shooter_unless_the_player_has_chosen_to_run_with_it() {
+    let scheme = Scheme::Modern;
+    let up = InputSource::Pad(GamepadButton::DPadUp);
+    let runs_and_pings = |bindings: &Bindings| {
+        (bindings.runs(Action::Forward, up, scheme), bindings.triggers(Action::Ping, up, scheme))
+    };
+    let mut bindings = Bindings::default();
+    assert_eq!(runs_and_pings(&bindings), (false, true));
+    bindings.rebind(Action::Forward, InputSource::Key(KeyCode::KeyI), scheme);
+    assert_eq!(runs_and_pings(&bindings), (false, true));
+    assert_eq!(bindings.rebind(Action::Forward, up, scheme), [(Action::Ping, None)]);
+    assert_eq!(runs_and_pings(&bindings), (true, false));
+}
