@@ -97,7 +97,7 @@ def test_touches_move_turn_and_fire(game: Game, fingers: Fingers) -> None:
 
     fingers.drag(0, 0, -60)
     wait_for("the wall to come close", lambda: green() > 0.2)
-    fingers.drag(0, 0, 44)
+    fingers.drag(0, 0, 60)
 
     assert game.points() == 0
     with game.server.bots("hall"):

@@ -20,6 +20,8 @@ const TURN_RADIANS_PER_S: f32 = 2.2;
 const SPRING_RATE: f32 = 7.0;
 const FOLLOW_RATE: f32 = 9.0;
 const ZOOM_RATE: f32 = 16.0;
+const ZOOM: f32 = 1.4;
+const MARKSMAN_ZOOM: f32 = 2.6;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<ViewAngles>);
@@ -41,6 +43,8 @@ pub(super) struct ViewAngles {
     camera_angles: Vec2,
     /// Whether a tap has switched the zoom on. A thumb cannot hold one button while it fires with another.
     is_zoom_latched: bool,
+    /// Whether the view is zoomed, or on its way there.
+    is_zooming: bool,
     /// The life that these angles belong to.
     life: Option<u8>,
 }
@@ -52,6 +56,7 @@ impl Default for ViewAngles {
             magnification: 1.0,
             camera_angles: Vec2::Y * RESTING_PITCH_RADIANS,
             is_zoom_latched: false,
+            is_zooming: false,
             life: None,
         }
     }
@@ -67,6 +72,16 @@ impl ViewAngles {
 
     pub(super) fn is_zoom_latched(&self) -> bool {
         self.is_zoom_latched
+    }
+
+    pub(super) fn is_zooming(&self) -> bool {
+        self.is_zooming
+    }
+
+    /// The share of the player's usual turn that the view makes at its present zoom.
+    fn turn_factor(&self, zoom_sensitivity: f32) -> f32 {
+        let zoomed_share = ((self.magnification - 1.0) / (ZOOM - 1.0)).min(1.0);
+        1.0.lerp(zoom_sensitivity, zoomed_share) / self.magnification
     }
 
     /// Whether the player wants the zoom. A key holds it, and each tap on a touch screen switches it.
@@ -124,13 +139,15 @@ fn zoom(
 ) {
     let avatar = &round.own().avatar;
     let presses = controls.presses().iter().filter(|&&action| action == Action::FreeLook).count();
-    let is_wanted = settings.scheme == Scheme::Modern
+    // On a touch screen, pushing the stick on to sprint takes the place of a second tap.
+    angles.is_zoom_latched &= !controls.was_pressed(Action::Sprint);
+    angles.is_zooming = settings.scheme == Scheme::Modern
         && avatar.is_alive()
         && angles.wants_zoom(controls.device, controls.is_held(Action::FreeLook), presses);
     let goal = match avatar.arsenal.held() {
-        _ if !is_wanted => 1.0,
-        Weapon::Marksman => 2.6,
-        Weapon::Rifle | Weapon::Shotgun => 1.4,
+        _ if !angles.is_zooming => 1.0,
+        Weapon::Marksman => MARKSMAN_ZOOM,
+        Weapon::Rifle | Weapon::Shotgun | Weapon::Launcher => ZOOM,
     };
     angles.magnification.smooth_nudge(&goal, ZOOM_RATE, time.delta_secs());
 }
@@ -144,7 +161,7 @@ fn turn(
     time: Res<Time<Real>>,
     mut angles: ResMut<ViewAngles>,
 ) {
-    let look = controls.look() / angles.magnification;
+    let look = controls.look() * angles.turn_factor(settings.zoom_sensitivity);
     match settings.scheme {
         _ if options.is_autopilot => {
             if room.is_playing() && !round.view.input.is_blank() {
@@ -229,6 +246,13 @@ mod tests {
             frames.map(|(device, is_held, presses)| angles.wants_zoom(device, is_held, presses)),
             [true, true, true, false, true, false, false]
         );
+    }
+
+    #[test]
+    fn the_zoom_sensitivity_counts_only_while_the_view_is_zoomed() {
+        let factor = |magnification, setting| ViewAngles { magnification, ..default() }.turn_factor(setting);
+        assert_eq!([factor(1.0, 0.5), factor(2.0, 1.0), factor(2.0, 0.5)], [1.0, 0.5, 0.25]);
+        assert_eq!(factor(ZOOM, 0.5), 0.5 / ZOOM);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use sortie_core::Angle;
 use sortie_map::Solid;
-use sortie_shooter::{CameraOffset, Fighter, Look, ShoulderCamera, is_in_sight, is_near};
+use sortie_shooter::{CameraOffset, Fighter, Height, Look, Shoulder, ShoulderCamera, is_in_sight, is_near};
 
 use crate::round::{to_bevy, to_rules};
 use crate::settings::OcclusionMode;
@@ -13,18 +13,37 @@ use crate::settings::OcclusionMode;
 const CLEARANCE_M: f32 = 0.17;
 /// The most that the camera lags behind the height of a step or a jump.
 const MAX_HEIGHT_LAG_M: f32 = 0.25;
+/// A mantle starts and stops at full speed, so there the camera lags further, and catches up more gently.
+const MAX_MANTLE_LAG_M: f32 = 0.8;
+/// Halfway between the shoulders the camera is this much higher, so that the helmet passes under the crosshair.
+const SWAP_LIFT_M: f32 = 0.35;
+/// A swap counts as over once the camera is within this share of the way from the middle to its shoulder.
+const SWAP_END_SHARE: f32 = 0.02;
 /// The camera sinks this far when its subject is down.
 const SINK_M: f32 = 0.7;
 const LOWEST_PITCH_RADIANS: f32 = -1.5;
 /// Each of these is the rate, per second, at which a gap decays.
 const HEIGHT_RATE: f32 = 14.0;
+const MANTLE_RATE: f32 = 8.0;
+const CROUCH_RATE: f32 = 16.0;
 const OFFSET_RATE: f32 = 6.0;
+const SWAP_RATE: f32 = 12.0;
 /// A camera that scenery blocks is moved toward its goal in this many steps, until it is free.
 const ESCAPE_STEPS: u8 = 24;
 /// The camera counts as back in its plain place once the occlusion weight is under this.
 const MIN_OCCLUSION_WEIGHT: f32 = 0.04;
-/// The player is hidden if the camera cannot see them at one of these heights.
-const HEIGHTS_M: [f32; 2] = [1.0, 1.6];
+/// The player is hidden if the camera cannot see them at one of these heights, standing and crouched.
+const HEIGHTS_M: [(f32, f32); 2] = [(1.0, 0.5), (1.6, 0.85)];
+
+/// The state of the body that the camera follows.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SubjectPose {
+    pub(super) feet: Vec3,
+    pub(super) height: Height,
+    pub(super) shoulder: Shoulder,
+    pub(super) is_mantling: bool,
+    pub(super) is_down: bool,
+}
 
 /// The camera that follows an actor, with the state that smooths its movement.
 #[derive(Resource)]
@@ -37,6 +56,12 @@ pub(crate) struct FollowCamera {
     pub(crate) feet: Vec3,
     /// How far the camera has sunk with a fallen subject.
     sunk_m: f32,
+    /// How far the subject has crouched, from 0 to 1, smoothed.
+    crouch_share: f32,
+    /// The present limit on how far the camera lags behind the subject's height.
+    max_lag_m: f32,
+    /// The shoulder that the camera is over, smoothed: 1 is the right and −1 the left.
+    side: f32,
     offset: CameraOffset,
     /// The pitch that is added while the camera is raised, in radians.
     tilt: f32,
@@ -48,18 +73,21 @@ pub(crate) struct FollowCamera {
 
 impl Default for FollowCamera {
     fn default() -> Self {
-        Self::at(Vec3::ZERO)
+        Self::at(SubjectPose::default())
     }
 }
 
 impl FollowCamera {
-    pub(super) fn at(feet: Vec3) -> Self {
+    pub(super) fn at(SubjectPose { feet, height, shoulder, .. }: SubjectPose) -> Self {
         Self {
-            shoulder: ShoulderCamera::unobstructed(to_rules(feet), default()),
+            shoulder: ShoulderCamera::unobstructed(to_rules(feet), default(), shoulder),
             subject: None,
             feet,
             sunk_m: 0.0,
-            offset: CameraOffset::USUAL,
+            crouch_share: height.crouch_share(),
+            max_lag_m: MAX_HEIGHT_LAG_M,
+            side: shoulder.sign(),
+            offset: CameraOffset::USUAL.over(shoulder),
             tilt: 0.0,
             occlusion_weight: 0.0,
             plain_camera: None,
@@ -72,12 +100,11 @@ impl FollowCamera {
 
     /// Whether scenery hides the player, or stands under the crosshair between the camera and them.
     pub(crate) fn is_obstructed(&self, solid: &Solid) -> bool {
-        let is_seen = |height| solid.is_clear(self.shoulder.eye, to_rules(self.feet + Vec3::Y * height));
+        let is_seen = |(standing_m, crouched_m): (f32, f32)| {
+            let height_m = standing_m.lerp(crouched_m, self.crouch_share);
+            solid.is_clear(self.shoulder.eye, to_rules(self.feet + Vec3::Y * height_m))
+        };
         !HEIGHTS_M.into_iter().all(is_seen) || !self.shoulder.sees_ahead(solid, 0.0)
-    }
-
-    pub(super) fn sink(&mut self, is_down: bool, seconds: f32) {
-        self.sunk_m.smooth_nudge(&if is_down { SINK_M } else { 0.0 }, OFFSET_RATE, seconds);
     }
 
     /// Moves the camera for a frame. Turning and running reach it at once, as any lag would spoil the aim.
@@ -85,15 +112,18 @@ impl FollowCamera {
     pub(super) fn advance(
         &mut self,
         solid: &Solid,
-        feet: Vec3,
+        pose: SubjectPose,
         look: Look,
         mode: OcclusionMode,
         seconds: f32,
     ) {
-        self.follow_height(solid, feet, seconds);
-        let base = to_rules(self.feet - Vec3::Y * self.sunk_m);
-        let plain = ShoulderCamera::new(solid, base, look);
-        let moved = occlusion_camera(solid, base, &plain, mode);
+        let shoulder = pose.shoulder;
+        self.follow_height(solid, pose, seconds);
+        let base = to_rules(self.feet - Vec3::Y * self.sink(pose, seconds));
+        let plain = ShoulderCamera::new(solid, base, look, shoulder);
+        let moved = occlusion_camera(solid, base, &plain, shoulder, mode);
+        self.side.smooth_nudge(&shoulder.sign(), SWAP_RATE, seconds);
+        let is_swapping = (self.side - shoulder.sign()).abs() > SWAP_END_SHARE;
 
         let is_free =
             |camera: &ShoulderCamera| solid.sweep_ball(camera.pivot, camera.eye, CLEARANCE_M) == camera.eye;
@@ -102,7 +132,8 @@ impl FollowCamera {
             is_free(&camera) || (mode == OcclusionMode::Fade && is_in_the_open(solid, camera.eye))
         };
         let goal = moved.unwrap_or(plain).offset();
-        let eased = self.offset.lerp(goal, 1.0 - (-OFFSET_RATE * seconds).exp());
+        let rate = if is_swapping { SWAP_RATE } else { OFFSET_RATE };
+        let eased = self.offset.lerp(goal, 1.0 - (-rate * seconds).exp());
         // Scenery pushes the camera toward its goal at once. On its way out, it skips the thickness of a
         // wall.
         let mut escape =
@@ -112,7 +143,7 @@ impl FollowCamera {
         // The tilt is that of a level look, so that a player with their back to a wall can still aim up.
         let tilt = match (mode, moved) {
             (OcclusionMode::Rise, Some(_)) => {
-                ShoulderCamera::high(solid, base, Look::level(look.yaw)).look.pitch.radians()
+                ShoulderCamera::high(solid, base, Look::level(look.yaw), shoulder).look.pitch.radians()
             }
             _ => 0.0,
         };
@@ -126,6 +157,9 @@ impl FollowCamera {
         self.occlusion_weight.smooth_nudge(&0.0, OFFSET_RATE, seconds);
         if moved.is_some() || !is_free(&self.shoulder) {
             self.occlusion_weight = 1.0;
+        } else if is_swapping {
+            let lifted = self.shoulder.eye + glam::Vec3::Y * SWAP_LIFT_M * (1.0 - self.side * self.side);
+            self.shoulder.eye = solid.sweep_ball(self.shoulder.pivot, lifted, CLEARANCE_M);
         }
         self.plain_camera = (self.occlusion_weight > MIN_OCCLUSION_WEIGHT).then_some(plain);
     }
@@ -138,12 +172,29 @@ impl FollowCamera {
         self.plain_camera.is_some_and(|camera| !is_near(feet, rival) && !is_in_sight(solid, &camera, rival))
     }
 
+    /// Eases down with a crouch or a fall. Returns how far the camera is below its place for a standing body.
+    fn sink(&mut self, pose: SubjectPose, seconds: f32) -> f32 {
+        self.sunk_m.smooth_nudge(&if pose.is_down { SINK_M } else { 0.0 }, OFFSET_RATE, seconds);
+        self.crouch_share.smooth_nudge(&pose.height.crouch_share(), CROUCH_RATE, seconds);
+        self.sunk_m.max(self.crouch_share * Height::CROUCHED.camera_drop_m())
+    }
+
     /// Follows the subject's height a little late, but never up into a ceiling.
-    fn follow_height(&mut self, solid: &Solid, feet: Vec3, seconds: f32) {
+    fn follow_height(
+        &mut self,
+        solid: &Solid,
+        SubjectPose { feet, is_mantling, .. }: SubjectPose,
+        seconds: f32,
+    ) {
+        self.max_lag_m.smooth_nudge(&MAX_HEIGHT_LAG_M, OFFSET_RATE, seconds);
+        if is_mantling {
+            self.max_lag_m = MAX_MANTLE_LAG_M;
+        }
+        let mantle_share = f32::inverse_lerp(MAX_HEIGHT_LAG_M, MAX_MANTLE_LAG_M, self.max_lag_m);
         let mut lag_m = self.feet.y - feet.y;
-        lag_m.smooth_nudge(&0.0, HEIGHT_RATE, seconds);
-        let head = ShoulderCamera::unobstructed(to_rules(feet), default()).pivot;
-        let lagging = head + glam::Vec3::Y * lag_m.clamp(-MAX_HEIGHT_LAG_M, MAX_HEIGHT_LAG_M);
+        lag_m.smooth_nudge(&0.0, HEIGHT_RATE.lerp(MANTLE_RATE, mantle_share), seconds);
+        let head = ShoulderCamera::unobstructed(to_rules(feet), default(), default()).pivot;
+        let lagging = head + glam::Vec3::Y * lag_m.clamp(-self.max_lag_m, self.max_lag_m);
         self.feet = feet + to_bevy(solid.sweep_ball(head, lagging, ShoulderCamera::RADIUS_M) - head);
     }
 }
@@ -156,19 +207,23 @@ fn occlusion_camera(
     solid: &Solid,
     feet: glam::Vec3,
     plain: &ShoulderCamera,
+    shoulder: Shoulder,
     mode: OcclusionMode,
 ) -> Option<ShoulderCamera> {
-    let usual = ShoulderCamera::unobstructed(feet, plain.look);
+    let usual = ShoulderCamera::unobstructed(feet, plain.look, shoulder);
     let length_m = |camera: &ShoulderCamera| camera.eye.distance(camera.pivot);
     let has_stepped_aside =
-        !usual.has_side_clearance(solid) && length_m(plain) >= ShoulderCamera::TOO_CLOSE_M;
+        !usual.has_side_clearance(solid, shoulder) && length_m(plain) >= ShoulderCamera::TOO_CLOSE_M;
     if plain.eye.abs_diff_eq(usual.eye, 1e-3) || has_stepped_aside {
         return None;
     }
     match mode {
         OcclusionMode::Fade => is_in_the_open(solid, usual.eye).then_some(usual),
         OcclusionMode::Rise => {
-            let high = ShoulderCamera { look: plain.look, ..ShoulderCamera::high(solid, feet, plain.look) };
+            let high = ShoulderCamera {
+                look: plain.look,
+                ..ShoulderCamera::high(solid, feet, plain.look, shoulder)
+            };
             let is_better = length_m(&high) > length_m(plain).max(ShoulderCamera::TOO_CLOSE_M) + CLEARANCE_M;
             is_better.then_some(high)
         }

@@ -1,5 +1,6 @@
 //! The third-person camera, and the choice of whom it follows.
 
+mod field_of_view;
 mod follow;
 #[cfg(feature = "hosting")]
 #[cfg(test)]
@@ -7,8 +8,10 @@ mod tests;
 
 use bevy::prelude::*;
 pub(super) use follow::FollowCamera;
-use sortie_shooter::Look;
+use sortie_shooter::{Look, Stance};
 
+use self::field_of_view::FieldOfView;
+use self::follow::SubjectPose;
 use super::actors::{Actor, Side};
 use super::view_angles::ViewAngles;
 use super::{GAME, ShooterRound, ShooterSystems};
@@ -20,11 +23,9 @@ use crate::ui::UiViewport;
 
 /// A downed player sees their own fall for this long, and then spectates a team-mate.
 const SPECTATE_AFTER_S: f32 = 2.0;
-/// In an upright window the view grows until it is this wide, or the trooper would be cut off by its side.
-const MIN_WIDTH_DEG: f32 = 50.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<FollowCamera>);
+    app.add_systems(OnEnter(GAME), (reset::<FollowCamera>, reset::<FieldOfView>));
     app.add_systems(
         Update,
         (choose_subject, move_camera, conceal_rivals).chain().in_set(ShooterSystems::Camera),
@@ -49,15 +50,19 @@ fn choose_subject(
         watched.map_or(0, |index| (index + usize::from(controls.was_pressed(Action::Fire))) % mates.len());
     let (entity, subject) = mates.get(next).copied().unwrap_or((my_entity, me));
     if camera.subject != Some((entity, subject.who)) {
-        *camera = FollowCamera::at(subject.feet);
+        *camera = FollowCamera::at(pose_of(subject));
         camera.subject = Some((entity, subject.who));
     }
 }
 
-/// The vertical field of view for a window of that size.
-fn field_of_view_deg(chosen_deg: f32, window: Vec2) -> f32 {
-    let half_height = (MIN_WIDTH_DEG / 2.0).to_radians().tan() * window.y / window.x.max(1.0);
-    chosen_deg.max(2.0 * half_height.atan().to_degrees()).min(*Settings::FIELD_OF_VIEW_DEG.end())
+fn pose_of(actor: &Actor) -> SubjectPose {
+    SubjectPose {
+        feet: actor.feet,
+        height: actor.body.from.height,
+        shoulder: actor.stance().shoulder(),
+        is_mantling: actor.stance().contains(Stance::MANTLING),
+        is_down: !actor.is_alive(),
+    }
 }
 
 #[expect(clippy::too_many_arguments, reason = "the camera depends on all of these")]
@@ -69,19 +74,18 @@ fn move_camera(
     time: Res<Time>,
     actors: Query<&Actor>,
     mut camera: ResMut<FollowCamera>,
+    mut field_of_view: ResMut<FieldOfView>,
     mut viewpoint: ResMut<Viewpoint>,
 ) {
     let Some(subject) = camera.subject.and_then(|(entity, _)| actors.get(entity).ok()) else { return };
     let seconds = time.delta_secs();
-    camera.sink(!subject.is_alive(), seconds);
-    camera.advance(&round.replica.map.solid, subject.feet, angles.look(), settings.camera_cure, seconds);
+    field_of_view.advance(subject.stance(), &settings, seconds);
+    camera.advance(&round.replica.map.solid, pose_of(subject), angles.look(), settings.camera_cure, seconds);
     let Look { yaw, pitch } = camera.shoulder.look;
     let rotation = Quat::from_euler(EulerRot::YXZ, yaw.radians(), pitch.radians(), 0.0);
     *viewpoint = Viewpoint {
         transform: Transform::from_translation(camera.eye()).with_rotation(rotation),
-        field_of_view_deg: Some(
-            field_of_view_deg(settings.field_of_view_deg, viewport.size) / angles.magnification,
-        ),
+        field_of_view_deg: Some(field_of_view.degrees(&settings, viewport.size, angles.magnification)),
     };
 }
 

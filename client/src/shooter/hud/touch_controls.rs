@@ -3,14 +3,15 @@
 //! This module only lays them out and draws them. `controls` reads the fingers.
 
 use bevy::prelude::*;
-use sortie_shooter::Weapon;
+use sortie_shooter::{HandAction, Rules, Weapon};
 
 use super::bindings::{HudState, ShownIf, bound_text};
 use super::control_hints::SHOWN_S;
 use super::{HudLayer, Lifetime, square, touch_icons};
-use crate::controls::{Action, ActionButton, AimsWhileHeld, TouchArea};
+use crate::controls::{Action, ActionButton, AimsWhileHeld, Thumbstick, TouchArea};
 use crate::glyph;
 use crate::settings::Scheme;
+use crate::shooter::input::Posture;
 use crate::shooter::view_angles::ViewAngles;
 use crate::shooter::{GAME, ShooterOptions, ShooterSystems};
 use crate::theme::{self, GOLD, INK, PANEL, SMALL, WHITE};
@@ -30,7 +31,7 @@ struct ButtonSpec {
     is_useful: fn(&HudState) -> bool,
 }
 
-static BUTTONS: [ButtonSpec; 5] = [
+static BUTTONS: [ButtonSpec; 10] = [
     ButtonSpec {
         action: Action::Fire,
         caption: "Fire",
@@ -54,7 +55,7 @@ static BUTTONS: [ButtonSpec; 5] = [
         action: Action::FreeLook,
         caption: "Zoom",
         icon: touch_icons::scope,
-        inset_px: vec2(42.0, 174.0),
+        inset_px: vec2(44.0, 182.0),
         diameter_px: 54.0,
         aims: true,
         is_useful: |hud| hud.is_alive(),
@@ -72,17 +73,66 @@ static BUTTONS: [ButtonSpec; 5] = [
         action: Action::NextWeapon,
         caption: "Weapon",
         icon: touch_icons::opposed_arrows,
-        inset_px: vec2(130.0, 36.0),
-        diameter_px: 48.0,
+        inset_px: vec2(176.0, 158.0),
+        diameter_px: 44.0,
         aims: false,
         is_useful: |hud| {
             let owned = Weapon::ALL.into_iter().filter(|&weapon| hud.arsenal().rounds(weapon).is_some());
             hud.is_alive() && owned.count() > 1
         },
     },
+    ButtonSpec {
+        action: Action::Crouch,
+        caption: "Crouch",
+        icon: touch_icons::chevron_to_floor,
+        inset_px: vec2(112.0, 34.0),
+        diameter_px: 50.0,
+        aims: false,
+        is_useful: |hud| hud.is_alive(),
+    },
+    ButtonSpec {
+        action: Action::Grenade,
+        caption: "Grenade",
+        icon: touch_icons::grenade,
+        inset_px: vec2(112.0, 190.0),
+        diameter_px: 48.0,
+        aims: true,
+        is_useful: |hud| {
+            let hands = hud.round.own().avatar.hands;
+            hud.is_alive() && (hands.grenades() > 0 || hands.action() == HandAction::Cooking)
+        },
+    },
+    ButtonSpec {
+        action: Action::Melee,
+        caption: "Melee",
+        icon: touch_icons::fist,
+        inset_px: vec2(31.0, 116.0),
+        diameter_px: 46.0,
+        aims: false,
+        is_useful: |hud| hud.is_alive(),
+    },
+    ButtonSpec {
+        action: Action::SwapShoulder,
+        caption: "Shoulder",
+        icon: touch_icons::shoulders,
+        inset_px: vec2(34.0, 246.0),
+        diameter_px: 44.0,
+        aims: false,
+        is_useful: |hud| hud.is_alive(),
+    },
+    ButtonSpec {
+        action: Action::Ping,
+        caption: "Ping",
+        icon: touch_icons::map_pin,
+        inset_px: vec2(94.0, 250.0),
+        diameter_px: 44.0,
+        aims: false,
+        is_useful: |hud| hud.round.rules() != Rules::Deathmatch,
+    },
 ];
 
-/// The controls stay within this distance of their corner, on each axis.
+/// The controls stay within this distance of their corner, on each axis. Only the two least urgent buttons are
+/// higher, beside the right edge.
 pub(super) const THUMB_REACH_PX: f32 = 214.0;
 /// The share of the window's width in which a thumb makes the stick.
 const STICK_AREA_PERCENT: f32 = 42.0;
@@ -90,6 +140,10 @@ const STICK_AREA_PERCENT: f32 = 42.0;
 const STICK_INSET_PX: Vec2 = vec2(84.0, 92.0);
 const STICK_PX: f32 = 108.0;
 const KNOB_PX: f32 = 48.0;
+/// How far the knob is from the stick's middle when it is fully over, and in a sprint.
+const KNOB_OUT_PX: f32 = 43.0;
+const SPRINTING_KNOB_OUT_PX: f32 = 72.0;
+const SPRINT_MARK_PX: f32 = 22.0;
 const CAPTION_PX: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -157,11 +211,18 @@ fn button(index: usize, icon: Handle<Image>) -> impl Bundle {
     (TouchButton(index), ActionButton(spec.action), disc(spec.diameter_px), place, parts)
 }
 
-fn stick() -> impl Bundle {
+fn stick(chevrons: Handle<Image>) -> impl Bundle {
+    let sprint_mark = (
+        ImageNode::new(chevrons).with_color(WHITE.with_alpha(0.8)),
+        square(SPRINT_MARK_PX),
+        UiTransform::from_translation(Val2::px(0.0, -SPRINTING_KNOB_OUT_PX - SPRINT_MARK_PX / 2.0)),
+        ShownIf(|hud| hud.controls.thumbstick().is_some()),
+    );
     let knob = (StickKnob, disc(KNOB_PX), BackgroundColor(WHITE.with_alpha(0.55)));
-    let words = caption(Node { bottom: px(-11), ..default() }, CAPTION_PX, |_| "Move".into());
+    let words =
+        caption(Node { bottom: px(-11), ..default() }, CAPTION_PX, |_| "Move. Push far to sprint".into());
     let colours = (BackgroundColor(INK.with_alpha(0.3)), BorderColor::all(WHITE.with_alpha(0.4)));
-    (StickBase, disc(STICK_PX), colours, children![knob, words])
+    (StickBase, disc(STICK_PX), colours, children![knob, sprint_mark, words])
 }
 
 fn spawn(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
@@ -177,8 +238,8 @@ fn spawn(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
     commands.spawn((root(), areas));
 
     let look_hint = (
-        caption(Node { right: px(92), ..default() }, CAPTION_PX, |_| "Drag to look".into()),
-        Responsive::node(|viewport, node| node.bottom = px(thumb_lift_px(viewport) + 176.0)),
+        caption(Node { right: px(146), ..default() }, CAPTION_PX, |_| "Drag to look".into()),
+        Responsive::node(|viewport, node| node.bottom = px(thumb_lift_px(viewport) + 196.0)),
         ShownIf(|hud| hud.settings.scheme == Scheme::Modern),
     );
     let turn_hint = (
@@ -187,8 +248,9 @@ fn spawn(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
         ShownIf(|hud| hud.viewport.is_narrow() && hud.room.is_playing()),
         children![theme::label("Turn your phone for a wider view", SMALL, GOLD)],
     );
+    let stick = stick(images.add(glyph::icon(touch_icons::chevrons)));
     let is_shown = ShownIf(|hud| hud.viewport.is_touch && !hud.room.is_over() && !hud.controls.is_in_menu());
-    let controls = commands.spawn((root(), is_shown, children![stick(), look_hint, turn_hint])).id();
+    let controls = commands.spawn((root(), is_shown, children![stick, look_hint, turn_hint])).id();
     for (index, spec) in BUTTONS.iter().enumerate() {
         let icon = images.add(glyph::icon(spec.icon));
         commands.spawn((button(index, icon), ChildOf(controls))).insert_if(AimsWhileHeld, || spec.aims);
@@ -209,13 +271,16 @@ fn move_stick(
     base.set_if_neq(moved_by(stick.map_or(rest, |stick| stick.centre / scale.0) - viewport.size / 2.0));
 
     let (mut transform, mut colour) = knob.into_inner();
-    transform.set_if_neq(moved_by(stick.map_or(Vec2::ZERO, |stick| stick.tilt * STICK_PX * 0.4)));
+    let out =
+        |stick: Thumbstick| stick.tilt * if stick.is_sprinting { SPRINTING_KNOB_OUT_PX } else { KNOB_OUT_PX };
+    transform.set_if_neq(moved_by(stick.map_or(Vec2::ZERO, out)));
     colour.set_if_neq(BackgroundColor(if stick.is_some() { GOLD } else { WHITE.with_alpha(0.55) }));
 }
 
 fn style_buttons(
     hud: HudState,
     angles: Res<ViewAngles>,
+    posture: Res<Posture>,
     mut buttons: Query<(&TouchButton, &Children, &mut BackgroundColor, &mut BorderColor)>,
     mut icons: Query<&mut ImageNode>,
 ) {
@@ -223,7 +288,8 @@ fn style_buttons(
         let ButtonSpec { action, is_useful, .. } = BUTTONS[index];
         let is_on = hud.controls.is_held(action)
             || hud.controls.was_pressed(action)
-            || (action == Action::FreeLook && angles.is_zoom_latched());
+            || (action == Action::FreeLook && angles.is_zoom_latched())
+            || (action == Action::Crouch && posture.is_crouching());
         let (fill, edge, ink) = match action {
             _ if !is_useful(&hud) => (INK.with_alpha(0.3), WHITE.with_alpha(0.15), WHITE.with_alpha(0.3)),
             _ if is_on => (GOLD.with_alpha(0.9), GOLD, INK),
@@ -261,10 +327,26 @@ mod tests {
             let radius_px = button.diameter_px / 2.0;
             assert!(button.diameter_px >= FINGER_PX, "{}", button.caption);
             assert!(button.inset_px.min_element() >= radius_px + 8.0, "{}", button.caption);
-            assert!(button.inset_px.max_element() + radius_px <= THUMB_REACH_PX, "{}", button.caption);
+            let reach = button.inset_px + radius_px;
+            let may_be_higher = matches!(button.action, Action::Ping | Action::SwapShoulder);
+            assert!(reach.x <= THUMB_REACH_PX, "{}", button.caption);
+            assert!(reach.y <= THUMB_REACH_PX || may_be_higher, "{}", button.caption);
             for other in &BUTTONS[..index] {
                 let gap_px = button.inset_px.distance(other.inset_px) - radius_px - other.diameter_px / 2.0;
                 assert!(gap_px >= 10.0, "{} is {gap_px} from {}", button.caption, other.caption);
+            }
+        }
+    }
+
+    #[test]
+    fn on_the_smallest_phone_no_button_is_near_the_crosshair_or_the_top_edge() {
+        for size in [vec2(640.0, 340.0), vec2(360.0, 560.0)] {
+            let lift = Vec2::Y * thumb_lift_px(UiViewport { size, is_touch: true });
+            for button in &BUTTONS {
+                let middle = size - button.inset_px - lift;
+                let radius_px = button.diameter_px / 2.0;
+                assert!(middle.distance(size / 2.0) - radius_px >= 50.0, "{} at {size}", button.caption);
+                assert!(middle.y - radius_px >= 64.0, "{} at {size}", button.caption);
             }
         }
     }

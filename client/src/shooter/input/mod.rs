@@ -1,10 +1,13 @@
 //! Turns the player's actions and the camera into the input that is sent to the server.
 
+mod posture;
+
 use bevy::prelude::*;
 use sortie_core::Angle;
 use sortie_map::Supply;
-use sortie_shooter::{Shooter, Weapon, muzzle};
+use sortie_shooter::{Look, Shooter, Shoulder, ShoulderCamera, Weapon, muzzle};
 
+pub(super) use self::posture::Posture;
 use super::actors::{Actor, Side};
 use super::camera::FollowCamera;
 use super::due_effects::PickupCollected;
@@ -18,16 +21,19 @@ use crate::settings::{Scheme, Settings};
 const MAX_AIM_M: f32 = 150.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), (reset::<AimPoint>, reset::<WeaponChoice>));
+    app.init_resource::<ShoulderChoice>();
+    app.add_systems(OnEnter(GAME), (reset::<AimPoint>, reset::<WeaponChoice>, reset::<Posture>));
+    let choices = (choose_shoulder, choose_weapon, posture::choose_posture);
     app.add_systems(
         Update,
-        ((find_aim_point, choose_weapon), write_input).chain().in_set(ShooterSystems::Input),
+        (choices, find_aim_point, write_input, ping).chain().in_set(ShooterSystems::Input),
     );
 }
 
 /// Where a shot would go.
 #[derive(Resource, Default)]
 pub(super) struct AimPoint {
+    muzzle: Vec3,
     /// The direction of fire from the muzzle.
     direction: Vec3,
     /// Where a shot would land.
@@ -51,11 +57,22 @@ impl WeaponChoice {
     }
 }
 
+/// The side on which the player wants the weapon and the camera. It lasts through lives and rounds.
+#[derive(Resource, Default)]
+struct ShoulderChoice(Shoulder);
+
+fn choose_shoulder(controls: Res<Controls>, mut choice: ResMut<ShoulderChoice>) {
+    for _ in controls.presses().iter().filter(|&&action| action == Action::SwapShoulder) {
+        choice.0 = choice.0.other();
+    }
+}
+
 fn find_aim_point(
     round: Res<ShooterRound>,
     camera: Res<FollowCamera>,
     angles: Res<ViewAngles>,
     settings: Res<Settings>,
+    shoulder: Res<ShoulderChoice>,
     actors: Query<&Actor>,
     mut aim: ResMut<AimPoint>,
 ) {
@@ -63,7 +80,7 @@ fn find_aim_point(
     let replica = &round.replica;
     let others = &round.view.others;
     let yaw = Angle::from_radians(angles.body_yaw);
-    let from = muzzle(to_rules(me.feet), yaw);
+    let from = muzzle(to_rules(me.feet), yaw, round.own().avatar.height, shoulder.0);
     let direction = match settings.scheme {
         Scheme::Modern => replica.aim(&camera.shoulder, from, others),
         Scheme::Classic => replica.auto_pitch(from, yaw, others),
@@ -77,7 +94,12 @@ fn find_aim_point(
         .map(|actor| (to_rules(actor.chest()) - from).dot(direction))
         .reduce(f32::min);
     let point = to_bevy(from + direction * enemy_m.unwrap_or(wall_m));
-    *aim = AimPoint { direction: to_bevy(direction), point, is_on_enemy: enemy_m.is_some() };
+    *aim = AimPoint {
+        muzzle: to_bevy(from),
+        direction: to_bevy(direction),
+        point,
+        is_on_enemy: enemy_m.is_some(),
+    };
 }
 
 fn choose_weapon(
@@ -92,7 +114,8 @@ fn choose_weapon(
         choice.weapon = match pickup.supply {
             Supply::Shotgun => Weapon::Shotgun,
             Supply::Marksman => Weapon::Marksman,
-            Supply::Health | Supply::Ammo => choice.weapon,
+            Supply::Launcher => Weapon::Launcher,
+            Supply::Health | Supply::Ammo | Supply::Armour | Supply::Overdrive => choice.weapon,
         };
     }
     for &action in controls.presses() {
@@ -107,18 +130,22 @@ fn weapon_after(action: Action, held: Weapon, is_owned: impl Fn(Weapon) -> bool)
         Action::Weapon1 => (0, 1),
         Action::Weapon2 => (1, 1),
         Action::Weapon3 => (2, 1),
+        Action::Weapon4 => (3, 1),
         Action::NextWeapon => (held as usize + 1, Weapon::ALL.len()),
         _ => return held,
     };
     Weapon::ALL.into_iter().cycle().skip(first).take(tries).find(|&weapon| is_owned(weapon)).unwrap_or(held)
 }
 
+#[expect(clippy::too_many_arguments, reason = "the input is made of all of these")]
 fn write_input(
     controls: Res<Controls>,
     settings: Res<Settings>,
     angles: Res<ViewAngles>,
     aim: Res<AimPoint>,
     choice: Res<WeaponChoice>,
+    shoulder: Res<ShoulderChoice>,
+    posture: Res<Posture>,
     input_sender: InputSender,
 ) {
     input_sender.set_input::<Shooter>(|intent| {
@@ -127,16 +154,52 @@ fn write_input(
         intent.yaw = Angle::from_radians(angles.body_yaw);
         intent.set_aim(to_rules(aim.direction));
         intent.firing = controls.is_held(Action::Fire);
+        intent.cooking = controls.is_held(Action::Grenade);
+        intent.sprinting = posture.is_sprinting();
+        intent.crouching = posture.is_crouching();
+        intent.shoulder = shoulder.0;
         intent.set_weapon(choice.weapon);
         for action in controls.presses() {
             match action {
                 Action::Fire => intent.triggers.press(),
                 Action::Jump => intent.jumps.press(),
                 Action::Reload => intent.reloads.press(),
+                Action::Melee => intent.strikes.press(),
+                Action::Grenade => intent.throws.press(),
                 _ => {}
             }
         }
     });
+}
+
+/// Marks whatever the crosshair is on.
+fn ping(
+    round: Res<ShooterRound>,
+    controls: Res<Controls>,
+    settings: Res<Settings>,
+    camera: Res<FollowCamera>,
+    aim: Res<AimPoint>,
+    input_sender: InputSender,
+) {
+    if controls.was_pressed(Action::Ping) {
+        let view = crosshair_view(settings.scheme, camera.shoulder, &aim);
+        input_sender.command::<Shooter>(|replica| replica.mark(&view, &round.view.others));
+    }
+}
+
+/// A view along the line that the crosshair stands for. It begins beside the player, so that it misses any faded
+/// scenery behind them.
+fn crosshair_view(scheme: Scheme, camera: ShoulderCamera, aim: &AimPoint) -> ShoulderCamera {
+    match scheme {
+        Scheme::Modern => {
+            let forward = camera.look.forward();
+            let ahead_m = (camera.pivot - camera.eye).dot(forward).max(0.0);
+            ShoulderCamera { eye: camera.eye + forward * ahead_m, ..camera }
+        }
+        Scheme::Classic => {
+            ShoulderCamera { eye: to_rules(aim.muzzle), look: Look::along(to_rules(aim.direction)), ..camera }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -158,6 +221,17 @@ mod tests {
         assert_eq!(choose(Action::Weapon2, Weapon::Marksman), Weapon::Marksman);
         assert_eq!(choose(Action::Weapon1, Weapon::Marksman), Weapon::Rifle);
         assert_eq!(choose(Action::NextWeapon, Weapon::Rifle), Weapon::Marksman);
-        assert_eq!(choose(Action::NextWeapon, Weapon::Marksman), Weapon::Rifle);
+        assert_eq!(choose(Action::Weapon4, Weapon::Rifle), Weapon::Launcher);
+        assert_eq!(choose(Action::NextWeapon, Weapon::Launcher), Weapon::Rifle);
+    }
+
+    #[test]
+    fn a_ping_follows_the_camera_from_beside_the_player_or_the_classic_line_of_fire() {
+        let camera = ShoulderCamera::unobstructed(glam::Vec3::ZERO, Look::default(), Shoulder::Left);
+        let aim = AimPoint { muzzle: Vec3::Y, direction: Vec3::X, ..default() };
+        let modern = crosshair_view(Scheme::Modern, camera, &aim);
+        assert!(modern.eye.abs_diff_eq(camera.eye.with_z(0.0), 1e-4) && modern.look == camera.look);
+        let classic = crosshair_view(Scheme::Classic, camera, &aim);
+        assert!(classic.eye == glam::Vec3::Y && classic.look.forward().abs_diff_eq(glam::Vec3::X, 1e-3));
     }
 }
