@@ -3,9 +3,11 @@
 //! A game reads [`Round`], [`GameEffect`] and [`Room`], which are copied from the connection once a frame, and sends
 //! through [`InputSender`]. It never names `session` or a network crate; the architecture test checks that.
 
+use std::collections::BTreeMap;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use sortie_core::{Game, Tick};
+use sortie_core::{Game, PlayerId, Tick};
 use sortie_netclient::View;
 pub(crate) use sortie_protocol::{MAX_NAME_CHARS, Member, Phase, Standing};
 
@@ -18,6 +20,7 @@ const SETTLE_FRAMES: u32 = 4;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_state::<ActiveGame>().init_resource::<SceneStatus>().init_resource::<RoundLabels>();
+    app.init_resource::<RoundReport>();
     app.add_systems(PreUpdate, leave_without_session.run_if(not(resource_exists::<Session>)));
     app.add_systems(Last, report_ready.run_if(resource_exists::<Session>));
 }
@@ -73,6 +76,30 @@ pub(crate) struct RoundLabels {
     pub(crate) goal: String,
     /// The scoreboard's headings for a score's points and two tallies. An empty heading hides its column.
     pub(crate) columns: [&'static str; 3],
+}
+
+/// What a game adds to the scoreboard, beyond the room's standings. It is empty in a game that adds nothing.
+#[derive(Resource, Default)]
+pub(crate) struct RoundReport {
+    /// Each team's score, in a round that is played in teams.
+    pub(crate) team_scores: Option<[u16; 2]>,
+    /// How each player did, once the round has ended.
+    pub(crate) players: BTreeMap<PlayerId, PlayerReport>,
+    /// The awards of a round that has ended. Those that come first are shown.
+    pub(crate) awards: Vec<AwardLine>,
+}
+
+pub(crate) struct PlayerReport {
+    /// The share of the player's shots that hit, if they fired any.
+    pub(crate) accuracy_percent: Option<u32>,
+    pub(crate) best_streak: u32,
+}
+
+pub(crate) struct AwardLine {
+    pub(crate) title: &'static str,
+    pub(crate) winner: PlayerId,
+    /// The figure that won it, such as "3 captures".
+    pub(crate) reason: String,
 }
 
 /// Passes the player's input and commands to the network thread.

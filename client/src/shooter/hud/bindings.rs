@@ -3,6 +3,7 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use sortie_core::{Team, Tick};
 use sortie_shooter::{Arsenal, Status};
 
 use crate::controls::Controls;
@@ -34,6 +35,21 @@ pub(super) struct HudState<'w> {
 impl HudState<'_> {
     pub(super) fn status(&self) -> &Status {
         &self.round.own().status
+    }
+
+    /// The tick on the player's predicted clock.
+    pub(super) fn now(&self) -> Tick {
+        Tick(self.round.view.tick as u32)
+    }
+
+    /// The seconds until `tick`, rounded up.
+    pub(super) fn whole_seconds(&self, tick: Tick) -> u32 {
+        self.round.seconds_until(tick).ceil() as u32
+    }
+
+    /// The player's team, in a round that is played in teams.
+    pub(super) fn team(&self) -> Option<Team> {
+        self.round.replica.team_of(self.round.replica.me)
     }
 
     pub(super) fn arsenal(&self) -> &Arsenal {

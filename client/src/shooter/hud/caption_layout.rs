@@ -13,7 +13,7 @@ const FIRST_WIDE: char = '\u{2e80}';
 const BADGE_PX: f32 = 26.0;
 
 /// The parts of the screen that are taken in this frame. A `foot_px` is the middle of a box's bottom edge.
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct CaptionLayout {
     taken: Vec<Rect>,
     captions: usize,

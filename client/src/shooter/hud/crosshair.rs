@@ -1,12 +1,13 @@
-//! The crosshair, the hit markers round it and the reload under it.
+//! The crosshair, the hit markers round it and under it the reload and the fuse of a grenade in hand.
 
 use std::f32::consts::FRAC_PI_4;
 
 use bevy::prelude::*;
-use sortie_core::Tick;
+use sortie_core::{TICK_S, Tick};
 use sortie_shooter::{Effect, Fighter, Weapon};
 
-use super::bindings::{ShownIf, gauge, set_share};
+use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, gauge, set_share};
+use super::icons::{Icon, Icons, Plate, Symbol};
 use super::projection::{ScreenProjection, offset_from_centre};
 use super::{HudLayer, Lifetime, hud_root, square};
 use crate::settings::{Scheme, Settings};
@@ -18,25 +19,34 @@ use crate::ui::set_visible;
 
 /// The rate, per second, at which the crosshair closes again after a shot.
 const SETTLE_RATE: f32 = 12.0;
+const ARM_PX: f32 = 10.0;
+/// The fuse's bar turns orange with this long to go.
+const LAST_MOMENT_S: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
     app.add_systems(
         Update,
-        (place_crosshair, spread_arms, spawn_hit_markers, fill_reload_bar).in_set(ShooterSystems::Draw),
+        (place_crosshair, (spread_arms, draw_parts).chain(), spawn_hit_markers, fill_reload_bar)
+            .in_set(ShooterSystems::Draw),
     );
 }
 
 #[derive(Component)]
 struct Crosshair;
 
-/// The distance of the crosshair's four arms from its middle, in pixels.
+/// The distance of the crosshair's arms or ring from its middle, in pixels at the usual size.
 #[derive(Component, Default)]
 struct Spread(f32);
 
-/// An arm of the crosshair, with its direction. That is zero for the dot in the middle.
-#[derive(Component)]
-struct Arm(Vec2);
+/// The parts that the styles of crosshair choose from.
+#[derive(Component, Clone, Copy)]
+enum CrosshairPart {
+    /// An arm that points that way.
+    Arm(Vec2),
+    Dot,
+    Ring,
+}
 
 /// The progress bar of the reload that is under way.
 #[derive(Component, Default)]
@@ -58,11 +68,22 @@ fn dash(direction: Vec2, length: f32, out: f32, colour: Color) -> impl Bundle {
     )
 }
 
-fn spawn(mut commands: Commands) {
-    let arms = DIRECTIONS
-        .into_iter()
-        .chain([Vec2::ZERO])
-        .map(|direction| (Arm(direction), dash(direction, 10.0, 0.0, WHITE)));
+fn spawn(mut icons: Icons, mut commands: Commands) {
+    let parts =
+        DIRECTIONS.map(CrosshairPart::Arm).into_iter().chain([CrosshairPart::Dot, CrosshairPart::Ring]);
+    let parts = parts.map(|part| (part, square(0.0), Outline::new(px(1), px(0), INK.with_alpha(0.9))));
+    let burning = (
+        BoundWidth(|hud| fuse_left_s(hud).unwrap_or(0.0) / (hud.round.replica.fuse_ticks() as f32 * TICK_S)),
+        BoundColour::by(
+            |hud| if fuse_left_s(hud).is_some_and(|s| s <= LAST_MOMENT_S) { ORANGE } else { WHITE },
+        ),
+    );
+    let grenade = ImageNode::new(icons.image(Icon(Plate::Bare, Symbol::Grenade)));
+    let fuse = (
+        Node { top: px(86), height: px(6), ..square(64.0) },
+        ShownIf(|hud| fuse_left_s(hud).is_some()),
+        children![gauge(64.0, 6.0, WHITE, burning), (grenade, Node { left: px(-22), ..square(20.0) })],
+    );
     let reload = (
         Node { top: px(74), height: px(6), ..square(64.0) },
         ShownIf(|hud| hud.arsenal().reloading_until().is_some()),
@@ -72,9 +93,15 @@ fn spawn(mut commands: Commands) {
         hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::Center),
         children![(
             (Crosshair, square(80.0), ShownIf(|hud| hud.is_alive() && hud.room.is_playing())),
-            children![(Spread::default(), square(80.0), Children::spawn(SpawnIter(arms))), reload],
+            children![(Spread::default(), square(80.0), Children::spawn(SpawnIter(parts))), reload, fuse],
         )],
     ));
+}
+
+/// The time until the grenade in the player's hand explodes, if there is one.
+fn fuse_left_s(hud: &HudState) -> Option<f32> {
+    let explodes_at = hud.round.own().avatar.hands.explodes_at(&hud.round.replica.setup.tuning)?;
+    Some(hud.round.seconds_until(explodes_at))
 }
 
 /// The classic scheme aims by the body rather than the camera, so its crosshair moves to where a shot would
@@ -93,11 +120,9 @@ fn place_crosshair(
 
 fn spread_arms(
     round: Res<ShooterRound>,
-    aim: Res<AimPoint>,
     time: Res<Time>,
     mut effects: MessageReader<DueEffect>,
     mut spread: Single<&mut Spread>,
-    mut arms: Query<(&Arm, &mut UiTransform, &mut BackgroundColor)>,
 ) {
     let at_rest = match round.own().avatar.arsenal.held() {
         Weapon::Rifle => 12.0,
@@ -110,10 +135,42 @@ fn spread_arms(
     if effects.read().filter(is_mine).count() > 0 {
         spread.0 = at_rest + 6.0;
     }
-    for (Arm(direction), mut transform, mut colour) in &mut arms {
-        let out = *direction * spread.0.round();
+}
+
+fn draw_parts(
+    aim: Res<AimPoint>,
+    settings: Res<Settings>,
+    spread: Single<&Spread>,
+    mut parts: Query<(&CrosshairPart, &mut Node, &mut UiTransform, &mut BackgroundColor, &mut BorderColor)>,
+) {
+    let style = settings.crosshair_style;
+    let colour = if aim.is_on_enemy { ORANGE } else { settings.crosshair_colour.colour() };
+    // Every size is even, so that each part is centred on whole pixels.
+    let scaled = |usual_px: f32| (usual_px * settings.crosshair_size / 2.0).round().max(1.0) * 2.0;
+    for (&part, mut node, mut transform, mut background, mut border) in &mut parts {
+        let (is_shown, size, out) = match part {
+            CrosshairPart::Arm(direction) => {
+                let size = Vec2::splat(2.0).max(direction.abs() * scaled(ARM_PX));
+                (style.has_arms(), size, direction * (spread.0 * settings.crosshair_size).round())
+            }
+            // A dot with no arms round it must be larger to be found.
+            CrosshairPart::Dot => {
+                (style.has_dot(), Vec2::splat(scaled(if style.has_arms() { 2.0 } else { 4.0 })), Vec2::ZERO)
+            }
+            CrosshairPart::Ring => (style.has_ring(), Vec2::splat(scaled(2.0 * spread.0)), Vec2::ZERO),
+        };
+        let is_ring = matches!(part, CrosshairPart::Ring);
+        node.set_if_neq(Node {
+            display: if is_shown { Display::Flex } else { Display::None },
+            width: px(size.x),
+            height: px(size.y),
+            border: UiRect::all(px(if is_ring { 2 } else { 0 })),
+            border_radius: if style.has_arms() && !is_ring { BorderRadius::ZERO } else { BorderRadius::MAX },
+            ..square(0.0)
+        });
         transform.set_if_neq(UiTransform::from_translation(Val2::px(out.x, out.y)));
-        colour.set_if_neq(BackgroundColor(if aim.is_on_enemy { ORANGE } else { WHITE }));
+        background.set_if_neq(BackgroundColor(if is_ring { Color::NONE } else { colour }));
+        border.set_if_neq(BorderColor::all(colour));
     }
 }
 

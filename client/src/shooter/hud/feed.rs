@@ -1,19 +1,23 @@
-//! The kill feed in the top right corner: who killed or revived whom, and what the player picked up.
+//! The feed in the top right corner: kills, revives, news of the flags, and what the player picked up.
 
 use bevy::prelude::*;
+use sortie_core::PlayerId;
 use sortie_map::Supply;
-use sortie_shooter::{Cause, Effect, Fighter, GuardKind, Gun};
+use sortie_shooter::{Cause, Effect, Fighter, FlagChange, Gun};
 
 use super::bindings::HudState;
-use super::{HudLayer, Lifetime, hud_root, name_of, stack, toolbar_row_px, weapon_name};
+use super::icons::{Icon, Icons, Symbol, side_style};
+use super::{HudLayer, Lifetime, below_objective_px, cause_name, hud_root, name_of, overdrive, stack};
 use crate::shooter::due_effects::{DueEffect, PickupCollected};
-use crate::shooter::{GAME, ShooterSystems};
-use crate::theme::{self, GOLD, ORANGE, PANEL, SILVER, SMALL};
-use crate::ui::{Responsive, UiViewport, row};
+use crate::shooter::{GAME, ShooterRound, ShooterSystems};
+use crate::theme::{self, GOLD, PANEL, SILVER, SMALL, VIOLET, WHITE};
+use crate::ui::{Responsive, UiViewport, clipped, row};
 
 const LINE_S: f32 = 4.5;
 const MAX_LINES: usize = 5;
 const MAX_COMPACT_LINES: usize = 3;
+/// In a short window the highest touch buttons reach the feed's corner, and take this much of its width.
+const TOUCH_BUTTONS_PX: f32 = 114.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn)
@@ -23,13 +27,25 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Feed;
 
-/// The pieces of text in a line, each with its colour.
-type FeedLine = Vec<(String, Color)>;
+/// Marks a line that concerns the player or the whole round. In a crowd, other lines give way first.
+#[derive(Component)]
+struct Important;
 
-fn spawn(mut commands: Commands) {
-    // The feed starts under the objective panel, which reaches this corner in a small window.
-    let place = Responsive::node(|viewport, node| {
-        node.margin.top = px(toolbar_row_px(viewport) + if viewport.is_compact() { 40.0 } else { 48.0 });
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Piece {
+    Name(Fighter),
+    Words(&'static str, Color),
+    /// What one fighter killed another with.
+    Means(Cause),
+}
+
+fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
+    let rules = round.rules();
+    // The feed leaves the other top corner to the radar.
+    let place = Responsive::node(move |viewport, node| {
+        node.margin.top = px(below_objective_px(viewport, rules));
+        node.margin.right = px(if viewport.is_touch && viewport.is_short() { TOUCH_BUTTONS_PX } else { 0.0 });
+        node.max_width = percent(if viewport.is_narrow() { 70 } else { 42 });
     });
     commands.spawn((
         hud_root(HudLayer::Panels, AlignItems::End, JustifyContent::Start),
@@ -37,34 +53,91 @@ fn spawn(mut commands: Commands) {
     ));
 }
 
-fn named(who: Fighter, hud: &HudState) -> (String, Color) {
-    let colour = match who {
-        Fighter::Player(player) if !hud.round.replica.is_hostile(who) => hud.room.colour_of(player),
-        _ => ORANGE,
-    };
-    (name_of(who, &hud.room).into(), colour)
+fn plain(words: &'static str) -> Piece {
+    Piece::Words(words, SILVER)
 }
 
-fn line(effect: Effect, hud: &HudState) -> Option<FeedLine> {
-    let plain = |words: &str| (words.to_owned(), SILVER);
+fn player(id: PlayerId) -> Piece {
+    Piece::Name(Fighter::Player(id))
+}
+
+fn kill_line(by: Fighter, victim: Fighter, cause: Cause) -> Vec<Piece> {
+    match cause {
+        Cause::Gun(Gun::Guard(_)) => {
+            vec![Piece::Words(cause_name(cause), side_style(false).1), plain("downed"), Piece::Name(victim)]
+        }
+        Cause::Fall if by == victim => vec![Piece::Name(victim), plain("fell")],
+        _ if by == victim => vec![Piece::Name(victim), plain("blew up")],
+        _ => vec![Piece::Name(by), Piece::Means(cause), Piece::Name(victim)],
+    }
+}
+
+/// The news of the player's own flag, or else of the enemy's.
+fn flag_line(change: FlagChange, is_own: bool) -> Vec<Piece> {
+    let (by, verb) = match change {
+        FlagChange::Taken(by) => (by, "took"),
+        FlagChange::Dropped(by) => (by, "dropped"),
+        FlagChange::Returned(Some(by)) => (by, "returned"),
+        FlagChange::Captured(by) => (by, "captured"),
+        FlagChange::Returned(None) => {
+            return vec![
+                Piece::Words(if is_own { "Your flag" } else { "Their flag" }, GOLD),
+                plain("is home"),
+            ];
+        }
+    };
+    vec![player(by), plain(verb), Piece::Words(if is_own { "your flag" } else { "their flag" }, GOLD)]
+}
+
+fn line(effect: Effect, hud: &HudState) -> Option<Vec<Piece>> {
     Some(match effect {
-        Effect::Kill { victim, cause: Cause::Fall, .. } => vec![named(victim, hud), plain("fell")],
-        Effect::Kill { by, victim, cause: Cause::Gun(Gun::Weapon(weapon)) } => {
-            vec![named(by, hud), plain(&format!("› {} ›", weapon_name(weapon))), named(victim, hud)]
+        Effect::Kill { by, victim, cause } => kill_line(by, victim, cause),
+        Effect::Revive { by, player: revived } => vec![player(by), plain("revived"), player(revived)],
+        Effect::Flag(team, change) => flag_line(change, hud.team() == Some(team)),
+        _ => {
+            vec![player(overdrive::taker(effect, hud)?), plain("took"), Piece::Words("the overdrive", VIOLET)]
         }
-        Effect::Kill { victim, cause: Cause::Gun(Gun::Guard(kind)), .. } => {
-            let guard = match kind {
-                GuardKind::Rifleman => "Rifleman",
-                GuardKind::Rusher => "Rusher",
-                GuardKind::Heavy => "Heavy",
-            };
-            vec![(guard.into(), ORANGE), plain("downed"), named(victim, hud)]
-        }
-        Effect::Revive { by, player } => {
-            vec![named(Fighter::Player(by), hud), plain("revived"), named(Fighter::Player(player), hud)]
-        }
-        _ => return None,
     })
+}
+
+/// The overdrive has no such line, as everyone is told who took it.
+fn pickup_line(supply: Supply) -> Option<Vec<Piece>> {
+    let words = match supply {
+        Supply::Health => "+ Health",
+        Supply::Ammo => "+ Ammunition",
+        Supply::Shotgun => "+ Shotgun",
+        Supply::Marksman => "+ Marksman rifle",
+        Supply::Launcher => "+ Launcher",
+        Supply::Armour => "+ Armour",
+        Supply::Overdrive => return None,
+    };
+    Some(vec![Piece::Words(words, GOLD)])
+}
+
+fn spawn_piece(piece: Piece, hud: &HudState, icons: &mut Icons, line: &mut ChildSpawnerCommands) {
+    let text =
+        |words: &str, colour| (theme::word(words, SMALL, colour), Responsive::font(SMALL, SMALL - 2.0));
+    match piece {
+        Piece::Words(words, colour) => line.spawn(text(words, colour)),
+        Piece::Means(cause) => line.spawn(text(&format!("› {} ›", cause_name(cause)), SILVER)),
+        Piece::Name(who) => {
+            let is_friendly = !hud.round.replica.is_hostile(who);
+            let (plate, side_colour) = side_style(is_friendly);
+            if hud.team().is_some() {
+                let shape = ImageNode::new(icons.image(Icon(plate, Symbol::Blank))).with_color(side_colour);
+                let margin = UiRect::right(px(-3));
+                line.spawn((
+                    shape,
+                    Node { width: px(12), height: px(12), flex_shrink: 0.0, margin, ..default() },
+                ));
+            }
+            let colour = match who {
+                Fighter::Player(id) if is_friendly && hud.team().is_none() => hud.room.colour_of(id),
+                _ => side_colour.mix(&WHITE, 0.2),
+            };
+            line.spawn(clipped(text(name_of(who, &hud.room), colour)))
+        }
+    };
 }
 
 fn add_lines(
@@ -72,40 +145,75 @@ fn add_lines(
     mut effects: MessageReader<DueEffect>,
     mut collected: MessageReader<PickupCollected>,
     feed: Single<Entity, With<Feed>>,
+    mut icons: Icons,
     mut commands: Commands,
 ) {
-    let pickups = collected.read().map(|pickup| match pickup.supply {
-        Supply::Health => "+ Health",
-        Supply::Ammo => "+ Ammunition",
-        Supply::Shotgun => "+ Shotgun",
-        Supply::Marksman => "+ Marksman rifle",
-        Supply::Launcher => "+ Launcher",
-        Supply::Armour => "+ Armour",
-        Supply::Overdrive => "+ Overdrive",
+    let news = effects.read().filter_map(|due| {
+        Some((line(due.effect, &hud)?, matches!(due.effect, Effect::Flag(..) | Effect::Pickup(..))))
     });
-    let pickups = pickups.map(|words| vec![(words.to_owned(), GOLD)]);
-    for line in effects.read().filter_map(|due| line(due.effect, &hud)).chain(pickups) {
+    let pickups = collected.read().filter_map(|pickup| Some((pickup_line(pickup.supply)?, false)));
+    for (pieces, is_for_everyone) in news.chain(pickups) {
+        let is_mine = pieces.contains(&player(hud.round.replica.me));
         let node = Node {
-            padding: UiRect::axes(px(10), px(3)),
+            max_width: percent(100),
+            padding: UiRect::axes(px(9), px(2)),
+            border: UiRect::all(px(1)),
             border_radius: BorderRadius::all(px(6)),
             ..row(6.0)
         };
-        let words = line.into_iter().map(|(words, colour)| {
-            (theme::label(words, SMALL, colour), Responsive::font(SMALL, SMALL - 2.0))
-        });
-        commands.spawn((
-            node,
-            BackgroundColor(PANEL),
-            Lifetime(LINE_S),
-            ChildOf(*feed),
-            Children::spawn(SpawnIter(words)),
-        ));
+        let border = BorderColor::all(if is_mine { SILVER } else { PANEL });
+        commands
+            .spawn((node, BackgroundColor(PANEL), border, Lifetime(LINE_S), ChildOf(*feed)))
+            .insert_if(Important, || is_mine || is_for_everyone)
+            .with_children(|line| {
+                for piece in pieces {
+                    spawn_piece(piece, &hud, &mut icons, line);
+                }
+            });
     }
 }
 
-fn remove_old_lines(lines: Single<&Children, With<Feed>>, viewport: Res<UiViewport>, mut commands: Commands) {
+/// The lines to remove from a list, oldest first, so that `most` are left. Important lines are the last to go.
+fn excess<T>(mut lines: Vec<T>, most: usize, is_important: impl Fn(&T) -> bool) -> Vec<T> {
+    lines.sort_by_key(is_important);
+    lines.truncate(lines.len().saturating_sub(most));
+    lines
+}
+
+fn remove_old_lines(
+    lines: Single<&Children, With<Feed>>,
+    important: Query<(), With<Important>>,
+    viewport: Res<UiViewport>,
+    mut commands: Commands,
+) {
     let most = if viewport.is_compact() { MAX_COMPACT_LINES } else { MAX_LINES };
-    for line in lines.iter().rev().skip(most) {
+    for line in excess(lines.to_vec(), most, |&line| important.contains(line)) {
         commands.entity(line).despawn();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ADA: Fighter = Fighter::Player(PlayerId(0));
+    const BOB: Fighter = Fighter::Player(PlayerId(1));
+
+    #[test]
+    fn a_death_names_a_killer_only_if_it_was_someone_else() {
+        assert_eq!(kill_line(ADA, ADA, Cause::Barrel), [Piece::Name(ADA), plain("blew up")]);
+        assert_eq!(kill_line(ADA, ADA, Cause::Fall), [Piece::Name(ADA), plain("fell")]);
+        for cause in [Cause::Fall, Cause::Melee] {
+            assert_eq!(kill_line(BOB, ADA, cause), [Piece::Name(BOB), Piece::Means(cause), Piece::Name(ADA)]);
+        }
+    }
+
+    #[test]
+    fn a_flood_of_kills_does_not_push_out_the_news_of_a_flag() {
+        let lines = vec!["flag", "a", "b", "flag again", "c"];
+        let removed = |most| excess(lines.clone(), most, |line| line.starts_with("flag"));
+        assert_eq!(removed(3), ["a", "b"]);
+        assert_eq!(removed(1), ["a", "b", "c", "flag"]);
+        assert!(removed(5).is_empty());
     }
 }

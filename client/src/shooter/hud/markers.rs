@@ -1,242 +1,230 @@
-//! Markers over heads: names, health bars, guards' alertness, and pointers to downed team-mates and to the
-//! last guards.
+//! Markers over heads: names, health bars, guards' alertness, and pointers to team-mates and to the last guards.
 
-use std::f32::consts::FRAC_PI_4;
-
-use bevy::ecs::entity::EntityHashMap;
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
 use sortie_shooter::{Fighter, Rules, Stance};
 
-use super::bindings::{HudState, gauge, set_share};
+use super::bindings::HudState;
 use super::caption_layout::CaptionLayout;
+use super::icons::{Icon, Icons, Plate, Symbol};
 use super::projection::{ScreenProjection, offset_from_centre};
-use super::{HudLayer, hud_root, name_of, square, stack};
-use crate::round::to_rules;
+use super::sightings::{Sightings, is_in_line_of_sight};
+use super::slot::{Slot, SlotContent};
+use super::{HudLayer, HudSystems, hud_root, name_of, square, stack};
+use crate::shooter::GAME;
 use crate::shooter::actors::{Actor, Side};
-use crate::shooter::{GAME, ShooterSystems};
-use crate::theme::{self, GOLD, INK, ORANGE, PANEL, SMALL, WHITE};
-use crate::ui::{set_shown, set_text, set_visible};
+use crate::theme::{GOLD, INK, ORANGE, PANEL, SMALL, TEAL, WHITE};
+use crate::ui::Element;
 
 /// When no more guards than this are left, all are shown through walls.
 const LAST_FEW: u16 = 3;
-const OVERHEAD_M: f32 = 2.15;
+/// A marker is this far above the middle of a head. A friend's leaves room for the chevron in the scene.
+const ABOVE_HEAD_M: f32 = 0.55;
+const ABOVE_FRIEND_M: f32 = 0.9;
+const ABOVE_FALLEN_M: f32 = 0.7;
 /// A health bar raises the rest of its marker by this much.
 const GAUGE_PX: f32 = 7.0;
+/// A rival has no marker until their body has been in sight for this long. The marker then fades in.
+const RIVAL_DELAY_S: f32 = 0.4;
+const RIVAL_FADE_S: f32 = 0.2;
+/// A rival is named only within this distance of the middle of the screen, as a share of its height.
+const NAMED_WITHIN: f32 = 0.15;
+/// In a round with teams, a team-mate who is farther than this is named only there too.
+const FRIEND_NAMED_M: f32 = 20.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), spawn_root)
-        .add_systems(Update, (spawn_markers, update_markers).chain().in_set(ShooterSystems::Draw));
+    app.add_systems(OnEnter(GAME), spawn).add_systems(Update, draw.in_set(HudSystems::Panels));
 }
 
 #[derive(Component)]
 struct MarkerRoot;
-
-/// Links a marker's node to its actor.
-#[derive(Component)]
-#[relationship(relationship_target = HasMarker)]
-struct MarkerOf(Entity);
-
-/// Links an actor to its marker, which is despawned with it.
-#[derive(Component)]
-#[relationship_target(relationship = MarkerOf, linked_spawn)]
-struct HasMarker(Vec<Entity>);
-
-#[derive(Component, Clone, Copy)]
-enum MarkerPart {
-    Caption,
-    CaptionText,
-    Badge,
-    BadgeText,
-    HealthTrack,
-    Health,
-}
 
 /// What one marker shows in this frame.
 struct Marker {
     place: Vec2,
     colour: Color,
     caption: String,
-    /// The text on the diamond-shaped badge, or `None` if there is no badge.
-    badge_text: Option<&'static str>,
+    badge: Option<Icon>,
     health: Option<f32>,
 }
 
-fn spawn_root(mut commands: Commands) {
-    commands.spawn((MarkerRoot, hud_root(HudLayer::Markers, AlignItems::Center, JustifyContent::Center)));
+fn spawn(mut commands: Commands) {
+    let root = hud_root(HudLayer::Markers, AlignItems::Center, JustifyContent::Center);
+    commands.spawn((MarkerRoot, Slot::default(), root));
 }
 
-fn spawn_markers(
-    actors: Query<Entity, Added<Actor>>,
-    root: Single<Entity, With<MarkerRoot>>,
-    mut commands: Commands,
-) {
-    for actor in &actors {
-        let badge = Node {
-            position_type: PositionType::Relative,
-            border_radius: BorderRadius::all(px(3)),
-            margin: UiRect::all(px(3)),
-            ..square(17.0)
-        };
-        let turned = |radians| UiTransform::from_rotation(Rot2::radians(radians));
-        let badge_text = (
-            MarkerPart::BadgeText,
-            Text::default(),
-            TextFont::from_font_size(SMALL),
-            TextColor(INK),
-            turned(-FRAC_PI_4),
-        );
-        let plate = (
-            Node { padding: UiRect::horizontal(px(5)), border_radius: BorderRadius::all(px(4)), ..default() },
-            BackgroundColor(PANEL),
-        );
-        let parts = children![
-            (
-                MarkerPart::Caption,
-                plate,
-                children![(MarkerPart::CaptionText, theme::label("", SMALL - 2.0, WHITE))]
-            ),
-            (
-                MarkerPart::Badge,
-                badge,
-                turned(FRAC_PI_4),
-                Outline::new(px(1.5), px(0), INK),
-                children![badge_text]
-            ),
-            (MarkerPart::HealthTrack, gauge(36.0, 4.0, WHITE, MarkerPart::Health)),
-        ];
-        // The marker's bottom edge starts in the middle of the window, and a translation moves it from there.
-        let node =
-            Node { position_type: PositionType::Absolute, bottom: percent(50), ..stack(AlignItems::Center) };
-        commands.spawn((MarkerOf(actor), ChildOf(*root), node, parts));
-    }
-}
-
-fn is_in_sight(actor: &Actor, hud: &HudState) -> bool {
-    !actor.is_concealed
-        && hud.round.replica.map.solid.is_clear(hud.camera.shoulder.eye, to_rules(actor.feet + Vec3::Y * 1.6))
+/// The opacity of a rival's marker, after that long in sight. It has none at first, so the body is seen first.
+fn rival_opacity(in_sight_s: f32) -> Option<f32> {
+    (in_sight_s > RIVAL_DELAY_S).then(|| ((in_sight_s - RIVAL_DELAY_S) / RIVAL_FADE_S).min(1.0))
 }
 
 /// An actor's marker, if it has one in this frame. A tracked guard is marked even behind walls and off
 /// screen.
-fn marker(actor: &Actor, is_tracked: bool, hud: &HudState, screen: &ScreenProjection) -> Option<Marker> {
-    let overhead = actor.feet + Vec3::Y * if actor.is_alive() { OVERHEAD_M } else { 0.7 };
-    let distance = || format!("{:.0} m", actor.feet.distance(hud.camera.feet));
+fn marker(
+    actor: &Actor,
+    is_tracked: bool,
+    hud: &HudState,
+    sightings: &Sightings,
+    screen: &ScreenProjection,
+) -> Option<Marker> {
+    let overhead = actor.head() + Vec3::Y * ABOVE_HEAD_M;
+    let distance_m = actor.feet.distance(hud.camera.feet);
     let health =
         Some(f32::from(actor.body.from.health_percent) / 100.0).filter(|&share| share > 0.0 && share < 1.0);
-    let name = || name_of(actor.who, &hud.room).to_owned();
-    let in_sight = || screen.project(overhead).filter(|_| is_in_sight(actor, hud));
-    let pinned = |colour, caption, badge_text| Marker {
-        place: screen.project_or_pin(overhead),
+    let name = name_of(actor.who, &hud.room);
+    let name_if = |is_named| if is_named { name.to_owned() } else { String::new() };
+    let sighting = sightings.of(actor.who);
+    let is_looked_at = screen
+        .project(actor.chest())
+        .is_some_and(|place| screen.to_pixels(place).length() <= NAMED_WITHIN * hud.viewport.size.y);
+    let pinned = |place, colour, caption, badge| Marker {
+        place: screen.project_or_pin(place),
         colour,
         caption,
-        badge_text: Some(badge_text),
+        badge: Some(badge),
         health: None,
     };
     match (actor.side, actor.who) {
         (Side::Me, _) => None,
-        (Side::Enemy, _) if !actor.is_alive() => None,
-        (Side::Friend, _) if !actor.is_alive() => {
-            Some(pinned(GOLD, format!("Revive {}  {}", name(), distance()), "+"))
+        (Side::Friend, _) if !actor.is_alive() && hud.round.rules() == Rules::Assault => {
+            let caption = format!("Revive {name}  {distance_m:.0} m");
+            Some(pinned(
+                actor.feet + Vec3::Y * ABOVE_FALLEN_M,
+                GOLD,
+                caption,
+                Icon(Plate::Round, Symbol::Cross),
+            ))
         }
-        (Side::Friend, Fighter::Player(player)) => Some(Marker {
+        _ if !actor.is_alive() => None,
+        (Side::Friend, Fighter::Player(player)) => {
+            let has_teams = hud.team().is_some();
+            let is_named =
+                !has_teams || (sighting.is_some() && (is_looked_at || distance_m <= FRIEND_NAMED_M));
+            Some(Marker {
+                place: screen.project(actor.head() + Vec3::Y * ABOVE_FRIEND_M)?,
+                colour: if has_teams { TEAL } else { hud.room.colour_of(player) },
+                caption: name_if(is_named),
+                badge: sighting.is_none().then_some(Icon(Plate::Round, Symbol::Blank)),
+                health: health.filter(|_| is_named),
+            })
+        }
+        (_, Fighter::Player(_)) => Some(Marker {
             place: screen.project(overhead)?,
-            colour: hud.room.colour_of(player),
-            caption: name(),
-            badge_text: None,
+            colour: ORANGE.with_alpha(rival_opacity(sighting?.for_s)?),
+            caption: name_if(is_looked_at),
+            badge: None,
             health,
         }),
-        (_, Fighter::Player(_)) => {
-            Some(Marker { place: in_sight()?, colour: ORANGE, caption: name(), badge_text: None, health })
-        }
         (_, Fighter::Guard(_)) => {
-            let (colour, badge_text) = match actor.stance() {
-                stance if stance.contains(Stance::ENGAGED) => (ORANGE, Some("!")),
-                stance if stance.contains(Stance::SEARCHING) => (GOLD, Some("?")),
-                _ => (ORANGE, is_tracked.then_some("")),
+            let (colour, symbol) = match actor.stance() {
+                stance if stance.contains(Stance::ENGAGED) => (ORANGE, Some(Symbol::Alert)),
+                stance if stance.contains(Stance::SEARCHING) => (GOLD, Some(Symbol::Query)),
+                _ => (ORANGE, is_tracked.then_some(Symbol::Blank)),
             };
-            let seen =
-                in_sight().map(|place| Marker { place, colour, caption: String::new(), badge_text, health });
-            seen.or_else(|| is_tracked.then(|| pinned(ORANGE, distance(), "")))
+            let badge = symbol.map(|symbol| Icon(Plate::Diamond, symbol));
+            let place = sighting.and_then(|_| screen.project(overhead));
+            let seen = place.map(|place| Marker { place, colour, caption: String::new(), badge, health });
+            let blank = Icon(Plate::Diamond, Symbol::Blank);
+            seen.or_else(|| is_tracked.then(|| pinned(overhead, ORANGE, format!("{distance_m:.0} m"), blank)))
         }
     }
 }
 
 /// The guards to mark wherever they are: the last few of a wave, or else the nearest while none is in sight.
-fn tracked_guards(actors: &Query<(Entity, &Actor)>, hud: &HudState) -> Vec<Fighter> {
-    let is_guard = |actor: &&Actor| !actor.kind().is_player() && actor.is_alive();
-    let guards = || actors.iter().map(|(_, actor)| actor).filter(is_guard);
+fn tracked_guards(actors: &Query<&Actor>, hud: &HudState) -> Vec<Fighter> {
+    let guards = || actors.iter().filter(|actor| !actor.kind().is_player() && actor.is_alive());
     if hud.round.rules() == Rules::Assault && hud.status().guards_left <= LAST_FEW {
         return guards().map(|guard| guard.who).collect();
     }
-    let distance = |guard: &Actor| guard.feet.distance(hud.camera.feet);
-    let nearest = guards().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    Vec::from_iter(nearest.filter(|_| !guards().any(|guard| is_in_sight(guard, hud))).map(|guard| guard.who))
+    let nearest = guards().min_by_key(|guard| FloatOrd(guard.feet.distance(hud.camera.feet)));
+    let nearest = nearest.filter(|_| !guards().any(|guard| is_in_line_of_sight(guard, hud)));
+    Vec::from_iter(nearest.map(|guard| guard.who))
 }
 
-/// Every actor's marker. Pinned captions are given room first, then badges, then names from the nearest on.
-fn markers(
-    actors: &Query<(Entity, &Actor)>,
-    hud: &HudState,
-    screen: &ScreenProjection,
-) -> EntityHashMap<Marker> {
-    let tracked = tracked_guards(actors, hud);
-    let markers = actors.iter().filter_map(|(entity, actor)| {
-        let marker = marker(actor, tracked.contains(&actor.who), hud, screen)?;
-        Some((entity, marker, actor.feet.distance(hud.camera.feet)))
+/// Removes the captions that would overlap. Pinned captions are given room first, then badges, then names from
+/// the nearest on. Each marker comes with its actor's distance.
+fn thin_out(markers: &mut [(Marker, f32)], screen: &ScreenProjection, layout: &mut CaptionLayout) {
+    let mut by_rank: Vec<_> = markers.iter_mut().collect();
+    by_rank.sort_by_key(|(marker, distance)| {
+        (marker.badge.is_none(), marker.caption.is_empty(), FloatOrd(*distance))
     });
-    let mut markers: Vec<_> = markers.collect();
-    markers.sort_by_key(|(_, marker, distance)| {
-        (marker.badge_text.is_none(), marker.caption.is_empty(), FloatOrd(*distance))
-    });
-    let mut layout = CaptionLayout::default();
-    for (_, marker, _) in &mut markers {
+    for (marker, _) in by_rank {
         let foot = screen.to_pixels(marker.place) + Vec2::Y * marker.health.map_or(0.0, |_| GAUGE_PX);
-        let foot = if marker.badge_text.is_some() { layout.add_badge(foot) } else { foot };
+        let foot =
+            if marker.badge.is_some_and(|badge| !is_dot(badge)) { layout.add_badge(foot) } else { foot };
         if !marker.caption.is_empty() && !layout.try_add_caption(&marker.caption, foot) {
             marker.caption.clear();
         }
     }
-    markers.into_iter().map(|(entity, marker, _)| (entity, marker)).collect()
 }
 
-type PartItems<'a> =
-    (&'a MarkerPart, &'a mut Node, &'a mut BackgroundColor, Option<(&'a mut Text, &'a mut TextColor)>);
+/// Whether a badge is the small dot over a team-mate who is behind something.
+fn is_dot(badge: Icon) -> bool {
+    badge == Icon(Plate::Round, Symbol::Blank)
+}
 
-fn update_markers(
+fn draw(
     hud: HudState,
     screen: ScreenProjection,
-    actors: Query<(Entity, &Actor)>,
-    children: Query<&Children>,
-    mut nodes: Query<(Entity, &MarkerOf, &mut UiTransform, &mut ZIndex, &mut Visibility)>,
-    mut parts: Query<PartItems>,
+    sightings: Res<Sightings>,
+    actors: Query<&Actor>,
+    mut layout: ResMut<CaptionLayout>,
+    mut icons: Icons,
+    mut content: SlotContent<MarkerRoot>,
 ) {
-    let markers = markers(&actors, &hud, &screen);
-    for (entity, MarkerOf(actor), mut transform, mut order, mut visibility) in &mut nodes {
-        let marker = markers.get(actor);
-        set_visible(&mut visibility, marker.is_some());
-        let Some(marker) = marker else { continue };
-        transform.translation = offset_from_centre(marker.place);
-        order.set_if_neq(ZIndex((!marker.caption.is_empty()).into()));
-        let mut parts = parts.iter_many_mut(children.iter_descendants(entity));
-        while let Some((part, mut node, mut background, text)) = parts.fetch_next() {
-            match (part, text) {
-                (MarkerPart::CaptionText, Some((mut text, mut colour))) => {
-                    set_text(&mut text, &marker.caption);
-                    colour.set_if_neq(TextColor(marker.colour.mix(&WHITE, 0.35)));
-                }
-                (MarkerPart::BadgeText, Some((mut text, _))) => {
-                    set_text(&mut text, marker.badge_text.unwrap_or_default());
-                }
-                (MarkerPart::Caption, _) => set_shown(&mut node, !marker.caption.is_empty()),
-                (MarkerPart::Badge, _) => set_shown(&mut node, marker.badge_text.is_some()),
-                (MarkerPart::HealthTrack, _) => set_shown(&mut node, marker.health.is_some()),
-                (MarkerPart::Health, _) => set_share(&mut node, marker.health.unwrap_or_default()),
-                (MarkerPart::CaptionText | MarkerPart::BadgeText, None) => {}
-            }
-            if matches!(part, MarkerPart::Badge | MarkerPart::Health) {
-                background.set_if_neq(BackgroundColor(marker.colour));
-            }
-        }
+    let tracked = tracked_guards(&actors, &hud);
+    let mut markers = Vec::from_iter(actors.iter().filter_map(|actor| {
+        let marker = marker(actor, tracked.contains(&actor.who), &hud, &sightings, &screen)?;
+        Some((marker, actor.feet.distance(hud.camera.feet)))
+    }));
+    thin_out(&mut markers, &screen, &mut layout);
+    let markers = markers.iter().map(|(marker, _)| marker.render(&mut icons));
+    content.show(Some(Element::new(square(0.0)).children(markers)));
+}
+
+impl Marker {
+    fn render(&self, icons: &mut Icons) -> Element {
+        let alpha = self.colour.alpha();
+        let caption = (!self.caption.is_empty()).then(|| {
+            let plate = Node {
+                padding: UiRect::horizontal(px(5)),
+                border_radius: BorderRadius::all(px(4)),
+                ..default()
+            };
+            let ink = self.colour.mix(&WHITE, 0.35).with_alpha(alpha);
+            Element::new((plate, BackgroundColor(PANEL.with_alpha(0.7 * alpha)))).child(Element::word(
+                &self.caption,
+                SMALL - 2.0,
+                ink,
+            ))
+        });
+        let badge =
+            self.badge.map(|badge| icons.inline(badge, if is_dot(badge) { 11.0 } else { 27.0 }, self.colour));
+        let health = self.health.map(|share| {
+            Element::pill(px(36), 4.0, INK.with_alpha(0.75 * alpha)).child(Element::pill(
+                percent(100.0 * share),
+                4.0,
+                self.colour,
+            ))
+        });
+        // The marker's bottom edge starts in the middle of the window, and a translation moves it from there.
+        let node = Node { position_type: PositionType::Absolute, bottom: px(0), ..stack(AlignItems::Center) };
+        let transform = UiTransform::from_translation(offset_from_centre(self.place));
+        Element::new(node)
+            .with((transform, ZIndex(caption.is_some().into())))
+            .children(caption)
+            .children(badge)
+            .children(health)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rivals_body_is_seen_before_their_marker() {
+        assert_eq!([0.0, 0.3, 1.0].map(rival_opacity), [None, None, Some(1.0)]);
+        assert!(rival_opacity(0.45).is_some_and(|opacity| opacity < 0.5));
     }
 }

@@ -6,15 +6,26 @@ mod control_hints;
 mod crosshair;
 mod damage;
 mod feed;
+mod grenade_warning;
+mod icons;
 mod markers;
 mod objective;
+mod overdrive;
+mod pings;
+mod points_of_interest;
 mod projection;
+mod radar;
+mod report;
+mod sightings;
+mod slot;
+mod team_score;
 mod touch_controls;
 mod touch_icons;
 mod vitals;
+mod world_markers;
 
 use bevy::prelude::*;
-use sortie_shooter::{Fighter, Weapon};
+use sortie_shooter::{Cause, Fighter, GuardKind, Gun, Rules, Weapon};
 
 use self::bindings::ShownIf;
 use super::{GAME, ShooterSystems};
@@ -29,8 +40,33 @@ fn margin_px(viewport: UiViewport) -> f32 {
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((bindings::plugin, markers::plugin, damage::plugin, crosshair::plugin));
     app.add_plugins((vitals::plugin, objective::plugin, feed::plugin, control_hints::plugin));
-    app.add_plugins(touch_controls::plugin);
+    app.add_plugins((icons::plugin, sightings::plugin, pings::plugin, points_of_interest::plugin));
+    app.add_plugins((world_markers::plugin, radar::plugin, team_score::plugin, overdrive::plugin));
+    app.add_plugins((grenade_warning::plugin, report::plugin, touch_controls::plugin));
+    let sets = (
+        HudSystems::Sightings,
+        HudSystems::Tracking,
+        HudSystems::PointsOfInterest,
+        HudSystems::WorldMarkers,
+        HudSystems::Panels,
+    );
+    app.configure_sets(Update, sets.chain().in_set(ShooterSystems::Draw));
     app.add_systems(Update, despawn_expired.in_set(ShooterSystems::Actors));
+}
+
+/// The order in which the HUD works out a frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum HudSystems {
+    /// Finds who is in sight.
+    Sightings,
+    /// Moves the pings with the enemies who are.
+    Tracking,
+    /// Lists the places to mark.
+    PointsOfInterest,
+    /// Marks them over the scene. Their captions take their space before any name does.
+    WorldMarkers,
+    /// Draws the names, the radar and the panels.
+    Panels,
 }
 
 /// The drawing order of the HUD's parts. All are under the screens that the games share.
@@ -51,6 +87,13 @@ fn hud_root(layer: HudLayer, across: AlignItems, down: JustifyContent) -> impl B
 /// The height of the row that the objective leaves above itself, for want of room beside the touch screen's toolbar.
 fn toolbar_row_px(viewport: UiViewport) -> f32 {
     if viewport.is_narrow() { (viewport.toolbar_px().y - margin_px(viewport)).max(0.0) } else { 0.0 }
+}
+
+/// How far below the margin the top corners are clear of the objective, which reaches them in a small window.
+fn below_objective_px(viewport: UiViewport, rules: Rules) -> f32 {
+    let panel_px = if viewport.is_compact() { 40.0 } else { 52.0 };
+    let order_px = if rules == Rules::CaptureTheFlag && viewport.is_compact() { 20.0 } else { 0.0 };
+    toolbar_row_px(viewport) + panel_px + order_px
 }
 
 /// A tight column whose children have that alignment.
@@ -87,6 +130,19 @@ fn name_of(who: Fighter, room: &Room) -> &str {
     match who {
         Fighter::Player(player) => room.name_of(player),
         Fighter::Guard(_) => "Guard",
+    }
+}
+
+fn cause_name(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Gun(Gun::Weapon(weapon)) => weapon_name(weapon),
+        Cause::Gun(Gun::Guard(GuardKind::Rifleman)) => "Rifleman",
+        Cause::Gun(Gun::Guard(GuardKind::Rusher)) => "Rusher",
+        Cause::Gun(Gun::Guard(GuardKind::Heavy)) => "Heavy",
+        Cause::Melee => "Melee",
+        Cause::Grenade => "Grenade",
+        Cause::Barrel => "Barrel",
+        Cause::Fall => "Fall",
     }
 }
 

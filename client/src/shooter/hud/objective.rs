@@ -2,23 +2,25 @@
 
 use bevy::prelude::*;
 use sortie_core::Tick;
-use sortie_shooter::{Cause, Effect, Fighter, Gun, Rules};
+use sortie_shooter::{Cause, Effect, Fighter, FlagChange, Gun, Rules};
 
 use super::bindings::{BoundWidth, HudState, ShownIf, bound_text, gauge};
+use super::slot::Slot;
+use super::team_score::TeamScorePanel;
 use super::touch_controls::{THUMB_REACH_PX, thumb_lift_px};
-use super::{HudLayer, Lifetime, hud_root, name_of, stack, toolbar_row_px, weapon_name};
+use super::{HudLayer, Lifetime, cause_name, hud_root, name_of, stack, toolbar_row_px};
 use crate::controls::Action;
 use crate::round::Room;
 use crate::shooter::due_effects::{DueEffect, WaveBegan};
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
-use crate::theme::{self, BODY, GOLD, HUGE, SILVER, SMALL, TEAL, WHITE};
+use crate::theme::{self, BODY, GOLD, HUGE, LARGE, ORANGE, SILVER, SMALL, TEAL, WHITE};
 use crate::ui::{Responsive, UiViewport, clock, row};
 
 const BANNER_S: f32 = 2.2;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn)
-        .add_systems(Update, (announce_wave, name_killer).in_set(ShooterSystems::Draw));
+        .add_systems(Update, (announce_wave, announce_capture, name_killer).in_set(ShooterSystems::Draw));
 }
 
 #[derive(Component)]
@@ -32,9 +34,12 @@ struct KillerLabel;
 fn spawn(mut commands: Commands) {
     let body_size = || Responsive::font(BODY, SMALL - 1.0);
     let centred = TextLayout::justify(Justify::Center);
+    let under_toolbar = || Responsive::node(|viewport, node| node.margin.top = px(toolbar_row_px(viewport)));
+    let teams = (TeamScorePanel, Slot::default(), under_toolbar(), ShownIf(|hud| hud.team().is_some()));
     let standing = (
         theme::panel(row(14.0)),
-        Responsive::node(|viewport, node| node.margin.top = px(toolbar_row_px(viewport))),
+        under_toolbar(),
+        ShownIf(|hud| hud.team().is_none()),
         children![
             (bound_text(BODY, GOLD, headline), body_size()),
             (bound_text(BODY, WHITE, detail), body_size())
@@ -44,7 +49,7 @@ fn spawn(mut commands: Commands) {
     let is_shown =
         ShownIf(|hud| hud.room.is_playing() || (hud.room.is_over() && hud.round.rules() == Rules::Assault));
     let top = hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::Start);
-    commands.spawn((TopPanel, top, children![standing])).insert(is_shown);
+    commands.spawn((TopPanel, top, children![standing, teams])).insert(is_shown);
 
     let revive = gauge(180.0, 8.0, TEAL, BoundWidth(|hud| f32::from(hud.status().revive_percent) / 100.0));
     let advice = (
@@ -83,15 +88,11 @@ fn place_advice(viewport: UiViewport, node: &mut Node) {
     node.max_width = max_width;
 }
 
-fn whole_seconds(hud: &HudState, until: Tick) -> u32 {
-    hud.round.seconds_until(until).ceil() as u32
-}
-
 fn headline(hud: &HudState) -> String {
     let replica = &hud.round.replica;
     match hud.round.rules() {
         Rules::Assault => format!("WAVE {} / {}", hud.status().wave.max(1), replica.waves()),
-        _ => clock(whole_seconds(hud, replica.time_limit().unwrap_or_default())),
+        _ => clock(hud.whole_seconds(replica.time_limit().unwrap_or_default())),
     }
 }
 
@@ -101,7 +102,7 @@ fn detail(hud: &HudState) -> String {
     match hud.round.rules() {
         Rules::Assault if hud.room.is_over() && status.guards_left == 0 => "Cleared!".into(),
         Rules::Assault if status.next_wave_at != Tick(0) && status.wave > 0 => {
-            format!("Cleared! Next in {}", whole_seconds(hud, status.next_wave_at))
+            format!("Cleared! Next in {}", hud.whole_seconds(status.next_wave_at))
         }
         Rules::Assault if status.guards_left == 1 => "1 guard left".into(),
         Rules::Assault => format!("{} guards left", status.guards_left),
@@ -109,7 +110,10 @@ fn detail(hud: &HudState) -> String {
             let kills = hud.room.standing(replica.me).map_or(0, |line| line.score.tallies[0]);
             let rivals = hud.room.standings().into_iter().filter(|(member, _)| member.id != replica.me);
             let best = rivals.map(|(_, line)| line.score.tallies[0]).max().unwrap_or(0);
-            format!("You {kills}  ·  Best rival {best}  ·  Goal {}", replica.score_limit().unwrap_or_default())
+            format!(
+                "You {kills}  ·  Best rival {best}  ·  Goal {}",
+                replica.score_limit().unwrap_or_default()
+            )
         }
     }
 }
@@ -121,11 +125,11 @@ fn advice(hud: &HudState) -> Option<String> {
         _ if !hud.room.is_playing() => return None,
         false if status.revive_percent > 0 => "A team-mate is helping you up".into(),
         false if status.respawn_at != Tick(0) => {
-            format!("Back in {}", whole_seconds(hud, status.respawn_at).max(1))
+            format!("Back in {}", hud.whole_seconds(status.respawn_at).max(1))
         }
         false => "Down until helped up, or the wave ends".into(),
         true if status.revive_percent > 0 => "Reviving: stay close".into(),
-        true if whole_seconds(hud, status.protected_until) > 0 => "Protected".into(),
+        true if hud.whole_seconds(status.protected_until) > 0 => "Protected".into(),
         true if arsenal.rounds(arsenal.held()) == Some((0, 0)) => {
             "Out of ammunition: find a gold ring".into()
         }
@@ -155,12 +159,11 @@ fn name_killer(
 fn cause_of_death(effect: Effect, room: &Room) -> Option<String> {
     let Effect::Kill { by, victim, cause } = effect else { return None };
     (victim == Fighter::Player(room.me)).then(|| match cause {
-        Cause::Gun(Gun::Weapon(weapon)) => format!("Killed by {}  ·  {}", name_of(by, room), weapon_name(weapon)),
         Cause::Gun(Gun::Guard(_)) => "Killed by a guard".into(),
-        Cause::Melee => format!("Killed by {}  ·  Melee", name_of(by, room)),
-        Cause::Grenade => format!("Killed by {}  ·  Grenade", name_of(by, room)),
-        Cause::Barrel => format!("Killed by {}  ·  Barrel", name_of(by, room)),
-        Cause::Fall => "You fell".into(),
+        Cause::Fall if by == victim => "You fell".into(),
+        Cause::Fall => format!("Knocked off by {}", name_of(by, room)),
+        _ if by == victim => "Caught in your own blast".into(),
+        _ => format!("Killed by {}  ·  {}", name_of(by, room), cause_name(cause)),
     })
 }
 
@@ -179,6 +182,21 @@ fn announce_wave(
     }
 }
 
+fn announce_capture(
+    hud: HudState,
+    mut effects: MessageReader<DueEffect>,
+    top: Single<Entity, With<TopPanel>>,
+    mut commands: Commands,
+) {
+    for due in effects.read() {
+        let Effect::Flag(owner, FlagChange::Captured(_)) = due.effect else { continue };
+        let (words, colour) =
+            if hud.team() == Some(owner) { ("THE ENEMY SCORES", ORANGE) } else { ("YOUR TEAM SCORES", TEAL) };
+        let banner = (theme::label(words, LARGE, colour), Responsive::font(LARGE, BODY));
+        commands.spawn((theme::panel(default()), Lifetime(BANNER_S), ChildOf(*top), children![banner]));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use sortie_core::PlayerId;
@@ -194,6 +212,8 @@ mod tests {
         let shotgun = Cause::Gun(Gun::Weapon(Weapon::Shotgun));
         assert_eq!(cause(rival, me, shotgun).as_deref(), Some("Killed by Someone  ·  Shotgun"));
         assert_eq!(cause(me, me, Cause::Fall).as_deref(), Some("You fell"));
+        assert_eq!(cause(rival, me, Cause::Fall).as_deref(), Some("Knocked off by Someone"));
+        assert_eq!(cause(me, me, Cause::Grenade).as_deref(), Some("Caught in your own blast"));
         assert_eq!(cause(me, rival, shotgun), None);
     }
 }

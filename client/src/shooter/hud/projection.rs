@@ -2,8 +2,11 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use sortie_core::Angle;
+use sortie_shooter::Look;
 
 use crate::camera::Viewpoint;
+use crate::round::to_bevy;
 use crate::settings::Settings;
 
 /// Pinned markers stay within this share of the way to each edge, which keeps them clear of the panels.
@@ -63,9 +66,21 @@ pub(super) fn offset_from_centre(place: Vec2) -> Val2 {
     Val2::new(vw(50.0 * place.x), vh(-50.0 * place.y))
 }
 
+/// A way through the world as it looks from above, with `yaw` up the screen. Right is +x, and down is +y.
+pub(super) fn from_above(way: Vec3, yaw: Angle) -> Vec2 {
+    let look = Look::level(yaw);
+    vec2(way.dot(to_bevy(look.right())), -way.dot(to_bevy(look.forward())))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn from_above_what_is_ahead_is_up_and_what_is_to_the_right_is_right() {
+        let facing_x = Look::along(glam::Vec3::X).yaw;
+        assert!(from_above(vec3(10.0, 5.0, 2.0), facing_x).abs_diff_eq(vec2(2.0, -10.0), 1e-2));
+    }
 
     #[test]
     fn a_marker_stays_on_what_is_in_view_and_otherwise_shows_the_way_to_turn() {

@@ -1,18 +1,24 @@
-//! Health, and weapons with their ammunition. They are in the bottom corners, unless thumbs need those or the
-//! window is narrow. Then they are smaller, and side by side in the middle of the lower edge.
+//! Health and armour, and weapons with their ammunition. They are in the bottom corners, unless thumbs need those or
+//! the window is small. Then they are smaller, and side by side in the middle of the lower edge.
 
 use bevy::prelude::*;
 use sortie_shooter::Weapon;
 
-use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, bound_text};
+use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, bound_text, gauge};
+use super::icons::{Icon, Icons, Plate, Symbol};
 use super::{HudLayer, hud_root, square, stack, weapon_name};
 use crate::controls::{Action, Device};
 use crate::shooter::GAME;
-use crate::theme::{self, BODY, GOLD, LARGE, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
+use crate::theme::{self, BODY, GOLD, LARGE, ORANGE, PANEL, SILVER, SLATE, SMALL, TEAL, VIOLET, WHITE};
 use crate::ui::{Responsive, UiViewport, row};
 
 /// The font size of the number of rounds in the magazine.
 const MAGAZINE_FONT_SIZE: f32 = 38.0;
+/// The heights of the full panels.
+const HEALTH_PX: f32 = 60.0;
+const WEAPONS_PX: f32 = 88.0;
+/// A streak is shown from this many kills on.
+const MIN_STREAK: u8 = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
@@ -29,12 +35,14 @@ fn width(full_px: f32, condensed_px: f32) -> Responsive<Node> {
     })
 }
 
-fn panel(gap_px: f32) -> impl Bundle {
-    let padding = Responsive::node(|viewport, node| {
+fn panel(full_height_px: f32) -> impl Bundle {
+    let padding = Responsive::node(move |viewport, node| {
+        node.height = if is_condensed(viewport) { Val::Auto } else { px(full_height_px) };
+        node.column_gap = px(if viewport.is_compact() { 5 } else { 8 });
         node.padding =
             if viewport.is_compact() { UiRect::axes(px(9), px(4)) } else { UiRect::axes(px(14), px(8)) };
     });
-    (theme::panel(row(gap_px)), padding)
+    (theme::panel(row(0.0)), padding)
 }
 
 /// A menu's buttons take the middle of the lower edge, so the condensed panels give way to them.
@@ -42,16 +50,27 @@ fn are_shown(hud: &HudState) -> bool {
     hud.is_alive() && !(is_condensed(*hud.viewport) && hud.controls.is_in_menu())
 }
 
-fn spawn(mut commands: Commands) {
+fn spawn(mut icons: Icons, mut commands: Commands) {
+    let [shield, grenade, bolt] =
+        [Symbol::Shield, Symbol::Grenade, Symbol::Bolt].map(|symbol| icons.image(Icon(Plate::Bare, symbol)));
     let spread = Responsive::node(|viewport, node| {
         let is_condensed = is_condensed(viewport);
         node.justify_content =
             if is_condensed { JustifyContent::Center } else { JustifyContent::SpaceBetween };
         node.align_items = if is_condensed { AlignItems::Stretch } else { AlignItems::End };
     });
+    // The full health panel is lower than the weapons' panel, and the chips sit right on top of it.
+    let above = Responsive::node(|viewport, node| {
+        let is_condensed = is_condensed(viewport);
+        node.justify_content = if is_condensed { JustifyContent::Center } else { JustifyContent::Start };
+        node.top = px(if is_condensed { 0.0 } else { WEAPONS_PX - HEALTH_PX });
+    });
     commands.spawn((
         hud_root(HudLayer::Panels, AlignItems::Stretch, JustifyContent::End),
-        children![(row(4.0), spread, ShownIf(are_shown), children![health(), weapons()])],
+        children![
+            (row(4.0), above, ShownIf(are_shown), children![overdrive(bolt), streak()]),
+            (row(4.0), spread, ShownIf(are_shown), children![health(shield), weapons(grenade)]),
+        ],
     ));
 }
 
@@ -59,7 +78,59 @@ fn health_colour(hud: &HudState, usual: Color) -> Color {
     if hud.health() <= 0.3 { ORANGE } else { usual }
 }
 
-fn health() -> impl Bundle {
+fn icon(image: Handle<Image>, size_px: f32, colour: Color) -> impl Bundle {
+    (ImageNode::new(image).with_color(colour), Node { width: px(size_px), height: px(size_px), ..default() })
+}
+
+fn chip(is_shown: fn(&HudState) -> bool) -> impl Bundle {
+    let node = Node { padding: UiRect::axes(px(9), px(3)), border_radius: BorderRadius::MAX, ..row(5.0) };
+    (node, BackgroundColor(PANEL), ShownIf(is_shown))
+}
+
+fn overdrive(bolt: Handle<Image>) -> impl Bundle {
+    let left = BoundWidth(|hud| {
+        let ticks = hud.round.own().avatar.overdrive_until.since(hud.now());
+        ticks as f32 / hud.round.replica.overdrive_ticks().max(1) as f32
+    });
+    let seconds = |hud: &HudState| format!("{} s", hud.whole_seconds(hud.round.own().avatar.overdrive_until));
+    (
+        chip(|hud| hud.round.own().avatar.has_overdrive()),
+        children![
+            icon(bolt, 18.0, VIOLET),
+            gauge(64.0, 6.0, VIOLET, left),
+            (bound_text(SMALL, WHITE, seconds), Responsive::font(SMALL, SMALL - 3.0))
+        ],
+    )
+}
+
+fn streak() -> impl Bundle {
+    let words = bound_text(SMALL, GOLD, |hud| format!("Streak {}", hud.status().streak));
+    (chip(|hud| hud.status().streak >= MIN_STREAK), children![(words, Responsive::font(SMALL, SMALL - 3.0))])
+}
+
+/// A thin bar under the health's, while the player has any armour.
+fn armour(shield: Handle<Image>) -> impl Bundle {
+    let border_radius = BorderRadius::all(px(3));
+    let share = BoundWidth(|hud| {
+        f32::from(hud.round.own().avatar.armour) / f32::from(hud.round.replica.full_armour().max(1))
+    });
+    let track = (
+        Node { height: px(6), flex_grow: 1.0, border_radius, ..default() },
+        BackgroundColor(SLATE),
+        children![(Node { border_radius, ..default() }, share, BackgroundColor(SILVER))],
+    );
+    let figure = (
+        bound_text(SMALL - 1.0, WHITE, |hud| hud.round.own().avatar.armour.to_string()),
+        ShownIf(|hud| !is_condensed(*hud.viewport)),
+    );
+    (
+        row(3.0),
+        ShownIf(|hud| hud.round.own().avatar.armour > 0),
+        children![icon(shield, 14.0, SILVER), track, figure],
+    )
+}
+
+fn health(shield: Handle<Image>) -> impl Bundle {
     let limb = |width: u8, height: u8| {
         (
             Node { width: px(width), height: px(height), ..square(0.0) },
@@ -80,13 +151,9 @@ fn health() -> impl Bundle {
         BoundWidth(|hud| hud.health()),
         BoundColour::by(|hud| health_colour(hud, TEAL)),
     );
-    let track = (
-        Node { height: px(12), border_radius, ..default() },
-        width(150.0, 52.0),
-        BackgroundColor(SLATE),
-        children![bar],
-    );
-    (panel(8.0), children![cross, figure, track])
+    let track = (Node { height: px(12), border_radius, ..default() }, BackgroundColor(SLATE), children![bar]);
+    let bars = (stack(AlignItems::Stretch), width(150.0, 52.0), children![track, armour(shield)]);
+    (panel(HEALTH_PX), children![cross, figure, bars])
 }
 
 fn rounds(hud: &HudState) -> (u8, u16) {
@@ -107,11 +174,23 @@ fn slot(weapon: Weapon, key: Action) -> impl Bundle {
     (bound_text(SMALL, WHITE, name), BoundColour::by(colour))
 }
 
-fn weapons() -> impl Bundle {
+/// The grenades that the player carries. They are dim when there are none.
+fn grenades(image: Handle<Image>) -> impl Bundle {
+    let count = |hud: &HudState| hud.round.own().avatar.hands.grenades();
+    let figure = (
+        bound_text(BODY, WHITE, move |hud| count(hud).to_string()),
+        Responsive::font(BODY, SMALL),
+        BoundColour::by(move |hud| if count(hud) == 0 { SILVER.with_alpha(0.35) } else { WHITE }),
+    );
+    (row(1.0), children![icon(image, 20.0, SILVER), figure])
+}
+
+fn weapons(grenade: Handle<Image>) -> impl Bundle {
     let slots = children![
         slot(Weapon::Rifle, Action::Weapon1),
         slot(Weapon::Shotgun, Action::Weapon2),
         slot(Weapon::Marksman, Action::Weapon3),
+        slot(Weapon::Launcher, Action::Weapon4),
     ];
     let magazine = (
         bound_text(MAGAZINE_FONT_SIZE, WHITE, |hud| rounds(hud).0.to_string()),
@@ -135,7 +214,17 @@ fn weapons() -> impl Bundle {
     );
     let held = (
         bound_text(SMALL - 2.0, GOLD, |hud| weapon_name(hud.arsenal().held()).into()),
-        ShownIf(|hud| is_condensed(*hud.viewport)),
+        ShownIf(|hud| is_condensed(*hud.viewport) && !hud.viewport.is_narrow()),
     );
-    (panel(8.0), children![slots, held, count])
+    let supplies = (
+        row(6.0),
+        Responsive::node(|viewport, node| {
+            (node.flex_direction, node.align_items) = match is_condensed(viewport) {
+                true => (FlexDirection::Row, AlignItems::Center),
+                false => (FlexDirection::Column, AlignItems::End),
+            };
+        }),
+        children![count, grenades(grenade)],
+    );
+    (panel(WEAPONS_PX), children![slots, held, supplies])
 }

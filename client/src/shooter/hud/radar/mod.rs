@@ -1,0 +1,202 @@
+//! The radar in the top left corner: the floor plan, team-mates, enemies' gunfire and the points of interest.
+
+mod contacts;
+mod floor_plan;
+
+use bevy::asset::embedded_asset;
+use bevy::prelude::*;
+use bevy::render::render_resource::AsBindGroup;
+use bevy::shader::ShaderRef;
+use sortie_core::Angle;
+use sortie_shooter::{Bearing, Look, Rules};
+
+use self::contacts::{Contacts, Noise};
+use self::floor_plan::FloorPlan;
+use super::bindings::HudState;
+use super::icons::{Icon, Icons, Plate, Symbol};
+use super::overdrive::OverdriveChip;
+use super::points_of_interest::PointsOfInterest;
+use super::projection::from_above;
+use super::slot::{Slot, SlotContent};
+use super::{HudLayer, HudSystems, below_objective_px, hud_root, margin_px, square, stack};
+use crate::round::{reset, to_bevy};
+use crate::shooter::actors::{Actor, Side};
+use crate::shooter::due_effects::DueEffect;
+use crate::shooter::{GAME, ShooterRound};
+use crate::theme::{GOLD, ORANGE, TEAL, WHITE};
+use crate::ui::{Element, Responsive, UiViewport};
+
+/// The distance from the player that the radar's rim stands for.
+const RANGE_M: f32 = 36.0;
+const FULL_PX: f32 = 148.0;
+const COMPACT_PX: f32 = 92.0;
+
+pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "radar.wgsl");
+    app.add_plugins(UiMaterialPlugin::<RadarDisc>::default());
+    app.add_systems(OnEnter(GAME), (reset::<Contacts>, spawn));
+    app.add_systems(Update, (turn_plan, (listen, draw_blips).chain()).in_set(HudSystems::Panels));
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct RadarDisc {
+    /// The player's place on the plan in x and y, and in z and w the way across it to the disc's right edge.
+    #[uniform(0)]
+    placement: Vec4,
+    #[texture(1)]
+    #[sampler(2)]
+    plan: Handle<Image>,
+}
+
+impl UiMaterial for RadarDisc {
+    fn fragment_shader() -> ShaderRef {
+        "embedded://sortie/shooter/hud/radar/radar.wgsl".into()
+    }
+}
+
+/// The disc, with the square of the map that its floor plan covers.
+#[derive(Component)]
+struct Radar {
+    corner: Vec2,
+    side_m: f32,
+}
+
+fn diameter_px(viewport: UiViewport) -> f32 {
+    if viewport.is_compact() { COMPACT_PX } else { FULL_PX }
+}
+
+fn spawn(
+    round: Res<ShooterRound>,
+    mut images: ResMut<Assets<Image>>,
+    mut discs: ResMut<Assets<RadarDisc>>,
+    mut commands: Commands,
+) {
+    let plan = FloorPlan::new(round.replica.map.navmesh.polygons());
+    let disc = (
+        Radar { corner: plan.corner, side_m: plan.side_m },
+        Slot::default(),
+        MaterialNode(discs.add(RadarDisc { placement: Vec4::ZERO, plan: images.add(plan.image()) })),
+        Node { position_type: PositionType::Relative, ..square(0.0) },
+        Responsive::node(|viewport, node| {
+            node.width = px(diameter_px(viewport));
+            node.height = node.width;
+        }),
+    );
+    let rules = round.rules();
+    // The radar is under the touch screen's toolbar. In a narrow window it is under the objective too.
+    let place = Responsive::node(move |viewport, node| {
+        node.width = px(diameter_px(viewport));
+        node.margin.top = px(match viewport.is_narrow() {
+            true => below_objective_px(viewport, rules),
+            false => (viewport.toolbar_px().y - margin_px(viewport)).max(0.0),
+        });
+    });
+    let chip = (OverdriveChip, Slot::default(), Node { max_width: percent(100), ..default() });
+    commands.spawn((
+        hud_root(HudLayer::Panels, AlignItems::Start, JustifyContent::Start),
+        children![(stack(AlignItems::Center), place, children![disc, chip])],
+    ));
+}
+
+fn turn_plan(
+    hud: HudState,
+    radar: Single<(&Radar, &MaterialNode<RadarDisc>)>,
+    mut discs: ResMut<Assets<RadarDisc>>,
+) {
+    let (radar, material) = *radar;
+    let middle = (hud.camera.feet.xz() - radar.corner) / radar.side_m;
+    let right = to_bevy(Look::level(hud.camera.shoulder.look.yaw).right()).xz() * RANGE_M / radar.side_m;
+    if let Some(mut disc) = discs.get_mut(&material.0) {
+        disc.placement = vec4(middle.x, middle.y, right.x, right.y);
+    }
+}
+
+fn listen(
+    round: Res<ShooterRound>,
+    time: Res<Time>,
+    mut effects: MessageReader<DueEffect>,
+    mut contacts: ResMut<Contacts>,
+) {
+    contacts.fade(time.delta_secs());
+    for due in effects.read() {
+        contacts.hear(due.effect, |who| round.replica.is_hostile(who));
+    }
+}
+
+/// Places things on the disc.
+struct RadarView {
+    feet: Vec3,
+    yaw: Angle,
+    radius_px: f32,
+}
+
+impl RadarView {
+    /// The offset of a place from the disc's middle. A place that is out of range is drawn at the rim.
+    fn offset_px(&self, place: Vec3) -> Vec2 {
+        (from_above(place - self.feet, self.yaw) / RANGE_M * self.radius_px)
+            .clamp_length_max(self.radius_px - 4.0)
+    }
+
+    fn blip(&self, icons: &mut Icons, icon: Icon, size_px: f32, colour: Color, place: Vec3) -> Element {
+        let offset = self.offset_px(place);
+        // Icons shrink less than the disc does, or they could not be told apart.
+        let scale = (2.0 * self.radius_px / FULL_PX).sqrt();
+        icons
+            .floating(icon, size_px * scale, colour)
+            .with(UiTransform::from_translation(Val2::px(offset.x, offset.y)))
+    }
+
+    /// A crescent on the rim, which says no more than a bearing does.
+    fn arc(&self, bearing: Bearing, width_px: f32, colour: Color) -> Element {
+        let direction = from_above(to_bevy(bearing.direction()), self.yaw);
+        let ring = Node {
+            border: UiRect::top(px(width_px)),
+            border_radius: BorderRadius::MAX,
+            ..square(2.0 * self.radius_px)
+        };
+        Element::new((ring, BorderColor { top: colour, ..default() }))
+            .with(UiTransform::from_rotation(Rot2::radians(Vec2::NEG_Y.angle_to(direction))))
+    }
+}
+
+fn draw_blips(
+    hud: HudState,
+    contacts: Res<Contacts>,
+    points: Res<PointsOfInterest>,
+    actors: Query<&Actor>,
+    mut icons: Icons,
+    mut content: SlotContent<Radar>,
+) {
+    let view = RadarView {
+        feet: hud.camera.feet,
+        yaw: hud.camera.shoulder.look.yaw,
+        radius_px: diameter_px(*hud.viewport) / 2.0,
+    };
+    let mut arcs = Vec::new();
+    let mut blips = Vec::new();
+    for mate in actors.iter().filter(|actor| actor.side == Side::Friend) {
+        if mate.is_alive() {
+            let size_px = if mate.feet.xz().distance(view.feet.xz()) > RANGE_M { 7.0 } else { 10.0 };
+            blips.push(view.blip(&mut icons, Icon(Plate::Round, Symbol::Blank), size_px, TEAL, mate.feet));
+        } else if hud.round.rules() == Rules::Assault {
+            blips.push(view.blip(&mut icons, Icon(Plate::Round, Symbol::Cross), 16.0, GOLD, mate.feet));
+        }
+    }
+    for (noise, strength) in contacts.iter() {
+        // Orange alone is as dark as teal in grey, and enemies should be found first.
+        let colour = ORANGE.mix(&WHITE, 0.12).with_alpha(strength);
+        match noise {
+            Noise::Shot(_, place) => {
+                blips.push(view.blip(&mut icons, Icon(Plate::Diamond, Symbol::Blank), 15.0, colour, place));
+            }
+            Noise::Gunfire(bearing) => arcs.push(view.arc(bearing, 5.0, colour)),
+            Noise::Rumble(bearing) => arcs.push(view.arc(bearing, 9.0, WHITE.with_alpha(0.7 * strength))),
+        }
+    }
+    for point in points.0.iter().rev() {
+        let size_px = if point.icon.0 == Plate::Diamond { 25.0 } else { 20.0 };
+        blips.push(view.blip(&mut icons, point.icon, size_px, point.colour, point.place));
+    }
+    let player = icons.floating(Icon(Plate::Bare, Symbol::Pointer), 14.0, WHITE);
+    content.show(Some(Element::new(square(0.0)).children(arcs).children(blips).child(player)));
+}
