@@ -6,11 +6,14 @@ const SHOOTER = {
 };
 
 export const MODES = new Map([
-  ["assault", { summary: "Hold off the guards together.", ...SHOOTER }],
-  ["deathmatch", { summary: "Everyone for themselves.", ...SHOOTER }],
+  ["assault", { title: "Assault", summary: "Hold off the guards together.", ...SHOOTER }],
+  ["deathmatch", { title: "Deathmatch", summary: "Everyone for themselves.", ...SHOOTER }],
+  ["team-deathmatch", { title: "Team deathmatch", summary: "Two teams race for kills.", ...SHOOTER }],
+  ["ctf", { title: "Capture the flag", summary: "Bring their flag home to yours.", ...SHOOTER }],
   [
     "flight",
     {
+      title: "Flight",
       summary: "Catch stars with one button.",
       keys: "Hold [Space] to climb, and let go to fall.",
       touch: "Touch and hold to climb, and let go to fall.",
@@ -19,6 +22,7 @@ export const MODES = new Map([
   [
     "crypt",
     {
+      title: "Crypt",
       summary: "A puzzle with a long sword.",
       keys: "[W][A][S][D] to step, [Q][E] to turn, [Z] to undo. Get to the door.",
       touch: "Tap the arrows to step and turn. Get to the door.",
@@ -27,6 +31,7 @@ export const MODES = new Map([
   [
     "campaign",
     {
+      title: "Campaign",
       summary: "All three games in a row.",
       keys: "First you fly: hold [Space] to climb, and let go to fall.",
       touch: "First you fly: touch and hold to climb, and let go to fall.",

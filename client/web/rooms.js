@@ -16,10 +16,6 @@ function isolated(text) {
   return Object.assign(document.createElement("bdi"), { textContent: text });
 }
 
-function capitalised(word) {
-  return word.charAt(0).toUpperCase() + word.slice(1);
-}
-
 /** A campaign's own `mode` is that of its present stage. */
 function listedMode(room) {
   return room.campaign ? "campaign" : room.mode;
@@ -39,7 +35,7 @@ function fillRow(row, room) {
   row.dataset.mode = listedMode(room);
   row.classList.toggle("occupied", room.players > 0);
   row.querySelector("input").value = room.name;
-  row.querySelector(".room-name").textContent = MODES.has(room.name) ? capitalised(room.name) : room.name;
+  row.querySelector(".room-name").textContent = MODES.get(room.name)?.title ?? room.name;
   row.querySelector(".room-game").replaceChildren(isNamedAfterMode ? "" : `${room.mode} · `, map);
   row.querySelector(".room-people").replaceChildren(...describePeople(room));
 

@@ -47,6 +47,19 @@ def test_the_rooms_say_who_is_in_them_and_keep_up(page: Page, site: MockSite) ->
     page.wait_for_text(".room[data-mode=campaign]:last-child", "saga assault · yard\nAll three games")
 
 
+def test_the_team_modes_have_a_title_a_summary_and_a_picture(page: Page, site: MockSite) -> None:
+    site.info["rooms"] += [room("team-deathmatch", "harbour"), room("ctf", "citadel")]
+    open_ready(page, site.url)
+    for mode, text in [
+        ("team-deathmatch", "Team deathmatch harbour\nTwo teams race for kills.\n0/16"),
+        ("ctf", "Capture the flag citadel\nBring their flag home to yours.\n0/16"),
+    ]:
+        row = f".room[data-mode={mode}]"
+        assert page.text(row) == text
+        style = f"getComputedStyle(document.querySelector('{row}'))"
+        assert f"{mode}.svg" in page.browser.js(f"return {style}.getPropertyValue('--art')")
+
+
 def test_play_may_be_pressed_by_keyboard_while_the_game_downloads(page: Page, site: MockSite) -> None:
     site.may_finish_download.clear()
     page.open(site.url)
