@@ -1,10 +1,10 @@
 //! The steps from a model's meshes and empties to a prepared map.
 
 use glam::Vec3;
-use sortie_map::{Map, MapError, Model, Navmesh, NodeRole, PlacedNode, PreparedMap};
+use sortie_map::{Map, MapError, Markers, Model, Navmesh, NodeRole, PlacedNode, PreparedMap};
 
 use crate::areas::{Areas, retain_polygons};
-use crate::bake::bake_navmesh;
+use crate::bake::{bake_navmesh, find_mantles};
 use crate::markers::{self, AuthoredMarker};
 use crate::meshes::{self, CollidingMesh};
 use crate::play_area::{Floors, PlayArea};
@@ -79,9 +79,14 @@ impl Scene {
         if data.polygons.is_empty() {
             return Err(self.no_floor());
         }
+        let mut navmesh = Navmesh::new(&data)?;
+        let pads = markers::pair_pads(&self.markers, &navmesh, &solid);
+        for link in pads.links {
+            navmesh.add_link(link);
+            data.links.push(link);
+        }
         let areas = Areas::new(&data);
         let area_of = |polygon: usize| areas.of_polygon[polygon];
-        let navmesh = Navmesh::new(&data)?;
         let water = meshes::water(&self.meshes);
         let floors = Floors { navmesh: &navmesh, areas: &areas, solid: &solid, water: water.as_ref() };
         let spawn_polygons: Vec<_> =
@@ -99,13 +104,14 @@ impl Scene {
         // A marker in a dead end would strand whoever starts there, or goes there.
         let mut starts = data.clone();
         retain_polygons(&mut starts, |polygon| play_area.can_start_in(area_of(polygon)));
-        let (mut markers, marker_warnings) =
-            markers::snap_to_floor(self.markers, &Navmesh::new(&starts)?, &solid);
+        let (placed, marker_warnings) = markers::snap_to_floor(self.markers, &Navmesh::new(&starts)?, &solid);
         warnings.extend(marker_warnings);
-        let placed_spawns = markers.spawns.len();
+        warnings.extend(pads.warnings);
+        let placed_spawns = placed.markers.spawns.len();
         let home_polygons: Vec<_> =
             play_area.homes.iter().flat_map(|&area| areas.polygons[area].clone()).collect();
-        markers::add_missing(&mut markers, &data, &home_polygons, &navmesh, &solid);
+        let markers = markers::add_missing(placed, &data, &home_polygons, &navmesh, &solid);
+        let markers = Markers { pads: pads.pads, ..markers };
 
         for link in &mut data.links {
             link.is_one_way = area_of(link.polygons[0] as usize) != area_of(link.polygons[1] as usize);
@@ -117,6 +123,7 @@ impl Scene {
             unreachable_floor: retain_polygons(&mut data, |polygon| play_area.is_reached[area_of(polygon)]),
             unreachable_markers: warnings.iter().filter_map(Warning::unreachable_marker).collect(),
         };
+        data.links.extend(find_mantles(Navmesh::new(&data)?, &solid));
         Ok((PreparedMap { collision, navmesh: data, markers }, report))
     }
 

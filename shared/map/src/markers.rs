@@ -36,12 +36,23 @@ pub enum Supply {
 }
 
 /// How many players a map suits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerRange {
     /// With fewer players than this, the map feels empty.
     pub min: u8,
     /// With more players than this, lives end too soon after they begin.
     pub max: u8,
+}
+
+impl PlayerRange {
+    /// The range of a map that does not say.
+    pub const ANY: Self = Self { min: 1, max: u8::MAX };
+}
+
+impl Default for PlayerRange {
+    fn default() -> Self {
+        Self::ANY
+    }
 }
 
 /// A map's markers. A loaded map has at least one spawn, one waypoint and one pickup.

@@ -7,6 +7,8 @@
 //! 5. [`polygons`] outlines the patches, and finds the portals between them.
 //! 6. [`links`] tries jumps and drops from the edges of the polygons.
 //!
+//! [`mantles`] adds short cuts later, once the floor in play is known.
+//!
 //! Recast's own last stages simplify the outline of the cells before they divide it into polygons, which can
 //! close or fold a passage that is one cell wide, as a door is. Here two polygons are joined exactly where their
 //! cells are, and no stage can fail.
@@ -14,6 +16,7 @@
 mod clearance;
 mod floor;
 mod links;
+mod mantles;
 mod patches;
 mod polygons;
 mod tiles;
@@ -27,6 +30,7 @@ use rayon::prelude::*;
 use sortie_map::{Navmesh, NavmeshData, Solid};
 
 use self::floor::Floor;
+pub(crate) use self::mantles::find_mantles;
 use self::tiles::{Grid, Tile};
 use crate::areas::{Areas, retain_polygons};
 use crate::{ImportError, OnProgress};

@@ -59,7 +59,7 @@ fn with_no_spawns_play_is_in_the_level_and_not_on_its_roof_or_its_backdrop() {
             place.y.abs() < 0.01 && place.with_y(1.0).min_element() > 0.0 && place.max_element() < 30.0
         };
         let places = marker_positions(&level(nodes).file.map.markers);
-        assert!(places.len() == 16 + 13 + 24 && places.iter().all(is_on_floor), "{name}: {places:?}");
+        assert!(places.len() == 16 + 17 + 24 && places.iter().all(is_on_floor), "{name}: {places:?}");
     }
 }
 

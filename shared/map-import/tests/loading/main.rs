@@ -12,6 +12,7 @@ mod materials;
 mod meshopt;
 mod nodes;
 mod packed;
+mod pads_and_flags;
 mod passages;
 mod refusals;
 mod sample;

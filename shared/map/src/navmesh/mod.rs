@@ -126,9 +126,9 @@ impl Navmesh {
         self.surface.under(point, depth_m)
     }
 
-    /// Whether a way of at most about that length leads from one place to another.
-    pub fn is_within_reach(&self, from: Place, to: Place, max_length_m: f32) -> bool {
-        search(&self.exits, from, to, Moves::BASIC, max_length_m, |_| 0.0).reaches_goal
+    /// Whether a way of at most about that length leads from one place to another, for a body with those moves.
+    pub fn is_within_reach(&self, moves: Moves, from: Place, to: Place, max_length_m: f32) -> bool {
+        search(&self.exits, from, to, moves, max_length_m, |_| 0.0).reaches_goal
     }
 
     /// A short path between the places nearest to `from` and `to`. If nothing leads to the goal, the path ends

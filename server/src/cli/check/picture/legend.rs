@@ -1,6 +1,7 @@
 //! The legend, which says what each colour and symbol means.
 
 use glam::Vec2;
+use sortie_core::Team;
 use sortie_map::Supply;
 
 use super::canvas::{Canvas, Colour, INK, TextStyle, mix};
@@ -61,7 +62,9 @@ impl Legend {
                     canvas.paste(&swatch, left - Vec2::Y * rows as f32 / 2.0);
                 }
                 Sample::Wall => canvas.line(left, left + across, INK, 2.0),
-                Sample::Symbol(link @ (Symbol::Jump | Symbol::Drop)) => link.draw(canvas, left, across),
+                Sample::Symbol(link @ (Symbol::Jump | Symbol::Drop | Symbol::Mantle | Symbol::Pad)) => {
+                    link.draw(canvas, left, across)
+                }
                 Sample::Symbol(marker) => marker.draw(canvas, left + across / 2.0, across),
             }
             canvas.text(left + Vec2::X * SAMPLE_PX, label, LABEL);
@@ -69,7 +72,7 @@ impl Legend {
     }
 }
 
-fn groups() -> [Vec<(Sample, &'static str)>; 4] {
+fn groups() -> [Vec<(Sample, &'static str)>; 5] {
     let slope = |column, _| mix(LOW_FLOOR, HIGH_FLOOR, (column * 255 / SWATCH_PX[0]) as u8);
     let floor = vec![
         (Sample::Swatch(slope), "Floor in play, darker where higher"),
@@ -83,13 +86,20 @@ fn groups() -> [Vec<(Sample, &'static str)>; 4] {
         (Sample::Swatch(|_, _| OBSTACLE), "Low obstacle"),
         (Sample::Swatch(|_, _| LEVEL_GROUND), "No room to walk"),
         (Sample::Swatch(lower_storey), "Far below"),
+    ];
+    let links = vec![
         (Sample::Symbol(Symbol::Jump), "Jump"),
         (Sample::Symbol(Symbol::Drop), "Drop"),
+        (Sample::Symbol(Symbol::Mantle), "Mantle"),
+        (Sample::Symbol(Symbol::Pad), "Jump pad"),
     ];
     let markers = vec![
         (Sample::Symbol(Symbol::PlacedSpawn), "The file's spawn"),
         (Sample::Symbol(Symbol::AddedSpawn), "Added spawn"),
         (Sample::Symbol(Symbol::Waypoint), "Waypoint"),
+        (Sample::Symbol(Symbol::Barrel), "Barrel"),
+        (Sample::Symbol(Symbol::Base(Team::Sun)), "Sun's flag"),
+        (Sample::Symbol(Symbol::Base(Team::Moon)), "Moon's flag"),
     ];
     let pickup = |supply| Sample::Symbol(Symbol::pickup(supply));
     let pickups = vec![
@@ -97,6 +107,9 @@ fn groups() -> [Vec<(Sample, &'static str)>; 4] {
         (pickup(Supply::Ammo), "Ammo"),
         (pickup(Supply::Shotgun), "Shotgun"),
         (pickup(Supply::Marksman), "Marksman"),
+        (pickup(Supply::Launcher), "Launcher"),
+        (pickup(Supply::Armour), "Armour"),
+        (pickup(Supply::Overdrive), "Overdrive"),
     ];
-    [floor, terrain, markers, pickups]
+    [floor, terrain, links, markers, pickups]
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::f32::consts::{FRAC_PI_4, PI};
 
 use glam::{Vec2, Vec3};
-use sortie_map::{Map, Supply};
+use sortie_core::Team;
+use sortie_map::{LinkKind, Map, Supply};
 use sortie_map_import::Report;
 
 use super::canvas::{Canvas, Colour, INK, TextStyle, WHITE};
@@ -32,9 +33,13 @@ const MIN_ARROW_PX: f32 = 8.0;
 pub(super) enum Symbol {
     Jump,
     Drop,
+    Mantle,
+    Pad,
     Waypoint,
+    Barrel,
     /// It holds the pickup's letter.
     Pickup(char),
+    Base(Team),
     AddedSpawn,
     PlacedSpawn,
     UnreachableMarker,
@@ -59,8 +64,13 @@ impl Symbol {
         let square =
             |half_px: f32| [(-1., -1.), (1., -1.), (1., 1.), (-1., 1.)].map(|it| Vec2::from(it) * half_px);
         match self {
-            Self::Jump | Self::Drop => {
-                let colour = if self == Self::Jump { VIOLET } else { BROWN };
+            Self::Jump | Self::Drop | Self::Mantle | Self::Pad => {
+                let colour = match self {
+                    Self::Jump => VIOLET,
+                    Self::Drop => BROWN,
+                    Self::Mantle => INK,
+                    _ => BLUE,
+                };
                 let tip = at + forward * heading.length().max(MIN_ARROW_PX);
                 let neck = tip - forward * 5.0;
                 canvas.line(at, neck, colour, 1.2);
@@ -70,6 +80,11 @@ impl Symbol {
             Self::Waypoint => {
                 let diamond = square(3.0).map(|corner| at + Vec2::from_angle(FRAC_PI_4).rotate(corner));
                 canvas.polygon(&diamond, INK, WHITE, 1.0);
+            }
+            Self::Barrel => canvas.polygon(&disc(at, 4.0), INK, GOLD, 2.0),
+            Self::Base(team) => {
+                canvas.polygon(&disc(at.round(), 9.0), WHITE, INK, 2.5);
+                canvas.centred_text(at.round(), &team.name()[..1], PICKUP_LETTER);
             }
             Self::Pickup(letter) => {
                 let at = at.round();
@@ -87,6 +102,10 @@ impl Symbol {
             }
         }
     }
+}
+
+fn disc(centre: Vec2, radius_px: f32) -> Vec<Vec2> {
+    (0..18_i8).map(|step| centre + Vec2::from_angle(f32::from(step) * PI / 9.0) * radius_px).collect()
 }
 
 /// The outline of a disc that is drawn out to a point in front.
@@ -121,7 +140,12 @@ fn list_symbols(map: &Map, report: &Report) -> Vec<(Symbol, Vec3, Vec2)> {
     let mut symbols = Vec::new();
     for link in map.navmesh.links() {
         let way = link.to - link.from;
-        let symbol = if link.kind == sortie_map::LinkKind::Drop { Symbol::Drop } else { Symbol::Jump };
+        let symbol = match link.kind {
+            LinkKind::Drop => Symbol::Drop,
+            LinkKind::Jump { .. } => Symbol::Jump,
+            LinkKind::Mantle => Symbol::Mantle,
+            LinkKind::Pad => Symbol::Pad,
+        };
         symbols.push((symbol, link.from, Vec2::new(way.x, way.z)));
     }
     for (index, spawn) in map.markers.spawns.iter().enumerate() {
@@ -132,6 +156,8 @@ fn list_symbols(map: &Map, report: &Report) -> Vec<(Symbol, Vec3, Vec2)> {
     symbols.extend(map.markers.waypoints.iter().map(|&place| (Symbol::Waypoint, place, Vec2::ZERO)));
     symbols
         .extend(map.markers.pickups.iter().map(|&(kind, place)| (Symbol::pickup(kind), place, Vec2::ZERO)));
+    symbols.extend(map.markers.barrels.iter().map(|&place| (Symbol::Barrel, place, Vec2::ZERO)));
+    symbols.extend(Team::ALL.map(|team| (Symbol::Base(team), map.markers.bases[team], Vec2::ZERO)));
     symbols.extend(report.unreachable_markers.iter().map(|&it| (Symbol::UnreachableMarker, it, Vec2::ZERO)));
     symbols
 }
