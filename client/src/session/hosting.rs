@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::default;
-use sortie_games::ModeName;
+use sortie_games::{MatchOptions, ModeName};
 use sortie_netclient::{Address, Fingerprint};
 use sortie_protocol::DEFAULT_NAME;
 use sortie_server::{
@@ -70,18 +70,20 @@ impl EmbeddedServer {
         data: &DataDir,
     ) -> anyhow::Result<Self> {
         let tunings = Tunings { difficulty: options.difficulty, ..default() };
-        let room = move |name: &str, mode: ModeName, map: MapRequest| {
-            RoomConfig::load(mode, map, &tunings, &MapImporter::default()).map(|usual| RoomConfig {
-                name: name.into(),
-                max_players: HOSTED_SEATS,
-                has_lobby: name == HOSTS_ROOM,
-                ..usual
+        let room = move |name: &str, mode: ModeName, map: MapRequest, options: MatchOptions| {
+            RoomConfig::load(mode, map, &tunings.with(options), &MapImporter::default()).map(|usual| {
+                RoomConfig {
+                    name: name.into(),
+                    max_players: HOSTED_SEATS,
+                    has_lobby: name == HOSTS_ROOM,
+                    ..usual
+                }
             })
         };
-        let mut rooms = vec![room(HOSTS_ROOM, options.mode, default())?];
+        let mut rooms = vec![room(HOSTS_ROOM, options.mode, default(), default())?];
         if options.has_all_rooms {
             for mode in ModeName::ALL {
-                rooms.push(room(mode.as_str(), mode, default())?);
+                rooms.push(room(mode.as_str(), mode, default(), default())?);
             }
         }
         let host_name = if host_name.is_empty() { DEFAULT_NAME } else { host_name };
@@ -185,9 +187,15 @@ impl ServerConsole {
     pub(super) fn run(&self, command: HostCommand, room: String) -> Result<String, String> {
         let room = Some(room);
         let admin_command = match command.clone() {
-            HostCommand::Play(GameChoice { mode, map, bots }) => {
-                AdminCommand::Mode { mode, map: map.map(Into::into), scale: None, bots: Some(bots), room }
-            }
+            HostCommand::Play(GameChoice { mode, map, bots }) => AdminCommand::Mode {
+                mode,
+                map: map.map(Into::into),
+                scale: None,
+                bots: Some(bots),
+                bot_skill: None,
+                score_limit: None,
+                room,
+            },
             HostCommand::SetBots(count) => AdminCommand::Bots { count, room },
             HostCommand::Start => AdminCommand::Start { room },
             HostCommand::Restart => AdminCommand::Restart { room },

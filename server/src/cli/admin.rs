@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::Value;
-use sortie_core::{PlayerKind, clean_text};
+use sortie_core::{PlayerKind, Team, clean_text};
 use sortie_protocol::{MAX_NOTICE_CHARS, RoomInfo};
 use sortie_server::{Admin, AdminCommand, AdminStatus, Ban, TransportKind};
 
@@ -114,8 +114,12 @@ fn status(status: &AdminStatus) -> String {
             text += &format!("  overloaded: it needs {percent}% of a thread, and has halved its snapshots\n");
         }
         let players: Vec<_> = status.players.iter().filter(|player| player.room == *name).collect();
+        let has_teams = players.iter().any(|player| player.team.is_some());
+        let team_column = |name: &str| if has_teams { format!("{name:<4}  ") } else { String::new() };
         if !players.is_empty() {
-            text += "     id  kind     points  ping  minutes  transport  address          name\n";
+            let team = team_column("team");
+            text +=
+                &format!("     id  kind     points  ping  minutes  transport  address          {team}name\n");
         }
         for player in players {
             let kind = match player.kind {
@@ -130,9 +134,10 @@ fn status(status: &AdminStatus) -> String {
                 (false, false) => or_dash(player.ping_ms),
             };
             let transport = or_dash(player.transport.map(TransportKind::as_str));
+            let team = team_column(player.team.map_or("-", Team::name));
             let (points, minutes, name) = (player.points, player.seconds / 60, &player.name);
             text += &format!(
-                "{id:>7}  {kind:<7} {points:>7} {ping:>5} {minutes:>8}  {transport:<9}  {address:<15}  {name}\n"
+                "{id:>7}  {kind:<7} {points:>7} {ping:>5} {minutes:>8}  {transport:<9}  {address:<15}  {team}{name}\n"
             );
         }
     }

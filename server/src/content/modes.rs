@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sortie_crypt::{Crypt, Level};
 use sortie_flight::{Flight, Goal};
-use sortie_games::ModeName;
-use sortie_shooter::{Difficulty, Rules};
+use sortie_games::{MatchOptions, ModeName, ScoreLimit};
+use sortie_shooter::{BotSkill, Difficulty};
 
 use super::levels::load_levels;
 use super::playlist::RoundParameters;
@@ -16,6 +16,8 @@ use crate::{ConfigError, MapImporter, MapRequest, Playlist, RoomConfig};
 
 /// The map name that room lists show for flight. A host may therefore give it as flight's map.
 const FLIGHT_MAP: &str = "sky";
+/// The maps of a campaign's stage that names none. Each is a stage of its own, so they are those that suit any party.
+const CAMPAIGN_MAPS: [&str; 2] = ["yard", "foundry"];
 /// The campaign's crypt is a level of at least this par, where there is one for the party.
 const CAMPAIGN_MIN_PAR: u32 = 14;
 
@@ -25,10 +27,27 @@ const CAMPAIGN_MIN_PAR: u32 = 14;
 pub struct Tunings {
     /// How hard the shooter's guards are.
     pub difficulty: Difficulty,
+    /// How well the shooter's bots play.
+    #[serde(skip)]
+    pub bot_skill: BotSkill,
+    /// The kills or the captures that win any of the shooter's contests, in place of the limits in its table.
+    #[serde(skip)]
+    pub score_limit: Option<ScoreLimit>,
     /// The shooter's tuning table.
     pub shooter: sortie_shooter::Tuning,
     /// Flight's tuning table.
     pub flight: sortie_flight::Tuning,
+}
+
+impl Tunings {
+    /// These values, with those that a host has chosen in their place.
+    pub fn with(&self, options: MatchOptions) -> Self {
+        Self {
+            bot_skill: options.bot_skill.unwrap_or(self.bot_skill),
+            score_limit: options.score_limit.or(self.score_limit),
+            ..self.clone()
+        }
+    }
 }
 
 impl RoomConfig {
@@ -65,17 +84,21 @@ impl RoomConfig {
         importer: &MapImporter,
     ) -> Result<Self, ConfigError> {
         map.check_scale(mode)?;
-        let fight = |rules, map| shooter::playlist(rules, map, tunings, importer);
+        let fight = |mode, map| shooter::playlist(mode, map, tunings, importer);
         let playlist = match mode {
-            ModeName::Assault => fight(Rules::Assault, map)?,
-            ModeName::Deathmatch => fight(Rules::Deathmatch, map)?,
+            _ if mode.rules().is_some() && goal == Goal::Campaign && map.name.is_none() => {
+                in_turn(CAMPAIGN_MAPS.into_iter().map(|name| fight(mode, MapRequest::unscaled(Some(name)))))?
+            }
+            ModeName::Assault | ModeName::Deathmatch | ModeName::TeamDeathmatch | ModeName::Ctf => {
+                fight(mode, map)?
+            }
             ModeName::Flight if map.name.is_some_and(|it| !it.trim().eq_ignore_ascii_case(FLIGHT_MAP)) => {
                 return Err(ConfigError::Setting("flight has no maps; name none".into()));
             }
             ModeName::Flight => flight(goal, tunings)?,
             ModeName::Crypt => crypt(map.name)?,
             ModeName::Campaign => flight(Goal::Campaign, tunings)?
-                .then(fight(Rules::Assault, MapRequest { name: map.name.or(Some("yard")), ..map })?)
+                .then(fight(ModeName::Assault, MapRequest { name: map.name.or(Some("yard")), ..map })?)
                 .then(Playlist::of("crypt", "by party", |round| Crypt::new(campaign_level(round))))
                 .campaign(),
         };

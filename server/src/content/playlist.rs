@@ -1,11 +1,15 @@
 //! Which round a room plays next.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use sortie_core::{FileId, Game, Outcome};
 use sortie_games::ModeName;
 
 use crate::room::{AnyRound, HostedRound};
+
+/// No map is made for one player, so a player who is alone gets the maps that suit this many.
+const SMALLEST_PARTY: usize = 2;
 
 /// What a round may depend on.
 #[derive(Clone, Copy, Debug)]
@@ -23,9 +27,24 @@ pub struct RoundParameters {
 pub(crate) struct PlaylistEntry {
     pub(crate) mode: &'static str,
     pub(crate) map: String,
+    /// The name of its bots' level of skill, or nothing.
+    pub(crate) bot_skill: &'static str,
+    pub(crate) score_limit: Option<u16>,
+    /// How many players its map suits, if the map says.
+    suits: Option<RangeInclusive<usize>>,
     /// The file that clients download for it, if there is one.
     file: Option<FileId>,
     start: Arc<dyn Fn(RoundParameters, u8) -> Box<dyn AnyRound> + Send + Sync>,
+}
+
+impl PlaylistEntry {
+    /// How many players too few or too many that party has for the map.
+    fn misfit(&self, party: usize) -> usize {
+        let misfit = |suits: &RangeInclusive<usize>| {
+            suits.start().saturating_sub(party).max(party.saturating_sub(*suits.end()))
+        };
+        self.suits.as_ref().map_or(0, misfit)
+    }
 }
 
 /// Rounds to be played in turn, for ever. It is never empty.
@@ -49,12 +68,16 @@ impl Playlist {
         let start = move |round: RoundParameters, number| -> Box<dyn AnyRound> {
             Box::new(HostedRound::new(start(round), number, round.seed))
         };
-        Self {
-            entries: vec![PlaylistEntry { mode, map: map.into(), file: None, start: Arc::new(start) }],
-            files: Vec::new(),
-            is_campaign: false,
-            passed: 0,
-        }
+        let entry = PlaylistEntry {
+            mode,
+            map: map.into(),
+            bot_skill: "",
+            score_limit: None,
+            suits: None,
+            file: None,
+            start: Arc::new(start),
+        };
+        Self { entries: vec![entry], files: Vec::new(), is_campaign: false, passed: 0 }
     }
 
     /// This playlist, followed by `next`.
@@ -73,6 +96,24 @@ impl Playlist {
         self
     }
 
+    /// Says how many players its rounds suit. For a party of another size, a room plays only the maps of the same
+    /// mode that suit it better, if the playlist has any.
+    pub fn suiting(mut self, players: RangeInclusive<usize>) -> Self {
+        for entry in &mut self.entries {
+            entry.suits = Some(players.clone());
+        }
+        self
+    }
+
+    /// Gives the settings that a lobby shows for its rounds.
+    pub(super) fn showing(mut self, bot_skill: &'static str, score_limit: Option<u16>) -> Self {
+        for entry in &mut self.entries {
+            entry.bot_skill = bot_skill;
+            entry.score_limit = score_limit;
+        }
+        self
+    }
+
     /// Makes it a campaign: a lost round is tried again, and the others add up to a running score.
     pub fn campaign(self) -> Self {
         Self { is_campaign: true, ..self }
@@ -87,24 +128,45 @@ impl Playlist {
         self.entries.iter().filter_map(|entry| entry.file).collect()
     }
 
-    /// Moves on to the first round whose file is not among those, if there is one.
+    /// Moves on to the first round whose file is not among those, if there is one. Its author wants to see it,
+    /// so it is played whatever party it suits.
     pub(crate) fn skip_to_new_file(&mut self, old_files: &[FileId]) {
         let is_new = |entry: &PlaylistEntry| entry.file.is_some_and(|id| !old_files.contains(&id));
-        self.passed = self.entries.iter().position(is_new).unwrap_or(self.passed);
+        if let Some(index) = self.entries.iter().position(is_new) {
+            self.passed = index;
+            self.entries[index].suits = None;
+        }
+    }
+
+    /// Moves on past each round for which the playlist has another of the same mode that suits the party better. So
+    /// a mode's only map is always played, as is every stage of a campaign.
+    pub(crate) fn skip_unsuited(&mut self, party: usize) {
+        let party = party.max(SMALLEST_PARTY);
+        let is_outdone = |entry: &PlaylistEntry| {
+            self.entries
+                .iter()
+                .any(|other| other.mode == entry.mode && other.misfit(party) < entry.misfit(party))
+        };
+        if !self.is_campaign {
+            let coming = self.entries.iter().cycle().skip(self.passed % self.entries.len());
+            self.passed += coming.take_while(|entry| is_outdone(entry)).count();
+        }
     }
 
     pub(crate) fn current(&self) -> &PlaylistEntry {
         &self.entries[self.passed % self.entries.len()]
     }
 
-    /// The mode and the map as a host would name them. A campaign's map is that of its assault, if it has one.
-    pub(crate) fn mode_and_map(&self) -> (&'static str, &str) {
-        let current = self.current();
-        if !self.is_campaign {
-            return (current.mode, &current.map);
-        }
+    /// The round whose map and settings a host would name: the current one, or a campaign's assault if it has one.
+    pub(crate) fn named_entry(&self) -> &PlaylistEntry {
         let assault = self.entries.iter().find(|entry| entry.mode == ModeName::Assault.as_str());
-        (ModeName::Campaign.as_str(), &assault.unwrap_or(current).map)
+        assault.filter(|_| self.is_campaign).unwrap_or(self.current())
+    }
+
+    /// The mode and the map as a host would name them.
+    pub(crate) fn mode_and_map(&self) -> (&'static str, &str) {
+        let entry = self.named_entry();
+        (if self.is_campaign { ModeName::Campaign.as_str() } else { entry.mode }, &entry.map)
     }
 
     /// Whether one map follows another, other than as the stages of a campaign.

@@ -1,54 +1,80 @@
 //! The shooter's playlists.
 
-use sortie_shooter::{Endless, Rules, Setup, Shooter};
+use sortie_games::{ModeName, bot_skill_name};
+use sortie_shooter::{Endless, MapChoice, Rules, Setup, Shooter};
 
 use super::maps::{HostedMap, choose_maps};
 use super::modes::in_turn;
 use crate::{ConfigError, MapImporter, MapRequest, Playlist, Tunings};
 
+/// The built-in map with which the rotation of a mode in teams begins, as it is the same for both.
+const FIRST_TEAM_MAP: &str = "citadel";
+
 impl Playlist {
-    /// An endless fight against that many guards in the yard, for benchmarks.
+    /// An endless assault against that many guards in the yard, for benchmarks.
     pub fn endless(guards: u16) -> Result<Self, ConfigError> {
+        Self::endless_in(ModeName::Assault, "yard", guards)
+    }
+
+    /// An endless round of one of the shooter's modes on a built-in map, with that many guards, for benchmarks.
+    pub fn endless_in(mode: ModeName, map_name: &str, guards: u16) -> Result<Self, ConfigError> {
         let endless = Endless::new(guards).map_err(|error| ConfigError::Setting(error.0))?;
-        let (difficulty, tuning) = Default::default();
-        let setup = Setup {
-            bot_skill: Default::default(),
-            map: "yard".into(),
-            rules: Rules::Assault,
-            difficulty,
-            tuning,
-        };
+        let setup = setup(rules_of(mode)?, map_name.into(), &Tunings::default());
         let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
-        Ok(Self::of("assault", "yard", move |round| {
+        map.occluders.build();
+        Ok(Self::of(mode.as_str(), map_name, move |round| {
             Shooter::endless(map.clone(), setup.clone(), endless, round.seed)
         }))
     }
 }
 
-/// A round on each of the maps that are asked for, in turn.
+/// A round of one of the shooter's modes on each of the maps that are asked for, in turn.
 pub(super) fn playlist(
-    rules: Rules,
+    mode: ModeName,
     map: MapRequest,
     tunings: &Tunings,
     importer: &MapImporter,
 ) -> Result<Playlist, ConfigError> {
-    let mode = if rules == Rules::Deathmatch { "deathmatch" } else { "assault" };
-    let on_map = |HostedMap { choice, download }| {
-        let name = choice.name.clone();
-        let setup = Setup {
-            bot_skill: Default::default(),
-            map: choice,
-            rules,
-            difficulty: tunings.difficulty,
-            tuning: tunings.shooter.clone(),
-        };
-        let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
-        let playlist =
-            Playlist::of(mode, &name, move |round| Shooter::new(map.clone(), setup.clone(), round.seed));
-        Ok(match download {
-            Some((id, bytes)) => playlist.serving(id, bytes),
-            None => playlist,
-        })
-    };
-    in_turn(choose_maps(map, importer)?.into_iter().map(on_map))
+    let rules = rules_of(mode)?;
+    let mut maps = choose_maps(map, importer)?;
+    if map.name.is_none() && rules.has_teams() {
+        maps.sort_by_key(|map| map.choice.name != FIRST_TEAM_MAP);
+    }
+    in_turn(maps.into_iter().map(|map| round_on(map, mode, rules, tunings)))
+}
+
+fn round_on(
+    HostedMap { choice, download }: HostedMap,
+    mode: ModeName,
+    rules: Rules,
+    tunings: &Tunings,
+) -> Result<Playlist, ConfigError> {
+    let name = choice.name.clone();
+    let setup = setup(rules, choice, tunings);
+    let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
+    let suits = map.markers.suits;
+    let score_limit = setup.tuning.score_limit(rules);
+    let mut playlist =
+        Playlist::of(mode.as_str(), &name, move |round| Shooter::new(map.clone(), setup.clone(), round.seed))
+            .showing(bot_skill_name(tunings.bot_skill), score_limit);
+    if suits.max > 0 {
+        playlist = playlist.suiting(suits.min.into()..=suits.max.into());
+    }
+    if let Some((id, bytes)) = download {
+        playlist = playlist.serving(id, bytes);
+    }
+    Ok(playlist)
+}
+
+fn rules_of(mode: ModeName) -> Result<Rules, ConfigError> {
+    mode.rules()
+        .ok_or_else(|| ConfigError::Setting(format!("{} is not one of the shooter's modes", mode.as_str())))
+}
+
+fn setup(rules: Rules, map: MapChoice, tunings: &Tunings) -> Setup {
+    let mut tuning = tunings.shooter.clone();
+    if let Some(limit) = tunings.score_limit {
+        tuning.set_score_limit(rules, limit.get());
+    }
+    Setup { map, rules, difficulty: tunings.difficulty, bot_skill: tunings.bot_skill, tuning }
 }

@@ -74,7 +74,8 @@ impl Coordinator {
         };
         let mut rooms = Vec::new();
         let mut workers = Vec::new();
-        for room in config.rooms {
+        for mut room in config.rooms {
+            room.skip_unsuited_maps(0);
             let (our_ends, its_ends) = channels();
             let handle = RoomHandle::new(&room, settings.snapshot_interval, our_ends);
             workers.push(RoomWorker::new(

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use sortie_core::{Outcome, PlayerKind, TICK, TICK_HZ};
+use sortie_core::{Outcome, PlayerKind, TICK_HZ, Team};
 use sortie_protocol::{Reason, ServerMessage};
 
 use super::Room;
@@ -24,6 +24,9 @@ pub struct PlayerStatus {
     pub room: String,
     /// Person or bot.
     pub kind: PlayerKind,
+    /// Their team, in a round that is played in teams.
+    #[serde(default)]
+    pub team: Option<Team>,
     /// In this round.
     pub points: i32,
     /// How long they have been in the room.
@@ -49,9 +52,9 @@ impl Room {
     ) -> Vec<SeatSummary> {
         let mut summaries = Vec::with_capacity(self.roster.seats.len() + self.roster.reserved.len());
         for (&id, seat) in &self.roster.seats {
-            let round_trip = self.round.as_ref().and_then(|round| round.round_trip_ticks(id));
             let mut summary = self.summarise(seat);
-            summary.status.ping_ms = round_trip.map(|ticks| TICK.mul_f32(ticks).as_millis() as u32);
+            summary.status.ping_ms = self.ping_ms(id);
+            summary.status.team = self.team_of(id);
             summary.silence = seat.client.and_then(&silence_of).unwrap_or_default();
             summaries.push(summary);
         }
@@ -82,7 +85,7 @@ impl Room {
     }
 
     pub(super) fn skip_round(&mut self) {
-        self.config.playlist.advance(Outcome::Won);
+        self.advance_playlist(Outcome::Won);
         self.announce_new_round();
         self.replace_round();
     }
@@ -98,13 +101,16 @@ impl Room {
     pub(super) fn set_bots(&mut self, bots: u8) {
         self.config.bots = bots;
         if self.round.is_some() {
-            self.adjust_fill_in_bots(self.roster.client_count());
+            self.adjust_fill_in_bots();
+        } else {
+            self.config.skip_unsuited_maps(0);
         }
     }
 
     pub(super) fn replace_playlist(&mut self, playlist: Playlist, bots: u8) {
         self.config.playlist = playlist;
         self.config.bots = bots;
+        self.config.skip_unsuited_maps(self.roster.client_count());
         self.announce_new_round();
         self.replace_round();
     }
@@ -115,6 +121,7 @@ impl Room {
             name: seat.member.name.clone(),
             room: self.config.name.clone(),
             kind: seat.member.kind,
+            team: seat.standing.score.team,
             points: seat.standing.score.points,
             seconds: self.now.since(seat.taken_at) / TICK_HZ,
             address: seat.address(),
@@ -141,7 +148,7 @@ impl Room {
     /// Drops the round for the playlist's current one. An empty room has none, and waits for its next client.
     pub(super) fn replace_round(&mut self) {
         if self.round.take().is_some() {
-            self.adjust_fill_in_bots(self.roster.client_count());
+            self.adjust_fill_in_bots();
             self.begin_round();
         }
     }

@@ -75,11 +75,14 @@ impl Room {
             self.roster.seats.values().filter(|seat| is_listed(seat)).map(|seat| seat.member.id).collect()
         };
         let (mode, map) = self.config.playlist.mode_and_map();
+        let entry = self.config.playlist.named_entry();
         let lobby = Lobby {
             mode: mode.into(),
             map: map.into(),
             rotates: self.config.playlist.rotates(),
             bots: self.config.bots.min(self.config.max_players),
+            bot_skill: entry.bot_skill.into(),
+            score_limit: entry.score_limit,
             ready: players(&|seat| seat.is_ready),
             idle: players(&|seat| self.is_passed_over(seat)),
         };

@@ -10,9 +10,11 @@ mod idling;
 mod inspection;
 mod lobby;
 mod phases;
+mod pings;
 mod roster;
 mod round;
 mod seating;
+mod teams;
 mod worker;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -21,9 +23,10 @@ pub use admin::PlayerStatus;
 pub(crate) use channel::{
     Channel, ConnectionChange, Delivery, Report, RoomCommand, RoomSummary, SeatSummary, channels,
 };
-use chat::ChatBudget;
+use chat::{ChatBudget, Listeners};
 pub use inspection::Inspection;
 use lobby::LOBBY_EVERY_TICKS;
+use pings::PINGS_EVERY_TICKS;
 pub(crate) use roster::Identity;
 use roster::Roster;
 pub(crate) use round::{AnyRound, HostedRound};
@@ -52,6 +55,8 @@ pub(crate) struct Room {
     /// The ticks between snapshots now: those of the settings, or twice as many while work is shed.
     snapshot_interval: u8,
     chat_budgets: RateLimiter<ChatBudget>,
+    /// Each player's budget of requests to change teams, by their first client id.
+    team_choice_budgets: RateLimiter<ClientId>,
     rng: Rng,
     /// The room's own tick. It stands still while there is no client.
     now: Tick,
@@ -79,6 +84,7 @@ impl Room {
             snapshot_interval: settings.snapshot_interval,
             settings,
             chat_budgets: RateLimiter::default(),
+            team_choice_budgets: RateLimiter::default(),
             rng: Rng::new(seed),
             now: Tick(0),
             roster: Roster::default(),
@@ -142,6 +148,9 @@ impl Room {
         if self.now.0.is_multiple_of(LOBBY_EVERY_TICKS) {
             self.publish_lobby();
         }
+        if self.now.0.is_multiple_of(PINGS_EVERY_TICKS) {
+            self.publish_pings();
+        }
         if self.now.0.is_multiple_of(TICK_HZ) {
             self.check_activity();
         }
@@ -172,6 +181,7 @@ impl Room {
         self.roster.seats.clear();
         self.roster.reserved.clear();
         self.config.playlist.rewind();
+        self.config.skip_unsuited_maps(0);
     }
 
     /// Calls the round. What it has to send moves to the room's outbox at once, and so stays in order with the
@@ -207,7 +217,9 @@ impl Room {
             | ClientMessage::ReadyUp { .. }
             | ClientMessage::Command { .. }
             | ClientMessage::Active => {}
-            ClientMessage::Chat(text) => self.chat(id, &text),
+            ClientMessage::Chat(text) => self.chat(id, &text, Listeners::Room),
+            ClientMessage::TeamChat(text) => self.team_chat(id, &text),
+            ClientMessage::ChooseTeam(team) => self.choose_team(id, team),
         }
         Ok(())
     }

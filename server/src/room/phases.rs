@@ -35,11 +35,7 @@ impl Room {
             }
         }
 
-        // Bots enter first: a game may hand a bot's place to a person, but never the reverse.
-        let members = self.roster.seats.values().map(|seat| &seat.member);
-        let mut order: Vec<_> = members.map(|member| (member.kind, member.id)).collect();
-        order.sort();
-        for (_, id) in order {
+        for id in self.order_of_entry() {
             self.enter_round(id, None);
         }
         self.publish_standings();
@@ -64,12 +60,18 @@ impl Room {
                 Phase::Results { outcome, length, until: self.now + RESULTS_TICKS }
             }
             (Phase::Results { outcome, until, .. }, _) if self.now >= until => {
-                self.config.playlist.advance(outcome);
+                self.advance_playlist(outcome);
                 return self.begin_round();
             }
             _ => return,
         };
         self.roster.broadcast(&ServerMessage::Phase(self.phase));
+    }
+
+    /// Moves on from a round that ended so, to the next that suits the players who are here.
+    pub(super) fn advance_playlist(&mut self, outcome: Outcome) {
+        self.config.playlist.advance(outcome);
+        self.config.skip_unsuited_maps(self.roster.client_count());
     }
 
     /// Tells the clients of the scores that have changed. While the results are shown they stand as they were,
@@ -123,11 +125,13 @@ impl Room {
 
         let entry = self.config.playlist.current();
         let best = self.roster.seats.values().rev().max_by_key(|seat| seat.standing.score.points);
+        let winning_team = if let Outcome::TeamWon(team) = outcome { Some(team.name()) } else { None };
         tracing::info!(
             room = self.config.name,
             mode = entry.mode,
             map = entry.map,
             ?outcome,
+            winning_team,
             best = best.map(|seat| &seat.member.name),
             points = best.map(|seat| seat.standing.score.points),
             "round over"

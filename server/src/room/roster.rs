@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use sortie_core::{NameSkeleton, PlayerId, PlayerKind, Tick};
+use sortie_core::{NameSkeleton, PlayerId, PlayerKind, Team, Tick};
 use sortie_protocol::{
     Activity, DEFAULT_NAME, MAX_NAME_CHARS, Member, Reason, ServerMessage, Standing, encode,
 };
@@ -41,6 +41,10 @@ pub(super) struct Seat {
     /// The player's line on the scoreboard, as the clients were last told it.
     pub(super) standing: Standing,
     pub(super) campaign_total: u32,
+    /// The team that the player last asked for.
+    pub(super) chosen_team: Option<Team>,
+    /// The player's round trip, as the clients were last told it.
+    pub(super) published_ping_ms: Option<u16>,
     /// Whether the client has loaded the current round.
     pub(super) has_loaded: bool,
     /// Whether the player has readied up. It is false outside the lobby.
@@ -96,11 +100,6 @@ impl Roster {
         self.seats.values().find(|seat| seat.first_id() == Some(first_id))?.client
     }
 
-    /// The fill-in bot with the highest id.
-    pub(super) fn last_fill_in_bot(&self) -> Option<PlayerId> {
-        self.seats.values().rfind(|seat| seat.client.is_none()).map(|seat| seat.member.id)
-    }
-
     /// Seats a client or else a fill-in bot, and tells the other clients. A player who resumes gets the scores of
     /// their `earlier` seat, and its id and name if those are free.
     pub(super) fn add(
@@ -122,6 +121,8 @@ impl Roster {
             taken_at: now,
             standing: Standing { player: id, ..Standing::default() },
             campaign_total: 0,
+            chosen_team: None,
+            published_ping_ms: None,
             has_loaded: client.is_none(),
             is_ready: false,
             active_at: now,
@@ -132,6 +133,7 @@ impl Roster {
             seat.active_at = earlier.active_at;
             seat.is_ready = earlier.is_ready;
             seat.campaign_total = earlier.campaign_total;
+            seat.chosen_team = earlier.chosen_team;
             seat.standing =
                 Standing { player: id, score: earlier.standing.score, total: earlier.campaign_total };
             self.broadcast(&ServerMessage::Standings(vec![seat.standing]));
@@ -166,7 +168,7 @@ impl Roster {
         }
     }
 
-    /// Tells a player who has just joined who is here, and their scores.
+    /// Tells a player who has just joined who is here, and their scores and round trips.
     pub(super) fn send_roster(&mut self, to: PlayerId) {
         let members: Vec<_> = self.seats.values().map(|seat| seat.member.clone()).collect();
         for member in members {
@@ -174,6 +176,11 @@ impl Roster {
         }
         let standings = self.seats.values().map(|seat| seat.standing).collect();
         self.send(to, &ServerMessage::Standings(standings));
+        let pings: Vec<_> =
+            self.seats.iter().filter_map(|(&id, seat)| Some((id, seat.published_ping_ms?))).collect();
+        if !pings.is_empty() {
+            self.send(to, &ServerMessage::Pings(pings));
+        }
     }
 
     /// Queues something for a player. For a fill-in bot it does nothing.

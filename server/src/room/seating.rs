@@ -5,6 +5,7 @@ use sortie_protocol::{RESUME_WITHIN_S, ServerMessage};
 
 use super::roster::{Reservation, Seat};
 use super::round::SavedPlayer;
+use super::teams::Successor;
 use super::{Identity, Room};
 use crate::AddressPrefix;
 use crate::admission::first_of_commonest_prefix;
@@ -23,7 +24,9 @@ impl Room {
         }
         let reservation = self.roster.take_reservation(identity.first_id);
         let (earlier, saved) = reservation.map(|reservation| (reservation.seat, reservation.saved)).unzip();
-        self.adjust_fill_in_bots(self.roster.client_count() + 1);
+        let earlier_team = earlier.as_ref().and_then(|seat| seat.standing.score.team);
+        let successor = earlier_team.map_or(Successor::Joining, Successor::Resuming);
+        self.fill_seats(self.roster.client_count() + 1, successor);
         let id = self.roster.add(Some((client, identity)), earlier.as_ref(), self.now);
         self.log_player(id, if earlier.is_some() { "resumed" } else { "joined" });
 
@@ -84,17 +87,23 @@ impl Room {
         let kind = self.roster.seats[&id].member.kind;
         let stage = self.config.playlist.progress();
         self.with_round(|round, now| round.join(id, kind, saved, stage, now));
+        self.restore_chosen_team(id);
         if self.roster.seats[&id].is_idle() {
             self.with_round(|round, now| round.set_idle(id, true, now));
         }
     }
 
+    /// Adds or removes fill-in bots to suit the clients who are seated.
+    pub(super) fn adjust_fill_in_bots(&mut self) {
+        self.fill_seats(self.roster.client_count(), Successor::Nobody);
+    }
+
     /// Adds or removes fill-in bots to suit that many clients.
-    pub(super) fn adjust_fill_in_bots(&mut self, clients: usize) {
+    fn fill_seats(&mut self, clients: usize, successor: Successor) {
         let wanted = usize::from(self.config.bots.min(self.config.max_players)).saturating_sub(clients);
         let present = self.roster.seats.len() - self.roster.client_count();
         for _ in wanted..present {
-            if let Some(id) = self.roster.last_fill_in_bot() {
+            if let Some(id) = self.bot_to_remove(successor) {
                 self.unseat(id);
             }
         }
@@ -109,7 +118,7 @@ impl Room {
         match self.roster.client_count() {
             0 if self.roster.reserved.is_empty() => self.reset(),
             0 => {}
-            clients => self.adjust_fill_in_bots(clients),
+            _ => self.adjust_fill_in_bots(),
         }
     }
 

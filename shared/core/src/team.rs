@@ -59,4 +59,6 @@ pub enum TeamRefusal {
     Unbalanced,
     /// The player has changed teams a moment ago.
     TooSoon,
+    /// The round has ended.
+    RoundOver,
 }

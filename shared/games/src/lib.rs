@@ -1,14 +1,16 @@
 //! The list of games, and the names of the modes in which they are played. The server and the client share both.
 
 mod map_scale;
+mod match_options;
 
 use serde::{Deserialize, Serialize};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_netclient::Games;
-use sortie_shooter::Shooter;
+use sortie_shooter::{Rules, Shooter, Tuning};
 
 pub use crate::map_scale::MapScale;
+pub use crate::match_options::{BOT_SKILLS, MatchOptions, ScoreLimit, bot_skill_name, parse_bot_skill};
 
 /// Every game, for a client to play.
 pub fn games() -> Games {
@@ -17,7 +19,7 @@ pub fn games() -> Games {
 
 /// A way to play one or more games, which a host asks for by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "kebab-case")]
 pub enum ModeName {
     /// Together against waves of guards
     Assault,
@@ -29,11 +31,25 @@ pub enum ModeName {
     Crypt,
     /// Flight, assault and crypt, with one running score
     Campaign,
+    /// Two teams, to a limit of kills
+    #[value(alias = "team_deathmatch")]
+    #[serde(alias = "team_deathmatch")]
+    TeamDeathmatch,
+    /// Capture the flag, for two teams
+    Ctf,
 }
 
 impl ModeName {
     /// Every mode, in the order of a default server's rooms.
-    pub const ALL: [Self; 5] = [Self::Assault, Self::Deathmatch, Self::Flight, Self::Crypt, Self::Campaign];
+    pub const ALL: [Self; 7] = [
+        Self::Assault,
+        Self::Deathmatch,
+        Self::Flight,
+        Self::Crypt,
+        Self::Campaign,
+        Self::TeamDeathmatch,
+        Self::Ctf,
+    ];
 
     /// The mode that [`as_str`](Self::as_str) gives that name.
     pub fn named(name: &str) -> Option<Self> {
@@ -42,7 +58,33 @@ impl ModeName {
 
     /// How many players bots fill its room up to, unless the host says otherwise.
     pub fn usual_bots(self) -> u8 {
-        if self == Self::Deathmatch { 6 } else { 0 }
+        match self {
+            Self::Deathmatch => 6,
+            Self::TeamDeathmatch | Self::Ctf => 8,
+            Self::Assault | Self::Flight | Self::Crypt | Self::Campaign => 0,
+        }
+    }
+
+    /// The shooter's rules, if the mode is one way to play the shooter.
+    pub fn rules(self) -> Option<Rules> {
+        match self {
+            Self::Assault => Some(Rules::Assault),
+            Self::Deathmatch => Some(Rules::Deathmatch),
+            Self::TeamDeathmatch => Some(Rules::TeamDeathmatch),
+            Self::Ctf => Some(Rules::CaptureTheFlag),
+            Self::Flight | Self::Crypt | Self::Campaign => None,
+        }
+    }
+
+    /// Whether it is played in two teams.
+    pub fn has_teams(self) -> bool {
+        self.rules().is_some_and(Rules::has_teams)
+    }
+
+    /// The kills or the captures that win it, unless the host says otherwise. Only a contest between players in
+    /// the shooter has such a limit.
+    pub fn usual_score_limit(self) -> Option<u16> {
+        Tuning::default().score_limit(self.rules()?)
     }
 
     /// Its name in flags, and that of its default room.
@@ -53,6 +95,8 @@ impl ModeName {
             Self::Flight => "flight",
             Self::Crypt => "crypt",
             Self::Campaign => "campaign",
+            Self::TeamDeathmatch => "team-deathmatch",
+            Self::Ctf => "ctf",
         }
     }
 }

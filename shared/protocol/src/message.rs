@@ -1,7 +1,7 @@
 //! Reliable, ordered messages. A peer cannot read past a variant or a field that its version lacks.
 
 use serde::{Deserialize, Serialize};
-use sortie_core::{Outcome, PlayerId, PlayerKind, Score, Tick};
+use sortie_core::{Outcome, PlayerId, PlayerKind, Score, Team, TeamRefusal, Tick};
 
 use crate::Reason;
 
@@ -46,6 +46,12 @@ pub enum ServerMessage {
     RoundChanged,
     /// What the room's lobby shows has changed.
     Lobby(Lobby),
+    /// Someone in this client's team spoke to that team alone.
+    TeamChat(PlayerId, String),
+    /// The client's player stays in their team, or has no team to speak to.
+    TeamRefused(TeamRefusal),
+    /// The round trips that have changed, each in milliseconds.
+    Pings(Vec<(PlayerId, u16)>),
 }
 
 /// A message from a client.
@@ -75,6 +81,10 @@ pub enum ClientMessage {
         /// Whether they are ready.
         is_ready: bool,
     },
+    /// A line for the player's own team.
+    TeamChat(String),
+    /// The player would like to be in this team, now and in later rounds.
+    ChooseTeam(Team),
 }
 
 /// What a room is going to play, and who is ready for it.
@@ -88,6 +98,10 @@ pub struct Lobby {
     pub rotates: bool,
     /// Bots fill the room up to this many players.
     pub bots: u8,
+    /// The name of the bots' level of skill. It is empty in a game that has no such levels.
+    pub bot_skill: String,
+    /// The score that wins, in a mode that has such a limit.
+    pub score_limit: Option<u16>,
     /// Who is ready.
     pub ready: Vec<PlayerId>,
     /// Who is idle, and so is not waited for.

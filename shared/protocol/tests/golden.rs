@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use sortie_core::{EntityId, Interest, Outcome, PlayerId, PlayerKind, Rng, Score, Tick};
+use sortie_core::{EntityId, Interest, Outcome, PlayerId, PlayerKind, Rng, Score, Team, TeamRefusal, Tick};
 use sortie_protocol::{
     Acks, Attempts, ClientMessage, EncodedEffect, EntityHistory, InputPacket, JoinAnswer, JoinRequest, Link,
     Member, NETCODE_ID, Phase, Reason, Receipt, Refusal, RefusalCode, RoomInfo, RoundStart, ServerInfo,
@@ -107,7 +107,7 @@ fn server_messages_keep_their_bytes() {
     assert_bytes(
         Standings(vec![Standing {
             player: ada,
-            score: Score { points: -2, tallies: [4, 1], campaign_score: 80, team: None },
+            score: Score { points: -2, tallies: [4, 1], campaign_score: 80, team: Some(Team::Moon) },
             total: 251,
         }]),
         "05 01     # Standings, one line
@@ -115,6 +115,7 @@ fn server_messages_keep_their_bytes() {
          03        # points: -2, zigzagged
          04 01     # tallies
          50        # campaign_score
+         01 01     # team: some, Moon
          fb fb 00  # total: from 251 on, a marker and two bytes, lowest first",
     );
     assert_bytes(Event(vec![9]), "06 01 09  # Event, its length and bytes");
@@ -130,6 +131,8 @@ fn server_messages_keep_their_bytes() {
             map: "den".into(),
             rotates: true,
             bots: 6,
+            bot_skill: "ok".into(),
+            score_limit: Some(20),
             ready: vec![ada, PlayerId(4)],
             idle: vec![PlayerId(0)],
         }),
@@ -138,8 +141,22 @@ fn server_messages_keep_their_bytes() {
          03 64 65 6e  # map
          01           # rotates
          06           # bots
+         02 6f 6b     # bot_skill
+         01 14        # score_limit: some, 20
          02 03 04     # ready: two seats
          01 00        # idle: one seat",
+    );
+    assert_bytes(TeamChat(ada, "hi".into()), "0f 03 02 68 69  # TeamChat, who, text");
+    let refusals =
+        [TeamRefusal::NoTeams, TeamRefusal::Unbalanced, TeamRefusal::TooSoon, TeamRefusal::RoundOver];
+    for (index, refusal) in refusals.into_iter().enumerate() {
+        assert_bytes(TeamRefused(refusal), &format!("10 0{index}  # TeamRefused, why"));
+    }
+    assert_bytes(
+        Pings(vec![(ada, 40), (PlayerId(4), 300)]),
+        "11 02        # Pings, two seats
+         03 28        # seat, 40 ms
+         04 fb 2c 01  # seat, 300 ms",
     );
     let activities = [
         sortie_protocol::Activity::Active,
@@ -161,9 +178,16 @@ fn phases_keep_their_bytes() {
         Phase::Playing { start: Tick(1 << 16) },
         "02 02 fc 00 00 01 00  # Phase, Playing, a marker and four bytes",
     );
-    for (outcome, byte) in [(Outcome::Won, "00"), (Outcome::Lost, "01"), (Outcome::Ranked, "02")] {
+    for (outcome, bytes) in [
+        (Outcome::Won, "00"),
+        (Outcome::Lost, "01"),
+        (Outcome::Ranked, "02"),
+        (Outcome::TeamWon(Team::Sun), "03 00"),
+        (Outcome::TeamWon(Team::Moon), "03 01"),
+        (Outcome::Drawn, "04"),
+    ] {
         let results = Phase::Results { outcome, length: Tick(9), until: Tick(10) };
-        assert_phase(results, &format!("02 03 {byte} 09 0a  # Phase, Results, outcome, length, until"));
+        assert_phase(results, &format!("02 03 {bytes} 09 0a  # Phase, Results, outcome, length, until"));
     }
 }
 
@@ -177,6 +201,8 @@ fn client_messages_keep_their_bytes() {
     assert_bytes(ClientMessage::Chat("hi".into()), "02 02 68 69  # Chat, text");
     assert_bytes(ClientMessage::Active, "03  # Active");
     assert_bytes(ClientMessage::ReadyUp { round: 4, is_ready: true }, "04 04 01  # ReadyUp, round, is_ready");
+    assert_bytes(ClientMessage::TeamChat("hi".into()), "05 02 68 69  # TeamChat, text");
+    assert_bytes(ClientMessage::ChooseTeam(Team::Moon), "06 01  # ChooseTeam, team");
 }
 
 #[test]

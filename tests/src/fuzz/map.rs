@@ -6,7 +6,7 @@ use serde_json::json;
 use sortie_core::{Game, Outbox, PlayerId, PlayerKind, Record, Tick, UserCommand};
 use sortie_map::{Map, MapError, MapFile, Model};
 use sortie_map_import::PackedModel;
-use sortie_shooter::{Difficulty, Endless, Intent, Rules, Setup, Shooter, Tuning};
+use sortie_shooter::{BotSkill, Difficulty, Endless, Intent, Rules, Setup, Shooter, Tuning};
 
 use super::prepared_map::run_queries;
 use super::script::{join, parts};
@@ -47,7 +47,13 @@ fn play(map: Arc<Map>) {
     assert!(map.navmesh.path(markers.spawns[0].position, markers.waypoints[0]).is_some());
     let rules = Rules::Assault;
     let difficulty = Difficulty::default();
-    let setup = Setup { map: "fuzzed".into(), rules, difficulty, tuning: Tuning::default() };
+    let setup = Setup {
+        map: "fuzzed".into(),
+        rules,
+        difficulty,
+        bot_skill: BotSkill::Mixed,
+        tuning: Tuning::default(),
+    };
     let endless = Endless::new(2).expect("a round holds two guards");
     let mut game = Shooter::endless(map, setup, endless, 1);
     let mut out = Outbox::default();

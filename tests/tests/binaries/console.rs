@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sortie_games::ModeName;
+use sortie_games::{MatchOptions, ModeName};
 use sortie_protocol::Phase;
 use sortie_server::{AdminCommand, Config, Console, Host, Listen, MapRequest, RoomConfig, Server, Tunings};
 use sortie_tests::{Finished, Guest, Island, Running, Served, eventually, server_command};
@@ -12,16 +12,19 @@ use crate::{join, wait_for};
 
 /// A server as the game's menu starts it.
 fn hosted(data_dir: &Path, bind: [u8; 4]) -> (Host, Console) {
-    let room = |name: &str, mode, map: MapRequest| {
+    let room = |name: &str, mode, map: MapRequest, options| {
         Ok(RoomConfig {
             name: name.into(),
             has_lobby: true,
-            ..RoomConfig::for_mode(mode, map.name, &Tunings::default())?
+            ..RoomConfig::for_mode(mode, map.name, &Tunings::default().with(options))?
         })
     };
     let config = Config {
         host_plays: true,
-        ..Config::new(vec![room("lobby", ModeName::Flight, MapRequest::default()).unwrap()], 1)
+        ..Config::new(
+            vec![room("lobby", ModeName::Flight, MapRequest::default(), MatchOptions::default()).unwrap()],
+            1,
+        )
     };
     let listen = Listen { bind: Some(bind.into()), data_dir: Some(data_dir.into()), ..Listen::default() };
     let host = Host::start(Server::new(config).unwrap(), &listen).unwrap();

@@ -11,7 +11,7 @@ use sortie_map::{Limit, MapFile, Model};
 use sortie_map_import::Blockout;
 use sortie_netclient::{Client, ClientThread, FileFetcher, UdpClient};
 use sortie_server::{Config, Host, Listen, Playlist, RoomConfig, Server};
-use sortie_shooter::{MapChoice, Rules, Setup, Shooter};
+use sortie_shooter::{BotSkill, MapChoice, Rules, Setup, Shooter};
 use sortie_tests::{Finished, Guest, Served, server_command, write_map};
 
 use crate::{dialler, join, number, wait_for};
@@ -35,7 +35,13 @@ pub(crate) fn played_width_m(served: &Served, room: &str) -> f32 {
 /// Starts a server in this process whose round names `id`. It serves `files`, which need not match their ids.
 pub(crate) fn offering(id: FileId, files: &[(FileId, &[u8])]) -> Host {
     let (difficulty, tuning) = Default::default();
-    let mut setup = Setup { map: "foundry".into(), rules: Rules::Deathmatch, difficulty, tuning };
+    let mut setup = Setup {
+        map: "foundry".into(),
+        rules: Rules::Deathmatch,
+        difficulty,
+        bot_skill: BotSkill::Mixed,
+        tuning,
+    };
     let map = setup.load().unwrap();
     setup.map = MapChoice::from_file("odd".into(), Attachment::new(id, Arc::new(())));
     let playlist = Playlist::of("deathmatch", "odd", move |_| Shooter::new(map.clone(), setup.clone(), 1));

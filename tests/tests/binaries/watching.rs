@@ -46,7 +46,7 @@ fn host_with_a_gated_room(gate: Arc<Mutex<()>>, data_dir: &Path) -> Host {
         bind: Some([127, 0, 0, 1].into()),
         admin: Some(Admin {
             address: ([127, 0, 0, 1], 0).into(),
-            room_factory: Arc::new(|_, _, _| unreachable!()),
+            room_factory: Arc::new(|_, _, _, _| unreachable!()),
         }),
         data_dir: Some(data_dir.into()),
         threads: NonZeroUsize::new(2),

@@ -104,7 +104,7 @@ impl Incoming {
         let flown_m = self.pellet.speed_mps * self.catch_up.shown_age_s(age_s(self.fired, view.tick));
         let place = self.pellet.after(flown_m.min(self.pellet.reach_m));
         let position = Coarse::new(view.own.lerp(|own| own.avatar.position.get()) + view.correction);
-        let me = replica.hit_shapes(&Between::at(Body { position, ..Body::default() }));
+        let me = replica.hit_shapes(&Between::at(Body { position, ..Body::default() })).unwrap();
         let to_body = place.distance(place.clamp(me.body[0], me.body[1])) - me.body_radius_m;
         self.gap_m = self.gap_m.min(to_body).min(place.distance(me.head) - me.head_radius_m);
     }
@@ -213,7 +213,8 @@ fn at_150_ms_with_jitter_and_loss_corrections_are_rare_and_the_others_move_witho
             sim.run_a_tick();
             position_history.insert(tick, feet(&sim, id));
             let others = sim.view::<Shooter>(watcher).others;
-            let (_, seen) = others.iter().find(|(_, it)| it.to.fighter() == Fighter::Player(id)).unwrap();
+            let (_, seen) =
+                others.iter().find(|(_, it)| it.to.fighter() == Some(Fighter::Player(id))).unwrap();
             let place = seen.lerp(|body| body.position.get());
             let stride_m = place.distance(std::mem::replace(&mut drawn, place));
             // A frame counts only if the server had the runner moving at every recent tick that the frame

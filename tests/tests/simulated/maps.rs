@@ -8,7 +8,7 @@ use sortie_games::ModeName;
 use sortie_netclient::Ended;
 use sortie_protocol::Phase;
 use sortie_server::{Playlist, RoomConfig, Tunings, read_map};
-use sortie_shooter::{Difficulty, MapSource, Rules, Setup, Shooter, Tuning};
+use sortie_shooter::{BotSkill, Difficulty, MapSource, Rules, Setup, Shooter, Tuning};
 use sortie_tests::{Guest, Peer, Sim, write_map};
 
 use crate::tunings;
@@ -79,7 +79,13 @@ fn a_client_whose_file_fails_hangs_up_and_says_why() {
 fn a_client_whose_builtin_map_differs_from_the_servers_hangs_up_and_says_why() {
     let difficulty = Difficulty::default();
     let tuning = Tuning::default();
-    let mut setup = Setup { map: "foundry".into(), rules: Rules::Deathmatch, difficulty, tuning };
+    let mut setup = Setup {
+        map: "foundry".into(),
+        rules: Rules::Deathmatch,
+        difficulty,
+        bot_skill: BotSkill::Mixed,
+        tuning,
+    };
     let map = setup.load().unwrap();
     let MapSource::Builtin { sha256 } = &mut setup.map.source else { panic!("the foundry is built in") };
     sha256[31] ^= 1;

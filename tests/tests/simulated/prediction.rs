@@ -57,9 +57,10 @@ fn disagreement_m(sim: &mut Sim, runner: Peer, watcher: Peer) -> f32 {
     sim.run(3.0);
     let own = sim.view::<Shooter>(runner);
     let game = sim.inspect().game.unwrap().downcast_ref::<Shooter>().unwrap();
-    let is_runner = |who| who == Fighter::Player(sim[runner].room().me);
+    let is_runner = |who| who == Some(Fighter::Player(sim[runner].room().me));
     let (id, truth) = game.entities().find(|it| is_runner(it.1.fighter())).unwrap();
-    let seen = sim.view::<Shooter>(watcher).others.first().map(|it| it.1.lerp(|body| body.position.get()));
+    let seen = sim.view::<Shooter>(watcher).others.into_iter().find(|it| is_runner(it.1.to.fighter()));
+    let seen = seen.map(|it| it.1.lerp(|body| body.position.get()));
     assert_eq!(seen.is_none(), game.interest(sim[watcher].room().me, id, &truth) == Interest::Hidden);
     let off_m = |place: Vec3| place.distance(own.own.to.avatar.position.get() + own.correction);
     seen.map_or(0.0, off_m).max(off_m(truth.position.get()))

@@ -5,7 +5,7 @@ use serde_json::json;
 use sortie_core::{Game, PlayerId};
 use sortie_games::ModeName;
 use sortie_server::RoomConfig;
-use sortie_shooter::{Intent, Look, Shooter, ShooterReplica, muzzle};
+use sortie_shooter::{Height, Intent, Look, Shooter, ShooterReplica, muzzle};
 use sortie_tests::{Peer, Sim};
 
 use crate::tunings;
@@ -40,7 +40,7 @@ pub(crate) fn feet(sim: &Sim, player: PlayerId) -> Vec3 {
 pub(crate) fn fire_at(intent: &mut Intent, feet: Vec3, mark: Vec3) {
     intent.yaw = Look::along(mark - feet).yaw;
     intent.firing = true;
-    intent.set_aim(mark - muzzle(feet, intent.yaw));
+    intent.set_aim(mark - muzzle(feet, intent.yaw, Height::STANDING, intent.shoulder));
 }
 
 /// A walk along the navmesh. It holds the corners that are still to come, in reverse order.

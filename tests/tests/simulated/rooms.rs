@@ -32,6 +32,7 @@ fn end_round(sim: &mut Sim, peer: Peer, outcome: Outcome) {
 fn notice_lines(sim: &mut Sim, peer: Peer) -> Vec<String> {
     let line = |notice| match notice {
         Notice::Said(member, text) => format!("{}: {text}", member.name),
+        Notice::SaidToTeam(member, text) => format!("{} to the team: {text}", member.name),
         Notice::Joined(member) => format!("+{}", member.name),
         Notice::Left(member) => format!("-{}", member.name),
         Notice::Announced(text) => format!("!{text}"),

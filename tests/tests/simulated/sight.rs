@@ -6,7 +6,9 @@ use sortie_core::{Angle, PlayerId};
 use sortie_games::ModeName;
 use sortie_netclient::View;
 use sortie_server::RoomConfig;
-use sortie_shooter::{Effect, Fighter, Look, Shooter, ShooterReplica, ShoulderCamera, is_in_sight, is_near};
+use sortie_shooter::{
+    Effect, Fighter, Look, Shooter, ShooterReplica, Shoulder, ShoulderCamera, is_in_sight, is_near,
+};
 use sortie_tests::{Guest, Sim};
 
 use crate::room;
@@ -31,7 +33,7 @@ struct SightCounts {
     unseen_shots: u32,
 }
 
-/// Whether the head would see an opponent, or the camera would while it points up to those angles away from
+/// Whether the head would see an opponent, or the camera would, over either shoulder, while it points up to those angles away from
 /// them.
 fn could_see(replica: &ShooterReplica, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2], opponent: Vec3) -> bool {
     let solid = &replica.map.solid;
@@ -41,7 +43,9 @@ fn could_see(replica: &ShooterReplica, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2
         let yaws = [0.0, -0.5, 0.5, -1.0, 1.0].map(|share| off(toward.yaw, share * yaw_deg));
         yaws.map(|yaw| Look { yaw, pitch: off(toward.pitch, pitch) })
     });
-    looks.any(|look| is_in_sight(solid, &ShoulderCamera::new(solid, feet, look), opponent))
+    let sees_over =
+        |look, shoulder| is_in_sight(solid, &ShoulderCamera::new(solid, feet, look, shoulder), opponent);
+    looks.any(|look| sees_over(look, Shoulder::Right) || sees_over(look, Shoulder::Left))
 }
 
 /// One client's predicted positions. Each entry holds the game's tick, the avatar's life number and its
@@ -100,7 +104,7 @@ impl SightCounts {
         else {
             return;
         };
-        let is_shown = view.others.iter().any(|(_, body)| body.to.fighter() == Fighter::Player(who));
+        let is_shown = view.others.iter().any(|(_, body)| body.to.fighter() == Some(Fighter::Player(who)));
         let feet = view.own.lerp(|own| own.avatar.position.get());
         if could_see(replica, feet, USUAL_VIEW_DEG, place) || could_see(replica, then, WIDEST_VIEW_DEG, place)
         {

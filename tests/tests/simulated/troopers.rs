@@ -19,7 +19,7 @@ fn deathmatch() -> Sim {
 /// The body that the server shows to others, while the player is in the round.
 fn body(sim: &Sim, player: PlayerId) -> Option<Body> {
     let mut bodies = sim.game::<Shooter>().entities().map(|(_, body)| body);
-    bodies.find(|body| body.fighter() == Fighter::Player(player))
+    bodies.find(|body| body.fighter() == Some(Fighter::Player(player)))
 }
 
 fn walk_to(sim: &mut Sim, peer: Peer, goal: Vec3) {

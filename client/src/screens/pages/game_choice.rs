@@ -40,7 +40,7 @@ pub(super) fn choose_game(menu: &mut Menu, choice: &mut GameChoice) {
 fn maps_of(mode: ModeName) -> Vec<(Option<&'static str>, String)> {
     let arenas = sortie_map::Builtin::all().iter().map(|map| (Some(map.name), capitalised(map.name)));
     match mode {
-        ModeName::Assault | ModeName::Deathmatch => {
+        ModeName::Assault | ModeName::Deathmatch | ModeName::TeamDeathmatch | ModeName::Ctf => {
             [(None, "Each in turn".into())].into_iter().chain(arenas).collect()
         }
         ModeName::Campaign => arenas.collect(),

@@ -5,10 +5,12 @@ use sortie_games::ModeName;
 use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::Difficulty;
 
-pub(super) const MODES: [(ModeName, &str); 5] = [
+pub(super) const MODES: [(ModeName, &str); 7] = [
     (ModeName::Campaign, "Campaign"),
     (ModeName::Assault, "Assault"),
     (ModeName::Deathmatch, "Deathmatch"),
+    (ModeName::TeamDeathmatch, "Team deathmatch"),
+    (ModeName::Ctf, "Capture the flag"),
     (ModeName::Flight, "Flight"),
     (ModeName::Crypt, "Crypt"),
 ];
@@ -27,6 +29,8 @@ pub(super) fn describe_mode(mode: ModeName) -> &'static str {
         ModeName::Deathmatch => {
             "Everyone for themselves, with three weapons to find. Bots take the empty seats."
         }
+        ModeName::TeamDeathmatch => "Sun against Moon, to a limit of kills. Bots make up the numbers.",
+        ModeName::Ctf => "Bring the other team's flag to your own, and keep yours at home.",
         ModeName::Flight => "One button keeps you in the air. A bomb or a missed star costs a life.",
         ModeName::Crypt => "A puzzle in turns: get a small knight and a far too long sword to the door.",
     }

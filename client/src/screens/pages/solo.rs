@@ -44,7 +44,7 @@ fn show_modes(
     menu.begin(PageLayout::Card, "Play solo");
     menu.choice("Game", &mut form.mode, &MODES);
     let mode = form.mode;
-    let has_map = matches!(mode, ModeName::Assault | ModeName::Deathmatch);
+    let has_map = mode.rules().is_some();
     if has_map {
         let maps: Vec<_> =
             sortie_map::Builtin::all().iter().map(|map| (map.name, capitalised(map.name))).collect();

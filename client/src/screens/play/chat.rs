@@ -91,6 +91,7 @@ fn collect_notices(
     for RoomNotice(notice) in notices.read() {
         let (member, rest) = match notice {
             Notice::Said(member, text) => (member, (format!(": {text}"), WHITE)),
+            Notice::SaidToTeam(member, text) => (member, (format!(" (team): {text}"), WHITE)),
             Notice::Joined(member) => (member, (" joined".into(), SILVER)),
             Notice::Left(member) => (member, (" left".into(), SILVER)),
             // A player's line always begins with a name and goes on in white, so it cannot imitate an announcement.

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use serde::Serialize;
 use sortie_core::{TICK, TICK_HZ};
+use sortie_games::ModeName;
 use sortie_netclient::{Client, Stats, Ticket};
 use sortie_protocol::{JoinRequest, VERSION};
 use sortie_server::{Config, LockstepPool, Playlist, RoomConfig, Server, TickPhase};
@@ -21,15 +22,28 @@ use super::rounded;
 
 /// The warm-up covers the handshake, the countdown, and time for the fight to spread over the map.
 const WARM_UP_TICKS: u32 = 8 * TICK_HZ;
+const ASSAULT_GUARDS: u16 = 64;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// One of the shooter's modes: assault, deathmatch, team-deathmatch or ctf
+    #[arg(
+        long,
+        value_name = "MODE",
+        default_value = "assault",
+        ignore_case = true,
+        hide_possible_values = true
+    )]
+    mode: ModeName,
+    /// A built-in map
+    #[arg(long, value_name = "NAME", default_value = "yard")]
+    map: String,
     /// Clients in each room
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u8).range(1..))]
     players: u8,
-    /// Guards in each room
-    #[arg(long, value_name = "N", default_value_t = 64)]
-    npcs: u16,
+    /// Guards in each room [default: 64 in assault, 0 elsewhere]
+    #[arg(long, value_name = "N")]
+    npcs: Option<u16>,
     /// Rooms
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     rooms: u16,
@@ -43,7 +57,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// In place of the tick, measure a flight room beside a room that needs three times its tick
-    #[arg(long, conflicts_with_all = ["players", "npcs", "rooms", "threads"])]
+    #[arg(long, conflicts_with_all = ["mode", "map", "players", "npcs", "rooms", "threads"])]
     overload: bool,
     /// Print one JSON object
     #[arg(long)]
@@ -131,7 +145,8 @@ impl Bench {
     }
 
     fn new(args: &Args) -> anyhow::Result<Self> {
-        let playlist = Playlist::endless(args.npcs)?;
+        let guards = args.npcs.unwrap_or(if args.mode == ModeName::Assault { ASSAULT_GUARDS } else { 0 });
+        let playlist = Playlist::endless_in(args.mode, &args.map.trim().to_lowercase(), guards)?;
         let room = |index: u16| RoomConfig {
             max_players: args.players,
             ..RoomConfig::new(&index.to_string(), playlist.clone())

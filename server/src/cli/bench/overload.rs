@@ -86,7 +86,9 @@ fn start_host(data_dir: &Path, seed: u64) -> anyhow::Result<Host> {
     let rooms = vec![RoomConfig::new(HEAVY_ROOM, ballast), RoomConfig { name: FLIGHT_ROOM.into(), ..flight }];
     let admin = Admin {
         address: (Ipv4Addr::LOCALHOST, 0).into(),
-        room_factory: Arc::new(|_, _, _| Err(ConfigError::Setting("a benchmark's rooms are fixed".into()))),
+        room_factory: Arc::new(|_, _, _, _| {
+            Err(ConfigError::Setting("a benchmark's rooms are fixed".into()))
+        }),
     };
     let listen = Listen {
         bind: Some(Ipv4Addr::LOCALHOST.into()),

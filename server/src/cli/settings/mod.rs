@@ -17,12 +17,12 @@ use network::{PublicUrl, TrustedProxies};
 use rooms::RoomEntry;
 pub(crate) use sample::sample;
 use serde::{Deserialize, Serialize};
-use sortie_games::{MapScale, ModeName};
+use sortie_games::{MapScale, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_server::{
     Admin, CertificateFiles, Config, ConfigError, Limits, Listen, MapImporter, TomlFile, is_in_container,
 };
-use sortie_shooter::Difficulty;
+use sortie_shooter::{BotSkill, Difficulty};
 use toml::Table;
 
 const FILE_VERSION: u32 = 1;
@@ -93,9 +93,15 @@ pub(crate) struct Settings {
     /// Seats in each room, up to 255 [default: 16]
     #[arg(long, env = "SORTIE_MAX_PLAYERS", value_name = "N")]
     max_players: Option<NonZeroU8>,
-    /// Fill each room with bots up to this many players [default: 6 in deathmatch, 0 elsewhere]
+    /// Fill each room with bots up to this many players [default: 6 in deathmatch, 8 in teams, 0 elsewhere]
     #[arg(long, env = "SORTIE_BOTS", value_name = "N")]
     bots: Option<u8>,
+    /// How well the shooter's bots play: mixed, novice, regular or veteran [default: mixed]
+    #[arg(long, env = "SORTIE_BOT_SKILL", value_name = "LEVEL", value_parser = parse_bot_skill)]
+    bot_skill: Option<BotSkill>,
+    /// The kills or the captures that win a deathmatch, a team deathmatch or ctf [default: as the tuning says]
+    #[arg(long, env = "SORTIE_SCORE_LIMIT", value_name = "N", allow_negative_numbers = true)]
+    score_limit: Option<ScoreLimit>,
     /// How hard the guards are: easy, normal or hard [default: normal]
     #[arg(long, env = "SORTIE_DIFFICULTY", value_parser = difficulty)]
     difficulty: Option<Difficulty>,

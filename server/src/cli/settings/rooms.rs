@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{clean_text, is_same_name};
-use sortie_games::{MapScale, ModeName};
+use sortie_games::{MapScale, MatchOptions, ModeName, ScoreLimit};
 use sortie_protocol::MAX_NAME_CHARS;
 use sortie_server::{ConfigError, MapImporter, MapRequest, RoomConfig, RoomFactory, Tunings};
-use sortie_shooter::Difficulty;
+use sortie_shooter::{BotSkill, Difficulty};
 use sortie_toml::join_keys;
 use toml::{Table, Value};
 
@@ -35,6 +35,8 @@ pub(super) struct RoomEntry {
     campaign: bool,
     max_players: Option<NonZeroU8>,
     bots: Option<u8>,
+    bot_skill: Option<BotSkill>,
+    score_limit: Option<ScoreLimit>,
     difficulty: Option<Difficulty>,
     tuning: Table,
 }
@@ -87,9 +89,9 @@ impl Layers {
         }
         // Once the server runs, its log would write over a bar.
         let importer = importer.clone().observed_by(Arc::new(ProgressOutput::Log));
-        let room_factory = move |name: &str, mode: ModeName, map: MapRequest| {
+        let room_factory = move |name: &str, mode: ModeName, map: MapRequest, options: MatchOptions| {
             let settings = &settings_by_room[name];
-            Ok(settings.apply_to(RoomConfig::load(mode, map, &settings.tunings, &importer)?))
+            Ok(settings.apply_to(RoomConfig::load(mode, map, &settings.tunings.with(options), &importer)?))
         };
         Ok((rooms, Arc::new(room_factory)))
     }
@@ -197,6 +199,8 @@ impl Layers {
         let tunings = self.apply_tuning(&Tunings::default(), Some(""), &file.tuning)?;
         let mut tunings = self.apply_tuning(&tunings, key, &entry.tuning)?;
         tunings.difficulty = flags.difficulty.or(entry.difficulty).or(file.difficulty).unwrap_or_default();
+        tunings.bot_skill = flags.bot_skill.or(entry.bot_skill).or(file.bot_skill).unwrap_or_default();
+        tunings.score_limit = flags.score_limit.or(entry.score_limit).or(file.score_limit);
         let seats = flags.max_players.or(entry.max_players).or(file.max_players);
         let max_players = seats.map_or(RoomConfig::DEFAULT_MAX_PLAYERS, NonZeroU8::get);
         Ok(RoomSettings { name, max_players, bots: flags.bots.or(entry.bots).or(file.bots), tunings })

@@ -7,8 +7,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 use sortie_core::{TICK, clean_text};
-use sortie_games::{MapScale, ModeName};
+use sortie_games::{MapScale, MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
+use sortie_shooter::BotSkill;
 
 use super::bans::{ban, current_bans, unban};
 use super::{Failure, RoomFactory};
@@ -76,6 +77,14 @@ pub enum AdminCommand {
         /// Bots fill it up to this many players [default: as the server's settings say]
         #[arg(long, value_name = "N")]
         bots: Option<u8>,
+        /// How well they play: mixed, novice, regular or veteran [default: as the server's settings say]
+        #[arg(long, value_name = "LEVEL", value_parser = parse_bot_skill)]
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bot_skill: Option<BotSkill>,
+        /// The kills or the captures that win [default: as the server's settings say]
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score_limit: Option<ScoreLimit>,
         /// The room [default: the first]
         #[arg(long, value_name = "R")]
         room: Option<String>,
@@ -146,10 +155,14 @@ impl AdminCommand {
                 shared.coordinator().announce(room.as_deref(), &text)?;
                 format!("Said {text:?}.")
             }
-            Self::Mode { mode, map, scale, bots, room } => {
+            Self::Mode { mode, map, scale, bots, bot_skill, score_limit, room } => {
+                if score_limit.is_some() && mode.usual_score_limit().is_none() {
+                    return Err(Failure::refused(format!("The mode {} has no score limit.", mode.as_str())));
+                }
                 let name = shared.coordinator().room_name(room.as_deref())?;
                 let map = MapRequest { name: map.as_deref(), scale: scale.unwrap_or_default() };
-                let mut config = room_factory(&name, mode, map).map_err(Failure::refused)?;
+                let options = MatchOptions { bot_skill, score_limit };
+                let mut config = room_factory(&name, mode, map, options).map_err(Failure::refused)?;
                 config.bots = bots.unwrap_or(config.bots);
                 now_plays(&change_room(shared, room, |coordinator, _| coordinator.replace_playlist(config))?)
             }

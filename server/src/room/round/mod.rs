@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 
 use bots::FillInBots;
 use inputs::InputQueue;
-use sortie_core::{Game, Outbox, Outcome, PlayerId, PlayerKind, Rng, Score, Tick, UserCommand};
+use sortie_core::{
+    Game, Outbox, Outcome, PlayerId, PlayerKind, Rng, Score, Team, TeamRefusal, Tick, UserCommand,
+};
 use sortie_protocol::{
     EncodedEffect, EntityHistory, InputPacket, Malformed, RoundStart, ServerMessage, SnapshotEncoder, decode,
     encode,
@@ -32,6 +34,7 @@ pub(crate) trait AnyRound: Send {
     );
     fn leave(&mut self, player: PlayerId, now: Tick) -> SavedPlayer;
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, now: Tick);
+    fn choose_team(&mut self, player: PlayerId, team: Team, now: Tick) -> Result<(), TeamRefusal>;
     fn on_inputs(&mut self, player: PlayerId, bytes: &[u8], now: Tick, snapshot_interval: u32);
     fn on_command(&mut self, player: PlayerId, bytes: &[u8], now: Tick) -> Result<(), Malformed>;
     /// Has the fill-in bots choose their inputs for the coming step.
@@ -141,6 +144,12 @@ impl<G: Game> AnyRound for HostedRound<G> {
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, now: Tick) {
         self.game.set_idle(player, is_idle, &mut self.game_output);
         self.publish(now);
+    }
+
+    fn choose_team(&mut self, player: PlayerId, team: Team, now: Tick) -> Result<(), TeamRefusal> {
+        let result = self.game.choose_team(player, team, &mut self.game_output);
+        self.publish(now);
+        result
     }
 
     fn on_inputs(&mut self, player: PlayerId, bytes: &[u8], now: Tick, snapshot_interval: u32) {

@@ -1,8 +1,8 @@
-//! The client's methods that concern the room, whatever the game: the roster, the lobby, chat and idling.
+//! The client's methods that concern the room, whatever the game: the roster, the lobby, teams, chat and idling.
 
 use std::time::Duration;
 
-use sortie_core::{Tick, clean_text};
+use sortie_core::{Team, Tick, clean_text};
 use sortie_protocol::{Activity, ClientMessage, MAX_CHAT_CHARS};
 
 use super::Client;
@@ -39,6 +39,16 @@ impl Client {
     /// Sends a line of chat to the room.
     pub fn say(&mut self, text: &str) {
         self.transport.send(Outgoing::Message(ClientMessage::Chat(clean_text(text, MAX_CHAT_CHARS))));
+    }
+
+    /// Sends a line of chat to the player's own team. In a round with no teams, nobody is sent it.
+    pub fn say_to_team(&mut self, text: &str) {
+        self.transport.send(Outgoing::Message(ClientMessage::TeamChat(clean_text(text, MAX_CHAT_CHARS))));
+    }
+
+    /// Asks to play in that team, now and in later rounds. A refusal comes back as a [`Notice::Announced`].
+    pub fn choose_team(&mut self, team: Team) {
+        self.transport.send(Outgoing::Message(ClientMessage::ChooseTeam(team)));
     }
 
     /// Tells the room whether the player is ready to leave the lobby. Outside the lobby the room ignores it.

@@ -194,7 +194,12 @@ impl StreamState {
             ServerMessage::Lobby(lobby) => self.room.set_lobby(lobby),
             ServerMessage::Joined(member) => notice = self.room.add_member(member),
             ServerMessage::Left(id) => notice = self.room.remove_member(*id),
-            ServerMessage::Chat(id, text) => notice = self.room.chat_notice(*id, text),
+            ServerMessage::Chat(id, text) => notice = self.room.chat_notice(*id, text, Notice::Said),
+            ServerMessage::TeamChat(id, text) => {
+                notice = self.room.chat_notice(*id, text, Notice::SaidToTeam);
+            }
+            ServerMessage::TeamRefused(refusal) => notice = Some(Notice::of_team_refusal(*refusal)),
+            ServerMessage::Pings(pings) => self.room.update_pings(pings),
             ServerMessage::Announcement(text) => {
                 notice = Some(Notice::Announced(clean_text(text, MAX_NOTICE_CHARS)));
             }

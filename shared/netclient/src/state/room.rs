@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use sortie_core::{PlayerId, clean_text};
+use sortie_core::{PlayerId, Team, TeamRefusal, clean_text};
 use sortie_protocol::{
     Activity, Lobby, MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_TITLE_CHARS, Member, Phase, Standing,
 };
@@ -24,6 +24,7 @@ pub struct RoomState {
     /// What the room's lobby shows, if it has one.
     pub lobby: Option<Lobby>,
     members: BTreeMap<PlayerId, (Member, Standing)>,
+    pings_ms: BTreeMap<PlayerId, u16>,
 }
 
 /// Identifies a round.
@@ -45,12 +46,28 @@ pub struct RoundInfo {
 pub enum Notice {
     /// A player spoke.
     Said(Member, String),
+    /// A player spoke to their own team, which is this client's.
+    SaidToTeam(Member, String),
     /// A player joined after this client.
     Joined(Member),
     /// A player left.
     Left(Member),
-    /// The server's operator spoke.
+    /// The server or its operator spoke.
     Announced(String),
+}
+
+impl Notice {
+    pub(super) fn of_team_refusal(refusal: TeamRefusal) -> Self {
+        let words = match refusal {
+            TeamRefusal::NoTeams => "This game has no teams.",
+            TeamRefusal::Unbalanced => {
+                "That team would have too many players. You will join it next round, if there is room."
+            }
+            TeamRefusal::TooSoon => "You have only just changed teams. Try again in a moment.",
+            TeamRefusal::RoundOver => "You will join that team next round, if there is room.",
+        };
+        Self::Announced(words.into())
+    }
 }
 
 impl RoomState {
@@ -62,6 +79,16 @@ impl RoomState {
     /// A player's scores.
     pub fn standing(&self, id: PlayerId) -> Option<&Standing> {
         self.members.get(&id).map(|(_, standing)| standing)
+    }
+
+    /// A player's team, in a round that is played in teams.
+    pub fn team_of(&self, id: PlayerId) -> Option<Team> {
+        self.standing(id)?.score.team
+    }
+
+    /// A player's round trip as the server sees it, to within a tick or two. A fill-in bot has none.
+    pub fn ping_ms(&self, id: PlayerId) -> Option<u16> {
+        self.pings_ms.get(&id).copied()
     }
 
     /// Every player, with the round's best first.
@@ -84,11 +111,17 @@ impl RoomState {
     }
 
     pub(super) fn remove_member(&mut self, id: PlayerId) -> Option<Notice> {
+        self.pings_ms.remove(&id);
         self.members.remove(&id).map(|(member, _)| Notice::Left(member))
     }
 
-    pub(super) fn chat_notice(&self, id: PlayerId, text: &str) -> Option<Notice> {
-        Some(Notice::Said(self.member(id)?.clone(), clean_text(text, MAX_CHAT_CHARS)))
+    pub(super) fn chat_notice(
+        &self,
+        id: PlayerId,
+        text: &str,
+        said: fn(Member, String) -> Notice,
+    ) -> Option<Notice> {
+        Some(said(self.member(id)?.clone(), clean_text(text, MAX_CHAT_CHARS)))
     }
 
     /// Keeps only seats that are taken, so the lists are no longer than the roster.
@@ -98,10 +131,15 @@ impl RoomState {
         self.lobby = Some(Lobby {
             mode: clean_text(&lobby.mode, MAX_NAME_CHARS),
             map: clean_text(&lobby.map, MAX_TITLE_CHARS),
+            bot_skill: clean_text(&lobby.bot_skill, MAX_NAME_CHARS),
             ready: seated(&lobby.ready),
             idle: seated(&lobby.idle),
             ..*lobby
         });
+    }
+
+    pub(super) fn update_pings(&mut self, pings: &[(PlayerId, u16)]) {
+        self.pings_ms.extend(pings.iter().copied().filter(|(id, _)| self.members.contains_key(id)));
     }
 
     pub(super) fn update_standings(&mut self, standings: &[Standing]) {
