@@ -68,12 +68,16 @@ type NeedsTint = (With<Parts>, Or<(Changed<Tint>, Added<Parts>)>);
 fn apply_tints(
     models: Query<(Entity, &Model, &Tint), NeedsTint>,
     children: Query<&Children>,
+    parents: Query<&ChildOf>,
+    roots: Query<Entity, With<Model>>,
     mut meshes: Query<(&GltfMaterialName, &mut Surface)>,
     mut tints: ResMut<TintedMaterials>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
     for (entity, model, &Tint(base_color)) in &models {
-        let mut parts = meshes.iter_many_mut(children.iter_descendants(entity));
+        // A model that is attached to this one, such as a carried flag, keeps its own tint.
+        let is_own = |&part: &Entity| roots.iter_many(parents.iter_ancestors(part)).next() == Some(entity);
+        let mut parts = meshes.iter_many_mut(children.iter_descendants(entity).filter(is_own));
         while let Some((name, mut surface)) = parts.fetch_next() {
             if name.0 == TINT_MATERIAL {
                 let tinted =

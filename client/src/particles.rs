@@ -2,7 +2,8 @@
 //!
 //! A game describes a [`ParticleKind`] and emits some through the [`Emitter`]. This module throws, moves,
 //! fades and removes them. It draws the solid ones as meshes. A game that emits billboards draws
-//! [`Particles::billboards`] in the same batch as its other billboards.
+//! [`Particles::billboards`] in the same batch as its other billboards, and one that emits billows draws
+//! [`Particles::billows`].
 //!
 //! No crate fits: `bevy_hanabi` needs compute shaders, which WebGL2 lacks, and `bevy_firework` draws no
 //! meshes.
@@ -19,7 +20,7 @@ use crate::easing::ramp;
 use crate::round::ActiveGame;
 
 /// The most particles that exist at once. Beyond this, each new one replaces the oldest.
-const MAX_PARTICLES: usize = 400;
+const MAX_PARTICLES: usize = 800;
 /// The slowest throw, as a share of [`ParticleKind::speed_mps`].
 const MIN_SPEED_SHARE: f32 = 0.45;
 
@@ -44,6 +45,8 @@ pub(crate) enum ParticleShape {
     Ball,
     /// A solid like a ball, but long and pointed in the direction of its throw.
     Shard,
+    /// A ball like the solid one, which is fire for that percentage of its life, and then smoke of its colour.
+    Billow { burning_percent: u8 },
     /// A soft, flat image.
     Billboard(ParticleBillboard),
 }
@@ -61,6 +64,12 @@ pub(crate) enum ParticleBillboard {
     Glint,
     /// A mark that keeps its size and fades.
     Scorch,
+    /// The same, lying on the ground.
+    Stain,
+    /// A ring that faces the camera, spreads and fades.
+    Shockwave,
+    /// A ball of light, which dims.
+    Flash,
 }
 
 /// What a kind of particle looks like, and how it moves.
@@ -101,6 +110,16 @@ impl ParticleKind {
         lifetime_s: 1.0,
         lifetime_variation: 0.0,
     };
+
+    /// A billow that stays where it is.
+    pub(crate) const fn billow(burning_percent: u8, lifetime_s: f32) -> Self {
+        Self {
+            shape: ParticleShape::Billow { burning_percent },
+            lifetime_s,
+            lifetime_variation: 0.25,
+            ..Self::SOLID
+        }
+    }
 
     /// A white billboard that stays where it is. Kinds of billboard particle start from these values.
     pub(crate) const fn billboard(billboard: ParticleBillboard, lifetime_s: f32) -> Self {
@@ -153,10 +172,16 @@ impl Particle {
         let left = self.life_left();
         let share = match self.kind.shape {
             ParticleShape::Ball | ParticleShape::Shard => ramp(1.15, 0.8, left) * ramp(0.0, 0.7, left),
+            ParticleShape::Billow { .. } => ramp(1.15, 0.85, left) * ramp(0.0, 0.65, left).sqrt(),
             ParticleShape::Billboard(billboard) => match billboard {
-                ParticleBillboard::Puff | ParticleBillboard::Ripple => 1.0 - 0.8 * left.powi(3),
+                ParticleBillboard::Puff | ParticleBillboard::Ripple | ParticleBillboard::Shockwave => {
+                    1.0 - 0.8 * left.powi(3)
+                }
                 ParticleBillboard::Glint => left,
-                ParticleBillboard::Spark | ParticleBillboard::Scorch => 1.0,
+                ParticleBillboard::Spark
+                | ParticleBillboard::Scorch
+                | ParticleBillboard::Stain
+                | ParticleBillboard::Flash => 1.0,
             },
         };
         self.kind.size_m * share
@@ -165,10 +190,14 @@ impl Particle {
     pub(crate) fn colour(&self) -> Color {
         let left = self.life_left();
         let opacity = match self.kind.shape {
-            ParticleShape::Ball | ParticleShape::Shard => 1.0,
+            ParticleShape::Ball | ParticleShape::Shard | ParticleShape::Billow { .. } => 1.0,
             ParticleShape::Billboard(billboard) => match billboard {
-                ParticleBillboard::Puff | ParticleBillboard::Ripple | ParticleBillboard::Scorch => left,
-                ParticleBillboard::Spark => left.sqrt(),
+                ParticleBillboard::Puff
+                | ParticleBillboard::Ripple
+                | ParticleBillboard::Scorch
+                | ParticleBillboard::Shockwave
+                | ParticleBillboard::Flash => left,
+                ParticleBillboard::Spark | ParticleBillboard::Stain => left.sqrt(),
                 ParticleBillboard::Glint => 1.0,
             },
         };
@@ -209,7 +238,16 @@ impl Particles {
     pub(crate) fn billboards(&self) -> impl Iterator<Item = (ParticleBillboard, &Particle)> {
         self.alive.iter().filter_map(|particle| match particle.kind.shape {
             ParticleShape::Billboard(billboard) => Some((billboard, particle)),
-            ParticleShape::Ball | ParticleShape::Shard => None,
+            ParticleShape::Ball | ParticleShape::Shard | ParticleShape::Billow { .. } => None,
+        })
+    }
+
+    /// The particles that a game must draw as billows in this frame, each with its heat, from 1 down to 0.
+    pub(crate) fn billows(&self) -> impl Iterator<Item = (f32, &Particle)> {
+        self.alive.iter().filter_map(|particle| {
+            let ParticleShape::Billow { burning_percent } = particle.kind.shape else { return None };
+            let burnt_share = (1.0 - particle.life_left()) * 100.0 / f32::from(burning_percent.max(1));
+            Some(((1.0 - burnt_share).max(0.0), particle))
         })
     }
 }
@@ -260,12 +298,12 @@ impl Emitter<'_, '_> {
         self.particles.alive.push_back(particle);
     }
 
-    /// Spawns the entity that shows a solid particle. A billboard gets none.
+    /// Spawns the entity that shows a solid particle. Any other gets none.
     fn spawn_mesh(&mut self, particle: &Particle) -> Option<Entity> {
         let mesh = match particle.kind.shape {
             ParticleShape::Ball => self.solids.ball.clone(),
             ParticleShape::Shard => self.solids.shard.clone(),
-            ParticleShape::Billboard(_) => return None,
+            ParticleShape::Billow { .. } | ParticleShape::Billboard(_) => return None,
         };
         let colour = particle.kind.colour;
         let key = colour.to_linear().to_f32_array().map(f32::to_bits);
@@ -363,10 +401,11 @@ mod tests {
     #[test]
     fn solids_and_billboards_share_one_limit_and_the_oldest_make_way() {
         let mut app = start();
-        burst(&mut app, ParticleKind::SOLID, 250);
-        burst(&mut app, GLINT, 250);
+        for kind in [ParticleKind::SOLID, ParticleKind::SOLID, GLINT, GLINT] {
+            burst(&mut app, kind, 250);
+        }
         app.update();
-        assert_eq!((solids(&mut app).len(), billboard_count(&app)), (MAX_PARTICLES - 250, 250));
+        assert_eq!((solids(&mut app).len(), billboard_count(&app)), (MAX_PARTICLES - 500, 500));
     }
 
     #[test]

@@ -14,6 +14,8 @@ pub(crate) const ORANGE: Color = Color::srgb_u8(0xF0, 0x55, 0x2B);
 pub(crate) const GOLD: Color = Color::srgb_u8(0xFF, 0xC2, 0x33);
 /// The colour of the overdrive.
 pub(crate) const VIOLET: Color = Color::srgb_u8(0xB4, 0x5C, 0xFF);
+/// The colour of jump pads.
+pub(crate) const LIME: Color = Color::srgb_u8(0xB6, 0xF2, 0x4A);
 /// The background of text that lies over a scene.
 pub(crate) const PANEL: Color = Color::srgba_u8(0x1B, 0x1E, 0x2B, 0xD8);
 

@@ -5,6 +5,8 @@ use bevy::math::Vec2;
 use sortie_core::Rng;
 
 const CROSS_FADE_S: f32 = 0.15;
+/// A held overlay fades in over this time.
+const HOLD_FADE_S: f32 = 0.1;
 /// Below this speed a character stands still.
 const STANDING_MPS: f32 = 0.3;
 /// The current gait is kept until another fits better by this margin, so that the animation does not flicker
@@ -32,6 +34,8 @@ pub(crate) struct AnimationParameters {
     /// A clip, such as a death, that plays once and is then held for as long as this is set. It overrides
     /// every other state.
     pub(crate) ending: Option<&'static str>,
+    /// A clip that the upper body repeats for as long as this is set. It overrides every [`Trigger::Overlay`].
+    pub(crate) held_overlay: Option<&'static str>,
 }
 
 /// A request to play a clip once.
@@ -54,7 +58,8 @@ pub(crate) struct ClipTrack {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum AnimationState {
     Idle(&'static str),
-    Move(usize),
+    /// A gait's clip, and the speed at which its feet do not slide.
+    Move(&'static str, f32),
     Airborne(&'static str),
     Act(&'static str),
     Ending(&'static str),
@@ -85,6 +90,18 @@ impl StateMachine {
 
     pub(crate) fn clip_set(&self) -> &'static ClipSet {
         self.clip_set
+    }
+
+    /// Changes to another set of clips for the same skeleton, such as those of a crouch. The change cross-fades.
+    pub(crate) fn set_clip_set(&mut self, clip_set: &'static ClipSet) {
+        self.clip_set = clip_set;
+    }
+
+    /// Replaces the clip of the overlay that is playing, and keeps its progress.
+    pub(crate) fn replace_overlay(&mut self, clip: &'static str) {
+        if let Some(track) = &mut self.overlay {
+            track.clip = clip;
+        }
     }
 
     pub(crate) fn trigger(&mut self, trigger: Trigger) {
@@ -125,8 +142,21 @@ impl StateMachine {
             self.enter_state(next);
         }
         self.advance_tracks(next, parameters, seconds, &length_of);
-        self.overlay = self.overlay.filter(|_| parameters.ending.is_none());
-        self.advance_overlay(seconds, &length_of);
+        match (parameters.ending, parameters.held_overlay) {
+            (Some(_), _) => self.overlay = None,
+            (None, Some(clip)) => self.hold_overlay(clip, seconds, length_of(clip)),
+            (None, None) => self.advance_overlay(seconds, &length_of),
+        }
+    }
+
+    /// Fades an overlay in, and repeats it.
+    fn hold_overlay(&mut self, clip: &'static str, seconds: f32, length_s: f32) {
+        let (time_s, weight) = self.overlay.map_or((0.0, 0.0), |track| (track.time_s, track.weight));
+        self.overlay = Some(ClipTrack {
+            clip,
+            time_s: (time_s + seconds) % length_s.max(f32::EPSILON),
+            weight: (weight + seconds / HOLD_FADE_S).min(1.0),
+        });
     }
 
     /// Plays the overlay on, fades it out near its end, and then removes it.
@@ -145,8 +175,10 @@ impl StateMachine {
         match (self.state, self.clip_set.airborne.filter(|_| parameters.is_airborne), gait) {
             (Some(act @ AnimationState::Act(_)), ..) if !has_ended => act,
             (_, Some(clip), _) => AnimationState::Airborne(clip),
-            (_, None, Some(gait)) => AnimationState::Move(gait),
-            (Some(idle @ AnimationState::Idle(_)), ..) if !has_ended => idle,
+            (_, None, Some((clip, natural))) => AnimationState::Move(clip, natural.length()),
+            (Some(AnimationState::Idle(clip)), ..) if !has_ended && self.clip_set.idles.contains(&clip) => {
+                AnimationState::Idle(clip)
+            }
             (state, ..) => {
                 let others: Vec<_> = self
                     .clip_set
@@ -159,22 +191,22 @@ impl StateMachine {
         }
     }
 
-    /// The index of the gait that best matches the direction of `velocity`, and then its speed. Returns
-    /// `None` if the character is standing.
-    fn best_gait(&self, velocity: Vec2) -> Option<usize> {
-        let mismatch = |&index: &usize| {
-            let natural = self.clip_set.gaits[index].1;
-            let bonus = if self.state == Some(AnimationState::Move(index)) { GAIT_HYSTERESIS } else { 0.0 };
+    /// The gait that best matches the direction of `velocity`, and then its speed. Returns `None` if
+    /// the character is standing.
+    fn best_gait(&self, velocity: Vec2) -> Option<(&'static str, Vec2)> {
+        let mismatch = |&(clip, natural): &(&str, Vec2)| {
+            let is_current = matches!(self.state, Some(AnimationState::Move(current, _)) if current == clip);
+            let bonus = if is_current { GAIT_HYSTERESIS } else { 0.0 };
             natural.angle_to(velocity).abs() + 0.3 * (velocity.length() / natural.length()).ln().abs() - bonus
         };
-        let best = (0..self.clip_set.gaits.len()).min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)));
+        let best = self.clip_set.gaits.iter().copied().min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)));
         best.filter(|_| velocity.length() >= STANDING_MPS)
     }
 
     fn enter_state(&mut self, state: AnimationState) {
         let clip = match state {
-            AnimationState::Move(gait) => self.clip_set.gaits[gait].0,
             AnimationState::Idle(clip)
+            | AnimationState::Move(clip, _)
             | AnimationState::Airborne(clip)
             | AnimationState::Act(clip)
             | AnimationState::Ending(clip) => clip,
@@ -183,7 +215,7 @@ impl StateMachine {
         let fading =
             self.tracks.iter().position(|track| track.clip == clip).map(|index| self.tracks.remove(index));
         let time_s =
-            fading.filter(|_| matches!(state, AnimationState::Move(_))).map_or(0.0, |track| track.time_s);
+            fading.filter(|_| matches!(state, AnimationState::Move(..))).map_or(0.0, |track| track.time_s);
         self.tracks.push(ClipTrack { clip, time_s, weight: fading.map_or(0.0, |track| track.weight) });
         self.state = Some(state);
     }
@@ -198,10 +230,8 @@ impl StateMachine {
         let Some((current, fading)) = self.tracks.split_last_mut() else { return };
         let length_s = length_of(current.clip).max(f32::EPSILON);
         current.time_s = match state {
-            AnimationState::Move(gait) => {
-                (current.time_s
-                    + seconds * parameters.velocity.length() / self.clip_set.gaits[gait].1.length())
-                    % length_s
+            AnimationState::Move(_, natural_mps) => {
+                (current.time_s + seconds * parameters.velocity.length() / natural_mps) % length_s
             }
             AnimationState::Idle(_) if self.clip_set.idles.len() == 1 => {
                 (current.time_s + seconds) % length_s
@@ -285,6 +315,33 @@ mod tests {
         );
         assert_eq!((held, machine.overlay()), (ClipTrack { clip: "die", time_s: 1.0, weight: 1.0 }, None));
         assert!(SOLDIER.idles.contains(&run(&mut machine, AnimationParameters::default(), 1).clip));
+    }
+
+    #[test]
+    fn another_set_of_clips_takes_over_at_once_and_cross_fades() {
+        static CROUCHED: ClipSet = ClipSet { idles: &["kneel"], gaits: &[("creep", Vec2::Y)], ..SOLDIER };
+        for (parameters, clip) in [(moving(0.0, 0.0), "kneel"), (moving(-5.0, 0.0), "creep")] {
+            let mut machine = StateMachine::new(&SOLDIER, 1);
+            run(&mut machine, parameters, 20);
+            machine.set_clip_set(&CROUCHED);
+            let track = run(&mut machine, parameters, 1);
+            assert!(track.clip == clip && track.weight < 0.1, "{track:?}");
+            assert_eq!(run(&mut machine, parameters, 15).weight, 1.0);
+        }
+    }
+
+    #[test]
+    fn a_held_overlay_fades_in_outlasts_its_clip_and_hands_over_to_the_next() {
+        let mut machine = StateMachine::new(&SOLDIER, 1);
+        let cooking = AnimationParameters { held_overlay: Some("cook"), ..moving(0.0, 5.0) };
+        run(&mut machine, cooking, 1);
+        assert!(machine.overlay().unwrap().weight < 0.2);
+        machine.trigger(Trigger::Overlay("flinch"));
+        run(&mut machine, cooking, 298);
+        assert_eq!(machine.overlay().map(|track| (track.clip, track.weight)), Some(("cook", 1.0)));
+        machine.trigger(Trigger::Overlay("throw"));
+        run(&mut machine, moving(0.0, 5.0), 1);
+        assert_eq!(machine.overlay().map(|track| (track.clip, track.weight)), Some(("throw", 1.0)));
     }
 
     #[test]

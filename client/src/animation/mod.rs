@@ -53,6 +53,21 @@ impl Animator {
         self.machine.trigger(trigger);
     }
 
+    /// Changes to another set of clips for the same skeleton. The change cross-fades.
+    pub(crate) fn set_clip_set(&mut self, clip_set: &'static ClipSet) {
+        self.machine.set_clip_set(clip_set);
+    }
+
+    /// The clip that the upper body is playing over the legs' clip, if any.
+    pub(crate) fn overlay(&self) -> Option<&'static str> {
+        self.machine.overlay().map(|track| track.clip)
+    }
+
+    /// Replaces the clip of the overlay that is playing, and keeps its progress.
+    pub(crate) fn replace_overlay(&mut self, clip: &'static str) {
+        self.machine.replace_overlay(clip);
+    }
+
     /// Whether the character's bones were posed in `frame`. In other frames they keep their last pose.
     pub(crate) fn is_posed_in(&self, frame: &FrameCount) -> bool {
         self.posed_frame == Some(frame.0)

@@ -14,6 +14,8 @@ use crate::settings::Settings;
 
 /// How many one-shot sounds may play at once. Beyond this, new positional sounds are dropped.
 const MAX_VOICES: usize = 32;
+/// The same limit for [urgent](Sound::is_urgent) sounds.
+const MAX_URGENT_VOICES: usize = 48;
 /// A positional sound has its full volume within this distance, and halves with each doubling of it.
 const FULL_VOLUME_M: f32 = 5.0;
 /// A positional sound is silent from this distance on.
@@ -54,11 +56,13 @@ pub(crate) struct Sound {
     pub(crate) place: Option<Vec3>,
     pub(crate) volume: f32,
     pub(crate) speed: f32,
+    /// Whether the sound warns of an attack, and so must be heard even in a din.
+    pub(crate) is_urgent: bool,
 }
 
 impl Sound {
     pub(crate) fn new(name: &'static str) -> Self {
-        Self { name, place: None, volume: 1.0, speed: 1.0 }
+        Self { name, place: None, volume: 1.0, speed: 1.0, is_urgent: false }
     }
 
     pub(crate) fn at(self, place: Vec3) -> Self {
@@ -139,7 +143,8 @@ fn play_one_shots(
         let attenuation =
             sound.place.map_or(1.0, |place| falloff(place.distance(viewpoint.transform.translation)));
         let volume = sound.volume * attenuation * settings.effects_volume * settings.master_volume;
-        let has_room = sound.place.is_none() || voices.flat.len() + voices.positional.len() < MAX_VOICES;
+        let max_voices = if sound.is_urgent { MAX_URGENT_VOICES } else { MAX_VOICES };
+        let has_room = sound.place.is_none() || voices.flat.len() + voices.positional.len() < max_voices;
         let Some(mixer) = output.mixer.as_ref().filter(|_| volume > 0.005 && has_room) else { continue };
         let Some(source) = decode(sound.name, &library, &files) else { continue };
         let source = source.speed(sound.speed).amplify(volume);

@@ -3,10 +3,13 @@
 //! The rest of the client describes a surface with a [`StandardMaterial`], and knows nothing of quality. On
 //! medium and high, Bevy's own shader draws it. On low, a small shader that lights each vertex draws it
 //! instead, at a small part of the cost for each pixel. On a host's own map, which a [`MapLighting`]
-//! describes, a third shader draws every lit surface on every quality.
+//! describes, a third shader draws every lit surface on every quality. A model with a [`Highlight`] has a
+//! fourth, which gives it a light of its own, and one with an [`Outline`] is drawn a second time.
 
+mod highlight;
 mod map_lighting;
 mod map_lit;
+mod outline;
 mod scene_uniform;
 mod see_through;
 #[cfg(test)]
@@ -18,12 +21,16 @@ use std::hash::Hash;
 
 use bevy::asset::AssetEventSystems;
 use bevy::ecs::system::SystemParam;
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::render::render_resource::RenderPipelineDescriptor;
 use bevy::shader::load_shader_library;
 
+pub(crate) use self::highlight::Highlight;
+use self::highlight::{HighlightMaterial, Highlighted, ReceivesShadows};
 pub(crate) use self::map_lighting::{LampCone, MapLamp, MapLamps, MapLighting};
 use self::map_lit::{MapLitMaterial, MapShader, MapVariant};
+pub(crate) use self::outline::Outline;
 use self::see_through::SeeThroughMaterial;
 pub(crate) use self::see_through::{SeeThrough, SightLine};
 use self::vertex_lit::VertexLitMaterial;
@@ -36,6 +43,8 @@ pub(crate) fn plugin(app: &mut App) {
         see_through::plugin,
         vertex_lit::plugin,
         map_lit::plugin,
+        highlight::plugin,
+        outline::plugin,
         choice_plugin,
     ));
 }
@@ -45,6 +54,7 @@ fn choice_plugin(app: &mut App) {
     app.init_resource::<Derivatives<VertexLitMaterial>>();
     app.init_resource::<Derivatives<SeeThroughMaterial>>();
     app.init_resource::<Derivatives<MapLitMaterial>>();
+    app.init_resource::<Derivatives<HighlightMaterial>>();
     app.add_observer(adopt_mesh);
     app.add_systems(
         PostUpdate,
@@ -52,6 +62,8 @@ fn choice_plugin(app: &mut App) {
             follow_sources::<VertexLitMaterial>,
             follow_sources::<SeeThroughMaterial>,
             follow_sources::<MapLitMaterial>,
+            follow_sources::<HighlightMaterial>,
+            highlight::pass_to_meshes,
             choose_materials,
         )
             .chain()
@@ -68,7 +80,7 @@ pub(crate) struct ShadingSystems;
 /// What a mesh looks like. A mesh that is spawned with a [`StandardMaterial`] gets this component. Change its
 /// material here, since its `MeshMaterial3d` may be of another type.
 #[derive(Component)]
-#[require(SeeThrough)]
+#[require(SeeThrough, Highlighted)]
 pub(crate) struct Surface(pub(crate) Handle<StandardMaterial>);
 
 /// A material that stands in for a [`StandardMaterial`].
@@ -90,6 +102,12 @@ fn define_switches(
             fragment.shader_defs.push(name.into());
         }
     }
+}
+
+/// Packs a colour and one more byte into a tag, by which meshes differ and still share a material.
+pub(crate) fn colour_tag(colour: Color, extra: u8) -> MeshTag {
+    let [red, green, blue] = colour.to_srgba().to_u8_array_no_alpha();
+    MeshTag(u32::from_le_bytes([red, green, blue, extra]))
 }
 
 /// The materials of one type that have been derived. Meshes with one source share one, and so one batch.
@@ -157,6 +175,10 @@ type Standard = MeshMaterial3d<StandardMaterial>;
 type VertexLit = MeshMaterial3d<VertexLitMaterial>;
 type StandardSeeThrough = MeshMaterial3d<SeeThroughMaterial>;
 type MapLit = MeshMaterial3d<MapLitMaterial>;
+type SelfLit = MeshMaterial3d<HighlightMaterial>;
+
+/// A mesh, and what it says about how it is to be drawn.
+type MeshLook<'a> = (Entity, Ref<'a, Surface>, Ref<'a, SeeThrough>, Ref<'a, Highlighted>);
 
 /// The part of the scene that the choice of every mesh's material depends on.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -170,10 +192,11 @@ fn choose_materials(
     settings: Res<Settings>,
     lighting: Option<Res<MapLighting>>,
     mut last_style: Local<SceneStyle>,
-    meshes: Query<(Entity, Ref<Surface>, Ref<SeeThrough>)>,
+    meshes: Query<MeshLook>,
     mut vertex_lit: Deriver<VertexLitMaterial>,
     mut standard_see_through: Deriver<SeeThroughMaterial>,
     mut map_lit: Deriver<MapLitMaterial>,
+    mut self_lit: Deriver<HighlightMaterial>,
     mut commands: Commands,
 ) {
     let is_low = settings.quality == Quality::Low;
@@ -183,12 +206,19 @@ fn choose_materials(
         // The bodies' materials outlive a map, and would keep its grid in memory.
         map_lit.derivatives.0.clear();
     }
-    for (entity, surface, see_through) in &meshes {
-        if !(has_style_changed || surface.is_changed() || see_through.is_changed()) {
+    for (entity, surface, see_through, highlighted) in &meshes {
+        if !(has_style_changed
+            || surface.is_changed()
+            || see_through.is_changed()
+            || highlighted.is_changed())
+        {
             continue;
         }
         let mut mesh = commands.entity(entity);
-        if let Some(lighting) = &lighting
+        if *highlighted == Highlighted::Washed || (*highlighted == Highlighted::Rim && lighting.is_none()) {
+            mesh.try_remove::<(Standard, VertexLit, StandardSeeThrough, MapLit)>();
+            mesh.try_insert(self_lit.material(&surface, ReceivesShadows(!is_low)));
+        } else if let Some(lighting) = &lighting
             && let Some(source) = map_lit.sources.get(&surface.0).filter(|source| map_lit::can_draw(source))
         {
             let variant = MapVariant {
@@ -199,16 +229,16 @@ fn choose_materials(
                 lamp_count: lighting.lamps_at_once(settings.quality) as u32,
                 see_through: *see_through,
             };
-            mesh.try_remove::<(Standard, VertexLit, StandardSeeThrough)>();
+            mesh.try_remove::<(Standard, VertexLit, StandardSeeThrough, SelfLit)>();
             mesh.try_insert(map_lit.material(&surface, MapShader { grid: lighting.grid.clone(), variant }));
         } else if is_low {
-            mesh.try_remove::<(Standard, StandardSeeThrough, MapLit)>();
+            mesh.try_remove::<(Standard, StandardSeeThrough, MapLit, SelfLit)>();
             mesh.try_insert(vertex_lit.material(&surface, *see_through));
         } else if see_through.0 {
-            mesh.try_remove::<(Standard, VertexLit, MapLit)>();
+            mesh.try_remove::<(Standard, VertexLit, MapLit, SelfLit)>();
             mesh.try_insert(standard_see_through.material(&surface, ()));
         } else {
-            mesh.try_remove::<(VertexLit, StandardSeeThrough, MapLit)>();
+            mesh.try_remove::<(VertexLit, StandardSeeThrough, MapLit, SelfLit)>();
             mesh.try_insert(MeshMaterial3d(surface.0.clone()));
         }
     }

@@ -7,7 +7,7 @@ fn app(quality: Quality) -> App {
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default(), choice_plugin));
     app.init_asset::<StandardMaterial>().init_asset::<VertexLitMaterial>().init_asset::<SeeThroughMaterial>();
-    app.init_asset::<MapLitMaterial>().init_asset::<Image>();
+    app.init_asset::<MapLitMaterial>().init_asset::<HighlightMaterial>().init_asset::<Image>();
     app.insert_resource(Settings { quality, ..default() });
     app
 }
@@ -42,7 +42,9 @@ fn drawn(app: &mut App, mesh: Entity) -> Vec<(&'static str, Color)> {
         };
         (shader, it.base.base.base_color)
     });
-    [standard, see_through, vertex_lit, map_lit].into_iter().flatten().collect()
+    let highlight = material::<HighlightMaterial>(world, mesh)
+        .map(|it| ("highlight", LinearRgba::from_vec4(it.base.paint.colour).into()));
+    [standard, see_through, vertex_lit, map_lit, highlight].into_iter().flatten().collect()
 }
 
 #[test]
@@ -130,5 +132,36 @@ fn a_hosts_map_lights_every_lit_surface_and_leaves_nothing_behind() {
             assert_eq!(drawn(&mut app, lit), [(elsewhere, RED)]);
         }
         assert!(app.world().resource::<Assets<Image>>().is_empty());
+    }
+}
+
+#[test]
+fn a_mesh_takes_the_nearest_highlight_above_it_even_if_it_comes_later() {
+    let mut app = app(Quality::Low);
+    let red = paint(&mut app, RED);
+    let body = app.world_mut().spawn(Highlight::rim(RED)).id();
+    let flag = app.world_mut().spawn((Highlight::rim(BLUE), ChildOf(body))).id();
+    app.update();
+    let [arm, cloth] =
+        [body, flag].map(|parent| app.world_mut().spawn((MeshMaterial3d(red.clone()), ChildOf(parent))).id());
+    assert_eq!(drawn(&mut app, arm), [("highlight", RED)]);
+
+    app.world_mut().get_mut::<Highlight>(body).unwrap().wash = 1.0;
+    app.update();
+    let tags = [arm, cloth].map(|mesh| app.world().get::<MeshTag>(mesh).unwrap().0.to_le_bytes()[3]);
+    assert_eq!(tags, [255, 0]);
+}
+
+#[test]
+fn a_hosts_map_lights_a_highlighted_mesh_only_while_it_has_no_wash() {
+    let mut app = app(Quality::High);
+    let red = paint(&mut app, RED);
+    let grid = app.world_mut().add_asset(Image::default());
+    app.insert_resource(MapLighting { grid, ..default() });
+    let body = app.world_mut().spawn_empty().id();
+    let mesh = app.world_mut().spawn((MeshMaterial3d(red), ChildOf(body))).id();
+    for (wash, shader) in [(0.0, "map-lit"), (0.3, "highlight"), (0.0, "map-lit")] {
+        app.world_mut().entity_mut(body).insert(Highlight { glow: RED, wash });
+        assert_eq!(drawn(&mut app, mesh), [(shader, RED)]);
     }
 }

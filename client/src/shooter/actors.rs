@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use sortie_core::{Angle, Between, Coarse, EntityId, TICK_HZ};
 use sortie_shooter::{Body, EntityKind, Fighter, GuardKind, Height, Stance, Weapon};
 
+use super::fuse::Fuse;
 use super::view_angles::ViewAngles;
 use super::{GAME, ShooterRound, ShooterSystems};
 use crate::round::{Room, to_bevy, to_rules};
@@ -39,7 +40,11 @@ pub(super) struct Actor {
     pub(super) yaw: f32,
     pub(super) pitch: f32,
     pub(super) is_airborne: bool,
+    /// Whether the actor's latest change of height was upward.
+    pub(super) is_rising: bool,
     pub(super) dead_for_s: f32,
+    /// The fuse of the grenade that the actor holds, or has just let go of.
+    pub(super) fuse: Fuse,
     /// Whether the actor must not be drawn, because only a faded wall or the raised camera would show it.
     pub(super) is_concealed: bool,
     id: ActorId,
@@ -185,7 +190,9 @@ impl Actor {
             yaw: angle(|body| body.yaw),
             pitch: angle(|body| body.pitch),
             is_airborne: body.from.stance.contains(Stance::AIRBORNE),
+            is_rising: false,
             dead_for_s: 0.0,
+            fuse: Fuse::default(),
             is_concealed: false,
             id,
             tick,
@@ -221,7 +228,7 @@ impl Actor {
     }
 
     /// Fills in the values that build up over time, from the same actor's last frame.
-    fn after(mut self, before: &Self) -> Self {
+    pub(super) fn after(mut self, before: &Self) -> Self {
         let seconds = ((self.tick - before.tick) / f64::from(TICK_HZ)).max(0.0) as f32;
         let moved = self.feet - before.feet;
         self.is_concealed = before.is_concealed;
@@ -230,6 +237,13 @@ impl Actor {
             self.velocity.smooth_nudge(&(moved / seconds.max(1e-4)), VELOCITY_RATE, seconds);
         }
         self.footsteps = before.footsteps + self.step_m().map_or(0.0, |step_m| moved.xz().length() / step_m);
+        let sunk = self.crouch_share() - before.crouch_share();
+        self.is_rising = if sunk == 0.0 { before.is_rising } else { sunk < 0.0 };
+        let had_grenade = before.stance().intersects(Stance::COOKING | Stance::THROWING);
+        let has_new_grenade = (self.stance() - before.stance()).contains(Stance::COOKING);
+        if had_grenade && !has_new_grenade {
+            self.fuse = before.fuse.after(seconds);
+        }
         if !self.is_alive() {
             self.yaw = before.yaw;
             self.pitch = 0.0;
@@ -285,7 +299,7 @@ impl Actor {
 }
 
 /// Spawns, updates and despawns actors to match this frame's view of the round.
-fn update_actors(
+pub(super) fn update_actors(
     round: Res<ShooterRound>,
     angles: Res<ViewAngles>,
     room: Res<Room>,
@@ -324,11 +338,51 @@ fn update_actors(
 }
 
 #[cfg(test)]
+impl Actor {
+    /// An enemy with that body, as it is first seen at that tick.
+    pub(super) fn enemy(tick: f64, body: Body) -> Self {
+        let who = body.fighter().expect("an actor is a fighter");
+        Self::new(ActorId::Replicated(default()), who, Side::Enemy, Between::at(body), tick)
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
     fn enemy(tick: f64, body: Body) -> Actor {
-        Actor::new(ActorId::Replicated(default()), body.fighter().unwrap(), Side::Enemy, Between::at(body), tick)
+        Actor::enemy(tick, body)
+    }
+
+    #[test]
+    fn each_move_is_reported_once_and_a_pad_or_a_mantle_is_no_jump() {
+        use ActorChange::*;
+        let low = Height::CROUCHED;
+        let tall = Height::STANDING;
+        for (stance, height, beginning, end) in [
+            (Stance::empty(), low, Crouched, None),
+            (Stance::SLIDING, low, BeganSlide, None),
+            (Stance::MANTLING | Stance::AIRBORNE, tall, BeganMantle, None),
+            (Stance::LAUNCHED | Stance::AIRBORNE, tall, Launched, Some(Landed)),
+            (Stance::LEFT_SHOULDER, tall, SwappedShoulder, Some(SwappedShoulder)),
+            (Stance::STRIKING, tall, BeganStrike, None),
+            (Stance::COOKING, tall, PulledPin, None),
+            (Stance::THROWING, tall, Threw, None),
+        ] {
+            let still = enemy(0.0, default());
+            let moving =
+                enemy(0.0, Body { stance, height, position: Coarse::new(glam::Vec3::Y), ..default() });
+            assert_eq!(moving.changes_since(&still), [beginning]);
+            assert_eq!(moving.changes_since(&moving), []);
+            assert_eq!(still.changes_since(&moving), Vec::from_iter(end));
+        }
+    }
+
+    #[test]
+    fn the_barrel_sinks_with_a_crouch_and_changes_sides_with_the_shoulder() {
+        let usual = enemy(0.0, default()).barrel();
+        let body = Body { stance: Stance::LEFT_SHOULDER, height: Height::CROUCHED, ..default() };
+        assert!(enemy(0.0, body).barrel().abs_diff_eq(vec3(-usual.x, usual.y - 0.75, usual.z), 1e-5));
     }
 
     #[test]

@@ -14,7 +14,9 @@ use super::{GAME, ShooterSystems};
 use crate::camera::Viewpoint;
 use crate::ui::set_visible;
 
-const MAX_BILLBOARDS: usize = 1024;
+const MAX_BILLBOARDS: usize = 1536;
+/// A ring's diameter is this share of its billboard's size. The shader has the same number.
+pub(super) const RING_SHARE: f32 = 0.9;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "billboards.wgsl");
@@ -32,6 +34,12 @@ pub(super) enum BillboardShape {
     Ring,
     /// Smoke or shadow, which covers what is behind it.
     Puff,
+    /// A solid arrowhead with a dark edge, which points down.
+    Chevron,
+    /// A solid disc with a dark edge.
+    Dot,
+    /// A shaft of light, which fades toward its top.
+    Beam,
 }
 
 /// Draws billboards for this frame only.
@@ -74,14 +82,23 @@ impl Billboards<'_> {
         );
     }
 
+    /// Draws a shaft of light that rises from `foot`.
+    pub(super) fn beam(&mut self, colour: Color, foot: Vec3, height_m: f32, width_m: f32) {
+        let middle = foot + Vec3::Y * height_m / 2.0;
+        let away = (middle - self.viewpoint.transform.translation).with_y(0.0);
+        let place = Transform::from_translation(middle).looking_to(away, Vec3::Y);
+        self.add(BillboardShape::Beam, colour, place.with_scale(vec3(width_m, height_m, 1.0)));
+    }
+
     pub(super) fn camera_distance_m(&self, place: Vec3) -> f32 {
         self.viewpoint.transform.translation.distance(place)
     }
 
-    /// The shader reads the mesh tag, which is the colour with the shape in the lowest two bits of its alpha.
+    /// The shader reads the mesh tag, which is the colour with the shape in the lowest bit of each channel.
     fn add(&mut self, shape: BillboardShape, colour: Color, place: Transform) {
         let [red, green, blue, alpha] = colour.to_srgba().to_u8_array();
-        let tag = u32::from_le_bytes([red, green, blue, alpha & !3 | shape as u8]);
+        let with_bit = |channel: u8, bit: u8| channel & !1 | (shape as u8) >> bit & 1;
+        let tag = u32::from_le_bytes([with_bit(red, 0), with_bit(green, 1), with_bit(blue, 2), alpha]);
         if self.batch.shapes.len() < MAX_BILLBOARDS {
             self.batch.shapes.push((place, MeshTag(tag)));
         }

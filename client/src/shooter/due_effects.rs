@@ -3,13 +3,14 @@
 use bevy::prelude::*;
 use sortie_core::Tick;
 use sortie_map::Supply;
-use sortie_shooter::{Effect, Fighter, Shooter};
+use sortie_shooter::{Effect, Explosive, Fighter, Shooter};
 
+use super::own_projectiles::{PredictedProjectiles, predict_projectiles};
 use super::{GAME, ShooterRound, ShooterSystems};
 use crate::round::{GameEffect, reset, to_bevy};
 
-/// After the renderer has stalled, gunfire that is older than this is dropped, or it would all go off at
-/// once.
+/// After the renderer has stalled, gunfire and blasts that are older than this are dropped, or they would all
+/// go off at once.
 const STALE_TICKS: f64 = 60.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -17,8 +18,14 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<PickupCollected>();
     app.add_message::<WaveBegan>();
     app.add_message::<Impact>();
-    app.add_systems(OnEnter(GAME), (reset::<PendingEffects>, reset::<LastWave>));
-    app.add_systems(Update, (release_effects, detect_new_wave).in_set(ShooterSystems::Actors));
+    app.add_systems(
+        OnEnter(GAME),
+        (reset::<PendingEffects>, reset::<LastWave>, reset::<PredictedProjectiles>),
+    );
+    app.add_systems(
+        Update,
+        ((predict_projectiles, release_effects).chain(), detect_new_wave).in_set(ShooterSystems::Actors),
+    );
 }
 
 /// An effect that should be shown in this frame.
@@ -49,27 +56,37 @@ pub(super) struct Impact {
 }
 
 #[derive(Resource, Default)]
-struct PendingEffects(Vec<DueEffect>);
+pub(super) struct PendingEffects(Vec<DueEffect>);
 
 /// The number of the wave in the last frame.
 #[derive(Resource, Default)]
 struct LastWave(u8);
 
-fn release_effects(
+pub(super) fn release_effects(
     round: Res<ShooterRound>,
     mut pending: ResMut<PendingEffects>,
+    mut projectiles: ResMut<PredictedProjectiles>,
     mut received: MessageReader<GameEffect<Shooter>>,
     mut effects: MessageWriter<DueEffect>,
     mut collected: MessageWriter<PickupCollected>,
 ) {
     for &GameEffect { tick, effect } in received.read() {
-        let is_gunfire = matches!(effect, Effect::Shot(_) | Effect::Gunfire(_) | Effect::Hit { .. });
-        if !is_gunfire || round.view.others_tick - f64::from(tick.0) < STALE_TICKS {
+        if let Effect::Blast(blast) = effect
+            && !projectiles.confirm(&round.replica, &blast)
+        {
+            continue;
+        }
+        let is_fleeting = matches!(
+            effect,
+            Effect::Shot(_) | Effect::Gunfire(_) | Effect::Hit { .. } | Effect::Blast(_) | Effect::Rumble(_)
+        );
+        if !is_fleeting || round.view.others_tick - f64::from(tick.0) < STALE_TICKS {
             pending.0.push(DueEffect { tick, effect });
         }
     }
     for due in pending.0.extract_if(.., |pending| is_due(pending, &round)) {
-        if let Effect::Pickup(_, index) = due.effect
+        if let Effect::Pickup(by, index) = due.effect
+            && by == round.replica.me
             && let Some(&(supply, place)) = round.replica.map.markers.pickups.get(usize::from(index))
         {
             collected.write(PickupCollected { supply, place: to_bevy(place) });
@@ -78,15 +95,18 @@ fn release_effects(
     }
 }
 
-/// Another player's shot waits until that player is drawn where they fired it. Every other effect is due at
-/// once.
+/// Another player's shot waits until that player is drawn where they fired it, and the blast of an
+/// interpolated prop until that prop is drawn where it explodes. Every other effect is due at once.
 fn is_due(pending: &DueEffect, round: &ShooterRound) -> bool {
-    let is_other_players_shot = match pending.effect {
+    let is_interpolated = match pending.effect {
         Effect::Shot(shot) => matches!(shot.by, Fighter::Player(by) if by != round.replica.me),
-        Effect::Gunfire(_) => true,
+        Effect::Blast(blast) => {
+            blast.explosive == Explosive::Barrel || blast.by != Fighter::Player(round.replica.me)
+        }
+        Effect::Gunfire(_) | Effect::Rumble(_) => true,
         _ => false,
     };
-    !is_other_players_shot || f64::from(pending.tick.0) <= round.view.others_tick
+    !is_interpolated || f64::from(pending.tick.0) <= round.view.others_tick
 }
 
 fn detect_new_wave(

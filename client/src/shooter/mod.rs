@@ -1,32 +1,35 @@
 //! The shooter's input, rendering, sound and HUD.
 //!
-//! `actors` turns each frame's view into entities, and `due_effects` holds effects back until the moment to
-//! show them. The scene, characters, visual effects, sound and HUD read only those two, the camera and the
-//! round, so none of them depends on another.
+//! `actors` and `props` turn each frame's view into entities, and `due_effects` holds effects back until the
+//! moment to show them. The scene, characters, visual effects, sound and HUD read only those three, the camera
+//! and the round, so none of them depends on another.
 
 mod actors;
 mod billboards;
 mod camera;
 mod characters;
-mod corpses;
 mod due_effects;
 mod effects;
+mod flags;
+mod fuse;
 mod hud;
 mod input;
 mod overview;
-mod resting_place;
+mod own_projectiles;
+mod props;
 mod scene;
 mod sound;
 #[cfg(feature = "hosting")]
 #[cfg(test)]
 mod testing;
 mod view_angles;
+mod warm_up;
 
 use bevy::prelude::*;
 use sortie_core::{TICK_HZ, Tick, clean_text};
 use sortie_shooter::{Own, Rules, Shooter};
 
-use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels};
+use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels, to_rules};
 
 const GAME: ActiveGame = ActiveGame::of::<Shooter>();
 /// The scoreboard's headings when players fight each other.
@@ -59,11 +62,12 @@ pub(crate) fn plugin(app: &mut App) {
         view_angles::plugin,
         actors::plugin,
         due_effects::plugin,
+        props::plugin,
         camera::plugin,
         input::plugin,
     ));
-    app.add_plugins((billboards::plugin, scene::plugin, characters::plugin, effects::plugin));
-    app.add_plugins((sound::plugin, hud::plugin, overview::plugin));
+    app.add_plugins((billboards::plugin, scene::plugin, flags::plugin, characters::plugin, effects::plugin));
+    app.add_plugins((sound::plugin, hud::plugin, overview::plugin, warm_up::plugin));
 }
 
 /// The order of a frame. Mouse movement reaches the camera, and the camera reaches the input, within one
@@ -72,7 +76,7 @@ pub(crate) fn plugin(app: &mut App) {
 enum ShooterSystems {
     /// Turns the view by the player's controls.
     ViewAngles,
-    /// Updates the actors from the round, and releases the effects that are due.
+    /// Updates the actors and the props from the round, and releases the effects that are due.
     Actors,
     /// Places the camera.
     Camera,
@@ -92,6 +96,17 @@ impl ShooterRound {
 
     fn rules(&self) -> Rules {
         self.replica.setup.rules
+    }
+
+    /// How long a grenade's fuse burns.
+    fn fuse_s(&self) -> f32 {
+        self.replica.fuse_ticks() as f32 / TICK_HZ as f32
+    }
+
+    /// The ground under a place, if it is no farther down than `max_drop_m`.
+    fn ground_under(&self, place: Vec3, max_drop_m: f32) -> Option<Vec3> {
+        let drop_m = self.replica.map.solid.ray(to_rules(place), glam::Vec3::NEG_Y, max_drop_m)?;
+        Some(place - Vec3::Y * drop_m)
     }
 
     /// The time until `tick` on the player's predicted clock. It is 0 once that tick has passed.

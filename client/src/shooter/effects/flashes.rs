@@ -1,13 +1,13 @@
 //! Muzzle flashes, and the camera shake from firing and from being hit.
 
 use bevy::prelude::*;
-use sortie_shooter::{Effect, Fighter, Gun, Shot, Weapon};
+use sortie_shooter::{Cause, Effect, Fighter, Gun, Shot, Weapon};
 
-use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
+use super::fire_colour;
 use crate::camera::Shake;
 use crate::round::{reset, to_bevy};
 use crate::settings::Settings;
-use crate::shooter::actors::{Actor, Side};
+use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
@@ -51,7 +51,7 @@ fn draw_flashes(
         let Some(actor) = actors.iter().find(|actor| actor.who == shot.by && !actor.is_concealed) else {
             return false;
         };
-        let colour = if actor.side == Side::Enemy { HOSTILE_FIRE } else { FRIENDLY_FIRE };
+        let colour = fire_colour(actor);
         let size_m = 0.7 * recoil(shot.gun).powf(0.3) * (0.5 + 0.5 * *left_s / FLASH_S);
         let barrel = actor.barrel();
         let ahead = to_bevy(shot.aim.forward()) * size_m;
@@ -89,6 +89,7 @@ fn shake_camera(
             Some(Shake { strength: 0.09 * recoil(shot.gun), seconds: 0.08 + 0.04 * recoil(shot.gun) })
         }
         Effect::Hit { victim, .. } if victim == me => Some(Shake { strength: 0.45, seconds: 0.25 }),
+        Effect::Hit { cause: Cause::Melee, .. } => Some(Shake { strength: 0.35, seconds: 0.15 }),
         Effect::Kill { victim, .. } if victim == me => Some(Shake { strength: 0.9, seconds: 0.5 }),
         _ => None,
     }));

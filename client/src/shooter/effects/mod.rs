@@ -1,14 +1,38 @@
-//! The shooter's visual effects: tracers, muzzle flashes and particles.
+//! The shooter's visual effects: tracers, muzzle flashes, explosions, trails and particles.
 
+mod billows;
+mod cooking;
+mod explosions;
 mod flashes;
 mod particles;
 mod tracers;
+mod trails;
 
 use bevy::prelude::*;
+use sortie_shooter::Stance;
+
+use super::actors::{Actor, Side};
+use crate::theme::VIOLET;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((tracers::plugin, flashes::plugin, particles::plugin));
+    app.add_plugins((billows::plugin, cooking::plugin, explosions::plugin, trails::plugin));
 }
 
 const FRIENDLY_FIRE: Color = Color::srgb(1.0, 0.78, 0.3);
 const HOSTILE_FIRE: Color = Color::srgb(1.0, 0.27, 0.08);
+
+/// The colour of an actor's muzzle flashes and tracers.
+fn fire_colour(shooter: &Actor) -> Color {
+    if shooter.stance().contains(Stance::OVERDRIVE) {
+        VIOLET
+    } else if shooter.side == Side::Enemy {
+        HOSTILE_FIRE
+    } else {
+        FRIENDLY_FIRE
+    }
+}
+
+const fn dust(alpha: f32) -> Color {
+    Color::srgba(0.72, 0.64, 0.6, alpha)
+}

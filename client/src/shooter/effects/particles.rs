@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 use sortie_shooter::{Effect, Fighter};
 
-use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
+use super::{FRIENDLY_FIRE, HOSTILE_FIRE, dust};
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind, Particles};
 use crate::settings::Settings;
 use crate::shooter::ShooterSystems;
 use crate::shooter::actors::{Actor, ActorChange, ActorChanged, Side};
 use crate::shooter::billboards::{BillboardShape, Billboards};
 use crate::shooter::due_effects::{DueEffect, Impact, PickupCollected};
-use crate::theme::{GOLD, INK, TEAL};
+use crate::theme::{GOLD, INK, LIME, TEAL};
 
 const SPARK: ParticleKind = ParticleKind {
     size_m: 0.04,
@@ -47,10 +47,6 @@ const DUSTY_SPEED_MPS: f32 = 3.5;
 pub(super) fn plugin(app: &mut App) {
     let emit = (emit_for_impacts, emit_for_actors, emit_for_pickups_and_revives);
     app.add_systems(Update, (emit, draw_billboards).chain().in_set(ShooterSystems::Draw));
-}
-
-const fn dust(alpha: f32) -> Color {
-    Color::srgba(0.72, 0.64, 0.6, alpha)
 }
 
 /// Emits a ring on the ground and sparks that rise from it, which mark a spawn, a revive or a pickup.
@@ -92,6 +88,10 @@ fn emit_for_actors(mut changes: MessageReader<ActorChanged>, mut emitter: Emitte
                 emitter.burst(FOOTSTEP_DUST, ankles, 1);
             }
             ActorChange::Landed => emitter.burst(LANDING_DUST, ankles, 4),
+            ActorChange::BeganMantle => {
+                emitter.burst(FOOTSTEP_DUST, actor.chest() + actor.facing() * Vec3::NEG_Z * 0.4, 2);
+            }
+            ActorChange::Launched => emit_ring(&mut emitter, LIME, actor.feet),
             ActorChange::Died => {
                 emitter.burst(DEATH_SPARK, actor.chest(), 14);
                 emitter.burst(ParticleKind { colour: INK.with_alpha(0.4), ..DEATH_SMOKE }, actor.chest(), 3);
@@ -134,6 +134,13 @@ fn draw_billboards(particles: Res<Particles>, mut billboards: Billboards) {
                 billboards.facing_camera(BillboardShape::Puff, colour, position, size_m, 0.0);
             }
             ParticleBillboard::Ripple => billboards.on_ground(BillboardShape::Ring, colour, position, size_m),
+            ParticleBillboard::Stain => billboards.on_ground(BillboardShape::Puff, colour, position, size_m),
+            ParticleBillboard::Shockwave => {
+                billboards.facing_camera(BillboardShape::Ring, colour, position, size_m, 0.0);
+            }
+            ParticleBillboard::Flash => {
+                billboards.facing_camera(BillboardShape::Orb, colour, position, size_m, 0.0);
+            }
             ParticleBillboard::Glint => {
                 billboards.facing_camera(
                     BillboardShape::Star,

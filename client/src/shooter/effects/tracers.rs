@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Coarse, TICK_HZ, Tick};
-use sortie_shooter::{CatchUp, Effect, Fighter, Look, Pellet};
+use sortie_shooter::{CatchUp, Cause, Effect, EntityKind, Fighter, Gun, Look, Pellet, Weapon};
 
-use super::{FRIENDLY_FIRE, HOSTILE_FIRE};
+use super::{FRIENDLY_FIRE, HOSTILE_FIRE, fire_colour};
 use crate::round::{Room, reset, to_bevy};
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
@@ -13,6 +13,8 @@ use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 
 /// The distance from the muzzle that the rules use to the end of a model's barrel.
 const BARREL_M: f32 = 0.6;
+/// The launcher fires a prop, and no bullet.
+const LAUNCHER: Gun = Gun::Weapon(Weapon::Launcher);
 const FAST_STREAK_M: f32 = 7.0;
 const SLOW_STREAK_M: f32 = 1.8;
 
@@ -86,20 +88,27 @@ fn spawn_tracers(
 ) {
     for due in effects.read() {
         // A shot from a hidden gun gets no tracer, which would give away the shooter's position.
-        if let Effect::Gunfire(heard) = due.effect {
+        if let Effect::Gunfire(heard) = due.effect
+            && heard.gun != LAUNCHER
+        {
             let direction = -to_bevy(heard.bearing.direction());
             let impact = |place: Coarse| Impact { place: to_bevy(place.get()), direction, is_on_body: false };
             impacts.write_batch(heard.lands.map(impact));
         }
         // The player's own tracers only guess at the spread, so sparks on a body wait for the server to
         // confirm the hit.
-        if let Effect::Hit { by, at, from_yaw, .. } = due.effect
+        if let Effect::Hit { by, at, from_yaw, cause: cause @ (Cause::Gun(_) | Cause::Melee), .. } =
+            due.effect
+            && cause != Cause::Gun(LAUNCHER)
             && by == Fighter::Player(round.replica.me)
         {
             let direction = -to_bevy(Look::level(Angle::from_coarse(from_yaw)).forward());
             impacts.write(Impact { place: to_bevy(at.get()), direction, is_on_body: true });
         }
         let Effect::Shot(shot) = due.effect else { continue };
+        if shot.gun == LAUNCHER {
+            continue;
+        }
         tracers.0.extend(round.replica.pellets(shot).map(|pellet| {
             let tracer = Tracer { pellet, by: shot.by, fired: due.tick, catch_up: default(), flown_m: 0.0 };
             let late_s = if tracer.is_slow() { tracer.age_s(&round) } else { 0.0 };
@@ -108,7 +117,7 @@ fn spawn_tracers(
     }
 }
 
-/// Moves and draws each tracer, and reports its impact when it reaches a body or a wall.
+/// Moves and draws each tracer, and reports its impact when it reaches a body, a barrel or a wall.
 fn update_tracers(
     round: Res<ShooterRound>,
     room: Res<Room>,
@@ -117,25 +126,36 @@ fn update_tracers(
     mut impacts: MessageWriter<Impact>,
     mut billboards: Billboards,
 ) {
+    let bodies = round.view.others.iter().map(|(_, body)| body);
+    let barrels: Vec<_> = bodies.filter(|body| matches!(body.from.kind, EntityKind::Barrel(_))).collect();
     tracers.0.retain_mut(|tracer| {
         let (from_m, to_m) = tracer.advance(tracer.age_s(&round));
         let pellet = tracer.pellet;
+        let is_touched = |body: &_| round.replica.touches(body, pellet.after(from_m), pellet.after(to_m));
+        let surface_m =
+            |centre: Vec3| ((centre - to_bevy(pellet.origin)).dot(to_bevy(pellet.direction)) - 0.3).max(0.0);
         let body_hit_m = actors
             .iter()
             .filter(|actor| round.replica.setup.teams.hostility.are_hostile(tracer.by, actor.who))
-            .filter(|actor| round.replica.touches(&actor.body, pellet.after(from_m), pellet.after(to_m)))
-            .map(|actor| {
-                ((actor.chest() - to_bevy(pellet.origin)).dot(to_bevy(pellet.direction)) - 0.3).max(0.0)
-            })
+            .filter(|actor| is_touched(&actor.body))
+            .map(|actor| surface_m(actor.chest()))
             .reduce(f32::min);
-        let end_m = body_hit_m.unwrap_or(to_m);
+        let barrel_hit_m = barrels
+            .iter()
+            .filter(|barrel| is_touched(barrel))
+            .map(|barrel| surface_m(to_bevy(barrel.from.position.get())))
+            .reduce(f32::min);
+        let end_m = body_hit_m.into_iter().chain(barrel_hit_m).reduce(f32::min).unwrap_or(to_m);
         let is_mine = tracer.by == Fighter::Player(round.replica.me);
         let colour = if round.replica.is_hostile(tracer.by) { HOSTILE_FIRE } else { FRIENDLY_FIRE };
-        tracer.draw(from_m, end_m, colour, &mut billboards);
+        let shooter = actors.iter().find(|actor| actor.who == tracer.by);
+        tracer.draw(from_m, end_m, shooter.map_or(colour, fire_colour), &mut billboards);
 
-        let is_on_body = body_hit_m.is_some();
-        let is_at_end = to_m >= pellet.reach_m;
-        let has_impact = if is_on_body { !is_mine } else { is_at_end && pellet.strikes_map };
+        let is_on_body = body_hit_m == Some(end_m);
+        let is_on_barrel = barrel_hit_m == Some(end_m);
+        let is_at_end = is_on_barrel || to_m >= pellet.reach_m;
+        let has_impact =
+            if is_on_body { !is_mine } else { is_on_barrel || (is_at_end && pellet.strikes_map) };
         if has_impact {
             let place = to_bevy(pellet.after(end_m));
             let direction = to_bevy(pellet.direction);

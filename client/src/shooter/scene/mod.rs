@@ -1,19 +1,20 @@
-//! Draws the map: its model, its pickups, and its sky.
+//! Draws the map: its model, its pickups, its jump pads, and its sky.
 
+mod builtin_map;
 mod chunks;
 mod daylight;
 mod downloaded_map;
+mod pads;
 mod pickups;
 mod see_through;
 mod sky;
 
 use bevy::light::{NotShadowCaster, NotShadowReceiver};
 use bevy::prelude::*;
-use sortie_map::{Builtin, NodeRole};
+use sortie_map::NodeRole;
 
-use self::sky::NamesSky;
-use super::{GAME, ShooterRound, ShooterSystems};
-use crate::model::{Model, Parts};
+use super::{GAME, ShooterSystems};
+use crate::model::Parts;
 use crate::round::SceneStatus;
 
 const FAN_PREFIX: &str = "visual_fan";
@@ -21,7 +22,14 @@ const SKYLINE_PREFIX: &str = "visual_skyline";
 const FAN_RADIANS_PER_S: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((downloaded_map::plugin, sky::plugin, pickups::plugin, see_through::plugin));
+    app.add_plugins((
+        builtin_map::plugin,
+        downloaded_map::plugin,
+        sky::plugin,
+        pads::plugin,
+        pickups::plugin,
+        see_through::plugin,
+    ));
     app.add_systems(OnEnter(GAME), spawn).add_observer(apply_node_names);
     app.add_systems(Update, chunks::split_large_meshes.in_set(ShooterSystems::Actors));
     app.add_systems(Update, (hold_loading_screen, spin_fans).in_set(ShooterSystems::Draw));
@@ -36,12 +44,8 @@ struct Scenery;
 #[derive(Component)]
 struct Fan;
 
-fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
-    let mut scenery = commands.spawn((Scenery, DespawnOnExit(GAME)));
-    let map = &round.replica.setup.map;
-    if let Some(builtin) = Builtin::named(&map.name).filter(|_| map.is_builtin()) {
-        scenery.insert((Model(builtin.name), NamesSky));
-    }
+fn spawn(mut commands: Commands) {
+    commands.spawn((Scenery, DespawnOnExit(GAME)));
 }
 
 fn hold_loading_screen(

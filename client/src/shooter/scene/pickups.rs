@@ -7,11 +7,13 @@ use crate::model::Model;
 use crate::round::to_bevy;
 use crate::shooter::billboards::{BillboardShape, Billboards};
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
-use crate::theme::GOLD;
+use crate::theme::{GOLD, VIOLET};
 use crate::ui::set_visible;
 
 /// How fast a pickup grows when it returns and shrinks when it is taken, per second.
 const GROWTH_RATE: f32 = 14.0;
+/// The overdrive is worth a fight, so a shaft of light this tall shows that it is there.
+const OVERDRIVE_BEAM_M: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn).add_systems(Update, bob.in_set(ShooterSystems::Draw));
@@ -21,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Pickup {
     index: usize,
     ground: Vec3,
+    is_overdrive: bool,
 }
 
 fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
@@ -35,7 +38,11 @@ fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
             Supply::Overdrive => ("overdrive", Vec3::Y * 0.25, 1.7),
         };
         commands.spawn((
-            (Pickup { index, ground: to_bevy(ground) }, Transform::default(), Visibility::default()),
+            (
+                Pickup { index, ground: to_bevy(ground), is_overdrive: supply == Supply::Overdrive },
+                Transform::default(),
+                Visibility::default(),
+            ),
             children![(
                 Model(model),
                 Transform::from_translation(-middle * size).with_scale(Vec3::splat(size))
@@ -51,7 +58,7 @@ fn bob(
     mut pickups: Query<(&Pickup, &mut Transform, &mut Visibility)>,
     mut billboards: Billboards,
 ) {
-    for (&Pickup { index, ground }, mut transform, mut visibility) in &mut pickups {
+    for (&Pickup { index, ground, is_overdrive }, mut transform, mut visibility) in &mut pickups {
         let phase = time.elapsed_secs_wrapped() + index as f32;
         let mut size = transform.scale.x;
         size.smooth_nudge(&f32::from(round.own().status.has_pickup(index)), GROWTH_RATE, time.delta_secs());
@@ -62,11 +69,15 @@ fn bob(
         };
         let is_visible = size > 0.05;
         set_visible(&mut visibility, is_visible);
-        billboards.on_ground(BillboardShape::Ring, GOLD.with_alpha(0.2 + 0.7 * size), ground, 1.4);
+        let (colour, ring_m) = if is_overdrive { (VIOLET, 2.2) } else { (GOLD, 1.4) };
+        billboards.on_ground(BillboardShape::Ring, colour.with_alpha(0.2 + 0.7 * size), ground, ring_m);
+        if is_visible && is_overdrive {
+            billboards.beam(colour.with_alpha(0.4 * size), ground, OVERDRIVE_BEAM_M, 1.2);
+        }
         if is_visible {
             billboards.facing_camera(
                 BillboardShape::Orb,
-                GOLD.with_alpha(0.25),
+                colour.with_alpha(0.25),
                 transform.translation,
                 1.9 * size,
                 0.0,

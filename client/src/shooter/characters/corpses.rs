@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use sortie_map::Solid;
 use sortie_shooter::{EntityKind, GuardKind, Stance};
 
-use super::ShooterRound;
-use super::actors::Actor;
+use super::knockback::Knockback;
 use super::resting_place::RestingPlace;
 use crate::round::{to_bevy, to_rules};
+use crate::shooter::ShooterRound;
+use crate::shooter::actors::Actor;
 
 /// The rate, per second, at which the gap to the resting place decays. The fall takes half a second.
 const SETTLE_RATE: f32 = 9.0;
@@ -33,28 +34,33 @@ struct RestingPose {
 }
 
 impl RestingPose {
-    fn new(solid: &Solid, actor: &Actor, ground: Vec3) -> Self {
+    fn new(solid: &Solid, actor: &Actor, ground: Vec3, blow: Option<Vec3>) -> Self {
         let is_heavy = matches!(actor.kind(), EntityKind::Guard(_, GuardKind::Heavy));
         let scale = if is_heavy { HEAVY_SCALE } else { 1.0 };
-        let place = RestingPlace::find(solid, to_rules(ground), actor.yaw, scale);
+        let place = RestingPlace::find(solid, to_rules(ground), falling_yaw(actor.yaw, blow), scale);
         let turn = Quat::from_array(place.rotation.to_array()) * actor.facing().inverse();
         Self { ground, offset: to_bevy(place.origin) - ground, turn }
     }
 }
 
+/// A body falls on its back, so it turns to face the blow that killed it. `blow` is the way that the blow went.
+fn falling_yaw(yaw: f32, blow: Option<Vec3>) -> f32 {
+    blow.and_then(|way| way.xz().try_normalize()).map_or(yaw, |way| way.x.atan2(way.y))
+}
+
 pub(super) fn settle_corpses(
     round: Res<ShooterRound>,
     time: Res<Time>,
-    mut actors: Query<(&Actor, &mut CorpsePose)>,
+    mut actors: Query<(&Actor, Ref<Knockback>, &mut CorpsePose)>,
 ) {
     let solid = &round.replica.map.solid;
-    for (actor, mut pose) in &mut actors {
+    for (actor, knockback, mut pose) in &mut actors {
         if actor.is_alive() {
             pose.goal = None;
         } else {
             let ground = landing_place(solid, actor);
-            if pose.goal.is_none_or(|goal| goal.ground.distance(ground) > SLID_M) {
-                pose.goal = Some(RestingPose::new(solid, actor, ground));
+            if pose.goal.is_none_or(|goal| goal.ground.distance(ground) > SLID_M) || knockback.is_changed() {
+                pose.goal = Some(RestingPose::new(solid, actor, ground, knockback.blow));
             }
         }
         let (offset, turn) = pose.goal.map_or((Vec3::ZERO, Quat::IDENTITY), |goal| (goal.offset, goal.turn));
@@ -70,4 +76,18 @@ fn landing_place(solid: &Solid, actor: &Actor) -> Vec3 {
     }
     let drop_m = solid.ray(to_rules(actor.chest()), glam::Vec3::NEG_Y, f32::MAX);
     drop_m.map_or(actor.feet, |drop_m| actor.chest() - Vec3::Y * drop_m)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_body_falls_the_way_that_the_blow_went_or_else_straight_back() {
+        for blow in [Vec3::X, Vec3::NEG_Z, vec3(-3.0, 5.0, 4.0)] {
+            let backward = Quat::from_rotation_y(falling_yaw(1.0, Some(blow))) * Vec3::Z;
+            assert!(backward.abs_diff_eq(blow.with_y(0.0).normalize(), 1e-5), "{blow}");
+        }
+        assert_eq!([None, Some(Vec3::Y)].map(|blow| falling_yaw(1.0, blow)), [1.0; 2]);
+    }
 }

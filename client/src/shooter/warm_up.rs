@@ -1,0 +1,64 @@
+//! Draws one of everything behind the loading screen, so that no shader is first compiled in a fight. Bevy draws
+//! nothing with a shader that is not ready, and a browser stalls while it compiles one.
+
+use bevy::prelude::*;
+
+use super::billboards::{BillboardShape, Billboards};
+use super::{GAME, ShooterSystems};
+use crate::camera::Viewpoint;
+use crate::model::Model;
+use crate::particles::{Emitter, ParticleKind};
+use crate::round::SceneStatus;
+use crate::shading::{Highlight, Outline};
+
+/// The samples are too small to see, and this far in front of the camera.
+const SIZE_M: f32 = 0.001;
+const AHEAD_M: f32 = 3.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(GAME), spawn_samples);
+    app.add_systems(Update, show_samples.in_set(ShooterSystems::Draw));
+}
+
+#[derive(Component)]
+#[require(Transform, Visibility)]
+struct Samples;
+
+/// A shader is compiled for each way of shading, with a skin and without.
+fn spawn_samples(mut commands: Commands) {
+    let rim = Highlight::rim(Color::WHITE);
+    let washed = Highlight { wash: 0.5, ..rim };
+    let outline = Outline { colour: Some(Color::WHITE), ceiling_m: 0.0 };
+    commands.spawn((
+        Samples,
+        DespawnOnExit(GAME),
+        children![
+            Model("grenade"),
+            (Model("grenade"), rim),
+            (Model("grenade"), washed),
+            (Model("flag"), rim),
+            (Model("flag"), washed, outline),
+        ],
+    ));
+}
+
+fn show_samples(
+    samples: Single<(Entity, &mut Transform), With<Samples>>,
+    status: Res<SceneStatus>,
+    viewpoint: Res<Viewpoint>,
+    mut billboards: Billboards,
+    mut emitter: Emitter,
+    mut commands: Commands,
+) {
+    let (entity, mut transform) = samples.into_inner();
+    if status.is_ready() {
+        commands.entity(entity).despawn();
+        return;
+    }
+    let place = viewpoint.transform.transform_point(Vec3::NEG_Z * AHEAD_M);
+    *transform = Transform::from_translation(place).with_scale(Vec3::splat(SIZE_M));
+    billboards.facing_camera(BillboardShape::Puff, Color::NONE, place, SIZE_M, 0.0);
+    for kind in [ParticleKind::SOLID, ParticleKind::billow(0, 1.0)] {
+        emitter.burst(ParticleKind { size_m: SIZE_M, lifetime_s: 0.1, ..kind }, place, 1);
+    }
+}
