@@ -1,5 +1,5 @@
-//! Loads the models, maps and sounds. They are embedded in the binary, and all are loaded at startup. A track, which is
-//! a long loop of music or ambience, is loaded when it is first played.
+//! Loads the models and sounds. They are embedded in the binary, and all are loaded at startup. A built-in map's model,
+//! and a track, which is a long loop of music or ambience, are loaded when they are first played.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,25 +16,26 @@ use include_dir::include_dir;
 use crate::platform;
 
 const TRACK_SOURCE: &str = "tracks";
+const MAP_SOURCE: &str = "maps";
 
 static MODELS: include_dir::Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/models");
 static SOUNDS: include_dir::Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/sounds");
 
-/// Each embedded file's stem, extension and bytes. The maps are those that the rules embed.
+/// Each embedded file's stem, extension and bytes.
 fn files() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> {
     let split = |file: &'static include_dir::File| {
         Some((file.path().file_stem()?.to_str()?, file.path().extension()?.to_str()?, file.contents()))
     };
-    let maps = sortie_map::Builtin::all().iter().map(|map| (map.name, "glb", map.glb()));
-    MODELS.files().chain(SOUNDS.files()).filter_map(split).filter(|(_, kind, _)| *kind != "md").chain(maps)
+    MODELS.files().chain(SOUNDS.files()).filter_map(split).filter(|(_, kind, _)| *kind != "md")
 }
 
-/// Makes the embedded files Bevy's default asset source, and adds that of the tracks. Call it before adding Bevy's own
-/// plugins.
+/// Makes the embedded files Bevy's default asset source, and adds those of the tracks and the maps. Call it before
+/// adding Bevy's own plugins.
 pub(crate) fn register_sources(app: &mut App) {
     let files = files().map(|(stem, kind, bytes)| (format!("{stem}.{kind}"), bytes));
     app.register_asset_source(AssetSourceId::Default, platform::embedded_source(files));
     app.register_asset_source(TRACK_SOURCE, platform::track_source());
+    app.register_asset_source(MAP_SOURCE, platform::map_source());
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -69,6 +70,12 @@ impl Library {
     /// Starts to load the track of that name, unless there is such a sound already.
     pub(crate) fn request_track(&mut self, name: &'static str, server: &AssetServer) {
         self.sounds.entry(name).or_insert_with(|| server.load(format!("{TRACK_SOURCE}://{name}.ogg")));
+    }
+
+    /// Starts to load the model of that built-in map, unless it is loaded or on its way. After a failure it tries
+    /// again.
+    pub(crate) fn request_map(&mut self, name: &'static str, server: &AssetServer) {
+        self.models.insert(name, server.load(format!("{MAP_SOURCE}://{name}.glb")));
     }
 }
 
@@ -117,4 +124,65 @@ fn track_progress(server: Res<AssetServer>, library: Res<Library>, mut loading: 
     }
     loading.progress = loaded as f32 / total as f32;
     loading.is_done = loaded == total;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use bevy::asset::io::AssetSourceBuilder;
+    use bevy::asset::io::memory::{Dir, MemoryAssetReader};
+    use bevy::gltf::GltfPlugin;
+    use bevy::mesh::MeshPlugin;
+    use bevy::world_serialization::WorldSerializationPlugin;
+    use sortie_map::Builtin;
+
+    use super::*;
+
+    fn app_with(maps: AssetSourceBuilder) -> App {
+        let mut app = App::new();
+        app.register_asset_source(MAP_SOURCE, maps);
+        app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()));
+        app.add_plugins((WorldSerializationPlugin, MeshPlugin, GltfPlugin::default()));
+        app.finish();
+        app
+    }
+
+    /// Requests a map, runs the app until the load has ended, and returns whether it succeeded.
+    fn loads(app: &mut App, library: &mut Library, name: &'static str) -> bool {
+        let server = app.world().resource::<AssetServer>().clone();
+        library.request_map(name, &server);
+        loop {
+            match server.recursive_dependency_load_state(&library.models[name]) {
+                RecursiveDependencyLoadState::Loaded => return true,
+                RecursiveDependencyLoadState::Failed(_) => return false,
+                RecursiveDependencyLoadState::NotLoaded => panic!("{name} was not requested"),
+                RecursiveDependencyLoadState::Loading => app.update(),
+            }
+        }
+    }
+
+    #[test]
+    fn every_built_in_map_loads_on_request_and_none_at_startup() {
+        let mut app = app_with(platform::map_source());
+        let mut library = Library::default();
+        for map in Builtin::all() {
+            assert!(files().all(|(stem, _, _)| stem != map.name), "{}", map.name);
+            assert!(loads(&mut app, &mut library, map.name), "{}", map.name);
+        }
+    }
+
+    #[test]
+    fn a_map_that_failed_to_load_is_tried_again_and_one_that_loaded_is_not() {
+        let folder = Dir::default();
+        let reader = MemoryAssetReader { root: folder.clone() };
+        let mut app = app_with(AssetSourceBuilder::new(move || Box::new(reader.clone())));
+        let mut library = Library::default();
+        let file = Path::new("foundry.glb");
+        assert!(!loads(&mut app, &mut library, "foundry"));
+        folder.insert_asset(file, Builtin::named("foundry").unwrap().glb());
+        assert!(loads(&mut app, &mut library, "foundry"));
+        folder.remove_asset(file);
+        assert!(loads(&mut app, &mut library, "foundry"));
+    }
 }

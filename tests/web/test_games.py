@@ -56,3 +56,5 @@ def test_the_yard_is_drawn(game: Game) -> None:
     with game.server.bots("yard"):
         game.join("yard")
         wait_for_scene(game.page)
+        assert game.page.observed("maps")["yard.glb"] == 200
+        assert "harbour.glb" not in game.page.observed("maps")

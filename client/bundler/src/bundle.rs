@@ -16,6 +16,7 @@ const PAGE: &str = "index.html";
 const APP: &str = "app";
 const FONTS: &str = "fonts/";
 const TRACKS: &str = "tracks/";
+const MAPS: &str = "maps/";
 const HASH_BYTES: usize = 8;
 
 /// A bundle that is being put together.
@@ -31,7 +32,7 @@ pub(crate) struct Bundle {
 /// In bytes.
 pub(crate) struct Sizes {
     pub(crate) module: usize,
-    /// What play waits for, compressed. That is all but the fonts and the tracks.
+    /// What every game waits for, compressed. That is all but the fonts, the tracks and the maps.
     pub(crate) download: usize,
 }
 
@@ -73,6 +74,15 @@ impl Bundle {
         self.add_folder(folder, TRACKS)
     }
 
+    /// Adds the models of the built-in maps. Their prepared data is in the module.
+    pub(crate) fn add_maps(&mut self, folder: &Path) -> anyhow::Result<()> {
+        self.add_folder(folder, MAPS)?;
+        self.files.retain(|path, _| !path.starts_with(MAPS) || path.ends_with(".glb"));
+        let has_maps = self.files.keys().any(|path| path.starts_with(MAPS));
+        ensure!(has_maps, "{} has no .glb file", folder.display());
+        Ok(())
+    }
+
     fn add_file(&mut self, file: &Path, path: String) -> anyhow::Result<()> {
         ensure!(
             path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte)),
@@ -98,7 +108,7 @@ impl Bundle {
             write_with_gzip(&new.join(PAGE), self.page(&app, module)?.as_bytes(), compression)?;
         for (path, bytes) in &self.files {
             let compressed = write_with_gzip(&new.join(&app).join(path), bytes, compression)?;
-            if !path.starts_with(FONTS) && !path.starts_with(TRACKS) {
+            if ![FONTS, TRACKS, MAPS].iter().any(|folder| path.starts_with(folder)) {
                 download += compressed;
             }
         }
@@ -218,6 +228,23 @@ mod tests {
         let compressed = fs::File::open(out.join(app).join("css/page.css.gz")).unwrap();
         assert_eq!(read_to_string(GzDecoder::new(compressed)).unwrap(), "red");
         assert!(!out.join(app).join(".page.swp").exists());
+    }
+
+    #[test]
+    fn only_the_models_of_maps_are_bundled_and_the_first_download_leaves_them_out() {
+        let target = tempfile::tempdir().unwrap();
+        let out = target.path().join("web");
+        let page = folder_of(&[(PAGE, "{{wasm_bytes}}"), (module::FILE, "12345")]);
+        let mut bundle = Bundle::of_page(page.path()).unwrap();
+        let without_maps = bundle.write(&out, CompressionLvl::default()).unwrap().download;
+
+        let no_models = folder_of(&[("yard.prepared", "data")]);
+        assert!(bundle.add_maps(no_models.path()).unwrap_err().to_string().contains("has no .glb file"));
+        bundle.add_maps(folder_of(&[("yard.glb", "model"), ("yard.prepared", "data")]).path()).unwrap();
+        assert_eq!(bundle.write(&out, CompressionLvl::default()).unwrap().download, without_maps);
+        let maps = out.join(APP).join(bundle.hash()).join(MAPS);
+        assert_eq!(fs::read_to_string(maps.join("yard.glb")).unwrap(), "model");
+        assert!(!maps.join("yard.prepared").exists());
     }
 
     #[test]

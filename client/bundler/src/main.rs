@@ -20,6 +20,9 @@ struct Args {
     /// The folder of the music and the ambience
     #[arg(long, value_name = "DIR", default_value = "assets/tracks")]
     tracks: PathBuf,
+    /// The folder of the built-in maps
+    #[arg(long, value_name = "DIR", default_value = "assets/maps")]
+    maps: PathBuf,
     /// The folder to make. An earlier bundle there is replaced whole
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<()> {
     bundle::check_replaceable(&args.out)?;
     let mut bundle = Bundle::of_page(&args.page)?;
     bundle.add_tracks(&args.tracks)?;
+    bundle.add_maps(&args.maps)?;
     for font in &args.fonts {
         bundle.add_font(font)?;
     }

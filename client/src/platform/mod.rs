@@ -10,6 +10,7 @@
 //! | `task` | [`BackgroundTask`], [`sleep`] | a thread | a future on the page's event loop |
 //! | `audio` | [`keep_audio_open`] | the default device | Web Audio |
 //! | `tracks` | [`track_source`] | embedded | files on the page's server |
+//! | `maps` | [`map_source`] | embedded | files on the page's server |
 //! | `clipboard` | [`SystemClipboard`] | Bevy's | the `copy` and `paste` events |
 //! | `keyboard` | [`unmodified_key`], [`SystemLayout`] | winit and X11 | key events |
 //! | `window` | [`add_bevy_plugins`] | a window | the page's canvas |

@@ -4,6 +4,7 @@ window.observed = {
   status: {},
   joins: [],
   keys: [],
+  maps: {},
   sounds: [],
   tracks: {},
   violations: [],
@@ -27,6 +28,8 @@ new PerformanceObserver((list) => {
   for (const { name, responseStatus } of list.getEntries()) {
     const [, file] = name.split("/tracks/");
     if (file) observed.tracks[file] = responseStatus;
+    const [, map] = name.split("/maps/");
+    if (map) observed.maps[map] = responseStatus;
   }
 }).observe({ type: "resource" });
 
