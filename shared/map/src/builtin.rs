@@ -24,12 +24,13 @@ macro_rules! embed {
             prepared: include_bytes!(concat!("../../../assets/maps/", $name, ".prepared")),
             loaded: OnceLock::new(),
         }),+];
-        /// The models are in a static of their own, so that the linker leaves them out of the server.
+        /// The models are in a static of their own, so that the linker leaves them out of the server and
+        /// the browser client.
         static MODELS: [&[u8]; COUNT] = [$(include_bytes!(concat!("../../../assets/maps/", $name, ".glb"))),+];
     };
 }
 
-embed!("yard", "foundry", "citadel");
+embed!("yard", "foundry", "citadel", "harbour");
 
 impl Builtin {
     /// Every built-in map.
