@@ -1,13 +1,13 @@
 """A roofless brick hall, 48 m square, for a close deathmatch round a blast furnace."""
 
-from .. import skyline
+from .. import hours, skyline
 from ..scene import Scene
 from . import ground, layout, perimeter
 from .markers import markers
 
 
 def build() -> Scene:
-    scene = Scene(markers=markers())
+    scene = Scene(hour=hours.MISTY_DAWN, markers=markers())
     for part in (ground, perimeter, layout):
         part.build(scene)
     skyline.build(scene, seed=12)

@@ -1,6 +1,6 @@
-"""The foundry's spawns, waypoints and pickups."""
+"""The foundry's markers."""
 
-from ..markers import NORTH, SOUTH, Marker, named
+from ..markers import NORTH, SOUTH, Marker, barrels, flags, named, pads, players
 from ..shapes import Vec
 from .layout import UPPER_M
 
@@ -24,7 +24,16 @@ PICKUPS: dict[str, tuple[Vec, ...]] = {
     "ammo": ((22, UPPER_M, 2), (-22, UPPER_M, -2), (0, 0, -19.5), (16.5, 0, 21.5), (5.2, 0, 0)),
     "shotgun": ((13, 0, -10.5), (0, 0, 19.4)),
     "marksman": ((-5.2, UPPER_M, 0),),
+    "launcher": ((0, UPPER_M, -5.2),),
+    "armour": ((12, 0, -1.8), (-12, 0, 1.8)),
+    "overdrive": ((0, UPPER_M, 5.2),),
 }
+
+# Each pad leads from the ground to the bridge in front of a flag.
+PADS: tuple[tuple[Vec, Vec], ...] = (((14.5, 0, -7.5), (15, UPPER_M, -0.3)), ((-14.5, 0, 7.5), (-15, UPPER_M, 0.3)))
+BARRELS: tuple[Vec, ...] = ((10.9, 0, 6), (9.8, 0, 2.4), (-10.9, 0, -6), (-9.8, 0, -2.4))
+# The flags stand on the two decks, which mirror each other.
+FLAG_X = 21.5
 # fmt: on
 
 
@@ -32,4 +41,5 @@ def markers() -> list[Marker]:
     waypoints = [
         (x, y, z) for y, plan in ((0, GROUND_WAYPOINTS), (UPPER_M, RAISED_WAYPOINTS)) for x, z in plan
     ]
-    return named(SPAWNS, waypoints, PICKUPS)
+    bases = flags(sun=(-FLAG_X, UPPER_M, 0), moon=(FLAG_X, UPPER_M, 0))
+    return [*named(SPAWNS, waypoints, PICKUPS), *pads(PADS), *barrels(BARRELS), *bases, *players(2, 8)]

@@ -1,6 +1,6 @@
-"""The yard's spawns, waypoints and pickups."""
+"""The yard's markers."""
 
-from ..markers import EAST, NORTH, SOUTH, WEST, Marker, named
+from ..markers import EAST, NORTH, SOUTH, WEST, Marker, barrels, flags, named, pads, players
 from ..shapes import Vec
 from .layout import CATWALK_M, DECK_M, DOCK_M, STAGE_M
 
@@ -35,9 +35,31 @@ PICKUPS: dict[str, tuple[Vec, ...]] = {
     ),
     "shotgun": ((-33, 0, 32), (33, 0, -33)),
     "marksman": ((0, CATWALK_M, -18), (0, DECK_M, 27)),
+    "launcher": ((-35, 0, -1), (41, 0, -3)),
+    "armour": ((-23, CATWALK_M, -19.5), (37, DOCK_M, 26.5)),
+    "overdrive": ((0, 0, 0),),
 }
+
+# Two pads lead up to the catwalk's towers, and one to the deck.
+PADS: tuple[tuple[Vec, Vec], ...] = (
+    ((-21.3, 0, 1.5), (-23, CATWALK_M, -16.5)), ((21.3, 0, 7.5), (23, CATWALK_M, -16.5)),
+    ((-19.5, 0, 20.5), (-2, DECK_M, 27)),
+)
+BARRELS: tuple[Vec, ...] = (
+    (-8.2, 0, -18), (-5.9, 0, -18.6), (5.9, 0, -17.4), (8.2, 0, -18),
+    (-30.8, 0, 35.5), (-31, 0, 38.6), (36, 0, -42), (39.5, 0, -42), (30.5, 0, 19), (31.4, 0, 19.1),
+)
+SUN_FLAG: Vec = (-2, 0, -45)
+MOON_FLAG: Vec = (2, 0, 41)
 # fmt: on
 
 
 def markers() -> list[Marker]:
-    return named(SPAWNS, (*((x, 0, z) for x, z in GROUND_WAYPOINTS), *RAISED_WAYPOINTS), PICKUPS)
+    waypoints = (*((x, 0, z) for x, z in GROUND_WAYPOINTS), *RAISED_WAYPOINTS)
+    return [
+        *named(SPAWNS, waypoints, PICKUPS),
+        *pads(PADS),
+        *barrels(BARRELS),
+        *flags(SUN_FLAG, MOON_FLAG),
+        *players(2, 10),
+    ]
