@@ -1,4 +1,4 @@
-//! The chat: the last few lines, and a field to type in.
+//! The chat: the last few lines, and a field to type in, to everyone or to the player's team.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -8,15 +8,15 @@ use sortie_core::PlayerKind;
 use sortie_netclient::Notice;
 use sortie_protocol::MAX_CHAT_CHARS;
 
-use super::scoreboard::{self, ScoreboardBottom};
+use super::scoreboard::{self, ScoreboardBottom, name_colour};
 use crate::audio::Sound;
-use crate::controls::{Action, Controls};
+use crate::controls::{Action, Controls, Device};
 use crate::screens::menu::{Menu, PageLayout, PanelView};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
 use crate::session::{Room, RoomNotice, Session};
-use crate::theme::{GOLD, PANEL, SILVER, SLATE, SMALL, WHITE};
+use crate::theme::{GOLD, PANEL, SILVER, SLATE, SMALL, TEAL, WHITE};
 use crate::ui::{Element, FINGER_PX, UiViewport, column};
 
 const MAX_LINES: usize = 7;
@@ -24,7 +24,7 @@ const MAX_LINES: usize = 7;
 const LINE_LIFETIME: Duration = Duration::from_secs(10);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<ChatHistory>();
+    app.init_resource::<ChatHistory>().init_resource::<ChatAudience>();
     // Solo play has no chat, since a stray key would take the controls away while the game went on.
     let has_listeners = |session: Option<Res<Session>>| session.is_some_and(|it| it.solo().is_none());
     app.add_systems(Update, open.in_set(ScreenSystems::Navigate).run_if(has_listeners));
@@ -36,9 +36,18 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(in crate::screens) struct ChatHistory(VecDeque<ChatLine>);
 
+/// Whom a line is for. As a resource, it is that of the line that the player is typing.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum ChatAudience {
+    #[default]
+    Everyone,
+    Team,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 struct ChatLine {
     at: Duration,
+    audience: ChatAudience,
     name: (String, Color),
     rest: (String, Color),
 }
@@ -51,27 +60,52 @@ struct ChatLog {
     viewport: UiViewport,
 }
 
-fn open(controls: Res<Controls>, mut screens: ResMut<ScreenStack>) {
-    if controls.was_pressed(Action::Chat) && screens.visible().is_none() {
+/// In a round with no teams, the key for team chat talks to everyone, and the field says so.
+fn open(
+    controls: Res<Controls>,
+    room: Res<Room>,
+    mut audience: ResMut<ChatAudience>,
+    mut screens: ResMut<ScreenStack>,
+) {
+    let wants_team = controls.was_pressed(Action::TeamChat);
+    if (wants_team || controls.was_pressed(Action::Chat)) && screens.visible().is_none() {
+        let is_for_team = wants_team && room.team_of(room.me).is_some();
+        *audience = if is_for_team { ChatAudience::Team } else { ChatAudience::Everyone };
         screens.open(Screen::Chat);
     }
 }
 
+#[expect(clippy::too_many_arguments, reason = "the field depends on all of these")]
 fn type_line(
     session: Res<Session>,
+    room: Res<Room>,
+    controls: Res<Controls>,
     scoreboard_bottom: Res<ScoreboardBottom>,
-    viewport: Res<UiViewport>,
+    mut audience: ResMut<ChatAudience>,
     mut draft: Local<String>,
     mut menu: ResMut<Menu>,
     mut screens: ResMut<ScreenStack>,
 ) {
+    let has_team = room.team_of(room.me).is_some();
+    let (label, switch_label, other_audience) = match *audience {
+        ChatAudience::Team => ("To team", "All", ChatAudience::Everyone),
+        ChatAudience::Everyone => (if has_team { "To all" } else { "Say" }, "Team", ChatAudience::Team),
+    };
+    // A finger has no key for going back, and only a keyboard has one for each audience.
+    let has_close = controls.device == Device::Touch;
+    let has_switch = has_team && controls.device != Device::Keyboard;
     menu.begin(if scoreboard_bottom.0.is_some() { PageLayout::FootStrip } else { PageLayout::Strip }, "");
-    menu.side_by_side(2);
-    let is_sent = menu.field("Say", &mut draft, MAX_CHAT_CHARS);
-    // A finger has no key for going back.
-    let is_closed = viewport.is_touch && menu.button("Close");
+    menu.side_by_side(1 + usize::from(has_close) + usize::from(has_switch));
+    let is_sent = menu.field(label, &mut draft, MAX_CHAT_CHARS);
+    if has_switch && menu.button(switch_label) {
+        *audience = other_audience;
+    }
+    let is_closed = has_close && menu.button("Close");
     if is_sent && !draft.trim().is_empty() {
-        session.network.with(|client, _| client.say(&draft));
+        session.network.with(|client, _| match *audience {
+            ChatAudience::Everyone => client.say(&draft),
+            ChatAudience::Team => client.say_to_team(&draft),
+        });
     }
     if is_sent || is_closed || menu.is_going_back() {
         draft.clear();
@@ -89,22 +123,31 @@ fn collect_notices(
 ) {
     let mut sound = None;
     for RoomNotice(notice) in notices.read() {
+        let audience = match notice {
+            Notice::SaidToTeam(..) => ChatAudience::Team,
+            _ => ChatAudience::Everyone,
+        };
         let (member, rest) = match notice {
             Notice::Said(member, text) => (member, (format!(": {text}"), WHITE)),
-            Notice::SaidToTeam(member, text) => (member, (format!(" (team): {text}"), WHITE)),
+            Notice::SaidToTeam(member, text) => (member, (format!(": {text}"), TEAL.mix(&WHITE, 0.6))),
             Notice::Joined(member) => (member, (" joined".into(), SILVER)),
             Notice::Left(member) => (member, (" left".into(), SILVER)),
-            // A player's line always begins with a name and goes on in white, so it cannot imitate an announcement.
+            // A player's line always has a name and never goes on in gold, so it cannot imitate an announcement.
             Notice::Announced(text) => {
                 let name = (String::new(), GOLD);
-                history.0.push_back(ChatLine { at: time.elapsed(), name, rest: (text.clone(), GOLD) });
+                history.0.push_back(ChatLine {
+                    at: time.elapsed(),
+                    audience,
+                    name,
+                    rest: (text.clone(), GOLD),
+                });
                 sound = Some(Sound::new("chat"));
                 continue;
             }
         };
         if member.kind != PlayerKind::FillIn {
-            let name = (member.name.clone(), Room::colour_worn_by(member));
-            history.0.push_back(ChatLine { at: time.elapsed(), name, rest });
+            let name = (member.name.clone(), name_colour(&room, member));
+            history.0.push_back(ChatLine { at: time.elapsed(), audience, name, rest });
             sound = sound.or((member.id != room.me).then(|| Sound::new("chat")));
         }
     }
@@ -181,8 +224,11 @@ impl ViewModel for ChatLog {
             ..column(0.0)
         };
         let lines = self.lines.iter().rev().map(|line| {
-            Element::new(slot.clone())
-                .child(Element::new((bubble.clone(), BackgroundColor(PANEL))).child(line.render()))
+            // A name could imitate the word that marks a team's line, but not this edge.
+            let edge_px = if line.audience == ChatAudience::Team { 4 } else { 0 };
+            let bubble = Node { border: UiRect::left(px(edge_px)), ..bubble.clone() };
+            let bubble = Element::new((bubble, BackgroundColor(PANEL), BorderColor::all(TEAL)));
+            Element::new(slot.clone()).child(bubble.child(line.render()))
         });
         Element::new(node).children(lines)
     }
@@ -191,7 +237,10 @@ impl ViewModel for ChatLog {
 impl ChatLine {
     fn render(&self) -> Element {
         let Self { name, rest, .. } = self;
-        Element::paragraph(&name.0, SMALL, name.1).child(Element::span(&rest.0, SMALL, rest.1))
+        let tag = if self.audience == ChatAudience::Team { "[Team] " } else { "" };
+        Element::paragraph(tag, SMALL, TEAL)
+            .child(Element::span(&name.0, SMALL, name.1))
+            .child(Element::span(&rest.0, SMALL, rest.1))
     }
 }
 

@@ -7,9 +7,9 @@
 @group(1) @binding(1) var plan: texture_2d<f32>;
 @group(1) @binding(2) var plan_sampler: sampler;
 
-const VOID = vec3(0.008, 0.010, 0.019);
-const LOW_FLOOR = vec3(0.040, 0.050, 0.088);
-const HIGH_FLOOR = vec3(0.125, 0.150, 0.225);
+const VOID = vec3(0.004, 0.005, 0.011);
+const LOW_FLOOR = vec3(0.050, 0.062, 0.105);
+const HIGH_FLOOR = vec3(0.150, 0.180, 0.270);
 const RIM = vec3(0.25, 0.28, 0.36);
 
 @fragment
@@ -25,5 +25,5 @@ fn fragment(in: UiVertexOutput) -> @location(0) vec4<f32> {
     // A wedge that is a quarter of a turn wide shows the way that the camera faces.
     colour += 0.022 * saturate((-at.y - abs(at.x)) / pixel) * (1.0 - 0.6 * radius);
     colour = mix(colour, RIM, saturate((radius - 1.0) / pixel + 2.5));
-    return vec4(colour, 0.93 * saturate((1.0 - radius) / pixel));
+    return vec4(colour, 0.985 * saturate((1.0 - radius) / pixel));
 }

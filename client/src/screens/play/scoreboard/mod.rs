@@ -1,0 +1,195 @@
+//! The scoreboard. It is shown on request during a round, and as the round's results afterwards.
+
+mod awards;
+mod layout;
+mod table;
+mod verdict;
+
+use bevy::prelude::*;
+use bevy::ui::UiSystems;
+use sortie_core::Outcome;
+use sortie_protocol::Phase;
+
+use self::awards::AwardTile;
+pub(super) use self::layout::WIDTH_PX;
+use self::layout::{ABOVE_PX, BELOW_PX, MARGIN_PX};
+use self::table::Table;
+pub(super) use self::table::name_colour;
+use self::verdict::{play_result_sound, verdict};
+use super::CurrentRound;
+use super::ending::SoloEnding;
+use super::records::NewBest;
+use crate::controls::{Action, Controls, Device};
+use crate::round::{PlayerReport, RoundReport};
+use crate::screens::menu::{Menu, PageLayout};
+use crate::screens::stack::{Screen, ScreenStack, is_showing};
+use crate::screens::ui_root::{UiRoot, ViewModel};
+use crate::screens::{ScreenLayer, ScreenSystems};
+use crate::theme::{BODY, GOLD, LARGE, SILVER, SMALL, TEAL, WHITE, card};
+use crate::ui::{Element, UiViewport, row, whole_window};
+
+/// In a narrow window, the player's own figures take a line of this height to themselves.
+const OWN_LINE_PX: f32 = 20.0;
+/// Until it has been laid out, the board is taken to reach below any window.
+const UNMEASURED_PX: f32 = 10_000.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        show_back_button.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Scoreboard)),
+    );
+    app.add_systems(Update, open_on_tap.in_set(ScreenSystems::Navigate));
+    app.add_systems(Update, (show, play_result_sound).in_set(ScreenSystems::Draw));
+    app.init_resource::<ScoreboardBottom>()
+        .add_systems(Update, update_visibility.in_set(ScreenSystems::ReadInput));
+    app.add_systems(PostUpdate, measure.after(UiSystems::Layout));
+}
+
+/// While the scoreboard is shown: how far its lower edge is from the window's top, in the interface's pixels.
+#[derive(Resource, Default)]
+pub(super) struct ScoreboardBottom(pub(super) Option<f32>);
+
+#[derive(Component, Clone, PartialEq)]
+struct ScoreboardCard;
+
+/// Decides whether the scoreboard is shown. It runs before anything is drawn, so that the chat moves aside
+/// in the board's first frame.
+fn update_visibility(round: CurrentRound, controls: Res<Controls>, mut bottom: ResMut<ScoreboardBottom>) {
+    let is_asked_for =
+        controls.is_held(Action::Scores) || round.screens.visible() == Some(Screen::Scoreboard);
+    let is_shown = round.is_uncovered() && (is_asked_for || round.room.is_over());
+    bottom.0 = is_shown.then(|| bottom.0.unwrap_or(UNMEASURED_PX));
+}
+
+fn measure(
+    card: Single<(&ComputedNode, &UiGlobalTransform), With<ScoreboardCard>>,
+    mut bottom: ResMut<ScoreboardBottom>,
+) {
+    let (node, transform) = *card;
+    bottom.0 = Some((transform.translation.y + node.size.y / 2.0) * node.inverse_scale_factor);
+}
+
+#[derive(PartialEq)]
+struct Scoreboard {
+    heading: (String, Color),
+    subtitle: String,
+    table: Table,
+    awards: Vec<AwardTile>,
+    /// The player's own accuracy and best streak, on the results of a game that has them.
+    own_figures: Option<String>,
+    footer: String,
+    is_new_best: bool,
+    viewport: UiViewport,
+    /// Whether a menu has buttons or a field under the board.
+    is_over_menu: bool,
+}
+
+/// A finger would cover the board that it held open, so on a touch screen one tap opens it as a screen.
+fn open_on_tap(controls: Res<Controls>, mut screens: ResMut<ScreenStack>) {
+    if controls.device == Device::Touch && controls.was_pressed(Action::Scores) && screens.visible().is_none()
+    {
+        screens.open(Screen::Scoreboard);
+    }
+}
+
+/// The pause menu opens the scoreboard as a screen, for players who have no key to hold. That screen is one button.
+fn show_back_button(mut menu: ResMut<Menu>, mut screens: ResMut<ScreenStack>) {
+    menu.begin(PageLayout::Foot, "");
+    if menu.back_button("Back") {
+        screens.back();
+    }
+}
+
+fn show(
+    round: CurrentRound,
+    bottom: Res<ScoreboardBottom>,
+    report: Res<RoundReport>,
+    new_best: Res<NewBest>,
+    ending: Res<SoloEnding>,
+    mut root: UiRoot<Scoreboard>,
+) {
+    root.show(bottom.0.map(|_| build_scoreboard(&round, &report, new_best.0, &ending)));
+}
+
+fn build_scoreboard(
+    round: &CurrentRound,
+    report: &RoundReport,
+    is_new_best: bool,
+    ending: &SoloEnding,
+) -> Scoreboard {
+    let room = &*round.room;
+    let stage = room.round.and_then(|round| round.stage);
+    let (heading, footer) = match room.phase {
+        Phase::Results { outcome, .. } if ending.is_reached() => (verdict(room, outcome), String::new()),
+        Phase::Results { outcome, until, .. } => {
+            let next = match (stage, outcome) {
+                (Some(_), Outcome::Lost) => "Another try",
+                (Some((stage, of)), _) if stage < of => "Next stage",
+                _ => "Next round",
+            };
+            (verdict(room, outcome), format!("{next} in {}", round.seconds_until(until).max(1)))
+        }
+        _ => (("Scores".into(), WHITE), format!("{} in the room", room.standings().len())),
+    };
+    let viewport = *round.viewport;
+    let awards = awards::tiles(room, report, viewport);
+    let own_figures = report.players.get(&room.me).map(own_figures);
+    let awards_px = if awards.is_empty() { 0.0 } else { awards::ROW_PX };
+    let own_line_px = if own_figures.is_some() && viewport.is_narrow() { OWN_LINE_PX } else { 0.0 };
+    Scoreboard {
+        heading,
+        subtitle: round.subtitle(true),
+        table: Table::new(room, report, round.labels.columns, viewport, awards_px + own_line_px),
+        awards,
+        own_figures,
+        footer,
+        is_new_best,
+        viewport,
+        is_over_menu: round.screens.visible().is_some(),
+    }
+}
+
+fn own_figures(report: &PlayerReport) -> String {
+    match report.accuracy_percent {
+        Some(percent) => format!("Your accuracy {percent}%  •  Best streak {}", report.best_streak),
+        None => format!("No shots fired  •  Best streak {}", report.best_streak),
+    }
+}
+
+impl ViewModel for Scoreboard {
+    const LAYER: ScreenLayer = ScreenLayer::Round;
+
+    fn render(&self) -> Element {
+        let viewport = self.viewport;
+        let (above_px, below_px) = match (viewport.is_short(), self.is_over_menu) {
+            (false, _) => (ABOVE_PX, BELOW_PX),
+            (true, false) => (ABOVE_PX, MARGIN_PX),
+            (true, true) => (MARGIN_PX, ABOVE_PX),
+        };
+        let padding = UiRect::horizontal(px(MARGIN_PX)).with_top(px(above_px)).with_bottom(px(below_px));
+        let (heading, colour) = &self.heading;
+        let heading_size = match heading.chars().count() {
+            _ if viewport.is_compact() => LARGE * 0.8,
+            19.. => LARGE * 0.9,
+            _ => LARGE * 1.3,
+        };
+        let card = Element::new((ScoreboardCard, card(self.table.layout.card_px, viewport.is_compact())))
+            .child(Element::word(heading, heading_size, *colour).clipped())
+            .child(Element::word(&self.subtitle, SMALL, TEAL).clipped())
+            .child(self.table.render())
+            .children((!self.awards.is_empty()).then(|| awards::render(&self.awards, viewport)))
+            .child(self.render_footer());
+        Element::new(Node { padding, ..whole_window() }).child(card)
+    }
+}
+
+impl Scoreboard {
+    fn render_footer(&self) -> Element {
+        let size = if self.viewport.is_compact() { SMALL } else { BODY - 2.0 };
+        let at_right = Node { margin: UiRect::left(Val::Auto), ..default() };
+        Element::new(Node { flex_wrap: FlexWrap::Wrap, ..row(14.0) })
+            .children(self.own_figures.as_ref().map(|figures| Element::word(figures, size, WHITE)))
+            .children(self.is_new_best.then(|| Element::word("A new best!", size, GOLD)))
+            .child(Element::word(&self.footer, size, SILVER).with(at_right))
+    }
+}
