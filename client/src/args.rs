@@ -4,9 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use sortie_games::{MapScale, ModeName};
+use serde::de::DeserializeOwned;
+use sortie_core::Team;
+use sortie_games::{MapScale, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_netclient::{Fingerprint, JoinLink};
-use sortie_shooter::Difficulty;
+use sortie_shooter::{BotSkill, Difficulty};
+
+use crate::session::MAX_SEATS;
 
 /// Plays Sortie. With no flag it opens the menu.
 #[derive(clap::Parser, Resource, Default)]
@@ -44,8 +48,20 @@ pub(crate) struct Args {
     )]
     pub(crate) map_scale: Option<MapScale>,
     /// How hard that game's guards are: easy, normal or hard
-    #[arg(long, requires = "solo", conflicts_with = "connect", default_value = "normal", value_parser = parse_difficulty)]
+    #[arg(long, requires = "solo", conflicts_with = "connect", default_value = "normal", value_parser = parse_name::<Difficulty>)]
     pub(crate) difficulty: Difficulty,
+    /// Fill that game with bots up to this many players [default: the mode's usual number]
+    #[arg(long, value_name = "N", requires = "solo", conflicts_with = "connect", value_parser = parse_players)]
+    pub(crate) bots: Option<u8>,
+    /// How well they play: mixed, novice, regular or veteran [default: mixed]
+    #[arg(long, value_name = "LEVEL", requires = "solo", conflicts_with = "connect", value_parser = parse_bot_skill)]
+    pub(crate) bot_skill: Option<BotSkill>,
+    /// The kills or captures that win that game [default: the mode's usual limit]
+    #[arg(long, value_name = "N", requires = "solo", conflicts_with = "connect")]
+    pub(crate) score_limit: Option<ScoreLimit>,
+    /// Your team in that game: sun or moon [default: either]
+    #[arg(long, requires = "solo", conflicts_with = "connect", value_parser = parse_name::<Team>)]
+    pub(crate) team: Option<Team>,
     /// Have a bot play your seat
     #[arg(long)]
     pub(crate) autopilot: bool,
@@ -126,7 +142,15 @@ impl StartScreen {
     const IN_GAME: [&str; 6] = ["rooms", "pause", "scoreboard", "chat", "results", "overview"];
 }
 
-fn parse_difficulty(name: &str) -> Result<Difficulty, toml::de::Error> {
+fn parse_players(text: &str) -> anyhow::Result<u8> {
+    match text.trim().parse() {
+        Ok(players @ ..=MAX_SEATS) => Ok(players),
+        _ => anyhow::bail!("it must be a whole number from 0 to {MAX_SEATS}"),
+    }
+}
+
+/// Reads one of an enum's names, in any case of letters.
+fn parse_name<T: DeserializeOwned>(name: &str) -> Result<T, toml::de::Error> {
     toml::Value::from(name.trim().to_lowercase()).try_into()
 }
 
@@ -155,6 +179,19 @@ mod tests {
         assert_eq!(read("sortie --solo assault --difficulty Hard"), Some(Difficulty::Hard));
         assert_eq!(read("sortie --solo assault --difficulty brutal"), None);
         assert_eq!(read("sortie --connect localhost --difficulty easy"), None);
+    }
+
+    #[test]
+    fn a_solo_game_takes_its_bots_its_limit_and_a_team() {
+        let read = |flags: &str| Args::try_parse_from(format!("sortie {flags}").split(' '));
+        let args = read("--solo ctf --bots 64 --bot-skill Veteran --score-limit 5 --team Moon").unwrap();
+        assert_eq!((args.bots, args.bot_skill), (Some(64), Some(BotSkill::Veteran)));
+        assert_eq!((args.score_limit, args.team), (ScoreLimit::new(5), Some(Team::Moon)));
+        for flags in
+            ["--solo ctf --bots 65", "--solo ctf --score-limit 0", "--solo ctf --team red", "--bots 4"]
+        {
+            assert!(read(flags).is_err(), "{flags}");
+        }
     }
 
     #[test]

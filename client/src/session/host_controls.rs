@@ -3,21 +3,24 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use sortie_games::ModeName;
 
 use super::hosting::ServerConsole;
-use super::{Room, Session};
+use super::{GameChoice, Room, Session};
 use crate::platform::BackgroundTask;
+use crate::settings::{GameKind, Progress};
 
-/// The seats of each room of a hosted game.
-pub(crate) const HOSTED_SEATS: u8 = 16;
 /// The commands that may wait for their turn. More are refused.
 const MAX_QUEUED_COMMANDS: usize = 16;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
-        (follow_session, run_commands.run_if(resource_exists::<HostControls>)).chain(),
+        (
+            follow_session,
+            (run_commands, remember_game.run_if(resource_changed::<Room>))
+                .run_if(resource_exists::<HostControls>),
+        )
+            .chain(),
     );
 }
 
@@ -34,23 +37,6 @@ pub(crate) enum HostCommand {
     Ban(u64),
     /// It holds a [`BannedAddress::address`].
     Unban(String),
-}
-
-/// What a room is to play.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct GameChoice {
-    pub(crate) mode: ModeName,
-    /// A built-in map or level. With none, the room plays each of the mode's in turn.
-    pub(crate) map: Option<&'static str>,
-    /// Bots fill the room up to this many players.
-    pub(crate) bots: u8,
-}
-
-impl GameChoice {
-    /// Whether going from `other` to this needs no new round.
-    pub(crate) fn differs_only_in_bots(self, other: Self) -> bool {
-        self.bots != other.bots && (self.mode, self.map) == (other.mode, other.map)
-    }
 }
 
 /// A client of the hosted server, who is connected or expected back.
@@ -137,6 +123,13 @@ fn run_commands(room: Res<Room>, mut controls: ResMut<HostControls>) {
         let room = room.room.clone();
         BackgroundTask::spawn(async move || console.run(command, room))
     });
+}
+
+/// Remembers what the host's own room plays, which is the only one with a lobby.
+fn remember_game(room: Res<Room>, mut progress: ResMut<Progress>) {
+    if let Some(lobby) = &room.lobby {
+        GameChoice::of_lobby(lobby).remember(GameKind::Hosted, &mut progress);
+    }
 }
 
 /// Joins names for a sentence, as "Ada, Bob and Cy". Of a long list it gives the first few and a count.

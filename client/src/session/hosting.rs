@@ -16,9 +16,10 @@ use sortie_server::{
     Server, Tunings, hosted_data_dir, printable_path,
 };
 
+use super::game_choice::{MAX_SEATS, USUAL_SEATS};
 use super::{
-    BanEffect, BannedAddress, GameChoice, Guest, HOSTED_SEATS, HostCommand, HostOptions, Invitation,
-    InviteLink, MapImport, ReloadOutcome, SoloOptions, list_names,
+    BanEffect, BannedAddress, Guest, HostCommand, HostOptions, Invitation, InviteLink, MapImport,
+    ReloadOutcome, SoloOptions, list_names,
 };
 use crate::settings::DataDir;
 
@@ -47,13 +48,15 @@ impl EmbeddedServer {
         data: &DataDir,
         import: &MapImport,
     ) -> anyhow::Result<Self> {
-        let SoloOptions { mode, map, map_scale, difficulty } = options;
+        let SoloOptions { mode, map, map_scale, difficulty, bots, match_options, .. } = options;
         let plays_folder_of_maps =
             mode != ModeName::Crypt && MapRequest::unscaled(map.as_deref()).is_folder();
-        let tunings = Tunings { difficulty, ..default() };
+        let tunings = Tunings { difficulty, ..default() }.with(match_options);
         let importer = MapImporter::default().caching_in(&data.0).observed_by(Arc::new(import.clone()));
         let (room, watcher) = MapWatcher::load(importer, move |importer| {
-            RoomConfig::load(mode, MapRequest { name: map.as_deref(), scale: map_scale }, &tunings, importer)
+            let map = MapRequest { name: map.as_deref(), scale: map_scale };
+            let usual = RoomConfig::load(mode, map, &tunings, importer)?;
+            Ok(RoomConfig { bots, max_players: bots.max(USUAL_SEATS), ..usual })
         })?;
         // A solo player keeps nobody waiting, so is never marked idle.
         let config = Config { idle_after_s: None, ..Config::new(vec![room], seed) };
@@ -74,13 +77,15 @@ impl EmbeddedServer {
             RoomConfig::load(mode, map, &tunings.with(options), &MapImporter::default()).map(|usual| {
                 RoomConfig {
                     name: name.into(),
-                    max_players: HOSTED_SEATS,
+                    max_players: if name == HOSTS_ROOM { MAX_SEATS } else { USUAL_SEATS },
                     has_lobby: name == HOSTS_ROOM,
                     ..usual
                 }
             })
         };
-        let mut rooms = vec![room(HOSTS_ROOM, options.mode, default(), default())?];
+        let game = options.game;
+        let hosts_room = room(HOSTS_ROOM, game.mode, MapRequest::unscaled(game.map), game.options())?;
+        let mut rooms = vec![RoomConfig { bots: game.bots, ..hosts_room }];
         if options.has_all_rooms {
             for mode in ModeName::ALL {
                 rooms.push(room(mode.as_str(), mode, default(), default())?);
@@ -187,13 +192,13 @@ impl ServerConsole {
     pub(super) fn run(&self, command: HostCommand, room: String) -> Result<String, String> {
         let room = Some(room);
         let admin_command = match command.clone() {
-            HostCommand::Play(GameChoice { mode, map, bots }) => AdminCommand::Mode {
-                mode,
-                map: map.map(Into::into),
+            HostCommand::Play(game) => AdminCommand::Mode {
+                mode: game.mode,
+                map: game.map.map(Into::into),
                 scale: None,
-                bots: Some(bots),
-                bot_skill: None,
-                score_limit: None,
+                bots: Some(game.bots),
+                bot_skill: Some(game.bot_skill),
+                score_limit: game.score_limit,
                 room,
             },
             HostCommand::SetBots(count) => AdminCommand::Bots { count, room },

@@ -1,6 +1,7 @@
 //! The connection to a server, which may be one inside this process.
 
 mod activity;
+mod game_choice;
 mod host_controls;
 #[cfg_attr(not(feature = "hosting"), path = "no_hosting.rs")]
 mod hosting;
@@ -21,8 +22,9 @@ use sortie_netclient::Client;
 use sortie_protocol::{JoinRequest, VERSION};
 use sortie_shooter::Difficulty;
 
+pub(crate) use self::game_choice::{GameChoice, MAX_SEATS, map_title, maps_of, players_suited};
 pub(crate) use self::host_controls::{
-    BanEffect, BannedAddress, GameChoice, Guest, HOSTED_SEATS, HostCommand, HostControls, list_names,
+    BanEffect, BannedAddress, Guest, HostCommand, HostControls, list_names,
 };
 use self::hosting::EmbeddedServer;
 pub(crate) use self::invitation::{Invitation, InviteLink};
@@ -91,6 +93,7 @@ impl Session {
     ) -> anyhow::Result<Self> {
         let seed = getrandom::u64().map_err(anyhow::Error::msg)?;
         let solo = matches!(request, SessionRequest::Solo(_)).then(|| request.clone());
+        let team = if let SessionRequest::Solo(options) = &request { options.team } else { None };
         let (server, room) = match request {
             SessionRequest::Join { server, room } => (server, room),
             SessionRequest::Solo(options) => {
@@ -112,6 +115,9 @@ impl Session {
         };
         let (network, store_failure) = server.dialler(data).join(&request, new_client).await?;
         await_round(&network).await?;
+        if let Some(team) = team {
+            network.with(|client, _| client.choose_team(team));
+        }
         Ok(Self { network, server, solo, store_failure })
     }
 

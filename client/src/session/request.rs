@@ -1,11 +1,13 @@
 //! What the player asks for: to join a server, to play alone or to host.
 
 use bevy::prelude::default;
-use sortie_games::{MapScale, ModeName};
+use sortie_core::Team;
+use sortie_games::{MapScale, MatchOptions, ModeName};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_shooter::Difficulty;
 
-use super::TargetServer;
+use super::{GameChoice, TargetServer};
+use crate::settings::GameKind;
 
 /// Everything that is needed to open a [`Session`](super::Session).
 #[derive(Clone)]
@@ -35,20 +37,35 @@ pub(crate) struct SoloOptions {
     #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server reads it"))]
     pub(crate) map_scale: MapScale,
     pub(crate) difficulty: Difficulty,
+    /// Bots fill the game up to this many players.
+    #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server reads it"))]
+    pub(crate) bots: u8,
+    #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server reads it"))]
+    pub(crate) match_options: MatchOptions,
+    /// The team to join. With none, the game chooses.
+    pub(crate) team: Option<Team>,
 }
 
 impl SoloOptions {
-    /// A game on a map of the size that it has.
+    /// A game with its mode's usual bots and limit, on a map of the size that it has.
     pub(crate) fn new(mode: ModeName, map: Option<String>, difficulty: Difficulty) -> Self {
-        Self { mode, map, map_scale: default(), difficulty }
+        Self {
+            mode,
+            map,
+            map_scale: default(),
+            difficulty,
+            bots: mode.usual_bots(),
+            match_options: default(),
+            team: None,
+        }
     }
 }
 
 /// The settings of a game that the player hosts for others.
 #[derive(Clone)]
 pub(crate) struct HostOptions {
-    /// The mode that the host's lobby opens with.
-    pub(crate) mode: ModeName,
+    /// The game that the host's lobby opens with.
+    pub(crate) game: GameChoice,
     /// Whether each mode gets a room too, beside the host's.
     pub(crate) has_all_rooms: bool,
     pub(crate) difficulty: Difficulty,
@@ -62,7 +79,7 @@ pub(crate) struct HostOptions {
 impl Default for HostOptions {
     fn default() -> Self {
         Self {
-            mode: ModeName::Campaign,
+            game: GameChoice::usual(GameKind::Hosted, ModeName::Campaign),
             has_all_rooms: true,
             difficulty: default(),
             is_local: false,

@@ -6,6 +6,7 @@ use anyhow::ensure;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::tasks::block_on;
+use sortie_games::{MatchOptions, ModeName};
 
 use super::{
     CAN_HOST, CANNOT_HOST, MapImport, PlayerProfile, Session, SessionRequest, SoloOptions, TargetServer,
@@ -37,10 +38,7 @@ pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
             server.accepted_certificate = args.trust;
             SessionRequest::Join { server, room: args.room.clone() }
         }
-        (None, Some(mode)) => SessionRequest::Solo(SoloOptions {
-            map_scale: args.map_scale.unwrap_or_default(),
-            ..SoloOptions::new(mode, args.map.clone(), args.difficulty)
-        }),
+        (None, Some(mode)) => SessionRequest::Solo(solo_options(mode, args)?),
         (None, None) if args.hosts_for_screen() => SessionRequest::Host(default()),
         (None, None) => return Ok(()),
     };
@@ -61,6 +59,22 @@ pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
     }
     app.insert_resource(PendingSession(task));
     Ok(())
+}
+
+fn solo_options(mode: ModeName, args: &Args) -> anyhow::Result<SoloOptions> {
+    let name = mode.as_str();
+    ensure!(
+        args.score_limit.is_none() || mode.usual_score_limit().is_some(),
+        "The mode {name} has no score limit."
+    );
+    ensure!(args.team.is_none() || mode.has_teams(), "The mode {name} has no teams.");
+    Ok(SoloOptions {
+        map_scale: args.map_scale.unwrap_or_default(),
+        bots: args.bots.unwrap_or(mode.usual_bots()),
+        match_options: MatchOptions { bot_skill: args.bot_skill, score_limit: args.score_limit },
+        team: args.team,
+        ..SoloOptions::new(mode, args.map.clone(), args.difficulty)
+    })
 }
 
 /// A failure ends the program, as it does when it comes before the window has opened.

@@ -3,6 +3,7 @@
 mod bindings;
 mod crosshair;
 mod editable_toml;
+mod game_memory;
 mod preferences;
 mod progress;
 mod repair;
@@ -19,6 +20,7 @@ use bevy::window::ExitSystems;
 
 pub(crate) use self::bindings::{Action, Bindings, Device, InputSource, StickDirection};
 pub(crate) use self::crosshair::{CrosshairColour, CrosshairStyle};
+pub(crate) use self::game_memory::{GameKind, RememberedGame};
 pub(crate) use self::preferences::{ButtonMode, OcclusionMode, Quality, Scheme, Settings};
 pub(crate) use self::progress::{Progress, has_difficulty};
 use self::store::{FileStore, Persisted};

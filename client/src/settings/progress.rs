@@ -1,4 +1,4 @@
-//! The contents of `progress.toml`: best results, and the servers joined lately.
+//! The contents of `progress.toml`: best results, the servers joined lately, and the games last started.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ use sortie_netclient::Address;
 use sortie_shooter::Difficulty;
 
 use super::store::Persisted;
+use super::{GameKind, RememberedGame};
 
 const MAX_RECENT_SERVERS: usize = 5;
 
@@ -19,10 +20,15 @@ pub(crate) struct Progress {
     /// Addresses, with the latest first.
     #[serde(deserialize_with = "addresses")]
     recent_servers: Vec<String>,
+    last_solo_mode: Option<ModeName>,
+    last_hosted_mode: Option<ModeName>,
     /// The best score in each mode, and at each difficulty if the mode has them.
     best_scores: BTreeMap<String, i64>,
     /// The best result in each crypt level.
     fewest_turns: BTreeMap<String, u32>,
+    /// The last choices for each mode, by its name.
+    solo_games: BTreeMap<String, RememberedGame>,
+    hosted_games: BTreeMap<String, RememberedGame>,
 }
 
 impl Persisted for Progress {
@@ -38,6 +44,14 @@ impl Persisted for Progress {
         }
         merge_records(&mut self.best_scores, &before.best_scores, &after.best_scores, i64::max);
         merge_records(&mut self.fewest_turns, &before.fewest_turns, &after.fewest_turns, u32::min);
+        merge_records(&mut self.solo_games, &before.solo_games, &after.solo_games, |_, later| later);
+        merge_records(&mut self.hosted_games, &before.hosted_games, &after.hosted_games, |_, later| later);
+        if after.last_solo_mode != before.last_solo_mode {
+            self.last_solo_mode = after.last_solo_mode;
+        }
+        if after.last_hosted_mode != before.last_hosted_mode {
+            self.last_hosted_mode = after.last_hosted_mode;
+        }
     }
 
     fn expected(key: &str, entry: Option<&str>) -> Option<String> {
@@ -46,6 +60,11 @@ impl Persisted for Progress {
             ("best_scores" | "fewest_turns", None) => "a table of results",
             ("best_scores", Some(_)) => "a whole number",
             ("fewest_turns", Some(_)) => "a whole number of turns",
+            ("last_solo_mode" | "last_hosted_mode", _) => r#"a mode such as "deathmatch""#,
+            ("solo_games" | "hosted_games", None) => "a table of modes",
+            ("solo_games" | "hosted_games", Some(_)) => {
+                r#"a table such as { map = "yard", bots = 6, bot_skill = "mixed", score_limit = 20 }"#
+            }
             _ => return None,
         };
         Some(expected.into())
@@ -68,15 +87,15 @@ fn joined_since<'a>(before: &[String], after: &'a [String]) -> &'a [String] {
 }
 
 /// Each record that was set since `before` replaces the stored one, if it is the better of the two.
-fn merge_records<T: Copy + PartialEq>(
+fn merge_records<T: Clone + PartialEq>(
     stored: &mut BTreeMap<String, T>,
     before: &BTreeMap<String, T>,
     after: &BTreeMap<String, T>,
     better: fn(T, T) -> T,
 ) {
-    for (name, &record) in after.iter().filter(|&(name, record)| before.get(name) != Some(record)) {
-        let best = stored.entry(name.clone()).or_insert(record);
-        *best = better(*best, record);
+    for (name, record) in after.iter().filter(|&(name, record)| before.get(name) != Some(record)) {
+        let best = stored.entry(name.clone()).or_insert_with(|| record.clone());
+        *best = better(best.clone(), record.clone());
     }
 }
 
@@ -105,6 +124,29 @@ impl Progress {
 
     pub(crate) fn fewest_turns(&self, level: &str) -> Option<u32> {
         self.fewest_turns.get(level).copied()
+    }
+
+    pub(crate) fn last_mode(&self, kind: GameKind) -> Option<ModeName> {
+        match kind {
+            GameKind::Solo => self.last_solo_mode,
+            GameKind::Hosted => self.last_hosted_mode,
+        }
+    }
+
+    pub(crate) fn last_game(&self, kind: GameKind, mode: ModeName) -> Option<&RememberedGame> {
+        match kind {
+            GameKind::Solo => self.solo_games.get(mode.as_str()),
+            GameKind::Hosted => self.hosted_games.get(mode.as_str()),
+        }
+    }
+
+    pub(crate) fn record_game(&mut self, kind: GameKind, mode: ModeName, game: RememberedGame) {
+        let (last_mode, games) = match kind {
+            GameKind::Solo => (&mut self.last_solo_mode, &mut self.solo_games),
+            GameKind::Hosted => (&mut self.last_hosted_mode, &mut self.hosted_games),
+        };
+        *last_mode = Some(mode);
+        games.insert(mode.as_str().into(), game);
     }
 
     pub(crate) fn record_server(&mut self, address: &Address) {

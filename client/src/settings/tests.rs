@@ -91,7 +91,10 @@ fn the_files_of_version_1_open_whole() {
             "crosshair_style = \"cross\"\ncrosshair_size = 1.0\ncrosshair_colour = \"white\"\n",
         ],
     );
-    assert_opens_whole::<Progress>(include_str!("../../../tests/version-1/client/progress.toml"), &[]);
+    assert_opens_whole::<Progress>(
+        include_str!("../../../tests/version-1/client/progress.toml"),
+        &["\n[solo_games]\n", "\n[hosted_games]\n"],
+    );
 }
 
 #[test]
@@ -234,6 +237,25 @@ fn two_windows_keep_each_others_progress() {
     let expected = "recent_servers = ['b', 'a', 'old', 'older']\nbest_scores.flight = 30\n\
                     fewest_turns = { a = 5, b = 5, both = 7 }";
     assert_eq!(first.load(), toml::from_str(expected).unwrap());
+}
+
+#[test]
+fn the_last_game_of_each_mode_comes_back_and_a_bad_one_costs_only_itself() {
+    let mut first = GameWindow::<Progress>::with("solo_games.assault = { bots = 3, score_limit = 0 }");
+    let mut second = first.second_window();
+    let game = |bots| RememberedGame { map: Some("citadel".into()), bots: Some(bots), ..default() };
+    let mut progress = [first.load(), second.load()];
+    assert!(first.warnings[0].contains("solo_games.assault must be a table such as"), "{:?}", first.warnings);
+    progress[0].record_game(GameKind::Solo, ModeName::Ctf, game(12));
+    progress[1].record_game(GameKind::Hosted, ModeName::TeamDeathmatch, game(10));
+    first.save(&progress[0]);
+    second.save(&progress[1]);
+
+    let stored = first.load();
+    assert_eq!(stored.last_mode(GameKind::Solo), Some(ModeName::Ctf));
+    assert_eq!(stored.last_game(GameKind::Solo, ModeName::Ctf), Some(&game(12)));
+    assert_eq!(stored.last_game(GameKind::Hosted, ModeName::TeamDeathmatch), Some(&game(10)));
+    assert_eq!(stored.last_game(GameKind::Hosted, ModeName::Ctf), None);
 }
 
 #[test]

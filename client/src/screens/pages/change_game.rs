@@ -2,12 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::game_choice::{choose_game, current_choice};
+use super::game_choice::choose_hosted_game;
 use crate::screens::ScreenSystems;
 use crate::screens::alert::Alerts;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::session::{GameChoice, HostCommand, HostControls, Room};
+use crate::settings::Progress;
 
 pub(super) fn plugin(app: &mut App) {
     let is_hosting = resource_exists::<HostControls>;
@@ -26,6 +27,7 @@ fn report_failure(mut controls: ResMut<HostControls>, mut alerts: ResMut<Alerts>
 
 fn show(
     room: Res<Room>,
+    progress: Res<Progress>,
     mut edited: Local<Option<GameChoice>>,
     mut controls: ResMut<HostControls>,
     mut menu: ResMut<Menu>,
@@ -45,9 +47,9 @@ fn show(
         command = Some(HostCommand::ReturnToLobby);
     }
     if let Some(lobby) = &room.lobby {
-        let current = current_choice(lobby);
+        let current = GameChoice::of_lobby(lobby);
         let choice = edited.get_or_insert(current);
-        choose_game(&mut menu, choice);
+        choose_hosted_game(&mut menu, choice, &progress);
         let is_only_bots = choice.differs_only_in_bots(current);
         menu.side_by_side(2);
         if menu.primary(if is_only_bots { "Change the bots" } else { "Play this now" }) {

@@ -10,8 +10,8 @@ use crate::ui::{Element, row};
 const HEIGHT_PX: f32 = 76.0;
 /// The sizes of the parts, at the usual size of crosshair.
 const ARM_PX: f32 = 10.0;
-const ARM_OUT_PX: f32 = 11.0;
-const RING_PX: f32 = 22.0;
+const ARM_OUT_PX: f32 = 12.0;
+const RING_PX: f32 = 24.0;
 const STROKE_PX: f32 = 2.0;
 
 #[derive(Debug, PartialEq)]
@@ -47,8 +47,9 @@ impl CrosshairPreview {
         let round =
             |diameter_px: f32| Node { border_radius: BorderRadius::MAX, ..part(Vec2::splat(diameter_px)) };
         let arms = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(dash);
-        let dot_px = if self.style == CrosshairStyle::Dot { 2.0 * STROKE_PX } else { STROKE_PX };
-        let dot = Element::new((round(dot_px * self.size.max(1.0)), BackgroundColor(self.colour), outline));
+        let dot_px = if self.style.has_arms() { STROKE_PX } else { 2.0 * STROKE_PX };
+        let dot =
+            Element::new((round((dot_px * self.size).max(STROKE_PX)), BackgroundColor(self.colour), outline));
         let ring = Node { border: UiRect::all(px(STROKE_PX)), ..round(RING_PX * self.size) };
         let ring = Element::new((ring, BorderColor::all(self.colour), outline));
         let half = Node {

@@ -1,73 +1,91 @@
-//! The items with which a host chooses the mode, the map and the bots.
+//! The items with which a player chooses the mode, the map, the bots and the score limit.
 
-use sortie_games::ModeName;
-use sortie_protocol::Lobby;
+use std::collections::BTreeSet;
 
-use super::modes::{MODES, capitalised, describe_mode};
+use sortie_games::{ModeName, ScoreLimit};
+
+use super::modes::{BOT_SKILLS, MODES, capitalised, describe_bot_skill, describe_mode};
 use crate::screens::menu::Menu;
-use crate::session::{GameChoice, HOSTED_SEATS};
+use crate::session::{GameChoice, map_title, maps_of, players_suited};
+use crate::settings::{GameKind, Progress};
 
-/// The choice that a room's lobby stands for.
-pub(super) fn current_choice(lobby: &Lobby) -> GameChoice {
-    let mode = ModeName::named(&lobby.mode).unwrap_or(ModeName::Campaign);
-    let maps = maps_of(mode);
-    let shown = maps.iter().find(|(_, name)| name.eq_ignore_ascii_case(&lobby.map));
-    let is_each_in_turn = lobby.rotates && mode != ModeName::Crypt;
-    let map = shown.filter(|_| !is_each_in_turn).unwrap_or(&maps[0]).0;
-    GameChoice { mode, map, bots: lobby.bots }
+const KILL_LIMITS: [u16; 13] = [5, 10, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300];
+const CAPTURE_LIMITS: [u16; 7] = [1, 2, 3, 4, 5, 7, 10];
+
+/// Adds all of a host's items.
+pub(super) fn choose_hosted_game(menu: &mut Menu, choice: &mut GameChoice, progress: &Progress) {
+    choose_mode(menu, GameKind::Hosted, choice, progress);
+    menu.help(describe_mode(choice.mode));
+    choose_match(menu, GameKind::Hosted, choice);
 }
 
-/// Adds the three items. Another mode brings its own first map and its usual bots.
-pub(super) fn choose_game(menu: &mut Menu, choice: &mut GameChoice) {
+/// Adds the choice of mode. Another mode brings the choices that it was last played with.
+pub(super) fn choose_mode(menu: &mut Menu, kind: GameKind, choice: &mut GameChoice, progress: &Progress) {
     let mut mode = choice.mode;
     menu.choice("Game", &mut mode, &MODES);
-    menu.help(describe_mode(mode));
-    let maps = maps_of(mode);
     if mode != choice.mode {
-        *choice = GameChoice { mode, map: maps[0].0, bots: mode.usual_bots() };
-    }
-    menu.choice(if mode == ModeName::Crypt { "Level" } else { "Map" }, &mut choice.map, &maps);
-    let counts = (2..=HOSTED_SEATS).map(|players| (players, format!("Fill to {players} players")));
-    menu.choice(
-        "Bots",
-        &mut choice.bots,
-        &[(0, "None".into())].into_iter().chain(counts).collect::<Vec<_>>(),
-    );
-    menu.help("A bot gives up its seat when a friend joins.");
-}
-
-/// A mode's maps or levels, each with the name to show. It is never empty.
-fn maps_of(mode: ModeName) -> Vec<(Option<&'static str>, String)> {
-    let arenas = sortie_map::Builtin::all().iter().map(|map| (Some(map.name), capitalised(map.name)));
-    match mode {
-        ModeName::Assault | ModeName::Deathmatch | ModeName::TeamDeathmatch | ModeName::Ctf => {
-            [(None, "Each in turn".into())].into_iter().chain(arenas).collect()
-        }
-        ModeName::Campaign => arenas.collect(),
-        ModeName::Flight => vec![(None, "Sky".into())],
-        ModeName::Crypt => {
-            sortie_crypt::builtin().iter().map(|it| (Some(it.id), it.level.name().into())).collect()
-        }
+        *choice = GameChoice::remembered(kind, mode, progress);
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Adds the map, the bots and, if the mode has one, the score limit.
+pub(super) fn choose_match(menu: &mut Menu, kind: GameKind, choice: &mut GameChoice) {
+    let mode = choice.mode;
+    let maps: Vec<_> = maps_of(kind, mode).into_iter().map(|map| (map, map_label(mode, map))).collect();
+    let mut map = choice.map;
+    menu.choice(if mode == ModeName::Crypt { "Level" } else { "Map" }, &mut map, &maps);
+    if mode.rules().is_some() {
+        menu.help(match map {
+            Some(_) => "Beside each map is the number of players that it suits.",
+            None => "The maps that suit the number of players are played in turn.",
+        });
+    }
+    if map != choice.map {
+        choice.move_to(map);
+    }
+    choose_bots(menu, kind, choice);
+    if let Some(limit) = &mut choice.score_limit {
+        choose_score_limit(menu, mode, limit);
+    }
+}
 
-    #[test]
-    fn the_choice_is_read_back_from_what_the_lobby_shows() {
-        let level = &sortie_crypt::builtin()[3];
-        for (mode, map, rotates, expected) in [
-            (ModeName::Deathmatch, "foundry", false, Some("foundry")),
-            (ModeName::Deathmatch, "foundry", true, None),
-            (ModeName::Campaign, "foundry", false, Some("foundry")),
-            (ModeName::Flight, "sky", false, None),
-            (ModeName::Crypt, level.level.name(), true, Some(level.id)),
-        ] {
-            let lobby =
-                Lobby { mode: mode.as_str().into(), map: map.into(), rotates, bots: 3, ..Lobby::default() };
-            assert_eq!(current_choice(&lobby), GameChoice { mode, map: expected, bots: 3 });
-        }
+/// The menu counts the bots that play beside one person, while the choice counts every player.
+fn choose_bots(menu: &mut Menu, kind: GameKind, choice: &mut GameChoice) {
+    let shown = f32::from(choice.bots.saturating_sub(1));
+    let mut bots = shown;
+    menu.slider("Bots", &mut bots, 0.0..=f32::from(choice.most_players() - 1), 1.0, |it| format!("{it:.0}"));
+    if bots != shown {
+        choice.bots = if bots == 0.0 { 0 } else { bots as u8 + 1 };
+    }
+    menu.help(match (kind, choice.mode) {
+        (GameKind::Hosted, _) => "A bot gives up its seat when a friend joins.",
+        (GameKind::Solo, ModeName::Assault) => "They fight beside you, and more guards come.",
+        (GameKind::Solo, _) => "A larger map has room for more.",
+    });
+    if choice.mode.rules().is_some() {
+        menu.choice("Bot skill", &mut choice.bot_skill, &BOT_SKILLS);
+        menu.help(describe_bot_skill(choice.bot_skill));
+    }
+}
+
+fn choose_score_limit(menu: &mut Menu, mode: ModeName, limit: &mut ScoreLimit) {
+    let (label, offered) = if mode == ModeName::Ctf {
+        ("Captures to win", &CAPTURE_LIMITS[..])
+    } else {
+        ("Kills to win", &KILL_LIMITS[..])
+    };
+    // The present limit may be one that was typed into a file.
+    let numbers = BTreeSet::from_iter(offered.iter().copied().chain([limit.get()]));
+    let option = |number: u16| Some((ScoreLimit::new(number)?, number.to_string()));
+    menu.choice(label, limit, &numbers.into_iter().filter_map(option).collect::<Vec<_>>());
+    menu.help("If the time runs out first, the best score wins.");
+}
+
+/// A map's name, with how many players it suits: "Citadel (8–16)".
+fn map_label(mode: ModeName, map: Option<&'static str>) -> String {
+    let title = capitalised(map_title(mode, map));
+    match map.filter(|_| mode.rules().is_some()).and_then(players_suited) {
+        Some(players) => format!("{title} ({}–{})", players.start(), players.end()),
+        None => title,
     }
 }

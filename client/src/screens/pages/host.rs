@@ -7,11 +7,13 @@ use sortie_protocol::DEFAULT_PORT;
 
 use super::MAX_PASSWORD_CHARS;
 use super::connecting::Connect;
-use super::modes::{DIFFICULTIES, MODES, describe_difficulty, describe_mode};
+use super::game_choice::choose_mode;
+use super::modes::{DIFFICULTIES, describe_difficulty, describe_mode};
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{HostOptions, SessionRequest};
+use crate::session::{GameChoice, HostOptions, SessionRequest};
+use crate::settings::{GameKind, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Host)));
@@ -31,15 +33,20 @@ impl Default for HostForm {
 
 fn show(
     mut form: Local<HostForm>,
+    progress: Res<Progress>,
     mut menu: ResMut<Menu>,
     mut screens: ResMut<ScreenStack>,
     mut connect: MessageWriter<Connect>,
 ) {
     let HostForm { options, port, password } = &mut *form;
+    // There is no focus yet in a screen's first frame.
+    if menu.focus().is_none() {
+        options.game = GameChoice::last(GameKind::Hosted, &progress);
+    }
     menu.begin(PageLayout::Card, "Host a game");
     menu.note("You get a link to send to friends, and wait for them in a lobby. The game ends for all when you leave.");
-    menu.choice("Game", &mut options.mode, &MODES);
-    menu.help(describe_mode(options.mode));
+    choose_mode(&mut menu, GameKind::Hosted, &mut options.game, &progress);
+    menu.help(format!("{} The lobby has the map and the bots.", describe_mode(options.game.mode)));
     menu.choice(
         "Rooms",
         &mut options.has_all_rooms,

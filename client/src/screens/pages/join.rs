@@ -8,7 +8,7 @@ use sortie_protocol::VERSION;
 use sortie_protocol::a2s::Info;
 
 use super::connecting::Connect;
-use super::modes::{capitalised, game_and_map};
+use super::modes::{game_and_map, title_of};
 use super::recent_servers::{RecentServer, RecentServers};
 use super::rooms::RoomBrowser;
 use crate::platform::LanBrowser;
@@ -145,7 +145,7 @@ fn summary(LanServer { info, ping, .. }: &LanServer) -> String {
 fn details(LanServer { address, info, .. }: &LanServer) -> String {
     let Info { mode, bots, password, protocol, .. } = info;
     let facts = [
-        Some(format!("{} at {address}", capitalised(mode))),
+        Some(format!("{} at {address}", title_of(mode))),
         (*bots > 0).then(|| format!("{bots} {}", if *bots == 1 { "bot" } else { "bots" })),
         password.then(|| "needs a password".into()),
         (*protocol != VERSION).then(|| "another version of the game".into()),

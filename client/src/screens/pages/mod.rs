@@ -19,6 +19,7 @@ mod recent_servers;
 mod rooms;
 mod settings;
 mod solo;
+mod team_choice;
 mod title;
 
 use bevy::prelude::*;

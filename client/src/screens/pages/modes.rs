@@ -1,9 +1,9 @@
-//! The names and descriptions of the modes and difficulties, for the menus.
+//! The names and descriptions of the modes, difficulties and levels of skill, for the menus.
 
 use sortie_core::clean_text;
 use sortie_games::ModeName;
 use sortie_protocol::MAX_NAME_CHARS;
-use sortie_shooter::Difficulty;
+use sortie_shooter::{BotSkill, Difficulty};
 
 pub(super) const MODES: [(ModeName, &str); 7] = [
     (ModeName::Campaign, "Campaign"),
@@ -18,6 +18,13 @@ pub(super) const MODES: [(ModeName, &str); 7] = [
 pub(super) const DIFFICULTIES: [(Difficulty, &str); 3] =
     [(Difficulty::Easy, "Easy"), (Difficulty::Normal, "Normal"), (Difficulty::Hard, "Hard")];
 
+pub(super) const BOT_SKILLS: [(BotSkill, &str); 4] = [
+    (BotSkill::Mixed, "Mixed"),
+    (BotSkill::Novice, "Novice"),
+    (BotSkill::Regular, "Regular"),
+    (BotSkill::Veteran, "Veteran"),
+];
+
 pub(super) fn describe_mode(mode: ModeName) -> &'static str {
     match mode {
         ModeName::Campaign => {
@@ -27,7 +34,7 @@ pub(super) fn describe_mode(mode: ModeName) -> &'static str {
             "Hold out against wave after wave of guards, who hear your shots and hunt you down."
         }
         ModeName::Deathmatch => {
-            "Everyone for themselves, with three weapons to find. Bots take the empty seats."
+            "Everyone for themselves, with weapons and armour to find. Bots take the empty seats."
         }
         ModeName::TeamDeathmatch => "Sun against Moon, to a limit of kills. Bots make up the numbers.",
         ModeName::Ctf => "Bring the other team's flag to your own, and keep yours at home.",
@@ -44,6 +51,21 @@ pub(super) fn describe_difficulty(difficulty: Difficulty) -> &'static str {
     }
 }
 
+pub(super) fn describe_bot_skill(skill: BotSkill) -> &'static str {
+    match skill {
+        BotSkill::Mixed => "Each bot has a level of its own.",
+        BotSkill::Novice => "They are slow to react, and use few tricks.",
+        BotSkill::Regular => "They play as most people do.",
+        BotSkill::Veteran => "They are quick and accurate, and use every trick.",
+    }
+}
+
+/// The title of a mode, or of a room that is named after one. Any other name is cleaned and capitalised.
+pub(super) fn title_of(name: &str) -> String {
+    let title = MODES.into_iter().find(|(mode, _)| mode.as_str() == name);
+    title.map_or_else(|| capitalised(&clean_text(name, MAX_NAME_CHARS)), |(_, title)| title.into())
+}
+
 pub(super) fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -51,5 +73,19 @@ pub(super) fn capitalised(name: &str) -> String {
 
 /// A server's mode and map for a list, such as "Assault  •  Yard". Both are cleaned.
 pub(super) fn game_and_map(mode: &str, map: &str) -> String {
-    [mode, map].map(|text| capitalised(&clean_text(text, MAX_NAME_CHARS))).join("  •  ")
+    format!("{}  •  {}", title_of(mode), capitalised(&clean_text(map, MAX_NAME_CHARS)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_mode_is_listed_and_is_shown_by_its_title() {
+        for mode in ModeName::ALL {
+            assert!(MODES.iter().any(|&(listed, _)| listed == mode), "{mode:?}");
+        }
+        assert_eq!(game_and_map("ctf", "citadel"), "Capture the flag  •  Citadel");
+        assert_eq!(["team-deathmatch", "lobby"].map(title_of), ["Team deathmatch", "Lobby"]);
+    }
 }

@@ -5,6 +5,7 @@ use bevy::window::WindowFocused;
 use sortie_games::ModeName;
 
 use super::Connect;
+use super::team_choice::offer_other_team;
 use crate::args::Args;
 use crate::controls::{Action, Controls};
 use crate::round::{ActiveGame, SceneStatus};
@@ -12,7 +13,7 @@ use crate::screens::ScreenSystems;
 use crate::screens::map_reload::MapReload;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{HostControls, Session, SessionRequest};
+use crate::session::{HostControls, Room, Session, SessionRequest};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, open.in_set(ScreenSystems::Navigate).run_if(resource_exists::<Session>));
@@ -42,6 +43,7 @@ fn open_on_focus_lost(mut changes: MessageReader<WindowFocused>, mut screens: Re
 
 fn show(
     session: Res<Session>,
+    room: Res<Room>,
     host_controls: Option<Res<HostControls>>,
     mut menu: ResMut<Menu>,
     mut screens: ResMut<ScreenStack>,
@@ -63,6 +65,10 @@ fn show(
     }
     if !is_in_lobby && menu.button("Scores") {
         screens.open(Screen::Scoreboard);
+    }
+    // The menu closes, so that a solo game runs and the answer can be seen.
+    if !is_in_lobby && offer_other_team(&mut menu, &room, &session) {
+        screens.back();
     }
     if !is_solo && !is_in_lobby && menu.button("Chat") {
         screens.back();

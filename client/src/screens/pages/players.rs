@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::modes::capitalised;
+use super::modes::title_of;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
@@ -65,7 +65,7 @@ fn show_list(
 
 fn describe(guest: &Guest, here: &Room) -> String {
     let facts = [
-        (guest.room != here.room).then(|| capitalised(&guest.room)),
+        (guest.room != here.room).then(|| title_of(&guest.room)),
         guest.is_away.then(|| "Reconnecting".into()),
         Some(guest.address.clone()),
     ];

@@ -7,7 +7,7 @@ use sortie_protocol::{MAX_NAME_CHARS, RoomInfo, ServerInfo};
 
 use super::certificate::{CertificatePrompt, InterruptedAction};
 use super::connecting::Connect;
-use super::modes::{capitalised, game_and_map};
+use super::modes::{game_and_map, title_of};
 use super::password::PasswordPrompt;
 use crate::platform::BackgroundTask;
 use crate::screens::ScreenSystems;
@@ -16,7 +16,7 @@ use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::session::{Room, Session, SessionRequest, TargetServer};
 use crate::settings::DataDir;
 
-const ROOMS_PER_PAGE: usize = 6;
+const ROOMS_PER_PAGE: usize = 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -100,7 +100,7 @@ fn show_rooms(
                 |room: &RoomInfo| here.round.is_some() && clean_text(&room.name, MAX_NAME_CHARS) == here.room;
             let mut picked = info.busiest_room().filter(|_| std::mem::take(joins_busiest_room));
             for room in menu.paged(&info.rooms, ROOMS_PER_PAGE, page) {
-                let name = capitalised(&clean_text(&room.name, MAX_NAME_CHARS));
+                let name = title_of(&room.name);
                 if menu.entry(&name, &if is_here(room) { "You are here".into() } else { describe(room) }) {
                     picked = Some(room);
                 }
@@ -132,5 +132,7 @@ fn show_rooms(
 }
 
 fn describe(room: &RoomInfo) -> String {
-    format!("{}  •  {} / {}", game_and_map(&room.mode, &room.map), room.players, room.max_players)
+    // A room that is named after its mode has said so already.
+    let game = if room.name == room.mode { title_of(&room.map) } else { game_and_map(&room.mode, &room.map) };
+    format!("{game}  •  {} / {}", room.players, room.max_players)
 }

@@ -12,6 +12,8 @@ use crate::settings::{
 };
 use crate::theme::{PLAYER_COLOUR_NAMES, PLAYER_COLOURS};
 
+const SENSITIVITY_STEP: f32 = 0.01;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Settings)));
 }
@@ -85,6 +87,10 @@ fn controls(menu: &mut Menu, settings: &mut Settings, screens: &mut ScreenStack)
         menu.choice(label, mode, &modes);
         menu.help("Automatic means that you hold a key, and that a button toggles.");
     }
+    let touch = &mut settings.touch_sensitivity;
+    menu.slider("Touch sensitivity", touch, Settings::SENSITIVITY, SENSITIVITY_STEP, hundredths);
+    menu.help("How far a dragging finger turns the view.");
+    menu.toggle("Invert up and down", &mut settings.invert_look);
     let occlusion_modes =
         [(OcclusionMode::Fade, "Fade the scenery"), (OcclusionMode::Rise, "Raise the camera")];
     menu.choice("When hidden", &mut settings.camera_cure, &occlusion_modes);
@@ -95,17 +101,17 @@ fn controls(menu: &mut Menu, settings: &mut Settings, screens: &mut ScreenStack)
 }
 
 fn aim(menu: &mut Menu, settings: &mut Settings) {
-    let mut slider = |label, value, range, help| {
-        menu.slider(label, value, range, 0.01, |it| format!("{it:.2}"));
-        menu.help(help);
-    };
-    let help = "How fast the mouse and the right stick turn the view.";
-    slider("Sensitivity", &mut settings.sensitivity, Settings::SENSITIVITY, help);
-    let help = "How far a dragging finger turns the view.";
-    slider("Touch sensitivity", &mut settings.touch_sensitivity, Settings::SENSITIVITY, help);
-    let help = "At 1, the picture moves as fast when zoomed as it does when not.";
-    slider("Zoom sensitivity", &mut settings.zoom_sensitivity, Settings::ZOOM_SENSITIVITY, help);
-    menu.toggle("Invert up and down", &mut settings.invert_look);
+    menu.slider(
+        "Sensitivity",
+        &mut settings.sensitivity,
+        Settings::SENSITIVITY,
+        SENSITIVITY_STEP,
+        hundredths,
+    );
+    menu.help("How fast the mouse and the right stick turn the view.");
+    let zoom = &mut settings.zoom_sensitivity;
+    menu.slider("Zoom sensitivity", zoom, Settings::ZOOM_SENSITIVITY, SENSITIVITY_STEP, hundredths);
+    menu.help("At 1, the picture moves as fast when zoomed as it does when not.");
 
     menu.inset(CrosshairPreview::of(settings));
     let styles = [
@@ -149,6 +155,10 @@ fn sound(menu: &mut Menu, settings: &mut Settings) {
     for (label, volume) in volumes {
         menu.slider(label, volume, Settings::VOLUME, 0.05, percentage);
     }
+}
+
+fn hundredths(value: f32) -> String {
+    format!("{value:.2}")
 }
 
 fn percentage(share: f32) -> String {

@@ -1,17 +1,19 @@
-//! The screens that start a solo game. They choose the mode, map, difficulty or level, and show the best results.
+//! The screens that start a solo game. They choose the mode, map, bots, difficulty or level, and show the best results.
 
 use bevy::prelude::*;
+use sortie_core::Team;
 use sortie_crypt::{BuiltinLevel, builtin};
 use sortie_games::ModeName;
 use sortie_shooter::Difficulty;
 
 use super::connecting::Connect;
-use super::modes::{DIFFICULTIES, MODES, capitalised, describe_difficulty, describe_mode};
+use super::game_choice::{choose_match, choose_mode};
+use super::modes::{DIFFICULTIES, describe_difficulty, describe_mode};
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{SessionRequest, SoloOptions};
-use crate::settings::{Progress, has_difficulty};
+use crate::session::{GameChoice, SessionRequest, SoloOptions};
+use crate::settings::{GameKind, Progress, has_difficulty};
 use crate::theme::{GOLD, TEAL};
 
 const LEVELS_PER_LINE: usize = 7;
@@ -23,48 +25,66 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 struct SoloForm {
-    mode: ModeName,
-    map: &'static str,
+    game: GameChoice,
     difficulty: Difficulty,
+    team: Option<Team>,
 }
 
-impl Default for SoloForm {
-    fn default() -> Self {
-        Self { mode: ModeName::Campaign, map: sortie_map::Builtin::all()[0].name, difficulty: default() }
+impl FromWorld for SoloForm {
+    fn from_world(world: &mut World) -> Self {
+        Self { game: GameChoice::last(GameKind::Solo, world.resource()), difficulty: default(), team: None }
+    }
+}
+
+impl SoloForm {
+    fn options(&self) -> SoloOptions {
+        let Self { game, difficulty, team } = *self;
+        if game.mode.rules().is_none() {
+            return SoloOptions::new(game.mode, None, difficulty);
+        }
+        SoloOptions {
+            bots: game.bots,
+            match_options: game.options(),
+            team: team.filter(|_| game.mode.has_teams()),
+            ..SoloOptions::new(game.mode, game.map.map(Into::into), difficulty)
+        }
     }
 }
 
 fn show_modes(
     mut form: Local<SoloForm>,
-    progress: Res<Progress>,
+    mut progress: ResMut<Progress>,
     mut menu: ResMut<Menu>,
     mut screens: ResMut<ScreenStack>,
     mut connect: MessageWriter<Connect>,
 ) {
     menu.begin(PageLayout::Card, "Play solo");
-    menu.choice("Game", &mut form.mode, &MODES);
-    let mode = form.mode;
-    let has_map = mode.rules().is_some();
-    if has_map {
-        let maps: Vec<_> =
-            sortie_map::Builtin::all().iter().map(|map| (map.name, capitalised(map.name))).collect();
-        menu.choice("Map", &mut form.map, &maps);
-    }
+    choose_mode(&mut menu, GameKind::Solo, &mut form.game, &progress);
+    let mode = form.game.mode;
     let best = progress.best_score(mode, form.difficulty);
     menu.note(best.map_or("No result yet.".into(), |points| format!("Your best score: {points}")));
+    if mode.rules().is_some() {
+        choose_match(&mut menu, GameKind::Solo, &mut form.game);
+    }
+    if mode.has_teams() {
+        let teams = Team::ALL.map(|team| (Some(team), team.name()));
+        menu.choice("Your team", &mut form.team, &[&[(None, "Either")], &teams[..]].concat());
+    }
     if has_difficulty(mode) {
         menu.choice("Difficulty", &mut form.difficulty, &DIFFICULTIES);
         menu.help(describe_difficulty(form.difficulty));
     }
+    menu.side_by_side(2);
     if mode == ModeName::Crypt {
         if menu.primary("Choose a level") {
+            form.game.remember(GameKind::Solo, &mut progress);
             screens.open(Screen::Levels);
         }
         let cleared = builtin().iter().filter(|it| progress.fewest_turns(it.id).is_some()).count();
         menu.note(format!("Levels cleared: {cleared} of {}", builtin().len()));
     } else if menu.primary("Play") {
-        let map = has_map.then(|| form.map.into());
-        connect.write(Connect(SessionRequest::Solo(SoloOptions::new(mode, map, form.difficulty))));
+        form.game.remember(GameKind::Solo, &mut progress);
+        connect.write(Connect(SessionRequest::Solo(form.options())));
     }
     menu.text(describe_mode(mode));
     if menu.back_button("Back") {

@@ -11,14 +11,16 @@ use sortie_protocol::{MAX_CHAT_CHARS, Phase};
 use self::pending_choice::PendingChoice;
 use self::roster::RosterPanel;
 use super::follow_session;
-use super::game_choice::{choose_game, current_choice};
+use super::game_choice::choose_hosted_game;
 use super::invite::Inviter;
-use super::modes::{capitalised, describe_mode};
+use super::modes::{capitalised, describe_mode, title_of};
+use super::team_choice::offer_other_team;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::play::ChatHistory;
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{HostCommand, HostControls, Room, Session};
+use crate::session::{GameChoice, HostCommand, HostControls, Room, Session};
+use crate::settings::Progress;
 use crate::ui::UiViewport;
 
 const QR_CODE_PX: f32 = 170.0;
@@ -47,7 +49,8 @@ fn begin(room: Res<Room>, controls: Option<Res<HostControls>>, mut menu: ResMut<
     menu.note("Play starts when everyone is ready.");
     if let (Some(lobby), None) = (&room.lobby, controls) {
         let more = if lobby.rotates { " first" } else { "" };
-        menu.text(format!("{}  •  {}{more}", capitalised(&lobby.mode), capitalised(&lobby.map)));
+        let limit = lobby.score_limit.map_or(String::new(), |limit| format!("  •  To {limit}"));
+        menu.text(format!("{}  •  {}{more}{limit}", title_of(&lobby.mode), capitalised(&lobby.map)));
         if let Some(mode) = ModeName::named(&lobby.mode) {
             menu.note(describe_mode(mode));
         }
@@ -56,13 +59,14 @@ fn begin(room: Res<Room>, controls: Option<Res<HostControls>>, mut menu: ResMut<
 
 fn host_items(
     room: Res<Room>,
+    progress: Res<Progress>,
     time: Res<Time<Real>>,
     mut pending: ResMut<PendingChoice>,
     mut menu: ResMut<Menu>,
 ) {
-    let Some(current) = room.lobby.as_ref().map(current_choice) else { return };
+    let Some(current) = room.lobby.as_ref().map(GameChoice::of_lobby) else { return };
     let mut choice = pending.shown().unwrap_or(current);
-    choose_game(&mut menu, &mut choice);
+    choose_hosted_game(&mut menu, &mut choice, &progress);
     pending.edit(current, choice, time.elapsed());
 }
 
@@ -110,6 +114,7 @@ fn shared_items(
         }
         menu.help("It waits for nobody. Friends who come later go straight in.");
     }
+    offer_other_team(&mut menu, &room, &session);
 
     menu.inset(history.panel(if viewport.is_compact() { 3 } else { 5 }));
     if menu.field("Say", &mut draft, MAX_CHAT_CHARS) && !draft.trim().is_empty() {

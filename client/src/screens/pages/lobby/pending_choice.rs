@@ -64,11 +64,18 @@ impl PendingChoice {
 #[cfg(test)]
 mod tests {
     use sortie_games::ModeName;
+    use sortie_shooter::BotSkill;
 
     use super::*;
 
     const MS: Duration = Duration::from_millis(1);
-    const FLIGHT: GameChoice = GameChoice { mode: ModeName::Flight, map: None, bots: 0 };
+    const FLIGHT: GameChoice = GameChoice {
+        mode: ModeName::Flight,
+        map: None,
+        bots: 0,
+        bot_skill: BotSkill::Mixed,
+        score_limit: None,
+    };
     const CRYPT: GameChoice = GameChoice { mode: ModeName::Crypt, ..FLIGHT };
 
     #[test]

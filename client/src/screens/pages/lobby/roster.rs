@@ -1,7 +1,7 @@
 //! The lobby's list of players.
 
 use bevy::prelude::*;
-use sortie_core::PlayerKind;
+use sortie_core::{PlayerKind, Team};
 use sortie_protocol::{Lobby, Member};
 
 use crate::screens::menu::PanelView;
@@ -28,6 +28,7 @@ struct RosterLine {
     name: String,
     colour: Color,
     is_me: bool,
+    team: Option<Team>,
     status: PlayerStatus,
 }
 
@@ -44,11 +45,12 @@ impl RosterPanel {
         let mut members: Vec<&Member> = room.standings().into_iter().map(|(member, _)| member).collect();
         let everyone = members.len();
         members.retain(|member| member.kind != PlayerKind::FillIn);
-        members.sort_by_key(|member| (member.kind != PlayerKind::Person, member.id));
+        members.sort_by_key(|member| (room.team_of(member.id), member.kind != PlayerKind::Person, member.id));
         let line = |member: &&Member| RosterLine {
             name: member.name.clone(),
             colour: Room::colour_worn_by(member),
             is_me: member.id == room.me,
+            team: room.team_of(member.id),
             status: match member.kind {
                 PlayerKind::Person if lobby.ready.contains(&member.id) => PlayerStatus::Ready,
                 PlayerKind::Person if lobby.idle.contains(&member.id) => PlayerStatus::Idle,
@@ -128,6 +130,7 @@ impl RosterLine {
         Element::new((line, BackgroundColor(SLATE.with_alpha(0.55))))
             .child(dot)
             .child(Element::new(Node { flex_grow: 1.0, min_width: px(0), ..default() }).child(name))
+            .children(self.team.map(|team| Element::word(team.name(), SMALL - 2.0, SILVER)))
             .child(Element::new((badge, BackgroundColor(background))).child(Element::word(
                 status,
                 SMALL - 2.0,

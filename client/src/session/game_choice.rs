@@ -1,0 +1,230 @@
+//! A choice of what to play: the mode, the map, the bots and the score limit.
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use sortie_games::{MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
+use sortie_map::{Builtin, PreparedMap};
+use sortie_protocol::Lobby;
+use sortie_shooter::BotSkill;
+
+use crate::settings::{GameKind, Progress, RememberedGame};
+
+/// The seats of a solo game and of a host's own room. The largest built-in map suits this many.
+pub(crate) const MAX_SEATS: u8 = 64;
+/// The seats of a hosted game's other rooms. Bots also fill a game that has no map up to at most this many.
+pub(crate) const USUAL_SEATS: u8 = 16;
+/// The map that was made for two teams.
+const TEAM_MAP: &str = "citadel";
+
+/// What a room is to play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct GameChoice {
+    pub(crate) mode: ModeName,
+    /// A built-in map or level. With none, the room plays each of the mode's in turn.
+    pub(crate) map: Option<&'static str>,
+    /// Bots fill the room up to this many players.
+    pub(crate) bots: u8,
+    pub(crate) bot_skill: BotSkill,
+    /// A mode that has no such limit has none.
+    pub(crate) score_limit: Option<ScoreLimit>,
+}
+
+impl GameChoice {
+    /// A mode as it is played until the player chooses otherwise.
+    pub(crate) fn usual(kind: GameKind, mode: ModeName) -> Self {
+        let maps = maps_of(kind, mode);
+        Self {
+            mode,
+            map: if mode.has_teams() { Some(TEAM_MAP) } else { maps[0] },
+            bots: mode.usual_bots(),
+            bot_skill: BotSkill::default(),
+            score_limit: mode.usual_score_limit().and_then(ScoreLimit::new),
+        }
+    }
+
+    /// A mode as the player last started it, as far as the menus still offer that.
+    pub(crate) fn remembered(kind: GameKind, mode: ModeName, progress: &Progress) -> Self {
+        let usual = Self::usual(kind, mode);
+        let Some(last) = progress.last_game(kind, mode) else { return usual };
+        let is_last_map = |map: &Option<&str>| last.map.as_deref() == Some(map.unwrap_or_default());
+        let mut choice = Self {
+            mode,
+            map: maps_of(kind, mode).into_iter().find(is_last_map).unwrap_or(usual.map),
+            bots: last.bots.unwrap_or(usual.bots),
+            bot_skill: last.bot_skill.unwrap_or(usual.bot_skill),
+            score_limit: usual.score_limit.map(|limit| last.score_limit.unwrap_or(limit)),
+        };
+        choice.bots = choice.bots.min(choice.most_players());
+        choice
+    }
+
+    /// The game that the player last started, or else the campaign.
+    pub(crate) fn last(kind: GameKind, progress: &Progress) -> Self {
+        Self::remembered(kind, progress.last_mode(kind).unwrap_or(ModeName::Campaign), progress)
+    }
+
+    /// The choice that a room's lobby stands for.
+    pub(crate) fn of_lobby(lobby: &Lobby) -> Self {
+        let mode = ModeName::named(&lobby.mode).unwrap_or(ModeName::Campaign);
+        let maps = maps_of(GameKind::Hosted, mode);
+        let shown = maps.iter().find(|&&map| map_title(mode, map).eq_ignore_ascii_case(&lobby.map));
+        let is_each_in_turn = lobby.rotates && mode != ModeName::Crypt;
+        Self {
+            mode,
+            map: *shown.filter(|_| !is_each_in_turn).unwrap_or(&maps[0]),
+            bots: lobby.bots,
+            bot_skill: parse_bot_skill(&lobby.bot_skill).unwrap_or_default(),
+            score_limit: lobby.score_limit.and_then(ScoreLimit::new),
+        }
+    }
+
+    pub(crate) fn remember(self, kind: GameKind, progress: &mut Progress) {
+        let game = RememberedGame {
+            map: Some(self.map.unwrap_or_default().into()),
+            bots: Some(self.bots),
+            bot_skill: Some(self.bot_skill),
+            score_limit: self.score_limit,
+        };
+        progress.record_game(kind, self.mode, game);
+    }
+
+    pub(crate) fn options(self) -> MatchOptions {
+        MatchOptions { bot_skill: Some(self.bot_skill), score_limit: self.score_limit }
+    }
+
+    /// Whether going from `other` to this needs no new round.
+    pub(crate) fn differs_only_in_bots(self, other: Self) -> bool {
+        self.bots != other.bots && Self { bots: other.bots, ..self } == other
+    }
+
+    /// The most players that bots may fill the game up to.
+    pub(crate) fn most_players(self) -> u8 {
+        match (self.mode.rules(), self.map) {
+            (None, _) => USUAL_SEATS,
+            (Some(_), None) => MAX_SEATS,
+            (Some(_), Some(map)) => players_suited(map).map_or(USUAL_SEATS, |players| *players.end()),
+        }
+    }
+
+    /// Changes the map, and keeps the bots within what it suits. Only opponents are added to make up its numbers.
+    pub(crate) fn move_to(&mut self, map: Option<&'static str>) {
+        self.map = map;
+        if self.score_limit.is_some() && self.bots > 1 {
+            self.bots = self.bots.max(map.and_then(players_suited).map_or(0, |players| *players.start()));
+        }
+        self.bots = self.bots.min(self.most_players());
+    }
+}
+
+/// A mode's built-in maps or levels, as a [`GameChoice`] holds them. The list is never empty.
+pub(crate) fn maps_of(kind: GameKind, mode: ModeName) -> Vec<Option<&'static str>> {
+    let arenas = Builtin::all().iter().map(|map| Some(map.name));
+    match mode {
+        ModeName::Flight => vec![None],
+        ModeName::Crypt => sortie_crypt::builtin().iter().map(|level| Some(level.id)).collect(),
+        // A solo game ends with its first round, and a campaign has one assault.
+        _ if kind == GameKind::Solo || mode == ModeName::Campaign => arenas.collect(),
+        _ => [None].into_iter().chain(arenas).collect(),
+    }
+}
+
+/// What a lobby calls one of a mode's [maps](maps_of).
+pub(crate) fn map_title(mode: ModeName, map: Option<&'static str>) -> &'static str {
+    let level = sortie_crypt::builtin().iter().find(|it| mode == ModeName::Crypt && Some(it.id) == map);
+    let unnamed = if mode == ModeName::Flight { "sky" } else { "each in turn" };
+    level.map(|it| it.level.name()).or(map).unwrap_or(unnamed)
+}
+
+/// How many players a built-in map suits, if it says.
+pub(crate) fn players_suited(map: &str) -> Option<RangeInclusive<u8>> {
+    // Decoding is much quicker than loading, which would build each map's collision for the sake of a menu.
+    static SUITED: LazyLock<Vec<(&str, RangeInclusive<u8>)>> = LazyLock::new(|| {
+        let read = |map: &Builtin| {
+            let suits = PreparedMap::decode(map.prepared).ok()?.markers.suits;
+            (suits.max > 0).then_some((map.name, suits.min..=suits.max.min(MAX_SEATS)))
+        };
+        Builtin::all().iter().filter_map(read).collect()
+    });
+    SUITED.iter().find(|(name, _)| *name == map).map(|(_, players)| players.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_choice_is_read_back_from_what_the_lobby_shows() {
+        let level = &sortie_crypt::builtin()[3];
+        for (mode, map, rotates, expected) in [
+            (ModeName::Deathmatch, "foundry", false, Some("foundry")),
+            (ModeName::Deathmatch, "foundry", true, None),
+            (ModeName::Ctf, "citadel", false, Some("citadel")),
+            (ModeName::Campaign, "foundry", false, Some("foundry")),
+            (ModeName::Flight, "sky", false, None),
+            (ModeName::Crypt, level.level.name(), true, Some(level.id)),
+        ] {
+            let lobby = Lobby {
+                mode: mode.as_str().into(),
+                map: map.into(),
+                rotates,
+                bots: 3,
+                bot_skill: "veteran".into(),
+                score_limit: Some(7),
+                ..Lobby::default()
+            };
+            let score_limit = ScoreLimit::new(7);
+            let choice =
+                GameChoice { mode, map: expected, bots: 3, bot_skill: BotSkill::Veteran, score_limit };
+            assert_eq!(GameChoice::of_lobby(&lobby), choice);
+        }
+    }
+
+    #[test]
+    fn every_modes_usual_game_is_one_that_the_menus_offer_and_is_remembered_as_it_is() {
+        for kind in [GameKind::Solo, GameKind::Hosted] {
+            for mode in ModeName::ALL {
+                let usual = GameChoice::usual(kind, mode);
+                assert!(
+                    maps_of(kind, mode).contains(&usual.map) && usual.bots <= usual.most_players(),
+                    "{usual:?}"
+                );
+                for map in maps_of(kind, mode) {
+                    let mut progress = Progress::default();
+                    let choice = GameChoice { map, bots: 4, bot_skill: BotSkill::Novice, ..usual };
+                    choice.remember(kind, &mut progress);
+                    assert_eq!(GameChoice::last(kind, &progress), choice);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_remembered_game_that_the_menus_do_not_offer_is_brought_into_range() {
+        let progress =
+            toml::from_str("solo_games.assault = { map = 'moon', bots = 250, score_limit = 9 }").unwrap();
+        let usual = GameChoice::usual(GameKind::Solo, ModeName::Assault);
+        let choice = GameChoice::remembered(GameKind::Solo, ModeName::Assault, &progress);
+        assert_eq!(choice, GameChoice { bots: usual.most_players(), ..usual });
+    }
+
+    #[test]
+    fn another_map_brings_the_opponents_within_what_it_suits_and_adds_no_allies() {
+        let bots_after = |mode, bots, map| {
+            let mut choice = GameChoice { bots, ..GameChoice::usual(GameKind::Solo, mode) };
+            choice.move_to(Some(map));
+            choice.bots
+        };
+        assert_eq!([0, 6, 40].map(|bots| bots_after(ModeName::Ctf, bots, "harbour")), [0, 32, 40]);
+        assert_eq!(bots_after(ModeName::Ctf, MAX_SEATS, "citadel"), 16);
+        assert_eq!(bots_after(ModeName::Assault, 3, "harbour"), 3);
+    }
+
+    #[test]
+    fn only_the_number_of_bots_can_change_without_a_new_round() {
+        let usual = GameChoice::usual(GameKind::Hosted, ModeName::Ctf);
+        let more = GameChoice { bots: 12, ..usual };
+        assert!(more.differs_only_in_bots(usual) && !usual.differs_only_in_bots(usual));
+        assert!(!GameChoice { bot_skill: BotSkill::Veteran, ..more }.differs_only_in_bots(usual));
+    }
+}
