@@ -62,13 +62,13 @@ MIDDLE_PICKUPS: dict[str, tuple[Vec, ...]] = {
 # Each pad lies against a wall, beside its route, and throws along the route.
 PADS: tuple[tuple[Vec, Vec], ...] = (
     # Along the quay, both ways, and up to the ship.
-    ((70, 0, -40.5), (34, 0, -39.5)), ((45.5, 0, -54), (78, 0, -53.5)), ((8, 0, -46.5), (6.5, UPPER_M, -59)),
+    ((70, 0, -40.5), (34.5, 0, -39.5)), ((45.5, 0, -54), (77.7, 0, -53.5)), ((8, 0, -46.5), (6.5, UPPER_M, -59)),
     # Up to the clock tower, and from the square to the quay.
-    ((20.5, 0, 11), (5.8, UPPER_M, 4)), ((19.3, 0, -12.3), (13, 0, -41)),
+    ((20.5, 0, 11), (5.8, UPPER_M, 4)), ((19.3, 0, -12.3), (13.1, 0, -40.5)),
     # Along the railway, both ways.
-    ((66, 0, 39.3), (28, 0, 37.5)), ((38, 0, 32), (74, 0, 33)),
+    ((66, 0, 39.3), (28.3, 0, 37.5)), ((38, 0, 32), (73.5, 0, 33)),
     # Behind the warehouse, and from the base toward the mole.
-    ((66, 0, 73.9), (29, 0, 72)), ((70.5, 0, -5), (70.5, 0, -26)),
+    ((66, 0, 73.9), (29.5, 0, 72)), ((70.5, 0, -5), (70.5, 0, -26)),
 )
 
 # Each row is a chain: one barrel sets off the next.
