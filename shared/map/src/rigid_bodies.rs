@@ -1,12 +1,16 @@
 //! Balls and cylinders that bounce and roll about a map, simulated by rapier.
 
-use glam::{Quat, Vec3};
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec2, Vec3};
 use rapier3d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+    CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
 };
 use sortie_core::TICK_S;
 
 use crate::Solid;
+
+const PRISM_SIDES: u8 = 12;
 
 /// The shape of a rigid body, round its centre.
 #[derive(Clone, Copy, Debug)]
@@ -53,19 +57,17 @@ impl RigidBodies {
         Self(Box::new(world))
     }
 
-    /// Adds a body. One with no velocity sleeps until something moves it.
+    /// Adds a body. One with no velocity is fixed in place until it is [pushed](Self::push).
     pub fn insert(&mut self, kind: RigidBodyKind, centre: Vec3, velocity: Vec3) -> RigidBodyId {
-        let body = RigidBodyBuilder::dynamic()
+        let body_type = if velocity == Vec3::ZERO { RigidBodyType::Fixed } else { RigidBodyType::Dynamic };
+        let body = RigidBodyBuilder::new(body_type)
             .translation(centre)
             .linvel(velocity)
             .angular_damping(kind.angular_damping)
-            .sleeping(velocity == Vec3::ZERO)
             .ccd_enabled(true);
         let collider = match kind.shape {
             RigidShape::Ball { radius_m } => ColliderBuilder::ball(radius_m),
-            RigidShape::Cylinder { radius_m, height_m } => {
-                ColliderBuilder::cylinder(height_m / 2.0, radius_m)
-            }
+            RigidShape::Cylinder { radius_m, height_m } => prism(radius_m, height_m),
         };
         let collider =
             collider.restitution(kind.restitution).restitution_combine_rule(CoefficientCombineRule::Max);
@@ -77,9 +79,9 @@ impl RigidBodies {
         self.0.remove_body(id.0);
     }
 
-    /// Advances by one tick. It costs next to nothing while every body sleeps.
+    /// Advances by one tick. It costs next to nothing while every body is fixed or asleep.
     pub fn step(&mut self) {
-        if self.0.bodies.iter().any(|(_, body)| !body.is_sleeping()) {
+        if self.0.bodies.iter().any(|(_, body)| body.is_dynamic() && !body.is_sleeping()) {
             self.0.step();
         }
     }
@@ -102,6 +104,16 @@ impl RigidBodies {
     /// Changes a body's velocity by a push at `point`. Off its centre, that also sets it spinning.
     pub fn push(&mut self, id: RigidBodyId, change_mps: Vec3, point: Vec3) {
         let body = &mut self.0.bodies[id.0];
+        body.set_body_type(RigidBodyType::Dynamic, true);
         body.apply_impulse_at_point(change_mps * body.mass(), point, true);
     }
+}
+
+/// A prism that stands in for a cylinder. A true one touches a mesh at too few points to ever come to rest on it.
+fn prism(radius_m: f32, height_m: f32) -> ColliderBuilder {
+    let corners = (0..PRISM_SIDES).flat_map(|side| {
+        let rim = Vec2::from_angle(TAU * f32::from(side) / f32::from(PRISM_SIDES)) * radius_m;
+        [-0.5, 0.5].map(|end| Vec3::new(rim.x, end * height_m, rim.y))
+    });
+    ColliderBuilder::convex_hull(&corners.collect::<Vec<_>>()).expect("a prism has a volume")
 }

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::{Angle, Between, EntityId, Fine, Game, Outbox, PlayerId, PlayerKind, Replica, UserCommand};
+use sortie_core::{
+    Angle, Between, EntityId, Fine, Game, Outbox, PlayerId, PlayerKind, Replica, Team, TeamRefusal,
+    UserCommand,
+};
 use sortie_map::{Map, Spawn};
 use sortie_map_import::Blockout;
 
@@ -101,10 +104,36 @@ impl TestRound {
 
     /// Seats a player where the referee puts them.
     pub(crate) fn join(&mut self) -> PlayerId {
+        self.join_as(PlayerKind::Person)
+    }
+
+    pub(crate) fn join_as(&mut self, kind: PlayerKind) -> PlayerId {
         let id = PlayerId(self.intents.len() as u8);
         self.intents.insert(id, Intent::default());
-        self.game.join(id, PlayerKind::Person, &mut Outbox::default());
+        let mut out = Outbox::default();
+        self.game.join(id, kind, &mut out);
+        self.receive(out);
         id
+    }
+
+    pub(crate) fn team(&self, id: PlayerId) -> Team {
+        self.game.score(id).team.unwrap()
+    }
+
+    pub(crate) fn choose_team(&mut self, id: PlayerId, team: Team) -> Result<(), TeamRefusal> {
+        let mut out = Outbox::default();
+        let result = self.game.choose_team(id, team, &mut out);
+        self.receive(out);
+        result
+    }
+
+    /// Logs the game's effects, and applies its events to the replica.
+    pub(crate) fn receive(&mut self, out: Outbox<Shooter>) {
+        let now = self.now();
+        self.log.extend(out.effects.into_iter().map(|effect| (now, effect)));
+        for (_, event) in out.events {
+            self.replica.apply(event, &mut Vec::new());
+        }
     }
 
     /// Seats an unprotected player at `feet`.
@@ -179,10 +208,7 @@ impl TestRound {
                     visibility.step(&self.game.world, &commands);
                 }
             }
-            self.log.extend(out.effects.into_iter().map(|effect| (tick.0, effect)));
-            for (_, event) in out.events {
-                self.replica.apply(event, &mut Vec::new());
-            }
+            self.receive(out);
         }
     }
 

@@ -41,6 +41,19 @@ fn a_pad_puts_the_floor_of_its_target_in_play() {
 }
 
 #[test]
+fn a_pad_of_any_length_is_linked() {
+    for length_m in [3.0, 20.0, 31.3, 34.9, 39.5] {
+        let runway = block("Runway", [30.0, -0.2, 0.0], [30.0, 0.2, 10.0]);
+        let imported = level_with([
+            runway,
+            empty("pad", [5.0, 0.0, 5.0]),
+            empty("pad_target", [5.0 + length_m, 0.0, 5.0]),
+        ]);
+        assert_eq!(imported.report.warnings, [""; 0], "{length_m} m");
+    }
+}
+
+#[test]
 fn a_pad_that_cannot_work_gets_a_warning_that_says_why() {
     let imported = level_with([
         block("Far floor", [60.0, -0.2, 0.0], [4.0, 0.2, 4.0]),

@@ -25,7 +25,7 @@ pub struct CameraOffset(Vec3);
 
 impl CameraOffset {
     /// The offset in open space, which is over the right shoulder.
-    pub const USUAL: Self = Self(vec3(0.75, 0.25, 3.0));
+    pub const USUAL: Self = Self(vec3(0.75, 0.4, 3.0));
 
     /// The same offset for that shoulder. Offsets are defined for the right one.
     pub fn over(self, shoulder: Shoulder) -> Self {

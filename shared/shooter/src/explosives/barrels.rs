@@ -24,8 +24,6 @@ const BARREL: RigidBodyKind = RigidBodyKind {
 /// Bullets hit two spheres on the axis, this far from the centre and this large.
 const HIT_SPHERE_OFFSET_M: f32 = 0.15;
 const HIT_SPHERE_RADIUS_M: f32 = 0.4;
-/// A barrel that has moved or tipped further than this is no longer at home.
-const LOOSE_M: f32 = 0.05;
 /// A body that walks into a barrel shoves it away this much faster than it walks.
 const SHOVE_MPS: f32 = 0.6;
 
@@ -47,6 +45,7 @@ struct Barrel {
     /// The unit vector along the axis.
     axis: Vec3,
     health: u16,
+    /// Whether anything has pushed or damaged the barrel since it was placed.
     is_loose: bool,
     /// Who has set the barrel on fire, and when it explodes.
     fuse: Option<(Fighter, Tick)>,
@@ -91,7 +90,6 @@ impl Barrels {
             let centre = self.world.centre(body);
             barrel.history.record(now, Pose::new(centre, Height::STANDING));
             barrel.axis = self.world.rotation(body) * Vec3::Y;
-            barrel.is_loose |= (centre + barrel.axis).distance(barrel.home + Vec3::Y) > LOOSE_M;
             self.max_stride_m = self.max_stride_m.max(barrel.history.max_stride_m);
             let burnt_out = barrel.fuse.filter(|&(_, at)| now >= at);
             blasts.extend(burnt_out.map(|(by, _)| (by, centre)));
@@ -114,7 +112,7 @@ impl Barrels {
         }
         let reach_m = Walker::RADIUS_M + BARREL_RADIUS_M;
         self.grid.visit([walker.feet; 2], reach_m, |number| {
-            let barrel = &self.barrels[usize::from(number)];
+            let barrel = &mut self.barrels[usize::from(number)];
             let offset = barrel.centre() - walker.feet;
             let (away, distance_m) = offset.with_y(0.0).normalize_and_length();
             if let Some(body) = barrel.body
@@ -124,6 +122,7 @@ impl Barrels {
                 let wanted_mps = walker.velocity.dot(away).max(0.0) + SHOVE_MPS;
                 let lacking_mps = (wanted_mps - self.world.velocity(body).dot(away)).max(0.0);
                 self.world.push(body, away * lacking_mps, barrel.centre());
+                barrel.is_loose = true;
             }
         });
     }
@@ -159,8 +158,9 @@ impl Barrels {
 
     /// Changes a barrel's velocity. The push is above its centre, so that it tumbles.
     pub(crate) fn push(&mut self, number: u8, change_mps: Vec3) {
-        let barrel = &self.barrels[usize::from(number)];
+        let barrel = &mut self.barrels[usize::from(number)];
         if let Some(body) = barrel.body {
+            barrel.is_loose = true;
             self.world.push(body, change_mps, barrel.centre() + Vec3::Y * HIT_SPHERE_OFFSET_M);
         }
     }

@@ -168,7 +168,7 @@ impl Avatar {
             (body.velocity + change_mps).clamp_length_max(MAX_THROWN_MPS.max(body.velocity.length()));
         body.grounded = false;
         self.set_body(body);
-        self.movement.interrupt();
+        self.movement.throw();
     }
 
     fn move_body(&mut self, context: &StepContext) {

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 use sortie_core::{Angle, Fine, PlayerId, Rng, TICK_S, Tick};
-use sortie_map::{Builtin, Map, Solid, Walker};
+use sortie_map::{Builtin, Link, Map, Solid, Walker};
 use sortie_map_import::Blockout;
 
 use super::StepContext;
-use crate::{Avatar, ClientTuning, Intent, Look, Shoulder, ShoulderCamera, Tuning};
+use crate::{Avatar, ClientTuning, Gait, Intent, Look, Shoulder, ShoulderCamera, Tuning};
 
 const STEPS: u32 = 100_000;
 const STRIDE_M: f32 = 5.0 * TICK_S;
@@ -116,7 +116,8 @@ fn over_100_000_steps_nobody_stalls_sticks_slides_floats_or_leaves_the_world() {
             assert!(feet.cmpge(low).all() && feet.with_y(high.y).cmple(high).all(), "{name}: left at {feet}");
             assert!(map.solid.is_clear(from + Vec3::Y, feet + Vec3::Y), "{name}: through a wall at {feet}");
             fall_ticks = if after.grounded { 0 } else { fall_ticks + 1 };
-            assert!(fall_ticks < 120, "{name}: hangs in the air at {feet}");
+            let longest_ticks = if after.gait() == Gait::Launched { Link::MAX_TICKS } else { 120 };
+            assert!(fall_ticks < longest_ticks, "{name}: hangs in the air at {feet}");
             let ground_m =
                 |aside: Vec3| map.solid.ray(feet + aside + Vec3::Y, Vec3::NEG_Y, 9.0).map(|it| it - 1.0);
             assert!(ground_m(Vec3::ZERO).is_none_or(|gap| gap > -0.002), "{name}: sunk at {feet}");
@@ -181,7 +182,7 @@ fn the_high_camera_rises_only_as_far_as_it_must_or_can_and_keeps_the_player_in_t
         assert!(to_head.length() > 2.3 && to_head.angle_between(camera.look.forward()).to_degrees() < 28.0);
         camera.eye.y
     });
-    assert!(heights[0] == 1.85 && heights.is_sorted_by(|a, b| a < b), "{heights:?}");
+    assert!(heights[0] == 2.0 && heights.is_sorted_by(|a, b| a < b), "{heights:?}");
 
     let roofed = walled().block([-5.0, 3.0, -5.0], [5.0, 3.2, 0.2]).build().unwrap();
     let eye = ShoulderCamera::high(&roofed.solid, Vec3::Z * -0.5, Look::default(), Shoulder::Right).eye;

@@ -20,9 +20,10 @@ const SLIDE_START_SHARE: f32 = 1.15;
 const SLIDE_END_SHARE: f32 = 0.7;
 /// A slide out of a sprint gains speed for this long.
 const BOOST_TICKS: u32 = 8;
-/// How hard a player can steer a slide, and a flight from a jump pad.
+/// How hard a player can steer a slide, a flight from a jump pad, and one from a blast.
 const SLIDE_STEERING_MPS2: f32 = 8.0;
 const FLIGHT_STEERING_MPS2: f32 = 4.0;
+const THROWN_STEERING_MPS2: f32 = 6.0;
 /// A body that flies faster than a run loses only this much of its speed, unless the player pulls back.
 const AIR_DRAG_MPS2: f32 = 1.5;
 
@@ -42,6 +43,8 @@ pub enum Gait {
     Mantling,
     /// A jump pad has thrown the player, who has not landed yet.
     Launched,
+    /// A blast has thrown the player, who has not landed yet.
+    Thrown,
 }
 record!(
     enum Gait {
@@ -51,6 +54,7 @@ record!(
         Sliding,
         Mantling,
         Launched,
+        Thrown,
     }
 );
 
@@ -100,15 +104,26 @@ impl Movement {
         if before.grounded && !body.grounded && before.velocity.y <= 0.0 {
             self.can_jump_until = context.tick + 1 + LATE_JUMP_TICKS;
         }
+        if self.gait == Gait::Launched && body.grounded {
+            // A long flight would otherwise end in a skid far past its target. A crouch turns it into a slide.
+            let top_mps = if context.intent.crouching {
+                context.tuning.slide_mps()
+            } else {
+                context.tuning.player.run_mps
+            };
+            body.velocity = body.velocity.clamp_length_max(top_mps);
+        }
         if self.gait == Gait::Sliding && before.grounded && body.grounded {
             slide_on_slope(body, before.feet.y - body.feet.y, context.tuning);
         }
     }
 
-    /// Moves a dead player's body, which only comes to rest.
+    /// Moves a dead player's body, which flies on until it lands, and then comes to rest.
     pub(super) fn step_dead(&mut self, body: &mut Walker, context: &StepContext) {
         self.gait = Gait::Running;
-        run(body, Vec3::ZERO, context.tuning);
+        if body.grounded {
+            run(body, Vec3::ZERO, context.tuning);
+        }
         fall_and_advance(body, context);
     }
 
@@ -121,9 +136,9 @@ impl Movement {
         self.jumps = intent.jumps;
     }
 
-    /// Ends whatever a blast has thrown the body out of.
-    pub(super) fn interrupt(&mut self) {
-        self.gait = Gait::Running;
+    /// Takes note that a blast has thrown the body.
+    pub(super) fn throw(&mut self) {
+        self.gait = Gait::Thrown;
         self.can_jump_until = Tick(0);
     }
 
@@ -151,7 +166,7 @@ impl Movement {
         let wants_sprint = intent.sprinting && is_pushing_forward && !is_attacking;
         self.gait = match self.gait {
             Gait::Mantling => Gait::Mantling,
-            Gait::Launched if !body.grounded => Gait::Launched,
+            gait @ (Gait::Launched | Gait::Thrown) if !body.grounded => gait,
             Gait::Sliding if intent.crouching && speed_share >= SLIDE_END_SHARE => Gait::Sliding,
             gait if intent.crouching && body.grounded && speed_share >= SLIDE_START_SHARE => {
                 if gait == Gait::Sprinting && self.can_boost(context.tick, tuning) {
@@ -172,7 +187,8 @@ impl Movement {
             Gait::Sliding if body.grounded => {
                 return slide(body, wish, context.tick < self.boost_until, tuning);
             }
-            Gait::Launched => return steer(body, wish, FLIGHT_STEERING_MPS2),
+            Gait::Launched => return steer(body, wish, FLIGHT_STEERING_MPS2, 0.0),
+            Gait::Thrown => return steer(body, wish, THROWN_STEERING_MPS2, tuning.player.run_mps),
             Gait::Sprinting => tuning.movement.sprint_factor,
             Gait::Crouching => tuning.movement.crouch_factor,
             _ if is_attacking => tuning.player.firing_factor,
@@ -238,16 +254,16 @@ fn run(body: &mut Walker, wish: Vec3, tuning: &ClientTuning) {
     body.velocity = new.with_y(body.velocity.y);
 }
 
-/// Bends the level velocity toward `wish`, or brakes it. It never adds speed, so a player who holds forward on
-/// a jump pad still lands on its target.
-fn steer(body: &mut Walker, wish: Vec3, acceleration_mps2: f32) {
+/// Bends the level velocity toward `wish`, or brakes it. It adds speed only up to `top_mps`. With none, a player
+/// who holds forward on a jump pad still lands on its target.
+fn steer(body: &mut Walker, wish: Vec3, acceleration_mps2: f32, top_mps: f32) {
     let old = body.velocity.with_y(0.0);
-    let new = (old + wish * acceleration_mps2 * TICK_S).clamp_length_max(old.length());
+    let new = (old + wish * acceleration_mps2 * TICK_S).clamp_length_max(old.length().max(top_mps));
     body.velocity = new.with_y(body.velocity.y);
 }
 
 fn slide(body: &mut Walker, wish: Vec3, is_boosted: bool, tuning: &ClientTuning) {
-    steer(body, wish, SLIDE_STEERING_MPS2);
+    steer(body, wish, SLIDE_STEERING_MPS2, 0.0);
     let (direction, speed_mps) = body.velocity.with_y(0.0).normalize_and_length();
     let speed_mps = if is_boosted {
         (speed_mps + tuning.acceleration_mps2() * TICK_S).min(tuning.slide_mps().max(speed_mps))

@@ -7,6 +7,8 @@ mod gunfire;
 mod reach;
 mod rule;
 #[cfg(test)]
+mod team_tests;
+#[cfg(test)]
 mod tests;
 mod viewer;
 

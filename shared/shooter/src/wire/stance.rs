@@ -27,7 +27,7 @@ bitflags::bitflags! {
         const SLIDING = 1 << 7;
         /// A player is climbing onto a ledge.
         const MANTLING = 1 << 8;
-        /// A jump pad has thrown a player, who has not landed yet.
+        /// A jump pad or a blast has thrown a player, who has not landed yet.
         const LAUNCHED = 1 << 9;
         /// A player is winding up a strike, or recovering from it.
         const STRIKING = 1 << 10;
@@ -66,7 +66,7 @@ impl Stance {
             Gait::Sprinting => Self::SPRINTING,
             Gait::Sliding => Self::SLIDING,
             Gait::Mantling => Self::MANTLING,
-            Gait::Launched => Self::LAUNCHED,
+            Gait::Launched | Gait::Thrown => Self::LAUNCHED,
         };
         let hands = match avatar.hands.action() {
             HandAction::Free => Self::empty(),

@@ -2,3 +2,5 @@
 
 mod assault;
 mod deathmatch;
+mod flags;
+mod teams;

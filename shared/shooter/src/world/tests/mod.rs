@@ -1,7 +1,10 @@
 //! Scenarios on the range, through the real step.
 
 mod aiming;
+mod athletics;
 mod bullets;
+mod close_combat;
+mod explosives;
 mod moving;
 mod pickups;
 mod rewind;
