@@ -18,6 +18,8 @@ from .shapes import Face, Vec, add, dot, mix, normal
 PROBES = ((0.45, 0.3), (1.1, 0.3), (2.2, 0.22), (3.6, 0.16))
 BUCKET_M = 2.0
 HAIR_M = 0.003
+# A mesh with more vertices than this takes no further patch, so that its indices fit in 16 bits.
+FULL_MESH_VERTICES = 64_000
 
 Planes = list[tuple[Vec, float]]
 
@@ -61,7 +63,9 @@ class Volumes:
 
 
 def bake(scene: Scene, name: str) -> dict[str, Mesh]:
-    meshes = {f"visual_{name}": _shaded(scene), "visual_skyline": flat(scene.backdrop, MATTE)}
+    first, *others = _shaded(scene)
+    meshes = {f"visual_{name}": first} | {f"visual_{name}_{i}": mesh for i, mesh in enumerate(others, 2)}
+    meshes["visual_skyline"] = flat(scene.backdrop, MATTE)
     for material, faces in scene.glowing.items():
         meshes[f"visual_glow_{material.name}"] = flat([(face, (1, 1, 1)) for face in faces], material)
     return meshes
@@ -74,7 +78,7 @@ def flat(faces: list[tuple[Face, Vec]], material: Material) -> Mesh:
     return mesh
 
 
-def _shaded(scene: Scene) -> Mesh:
+def _shaded(scene: Scene) -> list[Mesh]:
     solids, drawn = Volumes(scene.solids, PROBES[-1][0]), Volumes(scene.hulls, 0)
 
     @cache
@@ -90,8 +94,11 @@ def _shaded(scene: Scene) -> Mesh:
                 total = add(total, pool.tint, scene.hour.lamplight_gain * nearness**2 * (1 - shade))
         return total
 
-    mesh = Mesh(MATTE)
+    meshes = [Mesh(MATTE)]
     for patch in scene.patches:
+        if len(meshes[-1].vertices) > FULL_MESH_VERTICES:
+            meshes.append(Mesh(MATTE))
+        mesh = meshes[-1]
         facing = normal(patch.face)
         red, green, blue = patch.colour
         for cell in _cells(patch):
@@ -100,7 +107,7 @@ def _shaded(scene: Scene) -> Mesh:
                 continue
             colours = [(r * red, g * green, b * blue) for r, g, b in (light(p, facing) for p in cell)]
             mesh.add([(corner, facing, colour) for corner, colour in zip(cell, colours, strict=True)])
-    return mesh
+    return meshes
 
 
 def _cells(patch: Patch) -> list[Face]:

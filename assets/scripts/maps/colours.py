@@ -3,31 +3,33 @@
 from palette import Colour
 
 from .glb import Material
-from .shapes import mix
+from .shapes import mix, scaled
 
 INK = Colour.INK.linear
 SLATE = Colour.SLATE.linear
 STEEL = Colour.STEEL.linear
 SILVER = Colour.SILVER.linear
 CREAM = Colour.SAND.linear
-WOOD = Colour.WOOD.linear
+WOOD = mix(Colour.WOOD.linear, STEEL, 0.45)
 CONCRETE = mix(Colour.CONCRETE.linear, CREAM, 0.15)
 PAVING = mix(STEEL, CONCRETE, 0.5)
 ASPHALT = mix(SLATE, STEEL, 0.6)
 
-# Duller than the teal, orange and gold that mark friends, enemies and pickups.
-RUST = mix(Colour.RUST.linear, Colour.CRIMSON.linear, 0.45)
-OCHRE = mix(WOOD, Colour.GOLD.linear, 0.3)
+# These are duller than the teal, orange and gold that mark friends, enemies and pickups, and none is red.
+RUST = mix(Colour.BARK.linear, Colour.NAVY.linear, 0.4)
+OCHRE = mix(mix(CREAM, Colour.GOLD.linear, 0.3), Colour.PINE.linear, 0.55)
 BLUE = mix(Colour.NAVY.linear, Colour.SKY.linear, 0.15)
 GREEN = mix(Colour.PINE.linear, Colour.GRASS.linear, 0.15)
-BRICK = mix(mix(RUST, Colour.BARK.linear, 0.35), STEEL, 0.2)
+BRICK = mix(mix(SLATE, Colour.PINE.linear, 0.25), CREAM, 0.07)
 SOOT = mix(ASPHALT, Colour.BARK.linear, 0.3)
 DISTANCE = mix(SLATE, Colour.NAVY.linear, 0.4)
 
 MATTE = Material("matte")
-LAMP = Material("lamp", INK, mix(Colour.FLAME.linear, CREAM, 0.6), strength=5)
-WINDOW = Material("window", INK, mix(Colour.FLAME.linear, CREAM, 0.25))
-FIRE = Material("fire", INK, mix(Colour.FLAME.linear, Colour.ORANGE.linear, 0.6), strength=3)
-EMBER = Material("ember", INK, mix(Colour.ORANGE.linear, Colour.FLAME.linear, 0.2), strength=1.5)
-MELT = Material("melt", INK, mix(Colour.FLAME.linear, CREAM, 0.15), strength=4)
+LAMP = Material("lamp", INK, mix(Colour.GOLD.linear, CREAM, 0.8), strength=5)
+WINDOW = Material("window", INK, scaled(mix(CREAM, Colour.GOLD.linear, 0.15), 0.4))
+# The furnaces burn gas, as an orange fire would hide an enemy who stood before it.
+FIRE = Material("fire", INK, mix(Colour.NAVY.linear, Colour.SKY.linear, 0.4), strength=1.5)
+FIRE_EDGE = Material("fire_edge", INK, Colour.NAVY.linear, strength=2)
+EMBER = Material("ember", INK, scaled(mix(Colour.GOLD.linear, CREAM, 0.3), 0.5))
+MELT = Material("melt", INK, mix(Colour.GOLD.linear, CREAM, 0.4), strength=3)
 SIGNAL = Material("signal", INK, Colour.SKY.linear, strength=2)

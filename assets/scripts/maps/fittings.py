@@ -3,7 +3,7 @@
 from . import colours
 from .bake import flat
 from .scene import Scene
-from .shapes import Face, Frame, Vec, box, lathe, plate, rib, spread
+from .shapes import Face, Frame, Vec, box, extrusion, lathe, plate, rib, spread
 
 # Paint floats this far off its surface, so that the two never flicker.
 COAT_M = 0.012
@@ -81,6 +81,13 @@ def lamp(scene: Scene, frame: Frame) -> None:
     scene.draw(head.move(1.6, -0.05), box((1.3, 0.28, 0.65), 0.12), colours.SLATE)
     scene.glow(head.move(1.6, -0.2), box((1.05, 0.15, 0.48)), colours.LAMP)
     scene.light(frame.move(2, 2), 7.5, colours.LAMP)
+
+
+def coping(scene: Scene, top: Frame, length: float, colour: Vec) -> None:
+    """A ridge along a boundary wall 1 m thick. It is too steep to stand on, for whoever rocket-jumps up there."""
+    ridge = extrusion([(-0.5, 0), (0.5, 0), (0, 0.8)], length)
+    scene.solids.append(top.yaw(90).place(ridge))
+    scene.draw(top.yaw(90), ridge, colour, 30)
 
 
 def beacon(scene: Scene, frame: Frame, radius: float = 0.25) -> None:

@@ -17,8 +17,6 @@ class Hour:
 
 MISTY_DAWN = Hour("sky_dawn_fog", (0.16, 0.19, 0.25), 2.4)
 SNOWY_MORNING = Hour("sky_morning_snow", (0.36, 0.45, 0.66), 0.7)
-OVERCAST_NOON = Hour("sky_noon_overcast", (0.13, 0.16, 0.2), 1.6)
-AFTERNOON = Hour("sky_afternoon", (0.18, 0.19, 0.27), 0.8)
 DUSK = Hour("sky_dusk", (0.12, 0.14, 0.24), 3.2)
 EVENING = Hour("sky_evening", (0.16, 0.17, 0.3), 4.5)
-NIGHT = Hour("sky_night", (0.2, 0.23, 0.36), 6)
+NIGHT = Hour("sky_night", (0.26, 0.3, 0.44), 4.5)

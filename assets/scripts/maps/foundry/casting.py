@@ -32,7 +32,7 @@ def ladle_car(scene: Scene, frame: Frame) -> None:
     brim = pot.move(y=height)
     scene.draw(brim, lathe(lip, 8), colours.INK)
     scene.glow(brim, lathe([(radius + 0.06, -0.1), (radius, 0.02), (0.8, 0.1)], 8), colours.EMBER)
-    scene.glow(brim, lathe([(0.8, 0.1), (0, 0.16)], 8), colours.FIRE)
+    scene.glow(brim, lathe([(0.8, 0.1), (0, 0.16)], 8), colours.MELT)
     for wall, _ in walls(brim, 2 * radius, 2 * radius)[:2]:
         for x, drip in ((-0.25, 0.4), (0, 0.68), (0.22, 0.28)):
             scene.glow(wall.move(x, -0.08, 0.07).roll(180), masonry.arch(0.2, drip), colours.EMBER)

@@ -31,14 +31,14 @@ def furnace(scene: Scene, frame: Frame, floor: float) -> None:
             _mouth(scene, wall.move(y=y))
         for x in spread(2.1, 0.7):
             scene.glow(wall.move(x, 7.8, 0.02), plate(0.36, 2), colours.FIRE)
-        scene.glow(side.move(y=12.8, z=STACK_M + 0.02), masonry.arch(0.8, 2), colours.EMBER)
+        scene.glow(side.move(y=12.8, z=STACK_M + 0.02), masonry.arch(0.8, 2), colours.FIRE)
         if i % 2:
             scene.light(wall.move(y=1.6, z=1.2), 7, colours.FIRE)
             scene.light(wall.move(y=floor + 2, z=1.2), 6, colours.FIRE)
         tongue = side.move(y=TOP_M, z=1.2).pitch(6)
-        scene.glow(tongue, lathe([(0.6, 0), (0.8, 0.7), (0, 2.2 + 0.5 * (i % 3))], 4), colours.EMBER)
+        scene.glow(tongue, lathe([(0.6, 0), (0.8, 0.7), (0, 2.2 + 0.5 * (i % 3))], 4), colours.FIRE_EDGE)
     scene.draw(frame.move(y=TOP_M), lathe([(STACK_M, 0), (0, 0)], SIDES), colours.INK)
-    scene.glow(frame.move(y=TOP_M), lathe([(1, 0), (1.3, 1.6), (0, 5.2)], 5), colours.MELT)
+    scene.glow(frame.move(y=TOP_M), lathe([(1, 0), (1.3, 1.6), (0, 5.2)], 5), colours.FIRE)
 
 
 def gallery(scene: Scene, frame: Frame, height: float) -> None:
@@ -72,8 +72,8 @@ def _hoop(scene: Scene, frame: Frame, radius: float) -> None:
 
 def _mouth(scene: Scene, wall: Frame) -> None:
     scene.draw(wall.move(z=0.02), masonry.arch(2.1, 2.45), colours.INK)
-    scene.glow(wall.move(y=0.15, z=0.035), masonry.arch(1.7, 2.1), colours.EMBER)
-    scene.glow(wall.move(y=0.15, z=0.05), masonry.arch(1.1, 1.3), colours.MELT)
+    scene.glow(wall.move(y=0.15, z=0.035), masonry.arch(1.7, 2.1), colours.FIRE_EDGE)
+    scene.glow(wall.move(y=0.15, z=0.05), masonry.arch(1.1, 1.3), colours.FIRE)
     for x in spread(1.8, 0.45):
         fittings.paint(scene, wall.move(x, z=0.06), 0.12, 2.25 - abs(x) / 3, colours.INK)
     fittings.paint(scene, wall.move(y=1.4, z=0.06), 1.8, 0.12, colours.INK)

@@ -44,4 +44,4 @@ def _runner(scene: Scene, start: Frame, length: float, lift: float = 0) -> None:
         slot = start.move(y=2 * fittings.COAT_M, z=along - length / 2 + 0.1)
         scene.glow(paving.flat(slot), plate(0.5, 0.2), colours.EMBER)
     for along in spread(length, 3.5):
-        scene.light(start.move(y=0.8, z=along - length / 2), 3.6, colours.FIRE)
+        scene.light(start.move(y=0.8, z=along - length / 2), 3.6, colours.EMBER)

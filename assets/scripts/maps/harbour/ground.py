@@ -23,7 +23,7 @@ DISTRICTS: tuple[tuple[Plot, Vec], ...] = (
     (Plot(-24, -40, 24, SOUTH_Z), mix(paints.QUAY, paints.PLUM, 0.3)),
     (Plot(-HALF_WIDTH_M, -40, 0, 24), paints.TARMAC),
     (Plot(0, -40, HALF_WIDTH_M, 24), paints.COBBLES),
-    (LAND[0], mix(paints.TARMAC, paints.MOSS, 0.25)),
+    (LAND[0], mix(paints.TARMAC, paints.STONE, 0.25)),
 )
 
 

@@ -11,8 +11,9 @@ from .plan import HALF_WIDTH_M, QUAY_Z, SOUTH_Z, Plot
 
 # A house is as tall as the containers that stand in its place in the other half.
 STOREY_M = CONTAINER_HEIGHT_M
-# No rocket jump reaches this from the roofs nearby. There is no floor behind the stores' fronts.
 STORE_M = 15
+# A chain of rocket jumps over the roofs reaches the stores' eaves, so their collision goes on up out of reach.
+FENCE_M = 34
 STORE_WIDTH_M = 16
 
 
@@ -75,7 +76,7 @@ def stores(scene: Scene) -> None:
         (at(-HALF_WIDTH_M, middle, 90), depth),
         (at(HALF_WIDTH_M, middle, 270), depth),
     ):
-        scene.block(front.move(z=-0.5), (length, STORE_M, 1))
+        scene.block(front.move(z=-0.5), (length, FENCE_M, 1))
         bays = spread(length, STORE_WIDTH_M)
         for i, x in enumerate(bays):
             colour = scaled(paints.HOUSES[i * 2 % len(paints.HOUSES)], 0.7)

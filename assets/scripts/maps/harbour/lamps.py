@@ -31,7 +31,7 @@ def bracket(scene: Scene, wall: Frame) -> None:
 def overhead(scene: Scene, ceiling: Frame, drop_m: float) -> None:
     """A lamp under a roof, which lights the floor `drop_m` below it."""
     scene.glow(ceiling.move(y=-0.14), box((2, 0.14, 0.5)), paints.FLOODLIGHT)
-    pool(scene, ceiling.move(y=2 - drop_m), 9, 0.8)
+    pool(scene, ceiling.move(y=2 - drop_m), 10)
 
 
 def window(scene: Scene, wall: Frame, width: float, height: float, is_lit: bool) -> None:

@@ -102,6 +102,10 @@ def silo(scene: Scene, frame: Frame, radius: float, height: float, band: Vec) ->
     scene.draw(frame, lathe([(radius, 2.4), (radius, height - 3)]), scaled(paints.WHITE, 0.75), 9)
     scene.draw(frame, lathe([(radius, height - 3), (radius, height - 1.2)]), band)
     scene.draw(frame, lathe([(radius, height - 1.2), (radius, height), (0, height + 1.2)]), paints.WHITE)
+    for y in range(5, int(height) - 3, 5):
+        scene.draw(frame, lathe([(radius + 0.04, y), (radius + 0.04, y + 0.25)]), colours.STEEL)
+    for yaw in (120, 300):
+        fittings.louvre(scene, frame.yaw(yaw).move(y=0.6, z=radius), 1.5, 1.3)
     for yaw in (30, 210):
         lamps.bracket(scene, frame.yaw(yaw).move(y=3.3, z=radius))
 
@@ -146,6 +150,12 @@ def base_tower(scene: Scene, frame: Frame, is_sun: bool) -> None:
     height = 19
     scene.solid(frame, (5, height, 9), scaled(paints.STONE, 0.7), spacing_m=4)
     scene.draw(frame.move(y=height).yaw(90), extrusion([(-5, 0), (5, 0), (0, 3.5)], 5.8), paints.ROOF)
+    for wall, length in walls(frame, 5, 9):
+        for y in (5.2, 9.6):
+            fittings.paint(scene, wall.move(y=y), length, 0.35, paints.ROOF)
+        for x in spread(length - 1, 2.6):
+            lamps.window(scene, wall.move(x, 6.5), 1.1, 2.2, is_lit=True)
+    lamps.bracket(scene, frame.move(2.5, 4.7).yaw(90))
     board = frame.move(2.55, height - 4.6).yaw(90)
     scene.draw(board, [disc(4.1)], paints.NAVY)
     sign = board.move(z=0.06)

@@ -30,7 +30,7 @@ from .plan import (
 )
 
 SQUARE_Z = 4
-BASE_Z = 8
+FLAG_X, BASE_Z = 82, 8
 SCREEN_M = 3.6
 
 # fmt: off
@@ -174,7 +174,7 @@ def _base(scene: Scene, half: Half) -> None:
     decks.terrace(scene, half.plot(87.5, 1, 92, 15), LEDGE_M)
     decks.stairs(scene, half.at(90.2, 1, SEAWARD), LEDGE_M)
     decks.stairs(scene, half.at(90.2, 15, LANDWARD), LEDGE_M)
-    lamps.pool(scene, half.at(82, BASE_Z, y=2), 11)
+    lamps.pool(scene, half.at(FLAG_X, BASE_Z, y=2), 11)
 
 
 def _railway(scene: Scene, half: Half) -> None:

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from .. import markers as kit
 from ..shapes import Vec
-from .layout import BASE_Z, SQUARE_Z
+from .layout import BASE_Z, FLAG_X, SQUARE_Z
 from .plan import LEDGE_M, UPPER_M
-
-FLAG_X = 82
 
 # fmt: off
 # x, y, z and heading. These are the corners from which least floor is in sight, spread evenly over the map.

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from .. import colours, fittings
+from .. import colours, fittings, paving
 from ..scene import Scene
-from ..shapes import Face, Frame, Vec, at, box, extrusion, lathe, plate, scaled, spread, walls
+from ..shapes import Face, Frame, Vec, at, box, extrusion, lathe, mix, plate, scaled, spread, walls
 from . import decks, freight, lamps, paints
 from .plan import EAST, HALVES, QUAY_Z, SEA_Y, UPPER_M, Plot, Point
 
@@ -15,11 +15,12 @@ BOW: tuple[Point, ...] = ((SHOULDER_X, QUAY_Z), (53, -59), (65, KEEL_Z), (53, -7
 STERN: tuple[Point, ...] = ((STERN_X, SEAWARD_Z), (-57, -71), (-57, -61), (STERN_X, QUAY_Z))
 # The stretches of the bulwark along the quay, which has gaps for the bridges and the gangways.
 BULWARKS = ((-52, -37), (-33, -25.7), (-22.3, -9), (-4, 4), (9, 22.3), (25.7, 33), (37, SHOULDER_X))
-DECK = scaled(paints.MOSS, 0.75)
+DECK = mix(paints.MOSS, colours.STEEL, 0.6)
 
 
 def build(scene: Scene) -> None:
     _hull(scene)
+    _deck_markings(scene)
     for start, end in pairwise(BOW + STERN):
         decks.rail(scene, *EAST.span(start, end, UPPER_M), paints.NAVY)
     for west, east in BULWARKS:
@@ -54,7 +55,7 @@ def _hull(scene: Scene) -> None:
         for low, high, colour in (
             (SEA_Y, 0.9, colours.SLATE),
             (0.9, 1.3, paints.WHITE),
-            (1.3, UPPER_M, paints.NAVY),
+            (1.3, UPPER_M, paints.COBALT),
         ):
             quad: Face = [
                 _plating(start, low),
@@ -69,8 +70,22 @@ def _hull(scene: Scene) -> None:
                 4,
             )
     side = at(0, QUAY_Z + 0.03)
-    for x in spread(60, 4):
+    for x in spread(64, 8):
+        fittings.paint(scene, side.move(x, 1.3), 0.12, UPPER_M - 1.3, colours.INK)
+        fender = side.move(x, 1.2).pitch(90)
+        scene.draw(fender, lathe([(0.62, 0), (0.5, 0.2), (0.3, 0.05)], 8), colours.INK)
+        lamps.pool(scene, side.move(x, 2, 2.5), 6, 0.5)
+    for x in spread(64, 4):
         scene.glow(side.move(x, 2.6).pitch(90), lathe([(0.24, 0), (0, 0)], 8), paints.PANE)
+
+
+def _deck_markings(scene: Scene) -> None:
+    deck = at(0, QUAY_Z, y=UPPER_M)
+    for x in range(STERN_X + 4, SHOULDER_X + 1, 4):
+        paving.line(scene, deck.move(x), 0.08, QUAY_Z - SEAWARD_Z, colours.SLATE)
+    middle = at(0, KEEL_Z, y=UPPER_M + 0.03)
+    scene.draw(middle, lathe([(3.2, 0), (2.9, 0)], 20), paints.WHITE)
+    lamps.pool(scene, middle.move(y=2), 11)
 
 
 def _plating(edge: Point, y: float) -> Vec:

@@ -113,9 +113,9 @@ const AFTERNOON: Daylight = Daylight {
 const NIGHT: Daylight = Daylight {
     toward_sun: vec3(-0.45, 0.55, -0.7),
     sun: Color::srgb(0.70, 0.81, 1.0),
-    sun_lux: 900.0,
+    sun_lux: 1400.0,
     shade: Color::srgb(0.60, 0.70, 1.0),
-    shade_brightness: 400.0,
+    shade_brightness: 600.0,
     haze: Color::srgb(0.13, 0.18, 0.30),
     low_sky: vec3(0.007, 0.013, 0.042),
     zenith: vec3(0.002, 0.004, 0.016),
@@ -130,8 +130,8 @@ const NIGHT: Daylight = Daylight {
 const TWILIGHT: Daylight = Daylight {
     toward_sun: vec3(-0.8, 0.3, -0.52),
     sun: Color::srgb(1.0, 0.78, 0.80),
-    sun_lux: 1100.0,
-    shade_brightness: 700.0,
+    sun_lux: 1600.0,
+    shade_brightness: 850.0,
     haze: Color::srgb(0.42, 0.37, 0.56),
     low_sky: vec3(0.045, 0.06, 0.22),
     zenith: vec3(0.008, 0.018, 0.09),
