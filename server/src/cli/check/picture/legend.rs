@@ -63,7 +63,7 @@ impl Legend {
                 }
                 Sample::Wall => canvas.line(left, left + across, INK, 2.0),
                 Sample::Symbol(link @ (Symbol::Jump | Symbol::Drop | Symbol::Mantle | Symbol::Pad)) => {
-                    link.draw(canvas, left, across)
+                    link.draw(canvas, left, across);
                 }
                 Sample::Symbol(marker) => marker.draw(canvas, left + across / 2.0, across),
             }
