@@ -16,8 +16,8 @@ pub(crate) const GOLD: Color = Color::srgb_u8(0xFF, 0xC2, 0x33);
 pub(crate) const VIOLET: Color = Color::srgb_u8(0xB4, 0x5C, 0xFF);
 /// The colour of jump pads.
 pub(crate) const LIME: Color = Color::srgb_u8(0xB6, 0xF2, 0x4A);
-/// The background of text that lies over a scene.
-pub(crate) const PANEL: Color = Color::srgba_u8(0x1B, 0x1E, 0x2B, 0xD8);
+/// The background of text that lies over a scene. Blending is linear, so any more of a snowy scene would turn it grey.
+pub(crate) const PANEL: Color = Color::srgba_u8(0x1B, 0x1E, 0x2B, 0xF2);
 
 /// The colours that players choose from. A player who chooses none gets one by seat.
 pub(crate) const PLAYER_COLOURS: [Color; 8] = [

@@ -74,7 +74,7 @@ fn draw(hud: HudState, mut icons: Icons, mut content: SlotContent<GrenadeWarning
         };
         Element::new((square(0.0), UiTransform::from_translation(Val2::px(out.x, out.y))))
             .child(icons.floating(Icon(plate, Symbol::Grenade), size_px, colour))
-            .child(icons.pointer(direction, size_px / 2.0 + 9.0, 20.0, colour))
+            .child(icons.pointing(Symbol::Pointer, direction, size_px / 2.0 + 9.0, 20.0, colour))
     });
     content.show(Some(Element::new(square(0.0)).children(warnings)));
 }

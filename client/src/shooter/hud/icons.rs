@@ -40,6 +40,8 @@ pub(super) enum Symbol {
     Dropped,
     /// An arrowhead that points up.
     Pointer,
+    /// A short piece of a large circle, which bulges upward.
+    Wave,
     Target,
     Cross,
     Bolt,
@@ -81,12 +83,20 @@ impl Icons<'_> {
         self.element(icon, super::square(size_px), colour)
     }
 
-    /// An arrowhead that points along `direction`, `out_px` from its parent's middle. Down the screen is +y.
-    pub(super) fn pointer(&mut self, direction: Vec2, out_px: f32, size_px: f32, colour: Color) -> Element {
+    /// A bare symbol that is turned to point along `direction`, `out_px` from its parent's middle. Down the screen
+    /// is +y.
+    pub(super) fn pointing(
+        &mut self,
+        symbol: Symbol,
+        direction: Vec2,
+        out_px: f32,
+        size_px: f32,
+        colour: Color,
+    ) -> Element {
         let out = direction * out_px;
         let rotation = Rot2::radians(Vec2::NEG_Y.angle_to(direction));
         let transform = UiTransform { translation: Val2::px(out.x, out.y), rotation, ..default() };
-        self.floating(Icon(Plate::Bare, Symbol::Pointer), size_px, colour).with(transform)
+        self.floating(Icon(Plate::Bare, symbol), size_px, colour).with(transform)
     }
 
     fn element(&mut self, icon: Icon, node: Node, colour: Color) -> Element {
@@ -146,6 +156,7 @@ impl Symbol {
             Self::Pointer => {
                 convex(vec2(at.x.abs(), at.y), &[(-0.3, -0.2), (0.75, -0.8), (0.0, 0.95), (-0.3, 0.95)])
             }
+            Self::Wave => arc(at, vec2(0.0, -3.0), 3.1, FRAC_PI_2 - 0.29, 0.58),
             Self::Target => ((at.length() - 0.8).abs() - 0.15).min(disc(0.0, 0.0, 0.32)),
             Self::Cross => block(0.0, 0.0, 0.9, 0.3).min(block(0.0, 0.0, 0.3, 0.9)),
             Self::Bolt => {

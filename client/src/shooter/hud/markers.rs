@@ -18,9 +18,10 @@ use crate::ui::Element;
 
 /// When no more guards than this are left, all are shown through walls.
 const LAST_FEW: u16 = 3;
-/// A marker is this far above the middle of a head. A friend's leaves room for the chevron in the scene.
-const ABOVE_HEAD_M: f32 = 0.55;
-const ABOVE_FRIEND_M: f32 = 0.9;
+/// A marker is this far above the middle of a head. A team-mate's is higher by this much for each metre of
+/// distance, as the chevron that the scene draws under it grows so.
+const ABOVE_HEAD_M: f32 = 0.5;
+const CHEVRON_PER_M: f32 = 0.02;
 const ABOVE_FALLEN_M: f32 = 0.7;
 /// A health bar raises the rest of its marker by this much.
 const GAUGE_PX: f32 = 7.0;
@@ -31,6 +32,8 @@ const RIVAL_FADE_S: f32 = 0.2;
 const NAMED_WITHIN: f32 = 0.15;
 /// In a round with teams, a team-mate who is farther than this is named only there too.
 const FRIEND_NAMED_M: f32 = 20.0;
+/// A team-mate who is nearer than this is not named, as the name would hang over the middle of the screen.
+const AT_ELBOW_M: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn).add_systems(Update, draw.in_set(HudSystems::Panels));
@@ -98,10 +101,11 @@ fn marker(
         _ if !actor.is_alive() => None,
         (Side::Friend, Fighter::Player(player)) => {
             let has_teams = hud.team().is_some();
-            let is_named =
-                !has_teams || (sighting.is_some() && (is_looked_at || distance_m <= FRIEND_NAMED_M));
+            let chevron_m = if has_teams { CHEVRON_PER_M * distance_m } else { 0.0 };
+            let is_noticed = distance_m >= AT_ELBOW_M && (is_looked_at || distance_m <= FRIEND_NAMED_M);
+            let is_named = !has_teams || (sighting.is_some() && is_noticed);
             Some(Marker {
-                place: screen.project(actor.head() + Vec3::Y * ABOVE_FRIEND_M)?,
+                place: screen.project(overhead + Vec3::Y * chevron_m)?,
                 colour: if has_teams { TEAL } else { hud.room.colour_of(player) },
                 caption: name_if(is_named),
                 badge: sighting.is_none().then_some(Icon(Plate::Round, Symbol::Blank)),
@@ -154,6 +158,8 @@ fn thin_out(markers: &mut [(Marker, f32)], screen: &ScreenProjection, layout: &m
             if marker.badge.is_some_and(|badge| !is_dot(badge)) { layout.add_badge(foot) } else { foot };
         if !marker.caption.is_empty() && !layout.try_add_caption(&marker.caption, foot) {
             marker.caption.clear();
+            // A bar would be taken for that of the name that is in its way.
+            marker.health = None;
         }
     }
 }
@@ -192,11 +198,8 @@ impl Marker {
                 ..default()
             };
             let ink = self.colour.mix(&WHITE, 0.35).with_alpha(alpha);
-            Element::new((plate, BackgroundColor(PANEL.with_alpha(0.7 * alpha)))).child(Element::word(
-                &self.caption,
-                SMALL - 2.0,
-                ink,
-            ))
+            Element::new((plate, BackgroundColor(PANEL.with_alpha(PANEL.alpha() * alpha))))
+                .child(Element::word(&self.caption, SMALL - 2.0, ink))
         });
         let badge =
             self.badge.map(|badge| icons.inline(badge, if is_dot(badge) { 11.0 } else { 27.0 }, self.colour));

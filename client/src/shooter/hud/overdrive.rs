@@ -82,7 +82,7 @@ fn draw(hud: HudState, holder: Res<Holder>, mut icons: Icons, mut content: SlotC
                 (plate, colour, hud.room.name_of(player), format!("{} s", hud.whole_seconds(until)))
             }
             None if pickups(&hud).any(|(_, is_there)| is_there) => {
-                (Plate::Bare, VIOLET, "Overdrive", "is up".into())
+                (Plate::Bare, VIOLET, "Overdrive", "ready".into())
             }
             None => {
                 (Plate::Bare, if seconds <= NOTICE_S { VIOLET } else { SILVER }, "Overdrive", clock(seconds))

@@ -169,7 +169,7 @@ fn slot(weapon: Weapon, key: Action) -> impl Bundle {
     let colour = move |hud: &HudState| match hud.arsenal().rounds(weapon) {
         _ if hud.arsenal().held() == weapon => GOLD,
         Some(_) => WHITE,
-        None => SILVER.with_alpha(0.25),
+        None => SILVER.with_alpha(0.2),
     };
     (bound_text(SMALL, WHITE, name), BoundColour::by(colour))
 }

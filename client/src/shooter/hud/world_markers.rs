@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::bindings::HudState;
 use super::caption_layout::CaptionLayout;
-use super::icons::{Icons, Plate};
+use super::icons::{Icons, Plate, Symbol};
 use super::points_of_interest::{PointOfInterest, PointsOfInterest};
 use super::projection::{ScreenProjection, offset_from_centre};
 use super::slot::{Slot, SlotContent};
@@ -13,8 +13,9 @@ use crate::shooter::GAME;
 use crate::theme::{PANEL, SMALL, WHITE};
 use crate::ui::Element;
 
-const ICON_PX: f32 = 28.0;
-/// A marker is faint within the first distance of the middle of the screen, and solid beyond the second.
+const ICON_PX: f32 = 25.0;
+/// A marker is faint within the first distance of the middle of the screen, and solid beyond the second. Only a
+/// solid one has a caption.
 const FADE_PX: [f32; 2] = [40.0, 110.0];
 const FAINTEST: f32 = 0.5;
 /// A caption's middle stays this far from the sides of the window.
@@ -65,14 +66,16 @@ fn marker(
     let scale = if point.icon.0 == Plate::Diamond { 1.2 } else { 1.0 };
     let size_px = ICON_PX * scale * if point.is_urgent { 1.0 } else { 0.8 };
     let outward = vec2(foot_px.x, -foot_px.y).normalize_or(Vec2::Y);
-    let arrow = on_screen.is_none().then(|| icons.pointer(outward, size_px / 2.0 + 5.0, 14.0, colour));
+    let arrow = on_screen
+        .is_none()
+        .then(|| icons.pointing(Symbol::Pointer, outward, size_px / 2.0 + 5.0, 14.0, colour));
 
     let furthest_px = (screen.to_pixels(Vec2::ONE).x - CAPTION_MARGIN_PX).max(0.0);
     let shift_px = foot_px.x.clamp(-furthest_px, furthest_px) - foot_px.x;
     let lift_px = if arrow.is_some() && outward.y < -0.3 { 10.0 } else { 0.0 };
     let caption_foot = layout.add_badge(foot_px) + vec2(shift_px, lift_px);
     let has_caption =
-        !point.caption.is_empty() && solidity > 0.0 && layout.try_add_caption(&point.caption, caption_foot);
+        !point.caption.is_empty() && solidity == 1.0 && layout.try_add_caption(&point.caption, caption_foot);
     let caption = has_caption.then(|| {
         let plate = Node {
             position_type: PositionType::Absolute,
@@ -81,8 +84,8 @@ fn marker(
             border_radius: BorderRadius::all(px(4)),
             ..default()
         };
-        let ink = point.colour.mix(&WHITE, 0.5).with_alpha(solidity);
-        Element::new((plate, BackgroundColor(PANEL.with_alpha(PANEL.alpha() * solidity))))
+        let ink = point.colour.mix(&WHITE, 0.5);
+        Element::new((plate, BackgroundColor(PANEL)))
             .with(UiTransform::from_translation(Val2::px(shift_px, 0.0)))
             .child(Element::word(&point.caption, SMALL - 2.0, ink))
     });

@@ -47,7 +47,7 @@ impl RowStyle {
 
     /// The width of the figures under a heading.
     pub(super) fn figure_px(self, heading: &str) -> f32 {
-        (heading.len().max(4) as f32 * self.heading_size * 0.6).ceil()
+        ((heading.len() as f32).max(5.0) * self.heading_size * 0.6).ceil()
     }
 }
 
@@ -69,12 +69,14 @@ impl TableLayout {
     /// Lays out one list of players or two, of which the longer has `players`. The board needs `extra_px` of height
     /// for things other than the table, the headline and the footer.
     pub(super) fn new(viewport: UiViewport, lists: usize, players: usize, extra_px: f32) -> Self {
-        let (card_height_px, padding_px) = if viewport.is_compact() { (108.0, 26.0) } else { (144.0, 46.0) };
+        let (card_height_px, padding_px) = if viewport.is_compact() { (86.0, 26.0) } else { (120.0, 46.0) };
+        let subtitle_px = if viewport.is_narrow() { 22.0 } else { 0.0 };
         let outside_px = ABOVE_PX + if viewport.is_short() { MARGIN_PX } else { BELOW_PX };
         let is_stacked = lists > 1 && viewport.is_narrow();
         let (across, down) = if is_stacked { (1, lists) } else { (lists, 1) };
         let header_px = if lists > 1 { 26.0 } else { 18.0 };
-        let list_px = (viewport.size.y - outside_px - card_height_px - extra_px) / down as f32 - header_px;
+        let list_px = (viewport.size.y - outside_px - card_height_px - subtitle_px - extra_px) / down as f32
+            - header_px;
         let widest_px = viewport.size.x - 2.0 * MARGIN_PX;
 
         let with = |style: RowStyle, columns: usize, wanted_px: f32| {
@@ -121,6 +123,7 @@ impl TableLayout {
 mod tests {
     use bevy::math::vec2;
 
+    use super::super::awards;
     use super::*;
 
     fn layout(width: f32, height: f32, lists: usize, players: usize) -> TableLayout {
@@ -132,7 +135,9 @@ mod tests {
         for lists in [1, 2] {
             let small = layout(1280.0, 720.0, lists, 8);
             assert_eq!((small.style, small.columns), (RowStyle::ROOMY, 1));
-            assert!(layout(1280.0, 720.0, lists, 64 / lists).capacity() >= 64 / lists);
+            let desktop = UiViewport { size: vec2(1280.0, 720.0), is_touch: false };
+            let with_awards = TableLayout::new(desktop, lists, 64 / lists, awards::ROW_PX);
+            assert!(with_awards.capacity() >= 64 / lists, "{with_awards:?}");
         }
     }
 

@@ -26,7 +26,7 @@ use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
 use crate::theme::{BODY, GOLD, LARGE, SILVER, SMALL, TEAL, WHITE, card};
-use crate::ui::{Element, UiViewport, row, whole_window};
+use crate::ui::{Element, UiViewport, column, row, whole_window};
 
 /// In a narrow window, the player's own figures take a line of this height to themselves.
 const OWN_LINE_PX: f32 = 20.0;
@@ -173,9 +173,15 @@ impl ViewModel for Scoreboard {
             19.. => LARGE * 0.9,
             _ => LARGE * 1.3,
         };
-        let card = Element::new((ScoreboardCard, card(self.table.layout.card_px, viewport.is_compact())))
+        let headline = match viewport.is_narrow() {
+            true => column(4.0),
+            false => Node { justify_content: JustifyContent::SpaceBetween, ..row(16.0) },
+        };
+        let headline = Element::new(headline)
             .child(Element::word(heading, heading_size, *colour).clipped())
-            .child(Element::word(&self.subtitle, SMALL, TEAL).clipped())
+            .child(Element::word(&self.subtitle, SMALL, TEAL).clipped());
+        let card = Element::new((ScoreboardCard, card(self.table.layout.card_px, viewport.is_compact())))
+            .child(headline)
             .child(self.table.render())
             .children((!self.awards.is_empty()).then(|| awards::render(&self.awards, viewport)))
             .child(self.render_footer());

@@ -146,16 +146,10 @@ impl RadarView {
             .with(UiTransform::from_translation(Val2::px(offset.x, offset.y)))
     }
 
-    /// A crescent on the rim, which says no more than a bearing does.
-    fn arc(&self, bearing: Bearing, width_px: f32, colour: Color) -> Element {
+    /// An arc on the rim, which says no more than a bearing does.
+    fn arc(&self, icons: &mut Icons, bearing: Bearing, colour: Color) -> Element {
         let direction = from_above(to_bevy(bearing.direction()), self.yaw);
-        let ring = Node {
-            border: UiRect::top(px(width_px)),
-            border_radius: BorderRadius::MAX,
-            ..square(2.0 * self.radius_px)
-        };
-        Element::new((ring, BorderColor { top: colour, ..default() }))
-            .with(UiTransform::from_rotation(Rot2::radians(Vec2::NEG_Y.angle_to(direction))))
+        icons.pointing(Symbol::Wave, direction, 0.92 * self.radius_px, 0.75 * self.radius_px, colour)
     }
 }
 
@@ -189,8 +183,8 @@ fn draw_blips(
             Noise::Shot(_, place) => {
                 blips.push(view.blip(&mut icons, Icon(Plate::Diamond, Symbol::Blank), 15.0, colour, place));
             }
-            Noise::Gunfire(bearing) => arcs.push(view.arc(bearing, 5.0, colour)),
-            Noise::Rumble(bearing) => arcs.push(view.arc(bearing, 9.0, WHITE.with_alpha(0.7 * strength))),
+            Noise::Gunfire(bearing) => arcs.push(view.arc(&mut icons, bearing, colour)),
+            Noise::Rumble(bearing) => arcs.push(view.arc(&mut icons, bearing, WHITE.with_alpha(strength))),
         }
     }
     for point in points.0.iter().rev() {
