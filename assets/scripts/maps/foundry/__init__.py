@@ -7,7 +7,7 @@ from .markers import markers
 
 
 def build() -> Scene:
-    scene = Scene(hour=hours.MISTY_DAWN, markers=markers())
+    scene = Scene(hour=hours.OVERCAST_DAWN, markers=markers())
     for part in (ground, perimeter, layout):
         part.build(scene)
     skyline.build(scene, seed=12)

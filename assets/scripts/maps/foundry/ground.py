@@ -2,10 +2,12 @@
 
 from .. import colours, fittings, paving
 from ..scene import Scene
-from ..shapes import Frame, at, lathe, mix, plate, spread
+from ..shapes import Frame, at, lathe, mix, plate, scaled, spread
 
 HALF_M = 24
 TRACK_Z = -22.6
+# Under the bright sky, a clean floor would be as pale as an enemy.
+GRIME = 0.55
 
 ZONES = (
     ((-8, -8, 8, 8), colours.SOOT),
@@ -18,7 +20,8 @@ ZONES = (
 
 
 def build(scene: Scene) -> None:
-    paving.floor(scene, HALF_M, colours.PAVING, ZONES)
+    zones = [(edges, scaled(colour, GRIME)) for edges, colour in ZONES]
+    paving.floor(scene, HALF_M, scaled(colours.PAVING, GRIME), zones)
     scene.draw(at(0, 0, y=fittings.COAT_M), lathe([(4.1, 0), (3.9, 0)], 8), colours.OCHRE)
     _track(scene, at(0, TRACK_Z, 90))
     for yaw in (0, 180):

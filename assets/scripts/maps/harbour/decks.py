@@ -3,7 +3,7 @@
 from .. import colours, fittings
 from ..cover import LOW_M
 from ..scene import Scene
-from ..shapes import Frame, Vec, box, extrusion, mix, plate, scaled, spread, walls
+from ..shapes import Frame, Vec, box, extrusion, lathe, mix, plate, scaled, spread, walls
 from . import lamps, paints
 from .outlines import shell
 from .plan import Plot
@@ -11,6 +11,7 @@ from .plan import Plot
 RISER_M = 0.28
 RUN_PER_RISE = 1.7
 SLAB_M = 0.4
+SCREEN_M = 3.6
 
 
 def terrace(scene: Scene, plot: Plot, height: float, colour: Vec = paints.STONE) -> None:
@@ -52,6 +53,7 @@ def bridge(scene: Scene, plot: Plot) -> None:
     for wall, length in walls(underside, plot.length, plot.breadth)[:2]:
         scene.glow(wall.move(y=0.14, z=0.03), plate(length, 0.1), paints.NEON)
     for x in spread(plot.length, 12):
+        lamps.pool(scene, plot.frame.move(x, 1.5), 6, 0.7)
         lamps.overhead(scene, underside.move(x), plot.y - SLAB_M)
 
 
@@ -63,6 +65,16 @@ def rail(scene: Scene, frame: Frame, length: float, colour: Vec = paints.COBALT)
     for wall, _ in walls(frame, length, 0.14)[:2]:
         for x in spread(length, 4):
             fittings.paint(scene, wall.move(x), 0.14, LOW_M - 0.12, scaled(colour, 0.5))
+
+
+def screen(scene: Scene, frame: Frame, length: float) -> None:
+    """A wall that is too high to climb. A long one has a lamp on one side and a lifebuoy on the other."""
+    wall(scene, frame, length, SCREEN_M)
+    if length >= 4.5:
+        front, back = (face for face, _ in walls(frame, length, 0.6)[:2])
+        lamps.bracket(scene, front.move(y=2.8))
+        for i, quad in enumerate(lathe([(0.5, 0), (0.3, 0)], 8)):
+            scene.draw(back.move(y=2.3, z=0.05).pitch(90), [quad], paints.NAVY if i % 2 else paints.WHITE)
 
 
 def wall(scene: Scene, frame: Frame, length: float, height: float, colour: Vec = paints.STONE) -> None:

@@ -5,7 +5,7 @@ from itertools import product
 
 from .. import colours, fittings
 from ..scene import Scene
-from ..shapes import Frame, Vec, box, plate, scaled, spread, walls
+from ..shapes import Face, Frame, Vec, box, plate, scaled, spread, walls
 from . import decks, freight, houses, lamps, paints
 from .plan import INWARD, LEDGE_M, WEST, Half, Plot, Point
 
@@ -22,8 +22,8 @@ def warehouse(scene: Scene, half: Half) -> None:
     _wall(scene, half, (inner, south), (outer, south), (18,), colour)
     _wall(scene, half, (inner, north), (inner, south), (18,), colour)
     _wall(scene, half, (outer, north), (outer, south), (8,), colour)
-    for x, z in product((inner, outer), (north, south)):
-        scene.solid(half.at(x, z), (1, HEIGHT_M, 1), paints.ROOF, spacing_m=8)
+    for corner in product((inner, outer), (north, south)):
+        scene.solid(half.at(*corner), (1, HEIGHT_M, 1), paints.ROOF, spacing_m=8)
     plot = half.plot(inner, north, outer, south, HEIGHT_M)
     scene.solid(plot.frame, plot.size(0.3, 0.3), colours.STEEL, spacing_m=10)
     for x in spread(plot.length, 12):
@@ -40,8 +40,8 @@ def warehouse(scene: Scene, half: Half) -> None:
     decks.terrace(scene, half.plot(52, 57, 61.7, 65.7), LEDGE_M)
     decks.stairs(scene, half.at(52, 64, INWARD), LEDGE_M)
     freight.crate(scene, half.at(56, 58.2, y=LEDGE_M))
-    for x, z, heading in ((37, 53.5, 90), (49, 53, 0), (49, 46, 90)):
-        freight.crate(scene, half.at(x, z, heading))
+    for place in ((37, 53.5, 90), (49, 53, 0), (49, 46, 90)):
+        freight.crate(scene, half.at(*place))
 
 
 def _wall(scene: Scene, half: Half, start: Point, end: Point, doors: Sequence[float], colour: Vec) -> None:
@@ -88,19 +88,16 @@ def market(scene: Scene, plot: Plot) -> None:
         lamps.overhead(scene, eaves.move(x, -0.1), height)
     for wall, length in walls(eaves, plot.length, plot.breadth):
         for i, x in enumerate(spread(length, 1)):
-            flap = [[(-0.5, 0, 0), (0, -0.9, 0), (0.5, 0, 0)], [(0.5, 0, 0), (0, -0.9, 0), (-0.5, 0, 0)]]
-            scene.draw(wall.move(x), flap, paints.WHITE if i % 2 else paints.COBALT)
-    for side in (0, 180):
-        _fish(scene, eaves.yaw(side).move(y=5.2, z=0.05))
+            flap: Face = [(-0.5, 0, 0), (0, -0.9, 0), (0.5, 0, 0)]
+            scene.draw(wall.move(x), [flap, flap[::-1]], paints.WHITE if i % 2 else paints.COBALT)
+    _fish(scene, eaves.move(y=5.2))
 
 
 def _fish(scene: Scene, sign: Frame) -> None:
-    body = [(-2.2, 0, 0), (-0.6, -1.2, 0), (1.6, -1.1, 0), (3.4, 0, 0), (1.6, 1.3, 0), (-0.6, 1.3, 0)]
-    tail = [(-1.8, 0, 0), (-3.8, 1.3, 0), (-3.8, -1.3, 0)]
-    scene.glow(sign, [list(body), list(tail)], paints.NEON)
-    scene.draw(sign.move(y=-2), plate(0.3, 0.9), colours.INK)
-    for x in (-2, 2):
-        scene.draw(sign.move(x, 0.2, 0.03), plate(0.3, 0.3), colours.INK)
+    body: Face = [(-2.2, 0, 0), (-0.6, -1.2, 0), (1.6, -1.1, 0), (3.4, 0, 0), (1.6, 1.3, 0), (-0.6, 1.3, 0)]
+    tail: Face = [(-1.8, 0, 0), (-3.8, 1.3, 0), (-3.8, -1.3, 0)]
+    scene.glow(sign, [body, tail, body[::-1], tail[::-1]], paints.NEON)
+    scene.draw(sign.move(y=-2), box((0.3, 0.9, 0.3)), colours.INK)
 
 
 def counter(scene: Scene, frame: Frame) -> None:

@@ -17,7 +17,7 @@ def post(scene: Scene, frame: Frame) -> None:
     head = frame.move(y=height)
     scene.glow(head, lathe([(0, 0), (0.16, 0), (0.28, 0.55)], 4), paints.FLOODLIGHT)
     scene.draw(head, lathe([(0.38, 0.55), (0, 0.9)], 4), colours.INK)
-    pool(scene, frame.move(y=1.8), 9)
+    pool(scene, frame.move(y=1.8), 11)
 
 
 def bracket(scene: Scene, wall: Frame) -> None:
@@ -25,7 +25,7 @@ def bracket(scene: Scene, wall: Frame) -> None:
     fittings.paint(scene, wall.move(y=-0.08, z=0.05), 0.76, 0.42, colours.INK)
     shade = extrusion([(0, 0), (0.3, 0.26), (0, 0.26)], 0.56)
     scene.glow(wall.yaw(-90), [face for face in shade if any(x for x, _, _ in face)], paints.FLOODLIGHT)
-    pool(scene, wall.move(y=-1.3, z=2.2), 6.5)
+    pool(scene, wall.move(y=-1.3, z=2.2), 7.5)
 
 
 def overhead(scene: Scene, ceiling: Frame, drop_m: float) -> None:

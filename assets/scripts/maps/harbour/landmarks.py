@@ -139,8 +139,8 @@ def clock_tower(scene: Scene, frame: Frame) -> None:
             scene.draw(dial.move(z=0.1).roll(degrees).move(y=-0.3), plate(0.28, length + 0.3), colours.INK)
         for hour in range(12):
             scene.draw(dial.move(z=0.1).roll(30 * hour).move(y=2.05), plate(0.14, 0.4), colours.INK)
-        for x in (-1.5, 1.5):
-            lamps.window(scene, wall.move(x, arch + 4.5), 1, 3, is_lit=False)
+        for side in (-1, 1):
+            lamps.window(scene, wall.move(1.5 * side, arch + 4.5), 1, 3, is_lit=False)
         lamps.pool(scene, wall.move(y=arch + 4, z=4), 11, 0.6)
     lamps.overhead(scene, frame.move(y=arch), arch)
 

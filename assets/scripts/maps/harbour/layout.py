@@ -31,7 +31,6 @@ from .plan import (
 
 SQUARE_Z = 4
 FLAG_X, BASE_Z = 82, 8
-SCREEN_M = 3.6
 
 # fmt: off
 # The inner, north, outer and south edges of a block, and its storeys. It is containers in the west and a house in
@@ -143,10 +142,12 @@ def _square(scene: Scene, half: Half) -> None:
     decks.stairs(scene, half.at(7, SQUARE_Z, OUTWARD, LEDGE_M), UPPER_M - LEDGE_M)
     decks.rail(scene, *half.span((2.5, -1.9), (7, -1.9), UPPER_M))
     decks.rail(scene, *half.span((1.7, 9.9), (7, 9.9), UPPER_M))
+    for z in (-4, 12.5):
+        lamps.post(scene, half.at(13.5, z, y=LEDGE_M))
     decks.stairs(scene, half.at(5, 42.5), UPPER_M)
     for z in (56, 62):
         halls.counter(scene, half.at(8, z))
-    decks.wall(scene, *half.span((16, 55), (16, 63)), SCREEN_M)
+    decks.screen(scene, *half.span((16, 55), (16, 63)))
 
 
 def _loading_dock(scene: Scene, half: Half) -> None:
@@ -202,7 +203,7 @@ def _silos(scene: Scene, half: Half) -> None:
 def _cover(scene: Scene, half: Half) -> None:
     for corners in SCREENS:
         for start, end in pairwise(corners):
-            decks.wall(scene, *half.span(start, end), SCREEN_M)
+            decks.screen(scene, *half.span(start, end))
     for x, z, heading in CRATES:
         freight.crate(scene, half.at(x, z, heading))
     for x, z, heading in BARRIERS:
