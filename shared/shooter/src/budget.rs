@@ -31,9 +31,9 @@ pub(crate) const GUARD_SIGHT_CHECKS: u32 = 8192;
 /// of them somewhere new is spread over several ticks.
 pub(crate) const GUARD_PATH_SEARCHES: u32 = 2;
 
-/// The path searches of all of a room's fill-in bots in a tick. Each bot needs one as a round begins, and
-/// about one a second after that. A bot that is left out keeps to its old path, and asks again in the next
-/// tick.
+/// The searches for a path or for cover of all of a room's fill-in bots in a tick. Each bot needs one as a
+/// round begins, and up to about one a second after that. A bot that is left out keeps to its old path, and asks
+/// again in the next tick.
 pub(crate) const BOT_PATH_SEARCHES: u32 = 32;
 
 /// The rays that the visibility filter may cast in a tick, for all viewers together. The test that uses up

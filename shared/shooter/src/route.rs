@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use sortie_core::Tick;
-use sortie_map::{Link, Navmesh, PathStep};
+use sortie_map::{Link, Moves, Navmesh, PathStep};
 
 /// The shortest time between two searches for a path to a moving goal.
 const REPLAN_TICKS: u32 = 30;
@@ -16,6 +16,8 @@ const ON_COURSE_M: f32 = AT_CORNER_M + 0.01;
 const PAST_CORNER_M: f32 = 0.9;
 /// A corner this far above or below is on another floor. That happens to a walker who is pushed off a ramp.
 const OTHER_FLOOR_M: f32 = 1.5;
+/// A way is still straight at a corner whose turn has at least this cosine.
+const STRAIGHT_COSINE: f32 = 0.93;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Route {
@@ -47,7 +49,12 @@ impl Route {
 
     /// Searches for a path. A goal far off the navmesh gives a route that is already finished.
     pub(crate) fn plan(&mut self, navmesh: &Navmesh, from: Vec3, goal: Vec3, now: Tick) {
-        let mut steps = navmesh.path(from, goal).unwrap_or_default();
+        self.plan_using(Moves::BASIC, navmesh, from, goal, now);
+    }
+
+    /// Like [`Self::plan`], for a walker who has those moves.
+    pub(crate) fn plan_using(&mut self, moves: Moves, navmesh: &Navmesh, from: Vec3, goal: Vec3, now: Tick) {
+        let mut steps = navmesh.path_using(moves, from, goal).unwrap_or_default();
         steps.reverse();
         *self = Self {
             goal: Some(goal),
@@ -81,6 +88,26 @@ impl Route {
             let share = (offset.dot(leg) / leg.length_squared()).clamp(0.0, 1.0);
             offset.distance(leg * share) <= ON_COURSE_M
         })
+    }
+
+    /// How far the way runs on with no sharp turn and no link. It looks no further than two corners.
+    pub(crate) fn straight_m(&self, from: Vec3) -> f32 {
+        let mut steps = self.steps.iter().rev();
+        let Some(&next) = steps.next() else { return 0.0 };
+        let (direction, distance_m) = (next.corner() - from).xz().normalize_and_length();
+        let onward = steps.next().filter(|_| matches!(next, PathStep::Walk(_)));
+        let onward = onward.map(|step| (step.corner() - next.corner()).xz());
+        distance_m
+            + onward
+                .filter(|leg| leg.dot(direction) >= STRAIGHT_COSINE * leg.length())
+                .map_or(0.0, |leg| leg.length())
+    }
+
+    /// Drops the next corner if the walker must keep away from it. The start of a link is never dropped.
+    pub(crate) fn skip_corner_if(&mut self, is_barred: impl Fn(Vec3) -> bool, from: Vec3, now: Tick) {
+        if self.steps.pop_if(|step| matches!(*step, PathStep::Walk(corner) if is_barred(corner))).is_some() {
+            self.start_leg(from, now);
+        }
     }
 
     /// The link that comes next, if it starts within that distance of the walker.

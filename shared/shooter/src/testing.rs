@@ -14,8 +14,8 @@ use sortie_map_import::Blockout;
 use crate::guards::Guard;
 use crate::player::Player;
 use crate::{
-    Body, BotSkill, ClientTuning, Difficulty, Effect, Endless, Fighter, GuardKind, Intent, Look, Rules,
-    Setup, Shooter, ShooterReplica, Tuning,
+    Body, BotSkill, ClientTuning, Difficulty, Effect, Endless, EntityKind, Fighter, GuardKind, Intent, Look,
+    Rules, Setup, Shooter, ShooterReplica, Stance, Tuning,
 };
 
 /// The foot of the middle of a wall 5 cm thick, 10 m wide and 3 m high, whose near face is at this z.
@@ -222,9 +222,14 @@ impl TestRound {
         held.expect("it did not happen in time")
     }
 
-    /// Everyone but `viewer`, as a client sees them.
+    /// Every entity but `viewer`, whether or not they are sent it. A barrel that is loose or gone is not at home too.
     pub(crate) fn others(&self, viewer: PlayerId) -> Vec<(EntityId, Between<Body>)> {
         let others = self.game.entities().filter(|(_, body)| body.fighter() != Some(Fighter::Player(viewer)));
+        let loose = self.game.world.barrels.loose();
+        let others = others.filter(|(_, body)| match body.kind {
+            EntityKind::Barrel(number) => body.stance.contains(Stance::LOOSE) || loose >> number & 1 == 0,
+            _ => true,
+        });
         others.map(|(id, body)| (id, Between::at(body))).collect()
     }
 

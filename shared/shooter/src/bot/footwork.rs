@@ -1,132 +1,120 @@
-//! A bot's feet: taking links, keeping off ledges in a fight, and getting free when it is stuck.
+//! A bot's feet: strafing, sprinting, sliding, and getting free when it is stuck.
 
 use glam::Vec3;
 use sortie_core::{Observation, Rng, Tick};
-use sortie_map::{Link, Map, Steering, Walker};
 
 use super::navigation::Navigator;
-use crate::{Look, Shooter};
+use super::skill::Agility;
+use super::terrain::{Hazard, has_floor_ahead, has_room};
+use crate::{Gait, Intent, Shooter};
 
-/// A bot lines up for a link from this far off.
-const APPROACH_M: f32 = 1.0;
-/// It slows to this speed for each metre that is left to the start.
-const APPROACH_MPS_PER_M: f32 = 5.0;
-/// It sets off once it is this near to the start, this slow, and facing the right way to run at full speed.
-const READY_M: f32 = 0.15;
-const READY_MPS: f32 = 1.2;
-const MIN_FACING_COSINE: f32 = 0.7;
 /// A bot that is trying to run, and has not got this far in this long, is stuck.
 const PROGRESS_M: f32 = 0.5;
 const STUCK_TICKS: u32 = 40;
 /// It then jumps, and runs in some other direction for this long.
 const STRUGGLE_TICKS: u32 = 25;
-/// A bot looks for floor this far ahead, which is more than it takes to stop.
-const LOOK_AHEAD_M: f32 = 0.9;
+/// A bot strafes one way for at least the first time, and up to the second on top of that.
+const STRAFE_TICKS: [u32; 2] = [30, 60];
+/// After that it turns back with the first chance, and jumps with the second.
+const TURN_CHANCE: f32 = 0.75;
+const HOP_CHANCE: f32 = 0.1;
+/// A bot sprints, and begins a slide, while its way runs straight for this far.
+const SPRINT_M: f32 = 1.5;
+const SLIDE_M: f32 = 7.0;
 
 #[derive(Default)]
 pub(super) struct Footwork {
-    crossing: Option<BotCrossing>,
     /// Where and when the bot last made progress.
     progress: (Vec3, Tick),
     /// The way that a stuck bot runs, and until when.
     struggle: (Vec3, Tick),
-}
-
-#[derive(Clone, Copy)]
-struct BotCrossing {
-    link: Link,
-    since: Tick,
-    has_jumped: bool,
-    has_left_ground: bool,
-}
-
-/// A move that needs all of a bot's attention, so that it neither fires nor looks round.
-pub(super) struct Manoeuvre {
-    pub(super) facing: Vec3,
-    pub(super) steering: Steering,
+    strafes_left: bool,
+    strafe_until: Tick,
+    next_slide: Tick,
 }
 
 impl Footwork {
-    pub(super) fn is_crossing(&self) -> bool {
-        self.crossing.is_some()
-    }
-
-    /// Lines up for the link that the path takes next, or goes on over it.
-    pub(super) fn take_link(
+    /// Returns the direction to strafe in. It changes at a wall or a drop and at random times, now and then with a
+    /// jump.
+    pub(super) fn strafe(
         &mut self,
         seen: &Observation<'_, Shooter>,
-        look: Look,
-        navigator: &mut Navigator,
-    ) -> Option<Manoeuvre> {
-        let avatar = &seen.own.avatar;
-        let body = Walker {
-            feet: avatar.position.get(),
-            velocity: avatar.velocity.get(),
-            grounded: avatar.grounded,
-        };
-        let link =
-            self.crossing.map(|it| it.link).or_else(|| navigator.link_within(body.feet, APPROACH_M))?;
-        let facing = (link.to - link.from).with_y(0.0).normalize_or(Vec3::X);
-        let to_start = (link.from - body.feet).with_y(0.0);
-        let is_ready = body.grounded
-            && to_start.length() <= READY_M
-            && body.velocity.length() <= READY_MPS
-            && Look::level(look.yaw).forward().dot(facing) >= MIN_FACING_COSINE;
-        if self.crossing.is_none() && is_ready {
-            self.crossing =
-                Some(BotCrossing { link, since: seen.tick, has_jumped: false, has_left_ground: false });
+        right: Vec3,
+        intent: &mut Intent,
+        rng: &mut Rng,
+    ) -> Vec3 {
+        let map = &seen.replica.map;
+        let feet = seen.own.avatar.position.get();
+        let side = if self.strafes_left { -right } else { right };
+        self.strafes_left ^= !has_room(map, feet, side) && has_room(map, feet, -side);
+        if seen.tick >= self.strafe_until {
+            self.strafes_left ^= rng.chance(TURN_CHANCE);
+            self.strafe_until = seen.tick + STRAFE_TICKS[0] + rng.below(STRAFE_TICKS[1]);
+            // A jump carries the bot several times as far as it looks ahead.
+            let can_land = || [right, -right].iter().all(|&side| has_floor_ahead(map, feet, side, 3.0));
+            if rng.chance(HOP_CHANCE) && can_land() && Hazard::pad_near(map, feet).is_none() {
+                intent.jumps.press();
+            }
         }
-        let Some(crossing) = &mut self.crossing else {
-            return Some(Manoeuvre {
-                facing,
-                steering: Steering { velocity: to_start * APPROACH_MPS_PER_M, jumps: false },
-            });
-        };
-
-        let steering = link.steer(&body, crossing.has_jumped);
-        crossing.has_jumped |= steering.jumps;
-        crossing.has_left_ground |= !body.grounded;
-        let is_crossed = link.is_crossed_by(&body);
-        let has_missed =
-            crossing.has_left_ground && body.grounded && body.feet.y < link.to.y - 2.0 * Walker::STEP_M;
-        if is_crossed || has_missed || seen.tick.since(crossing.since) >= Link::MAX_TICKS {
-            self.crossing = None;
-            navigator.finish_link(link, is_crossed, seen.tick);
-        }
-        self.progress = (body.feet, seen.tick);
-        Some(Manoeuvre { facing, steering })
+        if self.strafes_left { -right } else { right }
     }
 
-    /// The direction to run in and whether to jump, for a bot that wants to run along `wish`. That is what it does,
-    /// unless it has been getting nowhere.
+    /// Sprints or slides, if the way runs along `direction` for long enough. A slide ends once a sprint is faster.
+    pub(super) fn hurry(
+        &mut self,
+        seen: &Observation<'_, Shooter>,
+        direction: Vec3,
+        straight_m: f32,
+        agility: &Agility,
+        intent: &mut Intent,
+    ) {
+        let avatar = &seen.own.avatar;
+        let tuning = &seen.replica.setup.tuning;
+        let sprint_mps = tuning.player.run_mps * tuning.movement.sprint_factor;
+        let is_at_speed = avatar.velocity.get().dot(direction) >= 0.98 * sprint_mps;
+        intent.sprinting = agility.sprints && straight_m >= SPRINT_M;
+        intent.crouching = avatar.gait() == Gait::Sliding && is_at_speed && intent.sprinting;
+        if let Some(every_ticks) = agility.slide_every_ticks
+            && seen.tick >= self.next_slide
+            && avatar.gait() == Gait::Sprinting
+            && avatar.grounded
+            && is_at_speed
+            && straight_m >= SLIDE_M
+            && avatar.can_boost_slide(seen.tick, tuning)
+        {
+            intent.crouching = true;
+            self.next_slide = seen.tick + every_ticks;
+        }
+    }
+
+    /// Notes that the bot is not trying to get anywhere, and so is not stuck.
+    pub(super) fn rest(&mut self, seen: &Observation<'_, Shooter>) {
+        self.progress = (seen.own.avatar.position.get(), seen.tick);
+    }
+
+    /// The direction to run in, for a bot that wants to run along `wish`. That is what it does, unless it has been
+    /// getting nowhere.
     pub(super) fn get_free(
         &mut self,
         seen: &Observation<'_, Shooter>,
         wish: Vec3,
         navigator: &mut Navigator,
+        intent: &mut Intent,
         rng: &mut Rng,
-    ) -> (Vec3, bool) {
+    ) -> Vec3 {
         let feet = seen.own.avatar.position.get();
         let now = seen.tick;
         let (place, since) = self.progress;
         let is_off_navmesh = || seen.replica.map.navmesh.locate(feet).is_none();
         if (feet - place).with_y(0.0).length() > PROGRESS_M || wish == Vec3::ZERO && !is_off_navmesh() {
-            self.progress = (feet, now);
+            self.rest(seen);
         } else if now.since(since) > STUCK_TICKS {
             let aside = Vec3::new(rng.between(-1.0, 1.0), 0.0, rng.between(-1.0, 1.0));
             self.struggle = ((wish / 2.0 + aside).normalize_or(Vec3::X), now + STRUGGLE_TICKS);
-            self.progress = (feet, now);
+            self.rest(seen);
             navigator.note_setback(now);
-            return (self.struggle.0, true);
+            intent.jumps.press();
         }
-        (if now < self.struggle.1 { self.struggle.0 } else { wish }, false)
+        if now < self.struggle.1 { self.struggle.0 } else { wish }
     }
-}
-
-/// Whether a body can run `lengths` times [`LOOK_AHEAD_M`] along a level direction, and end at a wall or over
-/// floor. Ground that is more than 1.4 m lower counts as a drop.
-pub(super) fn has_floor_ahead(map: &Map, feet: Vec3, direction: Vec3, lengths: f32) -> bool {
-    let knee = feet + Vec3::Y * 2.0 * Walker::STEP_M;
-    let ahead = knee + direction.normalize_or_zero() * LOOK_AHEAD_M * lengths;
-    !map.solid.is_clear(knee, ahead) || !map.solid.is_clear(ahead, ahead - Vec3::Y * 2.2)
 }

@@ -1,225 +1,260 @@
 //! A bot that plays in a player's seat, with the same inputs as a person.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `skill` | The three levels |
+//! | `senses` | What the bot notices |
+//! | `goals`, `flags`, `team` | Where it goes |
+//! | `navigation`, `links`, `footwork`, `terrain` | How it gets there |
+//! | `fighting`, `aiming`, `weapons`, `cover`, `grenades` | How it fights |
 
 mod aiming;
+mod cover;
+mod fighting;
+mod flags;
 mod footwork;
+mod goals;
+mod grenades;
+mod links;
 mod navigation;
+mod senses;
+mod skill;
+mod team;
+mod terrain;
+mod weapons;
 
 use aiming::BotAim;
-use footwork::{Footwork, Manoeuvre, has_floor_ahead};
+use cover::Cover;
+use footwork::Footwork;
 use glam::Vec3;
-use navigation::Navigator;
-use sortie_core::{Brain, Decision, EntityId, Input, Observation, Rng, Tick};
+use goals::{GoalChooser, Situation};
+use grenades::Grenadier;
+use links::{LinkTaker, Manoeuvre, pad_ahead};
+use navigation::{Navigator, Urgency};
+use senses::{Contact, LOOK_EVERY_TICKS, Senses, Sighting};
+#[cfg(test)]
+pub(crate) use skill::Agility;
+pub(crate) use skill::Skill;
+use sortie_core::{Brain, Decision, Input, Observation, Rng, Tick};
+use terrain::Hazard;
 
-use crate::aim::Cone;
-use crate::combat::Pose;
-use crate::shortlist::cheapest_first;
-use crate::{Arsenal, Intent, Look, Shooter, Weapon};
-
-const LOOK_EVERY_TICKS: u32 = 10;
-const SIGHT_M: f32 = 45.0;
-const SIGHT_CONE_DEG: f32 = 150.0;
-/// The bot notices anyone this near, whichever way it faces.
-const FOOTSTEPS_M: f32 = 6.0;
-/// For this long after it is hit, the bot notices anyone in range, whichever way it faces.
-const STARTLED_TICKS: u32 = 45;
-/// The height at which the bot tests for walls beside it.
-const HIP_M: f32 = 0.8;
+use crate::{Command, Intent, Look, Shooter};
 
 /// The shooter's [`Brain`].
 pub struct Bot {
     rng: Rng,
+    /// A random number that picks the bot's level in a mixed round with no teams.
+    lot: usize,
+    /// A skill that takes the place of the round's, so that a test can compare two.
+    #[cfg(test)]
+    pub(crate) fixed_skill: Option<Skill>,
+    skill: Skill,
     intent: Intent,
-    aim: BotAim,
-    navigator: Navigator,
-    footwork: Footwork,
-    /// The enemy in sight, and the height on them to aim at.
-    enemy: Option<(EntityId, f32)>,
-    next_look: Tick,
-    /// This is 1 to strafe to the right, and −1 to the left.
-    strafe_side: f32,
-    strafe_until: Tick,
-    /// The avatar's life and health in the last tick, by which the bot notices a respawn and a hit.
+    /// The avatar's life in the last tick, by which the bot notices a respawn.
     life: Option<u8>,
-    health: u8,
-    startled_until: Tick,
+    next_look: Tick,
+    next_ping: Tick,
+    senses: Senses,
+    aim: BotAim,
+    goals: GoalChooser,
+    navigator: Navigator,
+    links: LinkTaker,
+    footwork: Footwork,
+    cover: Cover,
+    grenadier: Grenadier,
 }
 
 impl Brain<Shooter> for Bot {
     fn new(seed: u64) -> Self {
         let mut rng = Rng::new(seed);
         Self {
+            lot: rng.below(u32::MAX) as usize,
+            #[cfg(test)]
+            fixed_skill: None,
+            skill: Skill::REGULAR,
             intent: Intent::default(),
-            aim: BotAim::new(&mut rng),
-            navigator: Navigator::default(),
-            footwork: Footwork::default(),
-            enemy: None,
-            next_look: Tick(rng.below(LOOK_EVERY_TICKS)),
-            strafe_side: 1.0,
-            strafe_until: Tick(0),
             life: None,
-            health: 0,
-            startled_until: Tick(0),
+            next_look: Tick(rng.below(LOOK_EVERY_TICKS)),
+            next_ping: Tick(0),
+            senses: Senses::default(),
+            aim: BotAim::default(),
+            goals: GoalChooser::default(),
+            navigator: Navigator::default(),
+            links: LinkTaker::default(),
+            footwork: Footwork::default(),
+            cover: Cover::default(),
+            grenadier: Grenadier::default(),
             rng,
         }
     }
 
     fn think(&mut self, seen: &Observation<'_, Shooter>) -> Decision<Shooter> {
         self.intent = self.intent.released();
-        self.notice_respawn_and_damage(seen);
+        if self.life.replace(seen.own.avatar.life) != Some(seen.own.avatar.life) {
+            self.begin_life(seen);
+        }
+        let mut command = None;
         if seen.own.avatar.is_alive() {
-            self.choose_enemy(seen);
+            command = self.observe(seen);
+            self.choose_goal(seen);
             self.act(seen);
         }
-        Decision { input: self.intent, command: None }
+        Decision { input: self.intent, command }
     }
 }
 
 impl Bot {
     #[cfg(test)]
-    pub(crate) fn set_skill(&mut self, skill: f32) {
-        self.aim.skill = skill;
+    pub(crate) fn skill(&self) -> Skill {
+        self.skill
     }
 
+    /// Forgets the last life. The level is set afresh, as the teams may have changed.
+    fn begin_life(&mut self, seen: &Observation<'_, Shooter>) {
+        self.skill = Skill::of(seen, self.lot);
+        #[cfg(test)]
+        if let Some(skill) = self.fixed_skill {
+            self.skill = skill;
+        }
+        self.aim.look = Look::level(seen.own.status.spawn_yaw);
+        self.intent.yaw = self.aim.look.yaw;
+        self.senses = Senses::default();
+        self.goals = GoalChooser::default();
+        self.navigator = Navigator::default();
+        self.links = LinkTaker::default();
+        self.footwork = Footwork::default();
+        self.cover = Cover::default();
+        self.grenadier = Grenadier::default();
+    }
+
+    /// Uses the senses, and returns the ping for an enemy who has come into sight, if the bot makes one.
+    fn observe(&mut self, seen: &Observation<'_, Shooter>) -> Option<Command> {
+        self.senses.follow(seen, &self.intent);
+        if seen.tick < self.next_look {
+            return None;
+        }
+        self.next_look = seen.tick + LOOK_EVERY_TICKS;
+        let reaction_ticks = match self.senses.look_round(seen, &self.intent, &self.skill)? {
+            Sighting::New => self.skill.reaction_ticks,
+            Sighting::Again => self.skill.reaction_ticks / 2,
+        };
+        self.aim.acquire_target(reaction_ticks, seen.tick, &mut self.rng);
+        self.ping(seen)
+    }
+
+    fn choose_goal(&mut self, seen: &Observation<'_, Shooter>) {
+        if self.goals.flag_play.notice_change(seen) {
+            self.navigator.rethink(seen.tick, &mut self.rng);
+        }
+        if self.navigator.is_choice_due(seen.tick) && !self.links.is_crossing() {
+            let situation = Situation {
+                seen,
+                skill: &self.skill,
+                navigator: &self.navigator,
+                contact: self.senses.contact,
+            };
+            let goal = self.goals.choose(&situation, &mut self.rng);
+            self.navigator.set_goal(goal, situation.feet(), seen.tick, &mut self.rng);
+        }
+    }
+
+    /// Does the first thing that applies: fly, throw, take a link, hide, fight or travel.
     fn act(&mut self, seen: &Observation<'_, Shooter>) {
-        let is_crossing = self.footwork.is_crossing();
-        let course = if is_crossing { None } else { self.navigator.course(seen, &mut self.rng) };
-        let aim_point = self.aim_point(seen);
-        if (is_crossing || aim_point.is_none() || self.navigator.is_urgent())
-            && let Some(manoeuvre) = self.footwork.take_link(seen, self.aim.look, &mut self.navigator)
+        let is_flying = self.links.follow_flight(seen, &mut self.navigator);
+        let is_crossing = self.links.is_crossing();
+        let is_free = !is_flying && !is_crossing;
+        let course = if is_free { self.navigator.course(seen, self.skill.agility.moves) } else { None };
+        let urgency = self.navigator.urgency();
+        let enemy = self.senses.opponent(seen.tick);
+        let enemy = enemy.filter(|enemy| self.is_worth_fighting(seen, enemy, course));
+
+        if let Some(contact) = self.senses.contact.filter(|_| is_free && urgency < Urgency::Urgent) {
+            self.grenadier.consider(seen, &contact, &self.skill, &mut self.intent, &mut self.rng);
+        }
+        if let Some(aim) = self.grenadier.aim(seen, &self.intent) {
+            return self.throw(seen, aim);
+        }
+        if is_flying {
+            return self.fly(seen, enemy);
+        }
+        let is_at_leisure =
+            self.blast(seen.tick).is_none() && (enemy.is_none() || urgency >= Urgency::Advance);
+        if (is_crossing || is_at_leisure)
+            && let Some(manoeuvre) = self.links.take_link(seen, self.aim.look, &mut self.navigator)
         {
             return self.perform(seen, manoeuvre);
         }
-        match aim_point {
-            Some(point) => self.fight(seen, point, course),
-            None => self.travel(seen, course),
+        let may_hide = self.skill.takes_cover && urgency < Urgency::Escape;
+        match (may_hide.then(|| self.cover.place(seen, &self.senses)).flatten(), enemy) {
+            (Some(place), _) => self.hide(seen, place),
+            (None, Some(enemy)) => self.fight(seen, &enemy, course),
+            (None, None) => self.travel(seen, course),
         }
+    }
+
+    /// Lets a jump pad's flight take its course, and fires on the way.
+    fn fly(&mut self, seen: &Observation<'_, Shooter>, enemy: Option<Contact>) {
+        match enemy {
+            Some(enemy) => self.attack(seen, &enemy),
+            None => self.aim.turn_to(Look::along(seen.own.avatar.velocity.get().with_y(0.0))),
+        }
+        self.footwork.rest(seen);
+        self.run_at(Vec3::ZERO);
     }
 
     fn perform(&mut self, seen: &Observation<'_, Shooter>, Manoeuvre { facing, steering }: Manoeuvre) {
         self.aim.turn_to(Look::along(facing));
+        self.footwork.rest(seen);
         self.run_at(steering.velocity / seen.replica.setup.tuning.player.run_mps);
         if steering.jumps {
             self.intent.jumps.press();
         }
     }
 
-    fn notice_respawn_and_damage(&mut self, seen: &Observation<'_, Shooter>) {
-        let avatar = &seen.own.avatar;
-        if self.life != Some(avatar.life) {
-            self.aim.look = Look::level(seen.own.status.spawn_yaw);
-            self.navigator = Navigator::default();
-            self.footwork = Footwork::default();
-            self.enemy = None;
+    /// Follows the course with no enemy to fight, as fast as the way allows, and reloads.
+    fn travel(&mut self, seen: &Observation<'_, Shooter>, course: Option<Vec3>) {
+        let direction = self.follow_course(seen, course.unwrap_or_default());
+        if direction != Vec3::ZERO {
+            self.aim.turn_to(Look::along(direction));
         }
-        if avatar.health < self.health {
-            self.startled_until = seen.tick + STARTLED_TICKS;
+        if course == Some(direction) {
+            let straight_m = self.navigator.route.straight_m(seen.own.avatar.position.get());
+            self.footwork.hurry(seen, direction, straight_m, &self.skill.agility, &mut self.intent);
         }
-        self.life = Some(avatar.life);
-        self.health = avatar.health;
+        self.run_at(direction);
+        self.reload(seen);
     }
 
-    /// Picks the nearest enemy that the bot can see. The present enemy counts as half as far away.
-    fn choose_enemy(&mut self, seen: &Observation<'_, Shooter>) {
-        if seen.tick < self.next_look {
-            return;
-        }
-        self.next_look = seen.tick + LOOK_EVERY_TICKS;
-        let feet = seen.own.avatar.position.get();
-        let current = self.enemy.map(|(id, _)| id);
-        let cone = Cone::new(self.aim.look.yaw, SIGHT_CONE_DEG);
-        let targets = seen.others.iter().filter(|(_, body)| seen.replica.is_target(&body.to));
-        let candidates = targets.filter_map(|(id, body)| {
-            let pose = Pose::new(body.to.position.get(), body.to.height);
-            let is_current = current == Some(*id);
-            let distance_m = pose.feet.distance(feet);
-            let is_obvious = is_current || distance_m < FOOTSTEPS_M || seen.tick < self.startled_until;
-            let is_in_view = distance_m < SIGHT_M && (is_obvious || cone.contains(pose.feet - feet));
-            is_in_view.then_some((if is_current { distance_m / 2.0 } else { distance_m }, (*id, pose)))
-        });
-        let origin = seen.own.avatar.muzzle(&self.intent);
-        let solid = &seen.replica.map.solid;
-        self.enemy = cheapest_first(candidates).find_map(|(id, pose)| {
-            let is_visible = |&height_m: &f32| solid.is_clear(origin, pose.feet + Vec3::Y * height_m);
-            Some((id, pose.aim_heights_m().into_iter().find(is_visible)?))
-        });
-        if self.enemy.is_some_and(|(id, _)| Some(id) != current) {
-            self.aim.acquire_target(seen.tick, &mut self.rng);
-        }
+    /// The direction that makes way along `course`, round hazards and out of corners.
+    fn follow_course(&mut self, seen: &Observation<'_, Shooter>, course: Vec3) -> Vec3 {
+        let wish = self.footwork.get_free(seen, course, &mut self.navigator, &mut self.intent, &mut self.rng);
+        self.avoid_hazards(seen, wish)
     }
 
-    /// The point to aim at, if the bot's enemy is still there and alive.
-    fn aim_point(&self, seen: &Observation<'_, Shooter>) -> Option<Vec3> {
-        let (id, height_m) = self.enemy?;
-        let index = seen.others.binary_search_by_key(&id, |(id, _)| *id).ok()?;
-        let (_, body) = &seen.others[index];
-        seen.replica.is_target(&body.to).then(|| body.lerp(|body| body.position.get()) + Vec3::Y * height_m)
+    /// The reach of a grenade that the bot has seen or thrown.
+    fn blast(&self, now: Tick) -> Option<Hazard> {
+        self.senses.grenade.or(self.grenadier.hazard(now))
     }
 
-    /// Fires at `point` and strafes, while it keeps to the range that suits the weapon in hand.
-    fn fight(&mut self, seen: &Observation<'_, Shooter>, point: Vec3, course: Option<Vec3>) {
-        let avatar = &seen.own.avatar;
-        let origin = avatar.muzzle(&self.intent);
-        let distance_m = point.distance(origin);
-        self.intent.firing = self.aim.track(origin, point, seen.tick, &mut self.rng);
-        self.intent.set_weapon(best_weapon(&avatar.arsenal, distance_m));
-        let sideways = self.strafe(seen);
-        let preferred_m = preferred_range_m(avatar.arsenal.held());
-        let direction = match course {
-            _ if self.navigator.is_urgent() => course.unwrap_or_default(),
-            Some(course) if distance_m > preferred_m => course + sideways,
-            _ if distance_m < preferred_m / 2.0 => sideways - Look::level(self.aim.look.yaw).forward(),
-            _ => sideways,
-        };
-        let feet = avatar.position.get();
-        let is_safe = self.navigator.is_urgent() || has_floor_ahead(&seen.replica.map, feet, direction, 1.0);
-        self.run_at(if is_safe { direction.normalize_or_zero() } else { Vec3::ZERO });
-    }
-
-    /// Returns the direction to strafe in. It changes at a wall or a drop and at random times, now and then with a
-    /// jump.
-    fn strafe(&mut self, seen: &Observation<'_, Shooter>) -> Vec3 {
+    /// Changes a direction so that it leads away from grenades, and round any jump pad that is not on the path.
+    fn avoid_hazards(&mut self, seen: &Observation<'_, Shooter>, wish: Vec3) -> Vec3 {
         let map = &seen.replica.map;
         let feet = seen.own.avatar.position.get();
-        let hip = feet + Vec3::Y * HIP_M;
-        let right = self.aim.look.right();
-        let has_room = |side: f32| {
-            map.solid.is_clear(hip, hip + right * side) && has_floor_ahead(map, feet, right * side, 1.0)
+        let mut direction = wish;
+        if let Some(blast) = self.blast(seen.tick) {
+            if blast.contains(feet) {
+                direction = blast.way_out(map, feet).unwrap_or(wish);
+            } else if blast.skirt(feet, wish) != wish {
+                direction = Vec3::ZERO;
+                self.footwork.rest(seen);
+            }
+        }
+        let is_wanted = |pad: &Hazard| {
+            pad_ahead(&self.navigator, feet, f32::INFINITY).is_some_and(|link| pad.contains(link.from))
         };
-        if !has_room(self.strafe_side) && has_room(-self.strafe_side) {
-            self.strafe_side = -self.strafe_side;
-        }
-        if seen.tick >= self.strafe_until {
-            if self.rng.chance(0.75) {
-                self.strafe_side = -self.strafe_side;
-            }
-            self.strafe_until = seen.tick + 30 + self.rng.below(60);
-            // A jump carries the bot several times as far as it looks ahead.
-            let can_land = || [right, -right].iter().all(|&side| has_floor_ahead(map, feet, side, 3.0));
-            if self.rng.chance(0.1) && can_land() {
-                self.intent.jumps.press();
-            }
-        }
-        right * self.strafe_side
-    }
-
-    /// Follows the course with no enemy in sight, and reloads a magazine that is under half full.
-    fn travel(&mut self, seen: &Observation<'_, Shooter>, course: Option<Vec3>) {
-        if let Some(course) = course {
-            self.aim.turn_to(Look::along(course));
-        }
-        let wish = course.unwrap_or_default();
-        let (direction, jumps) = self.footwork.get_free(seen, wish, &mut self.navigator, &mut self.rng);
-        self.run_at(direction);
-        if jumps {
-            self.intent.jumps.press();
-        }
-        let arsenal = &seen.own.avatar.arsenal;
-        let full = seen.replica.setup.tuning.weapon(arsenal.held()).magazine;
-        let is_low =
-            arsenal.rounds(arsenal.held()).is_some_and(|(rounds, reserve)| rounds < full / 2 && reserve > 0);
-        if is_low && arsenal.reloading_until().is_none() {
-            self.intent.reloads.press();
-        }
+        Hazard::pad_near(map, feet)
+            .filter(|pad| !is_wanted(pad))
+            .map_or(direction, |pad| pad.skirt(feet, direction))
     }
 
     /// Sets the input to face the way that the bot aims, and to run at a velocity given as a share of full speed.
@@ -230,24 +265,4 @@ impl Bot {
         self.intent.set_aim(self.aim.look.forward());
         self.intent.set_run(direction.dot(facing.right()), direction.dot(facing.forward()));
     }
-}
-
-fn preferred_range_m(weapon: Weapon) -> f32 {
-    match weapon {
-        Weapon::Rifle | Weapon::Launcher => 16.0,
-        Weapon::Shotgun => 5.0,
-        Weapon::Marksman => 30.0,
-    }
-}
-
-/// The best weapon with ammunition for that distance. The weapon in hand is kept over a wider range than it
-/// would be chosen for, so that the bot does not switch back and forth.
-fn best_weapon(arsenal: &Arsenal, distance_m: f32) -> Weapon {
-    let hysteresis_m = |weapon| if arsenal.held() == weapon { 4.0 } else { 0.0 };
-    let suited = [
-        (distance_m < 8.0 + hysteresis_m(Weapon::Shotgun)).then_some(Weapon::Shotgun),
-        (distance_m > 22.0 - hysteresis_m(Weapon::Marksman)).then_some(Weapon::Marksman),
-    ];
-    let has_ammunition = |&weapon: &Weapon| arsenal.rounds(weapon).is_some_and(|rounds| rounds != (0, 0));
-    suited.into_iter().flatten().chain(Weapon::ALL).find(has_ammunition).unwrap_or_default()
 }

@@ -1,8 +1,9 @@
 //! Bots keep to the room's search budget, and ordinary play stays well inside every budget.
 
 use sortie_core::{Game, TICK_HZ};
+use sortie_map::Builtin;
 
-use super::{BotMatch, MAPS};
+use super::{BotMatch, MAPS, builtin};
 use crate::budget::{BOT_PATH_SEARCHES, GUARD_SHOTS, GUARD_SIGHT_CHECKS, MAX_BULLETS};
 use crate::testing::default_setup;
 use crate::{Difficulty, Effect, Endless, Rules, Shooter};
@@ -21,6 +22,18 @@ fn bots_that_run_out_of_searches_get_their_paths_in_the_next_ticks() {
         round.step();
     }
     assert!(round.seats().all(|id| round.game.own(id).avatar.velocity != Default::default()));
+}
+
+#[test]
+fn a_full_room_on_the_largest_map_needs_few_searches() {
+    let largest = Builtin::all().iter().max_by_key(|map| builtin(map.name).markers.suits.max).unwrap();
+    let mut round = BotMatch::new(largest.name, Rules::CaptureTheFlag, Difficulty::Normal, 64, 1);
+    let searches = (0..30 * TICK_HZ).map(|_| {
+        round.step();
+        round.searches
+    });
+    let mean = searches.sum::<u32>() as f32 / (30 * TICK_HZ) as f32;
+    assert!(mean < 2.0, "{mean} searches in a tick");
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn the_dead_return_whole_after_3_s_far_from_enemies() {
             assert_eq!(round.until(200, |round| round.player(id).is_alive()), 3 * TICK_HZ);
             let avatar = round.player(id).avatar;
             assert_eq!((avatar.health, avatar.life), (100, life.wrapping_add(1)));
-            for (_, enemy) in round.others(id) {
+            for (_, enemy) in round.others(id).iter().filter(|(_, body)| body.to.kind.is_player()) {
                 let distance = enemy.to.position.get().distance(avatar.position.get());
                 assert!(distance > 12.0, "{}: {distance} m", builtin.name);
             }
