@@ -1,6 +1,6 @@
 """The outer court between the moat and the gate, with the rampart to its north and the terrace to its south."""
 
-from . import heraldry, masonry, props, roofs
+from . import heraldry, masonry, ornament, props, roofs
 from .site import (
     COURT_M,
     DOWN_EAST,
@@ -40,16 +40,18 @@ def _court(site: Site) -> None:
     lodge = Box((-18.5, -14), (COURT_M, 7.6), (-12, -6.5))
     masonry.wall(site, lodge)
     roofs.gable(site, lodge)
-    roofs.window(site, site.at(-16.25, 6.2, -6.5, FACING_SOUTH), 1, 1.8)
+    ornament.door(site, site.at(-16.25, COURT_M, -6.5, FACING_SOUTH))
     roofs.window(site, site.at(-14, 5.3, -9.25, FACING_EAST), 0.9, 1.4)
 
+    ornament.ivy(site, site.at(-22, COURT_M, 12, FACING_EAST), 5)
     heraldry.inlay(site, site.at(-14, COURT_M, 0), 2.3)
     heraldry.bunting(site, (-21, 14, 5), (-MOAT_M, 14.4, 5.6))
     heraldry.bunting(site, (-21, 14, -5), (-MOAT_M, 14.4, -5.6))
     props.drift(site, site.at(-22, COURT_M, -10.7, FACING_EAST), 9)
     props.drift(site, site.at(-12, COURT_M, 14, FACING_NORTH), 11)
     props.drift(site, site.at(-16, COURT_M, -15.5, FACING_SOUTH), 11, 1.2)
-    props.drift(site, site.at(-16.25, COURT_M, -6.5, FACING_SOUTH), 4.5, 1.2)
+    ornament.arcade(site, site.at(-22, COURT_M, -10.7, FACING_EAST), 9, 4.5)
+    ornament.arms(site, site.at(-11, 7.2, -19))
 
 
 def _rampart(site: Site) -> None:
@@ -64,6 +66,7 @@ def _rampart(site: Site) -> None:
     masonry.parapet(site, (-13, -8), RAMPART_M, (-19.7, -19))
     masonry.parapet(site, (-22.7, -22), RAMPART_M, (-15.5, -12))
     masonry.parapet(site, (-22.7, -22), RAMPART_M, (-9.5, -6))
+    ornament.ivy(site, site.at(-7.8, COURT_M, -19), 4.3)
     props.cannon(site, site.at(-17, RAMPART_M, -22.8, 90))
     props.crate(site, site.at(-24.5, RAMPART_M, -23.3), 1.3, 1.4)
     for x in (-11, -21):
@@ -81,8 +84,8 @@ def _rampart(site: Site) -> None:
 
 def _gatehouse(site: Site) -> None:
     through = (-27, -21)
-    for z in ((-6, -2.5), (2.5, 6)):
-        masonry.wall(site, Box(through, (COURT_M, RAMPART_M), z))
+    for jamb in ((-6, -2.5), (2.5, 6)):
+        masonry.wall(site, Box(through, (COURT_M, RAMPART_M), jamb))
     upper = Box(through, (RAMPART_M, GATE_TOP_M), (-6, 6))
     masonry.wall(site, upper)
     roofs.crown(site, upper)
@@ -100,8 +103,9 @@ def _gatehouse(site: Site) -> None:
     masonry.wall(site, curtain)
     roofs.gable(site, curtain)
     for x, yaw in ((-22, FACING_EAST), (-26, FACING_WEST)):
+        ornament.arms(site, site.at(x, 6.9, 8.4, yaw))
         for z in (8.5, 11.5):
-            roofs.window(site, site.at(x, 8.8, z, yaw), 0.8, 1.8)
+            roofs.window(site, site.at(x, 9.2, z, yaw), 0.8, 1.8)
 
 
 def _terrace(site: Site) -> None:

@@ -4,7 +4,7 @@ from itertools import product
 
 from ..scene import Scene
 from ..shapes import Frame, at, box, lathe, mix, plate, scaled, spread
-from . import heraldry, masonry, paints, props, roofs
+from . import heraldry, masonry, ornament, paints, props, roofs
 from .site import (
     COURT_M,
     DOWN_NORTH,
@@ -38,7 +38,9 @@ def _moat(site: Site) -> None:
     site.scene.block(site.at(-MOAT_M / 2, -1, 0), (MOAT_M, 1, 2 * HALF_WIDTH_M))
     for x, z in product(spread(MOAT_M, 2), spread(2 * HALF_WIDTH_M, 2)):
         sheet = site.at(x - MOAT_M / 2, 0, z + 1).pitch(-90)
-        site.scene.draw(sheet, plate(2, 2), mix(paints.ICE, paints.SNOW, site.dice.uniform(0, 0.25)))
+        site.scene.draw(
+            sheet, plate(2, 2), mix(paints.ICE, paints.SNOW, site.dice.choice((0, 0.08, 0.16, 0.4)))
+        )
 
     # The stairs' landing is a ledge, and so is the court above it.
     flight = (-MOAT_M, -3)
@@ -52,7 +54,9 @@ def _moat(site: Site) -> None:
 
     props.crate(site, site.at(-0.4, 0, 9.5, 12), 2.4, 1.2)
     props.crate(site, site.at(0.6, 0, -19.5, 80), 2.2, 1.2)
-    props.drift(site, site.at(-MOAT_M, 0, 13.5, FACING_EAST), 7, 2)
+    ornament.arcade(site, site.at(-MOAT_M, 0, 11.5, FACING_EAST), 10.8, COURT_M)
+    ornament.icefall(site, site.at(-MOAT_M, 0, -22, FACING_EAST), 6.4)
+    props.drift(site, site.at(-MOAT_M, 0, 11.5, FACING_EAST), 10, 2)
     props.drift(site, site.at(0, 0, -HALF_WIDTH_M), 11, 2.2)
     props.lantern(site, site.at(-MOAT_M, 2.4, 0, FACING_EAST))
 
@@ -61,9 +65,9 @@ def _tower(site: Site) -> None:
     west = (-MOAT_M, -OPENING_M)
     between = (-OPENING_M, OPENING_M)
     for side in (-1, 1):
-        z = (OPENING_M, MOAT_M) if side > 0 else (-MOAT_M, -OPENING_M)
+        across = (OPENING_M, MOAT_M) if side > 0 else (-MOAT_M, -OPENING_M)
         for storey in ((0, COURT_M), (COURT_M, RAMPART_M), (RAMPART_M, BELFRY_M)):
-            masonry.wall(site, Box(west, storey, z))
+            masonry.wall(site, Box(west, storey, across))
         masonry.floor(
             site, Box((-OPENING_M, 0), UPPER_SLAB, (HOLE_M, MOAT_M) if side > 0 else (-MOAT_M, -HOLE_M))
         )

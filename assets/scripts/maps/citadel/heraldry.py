@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from ..shapes import Face, Frame, Vec, add, box, lathe, mix, scaled
+from ..shapes import Face, Frame, Vec, add, box, lathe, mix
 from . import paints
 from .masonry import COAT_M
 from .site import Site
@@ -44,7 +44,7 @@ def roundel(site: Site, centre: Frame, radius: float) -> None:
     """The emblem on a dark shield, for a wall."""
     rim = [(radius * 1.14, 0), (radius * 1.14, 0.16), (radius * 1.07, 0.24), (radius, 0.1)]
     site.scene.draw(centre.pitch(90), lathe(rim, 20), site.livery.metal)
-    site.scene.draw(centre.move(z=0.1), disc(radius * 1.03), scaled(paints.INDIGO, 0.45))
+    site.scene.draw(centre.move(z=0.1), disc(radius * 1.03), paints.MIDNIGHT)
     emblem(site, centre.move(z=0.1 + COAT_M), radius * 0.9, site.livery.metal)
 
 
@@ -65,8 +65,7 @@ def banner(site: Site, rail: Frame, width: float, height: float) -> None:
     ]
     site.scene.draw(cloth, tails, site.livery.cloth)
     site.scene.draw(cloth.move(y=-0.05), box((width + 0.4, 0.16, 0.2)), paints.BEAM)
-    ink = scaled(paints.INDIGO, 0.45) if site.livery.emblem == "sun" else paints.WHITE
-    emblem(site, cloth.move(y=-width * 0.75, z=COAT_M), width * 0.42, ink)
+    emblem(site, cloth.move(y=-width * 0.75, z=COAT_M), width * 0.42, site.livery.ink)
 
 
 def _both_sides(face: Face) -> list[Face]:

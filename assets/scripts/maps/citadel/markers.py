@@ -15,7 +15,7 @@ SPAWNS = (
     (-46.5, COURT_M, -17.5, SOUTH), (-38.8, COURT_M, -18.5, SOUTH),
     (-44, COURT_M, 14, EAST), (-41, COURT_M, 22, WEST), (-47.5, COURT_M, 21.5, NORTH),
     (-46.5, COURT_M, 17.5, NORTH), (-38.8, COURT_M, 18.5, NORTH),
-    (-15.6, 0, 18.4, WEST), (-23.6, 0, 22.6, 70), (-20.3, TERRACE_M, 22.6, EAST), (-20.3, COURT_M, -9.5, SOUTH),
+    (-15.6, 0, 18.4, WEST), (-23.6, 0, 22.6, 70), (-20.4, TERRACE_M, 20.9, 245), (-20.3, COURT_M, -9.5, SOUTH),
 )
 
 WAYPOINTS = (

@@ -89,7 +89,7 @@ def band(site: Site, extent: Box, drop: float = 0.1) -> None:
     """A moulding in the half's colour, just under the top of a box. It marks the edge of a floor."""
     width, _, depth = extent.size
     top = site.over(extent)
-    site.scene.draw(top.move(y=-drop - 0.3), box((width + 0.12, 0.3, depth + 0.12)), site.livery.cloth, 4)
+    site.scene.draw(top.move(y=-drop - 0.3), box((width + 0.12, 0.3, depth + 0.12)), site.livery.cloth)
 
 
 def snow_cap(site: Site, frame: Frame, width: float, depth: float) -> None:
@@ -134,10 +134,10 @@ def arch(site: Site, crown: Frame, width: float, rise: float, depth: float) -> N
         for start, end in pairwise(curve):
             back, front, *_ = extrusion([corner, start, end], depth)
             site.scene.draw(half, [back, front], site.livery.stone)
-        for i, (start, end) in enumerate(pairwise(angles)):
+        for i, (low, high) in enumerate(pairwise(angles)):
             outline = [
                 ((width / 2 + out) * math.cos(angle), (rise + out) * math.sin(angle) - rise)
-                for angle, out in ((start, -0.04), (start, 0.5), (end, 0.5), (end, -0.04))
+                for angle, out in ((low, -0.04), (low, 0.5), (high, 0.5), (high, -0.04))
             ]
             colour = scaled(dressed(site), 1 if i % 2 else 0.86)
             back, front, soffit, *_ = extrusion(outline, depth + 8 * COAT_M)

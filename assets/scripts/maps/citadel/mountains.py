@@ -10,8 +10,9 @@ from . import paints, props
 
 VALLEY_M = -30
 # The distance, the number, and the least and greatest height of each ring of peaks.
-RANGES = ((135, 11, 50, 78), (205, 13, 95, 140))
+RANGES = ((118, 12, 52, 80), (175, 13, 98, 140))
 SIDES = 9
+PINES = 34
 
 
 def build(scene: Scene) -> None:
@@ -51,9 +52,10 @@ def _peak(scene: Scene, foot: Frame, height: float, dice: random.Random) -> None
             )
         return points
 
-    rings = [ring(0.85, 0), ring(0.55, 0.3), ring(0.36, 0.54), ring(0.17, 0.76), [(0, height, 0)] * SIDES]
+    summit: Vec = (0, height, 0)
+    rings = [ring(0.85, 0), ring(0.55, 0.3), ring(0.36, 0.54), ring(0.17, 0.76), [summit] * SIDES]
     for face in _skin(rings):
-        is_snowy = middle(face)[1] / height + normal(face)[1] * 0.9 + dice.uniform(-0.1, 0.1) > 1.12
+        is_snowy = middle(face)[1] / height + normal(face)[1] * 0.9 + dice.uniform(-0.1, 0.1) > 1.2
         rock = mix(paints.ROCK, paints.ICE, dice.uniform(0, 0.12))
         _draw(scene, foot, [face], paints.SNOW if is_snowy else rock)
 
@@ -74,8 +76,8 @@ def _crag(scene: Scene, dice: random.Random) -> None:
     ]
     for face in _skin([*rings, [(0, -1.2, 0)] * count]):
         _draw(scene, Frame(), [face], paints.SNOW if normal(face)[1] > 0.6 else paints.ROCK)
-    for i in range(44):
-        x, y, z = shelf(math.tau * (i + dice.uniform(-0.4, 0.4)) / 44, dice.uniform(4, 9), -1.2)
+    for i in range(PINES):
+        x, y, z = shelf(math.tau * (i + dice.uniform(-0.4, 0.4)) / PINES, dice.uniform(4, 9), -1.2)
         foot = at(x, z, dice.uniform(0, 60), y)
         for faces, colour in props.pine_shapes(dice.uniform(9, 15)):
             _draw(scene, foot, faces, colour)

@@ -16,9 +16,10 @@ ICE = mix(Colour.SKY.linear, SNOW, 0.5)
 TIMBER = mix(Colour.SAND.linear, Colour.CONCRETE.linear, 0.2)
 BEAM = mix(Colour.BARK.linear, IRON, 0.55)
 NEEDLES = scaled(Colour.PINE.linear, 0.8)
-ROCK = mix(Colour.NAVY.linear, Colour.STEEL.linear, 0.5)
+ROCK = mix(Colour.NAVY.linear, (0.04, 0.14, 0.42), 0.6)
 STRAW = mix(Colour.GOLD.linear, Colour.SAND.linear, 0.25)
 INDIGO = mix(Colour.NAVY.linear, (0.03, 0.11, 0.6), 0.55)
+MIDNIGHT = scaled(INDIGO, 0.45)
 
 LANTERN = Material("lantern", INK, mix(Colour.SAND.linear, WHITE, 0.3), strength=2)
 DAYLIGHT = Material("daylight", INK, mix(Colour.ICE.linear, WHITE, 0.6), strength=1.2)
@@ -33,9 +34,10 @@ class Livery:
     paving: Vec
     # The colour of roofs, banners and painted bands.
     cloth: Vec
-    # The colour of the emblem.
+    # The colours of the emblem on a dark shield, and on the cloth.
     metal: Vec
+    ink: Vec
 
 
-SUN = Livery("sun", (0.8, 0.72, 0.55), (0.62, 0.59, 0.52), STRAW, STRAW)
-MOON = Livery("moon", (0.64, 0.72, 0.84), (0.52, 0.59, 0.69), INDIGO, WHITE)
+SUN = Livery("sun", (0.8, 0.72, 0.55), (0.6, 0.55, 0.46), STRAW, STRAW, MIDNIGHT)
+MOON = Livery("moon", (0.72, 0.76, 0.83), (0.47, 0.54, 0.63), INDIGO, WHITE, WHITE)

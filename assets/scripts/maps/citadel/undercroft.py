@@ -1,7 +1,7 @@
 """The covered route: a vaulted cellar under the terrace, from the moat to stairs that rise in the ward."""
 
 from ..shapes import box
-from . import heraldry, masonry, paints, props, roofs
+from . import heraldry, masonry, ornament, paints, props, roofs
 from .site import COURT_M, DOWN_SOUTH, FACING_EAST, FACING_NORTH, HALF_WIDTH_M, MOAT_M, VAULT_M, Box, Site
 
 NORTH_M = 17
@@ -28,7 +28,12 @@ def build(site: Site) -> None:
         site.scene.glow(sill.move(z=0.02), roofs.pointed(1.2, 2.3), paints.DAYLIGHT)
         site.scene.draw(sill, box((0.08, 2.3, 0.12)), paints.IRON)
         site.scene.light(sill.move(z=2.5), 6, paints.DAYLIGHT)
-    for x in (-16, -22.5):
+    ornament.arcade(site, site.at(-20.1, 0, NORTH_M), 11.6, COURT_M)
+    ornament.arcade(site, site.at(-9.8, 0, NORTH_M), 5.8, COURT_M)
+    ornament.arms(site, site.at(-30, 2.3, 20, FACING_EAST))
+    for x in (-15.6, -19.6, -23.4):
+        site.scene.draw(site.at(x, VAULT_M - 0.35, middle), box((0.4, 0.35, width)), paints.BEAM)
+    for x in (-9.8, -20.1):
         props.lantern(site, site.at(x, 2.7, NORTH_M))
     heraldry.banner(site, site.at(-13, 4.6, 18.8, FACING_EAST), 1.5, 2.6)
     heraldry.banner(site, site.at(-21, 4.6, 22.2, FACING_EAST), 1.5, 2.6)

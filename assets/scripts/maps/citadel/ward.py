@@ -1,6 +1,6 @@
 """The inner court, with the flag on its dais before the keep, and a walled yard for spawns on each side."""
 
-from . import heraldry, masonry, props, roofs
+from . import heraldry, masonry, ornament, props, roofs
 from .site import (
     COURT_M,
     DAIS_M,
@@ -73,6 +73,7 @@ def _keep(site: Site) -> None:
         roofs.turret(site, site.at(-46.5, 21, side * 6.5), 1.7, 6)
         roofs.window(site, face.move(side * 3.6, 9.2), 1, 2.4)
         props.lantern(site, face.move(side * 2.4, 8))
+    ornament.ivy(site, face.move(5.6, COURT_M), 9)
     roofs.turret(site, site.at(-53, KEEP_TOP_M, 0), 3.4, 8)
 
 
@@ -86,10 +87,16 @@ def _yard(site: Site, side: int) -> None:
     wing = Box((-35, -30), (COURT_M, WING_TOP_M), span(11, HALF_WIDTH_M))
     masonry.wall(site, wing)
     roofs.gable(site, wing)
+    for z in (14.5, 18, 21.5):
+        roofs.window(site, site.at(-30, 11.2, side * z, FACING_EAST), 0.8, 1.7)
     roofs.window(site, site.at(-32.5, 11.5, side * 11, inward), 1.2, 2.6)
+    ornament.ivy(site, site.at(-32.8, COURT_M, side * 11, inward), 6.5)
     for z in (14.5, 18, 21.5):
         roofs.window(site, site.at(-35, 10, side * z, FACING_WEST), 0.9, 2)
-    heraldry.roundel(site, site.at(-35, 7.6, side * 18, FACING_WEST), 1.1)
+    heraldry.roundel(site, site.at(-35, 7.2, side * 18, FACING_WEST), 1.1)
+    for z in (14.5, 21.5):
+        heraldry.banner(site, site.at(-35, 9, side * z, FACING_WEST), 1.5, 3.4)
+    ornament.door(site, site.at(-HALF_LENGTH_M + 2, COURT_M, side * 7, outward))
 
     thick = span(11, 12)
     masonry.wall(site, Box((-47, -38), (COURT_M, 8), thick))
@@ -100,13 +107,14 @@ def _yard(site: Site, side: int) -> None:
         masonry.arch(site, site.at(x, 8, side * 11.5), 3, 1.3, 1)
     for z, yaw in ((11, inward), (12, outward)):
         props.lantern(site, site.at(-42.5, 6.7, side * z, yaw))
+        ornament.arcade(site, site.at(-42.5, COURT_M, side * z, yaw), 5.6, 4)
         props.drift(site, site.at(-42.5, COURT_M, side * z, yaw), 8.5)
 
     # The store keeps the yard's spawns out of each other's sight.
     store = Box((-44.5, -40.5), (COURT_M, 7.8), span(16.5, 19.5))
     masonry.wall(site, store)
     roofs.gable(site, store)
-    roofs.window(site, site.at(-40.5, 5.8, side * 18, FACING_EAST), 0.7, 1.3)
+    ornament.door(site, site.at(-40.5, COURT_M, side * 18, FACING_EAST))
     roofs.window(site, site.at(-44.5, 5.8, side * 18, FACING_WEST), 0.7, 1.3)
     props.drift(site, site.at(-42.5, COURT_M, side * HALF_WIDTH_M, inward), 14, 1.8)
     props.drift(site, site.at(-HALF_LENGTH_M, COURT_M, side * 18, FACING_EAST), 11, 1.6)
