@@ -22,6 +22,8 @@ pub struct JumpPad {
 impl JumpPad {
     /// The radius of the disc.
     pub const RADIUS_M: f32 = 0.9;
+    /// The nearest that a target may be to its pad, seen from above.
+    pub const MIN_THROW_M: f32 = 1.5;
     /// The furthest that a target may be from its pad.
     pub const MAX_THROW_M: f32 = 40.0;
 

@@ -38,7 +38,7 @@ impl Ledge {
             Walker::can_stand_on(hit.normal).then(|| Self(start - Vec3::Y * hit.distance_m))
         };
         let ledge = PROBES_M.into_iter().filter_map(top_at).find(|ledge| ledge.has_room(solid, body.feet))?;
-        // A body that is about to land on a slope or on stairs has ground ahead that is higher than its feet.
+        // A body that is about to land grabs nothing, as the ground ahead may be only a slope or stairs.
         Walker::floor(solid, body.feet).is_none().then_some(ledge)
     }
 

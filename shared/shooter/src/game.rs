@@ -100,7 +100,7 @@ impl Shooter {
     /// Ends a player's life in one team. Their next begins at once, or else after the usual wait.
     fn move_to_team(&mut self, player: PlayerId, team: Team, spawns_at_once: bool, out: &mut Outbox<Self>) {
         self.referee.release(&mut self.world, player, &mut out.effects);
-        self.world.change_team(player, team);
+        self.world.change_team(player, team, &mut out.effects);
         if spawns_at_once {
             self.referee.spawn_player(&mut self.world, player);
             self.positions[usize::from(player.0)] = self.world.players[&player].feet();
@@ -177,8 +177,11 @@ impl Game for Shooter {
         team: Team,
         out: &mut Outbox<Self>,
     ) -> Result<(), TeamRefusal> {
-        let present = self.world.hostility.team_of(player).filter(|_| self.ending.is_none());
-        if present.ok_or(TeamRefusal::NoTeams)? != team {
+        let present = self.world.hostility.team_of(player).ok_or(TeamRefusal::NoTeams)?;
+        if self.ending.is_some() {
+            return Err(TeamRefusal::RoundOver);
+        }
+        if present != team {
             teams::check_change(&self.world, player, team)?;
             self.move_to_team(player, team, self.world.now == Tick(0), out);
             self.balance_teams(out);

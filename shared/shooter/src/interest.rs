@@ -57,7 +57,10 @@ impl Viewpoint<'_> {
         let me = Fighter::Player(self.viewer);
         match *effect {
             Effect::Shot(shot) => shot.by != me && !self.withholds(shot.by) && self.is_within_earshot(shot),
-            Effect::Hit { by, victim, .. } => by == me || (victim == me && !self.withholds(by)),
+            Effect::Hit { by, victim, cause, .. } if by == me => {
+                !(cause.is_explosive() && self.withholds(victim))
+            }
+            Effect::Hit { by, victim, .. } => victim == me && !self.withholds(by),
             Effect::Kill { by, victim, .. } => by == me || matches!(victim, Fighter::Player(_)),
             Effect::Pickup(player, index) => {
                 player == self.viewer
@@ -82,6 +85,10 @@ impl Viewpoint<'_> {
                 if victim == Fighter::Player(self.viewer) =>
             {
                 Some(Effect::Hit { by, victim, cause, head, at, from_yaw: nearest_eighth_turn(from_yaw) })
+            }
+            // The way from a blast to a hidden victim would give them away.
+            Effect::Hit { by, victim, cause, head, at, .. } if by == Fighter::Player(self.viewer) => {
+                Some(Effect::Hit { by, victim, cause, head, at, from_yaw: 0 })
             }
             Effect::Blast(blast) if blast.at.get().distance(self.feet) <= BLAST_EARSHOT_M => {
                 Some(Effect::Rumble(Bearing::along(blast.at.get() - self.feet)))

@@ -51,6 +51,12 @@ impl Pickups {
         Some(index as u8)
     }
 
+    /// The place of an overdrive that is there to be taken.
+    pub(crate) fn waiting_overdrive(&self, now: Tick) -> Option<Vec3> {
+        let is_waiting = |pickup: &&Pickup| pickup.supply == Supply::Overdrive && now >= pickup.respawn_at;
+        self.0.iter().find(is_waiting).map(|pickup| pickup.position)
+    }
+
     /// Returns one bit for each pickup that is gone.
     pub(crate) fn taken(&self, now: Tick) -> u64 {
         self.0.iter().rev().fold(0, |bits, pickup| bits << 1 | u64::from(now < pickup.respawn_at))

@@ -41,9 +41,9 @@ pub(crate) fn find(nodes: &[PlacedNode]) -> Result<FoundMarkers, MapError> {
         let kind = match own_bounds {
             Some(bounds) => exact_kind.filter(|_| node.role.is_none() && is_small(bounds)),
             None if !node.is_empty || has_marker => None,
-            None if is_leaf => MarkerKind::of_bare_empty(node.name)
-                .or_else(|| MarkerKind::starting(node.name))
-                .or_else(|| MarkerKind::of_group(nodes[node.parent?].name)),
+            None if is_leaf => MarkerKind::starting(node.name)
+                .or_else(|| MarkerKind::of_group(nodes[node.parent?].name))
+                .or_else(|| MarkerKind::of_bare_empty(node.name)),
             None if MarkerKind::of_group(node.name).is_some() || empty_children > 1 => None,
             None if mesh_bounds.is_none_or(is_small) => MarkerKind::starting(node.name),
             // "SpawnRoom" only groups the meshes of a room.

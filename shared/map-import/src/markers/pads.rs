@@ -23,15 +23,18 @@ pub(crate) fn pair_pads(authored: &[AuthoredMarker], navmesh: &Navmesh, solid: &
     let mut found = Pads::default();
     for marker in of_kind(MarkerKind::Pad) {
         let (name, position) = (marker.name.clone(), marker.position);
-        let Some(target) = targets.get(&label(&name)) else {
+        // Blender calls a copy of "pad_1" "pad_1.001".
+        let (letter, numbers) = label(&name);
+        let with_numbers = |count| targets.get(&(letter.clone(), numbers[..count].to_vec()));
+        let Some(target) = (0..=numbers.len()).rev().take(2).find_map(with_numbers) else {
             found.warnings.push(Warning::PadWithoutTarget { name, position });
             continue;
         };
         let pad = JumpPad { position: marker.resting_place(solid), target: target.resting_place(solid) };
         if found.pads.len() >= Markers::MAX_PADS {
             found.warnings.push(Warning::OneTooMany { name, position, limit: Markers::MAX_PADS });
-        } else if pad.position.distance(pad.target) > JumpPad::MAX_THROW_M {
-            found.warnings.push(Warning::PadTooFar { name, position });
+        } else if !is_throw_possible(pad) {
+            found.warnings.push(Warning::PadTargetOutOfRange { name, position });
         } else if navmesh.locate(pad.position).is_none() || navmesh.locate(pad.target).is_none() {
             found.warnings.push(Warning::MarkerLeftOut { name, position });
         } else {
@@ -43,6 +46,12 @@ pub(crate) fn pair_pads(authored: &[AuthoredMarker], navmesh: &Navmesh, solid: &
         }
     }
     found
+}
+
+/// A target straight over its own pad would throw a body up for ever.
+fn is_throw_possible(pad: JumpPad) -> bool {
+    let way = pad.target - pad.position;
+    way.with_y(0.0).length() >= JumpPad::MIN_THROW_M && way.length() <= JumpPad::MAX_THROW_M
 }
 
 /// The link from a pad to its target, if a body that the pad throws gets there.

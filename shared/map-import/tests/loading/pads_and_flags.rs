@@ -41,6 +41,15 @@ fn a_pad_puts_the_floor_of_its_target_in_play() {
 }
 
 #[test]
+fn a_copy_of_a_pad_shares_its_target() {
+    let pads =
+        ["pad_1", "pad_1.001"].into_iter().zip([5.0, 10.0]).map(|(name, z)| empty(name, [5.0, 0.0, z]));
+    let imported = level_with(pads.chain([empty("pad_target_1", [20.0, 0.0, 8.0])]));
+    let targets: Vec<_> = imported.file.map.markers.pads.iter().map(|pad| pad.target).collect();
+    assert_eq!(targets, [Vec3::new(20.0, 0.0, 8.0); 2]);
+}
+
+#[test]
 fn a_pad_of_any_length_is_linked() {
     for length_m in [3.0, 20.0, 31.3, 34.9, 39.5] {
         let runway = block("Runway", [30.0, -0.2, 0.0], [30.0, 0.2, 10.0]);
@@ -65,7 +74,7 @@ fn a_pad_that_cannot_work_gets_a_warning_that_says_why() {
         empty("pad_target_3", [20.0, 0.0, 15.0]),
     ]);
     let warnings = &imported.report.warnings;
-    let causes = ["no \"pad_target\" has its number", "over 40 m away", "misses its target"];
+    let causes = ["no \"pad_target\" has its number", "from 1.5 to 40 m away", "misses its target"];
     assert!(
         warnings.len() == 3 && causes.iter().all(|cause| warnings.iter().any(|it| it.contains(cause))),
         "{warnings:?}"

@@ -96,6 +96,7 @@ impl Barrels {
             if burnt_out.is_some() || centre.y < kill_plane_y {
                 self.world.remove(body);
                 barrel.body = None;
+                barrel.fuse = None;
                 barrel.is_loose = true;
                 barrel.returns_at = now + tuning.return_ticks.into();
             }
@@ -173,11 +174,10 @@ impl Barrels {
             .collect()
     }
 
-    /// Puts out the barrels that someone has set on fire.
-    pub(crate) fn put_out(&mut self, lit_by: Fighter) {
-        for barrel in &mut self.barrels {
-            barrel.fuse.take_if(|(by, _)| *by == lit_by);
-        }
+    /// Puts out the barrels that someone has set on fire. Returns their numbers, and when each would have exploded.
+    pub(crate) fn put_out(&mut self, lit_by: Fighter) -> Vec<(u8, Tick)> {
+        let fuses = self.barrels.iter_mut().map(|barrel| barrel.fuse.take_if(|(by, _)| *by == lit_by));
+        (0..).zip(fuses).filter_map(|(number, fuse)| Some((number, fuse?.1))).collect()
     }
 
     /// The number of barrels that the map has.

@@ -10,7 +10,10 @@ use crate::combat::{BODY_RADIUS_M, Hitbox, Pose};
 use crate::tuning::BlastForce;
 
 /// A push points at least this far upward, so that it lifts a body off the ground and is not lost to friction.
+/// Only a blast overhead pushes down.
 const MIN_LIFT: f32 = 0.45;
+/// A weaker push leaves a fighter alone, and so does not end their slide or their mantle.
+const MIN_THROW_MPS: f32 = 1.0;
 
 /// The things that explode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -57,6 +60,13 @@ pub(crate) struct Exposure {
     pub(crate) push_mps: Vec3,
 }
 
+impl Exposure {
+    /// Whether the push is strong enough to throw a fighter.
+    pub(crate) fn throws(&self) -> bool {
+        self.push_mps.length() >= MIN_THROW_MPS
+    }
+}
+
 impl BlastSphere {
     pub(crate) fn new(centre: Vec3, force: BlastForce) -> Self {
         Self { centre, force }
@@ -83,7 +93,8 @@ impl BlastSphere {
 
     fn exposure(&self, share: f32, point: Vec3) -> Exposure {
         let away = (point - self.centre).normalize_or(Vec3::Y);
-        let direction = away.with_y(away.y.max(MIN_LIFT)).normalize();
+        let is_overhead = away.y < -MIN_LIFT;
+        let direction = if is_overhead { away } else { away.with_y(away.y.max(MIN_LIFT)).normalize() };
         Exposure { share, push_mps: direction * self.force.push_mps * share }
     }
 }

@@ -10,6 +10,8 @@ use crate::{Avatar, Fighter, ShooterReplica};
 const SAME_BLAST_M: f32 = 1.0;
 /// The predicted blasts that are remembered, which is more than can be waiting for the server's word.
 const REMEMBERED_BLASTS: usize = 8;
+/// No more flights than this are followed, whatever a server claims. The server reports the blasts of any others.
+const MAX_FLYING: usize = 24;
 /// No flight is caught up by more than this in one update, whatever launch a server claims.
 const MAX_CATCH_UP_TICKS: u32 = 600;
 
@@ -116,6 +118,7 @@ impl OwnProjectiles {
             let begin = if explosive == Explosive::Grenade { Flight::grenade } else { Flight::rocket };
             let flight = begin(new, &replica.setup.tuning, &replica.map.solid);
             self.flying.push(Flying { previous: flight.position(), flight });
+            self.flying.drain(..self.flying.len().saturating_sub(MAX_FLYING));
         }
     }
 }

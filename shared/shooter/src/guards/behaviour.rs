@@ -93,9 +93,10 @@ impl Guard {
         }
     }
 
-    /// Takes the damage of a bullet that `by` fired from `from`.
+    /// Takes the damage of an attack that `by` made from `from`.
     pub(crate) fn take_damage(&mut self, damage: u16, by: PlayerId, from: Vec3, now: Tick) {
         self.health = self.health.saturating_sub(damage);
+        self.last_attacker = Some(by);
         // Under fire from two players, the guard stays with the one that it is fighting.
         let enemy = self.behaviour.enemy();
         if enemy.is_none_or(|enemy| enemy.player == by || !senses::is_threat(self, enemy.player, now)) {

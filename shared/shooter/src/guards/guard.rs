@@ -39,12 +39,14 @@ pub(crate) struct Guard {
     full_health: u16,
     pub(super) behaviour: Behaviour,
     pub(super) route: Route,
-    /// The jump or drop that the guard is in the middle of. It finishes that whatever else happens.
+    /// The jump or drop that the guard is in the middle of. Only a blast keeps it from finishing that.
     crossing: Option<Crossing>,
     /// The flight of a guard that a blast has thrown. It does nothing else until it lands.
     thrown: Option<Thrown>,
     /// The player who is hurting the guard, and when they last did.
     pub(super) threat: Option<(PlayerId, Tick)>,
+    /// The player who last hurt the guard, who is credited if it falls out of the map.
+    pub(crate) last_attacker: Option<PlayerId>,
     /// When the guard can next fire.
     pub(super) ready_at: Tick,
     /// Counts the guard's shots, to seed their spread.
@@ -67,6 +69,7 @@ impl Guard {
             crossing: None,
             thrown: None,
             threat: None,
+            last_attacker: None,
             ready_at: context.now,
             shots: 0,
         }
@@ -105,15 +108,16 @@ impl Guard {
 
     /// Throws the guard into the air, or changes its flight.
     pub(crate) fn throw(&mut self, change_mps: Vec3) {
+        let body = self.walker();
         let start = self.crossing.take().map_or(self.feet, |crossing| crossing.link.to);
-        self.thrown.get_or_insert(Thrown::new(self.feet, start)).push(change_mps);
+        self.thrown.get_or_insert(Thrown::new(body, start)).push(change_mps);
     }
 
     /// Kills a guard that has fallen out of the map, and returns the player who last hurt it.
     pub(crate) fn die_of_a_fall(&mut self, now: Tick) -> Option<PlayerId> {
         self.health = 0;
         self.behaviour = Behaviour::Dead { since: now };
-        self.threat.map(|(by, _)| by)
+        self.last_attacker
     }
 
     /// Moves a dead guard that is still in the air.
@@ -127,9 +131,9 @@ impl Guard {
     fn fly(&mut self, context: &GuardContext) -> bool {
         let is_alive = self.is_alive();
         let Some(thrown) = &mut self.thrown else { return false };
-        let landing = thrown.step(context.map, context.tuning.player.gravity_mps2);
-        self.feet = landing.filter(|_| is_alive).unwrap_or(thrown.body.feet);
-        if landing.is_some() {
+        let is_over = thrown.step(context.map, context.tuning.player.gravity_mps2);
+        self.feet = if is_over && is_alive { thrown.landing(context.map) } else { thrown.body.feet };
+        if is_over {
             self.thrown = None;
             self.route = Route::default();
         }

@@ -119,10 +119,11 @@ impl Arsenal {
         }
     }
 
-    /// Keeps the weapon from firing in this tick, and abandons a reload, as the hands are busy.
-    pub(super) fn put_aside(&mut self, tick: Tick) {
+    /// Advances to `tick` while the hands are busy. That abandons a reload, and the next waits for them.
+    pub(super) fn step_put_aside(&mut self, intent: &Intent, tick: Tick, tuning: &ClientTuning) {
         self.ready_at = self.ready_at.max(tick + 1);
         self.reloaded_at = Tick(0);
+        self.fire(intent, tick, tuning);
     }
 
     /// Replaces everything with the loadout of a new life, which is a full rifle.

@@ -17,7 +17,8 @@ use crate::{
 const MAX_THROWN_MPS: f32 = 25.0;
 
 /// Everything about a player that is predicted. An avatar collides only with the map, so its movement is
-/// predicted exactly. Damage, pickups, respawns and other players' blasts arrive in snapshots.
+/// predicted exactly. Damage, pickups, respawns and the push of any blast but their own rocket's arrive in
+/// snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Avatar {
     /// A number that changes with each spawn.
@@ -142,7 +143,7 @@ impl Avatar {
             self.overdrive_until = Tick(0);
         }
         self.move_body(context);
-        let attack = self.use_hands(context).or_else(|| self.shoot(who, context).map(Attack::Shot));
+        let attack = self.use_hands(context).or(self.shoot(who, context).map(Attack::Shot));
         self.feel_own_rocket(context);
         attack
     }
@@ -203,9 +204,6 @@ impl Avatar {
         } else {
             self.hands.step_dead(context)
         };
-        if self.hands.action() != HandAction::Free {
-            self.arsenal.put_aside(context.tick);
-        }
         self.grenade = match result? {
             HandResult::Strike => return Some(Attack::Strike),
             HandResult::Throw { explodes_at } => Launch::throw(self, explodes_at, context),
@@ -223,6 +221,10 @@ impl Avatar {
             self.arsenal.lower();
         } else {
             self.arsenal.raise(tick, tuning);
+        }
+        if self.hands.action() != HandAction::Free {
+            self.arsenal.step_put_aside(intent, tick, tuning);
+            return None;
         }
         let number = self.arsenal.step(intent, tick, tuning)?;
         let shot = Shot {
@@ -246,7 +248,9 @@ impl Avatar {
         }
         let centre = self.rocket.rocket_end(tuning, &map.solid);
         let blast = BlastSphere::new(centre, tuning.blast(Explosive::Rocket));
-        if let Some(exposure) = blast.exposure_of(self.pose(), 1.0, &map.solid) {
+        if let Some(exposure) = blast.exposure_of(self.pose(), 1.0, &map.solid)
+            && exposure.throws()
+        {
             self.push(exposure.push_mps);
         }
     }

@@ -23,7 +23,7 @@ use sortie_map::Spawn;
 
 use crate::combat::{Pose, PoseHistory};
 use crate::wire::percent;
-use crate::world::Projectile;
+use crate::world::LiveExplosives;
 use crate::{Body, ClientTuning, EntityKind, Height, Look, Stance};
 
 /// The number of possible player ids.
@@ -63,7 +63,7 @@ pub struct SavedTrooper {
     pub(crate) player: Player,
     pub(crate) entity: EntityId,
     pub(crate) team: Option<Team>,
-    pub(crate) projectiles: Vec<Projectile>,
+    pub(crate) explosives: LiveExplosives,
     pub(crate) left_at: Tick,
 }
 
@@ -102,6 +102,7 @@ impl Player {
         self.is_idle = false;
         if now > left_at {
             self.restart_history(now);
+            self.avatar.disarm();
             self.last_attacker = None;
         }
     }

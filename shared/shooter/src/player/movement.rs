@@ -43,7 +43,7 @@ pub enum Gait {
     Mantling,
     /// A jump pad has thrown the player, who has not landed yet.
     Launched,
-    /// A blast has thrown the player, who has not landed yet.
+    /// A blast has thrown the player, or a wall has stopped their flight from a pad. They have not landed yet.
     Thrown,
 }
 record!(
@@ -112,6 +112,9 @@ impl Movement {
                 context.tuning.player.run_mps
             };
             body.velocity = body.velocity.clamp_length_max(top_mps);
+        } else if self.gait == Gait::Launched && level_speed_mps(body) < level_speed_mps(&before) / 2.0 {
+            // A player whom a wall has stopped must be able to steer, or they could fall back onto the pad for ever.
+            self.gait = Gait::Thrown;
         }
         if self.gait == Gait::Sliding && before.grounded && body.grounded {
             slide_on_slope(body, before.feet.y - body.feet.y, context.tuning);
@@ -162,7 +165,7 @@ impl Movement {
             self.ledge = Fine::new(top);
             self.gait = Gait::Mantling;
         }
-        let speed_share = body.velocity.with_y(0.0).length() / tuning.player.run_mps;
+        let speed_share = level_speed_mps(body) / tuning.player.run_mps;
         let wants_sprint = intent.sprinting && is_pushing_forward && !is_attacking;
         self.gait = match self.gait {
             Gait::Mantling => Gait::Mantling,
@@ -190,6 +193,7 @@ impl Movement {
             Gait::Launched => return steer(body, wish, FLIGHT_STEERING_MPS2, 0.0),
             Gait::Thrown => return steer(body, wish, THROWN_STEERING_MPS2, tuning.player.run_mps),
             Gait::Sprinting => tuning.movement.sprint_factor,
+            Gait::Crouching if is_attacking => tuning.movement.crouch_factor.min(tuning.player.firing_factor),
             Gait::Crouching => tuning.movement.crouch_factor,
             _ if is_attacking => tuning.player.firing_factor,
             _ => 1.0,
@@ -226,6 +230,10 @@ impl Movement {
             self.gait = Gait::Running;
         }
     }
+}
+
+fn level_speed_mps(body: &Walker) -> f32 {
+    body.velocity.with_y(0.0).length()
 }
 
 fn find_ledge(body: &Walker, StepContext { intent, tuning, map, .. }: &StepContext) -> Option<Ledge> {

@@ -147,3 +147,18 @@ fn a_fill_in_bot_is_sent_each_barrel_once() {
     round.run(8);
     assert_eq!(sent(&round, bot).iter().filter(|body| body.kind == EntityKind::Barrel(0)).count(), 1);
 }
+
+#[test]
+fn a_blast_that_hurts_a_hidden_enemy_does_not_say_where_they_stand() {
+    let told = [at(1.5, 0.0), at(-1.0, 1.0)].map(|offset| {
+        let (mut round, [viewer, _, enemy]) = trio();
+        round.teleport(enemy, BARREL + offset);
+        round.run(3 * TICK_HZ);
+        round.game.world.barrels.damage(0, 100, Fighter::Player(viewer), round.game.world.now);
+        round.run(1);
+        let &(_, hit) = round.log.iter().find(|(_, effect)| matches!(effect, Effect::Hit { .. })).unwrap();
+        assert!(!round.game.sends_effect(viewer, &hit));
+        round.game.reduced_effect(viewer, &hit).unwrap()
+    });
+    assert_eq!(told[0], told[1]);
+}

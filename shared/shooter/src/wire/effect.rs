@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sortie_core::{Coarse, PlayerId, Team};
 
-use crate::{Bearing, Blast, Fighter, Gun, Gunfire, Mark, Shot};
+use crate::{Bearing, Blast, Fighter, Gun, Gunfire, Mark, Shot, Weapon};
 
 /// Something that happened in one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +69,13 @@ pub enum Cause {
     Barrel,
     /// A fall out of the map.
     Fall,
+}
+
+impl Cause {
+    /// Whether it is a rocket, a grenade or a barrel.
+    pub fn is_explosive(self) -> bool {
+        matches!(self, Self::Grenade | Self::Barrel | Self::Gun(Gun::Weapon(Weapon::Launcher)))
+    }
 }
 
 /// What can happen to a flag.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use sortie_core::{Coarse, PlayerId, TICK_HZ, Tick};
 
 use super::World;
-use crate::{Cause, Effect, Fighter, Gun, Look, Weapon};
+use crate::{Cause, Effect, Fighter, Look};
 
 /// A player who falls or blows themselves up this soon after a hit was killed by whoever hit them.
 const CREDIT_TICKS: u32 = 4 * TICK_HZ;
@@ -103,39 +103,49 @@ impl World {
         }
     }
 
+    /// Kills a player who gives up their life, if an enemy has just hurt them, and credits that enemy. Returns
+    /// whether it did.
+    pub(super) fn concede_kill(&mut self, id: PlayerId, effects: &mut Vec<Effect>) -> bool {
+        let has_attacker = self.recent_attacker(id).is_some();
+        if has_attacker {
+            self.finish_kill(Fighter::Player(id), Fighter::Player(id), Cause::Fall, false, effects);
+        }
+        has_attacker
+    }
+
+    fn recent_attacker(&self, id: PlayerId) -> Option<PlayerId> {
+        let (attacker, at) = self.players.get(&id)?.last_attacker?;
+        (self.now.since(at) <= CREDIT_TICKS).then_some(attacker)
+    }
+
     fn finish_kill(
         &mut self,
-        mut by: Fighter,
+        by: Fighter,
         victim: Fighter,
         cause: Cause,
         is_head: bool,
         effects: &mut Vec<Effect>,
     ) {
-        let points = match victim {
+        let (credited, points) = match victim {
             Fighter::Player(id) => {
-                let Some(player) = self.players.get_mut(&id) else { return };
-                player.die(self.now);
-                if let Some((attacker, at)) = player.last_attacker
-                    && by == victim
-                    && self.now.since(at) <= CREDIT_TICKS
-                {
-                    by = Fighter::Player(attacker);
-                }
-                1
+                let now = self.now;
+                self.players.entry(id).and_modify(|player| player.die(now));
+                (self.recent_attacker(id).filter(|_| by == victim).map_or(by, Fighter::Player), 1)
             }
             Fighter::Guard(number) => {
-                self.setup.tuning.guard(self.squad.guards[usize::from(number)].kind).points
+                (by, self.setup.tuning.guard(self.squad.guards[usize::from(number)].kind).points)
             }
         };
-        effects.push(Effect::Kill { by, victim, cause });
-        if let Fighter::Player(id) = by
-            && by != victim
+        effects.push(Effect::Kill { by: credited, victim, cause });
+        if let Fighter::Player(id) = credited
+            && credited != victim
         {
-            self.credit_kill(id, points.into(), cause, is_head);
+            self.credit_kill(id, points.into(), Some(cause).filter(|_| credited == by), is_head);
         }
     }
 
-    fn credit_kill(&mut self, id: PlayerId, points: i32, cause: Cause, is_head: bool) {
+    /// `cause` is `None` if the victim died of their own attack.
+    fn credit_kill(&mut self, id: PlayerId, points: i32, cause: Option<Cause>, is_head: bool) {
         let Some(killer) = self.players.get_mut(&id) else { return };
         killer.kills += 1;
         killer.points += points;
@@ -143,10 +153,8 @@ impl World {
         let performance = &mut killer.performance;
         performance.best_streak = performance.best_streak.max(killer.streak);
         performance.head_kills += u32::from(is_head);
-        performance.melee_kills += u32::from(cause == Cause::Melee);
-        let is_blast =
-            matches!(cause, Cause::Grenade | Cause::Barrel | Cause::Gun(Gun::Weapon(Weapon::Launcher)));
-        performance.blast_kills += u32::from(is_blast);
+        performance.melee_kills += u32::from(cause == Some(Cause::Melee));
+        performance.blast_kills += u32::from(cause.is_some_and(Cause::is_explosive));
         if let Some(team) = self.hostility.team_of(id) {
             self.team_kills[team] = self.team_kills[team].saturating_add(1);
         }

@@ -12,10 +12,12 @@ use crate::explosives::{BlastSphere, Flight};
 use crate::{Blast, Body, Cause, Effect, EntityKind, Explosive, Fighter, Gun, Look, Weapon};
 
 const LAUNCHER: Gun = Gun::Weapon(Weapon::Launcher);
+/// A grenade that is slower than this has come to rest, or nearly.
+const AT_REST_MPS: f32 = 3.0;
 
 /// A grenade or a rocket in flight.
-pub(crate) struct Projectile {
-    pub(super) by: PlayerId,
+pub(super) struct Projectile {
+    by: PlayerId,
     flight: Flight,
     /// How far behind the present its player saw the world. Its targets are rewound by this.
     lag_ticks: f32,
@@ -36,15 +38,13 @@ impl Projectile {
             ..Body::default()
         }
     }
+}
 
-    /// Hands the projectile to a player who has come back. Returns `None` if its time has passed meanwhile.
-    pub(super) fn resumed(mut self, by: PlayerId, now: Tick) -> Option<Self> {
-        self.by = by;
-        if let Some(warhead) = &mut self.warhead {
-            warhead.by = Fighter::Player(by);
-        }
-        (self.flight.launch.ends_at >= now).then_some(self)
-    }
+/// A player's grenades and rockets in flight, and the barrels that they have set on fire.
+pub(crate) struct LiveExplosives {
+    projectiles: Vec<Projectile>,
+    /// Each barrel's number, and when it explodes.
+    fuses: Vec<(u8, Tick)>,
 }
 
 /// A blast that is about to be applied.
@@ -79,7 +79,7 @@ impl World {
         self.add_projectile(Projectile { by, flight, lag_ticks, warhead: None });
     }
 
-    pub(super) fn add_projectile(&mut self, projectile: Projectile) {
+    fn add_projectile(&mut self, projectile: Projectile) {
         if self.projectiles.len() >= MAX_PROJECTILES
             && let Some((oldest, _)) = self.projectiles.pop_first()
         {
@@ -90,14 +90,26 @@ impl World {
         self.entities.spawn(Owner::Projectile(self.projectiles_launched));
     }
 
-    /// Takes a player's grenades and rockets out of the round.
-    pub(super) fn take_projectiles_of(&mut self, player: PlayerId) -> Vec<Projectile> {
+    /// Takes a player's explosives out of the round.
+    pub(super) fn take_explosives_of(&mut self, player: PlayerId) -> LiveExplosives {
         let taken: Vec<_> =
             self.projectiles.extract_if(.., |_, projectile| projectile.by == player).collect();
         for (serial, _) in &taken {
             self.entities.remove(Owner::Projectile(*serial));
         }
-        taken.into_iter().map(|(_, projectile)| projectile).collect()
+        let projectiles = taken.into_iter().map(|(_, projectile)| projectile).collect();
+        LiveExplosives { projectiles, fuses: self.barrels.put_out(Fighter::Player(player)) }
+    }
+
+    /// Puts a player's explosives back, under their new id.
+    pub(super) fn restore_explosives(&mut self, by: PlayerId, explosives: LiveExplosives) {
+        for Projectile { flight, lag_ticks, warhead, .. } in explosives.projectiles {
+            let warhead = warhead.map(|warhead| Bullet { by: Fighter::Player(by), ..warhead });
+            self.add_projectile(Projectile { by, flight, lag_ticks, warhead });
+        }
+        for (number, explodes_at) in explosives.fuses {
+            self.barrels.damage(number, 0, Fighter::Player(by), explodes_at);
+        }
     }
 
     pub(super) fn fly_projectiles(&mut self, targets: &[TargetGrid], effects: &mut Vec<Effect>) {
@@ -172,10 +184,10 @@ impl World {
         }
         let by = Fighter::Player(projectile.by);
         let blast = Blast { by, explosive, at: Coarse::new(centre), launched_at: launch.at };
-        self.explode(
-            &Explosion { blast, centre, lag_ticks: projectile.lag_ticks, has_pushed_owner },
-            effects,
-        );
+        // Its victims have had time to run from a grenade that has come to rest, and must not be put back beside it.
+        let is_at_rest = projectile.flight.velocity().length() < AT_REST_MPS;
+        let lag_ticks = if is_at_rest { 0.0 } else { projectile.lag_ticks };
+        self.explode(&Explosion { blast, centre, lag_ticks, has_pushed_owner }, effects);
     }
 
     /// Throws and hurts the owner and their enemies, and sets barrels on fire. It leaves the owner's friends alone.
@@ -199,7 +211,7 @@ impl World {
             Some((target.who, sphere.exposure_of(pose, target.scale, &self.map.solid)?))
         });
         for (victim, exposure) in exposures.collect::<Vec<_>>() {
-            if self.is_vulnerable(victim) && !(victim == by && has_pushed_owner) {
+            if exposure.throws() && self.is_vulnerable(victim) && !(victim == by && has_pushed_owner) {
                 self.push(victim, exposure.push_mps);
             }
             let amount = f32::from(tuning.damage)

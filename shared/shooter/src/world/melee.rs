@@ -11,7 +11,7 @@ use crate::{Cause, Effect, Fighter, Look};
 
 /// The whole angle in front of the attacker that a strike sweeps.
 const SWEEP_DEG: f32 = 90.0;
-/// A strike comes from behind if it travels within this whole angle of the way that its victim faces.
+/// A strike comes from behind if the attacker stands within this whole angle of its victim's back.
 const BEHIND_DEG: f32 = 120.0;
 /// A strike that hits nobody kicks a barrel at this speed, forward and upward.
 const KICK_MPS: [f32; 2] = [9.0, 3.0];
@@ -48,7 +48,8 @@ impl World {
             Fighter::Player(id) => self.players[&id].look.yaw,
             Fighter::Guard(number) => self.squad.guards[usize::from(number)].look.yaw,
         };
-        let is_from_behind = Cone::new(victim_yaw, BEHIND_DEG).contains(Look::level(yaw).forward());
+        let way = (at - chest).with_y(0.0);
+        let is_from_behind = way.length() >= BODY_RADIUS_M && Cone::new(victim_yaw, BEHIND_DEG).contains(way);
         let amount = f32::from(tuning.damage) * if is_from_behind { tuning.back_factor } else { 1.0 };
         let damage =
             Damage { by, cause: Cause::Melee, amount, is_head: false, at, from: chest, fired_at: None };

@@ -9,9 +9,12 @@ mod spawning;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::sync::Arc;
 
-pub(crate) use explosions::Projectile;
+pub(crate) use explosions::LiveExplosives;
+use explosions::Projectile;
+use glam::Vec3;
 use shooting::Impact;
 use sortie_core::{EntityId, PlayerId, Rng, TICK_HZ, Tick, UserCommand};
 use sortie_map::Map;
@@ -22,7 +25,7 @@ use crate::explosives::Barrels;
 use crate::guards::{GuardContext, Squad};
 use crate::pickups::Pickups;
 use crate::player::{Attack, Player, StepContext};
-use crate::{Blast, Body, ClientTuning, Effect, Fighter, Hostility, Intent, Look, Setup, Shot};
+use crate::{Blast, Body, ClientTuning, Effect, Fighter, HandAction, Hostility, Intent, Look, Setup, Shot};
 
 /// A player who is this far under the map's lowest point dies.
 const KILL_PLANE_M: f32 = 10.0;
@@ -157,9 +160,12 @@ impl World {
             let Some(player) = self.players.get_mut(id) else { continue };
             let context =
                 StepContext { intent: input, tick: self.now, tuning: &self.client_tuning, map: &self.map };
-            if let Some(attack) = player.avatar.step(*id, &context) {
-                // An attack ends spawn protection, so that nobody attacks while they cannot be hurt.
+            let attack = player.avatar.step(*id, &context);
+            // Beginning an attack ends spawn protection, so that nobody attacks while they cannot be hurt.
+            if attack.is_some() || player.avatar.hands.action() != HandAction::Free {
                 player.protected_until = Tick(0);
+            }
+            if let Some(attack) = attack {
                 // `clamp` would let a NaN through.
                 attacks.push((*id, attack, view_lag_ticks.max(0.0).min(max_lag_ticks)));
             }
@@ -194,11 +200,19 @@ impl World {
         self.remove_excess_bullets();
     }
 
+    /// The overdrive comes at a tick that everyone waits for, so the nearest player gets the first offer of it.
     fn collect_pickups(&mut self, effects: &mut Vec<Effect>) {
-        for (&id, player) in self.players.iter_mut().filter(|(_, player)| player.is_alive()) {
-            let taken =
-                self.pickups.offer(&mut player.avatar, self.now, &self.setup.tuning, &self.client_tuning);
-            effects.extend(taken.map(|index| Effect::Pickup(id, index)));
+        let nearest_to = |place: Vec3| {
+            let distances = self.living_players().map(|(id, player)| (player.feet().distance(place), id));
+            distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+        };
+        let first = self.pickups.waiting_overdrive(self.now).and_then(nearest_to).unwrap_or_default();
+        for seats in [(Included(first), Unbounded), (Unbounded, Excluded(first))] {
+            for (&id, player) in self.players.range_mut(seats).filter(|(_, player)| player.is_alive()) {
+                let taken =
+                    self.pickups.offer(&mut player.avatar, self.now, &self.setup.tuning, &self.client_tuning);
+                effects.extend(taken.map(|index| Effect::Pickup(id, index)));
+            }
         }
     }
 }

@@ -4,12 +4,12 @@ use glam::Vec3;
 use sortie_core::{PlayerId, Team, Tick};
 use sortie_map::Spawn;
 
-use super::{Projectile, World};
+use super::{LiveExplosives, World};
 use crate::combat::HEAD_M;
 use crate::entity_table::Owner;
 use crate::guards::{Guard, GuardContext};
 use crate::player::SavedTrooper;
-use crate::{Fighter, GuardKind};
+use crate::{Effect, Fighter, GuardKind};
 
 /// The distance from a spawn to an enemy who can see it is multiplied by this, so that it ranks as less safe.
 const IN_SIGHT_FACTOR: f32 = 0.4;
@@ -92,54 +92,51 @@ impl World {
 
     /// Removes a player.
     pub(crate) fn remove_player(&mut self, id: PlayerId) -> Option<SavedTrooper> {
-        let projectiles = self.withdraw_attacks(id);
+        let explosives = self.withdraw_attacks(id);
         let player = self.players.remove(&id)?;
         let entity = self.entities.remove(Owner::Fighter(Fighter::Player(id)))?;
-        Some(SavedTrooper {
-            player,
-            entity,
-            team: self.hostility.team_of(id),
-            projectiles,
-            left_at: self.now,
-        })
+        Some(SavedTrooper { player, entity, team: self.hostility.team_of(id), explosives, left_at: self.now })
     }
 
-    /// Puts a removed player back as they were, though perhaps under another id.
+    /// Puts a removed player back as they were, though perhaps under another id. Their explosives come back only
+    /// if no tick has passed, which is when leaving could have been a way to escape them.
     pub(crate) fn restore_player(&mut self, id: PlayerId, saved: SavedTrooper) {
-        let SavedTrooper { mut player, entity, team, projectiles, left_at } = saved;
+        let SavedTrooper { mut player, entity, team, explosives, left_at } = saved;
         self.entities.restore(Owner::Fighter(Fighter::Player(id)), entity);
         player.resume(left_at, self.now);
         self.players.insert(id, player);
         if let Some(team) = team {
             self.hostility.set_team(id, team);
         }
-        for projectile in projectiles {
-            if let Some(projectile) = projectile.resumed(id, self.now) {
-                self.add_projectile(projectile);
-            }
+        if self.now == left_at {
+            self.restore_explosives(id, explosives);
         }
     }
 
-    /// Moves a player to another team, where they are dead. That costs a death only during play.
-    pub(crate) fn change_team(&mut self, id: PlayerId, team: Team) {
+    /// Moves a player to another team, where they are dead. That costs a death only during play, and is no way
+    /// to deny an enemy a kill.
+    pub(crate) fn change_team(&mut self, id: PlayerId, team: Team, effects: &mut Vec<Effect>) {
+        let must_die = self.players[&id].is_alive() && self.now > Tick(0) && !self.concede_kill(id, effects);
         self.withdraw_attacks(id);
         self.hostility.set_team(id, team);
         let Some(player) = self.players.get_mut(&id) else { return };
         player.avatar.disarm();
         player.changed_team_at = self.now;
-        if player.is_alive() && self.now > Tick(0) {
+        if must_die {
             player.die(self.now);
         }
     }
 
     /// Takes away all that could still score for a seat, as it is about to be another player's or another
-    /// team's. Returns its grenades and rockets.
-    fn withdraw_attacks(&mut self, id: PlayerId) -> Vec<Projectile> {
+    /// team's. Returns its explosives.
+    fn withdraw_attacks(&mut self, id: PlayerId) -> LiveExplosives {
         self.bullets.retain(|bullet| bullet.by != Fighter::Player(id));
-        self.barrels.put_out(Fighter::Player(id));
         for player in self.players.values_mut() {
             player.last_attacker.take_if(|(attacker, _)| *attacker == id);
         }
-        self.take_projectiles_of(id)
+        for guard in &mut self.squad.guards {
+            guard.last_attacker.take_if(|attacker| *attacker == id);
+        }
+        self.take_explosives_of(id)
     }
 }

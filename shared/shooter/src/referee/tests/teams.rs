@@ -115,3 +115,17 @@ fn level_teams_draw_when_the_time_is_up() {
     assert_eq!(round.until(200, |round| round.game.outcome().is_some()), 100);
     assert_eq!(round.game.outcome(), Some(Outcome::Drawn));
 }
+
+#[test]
+fn a_player_who_changes_sides_under_fire_is_still_killed_by_their_enemy() {
+    let (mut round, players) = round_of(&[PlayerKind::Person, PlayerKind::FillIn], 1);
+    let [runner, shooter] = [players[0], players[1]];
+    let team = round.team(shooter);
+    round.run(3 * TICK_HZ);
+    round.teleport(shooter, Vec3::ZERO);
+    round.teleport(runner, at(0.0, 5.0));
+    round.fire_at(shooter, at(0.0, 5.0).with_y(CHEST_M));
+    round.run(8);
+    round.choose_team(runner, team).unwrap();
+    assert_eq!((round.replica.setup.teams.scores[team], round.game.score(runner).tallies), (1, [0, 1]));
+}

@@ -226,3 +226,14 @@ fn the_left_shoulder_fires_round_a_corner_that_blocks_the_right() {
     });
     assert_eq!(hits, [0, 1]);
 }
+
+#[test]
+fn a_player_can_steer_off_a_pad_that_throws_them_at_a_wall() {
+    let mut map = Blockout::floor(40.0).block([-5.0, 0.0, -1.0], [5.0, 20.0, -0.5]).build().unwrap();
+    map.markers.pads = vec![JumpPad { position: Vec3::ZERO, target: at(0.0, 10.0) }];
+    let mut round = TestRound::sandbox_on(Arc::new(map), Rules::Deathmatch);
+    let id = round.player_at(Vec3::ZERO);
+    round.run(5);
+    round.intent(id).set_run(0.0, -1.0);
+    round.until(120, |round| round.player(id).avatar.grounded);
+}

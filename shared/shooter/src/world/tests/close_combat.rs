@@ -32,6 +32,8 @@ fn a_strike_hits_what_is_near_and_ahead_after_a_wind_up_and_kills_from_behind() 
         (at(0.0, 2.1), PI, 100),
         (at(1.5, 0.5), PI, 100),
         (at(0.0, -1.0), PI, 100),
+        (at(1.0, 1.1), 0.8, 50),
+        (at(0.0, 0.2), 0.0, 50),
     ];
     for (place, yaw_radians, expected) in cases {
         assert_eq!(health_after_strike(Vec3::ZERO, place, yaw_radians), expected, "{place}");
@@ -108,4 +110,31 @@ fn the_overdrive_comes_on_a_known_schedule_doubles_damage_and_wears_off() {
     round.kill(holder);
     round.run(1);
     assert!(!round.player(holder).avatar.has_overdrive());
+}
+
+#[test]
+fn the_nearer_of_two_who_wait_for_the_overdrive_gets_it_whatever_their_seats() {
+    for nearer in 0..2 {
+        let (mut round, players) = duel_over(Supply::Overdrive);
+        round.teleport(players[nearer], at(0.2, 0.0));
+        round.teleport(players[1 - nearer], at(-0.6, 0.0));
+        round.run(30 * TICK_HZ);
+        assert_eq!(
+            [nearer, 1 - nearer].map(|it| round.player(players[it]).avatar.has_overdrive()),
+            [true, false]
+        );
+    }
+}
+
+#[test]
+fn lighting_a_fuse_or_winding_up_a_strike_ends_spawn_protection() {
+    for strikes in [false, true] {
+        let mut round = TestRound::sandbox(Rules::Deathmatch);
+        let id = round.player_at(Vec3::ZERO);
+        round.player(id).protected_until = Tick(100);
+        let intent = round.intent(id);
+        if strikes { &mut intent.strikes } else { &mut intent.throws }.press();
+        round.run(1);
+        assert_eq!(round.player(id).protected_until, Tick(0));
+    }
 }

@@ -311,3 +311,14 @@ fn a_grenade_scores_for_nobody_who_takes_its_seat_and_is_not_escaped_by_resuming
         assert_eq!(blasts(&round).len(), usize::from(resumes));
     }
 }
+
+#[test]
+fn a_guard_that_is_thrown_over_a_fence_is_back_in_play_when_it_lands() {
+    let fenced = Blockout::floor(40.0).block([-20.0, 0.0, -15.2], [20.0, 2.0, -15.0]).build().unwrap();
+    let mut round = TestRound::sandbox_on(Arc::new(fenced), Rules::Assault);
+    let number = round.guard_at(GuardKind::Rifleman, at(0.0, 13.0));
+    round.guard(number).throw(Vec3::new(0.0, 11.0, -4.0));
+    round.until(60, |round| round.guard(number).feet.z < -15.5);
+    round.until(60, |round| round.guard(number).walker().grounded);
+    assert_eq!(round.guard(number).feet, at(0.0, 13.0));
+}
