@@ -9,23 +9,20 @@ use crate::combat::HEAD_M;
 use crate::entity_table::Owner;
 use crate::guards::{Guard, GuardContext};
 use crate::player::SavedTrooper;
+use crate::shortlist::cheapest_first;
 use crate::{Effect, Fighter, GuardKind};
 
 /// The distance from a spawn to an enemy who can see it is multiplied by this, so that it ranks as less safe.
 const IN_SIGHT_FACTOR: f32 = 0.4;
 /// Ranking a spawn takes rays, so of more spawns than this only a random sample is ranked.
 const MAX_RANKED_SPAWNS: usize = 128;
+/// Of the spawns that are far enough from the party, guards enter at the nearest so many.
+const MAX_NEARBY_SPAWNS: usize = 24;
 
 impl World {
     /// Any of the map's spawns.
     pub(crate) fn random_spawn(&mut self) -> Spawn {
         self.spawn_away_from(&[], 1, 0.0)
-    }
-
-    /// Picks among all the map's spawns, as [`Self::safest_of`] does.
-    pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize, keep_off_m: f32) -> Spawn {
-        let spawns = self.sample_of_spawns(&self.map.clone().markers.spawns);
-        self.safest_of(&spawns, enemies, choices, keep_off_m)
     }
 
     /// As many of some spawns as can be ranked in a tick.
@@ -36,27 +33,28 @@ impl World {
     }
 
     /// Picks at random among the `choices` spawns that are farthest from `enemies` and out of their sight.
-    /// It passes over those within `keep_off_m` of an enemy, if that leaves any. With no enemies, it picks among
-    /// all the spawns.
-    pub(crate) fn safest_of(
-        &mut self,
-        spawns: &[Spawn],
-        enemies: &[Vec3],
-        choices: usize,
-        keep_off_m: f32,
-    ) -> Spawn {
-        let mut ranked: Vec<(f32, Spawn)> =
-            spawns.iter().map(|spawn| (self.safety_m(spawn.position, enemies), *spawn)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    /// It passes over those within `keep_off_m` of an enemy, if that leaves any, and over the far parts of a large
+    /// map. With no enemies, it picks among all the spawns.
+    pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize, keep_off_m: f32) -> Spawn {
+        let mut spawns = self.sample_of_spawns(&self.map.clone().markers.spawns);
         if !enemies.is_empty() {
-            ranked.truncate(choices);
+            let gap_m =
+                |spawn: &Spawn| enemies.iter().map(|it| it.distance(spawn.position)).fold(f32::MAX, f32::min);
+            let is_far = |spawn: &Spawn| gap_m(spawn) >= keep_off_m;
+            if spawns.iter().filter(|spawn| is_far(spawn)).count() > MAX_NEARBY_SPAWNS {
+                spawns = cheapest_first(spawns.into_iter().filter(is_far).map(|it| (gap_m(&it), it)))
+                    .take(MAX_NEARBY_SPAWNS)
+                    .collect();
+            }
+            let mut ranked: Vec<_> =
+                spawns.iter().map(|spawn| (self.safety_m(spawn.position, enemies), *spawn)).collect();
+            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            spawns = ranked.into_iter().take(choices).map(|(_, spawn)| spawn).collect();
+            if spawns.iter().any(is_far) {
+                spawns.retain(is_far);
+            }
         }
-        let is_far =
-            |(_, spawn): &(f32, Spawn)| enemies.iter().all(|it| it.distance(spawn.position) >= keep_off_m);
-        if ranked.iter().any(is_far) {
-            ranked.retain(is_far);
-        }
-        ranked[self.rng.below(ranked.len() as u32) as usize].1
+        spawns[self.rng.below(spawns.len() as u32) as usize]
     }
 
     /// The distance from `place` to the nearest enemy, where those who can see it count as nearer.
