@@ -70,15 +70,15 @@ fn choose_bots(menu: &mut Menu, kind: GameKind, choice: &mut GameChoice) {
 
 fn choose_score_limit(menu: &mut Menu, mode: ModeName, limit: &mut ScoreLimit) {
     let (label, offered) = if mode == ModeName::Ctf {
-        ("Captures to win", &CAPTURE_LIMITS[..])
+        ("Capture limit", &CAPTURE_LIMITS[..])
     } else {
-        ("Kills to win", &KILL_LIMITS[..])
+        ("Kill limit", &KILL_LIMITS[..])
     };
     // The present limit may be one that was typed into a file.
     let numbers = BTreeSet::from_iter(offered.iter().copied().chain([limit.get()]));
     let option = |number: u16| Some((ScoreLimit::new(number)?, number.to_string()));
     menu.choice(label, limit, &numbers.into_iter().filter_map(option).collect::<Vec<_>>());
-    menu.help("If the time runs out first, the best score wins.");
+    menu.help("The first to reach it wins, or else the best when time runs out.");
 }
 
 /// A map's name, with how many players it suits: "Citadel (8–16)".

@@ -1,6 +1,7 @@
 //! The heads-up display, and the helpers that its parts share.
 
 mod bindings;
+mod blocked_shot;
 mod caption_layout;
 mod control_hints;
 mod crosshair;
@@ -42,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((vitals::plugin, objective::plugin, feed::plugin, control_hints::plugin));
     app.add_plugins((icons::plugin, sightings::plugin, pings::plugin, points_of_interest::plugin));
     app.add_plugins((world_markers::plugin, radar::plugin, team_score::plugin, overdrive::plugin));
-    app.add_plugins((grenade_warning::plugin, report::plugin, touch_controls::plugin));
+    app.add_plugins((grenade_warning::plugin, report::plugin, touch_controls::plugin, blocked_shot::plugin));
     let sets = (
         HudSystems::Sightings,
         HudSystems::Tracking,

@@ -238,8 +238,13 @@ fn spawn(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
     commands.spawn((root(), areas));
 
     let look_hint = (
-        caption(Node { right: px(146), ..default() }, CAPTION_PX, |_| "Drag to look".into()),
-        Responsive::node(|viewport, node| node.bottom = px(thumb_lift_px(viewport) + 196.0)),
+        caption(default(), CAPTION_PX, |_| "Drag to look".into()),
+        Responsive::node(|viewport, node| {
+            // In a narrow window, the place beside the buttons is the crosshair's.
+            let inset = if viewport.is_narrow() { vec2(16.0, 284.0) } else { vec2(146.0, 196.0) };
+            node.right = px(inset.x);
+            node.bottom = px(inset.y + thumb_lift_px(viewport));
+        }),
         ShownIf(|hud| hud.settings.scheme == Scheme::Modern),
     );
     let turn_hint = (

@@ -19,6 +19,8 @@ use crate::settings::{Scheme, Settings};
 
 /// The distance of the aim point when the line of fire meets nothing.
 const MAX_AIM_M: f32 = 150.0;
+/// A shot that lands within this angle of the crosshair does not count as blocked.
+const BLOCKED_DEG: f32 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ShoulderChoice>();
@@ -39,6 +41,8 @@ pub(super) struct AimPoint {
     /// Where a shot would land.
     pub(super) point: Vec3,
     pub(super) is_on_enemy: bool,
+    /// Whether scenery would stop a shot short of what the crosshair is on.
+    pub(super) is_blocked: bool,
 }
 
 /// The weapon that the player wants to hold in this life.
@@ -93,13 +97,23 @@ fn find_aim_point(
         })
         .map(|actor| (to_rules(actor.chest()) - from).dot(direction))
         .reduce(f32::min);
-    let point = to_bevy(from + direction * enemy_m.unwrap_or(wall_m));
+    let point = from + direction * enemy_m.unwrap_or(wall_m);
+    let is_blocked =
+        settings.scheme == Scheme::Modern && enemy_m.is_none() && falls_short(&camera.shoulder, from, point);
     *aim = AimPoint {
         muzzle: to_bevy(from),
         direction: to_bevy(direction),
-        point,
+        point: to_bevy(point),
+        is_blocked,
         is_on_enemy: enemy_m.is_some(),
     };
+}
+
+/// Whether a shot that ends at `end` is still on the muzzle's side of the crosshair's line, and visibly off it.
+fn falls_short(camera: &ShoulderCamera, muzzle: glam::Vec3, end: glam::Vec3) -> bool {
+    let forward = camera.look.forward();
+    let [muzzle_aside, end_aside] = [muzzle, end].map(|it| (it - camera.eye).reject_from_normalized(forward));
+    muzzle_aside.dot(end_aside) > 0.0 && forward.angle_between(end - camera.eye) > BLOCKED_DEG.to_radians()
 }
 
 fn choose_weapon(
@@ -204,6 +218,8 @@ fn crosshair_view(scheme: Scheme, camera: ShoulderCamera, aim: &AimPoint) -> Sho
 
 #[cfg(test)]
 mod tests {
+    use sortie_shooter::Height;
+
     use super::*;
 
     #[test]
@@ -223,6 +239,16 @@ mod tests {
         assert_eq!(choose(Action::NextWeapon, Weapon::Rifle), Weapon::Marksman);
         assert_eq!(choose(Action::Weapon4, Weapon::Rifle), Weapon::Launcher);
         assert_eq!(choose(Action::NextWeapon, Weapon::Launcher), Weapon::Rifle);
+    }
+
+    #[test]
+    fn a_shot_is_blocked_only_by_what_it_meets_on_its_way_to_the_crosshair() {
+        let camera = ShoulderCamera::unobstructed(glam::Vec3::ZERO, Look::default(), Shoulder::Right);
+        let from = muzzle(glam::Vec3::ZERO, Angle(0), Height::CROUCHED, Shoulder::Right);
+        let target = camera.eye + camera.look.forward() * 10.0;
+        let shares_of_the_way = [0.1, 0.98, 1.0, 5.0];
+        let are_blocked = shares_of_the_way.map(|share| falls_short(&camera, from, from.lerp(target, share)));
+        assert_eq!(are_blocked, [true, false, false, false]);
     }
 
     #[test]

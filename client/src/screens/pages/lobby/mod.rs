@@ -24,6 +24,8 @@ use crate::settings::Progress;
 use crate::ui::UiViewport;
 
 const QR_CODE_PX: f32 = 170.0;
+/// In a lower window than this, the chat gives up rows to a host's choices for a match.
+const ROOMY_HEIGHT_PX: f32 = 680.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PendingChoice>().add_plugins(backdrop::plugin);
@@ -116,7 +118,15 @@ fn shared_items(
     }
     offer_other_team(&mut menu, &room, &session);
 
-    menu.inset(history.panel(if viewport.is_compact() { 3 } else { 5 }));
+    let is_crowded = controls.is_some() && lobby.score_limit.is_some() && viewport.size.y < ROOMY_HEIGHT_PX;
+    let chat_rows = if is_crowded {
+        2
+    } else if viewport.is_compact() {
+        3
+    } else {
+        5
+    };
+    menu.inset(history.panel(chat_rows));
     if menu.field("Say", &mut draft, MAX_CHAT_CHARS) && !draft.trim().is_empty() {
         session.network.with(|client, _| client.say(&std::mem::take(&mut *draft)));
     }
