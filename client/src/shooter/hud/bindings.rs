@@ -11,7 +11,7 @@ use crate::round::Room;
 use crate::settings::Settings;
 use crate::shooter::camera::FollowCamera;
 use crate::shooter::{ShooterRound, ShooterSystems};
-use crate::theme::{self, INK};
+use crate::theme::{self, PANEL};
 use crate::ui::{UiViewport, set_shown, set_text};
 
 pub(super) fn plugin(app: &mut App) {
@@ -104,7 +104,7 @@ pub(super) fn gauge(width: f32, height: f32, colour: Color, bar: impl Bundle) ->
     let filled = Node { height: percent(100), border_radius, ..default() };
     (
         Node { width: px(width), height: px(height), border_radius, ..default() },
-        BackgroundColor(INK.with_alpha(0.75)),
+        BackgroundColor(PANEL),
         children![(filled, BackgroundColor(colour), bar)],
     )
 }

@@ -13,7 +13,7 @@ use super::slot::{Slot, SlotContent};
 use super::{HudLayer, HudSystems, hud_root, name_of, square, stack};
 use crate::shooter::GAME;
 use crate::shooter::actors::{Actor, Side};
-use crate::theme::{GOLD, INK, ORANGE, PANEL, SMALL, TEAL, WHITE};
+use crate::theme::{GOLD, ORANGE, PANEL, SMALL, TEAL, WHITE};
 use crate::ui::Element;
 
 /// When no more guards than this are left, all are shown through walls.
@@ -204,7 +204,7 @@ impl Marker {
         let badge =
             self.badge.map(|badge| icons.inline(badge, if is_dot(badge) { 11.0 } else { 27.0 }, self.colour));
         let health = self.health.map(|share| {
-            Element::pill(px(36), 4.0, INK.with_alpha(0.75 * alpha)).child(Element::pill(
+            Element::pill(px(36), 4.0, PANEL.with_alpha(PANEL.alpha() * alpha)).child(Element::pill(
                 percent(100.0 * share),
                 4.0,
                 self.colour,
