@@ -83,11 +83,12 @@ def lamp(scene: Scene, frame: Frame) -> None:
     scene.light(frame.move(2, 2), 7.5, colours.LAMP)
 
 
-def coping(scene: Scene, top: Frame, length: float, colour: Vec) -> None:
-    """A ridge along a boundary wall 1 m thick. It is too steep to stand on, for whoever rocket-jumps up there."""
-    ridge = extrusion([(-0.5, 0), (0.5, 0), (0, 0.8)], length)
-    scene.solids.append(top.yaw(90).place(ridge))
-    scene.draw(top.yaw(90), ridge, colour, 30)
+def boundary(scene: Scene, foot: Frame, length: float, height: float) -> None:
+    """The collision of a wall 1 m thick, and its ridge, which is too steep for a rocket jumper to stand on."""
+    ridge = [(0.5, height), (0, height + 0.8), (-0.5, height)]
+    # The wall and its ridge are one solid, because feet would catch on the edge of a flat top under the ridge.
+    scene.solids.append(foot.yaw(90).place(extrusion([(-0.5, 0), (0.5, 0), *ridge], length)))
+    scene.draw(foot.yaw(90), extrusion(ridge, length), colours.SLATE, 30)
 
 
 def beacon(scene: Scene, frame: Frame, radius: float = 0.25) -> None:

@@ -42,4 +42,4 @@ def markers() -> list[Marker]:
         (x, y, z) for y, plan in ((0, GROUND_WAYPOINTS), (UPPER_M, RAISED_WAYPOINTS)) for x, z in plan
     ]
     bases = flags(sun=(-FLAG_X, UPPER_M, 0), moon=(FLAG_X, UPPER_M, 0))
-    return [*named(SPAWNS, waypoints, PICKUPS), *pads(PADS), *barrels(BARRELS), *bases, *players(2, 8)]
+    return [*named(SPAWNS, waypoints, PICKUPS), *pads(PADS), *barrels(BARRELS), *bases, *players(2, 6)]

@@ -17,8 +17,7 @@ def build(scene: Scene) -> None:
     length = 2 * HALF_M
     for yaw, dado in ((0, colours.BLUE), (90, colours.SLATE), (180, colours.GREEN), (270, colours.SLATE)):
         wall = at(0, 0, yaw).move(z=-HALF_M)
-        scene.block(wall.move(z=-0.5), (length + 2, HEIGHT_M, 1))
-        fittings.coping(scene, wall.move(y=HEIGHT_M, z=-0.5), length + 2, colours.SLATE)
+        fittings.boundary(scene, wall.move(z=-0.5), length + 2, HEIGHT_M)
         scene.draw(wall.move(y=HEIGHT_M - 0.4, z=-0.45), box((length, 0.4, 1.2), 0.1), colours.CONCRETE, 20)
         scene.draw(wall.move(z=-1).yaw(180), plate(length + 2, HEIGHT_M - 0.2), colours.BRICK, 30)
         scene.draw(wall.move(HALF_M + 0.5, z=-0.5), box((1.3, HEIGHT_M + 0.25, 1.3), 0.1), colours.STEEL)

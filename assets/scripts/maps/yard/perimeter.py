@@ -14,8 +14,7 @@ def build(scene: Scene) -> None:
     length = 2 * HALF_M
     for yaw, colour in ((0, colours.BLUE), (90, colours.GREEN), (180, colours.RUST), (270, colours.OCHRE)):
         wall = at(0, 0, yaw).move(z=-HALF_M)
-        scene.block(wall.move(z=-0.5), (length + 2, HEIGHT_M, 1))
-        fittings.coping(scene, wall.move(y=HEIGHT_M, z=-0.5), length + 2, colours.SLATE)
+        fittings.boundary(scene, wall.move(z=-0.5), length + 2, HEIGHT_M)
         scene.draw(wall.move(y=HEIGHT_M - 0.4, z=-0.45), box((length, 0.4, 1.2), 0.1), colours.SLATE, 20)
         scene.draw(wall.move(z=-1).yaw(180), plate(length + 2, HEIGHT_M - 0.2), colours.PAVING, 30)
         for i, x in enumerate(spread(length, BAY_M)):
