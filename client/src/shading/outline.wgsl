@@ -4,13 +4,15 @@
 #import bevy_pbr::{forward_io::Vertex, mesh_functions, mesh_view_bindings::view}
 #import sortie::placement::place
 
-// Each line is this share of the view's height wide, but no less than a pixel, and within the two limits.
-const WIDTH_SHARE = 0.0021;
+// The bright line is this share of the view's height wide, but no less than a pixel, and within the two limits.
+const WIDTH_SHARE = 0.0019;
 const MIN_WIDTH_M = 0.012;
-const MAX_WIDTH_M = 0.09;
+const MAX_WIDTH_M = 0.07;
+// The dark line is this many times as wide.
+const DARK_WIDTH = 1.4;
 // The bright line is this far behind the model, so that it shows round the silhouette and not round every limb.
 const BEHIND_M = 0.3;
-const DARK_BEHIND_M = 0.55;
+const DARK_BEHIND_M = 0.42;
 const DARK = vec3(0.012, 0.004, 0.006);
 
 struct Line {
@@ -30,7 +32,7 @@ fn vertex(in: Vertex) -> Line {
     let view_height_m = 2.0 * length(from_camera) / view.clip_from_view[1][1];
     let width_m = clamp(view_height_m * max(WIDTH_SHARE, 1.0 / view.viewport.w), MIN_WIDTH_M, MAX_WIDTH_M);
     let across = placed.normal - away * dot(placed.normal, away);
-    var position = placed.position + across / max(length(across), 0.4) * width_m * (1.0 + is_dark);
+    var position = placed.position + across / max(length(across), 0.4) * width_m * (1.0 + DARK_WIDTH * is_dark);
 
     let origin = mesh_functions::get_world_from_local(in.instance_index)[3];
     position.y = min(position.y, origin.y + bytes.a / 100.0);

@@ -15,6 +15,8 @@ use crate::camera::Viewpoint;
 use crate::ui::set_visible;
 
 const MAX_BILLBOARDS: usize = 1536;
+/// A halo is no farther than this in front of its object, or it would shine through walls.
+const MAX_HALO_LEAD_M: f32 = 0.4;
 /// A ring's diameter is this share of its billboard's size. The shader has the same number.
 pub(super) const RING_SHARE: f32 = 0.9;
 
@@ -80,6 +82,12 @@ impl Billboards<'_> {
             colour,
             place.with_scale(vec3(width_m, from.distance(to) + width_m, 1.0)),
         );
+    }
+
+    /// Draws a light round an object. It is drawn a little in front, so that the ground does not cut it in half.
+    pub(super) fn halo(&mut self, colour: Color, centre: Vec3, size_m: f32) {
+        let place = centre.move_towards(self.viewpoint.transform.translation, size_m.min(MAX_HALO_LEAD_M));
+        self.facing_camera(BillboardShape::Orb, colour, place, size_m, 0.0);
     }
 
     /// Draws a shaft of light that rises from `foot`.

@@ -25,6 +25,8 @@ const DROPPED_TILT_RADIANS: f32 = 0.35;
 /// A beacon is tall enough to be seen over any building, and at least this wide for each metre from the camera.
 const BEACON_HEIGHT_M: f32 = 60.0;
 const BEACON_WIDTH_PER_M: f32 = 0.022;
+/// A beacon begins above head height, so that it veils nobody who stands behind it.
+const BEACON_FOOT_M: f32 = 1.8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
@@ -98,7 +100,7 @@ fn place_flags(
         let opacity =
             (0.15 + 0.65 * ramp(5.0, 25.0, distance_m)) * if is_dropped { 0.45 + 0.55 * pulse } else { 1.0 };
         let width_m = (BEACON_WIDTH_PER_M * distance_m).max(0.6);
-        billboards.beam(colour.with_alpha(opacity), foot, BEACON_HEIGHT_M, width_m);
+        billboards.beam(colour.with_alpha(opacity), foot + Vec3::Y * BEACON_FOOT_M, BEACON_HEIGHT_M, width_m);
         if is_dropped {
             billboards.on_ground(BillboardShape::Ring, colour, foot, 2.5 + 0.3 * pulse);
         }

@@ -1,8 +1,18 @@
-//! The rhythm in which a burning grenade blinks and ticks. It quickens, so that the time left can be judged.
+//! The blink and the tick of a burning grenade, in a hand or thrown. They quicken, so that the time left can be
+//! judged.
+
+use bevy::prelude::*;
+
+use super::actors::Side;
+use super::billboards::Billboards;
+use crate::settings::Settings;
+use crate::theme::{GOLD, ORANGE, TEAL};
 
 /// A whole fuse has this many evenly spaced beats, and this many more that crowd toward its end.
 const STEADY_BEATS: f32 = 5.0;
 const CROWDED_BEATS: f32 = 5.0;
+/// A grenade's light is at least this large for each metre from the camera.
+const LIGHT_SIZE_PER_M: f32 = 0.035;
 
 /// How long a grenade's fuse has been seen to burn. Other players' fuses are not sent, so one that was lit out of
 /// sight is further on than this says.
@@ -24,10 +34,24 @@ impl Fuse {
         beats(self.burnt_s / length_s).floor() > beats(self.before_s / length_s).floor()
     }
 
-    /// The brightness of the blink, which falls from 1 to 0 in each beat.
-    pub(super) fn blink(self, length_s: f32) -> f32 {
-        1.0 - beats(self.burnt_s / length_s).fract()
+    /// The brightness of the blink, which falls from 1 to 0 in each beat. With flashes reduced, it is steady.
+    pub(super) fn blink(self, length_s: f32, settings: &Settings) -> f32 {
+        if settings.reduce_flashes { 0.5 } else { (1.0 - beats(self.burnt_s / length_s).fract()).powi(2) }
     }
+}
+
+/// The colour of a grenade's light, by the side of its owner.
+pub(super) fn light_colour(side: Side) -> Color {
+    match side {
+        Side::Enemy => ORANGE,
+        Side::Me => GOLD,
+        Side::Friend => TEAL,
+    }
+}
+
+pub(super) fn draw_light(grenade: Vec3, side: Side, blink: f32, billboards: &mut Billboards) {
+    let size_m = (LIGHT_SIZE_PER_M * billboards.camera_distance_m(grenade)).max(0.4) * (0.8 + 0.7 * blink);
+    billboards.halo(light_colour(side).with_alpha(0.3 + 0.6 * blink), grenade, size_m);
 }
 
 fn beats(burnt_share: f32) -> f32 {

@@ -142,6 +142,7 @@ pub(super) fn choose_clips(
 
 #[cfg(test)]
 mod tests {
+    use sortie_core::Record;
     use sortie_shooter::{Body, EntityKind, GuardKind, Height};
 
     use super::*;
@@ -161,9 +162,9 @@ mod tests {
     #[test]
     fn a_crouch_begins_and_ends_with_the_first_change_of_height() {
         let mut actor = Actor::enemy(0.0, default());
-        let seen = [1.7, 1.4, 1.4, 1.05, 1.05, 1.15, 1.15, 1.8].map(|height_m| {
-            actor =
-                Actor::enemy(0.0, Body { height: Height::from_metres(height_m), ..default() }).after(&actor);
+        let seen = [10, 40, 40, 75, 75, 65, 65, 0].map(|lowered_cm| {
+            let height = Height::load(&mut [lowered_cm].into_iter());
+            actor = Actor::enemy(0.0, Body { height, ..default() }).after(&actor);
             Locomotion::of(&actor, false) == Locomotion::Crouching
         });
         assert_eq!(seen, [true, true, true, true, true, false, false, false]);

@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 use sortie_shooter::{Fighter, Stance};
 
-use crate::camera::Viewpoint;
+use crate::camera::{Atmosphere, Viewpoint};
 use crate::easing::ramp;
 use crate::model::Tint;
 use crate::round::Room;
@@ -16,14 +16,16 @@ use crate::shooter::actors::{Actor, ActorChange, ActorChanged, Side};
 use crate::shooter::{ShooterRound, ShooterSystems};
 use crate::theme::{INK, ORANGE, TEAL, VIOLET, WHITE};
 
-const ENEMY_GLOW: Color = Color::srgb(1.0, 0.42, 0.18);
+/// An enemy glows brighter than a dim scene, and darker than a sunlit one. The sun's strength tells which it is.
+const ENEMY_GLOWS: [Color; 2] = [Color::srgb(1.0, 0.45, 0.16), Color::srgb(0.8, 0.13, 0.04)];
+const SUN_LUX: [f32; 2] = [2000.0, 3800.0];
 const ENEMY_LINE: Color = Color::srgb(1.0, 0.8, 0.6);
 const FRIEND_GLOW: Color = Color::srgb(0.55, 0.85, 0.9);
 const OVERDRIVE_LINE: Color = Color::srgb(0.85, 0.58, 1.0);
 /// An enemy's wash grows from the first value to the second between these distances, as its details get too small
 /// to see.
-const ENEMY_WASH: [f32; 2] = [0.1, 0.6];
-const WASH_DISTANCES_M: [f32; 2] = [5.0, 30.0];
+const ENEMY_WASH: [f32; 2] = [0.04, 0.7];
+const WASH_DISTANCES_M: [f32; 2] = [6.0, 28.0];
 /// A wash changes in this many steps, so that a body's meshes are not updated in every frame.
 const WASH_STEPS: f32 = 24.0;
 /// A wounded enemy flashes for this long.
@@ -65,9 +67,11 @@ fn update_colours(
     room: Res<Room>,
     time: Res<Time>,
     viewpoint: Res<Viewpoint>,
+    atmosphere: Res<Atmosphere>,
     mut actors: Query<(&Actor, &mut WoundFlash, &mut Tint, &mut Highlight, &mut Outline)>,
 ) {
     let pulse = 0.5 + 0.5 * (time.elapsed_secs_wrapped() * 6.0).sin();
+    let enemy_glow = enemy_glow(atmosphere.sun_lux);
     for (actor, mut flash, mut tint, mut highlight, mut outline) in &mut actors {
         tint.set_if_neq(Tint(match (actor.side, actor.who) {
             (Side::Enemy, _) | (_, Fighter::Guard(_)) => ORANGE,
@@ -75,7 +79,7 @@ fn update_colours(
             (_, Fighter::Player(player)) => room.colour_of(player),
         }));
         let distance_m = viewpoint.transform.translation.distance(actor.feet);
-        let Highlight { glow, wash } = highlight_of(actor, distance_m, pulse);
+        let Highlight { glow, wash } = highlight_of(actor, enemy_glow, distance_m, pulse);
         let flash_share = flash.0 / FLASH_S;
         highlight.set_if_neq(Highlight {
             glow: glow.mix(&WHITE, flash_share),
@@ -86,8 +90,12 @@ fn update_colours(
     }
 }
 
+fn enemy_glow(sun_lux: f32) -> Color {
+    ENEMY_GLOWS[0].mix(&ENEMY_GLOWS[1], ramp(SUN_LUX[0], SUN_LUX[1], sun_lux))
+}
+
 /// `pulse` swings between 0 and 1.
-fn highlight_of(actor: &Actor, distance_m: f32, pulse: f32) -> Highlight {
+fn highlight_of(actor: &Actor, enemy_glow: Color, distance_m: f32, pulse: f32) -> Highlight {
     let far_share = ramp(WASH_DISTANCES_M[0], WASH_DISTANCES_M[1], distance_m);
     let enemy_wash = ENEMY_WASH[0].lerp(ENEMY_WASH[1], far_share);
     let stance = actor.stance();
@@ -97,12 +105,12 @@ fn highlight_of(actor: &Actor, distance_m: f32, pulse: f32) -> Highlight {
             Highlight { glow: INK, wash: 0.6 * ramp(0.0, 0.6, actor.dead_for_s) }
         }
         Side::Enemy if stance.contains(Stance::PROTECTED) => {
-            Highlight { glow: ENEMY_GLOW.mix(&WHITE, 0.3 + 0.5 * pulse), wash: enemy_wash.max(0.4) }
+            Highlight { glow: enemy_glow.mix(&WHITE, 0.6 * pulse), wash: enemy_wash.max(0.4) }
         }
         Side::Enemy if stance.contains(Stance::OVERDRIVE) => {
-            Highlight { glow: ENEMY_GLOW.mix(&VIOLET, pulse), wash: enemy_wash.max(0.4) }
+            Highlight { glow: enemy_glow.mix(&VIOLET, 0.7 * pulse), wash: enemy_wash.max(0.2) }
         }
-        Side::Enemy => Highlight { glow: ENEMY_GLOW, wash: enemy_wash },
+        Side::Enemy => Highlight { glow: enemy_glow, wash: enemy_wash },
         _ if stance.contains(Stance::OVERDRIVE) => Highlight { glow: VIOLET, wash: 0.1 + 0.2 * pulse },
         _ if stance.contains(Stance::PROTECTED) => Highlight { glow: WHITE, wash: 0.03 + 0.1 * pulse },
         _ => Highlight::rim(FRIEND_GLOW),
@@ -155,9 +163,15 @@ mod tests {
     }
 
     #[test]
+    fn an_enemy_is_brighter_than_a_night_and_darker_than_a_day() {
+        assert!(enemy_glow(900.0).luminance() > 10.0 * INK.luminance());
+        assert!(enemy_glow(4600.0).luminance() < 0.2 * WHITE.luminance());
+    }
+
+    #[test]
     fn an_enemy_glows_more_the_farther_it_is() {
         let enemy = actor(Side::Enemy, Stance::empty());
-        let washes = [2.0, 15.0, 30.0].map(|distance_m| highlight_of(&enemy, distance_m, 0.0).wash);
+        let washes = [2.0, 15.0, 30.0].map(|distance_m| highlight_of(&enemy, ORANGE, distance_m, 0.0).wash);
         assert!(washes[0] > 0.0 && washes.is_sorted_by(|near, far| near < far), "{washes:?}");
     }
 }

@@ -8,8 +8,11 @@ use sortie_shooter::{Fighter, Stance, Weapon};
 
 use super::posture::Posture;
 use crate::model::{Model, Parts, Tint};
+use crate::settings::Settings;
 use crate::shooter::actors::Actor;
+use crate::shooter::billboards::Billboards;
 use crate::shooter::flags::{flag_model, team_colour};
+use crate::shooter::fuse::draw_light;
 use crate::shooter::{ShooterRound, ShooterSystems};
 
 /// A piece of gear grows to its size at this rate, per second.
@@ -17,7 +20,10 @@ const GROWTH_RATE: f32 = 30.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Posture, Worn>();
-    app.add_systems(Update, (attach_gear, place_gear).chain().in_set(ShooterSystems::Draw));
+    app.add_systems(
+        Update,
+        (attach_gear, place_gear, draw_grenade_lights).chain().in_set(ShooterSystems::Draw),
+    );
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -124,6 +130,24 @@ fn place_gear(
             if let (Gear::Flag(team), Some(mut tint)) = (gear, tint) {
                 tint.set_if_neq(Tint(team_colour(team, &round)));
             }
+        }
+    }
+}
+
+fn draw_grenade_lights(
+    round: Res<ShooterRound>,
+    settings: Res<Settings>,
+    time: Res<Time>,
+    actors: Query<(&Actor, &Worn)>,
+    pieces: Query<&GlobalTransform, With<Parts>>,
+    mut billboards: Billboards,
+) {
+    for (actor, worn) in actors.iter().filter(|(actor, _)| !actor.is_concealed) {
+        let grenades = worn.0.iter().filter(|(gear, _)| matches!(gear, Gear::Grenade(_)));
+        for grenade in pieces.iter_many(grenades.map(|(_, entity)| entity)) {
+            // The grenade's place is a frame old.
+            let place = grenade.translation() + actor.velocity * time.delta_secs();
+            draw_light(place, actor.side, actor.fuse.blink(round.fuse_s(), &settings), &mut billboards);
         }
     }
 }

@@ -36,8 +36,8 @@ const FLAME: ParticleKind = ParticleKind {
 };
 /// Smoke rises above head height, and is all that is left after the flames.
 const SMOKE: ParticleKind = ParticleKind {
-    colour: SOOT,
-    size_m: 0.3,
+    colour: Color::srgb(0.45, 0.44, 0.48),
+    size_m: 0.26,
     speed_mps: 1.3,
     drag_per_s: 6.0,
     drift_mps: vec3(0.0, 0.85, 0.0),
@@ -70,8 +70,8 @@ const GROUND_WAVE: ParticleKind = ParticleKind {
 };
 const AIR_WAVE: ParticleKind = ParticleKind {
     shape: ParticleShape::Billboard(ParticleBillboard::Shockwave),
-    colour: Color::srgba(1.0, 0.92, 0.8, 0.4),
-    lifetime_s: 0.25,
+    colour: Color::srgba(1.0, 0.92, 0.8, 0.25),
+    lifetime_s: 0.2,
     ..GROUND_WAVE
 };
 const STAIN: ParticleKind =

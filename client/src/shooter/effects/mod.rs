@@ -1,10 +1,10 @@
 //! The shooter's visual effects: tracers, muzzle flashes, explosions, trails and particles.
 
 mod billows;
-mod cooking;
 mod explosions;
 mod flashes;
 mod particles;
+mod throw_arc;
 mod tracers;
 mod trails;
 
@@ -16,7 +16,7 @@ use crate::theme::VIOLET;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((tracers::plugin, flashes::plugin, particles::plugin));
-    app.add_plugins((billows::plugin, cooking::plugin, explosions::plugin, trails::plugin));
+    app.add_plugins((billows::plugin, explosions::plugin, throw_arc::plugin, trails::plugin));
 }
 
 const FRIENDLY_FIRE: Color = Color::srgb(1.0, 0.78, 0.3);

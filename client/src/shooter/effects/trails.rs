@@ -14,20 +14,22 @@ use crate::theme::VIOLET;
 
 const ROCKET_SMOKE: ParticleKind = ParticleKind {
     colour: Color::srgb(0.78, 0.78, 0.82),
-    size_m: 0.36,
-    speed_mps: 0.7,
+    size_m: 0.46,
+    size_variation: 0.3,
+    speed_mps: 0.5,
     drift_mps: vec3(0.0, 0.4, 0.0),
-    ..ParticleKind::billow(14, 0.55)
+    ..ParticleKind::billow(22, 0.42)
 };
 const BARREL_FLAME: ParticleKind = ParticleKind {
     colour: Color::srgb(0.3, 0.29, 0.33),
-    size_m: 0.6,
-    speed_mps: 1.6,
+    size_m: 0.5,
+    spread_m: 0.2,
+    speed_mps: 2.6,
     drift_mps: vec3(0.0, 3.5, 0.0),
     ..ParticleKind::billow(90, 0.4)
 };
 const SLIDE_DUST: ParticleKind = ParticleKind {
-    colour: dust(0.4),
+    colour: dust(0.6),
     size_m: 0.85,
     speed_mps: 0.8,
     drift_mps: vec3(0.0, 0.5, 0.0),
@@ -51,10 +53,10 @@ const OVERDRIVE_SPARK: ParticleKind = ParticleKind {
 
 /// A rocket leaves a billow after each stretch of this length, but none in its first stretch, which is in front of
 /// its owner's eyes.
-const SMOKE_SPACING_M: f32 = 0.5;
+const SMOKE_SPACING_M: f32 = 0.24;
 const SMOKELESS_M: f32 = 2.0;
 /// A slow frame makes up for at most this many emissions.
-const MAX_EMISSIONS: usize = 24;
+const MAX_EMISSIONS: usize = 32;
 const EMISSION_INTERVAL_S: f32 = 0.035;
 
 pub(super) fn plugin(app: &mut App) {

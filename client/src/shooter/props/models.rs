@@ -9,15 +9,14 @@ use crate::settings::{Quality, Settings};
 use crate::shading::Highlight;
 use crate::shooter::actors::Side;
 use crate::shooter::billboards::{BillboardShape, Billboards};
+use crate::shooter::fuse::{draw_light, light_colour};
 use crate::shooter::{ShooterRound, ShooterSystems};
-use crate::theme::{GOLD, INK, ORANGE, TEAL};
+use crate::theme::{GOLD, INK, ORANGE};
 
 const FLAME: Color = Color::srgb(1.0, 0.7, 0.25);
 /// A barrel that appears grows at this rate, per second, and one that burns swells to this size.
 const GROWTH_RATE: f32 = 16.0;
 const BURNING_SIZE: f32 = 1.15;
-/// A grenade's light is at least this large for each metre from the camera.
-const BLINK_SIZE_PER_M: f32 = 0.035;
 /// A grenade turns by this share of what a ball that rolls would, as it would otherwise be a blur in flight.
 const SPIN_SHARE: f32 = 0.12;
 
@@ -75,21 +74,9 @@ fn draw_lights(
         let distance_m = billboards.camera_distance_m(prop.position);
         match prop.explosive {
             Explosive::Grenade => {
-                let blink =
-                    if settings.reduce_flashes { 0.5 } else { prop.fuse.blink(round.fuse_s()).powi(2) };
-                let colour = match prop.side {
-                    Side::Enemy => ORANGE,
-                    Side::Me => GOLD,
-                    Side::Friend => TEAL,
-                };
-                let size_m = (BLINK_SIZE_PER_M * distance_m).max(0.55) * (0.8 + 0.7 * blink);
-                billboards.facing_camera(
-                    BillboardShape::Orb,
-                    colour.with_alpha(0.5 + 0.5 * blink),
-                    prop.position,
-                    size_m,
-                    0.0,
-                );
+                let blink = prop.fuse.blink(round.fuse_s(), &settings);
+                let colour = light_colour(prop.side);
+                draw_light(prop.position, prop.side, blink, &mut billboards);
                 if let Some(ground) = round.ground_under(prop.position, 1.0) {
                     billboards.on_ground(
                         BillboardShape::Ring,
@@ -112,7 +99,8 @@ fn draw_lights(
                 billboards.streak(FLAME, exhaust, exhaust - prop.heading * prop.travelled_m.min(1.6), 0.3);
             }
             Explosive::Barrel if prop.is_burning => {
-                billboards.facing_camera(BillboardShape::Orb, FLAME.with_alpha(0.7), prop.position, 3.0, 0.0);
+                let top = prop.position + Vec3::Y * 0.6;
+                billboards.facing_camera(BillboardShape::Orb, FLAME.with_alpha(0.7), top, 2.2, 0.0);
             }
             Explosive::Barrel if settings.quality == Quality::Low && distance_m < 40.0 => {
                 if let Some(ground) = round.ground_under(prop.position, 1.0) {

@@ -74,7 +74,7 @@ fn draw_throws(time: Res<Time>, throws: Query<&Throw>, mut billboards: Billboard
         let flight = ramp(FLIGHT_SHOWN_M[0], FLIGHT_SHOWN_M[1], distance_m);
         let take_off = ramp(TAKE_OFF_SHOWN_M[0], TAKE_OFF_SHOWN_M[1], distance_m);
         for seconds in (0..MAX_DASHES).map(|index| first_s + f32::from(index) * DASH_SPACING_S) {
-            let opacity = (take_off * ramp(TAKE_OFF_S, 0.0, seconds)).max(0.55 * flight);
+            let opacity = (take_off * ramp(TAKE_OFF_S, 0.0, seconds)).max(0.7 * flight);
             if opacity == 0.0 || seconds + DASH_S > throw.length_s {
                 break;
             }
@@ -85,7 +85,7 @@ fn draw_throws(time: Res<Time>, throws: Query<&Throw>, mut billboards: Billboard
             billboards.streak(colour, from, to, (0.009 * dash_distance_m).max(0.16));
         }
         if take_off > 0.0 {
-            billboards.beam(LIME.with_alpha(0.3 * take_off), throw.start, 1.6, 2.0);
+            billboards.on_ground(BillboardShape::Orb, LIME.with_alpha(0.45 * take_off), throw.start, 4.0);
         }
         if flight > 0.0 {
             let landing = throw.place_after(throw.length_s);

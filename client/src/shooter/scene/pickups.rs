@@ -72,7 +72,8 @@ fn bob(
         let (colour, ring_m) = if is_overdrive { (VIOLET, 2.2) } else { (GOLD, 1.4) };
         billboards.on_ground(BillboardShape::Ring, colour.with_alpha(0.2 + 0.7 * size), ground, ring_m);
         if is_visible && is_overdrive {
-            billboards.beam(colour.with_alpha(0.4 * size), ground, OVERDRIVE_BEAM_M, 1.2);
+            // The beam begins above head height, so that it veils nobody who stands behind it.
+            billboards.beam(colour.with_alpha(0.5 * size), ground + Vec3::Y * 2.4, OVERDRIVE_BEAM_M, 1.2);
         }
         if is_visible {
             billboards.facing_camera(
