@@ -52,11 +52,16 @@ fn strafing_into_a_wall_on_either_side_keeps_the_trooper_in_every_frame() {
 
 #[test]
 fn against_anything_on_any_map_the_camera_is_clear_and_shows_the_trooper_if_there_is_room_behind() {
+    const MIN_RESCUES: u32 = 20;
     let mut rng = Rng::new(2);
     for map in Builtin::all().iter().map(|map| map.load().unwrap()) {
         let solid = &map.solid;
         let mut rescued = 0;
-        for _ in 0..8000 {
+        for tries in 0..40_000 {
+            // An open map has few awkward places, so it takes more tries to meet enough of them.
+            if tries >= 8000 && rescued > MIN_RESCUES {
+                break;
+            }
             let feet = bump_into_something(&map, &mut rng);
             let mode = *rng.pick(&MODES).unwrap();
             let yaw = Angle::from_radians(rng.between(-PI, PI));
@@ -79,7 +84,7 @@ fn against_anything_on_any_map_the_camera_is_clear_and_shows_the_trooper_if_ther
                 rescued += u32::from(!shows_the_trooper(&drawn_in));
             }
         }
-        assert!(rescued > 20, "{rescued}");
+        assert!(rescued > MIN_RESCUES, "{rescued}");
     }
 }
 
