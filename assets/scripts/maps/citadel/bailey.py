@@ -43,7 +43,6 @@ def _court(site: Site) -> None:
     ornament.door(site, site.at(-16.25, COURT_M, -6.5, FACING_SOUTH))
     roofs.window(site, site.at(-14, 5.3, -9.25, FACING_EAST), 0.9, 1.4)
 
-    ornament.ivy(site, site.at(-22, COURT_M, 12, FACING_EAST), 5)
     heraldry.inlay(site, site.at(-14, COURT_M, 0), 2.3)
     heraldry.bunting(site, (-21, 14, 5), (-MOAT_M, 14.4, 5.6))
     heraldry.bunting(site, (-21, 14, -5), (-MOAT_M, 14.4, -5.6))
@@ -66,7 +65,6 @@ def _rampart(site: Site) -> None:
     masonry.parapet(site, (-13, -8), RAMPART_M, (-19.7, -19))
     masonry.parapet(site, (-22.7, -22), RAMPART_M, (-15.5, -12))
     masonry.parapet(site, (-22.7, -22), RAMPART_M, (-9.5, -6))
-    ornament.ivy(site, site.at(-7.8, COURT_M, -19), 4.3)
     props.cannon(site, site.at(-17, RAMPART_M, -22.8, 90))
     props.crate(site, site.at(-24.5, RAMPART_M, -23.3), 1.3, 1.4)
     for x in (-11, -21):

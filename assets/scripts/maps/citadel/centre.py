@@ -124,7 +124,6 @@ def _bastion(site: Site) -> None:
     site.scene.glow(grate.move(z=0.02), roofs.pointed(4, 5.4), paints.DAYLIGHT)
     for x in spread(4, 0.8):
         site.scene.draw(grate.move(x), box((0.12, 5.4 - abs(x) * 0.9, 0.2)), paints.IRON)
-    site.scene.light(grate.move(y=2.5, z=2.5), 8, paints.DAYLIGHT)
 
 
 def spire(scene: Scene) -> None:

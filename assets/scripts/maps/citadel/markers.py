@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 
 from .. import markers as kit
-from ..markers import EAST, NORTH, SOUTH, WEST, Marker
+from ..markers import NORTH, SOUTH, WEST, Marker
 from ..shapes import Vec
 from .site import COURT_M, DAIS_M, RAMPART_M, TERRACE_M
 from .ward import FLAG_X
 
 # fmt: off
 # x, y, z and heading.
+# A spawn nearer to a yard's doors, or in a court, ends too many lives early in a full deathmatch.
 SPAWNS = (
-    (-44, COURT_M, -14, EAST), (-41, COURT_M, -22, WEST), (-47.5, COURT_M, -21.5, SOUTH),
-    (-46.5, COURT_M, -17.5, SOUTH), (-38.8, COURT_M, -18.5, SOUTH),
-    (-44, COURT_M, 14, EAST), (-41, COURT_M, 22, WEST), (-47.5, COURT_M, 21.5, NORTH),
-    (-46.5, COURT_M, 17.5, NORTH), (-38.8, COURT_M, 18.5, NORTH),
-    (-15.6, 0, 18.4, WEST), (-23.6, 0, 22.6, 70), (-20.4, TERRACE_M, 20.9, 245), (-20.3, COURT_M, -9.5, SOUTH),
+    (-48.8, COURT_M, -22.8, 195), (-46.6, COURT_M, -22.8, 165),
+    (-48.8, COURT_M, -20.8, SOUTH), (-48.8, COURT_M, -18.8, SOUTH),
+    (-48.8, COURT_M, 22.8, 345), (-46.6, COURT_M, 22.8, 15),
+    (-48.8, COURT_M, 20.8, NORTH), (-48.8, COURT_M, 18.8, NORTH),
+    (-15.6, 0, 18.4, WEST), (-23.2, 0, 23, 60), (-23.2, 0, 21.3, 60), (-25, 0, 23, 45),
 )
 
 WAYPOINTS = (

@@ -52,7 +52,7 @@ def wall(site: Site, extent: Box) -> None:
     mass(site, extent)
     frame = site.under(extent)
     width, height, depth = extent.size
-    site.scene.draw(frame, box((width + 0.2, 0.6, depth + 0.2), 0.08), scaled(site.livery.stone, 0.86), 3)
+    site.scene.draw(frame, box((width + 0.2, 0.6, depth + 0.2), 0.08), scaled(site.livery.stone, 0.93), 3)
     for side, length in walls(frame, width, depth):
         if not _is_seen(side, length):
             continue
@@ -118,7 +118,7 @@ def stairs(site: Site, foot: Frame, size: Vec) -> None:
         step = foot.move((i + 0.5) * tread)
         site.scene.draw(step.move(y=top, z=width / 2).pitch(-90), plate(tread, width), dressed(site))
         face = step.move(tread / 2, max(0, top - riser)).yaw(90)
-        site.scene.draw(face, plate(width, min(top, riser)), scaled(site.livery.paving, 0.8))
+        site.scene.draw(face, plate(width, min(top, riser)), site.livery.paving)
         for yaw in (0, 180):
             site.scene.draw(step.yaw(yaw).move(z=width / 2), plate(tread, top), site.livery.stone, FINE_M)
 

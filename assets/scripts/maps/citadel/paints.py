@@ -13,7 +13,7 @@ INK = Colour.INK.linear
 IRON = Colour.SLATE.linear
 SNOW: Vec = (0.93, 0.96, 1.0)
 ICE = mix(Colour.SKY.linear, SNOW, 0.5)
-TIMBER = mix(Colour.SAND.linear, Colour.CONCRETE.linear, 0.2)
+TIMBER = mix(Colour.SAND.linear, WHITE, 0.1)
 BEAM = mix(Colour.BARK.linear, IRON, 0.55)
 NEEDLES = scaled(Colour.PINE.linear, 0.8)
 ROCK = mix(Colour.NAVY.linear, (0.04, 0.14, 0.42), 0.6)
@@ -39,5 +39,5 @@ class Livery:
     ink: Vec
 
 
-SUN = Livery("sun", (0.8, 0.72, 0.55), (0.6, 0.55, 0.46), STRAW, STRAW, MIDNIGHT)
-MOON = Livery("moon", (0.72, 0.76, 0.83), (0.47, 0.54, 0.63), INDIGO, WHITE, WHITE)
+SUN = Livery("sun", (0.86, 0.73, 0.5), (0.68, 0.6, 0.46), STRAW, STRAW, MIDNIGHT)
+MOON = Livery("moon", (0.72, 0.76, 0.83), (0.53, 0.6, 0.69), INDIGO, WHITE, WHITE)

@@ -11,12 +11,12 @@ def crate(site: Site, foot: Frame, width: float, depth: float) -> None:
     """Low cover, and a step to mantle from."""
     draw, batten = site.scene.draw, 0.16
     site.scene.block(foot, (width, LOW_COVER_M, depth))
-    draw(foot, box((width - 0.1, LOW_COVER_M - 0.04, depth - 0.1)), scaled(paints.TIMBER, 0.8))
+    draw(foot, box((width - 0.1, LOW_COVER_M - 0.04, depth - 0.1)), scaled(paints.TIMBER, 0.85))
     for y in (0, LOW_COVER_M - batten):
         draw(foot.move(y=y), box((width, batten, depth), 0.03), paints.TIMBER)
     rise = LOW_COVER_M - 2 * batten
     for side, length in walls(foot.move(y=batten), width, depth):
-        draw(side.move((length - batten) / 2, z=-batten / 2), box((batten, rise, batten)), paints.BEAM)
+        draw(side.move((length - batten) / 2, z=-batten / 2), box((batten, rise, batten)), site.livery.cloth)
         lean = length - 3.4 * batten
         draw(side.move(-lean / 2, z=-0.03), plate(batten * 1.4, rise, lean), paints.TIMBER)
 

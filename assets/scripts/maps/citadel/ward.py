@@ -73,7 +73,6 @@ def _keep(site: Site) -> None:
         roofs.turret(site, site.at(-46.5, 21, side * 6.5), 1.7, 6)
         roofs.window(site, face.move(side * 3.6, 9.2), 1, 2.4)
         props.lantern(site, face.move(side * 2.4, 8))
-    ornament.ivy(site, face.move(5.6, COURT_M), 9)
     roofs.turret(site, site.at(-53, KEEP_TOP_M, 0), 3.4, 8)
 
 
@@ -90,7 +89,6 @@ def _yard(site: Site, side: int) -> None:
     for z in (14.5, 18, 21.5):
         roofs.window(site, site.at(-30, 11.2, side * z, FACING_EAST), 0.8, 1.7)
     roofs.window(site, site.at(-32.5, 11.5, side * 11, inward), 1.2, 2.6)
-    ornament.ivy(site, site.at(-32.8, COURT_M, side * 11, inward), 6.5)
     for z in (14.5, 18, 21.5):
         roofs.window(site, site.at(-35, 10, side * z, FACING_WEST), 0.9, 2)
     heraldry.roundel(site, site.at(-35, 7.2, side * 18, FACING_WEST), 1.1)
@@ -110,7 +108,7 @@ def _yard(site: Site, side: int) -> None:
         ornament.arcade(site, site.at(-42.5, COURT_M, side * z, yaw), 5.6, 4)
         props.drift(site, site.at(-42.5, COURT_M, side * z, yaw), 8.5)
 
-    # The store keeps the yard's spawns out of each other's sight.
+    # The store hides the spawns, in the far corner, from the nearer door.
     store = Box((-44.5, -40.5), (COURT_M, 7.8), span(16.5, 19.5))
     masonry.wall(site, store)
     roofs.gable(site, store)

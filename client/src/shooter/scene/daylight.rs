@@ -250,10 +250,10 @@ impl Daylight {
     /// Snow throws the sun's light back into the shade, and cold air leaves the sky a deeper blue.
     fn snowy(self) -> Self {
         Self {
-            sun_lux: 0.62 * self.sun_lux,
-            shade: self.shade.mix(&Color::WHITE, 0.2),
+            sun_lux: 0.5 * self.sun_lux,
+            shade: self.shade.mix(&Color::WHITE, 0.4),
             haze: LinearRgba::from_vec3(self.haze.to_linear().to_vec3() * vec3(0.88, 0.98, 1.12)).into(),
-            shade_brightness: 1.4 * self.shade_brightness,
+            shade_brightness: 1.55 * self.shade_brightness,
             low_sky: self.low_sky * vec3(0.8, 0.92, 1.0),
             zenith: self.zenith * vec3(0.55, 0.75, 0.95),
             ..self
