@@ -81,12 +81,12 @@ fn flag_line(change: FlagChange, is_own: bool) -> Vec<Piece> {
         FlagChange::Captured(by) => (by, "captured"),
         FlagChange::Returned(None) => {
             return vec![
-                Piece::Words(if is_own { "Your flag" } else { "Their flag" }, GOLD),
+                Piece::Words(if is_own { "Your flag" } else { "The enemy flag" }, GOLD),
                 plain("is home"),
             ];
         }
     };
-    vec![player(by), plain(verb), Piece::Words(if is_own { "your flag" } else { "their flag" }, GOLD)]
+    vec![player(by), plain(verb), Piece::Words(if is_own { "your flag" } else { "the enemy flag" }, GOLD)]
 }
 
 fn line(effect: Effect, hud: &HudState) -> Option<Vec<Piece>> {

@@ -123,12 +123,13 @@ fn empty_base_point(team: Team, hud: &HudState) -> Option<PointOfInterest> {
 fn ping_point(ping: &Ping, hud: &HudState) -> PointOfInterest {
     let is_on_enemy = ping.mark.enemy.is_some();
     let (plate, colour) = side_style(!is_on_enemy);
-    let by = if ping.mark.by == hud.round.replica.me { "You" } else { hud.room.name_of(ping.mark.by) };
+    // A name over an enemy would be taken for the enemy's own.
+    let caption = if is_on_enemy { "Enemy" } else { hud.room.name_of(ping.mark.by) };
     PointOfInterest {
         place: ping.place + Vec3::Y * if is_on_enemy { ABOVE_HEAD_M } else { 0.0 },
         icon: Icon(plate, if is_on_enemy { Symbol::Alert } else { Symbol::Target }),
         colour,
-        caption: with_distance(by, ping.place, hud),
+        caption: with_distance(caption, ping.place, hud),
         is_urgent: true,
     }
 }

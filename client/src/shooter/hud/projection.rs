@@ -5,14 +5,18 @@ use bevy::prelude::*;
 use sortie_core::Angle;
 use sortie_shooter::Look;
 
+use super::radar;
 use crate::camera::Viewpoint;
 use crate::round::to_bevy;
 use crate::settings::Settings;
+use crate::ui::UiViewport;
 
 /// Pinned markers stay within this share of the way to each edge, which keeps them clear of the panels.
 const PINNED_WITHIN: Vec2 = vec2(0.92, 0.5);
 /// They also stay this far from the sides, so that a narrow window does not cut off a distance.
 const PINNED_MARGIN_PX: f32 = 28.0;
+/// A marker and its caption reach this far to the side of its foot, and above it.
+const MARKER_REACH_PX: Vec2 = vec2(40.0, 46.0);
 
 /// Projects through the camera. Screen positions run from −1 to 1, rightward and upward from the middle of
 /// the window.
@@ -21,6 +25,7 @@ pub(super) struct ScreenProjection<'w, 's> {
     viewpoint: Res<'w, Viewpoint>,
     settings: Res<'w, Settings>,
     scale: Res<'w, UiScale>,
+    viewport: Res<'w, UiViewport>,
     window: Single<'w, 's, &'static Window>,
 }
 
@@ -36,7 +41,11 @@ impl ScreenProjection<'_, '_> {
     pub(super) fn project_or_pin(&self, place: Vec3) -> Vec2 {
         let place = pinned(self.to_clip_space(place));
         let furthest = (1.0 - PINNED_MARGIN_PX / self.to_pixels(Vec2::ONE).x).max(0.0);
-        place.with_x(place.x.clamp(-furthest, furthest))
+        let place = place.with_x(place.x.clamp(-furthest, furthest));
+        let to_corner_px = self.to_pixels(vec2(-1.0, 1.0));
+        let flip = vec2(1.0, -1.0);
+        let from_corner_px = clear_of_radar((self.to_pixels(place) - to_corner_px) * flip, *self.viewport);
+        (from_corner_px * flip + to_corner_px) / self.to_pixels(Vec2::ONE).max(Vec2::ONE)
     }
 
     /// Converts a screen position to UI pixels, rightward and upward from the middle of the window.
@@ -60,6 +69,17 @@ fn pinned(clip: Vec3) -> Vec2 {
     way / (way / PINNED_WITHIN).abs().max_element().max(clip.z).max(f32::EPSILON)
 }
 
+/// Moves a marker's foot, which is measured from the window's top left corner, out from under the radar. It goes
+/// down, or to the right in a window that is too short for that.
+fn clear_of_radar(foot_px: Vec2, viewport: UiViewport) -> Vec2 {
+    let clear_px = radar::footprint_px(viewport) + MARKER_REACH_PX;
+    match (foot_px.cmplt(clear_px).all(), viewport.is_short()) {
+        (false, _) => foot_px,
+        (true, false) => foot_px.with_y(clear_px.y),
+        (true, true) => foot_px.with_x(clear_px.x),
+    }
+}
+
 /// The translation that moves a node from the middle of the window to a screen position. It needs no new
 /// layout.
 pub(super) fn offset_from_centre(place: Vec2) -> Val2 {
@@ -75,6 +95,16 @@ pub(super) fn from_above(way: Vec3, yaw: Angle) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pinned_marker_is_never_under_the_radar_and_is_left_alone_elsewhere() {
+        for size in [vec2(1280.0, 720.0), vec2(640.0, 340.0), vec2(360.0, 560.0)] {
+            let viewport = UiViewport { size, is_touch: true };
+            let moved = clear_of_radar(vec2(28.0, 130.0), viewport);
+            assert!(moved.cmpgt(radar::footprint_px(viewport)).any() && moved.cmplt(size).all(), "{moved}");
+            assert_eq!(clear_of_radar(size / 2.0, viewport), size / 2.0);
+        }
+    }
 
     #[test]
     fn from_above_what_is_ahead_is_up_and_what_is_to_the_right_is_right() {

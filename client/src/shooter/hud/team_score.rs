@@ -108,7 +108,7 @@ fn order(own: Flag, theirs: Flag, me: PlayerId) -> Option<(&'static str, Color)>
         (Flag::Dropped { .. }, _) => ("Touch your flag to return it", alarm),
         (Flag::Carried { .. }, _) => ("Stop the enemy who has your flag", alarm),
         (Flag::Home, Flag::Carried { .. }) => ("Escort your carrier home", TEAL),
-        (Flag::Home, Flag::Dropped { .. }) => ("Pick up their flag", GOLD),
+        (Flag::Home, Flag::Dropped { .. }) => ("Pick up the enemy flag", GOLD),
         (Flag::Home, Flag::Home) => return None,
     })
 }
@@ -132,7 +132,7 @@ mod tests {
             (enemys, mates, Some("Stop the enemy who has your flag")),
             (dropped, dropped, Some("Touch your flag to return it")),
             (Flag::Home, mates, Some("Escort your carrier home")),
-            (Flag::Home, dropped, Some("Pick up their flag")),
+            (Flag::Home, dropped, Some("Pick up the enemy flag")),
             (Flag::Home, Flag::Home, None),
         ] {
             assert_eq!(order(own, theirs, me).map(|(words, _)| words), expected, "{own:?}, {theirs:?}");

@@ -249,7 +249,7 @@ fn spawn(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
     );
     let turn_hint = (
         Caption,
-        theme::panel(Node { position_type: PositionType::Absolute, top: percent(24), ..default() }),
+        theme::panel(Node { position_type: PositionType::Absolute, top: px(236), ..default() }),
         ShownIf(|hud| hud.viewport.is_narrow() && hud.room.is_playing()),
         children![theme::label("Turn your phone for a wider view", SMALL, GOLD)],
     );

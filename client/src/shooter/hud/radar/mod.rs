@@ -30,6 +30,8 @@ use crate::ui::{Element, Responsive, UiViewport};
 const RANGE_M: f32 = 36.0;
 const FULL_PX: f32 = 148.0;
 const COMPACT_PX: f32 = 92.0;
+/// The height of the overdrive's chip, with the gap above it.
+const CHIP_PX: f32 = 26.0;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "radar.wgsl");
@@ -65,6 +67,21 @@ fn diameter_px(viewport: UiViewport) -> f32 {
     if viewport.is_compact() { COMPACT_PX } else { FULL_PX }
 }
 
+/// The top left corner of the window that the radar and the chip under it may take, under any rules.
+pub(super) fn footprint_px(viewport: UiViewport) -> Vec2 {
+    let above_px = top_px(viewport, Rules::CaptureTheFlag);
+    margin_px(viewport) + diameter_px(viewport) + vec2(0.0, above_px + CHIP_PX)
+}
+
+/// How far the radar is below the margin. It is under the touch screen's toolbar, and in a narrow window under the
+/// objective too.
+fn top_px(viewport: UiViewport, rules: Rules) -> f32 {
+    match viewport.is_narrow() {
+        true => below_objective_px(viewport, rules),
+        false => (viewport.toolbar_px().y - margin_px(viewport)).max(0.0),
+    }
+}
+
 fn spawn(
     round: Res<ShooterRound>,
     mut images: ResMut<Assets<Image>>,
@@ -83,13 +100,9 @@ fn spawn(
         }),
     );
     let rules = round.rules();
-    // The radar is under the touch screen's toolbar. In a narrow window it is under the objective too.
     let place = Responsive::node(move |viewport, node| {
         node.width = px(diameter_px(viewport));
-        node.margin.top = px(match viewport.is_narrow() {
-            true => below_objective_px(viewport, rules),
-            false => (viewport.toolbar_px().y - margin_px(viewport)).max(0.0),
-        });
+        node.margin.top = px(top_px(viewport, rules));
     });
     let chip = (OverdriveChip, Slot::default(), Node { max_width: percent(100), ..default() });
     commands.spawn((
