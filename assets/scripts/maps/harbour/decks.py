@@ -24,7 +24,7 @@ def terrace(scene: Scene, plot: Plot, height: float, colour: Vec = paints.STONE)
         edge = plate(length + (0.06 if side < 2 else -0.74), 0.4)
         scene.draw(lip.move(y=0.27).pitch(-90), edge, paints.WHITE, 30)
         for x in spread(length, 3):
-            fittings.paint(scene, wall.move(x, 0.3), 2.2, height - 0.85, scaled(colour, 0.5))
+            fittings.paint(scene, wall.move(x, 0.3), 2.2, height - 0.85, scaled(paints.COBALT, 0.9))
 
 
 def stairs(scene: Scene, top: Frame, height: float, width: float = 3.4) -> None:
@@ -74,7 +74,7 @@ def screen(scene: Scene, frame: Frame, length: float) -> None:
         front, back = (face for face, _ in walls(frame, length, 0.6)[:2])
         lamps.bracket(scene, front.move(y=2.8))
         for i, quad in enumerate(lathe([(0.5, 0), (0.3, 0)], 8)):
-            scene.draw(back.move(y=2.3, z=0.05).pitch(90), [quad], paints.NAVY if i % 2 else paints.WHITE)
+            scene.draw(back.move(y=2.3, z=0.05).pitch(90), [quad], paints.POWDER if i % 2 else paints.WHITE)
 
 
 def wall(scene: Scene, frame: Frame, length: float, height: float, colour: Vec = paints.STONE) -> None:

@@ -13,7 +13,7 @@ def pool(scene: Scene, frame: Frame, reach_m: float, strength: float = 1) -> Non
 def post(scene: Scene, frame: Frame) -> None:
     height = 4.6
     scene.block(frame, (0.24, height, 0.24))
-    scene.draw(frame, lathe([(0.2, 0), (0.09, 1.1), (0.07, height)], 4), colours.INK)
+    scene.draw(frame, lathe([(0.2, 0), (0.09, 1.1), (0.07, height)], 4), colours.STEEL)
     head = frame.move(y=height)
     scene.glow(head, lathe([(0, 0), (0.16, 0), (0.28, 0.55)], 4), paints.FLOODLIGHT)
     scene.draw(head, lathe([(0.38, 0.55), (0, 0.9)], 4), colours.INK)

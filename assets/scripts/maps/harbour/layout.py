@@ -52,7 +52,7 @@ BLOCKS = (
 # Containers in both halves, with their tiers.
 CARGO = (
     (9, -44, 11.5, -36, 2), (38, -49, 50, -44, 2), (55, -55.4, 57.5, -49.4, 1), (62, -49, 67, -43, 2),
-    (54, -43.5, 56.5, -38, 1), (17.5, -49, 20, -43, 1), (74, -64, 76.5, -56, 2), (45, 30.5, 47.5, 36.5, 1),
+    (54, -43.5, 56.5, -38, 1), (17.5, -49, 20, -43, 1), (72.7, -64, 75.2, -56, 2), (45, 30.5, 47.5, 36.5, 1),
 )
 # Walls that shelter a spawn or cut a line of sight, each as the corners that it runs through.
 SCREENS = (
