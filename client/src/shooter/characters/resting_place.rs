@@ -166,7 +166,7 @@ mod tests {
     }
 
     #[test]
-    fn a_body_that_falls_against_anything_on_either_map_lies_clear_of_it_on_the_ground_and_near_by() {
+    fn a_body_that_falls_against_anything_on_any_map_lies_clear_of_it_on_the_ground_and_near_by() {
         let mut rng = Rng::new(1);
         for map in Builtin::all().iter().map(|map| map.load().unwrap()) {
             let solid = &map.solid;
