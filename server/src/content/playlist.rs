@@ -30,7 +30,7 @@ pub(crate) struct PlaylistEntry {
     /// The name of its bots' level of skill, or nothing.
     pub(crate) bot_skill: &'static str,
     pub(crate) score_limit: Option<u16>,
-    /// How many players its map suits, if the map says.
+    /// How many players its map suits. With none, it suits any number.
     suits: Option<RangeInclusive<usize>>,
     /// The file that clients download for it, if there is one.
     file: Option<FileId>,

@@ -54,16 +54,14 @@ fn round_on(
     let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
     let suits = map.markers.suits;
     let score_limit = setup.tuning.score_limit(rules);
-    let mut playlist =
+    let playlist =
         Playlist::of(mode.as_str(), &name, move |round| Shooter::new(map.clone(), setup.clone(), round.seed))
-            .showing(bot_skill_name(tunings.bot_skill), score_limit);
-    if suits.max > 0 {
-        playlist = playlist.suiting(suits.min.into()..=suits.max.into());
-    }
-    if let Some((id, bytes)) = download {
-        playlist = playlist.serving(id, bytes);
-    }
-    Ok(playlist)
+            .showing(bot_skill_name(tunings.bot_skill), score_limit)
+            .suiting(suits.min.into()..=suits.max.into());
+    Ok(match download {
+        Some((id, bytes)) => playlist.serving(id, bytes),
+        None => playlist,
+    })
 }
 
 fn rules_of(mode: ModeName) -> Result<Rules, ConfigError> {

@@ -47,9 +47,7 @@ impl Room {
         }
         let now = TICK * self.now.0;
         self.team_choice_budgets.forget(now);
-        let result = if matches!(self.phase, Phase::Results { .. }) {
-            Err(TeamRefusal::RoundOver)
-        } else if self.team_choice_budgets.try_spend_all(&[(first_id, TEAM_CHOICES)], now) {
+        let result = if self.team_choice_budgets.try_spend_all(&[(first_id, TEAM_CHOICES)], now) {
             self.with_round(|round, now| round.choose_team(id, team, now)).unwrap_or(Ok(()))
         } else {
             Err(TeamRefusal::TooSoon)

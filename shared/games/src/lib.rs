@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_netclient::Games;
+pub use sortie_shooter::BotSkill;
 use sortie_shooter::{Rules, Shooter, Tuning};
 
 pub use crate::map_scale::MapScale;

@@ -97,7 +97,7 @@ fn status_keeps_its_json() {
         }],
         "players": [
             {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1",
-             "transport": "udp", "away": false, "idle": false},
+             "transport": "udp", "team": null, "away": false, "idle": false},
         ],
     });
     assert_eq!(status, expected);

@@ -30,7 +30,7 @@ fn the_printed_config_changes_nothing_and_its_examples_work() {
     let line =
         |line: &str| line.strip_prefix('#').filter(|it| !it.starts_with(' ')).unwrap_or(line).to_owned();
     let uncommented = text.lines().map(line).collect::<Vec<_>>().join("\n");
-    assert_eq!(rooms(&serve(&uncommented))[5], "party flight sky 8");
+    assert_eq!(rooms(&serve(&uncommented))[7], "party flight sky 8");
     assert!(folder.path().join("data/identity.pem").exists());
     let mut printed: toml::Table = toml::from_str(&uncommented).unwrap();
     let mut tuning = printed.remove("tuning").unwrap();
@@ -155,6 +155,20 @@ fn an_error_is_named_with_its_file_line_and_key_before_any_port_opens() {
         (b"port.number = 1", "line 1: port: it must be a whole number"),
         (b"max_players = 0", "line 1: max_players: "),
         (b"snapshot_rate = 45", "line 1: snapshot_rate: it must be 30 or 60"),
+        (b"score_limit = 0", "line 1: score_limit: it must be a whole number from 1 to 10000"),
+        (
+            b"[[room]]\nmode = 'ctf'\nscore_limit = 70000",
+            "line 3: room[0].score_limit: it must be a whole number from 1",
+        ),
+        (
+            b"bot_skill = 'hard'",
+            r#"line 1: bot_skill: it must be one of "mixed", "novice", "regular", "veteran""#,
+        ),
+        (b"[tuning.shooter.ctf]\ncapture_limit = 0", "line 2: tuning.shooter.ctf.capture_limit: it is 0"),
+        (
+            b"[tuning.shooter.team-deathmatch]\nkill_limit = 9",
+            "the nearest is tuning.shooter.team_deathmatch",
+        ),
         (b"password = 1234", "line 1: password: it must be text, in quotes"),
         (b"difficulty = 'brutal'", r#"line 1: difficulty: it must be one of "easy", "normal", "hard""#),
         (

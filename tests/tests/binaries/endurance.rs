@@ -13,7 +13,7 @@ use sortie_tests::{Guest, Running, Served, eventually, junk, server_command};
 
 use crate::{dialler, join, number, wait_for};
 
-const ROOMS: [&str; 5] = ["assault", "deathmatch", "flight", "crypt", "campaign"];
+const ROOMS: [&str; 7] = ["assault", "deathmatch", "flight", "crypt", "campaign", "team-deathmatch", "ctf"];
 
 fn resident_kib(process: &Running) -> u64 {
     let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
@@ -118,7 +118,12 @@ fn after_half_an_hour_of_bots_joining_and_being_killed_nothing_has_leaked() {
             let crowd = crowds.remove(rng.below(6) as usize);
             crowd.signal(if rng.chance(0.8) { "KILL" } else { "TERM" });
         }
-        crowds.push(served.bots(&format!("--count 2 --loss 2 --room {}", ROOMS[rng.below(5) as usize])));
+        crowds.push(
+            served.bots(&format!(
+                "--count 2 --loss 2 --room {}",
+                ROOMS[rng.below(ROOMS.len() as u32) as usize]
+            )),
+        );
         started += 2;
         thread::sleep(Duration::from_secs(2));
         if start.elapsed().as_secs() / 60 > by_minute.len() as u64 {

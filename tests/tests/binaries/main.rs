@@ -29,6 +29,7 @@ mod page;
 mod proxy;
 mod refusals;
 mod resilience;
+mod teams;
 mod tls;
 mod tools;
 mod tunnels;

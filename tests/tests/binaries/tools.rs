@@ -33,6 +33,18 @@ fn bench_times_a_real_fight_by_phase() {
 }
 
 #[test]
+fn bench_plays_the_shooters_other_modes_with_no_guards_and_refuses_the_rest() {
+    let args = "bench --mode ctf --map foundry --players 6 --seconds 8 --json";
+    let report = Finished::of(&mut server_command(args)).json(0);
+    assert!(number(&report, "shots") > 0.0 && number(&report, "living_npcs_mean") == 0.0, "{report}");
+    for (args, cause) in
+        [("bench --mode flight", "not one of the shooter's modes"), ("bench --map yrad", "no map called")]
+    {
+        assert!(Finished::of(&mut server_command(args)).complaint().contains(cause), "{args}");
+    }
+}
+
+#[test]
 fn bench_measures_a_flight_room_beside_an_overloaded_one() {
     let report = Finished::of(&mut server_command("bench --overload --seconds 3 --json")).json(0);
     for field in

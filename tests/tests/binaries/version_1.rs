@@ -1,13 +1,16 @@
 //! The files that version 1 stored, and those that a later version might.
 
 use std::fs;
+use std::time::Duration;
 
 use serde_json::json;
+use sortie_core::Tick;
 use sortie_netclient::Dialler;
+use sortie_shooter::{Shooter, Weapon};
 use sortie_tests::{Finished, Guest, Served, server_command};
 use tempfile::TempDir;
 
-use crate::{dialler, repository, write};
+use crate::{dialler, join, repository, write};
 
 const SERVE: &str = "--bind 127.0.0.1 --port 0 --config";
 
@@ -49,6 +52,19 @@ fn a_server_opens_its_files_whole_and_a_client_still_knows_it() {
         rooms.collect::<Vec<_>>(),
         [("deathmatch", "deathmatch", "field", 12), ("party", "crypt", "The hall", 8)]
     );
+}
+
+#[test]
+fn a_config_that_changes_every_tuning_key_is_played_as_it_says() {
+    let data = copy_of("server");
+    let served = Served::by(server_command(SERVE).arg(data.path().join("tuned.toml")));
+    join(served.address, Guest::person("Ada")).with(|client, _| {
+        let avatar = client.view::<Shooter>(Duration::ZERO).unwrap().own.to.avatar;
+        assert_eq!((avatar.health, avatar.arsenal.rounds(Weapon::Rifle)), (101, Some((31, 181))));
+        let replica = client.replica::<Shooter>().unwrap();
+        assert_eq!((replica.score_limit(), replica.time_limit()), (Some(21), Some(Tick(18_001))));
+        assert_eq!((replica.waves(), replica.reveals_guards()), (6, true));
+    });
 }
 
 #[test]

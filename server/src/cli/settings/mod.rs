@@ -7,6 +7,8 @@ mod playlist;
 mod rooms;
 mod run_record;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::{NonZeroU8, NonZeroU32, NonZeroUsize};

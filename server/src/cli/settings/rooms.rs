@@ -96,6 +96,14 @@ impl Layers {
         Ok((rooms, Arc::new(room_factory)))
     }
 
+    /// The tunings of the first room.
+    #[cfg(test)]
+    pub(super) fn first_tunings(&self) -> anyhow::Result<Tunings> {
+        let (key, entry) = self.room_entries()?.remove(0);
+        let (first, _) = self.rounds(key.as_deref(), &entry)?;
+        Ok(self.room_settings(key.as_deref(), &entry, first.mode)?.tunings)
+    }
+
     /// The rooms to run, each with its key if it comes from the file. The empty key is the file's top level.
     fn room_entries(&self) -> Result<Vec<(Option<String>, RoomEntry)>, ConfigError> {
         let Self { flags, file, .. } = self;

@@ -7,9 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 use sortie_core::{TICK, clean_text};
-use sortie_games::{MapScale, MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
+use sortie_games::{BotSkill, MapScale, MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
-use sortie_shooter::BotSkill;
 
 use super::bans::{ban, current_bans, unban};
 use super::{Failure, RoomFactory};
