@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
+use sortie_core::Loaded;
 use sortie_netclient::{Faults, Games};
 use sortie_protocol::{JoinRequest, VERSION};
 
@@ -29,6 +30,8 @@ pub struct Guest {
     pub has_autopilot: bool,
     /// Whether it reports itself ready as soon as each round is set up.
     pub loads_at_once: bool,
+    /// A simulated guest supplies this at once to any round that requires a file.
+    pub cached_file: Option<Loaded>,
 }
 
 impl Guest {
@@ -44,6 +47,7 @@ impl Guest {
             resumes: false,
             has_autopilot: false,
             loads_at_once: true,
+            cached_file: None,
         }
     }
 

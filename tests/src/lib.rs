@@ -4,6 +4,7 @@
 //! seed repeats a failure. [`Served`] and [`Running`] run the real binaries on loopback. Nothing here may
 //! depend on Bevy, or reach a host other than this one.
 
+mod arena;
 pub mod fuzz;
 mod guest;
 mod impostor;
@@ -15,6 +16,7 @@ mod rogue;
 mod sim;
 mod tab;
 
+pub use arena::Arena;
 pub use guest::Guest;
 pub use impostor::Impostor;
 pub use junk::junk;

@@ -88,6 +88,11 @@ impl Rogue {
         Some(datagram.to_vec())
     }
 
+    /// Queues a reliable message.
+    pub fn send_message(&mut self, message: &ClientMessage) {
+        self.link.send_reliable(&encode(message));
+    }
+
     /// Queues an input packet.
     pub fn send_inputs<I: Record>(&mut self, packet: &InputPacket<I>) {
         self.link.send_unreliable(packet.encode());

@@ -4,7 +4,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use sortie_core::{EntityId, Game, Interest, TICK, Tick};
+use sortie_core::{EntityId, Game, Interest, TICK, Team, Tick};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_netclient::{Client, Notice, Playback, StreamItem, View};
@@ -12,7 +12,7 @@ use sortie_protocol::{
     Acks, EncodedEffect, EntityHistory, InputPacket, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_UNRELIABLE_BYTES,
     Receipt, RoundStart, ServerMessage, SnapshotEncoder, decode, encode,
 };
-use sortie_shooter::{Effect, Shooter};
+use sortie_shooter::{Effect, Event, Fighter, Intent, Own, OwnProjectiles, Shooter, ShooterReplica};
 
 use super::assert_is_text;
 use super::script::{join, record, record_bytes, step, steps, take};
@@ -50,6 +50,8 @@ const WARM_UP_TICKS: u32 = 240;
 /// How many real snapshots a seed holds.
 const SEED_SNAPSHOTS: usize = 8;
 const MAX_EFFECT_BYTES: usize = 64;
+/// The index of [`Event::Summary`] on the wire.
+const SUMMARY_EVENT: u8 = 3;
 
 pub(super) fn run(bytes: &[u8]) {
     let Some((&first, bytes)) = bytes.split_first() else { return };
@@ -60,6 +62,7 @@ pub(super) fn run(bytes: &[u8]) {
     if client_kind == PLAYBACK {
         client.record(move |at, item| _ = recorder.send((at, item)));
     }
+    let mut projectiles = OwnProjectiles::default();
     for (kind, body) in steps(bytes) {
         match (kind, body) {
             (PAYLOAD, _) => server.send(&mut client, body),
@@ -85,7 +88,7 @@ pub(super) fn run(bytes: &[u8]) {
         }
         let now =
             server.run(&mut client, if matches!(kind, SNAPSHOT | STATE) { 2 * TICK } else { Duration::ZERO });
-        draw(&mut client, now);
+        draw(&mut client, &mut projectiles, now);
         if client.ended().is_some() {
             break;
         }
@@ -97,17 +100,18 @@ pub(super) fn run(bytes: &[u8]) {
 fn play_back(recording: Vec<(Duration, StreamItem)>) {
     let mut now = Duration::ZERO;
     let mut client = Client::spectator(Box::new(Playback::new(recording)), sortie_games::games(), now);
+    let mut projectiles = OwnProjectiles::default();
     while client.ended().is_none() && client.required_file().is_none() {
         now += 2 * TICK;
         client.update(now, |_| {});
-        draw(&mut client, now);
+        draw(&mut client, &mut projectiles, now);
     }
 }
 
 /// Reads from the client all that a renderer would.
-fn draw(client: &mut Client, now: Duration) {
+fn draw(client: &mut Client, projectiles: &mut OwnProjectiles, now: Duration) {
     read_text(client);
-    draw_shooter(client, now);
+    draw_shooter(client, projectiles, now);
     draw_flight(client, now);
     draw_crypt(client);
 }
@@ -133,6 +137,7 @@ fn read_text(client: &mut Client) {
     }
     if let Some(lobby) = &client.room().lobby {
         assert_is_text(&lobby.mode, MAX_NAME_CHARS);
+        assert_is_text(&lobby.bot_skill, MAX_NAME_CHARS);
         assert_is_text(&lobby.map, MAX_NOTICE_CHARS);
         assert!(lobby.ready.is_sorted_by(|a, b| a < b) && lobby.idle.is_sorted_by(|a, b| a < b));
     }
@@ -140,7 +145,7 @@ fn read_text(client: &mut Client) {
         assert_is_text(&ended.to_string(), 2 * MAX_NOTICE_CHARS);
     }
     for notice in client.take_notices() {
-        if let Notice::Said(_, text) | Notice::Announced(text) = notice {
+        if let Notice::Said(_, text) | Notice::SaidToTeam(_, text) | Notice::Announced(text) = notice {
             assert_is_text(&text, MAX_NOTICE_CHARS);
         }
     }
@@ -155,13 +160,43 @@ fn view<G: Game>(client: &Client, now: Duration) -> Option<(&G::Replica, View<G>
     Some((client.replica::<G>()?, view))
 }
 
-fn draw_shooter(client: &mut Client, now: Duration) {
+fn draw_shooter(client: &mut Client, projectiles: &mut OwnProjectiles, now: Duration) {
     let effects = client.take_effects::<Shooter>();
     let Some((replica, view)) = view::<Shooter>(client, now) else { return };
     assert!(replica.auto_pitch(view.own.to.avatar.position.get(), view.input.yaw, &view.others).is_finite());
+    query_shooter(replica, projectiles, &view.own.to, &view.input, Tick(view.tick as u32));
     for (_, effect) in effects {
-        if let Effect::Shot(shot) = effect {
-            assert_ne!(replica.pellets(shot).count(), 0);
+        match effect {
+            Effect::Shot(shot) => assert_ne!(replica.pellets(shot).count(), 0),
+            Effect::Blast(blast) => _ = projectiles.confirm(replica, &blast),
+            _ => {}
+        }
+    }
+}
+
+/// Asks the shooter's replica all that a renderer does about a player's own state, the teams and the results. It
+/// panics if a renderer would be given a number that is not finite.
+pub fn query_shooter(
+    replica: &ShooterReplica,
+    projectiles: &mut OwnProjectiles,
+    own: &Own,
+    intent: &Intent,
+    tick: Tick,
+) {
+    projectiles.update(replica, &own.avatar, tick);
+    assert!(projectiles.iter(0.5).all(|it| it.position.is_finite() && it.velocity.is_finite()));
+    assert!(replica.throw_arc(&own.avatar, intent).iter().all(|point| point.is_finite()));
+    assert!(own.avatar.muzzle(intent).is_finite());
+    own.avatar.hands.explodes_at(&replica.setup.tuning);
+    own.avatar.can_boost_slide(tick, &replica.setup.tuning);
+    replica.next_overdrive(tick);
+    assert!(replica.marks(tick).all(|mark| mark.at.get().is_finite()));
+    for carrier in Team::ALL.into_iter().filter_map(|team| replica.flag(team)?.carrier()) {
+        replica.is_hostile(Fighter::Player(carrier));
+    }
+    if let Some(summary) = &replica.setup.summary {
+        for (_, winner, _) in summary.awards() {
+            assert!(summary.of(winner).is_some_and(|it| it.accuracy_percent().unwrap_or(0) <= 100));
         }
     }
 }
@@ -189,6 +224,9 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
 /// The steps that a real server sends to a client which begins to acknowledge snapshots in the middle of play.
 fn record_steps(mut sim: Sim, mut rogue: Rogue) -> Vec<Vec<u8>> {
     let mut snapshots = Vec::new();
+    for message in super::server::team_messages(&sim) {
+        rogue.send_message(&message);
+    }
     rogue.run(&mut sim, WARM_UP_TICKS);
     while snapshots.len() < SEED_SNAPSHOTS {
         rogue.snapshot = None;
@@ -205,12 +243,22 @@ fn record_steps(mut sim: Sim, mut rogue: Rogue) -> Vec<Vec<u8>> {
         ServerMessage::Event(event) => step(EVENT, event),
         other => step(MESSAGE, &encode(other)),
     };
+    // No seed's round lasts to its end, so its summary is made here: one player, all of whose figures are 30.
+    let summary = [&[SUMMARY_EVENT, 1, 0][..], &[30; 9]].concat();
+    let is_shooter = sim.inspect().game.is_some_and(|game| game.is::<Shooter>());
+    assert!(matches!(decode(&summary), Ok(Event::Summary(_))));
+    let ending: Vec<_> = is_shooter.then(|| step(EVENT, &summary)).into_iter().collect();
     let input = step(INPUT, &1i32.to_le_bytes().repeat(16));
     let (early, late) = snapshots.split_at(SEED_SNAPSHOTS / 2);
     let states =
         [state_step::<Shooter>, state_step::<Flight>, state_step::<Crypt>].map(|make| make(&sim, &rogue));
     let states: Vec<_> = states.into_iter().flatten().collect();
-    rogue.told.iter().map(message_step).chain([early, &[input], late, &states, &states].concat()).collect()
+    rogue
+        .told
+        .iter()
+        .map(message_step)
+        .chain([early, &[input], late, &states, &states, &ending].concat())
+        .collect()
 }
 
 /// A [`STATE`] step with the state that the server has now, if it is playing `G`.

@@ -80,7 +80,15 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
         encode(&ClientMessage::ReadyUp { round: 1, is_ready: true }),
         encode(&ClientMessage::Chat("a\u{200d}b \u{202e}\u{fe0f}\n".into())),
     ];
-    for (sim, rogue) in super::server::sessions() {
+    for (mut sim, mut rogue) in super::server::sessions() {
+        for message in super::server::team_messages(&sim) {
+            rogue.send_message(&message);
+            messages.push(encode(&message));
+            if let ClientMessage::Command { command, .. } = message {
+                messages.push(command);
+            }
+        }
+        rogue.run(&mut sim, 4);
         let intent = Intent::load(&mut (1..));
         messages.push(packet(&sim, sim.inspect().now, &[intent, Intent::default()]).encode());
         for message in rogue.told {

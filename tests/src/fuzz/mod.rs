@@ -18,6 +18,8 @@ mod server;
 mod snapshots;
 mod tunnel;
 
+pub use client::query_shooter;
+
 /// One thing to fuzz.
 pub struct Target {
     /// The target's name in `make fuzz`. The folder of its saved failing inputs has the same name.

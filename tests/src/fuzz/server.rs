@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use sortie_core::{Game, PlayerId, Record, Replica, Tick};
+use sortie_core::{Coarse, Game, PlayerId, Record, Replica, Team, Tick};
 use sortie_crypt::{Action, Crypt, CryptReplica};
 use sortie_flight::Button;
 use sortie_games::ModeName;
@@ -11,7 +11,7 @@ use sortie_protocol::{
     ClientMessage, Link, MAX_CHAT_CHARS, MAX_UNRELIABLE_BYTES, Phase, ServerMessage, encode,
 };
 use sortie_server::{RoomConfig, Tunings};
-use sortie_shooter::Intent;
+use sortie_shooter::{Command, Fighter, Intent, Shooter};
 
 use super::assert_is_text;
 use super::script::{join, step, steps};
@@ -30,7 +30,7 @@ const INPUTS_LEAD_TICKS: u32 = 4;
 
 /// The rooms to fuzz. An input's first byte picks one. Each room has a bot to shoot at or to share a board
 /// with.
-static ROOMS: LazyLock<[RoomConfig; 6]> = LazyLock::new(|| {
+static ROOMS: LazyLock<[RoomConfig; 8]> = LazyLock::new(|| {
     let rooms = [
         (ModeName::Assault, Some("yard")),
         (ModeName::Deathmatch, Some("yard")),
@@ -38,6 +38,8 @@ static ROOMS: LazyLock<[RoomConfig; 6]> = LazyLock::new(|| {
         (ModeName::Crypt, Some("first-steps")),
         (ModeName::Crypt, Some("elbow-room")),
         (ModeName::Campaign, None),
+        (ModeName::TeamDeathmatch, Some("foundry")),
+        (ModeName::Ctf, Some("yard")),
     ];
     rooms.map(|(mode, map)| RoomConfig {
         bots: 2,
@@ -91,7 +93,7 @@ pub(super) fn run(bytes: &[u8]) {
     // A room catches its own panics, and reports them with this goodbye.
     assert_ne!(rogue.goodbye(), Some(&sortie_protocol::Reason::RoomFailed));
     for message in &rogue.told {
-        if let ServerMessage::Chat(_, text) = message {
+        if let ServerMessage::Chat(_, text) | ServerMessage::TeamChat(_, text) = message {
             assert_is_text(text, MAX_CHAT_CHARS);
         }
     }
@@ -109,6 +111,12 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
             ClientMessage::ReadyUp { round: 1, is_ready: true },
         ];
         steps.extend(messages.iter().map(|message| step(MESSAGE, &encode(message))));
+        for message in team_messages(&sim) {
+            steps.push(match message {
+                ClientMessage::Command { command, .. } => step(COMMAND, &command),
+                other => step(MESSAGE, &encode(&other)),
+            });
+        }
         let mut link = Link::new(0);
         link.send_reliable(&encode(&messages[0]));
         link.send_unreliable(packet(&sim, sim.inspect().now + 20, &[Button { held: true }]).encode());
@@ -117,6 +125,17 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
         step(room, &join(&[&steps[..]; 3].concat()))
     };
     (0..).zip(sessions()).map(seed).collect()
+}
+
+/// Returns a line for the team and a choice of each team, and in the shooter a ping.
+pub(super) fn team_messages(sim: &Sim) -> Vec<ClientMessage> {
+    let mut messages = vec![ClientMessage::TeamChat("Go\u{202e} left\n".into())];
+    if sim.inspect().game.is_some_and(|game| game.is::<Shooter>()) {
+        let mark = Command::Mark { at: Coarse::default(), enemy: Some(Fighter::Player(PlayerId(0))) };
+        messages.push(ClientMessage::Command { round: sim.inspect().round, command: encode(&mark) });
+    }
+    messages.extend(Team::ALL.map(ClientMessage::ChooseTeam));
+    messages
 }
 
 /// Returns an [`INPUTS`] step in which every control is in use.

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
-use sortie_core::Rng;
+use sortie_core::{Loaded, Rng};
 use sortie_netclient::{Client, Faults, Pipe, Ticket};
 use sortie_protocol::{JoinAnswer, Refusal};
 use sortie_server::Coordinator;
@@ -29,6 +29,7 @@ pub(super) struct Endpoint {
     /// The share by which its clock runs fast.
     drift: f64,
     loads_at_once: bool,
+    cached_file: Option<Loaded>,
     /// The last round that it has said that it has loaded.
     ready_for: Option<u32>,
     /// The address that its joins come from.
@@ -56,6 +57,7 @@ impl Endpoint {
             max_down_bytes: MAX_DATAGRAM_BYTES,
             drift: guest.drift,
             loads_at_once: guest.loads_at_once && !guest.has_autopilot,
+            cached_file: guest.cached_file,
             ready_for: None,
             join_address: guest.address,
             resume_answer: None,
@@ -84,6 +86,9 @@ impl Endpoint {
             Some(tunnel) => tunnel.client_send(now, clock, checked(datagram)),
             None => self.uplink.push(now, &with_socket(self.socket, datagram)),
         });
+        if let Some(file) = self.cached_file.as_ref().filter(|_| self.client.required_file().is_some()) {
+            self.client.supply_file(Ok(file.clone()));
+        }
         let round = self.client.room().round.map(|round| round.serial);
         if self.loads_at_once && self.ready_for != round {
             self.ready_for = round;

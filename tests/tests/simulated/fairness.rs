@@ -12,7 +12,7 @@ use sortie_server::{Playlist, RoomConfig};
 use sortie_shooter::{Body, CatchUp, Effect, Fighter, Look, Pellet, Shooter, ShooterReplica};
 use sortie_tests::{Guest, Sim};
 
-use crate::range::{CHEST_M, Duel, HEAD_M, Walk, feet, fire_at, open_ground, range};
+use crate::range::{CHEST_M, Duel, HEAD_M, Walk, feet, fire_at, first_fighter, open_ground, range};
 use crate::{HOME_WIFI, tunings};
 
 /// The speed of the default rifle's bullets.
@@ -38,7 +38,7 @@ fn hit_rate(link: Faults, height_m: f32, changes: &[(&str, serde_json::Value)]) 
         let from = view.own.to.avatar.position.get();
         let mut intent = duel.set_target_input(&mut sim, from);
         if duel.turns >= 4 {
-            let seen = view.others[0].1;
+            let seen = first_fighter(&view).unwrap();
             let aim_point = seen.lerp(|body| body.position.get()) + Vec3::Y * height_m;
             // Lost snapshots put the two states further apart, but the target is no faster, so its speed is
             // clamped.
@@ -142,7 +142,7 @@ fn bullets_at_dodging_player(seed: u64, link: Faults) -> Vec<Incoming> {
                 }
                 Effect::Hit { at, .. } => {
                     let culprit = bullets.iter_mut().rev().find(|it| it.distance_at(tick, at.get()) < 0.5);
-                    culprit.unwrap().has_hit = true;
+                    culprit.unwrap_or_else(|| panic!("no bullet explains {effect:?}")).has_hit = true;
                 }
                 _ => {}
             }
@@ -154,7 +154,7 @@ fn bullets_at_dodging_player(seed: u64, link: Faults) -> Vec<Incoming> {
         right = if rng.chance(0.02) { rng.below(3) as f32 - 1.0 } else { right };
         sim[ada].set_input::<Shooter>(|intent| {
             if walk.steer(at, intent)
-                && let Some((_, guard)) = view.others.first()
+                && let Some(guard) = first_fighter(&view)
             {
                 intent.yaw = Look::along(guard.to.position.get() - at).yaw;
                 intent.set_run(right, 0.0);

@@ -252,7 +252,15 @@ fn another_game_is_shown_to_all_and_must_be_readied_for_but_more_bots_need_not()
 
         sim.server.coordinator.replace_playlist(named(mode, map)).unwrap();
         sim.play(3.0, |sim| assert_eq!(sim[bob].room().phase, Phase::Lobby));
-        let expected = Lobby { mode: mode.as_str().into(), map: shown.into(), rotates, ..Lobby::default() };
+        let has_shooter = mode.rules().is_some() || mode == ModeName::Campaign;
+        let expected = Lobby {
+            mode: mode.as_str().into(),
+            map: shown.into(),
+            rotates,
+            bot_skill: if has_shooter { "mixed" } else { "" }.into(),
+            score_limit: mode.usual_score_limit(),
+            ..Lobby::default()
+        };
         assert_eq!([lobby(&sim, ada), lobby(&sim, bob)], [&expected; 2]);
         assert_eq!(sim.server.coordinator.info().rooms[0].mode, mode.as_str());
     }

@@ -8,11 +8,15 @@ mod bad_input;
 mod campaign;
 mod chat;
 mod cheats;
+mod course;
+mod cover;
 mod crypt;
 mod fairness;
 mod faults;
+mod flags;
 mod flight;
 mod fuzzed;
+mod hostile_server;
 mod idling;
 mod limits;
 mod lobby;
@@ -22,16 +26,20 @@ mod overload;
 mod poses;
 mod predicted_rules;
 mod prediction;
+mod prediction_of_verbs;
 mod queries;
 mod range;
 mod resume;
 mod rooms;
+mod rotation;
 mod seats;
 mod shooting;
 mod sight;
 mod storm;
 mod stream;
 mod tally;
+mod team_secrets;
+mod teams;
 mod troopers;
 mod tunnels;
 mod wire;
@@ -39,9 +47,11 @@ mod wire;
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
+use sortie_core::{Game, Team};
 use sortie_games::ModeName;
 use sortie_netclient::Faults;
 use sortie_server::{RoomConfig, Tunings};
+use sortie_shooter::{Avatar, Shooter};
 use sortie_tests::{Peer, Sim};
 
 /// The address that guests join from by default.
@@ -85,4 +95,14 @@ fn names(sim: &Sim, peer: Peer) -> Vec<String> {
     let mut names: Vec<_> = sim[peer].room().standings().iter().map(|(it, _)| it.name.clone()).collect();
     names.sort();
     names
+}
+
+/// Returns a client's avatar in the shooter, as the server has it.
+fn avatar(sim: &Sim, peer: Peer) -> Avatar {
+    sim.game::<Shooter>().own(sim[peer].room().me).avatar
+}
+
+/// Returns a client's team in the shooter, as the server has it.
+fn team(sim: &Sim, peer: Peer) -> Team {
+    sim.game::<Shooter>().score(sim[peer].room().me).team.unwrap()
 }

@@ -9,15 +9,19 @@ use std::sync::Arc;
 use glam::Vec3;
 use sortie_core::{Angle, FileId, Game, Outbox, PlayerId, PlayerKind, Record, Replica, Rng, TICK_HZ, Tick};
 use sortie_flight::{Button, EffectKind, Flight, FlightReplica};
+use sortie_map::JumpPad;
 use sortie_map_import::Blockout;
 use sortie_protocol::{VERSION, encode};
-use sortie_shooter::{Arsenal, Effect, Gun, Intent, Look, Own, Shooter, ShooterReplica, Weapon};
+use sortie_shooter::{
+    Arsenal, Effect, Explosive, Gait, Gun, HandAction, Hands, Intent, Look, Own, OwnProjectiles, Shooter,
+    ShooterReplica, Weapon,
+};
 
 use crate::wire::sample_setup;
 
 /// The digest of each run, by the version of the protocol. Never edit the row of a version that has been
 /// released: raise `VERSION`, and add a row.
-const SHOOTER_DIGESTS: &[(u32, &str)] = &[(2, "7231d827bd1e1d31")];
+const SHOOTER_DIGESTS: &[(u32, &str)] = &[(2, "159a1803132502f9")];
 const FLIGHT_DIGESTS: &[(u32, &str)] = &[(2, "26a40a007e63384a")];
 
 const ME: PlayerId = PlayerId(3);
@@ -79,32 +83,49 @@ fn mash_keys(intent: &mut Intent, rng: &mut Rng) {
         13 => intent.reloads.press(),
         14 => intent.set_weapon(*rng.pick(&Weapon::ALL).unwrap()),
         15..18 => intent.firing = rng.chance(0.2),
+        18..22 => intent.sprinting = rng.chance(0.7),
+        22..28 => intent.crouching = rng.chance(0.25),
+        28 => intent.shoulder = intent.shoulder.other(),
+        29 if rng.chance(0.5) => intent.strikes.press(),
+        30 if rng.chance(0.5) => intent.throws.press(),
+        31..36 => intent.cooking = rng.chance(0.5),
         _ => {}
     }
 }
 
 #[test]
 fn the_shooter_predicts_as_this_version_of_the_protocol_does() {
-    const TICKS: u32 = 180 * TICK_HZ;
+    const TICKS: u32 = 300 * TICK_HZ;
     let mut setup = sample_setup::<Shooter>();
     setup.map = "yard".into();
     let mut replica = ShooterReplica::open(setup, ME).unwrap();
-    replica.map = Arc::new(obstacle_course().build().unwrap());
+    let mut map = obstacle_course().build().unwrap();
+    map.markers.pads =
+        vec![JumpPad { position: Vec3::new(6.5, 0.0, 6.5), target: Vec3::new(-1.0, 0.0, 0.0) }];
+    replica.map = Arc::new(map);
     let mut own = Own::default();
     own.avatar.health = 100;
     // The rifle is in hand, and each weapon is owned, with a magazine and a reserve.
-    own.avatar.arsenal = Arsenal::load(&mut [0, 1, 30, 180, 1, 6, 30, 1, 5, 20].into_iter());
+    own.avatar.arsenal = Arsenal::load(&mut [0, 1, 30, 180, 1, 6, 30, 1, 5, 20, 1, 2, 60].into_iter());
+    // The hands are free, and have grenades.
+    own.avatar.hands = Hands::load(&mut [0, 0, 200].into_iter());
 
     let mut transcript = Transcript::default();
     let mut rng = Rng::new(1);
     let mut intent = Intent::default();
     let mut guns = Vec::new();
     let mut states = Vec::new();
+    let mut projectiles = OwnProjectiles::default();
+    let mut explosives = Vec::new();
     for tick in 1..=TICKS {
         if tick == TICKS - TICK_HZ {
             own.avatar.health = 0;
         }
         mash_keys(&mut intent, &mut rng);
+        // In so small a yard a sprint is soon over, so chance alone would seldom make a slide of it.
+        if own.avatar.gait() == Gait::Sprinting && own.avatar.velocity.get().length() > 6.0 {
+            intent.crouching |= rng.chance(0.2);
+        }
         for effect in transcript.predict::<Shooter>(&replica, &mut own, &intent, tick) {
             let Effect::Shot(shot) = effect else { continue };
             guns.push(shot.gun);
@@ -112,6 +133,11 @@ fn the_shooter_predicts_as_this_version_of_the_protocol_does() {
             for pellet in replica.pellets(shot) {
                 transcript.0.extend(encode(&pellet.after(pellet.reach_m)));
             }
+        }
+        // Both ends also fly the player's grenades and rockets.
+        for blast in projectiles.update(&replica, &own.avatar, Tick(tick)) {
+            explosives.push(blast.explosive);
+            transcript.0.extend(encode(&blast));
         }
         states.push(own.avatar);
     }
@@ -127,6 +153,13 @@ fn the_shooter_predicts_as_this_version_of_the_protocol_does() {
             && states.iter().any(|it| it.arsenal.reloading_until().is_some())
     );
     assert!(Weapon::ALL.iter().all(|&weapon| guns.contains(&Gun::Weapon(weapon))));
+    for gait in
+        [Gait::Sprinting, Gait::Crouching, Gait::Sliding, Gait::Mantling, Gait::Launched, Gait::Thrown]
+    {
+        assert!(states.iter().any(|it| it.gait() == gait), "the player was never {gait:?}");
+    }
+    assert!(states.iter().any(|it| it.hands.action() == HandAction::Striking));
+    assert!(explosives.contains(&Explosive::Grenade) && explosives.contains(&Explosive::Rocket));
     transcript.assert_matches(SHOOTER_DIGESTS);
 }
 

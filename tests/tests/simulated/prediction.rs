@@ -10,6 +10,7 @@ use sortie_server::{Playlist, RoomConfig};
 use sortie_shooter::{Fighter, Look, Shooter};
 use sortie_tests::{Guest, Peer, Sim};
 
+use crate::range::first_fighter;
 use crate::{BAD_LINK, room};
 
 /// The movement that a runner's own client showed.
@@ -184,7 +185,7 @@ fn soon_after_a_short_stall_of_the_server_the_others_are_no_longer_extrapolated(
         sim.stall_server(stall_s);
         sim.run(stall_s + 0.3);
         sim.play(1.0, |sim| {
-            let (_, bob) = sim.view::<Shooter>(ada).others[0];
+            let bob = first_fighter(&sim.view::<Shooter>(ada)).unwrap();
             assert!(bob.fraction < 1.1, "{} after {stall_s} s", bob.fraction);
         });
     }

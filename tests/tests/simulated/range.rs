@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 use serde_json::json;
-use sortie_core::{Game, PlayerId};
+use sortie_core::{Between, Game, PlayerId};
 use sortie_games::ModeName;
-use sortie_server::RoomConfig;
-use sortie_shooter::{Height, Intent, Look, Shooter, ShooterReplica, muzzle};
+use sortie_netclient::View;
+use sortie_server::{RoomConfig, Tunings};
+use sortie_shooter::{Body, Height, Intent, Look, Shooter, ShooterReplica, muzzle};
 use sortie_tests::{Peer, Sim};
 
 use crate::tunings;
@@ -15,9 +16,9 @@ pub(crate) const HEAD_M: f32 = 1.6;
 /// How far to either side the target turns back.
 const STRAFE_M: f32 = 1.8;
 
-/// Starts the range. Its rifle does no harm, never runs out of ammunition, fires 30 times a second and has no
-/// spread, so that only aim and the network can make it miss.
-pub(crate) fn range(changes: &[(&str, serde_json::Value)]) -> Sim {
+/// Returns tunings with those changes, and a rifle that does no harm, never runs out of ammunition, fires 30 times
+/// a second and has no spread, so that only aim and the network can make it miss.
+pub(crate) fn harmless_rifle(changes: &[(&str, serde_json::Value)]) -> Tunings {
     let rifle = [
         ("/shooter/rifle/gun/damage", json!(0)),
         ("/shooter/rifle/gun/spread_deg", json!(0.0)),
@@ -25,15 +26,23 @@ pub(crate) fn range(changes: &[(&str, serde_json::Value)]) -> Sim {
         ("/shooter/rifle/reserve", json!(u16::MAX)),
         ("/shooter/rifle/reload_ticks", json!(1)),
     ];
-    let room =
-        RoomConfig::for_mode(ModeName::Deathmatch, Some("yard"), &tunings(&[&rifle, changes].concat()))
-            .unwrap();
+    tunings(&[&rifle, changes].concat())
+}
+
+/// Starts the range, with a [`harmless_rifle`].
+pub(crate) fn range(changes: &[(&str, serde_json::Value)]) -> Sim {
+    let room = RoomConfig::for_mode(ModeName::Deathmatch, Some("yard"), &harmless_rifle(changes)).unwrap();
     Sim::of(RoomConfig { bots: 0, ..room }, 0)
 }
 
 /// Returns a player's position on the server.
 pub(crate) fn feet(sim: &Sim, player: PlayerId) -> Vec3 {
     sim.game::<Shooter>().own(player).avatar.position.get()
+}
+
+/// Returns the first player or guard whom a view shows.
+pub(crate) fn first_fighter(view: &View<Shooter>) -> Option<Between<Body>> {
+    view.others.iter().map(|(_, body)| *body).find(|body| body.to.fighter().is_some())
 }
 
 /// Holds the trigger, with the muzzle pointing at `mark`.

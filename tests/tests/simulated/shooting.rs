@@ -32,7 +32,10 @@ fn a_snapshot_of_a_25_player_deathmatch_averages_at_most_170_bytes() {
         );
         let places = |sim: &Sim| {
             let game = sim.inspect().game.unwrap().downcast_ref::<Shooter>().unwrap();
-            game.entities().map(|(_, body)| body.position).collect::<Vec<_>>()
+            game.entities()
+                .filter(|(_, body)| body.kind.is_player())
+                .map(|(_, body)| body.position)
+                .collect::<Vec<_>>()
         };
         let earlier = places(&sim);
         sim.run(2.0 / 60.0);
@@ -51,7 +54,8 @@ fn a_crowd_too_large_for_one_datagram_is_all_seen_and_never_half_a_second_stale(
     sim.until_playing();
     let mut stalest = 0;
     sim.play(3.0, |sim| stalest = stalest.max(sim.server.stalest_ticks()));
-    assert_eq!(sim.view::<Shooter>(ada).others.len(), 600);
+    let others = sim.view::<Shooter>(ada).others;
+    assert_eq!(others.iter().filter(|(_, body)| body.to.fighter().is_some()).count(), 600);
     assert!((3..TICK_HZ / 2).contains(&stalest), "{stalest} ticks");
 }
 

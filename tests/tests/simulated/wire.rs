@@ -9,7 +9,10 @@ use sortie_core::{Game, Message, Record};
 use sortie_crypt::Crypt;
 use sortie_flight::{EffectKind, Flight, Goal};
 use sortie_protocol::{decode, encode};
-use sortie_shooter::{Difficulty, EntityKind, GuardState, Gun, MapChoice, Rules, Shooter, Stance};
+use sortie_shooter::{
+    BotSkill, Cause, Difficulty, EntityKind, Explosive, Flag, FlagChange, Gait, GuardState, Gun, HandAction,
+    MapChoice, Rules, Shooter, Stance,
+};
 
 #[derive(Deserialize)]
 struct Sample {
@@ -71,6 +74,11 @@ pub(crate) fn sample_setup<G: Game>() -> G::Setup {
     decode(&Samples::of::<G>().0["setup"][0].bytes()).unwrap()
 }
 
+/// The bytes of each of a game's sample messages of one kind.
+pub(crate) fn sample_messages<G: Game>(kind: &str) -> Vec<Vec<u8>> {
+    Samples::of::<G>().0[kind].iter().map(Sample::bytes).collect()
+}
+
 #[test]
 fn the_shooter_keeps_its_payloads() {
     Samples::of::<Shooter>()
@@ -79,12 +87,20 @@ fn the_shooter_keeps_its_payloads() {
         .message::<Rules>("rules")
         .message::<Difficulty>("difficulty")
         .message::<<Shooter as Game>::Effect>("effect")
+        .message::<BotSkill>("bot_skill")
         .message::<Gun>("gun")
+        .message::<Cause>("cause")
+        .message::<Explosive>("explosive")
+        .message::<FlagChange>("flag_change")
+        .message::<Flag>("flag")
+        .message::<<Shooter as Game>::Command>("command")
         .message::<<Shooter as Game>::Event>("event")
         .message::<GuardState>("guard_state")
         .records_of::<Shooter>()
         .record::<EntityKind>("entity_kind")
         .record::<Stance>("stance")
+        .record::<Gait>("gait")
+        .record::<HandAction>("hand_action")
         .assert_no_more();
 }
 

@@ -9,7 +9,7 @@ use sortie_protocol::{Member, Phase, Standing};
 use sortie_shooter::Shooter;
 use sortie_tests::{Peer, Sim};
 
-use super::history::{AnyGameHistory, GameHistory};
+use super::history::{AnyGameHistory, Coverage, GameHistory};
 
 /// How long a change takes to reach a client over a link with no faults. A client agrees with the server if it
 /// has what the server had at most this long ago.
@@ -63,6 +63,10 @@ impl Checker {
         }
         self.recent.push_back(room);
         self.recent.drain(..self.recent.len().saturating_sub(MAX_AGE_TICKS as usize));
+    }
+
+    pub(super) fn coverage(&self) -> Coverage {
+        self.histories.iter().flat_map(|history| history.coverage()).cloned().collect()
     }
 
     /// Checks a client's invariants.

@@ -2,18 +2,35 @@
 
 use std::fmt::Debug;
 
-use sortie_core::{Angle, Game, PlayerId, Replica, Rng, TICK_S, Tick};
+use sortie_core::{Angle, EntityId, Game, PlayerId, Replica, Rng, TICK_S, Tick};
 use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, Status};
 use sortie_flight::{Flight, FlightReplica, Pilot};
 use sortie_netclient::Client;
-use sortie_shooter::{Effect, Own, Shooter, ShooterReplica, Weapon};
+use sortie_shooter::{Avatar, Body, Effect, Gait, Own, Shooter, ShooterReplica, Summary, Teams, Weapon};
 
-/// The furthest that a trooper moves in a tick: the default running speed, plus the rounding of a position.
-const MAX_STRIDE_M: f32 = 5.0 * TICK_S + 0.003;
+use super::history::Auditor;
+use super::shooter_audit::ShooterAuditor;
+
+/// The default speeds, and the most that a trooper gains in a tick.
+const RUN_MPS: f32 = 5.0;
+const SPRINT_MPS: f32 = 7.25;
+const SLIDE_MPS: f32 = 10.0;
+const GAIN_MPS: f32 = 0.5;
+/// The speed of the longest throw by a jump pad.
+const PAD_MPS: f32 = 26.0;
+/// What the rounding of a position can add to a stride.
+const ROUNDING_M: f32 = 0.003;
+/// No blast reaches a body that is further than this from where its explosive was a tick before.
+const BLAST_REACH_M: f32 = 9.0;
+
+/// A game's entities at one tick, in order of id.
+pub(super) type Entities<G> = [(EntityId, <G as Game>::Entity)];
 
 pub(super) trait StormGame: Game {
     /// The state that a client learns from events, and not from snapshots.
     type EventState: PartialEq + Debug;
+    /// The checks that are the game's own.
+    type Auditor: Auditor<Self>;
 
     /// A replica's event state, or `None` while the client's own unanswered commands are mixed in.
     fn event_state(replica: &Self::Replica) -> Option<Self::EventState>;
@@ -26,6 +43,11 @@ pub(super) trait StormGame: Game {
     /// Whether the rules let one tick take a player from `before` to `after`, with any inputs.
     fn is_legal_step(before: &Self::Own, after: &Self::Own) -> bool;
 
+    /// Whether something that no client predicts may have moved a player, in the tick from `before` to `after`.
+    fn is_disturbed(_before: (&Self::Own, &Entities<Self>), _after: (&Self::Own, &Entities<Self>)) -> bool {
+        false
+    }
+
     /// Whether this effect cannot happen twice in one tick, so that a second copy must be a duplicate.
     fn is_unique(_: &Self::Effect) -> bool {
         true
@@ -33,29 +55,58 @@ pub(super) trait StormGame: Game {
 }
 
 impl StormGame for Shooter {
-    type EventState = ();
+    type EventState = (Teams, Option<Summary>);
+    type Auditor = ShooterAuditor;
 
-    fn event_state(_: &ShooterReplica) -> Option<()> {
-        Some(())
+    fn event_state(replica: &ShooterReplica) -> Option<Self::EventState> {
+        Some((replica.setup.teams, replica.setup.summary.clone()))
     }
 
-    fn expected_event_state(&self, _: PlayerId) -> Option<()> {
-        Some(())
+    fn expected_event_state(&self, player: PlayerId) -> Option<Self::EventState> {
+        let setup = self.setup(player);
+        Some((setup.teams, setup.summary))
     }
 
+    /// A trooper moves no faster than their gait allows, or than they did already. Only a blast adds to that, and it
+    /// throws them off the ground after they have moved.
     fn is_legal_step(Own { avatar: before, .. }: &Own, Own { avatar: after, .. }: &Own) -> bool {
+        let speed_mps = |avatar: &Avatar| avatar.velocity.get().with_y(0.0).length();
+        let top_mps = |avatar: &Avatar| match avatar.gait() {
+            Gait::Running | Gait::Crouching | Gait::Mantling | Gait::Thrown => RUN_MPS,
+            Gait::Sprinting => SPRINT_MPS,
+            Gait::Sliding => SLIDE_MPS,
+            Gait::Launched => PAD_MPS,
+        };
+        let mut limit_mps = speed_mps(before).max(top_mps(before)).max(top_mps(after));
+        if !after.grounded {
+            // A jump or a blast can end a sprint or a slide in the tick in which it began.
+            limit_mps = limit_mps.max((speed_mps(before) + GAIN_MPS).min(SLIDE_MPS));
+        }
         let stride_m = (after.position.get() - before.position.get()).with_y(0.0).length();
-        before.life != after.life || stride_m <= MAX_STRIDE_M
+        let has_gained_speed = after.grounded && speed_mps(after) > limit_mps + ROUNDING_M / TICK_S;
+        before.life != after.life || (stride_m <= limit_mps * TICK_S + ROUNDING_M && !has_gained_speed)
     }
 
-    /// Two hidden shots from one side sound the same.
+    /// A blast throws a trooper off the ground. It has hurt them, or else an explosive near them has just gone.
+    fn is_disturbed(before: (&Own, &Entities<Self>), after: (&Own, &Entities<Self>)) -> bool {
+        let (old, new) = (before.0.avatar, after.0.avatar);
+        let has_exploded_nearby = |(id, body): &(EntityId, Body)| {
+            body.fighter().is_none()
+                && body.position.get().distance(new.position.get()) < BLAST_REACH_M
+                && after.1.iter().all(|(other, _)| other != id)
+        };
+        !new.grounded && (new.health < old.health || before.1.iter().any(has_exploded_nearby))
+    }
+
+    /// Two hidden shots or blasts from one side sound the same.
     fn is_unique(effect: &Effect) -> bool {
-        !matches!(effect, Effect::Gunfire(_))
+        !matches!(effect, Effect::Gunfire(_) | Effect::Rumble(_))
     }
 }
 
 impl StormGame for Flight {
     type EventState = ();
+    type Auditor = ();
 
     fn event_state(_: &FlightReplica) -> Option<()> {
         Some(())
@@ -73,6 +124,7 @@ impl StormGame for Flight {
 impl StormGame for Crypt {
     /// The board, who holds each hero, and a race's deadline.
     type EventState = (Board, Vec<Option<Holder>>, Option<Tick>);
+    type Auditor = ();
 
     fn event_state(replica: &CryptReplica) -> Option<Self::EventState> {
         let holders = (0..replica.level().hero_count() as u8).map(|hero| replica.holder(hero));

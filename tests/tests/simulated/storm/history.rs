@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sortie_core::{AvatarPlace, EntityId, Interest, PlayerId, Replica, Score, TICK_HZ, Tick};
-use sortie_netclient::View;
+use sortie_netclient::{Client, Notice, View};
 use sortie_protocol::{Member, Phase};
 use sortie_server::Inspection;
 use sortie_tests::{Peer, Sim};
@@ -17,6 +17,27 @@ const MAX_SHIFT_TICKS: u32 = 3 * TICK_HZ / 4;
 /// The longest that a client may go without having the server's answers to all of its commands.
 pub(super) const MAX_UNSETTLED_TICKS: u32 = 3 * TICK_HZ / 4;
 
+/// The kinds of thing that have happened in a storm, so that a test can tell that its checks had something to check.
+pub(super) type Coverage = BTreeSet<String>;
+
+/// Checks that are one game's own. The unit type has none.
+pub(super) trait Auditor<G: StormGame>: Default {
+    /// Checks and records the server's newest tick.
+    fn record(&mut self, _room: &Inspection, _game: &G, _coverage: &mut Coverage) {}
+
+    /// Checks all that a client shows, and the effects and the notices that it has got since the last call.
+    fn check(&mut self, _client: &Client, _news: News<G>, _coverage: &mut Coverage) {}
+}
+
+impl<G: StormGame> Auditor<G> for () {}
+
+/// What a client has to show after a tick.
+pub(super) struct News<'a, G: StormGame> {
+    pub(super) view: &'a View<G>,
+    pub(super) effects: &'a [(Tick, G::Effect)],
+    pub(super) notices: &'a [Notice],
+}
+
 /// A [`GameHistory`] of whichever game. Each method does nothing while another game is on.
 pub(super) trait AnyGameHistory {
     /// Records the server's newest tick, and checks that it follows from the one before.
@@ -27,6 +48,9 @@ pub(super) trait AnyGameHistory {
 
     /// Checks that a client is up to date.
     fn compare(&mut self, sim: &Sim, peer: Peer) -> Comparison;
+
+    /// What the game's [`Auditor`] has seen happen.
+    fn coverage(&self) -> &Coverage;
 }
 
 pub(super) struct GameHistory<G: StormGame> {
@@ -34,6 +58,8 @@ pub(super) struct GameHistory<G: StormGame> {
     /// Every state that each entity has had, in order.
     entity_states: BTreeMap<EntityId, Vec<G::Entity>>,
     clients: BTreeMap<Peer, ClientHistory>,
+    auditor: G::Auditor,
+    coverage: Coverage,
 }
 
 /// The server's state at one tick.
@@ -41,11 +67,14 @@ struct Frame<G: StormGame> {
     round: u8,
     is_playing: bool,
     seats: BTreeMap<PlayerId, Seat<G>>,
+    entities: Vec<(EntityId, G::Entity)>,
 }
 
 struct Seat<G: StormGame> {
     member: Member,
     own: G::Own,
+    /// The last tick at which the player may have been moved by something that no client predicts.
+    disturbed_at: Tick,
     /// It is recorded only while clients are being compared.
     expected: Option<Expected<G>>,
 }
@@ -64,15 +93,22 @@ struct ClientHistory {
     confirmed: Tick,
     /// The effects that it has shown.
     effects: BTreeSet<String>,
-    /// Where it has predicted its avatar, at ticks that the server has yet to reach.
-    predictions: BTreeMap<Tick, AvatarPlace>,
+    /// Where it has predicted its avatar, at ticks that the server has yet to reach, and from the snapshot of which
+    /// tick.
+    predictions: BTreeMap<Tick, (AvatarPlace, Tick)>,
     /// When it last had the server's answers to all of its commands.
     settled_at: Tick,
 }
 
 impl<G: StormGame> GameHistory<G> {
     pub(super) fn boxed() -> Box<dyn AnyGameHistory> {
-        Box::new(Self { frames: BTreeMap::new(), entity_states: BTreeMap::new(), clients: BTreeMap::new() })
+        Box::new(Self {
+            frames: BTreeMap::new(),
+            entity_states: BTreeMap::new(),
+            clients: BTreeMap::new(),
+            auditor: G::Auditor::default(),
+            coverage: Coverage::new(),
+        })
     }
 
     /// Whether what `player` should know `matches` at any tick from `since` on.
@@ -94,13 +130,13 @@ impl<G: StormGame> GameHistory<G> {
 
         let predictions = &mut self.clients.entry(peer).or_default().predictions;
         if let Some(place) = replica.avatar_place(&view.own.to) {
-            predictions.insert(newest, place);
+            predictions.insert(newest, (place, view.confirmed.0));
         }
         let frame = &self.frames[&now];
         let seat = frame.seats.get(&room.me).ok_or("has lost its seat")?;
         let truth = replica.avatar_place(&seat.own).filter(|_| frame.is_playing);
         match predictions.remove(&now).zip(truth) {
-            Some((predicted, truth)) if predicted.life == truth.life => {
+            Some(((predicted, from), truth)) if predicted.life == truth.life && seat.disturbed_at <= from => {
                 ensure(predicted == truth, || format!("predicted {predicted:?} for {truth:?}"))
             }
             _ => Ok(()),
@@ -155,25 +191,36 @@ impl<G: StormGame> AnyGameHistory for GameHistory<G> {
         let mut seats = BTreeMap::new();
         for (member, _) in &room.standings {
             let own = game.own(member.id);
-            if let Some(seat) = previous.and_then(|frame| frame.seats.get(&member.id))
-                && seat.member == *member
+            let mut disturbed_at = Tick(0);
+            if let Some(frame) = previous
+                && let Some(seat) = frame.seats.get(&member.id).filter(|seat| seat.member == *member)
             {
                 assert!(G::is_legal_step(&seat.own, &own), "{own:?} after {:?}", seat.own);
+                let is_disturbed = G::is_disturbed((&seat.own, &frame.entities), (&own, &entities));
+                disturbed_at = if is_disturbed { room.now } else { seat.disturbed_at };
             }
             let expected = is_comparing.then(|| expected_of(member.id));
-            seats.insert(member.id, Seat { member: member.clone(), own, expected });
+            seats.insert(member.id, Seat { member: member.clone(), own, disturbed_at, expected });
         }
         let is_playing = matches!(room.phase, Phase::Playing { .. });
-        self.frames.insert(room.now, Frame { round: room.round, is_playing, seats });
+        self.frames.insert(room.now, Frame { round: room.round, is_playing, seats, entities });
+        self.auditor.record(room, game, &mut self.coverage);
     }
 
     fn check(&mut self, sim: &mut Sim, peer: Peer) {
-        let Some(View { confirmed: (tick, own), others, .. }) = sim.try_view::<G>(peer) else { return };
+        let Some(view) = sim.try_view::<G>(peer) else { return };
         let client = self.clients.entry(peer).or_default();
         if is_settled(&sim[peer]) {
             client.settled_at = sim.inspect().now;
         }
         let effects = sim[peer].take_effects::<G>();
+        let notices = sim[peer].take_notices();
+        self.auditor.check(
+            &sim[peer],
+            News { view: &view, effects: &effects, notices: &notices },
+            &mut self.coverage,
+        );
+        let View { confirmed: (tick, own), others, .. } = view;
         let room = sim[peer].room();
         if let Phase::Playing { start } = room.phase {
             for (at, effect) in effects.iter().filter(|(at, effect)| G::is_unique(effect) && *at > Tick(0)) {
@@ -208,6 +255,10 @@ impl<G: StormGame> AnyGameHistory for GameHistory<G> {
         let score = room.standing(room.me).unwrap().score;
         let is_true = self.was_expected(room.me, now.back(MAX_SHIFT_TICKS), |it| it.score == score);
         ensure(is_true || matches!(room.phase, Phase::Results { .. }), || format!("has a stale {score:?}"))
+    }
+
+    fn coverage(&self) -> &Coverage {
+        &self.coverage
     }
 }
 

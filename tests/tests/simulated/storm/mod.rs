@@ -7,18 +7,22 @@
 //! | `checker` | Checks what must hold in any game: the roster, the phase and the scores. |
 //! | `history` | Checks clients against a game's true history. |
 //! | `games` | Holds all that is particular to each game. |
+//! | `shooter_play`, `shooter_audit` | Play the shooter's verbs and teams at random, and check its flags and secrets. |
 
 mod checker;
 mod games;
 mod history;
 mod scenario;
+mod shooter_audit;
+mod shooter_play;
 
 use std::ops::RangeInclusive;
 use std::panic::catch_unwind;
 use std::sync::Mutex;
 use std::thread;
 
-use scenario::{Directions, Storm, Transports};
+use history::Coverage;
+use scenario::{Directions, Modes, Storm, Transports};
 use sortie_protocol::TIMEOUT_S;
 
 /// How long after the last fault a client may still disagree with the server.
@@ -30,13 +34,43 @@ const TUNNELS_AGREE_WITHIN_S: f64 = AGREE_WITHIN_S + TIMEOUT_S as f64;
 const AGREED_FOR_S: f64 = 1.0;
 const QUICK_SEEDS: RangeInclusive<u64> = 0..=23;
 const QUICK_TUNNEL_SEEDS: RangeInclusive<u64> = 0..=11;
+const QUICK_TEAM_SEEDS: RangeInclusive<u64> = 0..=23;
+const QUICK_TEAM_TUNNEL_SEEDS: RangeInclusive<u64> = 0..=5;
 /// Each of these seeds has a rare series of events that was once handled wrongly.
 const REGRESSION_SEEDS: [u64; 10] = [133, 167, 192, 689, 810, 931, 1218, 1509, 1799, 1851];
 
-/// Runs one storm, and returns how long the last client took to agree after it, in seconds.
-fn run_seed(seed: u64, transports: Transports) -> f64 {
+/// All that the quick storms in teams must have between them, or their checks would have nothing to find.
+const TEAM_COVERAGE: [&str; 24] = [
+    "TeamDeathmatch",
+    "CaptureTheFlag",
+    "Sprinting",
+    "Crouching",
+    "Sliding",
+    "Mantling",
+    "Launched",
+    "Thrown",
+    "Left shoulder",
+    "Striking",
+    "Cooking",
+    "Throwing",
+    "Weapon(Launcher)",
+    "Grenade",
+    "Rocket",
+    "Barrel",
+    "a ping",
+    "team chat",
+    "a withheld shot",
+    "a capture",
+    "a carrier dies",
+    "a carrier leaves",
+    "a carrier resumes",
+    "a carrier changes team",
+];
+
+/// Runs one storm. Returns how long the last client took to agree after it, in seconds, and what happened in it.
+fn run_seed(seed: u64, modes: Modes, transports: Transports) -> (f64, Coverage) {
     let limit_s = if transports == Transports::Udp { AGREE_WITHIN_S } else { TUNNELS_AGREE_WITHIN_S };
-    let mut storm = Storm::new(seed, transports);
+    let mut storm = Storm::new(seed, modes, transports);
     storm.run_faults();
     storm.end_faults();
     let mut took_s = 0.0;
@@ -44,11 +78,11 @@ fn run_seed(seed: u64, transports: Transports) -> f64 {
         assert!(since_s <= limit_s, "{since_s:.2} s after the faults, {mismatch}");
         took_s = since_s;
     });
-    took_s
+    (took_s, storm.coverage())
 }
 
-/// Runs every seed, on every core, whether or not some fail.
-fn run_seeds(seeds: impl Iterator<Item = u64> + Send, transports: Transports) {
+/// Runs every seed, on every core, whether or not some fail. Returns all that happened in them.
+fn run_seeds(seeds: impl Iterator<Item = u64> + Send, modes: Modes, transports: Transports) -> Coverage {
     let seeds = Mutex::new(seeds);
     let results = Mutex::new(Vec::new());
     let next_seed = || seeds.lock().unwrap().next();
@@ -56,48 +90,69 @@ fn run_seeds(seeds: impl Iterator<Item = u64> + Send, transports: Transports) {
         for _ in 0..thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {
                 while let Some(seed) = next_seed() {
-                    let took_s = catch_unwind(|| run_seed(seed, transports)).map_err(|_| {
+                    let result = catch_unwind(|| run_seed(seed, modes, transports)).map_err(|_| {
                         eprintln!("Repeat it with: make simulate SEEDS={seed}");
                         seed
                     });
-                    results.lock().unwrap().push(took_s);
+                    results.lock().unwrap().push(result);
                 }
             });
         }
     });
     let results = results.into_inner().unwrap();
-    let failed: Vec<u64> = results.iter().filter_map(|result| result.err()).collect();
+    let failed: Vec<u64> = results.iter().filter_map(|result| result.as_ref().err().copied()).collect();
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
-    let mut times: Vec<f64> = results.into_iter().flatten().collect();
+    let (mut times, coverage): (Vec<f64>, Vec<Coverage>) = results.into_iter().flatten().unzip();
     times.sort_by(f64::total_cmp);
     let worst = times.last().expect("the range holds a seed");
     let median = times[times.len() / 2];
     let count = times.len();
     println!(
-        "{transports:?}: {count} passed; all agreed after a median of {median:.2} s, and {worst:.2} s at worst"
+        "{modes:?} over {transports:?}: {count} passed; all agreed after a median of {median:.2} s, and {worst:.2} s at worst"
     );
+    coverage.into_iter().flatten().collect()
 }
 
 #[test]
 fn every_client_agrees_with_the_server_within_two_seconds_of_a_storm() {
-    run_seeds(QUICK_SEEDS.chain(REGRESSION_SEEDS), Transports::Udp);
+    run_seeds(QUICK_SEEDS.chain(REGRESSION_SEEDS), Modes::EveryGame, Transports::Udp);
 }
 
 #[test]
 fn every_browser_agrees_with_the_server_after_a_storm_on_either_path() {
-    run_seeds(QUICK_TUNNEL_SEEDS, Transports::Tunnels);
+    run_seeds(QUICK_TUNNEL_SEEDS, Modes::EveryGame, Transports::Tunnels);
+    run_seeds(QUICK_TEAM_TUNNEL_SEEDS, Modes::Teams, Transports::Tunnels);
+}
+
+#[test]
+fn in_teams_a_storm_loses_no_flag_gives_away_no_secret_and_ends_in_agreement() {
+    let coverage = run_seeds(QUICK_TEAM_SEEDS, Modes::Teams, Transports::Udp);
+    let missing: Vec<_> = TEAM_COVERAGE.into_iter().filter(|it| !coverage.contains(*it)).collect();
+    assert!(missing.is_empty(), "no storm had any of {missing:?}");
 }
 
 #[test]
 #[ignore = "`make simulate` runs it"]
 fn chosen_seeds_over_udp() {
-    run_seeds(chosen_seeds(), Transports::Udp);
+    run_seeds(chosen_seeds(), Modes::EveryGame, Transports::Udp);
+}
+
+#[test]
+#[ignore = "`make simulate` runs it"]
+fn chosen_seeds_in_teams_over_udp() {
+    run_seeds(chosen_seeds(), Modes::Teams, Transports::Udp);
+}
+
+#[test]
+#[ignore = "`make simulate` runs it"]
+fn chosen_seeds_in_teams_over_tunnels() {
+    run_seeds(chosen_seeds(), Modes::Teams, Transports::Tunnels);
 }
 
 #[test]
 #[ignore = "`make simulate` runs it"]
 fn chosen_seeds_over_tunnels() {
-    run_seeds(chosen_seeds(), Transports::Tunnels);
+    run_seeds(chosen_seeds(), Modes::EveryGame, Transports::Tunnels);
 }
 
 fn chosen_seeds() -> RangeInclusive<u64> {
@@ -109,19 +164,23 @@ fn chosen_seeds() -> RangeInclusive<u64> {
 
 #[test]
 fn a_seed_repeats_its_storm_to_the_byte() {
-    let totals = |transports| {
-        let mut storm = Storm::new(1, transports);
+    let totals = |(modes, transports)| {
+        let mut storm = Storm::new(1, modes, transports);
         storm.run_faults();
         storm.stats()
     };
-    for transports in [Transports::Udp, Transports::Tunnels] {
-        assert_eq!(totals(transports), totals(transports));
+    for kind in [
+        (Modes::EveryGame, Transports::Udp),
+        (Modes::EveryGame, Transports::Tunnels),
+        (Modes::Teams, Transports::Udp),
+    ] {
+        assert_eq!(totals(kind), totals(kind));
     }
 }
 
 #[test]
 fn a_client_that_is_still_cut_off_is_seen_to_disagree() {
-    let mut storm = Storm::new(1, Transports::Udp);
+    let mut storm = Storm::new(1, Modes::EveryGame, Transports::Udp);
     storm.end_faults();
     storm.compare_clients(AGREE_WITHIN_S, |_, _| {});
     storm.cut_links(1.0, Directions::Down);

@@ -7,14 +7,18 @@ use sortie_core::{Rng, TICK_HZ};
 use sortie_games::ModeName;
 use sortie_netclient::{Client, Faults, Stats};
 use sortie_server::{Config, RoomConfig};
-use sortie_tests::{Guest, Peer, Sim, UdpPath};
+use sortie_shooter::Shooter;
+use sortie_tests::{Peer, Sim, UdpPath};
 
 use super::checker::{Checker, MAX_AGE_TICKS};
 use super::games::{is_settled, send_random_command, set_random_input};
-use super::history::MAX_UNSETTLED_TICKS;
+use super::history::{Coverage, MAX_UNSETTLED_TICKS};
+use super::shooter_audit::RETURN_TICKS;
+use super::shooter_play::{STORM_ARENA, is_carrier, use_random_verbs};
 use crate::tunings;
 
 const MODES: [ModeName; 4] = [ModeName::Assault, ModeName::Deathmatch, ModeName::Flight, ModeName::Crypt];
+const TEAM_MODES: [ModeName; 3] = [ModeName::Ctf, ModeName::TeamDeathmatch, ModeName::Ctf];
 /// Crypt levels, for one hero and for several, that bots can finish within a storm.
 const LEVELS: [&str; 4] = ["first-steps", "elbow-room", "after-you", "four-corners"];
 const MAX_CLIENTS: usize = 4;
@@ -51,6 +55,8 @@ pub(super) struct Storm {
     /// Picks what browsers' UDP does, if the players are browsers. It is apart from the other, so that a seed picks
     /// the same rooms, and begins the same faults, on any transport.
     browser_rng: Option<Rng>,
+    /// Picks the shooter's further verbs, and what players do in teams. It is apart for the same reason.
+    verb_rng: Rng,
     checker: Checker,
     players: Vec<Player>,
     /// How many players have joined so far, which numbers their names.
@@ -76,6 +82,15 @@ pub(super) enum Transports {
     Tunnels,
 }
 
+/// The modes of a storm's rounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Modes {
+    /// Every game, with no teams.
+    EveryGame,
+    /// The shooter's modes that have teams.
+    Teams,
+}
+
 /// The directions of a link that a blackout cuts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Directions {
@@ -86,10 +101,11 @@ pub(super) enum Directions {
 
 impl Storm {
     /// The seeds take the modes in turn. The next round is of any mode.
-    pub(super) fn new(seed: u64, transports: Transports) -> Self {
+    pub(super) fn new(seed: u64, modes: Modes, transports: Transports) -> Self {
+        let modes = if modes == Modes::Teams { &TEAM_MODES[..] } else { &MODES[..] };
         let mut rng = Rng::new(seed);
-        let first = random_room(MODES[seed as usize % MODES.len()], &mut rng);
-        let next = random_room(*rng.pick(&MODES).unwrap(), &mut rng);
+        let first = random_room(modes[seed as usize % modes.len()], &mut rng);
+        let next = random_room(*rng.pick(modes).unwrap(), &mut rng);
         let room =
             RoomConfig { playlist: first.playlist.then(next.playlist), bots: rng.below(5) as u8, ..first };
         let snapshot_interval = if rng.chance(0.15) { 1 } else { 2 };
@@ -98,6 +114,7 @@ impl Storm {
             sim,
             rng,
             browser_rng: (transports == Transports::Tunnels).then(|| Rng::new(!seed)),
+            verb_rng: Rng::new(seed.rotate_left(32) + 1),
             checker: Checker::default(),
             players: Vec::new(),
             joins: 0,
@@ -160,8 +177,15 @@ impl Storm {
         self.players.iter().map(|player| self.sim[player.peer].stats()).collect()
     }
 
+    pub(super) fn coverage(&self) -> Coverage {
+        self.checker.coverage()
+    }
+
+    /// Whatever happens to one player happens to a flag's carrier, if a client is one.
     fn random_event(&mut self) {
-        let victim = self.rng.below(self.players.len() as u32) as usize;
+        let anyone = self.rng.below(self.players.len() as u32) as usize;
+        let has_flag = |player: &Player| self.sim[player.peer].replica::<Shooter>().is_some_and(is_carrier);
+        let victim = self.players.iter().position(has_flag).unwrap_or(anyone);
         let peer = self.players[victim].peer;
         if let Some(rng) = &mut self.browser_rng
             && rng.chance(0.3)
@@ -218,7 +242,7 @@ impl Storm {
         self.joins += 1;
         let link = if self.have_faults_ended { calm_link(&mut self.rng) } else { faulty_link(&mut self.rng) };
         let plays_at_random = self.rng.chance(0.5);
-        let mut guest = Guest::person(&format!("Player {}", self.joins)).over(link);
+        let mut guest = STORM_ARENA.guest(&format!("Player {}", self.joins)).over(link);
         guest.drift = self.rng.between(-MAX_DRIFT, MAX_DRIFT).into();
         guest.has_autopilot = !plays_at_random;
         guest.resumes = true;
@@ -257,6 +281,8 @@ impl Storm {
                 self.checker.check_client(&mut self.sim, player.peer);
                 if player.plays_at_random {
                     player.play(&mut self.sim[player.peer], &mut self.rng, self.have_faults_ended);
+                    let (view, now) = (self.sim.try_view(player.peer), self.sim.inspect().now);
+                    use_random_verbs(&mut self.sim[player.peer], view, now, &mut self.verb_rng);
                 }
             }
             after_tick(self);
@@ -285,14 +311,26 @@ impl Player {
 }
 
 fn random_room(mode: ModeName, rng: &mut Rng) -> RoomConfig {
+    let time_limit_ticks = TICK_HZ * (2 + rng.below(20));
     let tunings = tunings(&[
-        ("/shooter/deathmatch/time_limit_ticks", json!(TICK_HZ * (2 + rng.below(20)))),
+        ("/shooter/deathmatch/time_limit_ticks", json!(time_limit_ticks)),
         ("/shooter/deathmatch/respawn_ticks", json!(TICK_HZ)),
+        ("/shooter/team_deathmatch/time_limit_ticks", json!(time_limit_ticks)),
+        ("/shooter/team_deathmatch/respawn_ticks", json!(TICK_HZ)),
+        ("/shooter/ctf/time_limit_ticks", json!(2 * time_limit_ticks)),
+        ("/shooter/ctf/respawn_ticks", json!(TICK_HZ)),
+        ("/shooter/ctf/return_ticks", json!(RETURN_TICKS)),
+        ("/shooter/ctf/hidden_ticks", json!(2 * TICK_HZ)),
+        ("/shooter/ctf/reach_m", json!(5.0)),
         ("/shooter/player/health", json!(10 + rng.below(90))),
         ("/shooter/assault/rally_ticks", json!(TICK_HZ)),
     ]);
     let map = match mode {
         ModeName::Assault | ModeName::Deathmatch => rng.pick(&["yard", "foundry"]),
+        ModeName::TeamDeathmatch | ModeName::Ctf if rng.chance(0.75) => {
+            return STORM_ARENA.room(mode, &tunings);
+        }
+        ModeName::TeamDeathmatch | ModeName::Ctf => rng.pick(&["foundry", "citadel"]),
         ModeName::Crypt => rng.pick(&LEVELS),
         ModeName::Flight | ModeName::Campaign => None,
     };

@@ -1,25 +1,40 @@
 //! Tests that a modified client gains no speed, shot, score or turn by cheating.
+//!
+//! | file | what the client abuses |
+//! | --- | --- |
+//! | this one | The timing of its inputs, its view time, its token and the crypt's commands |
+//! | `verbs` | The shooter's ways of moving and attacking |
+//! | `teams` | Pings, team chat and the choice of a team |
+
+mod teams;
+mod verbs;
 
 use std::collections::VecDeque;
 
 use glam::Vec3;
 use serde_json::json;
 use sortie_core::{
-    Between, Brain, Game, Interest, Observation, Record, Replica, Rng, Score, SearchBudget, TICK_HZ, TICK_S,
-    Tick,
+    Between, Brain, Game, Interest, Observation, PlayerId, Record, Replica, Rng, Score, SearchBudget,
+    TICK_HZ, TICK_S, Tick,
 };
 use sortie_crypt::{Action, Command, Crypt, CryptReplica};
 use sortie_flight::Flight;
 use sortie_games::ModeName;
 use sortie_protocol::{ClientMessage, InputPacket, MAX_INPUTS_PER_PACKET, encode};
-use sortie_server::RoomConfig;
-use sortie_shooter::{Avatar, Intent, Shooter, Weapon};
+use sortie_server::{RoomConfig, Tunings};
+use sortie_shooter::{Avatar, HandAction, Intent, Shooter, Weapon};
 use sortie_tests::{ELSEWHERE, Guest, Rogue, Sim, packet};
 
+use crate::course::{COURSE, Runner, assert_ran_the_course};
 use crate::range::{CHEST_M, Duel, feet, fire_at, range};
+use crate::teams::FIELD;
 use crate::{room, tunings};
 
-/// A round that a bot has played honestly, to be played again with the same inputs sent in other ways.
+const INTENT_FIELDS: usize = 16;
+/// Values at and beyond the ends of each type that an input's fields have.
+const EXTREMES: [i32; 9] = [i32::MIN, -129, -128, 2, 127, 128, 0x7fff, i32::MAX, f32::NAN.to_bits() as i32];
+
+/// A round that has been played honestly, to be played again with the same inputs sent in other ways.
 struct Trial<G: Game> {
     room: RoomConfig,
     inputs: Vec<G::Input>,
@@ -33,10 +48,7 @@ impl<G: Game> Trial<G> {
     fn new(room: RoomConfig) -> Self {
         let mut brain = G::Brain::new(1);
         let mut replica = None;
-        let mut inputs = Vec::new();
-        let honest = play::<G>(&room, |rogue, sim, index| {
-            let game = sim.game::<G>();
-            let me = rogue.seat().unwrap();
+        let trial = Self::played_by(room, |game, me, index| {
             let replica = replica.get_or_insert_with(|| G::Replica::open(game.setup(me), me).unwrap());
             let shown = game.entities().filter(|(id, it)| game.interest(me, *id, it) != Interest::Hidden);
             let others: Vec<_> = shown.map(|(id, it)| (id, Between::at(it))).collect();
@@ -47,10 +59,19 @@ impl<G: Game> Trial<G> {
                 others: &others,
                 searches: &SearchBudget::unlimited(),
             };
-            inputs.push(brain.think(&observation).input);
+            brain.think(&observation).input
+        });
+        assert!(trial.honest.last().unwrap().1.points > 0, "there is a score to cheat at");
+        trial
+    }
+
+    /// A round in which `decide` chooses the input for each tick, given that tick's index.
+    fn played_by(room: RoomConfig, mut decide: impl FnMut(&G, PlayerId, usize) -> G::Input) -> Self {
+        let mut inputs = Vec::new();
+        let honest = play::<G>(&room, |rogue, sim, index| {
+            inputs.push(decide(sim.game(), rogue.seat().unwrap(), index));
             rogue.send_inputs(&packet(sim, next_tick(sim), &inputs[index..]));
         });
-        assert!(honest.last().unwrap().1.points > 0, "there is a score to cheat at");
         Self { room, inputs, honest }
     }
 
@@ -129,44 +150,81 @@ fn firefight() -> Trial<Shooter> {
         ("/shooter/assault/first_wave_guards", json!(30)),
         ("/shooter/assault/rally_ticks", json!(1)),
     ]);
-    Trial::new(RoomConfig::for_mode(ModeName::Assault, Some("foundry"), &tunings).unwrap())
+    Trial::new(FIELD.room(ModeName::Assault, &tunings))
 }
 
 fn flight() -> Trial<Flight> {
     Trial::new(room(ModeName::Flight, None))
 }
 
+/// Records a run of the obstacle course in each mode that has teams. The runner then strikes and cooks a grenade.
+fn acrobatics() -> [Trial<Shooter>; 2] {
+    [ModeName::TeamDeathmatch, ModeName::Ctf].map(|mode| {
+        let mut runner = Runner::default();
+        let mut ticks_since_done = 0;
+        let trial = Trial::played_by(COURSE.room(mode, &Tunings::default()), |game: &Shooter, me, _| {
+            ticks_since_done += u32::from(runner.is_done());
+            match ticks_since_done {
+                1 => runner.intent.strikes.press(),
+                45 => runner.intent.throws.press(),
+                _ => {}
+            }
+            runner.intent.cooking = (45..70).contains(&ticks_since_done);
+            runner.steer(&game.own(me).avatar)
+        });
+        let states = trial.honest.iter().map(|(own, _)| own.avatar);
+        assert_ran_the_course(states.clone());
+        for action in [HandAction::Striking, HandAction::Cooking, HandAction::Throwing] {
+            assert!(states.clone().any(|avatar| avatar.hands.action() == action), "it was never {action:?}");
+        }
+        trial
+    })
+}
+
 #[test]
 fn inputs_that_are_sent_too_fast_play_exactly_as_if_sent_in_time() {
     firefight().too_fast();
     flight().too_fast();
+    for trial in acrobatics() {
+        trial.too_fast();
+    }
 }
 
 #[test]
 fn inputs_that_are_withheld_and_then_sent_in_a_burst_play_exactly_as_if_never_sent() {
     firefight().withheld();
     flight().withheld();
+    for trial in acrobatics() {
+        trial.withheld();
+    }
 }
 
 #[test]
 fn packets_that_are_replayed_or_taken_back_change_nothing() {
     firefight().replayed();
     flight().replayed();
+    for trial in acrobatics() {
+        trial.replayed();
+    }
 }
 
 #[test]
 fn no_value_in_an_input_makes_a_player_run_faster_or_fire_sooner_than_holding_the_keys() {
-    let extremes = [i32::MIN, -129, -128, 2, 127, 128, 0x7fff, i32::MAX, f32::NAN.to_bits() as i32];
+    assert_eq!(Intent::default().fields().len(), INTENT_FIELDS);
     let mut rng = Rng::new(1);
+    // The later fields are for sprinting and the other verbs, which have a test of their own.
     let mut fields = [0; 10];
-    assert_eq!(Intent::default().fields().len(), fields.len());
     let history = play::<Shooter>(&room(ModeName::Deathmatch, Some("yard")), |rogue, sim, index| {
         // The run and the yaw are held for long enough to reach full speed.
         let first = if index % 30 == 0 { 0 } else { 3 };
-        fields[first..].fill_with(|| *rng.pick(&extremes).unwrap());
+        fields[first..].fill_with(|| *rng.pick(&EXTREMES).unwrap());
         // Firing slows the run and reloading stops the fire, so each has its pauses.
         (fields[5], fields[8]) = (i32::from(index % 120 < 60) * i32::MIN, i32::from(index > 400) * fields[8]);
+        // A click that waits its turn slows the run too, and a jump of the counter is up to 255 of them.
+        fields[6] *= i32::from(index < 100);
         let view_lag_ticks = *rng.pick(&[f32::NAN, f32::INFINITY, -1.0]).unwrap();
+        let fields: [i32; INTENT_FIELDS] =
+            std::array::from_fn(|index| fields.get(index).copied().unwrap_or(0));
         rogue.send_inputs(&InputPacket { view_lag_ticks, ..packet(sim, next_tick(sim), &[fields]) });
         for first in [Tick(0), Tick(u32::MAX / 2), Tick(u32::MAX)] {
             rogue.send_inputs(&packet(sim, first, &[fields; 3]));
