@@ -67,7 +67,7 @@ impl Cone {
 }
 
 /// The side on which a body holds its weapon, and over which its camera looks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Shoulder {
     /// The usual side.
     #[default]

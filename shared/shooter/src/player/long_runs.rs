@@ -116,7 +116,8 @@ fn over_100_000_steps_nobody_stalls_sticks_slides_floats_or_leaves_the_world() {
             assert!(feet.cmpge(low).all() && feet.with_y(high.y).cmple(high).all(), "{name}: left at {feet}");
             assert!(map.solid.is_clear(from + Vec3::Y, feet + Vec3::Y), "{name}: through a wall at {feet}");
             fall_ticks = if after.grounded { 0 } else { fall_ticks + 1 };
-            let longest_ticks = if after.gait() == Gait::Launched { Link::MAX_TICKS } else { 120 };
+            let longest_ticks =
+                if matches!(after.gait(), Gait::Launched | Gait::Thrown) { Link::MAX_TICKS } else { 120 };
             assert!(fall_ticks < longest_ticks, "{name}: hangs in the air at {feet}");
             let ground_m =
                 |aside: Vec3| map.solid.ray(feet + aside + Vec3::Y, Vec3::NEG_Y, 9.0).map(|it| it - 1.0);

@@ -1,16 +1,19 @@
 //! Whether anyone in one cell of the map might see anyone in another. It is worked out on demand, and cached.
 
+use std::hash::BuildHasher;
+
 use glam::{I16Vec3, Vec3};
-use sortie_core::TICK_S;
+use rustc_hash::FxBuildHasher;
 use sortie_map::Map;
 
 use super::bounds::{self, CELL_M, HeadBounds, SNAPSHOT_TICKS};
 use super::reach::Reach;
+use crate::{ClientTuning, Shoulder};
 
-/// The number of results that are cached, at 22 bytes each, whatever the size of the map.
+/// The number of results that are cached, at 28 bytes each, whatever the size of the map.
 const SLOTS: usize = 1 << 15;
 /// Leads are rounded up to a multiple of this, so that viewers share results.
-const LEAD_STEP_TICKS: f32 = 3.0;
+const LEAD_STEP_TICKS: u8 = 3;
 /// The longest lead that is allowed for. A round trip of 400 ms stays under it.
 const MAX_LEAD_STEPS: u8 = 13;
 
@@ -22,32 +25,36 @@ impl ViewLead {
     pub(super) const MAX: Self = Self(MAX_LEAD_STEPS);
 
     pub(super) fn new(view_lag_ticks: f32) -> Self {
-        Self((((view_lag_ticks + SNAPSHOT_TICKS) / LEAD_STEP_TICKS).ceil() as u8).clamp(1, MAX_LEAD_STEPS))
+        let steps = (view_lag_ticks + f32::from(SNAPSHOT_TICKS)) / f32::from(LEAD_STEP_TICKS);
+        Self((steps.ceil() as u8).clamp(1, MAX_LEAD_STEPS))
     }
 
-    pub(super) fn seconds(self) -> f32 {
-        f32::from(self.0) * LEAD_STEP_TICKS * TICK_S
+    pub(super) fn ticks(self) -> u8 {
+        self.0 * LEAD_STEP_TICKS
     }
 }
 
 /// The position of a body's feet, rounded to a grid, and how far it may move from there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Location {
     cell: I16Vec3,
     reach: Reach,
+    /// The side that a viewer's camera is on. A swap needs no allowance of its own: the camera of a viewer who
+    /// looks well away from a target already swings further to either side.
+    shoulder: Shoulder,
 }
 
 impl Location {
-    pub(super) fn new(feet: Vec3, reach: Reach) -> Self {
-        Self { cell: (feet / CELL_M).round().as_i16vec3(), reach }
+    pub(super) fn new(feet: Vec3, reach: Reach, shoulder: Shoulder) -> Self {
+        Self { cell: (feet / CELL_M).round().as_i16vec3(), reach, shoulder }
     }
 
     pub(super) fn at_rest(feet: Vec3) -> Self {
-        Self::new(feet, Reach::NONE)
+        Self::new(feet, Reach::default(), Shoulder::default())
     }
 
-    fn head(self) -> HeadBounds {
-        HeadBounds::new(self.cell.as_vec3() * CELL_M, self.reach)
+    fn head(self, tuning: &ClientTuning) -> HeadBounds {
+        HeadBounds::new(self.cell.as_vec3() * CELL_M, self.reach.bounds(tuning), self.shoulder)
     }
 }
 
@@ -74,7 +81,13 @@ impl VisibilityCache {
 
     /// Whether a viewer at one location might see a body at another. Returns `None` if the answer is not cached
     /// and this tick's rays are spent.
-    pub(super) fn may_see(&mut self, viewer: Location, target: Location, map: &Map) -> Option<bool> {
+    pub(super) fn may_see(
+        &mut self,
+        viewer: Location,
+        target: Location,
+        map: &Map,
+        tuning: &ClientTuning,
+    ) -> Option<bool> {
         let key = [viewer, target];
         let slot = &mut self.slots[slot_of(key)];
         if slot.is_none_or(|entry| entry.key != key) {
@@ -83,8 +96,8 @@ impl VisibilityCache {
             }
             self.last_head.take_if(|(owner, _)| *owner != viewer);
             let &mut (_, head) =
-                self.last_head.get_or_insert_with(|| (viewer, viewer.head().uphill(&map.solid)));
-            let body = bounds::body(target.head(), head.centre);
+                self.last_head.get_or_insert_with(|| (viewer, viewer.head(tuning).uphill(&map.solid)));
+            let body = bounds::body(target.head(tuning), head.centre);
             let is_walled_off = map.occluders.wall_off(head.centre, head.camera_box(), body);
             let (is_hidden, rays) =
                 if is_walled_off { (true, 0) } else { map.occluders.hide(head.window(body), body) };
@@ -95,9 +108,6 @@ impl VisibilityCache {
     }
 }
 
-/// Finds a key's slot by Fibonacci hashing.
 fn slot_of(key: [Location; 2]) -> usize {
-    let mix = |hash: u64, number: i16| (hash ^ u64::from(number as u16)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let numbers = key.iter().flat_map(|it| it.cell.to_array().into_iter().chain(it.reach.0.map(i16::from)));
-    (numbers.fold(0, mix) >> (64 - SLOTS.ilog2())) as usize
+    FxBuildHasher.hash_one(key) as usize % SLOTS
 }

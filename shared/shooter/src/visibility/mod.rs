@@ -18,13 +18,13 @@ pub(crate) use gunfire::nearest_eighth_turn;
 pub use gunfire::{Bearing, Gunfire};
 use reach::Reach;
 pub use rule::{is_in_sight, is_near};
-use sortie_core::{EntityId, PlayerId, PlayerKind, TICK_S, UserCommand};
+use sortie_core::{EntityId, PlayerId, PlayerKind, UserCommand};
 use viewer::{PlayerLocation, Sight, Viewer};
 
 use crate::budget::VISIBILITY_RAYS;
 use crate::player::SEATS;
 use crate::world::World;
-use crate::{Blast, Body, Intent};
+use crate::{Avatar, Blast, Body, Intent, Shoulder};
 
 /// Decides in each tick what each viewer may know about.
 pub(crate) struct VisibilityFilter {
@@ -71,16 +71,18 @@ impl VisibilityFilter {
                 viewer.lead = ViewLead::new(command.view_lag_ticks);
             }
         }
-        let locate = |id: PlayerId, seconds: f32| {
-            let avatar = &world.players[&id].avatar;
-            Location::new(avatar.position.get(), Reach::of(avatar, seconds, &world.client_tuning, &world.map))
-        };
+        let tuning = &world.client_tuning;
+        let reach_of = |avatar: &Avatar, ticks: u8| Reach::of(avatar, ticks, tuning, &world.map);
         self.locations.clear();
         self.locations.extend(world.players.iter().map(|(&id, player)| PlayerLocation {
             id,
             life: player.avatar.life,
             feet: player.feet(),
-            location: locate(id, SNAPSHOT_TICKS * TICK_S),
+            location: Location::new(
+                player.feet(),
+                reach_of(&player.avatar, SNAPSHOT_TICKS).rounded(tuning),
+                Shoulder::default(),
+            ),
             is_exposed: player.is_exposed,
         }));
         self.props.clear();
@@ -94,8 +96,10 @@ impl VisibilityFilter {
         for is_for_players in [true, false] {
             for me in first.iter().chain(last) {
                 let Some(viewer) = &mut self.viewers[usize::from(me.id.0)] else { continue };
-                let location =
-                    if viewer.is_client() { locate(me.id, viewer.lead.seconds()) } else { me.location };
+                let avatar = &world.players[&me.id].avatar;
+                let reach =
+                    if viewer.is_client() { reach_of(avatar, viewer.lead.ticks()) } else { Reach::default() };
+                let location = Location::new(me.feet, reach, avatar.shoulder);
                 let sight = &mut Sight { me: me.id, feet: me.feet, location, cache: &mut self.cache, world };
                 if is_for_players {
                     viewer.test_players(&self.locations, sight);

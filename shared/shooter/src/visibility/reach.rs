@@ -1,62 +1,124 @@
 //! How far a player can get in a short time, from the way that they are moving now.
 
-use glam::Vec3Swizzles;
+use glam::{I8Vec2, Vec2, Vec3Swizzles};
+use sortie_core::TICK_S;
 use sortie_map::{JumpPad, Map, Walker};
 
 use crate::{Avatar, ClientTuning, Height};
 
-/// Distances are rounded up to a multiple of this, so that players share cached results.
+/// Distances are rounded up to a multiple of this, and velocities to the nearest multiple of the next, so that
+/// players share cached results.
 const STEP_M: f32 = 0.0625;
+const STEP_MPS: f32 = 0.5;
 
-/// The furthest that a body's head can move on the level, up and down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Reach(pub(super) [u8; 3]);
+/// Where a body's head can be after some ticks, in a form that can be a cache's key. The default is for something
+/// that stays where it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Reach {
+    ticks: u8,
+    /// The level velocity at the start.
+    velocity: I8Vec2,
+    /// How far the head can be in any level direction, whatever the velocity.
+    around: u8,
+    rise: u8,
+    sink: u8,
+}
 
 impl Reach {
-    /// The reach of something that stays where it is.
-    pub(super) const NONE: Self = Self([0; 3]);
-
-    pub(super) fn from_metres(distances_m: [f32; 3]) -> Self {
-        Self(distances_m.map(|distance_m| (distance_m / STEP_M).ceil() as u8))
-    }
-
     /// The reach of a player in that time, whatever they press. A blast that has yet to throw them is not
     /// allowed for, nor is a mantle that has yet to begin.
-    pub(super) fn of(avatar: &Avatar, seconds: f32, tuning: &ClientTuning, map: &Map) -> Self {
+    pub(super) fn of(avatar: &Avatar, ticks: u8, tuning: &ClientTuning, map: &Map) -> Self {
         let body = avatar.body();
+        let seconds = f32::from(ticks) * TICK_S;
         let gravity_mps2 = tuning.player.gravity_mps2;
-        let rise_at = |up_mps: f32| {
+        let rise_at = |up_mps: f32, seconds: f32| {
             let rising_s = seconds.min(up_mps.max(0.0) / gravity_mps2);
             (up_mps - gravity_mps2 * rising_s / 2.0) * rising_s
         };
-        let mut level_m = run_m(body.velocity.xz().length(), seconds, tuning);
         let climb_m = avatar.ledge_y().map_or(0.0, |ledge_y| ledge_y - body.feet.y);
-        let mut rise_m = rise_at(body.velocity.y.max(tuning.player.jump_mps)).max(climb_m);
-        let pad_reach_m = level_m + JumpPad::RADIUS_M;
-        let is_in_reach = |pad: &&JumpPad| {
-            let way = pad.position - body.feet;
-            way.xz().length() <= pad_reach_m && way.y.abs() <= Walker::HEIGHT_M
-        };
-        for pad in map.markers.pads.iter().filter(is_in_reach) {
-            let launch = pad.launch_velocity(pad.position, gravity_mps2);
-            level_m = level_m.max(launch.xz().length() * seconds);
-            rise_m = rise_m.max(rise_at(launch.y));
+        let mut rise_m = rise_at(body.velocity.y.max(tuning.player.jump_mps), seconds).max(climb_m);
+        let mut around_m: f32 = 0.0;
+        for pad in &map.markers.pads {
+            let (direction, distance_m) = (pad.position - body.feet).xz().normalize_and_length();
+            let gap_m = (distance_m - JumpPad::RADIUS_M).max(0.0);
+            let run_m = Runner::new(tuning).distance_m(body.velocity.xz().dot(direction), seconds);
+            if gap_m <= run_m && (pad.position.y - body.feet.y).abs() <= Walker::HEIGHT_M {
+                let flight_s = seconds * (1.0 - gap_m / run_m.max(STEP_M));
+                let launch = pad.launch_velocity(pad.position, gravity_mps2);
+                around_m = around_m.max(gap_m + launch.xz().length() * flight_s);
+                rise_m = rise_m.max(rise_at(launch.y, flight_s));
+            }
         }
         let sink_m = if avatar.height == Height::STANDING { 0.0 } else { Height::CROUCHED.camera_drop_m() };
-        Self::from_metres([level_m, rise_m, sink_m])
+        let [around, rise, sink] = [around_m, rise_m, sink_m].map(to_steps);
+        Self { ticks, velocity: (body.velocity.xz() / STEP_MPS).round().as_i8vec2(), around, rise, sink }
     }
 
-    /// The distances on the level, up and down.
-    pub(super) fn metres(self) -> [f32; 3] {
-        self.0.map(|steps| f32::from(steps) * STEP_M)
+    /// A reach that holds this one, and is the same in every level direction. More players share such a one.
+    pub(super) fn rounded(self, tuning: &ClientTuning) -> Self {
+        Self { around: to_steps(self.bounds(tuning).farthest_m()), rise: self.rise, ..Self::default() }
+    }
+
+    pub(super) fn bounds(self, tuning: &ClientTuning) -> ReachBounds {
+        let [around_m, rise_m, sink_m] = [self.around, self.rise, self.sink].map(|it| f32::from(it) * STEP_M);
+        let velocity = self.velocity.as_vec2() * STEP_MPS;
+        let seconds = f32::from(self.ticks) * TICK_S;
+        ReachBounds { runner: Runner::new(tuning), velocity, seconds, around_m, rise_m, sink_m }
     }
 }
 
-/// The distance that a player covers who speeds up as hard as they can, to the speed of a slide.
-fn run_m(speed_mps: f32, seconds: f32, tuning: &ClientTuning) -> f32 {
-    let acceleration_mps2 = tuning.acceleration_mps2();
-    let top_mps =
-        tuning.slide_mps().max(tuning.player.run_mps * tuning.movement.sprint_factor).max(speed_mps);
-    let gaining_s = seconds.min((top_mps - speed_mps) / acceleration_mps2);
-    (speed_mps + acceleration_mps2 * gaining_s / 2.0) * gaining_s + top_mps * (seconds - gaining_s)
+/// A [`Reach`] in metres. The default is for something that stays where it is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ReachBounds {
+    runner: Runner,
+    velocity: Vec2,
+    seconds: f32,
+    around_m: f32,
+    pub(super) rise_m: f32,
+    pub(super) sink_m: f32,
+}
+
+impl ReachBounds {
+    /// How far the head can get along a level unit vector. A player who runs one way cannot soon be far the other.
+    pub(super) fn along_m(&self, direction: Vec2) -> f32 {
+        self.at_speed_m(self.velocity.dot(direction))
+    }
+
+    pub(super) fn farthest_m(&self) -> f32 {
+        self.at_speed_m(self.velocity.length())
+    }
+
+    fn at_speed_m(&self, speed_mps: f32) -> f32 {
+        if self.seconds == 0.0 {
+            return self.around_m;
+        }
+        self.runner.distance_m(speed_mps + STEP_MPS / 2.0, self.seconds).max(self.around_m)
+    }
+}
+
+/// A player who speeds up as hard as they can, to the speed of a slide.
+#[derive(Clone, Copy, Default)]
+struct Runner {
+    acceleration_mps2: f32,
+    top_mps: f32,
+}
+
+impl Runner {
+    fn new(tuning: &ClientTuning) -> Self {
+        let sprint_mps = tuning.player.run_mps * tuning.movement.sprint_factor;
+        Self { acceleration_mps2: tuning.acceleration_mps2(), top_mps: tuning.slide_mps().max(sprint_mps) }
+    }
+
+    /// The distance that they gain in one direction, from a speed that way which may be negative. It is never
+    /// under 0, since a wall may stop them.
+    fn distance_m(self, speed_mps: f32, seconds: f32) -> f32 {
+        let top_mps = self.top_mps.max(speed_mps);
+        let gaining_s = seconds.min((top_mps - speed_mps) / self.acceleration_mps2);
+        let gaining_m = (speed_mps + self.acceleration_mps2 * gaining_s / 2.0) * gaining_s;
+        (gaining_m + top_mps * (seconds - gaining_s)).max(0.0)
+    }
+}
+
+fn to_steps(distance_m: f32) -> u8 {
+    (distance_m / STEP_M).ceil() as u8
 }

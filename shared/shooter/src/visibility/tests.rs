@@ -183,15 +183,20 @@ fn no_move_or_look_within_the_lead_sees_a_cell_that_was_called_hidden() {
             let mut avatar = Avatar::default();
             avatar.position = Fine::new(from);
             avatar.velocity = Fine::new(Vec3::X * speed_mps);
-            let viewer = Location::new(from, Reach::of(&avatar, lead.seconds(), &tuning, &map));
-            if from.distance(to) < 13.0 || cache.may_see(viewer, Location::at_rest(to), &map).unwrap() {
+            let shoulder = *rng.pick(&[Shoulder::Right, Shoulder::Left]).unwrap();
+            let viewer = Location::new(from, Reach::of(&avatar, lead.ticks(), &tuning, &map), shoulder);
+            if from.distance(to) < 13.0
+                || cache.may_see(viewer, Location::at_rest(to), &map, &tuning).unwrap()
+            {
                 continue;
             }
             hidden += 1;
             for (lag_ticks, [yaw, pitch]) in [(0.0, [65.0, 30.0]), (lag_ticks, [46.0, 10.0])].repeat(6) {
-                let speeds_mps = (0..lag_ticks as u8)
-                    .map(|tick| (speed_mps + 0.5 * f32::from(tick)).min(tuning.slide_mps()));
-                let run = Look::level(Angle(rng.seed() as i16)).forward() * speeds_mps.sum::<f32>() / 60.0;
+                let direction = Look::level(Angle(rng.seed() as i16)).forward();
+                let wish = direction * tuning.slide_mps();
+                let velocities = (1..=lag_ticks as u8)
+                    .map(|tick| avatar.velocity.get().move_towards(wish, 0.5 * f32::from(tick)));
+                let run = velocities.sum::<Vec3>() / 60.0;
                 let head = from + Vec3::Y * 1.6;
                 let feet =
                     from + map.solid.sweep_ball(head, head + run + Vec3::Y * lag_ticks / 24.0, 0.4) - head;
@@ -201,7 +206,6 @@ fn no_move_or_look_within_the_lead_sees_a_cell_that_was_called_hidden() {
                     yaw: off(toward.yaw, rng.between(-yaw, yaw)),
                     pitch: off(toward.pitch, rng.between(-pitch, pitch)),
                 };
-                let shoulder = *rng.pick(&[Shoulder::Right, Shoulder::Left]).unwrap();
                 let camera = ShoulderCamera::new(&map.solid, feet, look, shoulder);
                 assert!(!is_in_sight(&map.solid, &camera, to), "{from} {to} {camera:?}");
             }

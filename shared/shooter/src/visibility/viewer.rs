@@ -46,7 +46,7 @@ impl Sight<'_> {
         if is_near(self.feet, feet) {
             return Some(true);
         }
-        self.cache.may_see(self.location, location, &self.world.map)
+        self.cache.may_see(self.location, location, &self.world.map, &self.world.client_tuning)
     }
 
     /// The same for a thing whose centre is at `centre`, which is tested as a body with its knees there.
