@@ -123,8 +123,10 @@ fn over_100_000_steps_nobody_stalls_sticks_slides_floats_or_leaves_the_world() {
                 |aside: Vec3| map.solid.ray(feet + aside + Vec3::Y, Vec3::NEG_Y, 9.0).map(|it| it - 1.0);
             assert!(ground_m(Vec3::ZERO).is_none_or(|gap| gap > -0.002), "{name}: sunk at {feet}");
             if after.grounded {
-                let floor = Walker::floor(&map.solid, feet);
-                assert!(floor.is_some_and(|y| (y - feet.y).abs() < 0.005), "{name}: floats at {feet}");
+                // On stairs a rise can bring a higher step within reach, which the body takes in the next tick.
+                let mut floors =
+                    [feet.y, from.y].into_iter().filter_map(|y| Walker::floor(&map.solid, feet.with_y(y)));
+                assert!(floors.any(|y| (y - feet.y).abs() < 0.005), "{name}: floats at {feet}");
             }
             (aloft, airborne) = (aloft + u32::from(feet.y > 2.5), airborne + u32::from(!after.grounded));
             sloped += u32::from(held_ticks > 1 && feet.y != from.y);
