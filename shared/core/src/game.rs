@@ -85,6 +85,12 @@ pub trait Game: Sized + Send + 'static {
         Err(TeamRefusal::NoTeams)
     }
 
+    /// Whether a player holds something that the round is about, such as a flag. A room takes the seat of such a
+    /// fill-in bot last.
+    fn is_needed(&self, _player: PlayerId) -> bool {
+        false
+    }
+
     /// The current state of the round, from which `viewer` opens a [`Replica`].
     fn setup(&self, viewer: PlayerId) -> Self::Setup;
 

@@ -86,8 +86,7 @@ impl Shooter {
         if !self.world.setup.rules.has_teams() {
             return;
         }
-        let flags = self.referee.flags().into_iter().flatten();
-        let carriers: Vec<_> = flags.filter_map(Flag::carrier).collect();
+        let carriers = self.carriers();
         while let Some((player, team)) = teams::player_to_move(&self.world, &carriers) {
             self.move_to_team(player, team, true, out);
         }
@@ -95,6 +94,10 @@ impl Shooter {
         if std::mem::replace(&mut self.announced_teams, teams) != teams {
             out.events.push((Audience::Everyone, Event::Teams(teams)));
         }
+    }
+
+    fn carriers(&self) -> Vec<PlayerId> {
+        self.referee.flags().into_iter().flatten().filter_map(Flag::carrier).collect()
     }
 
     /// Ends a player's life in one team. Their next begins at once, or else after the usual wait.
@@ -182,11 +185,15 @@ impl Game for Shooter {
             return Err(TeamRefusal::RoundOver);
         }
         if present != team {
-            teams::check_change(&self.world, player, team)?;
+            teams::check_change(&self.world, player, team, &self.carriers())?;
             self.move_to_team(player, team, self.world.now == Tick(0), out);
             self.balance_teams(out);
         }
         Ok(())
+    }
+
+    fn is_needed(&self, player: PlayerId) -> bool {
+        self.carriers().contains(&player)
     }
 
     fn setup(&self, _: PlayerId) -> ClientSetup {

@@ -22,13 +22,19 @@ pub(crate) fn team_to_join(world: &mut World, kind: PlayerKind) -> Team {
     }
 }
 
-/// Checks that a player may change to the other team, `team`. A fill-in bot there can take their place.
-pub(crate) fn check_change(world: &World, id: PlayerId, team: Team) -> Result<(), TeamRefusal> {
+/// Checks that a player may change to the other team, `team`. A fill-in bot there can take their place, unless
+/// it is among the `carriers`.
+pub(crate) fn check_change(
+    world: &World,
+    id: PlayerId,
+    team: Team,
+    carriers: &[PlayerId],
+) -> Result<(), TeamRefusal> {
     let changed_at = world.players[&id].changed_team_at;
     if changed_at != Tick(0) && world.now.since(changed_at) < CHANGE_EVERY_TICKS {
         return Err(TeamRefusal::TooSoon);
     }
-    let has_bot = members(world, team).any(|(_, player)| player.kind == PlayerKind::FillIn);
+    let has_bot = has_free_bot(world, team, carriers);
     let is_smaller = members(world, team).count() < members(world, team.other()).count();
     if has_bot || is_smaller { Ok(()) } else { Err(TeamRefusal::Unbalanced) }
 }
@@ -39,12 +45,16 @@ pub(crate) fn player_to_move(world: &World, carriers: &[PlayerId]) -> Option<(Pl
     let sizes = Team::ALL.map(|team| members(world, team).count());
     let larger = Team::ALL.into_iter().find(|&team| sizes[team] >= sizes[team.other()] + 2)?;
     let is_bot = |player: &Player| player.kind == PlayerKind::FillIn;
-    let has_bot = members(world, larger).any(|(_, player)| is_bot(player));
+    let has_bot = has_free_bot(world, larger, carriers);
     let can_move =
         |player: &Player| if has_bot { is_bot(player) } else { !player.is_alive() || world.now == Tick(0) };
     let movable = members(world, larger).filter(|(id, player)| can_move(player) && !carriers.contains(id));
     let (id, _) = movable.min_by_key(|(_, player)| (player.is_alive(), player.points))?;
     Some((id, larger.other()))
+}
+
+fn has_free_bot(world: &World, team: Team, carriers: &[PlayerId]) -> bool {
+    members(world, team).any(|(id, player)| player.kind == PlayerKind::FillIn && !carriers.contains(&id))
 }
 
 fn members(world: &World, team: Team) -> impl Iterator<Item = (PlayerId, &Player)> {

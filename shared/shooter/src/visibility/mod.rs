@@ -55,14 +55,17 @@ impl VisibilityFilter {
         }
     }
 
-    /// Tests again all that a player who has changed teams sees, and who sees them.
+    /// Tests again all that a player who has changed teams sees, and who sees them. Any client can ask for that, so
+    /// it gets only the rays that the last tick has left. With none left, they are withheld until the next.
     pub(crate) fn change_team(&mut self, player: PlayerId, world: &World) {
         for (seat, viewer) in self.viewers.iter_mut().enumerate() {
             if let Some(viewer) = viewer {
                 viewer.forget(Some(player).filter(|_| seat != usize::from(player.0)));
             }
         }
-        self.step(world, &[]);
+        if self.cache.rays_left > 0 {
+            self.test(world);
+        }
     }
 
     pub(crate) fn step(&mut self, world: &World, commands: &[UserCommand<Intent>]) {
@@ -71,6 +74,11 @@ impl VisibilityFilter {
                 viewer.lead = ViewLead::new(command.view_lag_ticks);
             }
         }
+        self.cache.rays_left = VISIBILITY_RAYS;
+        self.test(world);
+    }
+
+    fn test(&mut self, world: &World) {
         let tuning = &world.client_tuning;
         let reach_of = |avatar: &Avatar, ticks: u8| Reach::of(avatar, ticks, tuning, &world.map);
         self.locations.clear();
@@ -87,7 +95,6 @@ impl VisibilityFilter {
         }));
         self.props.clear();
         self.props.extend(world.moving_props());
-        self.cache.rays_left = VISIBILITY_RAYS;
         let taken = world.pickups.taken(world.now);
         let loose = world.barrels.loose();
         // The viewer who goes first changes, so that nobody can count on the rays running out before their

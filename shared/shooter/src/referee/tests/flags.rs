@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::{Game, Interest, Outbox, Outcome, PlayerId, PlayerKind, Rng, TICK_HZ, Team};
+use sortie_core::{Game, Interest, Outbox, Outcome, PlayerId, PlayerKind, Rng, TICK_HZ, Team, TeamRefusal};
 use sortie_map::Map;
 use sortie_map_import::Blockout;
 
@@ -225,4 +225,13 @@ fn no_run_of_deaths_falls_departures_resumes_and_changes_of_team_loses_or_double
         changes += round.log.iter().filter(|(_, effect)| matches!(effect, Effect::Flag(..))).count();
     }
     assert!(changes > 1000, "{changes}");
+}
+
+#[test]
+fn a_bot_that_carries_a_flag_makes_no_room_for_defectors() {
+    let (mut round, [sun, moon]) = duel(2);
+    let bot = [PlayerId(2), PlayerId(3)].into_iter().find(|&id| round.team(id) == Team::Moon).unwrap();
+    visit(&mut round, bot, BASES[Team::Sun]);
+    assert_eq!([bot, moon].map(|id| round.game.is_needed(id)), [true, false]);
+    assert_eq!(round.choose_team(sun, Team::Moon), Err(TeamRefusal::Unbalanced));
 }
