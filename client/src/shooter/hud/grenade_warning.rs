@@ -69,12 +69,12 @@ fn draw(hud: HudState, mut icons: Icons, mut content: SlotContent<GrenadeWarning
         let direction = from_above(way, hud.camera.shoulder.look.yaw).normalize_or(Vec2::Y);
         let out = direction * OUT_SHARE * hud.viewport.size.min_element();
         let (plate, size_px, colour) = match danger {
-            Danger::InBlast => (Plate::Diamond, 46.0, ORANGE),
+            Danger::InBlast => (Plate::Diamond, 46.0, ORANGE.mix(&WHITE, 0.15)),
             Danger::Nearby => (Plate::Bare, 26.0, WHITE),
         };
         Element::new((square(0.0), UiTransform::from_translation(Val2::px(out.x, out.y))))
             .child(icons.floating(Icon(plate, Symbol::Grenade), size_px, colour))
-            .child(icons.pointing(Symbol::Pointer, direction, size_px / 2.0 + 9.0, 20.0, colour))
+            .child(icons.pointing(Symbol::Pointer, direction, size_px / 2.0 + 9.0, 20.0, WHITE))
     });
     content.show(Some(Element::new(square(0.0)).children(warnings)));
 }

@@ -91,6 +91,8 @@ fn draw(hud: HudState, holder: Res<Holder>, mut icons: Icons, mut content: SlotC
         let is_compact = hud.viewport.is_compact();
         let size = if is_compact { SMALL - 3.0 } else { SMALL - 2.0 };
         let has_name = !is_compact || plate != Plate::Bare;
+        // A compact chip has room for a name or for the seconds, but not for both.
+        let has_state = !is_compact || !has_name;
         let node = Node {
             max_width: percent(100),
             padding: UiRect { left: px(4), right: px(8), top: px(2), bottom: px(2) },
@@ -100,6 +102,6 @@ fn draw(hud: HudState, holder: Res<Holder>, mut icons: Icons, mut content: SlotC
         Element::new((node, BackgroundColor(PANEL)))
             .child(icons.inline(Icon(plate, Symbol::Bolt), size + 5.0, colour))
             .children(has_name.then(|| Element::word(name, size, colour.mix(&WHITE, 0.3)).clipped()))
-            .child(Element::word(state, size, WHITE))
+            .children(has_state.then(|| Element::word(state, size, WHITE)))
     }));
 }

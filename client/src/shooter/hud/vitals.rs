@@ -160,7 +160,7 @@ fn rounds(hud: &HudState) -> (u8, u16) {
     hud.arsenal().rounds(hud.arsenal().held()).unwrap_or_default()
 }
 
-/// A weapon's key and name. It is gold while the weapon is held, and dim until the weapon has been found.
+/// A weapon's key and name. It is gold, and the brightest, while the weapon is held. It is dim until found.
 fn slot(weapon: Weapon, key: Action) -> impl Bundle {
     let name = move |hud: &HudState| match hud.controls.device {
         Device::Keyboard => format!("{} {}", hud.controls.prompt(key), weapon_name(weapon)),
@@ -168,8 +168,8 @@ fn slot(weapon: Weapon, key: Action) -> impl Bundle {
     };
     let colour = move |hud: &HudState| match hud.arsenal().rounds(weapon) {
         _ if hud.arsenal().held() == weapon => GOLD,
-        Some(_) => WHITE,
-        None => SILVER.with_alpha(0.2),
+        Some(_) => SILVER.with_alpha(0.6),
+        None => SILVER.with_alpha(0.14),
     };
     (bound_text(SMALL, WHITE, name), BoundColour::by(colour))
 }
