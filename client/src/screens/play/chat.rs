@@ -44,6 +44,13 @@ enum ChatAudience {
     Team,
 }
 
+impl ChatAudience {
+    /// This audience, or everyone if the player has no team to talk to.
+    fn or_everyone(self, has_team: bool) -> Self {
+        if has_team { self } else { Self::Everyone }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 struct ChatLine {
     at: Duration,
@@ -60,21 +67,15 @@ struct ChatLog {
     viewport: UiViewport,
 }
 
-/// In a round with no teams, the key for team chat talks to everyone, and the field says so.
-fn open(
-    controls: Res<Controls>,
-    room: Res<Room>,
-    mut audience: ResMut<ChatAudience>,
-    mut screens: ResMut<ScreenStack>,
-) {
+fn open(controls: Res<Controls>, mut audience: ResMut<ChatAudience>, mut screens: ResMut<ScreenStack>) {
     let wants_team = controls.was_pressed(Action::TeamChat);
     if (wants_team || controls.was_pressed(Action::Chat)) && screens.visible().is_none() {
-        let is_for_team = wants_team && room.team_of(room.me).is_some();
-        *audience = if is_for_team { ChatAudience::Team } else { ChatAudience::Everyone };
+        *audience = if wants_team { ChatAudience::Team } else { ChatAudience::Everyone };
         screens.open(Screen::Chat);
     }
 }
 
+/// In a round with no teams a line goes to everyone, however the field was opened, and the field says so.
 #[expect(clippy::too_many_arguments, reason = "the field depends on all of these")]
 fn type_line(
     session: Res<Session>,
@@ -87,6 +88,7 @@ fn type_line(
     mut screens: ResMut<ScreenStack>,
 ) {
     let has_team = room.team_of(room.me).is_some();
+    *audience = audience.or_everyone(has_team);
     let (label, switch_label, other_audience) = match *audience {
         ChatAudience::Team => ("To team", "All", ChatAudience::Everyone),
         ChatAudience::Everyone => (if has_team { "To all" } else { "Say" }, "Team", ChatAudience::Team),
@@ -281,5 +283,16 @@ impl PanelView for ChatPanel {
             .then(|| Element::word("Nobody has said anything yet.", SMALL - 1.0, SILVER.with_alpha(0.6)));
         Element::new((frame, BackgroundColor(SLATE.with_alpha(0.35))))
             .child(Element::new(log).children(lines).children(hint))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ChatAudience::{Everyone, Team};
+
+    #[test]
+    fn a_line_is_for_the_team_only_while_the_player_has_one() {
+        assert_eq!([true, false].map(|has_team| Team.or_everyone(has_team)), [Team, Everyone]);
+        assert_eq!(Everyone.or_everyone(true), Everyone);
     }
 }
