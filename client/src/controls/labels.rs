@@ -15,6 +15,11 @@ impl Bindings {
         scheme: Scheme,
         layout: &KeyboardLayout,
     ) -> String {
+        if (action, device) == (Action::Ping, Device::Gamepad)
+            && let Some(button) = self.swap_or_ping_button(scheme)
+        {
+            return format!("Hold {}", button.label(layout));
+        }
         match self.first_source(action, device, scheme) {
             Some(source) => source.label(layout),
             None if device == Device::Touch => action.label().into(),

@@ -9,6 +9,7 @@ mod menu;
 mod motion;
 mod pointer;
 mod rebinding;
+mod swap_or_ping;
 #[cfg(test)]
 mod tests;
 mod touch;
@@ -22,6 +23,7 @@ pub(crate) use layout::KeyboardLayout;
 pub(crate) use menu::MenuKey;
 pub(crate) use pointer::{GrabsPointer, PointerState};
 pub(crate) use rebinding::Rebinding;
+use swap_or_ping::SwapOrPing;
 use touch::TouchScreen;
 pub(crate) use touch::{AimsWhileHeld, MAX_FINGERS, Thumbstick, TouchArea};
 
@@ -40,6 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<DeviceState>();
     app.init_resource::<HeldInMenu>();
     app.init_resource::<Rebinding>();
+    app.init_resource::<SwapOrPing>();
     app.init_resource::<TouchScreen>();
     let is_menu_open = any_with_component::<TakesInput>;
     app.add_systems(
@@ -148,14 +151,32 @@ impl Controls {
     }
 
     /// Maps the pressed and held sources to actions, and the mouse, the right stick and dragging fingers to a turn.
-    fn translate(&mut self, state: &DeviceState, settings: &Settings, seconds: f32) {
+    fn translate(
+        &mut self,
+        state: &DeviceState,
+        settings: &Settings,
+        swap_or_ping: &mut SwapOrPing,
+        seconds: f32,
+    ) {
         let Settings { bindings, scheme, .. } = settings;
+        let shared_button = bindings.swap_or_ping_button(*scheme);
         let actions = |&source: &InputSource| {
-            Action::ALL.into_iter().filter(move |&it| bindings.triggers(it, source, *scheme))
+            let must_wait = move |action| action == Action::SwapShoulder && shared_button == Some(source);
+            Action::ALL
+                .into_iter()
+                .filter(move |&it| bindings.triggers(it, source, *scheme) && !must_wait(it))
         };
         self.held.extend(state.held.iter().flat_map(actions));
         self.presses.extend(state.pressed.iter().flat_map(actions));
-        let runs = |direction| f32::from(state.held.iter().any(|&it| bindings.runs(direction, it, *scheme)));
+        if let Some(button) = &shared_button {
+            self.presses.extend(swap_or_ping.advance(
+                state.pressed.contains(button),
+                state.held.contains(button),
+                seconds,
+            ));
+        }
+        let runs =
+            |direction| f32::from(state.held.iter().any(|&it| bindings.triggers(direction, it, *scheme)));
         let keys = vec2(runs(Action::Right) - runs(Action::Left), runs(Action::Forward) - runs(Action::Back));
         let stick = state.thumbstick.map_or(state.left_stick, Thumbstick::run);
         self.run = if stick == Vec2::ZERO { keys } else { stick };
@@ -186,8 +207,10 @@ fn send_to_menu(
     time: Res<Time<Real>>,
     mut repeat: Local<menu::KeyRepeat>,
     mut held_in_menu: ResMut<HeldInMenu>,
+    mut swap_or_ping: ResMut<SwapOrPing>,
     mut controls: ResMut<Controls>,
 ) {
+    *swap_or_ping = default();
     controls.is_in_menu = true;
     controls.menu = repeat.keys(&state, time.delta_secs());
     controls.is_menu_key_held_long = repeat.is_held_long();
@@ -202,6 +225,7 @@ fn send_to_game(
     pointer: Res<PointerState>,
     mut state: ResMut<DeviceState>,
     mut held_in_menu: ResMut<HeldInMenu>,
+    mut swap_or_ping: ResMut<SwapOrPing>,
     mut controls: ResMut<Controls>,
 ) {
     held_in_menu.0.retain(|it| state.held.contains(it) && !state.pressed.contains(it));
@@ -215,7 +239,7 @@ fn send_to_game(
     if *pointer == PointerState::AwaitingClick {
         state.ignore_mouse();
     }
-    controls.translate(&state, &settings, time.delta_secs());
+    controls.translate(&state, &settings, &mut swap_or_ping, time.delta_secs());
 }
 
 fn update_prompts(settings: Res<Settings>, layout: Res<KeyboardLayout>, mut controls: ResMut<Controls>) {

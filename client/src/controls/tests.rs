@@ -307,11 +307,26 @@ fn a_stick_that_trembles_on_a_diagonal_and_a_long_scroll_are_one_press_each() {
 }
 
 #[test]
-fn the_d_pad_steps_in_the_crypt_and_pings_in_the_shooter_without_running() {
+fn the_d_pad_steps_in_the_crypt_and_runs_in_the_shooter() {
     let mut harness = InputHarness::new();
     let controls = harness.button(GamepadButton::DPadUp, 1.0).frame();
-    assert_eq!((controls.presses(), controls.run()), (&[Action::Forward, Action::Ping][..], Vec2::ZERO));
-    assert_eq!(harness.key(KeyCode::KeyW, ButtonState::Pressed).frame().run(), Vec2::Y);
+    assert_eq!((controls.presses(), controls.run()), (&[Action::Forward][..], Vec2::Y));
+}
+
+#[test]
+fn a_tap_of_the_left_bumper_swaps_shoulders_and_a_hold_pings_once() {
+    let mut harness = InputHarness::new();
+    let mut hold_for = |frames| {
+        let mut presses = Vec::new();
+        for value in std::iter::repeat_n(1.0, frames).chain([0.0, 0.0]) {
+            presses.extend_from_slice(harness.button(GamepadButton::LeftTrigger, value).frame().presses());
+        }
+        presses
+    };
+    assert_eq!(hold_for(2), [Action::TurnLeft, Action::SwapShoulder]);
+    assert_eq!(hold_for(10), [Action::TurnLeft, Action::Ping]);
+    assert_eq!(harness.frame().prompt(Action::Ping), "Hold LB");
+    assert_eq!(harness.tap(KeyCode::KeyX).frame().presses(), [Action::SwapShoulder]);
 }
 
 #[test]

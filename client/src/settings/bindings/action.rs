@@ -44,9 +44,9 @@ pub(crate) enum Action {
 
 /// A set of games, as a mask of the bits below.
 pub(super) type GameMask = u8;
-pub(super) const SHOOTER: GameMask = 1;
+const SHOOTER: GameMask = 1;
 const FLIGHT: GameMask = 2;
-pub(super) const CRYPT: GameMask = 4;
+const CRYPT: GameMask = 4;
 
 impl Action {
     #[rustfmt::skip]
@@ -66,6 +66,11 @@ impl Action {
     /// The games that use the action. Two actions of one game cannot share a key.
     pub(super) fn games(self) -> GameMask {
         self.label_and_games().1
+    }
+
+    /// The other actions that cannot have a key while this one has it.
+    pub(super) fn rivals(self) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(move |&other| other != self && other.games() & self.games() != 0)
     }
 
     pub(super) fn is_direction(self) -> bool {
@@ -102,7 +107,7 @@ impl Action {
             Self::NextHero => ("Next hero", CRYPT),
             Self::Scores => ("Scoreboard", SHOOTER | FLIGHT | CRYPT),
             Self::Chat => ("Chat", SHOOTER | FLIGHT | CRYPT),
-            Self::TeamChat => ("Team chat", SHOOTER),
+            Self::TeamChat => ("Team chat", SHOOTER | FLIGHT | CRYPT),
             Self::Pause => ("Pause", SHOOTER | FLIGHT | CRYPT),
             Self::Debug => ("Debug overlay", SHOOTER | FLIGHT | CRYPT),
         }

@@ -31,7 +31,7 @@ pub(super) fn default_sources(action: Action, scheme: Scheme) -> &'static [Input
         (Action::Melee, _) => &[Key(K::KeyV), Key(K::KeyF), Pad(P::RightThumb)],
         (Action::Grenade, _) => &[Key(K::KeyG), Pad(P::RightTrigger)],
         (Action::SwapShoulder, _) => &[Key(K::KeyX), Pad(P::LeftTrigger)],
-        (Action::Ping, _) => &[Key(K::KeyZ), Mouse(MouseButton::Middle), Pad(P::DPadUp)],
+        (Action::Ping, _) => &[Key(K::KeyZ), Mouse(MouseButton::Middle)],
         (Action::Weapon1, _) => &[Key(K::Digit1)],
         (Action::Weapon2, _) => &[Key(K::Digit2)],
         (Action::Weapon3, _) => &[Key(K::Digit3)],

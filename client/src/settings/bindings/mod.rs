@@ -12,7 +12,6 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::action::Action;
-use self::action::{CRYPT, GameMask, SHOOTER};
 use self::defaults::default_sources;
 pub(crate) use self::source::{Device, InputSource, StickDirection};
 use super::Scheme;
@@ -39,7 +38,7 @@ impl Bindings {
                 let clashes = |&other: &Action| {
                     differ(self, after, other) && self.listed_sources(other, scheme).contains(&source)
                 };
-                pending.extend(self.rivals(action, source, scheme).into_iter().filter(clashes));
+                pending.extend(action.rivals().filter(clashes));
             }
         }
     }
@@ -58,15 +57,17 @@ impl Bindings {
     /// Whether `source` is among the action's [sources](Self::sources).
     pub(crate) fn triggers(&self, action: Action, source: InputSource, scheme: Scheme) -> bool {
         let is_taken = || {
-            let is_players_own = |other: &Action| self.0.get(other).is_some_and(|it| it.contains(&source));
-            self.rivals(action, source, scheme).iter().any(is_players_own)
+            let is_players_own = |other: Action| self.0.get(&other).is_some_and(|it| it.contains(&source));
+            action.rivals().any(is_players_own)
         };
         self.listed_sources(action, scheme).contains(&source) && (self.0.contains_key(&action) || !is_taken())
     }
 
-    /// Whether `source` moves the shooter's player in that direction.
-    pub(crate) fn runs(&self, direction: Action, source: InputSource, scheme: Scheme) -> bool {
-        self.triggers(direction, source, scheme) && self.games(direction, source, scheme) & SHOOTER != 0
+    /// The gamepad's button that swaps shoulders on a tap and pings on a hold. A gamepad has no button to spare, so
+    /// the two share one until the player gives the ping its own.
+    pub(crate) fn swap_or_ping_button(&self, scheme: Scheme) -> Option<InputSource> {
+        let button = |action| self.first_source(action, Device::Gamepad, scheme);
+        button(Action::SwapShoulder).filter(|_| button(Action::Ping).is_none())
     }
 
     /// Makes `source` the action's only binding on that device. If another action of the same game used
@@ -83,7 +84,7 @@ impl Bindings {
             before.sources(action, scheme).partition(|it| it.device() == source.device());
         self.0.insert(action, [source].into_iter().chain(on_other_devices).collect());
         let mut displaced = Vec::new();
-        for other in self.rivals(action, source, scheme) {
+        for other in action.rivals() {
             let mut sources: Vec<InputSource> = before.sources(other, scheme).collect();
             let Some(index) = sources.iter().position(|&it| it == source) else { continue };
             let is_free = |&key: &InputSource| {
@@ -104,24 +105,5 @@ impl Bindings {
     /// The player's own list for an action, or else its defaults.
     fn listed_sources(&self, action: Action, scheme: Scheme) -> &[InputSource] {
         self.0.get(&action).map_or(default_sources(action, scheme), Vec::as_slice)
-    }
-
-    /// The other actions that cannot have `source` while `action` has it.
-    fn rivals(&self, action: Action, source: InputSource, scheme: Scheme) -> Vec<Action> {
-        let games = self.games(action, source, scheme);
-        let is_rival = |&other: &Action| other != action && self.games(other, source, scheme) & games != 0;
-        Action::ALL.into_iter().filter(is_rival).collect()
-    }
-
-    /// The games in which `source` triggers the action, if it is bound to it.
-    ///
-    /// The shooter needs the D-pad for other things. So where a direction has both the stick and the D-pad, the
-    /// D-pad only steps in the crypt.
-    fn games(&self, action: Action, source: InputSource, scheme: Scheme) -> GameMask {
-        use GamepadButton::{DPadDown, DPadLeft, DPadRight, DPadUp};
-        let is_d_pad = matches!(source, InputSource::Pad(DPadUp | DPadDown | DPadLeft | DPadRight));
-        let has_stick =
-            || self.listed_sources(action, scheme).iter().any(|it| matches!(it, InputSource::Stick(_)));
-        if action.is_direction() && is_d_pad && has_stick() { CRYPT } else { action.games() }
     }
 }

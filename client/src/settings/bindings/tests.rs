@@ -42,9 +42,8 @@ fn of_two_windows_that_bind_one_key_the_later_wins() {
 fn assert_no_source_is_doubled(bindings: &Bindings, scheme: Scheme) {
     for action in Action::ALL {
         for source in bindings.sources(action, scheme) {
-            let rivals = bindings.rivals(action, source, scheme);
             let is_doubled = |&other: &Action| bindings.triggers(other, source, scheme);
-            assert_eq!(rivals.into_iter().find(is_doubled), None, "{action:?} in {bindings:?}");
+            assert_eq!(action.rivals().find(is_doubled), None, "{action:?} in {bindings:?}");
         }
     }
 }
@@ -71,7 +70,12 @@ fn every_verb_of_the_shooter_has_a_key_and_a_button_in_both_schemes() {
     for scheme in [Scheme::Modern, Scheme::Classic] {
         for action in [Sprint, Crouch, Melee, Grenade, SwapShoulder, Ping] {
             for device in [Device::Keyboard, Device::Gamepad] {
-                assert!(Bindings::default().first_source(action, device, scheme).is_some(), "{action:?}");
+                let bindings = Bindings::default();
+                let source = match (action, device) {
+                    (Ping, Device::Gamepad) => bindings.swap_or_ping_button(scheme),
+                    _ => bindings.first_source(action, device, scheme),
+                };
+                assert!(source.is_some(), "{action:?}");
             }
         }
     }
@@ -96,16 +100,20 @@ fn a_default_gives_way_to_a_players_own_binding_until_that_is_moved() {
 }
 
 #[test]
-fn the_pad_pings_in_the_shooter_unless_the_player_has_chosen_to_run_with_it() {
+fn the_ping_shares_the_shoulder_swaps_button_until_it_has_its_own() {
     let scheme = Scheme::Modern;
-    let up = InputSource::Pad(GamepadButton::DPadUp);
-    let runs_and_pings = |bindings: &Bindings| {
-        (bindings.runs(Action::Forward, up, scheme), bindings.triggers(Action::Ping, up, scheme))
-    };
     let mut bindings = Bindings::default();
-    assert_eq!(runs_and_pings(&bindings), (false, true));
-    bindings.rebind(Action::Forward, InputSource::Key(KeyCode::KeyI), scheme);
-    assert_eq!(runs_and_pings(&bindings), (false, true));
-    assert_eq!(bindings.rebind(Action::Forward, up, scheme), [(Action::Ping, None)]);
-    assert_eq!(runs_and_pings(&bindings), (true, false));
+    assert_eq!(bindings.swap_or_ping_button(scheme), Some(InputSource::Pad(GamepadButton::LeftTrigger)));
+    bindings.rebind(Action::Ping, InputSource::Pad(GamepadButton::DPadUp), scheme);
+    assert_eq!(bindings.swap_or_ping_button(scheme), None);
+}
+
+#[test]
+fn team_chat_gives_way_to_a_players_own_binding_in_any_game() {
+    let y = InputSource::Key(KeyCode::KeyY);
+    assert!(Bindings::default().triggers(Action::TeamChat, y, Scheme::Modern));
+    for action in ["undo", "climb", "reload"] {
+        let bindings: Bindings = toml::from_str(&format!("{action} = [{{ key = 'KeyY' }}]")).unwrap();
+        assert!(!bindings.triggers(Action::TeamChat, y, Scheme::Modern), "{action}");
+    }
 }
