@@ -11,6 +11,8 @@ use crate::settings::StickDirection;
 const STICK_TRAVEL_PX: f32 = 44.0;
 /// A thumb that is pushed forward this far, which is past the stick's rim, sprints.
 const SPRINT_PX: f32 = 66.0;
+/// A sprint lasts until the thumb is back within this distance, so that one that hovers presses Sprint only once.
+const SPRINT_END_PX: f32 = 52.0;
 /// Forward, the thumb can go this far from the centre, so that a tremor does not end a sprint.
 const SPRINT_TRAVEL_PX: f32 = 80.0;
 /// A drag becomes a swipe at this length.
@@ -33,6 +35,7 @@ pub(super) enum FingerRole {
     },
     Stick {
         centre: Vec2,
+        is_sprinting: bool,
     },
     Look,
     Swipe {
@@ -62,10 +65,10 @@ impl Thumbstick {
 
 impl Finger {
     pub(super) fn thumbstick(&self) -> Option<Thumbstick> {
-        let FingerRole::Stick { centre } = self.role else { return None };
+        let FingerRole::Stick { centre, is_sprinting } = self.role else { return None };
         let offset = self.position - centre;
         let tilt = (offset / STICK_TRAVEL_PX).clamp_length_max(1.0);
-        Some(Thumbstick { centre, tilt, is_sprinting: is_forward(offset) && offset.length() >= SPRINT_PX })
+        Some(Thumbstick { centre, tilt, is_sprinting })
     }
 
     pub(super) fn is_sprinting(&self) -> bool {
@@ -75,16 +78,18 @@ impl Finger {
     /// Moves the finger, and adds what that does to `frame`.
     pub(super) fn move_to(&mut self, position: Vec2, frame: &mut TouchFrame) {
         let moved = position - self.position;
-        let was_sprinting = self.is_sprinting();
         self.position = position;
         match self.role {
             FingerRole::Look | FingerRole::Button { aims: true, .. } => frame.drag += moved,
             // The centre trails a thumb that goes too far, so that turning back always takes the same short move.
-            FingerRole::Stick { centre } => {
+            FingerRole::Stick { centre, is_sprinting: was_sprinting } => {
                 let offset = position - centre;
                 let travel_px = if is_forward(offset) { SPRINT_TRAVEL_PX } else { STICK_TRAVEL_PX };
-                self.role = FingerRole::Stick { centre: position - offset.clamp_length_max(travel_px) };
-                frame.presses.extend((self.is_sprinting() && !was_sprinting).then_some(Action::Sprint));
+                let sprint_px = if was_sprinting { SPRINT_END_PX } else { SPRINT_PX };
+                let is_sprinting = is_forward(offset) && offset.length() >= sprint_px;
+                self.role =
+                    FingerRole::Stick { centre: position - offset.clamp_length_max(travel_px), is_sprinting };
+                frame.presses.extend((is_sprinting && !was_sprinting).then_some(Action::Sprint));
             }
             FingerRole::Swipe { start } if position.distance(start) >= SWIPE_PX => {
                 frame.presses.push(match direction_of(upward(position - start)) {

@@ -141,7 +141,7 @@ impl TouchTargets<'_, '_> {
             return nearest;
         }
         match self.areas.iter().find(|&(_, placed)| hit(placed, 0.0).is_some()) {
-            Some((TouchArea::Stick, _)) => FingerRole::Stick { centre: touch.position },
+            Some((TouchArea::Stick, _)) => FingerRole::Stick { centre: touch.position, is_sprinting: false },
             Some((TouchArea::Look, _)) => FingerRole::Look,
             Some((TouchArea::Swipe, _)) => FingerRole::Swipe { start: touch.position },
             None => FingerRole::Surface,

@@ -110,6 +110,16 @@ fn a_thumb_sprints_only_while_it_is_forward_past_the_rim() {
 }
 
 #[test]
+fn a_thumb_that_hovers_where_a_sprint_begins_presses_sprint_once() {
+    let mut harness = InputHarness::shooter();
+    harness.finger(0, Started, LEFT_THUMB);
+    let presses = [64.0, 68.0, 63.0, 67.0, 60.0, 69.0, 45.0, 68.0].map(|up: f32| {
+        harness.finger(0, Moved, LEFT_THUMB - Vec2::Y * up).frame().was_pressed(Action::Sprint)
+    });
+    assert_eq!(presses, [false, true, false, false, false, false, false, true]);
+}
+
+#[test]
 fn the_fire_button_aims_as_it_is_dragged_and_the_jump_button_does_not() {
     let drag = |from: Vec2| {
         let mut harness = InputHarness::shooter();
