@@ -20,8 +20,9 @@ const SPINE_M: Vec3 = Vec3::Y;
 const CHEST_M: f32 = 1.1;
 const HEAD_M: f32 = 1.6;
 const CROUCH_M: f32 = 0.75;
-/// The length of a step in a crouch.
+/// The length of a step in a crouch, and in a sprint.
 const CROUCHED_STEP_M: f32 = 0.667;
+const SPRINTING_STEP_M: f32 = 1.93;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ActorChanged>();
@@ -159,7 +160,8 @@ impl Actor {
         from.height.crouch_share().lerp(to.height.crouch_share(), fraction.min(1.0))
     }
 
-    fn lowered_m(&self) -> f32 {
+    /// How far a crouch has lowered the chest and the head.
+    pub(super) fn lowered_m(&self) -> f32 {
         CROUCH_M * self.crouch_share()
     }
 
@@ -259,7 +261,7 @@ impl Actor {
         } else if self.crouch_share() > 0.5 {
             Some(CROUCHED_STEP_M)
         } else if self.stance().contains(Stance::SPRINTING) {
-            Some(1.93)
+            Some(SPRINTING_STEP_M)
         } else {
             Some((self.velocity.length() * 0.3).clamp(0.7, 1.5))
         }

@@ -166,10 +166,22 @@ impl FollowCamera {
 
     /// Whether a rival must be hidden. The occlusion modes are for seeing oneself, so they must not show a
     /// rival whom neither the plain camera nor the head would see.
-    pub(super) fn conceals(&self, solid: &Solid, rival: Vec3) -> bool {
-        let feet = to_rules(self.feet);
-        let rival = to_rules(rival);
-        self.plain_camera.is_some_and(|camera| !is_near(feet, rival) && !is_in_sight(solid, &camera, rival))
+    pub(super) fn conceals(&self, solid: &Solid, rival: Vec3, lowered_m: f32) -> bool {
+        self.plain_camera.is_some() && !self.is_near_or_sees(solid, rival, lowered_m)
+    }
+
+    /// Whether a body is near enough to be heard, or else is [in sight](Self::sees).
+    pub(crate) fn is_near_or_sees(&self, solid: &Solid, feet: Vec3, lowered_m: f32) -> bool {
+        is_near(to_rules(self.feet), to_rules(feet)) || self.sees(solid, feet, lowered_m)
+    }
+
+    /// Whether the plain camera or the head has a line of sight to a body that a crouch has lowered by that much.
+    pub(crate) fn sees(&self, solid: &Solid, feet: Vec3, lowered_m: f32) -> bool {
+        let camera = self.plain_camera.unwrap_or(self.shoulder);
+        let sees_standing_at = |feet| is_in_sight(solid, &camera, to_rules(feet));
+        // The rule knows only standing bodies, so a crouched one is sunk into the floor. It must pass unsunk too,
+        // or its legs would show under a thin floor.
+        sees_standing_at(feet) && (lowered_m == 0.0 || sees_standing_at(feet - Vec3::Y * lowered_m))
     }
 
     /// Eases down with a crouch or a fall. Returns how far the camera is below its place for a standing body.

@@ -92,6 +92,6 @@ fn move_camera(
 /// Hides the rivals whom only the occlusion mode would show.
 fn conceal_rivals(round: Res<ShooterRound>, camera: Res<FollowCamera>, mut actors: Query<&mut Actor>) {
     for mut actor in actors.iter_mut().filter(|actor| actor.is_rival()) {
-        actor.is_concealed = camera.conceals(&round.replica.map.solid, actor.feet);
+        actor.is_concealed = camera.conceals(&round.replica.map.solid, actor.feet, actor.lowered_m());
     }
 }

@@ -140,13 +140,24 @@ fn neither_occlusion_mode_shows_a_rival_whom_the_plain_camera_and_the_head_canno
             for &rival in map.markers.waypoints.iter().filter(is_shown) {
                 let is_hidden = !is_near(feet, rival) && !is_in_sight(&map.solid, &plain, rival);
                 if follow.shoulder.eye.distance(plain.eye) > 0.5 && is_hidden {
-                    assert!(follow.conceals(&map.solid, to_bevy(rival)), "{feet} {rival}");
+                    assert!(follow.conceals(&map.solid, to_bevy(rival), 0.0), "{feet} {rival}");
                     concealed += 1;
                 }
             }
         }
         assert!(concealed > 10, "{concealed}");
     }
+}
+
+#[test]
+fn a_rival_who_crouches_behind_low_cover_is_concealed_from_the_raised_camera() {
+    let wall_behind = Blockout::floor(60.0).block([-5.0, 0.0, 0.5], [5.0, 6.0, 1.0]);
+    let map = wall_behind.block([-5.0, 0.0, -14.6], [5.0, 1.1, -13.6]).build().unwrap();
+    let mut follow = FollowCamera::default();
+    follow.advance(&map.solid, SubjectPose::default(), Look::default(), OcclusionMode::Rise, 10.0);
+    let rival = to_bevy(glam::Vec3::NEG_Z * 15.0);
+    assert_eq!([0.0, 0.75].map(|lowered_m| follow.conceals(&map.solid, rival, lowered_m)), [false, true]);
+    assert!(follow.sees(&map.solid, to_bevy(glam::Vec3::NEG_Z * 12.0), 0.75), "a crouch in the open shows");
 }
 
 /// The camera in each frame of a second in the open, which begins with a player standing at the origin.

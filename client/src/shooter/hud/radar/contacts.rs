@@ -1,9 +1,10 @@
-//! What the radar knows of enemies. It learns only from the noise that they make, and never from their bodies.
+//! What the radar knows of enemies. It learns only from their noise, and places only a shooter who is in sight.
 
 use bevy::prelude::*;
-use sortie_shooter::{Bearing, Effect, Fighter};
+use sortie_core::Angle;
+use sortie_shooter::{Effect, Fighter, Look};
 
-use crate::round::to_bevy;
+use crate::round::{to_bevy, to_rules};
 
 /// A contact fades away in this long.
 const LASTS_S: f32 = 2.5;
@@ -19,12 +20,12 @@ struct Contact {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Noise {
-    /// An enemy fired from that place.
+    /// An enemy in sight fired from that place.
     Shot(Fighter, Vec3),
     /// A hidden enemy fired, that way.
-    Gunfire(Bearing),
+    Gunfire(Angle),
     /// Something exploded out of sight, that way.
-    Rumble(Bearing),
+    Rumble(Angle),
 }
 
 impl Noise {
@@ -36,12 +37,27 @@ impl Noise {
     }
 }
 
+/// The yaw of a direction, to the nearest eighth of a turn, which is all that the server tells of a withheld shooter.
+fn bearing_along(way: glam::Vec3) -> Angle {
+    const EIGHTH_TURN_BITS: u32 = 13;
+    let yaw = Look::along(way).yaw.0.wrapping_add(1 << (EIGHTH_TURN_BITS - 1));
+    Angle((yaw >> EIGHTH_TURN_BITS) << EIGHTH_TURN_BITS)
+}
+
 impl Contacts {
-    pub(super) fn hear(&mut self, effect: Effect, is_hostile: impl Fn(Fighter) -> bool) {
+    pub(super) fn hear(
+        &mut self,
+        effect: Effect,
+        listener: Vec3,
+        is_hostile: impl Fn(Fighter) -> bool,
+        is_seen: impl Fn(Fighter) -> bool,
+    ) {
         let noise = match effect {
-            Effect::Shot(shot) if is_hostile(shot.by) => Noise::Shot(shot.by, to_bevy(shot.origin.get())),
-            Effect::Gunfire(gunfire) => Noise::Gunfire(gunfire.bearing),
-            Effect::Rumble(bearing) => Noise::Rumble(bearing),
+            Effect::Shot(shot) if !is_hostile(shot.by) => return,
+            Effect::Shot(shot) if is_seen(shot.by) => Noise::Shot(shot.by, to_bevy(shot.origin.get())),
+            Effect::Shot(shot) => Noise::Gunfire(bearing_along(shot.origin.get() - to_rules(listener))),
+            Effect::Gunfire(gunfire) => Noise::Gunfire(bearing_along(gunfire.bearing.direction())),
+            Effect::Rumble(bearing) => Noise::Rumble(bearing_along(bearing.direction())),
             Effect::Kill { victim, .. } => {
                 self.0.retain(|contact| !matches!(contact.noise, Noise::Shot(by, _) if by == victim));
                 return;
@@ -78,7 +94,7 @@ mod tests {
     fn fire(contacts: &mut Contacts, by: Fighter, x: f32) {
         let origin = Coarse::new(glam::Vec3::X * x);
         let shot = Shot { by, gun: Gun::Weapon(Weapon::Rifle), seed: 0, origin, aim: default() };
-        contacts.hear(Effect::Shot(shot), |who| who == ENEMY);
+        contacts.hear(Effect::Shot(shot), Vec3::ZERO, |who| who == ENEMY, |_| true);
     }
 
     #[test]
@@ -97,11 +113,29 @@ mod tests {
     }
 
     #[test]
+    fn a_shooter_out_of_sight_gives_only_a_rough_bearing() {
+        let mut contacts = Contacts::default();
+        for z in [-2.0, 0.0, 2.0] {
+            let origin = Coarse::new(glam::vec3(8.0, 1.0, z));
+            let shot = Shot { by: ENEMY, gun: Gun::Weapon(Weapon::Rifle), seed: 0, origin, aim: default() };
+            contacts.hear(Effect::Shot(shot), Vec3::X * 20.0, |_| true, |_| false);
+        }
+        let noises = Vec::from_iter(contacts.iter());
+        let [(Noise::Gunfire(bearing), _)] = noises[..] else { panic!("{noises:?}") };
+        assert!(Look::level(bearing).forward().abs_diff_eq(glam::Vec3::NEG_X, 1e-3));
+    }
+
+    #[test]
     fn a_blip_goes_when_its_shooter_dies() {
         let mut contacts = Contacts::default();
         fire(&mut contacts, ENEMY, 4.0);
         let left = [FRIEND, ENEMY].map(|victim| {
-            contacts.hear(Effect::Kill { by: victim, victim, cause: Cause::Fall }, |who| who == ENEMY);
+            contacts.hear(
+                Effect::Kill { by: victim, victim, cause: Cause::Fall },
+                Vec3::ZERO,
+                |who| who == ENEMY,
+                |_| true,
+            );
             contacts.iter().count()
         });
         assert_eq!(left, [1, 0]);

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 use sortie_core::Angle;
-use sortie_shooter::{Bearing, Look, Rules};
+use sortie_shooter::{Fighter, Look, Rules};
 
 use self::contacts::{Contacts, Noise};
 use self::floor_plan::FloorPlan;
@@ -125,14 +125,20 @@ fn turn_plan(
 }
 
 fn listen(
-    round: Res<ShooterRound>,
+    hud: HudState,
     time: Res<Time>,
+    actors: Query<&Actor>,
     mut effects: MessageReader<DueEffect>,
     mut contacts: ResMut<Contacts>,
 ) {
     contacts.fade(time.delta_secs());
+    let replica = &hud.round.replica;
+    let is_seen = |who: Fighter| {
+        let mut bodies = actors.iter().filter(|actor| actor.who == who && actor.is_alive());
+        bodies.any(|actor| hud.camera.sees(&replica.map.solid, actor.feet, actor.lowered_m()))
+    };
     for due in effects.read() {
-        contacts.hear(due.effect, |who| round.replica.is_hostile(who));
+        contacts.hear(due.effect, hud.camera.feet, |who| replica.is_hostile(who), is_seen);
     }
 }
 
@@ -160,8 +166,8 @@ impl RadarView {
     }
 
     /// An arc on the rim, which says no more than a bearing does.
-    fn arc(&self, icons: &mut Icons, bearing: Bearing, colour: Color) -> Element {
-        let direction = from_above(to_bevy(bearing.direction()), self.yaw);
+    fn arc(&self, icons: &mut Icons, bearing: Angle, colour: Color) -> Element {
+        let direction = from_above(to_bevy(Look::level(bearing).forward()), self.yaw);
         icons.pointing(Symbol::Wave, direction, 0.92 * self.radius_px, 0.75 * self.radius_px, colour)
     }
 }
