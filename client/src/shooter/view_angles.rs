@@ -70,6 +70,11 @@ impl ViewAngles {
         Look { yaw, pitch }
     }
 
+    /// Where the classic scheme aims during free look: the way that the body faces, at the camera's pitch.
+    pub(super) fn free_look_aim(&self) -> Look {
+        Look { yaw: Angle::from_radians(self.body_yaw), ..self.look() }
+    }
+
     pub(super) fn is_zoom_latched(&self) -> bool {
         self.is_zoom_latched
     }
@@ -217,6 +222,14 @@ mod tests {
             angles.camera_angles
         });
         assert!(offsets.iter().all(|it| it.x < 0.1 && it.distance(offsets[0]) < 0.001), "{offsets:?}");
+    }
+
+    #[test]
+    fn free_look_pitches_the_aim_without_turning_it() {
+        let mut angles = ViewAngles { body_yaw: 1.0, ..default() };
+        angles.turn_classic(0.0, Some(vec2(0.7, -2.0)), 0.1);
+        let [yaw, pitch] = [1.0, -MAX_PITCH_RADIANS].map(Angle::from_radians);
+        assert_eq!(angles.free_look_aim(), Look { yaw, pitch });
     }
 
     #[test]

@@ -11,7 +11,7 @@ use super::{HudLayer, Lifetime, square, touch_icons};
 use crate::controls::{Action, ActionButton, AimsWhileHeld, Thumbstick, TouchArea};
 use crate::glyph;
 use crate::settings::Scheme;
-use crate::shooter::input::Posture;
+use crate::shooter::input::PostureChoice;
 use crate::shooter::view_angles::ViewAngles;
 use crate::shooter::{GAME, ShooterOptions, ShooterSystems};
 use crate::theme::{self, GOLD, INK, PANEL, SMALL, WHITE};
@@ -285,7 +285,7 @@ fn move_stick(
 fn style_buttons(
     hud: HudState,
     angles: Res<ViewAngles>,
-    posture: Res<Posture>,
+    posture: Res<PostureChoice>,
     mut buttons: Query<(&TouchButton, &Children, &mut BackgroundColor, &mut BorderColor)>,
     mut icons: Query<&mut ImageNode>,
 ) {

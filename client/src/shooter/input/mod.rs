@@ -7,7 +7,7 @@ use sortie_core::Angle;
 use sortie_map::Supply;
 use sortie_shooter::{Look, Shooter, Shoulder, ShoulderCamera, Weapon, muzzle};
 
-pub(super) use self::posture::Posture;
+pub(super) use self::posture::PostureChoice;
 use super::actors::{Actor, Side};
 use super::camera::FollowCamera;
 use super::due_effects::PickupCollected;
@@ -24,7 +24,7 @@ const BLOCKED_DEG: f32 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ShoulderChoice>();
-    app.add_systems(OnEnter(GAME), (reset::<AimPoint>, reset::<WeaponChoice>, reset::<Posture>));
+    app.add_systems(OnEnter(GAME), (reset::<AimPoint>, reset::<WeaponChoice>, reset::<PostureChoice>));
     let choices = (choose_shoulder, choose_weapon, posture::choose_posture);
     app.add_systems(
         Update,
@@ -71,8 +71,10 @@ fn choose_shoulder(controls: Res<Controls>, mut choice: ResMut<ShoulderChoice>) 
     }
 }
 
+#[expect(clippy::too_many_arguments, reason = "the aim depends on all of these")]
 fn find_aim_point(
     round: Res<ShooterRound>,
+    controls: Res<Controls>,
     camera: Res<FollowCamera>,
     angles: Res<ViewAngles>,
     settings: Res<Settings>,
@@ -87,6 +89,7 @@ fn find_aim_point(
     let from = muzzle(to_rules(me.feet), yaw, round.own().avatar.height, shoulder.0);
     let direction = match settings.scheme {
         Scheme::Modern => replica.aim(&camera.shoulder, from, others),
+        Scheme::Classic if controls.is_held(Action::FreeLook) => angles.free_look_aim().forward(),
         Scheme::Classic => replica.auto_pitch(from, yaw, others),
     };
     let wall_m = replica.map.solid.ray(from, direction, MAX_AIM_M).unwrap_or(MAX_AIM_M);
@@ -159,7 +162,7 @@ fn write_input(
     aim: Res<AimPoint>,
     choice: Res<WeaponChoice>,
     shoulder: Res<ShoulderChoice>,
-    posture: Res<Posture>,
+    posture: Res<PostureChoice>,
     input_sender: InputSender,
 ) {
     input_sender.set_input::<Shooter>(|intent| {

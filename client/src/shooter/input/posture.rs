@@ -14,7 +14,7 @@ const MIN_FORWARD_SHARE: f32 = 0.3;
 
 /// Whether the player wants to sprint and to crouch.
 #[derive(Resource, Default)]
-pub(in crate::shooter) struct Posture {
+pub(in crate::shooter) struct PostureChoice {
     is_sprinting: bool,
     is_crouching: bool,
     is_sprint_toggled: bool,
@@ -45,7 +45,7 @@ struct PostureButton {
     toggles: bool,
 }
 
-impl Posture {
+impl PostureChoice {
     pub(in crate::shooter) fn is_sprinting(&self) -> bool {
         self.is_sprinting
     }
@@ -100,7 +100,7 @@ pub(super) fn choose_posture(
     settings: Res<Settings>,
     angles: Res<ViewAngles>,
     mut focus_changes: MessageReader<WindowFocused>,
-    mut posture: ResMut<Posture>,
+    mut posture: ResMut<PostureChoice>,
 ) {
     let avatar = &round.own().avatar;
     let device = controls.device;
@@ -142,7 +142,7 @@ mod tests {
 
     /// Whether the player wants to sprint and to crouch after those frames.
     fn after(frames: &[PostureFrame]) -> (bool, bool) {
-        let mut posture = Posture::default();
+        let mut posture = PostureChoice::default();
         for &frame in frames {
             posture.advance(frame);
         }
