@@ -183,6 +183,7 @@ fn spawn_hit_markers(
     let me = Fighter::Player(round.replica.me);
     for due in effects.read() {
         let (colour, length, seconds, order) = match due.effect {
+            Effect::Hit { victim, .. } if victim == me => continue,
             Effect::Hit { by, head: false, .. } if by == me => (WHITE, 8.0, 0.12, 1),
             Effect::Hit { by, head: true, .. } if by == me => (GOLD, 12.0, 0.18, 2),
             Effect::Kill { by, victim, .. } if by == me && victim != me => (ORANGE, 16.0, 0.35, 3),
