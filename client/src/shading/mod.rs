@@ -4,7 +4,7 @@
 //! medium and high, Bevy's own shader draws it. On low, a small shader that lights each vertex draws it
 //! instead, at a small part of the cost for each pixel. On a host's own map, which a [`MapLighting`]
 //! describes, a third shader draws every lit surface on every quality. A model with a [`Highlight`] has a
-//! fourth, which gives it a light of its own, and one with an [`Outline`] is drawn a second time.
+//! fourth, which gives it a light of its own, and one with a [`ModelOutline`] is drawn a second time.
 
 mod highlight;
 mod map_lighting;
@@ -30,7 +30,7 @@ pub(crate) use self::highlight::Highlight;
 use self::highlight::{HighlightMaterial, Highlighted, ReceivesShadows};
 pub(crate) use self::map_lighting::{LampCone, MapLamp, MapLamps, MapLighting};
 use self::map_lit::{MapLitMaterial, MapShader, MapVariant};
-pub(crate) use self::outline::Outline;
+pub(crate) use self::outline::ModelOutline;
 use self::see_through::SeeThroughMaterial;
 pub(crate) use self::see_through::{SeeThrough, SightLine};
 use self::vertex_lit::VertexLitMaterial;

@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Outlines the skinned model under this entity.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Outline {
+pub(crate) struct ModelOutline {
     /// The colour of the bright line. With `None`, there are no lines.
     pub(crate) colour: Option<Color>,
     /// The lines reach no higher than this over the model's origin, so that they do not show over its cover. It
@@ -36,7 +36,7 @@ pub(crate) struct Outline {
     pub(crate) ceiling_m: f32,
 }
 
-/// The entity that draws an [`Outline`].
+/// The entity that draws a [`ModelOutline`].
 #[derive(Component)]
 struct Hull(Entity);
 
@@ -68,7 +68,7 @@ impl FromWorld for HullAssets {
 
 /// Gives a model its hull when it is first outlined. A model has one mesh for each material, under one node.
 fn spawn_hulls(
-    outlined: Query<(Entity, &Outline), Without<Hull>>,
+    outlined: Query<(Entity, &ModelOutline), Without<Hull>>,
     children: Query<&Children>,
     skins: Query<(&Mesh3d, &SkinnedMesh, &ChildOf)>,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -90,9 +90,9 @@ fn spawn_hulls(
     }
 }
 
-type NeedsUpdate = Or<(Changed<Outline>, Added<Hull>)>;
+type NeedsUpdate = Or<(Changed<ModelOutline>, Added<Hull>)>;
 
-fn update_hulls(outlined: Query<(&Outline, &Hull), NeedsUpdate>, mut commands: Commands) {
+fn update_hulls(outlined: Query<(&ModelOutline, &Hull), NeedsUpdate>, mut commands: Commands) {
     for (outline, &Hull(hull)) in &outlined {
         let ceiling_cm = (outline.ceiling_m * 100.0) as u8;
         match outline.colour {

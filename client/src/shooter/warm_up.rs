@@ -9,7 +9,7 @@ use crate::camera::Viewpoint;
 use crate::model::Model;
 use crate::particles::{Emitter, ParticleKind};
 use crate::round::SceneStatus;
-use crate::shading::{Highlight, Outline};
+use crate::shading::{Highlight, ModelOutline};
 
 /// The samples are too small to see, and this far in front of the camera.
 const SIZE_M: f32 = 0.001;
@@ -28,7 +28,7 @@ struct Samples;
 fn spawn_samples(mut commands: Commands) {
     let rim = Highlight::rim(Color::WHITE);
     let washed = Highlight { wash: 0.5, ..rim };
-    let outline = Outline { colour: Some(Color::WHITE), ceiling_m: 0.0 };
+    let outline = ModelOutline { colour: Some(Color::WHITE), ceiling_m: 0.0 };
     commands.spawn((
         Samples,
         DespawnOnExit(GAME),

@@ -11,7 +11,7 @@ use crate::easing::ramp;
 use crate::model::Tint;
 use crate::round::Room;
 use crate::settings::Settings;
-use crate::shading::{Highlight, Outline};
+use crate::shading::{Highlight, ModelOutline};
 use crate::shooter::actors::{Actor, ActorChange, ActorChanged, Side};
 use crate::shooter::{ShooterRound, ShooterSystems};
 use crate::theme::{INK, ORANGE, TEAL, VIOLET, WHITE};
@@ -43,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
 struct WoundFlash(f32);
 
 fn attach_colours(added: On<Add, Actor>, mut commands: Commands) {
-    let colours = (Tint(ORANGE), Highlight::rim(FRIEND_GLOW), Outline::default(), WoundFlash::default());
+    let colours = (Tint(ORANGE), Highlight::rim(FRIEND_GLOW), ModelOutline::default(), WoundFlash::default());
     commands.entity(added.entity).insert(colours);
 }
 
@@ -68,7 +68,7 @@ fn update_colours(
     time: Res<Time>,
     viewpoint: Res<Viewpoint>,
     atmosphere: Res<Atmosphere>,
-    mut actors: Query<(&Actor, &mut WoundFlash, &mut Tint, &mut Highlight, &mut Outline)>,
+    mut actors: Query<(&Actor, &mut WoundFlash, &mut Tint, &mut Highlight, &mut ModelOutline)>,
 ) {
     let pulse = 0.5 + 0.5 * (time.elapsed_secs_wrapped() * 6.0).sin();
     let enemy_glow = enemy_glow(atmosphere.sun_lux);
@@ -117,14 +117,14 @@ fn highlight_of(actor: &Actor, enemy_glow: Color, distance_m: f32, pulse: f32) -
     }
 }
 
-fn outline_of(actor: &Actor) -> Outline {
+fn outline_of(actor: &Actor) -> ModelOutline {
     let colour = if actor.stance().contains(Stance::OVERDRIVE) {
         Some(OVERDRIVE_LINE)
     } else {
         (actor.side == Side::Enemy).then_some(ENEMY_LINE)
     };
     let is_crouched = actor.crouch_share() > 0.0;
-    Outline {
+    ModelOutline {
         colour: colour.filter(|_| actor.is_alive()),
         ceiling_m: if is_crouched { actor.head().y - actor.feet.y + CROUCHED_HEADROOM_M } else { f32::MAX },
     }
