@@ -4,7 +4,7 @@ use bevy::prelude::default;
 use sortie_core::Team;
 use sortie_games::{MapScale, MatchOptions, ModeName};
 use sortie_protocol::DEFAULT_PORT;
-use sortie_shooter::Difficulty;
+use sortie_shooter::{BotSkill, Difficulty};
 
 use super::{GameChoice, TargetServer};
 use crate::settings::GameKind;
@@ -38,9 +38,7 @@ pub(crate) struct SoloOptions {
     pub(crate) map_scale: MapScale,
     pub(crate) difficulty: Difficulty,
     /// Bots fill the game up to this many players.
-    #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server reads it"))]
     pub(crate) bots: u8,
-    #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server reads it"))]
     pub(crate) match_options: MatchOptions,
     /// The team to join. With none, the game chooses.
     pub(crate) team: Option<Team>,
@@ -58,6 +56,14 @@ impl SoloOptions {
             match_options: default(),
             team: None,
         }
+    }
+
+    /// Whether the bots and the limit are the mode's usual ones, so that one game's score compares with another's.
+    pub(crate) fn is_usual(&self) -> bool {
+        let MatchOptions { bot_skill, score_limit } = self.match_options;
+        self.bots == self.mode.usual_bots()
+            && (self.bots == 0 || bot_skill.is_none_or(|skill| skill == BotSkill::default()))
+            && score_limit.is_none_or(|limit| Some(limit.get()) == self.mode.usual_score_limit())
     }
 }
 
@@ -86,5 +92,26 @@ impl Default for HostOptions {
             port: DEFAULT_PORT,
             password: None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_is_usual_only_with_its_modes_own_limit_and_bots() {
+        for mode in ModeName::ALL {
+            let plain = SoloOptions::new(mode, None, default());
+            let match_options = GameChoice::usual(GameKind::Solo, mode).options();
+            assert!(plain.is_usual() && SoloOptions { match_options, ..plain }.is_usual(), "{mode:?}");
+        }
+        let usual = || SoloOptions::new(ModeName::Deathmatch, None, default());
+        let long = MatchOptions { score_limit: sortie_games::ScoreLimit::new(300), ..default() };
+        let easy = MatchOptions { bot_skill: Some(BotSkill::Novice), ..default() };
+        for match_options in [long, easy] {
+            assert!(!SoloOptions { match_options, ..usual() }.is_usual(), "{match_options:?}");
+        }
+        assert!(!SoloOptions { bots: 16, ..usual() }.is_usual());
     }
 }

@@ -8,7 +8,7 @@ use sortie_protocol::Phase;
 
 use crate::args::Args;
 use crate::screens::ScreenSystems;
-use crate::session::{Room, Session};
+use crate::session::{Room, Session, SessionRequest};
 use crate::settings::Progress;
 
 pub(super) fn plugin(app: &mut App) {
@@ -44,7 +44,7 @@ pub(super) fn built_in_level(session: &Session) -> Option<usize> {
 }
 
 /// Records a level's turns on any server, but only if the player moved a hero, because those who only watched share
-/// the party's score too. Records a score only in solo play, where the rules are known.
+/// the party's score too. Records a score only in solo play, with the usual bots and limit.
 fn record(
     room: Res<Room>,
     session: Res<Session>,
@@ -61,7 +61,9 @@ fn record(
     {
         new_best.0 |= progress.record_level(builtin()[level].id, mine.score.tallies[0]);
     }
-    new_best.0 |= match session.solo() {
+    let is_usual =
+        matches!(session.solo_request(), Some(SessionRequest::Solo(options)) if options.is_usual());
+    new_best.0 |= match session.solo().filter(|_| is_usual) {
         Some((ModeName::Campaign, difficulty)) => {
             let is_complete = outcome == Outcome::Won && room.is_last_stage();
             is_complete && progress.record_score(ModeName::Campaign, difficulty, mine.total.into())
