@@ -10,7 +10,8 @@ use sortie_games::{MapScale, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_netclient::{Fingerprint, JoinLink};
 use sortie_shooter::{BotSkill, Difficulty};
 
-use crate::session::MAX_SEATS;
+/// The seats of a solo game and of a host's own room. The largest built-in map suits this many.
+pub(crate) const MAX_SEATS: u8 = 64;
 
 /// Plays Sortie. With no flag it opens the menu.
 #[derive(clap::Parser, Resource, Default)]

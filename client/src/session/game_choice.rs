@@ -8,10 +8,9 @@ use sortie_map::{Builtin, PreparedMap};
 use sortie_protocol::Lobby;
 use sortie_shooter::BotSkill;
 
+use crate::args::MAX_SEATS;
 use crate::settings::{GameKind, Progress, RememberedGame};
 
-/// The seats of a solo game and of a host's own room. The largest built-in map suits this many.
-pub(crate) const MAX_SEATS: u8 = 64;
 /// The seats of a hosted game's other rooms. Bots also fill a game that has no map up to at most this many.
 pub(crate) const USUAL_SEATS: u8 = 16;
 /// The map that was made for two teams.

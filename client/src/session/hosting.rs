@@ -16,11 +16,12 @@ use sortie_server::{
     Server, Tunings, hosted_data_dir, printable_path,
 };
 
-use super::game_choice::{MAX_SEATS, USUAL_SEATS};
+use super::game_choice::USUAL_SEATS;
 use super::{
     BanEffect, BannedAddress, Guest, HostCommand, HostOptions, Invitation, InviteLink, MapImport,
     ReloadOutcome, SoloOptions, list_names,
 };
+use crate::args::MAX_SEATS;
 use crate::settings::DataDir;
 
 /// The name of the room that a host opens in. The mode cannot name it, as the host changes that.

@@ -22,7 +22,7 @@ use sortie_netclient::Client;
 use sortie_protocol::{JoinRequest, VERSION};
 use sortie_shooter::Difficulty;
 
-pub(crate) use self::game_choice::{GameChoice, MAX_SEATS, map_title, maps_of, players_suited};
+pub(crate) use self::game_choice::{GameChoice, map_title, maps_of, players_suited};
 pub(crate) use self::host_controls::{
     BanEffect, BannedAddress, Guest, HostCommand, HostControls, list_names,
 };
