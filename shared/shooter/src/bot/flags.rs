@@ -8,9 +8,12 @@ use super::navigation::{Goal, Urgency};
 use super::team::{rank_in_team, team_mates};
 use crate::{Body, EntityKind, Fighter, Flag, Shooter};
 
-/// One in this many of a team defends, beginning with its third player.
-const DEFENDER_EVERY: usize = 6;
+/// A team has defenders from its third player on: one in the first number, or in the second on a long field. There
+/// the dead come back far from the flag, and so do little to guard it.
 const FIRST_DEFENDER: usize = 2;
+const DEFENDER_EVERY: usize = 6;
+const LONG_DEFENDER_EVERY: usize = 3;
+const LONG_FIELD_M: f32 = 120.0;
 /// A defender patrols within the first distance of its flag, and a carrier who cannot score yet within the second.
 const PATROL_M: f32 = 10.0;
 const WAITING_M: f32 = 5.0;
@@ -20,6 +23,8 @@ const DROPPED_M: f32 = 40.0;
 const DASH_M: f32 = 15.0;
 /// An escort that is farther than this from the carrier hurries to catch up.
 const ESCORT_M: f32 = 10.0;
+/// An attacker that is this near to the carrier sees them home, even while its own flag is away.
+const GUARD_M: f32 = 20.0;
 /// An attacker goes by a waypoint near the halfway line that makes its way at most this many times as long.
 const MAX_DETOUR: f32 = 1.5;
 const HALFWAY_SHARE: f32 = 0.3;
@@ -83,21 +88,21 @@ impl FlagPlay {
         if let Some(place) = dropped.min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet))) {
             return Some(Urgency::Urgent.at(place));
         }
-        let is_defender = rank_in_team(seen)? % DEFENDER_EVERY == FIRST_DEFENDER;
         let carrier = field.theirs.carrier().and_then(|carrier| place_of(seen, carrier));
+        if field.is_defender(rank_in_team(seen)?) {
+            return Some(defend(situation, &field, carrier, rng));
+        }
+        let is_beside =
+            |carrier: Vec3| carrier.distance(feet) < GUARD_M && carrier.distance(field.home) > GUARD_M;
         Some(match (field.own, carrier) {
-            (Flag::Home, _) if is_defender => patrol(situation, field.home, PATROL_M, rng),
-            (Flag::Home, Some(carrier)) => escort(feet, carrier),
-            (_, Some(carrier)) if is_defender => escort(feet, carrier),
-            (Flag::Home, None) => self.attack(situation, &field, rng),
+            (own, Some(carrier)) if own == Flag::Home || is_beside(carrier) => escort(feet, carrier),
+            (Flag::Home, _) => self.attack(situation, &field, rng),
             // A thief cannot score while their own flag is away, so an attacker who is near it takes that.
-            (_, None)
-                if field.theirs == Flag::Home && feet.distance(field.away) < feet.distance(field.home) =>
-            {
+            _ if field.theirs == Flag::Home && !field.is_in_own_half(feet) => {
                 self.attack(situation, &field, rng)
             }
-            (Flag::Dropped { at, .. }, _) => Urgency::Advance.at(at.get()),
-            (Flag::Carried { by, exposed_at }, _) => match thief_place(situation, by, exposed_at) {
+            // A thief who cannot be found is waited for where they must come to score.
+            _ => match stolen_flag(situation, &field) {
                 Some(place) => Urgency::Advance.at(place),
                 None if feet.distance(field.away) < 2.0 * PATROL_M => {
                     patrol(situation, field.away, PATROL_M, rng)
@@ -158,10 +163,30 @@ impl Field {
         (0..DETOUR_TRIES).filter_map(|_| rng.pick(waypoints).copied()).find(|&it| self.is_on_a_route(it))
     }
 
+    fn is_defender(&self, rank: usize) -> bool {
+        let every =
+            if self.home.distance(self.away) > LONG_FIELD_M { LONG_DEFENDER_EVERY } else { DEFENDER_EVERY };
+        rank.checked_sub(FIRST_DEFENDER).is_some_and(|rank| rank.is_multiple_of(every))
+    }
+
+    fn is_in_own_half(&self, place: Vec3) -> bool {
+        place.distance(self.home) < place.distance(self.away)
+    }
+
     fn is_on_a_route(&self, place: Vec3) -> bool {
         let length_m = self.home.distance(self.away);
         let [from_m, to_m] = [self.home, self.away].map(|base| base.distance(place));
         (from_m - to_m).abs() <= HALFWAY_SHARE * length_m && from_m + to_m <= MAX_DETOUR * length_m
+    }
+}
+
+/// A defender keeps to its own half. There it chases a thief, meets its team's carrier, or patrols the base.
+fn defend(situation: &Situation, field: &Field, carrier: Option<Vec3>, rng: &mut Rng) -> Goal {
+    let is_near = |place: &Vec3| field.is_in_own_half(*place);
+    match (stolen_flag(situation, field).filter(is_near), carrier.filter(is_near)) {
+        (Some(flag), _) => Urgency::Advance.at(flag),
+        (None, Some(carrier)) if carrier.distance(field.home) > PATROL_M => escort(situation.feet(), carrier),
+        _ => patrol(situation, field.home, PATROL_M, rng),
     }
 }
 
@@ -189,10 +214,16 @@ fn escort(feet: Vec3, carrier: Vec3) -> Goal {
     }
 }
 
-/// Where the enemy who has the bot's flag is, if the rules have exposed them, or the bot or a team-mate has seen
-/// them lately.
-fn thief_place(situation: &Situation, thief: PlayerId, exposed_at: Tick) -> Option<Vec3> {
+/// Where the bot's own flag is, if it is away and the bot may know: it has been dropped, the rules have exposed its
+/// thief, or the bot or a team-mate has seen them lately.
+fn stolen_flag(situation: &Situation, field: &Field) -> Option<Vec3> {
     let seen = situation.seen;
+    let (thief, exposed_at) = match field.own {
+        Flag::Home => return None,
+        Flag::Dropped { at, .. } => return Some(at.get()),
+        Flag::Carried { by, exposed_at } => (by, exposed_at),
+    };
+
     // The server begins to send the thief a tick after it has exposed them.
     if seen.tick > exposed_at + 1 {
         return place_of(seen, thief);

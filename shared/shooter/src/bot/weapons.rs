@@ -10,12 +10,14 @@ use crate::{Arsenal, Explosive, Gun, Shooter, Stance, Weapon};
 
 /// The weapon in hand is kept over this much more range than it would be chosen for, so that the bot does not
 /// switch back and forth.
-const HYSTERESIS_M: f32 = 3.0;
+const HYSTERESIS_M: f32 = 2.0;
 /// Each weapon besides the rifle, with the distances at which it is the better choice.
 const RANGES_M: [(Weapon, f32, f32); 3] =
-    [(Weapon::Shotgun, 0.0, 8.0), (Weapon::Launcher, 8.0, 20.0), (Weapon::Marksman, 22.0, f32::INFINITY)];
+    [(Weapon::Shotgun, 0.0, 8.0), (Weapon::Launcher, 6.0, 12.0), (Weapon::Marksman, 22.0, f32::INFINITY)];
 /// A rocket is aimed this far above the feet, so that a miss still bursts on the floor beside them.
 const ANKLE_M: f32 = 0.15;
+/// A rocket needs this much room beside its line, as the bot moves on before it fires.
+const ROCKET_BERTH_M: f32 = 0.15;
 /// An enemy who faces within this whole angle of the bot's line of attack has their back turned.
 const BACK_TURNED_DEG: f32 = 100.0;
 /// One strike finishes an enemy with no more health than this.
@@ -24,7 +26,8 @@ const FINISHING_PERCENT: u8 = 50;
 /// The distance at which a bot tries to fight with a weapon.
 pub(super) fn preferred_range_m(weapon: Weapon) -> f32 {
     match weapon {
-        Weapon::Rifle | Weapon::Launcher => 16.0,
+        Weapon::Rifle => 16.0,
+        Weapon::Launcher => 11.0,
         Weapon::Shotgun => 5.0,
         Weapon::Marksman => 30.0,
     }
@@ -78,7 +81,8 @@ pub(super) fn is_rocket_blocked(
     target_m: f32,
 ) -> bool {
     let unsafe_m = (seen.replica.blast_radius_m(Explosive::Rocket) + 1.0).min(target_m - 1.0);
-    seen.replica.map.solid.ray(muzzle, direction, unsafe_m.max(0.0)).is_some()
+    let end = muzzle + direction * unsafe_m.max(0.0);
+    seen.replica.map.solid.sweep_ball(muzzle, end, ROCKET_BERTH_M).distance(end) > 0.01
 }
 
 /// Whether the enemy is within that many times a strike's reach, and a strike would do more than the weapon in hand.

@@ -267,7 +267,7 @@ mod tests {
             assert!(ticks.len() > 5 && ticks.windows(2).all(|pair| pair[1] - pair[0] >= 42), "{ticks:?}");
             let left: usize =
                 arsenal.slots.iter().map(|it| usize::from(it.magazine) + usize::from(it.reserve)).sum();
-            assert_eq!(left + ticks.len(), 210 + 36 + 32 + 8);
+            assert_eq!(left + ticks.len(), 210 + 36 + 32 + 9);
         }
     }
 }

@@ -12,15 +12,13 @@ use crate::world::World;
 /// A player spawns at one of this many safest places, so that nobody can wait for them there.
 const SPAWN_CHOICES: usize = 3;
 /// A place is one of those only if it is at most this many times as dangerous as the safest.
-const DANGER_FACTOR: f32 = 1.5;
+const DANGER_FACTOR: f32 = 1.15;
 /// A spawn is taken while a living player is this near to it.
 const TAKEN_M: f32 = 2.0;
 /// An enemy who can see a spawn counts as this many who cannot.
-const IN_SIGHT_WEIGHT: f32 = 6.0;
+const IN_SIGHT_WEIGHT: f32 = 10.0;
 /// Only this many of the enemies nearest to a spawn are tested for their line of sight.
 const SIGHT_TESTS: usize = 6;
-/// A dead player marks a fight, which draws others to it, and counts as this share of an enemy.
-const CORPSE_WEIGHT: f32 = 0.5;
 
 /// Spawns a player at one of the safest free places, with protection for that long. With a `side`, the place is
 /// nearer to that team's base than to the other, if the map has such a spawn.
@@ -34,53 +32,38 @@ pub(super) fn spawn_safely(world: &mut World, id: PlayerId, side: Option<Team>, 
     prefer(&mut spawns, |place| {
         world.living_players().all(|(_, other)| other.feet().distance(place) > TAKEN_M)
     });
-    let safest = Threats::to(id, world).safest(&spawns, &world.map.solid);
+    let is_hostile = |other| world.hostility.are_hostile(Fighter::Player(id), Fighter::Player(other));
+    let enemies = world.living_players().filter(|&(other, _)| is_hostile(other));
+    let enemies: Vec<Vec3> = enemies.map(|(_, enemy)| enemy.feet()).collect();
+    let safest = safest(spawns, &enemies, &world.map.solid);
     let spawn = safest[world.rng.below(safest.len() as u32) as usize];
     world.spawn_player(id, spawn);
     let protected_until = world.now + protection_ticks.into();
     world.players.entry(id).and_modify(|player| player.protected_until = protected_until);
 }
 
-/// The places that a player should not spawn near.
-struct Threats {
-    enemies: Vec<Vec3>,
-    corpses: Vec<Vec3>,
+/// The spawns to pick among, of which there is at least one. With no enemies, they are all of them.
+fn safest(spawns: Vec<Spawn>, enemies: &[Vec3], solid: &Solid) -> Vec<Spawn> {
+    if enemies.is_empty() {
+        return spawns;
+    }
+    let mut ranked: Vec<_> =
+        spawns.into_iter().map(|spawn| (danger(spawn.position, enemies, solid), spawn)).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let count = ranked.partition_point(|&(danger, _)| danger <= DANGER_FACTOR * ranked[0].0);
+    ranked[..count.clamp(1, SPAWN_CHOICES)].iter().map(|&(_, spawn)| spawn).collect()
 }
 
-impl Threats {
-    fn to(id: PlayerId, world: &World) -> Self {
-        let is_hostile = |other| world.hostility.are_hostile(Fighter::Player(id), Fighter::Player(other));
-        let enemies = world.living_players().filter(|&(other, _)| is_hostile(other));
-        let corpses = world.players.values().filter(|player| !player.is_alive() && player.deaths > 0);
-        Self {
-            enemies: enemies.map(|(_, player)| player.feet()).collect(),
-            corpses: corpses.map(|player| player.feet()).collect(),
-        }
-    }
-
-    /// The spawns to pick among, of which there is at least one. With no enemies, they are all of them.
-    fn safest(&self, spawns: &[Spawn], solid: &Solid) -> Vec<Spawn> {
-        if self.enemies.is_empty() {
-            return spawns.to_vec();
-        }
-        let mut ranked: Vec<_> =
-            spawns.iter().map(|spawn| (self.danger(spawn.position, solid), *spawn)).collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let count = ranked.partition_point(|&(danger, _)| danger <= DANGER_FACTOR * ranked[0].0);
-        ranked[..count.clamp(1, SPAWN_CHOICES)].iter().map(|&(_, spawn)| spawn).collect()
-    }
-
-    /// Every threat adds to the danger of a place, by the inverse square of its distance.
-    fn danger(&self, place: Vec3, solid: &Solid) -> f32 {
-        let nearness = |threat: &Vec3| 1.0 / (1.0 + threat.distance_squared(place));
-        let head = Vec3::Y * HEAD_M;
-        let nearest =
-            cheapest_first(self.enemies.iter().map(|enemy| (-nearness(enemy), enemy))).take(SIGHT_TESTS);
-        let watchers = nearest.filter(|&&enemy| solid.is_clear(place + head, enemy + head));
-        self.enemies.iter().map(nearness).sum::<f32>()
-            + watchers.map(nearness).sum::<f32>() * (IN_SIGHT_WEIGHT - 1.0)
-            + self.corpses.iter().map(nearness).sum::<f32>() * CORPSE_WEIGHT
-    }
+/// Every enemy adds to the danger of a place, by the inverse cube of their distance.
+fn danger(place: Vec3, enemies: &[Vec3], solid: &Solid) -> f32 {
+    let nearness = |enemy: &Vec3| {
+        let distance_m = enemy.distance(place);
+        1.0 / (1.0 + distance_m * distance_m * distance_m)
+    };
+    let head = Vec3::Y * HEAD_M;
+    let nearest = cheapest_first(enemies.iter().map(|enemy| (-nearness(enemy), enemy))).take(SIGHT_TESTS);
+    let watchers = nearest.filter(|&&enemy| solid.is_clear(place + head, enemy + head));
+    enemies.iter().map(nearness).sum::<f32>() + watchers.map(nearness).sum::<f32>() * (IN_SIGHT_WEIGHT - 1.0)
 }
 
 /// Keeps only the spawns whose places pass a test, unless none does.

@@ -35,7 +35,7 @@ impl Default for Tuning {
             shotgun:  weapon(    6,     30,   126, gun( 42,      9,   6.0, 120.0,  40.0,    15, 1.2)),
             marksman: weapon(    8,     24,   132, gun( 60,      1,   0.0, 600.0, 300.0,    60, 2.0)),
             launcher: LauncherTuning {
-                cadence_ticks: 55, magazine: 2, reserve: 6, reload_ticks: 132, speed_mps: 30.0, range_m: 120.0,
+                cadence_ticks: 45, magazine: 3, reserve: 6, reload_ticks: 132, speed_mps: 38.0, range_m: 120.0,
                 damage: 25, blast: BlastTuning { radius_m: 4.0, damage: 85, push_mps: 8.0, self_factor: 0.4 },
             },
             grenade: GrenadeTuning {

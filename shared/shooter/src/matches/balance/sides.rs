@@ -2,13 +2,20 @@
 
 use sortie_core::Team;
 
-use super::{BotMatch, Results};
-use crate::{Difficulty, Rules};
+use super::{BotMatch, Results, builtin};
+use crate::testing::default_setup;
+use crate::{Rules, Setup, Shooter};
 
-fn suns_results(rules: Rules, players: u8, seeds: u64) -> Results {
+/// The Sun's results in short matches of four against four: to one capture, or to 15 kills. A short match costs
+/// less, so more of them can be played.
+fn suns_results(rules: Rules, seeds: u64) -> Results {
+    let mut setup = Setup { map: "citadel".into(), ..default_setup(rules) };
+    setup.tuning.ctf.capture_limit = 1;
+    setup.tuning.team_deathmatch.kill_limit = 15;
     let mut results = Results::default();
     for seed in 0..seeds {
-        results.add(BotMatch::new("citadel", rules, Difficulty::Normal, players, seed).finish(), Team::Sun);
+        let game = Shooter::new(builtin("citadel"), setup.clone(), seed);
+        results.add(BotMatch::of(game, 8, seed).finish(), Team::Sun);
     }
     results
 }
@@ -16,15 +23,15 @@ fn suns_results(rules: Rules, players: u8, seeds: u64) -> Results {
 /// A few matches cannot tell 45% from 55%. They do show a side that hardly ever wins.
 #[test]
 fn each_side_of_the_citadel_wins_some_matches() {
-    let results = suns_results(Rules::CaptureTheFlag, 8, 10);
-    assert!(results.won > 0 && results.lost > 0, "{results:?}");
+    let results = suns_results(Rules::CaptureTheFlag, 20);
+    assert!(results.won >= 4 && results.lost >= 4, "{results:?}");
 }
 
 #[test]
 #[ignore = "prints a table"]
 fn table() {
     println!("\n| the Sun on the citadel | won, drawn, lost | wins | interval |\n|{}", " --- |".repeat(4));
-    for (rules, players, seeds) in [(Rules::CaptureTheFlag, 8, 400), (Rules::TeamDeathmatch, 8, 200)] {
-        println!("| {rules:?} of {players} | {} |", suns_results(rules, players, seeds));
+    for rules in [Rules::CaptureTheFlag, Rules::TeamDeathmatch] {
+        println!("| {rules:?} | {} |", suns_results(rules, 400));
     }
 }

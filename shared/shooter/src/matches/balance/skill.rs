@@ -49,9 +49,9 @@ fn bots_that_sprint_slide_mantle_and_take_pads_beat_bots_that_do_not() {
 fn table() {
     println!("\n| four against four | won, drawn, lost | wins | interval |\n|{}", " --- |".repeat(4));
     for (name, pair, seeds) in [
-        ("Veterans against regulars", [Skill::VETERAN, Skill::REGULAR], 20),
-        ("Regulars against novices", [Skill::REGULAR, Skill::NOVICE], 20),
-        ("Regulars against plodders", [Skill::REGULAR, plodder()], 60),
+        ("Veterans against regulars", [Skill::VETERAN, Skill::REGULAR], 10),
+        ("Regulars against novices", [Skill::REGULAR, Skill::NOVICE], 10),
+        ("Regulars against plodders", [Skill::REGULAR, plodder()], 30),
     ] {
         for rules in [Rules::TeamDeathmatch, Rules::CaptureTheFlag] {
             println!("| {name}, {rules:?} | {} |", contest(pair, rules, seeds));

@@ -49,7 +49,7 @@ fn a_veteran_crouches_behind_low_cover_to_reload_and_pops_up_to_fire_and_a_novic
 fn a_veteran_leads_a_runner_with_a_rocket_at_the_feet_and_a_novice_fires_behind() {
     let mean_lag_m = |skill| {
         let lag_m = |seed| {
-            let mut duel = Duel::new(field(), skill, [Vec3::ZERO, at(4.0, 15.0)], seed);
+            let mut duel = Duel::new(field(), skill, [Vec3::ZERO, at(3.0, 11.0)], seed);
             give_launcher(&mut duel);
             duel.dummy.yaw = Look::along(Vec3::NEG_X).yaw;
             duel.dummy.set_run(0.0, 1.0);
@@ -68,7 +68,7 @@ fn a_veteran_leads_a_runner_with_a_rocket_at_the_feet_and_a_novice_fires_behind(
         (0..8).map(lag_m).sum::<f32>() / 8.0
     };
     let [veteran_m, novice_m] = [Skill::VETERAN, Skill::NOVICE].map(mean_lag_m);
-    assert!(veteran_m.abs() < 0.7 && novice_m > 2.0, "{veteran_m} m and {novice_m} m");
+    assert!(veteran_m.abs() < 0.4 && novice_m > 1.0, "{veteran_m} m and {novice_m} m");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_bot_among_pillars_fires_no_rocket_into_one_beside_it() {
         Arc::new(stage((-8..8).map(|index| 2.0 * index as f32 + 0.6).fold(Blockout::floor(40.0), pillar)));
     let mut rockets = 0;
     for seed in 0..30 {
-        let mut duel = Duel::new(&map, Skill::NOVICE, [Vec3::ZERO, at(0.0, 14.0)], seed);
+        let mut duel = Duel::new(&map, Skill::NOVICE, [Vec3::ZERO, at(0.0, 10.0)], seed);
         give_launcher(&mut duel);
         duel.run(4 * TICK_HZ);
         assert!(!duel.has_hurt(BOT, ROCKET), "seed {seed}");
