@@ -5,7 +5,7 @@ use sortie_core::Tick;
 use sortie_map::Supply;
 
 use crate::tuning::OverdriveTuning;
-use crate::{Avatar, ClientTuning, Status, Tuning, Weapon};
+use crate::{Avatar, ClientTuning, Rules, Status, Tuning, Weapon};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pickups(Vec<Pickup>);
@@ -18,10 +18,13 @@ struct Pickup {
 }
 
 impl Pickups {
-    pub(crate) fn new(markers: &[(Supply, Vec3)], tuning: &Tuning) -> Self {
+    pub(crate) fn new(markers: &[(Supply, Vec3)], rules: Rules, tuning: &Tuning) -> Self {
         let pickup = |&(supply, position)| {
-            let is_timed = supply == Supply::Overdrive;
-            let respawn_at = if is_timed { next_overdrive(Tick(0), &tuning.overdrive) } else { Tick(0) };
+            let respawn_at = match supply {
+                _ if !rules.offers(supply) => Tick(u32::MAX),
+                Supply::Overdrive => next_overdrive(Tick(0), &tuning.overdrive),
+                _ => Tick(0),
+            };
             Pickup { supply, position, respawn_at }
         };
         Self(markers.iter().take(Status::MAX_PICKUPS).map(pickup).collect())

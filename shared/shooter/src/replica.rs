@@ -213,10 +213,11 @@ impl ShooterReplica {
         self.setup.tuning.overdrive.lasts_ticks.into()
     }
 
-    /// When the overdrive next appears if it is gone, on a map that has one.
+    /// When the overdrive next appears if it is gone, in a round that has one.
     pub fn next_overdrive(&self, now: Tick) -> Option<Tick> {
         let has_one = self.map.markers.pickups.iter().any(|&(supply, _)| supply == Supply::Overdrive);
-        has_one.then(|| next_overdrive(now, &self.setup.tuning.overdrive))
+        (has_one && self.setup.rules.offers(Supply::Overdrive))
+            .then(|| next_overdrive(now, &self.setup.tuning.overdrive))
     }
 
     /// How many waves an assault has.

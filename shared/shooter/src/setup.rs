@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sortie_core::SetupError;
-use sortie_map::Map;
+use sortie_map::{Map, Supply};
 
 use crate::{ClientTuning, Difficulty, MapChoice, Summary, Teams, Tuning};
 
@@ -31,6 +31,12 @@ impl Rules {
     /// Whether any two players can be hostile, and so have positions to hide from each other.
     pub fn has_hostile_players(self) -> bool {
         self != Self::Assault
+    }
+
+    /// Whether a map's pickups of that kind appear. Armour and the overdrive are prizes for players to fight over,
+    /// and the guards' difficulties do not allow for them.
+    pub(crate) fn offers(self, supply: Supply) -> bool {
+        self.has_hostile_players() || !matches!(supply, Supply::Armour | Supply::Overdrive)
     }
 }
 

@@ -149,7 +149,8 @@ fn pickups_of(
 /// The places at which the overdrive lies, or will by the time that the bot has run there.
 fn overdrives(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
     let tuning = &seen.replica.setup.tuning;
-    let wait_s = pickups::next_overdrive(seen.tick, &tuning.overdrive).since(seen.tick) as f32 * TICK_S;
+    let appears_at = seen.replica.next_overdrive(seen.tick);
+    let wait_s = appears_at.map_or(f32::INFINITY, |at| at.since(seen.tick) as f32 * TICK_S);
     let run_m = (wait_s - EARLY_S) * tuning.player.run_mps;
     let pickups = seen.replica.map.markers.pickups.iter().enumerate();
     pickups.filter_map(move |(index, &(supply, place))| {

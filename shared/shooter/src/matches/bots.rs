@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 use sortie_core::{Game, Outcome, PlayerId, StatEvent, TICK_HZ, Tick};
+use sortie_map::Supply;
 
 use super::{BotMatch, MAPS};
-use crate::{Difficulty, Rules};
+use crate::{Difficulty, Effect, Rules};
 
 #[test]
 fn a_lone_bot_roams_the_whole_map_and_never_gets_stuck() {
@@ -58,5 +59,19 @@ fn six_bots_make_a_lively_deathmatch_and_miss_like_people() {
             "{map}: {kills_a_minute} kills a minute"
         );
         assert!(round.seats().all(|id| round.game.score(id).tallies.iter().all(|&it| it > 0)));
+    }
+}
+
+#[test]
+fn armour_and_the_overdrive_appear_only_where_players_fight_each_other() {
+    for (rules, appear) in [(Rules::Deathmatch, true), (Rules::Assault, false)] {
+        let mut round = BotMatch::new("foundry", rules, Difficulty::Easy, 2, 1);
+        round.finish();
+        let pickups = &round.game.world.map.markers.pickups;
+        for supply in [Supply::Armour, Supply::Overdrive] {
+            let is_it = |effect: &Effect| matches!(*effect, Effect::Pickup(_, index) if pickups[usize::from(index)].0 == supply);
+            assert_eq!(round.log.iter().any(|(_, effect)| is_it(effect)), appear, "{rules:?}, {supply:?}");
+        }
+        assert_eq!(round.bots[0].0.next_overdrive(Tick(0)).is_some(), appear);
     }
 }
