@@ -47,7 +47,9 @@ impl GoalChooser {
         let Situation { seen, navigator, .. } = *situation;
         self.history.truncate(HISTORY_LENGTH - 1);
         self.history.push_front(situation.feet());
-        let duty = self.flag_play.goal(situation, rng).filter(|goal| !navigator.has_given_up_on(goal.place));
+        // A carrier has nowhere to go but home, and so keeps trying.
+        let is_kept = |goal: &Goal| goal.urgency == Urgency::Escape || !navigator.has_given_up_on(goal.place);
+        let duty = self.flag_play.goal(situation, rng).filter(is_kept);
         match duty {
             Some(goal) if goal.urgency >= Urgency::Urgent => duty,
             Some(_) => situation.supplies(ON_DUTY_SHARE).or(duty),
