@@ -66,8 +66,7 @@ fn fill_screen(
 fn reserve_keys(page: Res<WebPage>, settings: Res<Settings>) {
     let sources =
         Action::ALL.into_iter().flat_map(|action| settings.bindings.sources(action, settings.scheme));
-    let keys =
-        sources.filter_map(|source| if let InputSource::Key(key) = source { Some(key) } else { None });
+    let keys = sources.filter_map(|source| if let InputSource::Key(key) = source { Some(key) } else { None });
     page.reserve_keys(keys.collect());
 }
 

@@ -54,7 +54,8 @@ fn draw_guard_plans(
     mut commands: Commands,
 ) {
     for plan in round.replica.guard_plans() {
-        let Some((_, body)) = round.view.others.iter().find(|(_, body)| body.to.fighter() == Some(plan.guard))
+        let Some((_, body)) =
+            round.view.others.iter().find(|(_, body)| body.to.fighter() == Some(plan.guard))
         else {
             continue;
         };
