@@ -88,8 +88,9 @@ impl RoomConfig {
     }
 
     /// Moves the playlist on to a map that suits that many clients and the bots that would fill in beside them.
-    pub(crate) fn skip_unsuited_maps(&mut self, clients: usize) {
-        self.playlist.skip_unsuited(clients.max(self.bots.min(self.max_players).into()));
+    /// Returns whether it has moved.
+    pub(crate) fn skip_unsuited_maps(&mut self, clients: usize) -> bool {
+        self.playlist.skip_unsuited(clients.max(self.bots.min(self.max_players).into()))
     }
 
     /// The phase in which the room's first round begins.

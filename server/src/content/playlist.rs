@@ -32,18 +32,21 @@ pub(crate) struct PlaylistEntry {
     pub(crate) score_limit: Option<u16>,
     /// How many players its map suits. With none, it suits any number.
     suits: Option<RangeInclusive<usize>>,
+    /// The same for each map of the [rotation](Playlist::rotation) that it is in, if it is in one.
+    rivals: Arc<[Option<RangeInclusive<usize>>]>,
     /// The file that clients download for it, if there is one.
     file: Option<FileId>,
     start: Arc<dyn Fn(RoundParameters, u8) -> Box<dyn AnyRound> + Send + Sync>,
 }
 
 impl PlaylistEntry {
-    /// How many players too few or too many that party has for the map.
-    fn misfit(&self, party: usize) -> usize {
-        let misfit = |suits: &RangeInclusive<usize>| {
+    /// Whether its rotation has a map that suits that party better.
+    fn is_outdone(&self, party: usize) -> bool {
+        let misfit = |suits: &Option<RangeInclusive<usize>>| {
+            let Some(suits) = suits else { return 0 };
             suits.start().saturating_sub(party).max(party.saturating_sub(*suits.end()))
         };
-        self.suits.as_ref().map_or(0, misfit)
+        self.rivals.iter().any(|rival| misfit(rival) < misfit(&self.suits))
     }
 }
 
@@ -56,6 +59,8 @@ pub struct Playlist {
     is_campaign: bool,
     /// How many entries have been left behind, over all laps.
     passed: usize,
+    /// Whether the current entry is to be played whatever party it suits.
+    is_pinned: bool,
 }
 
 impl Playlist {
@@ -74,10 +79,11 @@ impl Playlist {
             bot_skill: "",
             score_limit: None,
             suits: None,
+            rivals: Arc::default(),
             file: None,
             start: Arc::new(start),
         };
-        Self { entries: vec![entry], files: Vec::new(), is_campaign: false, passed: 0 }
+        Self { entries: vec![entry], files: Vec::new(), is_campaign: false, passed: 0, is_pinned: false }
     }
 
     /// This playlist, followed by `next`.
@@ -96,11 +102,20 @@ impl Playlist {
         self
     }
 
-    /// Says how many players its rounds suit. For a party of another size, a room plays only the maps of the same
-    /// mode that suit it better, if the playlist has any.
+    /// Says how many players its rounds suit, which a [rotation](Self::rotation) heeds.
     pub fn suiting(mut self, players: RangeInclusive<usize>) -> Self {
         for entry in &mut self.entries {
             entry.suits = Some(players.clone());
+        }
+        self
+    }
+
+    /// Makes its rounds a rotation, of which a room plays only those that suit its players best. They stay one when
+    /// the playlist is joined to others.
+    pub fn rotation(mut self) -> Self {
+        let rivals: Arc<[_]> = self.entries.iter().map(|entry| entry.suits.clone()).collect();
+        for entry in &mut self.entries {
+            entry.rivals = rivals.clone();
         }
         self
     }
@@ -129,28 +144,30 @@ impl Playlist {
     }
 
     /// Moves on to the first round whose file is not among those, if there is one. Its author wants to see it,
-    /// so it is played whatever party it suits.
+    /// so this once it is played whatever party it suits.
     pub(crate) fn skip_to_new_file(&mut self, old_files: &[FileId]) {
         let is_new = |entry: &PlaylistEntry| entry.file.is_some_and(|id| !old_files.contains(&id));
         if let Some(index) = self.entries.iter().position(is_new) {
             self.passed = index;
-            self.entries[index].suits = None;
+            self.is_pinned = true;
         }
     }
 
-    /// Moves on past each round for which the playlist has another of the same mode that suits the party better. So
-    /// a mode's only map is always played, as is every stage of a campaign.
-    pub(crate) fn skip_unsuited(&mut self, party: usize) {
-        let party = party.max(SMALLEST_PARTY);
-        let is_outdone = |entry: &PlaylistEntry| {
-            self.entries
-                .iter()
-                .any(|other| other.mode == entry.mode && other.misfit(party) < entry.misfit(party))
-        };
-        if !self.is_campaign {
-            let coming = self.entries.iter().cycle().skip(self.passed % self.entries.len());
-            self.passed += coming.take_while(|entry| is_outdone(entry)).count();
+    /// Moves on past each round whose rotation has another that suits the party better, and returns whether it has
+    /// moved. Every stage of a campaign is played.
+    pub(crate) fn skip_unsuited(&mut self, party: usize) -> bool {
+        if self.is_campaign || self.is_pinned {
+            return false;
         }
+        let coming = self.entries.iter().cycle().skip(self.passed % self.entries.len());
+        let skipped = coming.take_while(|entry| entry.is_outdone(party.max(SMALLEST_PARTY))).count();
+        self.passed += skipped;
+        skipped > 0
+    }
+
+    /// Whether the current round is played in teams.
+    pub(crate) fn has_teams(&self) -> bool {
+        ModeName::named(self.current().mode).is_some_and(ModeName::has_teams)
     }
 
     pub(crate) fn current(&self) -> &PlaylistEntry {
@@ -191,9 +208,11 @@ impl Playlist {
     /// Moves on to the next round. In a campaign, a lost round is played again.
     pub(crate) fn advance(&mut self, outcome: Outcome) {
         self.passed += usize::from(!self.is_campaign || outcome != Outcome::Lost);
+        self.is_pinned = false;
     }
 
     pub(crate) fn rewind(&mut self) {
+        self.is_pinned = false;
         self.passed = 0;
     }
 }

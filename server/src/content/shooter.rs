@@ -28,7 +28,8 @@ impl Playlist {
     }
 }
 
-/// A round of one of the shooter's modes on each of the maps that are asked for, in turn.
+/// A round of one of the shooter's modes on the map that is asked for, or a rotation of a folder's maps or of the
+/// built-in ones.
 pub(super) fn playlist(
     mode: ModeName,
     map: MapRequest,
@@ -40,7 +41,7 @@ pub(super) fn playlist(
     if map.name.is_none() && rules.has_teams() {
         maps.sort_by_key(|map| map.choice.name != FIRST_TEAM_MAP);
     }
-    in_turn(maps.into_iter().map(|map| round_on(map, mode, rules, tunings)))
+    in_turn(maps.into_iter().map(|map| round_on(map, mode, rules, tunings))).map(Playlist::rotation)
 }
 
 fn round_on(

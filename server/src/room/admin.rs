@@ -97,13 +97,15 @@ impl Room {
         self.replace_round();
     }
 
-    /// Changes how many players bots fill the room up to. The round goes on.
+    /// Changes how many players bots fill the room up to. A round that has begun goes on, but one that has not gives
+    /// way to a map that suits the new number.
     pub(super) fn set_bots(&mut self, bots: u8) {
         self.config.bots = bots;
-        if self.round.is_some() {
+        let has_begun = self.round.is_some() && !self.is_in_lobby();
+        if !has_begun && self.config.skip_unsuited_maps(self.roster.client_count()) {
+            self.replace_round();
+        } else if self.round.is_some() {
             self.adjust_fill_in_bots();
-        } else {
-            self.config.skip_unsuited_maps(0);
         }
     }
 

@@ -39,7 +39,8 @@ impl Room {
         seat.is_idle() && !is_host
     }
 
-    /// Leaves the lobby. The round then waits for slow loaders, as any round does.
+    /// Leaves the lobby, for another map if more or fewer players have gathered than this one suits. The round then
+    /// waits for slow loaders, as any round does.
     pub(super) fn start_play(&mut self) {
         if !self.is_in_lobby() {
             return;
@@ -50,6 +51,9 @@ impl Room {
             seat.is_ready = false;
         }
         self.roster.broadcast(&ServerMessage::Phase(self.phase));
+        if self.config.skip_unsuited_maps(self.roster.client_count()) {
+            self.replace_round();
+        }
     }
 
     /// Drops the round, and waits in the lobby before the same one. A campaign goes back to its first stage.

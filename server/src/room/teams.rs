@@ -75,12 +75,14 @@ impl Room {
     /// The order in which the seated players enter a new round.
     ///
     /// Fill-in bots are first and people last: a game may hand a bot's place to a person, but never the reverse.
-    /// A game that keeps its teams even lets only the first of each two players choose, so each player who has
-    /// chosen a team is followed by one who is content with the other.
+    /// In teams, all clients are alike. A game that keeps its teams even lets only the first of each two players
+    /// choose, so each player who has chosen a team is followed by one who is content with the other.
     pub(super) fn order_of_entry(&self) -> Vec<PlayerId> {
         let mut order = Vec::with_capacity(self.roster.seats.len());
-        for kind in [PlayerKind::FillIn, PlayerKind::Bot, PlayerKind::Person] {
-            let seats = self.roster.seats.values().filter(|seat| seat.member.kind == kind);
+        let has_teams = self.config.playlist.has_teams();
+        let group_of = |kind| if has_teams && kind == PlayerKind::Bot { PlayerKind::Person } else { kind };
+        for group in [PlayerKind::FillIn, PlayerKind::Bot, PlayerKind::Person] {
+            let seats = self.roster.seats.values().filter(|seat| group_of(seat.member.kind) == group);
             let who_chose = |choice| -> VecDeque<_> {
                 seats.clone().filter(|seat| seat.chosen_team == choice).map(|seat| seat.member.id).collect()
             };
@@ -98,7 +100,8 @@ impl Room {
     }
 
     /// The fill-in bot to remove, so that the teams are even once its successor is seated and no other bot has
-    /// to be moved. Among equals it is the one with the highest id.
+    /// to be moved. One that the round needs, such as a flag's carrier, goes last. Among equals it is the one with the
+    /// highest id.
     pub(super) fn bot_to_remove(&self, successor: Successor) -> Option<PlayerId> {
         let members = Team::ALL.map(|team| self.members_of(team));
         let clients_in =
@@ -113,6 +116,7 @@ impl Room {
         };
         let ranks = Team::ALL.map(rank);
         let bots = self.roster.seats.values().filter(|seat| seat.client.is_none()).map(|seat| seat.member.id);
-        bots.max_by_key(|&id| self.team_of(id).map(|team| ranks[team]))
+        let is_needed = |id| self.round.as_ref().is_some_and(|round| round.is_needed(id));
+        bots.max_by_key(|&id| (!is_needed(id), self.team_of(id).map(|team| ranks[team])))
     }
 }

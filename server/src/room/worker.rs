@@ -129,7 +129,7 @@ impl RoomWorker {
             RoomCommand::Announce(text) => self.room.announce(&text),
             RoomCommand::SkipRound => self.room.catch_panic(Room::skip_round),
             RoomCommand::RestartRound => self.room.catch_panic(Room::restart_round),
-            RoomCommand::StartPlay => self.room.start_play(),
+            RoomCommand::StartPlay => self.room.catch_panic(Room::start_play),
             RoomCommand::ReturnToLobby => self.room.catch_panic(Room::return_to_lobby),
             RoomCommand::SetBots(bots) => self.room.catch_panic(|room| room.set_bots(bots)),
             RoomCommand::ReplacePlaylist { playlist, bots } => {

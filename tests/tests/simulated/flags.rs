@@ -189,3 +189,22 @@ fn a_fill_in_bot_captures_a_flag() {
     let capturers = standings.iter().filter(|(member, _)| summary.of(member.id).unwrap().captures > 0);
     assert_eq!(capturers.map(|(member, _)| member.kind).collect::<Vec<_>>(), [PlayerKind::FillIn]);
 }
+
+#[test]
+fn a_bot_that_carries_a_flag_is_the_last_to_give_up_its_seat() {
+    let tunings = tunings(&[("/shooter/rifle/gun/damage", json!(0))]);
+    for seed in 0..3 {
+        let mut sim = Sim::of(RoomConfig { bots: 6, ..FIELD.room(ModeName::Ctf, &tunings) }, seed);
+        let ada = sim.join(FIELD.guest("Ada"));
+        let carriers = |sim: &Sim| -> Vec<_> {
+            let flags = sim.game::<Shooter>().setup(sim[ada].room().me).teams.flags.unwrap();
+            flags.into_iter().filter_map(Flag::carrier).collect()
+        };
+        sim.until(60.0, |sim| !carriers(sim).is_empty());
+        let before = carriers(&sim);
+        sim.server.coordinator.set_bots(None, 1 + before.len() as u8).unwrap();
+        sim.run(0.05);
+        assert_eq!(sim.inspect().standings.len(), 1 + before.len());
+        assert_eq!(carriers(&sim), before, "seed {seed}");
+    }
+}

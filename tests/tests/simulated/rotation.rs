@@ -3,18 +3,23 @@
 use sortie_core::Outcome;
 use sortie_games::ModeName;
 use sortie_map::Builtin;
+use sortie_protocol::Phase;
 use sortie_server::{MapImporter, MapRequest, Playlist, RoomConfig, Tunings};
 use sortie_tests::{Guest, Sim};
 
 use crate::tally::Tally;
 
 /// Maps for 2 to 6, 4 to 8, 12 to 16 and 32 to 64 players.
-fn sized_maps() -> Playlist {
+fn named_maps() -> Playlist {
     let maps = [("small", 2..=6), ("medium", 4..=8), ("large", 12..=16), ("huge", 32..=64)];
     maps.into_iter()
         .map(|(name, players)| Tally::playlist(name).suiting(players))
         .reduce(Playlist::then)
         .unwrap()
+}
+
+fn sized_maps() -> Playlist {
+    named_maps().rotation()
 }
 
 fn current_map(sim: &Sim) -> String {
@@ -55,18 +60,49 @@ fn a_rotation_plays_the_maps_that_suit_its_players_and_bots_or_else_the_nearest(
 }
 
 #[test]
-fn a_modes_only_map_a_map_that_gives_no_size_and_a_campaigns_stages_are_always_played() {
-    let huge = || Tally::playlist("huge").suiting(32..=64);
-    let other_mode = Playlist::of("other", "small", |_| Tally::default()).suiting(2..=6);
-    assert_eq!(tallies_played(huge(), 0), "huge huge huge huge");
-    assert_eq!(tallies_played(huge().then(other_mode), 0), "huge small huge small");
-    assert_eq!(tallies_played(sized_maps().then(Tally::playlist("any")), 16), "large any large any");
+fn maps_that_are_named_one_by_one_a_map_that_gives_no_size_and_a_campaigns_stages_are_always_played() {
+    assert_eq!(tallies_played(named_maps(), 0), "small medium large huge");
+    let huge = Tally::playlist("huge").suiting(32..=64).rotation();
+    assert_eq!(tallies_played(huge.then(sized_maps()), 0), "huge small huge small");
+    assert_eq!(
+        tallies_played(named_maps().then(Tally::playlist("any")).rotation(), 16),
+        "large any large any"
+    );
     assert_eq!(tallies_played(sized_maps().campaign(), 0), "small medium large huge");
+
+    let load =
+        |map| RoomConfig::for_mode(ModeName::Deathmatch, Some(map), &Tunings::default()).unwrap().playlist;
+    let room = RoomConfig { bots: 10, ..RoomConfig::new("a", load("foundry").then(load("yard"))) };
+    assert_eq!(maps_played(room, Guest::person("Ada"), 3), ["foundry", "yard", "foundry"]);
+}
+
+#[test]
+fn a_lobby_picks_its_map_again_when_its_bots_change_and_when_play_starts() {
+    let mut sim = Sim::of(RoomConfig { has_lobby: true, ..RoomConfig::new("a", sized_maps()) }, 1);
+    let ada = sim.join(Tally::guest("Ada"));
+    for (bots, map) in [(6, "small"), (15, "large"), (0, "small")] {
+        sim.server.coordinator.set_bots(None, bots).unwrap();
+        sim.run(0.3);
+        let room = sim[ada].room();
+        assert_eq!((&*room.lobby.as_ref().unwrap().map, room.phase), (map, Phase::Lobby));
+        assert_eq!(room.standings().len(), usize::from(bots.max(1)));
+    }
+    let friends = [(); 7].map(|()| sim.join(Tally::guest("Friend")));
+    for peer in friends.into_iter().chain([ada]) {
+        sim[peer].ready_up(true);
+    }
+    sim.until_playing();
+    assert_eq!(current_map(&sim), "medium");
+
+    sim.server.coordinator.set_bots(None, 16).unwrap();
+    sim.run(0.3);
+    assert_eq!(current_map(&sim), "medium", "a round that has begun goes on");
 }
 
 #[test]
 fn a_round_goes_on_as_players_come_and_is_restarted_on_its_own_map_and_the_next_suits_them() {
-    let playlist = Tally::playlist("duel").suiting(2..=2).then(Tally::playlist("crowd").suiting(3..=8));
+    let playlist =
+        Tally::playlist("duel").suiting(2..=2).then(Tally::playlist("crowd").suiting(3..=8)).rotation();
     let mut sim = Sim::of(RoomConfig::new("a", playlist), 1);
     let peers = ["Ada", "Bob", "Cy"].map(|name| sim.join(Tally::guest(name)));
     sim.server.coordinator.restart_round(None).unwrap();

@@ -33,9 +33,14 @@ struct SightCounts {
     unseen_shots: u32,
 }
 
-/// Whether the head would see an opponent, or the camera would, over either shoulder, while it points up to those angles away from
+/// Whether the head would see an opponent, or the camera would while it points up to those angles away from
 /// them.
-fn could_see(replica: &ShooterReplica, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2], opponent: Vec3) -> bool {
+fn could_see(
+    replica: &ShooterReplica,
+    (feet, shoulder): (Vec3, Shoulder),
+    [yaw_deg, pitch_deg]: [f32; 2],
+    opponent: Vec3,
+) -> bool {
     let solid = &replica.map.solid;
     let toward = Look::along(opponent - feet);
     let off = |angle: Angle, by: f32| Angle::from_radians(angle.radians() + by.to_radians());
@@ -43,9 +48,7 @@ fn could_see(replica: &ShooterReplica, feet: Vec3, [yaw_deg, pitch_deg]: [f32; 2
         let yaws = [0.0, -0.5, 0.5, -1.0, 1.0].map(|share| off(toward.yaw, share * yaw_deg));
         yaws.map(|yaw| Look { yaw, pitch: off(toward.pitch, pitch) })
     });
-    let sees_over =
-        |look, shoulder| is_in_sight(solid, &ShoulderCamera::new(solid, feet, look, shoulder), opponent);
-    looks.any(|look| sees_over(look, Shoulder::Right) || sees_over(look, Shoulder::Left))
+    looks.any(|look| is_in_sight(solid, &ShoulderCamera::new(solid, feet, look, shoulder), opponent))
 }
 
 /// One client's predicted positions. Each entry holds the game's tick, the avatar's life number and its
@@ -106,7 +109,9 @@ impl SightCounts {
         };
         let is_shown = view.others.iter().any(|(_, body)| body.to.fighter() == Some(Fighter::Player(who)));
         let feet = view.own.lerp(|own| own.avatar.position.get());
-        if could_see(replica, feet, USUAL_VIEW_DEG, place) || could_see(replica, then, WIDEST_VIEW_DEG, place)
+        let shoulder = view.own.to.avatar.shoulder;
+        if could_see(replica, (feet, shoulder), USUAL_VIEW_DEG, place)
+            || could_see(replica, (then, shoulder), WIDEST_VIEW_DEG, place)
         {
             self.in_sight += 1;
             if !is_shown {
@@ -134,7 +139,7 @@ fn everyone_in_sight_is_shown_and_at_least_half_of_the_hidden_are_withheld() {
 }
 
 #[test]
-#[ignore = "takes a minute; it gives the figures in the docs"]
+#[ignore = "takes some minutes"]
 fn the_same_holds_over_longer_matches() {
     check(120.0, 2);
 }

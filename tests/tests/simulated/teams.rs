@@ -134,6 +134,21 @@ fn friends_who_choose_one_team_play_in_it_in_every_later_round_with_or_without_b
 }
 
 #[test]
+fn a_choice_is_granted_next_round_beside_a_client_that_is_a_bot() {
+    for (seed, wanted) in (0..8).zip(Team::ALL.into_iter().cycle()) {
+        let mut sim = field(0, &Tunings::default(), seed);
+        let mut bot = FIELD.guest("Bot");
+        bot.request.bot = true;
+        sim.join(bot);
+        let ada = sim.join(FIELD.guest("Ada"));
+        sim[ada].choose_team(wanted);
+        sim.run(0.2);
+        next_round(&mut sim);
+        assert_eq!((team(&sim, ada), sizes(&sim)), (wanted, [1, 1]), "seed {seed}");
+    }
+}
+
+#[test]
 fn teams_stay_even_when_everyone_chooses_the_same_one() {
     let mut sim = field(0, &Tunings::default(), 1);
     for peer in join_teams(&mut sim, &FIELD, 5).concat() {

@@ -1,5 +1,6 @@
 //! A round's fill-in bots. Each is a client in all but the network: it has a replica and a brain, and is shown
-//! only what a client in its seat would be sent.
+//! the entities that `Game::interest` gives its seat. A game may withhold less from such a bot than from a client, as
+//! nothing leaves the server for it.
 
 use std::collections::BTreeMap;
 

@@ -44,6 +44,7 @@ pub(crate) trait AnyRound: Send {
     fn queue_snapshots(&mut self, now: Tick, snapshot_interval: u32);
     fn drain_outbox(&mut self) -> std::vec::Drain<'_, (PlayerId, Outgoing)>;
     fn score(&self, player: PlayerId) -> Score;
+    fn is_needed(&self, player: PlayerId) -> bool;
     fn outcome(&self) -> Option<Outcome>;
     fn stalest_ticks(&self) -> u32;
     fn game(&self) -> &dyn Any;
@@ -208,6 +209,10 @@ impl<G: Game> AnyRound for HostedRound<G> {
 
     fn score(&self, player: PlayerId) -> Score {
         self.game.score(player)
+    }
+
+    fn is_needed(&self, player: PlayerId) -> bool {
+        self.game.is_needed(player)
     }
 
     fn outcome(&self) -> Option<Outcome> {

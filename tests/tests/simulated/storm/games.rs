@@ -6,7 +6,9 @@ use sortie_core::{Angle, EntityId, Game, PlayerId, Replica, Rng, TICK_S, Tick};
 use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, Status};
 use sortie_flight::{Flight, FlightReplica, Pilot};
 use sortie_netclient::Client;
-use sortie_shooter::{Avatar, Body, Effect, Gait, Own, Shooter, ShooterReplica, Summary, Teams, Weapon};
+use sortie_shooter::{
+    Avatar, Body, Effect, Gait, Own, Shooter, ShooterReplica, Stance, Summary, Teams, Weapon,
+};
 
 use super::history::Auditor;
 use super::shooter_audit::ShooterAuditor;
@@ -40,8 +42,9 @@ pub(super) trait StormGame: Game {
         Self::event_state(&Self::Replica::open(self.setup(player), player).unwrap())
     }
 
-    /// Whether the rules let one tick take a player from `before` to `after`, with any inputs.
-    fn is_legal_step(before: &Self::Own, after: &Self::Own) -> bool;
+    /// Whether the rules let one tick take a player from `before` to `after`, with any inputs, given whether they
+    /// were [disturbed](Self::is_disturbed) in it.
+    fn is_legal_step(before: &Self::Own, after: &Self::Own, is_disturbed: bool) -> bool;
 
     /// Whether something that no client predicts may have moved a player, in the tick from `before` to `after`.
     fn is_disturbed(_before: (&Self::Own, &Entities<Self>), _after: (&Self::Own, &Entities<Self>)) -> bool {
@@ -69,13 +72,17 @@ impl StormGame for Shooter {
 
     /// A trooper moves no faster than their gait allows, or than they did already. Only a blast adds to that, and it
     /// throws them off the ground after they have moved.
-    fn is_legal_step(Own { avatar: before, .. }: &Own, Own { avatar: after, .. }: &Own) -> bool {
+    fn is_legal_step(
+        Own { avatar: before, .. }: &Own,
+        Own { avatar: after, .. }: &Own,
+        is_disturbed: bool,
+    ) -> bool {
         let speed_mps = |avatar: &Avatar| avatar.velocity.get().with_y(0.0).length();
         let top_mps = |avatar: &Avatar| match avatar.gait() {
-            Gait::Running | Gait::Crouching | Gait::Mantling | Gait::Thrown => RUN_MPS,
+            Gait::Launched if is_launch(before, after) => PAD_MPS,
+            Gait::Running | Gait::Crouching | Gait::Mantling | Gait::Launched | Gait::Thrown => RUN_MPS,
             Gait::Sprinting => SPRINT_MPS,
             Gait::Sliding => SLIDE_MPS,
-            Gait::Launched => PAD_MPS,
         };
         let mut limit_mps = speed_mps(before).max(top_mps(before)).max(top_mps(after));
         if !after.grounded {
@@ -83,25 +90,34 @@ impl StormGame for Shooter {
             limit_mps = limit_mps.max((speed_mps(before) + GAIN_MPS).min(SLIDE_MPS));
         }
         let stride_m = (after.position.get() - before.position.get()).with_y(0.0).length();
-        let has_gained_speed = after.grounded && speed_mps(after) > limit_mps + ROUNDING_M / TICK_S;
+        let has_gained_speed = !is_disturbed && speed_mps(after) > limit_mps + ROUNDING_M / TICK_S;
         before.life != after.life || (stride_m <= limit_mps * TICK_S + ROUNDING_M && !has_gained_speed)
     }
 
-    /// A blast throws a trooper off the ground. It has hurt them, or else an explosive near them has just gone.
+    /// A trooper is disturbed if they have been thrown, with a jolt, while something near them could explode: a prop
+    /// that has just gone, a grenade in a hand, or a rocket that hit as it left its launcher.
     fn is_disturbed(before: (&Own, &Entities<Self>), after: (&Own, &Entities<Self>)) -> bool {
         let (old, new) = (before.0.avatar, after.0.avatar);
-        let has_exploded_nearby = |(id, body): &(EntityId, Body)| {
-            body.fighter().is_none()
-                && body.position.get().distance(new.position.get()) < BLAST_REACH_M
-                && after.1.iter().all(|(other, _)| other != id)
+        let could_explode = |(id, body): &(EntityId, Body)| {
+            let is_near = body.position.get().distance(new.position.get()) < BLAST_REACH_M;
+            let is_gone = body.fighter().is_none() && after.1.iter().all(|(other, _)| other != id);
+            is_near && (is_gone || body.stance.contains(Stance::COOKING) || body.weapon == Weapon::Launcher)
         };
-        !new.grounded && (new.health < old.health || before.1.iter().any(has_exploded_nearby))
+        let is_jolted =
+            old.gait() != Gait::Thrown || old.velocity.get().distance(new.velocity.get()) > GAIN_MPS;
+        new.gait() == Gait::Thrown && is_jolted && before.1.iter().any(could_explode)
     }
 
     /// Two hidden shots or blasts from one side sound the same.
     fn is_unique(effect: &Effect) -> bool {
         !matches!(effect, Effect::Gunfire(_) | Effect::Rumble(_))
     }
+}
+
+/// Whether a jump pad has thrown a trooper in this tick. The [`ShooterAuditor`] checks that one is there.
+pub(super) fn is_launch(before: &Avatar, after: &Avatar) -> bool {
+    after.gait() == Gait::Launched
+        && (before.gait() != Gait::Launched || after.velocity.get().y > before.velocity.get().y.max(0.0))
 }
 
 impl StormGame for Flight {
@@ -113,7 +129,7 @@ impl StormGame for Flight {
     }
 
     /// Each column that a plane passes either gives a star or costs a life.
-    fn is_legal_step(before: &Pilot, after: &Pilot) -> bool {
+    fn is_legal_step(before: &Pilot, after: &Pilot, _: bool) -> bool {
         let stars = after.stars().checked_sub(before.stars());
         let lost = before.lives().checked_sub(after.lives());
         let columns = after.next_column().checked_sub(before.next_column());
@@ -131,7 +147,7 @@ impl StormGame for Crypt {
         replica.is_settled().then(|| (replica.board().clone(), holders.collect(), replica.deadline()))
     }
 
-    fn is_legal_step((): &(), (): &()) -> bool {
+    fn is_legal_step((): &(), (): &(), _: bool) -> bool {
         true
     }
 

@@ -195,8 +195,8 @@ impl<G: StormGame> AnyGameHistory for GameHistory<G> {
             if let Some(frame) = previous
                 && let Some(seat) = frame.seats.get(&member.id).filter(|seat| seat.member == *member)
             {
-                assert!(G::is_legal_step(&seat.own, &own), "{own:?} after {:?}", seat.own);
                 let is_disturbed = G::is_disturbed((&seat.own, &frame.entities), (&own, &entities));
+                assert!(G::is_legal_step(&seat.own, &own, is_disturbed), "{own:?} after {:?}", seat.own);
                 disturbed_at = if is_disturbed { room.now } else { seat.disturbed_at };
             }
             let expected = is_comparing.then(|| expected_of(member.id));

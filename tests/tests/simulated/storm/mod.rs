@@ -34,7 +34,7 @@ const TUNNELS_AGREE_WITHIN_S: f64 = AGREE_WITHIN_S + TIMEOUT_S as f64;
 const AGREED_FOR_S: f64 = 1.0;
 const QUICK_SEEDS: RangeInclusive<u64> = 0..=23;
 const QUICK_TUNNEL_SEEDS: RangeInclusive<u64> = 0..=11;
-const QUICK_TEAM_SEEDS: RangeInclusive<u64> = 0..=23;
+const QUICK_TEAM_SEEDS: RangeInclusive<u64> = 0..=35;
 const QUICK_TEAM_TUNNEL_SEEDS: RangeInclusive<u64> = 0..=5;
 /// Each of these seeds has a rare series of events that was once handled wrongly.
 const REGRESSION_SEEDS: [u64; 10] = [133, 167, 192, 689, 810, 931, 1218, 1509, 1799, 1851];

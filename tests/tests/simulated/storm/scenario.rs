@@ -185,8 +185,13 @@ impl Storm {
     fn random_event(&mut self) {
         let anyone = self.rng.below(self.players.len() as u32) as usize;
         let has_flag = |player: &Player| self.sim[player.peer].replica::<Shooter>().is_some_and(is_carrier);
-        let victim = self.players.iter().position(has_flag).unwrap_or(anyone);
+        let carrier = self.players.iter().position(has_flag);
+        let victim = carrier.unwrap_or(anyone);
         let peer = self.players[victim].peer;
+        // A carrier seldom lives through an outage, so it takes many for one to resume.
+        if carrier.is_some() && self.verb_rng.chance(0.5) {
+            return self.long_outage(peer);
+        }
         if let Some(rng) = &mut self.browser_rng
             && rng.chance(0.3)
         {

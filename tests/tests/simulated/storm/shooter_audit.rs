@@ -3,12 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sortie_core::{EntityId, Game, Interest, PlayerId, PlayerKind, Team, Tick};
+use sortie_core::{EntityId, Game, Interest, PlayerId, PlayerKind, Replica, Team, Tick};
+use sortie_map::JumpPad;
 use sortie_netclient::{Client, Notice};
 use sortie_protocol::Phase;
 use sortie_server::Inspection;
-use sortie_shooter::{Avatar, Body, Effect, EntityKind, Fighter, Flag, Shooter, Teams};
+use sortie_shooter::{Avatar, Body, Effect, EntityKind, Fighter, Flag, Shooter, ShooterReplica, Teams};
 
+use super::games::is_launch;
 use super::history::{Auditor, Coverage, News};
 
 /// The longest that a dropped flag lies on the floor in a storm.
@@ -46,6 +48,20 @@ impl Frame {
 
     fn team_of(&self, name: &str) -> Option<Team> {
         self.players.get(name)?.team
+    }
+
+    /// Checks that whoever has been launched in this tick stood on a jump pad.
+    fn check_launches(&self, before: &Self, game: &Shooter) {
+        for (name, player) in &self.players {
+            let Some(old) = before.players.get(name).filter(|old| is_launch(&old.avatar, &player.avatar))
+            else {
+                continue;
+            };
+            let map = ShooterReplica::open(game.setup(player.id), player.id).unwrap().map;
+            let is_on =
+                |pad: &JumpPad| pad.position.distance(old.avatar.position.get()) < JumpPad::RADIUS_M + 0.5;
+            assert!(map.markers.pads.iter().any(is_on), "{name} was launched from {:?}", old.avatar.position);
+        }
     }
 
     /// Checks that each flag is in a place from which it can be won back.
@@ -169,6 +185,7 @@ impl Auditor<Shooter> for ShooterAuditor {
             if let Some((tick, before)) = self.frames.pop_last() {
                 if before.round == frame.round {
                     self.check_flag_moves(&before, &frame, coverage);
+                    frame.check_launches(&before, game);
                 }
                 self.frames.insert(tick, before);
             }

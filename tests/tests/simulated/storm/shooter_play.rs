@@ -58,7 +58,11 @@ pub(super) fn use_random_verbs(client: &mut Client, view: Option<View<Shooter>>,
             client.command::<Shooter>(Command::Mark { at: Coarse::new(at), enemy });
         }
         12 => client.choose_team(*rng.pick(&Team::ALL).unwrap()),
-        13..18 if is_carrier => client.choose_team(*rng.pick(&Team::ALL).unwrap()),
+        13..19 if is_carrier => {
+            if let Some(team) = client.room().team_of(client.room().me) {
+                client.choose_team(team.other());
+            }
+        }
         _ => {}
     }
 }
