@@ -10,27 +10,24 @@ use super::bounds::{self, CELL_M, HeadBounds, SNAPSHOT_TICKS};
 use super::reach::Reach;
 use crate::{ClientTuning, Shoulder};
 
-/// The number of results that are cached, at 28 bytes each, whatever the size of the map.
+/// The number of results that are cached, at 30 bytes each, whatever the size of the map.
 const SLOTS: usize = 1 << 15;
-/// Leads are rounded up to a multiple of this, so that viewers share results.
-const LEAD_STEP_TICKS: u8 = 3;
 /// The longest lead that is allowed for. A round trip of 400 ms stays under it.
-const MAX_LEAD_STEPS: u8 = 13;
+const MAX_LEAD_TICKS: u8 = 39;
 
 /// How far a viewer's predicted position may run ahead of the snapshots that they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ViewLead(u8);
 
 impl ViewLead {
-    pub(super) const MAX: Self = Self(MAX_LEAD_STEPS);
+    pub(super) const MAX: Self = Self(MAX_LEAD_TICKS);
 
     pub(super) fn new(view_lag_ticks: f32) -> Self {
-        let steps = (view_lag_ticks + f32::from(SNAPSHOT_TICKS)) / f32::from(LEAD_STEP_TICKS);
-        Self((steps.ceil() as u8).clamp(1, MAX_LEAD_STEPS))
+        Self((view_lag_ticks.ceil() as u8).saturating_add(SNAPSHOT_TICKS).min(MAX_LEAD_TICKS))
     }
 
     pub(super) fn ticks(self) -> u8 {
-        self.0 * LEAD_STEP_TICKS
+        self.0
     }
 }
 

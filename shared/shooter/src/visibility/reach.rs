@@ -4,7 +4,7 @@ use glam::{I8Vec2, Vec2, Vec3Swizzles};
 use sortie_core::TICK_S;
 use sortie_map::{JumpPad, Map, Walker};
 
-use crate::{Avatar, ClientTuning, Height};
+use crate::{Avatar, ClientTuning, Gait, Height};
 
 /// Distances are rounded up to a multiple of this, and velocities to the nearest multiple of the next, so that
 /// players share cached results.
@@ -18,6 +18,8 @@ pub(super) struct Reach {
     ticks: u8,
     /// The level velocity at the start.
     velocity: I8Vec2,
+    /// Whether the player is sprinting or sliding, and so can soon be as fast as a fresh slide.
+    may_slide: bool,
     /// How far the head can be in any level direction, whatever the velocity.
     around: u8,
     rise: u8,
@@ -26,7 +28,7 @@ pub(super) struct Reach {
 
 impl Reach {
     /// The reach of a player in that time, whatever they press. A blast that has yet to throw them is not
-    /// allowed for, nor is a mantle that has yet to begin.
+    /// allowed for, nor is a mantle that has yet to begin, nor a slide out of a sprint that has yet to.
     pub(super) fn of(avatar: &Avatar, ticks: u8, tuning: &ClientTuning, map: &Map) -> Self {
         let body = avatar.body();
         let seconds = f32::from(ticks) * TICK_S;
@@ -37,11 +39,13 @@ impl Reach {
         };
         let climb_m = avatar.ledge_y().map_or(0.0, |ledge_y| ledge_y - body.feet.y);
         let mut rise_m = rise_at(body.velocity.y.max(tuning.player.jump_mps), seconds).max(climb_m);
+        let may_slide = matches!(avatar.gait(), Gait::Sprinting | Gait::Sliding);
+        let runner = Runner::new(body.velocity.xz(), may_slide, tuning);
         let mut around_m: f32 = 0.0;
         for pad in &map.markers.pads {
             let (direction, distance_m) = (pad.position - body.feet).xz().normalize_and_length();
             let gap_m = (distance_m - JumpPad::RADIUS_M).max(0.0);
-            let run_m = Runner::new(tuning).distance_m(body.velocity.xz().dot(direction), seconds);
+            let run_m = runner.distance_m(body.velocity.xz().dot(direction), seconds);
             if gap_m <= run_m && (pad.position.y - body.feet.y).abs() <= Walker::HEIGHT_M {
                 let flight_s = seconds * (1.0 - gap_m / run_m.max(STEP_M));
                 let launch = pad.launch_velocity(pad.position, gravity_mps2);
@@ -51,7 +55,14 @@ impl Reach {
         }
         let sink_m = if avatar.height == Height::STANDING { 0.0 } else { Height::CROUCHED.camera_drop_m() };
         let [around, rise, sink] = [around_m, rise_m, sink_m].map(to_steps);
-        Self { ticks, velocity: (body.velocity.xz() / STEP_MPS).round().as_i8vec2(), around, rise, sink }
+        Self {
+            ticks,
+            velocity: (body.velocity.xz() / STEP_MPS).round().as_i8vec2(),
+            may_slide,
+            around,
+            rise,
+            sink,
+        }
     }
 
     /// A reach that holds this one, and is the same in every level direction. More players share such a one.
@@ -63,7 +74,14 @@ impl Reach {
         let [around_m, rise_m, sink_m] = [self.around, self.rise, self.sink].map(|it| f32::from(it) * STEP_M);
         let velocity = self.velocity.as_vec2() * STEP_MPS;
         let seconds = f32::from(self.ticks) * TICK_S;
-        ReachBounds { runner: Runner::new(tuning), velocity, seconds, around_m, rise_m, sink_m }
+        ReachBounds {
+            runner: Runner::new(velocity, self.may_slide, tuning),
+            velocity,
+            seconds,
+            around_m,
+            rise_m,
+            sink_m,
+        }
     }
 }
 
@@ -96,7 +114,7 @@ impl ReachBounds {
     }
 }
 
-/// A player who speeds up as hard as they can, to the speed of a slide.
+/// A player who speeds up as hard as they can.
 #[derive(Clone, Copy, Default)]
 struct Runner {
     acceleration_mps2: f32,
@@ -104,9 +122,10 @@ struct Runner {
 }
 
 impl Runner {
-    fn new(tuning: &ClientTuning) -> Self {
+    fn new(velocity: Vec2, may_slide: bool, tuning: &ClientTuning) -> Self {
         let sprint_mps = tuning.player.run_mps * tuning.movement.sprint_factor;
-        Self { acceleration_mps2: tuning.acceleration_mps2(), top_mps: tuning.slide_mps().max(sprint_mps) }
+        let gait_mps = if may_slide { tuning.slide_mps().max(sprint_mps) } else { sprint_mps };
+        Self { acceleration_mps2: tuning.acceleration_mps2(), top_mps: gait_mps.max(velocity.length()) }
     }
 
     /// The distance that they gain in one direction, from a speed that way which may be negative. It is never

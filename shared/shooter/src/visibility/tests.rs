@@ -193,7 +193,7 @@ fn no_move_or_look_within_the_lead_sees_a_cell_that_was_called_hidden() {
             hidden += 1;
             for (lag_ticks, [yaw, pitch]) in [(0.0, [65.0, 30.0]), (lag_ticks, [46.0, 10.0])].repeat(6) {
                 let direction = Look::level(Angle(rng.seed() as i16)).forward();
-                let wish = direction * tuning.slide_mps();
+                let wish = direction * speed_mps.max(tuning.player.run_mps * tuning.movement.sprint_factor);
                 let velocities = (1..=lag_ticks as u8)
                     .map(|tick| avatar.velocity.get().move_towards(wish, 0.5 * f32::from(tick)));
                 let run = velocities.sum::<Vec3>() / 60.0;

@@ -82,7 +82,7 @@ impl World {
         Self {
             client_tuning: ClientTuning::from(&setup.tuning),
             hostility: Hostility::new(setup.rules),
-            pickups: Pickups::new(&map.markers.pickups, setup.rules,  &setup.tuning),
+            pickups: Pickups::new(&map.markers.pickups, setup.rules, &setup.tuning),
             setup,
             map,
             now: Tick(0),
