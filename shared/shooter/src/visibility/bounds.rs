@@ -80,7 +80,11 @@ impl HeadBounds {
         let edge = |x: f32, y: f32| {
             let way = right * x + up * y;
             let still = self.standing_still();
-            let reaches = [(still, WIDEST_VIEW_DEG), (self, USUAL_VIEW_DEG)].map(|(head, [yaw, pitch])| {
+            // Nobody sprints away from where they look, so a sprint to one side swings the camera to the other.
+            let running = Self { reach: self.reach.without_sprinting(), ..self };
+            let cases =
+                [(still, WIDEST_VIEW_DEG), (running, USUAL_VIEW_DEG), (self, [0.0, USUAL_VIEW_DEG[1]])];
+            let reaches = cases.map(|(head, [yaw, pitch])| {
                 // The camera's offsets are for the right shoulder, and a left one mirrors them.
                 let outward = x * self.shoulder.sign();
                 let camera =
@@ -95,7 +99,7 @@ impl HeadBounds {
                         * (front_m + behind_m
                             - head.reach.along_m(way.xz().normalize_or_zero()) * slope / 2.0)
             });
-            reaches[0].max(reaches[1])
+            reaches.into_iter().fold(f32::MIN, f32::max)
         };
         let [left_m, right_m, low_m, high_m] =
             [-edge(-1.0, 0.0), edge(1.0, 0.0), -edge(0.0, -1.0), edge(0.0, 1.0)];
@@ -166,7 +170,8 @@ mod tests {
         let body = body(HeadBounds::new(Vec3::NEG_Z * distance_m, target, shoulder), Vec3::ZERO);
         let window = head.window(body);
         let normal = window.halves[0].cross(window.halves[1]);
-        let moved = [Vec3::NEG_X, Vec3::X].map(|side| side * head.reach.along_m(side.xz()));
+        let moved =
+            [Vec3::NEG_X, Vec3::X].map(|side| side * head.reach.without_sprinting().along_m(side.xz()));
         let places = [moved[0], moved[1], Vec3::Y * head.reach.rise_m].map(|feet| (feet, USUAL_VIEW_DEG));
         let mut most_m = f32::MIN;
         for (feet, view_deg) in places.into_iter().chain([(Vec3::ZERO, WIDEST_VIEW_DEG)]) {

@@ -102,6 +102,11 @@ impl ReachBounds {
         self.at_speed_m(self.velocity.dot(direction))
     }
 
+    /// The bounds of a player who keeps the speed that they have, and gains no more than a run's.
+    pub(super) fn without_sprinting(self) -> Self {
+        Self { runner: Runner { top_mps: self.runner.run_mps, ..self.runner }, ..self }
+    }
+
     pub(super) fn farthest_m(&self) -> f32 {
         self.at_speed_m(self.velocity.length())
     }
@@ -118,6 +123,7 @@ impl ReachBounds {
 #[derive(Clone, Copy, Default)]
 struct Runner {
     acceleration_mps2: f32,
+    run_mps: f32,
     top_mps: f32,
 }
 
@@ -125,7 +131,11 @@ impl Runner {
     fn new(velocity: Vec2, may_slide: bool, tuning: &ClientTuning) -> Self {
         let sprint_mps = tuning.player.run_mps * tuning.movement.sprint_factor;
         let gait_mps = if may_slide { tuning.slide_mps().max(sprint_mps) } else { sprint_mps };
-        Self { acceleration_mps2: tuning.acceleration_mps2(), top_mps: gait_mps.max(velocity.length()) }
+        Self {
+            acceleration_mps2: tuning.acceleration_mps2(),
+            run_mps: tuning.player.run_mps,
+            top_mps: gait_mps.max(velocity.length()),
+        }
     }
 
     /// The distance that they gain in one direction, from a speed that way which may be negative. It is never

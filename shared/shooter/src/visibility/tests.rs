@@ -193,7 +193,10 @@ fn no_move_or_look_within_the_lead_sees_a_cell_that_was_called_hidden() {
             hidden += 1;
             for (lag_ticks, [yaw, pitch]) in [(0.0, [65.0, 30.0]), (lag_ticks, [46.0, 10.0])].repeat(6) {
                 let direction = Look::level(Angle(rng.seed() as i16)).forward();
-                let wish = direction * speed_mps.max(tuning.player.run_mps * tuning.movement.sprint_factor);
+                let yaw_deg = rng.between(-yaw, yaw);
+                let facing = (to - from).with_y(0.0).normalize().rotate_y(yaw_deg.to_radians());
+                let factor = if direction.dot(facing) >= 0.5 { tuning.movement.sprint_factor } else { 1.0 };
+                let wish = direction * tuning.player.run_mps * factor;
                 let velocities = (1..=lag_ticks as u8)
                     .map(|tick| avatar.velocity.get().move_towards(wish, 0.5 * f32::from(tick)));
                 let run = velocities.sum::<Vec3>() / 60.0;
@@ -203,7 +206,7 @@ fn no_move_or_look_within_the_lead_sees_a_cell_that_was_called_hidden() {
                 let toward = Look::along(to - feet);
                 let off = |angle: Angle, by: f32| Angle::from_radians(angle.radians() + by.to_radians());
                 let look = Look {
-                    yaw: off(toward.yaw, rng.between(-yaw, yaw)),
+                    yaw: off(toward.yaw, yaw_deg),
                     pitch: off(toward.pitch, rng.between(-pitch, pitch)),
                 };
                 let camera = ShoulderCamera::new(&map.solid, feet, look, shoulder);

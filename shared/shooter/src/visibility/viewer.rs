@@ -12,7 +12,7 @@ use crate::{Body, Fighter};
 
 /// Whatever may have been visible is sent for this long without another test. Entering a snapshot costs more
 /// bytes than staying in it.
-pub(super) const LINGER_TICKS: u32 = 6;
+pub(super) const LINGER_TICKS: u32 = 4;
 
 /// A player, as everyone's tests in one tick need them.
 #[derive(Clone, Copy)]
