@@ -59,11 +59,16 @@ class Fingers:
 def fingers(game: Game) -> Iterator[Fingers]:
     """Joins the hall, whose spawns face a green wall, and makes the browser a phone."""
     game.join("hall")
-    screen = {"width": WIDTH, "height": HEIGHT, "deviceScaleFactor": PIXEL_RATIO, "mobile": True}
-    game.browser.devtools("Emulation.setDeviceMetricsOverride", **screen)
     game.browser.devtools("Emulation.setTouchEmulationEnabled", enabled=True)
     fingers = Fingers(game.browser)
-    # The first touch fills the screen and brings the controls up. The game must have laid them out before the next.
+    # A touch frees the mouse. While it is locked, a resize can be reported as its movement, which turns the view.
+    fingers.land(0, LEFT_THUMB)
+    game.page.wait_for_frames(LAYOUT_FRAMES)
+    wait_for("the mouse to be freed", lambda: game.browser.js("return !document.pointerLockElement"))
+    fingers.cancel()
+    screen = {"width": WIDTH, "height": HEIGHT, "deviceScaleFactor": PIXEL_RATIO, "mobile": True}
+    game.browser.devtools("Emulation.setDeviceMetricsOverride", **screen)
+    # The first tap fills the screen. The game must have laid its controls out before the next.
     fingers.land(0, LEFT_THUMB)
     fingers.lift(0)
     wait_for("the game to fill the screen", game.browser.is_full_screen)

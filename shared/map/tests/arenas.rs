@@ -1,4 +1,5 @@
 //! Tests that the yard, the foundry and the harbour are fair to both teams, and keep their players in.
+#![cfg(test)]
 
 use std::sync::Arc;
 

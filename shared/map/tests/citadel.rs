@@ -1,4 +1,5 @@
 //! Tests that the citadel is fair to both teams, and keeps its players in.
+#![cfg(test)]
 
 use std::sync::Arc;
 
