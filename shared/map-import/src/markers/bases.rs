@@ -7,17 +7,21 @@ use sortie_map::{Navmesh, PathStep, Spawn};
 const SHORT_OF_GOAL_M: f32 = 1.0;
 /// A pair's length counts for its fairness to this power, so a fair pair beats one that is a little longer.
 const FAIRNESS_POWER: i32 = 3;
+/// Paths are searched for only this many pairs, which look best by their straight distance and their spawns.
+const MAX_WALKED_PAIRS: usize = 64;
+/// Of more spawns than this, only a sample counts.
+const MAX_SPAWNS: usize = 256;
 
 /// Picks one of each team's `choices`, which are never empty. The best two are far apart on foot, as far one way
 /// as the other, and have as many spawns on their sides, equally near.
 pub(super) fn choose_bases(choices: [&[Vec3]; 2], spawns: &[Spawn], navmesh: &Navmesh) -> [Vec3; 2] {
+    let spawns: Vec<Spawn> = spawns.iter().copied().step_by(spawns.len().div_ceil(MAX_SPAWNS)).collect();
     let pairs = choices[0].iter().flat_map(|&sun| choices[1].iter().map(move |&moon| [sun, moon]));
-    let mut pairs: Vec<_> = pairs.map(|pair| (spawn_fairness(pair, spawns), pair)).collect();
-    // No path is searched for a pair whose spawns are too unfair for it to be among the better half.
+    let mut pairs: Vec<_> = pairs.map(|pair| (spawn_fairness(pair, &spawns), pair)).collect();
     let promise =
         |&(fairness, [sun, moon]): &(f32, [Vec3; 2])| sun.distance(moon) * fairness.powi(FAIRNESS_POWER);
     pairs.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
-    let merits = pairs[..pairs.len().div_ceil(2)].iter().filter_map(|&(fairness, [sun, moon])| {
+    let merits = pairs.iter().take(MAX_WALKED_PAIRS).filter_map(|&(fairness, [sun, moon])| {
         let ways_m = [path_length_m(navmesh, sun, moon)?, path_length_m(navmesh, moon, sun)?];
         Some((ways_m[0].min(ways_m[1]) * (fairness * ratio(ways_m)).powi(FAIRNESS_POWER), [sun, moon]))
     });

@@ -146,12 +146,12 @@ fn bases_that_the_map_does_not_mark_are_far_apart_and_fair() {
         block("Wall", [8.0, 0.0, 0.0], [0.5, 4.0, 25.0]),
         block("Ledge", [24.0, 0.0, 0.0], [6.0, 1.0, 30.0]),
     ];
-    let one_flag = vec![empty("flag_sun", [5.0, 0.0, 15.0])];
+    let one_flag = vec![empty("flag_sun", [3.0, 0.0, 15.0])];
     for scenery in [Vec::new(), corner, lopsided, one_flag] {
         let map = &level([arena(5.0), scenery].concat()).file.map;
         let [sun, moon] = map.markers.bases;
         let ways_m = [path_m(map, sun, moon), path_m(map, moon, sun)];
-        assert!(ways_m[0] > 20.0 && (ways_m[0] / ways_m[1] - 1.0).abs() < 0.1, "{ways_m:?}");
+        assert!(ways_m[0] > 20.0 && (ways_m[0] / ways_m[1] - 1.0).abs() < 0.1, "{sun}, {moon}: {ways_m:?}");
         let is_suns = |place: Vec3| place.distance(sun) < place.distance(moon);
         let suns = map.markers.spawns.iter().filter(|spawn| is_suns(spawn.position)).count();
         assert!((7..=9).contains(&suns), "{suns} of 16 spawns");
