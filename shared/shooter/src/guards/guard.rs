@@ -26,6 +26,8 @@ const NEAR_LINK_M: f32 = 1.2;
 const AT_LINK_M: f32 = 0.11;
 /// A wall pushes a guard no further than this in a tick.
 const MAX_WALL_PUSH_M: f32 = 0.09;
+/// A guard that is no deeper than this in a wall only brushes it. Only a crowd presses one in further.
+const BRUSH_M: f32 = 0.06;
 /// How fast a guard turns while it stands and looks around.
 const SCAN_RADIANS_PER_S: f32 = 1.6;
 
@@ -207,9 +209,12 @@ impl Guard {
             self.feet = map.navmesh.nearest(wanted).unwrap_or(self.feet);
             return;
         };
-        // A wall pushes the guard aside but never back, so that the navmesh alone says where it can go.
-        let push = (settled - place).with_y(0.0);
-        let push = push - course * push.dot(course).min(0.0);
+        // A wall that the guard only brushes pushes it aside but never back, so that the navmesh alone says where it
+        // can go.
+        let mut push = (settled - place).with_y(0.0);
+        if push.length() <= BRUSH_M {
+            push -= course * push.dot(course).min(0.0);
+        }
         self.feet = place.with_y(settled.y) + push.clamp_length_max(MAX_WALL_PUSH_M);
     }
 

@@ -47,7 +47,7 @@ fn send(name: &str, map: &Arc<Map>, trips: &[[Vec3; 2]], grace_s: f32) {
         let due = (1.1 * length_m / round.tuning().guard(kind).run_mps + links_s + grace_s) / TICK_S;
         let number = round.guard_at(kind, from);
         round.guard(number).investigate(to, Default::default());
-        travellers.push((number, from, due as u32));
+        travellers.push((number, round.guard(number).walker(), due as u32));
     }
     while !travellers.is_empty() {
         round.run(1);
@@ -60,13 +60,18 @@ fn send(name: &str, map: &Arc<Map>, trips: &[[Vec3; 2]], grace_s: f32) {
                 |way: &Vec3| map.solid.is_clear(feet + Vec3::Y, feet + Vec3::Y + *way * 0.3);
             assert!(
                 [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z].iter().all(is_clear_of_walls),
-                "{name}: in a wall at {feet}"
+                "{name}: in a wall at {feet}, on the way from {from} to {to}"
             );
             let is_falling = guard.body(0).stance.contains(Stance::AIRBORNE);
-            let stride = feet - std::mem::replace(last, feet);
+            let before = std::mem::replace(last, guard.walker());
+            let stride = feet - before.feet;
+            // Only a jump pad gives a guard a velocity that is worth more than the usual limit. A guard also
+            // steps onto the start of its link.
+            let flown_m = [before, *last].map(|it| it.velocity.with_y(0.0).length() * TICK_S + 0.11);
             assert!(now <= *due, "{name}: stuck at {feet} between {from} and {to}");
             assert!(
-                stride.with_y(0.0).length() < 0.2 && (stride.y.abs() < 0.45 || is_falling),
+                stride.with_y(0.0).length() < flown_m.into_iter().fold(0.2, f32::max)
+                    && (stride.y.abs() < 0.45 || is_falling),
                 "{name}: leapt {stride} to {feet}"
             );
             let has_arrived = matches!(guard.behaviour, Behaviour::Search { arrived: Some(_), .. });
