@@ -39,7 +39,8 @@ impl Gunfire {
 pub struct Bearing(i8);
 
 impl Bearing {
-    pub(crate) fn along(way: Vec3) -> Self {
+    /// The bearing nearest to a vector.
+    pub fn along(way: Vec3) -> Self {
         Self(nearest_eighth_turn(Look::along(way).yaw.to_coarse()))
     }
 

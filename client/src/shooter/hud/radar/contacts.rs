@@ -1,8 +1,7 @@
 //! What the radar knows of enemies. It learns only from their noise, and places only a shooter who is in sight.
 
 use bevy::prelude::*;
-use sortie_core::Angle;
-use sortie_shooter::{Effect, Fighter, Look};
+use sortie_shooter::{Bearing, Effect, Fighter};
 
 use crate::round::{to_bevy, to_rules};
 
@@ -23,9 +22,9 @@ pub(super) enum Noise {
     /// An enemy in sight fired from that place.
     Shot(Fighter, Vec3),
     /// A hidden enemy fired, that way.
-    Gunfire(Angle),
+    Gunfire(Bearing),
     /// Something exploded out of sight, that way.
-    Rumble(Angle),
+    Rumble(Bearing),
 }
 
 impl Noise {
@@ -35,13 +34,6 @@ impl Noise {
             _ => self == older,
         }
     }
-}
-
-/// The yaw of a direction, to the nearest eighth of a turn, which is all that the server tells of a withheld shooter.
-fn bearing_along(way: glam::Vec3) -> Angle {
-    const EIGHTH_TURN_BITS: u32 = 13;
-    let yaw = Look::along(way).yaw.0.wrapping_add(1 << (EIGHTH_TURN_BITS - 1));
-    Angle((yaw >> EIGHTH_TURN_BITS) << EIGHTH_TURN_BITS)
 }
 
 impl Contacts {
@@ -55,9 +47,9 @@ impl Contacts {
         let noise = match effect {
             Effect::Shot(shot) if !is_hostile(shot.by) => return,
             Effect::Shot(shot) if is_seen(shot.by) => Noise::Shot(shot.by, to_bevy(shot.origin.get())),
-            Effect::Shot(shot) => Noise::Gunfire(bearing_along(shot.origin.get() - to_rules(listener))),
-            Effect::Gunfire(gunfire) => Noise::Gunfire(bearing_along(gunfire.bearing.direction())),
-            Effect::Rumble(bearing) => Noise::Rumble(bearing_along(bearing.direction())),
+            Effect::Shot(shot) => Noise::Gunfire(Bearing::along(shot.origin.get() - to_rules(listener))),
+            Effect::Gunfire(gunfire) => Noise::Gunfire(gunfire.bearing),
+            Effect::Rumble(bearing) => Noise::Rumble(bearing),
             Effect::Kill { victim, .. } => {
                 self.0.retain(|contact| !matches!(contact.noise, Noise::Shot(by, _) if by == victim));
                 return;
@@ -122,7 +114,7 @@ mod tests {
         }
         let noises = Vec::from_iter(contacts.iter());
         let [(Noise::Gunfire(bearing), _)] = noises[..] else { panic!("{noises:?}") };
-        assert!(Look::level(bearing).forward().abs_diff_eq(glam::Vec3::NEG_X, 1e-3));
+        assert!(bearing.direction().abs_diff_eq(glam::Vec3::NEG_X, 1e-3));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 use sortie_core::Angle;
-use sortie_shooter::{Fighter, Look, Rules};
+use sortie_shooter::{Bearing, Fighter, Look, Rules};
 
 use self::contacts::{Contacts, Noise};
 use self::floor_plan::FloorPlan;
@@ -166,8 +166,8 @@ impl RadarView {
     }
 
     /// An arc on the rim, which says no more than a bearing does.
-    fn arc(&self, icons: &mut Icons, bearing: Angle, colour: Color) -> Element {
-        let direction = from_above(to_bevy(Look::level(bearing).forward()), self.yaw);
+    fn arc(&self, icons: &mut Icons, bearing: Bearing, colour: Color) -> Element {
+        let direction = from_above(to_bevy(bearing.direction()), self.yaw);
         icons.pointing(Symbol::Wave, direction, 0.92 * self.radius_px, 0.75 * self.radius_px, colour)
     }
 }
