@@ -32,13 +32,13 @@ pub(crate) struct GameChoice {
 impl GameChoice {
     /// A mode as it is played until the player chooses otherwise.
     pub(crate) fn usual(kind: GameKind, mode: ModeName) -> Self {
-        let maps = maps_of(kind, mode);
+        let map = if mode.has_teams() { Some(TEAM_MAP) } else { maps_of(kind, mode)[0] };
         Self {
             mode,
-            map: if mode.has_teams() { Some(TEAM_MAP) } else { maps[0] },
+            map,
             bots: mode.usual_bots(),
             bot_skill: BotSkill::default(),
-            score_limit: mode.usual_score_limit().and_then(ScoreLimit::new),
+            score_limit: usual_score_limit(mode, map),
         }
     }
 
@@ -47,12 +47,13 @@ impl GameChoice {
         let usual = Self::usual(kind, mode);
         let Some(last) = progress.last_game(kind, mode) else { return usual };
         let is_last_map = |map: &Option<&str>| last.map.as_deref() == Some(map.unwrap_or_default());
+        let map = maps_of(kind, mode).into_iter().find(is_last_map).unwrap_or(usual.map);
         let mut choice = Self {
             mode,
-            map: maps_of(kind, mode).into_iter().find(is_last_map).unwrap_or(usual.map),
+            map,
             bots: last.bots.unwrap_or(usual.bots),
             bot_skill: last.bot_skill.unwrap_or(usual.bot_skill),
-            score_limit: usual.score_limit.map(|limit| last.score_limit.unwrap_or(limit)),
+            score_limit: usual_score_limit(mode, map).map(|limit| last.score_limit.unwrap_or(limit)),
         };
         choice.bots = choice.bots.min(choice.most_players());
         choice
@@ -88,8 +89,14 @@ impl GameChoice {
         progress.record_game(kind, self.mode, game);
     }
 
+    /// The usual limit is left to the server, so that each map of a rotation gets its own.
     pub(crate) fn options(self) -> MatchOptions {
-        MatchOptions { bot_skill: Some(self.bot_skill), score_limit: self.score_limit }
+        let score_limit = self.score_limit.filter(|_| !self.has_usual_limit());
+        MatchOptions { bot_skill: Some(self.bot_skill), score_limit }
+    }
+
+    fn has_usual_limit(self) -> bool {
+        self.score_limit == usual_score_limit(self.mode, self.map)
     }
 
     /// Whether going from `other` to this needs no new round.
@@ -107,7 +114,11 @@ impl GameChoice {
     }
 
     /// Changes the map, and keeps the bots within what it suits. Only opponents are added to make up its numbers.
+    /// A limit that was the old map's usual one becomes the new map's.
     pub(crate) fn move_to(&mut self, map: Option<&'static str>) {
+        if self.has_usual_limit() {
+            self.score_limit = usual_score_limit(self.mode, map);
+        }
         self.map = map;
         if self.score_limit.is_some() && self.bots > 1 {
             self.bots = self.bots.max(map.and_then(players_suited).map_or(0, |players| *players.start()));
@@ -133,6 +144,12 @@ pub(crate) fn map_title(mode: ModeName, map: Option<&'static str>) -> &'static s
     let level = sortie_crypt::builtin().iter().find(|it| mode == ModeName::Crypt && Some(it.id) == map);
     let unnamed = if mode == ModeName::Flight { "sky" } else { "each in turn" };
     level.map(|it| it.level.name()).or(map).unwrap_or(unnamed)
+}
+
+/// The kills or captures that win a mode on a built-in map, unless the player chooses otherwise.
+pub(super) fn usual_score_limit(mode: ModeName, map: Option<&str>) -> Option<ScoreLimit> {
+    let fewest_players = map.and_then(players_suited).map_or(0, |players| *players.start());
+    ScoreLimit::new(mode.usual_score_limit(fewest_players)?)
 }
 
 /// How many players a built-in map suits, if it says.
@@ -217,6 +234,18 @@ mod tests {
         assert_eq!([0, 6, 40].map(|bots| bots_after(ModeName::Ctf, bots, "harbour")), [0, 32, 40]);
         assert_eq!(bots_after(ModeName::Ctf, MAX_SEATS, "citadel"), 16);
         assert_eq!(bots_after(ModeName::Assault, 3, "harbour"), 3);
+    }
+
+    #[test]
+    fn another_map_brings_its_own_kill_limit_unless_the_player_has_chosen_one() {
+        let mut choice = GameChoice::usual(GameKind::Solo, ModeName::TeamDeathmatch);
+        let mut chosen = GameChoice { score_limit: ScoreLimit::new(75), ..choice };
+        for (map, usual) in [("harbour", 200), ("yard", 50)] {
+            choice.move_to(Some(map));
+            assert_eq!((choice.score_limit, choice.options().score_limit), (ScoreLimit::new(usual), None));
+            chosen.move_to(Some(map));
+            assert_eq!(chosen.options().score_limit, ScoreLimit::new(75));
+        }
     }
 
     #[test]

@@ -199,7 +199,7 @@ impl ServerConsole {
                 scale: None,
                 bots: Some(game.bots),
                 bot_skill: Some(game.bot_skill),
-                score_limit: game.score_limit,
+                score_limit: game.options().score_limit,
                 room,
             },
             HostCommand::SetBots(count) => AdminCommand::Bots { count, room },

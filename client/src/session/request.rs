@@ -6,6 +6,7 @@ use sortie_games::{MapScale, MatchOptions, ModeName};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_shooter::{BotSkill, Difficulty};
 
+use super::game_choice::usual_score_limit;
 use super::{GameChoice, TargetServer};
 use crate::settings::GameKind;
 
@@ -63,7 +64,8 @@ impl SoloOptions {
         let MatchOptions { bot_skill, score_limit } = self.match_options;
         self.bots == self.mode.usual_bots()
             && (self.bots == 0 || bot_skill.is_none_or(|skill| skill == BotSkill::default()))
-            && score_limit.is_none_or(|limit| Some(limit.get()) == self.mode.usual_score_limit())
+            && score_limit
+                .is_none_or(|limit| Some(limit) == usual_score_limit(self.mode, self.map.as_deref()))
     }
 }
 

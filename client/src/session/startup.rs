@@ -63,10 +63,7 @@ pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
 
 fn solo_options(mode: ModeName, args: &Args) -> anyhow::Result<SoloOptions> {
     let name = mode.as_str();
-    ensure!(
-        args.score_limit.is_none() || mode.usual_score_limit().is_some(),
-        "The mode {name} has no score limit."
-    );
+    ensure!(args.score_limit.is_none() || mode.has_score_limit(), "The mode {name} has no score limit.");
     ensure!(args.team.is_none() || mode.has_teams(), "The mode {name} has no teams.");
     Ok(SoloOptions {
         map_scale: args.map_scale.unwrap_or_default(),

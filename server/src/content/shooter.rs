@@ -1,6 +1,6 @@
 //! The shooter's playlists.
 
-use sortie_games::{ModeName, bot_skill_name};
+use sortie_games::{ModeName, ScoreLimit, bot_skill_name};
 use sortie_shooter::{Endless, MapChoice, Rules, Setup, Shooter};
 
 use super::maps::{HostedMap, choose_maps};
@@ -51,10 +51,14 @@ fn round_on(
     tunings: &Tunings,
 ) -> Result<Playlist, ConfigError> {
     let name = choice.name.clone();
-    let setup = setup(rules, choice, tunings);
+    let mut setup = setup(rules, choice, tunings);
     let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
     let suits = map.markers.suits;
-    let score_limit = setup.tuning.score_limit(rules);
+    let usual_limit = setup.tuning.score_limit_on(rules, suits.min);
+    let score_limit = usual_limit.map(|usual| tunings.score_limit.map_or(usual, ScoreLimit::get));
+    if let Some(limit) = score_limit {
+        setup.tuning.set_score_limit(rules, limit);
+    }
     let playlist =
         Playlist::of(mode.as_str(), &name, move |round| Shooter::new(map.clone(), setup.clone(), round.seed))
             .showing(bot_skill_name(tunings.bot_skill), score_limit)
@@ -71,9 +75,6 @@ fn rules_of(mode: ModeName) -> Result<Rules, ConfigError> {
 }
 
 fn setup(rules: Rules, map: MapChoice, tunings: &Tunings) -> Setup {
-    let mut tuning = tunings.shooter.clone();
-    if let Some(limit) = tunings.score_limit {
-        tuning.set_score_limit(rules, limit.get());
-    }
+    let tuning = tunings.shooter.clone();
     Setup { map, rules, difficulty: tunings.difficulty, bot_skill: tunings.bot_skill, tuning }
 }

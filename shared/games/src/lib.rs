@@ -82,10 +82,15 @@ impl ModeName {
         self.rules().is_some_and(Rules::has_teams)
     }
 
-    /// The kills or the captures that win it, unless the host says otherwise. Only a contest between players in
-    /// the shooter has such a limit.
-    pub fn usual_score_limit(self) -> Option<u16> {
-        Tuning::default().score_limit(self.rules()?)
+    /// Whether a number of kills or captures wins it, as in each of the shooter's contests between players.
+    pub fn has_score_limit(self) -> bool {
+        self.usual_score_limit(0).is_some()
+    }
+
+    /// The kills or the captures that win it on a map that suits no fewer players than that, unless the host says
+    /// otherwise.
+    pub fn usual_score_limit(self, fewest_players: u8) -> Option<u16> {
+        Tuning::default().score_limit_on(self.rules()?, fewest_players)
     }
 
     /// Its name in flags, and that of its default room.

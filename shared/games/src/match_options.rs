@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_score_limit_is_accepted_exactly_when_the_tuning_of_every_contest_accepts_it() {
-        for mode in ModeName::ALL.into_iter().filter(|mode| mode.usual_score_limit().is_some()) {
+        for mode in ModeName::ALL.into_iter().filter(|mode| mode.has_score_limit()) {
             for limit in [0, 1, ScoreLimit::MAX, ScoreLimit::MAX + 1] {
                 let mut tuning = Tuning::default();
                 tuning.set_score_limit(mode.rules().expect("a contest has rules"), limit);

@@ -77,8 +77,7 @@ fn an_operator_chooses_the_skill_and_the_limit_for_one_change_of_mode() {
     served.admin("mode ctf --map yard --bot-skill veteran --score-limit 9 --json").json(0);
     assert_eq!(match_in(&served, "flight"), (Rules::CaptureTheFlag, BotSkill::Veteran, Some(9)));
     served.admin("mode team-deathmatch --map yard --json").json(0);
-    let usual_limit = sortie_games::ModeName::TeamDeathmatch.usual_score_limit();
-    assert_eq!(match_in(&served, "flight"), (Rules::TeamDeathmatch, BotSkill::Novice, usual_limit));
+    assert_eq!(match_in(&served, "flight"), (Rules::TeamDeathmatch, BotSkill::Novice, Some(50)));
 
     assert!(served.admin("mode assault --score-limit 9").complaint().ends_with("has no score limit."));
     for (args, cause) in
@@ -86,5 +85,20 @@ fn an_operator_chooses_the_skill_and_the_limit_for_one_change_of_mode() {
     {
         let refused = served.admin(&format!("mode ctf {args}"));
         assert!(refused.code == Some(2) && refused.stderr.contains(cause), "{refused:?}");
+    }
+}
+
+#[test]
+fn only_a_teams_usual_kill_limit_grows_with_the_map() {
+    let served = Served::start("--mode flight --bots 0");
+    for (args, limit) in [
+        ("team-deathmatch --map citadel", 50),
+        ("team-deathmatch --map harbour", 200),
+        ("team-deathmatch --map harbour --score-limit 50", 50),
+        ("deathmatch --map harbour", 20),
+        ("ctf --map harbour", 3),
+    ] {
+        served.admin(&format!("mode {args} --json")).json(0);
+        assert_eq!(match_in(&served, "flight").2, Some(limit), "{args}");
     }
 }

@@ -155,7 +155,7 @@ impl AdminCommand {
                 format!("Said {text:?}.")
             }
             Self::Mode { mode, map, scale, bots, bot_skill, score_limit, room } => {
-                if score_limit.is_some() && mode.usual_score_limit().is_none() {
+                if score_limit.is_some() && !mode.has_score_limit() {
                     return Err(Failure::refused(format!("The mode {} has no score limit.", mode.as_str())));
                 }
                 let name = shared.coordinator().room_name(room.as_deref())?;

@@ -17,6 +17,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Explosive, GuardKind, Gun, Rules, Weapon};
 
+/// A team's limit of kills counts once for each so many of the fewest players that the map suits.
+const PLAYERS_PER_KILL_LIMIT: u8 = 8;
+
 /// All the numbers, as the server has them. Their keys are listed in `docs/config.md`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -103,6 +106,14 @@ impl Tuning {
     /// The kills or the captures that win a round with those rules. An assault has no such limit.
     pub fn score_limit(&self, rules: Rules) -> Option<u16> {
         self.clone().score_limit_mut(rules).copied()
+    }
+
+    /// The [score limit](Self::score_limit) on a map that suits no fewer players than that. A team's kills come
+    /// faster the larger it is, so their limit grows with the map.
+    pub fn score_limit_on(&self, rules: Rules, fewest_players: u8) -> Option<u16> {
+        let factor = if rules == Rules::TeamDeathmatch { fewest_players / PLAYERS_PER_KILL_LIMIT } else { 1 };
+        let limit = self.score_limit(rules)?.saturating_mul(factor.max(1).into());
+        Some(limit.min(*ranges::SCORE_LIMIT.end()))
     }
 
     /// Changes the [score limit](Self::score_limit) of those rules, if they have one.
