@@ -144,6 +144,7 @@ fn cause_name(cause: Cause) -> &'static str {
         Cause::Grenade => "Grenade",
         Cause::Barrel => "Barrel",
         Cause::Fall => "Fall",
+        Cause::Conceded => "Conceded",
     }
 }
 

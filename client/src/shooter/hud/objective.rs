@@ -162,6 +162,7 @@ fn cause_of_death(effect: Effect, room: &Room) -> Option<String> {
         Cause::Gun(Gun::Guard(_)) => "Killed by a guard".into(),
         Cause::Fall if by == victim => "You fell".into(),
         Cause::Fall => format!("Knocked off by {}", name_of(by, room)),
+        Cause::Conceded => format!("You changed teams, so {} gets the kill", name_of(by, room)),
         _ if by == victim => "Caught in your own blast".into(),
         _ => format!("Killed by {}  ·  {}", name_of(by, room), cause_name(cause)),
     })
@@ -213,6 +214,8 @@ mod tests {
         assert_eq!(cause(rival, me, shotgun).as_deref(), Some("Killed by Someone  ·  Shotgun"));
         assert_eq!(cause(me, me, Cause::Fall).as_deref(), Some("You fell"));
         assert_eq!(cause(rival, me, Cause::Fall).as_deref(), Some("Knocked off by Someone"));
+        let conceded = cause(rival, me, Cause::Conceded);
+        assert_eq!(conceded.as_deref(), Some("You changed teams, so Someone gets the kill"));
         assert_eq!(cause(me, me, Cause::Grenade).as_deref(), Some("Caught in your own blast"));
         assert_eq!(cause(me, rival, shotgun), None);
     }

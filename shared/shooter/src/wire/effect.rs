@@ -69,6 +69,8 @@ pub enum Cause {
     Barrel,
     /// A fall out of the map.
     Fall,
+    /// A change of team just after an enemy's hit, which gives that enemy the kill.
+    Conceded,
 }
 
 impl Cause {

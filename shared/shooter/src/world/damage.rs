@@ -108,7 +108,7 @@ impl World {
     pub(super) fn concede_kill(&mut self, id: PlayerId, effects: &mut Vec<Effect>) -> bool {
         let has_attacker = self.recent_attacker(id).is_some();
         if has_attacker {
-            self.finish_kill(Fighter::Player(id), Fighter::Player(id), Cause::Fall, false, effects);
+            self.finish_kill(Fighter::Player(id), Fighter::Player(id), Cause::Conceded, false, effects);
         }
         has_attacker
     }

@@ -5,7 +5,7 @@ use sortie_core::{Game, Outbox, Outcome, PlayerId, PlayerKind, Rng, TICK_HZ, Tea
 
 use crate::combat::CHEST_M;
 use crate::testing::{TestRound, at, range};
-use crate::{Award, Rules};
+use crate::{Award, Cause, Effect, Fighter, Rules};
 
 fn round_of(kinds: &[PlayerKind], seed: u64) -> (TestRound, Vec<PlayerId>) {
     let mut round = TestRound::refereed(range(), Rules::TeamDeathmatch, seed);
@@ -128,4 +128,6 @@ fn a_player_who_changes_sides_under_fire_is_still_killed_by_their_enemy() {
     round.run(8);
     round.choose_team(runner, team).unwrap();
     assert_eq!((round.replica.setup.teams.scores[team], round.game.score(runner).tallies), (1, [0, 1]));
+    let [by, victim] = [shooter, runner].map(Fighter::Player);
+    assert_eq!(round.log.last().unwrap().1, Effect::Kill { by, victim, cause: Cause::Conceded });
 }
