@@ -134,6 +134,9 @@ impl Bot {
             return None;
         }
         self.next_look = seen.tick + LOOK_EVERY_TICKS;
+        if self.skill.swaps_shoulders && self.senses.is_other_shoulder_better(seen, &self.intent) {
+            self.intent.shoulder = self.intent.shoulder.other();
+        }
         let reaction_ticks = match self.senses.look_round(seen, &self.intent, &self.skill)? {
             Sighting::New => self.skill.reaction_ticks,
             Sighting::Again => self.skill.reaction_ticks / 2,

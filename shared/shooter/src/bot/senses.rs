@@ -75,6 +75,12 @@ impl Contact {
         Some(Self { id, body: body.to, feet, velocity: Vec3::ZERO, point, seen_at: seen.tick })
     }
 
+    /// The same enemy as they are now, if they are in line of sight of `eye`.
+    fn sight_again(&self, seen: &Observation<'_, Shooter>, eye: Vec3) -> Option<Self> {
+        let index = seen.others.binary_search_by_key(&self.id, |(id, _)| *id).ok()?;
+        Self::sight(seen, eye, self.id, &seen.others[index].1)
+    }
+
     /// Whether the enemy is in sight, or was a moment ago.
     pub(super) fn is_fresh(&self, now: Tick) -> bool {
         now.since(self.seen_at) < GLIMPSE_TICKS
@@ -100,13 +106,22 @@ impl Senses {
         }
         self.contact.take_if(|contact| seen.tick.since(contact.seen_at) > MEMORY_TICKS);
         let Some(old) = self.opponent(seen.tick) else { return };
-        let Ok(index) = seen.others.binary_search_by_key(&old.id, |(id, _)| *id) else { return };
-        let Some(new) = Contact::sight(seen, avatar.muzzle(intent), old.id, &seen.others[index].1) else {
-            return;
-        };
+        let Some(new) = old.sight_again(seen, avatar.muzzle(intent)) else { return };
         let seconds = seen.tick.since(old.seen_at).max(1) as f32 * TICK_S;
         let velocity = old.velocity.lerp((new.feet - old.feet) / seconds, VELOCITY_SHARE);
         self.contact = seen.replica.is_target(&new.body).then_some(Contact { velocity, ..new });
+    }
+
+    /// Whether the enemy that the bot knows of is hidden from its muzzle, and in line of the other shoulder.
+    pub(super) fn is_other_shoulder_better(&self, seen: &Observation<'_, Shooter>, intent: &Intent) -> bool {
+        let Some(enemy) = self.contact.filter(|contact| contact.seen_at != seen.tick) else { return false };
+        let is_in_line = |shoulder| {
+            let mut intent = *intent;
+            intent.shoulder = shoulder;
+            let sighted = enemy.sight_again(seen, seen.own.avatar.muzzle(&intent));
+            sighted.is_some_and(|enemy| seen.replica.is_target(&enemy.body))
+        };
+        is_in_line(intent.shoulder.other()) && !is_in_line(intent.shoulder)
     }
 
     /// Looks for the best enemy to fight, and for explosives. Returns whether an enemy has come into sight.

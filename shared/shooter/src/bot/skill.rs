@@ -20,6 +20,8 @@ pub(crate) struct Skill {
     pub(crate) agility: Agility,
     /// Whether the bot hides to reload, and when it is hurt.
     pub(super) takes_cover: bool,
+    /// Whether the bot changes shoulders to fire round a corner.
+    pub(super) swaps_shoulders: bool,
     /// Whether the bot runs from grenades, and shoots barrels that stand beside enemies.
     pub(super) heeds_explosives: bool,
     /// The chance that the bot takes an opening for a grenade.
@@ -47,6 +49,7 @@ impl Skill {
         lead_share: 0.0,
         agility: Agility { sprints: true, slide_every_ticks: None, moves: Moves::BASIC },
         takes_cover: false,
+        swaps_shoulders: false,
         heeds_explosives: false,
         grenade_chance: 0.1,
         cook_share: 0.0,
@@ -59,6 +62,7 @@ impl Skill {
         lead_share: 0.6,
         agility: Agility { sprints: true, slide_every_ticks: Some(5 * TICK_HZ), moves: Moves::ALL },
         takes_cover: true,
+        swaps_shoulders: true,
         heeds_explosives: true,
         grenade_chance: 0.3,
         cook_share: 0.6,
@@ -71,6 +75,7 @@ impl Skill {
         lead_share: 1.0,
         agility: Agility { sprints: true, slide_every_ticks: Some(2 * TICK_HZ), moves: Moves::ALL },
         takes_cover: true,
+        swaps_shoulders: true,
         heeds_explosives: true,
         grenade_chance: 0.5,
         cook_share: 1.0,

@@ -1,16 +1,16 @@
-//! Cover, leading, grenades, barrels and strikes.
+//! Cover, corners, leading, grenades, barrels and strikes.
 
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::TICK_HZ;
+use sortie_core::{Fine, TICK_HZ};
 use sortie_map::Map;
 use sortie_map_import::Blockout;
 
 use super::{BOT, DUMMY, Duel, stage};
 use crate::bot::Skill;
 use crate::testing::at;
-use crate::{Cause, Effect, Explosive, Gait, Gun, HandAction, Look, Weapon};
+use crate::{Cause, Effect, Explosive, Gait, Gun, HandAction, Look, Shoulder, Weapon};
 
 const ROCKET: Cause = Cause::Gun(Gun::Weapon(Weapon::Launcher));
 
@@ -42,6 +42,34 @@ fn a_veteran_crouches_behind_low_cover_to_reload_and_pops_up_to_fire_and_a_novic
         }
         assert_eq!(hidden_ticks > 45, hides, "{hidden_ticks}");
         assert!(duel.round.player(BOT).performance.shots > 35);
+    }
+}
+
+#[test]
+fn a_regular_changes_shoulders_to_fire_round_a_corner_and_a_novice_does_not() {
+    // The wall hides what is straight ahead from the right shoulder of a bot at the origin, and not from the left.
+    let map = Arc::new(stage(Blockout::floor(40.0).block([0.0, 0.0, -2.0], [5.0, 4.0, -1.5])));
+    let hold = |duel: &mut Duel, dummy: Vec3, ticks: u32| {
+        for _ in 0..ticks {
+            duel.round.player(BOT).avatar.position = Fine::new(Vec3::ZERO);
+            duel.round.player(DUMMY).avatar.position = Fine::new(dummy);
+            duel.step();
+        }
+    };
+    let skills = [
+        (Skill::VETERAN, Shoulder::Left),
+        (Skill::REGULAR, Shoulder::Left),
+        (Skill::NOVICE, Shoulder::Right),
+    ];
+    for (skill, shoulder) in skills {
+        let mut duel = Duel::new(&map, skill, [Vec3::ZERO, at(-4.0, 12.0)], 1);
+        hold(&mut duel, at(-4.0, 12.0), TICK_HZ / 2);
+        assert_eq!(duel.round.player(BOT).avatar.shoulder, Shoulder::Right);
+        hold(&mut duel, at(0.0, 12.0), TICK_HZ / 4);
+        duel.round.log.clear();
+        hold(&mut duel, at(0.0, 12.0), 2 * TICK_HZ);
+        assert_eq!(duel.round.player(BOT).avatar.shoulder, shoulder);
+        assert_eq!(duel.has_hurt(DUMMY, Cause::Gun(Gun::Weapon(Weapon::Rifle))), shoulder == Shoulder::Left);
     }
 }
 
