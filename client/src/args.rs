@@ -51,7 +51,7 @@ pub(crate) struct Args {
     /// How hard that game's guards are: easy, normal or hard
     #[arg(long, requires = "solo", conflicts_with = "connect", default_value = "normal", value_parser = parse_name::<Difficulty>)]
     pub(crate) difficulty: Difficulty,
-    /// Fill that game with bots up to this many players [default: the mode's usual number]
+    /// Fill that game with bots up to this many players [default: the usual number for the mode and the map]
     #[arg(long, value_name = "N", requires = "solo", conflicts_with = "connect", value_parser = parse_players)]
     pub(crate) bots: Option<u8>,
     /// How well they play: mixed, novice, regular or veteran [default: mixed]

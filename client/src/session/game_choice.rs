@@ -36,7 +36,7 @@ impl GameChoice {
         Self {
             mode,
             map,
-            bots: mode.usual_bots(),
+            bots: usual_bots(mode, map),
             bot_skill: BotSkill::default(),
             score_limit: usual_score_limit(mode, map),
         }
@@ -51,7 +51,7 @@ impl GameChoice {
         let mut choice = Self {
             mode,
             map,
-            bots: last.bots.unwrap_or(usual.bots),
+            bots: last.bots.unwrap_or(usual_bots(mode, map)),
             bot_skill: last.bot_skill.unwrap_or(usual.bot_skill),
             score_limit: usual_score_limit(mode, map).map(|limit| last.score_limit.unwrap_or(limit)),
         };
@@ -114,10 +114,13 @@ impl GameChoice {
     }
 
     /// Changes the map, and keeps the bots within what it suits. Only opponents are added to make up its numbers.
-    /// A limit that was the old map's usual one becomes the new map's.
+    /// A limit or a number of bots that was the old map's usual one becomes the new map's.
     pub(crate) fn move_to(&mut self, map: Option<&'static str>) {
         if self.has_usual_limit() {
             self.score_limit = usual_score_limit(self.mode, map);
+        }
+        if self.bots == usual_bots(self.mode, self.map) {
+            self.bots = usual_bots(self.mode, map);
         }
         self.map = map;
         if self.score_limit.is_some() && self.bots > 1 {
@@ -146,8 +149,17 @@ pub(crate) fn map_title(mode: ModeName, map: Option<&'static str>) -> &'static s
     level.map(|it| it.level.name()).or(map).unwrap_or(unnamed)
 }
 
+/// How many players bots fill a mode up to, unless the player chooses otherwise. It is the mode's usual number, brought
+/// within what a built-in map suits.
+pub(crate) fn usual_bots(mode: ModeName, map: Option<&str>) -> u8 {
+    match (mode.usual_bots(), map.and_then(players_suited)) {
+        (bots @ 1.., Some(suited)) => bots.max(*suited.start()).min(*suited.end()),
+        (bots, _) => bots,
+    }
+}
+
 /// The kills or captures that win a mode on a built-in map, unless the player chooses otherwise.
-pub(super) fn usual_score_limit(mode: ModeName, map: Option<&str>) -> Option<ScoreLimit> {
+pub(crate) fn usual_score_limit(mode: ModeName, map: Option<&str>) -> Option<ScoreLimit> {
     let fewest_players = map.and_then(players_suited).map_or(0, |players| *players.start());
     ScoreLimit::new(mode.usual_score_limit(fewest_players)?)
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::hosting::ServerConsole;
-use super::{GameChoice, Room, Session};
+use super::{GameChoice, HOSTS_ROOM, Room, Session};
 use crate::platform::BackgroundTask;
 use crate::settings::{GameKind, Progress};
 
@@ -125,9 +125,9 @@ fn run_commands(room: Res<Room>, mut controls: ResMut<HostControls>) {
     });
 }
 
-/// Remembers what the host's own room plays, which is the only one with a lobby.
+/// Remembers what the host's own room plays. The other rooms that they visit describe their games too.
 fn remember_game(room: Res<Room>, mut progress: ResMut<Progress>) {
-    if let Some(lobby) = &room.lobby {
+    if let Some(lobby) = room.lobby.as_ref().filter(|_| room.room == HOSTS_ROOM) {
         GameChoice::of_lobby(lobby).remember(GameKind::Hosted, &mut progress);
     }
 }
@@ -145,7 +145,25 @@ pub(crate) fn list_names(names: &[String]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+    use sortie_games::ModeName;
+    use sortie_protocol::Lobby;
+
     use super::*;
+
+    #[test]
+    fn only_the_game_of_the_hosts_own_room_is_remembered() {
+        let mut world = World::new();
+        world.init_resource::<Progress>();
+        for (name, mode) in [(HOSTS_ROOM, "ctf"), ("flight", "flight")] {
+            let mut room = Room::default();
+            room.0.room = name.into();
+            room.0.lobby = Some(Lobby { mode: mode.into(), ..default() });
+            world.insert_resource(room);
+            world.run_system_once(remember_game).unwrap();
+            assert_eq!(world.resource::<Progress>().last_mode(GameKind::Hosted), Some(ModeName::Ctf));
+        }
+    }
 
     #[test]
     fn a_list_of_names_accounts_for_everyone() {

@@ -18,14 +18,11 @@ use sortie_server::{
 
 use super::game_choice::USUAL_SEATS;
 use super::{
-    BanEffect, BannedAddress, Guest, HostCommand, HostOptions, Invitation, InviteLink, MapImport,
+    BanEffect, BannedAddress, Guest, HOSTS_ROOM, HostCommand, HostOptions, Invitation, InviteLink, MapImport,
     ReloadOutcome, SoloOptions, list_names,
 };
 use crate::args::MAX_SEATS;
 use crate::settings::DataDir;
-
-/// The name of the room that a host opens in. The mode cannot name it, as the host changes that.
-const HOSTS_ROOM: &str = "lobby";
 
 /// A running server. Dropping it stops it.
 pub(super) struct EmbeddedServer {

@@ -22,7 +22,9 @@ use sortie_netclient::Client;
 use sortie_protocol::{JoinRequest, VERSION};
 use sortie_shooter::Difficulty;
 
-pub(crate) use self::game_choice::{GameChoice, map_title, maps_of, players_suited};
+pub(crate) use self::game_choice::{
+    GameChoice, map_title, maps_of, players_suited, usual_bots, usual_score_limit,
+};
 pub(crate) use self::host_controls::{
     BanEffect, BannedAddress, Guest, HostCommand, HostControls, list_names,
 };
@@ -41,6 +43,8 @@ use crate::settings::{DataDir, FileWarnings, Progress, Settings};
 pub(crate) const CAN_HOST: bool = cfg!(feature = "hosting");
 const CANNOT_HOST: &str = "This build of Sortie cannot play solo or host; join a server with --connect, or use a \
                            build that has the hosting feature.";
+/// The name of the room that a host opens in. The mode cannot name it, as the host changes that.
+const HOSTS_ROOM: &str = "lobby";
 /// How long a server that has issued a token may take to announce a round.
 const FIRST_ROUND_TIMEOUT: Duration = Duration::from_secs(15);
 

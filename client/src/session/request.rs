@@ -6,8 +6,7 @@ use sortie_games::{MapScale, MatchOptions, ModeName};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_shooter::{BotSkill, Difficulty};
 
-use super::game_choice::usual_score_limit;
-use super::{GameChoice, TargetServer};
+use super::{GameChoice, TargetServer, usual_bots, usual_score_limit};
 use crate::settings::GameKind;
 
 /// Everything that is needed to open a [`Session`](super::Session).
@@ -30,10 +29,6 @@ impl SessionRequest {
 pub(crate) struct SoloOptions {
     pub(crate) mode: ModeName,
     /// A map or a level: a built-in one, a file or a folder.
-    #[cfg_attr(
-        all(not(feature = "hosting"), not(test)),
-        expect(dead_code, reason = "only the server reads it")
-    )]
     pub(crate) map: Option<String>,
     #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only the server reads it"))]
     pub(crate) map_scale: MapScale,
@@ -46,23 +41,24 @@ pub(crate) struct SoloOptions {
 }
 
 impl SoloOptions {
-    /// A game with its mode's usual bots and limit, on a map of the size that it has.
+    /// A game with the usual bots and limit, on a map of the size that it has.
     pub(crate) fn new(mode: ModeName, map: Option<String>, difficulty: Difficulty) -> Self {
         Self {
             mode,
+            bots: usual_bots(mode, map.as_deref()),
             map,
             map_scale: default(),
             difficulty,
-            bots: mode.usual_bots(),
             match_options: default(),
             team: None,
         }
     }
 
-    /// Whether the bots and the limit are the mode's usual ones, so that one game's score compares with another's.
+    /// Whether the bots and the limit are the usual ones for the mode and the map, so that one game's score compares
+    /// with another's.
     pub(crate) fn is_usual(&self) -> bool {
         let MatchOptions { bot_skill, score_limit } = self.match_options;
-        self.bots == self.mode.usual_bots()
+        self.bots == usual_bots(self.mode, self.map.as_deref())
             && (self.bots == 0 || bot_skill.is_none_or(|skill| skill == BotSkill::default()))
             && score_limit
                 .is_none_or(|limit| Some(limit) == usual_score_limit(self.mode, self.map.as_deref()))
@@ -115,5 +111,23 @@ mod tests {
             assert!(!SoloOptions { match_options, ..usual() }.is_usual(), "{match_options:?}");
         }
         assert!(!SoloOptions { bots: 16, ..usual() }.is_usual());
+    }
+
+    #[test]
+    fn a_game_stays_usual_through_any_change_of_map_and_with_a_map_alone_on_the_command_line() {
+        for mode in ModeName::ALL.into_iter().filter(|mode| mode.rules().is_some()) {
+            let maps = crate::session::maps_of(GameKind::Solo, mode);
+            let mut choice = GameChoice::usual(GameKind::Solo, mode);
+            for map in maps.iter().flat_map(|&from| maps.iter().flat_map(move |&to| [from, to])) {
+                choice.move_to(map);
+                let plain = SoloOptions::new(mode, map.map(Into::into), default());
+                assert!(plain.is_usual() && plain.bots == choice.bots, "{choice:?}");
+                assert!(SoloOptions { match_options: choice.options(), ..plain }.is_usual(), "{choice:?}");
+            }
+        }
+        let bots = |mode, map: &str| SoloOptions::new(mode, Some(map.into()), default()).bots;
+        let maps = ["foundry", "yard", "harbour", "mine.glb"];
+        assert_eq!(maps.map(|map| bots(ModeName::Ctf, map)), [6, 8, 32, 8]);
+        assert_eq!(bots(ModeName::Assault, "harbour"), 0);
     }
 }

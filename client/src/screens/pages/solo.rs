@@ -12,7 +12,7 @@ use super::modes::{DIFFICULTIES, describe_difficulty, describe_mode};
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{GameChoice, SessionRequest, SoloOptions};
+use crate::session::{GameChoice, SessionRequest, SoloOptions, usual_bots, usual_score_limit};
 use crate::settings::{GameKind, Progress, has_difficulty};
 use crate::theme::{GOLD, TEAL};
 
@@ -62,7 +62,12 @@ fn show_modes(
     choose_mode(&mut menu, GameKind::Solo, &mut form.game, &progress);
     let mode = form.game.mode;
     let best = progress.best_score(mode, form.difficulty);
-    menu.note(best.map_or("No result yet.".into(), |points| format!("Your best score: {points}")));
+    let is_scored = form.options().is_usual();
+    if is_scored {
+        menu.note(best.map_or("No result yet.".into(), |points| format!("Your best score: {points}")));
+    } else {
+        menu.warn(describe_scored_game(form.game));
+    }
     if mode.rules().is_some() {
         choose_match(&mut menu, GameKind::Solo, &mut form.game);
     }
@@ -82,7 +87,7 @@ fn show_modes(
         }
         let cleared = builtin().iter().filter(|it| progress.fewest_turns(it.id).is_some()).count();
         menu.note(format!("Levels cleared: {cleared} of {}", builtin().len()));
-    } else if menu.primary("Play") {
+    } else if menu.primary(if is_scored { "Play" } else { "Practise" }) {
         form.game.remember(GameKind::Solo, &mut progress);
         connect.write(Connect(SessionRequest::Solo(form.options())));
     }
@@ -90,6 +95,16 @@ fn show_modes(
     if menu.back_button("Back") {
         screens.back();
     }
+}
+
+/// Says that a game will not count as a best score, and which game on its map would.
+fn describe_scored_game(GameChoice { mode, map, .. }: GameChoice) -> String {
+    let bots = match usual_bots(mode, map) {
+        0 => "no bots".into(),
+        players => format!("{} mixed bots", players - 1),
+    };
+    let limit = usual_score_limit(mode, map).map(|limit| format!(" and a limit of {}", limit.get()));
+    format!("This game will not count as a best score. That takes {bots}{}.", limit.unwrap_or_default())
 }
 
 fn show_levels(
@@ -122,5 +137,17 @@ fn show_levels(
     }
     if menu.back_button("Back") {
         screens.back();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_game_that_counts_is_described_as_the_menu_counts_its_bots() {
+        let describe = |mode| describe_scored_game(GameChoice::usual(GameKind::Solo, mode));
+        assert!(describe(ModeName::Ctf).ends_with("takes 7 mixed bots and a limit of 3."));
+        assert!(describe(ModeName::Assault).ends_with("takes no bots."));
     }
 }
