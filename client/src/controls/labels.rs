@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::KeyboardLayout;
-use crate::settings::{Action, Bindings, Device, InputSource, Scheme};
+use crate::settings::{Action, BindingConflict, Bindings, Device, InputSource, Scheme};
 
 impl Bindings {
     /// The label of the action's first key or button on that device, or "none" if it has none. A touch
@@ -24,6 +24,20 @@ impl Bindings {
             Some(source) => source.label(layout),
             None if device == Device::Touch => action.label().into(),
             None => "none".into(),
+        }
+    }
+}
+
+impl BindingConflict {
+    /// A warning for the player.
+    pub(crate) fn describe(self, layout: &KeyboardLayout) -> String {
+        let source = self.source.label(layout);
+        let [owner, action] = [self.owner, self.action].map(Action::label);
+        if self.is_shared {
+            format!("{source} is in use for both “{owner}” and “{action}”.")
+        } else {
+            let kind = if self.source.device() == Device::Gamepad { "button" } else { "key" };
+            format!("{source} is in use for “{owner}”, so “{action}” has no {kind}.")
         }
     }
 }

@@ -18,7 +18,7 @@ use anyhow::Context;
 use bevy::prelude::*;
 use bevy::window::ExitSystems;
 
-pub(crate) use self::bindings::{Action, Bindings, Device, InputSource, StickDirection};
+pub(crate) use self::bindings::{Action, BindingConflict, Bindings, Device, InputSource, StickDirection};
 pub(crate) use self::crosshair::{CrosshairColour, CrosshairStyle};
 pub(crate) use self::game_memory::{GameKind, RememberedGame};
 pub(crate) use self::preferences::{ButtonMode, OcclusionMode, Quality, Scheme, Settings};

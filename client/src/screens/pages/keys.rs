@@ -25,10 +25,12 @@ fn show(
 ) {
     let device = if controls.device == Device::Gamepad { Device::Gamepad } else { Device::Keyboard };
     menu.begin(PageLayout::Wide, if device == Device::Gamepad { "Buttons" } else { "Keys" });
-    if rebinding.side_effects.is_empty() {
-        menu.note("Choose an action, then press what it should be.");
-    } else {
+    if !rebinding.side_effects.is_empty() {
         menu.warn(&rebinding.side_effects);
+    } else if let Some(conflict) = settings.bindings.first_conflict(settings.scheme) {
+        menu.warn(conflict.describe(&layout));
+    } else {
+        menu.note("Choose an action, then press what it should be.");
     }
     for pair in menu.paged(&Action::ALL, ACTIONS_PER_PAGE, &mut page).chunks(2) {
         menu.side_by_side(pair.len());

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use sortie_protocol::MAX_NAME_CHARS;
 
 use super::crosshair_preview::CrosshairPreview;
+use crate::controls::KeyboardLayout;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
@@ -29,6 +30,7 @@ enum SettingsTab {
 }
 
 fn show(
+    layout: Res<KeyboardLayout>,
     mut tab: Local<SettingsTab>,
     mut stored: ResMut<Settings>,
     mut menu: ResMut<Menu>,
@@ -48,7 +50,7 @@ fn show(
     menu.tabs(&mut *tab, &tabs);
     match *tab {
         SettingsTab::Player => player(&mut menu, &mut settings),
-        SettingsTab::Controls => controls(&mut menu, &mut settings, &mut screens),
+        SettingsTab::Controls => controls(&mut menu, &mut settings, &layout, &mut screens),
         SettingsTab::Aim => aim(&mut menu, &mut settings),
         SettingsTab::Picture => picture(&mut menu, &mut settings),
         SettingsTab::Sound => sound(&mut menu, &mut settings),
@@ -75,13 +77,20 @@ fn player(menu: &mut Menu, settings: &mut Settings) {
     menu.toggle("Reduce flashes", &mut settings.reduce_flashes);
 }
 
-fn controls(menu: &mut Menu, settings: &mut Settings, screens: &mut ScreenStack) {
+fn controls(menu: &mut Menu, settings: &mut Settings, layout: &KeyboardLayout, screens: &mut ScreenStack) {
+    let old_scheme = settings.scheme;
     menu.choice(
         "Shooter controls",
         &mut settings.scheme,
         &[(Scheme::Modern, "Modern"), (Scheme::Classic, "Classic")],
     );
     menu.help("Modern aims with the mouse or the right stick. Classic turns with the keys.");
+    if settings.scheme != old_scheme {
+        settings.bindings.change_scheme(old_scheme, settings.scheme);
+    }
+    if let Some(conflict) = settings.bindings.first_conflict(settings.scheme) {
+        menu.warn(conflict.describe(layout));
+    }
     let modes = [(ButtonMode::Auto, "Automatic"), (ButtonMode::Hold, "Hold"), (ButtonMode::Toggle, "Toggle")];
     for (label, mode) in [("Sprint", &mut settings.sprint_mode), ("Crouch", &mut settings.crouch_mode)] {
         menu.choice(label, mode, &modes);
@@ -137,7 +146,7 @@ fn aim(menu: &mut Menu, settings: &mut Settings) {
 fn picture(menu: &mut Menu, settings: &mut Settings) {
     let qualities = [(Quality::Low, "Low"), (Quality::Medium, "Medium"), (Quality::High, "High")];
     menu.choice("Quality", &mut settings.quality, &qualities);
-    menu.help("Medium adds shadows and glow. High adds smooth edges and finer shadows.");
+    menu.help("Medium adds smooth edges, shadows and glow. High adds finer shadows.");
     menu.toggle("Full screen", &mut settings.fullscreen);
     let degrees = |it| format!("{it:.0}°");
     menu.slider("Field of view", &mut settings.field_of_view_deg, Settings::FIELD_OF_VIEW_DEG, 1.0, degrees);

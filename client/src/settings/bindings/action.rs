@@ -73,6 +73,12 @@ impl Action {
         Self::ALL.into_iter().filter(move |&other| other != self && other.games() & self.games() != 0)
     }
 
+    /// Whether the action is newer than the first release, whose files may have put its default keys to another use.
+    pub(super) fn is_newer_than_release_1(self) -> bool {
+        use Action::{Crouch, Grenade, Melee, Ping, Sprint, SwapShoulder, TeamChat, Weapon4};
+        matches!(self, Sprint | Crouch | Melee | Grenade | Weapon4 | SwapShoulder | Ping | TeamChat)
+    }
+
     pub(super) fn is_direction(self) -> bool {
         matches!(self, Self::Forward | Self::Back | Self::Left | Self::Right)
     }

@@ -22,6 +22,16 @@ use super::Scheme;
 #[serde(transparent)]
 pub(crate) struct Bindings(BTreeMap<Action, Vec<InputSource>>);
 
+/// A source that the player has bound to `owner`, and that is `action`'s too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BindingConflict {
+    pub(crate) source: InputSource,
+    pub(crate) owner: Action,
+    pub(crate) action: Action,
+    /// Whether it triggers both. If not, `action` has nothing on that device.
+    pub(crate) is_shared: bool,
+}
+
 impl Bindings {
     /// Applies the changes that lead from `before` to `after`. If that would put two actions of one game on
     /// the same key, both take their bindings from `after`.
@@ -47,8 +57,8 @@ impl Bindings {
         self.sources(action, scheme).find(|source| source.device() == device)
     }
 
-    /// What triggers an action. A default is left out if the player has bound it to another action of the same
-    /// game, as they may have in the other scheme, or before this action existed.
+    /// What triggers an action. A newer action's default is left out if the player has bound it to another action of
+    /// the same game, as they may have before this one existed. The older actions always keep theirs.
     pub(crate) fn sources(&self, action: Action, scheme: Scheme) -> impl Iterator<Item = InputSource> {
         let listed = self.listed_sources(action, scheme).iter().copied();
         listed.filter(move |&source| self.triggers(action, source, scheme))
@@ -56,11 +66,43 @@ impl Bindings {
 
     /// Whether `source` is among the action's [sources](Self::sources).
     pub(crate) fn triggers(&self, action: Action, source: InputSource, scheme: Scheme) -> bool {
-        let is_taken = || {
-            let is_players_own = |other: Action| self.0.get(&other).is_some_and(|it| it.contains(&source));
-            action.rivals().any(is_players_own)
+        let gives_way = || {
+            action.is_newer_than_release_1()
+                && !self.0.contains_key(&action)
+                && self.rival_bound_to(action, source).is_some()
         };
-        self.listed_sources(action, scheme).contains(&source) && (self.0.contains_key(&action) || !is_taken())
+        self.listed_sources(action, scheme).contains(&source) && !gives_way()
+    }
+
+    /// The first source that two actions of one game both trigger on, or for want of which one has nothing on that device.
+    pub(crate) fn first_conflict(&self, scheme: Scheme) -> Option<BindingConflict> {
+        Action::ALL.into_iter().find_map(|action| {
+            self.listed_sources(action, scheme).iter().find_map(|&source| {
+                let owner = self.rival_bound_to(action, source)?;
+                let is_shared = self.triggers(action, source, scheme);
+                let is_unbound = self.first_source(action, source.device(), scheme).is_none();
+                (is_shared || is_unbound).then_some(BindingConflict { source, owner, action, is_shared })
+            })
+        })
+    }
+
+    /// Follows a change of scheme. An action whose button was changed has its default keys stored beside that, and
+    /// those become the new scheme's, unless the player has another use for them. The schemes' buttons are the same.
+    pub(crate) fn change_scheme(&mut self, from: Scheme, to: Scheme) {
+        let is_key = |source: &InputSource| source.device() == Device::Keyboard;
+        let keys = |sources: &[InputSource]| Vec::from_iter(sources.iter().copied().filter(is_key));
+        let has_default_keys =
+            |action: Action| keys(self.listed_sources(action, from)) == keys(default_sources(action, from));
+        let mut chosen = self.clone();
+        chosen.0.retain(|&action, _| !has_default_keys(action));
+        for (&action, sources) in self.0.iter_mut().filter(|(action, _)| !chosen.0.contains_key(action)) {
+            let new_keys = keys(default_sources(action, to));
+            let are_free = new_keys.iter().all(|&key| chosen.rival_bound_to(action, key).is_none());
+            if are_free && new_keys != keys(sources) {
+                sources.retain(|source| !is_key(source));
+                sources.extend(new_keys);
+            }
+        }
     }
 
     /// The gamepad's button that swaps shoulders on a tap and pings on a hold. A gamepad has no button to spare, so
@@ -100,6 +142,11 @@ impl Bindings {
             displaced.push((other, replacement));
         }
         displaced
+    }
+
+    /// Another action of the same game that the player has bound `source` to.
+    fn rival_bound_to(&self, action: Action, source: InputSource) -> Option<Action> {
+        action.rivals().find(|other| self.0.get(other).is_some_and(|sources| sources.contains(&source)))
     }
 
     /// The player's own list for an action, or else its defaults.

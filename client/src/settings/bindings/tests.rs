@@ -117,3 +117,46 @@ fn team_chat_gives_way_to_a_players_own_binding_in_any_game() {
         assert!(!bindings.triggers(Action::TeamChat, y, Scheme::Modern), "{action}");
     }
 }
+
+#[test]
+fn a_changed_button_leaves_each_scheme_its_own_keys() {
+    let keys = |bindings: &Bindings, scheme| {
+        let is_key = |source: &InputSource| source.device() == Device::Keyboard;
+        Action::ALL.map(|action| Vec::from_iter(bindings.sources(action, scheme).filter(is_key)))
+    };
+    let buttons = [GamepadButton::South, GamepadButton::RightTrigger2, GamepadButton::Mode];
+    for [first, second] in [[Scheme::Modern, Scheme::Classic], [Scheme::Classic, Scheme::Modern]] {
+        for (action, button) in Action::ALL.into_iter().flat_map(|action| buttons.map(|it| (action, it))) {
+            let mut bindings = Bindings::default();
+            bindings.rebind(action, InputSource::Pad(button), first);
+            for (from, to) in [(first, second), (second, first)] {
+                bindings.change_scheme(from, to);
+                assert_eq!(keys(&bindings, to), keys(&default(), to), "{bindings:?}");
+                assert!(bindings.triggers(action, InputSource::Pad(button), to));
+                assert_eq!(bindings.first_conflict(to), None);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_file_of_release_1_still_fires_with_space_in_the_classic_scheme() {
+    let bindings: Bindings = toml::from_str("jump = [{ pad = 'Mode' }, { key = 'Space' }]").unwrap();
+    let source = InputSource::Key(KeyCode::Space);
+    assert!([Action::Fire, Action::Jump].iter().all(|&it| bindings.triggers(it, source, Scheme::Classic)));
+    let conflict = BindingConflict { source, owner: Action::Jump, action: Action::Fire, is_shared: true };
+    assert_eq!(bindings.first_conflict(Scheme::Classic), Some(conflict));
+}
+
+#[test]
+fn a_chosen_key_outlasts_a_change_of_scheme_and_an_action_that_it_leaves_bare_is_reported() {
+    let source = InputSource::Key(KeyCode::ShiftLeft);
+    let mut bindings = Bindings::default();
+    bindings.rebind(Action::Reload, source, Scheme::Classic);
+    let chosen = bindings.clone();
+    bindings.change_scheme(Scheme::Classic, Scheme::Modern);
+    assert_eq!(bindings, chosen);
+    let conflict =
+        BindingConflict { source, owner: Action::Reload, action: Action::Sprint, is_shared: false };
+    assert_eq!(bindings.first_conflict(Scheme::Modern), Some(conflict));
+}
