@@ -142,7 +142,7 @@ fn apply_atmosphere(
     camera.insert((
         DistanceFog { color: atmosphere.fog, falloff: FogFalloff::Linear { start, end }, ..default() },
         AmbientLight { color: atmosphere.shade, brightness: atmosphere.shade_brightness, ..default() },
-        if settings.quality == Quality::High { Msaa::Sample4 } else { Msaa::Off },
+        if settings.quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 },
     ));
     if settings.quality == Quality::Low {
         camera.remove::<(Bloom, Hdr)>();
