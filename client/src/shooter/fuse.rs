@@ -29,6 +29,10 @@ impl Fuse {
         Self { burnt_s: self.burnt_s + seconds, before_s: self.burnt_s }
     }
 
+    pub(super) fn is_lit(self) -> bool {
+        self.burnt_s > 0.0
+    }
+
     /// Whether a beat has begun in this frame, for a fuse that burns for `length_s` in all.
     pub(super) fn has_ticked(self, length_s: f32) -> bool {
         beats(self.burnt_s / length_s).floor() > beats(self.before_s / length_s).floor()

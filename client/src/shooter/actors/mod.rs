@@ -1,12 +1,15 @@
 //! Keeps one entity for each player and guard, whether predicted or interpolated, and reports what each has
 //! just done.
 
+mod changes;
+
 use std::collections::HashMap;
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Between, Coarse, EntityId, TICK_HZ};
-use sortie_shooter::{Body, EntityKind, Fighter, GuardKind, Height, Stance, Weapon};
+use sortie_shooter::{Body, EntityKind, Fighter, GuardKind, Stance, Weapon};
 
+pub(super) use self::changes::{ActorChange, ActorChanged};
 use super::fuse::Fuse;
 use super::view_angles::ViewAngles;
 use super::{GAME, ShooterRound, ShooterSystems};
@@ -85,39 +88,6 @@ impl Side {
     }
 }
 
-/// A change in an actor between two frames.
-#[derive(Message, Clone, Copy)]
-pub(super) struct ActorChanged {
-    pub(super) entity: Entity,
-    pub(super) actor: Actor,
-    pub(super) change: ActorChange,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ActorChange {
-    Spawned,
-    Stepped,
-    Jumped,
-    Landed,
-    /// A player has begun to crouch, without sliding.
-    Crouched,
-    BeganSlide,
-    BeganMantle,
-    /// A jump pad has thrown a player.
-    Launched,
-    SwappedShoulder,
-    BeganStrike,
-    PulledPin,
-    Threw,
-    LostOverdrive,
-    BeganReload,
-    SwitchedWeapon,
-    /// A guard has spotted a player.
-    Engaged,
-    Flinched,
-    Died,
-}
-
 impl Actor {
     pub(super) fn kind(&self) -> EntityKind {
         self.body.from.kind
@@ -134,11 +104,6 @@ impl Actor {
     /// Whether this is a hostile player. The server sends such a player only while they may be in sight.
     pub(super) fn is_rival(&self) -> bool {
         self.side == Side::Enemy && self.kind().is_player()
-    }
-
-    /// Whether an actor that has just appeared is new to the round, and has not merely come into sight.
-    fn has_spawned(&self) -> bool {
-        if self.is_rival() { self.stance().contains(Stance::PROTECTED) } else { self.is_alive() }
     }
 
     pub(super) fn facing(&self) -> Quat {
@@ -241,7 +206,9 @@ impl Actor {
         self.footsteps = before.footsteps + self.step_m().map_or(0.0, |step_m| moved.xz().length() / step_m);
         let sunk = self.crouch_share() - before.crouch_share();
         self.is_rising = if sunk == 0.0 { before.is_rising } else { sunk < 0.0 };
-        let had_grenade = before.stance().intersects(Stance::COOKING | Stance::THROWING);
+        // A death frees the hands a snapshot before the grenade that falls from them arrives to take over the fuse.
+        let has_died_holding = before.stance().contains(Stance::DEAD) && before.fuse.is_lit();
+        let had_grenade = has_died_holding || before.stance().intersects(Stance::COOKING | Stance::THROWING);
         let has_new_grenade = (self.stance() - before.stance()).contains(Stance::COOKING);
         if had_grenade && !has_new_grenade {
             self.fuse = before.fuse.after(seconds);
@@ -265,38 +232,6 @@ impl Actor {
         } else {
             Some((self.velocity.length() * 0.3).clamp(0.7, 1.5))
         }
-    }
-
-    fn changes_since(&self, before: &Self) -> Vec<ActorChange> {
-        let old = before.body.from;
-        let new = self.body.from;
-        let new_flags = new.stance - old.stance;
-        if !self.is_alive() {
-            return Vec::from_iter(new_flags.contains(Stance::DEAD).then_some(ActorChange::Died));
-        }
-        let has_left_ground = self.is_airborne && !before.is_airborne && self.feet.y > before.feet.y;
-        let is_lifted = new.stance.intersects(Stance::MANTLING | Stance::LAUNCHED);
-        let has_touched_down = !self.is_airborne && before.is_airborne;
-        let has_sunk = old.height == Height::STANDING && new.height != Height::STANDING;
-        let changes = [
-            (ActorChange::Stepped, self.footsteps.floor() > before.footsteps.floor()),
-            (ActorChange::Jumped, has_left_ground && !is_lifted),
-            (ActorChange::Landed, has_touched_down && !old.stance.contains(Stance::MANTLING)),
-            (ActorChange::Crouched, has_sunk && !new.stance.contains(Stance::SLIDING)),
-            (ActorChange::BeganSlide, new_flags.contains(Stance::SLIDING)),
-            (ActorChange::BeganMantle, new_flags.contains(Stance::MANTLING)),
-            (ActorChange::Launched, new_flags.contains(Stance::LAUNCHED)),
-            (ActorChange::SwappedShoulder, new.stance.shoulder() != old.stance.shoulder()),
-            (ActorChange::BeganStrike, new_flags.contains(Stance::STRIKING)),
-            (ActorChange::PulledPin, new_flags.contains(Stance::COOKING)),
-            (ActorChange::Threw, new_flags.contains(Stance::THROWING)),
-            (ActorChange::LostOverdrive, (old.stance - new.stance).contains(Stance::OVERDRIVE)),
-            (ActorChange::BeganReload, new_flags.contains(Stance::RELOADING)),
-            (ActorChange::SwitchedWeapon, new.weapon != old.weapon),
-            (ActorChange::Engaged, new_flags.contains(Stance::ENGAGED)),
-            (ActorChange::Flinched, new.health_percent < old.health_percent),
-        ];
-        changes.into_iter().filter_map(|(change, has_happened)| has_happened.then_some(change)).collect()
     }
 }
 
@@ -329,7 +264,7 @@ pub(super) fn update_actors(
             actor.velocity = Vec3::ZERO;
             actor.is_airborne = false;
         }
-        for change in actor.changes_since(&before) {
+        for change in actor.changes_since(&before, &round.replica.map.markers.pads) {
             changes.write(ActorChanged { entity, actor, change });
         }
         *before = actor;
@@ -350,34 +285,12 @@ impl Actor {
 
 #[cfg(test)]
 mod tests {
+    use sortie_shooter::Height;
+
     use super::*;
 
     fn enemy(tick: f64, body: Body) -> Actor {
         Actor::enemy(tick, body)
-    }
-
-    #[test]
-    fn each_move_is_reported_once_and_a_pad_or_a_mantle_is_no_jump() {
-        use ActorChange::*;
-        let low = Height::CROUCHED;
-        let tall = Height::STANDING;
-        for (stance, height, beginning, end) in [
-            (Stance::empty(), low, Crouched, None),
-            (Stance::SLIDING, low, BeganSlide, None),
-            (Stance::MANTLING | Stance::AIRBORNE, tall, BeganMantle, None),
-            (Stance::LAUNCHED | Stance::AIRBORNE, tall, Launched, Some(Landed)),
-            (Stance::LEFT_SHOULDER, tall, SwappedShoulder, Some(SwappedShoulder)),
-            (Stance::STRIKING, tall, BeganStrike, None),
-            (Stance::COOKING, tall, PulledPin, None),
-            (Stance::THROWING, tall, Threw, None),
-        ] {
-            let still = enemy(0.0, default());
-            let moving =
-                enemy(0.0, Body { stance, height, position: Coarse::new(glam::Vec3::Y), ..default() });
-            assert_eq!(moving.changes_since(&still), [beginning]);
-            assert_eq!(moving.changes_since(&moving), []);
-            assert_eq!(still.changes_since(&moving), Vec::from_iter(end));
-        }
     }
 
     #[test]
@@ -396,7 +309,7 @@ mod tests {
                 let seconds = frame as f32 / frames_per_s as f32;
                 let seen = enemy(f64::from(seconds) * 60.0, default());
                 let next = Actor { feet: Vec3::X * 5.0 * seconds, ..seen }.after(&actor);
-                steps += next.changes_since(&actor).len();
+                steps += next.changes_since(&actor, &[]).len();
                 actor = next;
             }
             assert!((actor.velocity.x - 5.0).abs() < 0.01 && steps == 20, "{steps} at {frames_per_s}");
@@ -404,35 +317,17 @@ mod tests {
     }
 
     #[test]
-    fn a_rival_who_comes_round_a_corner_is_not_shown_as_a_spawn() {
-        let kind = EntityKind::Player(sortie_core::PlayerId(1));
-        let has_spawned = |stance| enemy(0.0, Body { kind, stance, ..default() }).has_spawned();
-        assert_eq!([Stance::empty(), Stance::PROTECTED].map(has_spawned), [false, true]);
-    }
-
-    #[test]
-    fn a_jump_during_a_reload_and_under_protection_is_shown_and_does_not_begin_the_reload_again() {
-        let states = [(false, false), (true, false), (true, true), (true, false)].map(
-            |(is_reloading, is_airborne)| {
-                let mut stance = Stance::PROTECTED;
-                stance.set(Stance::RELOADING, is_reloading);
-                stance.set(Stance::AIRBORNE, is_airborne);
-                let position = Coarse::new(glam::Vec3::Y * f32::from(is_airborne));
-                enemy(0.0, Body { position, stance, ..default() })
-            },
-        );
-        let changes: Vec<_> = states.windows(2).map(|pair| pair[1].changes_since(&pair[0])).collect();
-        assert_eq!(changes, [[ActorChange::BeganReload], [ActorChange::Jumped], [ActorChange::Landed]]);
-    }
-
-    #[test]
-    fn a_wound_is_a_flinch_and_a_death_is_told_once() {
-        let states = [(100, default()), (60, Stance::ENGAGED), (0, Stance::DEAD), (0, Stance::DEAD)]
-            .map(|(health_percent, stance)| enemy(0.0, Body { health_percent, stance, ..default() }));
-        let changes: Vec<_> = states.windows(2).map(|pair| pair[1].changes_since(&pair[0])).collect();
-        assert_eq!(
-            changes,
-            [vec![ActorChange::Engaged, ActorChange::Flinched], vec![ActorChange::Died], vec![]]
-        );
+    fn the_fuse_of_a_grenade_in_hand_burns_on_after_its_holders_death() {
+        let fuse_after = |stances: [Stance; 4]| {
+            let ticks = [0.0, 30.0, 60.0, 90.0].into_iter();
+            let seen = ticks.zip(stances).map(|(tick, stance)| {
+                let health_percent = if stance == Stance::DEAD { 0 } else { 100 };
+                enemy(tick, Body { stance, health_percent, ..default() })
+            });
+            seen.reduce(|before, next| next.after(&before)).unwrap().fuse
+        };
+        let [cooking, dead] = [Stance::COOKING, Stance::DEAD];
+        assert_eq!(fuse_after([cooking, cooking, dead, dead]), fuse_after([cooking; 4]));
+        assert_eq!(fuse_after([Stance::empty(), dead, dead, dead]), Fuse::default());
     }
 }
