@@ -17,12 +17,16 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, play_actor_sounds.in_set(ShooterSystems::Draw));
 }
 
-/// Whether a change may be heard. The server also sends rivals who are only about to come into sight, and their quiet
-/// moves must not give them away.
+/// Whether an actor's quiet sounds may be heard. The server also sends rivals who are only about to come into sight,
+/// and those must not give them away.
+pub(super) fn is_in_earshot(actor: &Actor, camera: &FollowCamera, solid: &Solid) -> bool {
+    !actor.is_rival() || camera.is_near_or_sees(solid, actor.feet, actor.lowered_m())
+}
+
 fn is_audible(change: ActorChange, actor: &Actor, camera: &FollowCamera, solid: &Solid) -> bool {
     use ActorChange::{BeganSlide, Crouched, PulledPin, SwappedShoulder};
     let is_quiet = matches!(change, Crouched | BeganSlide | SwappedShoulder | PulledPin);
-    !is_quiet || !actor.is_rival() || camera.is_near_or_sees(solid, actor.feet, actor.lowered_m())
+    !is_quiet || is_in_earshot(actor, camera, solid)
 }
 
 fn play_actor_sounds(

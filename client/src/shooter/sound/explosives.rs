@@ -3,12 +3,14 @@
 use bevy::prelude::*;
 use sortie_shooter::{Effect, Explosive, Stance};
 
+use super::actors::is_in_earshot;
 use super::{SoundVariation, unseen_place};
 use crate::audio::{Looping, Sound};
 use crate::camera::Viewpoint;
 use crate::easing::ramp;
 use crate::round::to_bevy;
 use crate::shooter::actors::{Actor, Side};
+use crate::shooter::camera::FollowCamera;
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::props::{Prop, PropChange, PropChanged};
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
@@ -82,11 +84,14 @@ fn play_prop_sounds(
 /// A friend's grenade is harmless, so it does not tick.
 fn play_fuses(
     round: Res<ShooterRound>,
+    camera: Res<FollowCamera>,
     actors: Query<&Actor>,
     props: Query<&Prop>,
     mut sounds: MessageWriter<Sound>,
 ) {
-    let held = actors.iter().filter(|actor| actor.stance().contains(Stance::COOKING));
+    let held = actors.iter().filter(|actor| {
+        actor.stance().contains(Stance::COOKING) && is_in_earshot(actor, &camera, &round.replica.map.solid)
+    });
     let thrown = props.iter().filter(|prop| prop.explosive == Explosive::Grenade);
     let held = held.map(|actor| (actor.side, actor.fuse, actor.head()));
     for (side, fuse, place) in held.chain(thrown.map(|prop| (prop.side, prop.fuse, prop.position))) {
