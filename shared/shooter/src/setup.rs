@@ -35,7 +35,7 @@ impl Rules {
 
     /// Whether a map's pickups of that kind appear. Armour and the overdrive are prizes for players to fight over,
     /// and the guards' difficulties do not allow for them.
-    pub(crate) fn offers(self, supply: Supply) -> bool {
+    pub fn offers(self, supply: Supply) -> bool {
         self.has_hostile_players() || !matches!(supply, Supply::Armour | Supply::Overdrive)
     }
 }

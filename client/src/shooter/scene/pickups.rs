@@ -27,7 +27,8 @@ struct Pickup {
 }
 
 fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
-    for (index, &(supply, ground)) in round.replica.map.markers.pickups.iter().enumerate() {
+    let pickups = round.replica.map.markers.pickups.iter().enumerate();
+    for (index, &(supply, ground)) in pickups.filter(|(_, (supply, _))| round.rules().offers(*supply)) {
         let (model, middle, size) = match supply {
             Supply::Health => ("health", Vec3::Y * 0.25, 1.1),
             Supply::Ammo => ("ammo", Vec3::Y * 0.25, 1.1),
