@@ -67,6 +67,7 @@ fn kill_line(by: Fighter, victim: Fighter, cause: Cause) -> Vec<Piece> {
             vec![Piece::Words(cause_name(cause), side_style(false).1), plain("downed"), Piece::Name(victim)]
         }
         Cause::Fall if by == victim => vec![Piece::Name(victim), plain("fell")],
+        Cause::Conceded => vec![Piece::Name(victim), plain("conceded a kill to"), Piece::Name(by)],
         _ if by == victim => vec![Piece::Name(victim), plain("blew up")],
         _ => vec![Piece::Name(by), Piece::Means(cause), Piece::Name(victim)],
     }

@@ -1,5 +1,7 @@
 //! The heads-up display, and the helpers that its parts share.
 
+mod advice;
+mod banners;
 mod bindings;
 mod blocked_shot;
 mod caption_layout;
@@ -40,7 +42,8 @@ fn margin_px(viewport: UiViewport) -> f32 {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((bindings::plugin, markers::plugin, damage::plugin, crosshair::plugin));
-    app.add_plugins((vitals::plugin, objective::plugin, feed::plugin, control_hints::plugin));
+    app.add_plugins((vitals::plugin, objective::plugin, advice::plugin, banners::plugin));
+    app.add_plugins((feed::plugin, control_hints::plugin));
     app.add_plugins((icons::plugin, sightings::plugin, pings::plugin, points_of_interest::plugin));
     app.add_plugins((world_markers::plugin, radar::plugin, team_score::plugin, overdrive::plugin));
     app.add_plugins((grenade_warning::plugin, report::plugin, touch_controls::plugin, blocked_shot::plugin));

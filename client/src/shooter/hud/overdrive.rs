@@ -1,7 +1,7 @@
 //! The overdrive's state under the radar: when it next appears, that it is there, or who has it.
 
 use bevy::prelude::*;
-use sortie_core::{PlayerId, Tick};
+use sortie_core::{PlayerId, Team, Tick};
 use sortie_map::Supply;
 use sortie_shooter::{Effect, Fighter};
 
@@ -9,7 +9,7 @@ use super::HudSystems;
 use super::bindings::HudState;
 use super::icons::{Icon, Icons, Plate, Symbol, side_style};
 use super::slot::SlotContent;
-use crate::round::{reset, to_bevy};
+use crate::round::{Room, reset, to_bevy};
 use crate::shooter::GAME;
 use crate::shooter::due_effects::DueEffect;
 use crate::theme::{PANEL, SILVER, SMALL, VIOLET, WHITE};
@@ -19,7 +19,7 @@ use crate::ui::{Element, clock, row};
 const NOTICE_S: u32 = 10;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Holder>);
+    app.add_systems(OnEnter(GAME), reset::<CurrentHolder>);
     app.add_systems(Update, (track_holder, draw).chain().in_set(HudSystems::Panels));
 }
 
@@ -27,9 +27,29 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 pub(super) struct OverdriveChip;
 
-/// The player who last took the overdrive and is still alive, and when theirs ends.
+/// Whoever last took the overdrive, for as long as they have it.
 #[derive(Resource, Default)]
-struct Holder(Option<(PlayerId, Tick)>);
+struct CurrentHolder(Option<Holder>);
+
+/// A player as they were when they took the overdrive.
+struct Holder {
+    player: PlayerId,
+    /// It tells them from a newcomer to their seat.
+    name: String,
+    team: Option<Team>,
+    until: Tick,
+}
+
+impl Holder {
+    fn new(player: PlayerId, until: Tick, room: &Room) -> Self {
+        Self { player, name: room.name_of(player).into(), team: room.team_of(player), until }
+    }
+
+    /// Leaving or changing teams ends the overdrive too, and no kill need say so.
+    fn has_lost_it(&self, now: Tick, name_in_seat: Option<&str>, team: Option<Team>) -> bool {
+        now >= self.until || name_in_seat != Some(&self.name) || team != self.team
+    }
+}
 
 /// The overdrive's pickups, each with whether it is there to be taken.
 fn pickups<'a>(hud: &'a HudState) -> impl Iterator<Item = (Vec3, bool)> + 'a {
@@ -59,30 +79,37 @@ pub(super) fn taker(effect: Effect, hud: &HudState) -> Option<PlayerId> {
     (supply == Supply::Overdrive).then_some(player)
 }
 
-fn track_holder(hud: HudState, mut effects: MessageReader<DueEffect>, mut holder: ResMut<Holder>) {
+fn track_holder(hud: HudState, mut effects: MessageReader<DueEffect>, mut holder: ResMut<CurrentHolder>) {
     for due in effects.read() {
         if let Some(player) = taker(due.effect, &hud) {
-            holder.0 = Some((player, due.tick + hud.round.replica.overdrive_ticks()));
+            holder.0 = Some(Holder::new(player, due.tick + hud.round.replica.overdrive_ticks(), &hud.room));
         } else if let Effect::Kill { victim, .. } = due.effect {
-            holder.0.take_if(|(player, _)| victim == Fighter::Player(*player));
+            holder.0.take_if(|holder| victim == Fighter::Player(holder.player));
         }
     }
-    holder.0.take_if(|(_, until)| hud.now() >= *until);
+    holder.0.take_if(|holder| {
+        let name_in_seat = hud.room.member(holder.player).map(|member| member.name.as_str());
+        holder.has_lost_it(hud.now(), name_in_seat, hud.room.team_of(holder.player))
+    });
 }
 
-fn draw(hud: HudState, holder: Res<Holder>, mut icons: Icons, mut content: SlotContent<OverdriveChip>) {
+fn draw(
+    hud: HudState,
+    holder: Res<CurrentHolder>,
+    mut icons: Icons,
+    mut content: SlotContent<OverdriveChip>,
+) {
     content.show(seconds_to_next(&hud).filter(|_| hud.room.is_playing()).map(|seconds| {
         // The player's own overdrive is shown with their health.
-        let (plate, colour, name, state) = match holder
-            .0
-            .filter(|&(player, _)| player != hud.round.replica.me)
-        {
-            Some((player, until)) => {
+        let other_holder = holder.0.as_ref().filter(|holder| holder.player != hud.round.replica.me);
+        let (plate, colour, name, state) = match other_holder {
+            // One that is there to be taken is the more urgent news.
+            _ if pickups(&hud).any(|(_, is_there)| is_there) => {
+                (Plate::Bare, VIOLET, "Overdrive", "ready".into())
+            }
+            Some(&Holder { player, until, .. }) => {
                 let (plate, colour) = side_style(!hud.round.replica.is_hostile(Fighter::Player(player)));
                 (plate, colour, hud.room.name_of(player), format!("{} s", hud.whole_seconds(until)))
-            }
-            None if pickups(&hud).any(|(_, is_there)| is_there) => {
-                (Plate::Bare, VIOLET, "Overdrive", "ready".into())
             }
             None => {
                 (Plate::Bare, if seconds <= NOTICE_S { VIOLET } else { SILVER }, "Overdrive", clock(seconds))
@@ -104,4 +131,21 @@ fn draw(hud: HudState, holder: Res<Holder>, mut icons: Icons, mut content: SlotC
             .children(has_name.then(|| Element::word(name, size, colour.mix(&WHITE, 0.3)).clipped()))
             .children(has_state.then(|| Element::word(state, size, WHITE)))
     }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_holder_loses_it_with_time_with_their_seat_or_with_their_team() {
+        let [sun, moon] = Team::ALL.map(Some);
+        let holder = Holder { player: PlayerId(1), name: "Bob".into(), team: sun, until: Tick(9) };
+        assert!(!holder.has_lost_it(Tick(8), Some("Bob"), sun));
+        for (now, name, team) in
+            [(9, Some("Bob"), sun), (8, None, sun), (8, Some("Cy"), sun), (8, Some("Bob"), moon)]
+        {
+            assert!(holder.has_lost_it(Tick(now), name, team), "{now} {name:?} {team:?}");
+        }
+    }
 }

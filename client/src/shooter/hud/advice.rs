@@ -1,0 +1,157 @@
+//! Advice for the player at the bottom of the screen: how they died, when they return and what they lack.
+
+use bevy::prelude::*;
+use sortie_core::Tick;
+use sortie_shooter::{Cause, Effect, Fighter, Gun};
+
+use super::bindings::{BoundWidth, HudState, ShownIf, bound_text, gauge};
+use super::touch_controls::{THUMB_REACH_PX, thumb_lift_px};
+use super::{HudLayer, cause_name, hud_root, name_of, stack};
+use crate::controls::Action;
+use crate::round::Room;
+use crate::shooter::due_effects::DueEffect;
+use crate::shooter::{GAME, ShooterSystems};
+use crate::theme::{self, BODY, GOLD, SILVER, SMALL, TEAL, WHITE};
+use crate::ui::{Responsive, UiViewport, set_shown, set_text};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(GAME), spawn);
+    app.add_systems(Update, show_cause_of_death.in_set(ShooterSystems::Draw));
+}
+
+/// The label that says what ended the player's life. The feed says so too, but in small type among everyone's
+/// kills.
+#[derive(Component, Default)]
+struct CauseOfDeath {
+    words: Option<String>,
+    /// The life that the words are about.
+    life: u8,
+}
+
+impl CauseOfDeath {
+    /// Takes in a frame's news. A change of team ends a life with no kill, so no cause may outlast its life.
+    fn update(&mut self, life: u8, news: Option<String>) {
+        let earlier = self.words.take().filter(|_| life == self.life);
+        *self = Self { words: news.or(earlier), life };
+    }
+}
+
+fn spawn(mut commands: Commands) {
+    let body_size = || Responsive::font(BODY, SMALL - 1.0);
+    let centred = TextLayout::justify(Justify::Center);
+    let revive = gauge(180.0, 8.0, TEAL, BoundWidth(|hud| f32::from(hud.status().revive_percent) / 100.0));
+    let advice = (
+        theme::panel(stack(AlignItems::Center)),
+        Responsive::node(place_advice),
+        ShownIf(|hud| advice(hud).is_some()),
+        children![
+            (CauseOfDeath::default(), theme::label("", BODY, GOLD), body_size(), centred),
+            (bound_text(BODY, WHITE, |hud| advice(hud).unwrap_or_default()), body_size(), centred),
+            (
+                bound_text(SMALL, SILVER, |hud| spectating(hud).unwrap_or_default()),
+                Responsive::font(SMALL, SMALL - 2.0),
+                centred,
+                ShownIf(|hud| spectating(hud).is_some())
+            ),
+            (revive, ShownIf(|hud| hud.status().revive_percent > 0)),
+        ],
+    );
+    commands.spawn((hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::End), children![advice]));
+}
+
+/// Puts the advice above the vitals. On a touch screen it goes between the thumbs, or above them if that is too narrow.
+fn place_advice(viewport: UiViewport, node: &mut Node) {
+    let (bottom_px, max_width) = match (viewport.is_touch, viewport.is_narrow()) {
+        (true, true) => (thumb_lift_px(viewport) + THUMB_REACH_PX, percent(100)),
+        (true, false) => (46.0, px(viewport.size.x - 2.0 * THUMB_REACH_PX)),
+        (false, _) => (76.0, percent(100)),
+    };
+    node.margin.bottom = px(bottom_px);
+    node.max_width = max_width;
+}
+
+fn advice(hud: &HudState) -> Option<String> {
+    let status = hud.status();
+    let arsenal = hud.arsenal();
+    Some(match hud.is_alive() {
+        _ if !hud.room.is_playing() => return None,
+        false if status.revive_percent > 0 => "A team-mate is helping you up".into(),
+        false if status.respawn_at != Tick(0) => {
+            format!("Back in {}", hud.whole_seconds(status.respawn_at).max(1))
+        }
+        false => "Down until helped up, or the wave ends".into(),
+        true if status.revive_percent > 0 => "Reviving: stay close".into(),
+        true if hud.whole_seconds(status.protected_until) > 0 => "Protected".into(),
+        true if arsenal.rounds(arsenal.held()) == Some((0, 0)) => {
+            "Out of ammunition: find a gold ring".into()
+        }
+        true => return None,
+    })
+}
+
+fn spectating(hud: &HudState) -> Option<String> {
+    let (_, who) = hud.camera.subject.filter(|&(_, who)| who != Fighter::Player(hud.round.replica.me))?;
+    Some(format!(
+        "Watching {}  ·  {} for another",
+        name_of(who, &hud.room),
+        hud.controls.prompt(Action::Fire)
+    ))
+}
+
+fn show_cause_of_death(
+    hud: HudState,
+    mut effects: MessageReader<DueEffect>,
+    label: Single<(&mut CauseOfDeath, &mut Text, &mut Node)>,
+) {
+    let (mut cause, mut text, mut node) = label.into_inner();
+    let news = effects.read().filter_map(|due| cause_of_death(due.effect, &hud.room)).last();
+    cause.update(hud.round.own().avatar.life, news.filter(|_| !hud.is_alive()));
+    let words = cause.words.as_deref().filter(|_| !hud.is_alive() && hud.status().respawn_at != Tick(0));
+    set_text(&mut text, words.unwrap_or_default());
+    set_shown(&mut node, words.is_some());
+}
+
+fn cause_of_death(effect: Effect, room: &Room) -> Option<String> {
+    let Effect::Kill { by, victim, cause } = effect else { return None };
+    (victim == Fighter::Player(room.me)).then(|| match cause {
+        Cause::Gun(Gun::Guard(_)) => "Killed by a guard".into(),
+        Cause::Fall if by == victim => "You fell".into(),
+        Cause::Fall => format!("Knocked off by {}", name_of(by, room)),
+        Cause::Conceded => format!("You changed teams, so {} gets the kill", name_of(by, room)),
+        _ if by == victim => "Caught in your own blast".into(),
+        _ => format!("Killed by {}  ·  {}", name_of(by, room), cause_name(cause)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use sortie_core::PlayerId;
+    use sortie_shooter::Weapon;
+
+    use super::*;
+
+    #[test]
+    fn only_the_players_own_death_is_given_a_cause() {
+        let room = Room::default();
+        let [me, rival] = [room.me, PlayerId(room.me.0 + 1)].map(Fighter::Player);
+        let cause = |by, victim, cause| cause_of_death(Effect::Kill { by, victim, cause }, &room);
+        let shotgun = Cause::Gun(Gun::Weapon(Weapon::Shotgun));
+        assert_eq!(cause(rival, me, shotgun).as_deref(), Some("Killed by Someone  ·  Shotgun"));
+        assert_eq!(cause(me, me, Cause::Fall).as_deref(), Some("You fell"));
+        assert_eq!(cause(rival, me, Cause::Fall).as_deref(), Some("Knocked off by Someone"));
+        let conceded = cause(rival, me, Cause::Conceded);
+        assert_eq!(conceded.as_deref(), Some("You changed teams, so Someone gets the kill"));
+        assert_eq!(cause(me, me, Cause::Grenade).as_deref(), Some("Caught in your own blast"));
+        assert_eq!(cause(me, rival, shotgun), None);
+    }
+
+    #[test]
+    fn a_cause_of_death_is_forgotten_with_the_next_life() {
+        let mut cause = CauseOfDeath::default();
+        let has_words = [(1, Some("You fell")), (1, None), (2, None)].map(|(life, news)| {
+            cause.update(life, news.map(Into::into));
+            cause.words.is_some()
+        });
+        assert_eq!(has_words, [true, true, false]);
+    }
+}
