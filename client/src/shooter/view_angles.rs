@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 use sortie_core::Angle;
-use sortie_shooter::{Look, Weapon};
+use sortie_shooter::{HandAction, Look, Weapon};
 
 use super::{GAME, ShooterOptions, ShooterRound, ShooterSystems};
 use crate::controls::{Action, Controls, Device, GrabsPointer};
@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<ViewAngles>);
     app.add_systems(
         Update,
-        ((reset_on_spawn, zoom, turn).chain(), grab_pointer).in_set(ShooterSystems::ViewAngles),
+        (reset_on_spawn, zoom, turn, grab_pointer).chain().in_set(ShooterSystems::ViewAngles),
     );
 }
 
@@ -45,6 +45,8 @@ pub(super) struct ViewAngles {
     is_zoom_latched: bool,
     /// Whether the view is zoomed, or on its way there.
     is_zooming: bool,
+    /// Whether the classic scheme's free look is on.
+    is_looking_around: bool,
     /// The life that these angles belong to.
     life: Option<u8>,
 }
@@ -57,6 +59,7 @@ impl Default for ViewAngles {
             camera_angles: Vec2::Y * RESTING_PITCH_RADIANS,
             is_zoom_latched: false,
             is_zooming: false,
+            is_looking_around: false,
             life: None,
         }
     }
@@ -73,6 +76,10 @@ impl ViewAngles {
     /// Where the classic scheme aims during free look: the way that the body faces, at the camera's pitch.
     pub(super) fn free_look_aim(&self) -> Look {
         Look { yaw: Angle::from_radians(self.body_yaw), ..self.look() }
+    }
+
+    pub(super) fn is_looking_around(&self) -> bool {
+        self.is_looking_around
     }
 
     pub(super) fn is_zoom_latched(&self) -> bool {
@@ -167,6 +174,9 @@ fn turn(
     mut angles: ResMut<ViewAngles>,
 ) {
     let look = controls.look() * angles.turn_factor(settings.zoom_sensitivity);
+    let hands = round.own().avatar.hands.action();
+    angles.is_looking_around =
+        settings.scheme == Scheme::Classic && wants_free_look(|action| controls.is_held(action), hands);
     match settings.scheme {
         _ if options.is_autopilot => {
             if room.is_playing() && !round.view.input.is_blank() {
@@ -175,13 +185,15 @@ fn turn(
         }
         Scheme::Modern => angles.turn_modern(look),
         Scheme::Classic => {
-            angles.turn_classic(
-                controls.run().x,
-                controls.is_held(Action::FreeLook).then_some(look),
-                time.delta_secs(),
-            );
+            let drag = angles.is_looking_around.then_some(look);
+            angles.turn_classic(controls.run().x, drag, time.delta_secs());
         }
     }
+}
+
+/// A grenade is aimed by free look too. That lasts until it has left the hand, which is after its button is let go.
+fn wants_free_look(is_held: impl Fn(Action) -> bool, hands: HandAction) -> bool {
+    is_held(Action::FreeLook) || is_held(Action::Grenade) || hands == HandAction::Cooking
 }
 
 /// Marks the entity that keeps the pointer grabbed while the mouse turns the view.
@@ -192,12 +204,13 @@ fn grab_pointer(
     controls: Res<Controls>,
     settings: Res<Settings>,
     options: Res<ShooterOptions>,
+    angles: Res<ViewAngles>,
     grab: Option<Single<Entity, With<PointerGrab>>>,
     mut commands: Commands,
 ) {
     let is_wanted = !options.is_autopilot
         && controls.device != Device::Touch
-        && (settings.scheme == Scheme::Modern || controls.is_held(Action::FreeLook));
+        && (settings.scheme == Scheme::Modern || angles.is_looking_around);
     match grab {
         None if is_wanted => drop(commands.spawn((PointerGrab, GrabsPointer, DespawnOnExit(GAME)))),
         Some(grab) if !is_wanted => commands.entity(*grab).despawn(),
@@ -273,5 +286,13 @@ mod tests {
         let mut angles = ViewAngles { body_yaw: 3.0, ..default() };
         angles.follow(Look::level(Angle::from_radians(-3.0)), 0.02);
         assert!(angles.body_yaw > 3.0);
+    }
+
+    #[test]
+    fn a_grenade_is_aimed_by_free_look_from_the_press_until_it_leaves_the_hand() {
+        use HandAction::{Cooking, Free, Throwing};
+        let frames = [(false, Free), (true, Free), (true, Cooking), (false, Cooking), (false, Throwing)];
+        let is_looking = |(is_held, hands)| wants_free_look(|it| is_held && it == Action::Grenade, hands);
+        assert_eq!(frames.map(is_looking), [false, true, true, true, false]);
     }
 }
