@@ -1,7 +1,7 @@
 //! The steps from a model's meshes and empties to a prepared map.
 
 use glam::Vec3;
-use sortie_map::{Map, MapError, Markers, Model, Navmesh, NodeRole, PlacedNode, PreparedMap};
+use sortie_map::{Map, MapError, Model, Navmesh, NodeRole, PlacedNode, PreparedMap};
 
 use crate::areas::{Areas, retain_polygons};
 use crate::bake::{bake_navmesh, find_mantles};
@@ -104,14 +104,15 @@ impl Scene {
         // A marker in a dead end would strand whoever starts there, or goes there.
         let mut starts = data.clone();
         retain_polygons(&mut starts, |polygon| play_area.can_start_in(area_of(polygon)));
-        let (placed, marker_warnings) = markers::snap_to_floor(self.markers, &Navmesh::new(&starts)?, &solid);
+        let (mut placed, marker_warnings) =
+            markers::snap_to_floor(self.markers, &Navmesh::new(&starts)?, &solid);
         warnings.extend(marker_warnings);
         warnings.extend(pads.warnings);
+        placed.markers.pads = pads.pads;
         let placed_spawns = placed.markers.spawns.len();
         let home_polygons: Vec<_> =
             play_area.homes.iter().flat_map(|&area| areas.polygons[area].clone()).collect();
         let markers = markers::add_missing(placed, &data, &home_polygons, &navmesh, &solid);
-        let markers = Markers { pads: pads.pads, ..markers };
 
         for link in &mut data.links {
             link.is_one_way = area_of(link.polygons[0] as usize) != area_of(link.polygons[1] as usize);

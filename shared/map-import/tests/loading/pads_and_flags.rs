@@ -3,10 +3,10 @@
 use glam::Vec3;
 use serde_json::Value;
 use sortie_core::Team;
-use sortie_map::{LinkKind, Map, Moves, PathStep, PlayerRange, Supply};
+use sortie_map::{LinkKind, Map, Markers, Moves, PathStep, PlayerRange, Supply};
 use sortie_map_import::ImportedMap;
 
-use crate::level::{arena, assert_at, block, empty, floor, level};
+use crate::level::{arena, assert_at, block, empty, floor, level, marker_positions};
 
 /// The [`floor`] with a spawn, and those nodes.
 fn level_with(nodes: impl IntoIterator<Item = Value>) -> ImportedMap {
@@ -158,5 +158,29 @@ fn bases_that_the_map_does_not_mark_are_far_apart_and_fair() {
         let &(_, overdrive) =
             map.markers.pickups.iter().find(|pickup| pickup.0 == Supply::Overdrive).unwrap();
         assert!((path_m(map, sun, overdrive) - path_m(map, moon, overdrive)).abs() < 3.0, "{overdrive}");
+    }
+}
+
+#[test]
+fn markers_that_are_added_keep_clear_of_the_authors_pads_and_barrels() {
+    let added = |markers: &Markers| [marker_positions(markers), markers.bases.into()].concat();
+    // Each pad and barrel stands just where a marker would be added without it.
+    let places = added(&level(arena(5.0)).file.map.markers);
+    let places = places.iter().rev().step_by(3).map(Vec3::to_array);
+    let (pads, barrels): (Vec<_>, Vec<_>) = places.enumerate().partition(|(index, _)| index % 2 == 0);
+    let mut nodes = arena(5.0);
+    for &(index, [x, y, z]) in &pads {
+        let target = [if x < 15.0 { x + 5.0 } else { x - 5.0 }, y, z];
+        nodes.extend([
+            empty(&format!("pad_{index}"), [x, y, z]),
+            empty(&format!("pad_target_{index}"), target),
+        ]);
+    }
+    nodes.extend(barrels.iter().map(|&(_, place)| empty("explosive_barrel", place)));
+    let markers = &level(nodes).file.map.markers;
+    assert_eq!([markers.pads.len(), markers.barrels.len()], [pads.len(), barrels.len()]);
+    for place in added(markers) {
+        assert!(markers.pads.iter().all(|pad| pad.position.distance(place) > 1.9), "{place}");
+        assert!(markers.barrels.iter().all(|barrel| barrel.distance(place) > 2.9), "{place}");
     }
 }
