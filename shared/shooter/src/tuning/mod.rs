@@ -91,6 +91,15 @@ impl Tuning {
         self.grenade.validate("shooter.grenade")?;
         self.grenade.blast.validate("shooter.grenade.blast")?;
         self.barrel.validate("shooter.barrel")?;
+        check(
+            "shooter.barrel",
+            "return_ticks",
+            self.barrel.return_ticks,
+            self.barrel.fuse_ticks + 1..=u16::MAX,
+        )
+        .map_err(|error| {
+            format!("{error}. Unless it is over fuse_ticks, two barrels set each other off for ever")
+        })?;
         self.barrel.blast.validate("shooter.barrel.blast")?;
         self.melee.validate("shooter.melee")?;
         self.armour.validate("shooter.armour")?;
@@ -204,5 +213,18 @@ mod tests {
             tuning.validate().unwrap_err(),
             "shooter.heavy.gun.speed_mps is NaN, but must be from 5 to 2000"
         );
+    }
+
+    #[test]
+    fn a_barrel_may_not_be_back_in_time_for_the_blast_of_one_that_it_has_lit() {
+        let mut tuning = Tuning::default();
+        tuning.barrel.return_ticks = tuning.barrel.fuse_ticks;
+        assert_eq!(
+            tuning.validate().unwrap_err(),
+            "shooter.barrel.return_ticks is 18, but must be from 19 to 65535. Unless it is over fuse_ticks, two \
+             barrels set each other off for ever"
+        );
+        tuning.barrel.return_ticks += 1;
+        assert_eq!(tuning.validate(), Ok(()));
     }
 }

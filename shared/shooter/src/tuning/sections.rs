@@ -111,7 +111,7 @@ sections! {
         health: u16 = 1..=10_000,
         /// How long a barrel burns before it explodes, which is the pace of a chain.
         fuse_ticks: u16 = 1..=600,
-        /// The time until a barrel that has exploded is back.
+        /// The time until a barrel that has exploded is back. It must be over `fuse_ticks`.
         return_ticks: u16,
         blast: BlastTuning,
     }
