@@ -18,7 +18,7 @@ pub(crate) use gunfire::nearest_eighth_turn;
 pub use gunfire::{Bearing, Gunfire};
 use reach::Reach;
 pub use rule::{is_in_sight, is_near};
-use sortie_core::{EntityId, PlayerId, PlayerKind, UserCommand};
+use sortie_core::{EntityId, PlayerId, PlayerKind, Tick, UserCommand};
 use viewer::{PlayerLocation, Sight, Viewer};
 
 use crate::budget::VISIBILITY_RAYS;
@@ -56,14 +56,17 @@ impl VisibilityFilter {
     }
 
     /// Tests again all that a player who has changed teams sees, and who sees them. Any client can ask for that, so
-    /// it gets only the rays that the last tick has left. With none left, they are withheld until the next.
+    /// during play it gets only the rays that the last tick has left. With none left, they are withheld until the
+    /// next. Before play no tick brings new rays or tests anyone, so each change gets a tick's worth, as a join does.
     pub(crate) fn change_team(&mut self, player: PlayerId, world: &World) {
         for (seat, viewer) in self.viewers.iter_mut().enumerate() {
             if let Some(viewer) = viewer {
                 viewer.forget(Some(player).filter(|_| seat != usize::from(player.0)));
             }
         }
-        if self.cache.rays_left > 0 {
+        if world.now == Tick(0) {
+            self.step(world, &[]);
+        } else if self.cache.rays_left > 0 {
             self.test(world);
         }
     }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::{Audience, Coarse, Game, Interest, Outbox, PlayerId, PlayerKind, TICK_HZ};
-use sortie_map::Map;
+use sortie_core::{Angle, Audience, Coarse, Game, Interest, Outbox, PlayerId, PlayerKind, TICK_HZ};
+use sortie_map::{Map, Spawn};
 use sortie_map_import::Blockout;
 
 use super::viewer::LINGER_TICKS;
@@ -70,6 +70,35 @@ fn a_change_of_team_withholds_the_old_team_at_once() {
     round.choose_team(viewer, round.team(enemy)).unwrap();
     let pairs = [(viewer, mate), (mate, viewer), (viewer, enemy)];
     assert_eq!(pairs.map(|(a, b)| is_sent(&round, a, EntityKind::Player(b))), [false, false, true]);
+}
+
+#[test]
+fn before_play_a_change_of_team_is_tested_in_full_however_few_rays_the_earlier_ones_have_left() {
+    for rays_left in [0, 1] {
+        let mut round = TestRound::refereed(divided(), Rules::TeamDeathmatch, 1);
+        let players = [(); 5].map(|()| round.join());
+        let size_of = |team| players.iter().filter(|&&id| round.team(id) == team).count();
+        let mover = players.into_iter().find(|&id| size_of(round.team(id)) == 3).unwrap();
+        let (stayers, hosts): (Vec<_>, Vec<_>) = players
+            .into_iter()
+            .filter(|&id| id != mover)
+            .partition(|&id| round.team(id) == round.team(mover));
+        // A new life makes each of them due for a test, on either side of the wall.
+        for (team, ahead_m) in [(&stayers, -15.0), (&hosts, 15.0)] {
+            for (&id, right_m) in team.iter().zip([0.0, 5.0]) {
+                round.game.world.spawn_player(id, Spawn { position: at(right_m, ahead_m), yaw: Angle(0) });
+            }
+        }
+        round.game.visibility.as_mut().unwrap().cache.rays_left = rays_left;
+        round.choose_team(mover, round.team(hosts[0])).unwrap();
+        for (&stayer, &host) in stayers.iter().zip(&hosts) {
+            let pairs = [(mover, host), (host, mover), (stayer, host), (host, stayer)];
+            assert_eq!(
+                pairs.map(|(a, b)| is_sent(&round, a, EntityKind::Player(b))),
+                [true, true, false, false]
+            );
+        }
+    }
 }
 
 #[test]
