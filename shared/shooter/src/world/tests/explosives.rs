@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::{Angle, Game, Outbox, PlayerId, PlayerKind, Replica, Rng, Team, Tick};
+use sortie_core::{Angle, Between, Game, Outbox, PlayerId, PlayerKind, Replica, Rng, Team, Tick};
 use sortie_map::Map;
 use sortie_map_import::Blockout;
 
@@ -17,7 +17,7 @@ use crate::{
 /// Low cover lies across the way this far ahead, 20 m to the right.
 const COVER: Vec3 = Vec3::new(20.0, 0.0, -10.0);
 /// The first of three barrels in a row. A fourth is as near, behind a wall.
-const BARREL: Vec3 = Vec3::new(-20.0, 0.0, -15.0);
+pub(super) const BARREL: Vec3 = Vec3::new(-20.0, 0.0, -15.0);
 
 fn quarry() -> Arc<Map> {
     static QUARRY: LazyLock<Arc<Map>> = LazyLock::new(|| {
@@ -34,12 +34,12 @@ fn quarry() -> Arc<Map> {
     QUARRY.clone()
 }
 
-fn sandbox(rules: Rules) -> TestRound {
+pub(super) fn sandbox(rules: Rules) -> TestRound {
     TestRound::sandbox_on(quarry(), rules)
 }
 
 /// Seats a player who has the launcher in hand.
-fn gunner_at(round: &mut TestRound, feet: Vec3) -> PlayerId {
+pub(super) fn gunner_at(round: &mut TestRound, feet: Vec3) -> PlayerId {
     let id = round.player_at(feet);
     let tuning = round.game.world.client_tuning;
     round.player(id).avatar.arsenal.give(Weapon::Launcher, &tuning);
@@ -48,7 +48,7 @@ fn gunner_at(round: &mut TestRound, feet: Vec3) -> PlayerId {
     id
 }
 
-fn blasts(round: &TestRound) -> Vec<(u32, Blast)> {
+pub(super) fn blasts(round: &TestRound) -> Vec<(u32, Blast)> {
     round
         .log
         .iter()
@@ -129,7 +129,7 @@ fn a_client_shows_its_own_projectile_at_once_and_exactly_where_the_server_has_it
             let (intent, tick) = (*round.intent(id), Tick(round.now() + 1));
             round.replica.predict(&mut own, &intent, tick, &mut Vec::new());
             predicted.extend(
-                projectiles.update(&round.replica, &own.avatar, tick).into_iter().map(|it| (tick.0, it)),
+                projectiles.update(&round.replica, &own.avatar, &[], tick).into_iter().map(|it| (tick.0, it)),
             );
             round.run(1);
             let real = round.game.entities().filter(|(_, body)| body.kind.launched_by().is_some());
@@ -146,6 +146,43 @@ fn a_client_shows_its_own_projectile_at_once_and_exactly_where_the_server_has_it
 }
 
 #[test]
+fn a_client_ends_its_own_projectile_and_the_throw_arc_at_the_barrel_where_the_server_does() {
+    for explosive in [Explosive::Grenade, Explosive::Rocket] {
+        let mut round = sandbox(Rules::Deathmatch);
+        let id = gunner_at(&mut round, BARREL + at(-0.2, -3.0));
+        let intent = round.intent(id);
+        if explosive == Explosive::Grenade {
+            intent.set_aim(Vec3::new(0.0, -0.42, -1.0).normalize());
+            intent.throws.press();
+        } else {
+            intent.set_aim(Vec3::new(0.0, -0.3, -1.0).normalize());
+            intent.triggers.press();
+        }
+        let intent = *intent;
+        let others: Vec<_> = round.game.entities().map(|(id, body)| (id, Between::at(body))).collect();
+        let mut own = round.game.own(id);
+        let arc = round.replica.throw_arc(&own.avatar, &intent, &others);
+        let mut projectiles = OwnProjectiles::default();
+        let mut predicted = Vec::new();
+        while blasts(&round).is_empty() && round.now() < 120 {
+            round.run(1);
+            let tick = Tick(round.now());
+            round.replica.predict(&mut own, &intent, tick, &mut Vec::new());
+            predicted.extend(projectiles.update(&round.replica, &own.avatar, &others, tick));
+        }
+        let [(_, blast)] = blasts(&round)[..] else { panic!("{:?}", round.log) };
+        let centre = blast.at.get();
+        assert!(centre.distance(BARREL + Vec3::Y * 0.5) < 0.6, "{explosive:?} missed, at {centre}");
+        assert!(matches!(predicted[..], [it] if it.at.get().distance(centre) < 0.05), "{predicted:?}");
+        assert!(explosive == Explosive::Rocket || arc[arc.len() - 1].distance(centre) < 0.1, "{arc:?}");
+
+        let corrected = round.game.own(id).avatar;
+        assert_eq!(projectiles.update(&round.replica, &corrected, &others, Tick(round.now())), []);
+        assert!(projectiles.iter(0.0).next().is_none() && !projectiles.confirm(&round.replica, &blast));
+    }
+}
+
+#[test]
 fn a_predicted_throw_that_the_server_never_made_or_made_later_leaves_no_ghost() {
     for server_delay in [None, Some(2)] {
         let mut round = sandbox(Rules::Deathmatch);
@@ -156,7 +193,7 @@ fn a_predicted_throw_that_the_server_never_made_or_made_later_leaves_no_ghost() 
         intent.throws.press();
         for tick in (1..=20).map(Tick) {
             round.replica.predict(&mut own, &intent, tick, &mut Vec::new());
-            projectiles.update(&round.replica, &own.avatar, tick);
+            projectiles.update(&round.replica, &own.avatar, &[], tick);
         }
         assert_eq!(projectiles.iter(0.0).count(), 1);
         if let Some(ticks) = server_delay {
@@ -164,7 +201,7 @@ fn a_predicted_throw_that_the_server_never_made_or_made_later_leaves_no_ghost() 
             round.intent(id).throws.press();
         }
         round.run(20 - round.now());
-        projectiles.update(&round.replica, &round.game.own(id).avatar, Tick(20));
+        projectiles.update(&round.replica, &round.game.own(id).avatar, &[], Tick(20));
         let launches: Vec<_> = projectiles.iter(0.0).map(|it| it.launched_at.0).collect();
         assert_eq!(launches, Vec::from_iter(server_delay.map(|ticks| 11 + ticks)));
     }

@@ -8,3 +8,4 @@ mod explosives;
 mod moving;
 mod pickups;
 mod rewind;
+mod rewind_of_explosives;
