@@ -1,5 +1,5 @@
-//! Tests that no input gets more out of a sprint, a slide, a mantle, a strike, a grenade or the launcher than the
-//! rules give.
+//! Tests that no input gets more out of a sprint, a slide, a mantle, a strike, a grenade, the launcher, a barrel
+//! or a pickup than the rules give, or reaches a flag through a wall.
 
 use glam::Vec3;
 use serde_json::json;
@@ -7,7 +7,7 @@ use sortie_core::{Game, PlayerId, Record, Rng, TICK_HZ, TICK_S};
 use sortie_games::ModeName;
 use sortie_map::{JumpPad, Supply};
 use sortie_map_import::Blockout;
-use sortie_shooter::{Avatar, Gait, HandAction, Intent, Look, Shooter, Tuning, Weapon};
+use sortie_shooter::{Avatar, Flag, Gait, HandAction, Intent, Look, Shooter, Stance, Tuning, Weapon};
 use sortie_tests::{Arena, Rogue, Sim, packet};
 
 use super::{EXTREMES, INTENT_FIELDS, next_tick};
@@ -229,4 +229,117 @@ fn from_either_shoulder_no_bullet_strike_rocket_or_grenade_hurts_a_player_behind
     };
     assert!(hurts_behind(0.9) > 10, "the same attacks hurt over a low wall");
     assert_eq!(hurts_behind(40.0), 0);
+}
+
+#[test]
+fn no_input_takes_a_flag_from_behind_a_thin_wall() {
+    let takes_flag_behind = |wall_m: f32| {
+        let blockout = Blockout::floor(30.0).block([-15.0, 0.0, -0.025], [15.0, wall_m, 0.025]);
+        let bases = [-2.0, 2.0].map(|x| Vec3::new(x, 0.0, -0.45));
+        let spawns = bases.map(|base| base.with_z(2.0));
+        let arena = Arena::new(blockout, &spawns, |markers| markers.bases = bases);
+        let mut sim = Sim::of(arena.room(ModeName::Ctf, &gentle_blasts(&[])), 1);
+        let mut rogue = Rogue::playing(&mut sim);
+        let me = rogue.seat().unwrap();
+        let enemies = sim.game::<Shooter>().score(me).team.unwrap().other();
+        let mut masher = Masher::new(5);
+        let mut ticks_in_reach = 0;
+        for _ in 0..10 * TICK_HZ {
+            // It presses toward the flag, and sprints, slides, jumps and swaps shoulders.
+            let way = bases[enemies] - feet(&sim, me);
+            ticks_in_reach += u32::from(way.length() < default_of("/ctf/reach_m"));
+            masher.mash([10, 11, 12], 0.05);
+            masher.mash([7], 0.002);
+            masher.send(running_along(way.with_y(0.0)), &mut rogue, &mut sim);
+            if sim.game::<Shooter>().setup(me).teams.flags.unwrap()[enemies] != Flag::Home {
+                return true;
+            }
+        }
+        assert!(ticks_in_reach > TICK_HZ, "{ticks_in_reach}");
+        false
+    };
+    assert!(takes_flag_behind(0.6), "the flag is in reach over a low wall");
+    assert!(!takes_flag_behind(40.0));
+}
+
+#[test]
+fn no_input_shoves_a_barrel_through_a_thin_wall_or_hurries_its_fuse_or_its_return() {
+    const RETURN_TICKS: usize = 120;
+    const SHOVING_TICKS: u32 = 5 * TICK_HZ;
+    let [home, spawn] = [Vec3::Z * 1.5, Vec3::Z * 6.0];
+    let blockout = Blockout::floor(30.0).block([-15.0, 0.0, -0.025], [15.0, 40.0, 0.025]);
+    let arena = Arena::new(blockout, &[spawn], |markers| {
+        markers.barrels = vec![home];
+        markers.pickups = vec![(Supply::Launcher, spawn)];
+    });
+    let tunings = gentle_blasts(&[
+        ("/shooter/barrel/blast/self_factor", json!(0.0)),
+        ("/shooter/barrel/blast/push_mps", json!(0.0)),
+        ("/shooter/barrel/return_ticks", json!(RETURN_TICKS)),
+    ]);
+    let mut sim = Sim::of(arena.room(ModeName::Deathmatch, &tunings), 1);
+    let mut rogue = Rogue::playing(&mut sim);
+    let me = rogue.seat().unwrap();
+    let mut masher = Masher::new(6);
+    let mut least_z = home.z;
+    let mut is_burning = Vec::new();
+    for tick in 0..SHOVING_TICKS + 25 * TICK_HZ {
+        let mut bodies = sim.game::<Shooter>().entities().map(|(_, body)| body);
+        let loose = bodies.find(|body| body.stance.contains(Stance::LOOSE));
+        drop(bodies);
+        let barrel = loose.map_or(home + Vec3::Y * 0.5, |body| body.position.get());
+        least_z = least_z.min(barrel.z);
+        is_burning.push(loose.is_some_and(|body| body.stance.contains(Stance::BURNING)));
+        // At first it only runs at the barrel. Then it stands back, and attacks it in every way.
+        let mut steering = running_along((barrel - feet(&sim, me)).with_y(0.0));
+        if tick < SHOVING_TICKS {
+            masher.mash([10, 11], 0.05);
+        } else {
+            steering.set_run(0.0, (feet(&sim, me).distance(home) - 3.0).clamp(-1.0, 1.0));
+            steering.set_aim(barrel - own(&sim, me).muzzle(&steering));
+            masher.mash([5, WEAPON_FIELD, 10, 11, 15], 0.05);
+            masher.mash([6, 13, 14], 0.002);
+        }
+        masher.send(steering, &mut rogue, &mut sim);
+    }
+    assert!((0.3..0.5).contains(&least_z), "the barrel came to {least_z} m from the wall");
+    let spells: Vec<_> = is_burning.chunk_by(|a, b| a == b).collect();
+    let whole_spells = &spells[1..spells.len() - 1];
+    assert!(whole_spells.len() >= 5, "{} spells", whole_spells.len());
+    for spell in whole_spells {
+        let least_ticks = if spell[0] { default_of("/barrel/fuse_ticks") as usize } else { RETURN_TICKS };
+        assert!(spell.len() >= least_ticks, "burning was {} for {} ticks", spell[0], spell.len());
+    }
+}
+
+#[test]
+fn no_input_gets_more_armour_or_overdrive_than_the_pickups_give() {
+    const EVERY_TICKS: u32 = 300;
+    const LASTS_TICKS: u32 = 100;
+    let arena = Arena::new(Blockout::floor(30.0), &[Vec3::ZERO], |markers| {
+        markers.pickups = vec![(Supply::Armour, Vec3::ZERO), (Supply::Overdrive, Vec3::ZERO)];
+    });
+    let tunings = gentle_blasts(&[
+        ("/shooter/pickups/return_ticks", json!(EVERY_TICKS)),
+        ("/shooter/overdrive/every_ticks", json!(EVERY_TICKS)),
+        ("/shooter/overdrive/lasts_ticks", json!(LASTS_TICKS)),
+    ]);
+    let mut sim = Sim::of(arena.room(ModeName::Deathmatch, &tunings), 1);
+    let mut rogue = Rogue::playing(&mut sim);
+    let me = rogue.seat().unwrap();
+    let mut masher = Masher::new(7);
+    let mut overdrive_ticks = 0;
+    for tick in 0..3 * EVERY_TICKS {
+        // It stays on both pickups, and presses every button but the jump.
+        masher.mash((FIRST_BUTTON..INTENT_FIELDS).filter(|&field| field != 7), 0.05);
+        masher.send(Intent::default(), &mut rogue, &mut sim);
+        let armour = default_of("/armour/points") * (1 + tick / EVERY_TICKS) as f32;
+        assert_eq!(
+            f32::from(own(&sim, me).armour),
+            armour.min(default_of("/armour/max_points")),
+            "at {tick}"
+        );
+        overdrive_ticks += u32::from(own(&sim, me).has_overdrive());
+    }
+    assert_eq!(overdrive_ticks, 3 * LASTS_TICKS);
 }

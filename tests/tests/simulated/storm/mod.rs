@@ -40,7 +40,7 @@ const QUICK_TEAM_TUNNEL_SEEDS: RangeInclusive<u64> = 0..=5;
 const REGRESSION_SEEDS: [u64; 10] = [133, 167, 192, 689, 810, 931, 1218, 1509, 1799, 1851];
 
 /// All that the quick storms in teams must have between them, or their checks would have nothing to find.
-const TEAM_COVERAGE: [&str; 24] = [
+const TEAM_COVERAGE: [&str; 28] = [
     "TeamDeathmatch",
     "CaptureTheFlag",
     "Sprinting",
@@ -57,6 +57,10 @@ const TEAM_COVERAGE: [&str; 24] = [
     "Grenade",
     "Rocket",
     "Barrel",
+    "armour is taken",
+    "armour absorbs a hit",
+    "the overdrive is taken",
+    "the overdrive runs out",
     "a ping",
     "team chat",
     "a withheld shot",

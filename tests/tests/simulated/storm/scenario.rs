@@ -327,6 +327,8 @@ fn random_room(mode: ModeName, rng: &mut Rng) -> RoomConfig {
         ("/shooter/ctf/return_ticks", json!(RETURN_TICKS)),
         ("/shooter/ctf/hidden_ticks", json!(2 * TICK_HZ)),
         ("/shooter/ctf/reach_m", json!(5.0)),
+        ("/shooter/overdrive/every_ticks", json!(4 * TICK_HZ)),
+        ("/shooter/overdrive/lasts_ticks", json!(3 * TICK_HZ)),
         ("/shooter/player/health", json!(10 + rng.below(90))),
         ("/shooter/assault/rally_ticks", json!(TICK_HZ)),
     ]);

@@ -3,8 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use glam::Vec3;
 use sortie_core::{EntityId, Game, Interest, PlayerId, PlayerKind, Replica, Team, Tick};
-use sortie_map::JumpPad;
+use sortie_map::{JumpPad, Supply};
 use sortie_netclient::{Client, Notice};
 use sortie_protocol::Phase;
 use sortie_server::Inspection;
@@ -15,6 +16,8 @@ use super::history::{Auditor, Coverage, News};
 
 /// The longest that a dropped flag lies on the floor in a storm.
 pub(super) const RETURN_TICKS: u32 = 300;
+/// The default reach of a pickup, and a little for rounding.
+const PICKUP_REACH_M: f32 = 1.21;
 
 #[derive(Default)]
 pub(super) struct ShooterAuditor {
@@ -61,6 +64,36 @@ impl Frame {
             let is_on =
                 |pad: &JumpPad| pad.position.distance(old.avatar.position.get()) < JumpPad::RADIUS_M + 0.5;
             assert!(map.markers.pads.iter().any(is_on), "{name} was launched from {:?}", old.avatar.position);
+        }
+    }
+
+    /// Checks that whoever has gained armour or the overdrive in this tick stood by such a pickup.
+    fn check_prizes(&self, before: &Self, game: &Shooter, coverage: &mut Coverage) {
+        for (name, Player { id, avatar: new, .. }) in &self.players {
+            let old = before.players.get(name).map(|player| &player.avatar);
+            let Some(old) = old.filter(|old| old.life == new.life && new.is_alive()) else { continue };
+            let gains = [
+                (Supply::Armour, new.armour > old.armour, "armour is taken"),
+                (Supply::Overdrive, new.overdrive_until > old.overdrive_until, "the overdrive is taken"),
+            ];
+            for (supply, _, what) in gains.into_iter().filter(|&(_, is_gained, _)| is_gained) {
+                let map = ShooterReplica::open(game.setup(*id), *id).unwrap().map;
+                let is_by = |&(it, place): &(Supply, Vec3)| {
+                    it == supply && place.distance(new.position.get()) < PICKUP_REACH_M
+                };
+                assert!(
+                    map.markers.pickups.iter().any(is_by),
+                    "{name} took {supply:?} at {:?}",
+                    new.position
+                );
+                coverage.insert(what.into());
+            }
+            if new.armour < old.armour {
+                coverage.insert("armour absorbs a hit".into());
+            }
+            if old.has_overdrive() && !new.has_overdrive() {
+                coverage.insert("the overdrive runs out".into());
+            }
         }
     }
 
@@ -186,6 +219,7 @@ impl Auditor<Shooter> for ShooterAuditor {
                 if before.round == frame.round {
                     self.check_flag_moves(&before, &frame, coverage);
                     frame.check_launches(&before, game);
+                    frame.check_prizes(&before, game, coverage);
                 }
                 self.frames.insert(tick, before);
             }

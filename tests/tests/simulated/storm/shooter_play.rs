@@ -11,7 +11,8 @@ use sortie_shooter::{Command, Flag, Look, Shooter, ShooterReplica};
 use sortie_tests::Arena;
 
 /// Two bases face each other over a ledge that must be mantled. Each team spawns by a launcher and a barrel, behind a
-/// high wall that hides it from the other, and has a jump pad on its way to its flag.
+/// high wall that hides it from the other, and has a jump pad on its way to its flag. Armour lies at one of its two
+/// spawns, and an overdrive at its base.
 pub(super) static STORM_ARENA: LazyLock<Arena> = LazyLock::new(|| {
     let both_ends = |place: Vec3| [place, Vec3::new(-place.x, place.y, -place.z)];
     let blockout = Blockout::floor(36.0)
@@ -22,6 +23,8 @@ pub(super) static STORM_ARENA: LazyLock<Arena> = LazyLock::new(|| {
     Arena::new(blockout, spawns.as_flattened(), |markers| {
         markers.bases = both_ends(Vec3::Z * 9.0);
         markers.pickups = spawns.as_flattened().iter().map(|&place| (Supply::Launcher, place)).collect();
+        markers.pickups.extend(spawns[0].map(|place| (Supply::Armour, place)));
+        markers.pickups.extend(markers.bases.map(|place| (Supply::Overdrive, place)));
         markers.barrels = both_ends(Vec3::new(3.0, 0.0, 4.0)).into();
         let [pads, targets] = [Vec3::new(5.0, 0.0, 9.0), Vec3::new(0.0, 0.0, 3.0)].map(both_ends);
         markers.pads = (0..2).map(|end| JumpPad { position: pads[end], target: targets[end] }).collect();
