@@ -106,6 +106,23 @@ fn the_flags_are_70_to_90_m_apart_on_foot_and_out_of_each_others_sight() {
 }
 
 #[test]
+fn a_low_a_middle_and_a_high_route_join_the_flags_a_storey_apart_and_none_is_twice_as_long_as_another() {
+    let map = citadel();
+    let [sun, moon] = map.markers.bases;
+    // Each route comes to the middle of the map by one of these waypoints, and leaves by its twin.
+    let entries = [vec3(-3.0, 0.0, 20.5), vec3(-4.0, 4.0, 0.0), vec3(0.0, 9.0, -19.0)];
+    let routes_m = entries.map(|entry| {
+        assert!(map.markers.waypoints.iter().any(|place| place.distance(entry) < 0.1), "{entry}");
+        for step in map.navmesh.path_using(ON_FOOT, entry, twin(entry)).unwrap() {
+            assert!((step.end().y - entry.y).abs() < 0.5, "the way from {entry} goes by {}", step.end());
+        }
+        walk_m(&map, sun, entry) + walk_m(&map, entry, twin(entry)) + walk_m(&map, twin(entry), moon)
+    });
+    let [low_m, middle_m, high_m] = routes_m;
+    assert!([low_m, high_m].iter().all(|it| (middle_m..2.0 * middle_m).contains(it)), "{routes_m:?}");
+}
+
+#[test]
 fn every_waypoint_and_pickup_can_be_reached_and_left_with_no_mantle_or_pad() {
     let map = citadel();
     let pickups = map.markers.pickups.iter().map(|&(_, place)| place);

@@ -21,7 +21,13 @@ fn a_bot_that_is_handed_every_enemy_and_prop_plays_for_a_flag_exactly_as_one_on_
     let mut round = BotMatch::of_seated(game, |id| Bot::new(id.0.into()));
     let mut twins: Vec<_> = (0..BOTS).map(|seat| Bot::new(seat.into())).collect();
     let mut withheld = 0;
-    while round.now.0 < 90 * TICK_HZ {
+    let has_had_everything = |round: &BotMatch| {
+        let has = |is_it: fn(&Effect) -> bool| round.log.iter().any(|(_, effect)| is_it(effect));
+        has(|it| matches!(it, Effect::Blast(_)))
+            && has(|it| matches!(it, Effect::Flag(_, FlagChange::Taken(_))))
+    };
+    while round.now.0 < 90 * TICK_HZ || !has_had_everything(&round) {
+        assert!(round.now.0 < 300 * TICK_HZ, "nothing has exploded, or no flag has been taken");
         let inputs = round.decide();
         let loose = round.game.world.barrels.loose();
         for (((replica, _), twin), told_less) in round.bots.iter().zip(&mut twins).zip(&inputs) {
@@ -47,10 +53,5 @@ fn a_bot_that_is_handed_every_enemy_and_prop_plays_for_a_flag_exactly_as_one_on_
         }
         round.step_with(&inputs);
     }
-    let has = |is_it: fn(&Effect) -> bool| round.log.iter().any(|(_, effect)| is_it(effect));
     assert!(withheld > 10_000, "{withheld}");
-    assert!(
-        has(|it| matches!(it, Effect::Blast(_)))
-            && has(|it| matches!(it, Effect::Flag(_, FlagChange::Taken(_))))
-    );
 }

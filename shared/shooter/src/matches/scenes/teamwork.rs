@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use sortie_core::{Coarse, PlayerId, TICK_HZ, Team};
+use sortie_core::{Coarse, Game, PlayerId, TICK_HZ, Team};
 use sortie_map::Map;
 use sortie_map_import::Blockout;
 
@@ -55,7 +55,7 @@ impl Drill {
 
     /// Runs until something holds, and returns how many seconds that took.
     #[track_caller]
-    fn until(&mut self, most_s: u32, holds: impl Fn(&mut Self) -> bool) -> u32 {
+    fn until(&mut self, most_s: u32, mut holds: impl FnMut(&mut Self) -> bool) -> u32 {
         let held = (0..most_s * TICK_HZ).find(|_| {
             self.step();
             holds(self)
@@ -81,10 +81,19 @@ impl Drill {
 fn attackers_bring_the_flag_home_with_an_escort_while_a_defender_stays() {
     let mut drill = Drill::new(Rules::CaptureTheFlag, 3);
     let [first, second, defender] = drill.suns[..] else { unreachable!() };
+    let mut gaps_m = Vec::new();
     drill.until(25, |drill| {
+        let flags = drill.round.game.setup(first).teams.flags.unwrap();
+        if flags[Team::Moon].carrier().is_some() {
+            let [one, other] = [first, second].map(|id| drill.round.player(id).feet());
+            gaps_m.push(one.distance(other));
+        }
         assert!(drill.round.player(defender).feet().distance(SUN_BASE) < 20.0);
         [first, second].iter().any(|&id| drill.has_seen(Team::Moon, FlagChange::Captured(id)))
     });
+    let widest_m = gaps_m.iter().copied().fold(0.0, f32::max);
+    assert!(gaps_m.len() > 5 * TICK_HZ as usize, "the carry took {} ticks", gaps_m.len());
+    assert!(widest_m < 10.0, "the escort was {widest_m} m from the carrier");
     for attacker in [first, second] {
         assert!(drill.round.player(attacker).feet().distance(SUN_BASE) < 15.0);
     }
