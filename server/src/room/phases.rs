@@ -65,6 +65,9 @@ impl Room {
             }
             _ => return,
         };
+        if matches!(self.phase, Phase::Countdown { .. } | Phase::Playing { .. }) {
+            self.grant_chosen_teams();
+        }
         self.roster.broadcast(&ServerMessage::Phase(self.phase));
     }
 

@@ -48,13 +48,38 @@ impl Room {
         let now = TICK * self.now.0;
         self.team_choice_budgets.forget(now);
         let result = if self.team_choice_budgets.try_spend_all(&[(first_id, TEAM_CHOICES)], now) {
-            self.with_round(|round, now| round.choose_team(id, team, now)).unwrap_or(Ok(()))
+            self.change_team(id, team)
         } else {
             Err(TeamRefusal::TooSoon)
         };
         match result {
             Ok(()) => self.publish_standings(),
             Err(refusal) => self.refuse_team(id, refusal),
+        }
+    }
+
+    /// Moves a player to the other team, `team`. If that has no room, they change places with one of its players who has
+    /// chosen theirs.
+    fn change_team(&mut self, id: PlayerId, team: Team) -> Result<(), TeamRefusal> {
+        let result = self.with_round(|round, now| round.choose_team(id, team, now)).unwrap_or(Ok(()));
+        if result != Err(TeamRefusal::Unbalanced) {
+            return result;
+        }
+        let choosers = self.roster.seats.iter().filter(|(_, seat)| seat.chosen_team == Some(team.other()));
+        let partner = choosers.map(|(&other, _)| other).find(|&other| self.team_of(other) == Some(team));
+        let has_swapped =
+            partner.and_then(|other| self.with_round(|round, now| round.swap_teams([id, other], now)));
+        if has_swapped == Some(true) { Ok(()) } else { result }
+    }
+
+    /// Grants the choices that were refused, as far as those who have come and gone since have made room.
+    pub(super) fn grant_chosen_teams(&mut self) {
+        let choices = self.roster.seats.iter().filter_map(|(&id, seat)| Some((id, seat.chosen_team?)));
+        for (id, team) in choices.collect::<Vec<_>>() {
+            if self.team_of(id) == Some(team.other()) {
+                // A player whose choice still cannot be granted has been told so already.
+                _ = self.change_team(id, team);
+            }
         }
     }
 

@@ -85,6 +85,12 @@ pub trait Game: Sized + Send + 'static {
         Err(TeamRefusal::NoTeams)
     }
 
+    /// Has two players of opposite teams change places, which keeps the teams even where neither could change alone.
+    /// Returns whether the game allows that now.
+    fn swap_teams(&mut self, _players: [PlayerId; 2], _out: &mut Outbox<Self>) -> bool {
+        false
+    }
+
     /// Whether a player holds something that the round is about, such as a flag. A room takes the seat of such a
     /// fill-in bot last.
     fn is_needed(&self, _player: PlayerId) -> bool {

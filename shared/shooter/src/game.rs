@@ -115,9 +115,17 @@ impl Shooter {
 
     fn end(&mut self, outcome: Outcome, out: &mut Outbox<Self>) {
         let summary =
-            Summary(self.world.players.iter().map(|(&id, player)| (id, player.performance)).collect());
+            Summary(self.world.players.iter().map(|(&id, player)| (Some(id), player.performance)).collect());
         out.events.push((Audience::Everyone, Event::Summary(summary.clone())));
         self.ending = Some((outcome, summary));
+    }
+
+    /// Records which seat the player of one of the summary's rows is in now, if any, and tells everyone.
+    fn reseat_in_summary(&mut self, row: Option<u8>, seat: Option<PlayerId>, out: &mut Outbox<Self>) {
+        if let Some((row, (_, summary))) = row.zip(self.ending.as_mut()) {
+            summary.set_seat(row, seat);
+            out.events.push((Audience::Everyone, Event::SummarySeat { row, seat }));
+        }
     }
 }
 
@@ -153,7 +161,9 @@ impl Game for Shooter {
             visibility.leave(player);
         }
         self.referee.release(&mut self.world, player, &mut out.effects);
-        self.world.remove_player(player)
+        let summary_row = self.ending.as_ref().and_then(|(_, summary)| summary.row_of(player));
+        self.reseat_in_summary(summary_row, None, out);
+        self.world.remove_player(player).map(|saved| SavedTrooper { summary_row, ..saved })
     }
 
     fn rejoin(
@@ -164,6 +174,7 @@ impl Game for Shooter {
         out: &mut Outbox<Self>,
     ) {
         let Some(saved) = saved else { return self.join(player, kind, out) };
+        self.reseat_in_summary(saved.summary_row, Some(player), out);
         self.world.restore_player(player, saved);
         self.add_viewer(player, kind, out);
     }
@@ -192,6 +203,20 @@ impl Game for Shooter {
         Ok(())
     }
 
+    fn swap_teams(&mut self, players: [PlayerId; 2], out: &mut Outbox<Self>) -> bool {
+        let [Some(first), Some(second)] = players.map(|id| self.world.hostility.team_of(id)) else {
+            return false;
+        };
+        if first == second || self.world.now > Tick(0) {
+            return false;
+        }
+        for (player, team) in players.into_iter().zip([second, first]) {
+            self.move_to_team(player, team, true, out);
+        }
+        self.balance_teams(out);
+        true
+    }
+
     fn is_needed(&self, player: PlayerId) -> bool {
         self.carriers().contains(&player)
     }
@@ -210,6 +235,10 @@ impl Game for Shooter {
     }
 
     fn step(&mut self, tick: Tick, commands: &[UserCommand<Intent>], out: &mut Outbox<Self>) {
+        if self.world.now == Tick(0) {
+            // This is the last moment at which a living person can be moved, to make up for those who have left.
+            self.balance_teams(out);
+        }
         self.world.step(tick, commands, &mut out.effects);
         let outcome = self.referee.step(&mut self.world, &mut out.effects);
         self.balance_teams(out);

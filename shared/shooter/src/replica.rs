@@ -61,6 +61,11 @@ impl Replica<Shooter> for ShooterReplica {
             Event::GuardPlans(plans) => self.guard_plans = plans,
             Event::Teams(teams) => self.setup.teams = teams,
             Event::Summary(summary) => self.setup.summary = Some(summary),
+            Event::SummarySeat { row, seat } => {
+                if let Some(summary) = &mut self.setup.summary {
+                    summary.set_seat(row, seat);
+                }
+            }
             Event::Mark(mark) => {
                 self.marks.insert(mark.by, mark);
                 effects.push(Effect::Mark(mark));

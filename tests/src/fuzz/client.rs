@@ -244,7 +244,7 @@ fn record_steps(mut sim: Sim, mut rogue: Rogue) -> Vec<Vec<u8>> {
         other => step(MESSAGE, &encode(other)),
     };
     // No seed's round lasts to its end, so its summary is made here: one player, all of whose figures are 30.
-    let summary = [&[SUMMARY_EVENT, 1, 0][..], &[30; 9]].concat();
+    let summary = [&[SUMMARY_EVENT, 1, 1, 0][..], &[30; 9]].concat();
     let is_shooter = sim.inspect().game.is_some_and(|game| game.is::<Shooter>());
     assert!(matches!(decode(&summary), Ok(Event::Summary(_))));
     let ending: Vec<_> = is_shooter.then(|| step(EVENT, &summary)).into_iter().collect();

@@ -94,9 +94,9 @@ fn a_refused_change_is_explained_to_that_player_alone() {
     assert!(refusal(&mut sim, suns[0], Team::Moon).starts_with("That team would have too many players."));
     assert_eq!((sizes(&sim), announcements(&mut sim, moons[0])), ([1, 1], vec![]));
 
-    sim.leave(moons[0]);
     sim.until_playing();
-    sim.run(0.1);
+    sim.leave(moons[0]);
+    sim.run(0.5);
     assert_eq!(refusal(&mut sim, suns[0], Team::Moon), "");
     assert_eq!(
         refusal(&mut sim, suns[0], Team::Sun),
@@ -107,6 +107,41 @@ fn a_refused_change_is_explained_to_that_player_alone() {
     let mut sim = Sim::of(room(ModeName::Flight, None), 1);
     let ada = sim.join(Guest::person("Ada"));
     assert_eq!(refusal(&mut sim, ada, Team::Sun), "This game has no teams.");
+}
+
+fn lobby_of(people: usize) -> (Sim, [Vec<Peer>; 2]) {
+    let room = RoomConfig { has_lobby: true, ..FIELD.room(ModeName::TeamDeathmatch, &Tunings::default()) };
+    let mut sim = Sim::of(room, 1);
+    let teams = join_teams(&mut sim, &FIELD, people);
+    (sim, teams)
+}
+
+#[test]
+fn two_people_in_a_lobby_who_each_ask_for_the_others_team_change_places() {
+    let (mut sim, [suns, moons]) = lobby_of(2);
+    for (peer, wanted) in [(suns[0], Team::Moon), (moons[0], Team::Sun)] {
+        sim[peer].choose_team(wanted);
+        sim.run(0.2);
+    }
+    assert_eq!([suns[0], moons[0]].map(|it| team(&sim, it)), [Team::Moon, Team::Sun]);
+    assert_eq!(announcements(&mut sim, moons[0]), [""; 0]);
+    for (id, _, team) in lineup(&sim) {
+        assert_eq!(sim[suns[0]].room().team_of(id), Some(team));
+        assert_eq!(sim[suns[0]].replica::<Shooter>().unwrap().team_of(id), Some(team));
+    }
+}
+
+#[test]
+fn a_choice_that_a_lobby_refused_is_granted_for_the_first_round_if_there_is_room_by_then() {
+    let (mut sim, [suns, moons]) = lobby_of(4);
+    sim[suns[1]].choose_team(Team::Moon);
+    sim.run(0.2);
+    assert_eq!(team(&sim, suns[1]), Team::Sun);
+    sim.leave(moons[0]);
+    sim.run(0.5);
+    sim.server.coordinator.start_play(None).unwrap();
+    sim.until_playing();
+    assert_eq!((team(&sim, suns[1]), sizes(&sim)), (Team::Moon, [1, 2]));
 }
 
 #[test]
@@ -308,7 +343,14 @@ fn bots_play_to_the_hosts_score_limit_and_the_summary_comes_no_later_than_the_re
         assert!(standing.score.team.is_some());
     }
     let late = sim.join(Guest::person("Late"));
-    assert_eq!(sim[late].replica::<Shooter>().unwrap().setup.summary, Some(summary));
+    sim.run(1.0);
+    // The newcomer has a bot's seat, but not its figures.
+    let seat = sim[late].room().me;
+    let [shown, shown_late] =
+        [ada, late].map(|it| sim[it].replica::<Shooter>().unwrap().setup.summary.clone().unwrap());
+    assert_eq!(shown, shown_late);
+    assert!(summary.of(seat).is_some() && shown.of(seat).is_none());
+    assert!(shown.awards().eq(summary.awards().filter(|&(_, winner, _)| winner != seat)));
 }
 
 #[test]

@@ -35,6 +35,7 @@ pub(crate) trait AnyRound: Send {
     fn leave(&mut self, player: PlayerId, now: Tick) -> SavedPlayer;
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, now: Tick);
     fn choose_team(&mut self, player: PlayerId, team: Team, now: Tick) -> Result<(), TeamRefusal>;
+    fn swap_teams(&mut self, players: [PlayerId; 2], now: Tick) -> bool;
     fn on_inputs(&mut self, player: PlayerId, bytes: &[u8], now: Tick, snapshot_interval: u32);
     fn on_command(&mut self, player: PlayerId, bytes: &[u8], now: Tick) -> Result<(), Malformed>;
     /// Has the fill-in bots choose their inputs for the coming step.
@@ -151,6 +152,12 @@ impl<G: Game> AnyRound for HostedRound<G> {
         let result = self.game.choose_team(player, team, &mut self.game_output);
         self.publish(now);
         result
+    }
+
+    fn swap_teams(&mut self, players: [PlayerId; 2], now: Tick) -> bool {
+        let has_swapped = self.game.swap_teams(players, &mut self.game_output);
+        self.publish(now);
+        has_swapped
     }
 
     fn on_inputs(&mut self, player: PlayerId, bytes: &[u8], now: Tick, snapshot_interval: u32) {

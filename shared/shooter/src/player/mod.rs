@@ -65,6 +65,8 @@ pub struct SavedTrooper {
     pub(crate) team: Option<Team>,
     pub(crate) explosives: LiveExplosives,
     pub(crate) left_at: Tick,
+    /// The player's row in the [`Summary`], if they left after the round's end.
+    pub(crate) summary_row: Option<u8>,
 }
 
 impl Player {

@@ -92,21 +92,36 @@ impl Award {
     }
 }
 
-/// The performances in a round that has ended.
+/// The performances in a round that has ended, each with its player's seat. A player who has left since has none,
+/// so that whoever takes the seat does not get their figures.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Summary(pub(crate) Vec<(PlayerId, Performance)>);
+pub struct Summary(pub(crate) Vec<(Option<PlayerId>, Performance)>);
 
 impl Summary {
     /// A player's performance, if they were there at the end.
     pub fn of(&self, player: PlayerId) -> Option<&Performance> {
-        self.0.iter().find(|(id, _)| *id == player).map(|(_, performance)| performance)
+        self.0.iter().find(|(seat, _)| *seat == Some(player)).map(|(_, performance)| performance)
     }
 
-    /// Each award that someone has earned, with its winner and their figure. A tie goes to the lower seat.
+    /// Each award that someone has earned, with its winner and their figure. A tie goes to the earlier row. An award
+    /// whose winner has left goes to nobody else.
     pub fn awards(&self) -> impl Iterator<Item = (Award, PlayerId, u32)> {
         Award::ALL.into_iter().filter_map(|award| {
-            let figures = self.0.iter().map(|(id, performance)| (award, *id, award.figure(performance)));
-            figures.filter(|&(.., figure)| figure > 0).min_by_key(|&(.., figure)| Reverse(figure))
+            let figures = self.0.iter().map(|(seat, performance)| (*seat, award.figure(performance)));
+            let (seat, figure) =
+                figures.filter(|&(_, figure)| figure > 0).min_by_key(|&(_, figure)| Reverse(figure))?;
+            Some((award, seat?, figure))
         })
+    }
+
+    pub(crate) fn row_of(&self, player: PlayerId) -> Option<u8> {
+        self.0.iter().position(|(seat, _)| *seat == Some(player)).map(|row| row as u8)
+    }
+
+    /// Changes the seat of a row, if there is such a row.
+    pub(crate) fn set_seat(&mut self, row: u8, seat: Option<PlayerId>) {
+        if let Some((old, _)) = self.0.get_mut(usize::from(row)) {
+            *old = seat;
+        }
     }
 }

@@ -28,6 +28,13 @@ pub enum Event {
     Mark(Mark),
     /// The round has ended.
     Summary(Summary),
+    /// A player who is in the summary has left, or has come back.
+    SummarySeat {
+        /// The player's row in the summary.
+        row: u8,
+        /// The seat that they have come back to.
+        seat: Option<PlayerId>,
+    },
 }
 
 /// All that everyone may know about the sides of a round.

@@ -93,13 +93,14 @@ impl World {
         let explosives = self.withdraw_attacks(id);
         let player = self.players.remove(&id)?;
         let entity = self.entities.remove(Owner::Fighter(Fighter::Player(id)))?;
-        Some(SavedTrooper { player, entity, team: self.hostility.team_of(id), explosives, left_at: self.now })
+        let team = self.hostility.team_of(id);
+        Some(SavedTrooper { player, entity, team, explosives, left_at: self.now, summary_row: None })
     }
 
     /// Puts a removed player back as they were, though perhaps under another id. Their explosives come back only
     /// if no tick has passed, which is when leaving could have been a way to escape them.
     pub(crate) fn restore_player(&mut self, id: PlayerId, saved: SavedTrooper) {
-        let SavedTrooper { mut player, entity, team, explosives, left_at } = saved;
+        let SavedTrooper { mut player, entity, team, explosives, left_at, .. } = saved;
         self.entities.restore(Owner::Fighter(Fighter::Player(id)), entity);
         player.resume(left_at, self.now);
         self.players.insert(id, player);

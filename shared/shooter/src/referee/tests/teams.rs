@@ -84,6 +84,45 @@ fn when_people_leave_one_team_the_next_to_die_in_the_other_is_moved() {
 }
 
 #[test]
+fn when_people_leave_one_team_before_play_the_round_begins_even_and_nobody_dies_for_it() {
+    let (mut round, players) = round_of(&[PlayerKind::Person; 6], 1);
+    let moons: Vec<PlayerId> = players.into_iter().filter(|&id| round.team(id) == Team::Moon).collect();
+    for &id in &moons[..2] {
+        round.game.leave(id, &mut Outbox::default());
+    }
+    round.run(1);
+    assert_eq!(sizes(&round), [2, 2]);
+    assert!(round.game.world.players.values().all(|player| player.is_alive() && player.deaths == 0));
+}
+
+#[test]
+fn a_row_of_the_summary_follows_its_player_and_not_their_seat() {
+    let (mut round, players) = round_of(&[PlayerKind::Person; 2], 1);
+    round.tuning().team_deathmatch.time_limit_ticks = 1;
+    for (&id, melee_kills) in players.iter().zip([2, 1]) {
+        round.player(id).performance.melee_kills = melee_kills;
+    }
+    round.run(1);
+    let [seat, new_seat] = [players[0], PlayerId(2)];
+    let summary_after = |round: &mut TestRound, out| {
+        round.receive(out);
+        assert_eq!(round.replica.setup.summary, round.game.setup(seat).summary);
+        round.replica.setup.summary.clone().unwrap()
+    };
+
+    let mut out = Outbox::default();
+    let saved = round.game.leave(seat, &mut out);
+    round.game.join(seat, PlayerKind::Person, &mut out);
+    let summary = summary_after(&mut round, out);
+    assert_eq!((summary.of(seat), summary.awards().next()), (None, None));
+
+    let mut out = Outbox::default();
+    round.game.rejoin(new_seat, PlayerKind::Person, saved, &mut out);
+    let summary = summary_after(&mut round, out);
+    assert_eq!(summary.awards().collect::<Vec<_>>(), [(Award::Brawler, new_seat, 2)]);
+}
+
+#[test]
 fn a_team_wins_at_the_kill_limit_and_bullets_pass_through_its_own_players() {
     let (mut round, players) = round_of(&[PlayerKind::Person; 4], 1);
     round.tuning().team_deathmatch.kill_limit = 3;
