@@ -17,6 +17,6 @@ pub(super) fn predict_projectiles(
 ) {
     // The view lies that fraction of the way from the tick before the newest predicted state to that state.
     let tick = Tick((round.view.tick + 1.0 - f64::from(round.view.own.fraction)).round() as u32);
-    let blasts = projectiles.update(&round.replica, &round.own().avatar, tick);
+    let blasts = projectiles.update(&round.replica, &round.own().avatar, &round.view.others, tick);
     effects.write_batch(blasts.into_iter().map(|blast| DueEffect { tick, effect: Effect::Blast(blast) }));
 }

@@ -10,7 +10,7 @@ use sortie_core::{
 use sortie_map::{Map, Supply};
 
 use crate::combat::{Hitbox, Pose};
-use crate::explosives::{Launch, touch_barrel};
+use crate::explosives::{Launch, ShownBarrels, touch_barrel};
 use crate::pickups::next_overdrive;
 use crate::player::{Attack, StepContext};
 use crate::{
@@ -128,15 +128,24 @@ impl ShooterReplica {
         (camera.target(&self.map.solid, muzzle, first_contact) - muzzle).normalize_or(camera.look.forward())
     }
 
-    /// The way that a grenade would fly if it were thrown now, up to its first bounce.
-    pub fn throw_arc(&self, avatar: &Avatar, intent: &Intent) -> Vec<Vec3> {
+    /// The way that a grenade would fly if it were thrown now, up to its first bounce or the first barrel among
+    /// `others`.
+    pub fn throw_arc(
+        &self,
+        avatar: &Avatar,
+        intent: &Intent,
+        others: &[(EntityId, Between<Body>)],
+    ) -> Vec<Vec3> {
+        let barrels = ShownBarrels::among(others);
         let tuning = &self.setup.tuning;
         let (origin, velocity) = Launch::throw_start(avatar, intent, tuning);
         let mut points = vec![origin];
         for ticks in (ARC_STEP_TICKS..=tuning.grenade.fuse_ticks).step_by(ARC_STEP_TICKS.into()) {
             let seconds = f32::from(ticks) * TICK_S;
             let next = origin + (velocity - Vec3::Y * tuning.player.gravity_mps2 * seconds / 2.0) * seconds;
-            let reached = self.map.solid.sweep_ball(points[points.len() - 1], next, GRENADE_RADIUS_M);
+            let last = points[points.len() - 1];
+            let unhindered = self.map.solid.sweep_ball(last, next, GRENADE_RADIUS_M);
+            let reached = barrels.first_touch(last, unhindered).unwrap_or(unhindered);
             points.push(reached);
             if reached != next {
                 break;

@@ -183,9 +183,9 @@ pub fn query_shooter(
     intent: &Intent,
     tick: Tick,
 ) {
-    projectiles.update(replica, &own.avatar, tick);
+    projectiles.update(replica, &own.avatar, &[], tick);
     assert!(projectiles.iter(0.5).all(|it| it.position.is_finite() && it.velocity.is_finite()));
-    assert!(replica.throw_arc(&own.avatar, intent).iter().all(|point| point.is_finite()));
+    assert!(replica.throw_arc(&own.avatar, intent, &[]).iter().all(|point| point.is_finite()));
     assert!(own.avatar.muzzle(intent).is_finite());
     own.avatar.hands.explodes_at(&replica.setup.tuning);
     own.avatar.can_boost_slide(tick, &replica.setup.tuning);

@@ -51,7 +51,7 @@ fn a_stream_of_launches_that_never_end_leaves_a_client_with_few_to_fly() {
         let mut fields = Avatar::default().fields();
         let first = fields.len() - 2 * launch.len();
         fields[first..].copy_from_slice([launch; 2].as_flattened());
-        projectiles.update(&replica, &Avatar::load(&mut fields.into_iter()), Tick(tick as u32));
+        projectiles.update(&replica, &Avatar::load(&mut fields.into_iter()), &[], Tick(tick as u32));
     }
     let flying = projectiles.iter(1.0).count();
     assert!(flying <= 24, "{flying} are in flight");

@@ -135,7 +135,7 @@ fn the_shooter_predicts_as_this_version_of_the_protocol_does() {
             }
         }
         // Both ends also fly the player's grenades and rockets.
-        for blast in projectiles.update(&replica, &own.avatar, Tick(tick)) {
+        for blast in projectiles.update(&replica, &own.avatar, &[], Tick(tick)) {
             explosives.push(blast.explosive);
             transcript.0.extend(encode(&blast));
         }

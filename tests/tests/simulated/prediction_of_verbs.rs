@@ -127,8 +127,12 @@ fn ones_own_grenade_flies_before_the_server_has_it_and_explodes_where_and_when_t
 
         let view = sim.view::<Shooter>(peer);
         let now = predicted_tick(&view);
-        predicted
-            .extend(projectiles.update(&replica, &view.own.to.avatar, now).into_iter().map(|it| (now, it)));
+        predicted.extend(
+            projectiles
+                .update(&replica, &view.own.to.avatar, &view.others, now)
+                .into_iter()
+                .map(|it| (now, it)),
+        );
         for grenade in projectiles.iter(1.0) {
             match velocities.insert(grenade.launched_at, grenade.velocity) {
                 Some(before) => bounces += u32::from(before.distance(grenade.velocity) > 3.0),

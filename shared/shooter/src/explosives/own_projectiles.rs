@@ -1,10 +1,10 @@
 //! A client's prediction of its own grenades and rockets. The server sends it no entities for them.
 
 use glam::Vec3;
-use sortie_core::{Coarse, Tick};
+use sortie_core::{Between, Coarse, EntityId, Tick};
 
-use super::{Blast, Explosive, Flight, Launch};
-use crate::{Avatar, Fighter, ShooterReplica};
+use super::{Blast, Explosive, Flight, Launch, ShownBarrels};
+use crate::{Avatar, Body, Fighter, ShooterReplica};
 
 /// A blast from the server that is this near to the predicted one is the same blast.
 const SAME_BLAST_M: f32 = 1.0;
@@ -30,6 +30,21 @@ struct Flying {
     previous: Vec3,
 }
 
+impl Flying {
+    /// Flies on until `tick`, and returns the place at which it explodes, if it does.
+    fn advance_to(&mut self, tick: Tick, barrels: &ShownBarrels) -> Option<Vec3> {
+        let Self { flight, previous } = self;
+        for _ in 0..tick.min(flight.launch.ends_at).since(flight.now).min(MAX_CATCH_UP_TICKS) {
+            *previous = flight.position();
+            flight.step();
+            if let Some(place) = barrels.first_touch(*previous, flight.position()) {
+                return Some(place);
+            }
+        }
+        flight.is_over().then(|| flight.position())
+    }
+}
+
 /// One of the player's own grenades or rockets, for drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OwnProjectile {
@@ -45,8 +60,15 @@ pub struct OwnProjectile {
 
 impl OwnProjectiles {
     /// Follows the predicted avatar to `tick`, and returns the blasts that are due. A launch that the server has
-    /// corrected is flown again, and one that it has undone is removed.
-    pub fn update(&mut self, replica: &ShooterReplica, avatar: &Avatar, tick: Tick) -> Vec<Blast> {
+    /// corrected is flown again, and one that it has undone is removed. A flight ends early at a barrel among
+    /// `others`.
+    pub fn update(
+        &mut self,
+        replica: &ShooterReplica,
+        avatar: &Avatar,
+        others: &[(EntityId, Between<Body>)],
+        tick: Tick,
+    ) -> Vec<Blast> {
         let latest = [avatar.grenade, avatar.rocket];
         let earlier = std::mem::replace(&mut self.known, latest);
         for (index, explosive) in [Explosive::Grenade, Explosive::Rocket].into_iter().enumerate() {
@@ -54,21 +76,18 @@ impl OwnProjectiles {
                 self.follow(replica, explosive, [earlier[index], latest[index]], tick);
             }
         }
-        for Flying { flight, previous } in &mut self.flying {
-            for _ in 0..tick.min(flight.launch.ends_at).since(flight.now).min(MAX_CATCH_UP_TICKS) {
-                *previous = flight.position();
-                flight.step();
-            }
-        }
-        let ended = self.flying.extract_if(.., |flying| flying.flight.is_over());
-        let blasts: Vec<Blast> = ended
-            .map(|Flying { flight, .. }| Blast {
+        let barrels = ShownBarrels::among(others);
+        let mut blasts = Vec::new();
+        self.flying.retain_mut(|flying| {
+            let Some(centre) = flying.advance_to(tick, &barrels) else { return true };
+            blasts.push(Blast {
                 by: Fighter::Player(replica.me),
-                explosive: flight.explosive(),
-                at: Coarse::new(flight.position()),
-                launched_at: flight.launch.at,
-            })
-            .collect();
+                explosive: flying.flight.explosive(),
+                at: Coarse::new(centre),
+                launched_at: flying.flight.launch.at,
+            });
+            false
+        });
         self.predicted_blasts.extend(&blasts);
         self.predicted_blasts.drain(..self.predicted_blasts.len().saturating_sub(REMEMBERED_BLASTS));
         blasts
@@ -113,8 +132,13 @@ impl OwnProjectiles {
         self.flying
             .retain(|Flying { flight, .. }| flight.explosive() != explosive || !is_outdated(flight.launch));
         let is_flying = self.flying.iter().any(|Flying { flight, .. }| flight.launch == new);
+        // The server's word that a barrel has cut a flight short changes a launch whose blast has been shown.
+        let has_exploded = self
+            .predicted_blasts
+            .iter()
+            .any(|shown| (shown.explosive, shown.launched_at) == (explosive, new.at));
         // A flight that should have ended already is left to the server's blast.
-        if !is_flying && new.at != Tick(0) && new.ends_at >= tick {
+        if !is_flying && !has_exploded && new.at != Tick(0) && new.ends_at >= tick {
             let begin = if explosive == Explosive::Grenade { Flight::grenade } else { Flight::rocket };
             let flight = begin(new, &replica.setup.tuning, &replica.map.solid);
             self.flying.push(Flying { previous: flight.position(), flight });
