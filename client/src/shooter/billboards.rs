@@ -17,6 +17,8 @@ use crate::ui::set_visible;
 const MAX_BILLBOARDS: usize = 1536;
 /// A halo is no farther than this in front of its object, or it would shine through walls.
 const MAX_HALO_LEAD_M: f32 = 0.4;
+/// A glare is drawn this share of the way from the camera to its source.
+const GLARE_DISTANCE_SHARE: f32 = 0.35;
 /// A ring's diameter is this share of its billboard's size. The shader has the same number.
 pub(super) const RING_SHARE: f32 = 0.9;
 
@@ -88,6 +90,13 @@ impl Billboards<'_> {
     pub(super) fn halo(&mut self, colour: Color, centre: Vec3, size_m: f32) {
         let place = centre.move_towards(self.viewpoint.transform.translation, size_m.min(MAX_HALO_LEAD_M));
         self.facing_camera(BillboardShape::Orb, colour, place, size_m, 0.0);
+    }
+
+    /// Draws the glare of a large light. It is drawn smaller and much nearer, so that floors and walls do not cut it
+    /// off in a hard line. It would shine through them, so its source must be in sight.
+    pub(super) fn glare(&mut self, colour: Color, source: Vec3, size_m: f32) {
+        let place = self.viewpoint.transform.translation.lerp(source, GLARE_DISTANCE_SHARE);
+        self.facing_camera(BillboardShape::Orb, colour, place, size_m * GLARE_DISTANCE_SHARE, 0.0);
     }
 
     /// Draws a shaft of light that rises from `foot`.

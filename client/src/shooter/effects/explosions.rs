@@ -61,7 +61,7 @@ const DEBRIS: ParticleKind = ParticleKind {
     ..ParticleKind::SOLID
 };
 const FLASH: ParticleKind =
-    ParticleKind { colour: GLARE, size_m: 2.0, ..ParticleKind::billboard(ParticleBillboard::Flash, 0.14) };
+    ParticleKind { colour: GLARE, size_m: 1.4, ..ParticleKind::billboard(ParticleBillboard::Flash, 0.14) };
 const GROUND_WAVE: ParticleKind = ParticleKind {
     colour: Color::srgba(1.0, 0.85, 0.6, 0.9),
     size_m: 2.0 / RING_SHARE,

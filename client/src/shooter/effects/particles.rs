@@ -4,12 +4,14 @@ use bevy::prelude::*;
 use sortie_shooter::{Effect, Fighter};
 
 use super::{FRIENDLY_FIRE, HOSTILE_FIRE, dust};
+use crate::camera::Viewpoint;
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind, Particles};
+use crate::round::to_rules;
 use crate::settings::Settings;
-use crate::shooter::ShooterSystems;
 use crate::shooter::actors::{Actor, ActorChange, ActorChanged, Side};
 use crate::shooter::billboards::{BillboardShape, Billboards};
 use crate::shooter::due_effects::{DueEffect, Impact, PickupCollected};
+use crate::shooter::{ShooterRound, ShooterSystems};
 use crate::theme::{GOLD, INK, LIME, TEAL};
 
 const SPARK: ParticleKind = ParticleKind {
@@ -120,7 +122,14 @@ fn emit_for_pickups_and_revives(
 }
 
 /// Adds the particles to the batch that also holds the tracers and the muzzle flashes.
-fn draw_billboards(particles: Res<Particles>, mut billboards: Billboards) {
+fn draw_billboards(
+    round: Res<ShooterRound>,
+    viewpoint: Res<Viewpoint>,
+    particles: Res<Particles>,
+    mut billboards: Billboards,
+) {
+    let eye = to_rules(viewpoint.transform.translation);
+    let is_in_sight = |place| round.replica.map.solid.is_clear(eye, to_rules(place));
     for (billboard, particle) in particles.billboards() {
         let position = particle.position();
         let colour = particle.colour();
@@ -138,6 +147,7 @@ fn draw_billboards(particles: Res<Particles>, mut billboards: Billboards) {
             ParticleBillboard::Shockwave => {
                 billboards.facing_camera(BillboardShape::Ring, colour, position, size_m, 0.0);
             }
+            ParticleBillboard::Flash if is_in_sight(position) => billboards.glare(colour, position, size_m),
             ParticleBillboard::Flash => {
                 billboards.facing_camera(BillboardShape::Orb, colour, position, size_m, 0.0);
             }
