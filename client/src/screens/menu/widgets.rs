@@ -104,15 +104,17 @@ pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, 
 }
 
 fn item_node(kind: ItemKind, style: ItemStyle) -> Node {
+    const PADDING_PX: f32 = 12.0;
     let is_centred =
         matches!(kind, ItemKind::Button | ItemKind::Primary | ItemKind::Tab(_) | ItemKind::Tile(_));
     let takes_whole_line = style.viewport.is_narrow() && !is_centred && !kind.is_field();
     let node = Node {
         flex_grow: if kind.is_field() { 4.0 } else { 1.0 },
-        flex_basis: if takes_whole_line { percent(100) } else { px(0) },
+        // An item starts no narrower than its padding. All start that wide, so that those on a line are equal.
+        flex_basis: if takes_whole_line { percent(100) } else { px(2.0 * PADDING_PX) },
         min_width: px(0),
         height: px(style.height_px(kind)),
-        padding: if is_centred { UiRect::ZERO } else { UiRect::horizontal(px(12)) },
+        padding: if is_centred { UiRect::ZERO } else { UiRect::horizontal(px(PADDING_PX)) },
         justify_content: if is_centred { JustifyContent::Center } else { JustifyContent::SpaceBetween },
         border_radius: BorderRadius::all(px(7)),
         ..row(10.0)
