@@ -104,7 +104,7 @@ fn describe_scored_game(GameChoice { mode, map, .. }: GameChoice) -> String {
         players => format!("{} mixed bots", players - 1),
     };
     let limit = usual_score_limit(mode, map).map(|limit| format!(" and a limit of {}", limit.get()));
-    format!("This game will not count as a best score. That takes {bots}{}.", limit.unwrap_or_default())
+    format!("This will not count as a best. That takes {bots}{}.", limit.unwrap_or_default())
 }
 
 fn show_levels(
