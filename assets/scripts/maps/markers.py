@@ -31,6 +31,11 @@ def named(
     return found + _numbered("waypoint", waypoints)
 
 
+def assault_spawns(spawns: Sequence[Spawn]) -> list[Marker]:
+    """Spawns that only an assault uses, as lives from them end too soon when players fight each other."""
+    return [_spawn(f"assault_spawn_{i:02}", spawn) for i, spawn in enumerate(spawns)]
+
+
 def pads(throws: Sequence[tuple[Vec, Vec]]) -> list[Marker]:
     """Jump pads, each given as where it lies and where it lands a body."""
     return _numbered("pad", [pad for pad, _ in throws]) + _numbered("pad_target", [to for _, to in throws])
@@ -44,9 +49,12 @@ def flags(sun: Vec, moon: Vec) -> list[Marker]:
     return [Marker("flag_sun", sun), Marker("flag_moon", moon)]
 
 
-def players(fewest: int, most: int) -> list[Marker]:
-    """Says how many players the map suits."""
-    return [Marker(f"players_{fewest}_{most}", (0, 0, 0))]
+def players(fewest: int, most: int, *, deathmatch: tuple[int, int] | None = None) -> list[Marker]:
+    """Says how many players the map suits, and how many in a deathmatch if that differs."""
+    names = [f"players_{fewest}_{most}"]
+    if deathmatch:
+        names.append(f"deathmatch_players_{deathmatch[0]}_{deathmatch[1]}")
+    return [Marker(name, (0, 0, 0)) for name in names]
 
 
 def _spawn(name: str, spawn: Spawn) -> Marker:

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use sortie_games::{MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
-use sortie_map::{Builtin, PreparedMap};
+use sortie_map::{Builtin, Markers, PreparedMap};
 use sortie_protocol::Lobby;
 use sortie_shooter::BotSkill;
 
@@ -109,7 +109,7 @@ impl GameChoice {
         match (self.mode.rules(), self.map) {
             (None, _) => USUAL_SEATS,
             (Some(_), None) => MAX_SEATS,
-            (Some(_), Some(map)) => players_suited(map).map_or(USUAL_SEATS, |players| *players.end()),
+            (Some(_), map) => players_suited(self.mode, map).map_or(USUAL_SEATS, |players| *players.end()),
         }
     }
 
@@ -124,7 +124,7 @@ impl GameChoice {
         }
         self.map = map;
         if self.score_limit.is_some() && self.bots > 1 {
-            self.bots = self.bots.max(map.and_then(players_suited).map_or(0, |players| *players.start()));
+            self.bots = self.bots.max(players_suited(self.mode, map).map_or(0, |players| *players.start()));
         }
         self.bots = self.bots.min(self.most_players());
     }
@@ -152,7 +152,7 @@ pub(crate) fn map_title(mode: ModeName, map: Option<&'static str>) -> &'static s
 /// How many players bots fill a mode up to, unless the player chooses otherwise. It is the mode's usual number, brought
 /// within what a built-in map suits.
 pub(crate) fn usual_bots(mode: ModeName, map: Option<&str>) -> u8 {
-    match (mode.usual_bots(), map.and_then(players_suited)) {
+    match (mode.usual_bots(), players_suited(mode, map)) {
         (bots @ 1.., Some(suited)) => bots.max(*suited.start()).min(*suited.end()),
         (bots, _) => bots,
     }
@@ -160,21 +160,20 @@ pub(crate) fn usual_bots(mode: ModeName, map: Option<&str>) -> u8 {
 
 /// The kills or captures that win a mode on a built-in map, unless the player chooses otherwise.
 pub(crate) fn usual_score_limit(mode: ModeName, map: Option<&str>) -> Option<ScoreLimit> {
-    let fewest_players = map.and_then(players_suited).map_or(0, |players| *players.start());
+    let fewest_players = players_suited(mode, map).map_or(0, |players| *players.start());
     ScoreLimit::new(mode.usual_score_limit(fewest_players)?)
 }
 
-/// How many players a built-in map suits, if it says.
-pub(crate) fn players_suited(map: &str) -> Option<RangeInclusive<u8>> {
+/// How many players a built-in map suits in one of the shooter's modes.
+pub(crate) fn players_suited(mode: ModeName, map: Option<&str>) -> Option<RangeInclusive<u8>> {
     // Decoding is much quicker than loading, which would build each map's collision for the sake of a menu.
-    static SUITED: LazyLock<Vec<(&str, RangeInclusive<u8>)>> = LazyLock::new(|| {
-        let read = |map: &Builtin| {
-            let suits = PreparedMap::decode(map.prepared).ok()?.markers.suits;
-            (suits.max > 0).then_some((map.name, suits.min..=suits.max.min(MAX_SEATS)))
-        };
+    static MARKERS: LazyLock<Vec<(&str, Markers)>> = LazyLock::new(|| {
+        let read = |map: &Builtin| Some((map.name, PreparedMap::decode(map.prepared).ok()?.markers));
         Builtin::all().iter().filter_map(read).collect()
     });
-    SUITED.iter().find(|(name, _)| *name == map).map(|(_, players)| players.clone())
+    let (_, markers) = MARKERS.iter().find(|(name, _)| Some(*name) == map)?;
+    let suits = mode.rules()?.players_suited(markers);
+    Some(suits.min..=suits.max.min(MAX_SEATS))
 }
 
 #[cfg(test)]
@@ -245,6 +244,7 @@ mod tests {
         };
         assert_eq!([0, 6, 40].map(|bots| bots_after(ModeName::Ctf, bots, "harbour")), [0, 32, 40]);
         assert_eq!(bots_after(ModeName::Ctf, MAX_SEATS, "citadel"), 16);
+        assert_eq!(bots_after(ModeName::Deathmatch, MAX_SEATS, "citadel"), 10);
         assert_eq!(bots_after(ModeName::Assault, 3, "harbour"), 3);
     }
 

@@ -53,7 +53,7 @@ fn round_on(
     let name = choice.name.clone();
     let mut setup = setup(rules, choice, tunings);
     let map = setup.load().map_err(|error| ConfigError::Setting(error.0))?;
-    let suits = map.markers.suits;
+    let suits = rules.players_suited(&map.markers);
     let usual_limit = setup.tuning.score_limit_on(rules, suits.min);
     let score_limit = usual_limit.map(|usual| tunings.score_limit.map_or(usual, ScoreLimit::get));
     if let Some(limit) = score_limit {

@@ -30,7 +30,7 @@ pub use crate::scale::ScaleAdvice;
 use crate::scene::Scene;
 
 /// Raise this whenever the same model would be prepared differently, so that caches of imports start afresh.
-pub const IMPORTER_VERSION: u32 = 2;
+pub const IMPORTER_VERSION: u32 = 3;
 
 /// Makes the prepared data of a self-contained glTF file.
 pub fn prepare(glb: &[u8]) -> Result<(PreparedMap, Report), ImportError> {

@@ -60,6 +60,8 @@ impl Default for PlayerRange {
 pub struct Markers {
     /// Where players and guards enter.
     pub spawns: Vec<Spawn>,
+    /// More spawns, which only an assault uses. They are too exposed for players who fight each other.
+    pub assault_spawns: Vec<Spawn>,
     /// Where guards patrol.
     pub waypoints: Vec<Vec3>,
     /// The kind and position of each pickup.
@@ -72,6 +74,8 @@ pub struct Markers {
     pub bases: [Vec3; 2],
     /// How many players the map suits.
     pub suits: PlayerRange,
+    /// How many it suits in a deathmatch, where each player has twice the enemies that they have in teams.
+    pub deathmatch_suits: PlayerRange,
 }
 
 impl Markers {
@@ -80,7 +84,13 @@ impl Markers {
     /// The most explosive barrels in a map.
     pub const MAX_BARRELS: usize = 64;
 
+    /// The spawns of both kinds.
+    pub fn all_spawns(&self) -> impl Iterator<Item = &Spawn> {
+        self.spawns.iter().chain(&self.assault_spawns)
+    }
+
     pub(crate) fn validate(&self) -> Result<(), MapError> {
+        Limit::MARKERS.check(self.assault_spawns.len())?;
         for count in [self.spawns.len(), self.waypoints.len(), self.pickups.len()] {
             Limit::MARKERS.check(count)?;
             if count == 0 {
@@ -91,7 +101,7 @@ impl Markers {
             return Err(MapError::InvalidData("it has too many jump pads or barrels"));
         }
         // A pickup stays wherever its author put it, while every other marker stands on the floor.
-        let spawns = self.spawns.iter().map(|spawn| &spawn.position);
+        let spawns = self.all_spawns().map(|spawn| &spawn.position);
         let pads = self.pads.iter().map(|pad| &pad.position);
         let mut on_floor = spawns.chain(pads).chain(&self.waypoints).chain(&self.barrels).chain(&self.bases);
         let is_in_range = on_floor.all(|&place| is_within(place, Navmesh::MAX_OFFSET_M))

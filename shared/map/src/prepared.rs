@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{CollisionMesh, MapError, Markers, NavmeshData};
 
 /// The first four bytes of the encoding. Raise it when a type in [`PreparedMap`] changes.
-const FORMAT_VERSION: u32 = 3;
+const FORMAT_VERSION: u32 = 4;
 
 /// The result of importing a map. Every position in it is final and in world space, so machines that load
 /// the same bytes agree on all of it, whatever their processors.

@@ -44,7 +44,7 @@ fn every_marker_can_be_reached_and_left_with_no_mantle_or_pad() {
         let map = load(name);
         let markers = &map.markers;
         let pickups = markers.pickups.iter().map(|&(_, place)| place);
-        let spawns = markers.spawns.iter().map(|spawn| spawn.position);
+        let spawns = markers.all_spawns().map(|spawn| spawn.position);
         for place in pickups.chain(spawns).chain(markers.waypoints.iter().copied()) {
             for (from, to) in [(markers.bases[0], place), (place, markers.bases[0])] {
                 assert!(path_m(&map, ON_FOOT, from, to) < from.distance(to) + 80.0, "{name}: {from} to {to}");

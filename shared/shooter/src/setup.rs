@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sortie_core::SetupError;
-use sortie_map::{Map, Supply};
+use sortie_map::{Map, Markers, PlayerRange, Supply};
 
 use crate::{ClientTuning, Difficulty, MapChoice, Summary, Teams, Tuning};
 
@@ -31,6 +31,11 @@ impl Rules {
     /// Whether any two players can be hostile, and so have positions to hide from each other.
     pub fn has_hostile_players(self) -> bool {
         self != Self::Assault
+    }
+
+    /// How many players a map with those markers suits under these rules.
+    pub fn players_suited(self, markers: &Markers) -> PlayerRange {
+        if self == Self::Deathmatch { markers.deathmatch_suits } else { markers.suits }
     }
 
     /// Whether a map's pickups of that kind appear. Armour and the overdrive are prizes for players to fight over,

@@ -137,6 +137,8 @@ fn the_default_rotations_keep_a_small_game_off_the_large_map_and_give_it_to_a_cr
         assert!(maps[0] == "citadel" && !maps.contains(&"harbour".into()), "{mode:?}: {maps:?}");
     }
     assert_eq!(played(ModeName::Ctf, None, Some(40)), ["harbour"; 4]);
+    assert_eq!(played(ModeName::Ctf, None, Some(16)), ["citadel"; 4]);
+    assert_eq!(played(ModeName::Deathmatch, None, Some(16)), ["harbour"; 4]);
     assert_eq!(played(ModeName::Deathmatch, Some("harbour"), None), ["harbour"; 4]);
 }
 

@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 
 from .. import markers as kit
-from ..markers import NORTH, SOUTH, WEST, Marker
+from ..markers import NORTH, SOUTH, Marker
 from ..shapes import Vec
 from .site import COURT_M, DAIS_M, RAMPART_M, TERRACE_M
 from .ward import FLAG_X
 
 # fmt: off
 # x, y, z and heading.
-# A spawn nearer to a yard's doors, or in a court, ends too many lives early in a full deathmatch.
+# They lie in five places that are hidden from each other, so that ten players start a deathmatch apart. A spawn nearer
+# to a yard's doors, or in the open, ends too many lives early.
 SPAWNS = (
     (-48.8, COURT_M, -22.8, 195), (-46.6, COURT_M, -22.8, 165),
     (-48.8, COURT_M, -20.8, SOUTH), (-48.8, COURT_M, -18.8, SOUTH),
     (-48.8, COURT_M, 22.8, 345), (-46.6, COURT_M, 22.8, 15),
     (-48.8, COURT_M, 20.8, NORTH), (-48.8, COURT_M, 18.8, NORTH),
-    (-15.6, 0, 18.4, WEST), (-23.2, 0, 23, 60), (-23.2, 0, 21.3, 60), (-25, 0, 23, 45),
+    (-23.2, 0, 23, 60), (-25, 0, 23, 45), (-20.5, TERRACE_M, 21, 240), (-19.5, COURT_M, -11, SOUTH),
 )
 
 WAYPOINTS = (
@@ -72,5 +73,5 @@ def markers() -> list[Marker]:
         *kit.pads(throws),
         *kit.barrels(_with_twins(BARRELS)),
         *kit.flags(*_with_twins([(FLAG_X, DAIS_M, 0)])),
-        *kit.players(8, 16),
+        *kit.players(8, 16, deathmatch=(7, 10)),
     ]

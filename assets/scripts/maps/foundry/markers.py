@@ -1,16 +1,22 @@
 """The foundry's markers."""
 
-from ..markers import NORTH, SOUTH, Marker, barrels, flags, named, pads, players
+from ..markers import NORTH, SOUTH, Marker, assault_spawns, barrels, flags, named, pads, players
 from ..shapes import Vec
 from .layout import UPPER_M
 
 # fmt: off
-# x, z and heading, all on the ground.
+# x, z and heading on the ground, or x, y, z and heading. The corners are safest. The last two spawns let six players
+# start apart.
 SPAWNS = (
-    (-22, -22, 250), (-8.5, -22, 215), (22, -22, 135), (15, -22, 160),
-    (22, 22, 75), (5.5, 22, NORTH), (-5.5, 22, NORTH), (-20.5, 21.5, 340),
-    (-22, -14, 210), (-13, -16.3, 260), (22, 18, 75), (22, -17, 70),
-    (22, 14, 30), (13, 16.3, 80), (-22, 17, 250), (-19, 5.5, SOUTH),
+    (-22, -22, 250), (-22, -19.5, 230), (-19.5, -22.5, 255),
+    (22, -22, 135), (22, -19.5, 100), (22, -17, 70), (19.5, -22.5, 120),
+    (22, 22, 75), (19.5, 22, 75), (22, 18, 75), (22, 14, 30),
+    (-20.5, 21.5, 340), (-22, 19.3, 280), (-22, 17, 250),
+    (5.5, 22, NORTH), (4, UPPER_M, 2, 135),
+)
+ASSAULT_SPAWNS = (
+    (-8.5, -22, 215), (15, -22, 160), (-5.5, 22, NORTH), (-22, -14, 210),
+    (-13, -16.3, 260), (13, 16.3, 80), (-19, 5.5, SOUTH),
 )
 
 GROUND_WAYPOINTS = (
@@ -42,4 +48,11 @@ def markers() -> list[Marker]:
         (x, y, z) for y, plan in ((0, GROUND_WAYPOINTS), (UPPER_M, RAISED_WAYPOINTS)) for x, z in plan
     ]
     bases = flags(sun=(-FLAG_X, UPPER_M, 0), moon=(FLAG_X, UPPER_M, 0))
-    return [*named(SPAWNS, waypoints, PICKUPS), *pads(PADS), *barrels(BARRELS), *bases, *players(2, 6)]
+    return [
+        *named(SPAWNS, waypoints, PICKUPS),
+        *assault_spawns(ASSAULT_SPAWNS),
+        *pads(PADS),
+        *barrels(BARRELS),
+        *bases,
+        *players(2, 6),
+    ]

@@ -10,16 +10,19 @@ from .plan import LEDGE_M, UPPER_M
 # fmt: off
 # x, y, z and heading. These are the corners from which least floor is in sight, spread evenly over the map.
 SPAWNS = (
-    (101, 0, -78, 180), (90, 0, -77, 75), (74, 0, -76, 180), (42, 4, -74, 90), (30, 4, -73, 270),
-    (18, 4, -67, 315), (100, 0, -67, 195), (50, 4, -65, 270), (75, 0, -65, 0), (54, 0, -54, 90),
-    (84, 0, -45, 105), (65, 0, -42, 135), (48, 0, -35, 30), (101, 0, -32, 150), (88, 0, -31, 0),
-    (40, 0, -28, 75), (67, 0, -28, 240), (12, 0, -24, 0), (30, 0, -24, 345), (102, 0, -20, 30),
-    (45, 0, -17, 150), (59, 0, -17, 195), (75, 0, -16, 135), (92, 0, -11, 60), (102, 0, -5, 30),
-    (59, 0, -4, 165), (37, 0, -3, 105), (28, 0, 5, 330), (39, 0, 8, 255), (55, 0, 9, 180),
-    (99, 0, 10, 180), (63, 0, 16, 90), (40, 0, 20, 195), (98, 0, 22, 180), (85, 0, 39, 285),
-    (26, 0, 43, 180), (39, 0, 43, 180), (58, 0, 49, 255), (99, 0, 50, 165), (26, 0, 55, 180),
-    (44, 0, 62, 150), (65, 0, 63, 150), (87, 0, 65, 165), (36, 0, 69, 240), (102, 0, 70, 150),
-    (81, 0, 77, 270), (94, 0, 77, 270), (57, 0, 78, 0), (46, 0, 79, 0),
+    (101, 0, -78, 180), (90, 0, -77, 75), (42, 4, -74, 90), (30, 4, -73, 270), (18, 4, -67, 315),
+    (100, 0, -67, 195), (50, 4, -65, 270), (54, 0, -54, 90), (48, 0, -35, 30), (101, 0, -32, 150),
+    (88, 0, -31, 0), (40, 0, -28, 75), (67, 0, -28, 240), (12, 0, -24, 0), (30, 0, -24, 345),
+    (102, 0, -20, 30), (102, 0, -5, 30), (28, 0, 5, 330), (39, 0, 8, 255), (55, 0, 9, 180),
+    (99, 0, 10, 180), (63, 0, 16, 90), (40, 0, 20, 195), (98, 0, 22, 180), (26, 0, 43, 180),
+    (39, 0, 43, 180), (99, 0, 50, 165), (26, 0, 55, 180), (102, 0, 70, 150), (94, 0, 77, 270),
+    (57, 0, 78, 0), (46, 0, 79, 0),
+)
+ASSAULT_SPAWNS = (
+    (74, 0, -76, 180), (75, 0, -65, 0), (84, 0, -45, 105), (65, 0, -42, 135), (45, 0, -17, 150),
+    (59, 0, -17, 195), (75, 0, -16, 135), (92, 0, -11, 60), (59, 0, -4, 165), (37, 0, -3, 105),
+    (85, 0, 39, 285), (58, 0, 49, 255), (44, 0, 62, 150), (65, 0, 63, 150), (87, 0, 65, 165),
+    (36, 0, 69, 240), (81, 0, 77, 270),
 )
 
 WAYPOINTS: tuple[Vec, ...] = (
@@ -82,7 +85,6 @@ BARRELS: tuple[Vec, ...] = (
 
 
 def markers() -> list[kit.Marker]:
-    spawns = [(side * x, y, z, side * heading) for x, y, z, heading in SPAWNS for side in (1, -1)]
     waypoints = [*_both_halves(WAYPOINTS + RAISED_WAYPOINTS), *MIDDLE_WAYPOINTS]
     pickups = {
         kind: [*_both_halves(PICKUPS.get(kind, ())), *MIDDLE_PICKUPS.get(kind, ())]
@@ -90,12 +92,17 @@ def markers() -> list[kit.Marker]:
     }
     throws = [*PADS, *((_mirrored(pad), _mirrored(target)) for pad, target in PADS)]
     return [
-        *kit.named(spawns, waypoints, pickups),
+        *kit.named(_spawns_of_both_halves(SPAWNS), waypoints, pickups),
+        *kit.assault_spawns(_spawns_of_both_halves(ASSAULT_SPAWNS)),
         *kit.pads(throws),
         *kit.barrels(_both_halves(BARRELS)),
         *kit.flags(sun=(-FLAG_X, 0, BASE_Z), moon=(FLAG_X, 0, BASE_Z)),
-        *kit.players(32, 64),
+        *kit.players(32, 64, deathmatch=(12, 32)),
     ]
+
+
+def _spawns_of_both_halves(spawns: Sequence[tuple[float, float, float, float]]) -> list[kit.Spawn]:
+    return [(side * x, y, z, side * heading) for x, y, z, heading in spawns for side in (1, -1)]
 
 
 def _mirrored(place: Vec) -> Vec:

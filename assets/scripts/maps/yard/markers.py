@@ -1,18 +1,21 @@
 """The yard's markers."""
 
-from ..markers import EAST, NORTH, SOUTH, WEST, Marker, barrels, flags, named, pads, players
+from ..markers import EAST, NORTH, SOUTH, WEST, Marker, assault_spawns, barrels, flags, named, pads, players
 from ..shapes import Vec
 from .layout import CATWALK_M, DECK_M, DOCK_M, STAGE_M
 
 # fmt: off
-# x, z and heading, all on the ground.
+# x, z and heading, all on the ground. Only those by the outer wall are safe when players fight each other.
 SPAWNS = (
-    (-43, -45, EAST), (-46, -25, 210), (-33, -46, WEST), (-31, -30, 160),
-    (-44, -5, SOUTH), (-31, -13, SOUTH), (-37, 11, EAST), (-46, 40, NORTH),
-    (-35, 46, EAST), (-33, 20, WEST), (-24, 8, NORTH), (-17, 39, NORTH),
-    (-9, -44, EAST), (11, -42, 225), (-11, -28, NORTH), (-1, 44, NORTH),
-    (13, 46, NORTH), (0, 33, EAST), (30, -46.5, WEST), (47, -30, NORTH),
-    (45, -14, WEST), (23, 3, SOUTH), (46, 22, WEST), (28, 46.5, WEST),
+    (-43, -45, EAST), (-46, -25, 210), (-33, -46, WEST), (-44, -5, SOUTH),
+    (-48, 4.5, 255), (-46, 40, NORTH), (-35, 46, EAST), (-9, -44, EAST),
+    (13, 46, NORTH), (30, -46.5, WEST), (43, -44, 75), (47, -30, NORTH),
+    (45, -14, WEST), (46, 22, WEST), (28, 46.5, WEST), (40, 45, 105),
+)
+ASSAULT_SPAWNS = (
+    (-31, -30, 160), (-31, -13, SOUTH), (-37, 11, EAST), (-33, 20, WEST),
+    (-24, 8, NORTH), (-17, 39, NORTH), (11, -42, 225), (-11, -28, NORTH),
+    (-1, 44, NORTH), (0, 33, EAST), (23, 3, SOUTH),
 )
 
 GROUND_WAYPOINTS = (
@@ -58,8 +61,9 @@ def markers() -> list[Marker]:
     waypoints = (*((x, 0, z) for x, z in GROUND_WAYPOINTS), *RAISED_WAYPOINTS)
     return [
         *named(SPAWNS, waypoints, PICKUPS),
+        *assault_spawns(ASSAULT_SPAWNS),
         *pads(PADS),
         *barrels(BARRELS),
         *flags(SUN_FLAG, MOON_FLAG),
-        *players(2, 10),
+        *players(2, 10, deathmatch=(2, 8)),
     ]

@@ -84,7 +84,7 @@ fn choose_score_limit(menu: &mut Menu, mode: ModeName, limit: &mut ScoreLimit) {
 /// A map's name, with how many players it suits: "Citadel (8–16)".
 fn map_label(mode: ModeName, map: Option<&'static str>) -> String {
     let title = capitalised(map_title(mode, map));
-    match map.filter(|_| mode.rules().is_some()).and_then(players_suited) {
+    match players_suited(mode, map) {
         Some(players) => format!("{title} ({}–{})", players.start(), players.end()),
         None => title,
     }

@@ -105,12 +105,33 @@ fn flags_barrels_and_a_size_are_read_as_people_name_them() {
     assert_at(&[markers.bases[Team::Sun]], &[[4.0, 0.0, 15.0]]);
     assert_at(&[markers.bases[Team::Moon]], &[[26.0, 0.0, 15.0]]);
     assert_at(&markers.barrels, &[[15.0, 0.0, 15.0]]);
-    assert_eq!(markers.suits, PlayerRange { min: 8, max: 16 });
+    assert_eq!([markers.suits, markers.deathmatch_suits], [PlayerRange { min: 8, max: 16 }; 2]);
+}
+
+#[test]
+fn a_deathmatch_can_have_a_size_of_its_own_whichever_is_named_first() {
+    for names in [["Deathmatch players 4 to 10", "players_8_16"], ["players_8_16", "deathmatch_players_4_10"]]
+    {
+        let imported = level_with(names.map(|name| empty(name, [0.0; 3])));
+        let markers = &imported.file.map.markers;
+        assert_eq!(imported.report.warnings, [""; 0]);
+        assert_eq!(markers.suits, PlayerRange { min: 8, max: 16 });
+        assert_eq!(markers.deathmatch_suits, PlayerRange { min: 4, max: 10 });
+    }
+}
+
+#[test]
+fn an_assault_spawn_is_kept_apart_from_the_others() {
+    let imported = level_with([empty("AssaultSpawn.001", [15.0, 0.5, 15.0])]);
+    let markers = &imported.file.map.markers;
+    assert_eq!(imported.report.warnings, [""; 0]);
+    assert_at(&[markers.assault_spawns[0].position], &[[15.0, 0.0, 15.0]]);
+    assert_eq!(markers.all_spawns().count(), markers.spawns.len() + 1);
 }
 
 #[test]
 fn a_size_that_is_no_range_gets_a_warning_and_the_map_suits_any_number() {
-    for name in ["players_16_8", "players_8", "players_0_4", "players_8_300"] {
+    for name in ["players_16_8", "players_8", "players_0_4", "players_8_300", "deathmatch_players_8"] {
         let imported = level_with([empty(name, [0.0; 3])]);
         assert!(imported.report.warnings[0].contains("players_8_16"), "{name}");
         assert_eq!(imported.file.map.markers.suits, PlayerRange::ANY);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use sortie_core::{Angle, Outcome, PlayerId, Tick};
-use sortie_map::{Spawn, Walker};
+use sortie_map::{Markers, Spawn, Walker};
 
 use super::{Referee, dead_players, due_to_respawn, respawn_at, share_of_best};
 use crate::player::Player;
@@ -59,7 +59,7 @@ impl Assault {
         let solo_size =
             f32::from(tuning.first_wave_guards) + f32::from(tuning.added_guards) * f32::from(self.wave);
         let party_factor = 1.0 + tuning.party_factor * (party_size(world) - 1) as f32;
-        let map_factor = (map_size_m(&world.map.markers.spawns) / tuning.roomy_m).clamp(MIN_MAP_FACTOR, 1.0);
+        let map_factor = (map_size_m(&world.map.markers) / tuning.roomy_m).clamp(MIN_MAP_FACTOR, 1.0);
         let difficulty_factor = world.setup.tuning.difficulty(world.setup.difficulty).count_factor;
         let size = solo_size * party_factor * map_factor * difficulty_factor;
         self.wave += 1;
@@ -143,7 +143,7 @@ impl Referee for Assault {
     fn spawn_player(&mut self, world: &mut World, id: PlayerId) {
         let mate = world.living_players().next().map_or(self.base.position, |(_, mate)| mate.feet());
         let distance = |spawn: &&Spawn| spawn.position.distance(mate);
-        let nearest = world.map.markers.spawns.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let nearest = world.map.markers.all_spawns().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let Spawn { position, yaw } = *nearest.unwrap_or(&self.base);
         let angle = Angle::from_radians(GOLDEN_ANGLE_RADIANS * f32::from(id.0));
         let place = world.map.navmesh.nearest(position + Look::level(angle).right() * PARTY_RADIUS_M);
@@ -220,9 +220,10 @@ fn party_size(world: &World) -> u32 {
 
 /// The mean distance between two spawns. Unlike a map's bounds, it takes no account of scenery. Of very many
 /// spawns only a sample is measured, since this runs in a tick.
-fn map_size_m(spawns: &[Spawn]) -> f32 {
+fn map_size_m(markers: &Markers) -> f32 {
     const MAX_MEASURED: usize = 64;
-    let sample = || spawns.iter().step_by(spawns.len().div_ceil(MAX_MEASURED));
+    let stride = markers.all_spawns().count().div_ceil(MAX_MEASURED);
+    let sample = || markers.all_spawns().step_by(stride);
     let distances = sample().flat_map(|a| sample().map(|b| a.position.distance(b.position)));
     distances.sum::<f32>() / sample().count().pow(2) as f32
 }

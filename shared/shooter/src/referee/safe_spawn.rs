@@ -4,10 +4,11 @@ use glam::Vec3;
 use sortie_core::{PlayerId, Team};
 use sortie_map::{Solid, Spawn};
 
-use crate::Fighter;
 use crate::combat::HEAD_M;
+use crate::player::Player;
 use crate::shortlist::cheapest_first;
 use crate::world::World;
+use crate::{Fighter, Look};
 
 /// A player spawns at one of this many safest places, so that nobody can wait for them there.
 const SPAWN_CHOICES: usize = 3;
@@ -17,7 +18,10 @@ const DANGER_FACTOR: f32 = 1.15;
 const TAKEN_M: f32 = 2.0;
 /// An enemy who can see a spawn counts as this many who cannot.
 const IN_SIGHT_WEIGHT: f32 = 10.0;
-/// Only this many of the enemies nearest to a spawn are tested for their line of sight.
+/// An enemy who faces a spawn counts this many times as much as one who faces across, and one who faces away that
+/// much less. Players mostly run the way that they face.
+const FACING_WEIGHT: f32 = 3.0;
+/// Only this many of the enemies who most threaten a spawn are tested for their line of sight.
 const SIGHT_TESTS: usize = 6;
 
 /// Spawns a player at one of the safest free places, with protection for that long. With a `side`, the place is
@@ -34,7 +38,7 @@ pub(super) fn spawn_safely(world: &mut World, id: PlayerId, side: Option<Team>, 
     });
     let is_hostile = |other| world.hostility.are_hostile(Fighter::Player(id), Fighter::Player(other));
     let enemies = world.living_players().filter(|&(other, _)| is_hostile(other));
-    let enemies: Vec<Vec3> = enemies.map(|(_, enemy)| enemy.feet()).collect();
+    let enemies: Vec<&Player> = enemies.map(|(_, enemy)| enemy).collect();
     let safest = safest(spawns, &enemies, &world.map.solid);
     let spawn = safest[world.rng.below(safest.len() as u32) as usize];
     world.spawn_player(id, spawn);
@@ -43,7 +47,7 @@ pub(super) fn spawn_safely(world: &mut World, id: PlayerId, side: Option<Team>, 
 }
 
 /// The spawns to pick among, of which there is at least one. With no enemies, they are all of them.
-fn safest(spawns: Vec<Spawn>, enemies: &[Vec3], solid: &Solid) -> Vec<Spawn> {
+fn safest(spawns: Vec<Spawn>, enemies: &[&Player], solid: &Solid) -> Vec<Spawn> {
     if enemies.is_empty() {
         return spawns;
     }
@@ -54,16 +58,24 @@ fn safest(spawns: Vec<Spawn>, enemies: &[Vec3], solid: &Solid) -> Vec<Spawn> {
     ranked[..count.clamp(1, SPAWN_CHOICES)].iter().map(|&(_, spawn)| spawn).collect()
 }
 
-/// Every enemy adds to the danger of a place, by the inverse cube of their distance.
-fn danger(place: Vec3, enemies: &[Vec3], solid: &Solid) -> f32 {
-    let nearness = |enemy: &Vec3| {
-        let distance_m = enemy.distance(place);
-        1.0 / (1.0 + distance_m * distance_m * distance_m)
-    };
+/// The threats of all the enemies to a place, where those who can see it count for more.
+fn danger(place: Vec3, enemies: &[&Player], solid: &Solid) -> f32 {
+    let threats: Vec<(f32, Vec3)> =
+        enemies.iter().map(|enemy| (threat(place, enemy), enemy.feet())).collect();
     let head = Vec3::Y * HEAD_M;
-    let nearest = cheapest_first(enemies.iter().map(|enemy| (-nearness(enemy), enemy))).take(SIGHT_TESTS);
-    let watchers = nearest.filter(|&&enemy| solid.is_clear(place + head, enemy + head));
-    enemies.iter().map(nearness).sum::<f32>() + watchers.map(nearness).sum::<f32>() * (IN_SIGHT_WEIGHT - 1.0)
+    let greatest = cheapest_first(threats.iter().map(|&(threat, feet)| (-threat, (threat, feet))));
+    let watchers = greatest.take(SIGHT_TESTS).filter(|&(_, feet)| solid.is_clear(place + head, feet + head));
+    let from_all: f32 = threats.iter().map(|&(threat, _)| threat).sum();
+    let from_watchers: f32 = watchers.map(|(threat, _)| threat).sum();
+    from_all + from_watchers * (IN_SIGHT_WEIGHT - 1.0)
+}
+
+/// An enemy's threat to a place falls with the cube of their distance, and as they turn away from it.
+fn threat(place: Vec3, enemy: &Player) -> f32 {
+    let way = place - enemy.feet();
+    let distance_m = way.length();
+    let facing = Look::level(enemy.look.yaw).forward().dot(way.normalize_or_zero());
+    libm::powf(FACING_WEIGHT, facing) / (1.0 + distance_m * distance_m * distance_m)
 }
 
 /// Keeps only the spawns whose places pass a test, unless none does.

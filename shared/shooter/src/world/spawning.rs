@@ -36,7 +36,8 @@ impl World {
     /// It passes over those within `keep_off_m` of an enemy, if that leaves any, and over the far parts of a large
     /// map. With no enemies, it picks among all the spawns.
     pub(crate) fn spawn_away_from(&mut self, enemies: &[Vec3], choices: usize, keep_off_m: f32) -> Spawn {
-        let mut spawns = self.sample_of_spawns(&self.map.clone().markers.spawns);
+        let all: Vec<Spawn> = self.map.markers.all_spawns().copied().collect();
+        let mut spawns = self.sample_of_spawns(&all);
         if !enemies.is_empty() {
             let gap_m =
                 |spawn: &Spawn| enemies.iter().map(|it| it.distance(spawn.position)).fold(f32::MAX, f32::min);

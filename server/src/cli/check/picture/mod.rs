@@ -49,7 +49,7 @@ pub(super) fn summary(ImportedMap { file, report, .. }: &ImportedMap) -> String 
     format!(
         "{:.0} m² of floor, {} ({} from the file), {}, {}, {}",
         report.floor_m2,
-        count(markers.spawns.len(), "spawn"),
+        count(markers.all_spawns().count(), "spawn"),
         report.placed_spawns,
         count(markers.waypoints.len(), "waypoint"),
         count(markers.pickups.len(), "pickup"),

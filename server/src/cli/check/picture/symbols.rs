@@ -148,7 +148,7 @@ fn list_symbols(map: &Map, report: &Report) -> Vec<(Symbol, Vec3, Vec2)> {
         };
         symbols.push((symbol, link.from, Vec2::new(way.x, way.z)));
     }
-    for (index, spawn) in map.markers.spawns.iter().enumerate() {
+    for (index, spawn) in map.markers.all_spawns().enumerate() {
         let symbol = if index < report.placed_spawns { Symbol::PlacedSpawn } else { Symbol::AddedSpawn };
         let (sine, cosine) = spawn.yaw.radians().sin_cos();
         symbols.push((symbol, spawn.position, Vec2::new(-sine, -cosine)));

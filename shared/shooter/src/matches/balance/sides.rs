@@ -2,7 +2,7 @@
 
 use sortie_core::Team;
 
-use super::{BotMatch, Results, builtin};
+use super::{BotMatch, Results, builtin, mode_name, percent};
 use crate::testing::default_setup;
 use crate::{Rules, Setup, Shooter};
 
@@ -31,7 +31,11 @@ fn each_side_of_the_citadel_wins_some_matches() {
 #[ignore = "prints a table"]
 fn table() {
     println!("\n| the Sun on the citadel | won, drawn, lost | wins | interval |\n|{}", " --- |".repeat(4));
+    let mut shares = Vec::new();
     for rules in [Rules::CaptureTheFlag, Rules::TeamDeathmatch] {
-        println!("| {rules:?} | {} |", suns_results(rules, 400));
+        let results = suns_results(rules, 400);
+        println!("| {} | {results} |", mode_name(rules));
+        shares.push(percent(results.won, results.won + results.lost));
     }
+    assert!(shares.iter().all(|share| (45..=55).contains(share)));
 }

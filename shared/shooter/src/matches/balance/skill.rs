@@ -3,7 +3,7 @@
 use sortie_core::Team;
 use sortie_map::Moves;
 
-use super::{BotMatch, Results};
+use super::{BotMatch, Results, mode_name};
 use crate::bot::{Agility, Skill};
 use crate::{Difficulty, Rules};
 
@@ -54,7 +54,7 @@ fn table() {
         ("Regulars against plodders", [Skill::REGULAR, plodder()], 30),
     ] {
         for rules in [Rules::TeamDeathmatch, Rules::CaptureTheFlag] {
-            println!("| {name}, {rules:?} | {} |", contest(pair, rules, seeds));
+            println!("| {name}, {} | {} |", mode_name(rules), contest(pair, rules, seeds));
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Limits, respawns and protection.
 
+use std::sync::Arc;
+
 use glam::Vec3;
-use sortie_core::{Game, Outcome, PlayerId, TICK_HZ};
-use sortie_map::Builtin;
+use sortie_core::{Angle, Game, Outcome, PlayerId, TICK_HZ};
+use sortie_map::{Builtin, Spawn};
+use sortie_map_import::Blockout;
 
 use crate::combat::CHEST_M;
 use crate::testing::{TestRound, at, range};
-use crate::{Rules, Stance};
+use crate::{Look, Rules, Stance};
 
 fn duel() -> (TestRound, [PlayerId; 2]) {
     let mut round = TestRound::refereed(range(), Rules::Deathmatch, 1);
@@ -63,6 +66,22 @@ fn the_dead_return_whole_after_3_s_far_from_enemies() {
                 assert!(distance > 12.0, "{}: {distance} m", builtin.name);
             }
         }
+    }
+}
+
+#[test]
+fn of_two_spawns_that_are_equally_far_a_player_gets_the_one_behind_the_enemy() {
+    let mut map = Blockout::floor(80.0).build().unwrap();
+    let places = [at(0.0, 20.0), at(0.0, -20.0)];
+    map.markers.spawns = places.map(|position| Spawn { position, yaw: Angle(0) }).into();
+    let mut round = TestRound::refereed(Arc::new(map), Rules::Deathmatch, 1);
+    let enemy = round.join();
+    round.teleport(enemy, Vec3::ZERO);
+    for [ahead, behind] in [places, [places[1], places[0]]].repeat(4) {
+        round.player(enemy).look = Look::along(ahead);
+        let joiner = round.join();
+        assert!(round.player(joiner).feet().distance(behind) < 0.1);
+        round.game.world.remove_player(joiner);
     }
 }
 
