@@ -13,11 +13,11 @@ from .ward import FLAG_X
 # They lie in five places that are hidden from each other, so that ten players start a deathmatch apart. A spawn nearer
 # to a yard's doors, or in the open, ends too many lives early.
 SPAWNS = (
-    (-48.8, COURT_M, -22.8, 195), (-46.6, COURT_M, -22.8, 165),
-    (-48.8, COURT_M, -20.8, SOUTH), (-48.8, COURT_M, -18.8, SOUTH),
-    (-48.8, COURT_M, 22.8, 345), (-46.6, COURT_M, 22.8, 15),
-    (-48.8, COURT_M, 20.8, NORTH), (-48.8, COURT_M, 18.8, NORTH),
-    (-23.2, 0, 23, 60), (-25, 0, 23, 45), (-20.5, TERRACE_M, 21, 240), (-19.5, COURT_M, -11, SOUTH),
+    (-48.8, COURT_M, -22.8, 195), (-46.6, COURT_M, -22.8, 165), (-48.8, COURT_M, -20.8, SOUTH),
+    (-48.8, COURT_M, 22.8, 345), (-46.6, COURT_M, 22.8, 15), (-48.8, COURT_M, 20.8, NORTH), (-46.8, COURT_M, 20.9, 15),
+    (-23.2, 0, 23, 60), (-23.2, 0, 21.3, 60), (-25, 0, 23, 45),
+    (-20.5, TERRACE_M, 21, 240),
+    (-27, COURT_M, -8, 120),
 )
 
 WAYPOINTS = (

@@ -9,13 +9,13 @@ from .layout import CATWALK_M, DECK_M, DOCK_M, STAGE_M
 SPAWNS = (
     (-43, -45, EAST), (-46, -25, 210), (-33, -46, WEST), (-44, -5, SOUTH),
     (-48, 4.5, 255), (-46, 40, NORTH), (-35, 46, EAST), (-9, -44, EAST),
-    (13, 46, NORTH), (30, -46.5, WEST), (43, -44, 75), (47, -30, NORTH),
+    (30, -46.5, WEST), (43, -44, 75), (47, -30, NORTH),
     (45, -14, WEST), (46, 22, WEST), (28, 46.5, WEST), (40, 45, 105),
 )
 ASSAULT_SPAWNS = (
     (-31, -30, 160), (-31, -13, SOUTH), (-37, 11, EAST), (-33, 20, WEST),
     (-24, 8, NORTH), (-17, 39, NORTH), (11, -42, 225), (-11, -28, NORTH),
-    (-1, 44, NORTH), (0, 33, EAST), (23, 3, SOUTH),
+    (-1, 44, NORTH), (0, 33, EAST), (13, 46, NORTH), (23, 3, SOUTH),
 )
 
 GROUND_WAYPOINTS = (

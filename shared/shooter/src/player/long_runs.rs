@@ -10,11 +10,14 @@ use crate::{Avatar, ClientTuning, Gait, Intent, Look, Shoulder, ShoulderCamera, 
 
 const STEPS: u32 = 100_000;
 const STRIDE_M: f32 = 5.0 * TICK_S;
+/// The harbour's sea lies north of this, behind a wall that is low enough to jump. No other map has a way out.
+const QUAY_Z: f32 = -56.0;
 
 /// Runs along paths to far places, which takes it up every ramp, and between them in blind straight lines,
-/// which takes it into walls and off edges. It is never teleported.
+/// which takes it into walls and off edges. It is teleported only out of the sea.
 struct Runner<'a> {
     map: &'a Map,
+    has_sea: bool,
     tuning: ClientTuning,
     rng: Rng,
     avatar: Avatar,
@@ -46,6 +49,10 @@ impl Runner<'_> {
             let context =
                 StepContext { intent: &self.intent, tick: self.tick, tuning: &self.tuning, map: self.map };
             self.avatar.step(PlayerId(0), &context);
+            let feet = self.avatar.position.get();
+            if self.has_sea && feet.z < QUAY_Z && feet.y < -0.5 {
+                return self.avatar.respawn(self.map.markers.spawns[0].position, &self.tuning);
+            }
             held_ticks = if self.avatar.grounded { held_ticks + 1 } else { 0 };
             steps.push(RunStep {
                 before,
@@ -77,13 +84,15 @@ impl Runner<'_> {
     }
 }
 
-fn run(map: &Map) -> Vec<RunStep> {
+fn run(builtin: &Builtin) -> Vec<RunStep> {
+    let map = &*builtin.load().unwrap();
+    let has_sea = builtin.name == "harbour";
     let mut avatar = Avatar::default();
     avatar.health = 100;
     avatar.position = Fine::new(map.markers.spawns[0].position);
     let tuning = ClientTuning::from(&Tuning::default());
     let mut runner =
-        Runner { map, tuning, rng: Rng::new(1), avatar, intent: Intent::default(), tick: Tick(0) };
+        Runner { map, has_sea, tuning, rng: Rng::new(1), avatar, intent: Intent::default(), tick: Tick(0) };
     let mut steps = Vec::new();
     while steps.len() < STEPS as usize {
         runner.leg(&mut steps);
@@ -110,7 +119,7 @@ fn over_100_000_steps_nobody_stalls_sticks_slides_floats_or_leaves_the_world() {
         let [mut sloped, mut rested_on_slope, mut slid, mut aloft, mut airborne] = [0; 5];
         let mut slow_ticks = 0;
         let mut fall_ticks = 0;
-        for RunStep { before, after, wish, held_ticks } in run(&map) {
+        for RunStep { before, after, wish, held_ticks } in run(builtin) {
             let from = before.position.get();
             let feet = after.position.get();
             assert!(feet.cmpge(low).all() && feet.with_y(high.y).cmple(high).all(), "{name}: left at {feet}");
@@ -157,7 +166,7 @@ fn the_camera_is_never_inside_or_beyond_a_wall() {
         let map = builtin.load().unwrap();
         let mut rng = Rng::new(2);
         let mut drawn_in = 0;
-        for feet in run(&map).iter().step_by(5).map(|step| step.after.position.get()) {
+        for feet in run(builtin).iter().step_by(5).map(|step| step.after.position.get()) {
             let [yaw, pitch] = [3.2, 1.5].map(|most| Angle::from_radians(rng.between(-most, most)));
             let look = Look { yaw, pitch };
             let shoulder = *rng.pick(&[Shoulder::Right, Shoulder::Left]).unwrap();
