@@ -244,7 +244,7 @@ mod tests {
         };
         assert_eq!([0, 6, 40].map(|bots| bots_after(ModeName::Ctf, bots, "harbour")), [0, 32, 40]);
         assert_eq!(bots_after(ModeName::Ctf, MAX_SEATS, "citadel"), 16);
-        assert_eq!(bots_after(ModeName::Deathmatch, MAX_SEATS, "citadel"), 10);
+        assert_eq!(bots_after(ModeName::Deathmatch, MAX_SEATS, "citadel"), 8);
         assert_eq!(bots_after(ModeName::Assault, 3, "harbour"), 3);
     }
 

@@ -1,18 +1,20 @@
 //! Tests that play stays fair for an honest player on a bad link. `-- --nocapture` prints the figures.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use glam::Vec3;
 use serde_json::json;
 use sortie_core::{Angle, Between, Coarse, Rng, TICK_HZ, TICK_S, Tick};
 use sortie_games::ModeName;
+use sortie_map_import::Blockout;
 use sortie_netclient::{Faults, View};
 use sortie_server::{Playlist, RoomConfig};
 use sortie_shooter::{Body, CatchUp, Effect, Fighter, Look, Pellet, Shooter, ShooterReplica};
-use sortie_tests::{Guest, Sim};
+use sortie_tests::{Arena, Guest, Sim};
 
-use crate::range::{CHEST_M, Duel, HEAD_M, Walk, feet, fire_at, first_fighter, open_ground, range};
+use crate::range::{CHEST_M, Duel, HEAD_M, feet, fire_at, first_fighter, range};
 use crate::{HOME_WIFI, tunings};
 
 /// The speed of the default rifle's bullets.
@@ -120,17 +122,18 @@ fn age_s(fired: Tick, now: f64) -> f32 {
 
 /// Returns the bullets that a harmless rifleman fires at a player who dodges from side to side.
 fn bullets_at_dodging_player(seed: u64, link: Faults) -> Vec<Incoming> {
+    static FIELD: LazyLock<Arena> =
+        LazyLock::new(|| Arena::new(Blockout::floor(120.0), &[Vec3::Z * 12.0, Vec3::NEG_Z * 12.0], |_| {}));
     let tunings = tunings(&[
         ("/shooter/assault/first_wave_guards", json!(1)),
         ("/shooter/assault/rally_ticks", json!(1)),
         ("/shooter/rifleman/gun/damage", json!(0)),
     ]);
-    let mut sim = Sim::of(RoomConfig::for_mode(ModeName::Assault, Some("yard"), &tunings).unwrap(), seed);
-    let ada = sim.join(Guest::person("Ada").over(link));
+    let mut sim = Sim::of(FIELD.room(ModeName::Assault, &tunings), seed);
+    let ada = sim.join(FIELD.guest("Ada").over(link));
     sim.until_playing();
     let replica = sim[ada].replica::<Shooter>().unwrap().clone();
     let mut rng = Rng::new(seed);
-    let mut walk = Walk::new(&replica, feet(&sim, replica.me), open_ground(&replica)[1]);
     let mut bullets = Vec::<Incoming>::new();
     let mut right = 0.0;
     sim.play(60.0, |sim| {
@@ -153,9 +156,7 @@ fn bullets_at_dodging_player(seed: u64, link: Faults) -> Vec<Incoming> {
         let at = view.own.to.avatar.position.get();
         right = if rng.chance(0.02) { rng.below(3) as f32 - 1.0 } else { right };
         sim[ada].set_input::<Shooter>(|intent| {
-            if walk.steer(at, intent)
-                && let Some(guard) = first_fighter(&view)
-            {
+            if let Some(guard) = first_fighter(&view) {
                 intent.yaw = Look::along(guard.to.position.get() - at).yaw;
                 intent.set_run(right, 0.0);
             }

@@ -1,19 +1,36 @@
 //! Tests of what a trooper keeps across a reconnection, what others see of it, and what its client cannot
 //! predict.
 
+use std::sync::LazyLock;
+
 use glam::Vec3;
 use sortie_core::{Angle, Game, PlayerId, Replica, Tick};
 use sortie_games::ModeName;
 use sortie_map::Supply;
+use sortie_map_import::Blockout;
 use sortie_netclient::Faults;
+use sortie_server::Tunings;
 use sortie_shooter::{Body, Effect, Fighter, Intent, Look, Own, Shooter, ShooterReplica, Stance, Weapon};
-use sortie_tests::{Guest, Peer, Sim};
+use sortie_tests::{Arena, Guest, Peer, Sim};
 
 use crate::range::{Walk, feet};
 use crate::room;
 
 fn deathmatch() -> Sim {
     Sim::of(room(ModeName::Deathmatch, Some("yard")), 1)
+}
+
+/// A bare floor with two spawns, which both face along +x.
+static FLOOR: LazyLock<Arena> = LazyLock::new(|| {
+    Arena::new(Blockout::floor(30.0), &[Vec3::Z * 5.0, Vec3::NEG_Z * 5.0], |markers| {
+        for spawn in &mut markers.spawns {
+            spawn.yaw = Look::along(Vec3::X).yaw;
+        }
+    })
+});
+
+fn deathmatch_on_a_bare_floor() -> Sim {
+    Sim::of(FLOOR.room(ModeName::Deathmatch, &Tunings::default()), 1)
 }
 
 /// The body that the server shows to others, while the player is in the round.
@@ -62,10 +79,10 @@ fn a_resumed_player_holds_the_same_weapon_and_looks_the_same_way_at_every_tick()
 
 #[test]
 fn a_player_faces_the_way_of_their_spawn_until_their_first_input() {
-    let mut sim = deathmatch();
-    let first = sim.join(Guest::person("First"));
+    let mut sim = deathmatch_on_a_bare_floor();
+    let first = sim.join(FLOOR.guest("First"));
     sim.until_playing();
-    let late = sim.join(Guest::person("Late").round_trip_ms(200));
+    let late = sim.join(FLOOR.guest("Late").round_trip_ms(200));
     sim.run(1.0);
     for peer in [first, late] {
         let spawn_yaw = sim.view::<Shooter>(peer).own.to.status.spawn_yaw.to_coarse();
@@ -122,12 +139,10 @@ fn predicted_bullet(replica: &ShooterReplica, mut own: Own, aim: Vec3, tick: Tic
 /// Fires a magazine. Returns each bullet's deviation on the server, in degrees, as a bystander's client
 /// receives it.
 fn deviations_deg(cancels_spread: bool) -> Vec<f32> {
-    let mut sim = deathmatch();
-    let [shooter, bystander] = ["Shooter", "Bystander"].map(|name| sim.join(Guest::person(name)));
+    let mut sim = deathmatch_on_a_bare_floor();
+    let [shooter, bystander] = ["Shooter", "Bystander"].map(|name| sim.join(FLOOR.guest(name)));
     sim.until_playing();
     let replica = sim[shooter].replica::<Shooter>().unwrap().clone();
-    let place = feet(&sim, replica.me);
-    walk_to(&mut sim, bystander, place);
     let mark = Vec3::new(0.0, 0.6, -0.8);
     for _ in 0..30 {
         let view = sim.view::<Shooter>(shooter);

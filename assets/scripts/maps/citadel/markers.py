@@ -10,13 +10,14 @@ from .ward import FLAG_X
 
 # fmt: off
 # x, y, z and heading.
-# They lie in five places that are hidden from each other, so that ten players start a deathmatch apart. A spawn nearer
-# to a yard's doors, or in the open, ends too many lives early.
+# They lie in four places that are hidden from each other, so that eight players start a deathmatch apart. A spawn nearer
+# to a yard's doors, on the terrace or in the open ends too many lives early.
 SPAWNS = (
-    (-48.8, COURT_M, -22.8, 195), (-46.6, COURT_M, -22.8, 165), (-48.8, COURT_M, -20.8, SOUTH),
-    (-48.8, COURT_M, 22.8, 345), (-46.6, COURT_M, 22.8, 15), (-48.8, COURT_M, 20.8, NORTH), (-46.8, COURT_M, 20.9, 15),
+    (-48.8, COURT_M, -22.8, 195), (-46.6, COURT_M, -22.8, 165),
+    (-48.8, COURT_M, -20.8, SOUTH), (-47.8, COURT_M, -21.8, SOUTH),
+    (-48.8, COURT_M, 22.8, 345), (-46.6, COURT_M, 22.8, 15),
+    (-48.8, COURT_M, 20.8, NORTH), (-47.8, COURT_M, 21.8, NORTH),
     (-23.2, 0, 23, 60), (-23.2, 0, 21.3, 60), (-25, 0, 23, 45),
-    (-20.5, TERRACE_M, 21, 240),
     (-27, COURT_M, -8, 120),
 )
 
@@ -73,5 +74,5 @@ def markers() -> list[Marker]:
         *kit.pads(throws),
         *kit.barrels(_with_twins(BARRELS)),
         *kit.flags(*_with_twins([(FLAG_X, DAIS_M, 0)])),
-        *kit.players(8, 16, deathmatch=(7, 10)),
+        *kit.players(8, 16, deathmatch=(7, 8)),
     ]
