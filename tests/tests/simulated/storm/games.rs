@@ -89,7 +89,10 @@ impl StormGame for Shooter {
             // A jump or a blast can end a sprint or a slide in the tick in which it began.
             limit_mps = limit_mps.max((speed_mps(before) + GAIN_MPS).min(SLIDE_MPS));
         }
-        let stride_m = (after.position.get() - before.position.get()).with_y(0.0).length();
+        let way = after.position.get() - before.position.get();
+        // A falling body's foot is a 45° cone, so an edge can turn it aside by as much as it falls.
+        let deflection_m = if before.grounded || after.grounded { 0.0 } else { (-way.y).max(0.0) };
+        let stride_m = way.with_y(0.0).length() - deflection_m;
         let has_gained_speed = !is_disturbed && speed_mps(after) > limit_mps + ROUNDING_M / TICK_S;
         before.life != after.life || (stride_m <= limit_mps * TICK_S + ROUNDING_M && !has_gained_speed)
     }
