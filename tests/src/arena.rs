@@ -47,6 +47,7 @@ impl Arena {
             difficulty: tunings.difficulty,
             bot_skill: tunings.bot_skill,
             tuning: tunings.shooter.clone(),
+            chapter: None,
         };
         let map = setup.load().expect("the tuning is valid");
         let start = move |seed| Shooter::new(map.clone(), setup.clone(), seed);

@@ -76,5 +76,5 @@ fn rules_of(mode: ModeName) -> Result<Rules, ConfigError> {
 
 fn setup(rules: Rules, map: MapChoice, tunings: &Tunings) -> Setup {
     let tuning = tunings.shooter.clone();
-    Setup { map, rules, difficulty: tunings.difficulty, bot_skill: tunings.bot_skill, tuning }
+    Setup { map, rules, difficulty: tunings.difficulty, bot_skill: tunings.bot_skill, tuning, chapter: None }
 }

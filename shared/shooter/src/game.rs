@@ -17,8 +17,8 @@ use crate::referee::{Referee, referee, teams};
 use crate::visibility::VisibilityFilter;
 use crate::world::World;
 use crate::{
-    Body, Cause, ClientSetup, Command, Effect, Endless, Event, Fighter, Flag, GuardPlan, Intent, Own, Setup,
-    ShooterReplica, Status, Summary, Teams, budget,
+    Body, Cause, ClientSetup, Command, Effect, Endless, Event, Fighter, Flag, GuardPlan, Intent, Mission,
+    Own, Setup, ShooterReplica, Status, Summary, Teams, budget,
 };
 
 /// One round, as the server runs it.
@@ -33,6 +33,8 @@ pub struct Shooter {
     positions: Vec<Vec3>,
     /// The teams as clients were last told them.
     announced_teams: Teams,
+    /// The mission as clients were last told it.
+    announced_mission: Mission,
     /// How the round ended and how everyone did, once it has.
     ending: Option<(Outcome, Summary)>,
 }
@@ -59,6 +61,7 @@ impl Shooter {
             marks: MarkRelay::default(),
             positions: vec![Vec3::ZERO; SEATS],
             announced_teams: referee.teams(&world),
+            announced_mission: referee.mission(&world),
             ending: None,
             world,
             referee,
@@ -93,6 +96,14 @@ impl Shooter {
         let teams = self.referee.teams(&self.world);
         if std::mem::replace(&mut self.announced_teams, teams) != teams {
             out.events.push((Audience::Everyone, Event::Teams(teams)));
+        }
+    }
+
+    fn announce_mission(&mut self, out: &mut Outbox<Self>) {
+        let mission = self.referee.mission(&self.world);
+        if mission != self.announced_mission {
+            out.events.push((Audience::Everyone, Event::Mission(mission.clone())));
+            self.announced_mission = mission;
         }
     }
 
@@ -223,15 +234,21 @@ impl Game for Shooter {
 
     fn setup(&self, _: PlayerId) -> ClientSetup {
         let summary = self.ending.as_ref().map(|(_, summary)| summary.clone());
-        ClientSetup::new(&self.world.setup, self.announced_teams, summary)
+        ClientSetup::new(&self.world.setup, self.announced_teams, self.announced_mission.clone(), summary)
     }
 
     fn attachment(setup: &mut ClientSetup) -> Option<(&mut Attachment, Loader)> {
         setup.map.attachment()
     }
 
-    fn command(&mut self, player: PlayerId, Command::Mark { at, enemy }: Command, out: &mut Outbox<Self>) {
-        self.marks.relay(&self.world, player, at, enemy, &mut out.events);
+    fn command(&mut self, player: PlayerId, command: Command, out: &mut Outbox<Self>) {
+        match command {
+            Command::Mark { at, enemy } => self.marks.relay(&self.world, player, at, enemy, &mut out.events),
+            // SKELETON
+            Command::Pick(_) => {}
+            // SKELETON
+            Command::Answer(_) => {}
+        }
     }
 
     fn step(&mut self, tick: Tick, commands: &[UserCommand<Intent>], out: &mut Outbox<Self>) {
@@ -242,6 +259,7 @@ impl Game for Shooter {
         self.world.step(tick, commands, &mut out.effects);
         let outcome = self.referee.step(&mut self.world, &mut out.effects);
         self.balance_teams(out);
+        self.announce_mission(out);
         for (id, player) in &self.world.players {
             self.positions[usize::from(id.0)] = player.feet();
         }
@@ -264,6 +282,7 @@ impl Game for Shooter {
             spawn_yaw: player.spawn_yaw,
             protected_until: player.protected_until,
             streak: player.streak.min(u8::MAX.into()) as u8,
+            picks: player.picks,
             taken: [taken as u32, (taken >> 32) as u32],
             ..self.referee.status(&self.world, viewer)
         };

@@ -18,7 +18,7 @@ pub struct Hostility {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Faction {
     Guards,
-    /// All the players of an assault.
+    /// All the players of a co-operative round.
     Party,
     /// One player of a deathmatch.
     Solo(PlayerId),
@@ -52,7 +52,7 @@ impl Hostility {
     fn faction_of(&self, fighter: Fighter) -> Faction {
         match (fighter, self.rules) {
             (Fighter::Guard(_), _) => Faction::Guards,
-            (Fighter::Player(_), Rules::Assault) => Faction::Party,
+            (Fighter::Player(_), rules) if rules.is_cooperative() => Faction::Party,
             (Fighter::Player(player), _) => self.team_of(player).map_or(Faction::Solo(player), Faction::Team),
         }
     }

@@ -30,7 +30,7 @@ impl Viewpoint<'_> {
     pub(crate) fn interest(&self, id: EntityId, body: &Body) -> Interest {
         let withholds_prop = || self.visibility.is_some_and(|filter| filter.withholds_prop(self.viewer, id));
         let is_hidden = match body.kind {
-            EntityKind::Guard(..) => false,
+            EntityKind::Guard(..) | EntityKind::GuardGrenade => false,
             EntityKind::Player(other) => other == self.viewer || self.withholds(Fighter::Player(other)),
             // A player's client predicts their own projectiles.
             EntityKind::Grenade(by) | EntityKind::Rocket(by) => by == self.viewer || withholds_prop(),
@@ -69,9 +69,13 @@ impl Viewpoint<'_> {
             Effect::Blast(blast) => {
                 !self.visibility.is_some_and(|it| it.withholds_blast(self.viewer, &blast))
             }
-            Effect::Revive { .. } | Effect::Flag(..) => true,
+            Effect::Revive { .. } | Effect::Flag(..) | Effect::BossAttack(_) => true,
+            Effect::Callout { at, .. } | Effect::UpgradeActed(_, _, at) => {
+                at.get().distance(self.feet) <= EARSHOT_M
+            }
+            Effect::Blocked { by: player, .. } | Effect::Collected(player, _) => player == self.viewer,
             // These stand in for other effects, or come from events.
-            Effect::Gunfire(_) | Effect::Rumble(_) | Effect::Mark(_) => false,
+            Effect::Gunfire(_) | Effect::Rumble(_) | Effect::Mark(_) | Effect::Answer(..) => false,
         }
     }
 

@@ -20,6 +20,7 @@ mod aim;
 mod bot;
 mod budget;
 mod camera;
+mod chapter;
 #[cfg(test)]
 #[path = "../tests/support/chosen_maps.rs"]
 mod chosen_maps;
@@ -47,12 +48,14 @@ mod shortlist;
 #[cfg(test)]
 mod testing;
 mod tuning;
+mod upgrade;
 mod visibility;
 mod wire;
 mod world;
 
 pub use aim::{Look, Shoulder, muzzle};
 pub use camera::{CameraOffset, ShoulderCamera};
+pub use chapter::{Chapter, Relic};
 pub use combat::{CatchUp, Gun, Height, HitShapes, Pellet, Shot};
 pub use explosives::{
     BARREL_HEIGHT_M, BARREL_RADIUS_M, Blast, Explosive, GRENADE_RADIUS_M, OwnProjectile, OwnProjectiles,
@@ -66,8 +69,10 @@ pub use referee::Endless;
 pub use replica::ShooterReplica;
 pub use setup::{BotSkill, ClientSetup, Rules, Setup};
 pub use tuning::{ClientTuning, Difficulty, Tuning};
+pub use upgrade::{Upgrade, UpgradeFamily, Upgrades};
 pub use visibility::{Bearing, Gunfire, is_in_sight, is_near};
 pub use wire::{
-    Body, Cause, Command, Effect, EntityKind, Event, Fighter, Flag, FlagChange, GuardKind, Mark, Own, Stance,
-    Status, Teams,
+    Answer, Body, BossAttack, BossState, Callout, Cargo, Cause, Command, Effect, EntityKind, Event, Fighter,
+    Flag, FlagChange, GuardKind, Mark, Mission, Objective, Own, Pace, Stance, Status, SupplyDrop, Task,
+    Teams, Tell, Zone,
 };

@@ -31,7 +31,8 @@ impl MarkRelay {
             return;
         }
         let is_hostile = |who| world.hostility.are_hostile(Fighter::Player(by), who);
-        let mark = Mark { by, at, enemy: enemy.filter(|&who| is_hostile(who)), made_at: world.now };
+        let mark =
+            Mark { by, at, enemy: enemy.filter(|&who| is_hostile(who)), is_call: false, made_at: world.now };
         let friends = world.players.keys().filter(|&&id| !is_hostile(Fighter::Player(id)));
         events.extend(friends.map(|&id| (Audience::Only(id), Event::Mark(mark))));
     }

@@ -60,6 +60,8 @@ impl Replica<Shooter> for ShooterReplica {
         match event {
             Event::GuardPlans(plans) => self.guard_plans = plans,
             Event::Teams(teams) => self.setup.teams = teams,
+            Event::Mission(mission) => self.setup.mission = mission,
+            Event::Answer(by, answer) => effects.push(Effect::Answer(by, answer)),
             Event::Summary(summary) => self.setup.summary = Some(summary),
             Event::SummarySeat { row, seat } => {
                 if let Some(summary) = &mut self.setup.summary {
@@ -271,7 +273,10 @@ impl ShooterReplica {
         let scale = match body.from.kind {
             EntityKind::Player(_) => 1.0,
             EntityKind::Guard(_, kind) => self.setup.tuning.guard(kind).scale,
-            EntityKind::Grenade(_) | EntityKind::Rocket(_) | EntityKind::Barrel(_) => return None,
+            EntityKind::Grenade(_)
+            | EntityKind::Rocket(_)
+            | EntityKind::Barrel(_)
+            | EntityKind::GuardGrenade => return None,
         };
         let [from, to] = [body.from, body.to].map(|body| Pose::new(body.position.get(), body.height));
         Some(Hitbox { pose: from.lerp(to, body.fraction), scale })

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use sortie_core::SetupError;
 use sortie_map::{Map, Markers, PlayerRange, Supply};
 
-use crate::{ClientTuning, Difficulty, MapChoice, Summary, Teams, Tuning};
+use crate::{Chapter, ClientTuning, Difficulty, MapChoice, Mission, Summary, Teams, Tuning};
 
 /// The ways to play a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rules {
-    /// The players fight together against growing waves of guards.
+    /// The players fight together through objectives to a boss.
     Assault,
     /// The players fight each other.
     Deathmatch,
@@ -19,6 +19,8 @@ pub enum Rules {
     TeamDeathmatch,
     /// Two teams fight for each other's flag.
     CaptureTheFlag,
+    /// The players fight together against waves that grow until nobody is left.
+    Survival,
 }
 
 impl Rules {
@@ -30,7 +32,13 @@ impl Rules {
 
     /// Whether any two players can be hostile, and so have positions to hide from each other.
     pub fn has_hostile_players(self) -> bool {
-        self != Self::Assault
+        !self.is_cooperative()
+    }
+
+    /// Whether the players are one party against the guards, who go down instead of dying and revive each other.
+    #[inline]
+    pub fn is_cooperative(self) -> bool {
+        matches!(self, Self::Assault | Self::Survival)
     }
 
     /// How many players a map with those markers suits under these rules.
@@ -73,6 +81,8 @@ pub struct Setup {
     pub bot_skill: BotSkill,
     /// Every number that shapes play.
     pub tuning: Tuning,
+    /// What the campaign brings into the round, if it is part of one.
+    pub chapter: Option<Chapter>,
 }
 
 /// A round's set-up document: the part of a [`Setup`] that clients need.
@@ -92,6 +102,10 @@ pub struct ClientSetup {
     pub teams: Teams,
     /// How everyone did, once the round has ended. A replica keeps this up to date.
     pub summary: Option<Summary>,
+    /// What the campaign brings into the round, if it is part of one.
+    pub chapter: Option<Chapter>,
+    /// The state of the fight against the guards. A replica keeps this up to date.
+    pub mission: Mission,
 }
 
 impl Setup {
@@ -103,7 +117,7 @@ impl Setup {
 }
 
 impl ClientSetup {
-    pub(crate) fn new(setup: &Setup, teams: Teams, summary: Option<Summary>) -> Self {
+    pub(crate) fn new(setup: &Setup, teams: Teams, mission: Mission, summary: Option<Summary>) -> Self {
         Self {
             map: setup.map.clone(),
             rules: setup.rules,
@@ -112,6 +126,8 @@ impl ClientSetup {
             tuning: ClientTuning::from(&setup.tuning),
             teams,
             summary,
+            chapter: setup.chapter.clone(),
+            mission,
         }
     }
 

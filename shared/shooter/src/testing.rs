@@ -42,6 +42,7 @@ pub(crate) fn default_setup(rules: Rules) -> Setup {
         difficulty: Difficulty::Normal,
         bot_skill: BotSkill::Mixed,
         tuning: Tuning::default(),
+        chapter: None,
     }
 }
 

@@ -53,6 +53,7 @@ fn play(map: Arc<Map>) {
         difficulty,
         bot_skill: BotSkill::Mixed,
         tuning: Tuning::default(),
+        chapter: None,
     };
     let endless = Endless::new(2).expect("a round holds two guards");
     let mut game = Shooter::endless(map, setup, endless, 1);

@@ -41,6 +41,7 @@ pub(crate) fn offering(id: FileId, files: &[(FileId, &[u8])]) -> Host {
         difficulty,
         bot_skill: BotSkill::Mixed,
         tuning,
+        chapter: None,
     };
     let map = setup.load().unwrap();
     setup.map = MapChoice::from_file("odd".into(), Attachment::new(id, Arc::new(())));

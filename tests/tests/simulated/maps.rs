@@ -85,6 +85,7 @@ fn a_client_whose_builtin_map_differs_from_the_servers_hangs_up_and_says_why() {
         difficulty,
         bot_skill: BotSkill::Mixed,
         tuning,
+        chapter: None,
     };
     let map = setup.load().unwrap();
     let MapSource::Builtin { sha256 } = &mut setup.map.source else { panic!("the foundry is built in") };

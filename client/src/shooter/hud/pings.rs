@@ -72,7 +72,13 @@ mod tests {
     const ENEMY: Fighter = Fighter::Player(PlayerId(7));
 
     fn mark(enemy: Option<Fighter>, made_at: u32) -> Mark {
-        Mark { by: PlayerId(1), at: Coarse::new(glam::Vec3::ZERO), enemy, made_at: Tick(made_at) }
+        Mark {
+            by: PlayerId(1),
+            at: Coarse::new(glam::Vec3::ZERO),
+            enemy,
+            is_call: false,
+            made_at: Tick(made_at),
+        }
     }
 
     /// Where along x the ping is shown after a frame in which the enemy is seen at `seen_at`, or not at all.

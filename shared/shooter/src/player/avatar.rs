@@ -9,8 +9,8 @@ use super::movement::Movement;
 use crate::combat::Pose;
 use crate::explosives::{BlastSphere, Explosive, Launch};
 use crate::{
-    Arsenal, ClientTuning, Fighter, Gait, Gun, HandAction, Hands, Height, Intent, Shot, Shoulder, Weapon,
-    muzzle,
+    Arsenal, ClientTuning, Fighter, Gait, Gun, HandAction, Hands, Height, Intent, Shot, Shoulder, Upgrades,
+    Weapon, muzzle,
 };
 
 /// However many blasts throw a body, it goes no faster than this.
@@ -44,6 +44,8 @@ pub struct Avatar {
     pub armour: u8,
     /// When the player's overdrive ends, or 0 if they have none.
     pub overdrive_until: Tick,
+    /// The upgrades that the player has picked.
+    pub upgrades: Upgrades,
     /// The player's latest grenade and latest rocket, from which their client predicts the flights.
     pub(crate) grenade: Launch,
     pub(crate) rocket: Launch,
@@ -61,6 +63,7 @@ record!(Avatar {
     hands,
     armour,
     overdrive_until,
+    upgrades,
     grenade,
     rocket
 });

@@ -54,6 +54,8 @@ pub(crate) struct Player {
     pub(crate) changed_team_at: Tick,
     /// Whether the player's position is sent to everyone, wherever they are.
     pub(crate) is_exposed: bool,
+    /// The upgrades that the player has yet to pick.
+    pub(crate) picks: u8,
     /// Whether nobody seems to be at the controls.
     pub(crate) is_idle: bool,
 }
@@ -92,6 +94,7 @@ impl Player {
             last_attacker: None,
             changed_team_at: Tick(0),
             is_exposed: false,
+            picks: 0,
             is_idle: false,
         }
     }

@@ -6,7 +6,10 @@ use super::{Referee, dead_players, referee, share_of_best};
 use crate::budget::MAX_GUARDS;
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, Flag, GuardKind, Rules, Status};
+use crate::{Effect, Flag, GuardKind, Status};
+
+/// The kinds of guard that the load is made of, in turn.
+const KINDS: [GuardKind; 3] = [GuardKind::Rifleman, GuardKind::Rusher, GuardKind::Heavy];
 
 /// A steady load: it keeps a fixed number of guards alive, and respawns the dead at once. Only the server knows
 /// of it. See [`Shooter::endless`](crate::Shooter::endless).
@@ -25,7 +28,7 @@ impl Endless {
     }
 
     pub(crate) fn referee(self, world: &mut World) -> Box<dyn Referee> {
-        let contest = (world.setup.rules != Rules::Assault).then(|| referee(world));
+        let contest = world.setup.rules.has_hostile_players().then(|| referee(world));
         Box::new(EndlessReferee { guards: self.guards, contest })
     }
 }
@@ -64,7 +67,7 @@ impl Referee for EndlessReferee {
             let index = usize::from(number);
             if !world.squad.guards.get(index).is_some_and(|guard| guard.is_alive()) {
                 let spawn = world.random_spawn();
-                world.spawn_guard(number, GuardKind::ALL[index % GuardKind::ALL.len()], spawn);
+                world.spawn_guard(number, KINDS[index % KINDS.len()], spawn);
             }
         }
         None

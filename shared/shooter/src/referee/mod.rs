@@ -18,7 +18,7 @@ use sortie_core::{Outcome, PlayerId, Team, Tick};
 
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, Flag, Rules, Status, Teams};
+use crate::{Effect, Flag, Mission, Rules, Status, Teams};
 
 pub(crate) trait Referee: Send {
     /// Chooses a place for a player who has joined or died, and spawns them there.
@@ -48,6 +48,11 @@ pub(crate) trait Referee: Send {
         Teams { hostility: world.hostility, scores: self.team_scores(world), flags: self.flags() }
     }
 
+    /// What a party is told of its fight against the guards.
+    fn mission(&self, _world: &World) -> Mission {
+        Mission::default()
+    }
+
     /// How well the player has done, from 0 to 1.
     fn campaign_score(&self, world: &World, player: &Player) -> f32;
 }
@@ -55,7 +60,7 @@ pub(crate) trait Referee: Send {
 /// The referee for the world's rules.
 pub(crate) fn referee(world: &mut World) -> Box<dyn Referee> {
     match world.setup.rules {
-        Rules::Assault => Box::new(assault::Assault::new(world)),
+        Rules::Assault | Rules::Survival => Box::new(assault::Assault::new(world)),
         Rules::Deathmatch => Box::new(deathmatch::Deathmatch),
         Rules::TeamDeathmatch => Box::new(team_deathmatch::TeamDeathmatch),
         Rules::CaptureTheFlag => Box::new(capture_the_flag::CaptureTheFlag::new()),

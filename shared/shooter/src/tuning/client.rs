@@ -26,7 +26,7 @@ pub struct ClientTuning {
     blasts: [BlastForce; Explosive::ALL.len()],
     pub(crate) overdrive: OverdriveTuning,
     /// In the order of [`GuardKind::ALL`].
-    guards: [ClientGuard; 3],
+    guards: [ClientGuard; GuardKind::ALL.len()],
     /// A bot needs these to know whether a pickup is of any use.
     pub(crate) pickups: PickupGains,
     pub(crate) waves: u8,
@@ -107,7 +107,7 @@ impl ClientTuning {
     pub(crate) fn goal(&self, rules: Rules) -> Option<RoundGoal> {
         let [deathmatch, team_deathmatch, ctf] = self.goals;
         match rules {
-            Rules::Assault => None,
+            Rules::Assault | Rules::Survival => None,
             Rules::Deathmatch => Some(deathmatch),
             Rules::TeamDeathmatch => Some(team_deathmatch),
             Rules::CaptureTheFlag => Some(ctf),

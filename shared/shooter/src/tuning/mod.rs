@@ -44,6 +44,11 @@ pub struct Tuning {
     pub(crate) rifleman: GuardTuning,
     pub(crate) rusher: GuardTuning,
     pub(crate) heavy: GuardTuning,
+    pub(crate) shield_bearer: GuardTuning,
+    pub(crate) sniper: GuardTuning,
+    pub(crate) medic: GuardTuning,
+    pub(crate) swarmer: GuardTuning,
+    pub(crate) warden: GuardTuning,
     pub(crate) easy: DifficultyTuning,
     pub(crate) normal: DifficultyTuning,
     pub(crate) hard: DifficultyTuning,
@@ -76,7 +81,7 @@ impl Tuning {
             weapon.validate(&format!("shooter.{name}"))?;
             weapon.gun.validate(&format!("shooter.{name}.gun"))?;
         }
-        for (name, guard) in [("rifleman", self.rifleman), ("rusher", self.rusher), ("heavy", self.heavy)] {
+        for (name, guard) in GuardKind::ALL.map(|kind| (kind.key(), self.guard(kind))) {
             guard.validate(&format!("shooter.{name}"))?;
             guard.gun.validate(&format!("shooter.{name}.gun"))?;
             // With a shorter release distance, the guard would switch between attack and chase at every look.
@@ -134,7 +139,7 @@ impl Tuning {
 
     fn score_limit_mut(&mut self, rules: Rules) -> Option<&mut u16> {
         match rules {
-            Rules::Assault => None,
+            Rules::Assault | Rules::Survival => None,
             Rules::Deathmatch => Some(&mut self.deathmatch.kill_limit),
             Rules::TeamDeathmatch => Some(&mut self.team_deathmatch.kill_limit),
             Rules::CaptureTheFlag => Some(&mut self.ctf.capture_limit),
@@ -180,7 +185,16 @@ impl Tuning {
     }
 
     pub(crate) fn guard(&self, kind: GuardKind) -> &GuardTuning {
-        [&self.rifleman, &self.rusher, &self.heavy][kind as usize]
+        match kind {
+            GuardKind::Rifleman => &self.rifleman,
+            GuardKind::Rusher => &self.rusher,
+            GuardKind::Heavy => &self.heavy,
+            GuardKind::ShieldBearer => &self.shield_bearer,
+            GuardKind::Sniper => &self.sniper,
+            GuardKind::Medic => &self.medic,
+            GuardKind::Swarmer => &self.swarmer,
+            GuardKind::Warden => &self.warden,
+        }
     }
 
     pub(crate) fn gun(&self, gun: Gun) -> GunTuning {

@@ -36,7 +36,10 @@ impl Body {
         match self.kind {
             EntityKind::Player(player) => Some(Fighter::Player(player)),
             EntityKind::Guard(number, _) => Some(Fighter::Guard(number)),
-            EntityKind::Grenade(_) | EntityKind::Rocket(_) | EntityKind::Barrel(_) => None,
+            EntityKind::Grenade(_)
+            | EntityKind::Rocket(_)
+            | EntityKind::Barrel(_)
+            | EntityKind::GuardGrenade => None,
         }
     }
 
@@ -65,11 +68,13 @@ pub enum EntityKind {
     /// The map's barrel of that index. Its entity changes as it comes [loose](Stance::LOOSE), and for a moment a
     /// viewer may be sent both.
     Barrel(u8),
+    /// A grenade that a guard has thrown.
+    GuardGrenade,
 }
 
 impl EntityKind {
-    /// The tag of the first kind of guard. Those below it are for players, grenades, rockets and barrels.
-    const GUARD_TAG: i32 = 4;
+    /// The tag of the first kind of guard. Those below it are for players and props.
+    const GUARD_TAG: i32 = 5;
     const TAGS: i32 = Self::GUARD_TAG + GuardKind::ALL.len() as i32;
 
     /// The player whose grenade or rocket this is, if it is one.
@@ -98,6 +103,7 @@ impl Record for EntityKind {
             Self::Grenade(by) => (by.0.into(), 1),
             Self::Rocket(by) => (by.0.into(), 2),
             Self::Barrel(number) => (number.into(), 3),
+            Self::GuardGrenade => (0, 4),
             Self::Guard(number, kind) => (i32::from(number), Self::GUARD_TAG + kind as i32),
         };
         fields.push(number * Self::TAGS + tag);
@@ -111,6 +117,7 @@ impl Record for EntityKind {
             1 => Self::Grenade(PlayerId(number as u8)),
             2 => Self::Rocket(PlayerId(number as u8)),
             3 => Self::Barrel(number as u8),
+            4 => Self::GuardGrenade,
             tag => Self::Guard(number as u16, GuardKind::ALL[(tag - Self::GUARD_TAG) as usize]),
         }
     }
@@ -125,11 +132,36 @@ pub enum GuardKind {
     Rusher,
     /// Slow and tough, with a stream of slow bullets.
     Heavy,
+    /// Advances behind a shield that stops bullets from the front.
+    ShieldBearer,
+    /// Fires from afar, after aiming along a beam that everyone sees.
+    Sniper,
+    /// Stays behind the others, and heals them.
+    Medic,
+    /// A small machine that bites. It dies of one hit, and comes by the hundred.
+    Swarmer,
+    /// The boss.
+    Warden,
 }
 
 impl GuardKind {
     /// Every kind.
-    pub const ALL: [Self; 3] = [Self::Rifleman, Self::Rusher, Self::Heavy];
+    pub const ALL: [Self; 8] = [
+        Self::Rifleman,
+        Self::Rusher,
+        Self::Heavy,
+        Self::ShieldBearer,
+        Self::Sniper,
+        Self::Medic,
+        Self::Swarmer,
+        Self::Warden,
+    ];
+
+    /// Its table in the tuning.
+    pub(crate) fn key(self) -> &'static str {
+        ["rifleman", "rusher", "heavy", "shield_bearer", "sniper", "medic", "swarmer", "warden"]
+            [self as usize]
+    }
 }
 
 /// Anyone who can shoot or be shot.

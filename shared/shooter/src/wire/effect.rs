@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use sortie_core::{Coarse, PlayerId, Team};
 
-use crate::{Bearing, Blast, Fighter, Gun, Gunfire, Mark, Shot, Weapon};
+use sortie_map::Supply;
+
+use crate::{Answer, Bearing, Blast, BossAttack, Fighter, Gun, Gunfire, Mark, Shot, Upgrade, Weapon};
 
 /// Something that happened in one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +56,51 @@ pub enum Effect {
     Flag(Team, FlagChange),
     /// Someone on the player's own side has marked something. A replica makes this from an event.
     Mark(Mark),
+    /// A guard has called out what it is doing.
+    Callout {
+        /// The guard's [number](Fighter::Guard).
+        guard: u16,
+        /// What it said.
+        callout: Callout,
+        /// Where its feet were.
+        at: Coarse,
+    },
+    /// A shield or the boss's armour has turned a player's attack. Only that player is told.
+    Blocked {
+        /// Who attacked.
+        by: PlayerId,
+        /// The point of impact.
+        at: Coarse,
+    },
+    /// One of the boss's attacks has landed.
+    BossAttack(BossAttack),
+    /// A player has taken one of the director's supplies. Only that player is told.
+    Collected(PlayerId, Supply),
+    /// One of a player's upgrades has just acted, at that place.
+    UpgradeActed(PlayerId, Upgrade, Coarse),
+    /// A team-mate has answered a ping. A replica makes this from an event.
+    Answer(PlayerId, Answer),
+}
+
+/// What a guard can call out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Callout {
+    /// It has spotted a player.
+    Contact,
+    /// It is running for cover.
+    TakingCover,
+    /// It is going round the side.
+    Flanking,
+    /// It is firing so that another can move.
+    CoveringFire,
+    /// It is about to throw a grenade.
+    Grenade,
+    /// It is hurt or alone, and is retreating.
+    FallingBack,
+    /// It is a medic, and is on its way to a patient.
+    Healing,
+    /// It has lost sight of its enemy.
+    LostThem,
 }
 
 /// What hurts or kills.
@@ -71,6 +118,8 @@ pub enum Cause {
     Fall,
     /// A change of team just after an enemy's hit, which gives that enemy the kill.
     Conceded,
+    /// A slam, a shell or a charge of the boss.
+    Boss,
 }
 
 impl Cause {

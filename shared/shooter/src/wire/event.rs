@@ -3,18 +3,33 @@
 use serde::{Deserialize, Serialize};
 use sortie_core::{Coarse, PlayerId, TICK_HZ, Tick};
 
-use crate::{Fighter, GuardPlan, Hostility, Summary};
+use crate::{Fighter, GuardPlan, Hostility, Mission, Summary, Upgrade};
 
 /// A player's reliable request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
-    /// Marks a place or an enemy for the player's own side.
+    /// Marks a place or an enemy for the player's own side. From a downed player, it is a call for help.
     Mark {
         /// The place, or where the player saw the enemy.
         at: Coarse,
         /// The enemy, if the mark is on one.
         enemy: Option<Fighter>,
     },
+    /// Takes one of the upgrades that are [on offer](crate::Status::offer).
+    Pick(Upgrade),
+    /// Answers a team-mate's ping. Bots do this.
+    Answer(Answer),
+}
+
+/// What a player can say to a ping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Answer {
+    /// They are going to the marked place.
+    OnMyWay,
+    /// They are going for the marked enemy.
+    Attacking,
+    /// They are coming to revive whoever called.
+    Reviving,
 }
 
 /// A change of a round's state.
@@ -35,6 +50,10 @@ pub enum Event {
         /// The seat that they have come back to.
         seat: Option<PlayerId>,
     },
+    /// The pace, the objective or the dropped supplies have changed.
+    Mission(Mission),
+    /// Someone on the player's own side has answered a ping.
+    Answer(PlayerId, Answer),
 }
 
 /// All that everyone may know about the sides of a round.
@@ -85,6 +104,8 @@ pub struct Mark {
     pub at: Coarse,
     /// The enemy, if the mark is on one.
     pub enemy: Option<Fighter>,
+    /// Whether it is a downed player's call for help. Its place is then where they lie.
+    pub is_call: bool,
     /// When it was made.
     pub made_at: Tick,
 }

@@ -3,12 +3,14 @@
 mod body;
 mod effect;
 mod event;
+mod mission;
 mod own;
 mod stance;
 
 pub use body::{Body, EntityKind, Fighter, GuardKind};
-pub use effect::{Cause, Effect, FlagChange};
-pub use event::{Command, Event, Flag, Mark, Teams};
+pub use effect::{Callout, Cause, Effect, FlagChange};
+pub use event::{Answer, Command, Event, Flag, Mark, Teams};
+pub use mission::{BossAttack, BossState, Cargo, Mission, Objective, Pace, SupplyDrop, Task, Tell, Zone};
 pub use own::{Own, Status};
 pub use stance::Stance;
 

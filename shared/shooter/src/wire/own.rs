@@ -2,7 +2,7 @@
 
 use sortie_core::{Angle, Tick, record};
 
-use crate::Avatar;
+use crate::{Avatar, Upgrades};
 
 /// A player's own state.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,6 +33,10 @@ pub struct Status {
     pub next_wave_at: Tick,
     /// The player's kills in this life.
     pub streak: u8,
+    /// The three upgrades of which the player may pick one. It is empty when they have no pick.
+    pub offer: Upgrades,
+    /// How many picks the player has, with the one on offer.
+    pub picks: u8,
     /// One bit for each of the map's pickups that the player knows to be gone.
     pub(crate) taken: [u32; 2],
 }
@@ -45,6 +49,8 @@ record!(Status {
     guards_left,
     next_wave_at,
     streak,
+    offer,
+    picks,
     taken
 });
 

@@ -31,9 +31,9 @@ bitflags::bitflags! {
         const LAUNCHED = 1 << 9;
         /// A player is winding up a strike, or recovering from it.
         const STRIKING = 1 << 10;
-        /// A player holds a grenade whose fuse is burning.
+        /// A player or a guard holds a grenade whose fuse is burning.
         const COOKING = 1 << 11;
-        /// A player has just thrown a grenade.
+        /// A player or a guard has just thrown a grenade.
         const THROWING = 1 << 12;
         /// A player holds the weapon on the left.
         const LEFT_SHOULDER = 1 << 13;
@@ -45,6 +45,16 @@ bitflags::bitflags! {
         const LOOSE = 1 << 16;
         /// A barrel is about to explode.
         const BURNING = 1 << 17;
+        /// A sniper is aiming along the body's [direction](crate::Body::direction), and is about to fire.
+        const AIMING = 1 << 18;
+        /// A shield-bearer's shield is up.
+        const SHIELDED = 1 << 19;
+        /// A medic is healing another guard, or a player is reviving another.
+        const HEALING = 1 << 20;
+        /// A guard is being healed, or a downed player is being revived.
+        const BEING_HEALED = 1 << 21;
+        /// The boss's armour is open, and it can be hurt from any side.
+        const EXPOSED = 1 << 22;
     }
 }
 
