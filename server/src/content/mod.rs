@@ -1,5 +1,6 @@
 //! What rooms play: modes, playlists, maps and levels. No other part of the library names a game.
 
+mod crypt;
 mod folder;
 mod levels;
 mod maps;

@@ -1,6 +1,5 @@
 //! Builds the playlist that each mode's name stands for.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +8,7 @@ use sortie_flight::{Flight, Goal};
 use sortie_games::{MatchOptions, ModeName, ScoreLimit};
 use sortie_shooter::{BotSkill, Difficulty};
 
-use super::levels::load_levels;
+use super::crypt::{self, builtin_level_index};
 use super::playlist::RoundParameters;
 use super::shooter;
 use crate::{ConfigError, MapImporter, MapRequest, Playlist, RoomConfig};
@@ -96,7 +95,7 @@ impl RoomConfig {
                 return Err(ConfigError::Setting("flight has no maps; name none".into()));
             }
             ModeName::Flight => flight(goal, tunings)?,
-            ModeName::Crypt => crypt(map.name)?,
+            ModeName::Crypt => crypt::playlist(map.name)?,
             ModeName::Campaign => flight(Goal::Campaign, tunings)?
                 .then(fight(ModeName::Assault, MapRequest { name: map.name.or(Some("yard")), ..map })?)
                 .then(Playlist::of("crypt", "by party", |round| Crypt::new(campaign_level(round))))
@@ -116,39 +115,6 @@ fn flight(goal: Goal, tunings: &Tunings) -> Result<Playlist, ConfigError> {
     let tuning = tunings.flight;
     tuning.validate().map_err(ConfigError::Setting)?;
     Ok(Playlist::of("flight", FLIGHT_MAP, move |round| Flight::new(tuning, round.seed, goal)))
-}
-
-/// Finds a built-in level's index by its id, or by the title that room lists show.
-fn builtin_level_index(name: &str) -> Option<usize> {
-    let is_match = |known: &str| known.eq_ignore_ascii_case(name.trim());
-    sortie_crypt::builtin().iter().position(|it| is_match(it.id) || is_match(it.level.name()))
-}
-
-fn crypt(map: Option<&str>) -> Result<Playlist, ConfigError> {
-    let shipped = sortie_crypt::builtin();
-    let first = map.map_or(Some(0), builtin_level_index);
-    let levels = match (first, map) {
-        (None, Some(name)) if matches!(Path::new(name).try_exists(), Ok(false)) => {
-            let nearest = shipped.iter().map(|it| it.id).min_by_key(|id| strsim::levenshtein(id, name));
-            let nearest = nearest.unwrap_or_default();
-            let cause =
-                format!("there is no such file, folder or shipped level; the nearest level is {nearest}");
-            return Err(ConfigError::file(name, cause));
-        }
-        (None, Some(path)) => load_levels(Path::new(path))?,
-        _ => shipped
-            .iter()
-            .cycle()
-            .skip(first.unwrap_or(0))
-            .take(shipped.len())
-            .map(|it| it.level.clone())
-            .collect(),
-    };
-    let stage = |level: Arc<Level>| {
-        let name = level.name().to_owned();
-        Ok(Playlist::of("crypt", &name, move |_| Crypt::new(level.clone())))
-    };
-    in_turn(levels.into_iter().map(stage))
 }
 
 /// Picks the campaign's crypt level. A party of up to four gets a hero each, and a larger one races. Each lap
