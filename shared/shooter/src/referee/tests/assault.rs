@@ -57,7 +57,10 @@ fn waves_grow_bring_new_kinds_and_the_last_one_wins() {
     });
     assert!(waves.windows(2).all(|pair| pair[0].len() < pair[1].len()), "{waves:?}");
     let debut = |kind| waves.iter().position(|wave| wave.contains(&kind));
-    assert_eq!(GuardKind::ALL.map(debut), [Some(0), Some(1), Some(2)]);
+    assert_eq!(
+        [GuardKind::Rifleman, GuardKind::Rusher, GuardKind::Heavy].map(debut),
+        [Some(0), Some(1), Some(2)]
+    );
     assert_eq!((round.game.outcome(), status(&round, FIRST).wave), (Some(Outcome::Won), 5));
     assert!(round.game.score(FIRST).campaign_score >= Score::MAX_CAMPAIGN_SCORE / 2);
 }
