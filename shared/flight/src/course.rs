@@ -6,6 +6,7 @@
 use sortie_core::{Rng, TICK_HZ, Tick, record};
 
 use crate::Tuning;
+use crate::mission::last_steered_tick;
 
 /// Converts a height or a rate of climb to the whole millimetres in which it is stored.
 pub(crate) fn to_mm(metres: f64) -> i32 {
@@ -35,12 +36,19 @@ impl Column {
 pub(crate) struct Course {
     pub(crate) tuning: Tuning,
     pub(crate) seed: u64,
+    /// The last tick in which pilots steer, if the course ends in a landing.
+    pub(crate) lands_after: Option<Tick>,
 }
 
 impl Course {
     /// More columns than valid tuning lets a plane pass in a tick. It bounds the work that a corrupt snapshot
     /// can cause.
     pub(crate) const MAX_COLUMNS_PER_TICK: usize = 8;
+
+    pub(crate) fn new(tuning: Tuning, seed: u64, has_landing: bool) -> Self {
+        let endless = Self { tuning, seed, lands_after: None };
+        Self { lands_after: has_landing.then(|| last_steered_tick(&endless)), ..endless }
+    }
 
     /// How far the planes have flown at the time `ticks`, which may lie between two ticks.
     pub(crate) fn flown_m(&self, ticks: f64) -> f64 {
@@ -85,16 +93,20 @@ impl Course {
         rear
     }
 
-    fn column_m(&self, number: u32) -> f64 {
+    pub(crate) fn column_m(&self, number: u32) -> f64 {
         self.tuning.first_column_m + self.tuning.column_spacing_m * f64::from(number)
     }
 
-    /// When the planes reach a column: the inverse of [`Self::flown_m`].
+    /// When the planes reach a column.
     fn arrival_s(&self, number: u32) -> f64 {
+        self.seconds_to(self.column_m(number))
+    }
+
+    /// When the planes have flown that far: the inverse of [`Self::flown_m`].
+    pub(crate) fn seconds_to(&self, distance_m: f64) -> f64 {
         let Tuning { start_speed_mps: start, speed_gain_mps2: gain, top_speed_mps: top, .. } = self.tuning;
-        let column_m = self.column_m(number);
-        let gaining_m = column_m.min((top * top - start * start) / (2.0 * gain));
-        (libm::sqrt(start * start + 2.0 * gain * gaining_m) - start) / gain + (column_m - gaining_m) / top
+        let gaining_m = distance_m.min((top * top - start * start) / (2.0 * gain));
+        (libm::sqrt(start * start + 2.0 * gain * gaining_m) - start) / gain + (distance_m - gaining_m) / top
     }
 
     /// The most that the height of column `number` may differ from the one before. `number` must not be 0.
@@ -114,7 +126,7 @@ mod tests {
     use super::*;
 
     fn course(seed: u64) -> Course {
-        Course { tuning: Tuning::default(), seed }
+        Course::new(Tuning::default(), seed, false)
     }
 
     #[test]
@@ -153,7 +165,7 @@ mod tests {
 
     #[test]
     fn slow_planes_still_get_no_step_over_8_m() {
-        let course = Course { tuning: Tuning { top_speed_mps: 6.0, ..Tuning::default() }, seed: 1 };
+        let course = Course::new(Tuning { top_speed_mps: 6.0, ..Tuning::default() }, 1, false);
         let steps = course
             .columns_from(Column::FIRST)
             .map(|column| course.column_after(column).centre_mm - column.centre_mm);

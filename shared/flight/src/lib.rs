@@ -5,6 +5,7 @@
 //! - [`Flight`] is a round on the server, and [`FlightReplica`] the same round on a client. Both move a
 //!   [`Pilot`] with one step function.
 //! - [`Tuning`] holds every number of the rules.
+//! - A [`Destination`] ends the course with a landing.
 //! - [`FlightBrain`] is a bot.
 //!
 //! All planes fly abreast, at a distance from the start that follows from the tick. So only heights are sent,
@@ -14,6 +15,7 @@ mod brain;
 mod contact;
 mod course;
 mod effect;
+mod mission;
 mod pilot;
 mod replica;
 mod round;
@@ -22,6 +24,7 @@ mod tuning;
 
 pub use brain::FlightBrain;
 pub use effect::{Effect, EffectKind};
+pub use mission::{Destination, LANDING_TICKS, PICK_PRICES, picks_bought};
 pub use pilot::{Button, Pilot, Plane};
 pub use replica::{FlightReplica, OffCourse, POOL_COLUMNS, PoolColumn, Setup};
 pub use round::{Flight, Goal};

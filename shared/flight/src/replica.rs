@@ -7,14 +7,14 @@ use sortie_core::{AvatarPlace, PlayerId, Replica, SetupError, Tick};
 use crate::course::{Course, to_m};
 use crate::step::step;
 use crate::tuning::ClientTuning;
-use crate::{Button, Effect, Flight, Goal, Pilot, Tuning};
+use crate::{Button, Destination, Effect, Flight, Goal, LANDING_TICKS, Pilot, Tuning};
 
 /// How many columns exist at once, however long the run.
 pub const POOL_COLUMNS: usize = 10;
 
 /// The set-up document: all that a client needs besides its own [`Pilot`], which holds its place on the
 /// course.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     /// The host's tuning. [`Tuning::grace_ticks`] is not sent, since only the server uses it, and reads as 0.
     #[serde(with = "ClientTuning")]
@@ -23,6 +23,8 @@ pub struct Setup {
     pub seed: u64,
     /// How the round is won.
     pub goal: Goal,
+    /// Where the planes land, if they do.
+    pub destination: Option<Destination>,
 }
 
 /// A column as one pilot sees it. [`Tuning::rungs`] lists what it holds.
@@ -54,10 +56,11 @@ pub enum OffCourse {
 /// A flight round as one player knows it.
 ///
 /// Where a method takes `ticks`, that is the time to draw: a tick plus a fraction.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct FlightReplica {
     course: Course,
     goal: Goal,
+    destination: Option<Destination>,
     me: PlayerId,
 }
 
@@ -72,11 +75,30 @@ impl FlightReplica {
         self.goal
     }
 
-    /// The [`POOL_COLUMNS`] columns of the pool, from the rearmost.
+    /// Where the planes land, if they do.
+    pub fn destination(&self) -> Option<&Destination> {
+        self.destination.as_ref()
+    }
+
+    /// The tick after which the planes land by themselves, if they do.
+    pub fn lands_after(&self) -> Option<Tick> {
+        self.course.lands_after
+    }
+
+    /// How much of the landing is over, from 0 to 1, once it has begun.
+    pub fn landed_share(&self, ticks: f64) -> Option<f32> {
+        let share = (ticks - f64::from(self.course.lands_after?.0)) / f64::from(LANDING_TICKS);
+        (share >= 0.0).then_some(share.min(1.0) as f32)
+    }
+
+    /// The [`POOL_COLUMNS`] columns of the pool, from the rearmost. Before a landing there are fewer, as the course
+    /// ends.
     pub fn pool(&self, own: &Pilot, ticks: f64) -> impl Iterator<Item = PoolColumn> + use<'_> {
         let own = *own;
         let upcoming = own.upcoming_column().number;
-        self.course.columns_from(own.rear).take(POOL_COLUMNS).map(move |column| PoolColumn {
+        let last = if self.destination.is_some() { self.tuning().goal_column } else { u32::MAX };
+        let columns = self.course.columns_from(own.rear).take(POOL_COLUMNS);
+        columns.take_while(move |column| column.number <= last).map(move |column| PoolColumn {
             slot: column.number as usize % POOL_COLUMNS,
             number: column.number,
             ahead_m: self.ahead_m(column.number, ticks),
@@ -106,9 +128,9 @@ impl FlightReplica {
 }
 
 impl Replica<Flight> for FlightReplica {
-    fn open(Setup { tuning, seed, goal }: Setup, me: PlayerId) -> Result<Self, SetupError> {
+    fn open(Setup { tuning, seed, goal, destination }: Setup, me: PlayerId) -> Result<Self, SetupError> {
         tuning.validate().map_err(|why| SetupError(format!("in the server's flight tuning, {why}")))?;
-        Ok(Self { course: Course { tuning, seed }, goal, me })
+        Ok(Self { course: Course::new(tuning, seed, destination.is_some()), goal, destination, me })
     }
 
     fn predict(&self, own: &mut Pilot, input: &Button, tick: Tick, effects: &mut Vec<Effect>) {

@@ -9,7 +9,10 @@ use sortie_core::{
 
 use crate::course::{Column, Course};
 use crate::step::step;
-use crate::{Button, Effect, EffectKind, FlightBrain, FlightReplica, Pilot, Plane, Setup, Tuning};
+use crate::{
+    Button, Destination, Effect, EffectKind, FlightBrain, FlightReplica, LANDING_TICKS, Pilot, Plane, Setup,
+    Tuning,
+};
 
 /// How a round is won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +38,9 @@ pub enum Goal {
 pub struct Flight {
     course: Course,
     goal: Goal,
+    destination: Option<Destination>,
+    /// Whether a pilot has got past the goal column, so that the party is landing.
+    has_arrived: bool,
     tick: Tick,
     /// The rearmost column of the pool, from which a joining player picks up the course.
     rear: Column,
@@ -65,14 +71,22 @@ impl Flight {
     /// will refuse it.
     pub fn new(tuning: Tuning, seed: u64, goal: Goal) -> Self {
         Self {
-            course: Course { tuning, seed },
+            course: Course::new(tuning, seed, false),
             goal,
+            destination: None,
+            has_arrived: false,
             tick: Tick(0),
             rear: Column::FIRST,
             seats: BTreeMap::new(),
             generation: 0,
             outcome: None,
         }
+    }
+
+    /// A round with a [goal column](Goal::Campaign), after which the planes land.
+    pub fn mission(tuning: Tuning, seed: u64, destination: Destination) -> Self {
+        let course = Course::new(destination.adapt(tuning), seed, true);
+        Self { course, destination: Some(destination), ..Self::new(tuning, seed, Goal::Campaign) }
     }
 
     /// The pilots who keep the round going by still flying.
@@ -111,18 +125,21 @@ impl Flight {
         }
     }
 
-    fn compute_outcome(&self) -> Option<Outcome> {
+    /// Whether any pilot is past the goal column. Reaching it is not enough, since it may still take their last
+    /// life.
+    fn has_anyone_passed(&self) -> bool {
         let goal_column = self.course.tuning.goal_column;
-        // Reaching the goal column is not enough, since it may still take the pilot's last life.
-        let has_passed = |seat: &FlightSeat| {
-            seat.pilot.next.number > goal_column
-                && self.course.ahead_m(goal_column, self.tick.0.into()) <= 0.0
-        };
+        self.course.ahead_m(goal_column, self.tick.0.into()) <= 0.0
+            && self.contenders().any(|seat| seat.pilot.next.number > goal_column)
+    }
+
+    fn compute_outcome(&self) -> Option<Outcome> {
         let all_out = self.contenders().next().is_none();
+        let has_landed = self.course.lands_after.is_none_or(|last| self.tick.since(last) >= LANDING_TICKS);
         match self.goal {
             Goal::HighScore => all_out.then_some(Outcome::Ranked),
-            Goal::Campaign if all_out => Some(Outcome::Lost),
-            Goal::Campaign => self.contenders().any(has_passed).then_some(Outcome::Won),
+            Goal::Campaign if self.has_arrived => has_landed.then_some(Outcome::Won),
+            Goal::Campaign => all_out.then_some(Outcome::Lost),
         }
     }
 }
@@ -169,7 +186,12 @@ impl Game for Flight {
     }
 
     fn setup(&self, _viewer: PlayerId) -> Setup {
-        Setup { tuning: self.course.tuning, seed: self.course.seed, goal: self.goal }
+        Setup {
+            tuning: self.course.tuning,
+            seed: self.course.seed,
+            goal: self.goal,
+            destination: self.destination.clone(),
+        }
     }
 
     fn step(&mut self, tick: Tick, commands: &[UserCommand<Button>], out: &mut Outbox<Self>) {
@@ -180,6 +202,7 @@ impl Game for Flight {
                 step(&self.course, command.player, &mut seat.pilot, command.input, tick, &mut out.effects);
             }
         }
+        self.has_arrived |= self.has_anyone_passed();
         self.outcome = self.outcome.or_else(|| self.compute_outcome());
     }
 

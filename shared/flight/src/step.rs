@@ -18,6 +18,9 @@ pub(crate) fn step(
     tick: Tick,
     effects: &mut Vec<Effect>,
 ) {
+    if course.lands_after.is_some_and(|last| tick > last) {
+        return;
+    }
     if !pilot.is_flying() && button.held {
         begin_practice(course, pilot, tick);
     }

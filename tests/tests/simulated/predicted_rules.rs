@@ -166,7 +166,7 @@ fn the_shooter_predicts_as_this_version_of_the_protocol_does() {
 #[test]
 fn flight_predicts_as_this_version_of_the_protocol_does() {
     let setup = sample_setup::<Flight>();
-    let replica = FlightReplica::open(setup, ME).unwrap();
+    let replica = FlightReplica::open(setup.clone(), ME).unwrap();
     let mut round = Flight::new(setup.tuning, setup.seed, setup.goal);
     round.join(ME, PlayerKind::Person, &mut Outbox::default());
     let mut pilot = round.own(ME);

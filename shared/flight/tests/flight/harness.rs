@@ -58,7 +58,10 @@ impl TestRound {
         goal: Goal,
         people: impl IntoIterator<Item = ButtonStrategy>,
     ) -> Self {
-        let round = Flight::new(tuning, seed, goal);
+        Self::of(Flight::new(tuning, seed, goal), people)
+    }
+
+    pub(crate) fn of(round: Flight, people: impl IntoIterator<Item = ButtonStrategy>) -> Self {
         let replica = FlightReplica::open(round.setup(ANN), ANN).expect("the tuning is valid");
         let mut test =
             Self { round, tick: Tick(0), effects: Vec::new(), strategies: BTreeMap::new(), replica };

@@ -5,6 +5,7 @@ mod bots;
 mod client;
 mod harness;
 mod joining;
+mod landing;
 mod practice;
 mod rules;
 mod tuning;

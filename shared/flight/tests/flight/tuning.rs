@@ -34,8 +34,12 @@ fn every_key_has_limits_and_is_named_when_outside_them() {
 
 #[test]
 fn a_client_refuses_unplayable_tuning_and_says_why() {
-    let setup =
-        Setup { tuning: Tuning { top_speed_mps: 2.0, ..Tuning::default() }, seed: 1, goal: Goal::HighScore };
+    let setup = Setup {
+        tuning: Tuning { top_speed_mps: 2.0, ..Tuning::default() },
+        seed: 1,
+        goal: Goal::HighScore,
+        destination: None,
+    };
     assert_eq!(
         FlightReplica::open(setup, PlayerId(0)).unwrap_err().0,
         "in the server's flight tuning, top_speed_mps is 2, but must be from 6 to 1000 \
