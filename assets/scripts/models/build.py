@@ -10,9 +10,19 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from models.crypt import fittings, hero, skeletons, tiles
-from models.flight import aircraft, course, scenery
+from models.flight import aircraft, airfield, course, scenery
 from models.kit.export import export
-from models.shooter import explosives, flags, jump_pads, pickups, soldiers, weapons
+from models.shooter import (
+    boss,
+    explosives,
+    flags,
+    jump_pads,
+    objectives,
+    pickups,
+    soldiers,
+    specialists,
+    weapons,
+)
 
 OUTPUT = Path(__file__).resolve().parents[2] / "models"
 
@@ -21,11 +31,13 @@ RECIPES = {
     recipe.__name__: recipe
     for recipe in (
         *(soldiers.trooper, soldiers.rifleman, soldiers.rusher, soldiers.heavy),
+        *(specialists.shield_bearer, specialists.sniper, specialists.medic, specialists.swarmer, boss.warden),
+        *(objectives.beacon, objectives.generator, objectives.power_cell, objectives.flare),
         *(weapons.rifle, weapons.shotgun, weapons.marksman, weapons.launcher),
         *(pickups.health, pickups.ammo, pickups.armour, pickups.overdrive),
         *(explosives.rocket, explosives.grenade, explosives.barrel, jump_pads.jump_pad),
         *(flags.flag, flags.flag_stand_sun, flags.flag_stand_moon),
-        *(aircraft.plane, course.star, course.bomb, scenery.cloud, scenery.island),
+        *(aircraft.plane, course.star, course.bomb, scenery.cloud, scenery.island, airfield.airfield),
         *(hero.knight, skeletons.skeleton_wood, skeletons.skeleton_iron, fittings.door, fittings.torch),
         *(tiles.tile_floor, tiles.tile_wall, tiles.tile_burst, tiles.tile_cracked, tiles.tile_spikes),
     )

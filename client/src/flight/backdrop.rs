@@ -5,7 +5,7 @@ use bevy::window::PrimaryWindow;
 
 use super::camera::fit_field_of_view;
 use super::planes::Aircraft;
-use super::sky::MORNING;
+use super::sky::Weather;
 use super::{FlightScene, FlightSystems};
 use crate::assets::Loading;
 use crate::camera::{Atmosphere, Viewpoint};
@@ -69,7 +69,7 @@ fn update_state(
 
 fn spawn(mut commands: Commands) {
     let scene = commands.spawn((FlightScene::default(), DespawnOnExit(SHOWN))).id();
-    commands.insert_resource(Atmosphere { sun_direction: SUN_DIRECTION, ..MORNING });
+    commands.insert_resource(Atmosphere { sun_direction: SUN_DIRECTION, ..Weather::MORNING.atmosphere });
     for (offset, colour) in FORMATION {
         let aircraft = Aircraft { is_smoking: true, phase_s: offset.z, ..default() };
         commands.spawn((aircraft, FormationOffset(offset), Tint(PLAYER_COLOURS[colour]), ChildOf(scene)));

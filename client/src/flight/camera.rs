@@ -14,6 +14,9 @@ use crate::round::reset;
 /// The camera's position and its target, relative to the point on the course at the camera's tracked height.
 const CAMERA_OFFSET_M: Vec3 = Vec3::new(4.4, 1.2, 4.75);
 const LOOK_AT_M: Vec3 = Vec3::new(0.0, -0.6, -6.0);
+/// The same at the end of a landing, with the map behind the planes.
+const LANDED_OFFSET_M: Vec3 = Vec3::new(13.0, 7.5, 12.0);
+const LANDED_LOOK_AT_M: Vec3 = Vec3::new(-6.0, 4.0, -1.0);
 /// In an upright window the camera is further behind the plane, which puts the plane and the columns in one line.
 const UPRIGHT_OFFSET_M: Vec3 = Vec3::new(3.0, 1.3, 6.5);
 const UPRIGHT_FIELD_OF_VIEW_DEG: f32 = 88.0;
@@ -95,10 +98,18 @@ fn position_camera(
     mut camera: ResMut<FollowCamera>,
     mut viewpoint: ResMut<Viewpoint>,
 ) {
-    if let (Some(plane), Some(column)) = (frame.followed, frame.next_column) {
-        camera.track(plane, column.centre_m, time.delta_secs());
+    if let Some(plane) = frame.followed {
+        let star_m = frame.next_column.map_or(plane.height_m, |column| column.centre_m);
+        camera.track(plane, star_m, time.delta_secs());
     }
     *viewpoint = frame_course(camera.height_m(), &window);
+    if let Some(landing) = &frame.landing {
+        let focus = Vec3::Y * camera.subject_m;
+        let wide = Transform::from_translation(focus + LANDED_OFFSET_M)
+            .looking_at(focus + LANDED_LOOK_AT_M, Vec3::Y);
+        viewpoint.transform =
+            Transform::interpolate(&viewpoint.transform, &wide, ramp(0.15, 0.95, landing.share));
+    }
 }
 
 #[cfg(test)]

@@ -110,7 +110,10 @@ fn place_items(
     // A recycled column arrives this far ahead. It grows from nothing, so that it does not pop into view.
     let front_m = (tuning.column_spacing_m * POOL_COLUMNS as f64 - tuning.recycle_behind_m) as f32;
     for (item, mut transform, mut visibility) in &mut items {
-        let Some(column) = frame.columns.iter().find(|column| column.slot == item.slot) else { continue };
+        let Some(column) = frame.columns.iter().find(|column| column.slot == item.slot) else {
+            set_visible(&mut visibility, false);
+            continue;
+        };
         let is_gone = column.touched_rung == Some(item.rung) || item.touched_in == Some(column.number);
         set_visible(&mut visibility, !is_gone);
 

@@ -1,9 +1,11 @@
 //! What this frame shows of the round: who is flying, whom the camera follows, and where the columns are.
 
 use bevy::prelude::*;
-use sortie_core::{Between, PlayerId};
+use sortie_core::{Between, Outcome, PlayerId};
 use sortie_flight::{Flight, OffCourse, Pilot, Plane, PoolColumn};
+use sortie_protocol::Phase;
 
+use super::landing::{self, Landing};
 use super::{FlightScene, FlightSystems, GAME, InRound};
 use crate::round::{Room, Round, reset};
 
@@ -34,6 +36,7 @@ pub(super) struct FlightFrame {
     pub(super) next_column: Option<PoolColumn>,
     /// Which way the player is off course. It is `None` outside play.
     pub(super) off_course: Option<OffCourse>,
+    pub(super) landing: Option<Landing>,
 }
 
 /// A plane's interpolated state in this frame.
@@ -65,7 +68,7 @@ fn update_frame(
     let lag_ticks = if own.is_flying() { 0.0 } else { (view.tick - view.others_tick) as f32 };
     frame.lag_ticks.smooth_nudge(&lag_ticks, LAG_RATE, time.delta_secs());
     let ticks = (view.tick - f64::from(frame.lag_ticks)).max(0.0);
-    scene.flown_m = replica.flown_m(ticks) + HEADWIND_MPS * time.elapsed_secs_f64();
+    scene.flown_m = landing::flown_m(replica, ticks) + HEADWIND_MPS * time.elapsed_secs_f64();
 
     let mine = own.is_flying().then(|| PlaneState {
         player: room.me,
@@ -81,18 +84,37 @@ fn update_frame(
             is_climbing: plane.to.held(),
         })
     });
-    let flying: Vec<_> = mine.into_iter().chain(others).collect();
+    let mut flying: Vec<_> = mine.into_iter().chain(others).collect();
     let points = |player| room.standing(player).map_or(0, |standing| standing.score.points);
-    let followed = mine.or_else(|| leader(&flying, frame.followed.map(|plane| plane.player), points));
+    let mut followed = mine.or_else(|| leader(&flying, frame.followed.map(|plane| plane.player), points));
+
+    let is_lost = matches!(room.phase, Phase::Results { outcome: Outcome::Lost, .. });
+    let landing = replica.landed_share(ticks).filter(|_| !is_lost).map(|share| {
+        let in_the_air: Vec<_> = followed.into_iter().chain(flying.iter().copied()).collect();
+        let party = std::iter::once(room.me).chain(room.standings().into_iter().map(|(member, _)| member.id));
+        let mut landing = frame.landing.take().unwrap_or_else(|| Landing::begin(&in_the_air, party));
+        landing.share = share;
+        flying = landing.planes();
+        followed = flying.first().copied();
+        landing
+    });
 
     let columns: Vec<_> = replica.pool(own, ticks).collect();
     let next_column = columns
         .iter()
         .copied()
         .find(|column| if own.is_flying() { column.is_touchable } else { column.ahead_m > 0.0 });
-    let off_course = replica.off_course(own).filter(|_| room.is_playing());
-    *frame =
-        FlightFrame { ticks, lag_ticks: frame.lag_ticks, flying, followed, columns, next_column, off_course };
+    let off_course = replica.off_course(own).filter(|_| room.is_playing() && landing.is_none());
+    *frame = FlightFrame {
+        ticks,
+        lag_ticks: frame.lag_ticks,
+        flying,
+        followed,
+        columns,
+        next_column,
+        off_course,
+        landing,
+    };
 }
 
 fn interpolate<T>(between: &Between<T>, value_of: impl Fn(&T) -> f32) -> f32 {

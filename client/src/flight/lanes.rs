@@ -5,6 +5,7 @@ use sortie_core::PlayerId;
 use sortie_flight::Flight;
 
 use super::frame::FlightFrame;
+use super::landing::Landing;
 use super::planes::{Aircraft, Wreck};
 use super::{FlightScene, FlightSystems, InRound};
 use crate::model::Tint;
@@ -16,6 +17,8 @@ const LANES_X_M: [f32; 3] = [-2.2, -3.8, -5.4];
 const OTHER_PLANE_SCALE: f32 = 0.68;
 /// How fast a plane changes lane, per second.
 const LANE_RATE: f32 = 3.0;
+/// A plane that appears for the landing comes from this far behind, which is out of view.
+const CATCH_UP_M: f32 = 14.0;
 const BOB_M: f32 = 0.18;
 
 pub(super) fn plugin(app: &mut App) {
@@ -35,11 +38,19 @@ struct Bob(f32);
 
 /// The x of a pilot's lane, and the size of their plane there.
 pub(super) fn lane(frame: &FlightFrame, player: PlayerId) -> (f32, f32) {
+    if frame.landing.is_some() {
+        return (landing_slot(frame, player).x, 1.0);
+    }
     if frame.follows(player) {
         return (0.0, 1.0);
     }
     let nearer = frame.flying.iter().filter(|other| other.player < player && !frame.follows(other.player));
     (LANES_X_M[nearer.count() % LANES_X_M.len()], OTHER_PLANE_SCALE)
+}
+
+fn landing_slot(frame: &FlightFrame, player: PlayerId) -> Vec3 {
+    let index = frame.flying.iter().position(|plane| plane.player == player);
+    index.filter(|_| frame.landing.is_some()).map_or(Vec3::ZERO, Landing::slot)
 }
 
 /// Spawns a plane for each new pilot, and turns the plane of one who is no longer flying into a wreck.
@@ -57,12 +68,13 @@ fn spawn_and_wreck_planes(
     }
     for state in frame.flying.iter().filter(|state| planes.iter().all(|(_, by)| by.0 != state.player)) {
         let (x, scale) = lane(&frame, state.player);
+        let z = if frame.landing.is_some() { CATCH_UP_M } else { 0.0 };
         commands.spawn((
             FlownBy(state.player),
             Aircraft { phase_s: state.player.0.into(), ..default() },
             Bob(0.0),
             Tint(room.colour_of(state.player)),
-            Transform::from_xyz(x, state.height_m, 0.0).with_scale(Vec3::splat(scale)),
+            Transform::from_xyz(x, state.height_m, z).with_scale(Vec3::splat(scale)),
             ChildOf(*scene),
         ));
     }
@@ -83,6 +95,8 @@ fn move_planes(
         let wave = (2.2 * (time.elapsed_secs_wrapped() + aircraft.phase_s)).sin();
         transform.translation.y = state.height_m + bob.0 * BOB_M * wave;
         transform.translation.x.smooth_nudge(&x, LANE_RATE, time.delta_secs());
+        transform.translation.z.smooth_nudge(&landing_slot(&frame, player).z, LANE_RATE, time.delta_secs());
+        aircraft.grounded = frame.landing.as_ref().map_or(0.0, Landing::grounded);
         transform.scale.smooth_nudge(&Vec3::splat(scale), LANE_RATE, time.delta_secs());
         aircraft.climb_mps = state.climb_mps;
         aircraft.is_smoking = state.is_climbing && frame.follows(player);

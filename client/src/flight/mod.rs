@@ -3,12 +3,14 @@
 //! The planes stay at z = 0, facing −Z, and the world moves past them, so no coordinate grows with the
 //! length of a run. The columns stand on x = 0, where the plane that the camera follows flies too.
 
+mod airfield;
 mod backdrop;
 mod camera;
 mod columns;
 mod effects;
 mod frame;
 mod hud;
+mod landing;
 mod lanes;
 mod planes;
 mod sky;
@@ -16,11 +18,14 @@ mod sound;
 
 use bevy::prelude::*;
 use bevy::shader::load_shader_library;
-use sortie_flight::{Flight, Goal};
+use sortie_core::clean_text;
+use sortie_flight::{Destination, Flight, Goal};
+use sortie_map::Builtin;
 
 pub(crate) use self::backdrop::Backdrop;
+use self::sky::Weather;
 use crate::controls::{Action, Controls};
-use crate::round::{ActiveGame, InputSender, Round, RoundLabels};
+use crate::round::{ActiveGame, InputSender, MAX_NAME_CHARS, Round, RoundLabels};
 
 const GAME: ActiveGame = ActiveGame::of::<Flight>();
 
@@ -34,7 +39,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(Update, InRound.run_if(in_state(GAME)));
     app.add_plugins((frame::plugin, lanes::plugin, camera::plugin, backdrop::plugin));
     app.add_plugins((sky::plugin, planes::plugin, columns::plugin, effects::plugin));
-    app.add_plugins((hud::plugin, sound::plugin));
+    app.add_plugins((airfield::plugin, hud::plugin, sound::plugin));
     app.add_systems(OnEnter(GAME), start_round);
     app.add_systems(Update, write_input.in_set(InRound));
 }
@@ -60,17 +65,28 @@ struct InRound;
 struct FlightScene {
     /// How far the scenery has moved past.
     flown_m: f64,
+    weather: Weather,
+    /// A place that clouds and islands keep away from.
+    clearing: Option<Vec3>,
 }
 
 fn start_round(round: Res<Round<Flight>>, mut commands: Commands) {
+    let destination = round.replica.destination();
     let goal = match round.replica.goal() {
         Goal::HighScore => "Take as many stars as you can.".into(),
+        Goal::Campaign if destination.is_some() => "Get one pilot through. Stars buy upgrades.".into(),
         Goal::Campaign => format!("Get any one pilot past column {}.", round.replica.tuning().goal_column),
     };
     let title = "Flight".into();
-    let place = "Above the clouds".into();
+    let place = destination.map_or_else(|| "Above the clouds".into(), |it| format!("To {}", place_name(it)));
     commands.insert_resource(RoundLabels { title, place, goal, columns: ["Score", "Stars", "Lives"] });
-    commands.spawn((FlightScene::default(), DespawnOnExit(GAME)));
+    let weather = destination.map(|it| Weather::of_chapter(it.chapter)).unwrap_or_default();
+    commands.spawn((FlightScene { weather, ..default() }, DespawnOnExit(GAME)));
+}
+
+/// A destination's name, as it stands in a sentence.
+fn place_name(Destination { map, .. }: &Destination) -> String {
+    if Builtin::named(map).is_some() { format!("the {map}") } else { clean_text(map, MAX_NAME_CHARS) }
 }
 
 /// Writes the climb button's state into the input. A very brief tap is held for long enough that a tick sees it.

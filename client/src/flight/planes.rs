@@ -26,6 +26,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Aircraft {
     pub(super) climb_mps: f32,
     pub(super) is_smoking: bool,
+    /// How far it has settled on its wheels, from 0 to 1. That stops its rolling.
+    pub(super) grounded: f32,
     /// A time offset that keeps planes from rolling in step.
     pub(super) phase_s: f32,
 }
@@ -57,7 +59,8 @@ fn tilt_planes(time: Res<Time>, mut planes: Query<(&Aircraft, Option<&Wreck>, &m
         let sway = ROLL_RADIANS * (ROLL_RADIANS_S * (time.elapsed_secs_wrapped() + aircraft.phase_s)).sin();
         let spin = wreck.map_or(0.0, |wreck| 2.5 * wreck.age_s.powi(2));
         let pitch = soft_limit(PITCH_RADIANS_PER_MPS * aircraft.climb_mps, MAX_PITCH_RADIANS);
-        transform.rotation = Quat::from_rotation_x(pitch) * Quat::from_rotation_z(sway + spin);
+        transform.rotation =
+            Quat::from_rotation_x(pitch) * Quat::from_rotation_z(sway * (1.0 - aircraft.grounded) + spin);
     }
 }
 

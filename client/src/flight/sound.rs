@@ -10,6 +10,7 @@ use crate::round::{GameEffect, Room, Round};
 
 /// The engine's playback speed and volume.
 const ENGINE_GLIDING: Vec2 = Vec2::new(0.9, 0.7);
+const ENGINE_IDLING: Vec2 = Vec2::new(0.55, 0.4);
 const ENGINE_CLIMBING: Vec2 = Vec2::new(1.3, 1.0);
 /// How fast the engine's pitch and volume follow the button, per second.
 const ENGINE_RATE: f32 = 6.0;
@@ -42,6 +43,7 @@ fn update_engine(
     mut engine: Single<&mut Looping, With<EngineSound>>,
 ) {
     let target = match frame.followed {
+        Some(_) if frame.landing.as_ref().is_some_and(|it| it.grounded() == 1.0) => ENGINE_IDLING,
         Some(plane) if plane.is_climbing => ENGINE_CLIMBING,
         Some(_) => ENGINE_GLIDING,
         None => ENGINE_GLIDING.with_y(0.0),

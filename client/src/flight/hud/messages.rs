@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 use sortie_core::TICK_HZ;
-use sortie_flight::{EffectKind, Flight, OffCourse};
+use sortie_flight::{EffectKind, Flight, OffCourse, PICK_PRICES};
 
 use super::icons::{Icons, icon};
 use super::{centred_row, hud_root, margin_px};
@@ -103,7 +103,7 @@ fn update_hint(
 ) {
     let (hint, mut visibility) = hint.into_inner();
     let message = match frame.followed.and_then(|plane| room.member(plane.player)) {
-        _ if room.is_over() => None,
+        _ if room.is_over() || frame.landing.is_some() => None,
         Some(pilot) if pilot.id != room.me => Some([
             format!("Hold {} to practise", controls.prompt(Action::Climb)),
             format!("Watching {}. You score again in the next round.", pilot.name),
@@ -151,8 +151,11 @@ fn start_callout(
 ) {
     let Some(last) = effects.read().filter(|message| message.effect.player == room.me).last() else { return };
     let tuning = round.replica.tuning();
+    let has_bought_a_pick =
+        round.replica.destination().is_some() && PICK_PRICES.contains(&round.view.own.to.stars());
     let (message, fill) = match last.effect.kind {
         EffectKind::Star if round.view.own.to.is_practising() => ("Star!".into(), GAIN_COLOUR),
+        EffectKind::Star | EffectKind::Bonus if has_bought_a_pick => ("Upgrade earned!".into(), GAIN_COLOUR),
         EffectKind::Star => (format!("+{}", tuning.star_points), GAIN_COLOUR),
         EffectKind::Bonus => (format!("Bonus +{}", tuning.star_points + tuning.bonus_points), GAIN_COLOUR),
         EffectKind::Bomb => ("Bomb!".into(), ORANGE),

@@ -1,12 +1,12 @@
 //! The player's score and lives, and in a campaign the party's progress to the goal column.
 
 use bevy::prelude::*;
-use sortie_flight::{Flight, Goal};
+use sortie_flight::{Flight, Goal, PICK_PRICES};
 
 use super::icons::{Icons, icon};
 use super::{centred_row, hud_root, margin_px};
 use crate::flight::frame::FlightFrame;
-use crate::flight::{FlightSystems, GAME, InRound};
+use crate::flight::{FlightSystems, GAME, InRound, place_name};
 use crate::round::Round;
 use crate::theme::{self, GOLD, ORANGE, SLATE, TEAL, WHITE, label, panel};
 use crate::ui::{Responsive, UiViewport, column, row, set_text};
@@ -141,6 +141,14 @@ fn update_progress(
     let goal = round.replica.tuning().goal_column;
     let share = 1.0 - round.replica.ahead_m(goal, frame.ticks) / round.replica.ahead_m(goal, 0.0);
     let next_column = frame.next_column.map_or(0, |column| column.number).min(goal);
-    set_text(&mut text, &format!("Column {next_column} of {goal}"));
+    let own = &round.view.own.to;
+    let next_price = PICK_PRICES.into_iter().find(|&price| price > own.stars()).filter(|_| own.lives() > 0);
+    let line = match (round.replica.destination().map(place_name), next_price) {
+        (None, _) => format!("Column {next_column} of {goal}"),
+        (Some(place), _) if frame.landing.is_some() => format!("Landing at {place}"),
+        (Some(_), Some(price)) => format!("Stars to an upgrade: {}", price - own.stars()),
+        (Some(place), None) => format!("On to {place}"),
+    };
+    set_text(&mut text, &line);
     bar.width = percent(100.0 * share.clamp(0.0, 1.0));
 }

@@ -7,12 +7,14 @@ struct Air {
     haze_to_m: f32,
     sea_depth_m: f32,
     sea_period_m: f32,
+    // Two colours each, as in `Weather`.
+    sky: array<vec3<f32>, 2>,
+    sea: array<vec3<f32>, 2>,
+    cloud: array<vec3<f32>, 2>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> air: Air;
 
-const LOW_SKY = vec3(0.22, 0.58, 0.95);
-const HIGH_SKY = vec3(0.03, 0.23, 0.76);
 const SUNLIGHT = vec3(1.1, 0.98, 0.78);
 // The sun's disc is lower than the directional light, so that it is in view.
 const SUN = vec3(0.2403, 0.1155, -0.9638);
@@ -20,7 +22,7 @@ const SUN = vec3(0.2403, 0.1155, -0.9638);
 // The colour of the empty sky, looking along `ray`.
 fn sky(ray: vec3<f32>) -> vec3<f32> {
     let height = max(ray.y, 0.0);
-    let blue = mix(LOW_SKY, HIGH_SKY, smoothstep(0.02, 0.55, height));
+    let blue = mix(air.sky[0], air.sky[1], smoothstep(0.02, 0.55, height));
     let clear = mix(blue, air.haze, exp(-17.0 * height));
     let from_sun = distance(ray, SUN);
     let glow = 1.3 * exp(-9.0 * from_sun) * smoothstep(-0.01, 0.09, height);

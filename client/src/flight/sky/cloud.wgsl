@@ -5,9 +5,6 @@
 #import sortie::air::{air, haze_at, sky}
 #import sortie::placement::place
 
-const SHADE = vec3(0.5, 0.62, 0.88);
-const LIT = vec3(1.05, 1.0, 0.93);
-
 struct Shaded {
     @builtin(position) clip: vec4<f32>,
     @location(0) colour: vec3<f32>,
@@ -20,7 +17,7 @@ fn vertex(in: Vertex) -> Shaded {
     let ray = normalize(offset);
     let light = smoothstep(-0.45, 1.2, 0.5 * dot(at.normal, air.toward_sun) + 0.55 * at.normal.y);
     let rim = 1.0 - saturate(dot(at.normal, -ray));
-    let colour = mix(SHADE, LIT, saturate(light + 0.3 * rim * rim * rim));
+    let colour = mix(air.cloud[0], air.cloud[1], saturate(light + 0.3 * rim * rim * rim));
     return Shaded(view.clip_from_world * vec4(at.position, 1.0), mix(colour, sky(ray), haze_at(length(offset))));
 }
 

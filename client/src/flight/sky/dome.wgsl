@@ -4,8 +4,6 @@
 #import sortie::air::{air, haze_at, sky, sun_disc}
 #import sortie::noise::{flat_noise, lattice}
 
-const DEEP = vec3(0.012, 0.17, 0.50);
-const SHALLOW = vec3(0.03, 0.40, 0.66);
 const FOAM = vec3(0.55, 0.82, 0.95);
 
 // The sea's colour. `place` is in units of the sea's period, so noise with a whole number of cells tiles with
@@ -14,7 +12,7 @@ fn sea(place: vec2<f32>, distance_m: f32) -> vec3<f32> {
     let depth = 0.7 * flat_noise(place * 9.0, 0.0, 9.0) + 0.3 * flat_noise(place * 40.0, 1.0, 40.0);
     let swell = flat_noise(place * vec2(150.0, 450.0), 2.0, 150.0);
     let crest = smoothstep(0.84, 0.92, swell) * (1.0 - smoothstep(200.0, 700.0, distance_m));
-    return mix(mix(DEEP, SHALLOW, depth), FOAM, 0.4 * crest);
+    return mix(mix(air.sea[0], air.sea[1], depth), FOAM, 0.4 * crest);
 }
 
 struct Dome {

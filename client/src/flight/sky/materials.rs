@@ -1,28 +1,15 @@
-//! The materials of the sky and the clouds, and the light and fog that they share with the rest of the scene.
+//! The materials of the sky and the clouds.
 
 use bevy::asset::embedded_asset;
 use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, ShaderType};
 use bevy::shader::{ShaderRef, load_shader_library};
 
-use crate::camera::Atmosphere;
+use super::Weather;
 
 pub(super) const SEA_DEPTH_M: f32 = 170.0;
 /// The sea's pattern repeats after this distance.
 pub(super) const SEA_PERIOD_M: f32 = 2400.0;
-
-pub(in crate::flight) const MORNING: Atmosphere = Atmosphere {
-    background: HAZE,
-    sun: Color::srgb(1.0, 0.94, 0.82),
-    sun_lux: 3100.0,
-    sun_direction: Vec3::new(-0.62, -0.66, -0.42),
-    shadow_m: 0.0,
-    shade: Color::srgb(0.82, 0.88, 1.0),
-    shade_brightness: 800.0,
-    fog: HAZE,
-    fog_m: (200.0, 2300.0),
-};
-const HAZE: Color = Color::srgb(0.87, 0.93, 0.98);
 
 pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "air.wgsl");
@@ -33,33 +20,39 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The uniform that `air.wgsl` declares.
 #[derive(ShaderType, Clone)]
-struct Air {
+pub(super) struct Air {
     haze: Vec3,
     haze_from_m: f32,
     toward_sun: Vec3,
     haze_to_m: f32,
     sea_depth_m: f32,
     sea_period_m: f32,
+    sky: [Vec3; 2],
+    sea: [Vec3; 2],
+    cloud: [Vec3; 2],
 }
 
-impl Default for Air {
-    fn default() -> Self {
+impl Air {
+    pub(super) fn new(Weather { atmosphere, sky, sea, cloud }: Weather) -> Self {
         Self {
-            haze: MORNING.fog.to_linear().to_vec3(),
-            haze_from_m: MORNING.fog_m.0,
-            toward_sun: -MORNING.sun_direction.normalize(),
-            haze_to_m: MORNING.fog_m.1,
+            haze: atmosphere.fog.to_linear().to_vec3(),
+            haze_from_m: atmosphere.fog_m.0,
+            toward_sun: -atmosphere.sun_direction.normalize(),
+            haze_to_m: atmosphere.fog_m.1,
             sea_depth_m: SEA_DEPTH_M,
             sea_period_m: SEA_PERIOD_M,
+            sky,
+            sea,
+            cloud,
         }
     }
 }
 
 /// The sky and the sea. The mesh's tag holds the bits of an `f32`: how far the sea has scrolled.
-#[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub(super) struct DomeMaterial {
     #[uniform(0)]
-    air: Air,
+    pub(super) air: Air,
 }
 
 impl Material for DomeMaterial {
@@ -77,10 +70,10 @@ impl Material for DomeMaterial {
     }
 }
 
-#[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub(super) struct CloudMaterial {
     #[uniform(0)]
-    air: Air,
+    pub(super) air: Air,
 }
 
 impl Material for CloudMaterial {

@@ -1,6 +1,7 @@
 //! The scenery: the sky, the sea, and a fixed number of clouds and islands that scroll past in loops.
 
 mod materials;
+mod weather;
 
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -10,8 +11,8 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use sortie_core::Rng;
 
-pub(super) use self::materials::MORNING;
-use self::materials::{CloudMaterial, DomeMaterial, SEA_DEPTH_M, SEA_PERIOD_M};
+use self::materials::{Air, CloudMaterial, DomeMaterial, SEA_DEPTH_M, SEA_PERIOD_M};
+pub(super) use self::weather::Weather;
 use super::{FlightScene, FlightSystems};
 use crate::assets::Library;
 use crate::camera::Viewpoint;
@@ -23,6 +24,8 @@ const DOME_RADIUS_M: f32 = 1450.0;
 /// The most that the camera can move up or down relative to the scenery. Beyond that the scenery moves with
 /// it, since a plane that is left to fall would otherwise reach the sea.
 const HEADROOM_M: f32 = 24.0;
+/// Scenery thins out between these distances from the middle of a [clearing](FlightScene::clearing).
+const CLEARING_M: [f32; 2] = [150.0, 210.0];
 
 /// No cloud comes near enough to hide the course.
 const CLOUDS: [SceneryBelt; 4] = [
@@ -107,23 +110,27 @@ impl ScrollingObject {
 
 /// The sky dome. It is also the parent of the clouds and islands.
 #[derive(Component)]
-struct SkyDome;
+struct SkyDome(Weather);
 
 fn spawn_dome(
     added: On<Add, FlightScene>,
+    scenes: Query<&FlightScene>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut domes: ResMut<Assets<DomeMaterial>>,
     mut commands: Commands,
 ) -> Result {
     let inside = Sphere::new(DOME_RADIUS_M).mesh().uv(24, 12).with_inverted_winding()?;
-    let sky = (Mesh3d(meshes.add(inside)), MeshMaterial3d(domes.add(DomeMaterial::default())));
-    commands.insert_resource(MORNING);
-    commands.spawn((SkyDome, sky, MeshTag(0), ChildOf(added.entity)));
+    let weather = scenes.get(added.entity)?.weather;
+    let sky =
+        (Mesh3d(meshes.add(inside)), MeshMaterial3d(domes.add(DomeMaterial { air: Air::new(weather) })));
+    commands.insert_resource(weather.atmosphere);
+    commands.spawn((SkyDome(weather), sky, MeshTag(0), ChildOf(added.entity)));
     Ok(())
 }
 
 fn spawn_scenery(
     dome: On<Add, SkyDome>,
+    domes: Query<&SkyDome>,
     library: Res<Library>,
     files: Res<Assets<Gltf>>,
     shapes: Res<Assets<GltfMesh>>,
@@ -132,7 +139,8 @@ fn spawn_scenery(
 ) -> Result {
     let shape = library.models.get("cloud").and_then(|file| shapes.get(files.get(file)?.meshes.first()?));
     let shape = shape.and_then(|mesh| mesh.primitives.first()).ok_or("the cloud's model is not loaded")?;
-    let cloud = (Mesh3d(shape.mesh.clone()), MeshMaterial3d(clouds.add(CloudMaterial::default())));
+    let air = Air::new(domes.get(dome.entity)?.0);
+    let cloud = (Mesh3d(shape.mesh.clone()), MeshMaterial3d(clouds.add(CloudMaterial { air })));
     let mut rng = Rng::new(SEED);
     for object in CLOUDS.iter().flat_map(|belt| belt.scatter(&mut rng)) {
         commands.spawn((object, cloud.clone(), ChildOf(dome.entity)));
@@ -147,7 +155,9 @@ fn scroll_scenery(scene: Single<&FlightScene>, mut objects: Query<(&ScrollingObj
     for (object, mut transform) in &mut objects {
         let (z, scale) = object.z_and_scale(scene.flown_m);
         transform.translation.z = z;
-        transform.scale = Vec3::splat(scale);
+        let gap_m =
+            scene.clearing.map_or(f32::MAX, |centre| centre.xz().distance(transform.translation.xz()));
+        transform.scale = Vec3::splat(scale * ramp(CLEARING_M[0], CLEARING_M[1], gap_m.min(CLEARING_M[1])));
     }
 }
 
