@@ -36,6 +36,16 @@ pub(crate) const GUARD_PATH_SEARCHES: u32 = 2;
 /// again in the next tick.
 pub(crate) const BOT_PATH_SEARCHES: u32 = 32;
 
+/// The shock waves, ricochets and drilling bullets of all players' upgrades in a tick. Each looks through the guards
+/// once. Those that are left out wait for the next tick.
+pub(crate) const UPGRADE_ACTIONS: u32 = 32;
+
+/// The most guards that one of those actions casts a ray to, and so can hurt. It takes the nearest.
+pub(crate) const UPGRADE_TARGETS: usize = 12;
+
+/// The most of one player's actions that can wait. Beyond this new ones are dropped, which ends a chain.
+pub(crate) const MAX_QUEUED_UPGRADE_ACTIONS: usize = 64;
+
 /// The rays that the visibility filter may cast in a tick, for all viewers together. The test that uses up
 /// the last ray is finished, and a player who is left untested counts as visible.
 pub(crate) const VISIBILITY_RAYS: u32 = 1500;

@@ -161,7 +161,7 @@ impl Game for Shooter {
             let team = teams::team_to_join(&mut self.world, kind);
             self.world.hostility.set_team(player, team);
         }
-        self.world.players.insert(player, Player::new(kind, life));
+        self.world.players.insert(player, Player::new(player, kind, life));
         self.referee.spawn_player(&mut self.world, player);
         self.add_viewer(player, kind, out);
     }
@@ -243,11 +243,12 @@ impl Game for Shooter {
 
     fn command(&mut self, player: PlayerId, command: Command, out: &mut Outbox<Self>) {
         match command {
-            Command::Mark { at, enemy } => self.marks.relay(&self.world, player, at, enemy, &mut out.events),
-            // SKELETON
-            Command::Pick(_) => {}
-            // SKELETON
-            Command::Answer(_) => {}
+            Command::Mark { at, enemy } => {
+                self.marks.relay(&mut self.world, player, at, enemy, &mut out.events);
+            }
+            Command::Call => self.marks.call(&self.world, player, &mut out.events),
+            Command::Answer(answer) => self.marks.answer(&self.world, player, answer, &mut out.events),
+            Command::Pick(upgrade) => self.world.pick(player, upgrade),
         }
     }
 
@@ -282,7 +283,8 @@ impl Game for Shooter {
             spawn_yaw: player.spawn_yaw,
             protected_until: player.protected_until,
             streak: player.streak.min(u8::MAX.into()) as u8,
-            picks: player.picks,
+            offer: self.world.offer_to(player),
+            picks: self.world.picks_of(player),
             taken: [taken as u32, (taken >> 32) as u32],
             ..self.referee.status(&self.world, viewer)
         };

@@ -45,7 +45,8 @@ impl Replica<Shooter> for ShooterReplica {
     }
 
     fn predict(&self, own: &mut Own, intent: &Intent, tick: Tick, effects: &mut Vec<Effect>) {
-        let context = StepContext { intent, tick, tuning: &self.setup.tuning, map: &self.map };
+        let can_crawl = self.setup.rules.is_cooperative();
+        let context = StepContext { intent, tick, tuning: &self.setup.tuning, map: &self.map, can_crawl };
         if let Some(Attack::Shot(shot)) = own.avatar.step(self.me, &context) {
             effects.push(Effect::Shot(shot));
         }
@@ -103,8 +104,8 @@ impl ShooterReplica {
         current.filter(|mark| !self.is_hostile(Fighter::Player(mark.by)))
     }
 
-    /// The command that marks the visible enemy nearest to the crosshair, or else the place under it. There is
-    /// none if the crosshair is on the sky.
+    /// The command that marks the visible enemy nearest to the crosshair, or else the place under it. On the
+    /// sky, a ping can only be a call for help, and a contest between players has none.
     pub fn mark(&self, camera: &ShoulderCamera, others: &[(EntityId, Between<Body>)]) -> Option<Command> {
         let forward = camera.look.forward();
         let solid = &self.map.solid;
@@ -115,8 +116,10 @@ impl ShooterReplica {
         });
         let nearest = enemies.filter(|it| it.0 <= MARK_DEG.to_radians()).min_by(|a, b| a.0.total_cmp(&b.0));
         let place = || Some(camera.eye + forward * solid.ray(camera.eye, forward, Map::MAX_SIZE_M)?);
-        let (at, enemy) = nearest.map(|(_, at, enemy)| (at, enemy)).or_else(|| Some((place()?, None)))?;
-        Some(Command::Mark { at: Coarse::new(at), enemy })
+        match nearest.map(|(_, at, enemy)| (at, enemy)).or_else(|| Some((place()?, None))) {
+            Some((at, enemy)) => Some(Command::Mark { at: Coarse::new(at), enemy }),
+            None => self.setup.rules.is_cooperative().then_some(Command::Call),
+        }
     }
 
     /// The direction from `muzzle` to whatever the camera's crosshair is on, among the map and `others`.

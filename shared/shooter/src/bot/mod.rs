@@ -7,6 +7,7 @@
 //! | `goals`, `flags`, `team` | Where it goes |
 //! | `navigation`, `links`, `footwork`, `terrain` | How it gets there |
 //! | `fighting`, `aiming`, `weapons`, `cover`, `grenades` | How it fights |
+//! | `picks`, `upgrades` | Which upgrades it takes, and how it plays to them |
 
 mod aiming;
 mod cover;
@@ -17,10 +18,12 @@ mod goals;
 mod grenades;
 mod links;
 mod navigation;
+mod picks;
 mod senses;
 mod skill;
 mod team;
 mod terrain;
+mod upgrades;
 mod weapons;
 
 use aiming::BotAim;
@@ -31,6 +34,7 @@ use goals::{GoalChooser, Situation};
 use grenades::Grenadier;
 use links::{LinkTaker, Manoeuvre, pad_ahead};
 use navigation::{Navigator, Urgency};
+use picks::Picker;
 use senses::{Contact, LOOK_EVERY_TICKS, Senses, Sighting};
 #[cfg(test)]
 pub(crate) use skill::Agility;
@@ -43,6 +47,7 @@ use crate::{Command, Intent, Look, Shooter};
 /// The shooter's [`Brain`].
 pub struct Bot {
     rng: Rng,
+    pub(crate) picker: Picker,
     /// A random number that picks the bot's level in a mixed round with no teams.
     lot: usize,
     /// A skill that takes the place of the round's, so that a test can compare two.
@@ -68,6 +73,7 @@ impl Brain<Shooter> for Bot {
     fn new(seed: u64) -> Self {
         let mut rng = Rng::new(seed);
         Self {
+            picker: Picker::new(seed),
             lot: rng.below(u32::MAX) as usize,
             #[cfg(test)]
             fixed_skill: None,
@@ -99,6 +105,7 @@ impl Brain<Shooter> for Bot {
             self.choose_goal(seen);
             self.act(seen);
         }
+        let command = command.or(self.use_upgrades(seen)).or_else(|| self.picker.pick(seen));
         Decision { input: self.intent, command }
     }
 }

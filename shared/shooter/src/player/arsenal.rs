@@ -107,6 +107,33 @@ impl Arsenal {
         tick <= self.ready_at
     }
 
+    /// When the weapon can next fire, unless it is being reloaded or raised.
+    pub(super) fn ready_at(&self) -> Tick {
+        self.ready_at
+    }
+
+    pub(super) fn set_ready_at(&mut self, tick: Tick) {
+        self.ready_at = tick;
+    }
+
+    /// Fills the magazine of the weapon in hand at once. Bullets are free, but rockets come from the reserve.
+    pub(super) fn fill_magazine(&mut self, tuning: &ClientTuning) {
+        let slot = &mut self.slots[self.held as usize];
+        let mut added = u16::from(tuning.weapon(self.held).magazine.saturating_sub(slot.magazine));
+        if self.held == Weapon::Launcher {
+            added = added.min(slot.reserve);
+            slot.reserve -= added;
+        }
+        slot.magazine += added as u8;
+        self.reloaded_at = Tick(0);
+    }
+
+    /// Puts a round back in a weapon's magazine, if it is owned and has room.
+    pub(crate) fn refund_round(&mut self, weapon: Weapon, tuning: &ClientTuning) {
+        let slot = &mut self.slots[weapon as usize];
+        slot.magazine += u8::from(slot.owned && slot.magazine < tuning.weapon(weapon).magazine);
+    }
+
     /// Keeps the weapon from firing until it has been raised.
     pub(super) fn lower(&mut self) {
         self.raised_at = LOWERED;

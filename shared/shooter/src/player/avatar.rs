@@ -6,6 +6,7 @@ use sortie_map::{Map, Walker};
 
 use super::hands::HandResult;
 use super::movement::Movement;
+use super::upgrades::UpgradeTimers;
 use crate::combat::Pose;
 use crate::explosives::{BlastSphere, Explosive, Launch};
 use crate::{
@@ -46,6 +47,7 @@ pub struct Avatar {
     pub overdrive_until: Tick,
     /// The upgrades that the player has picked.
     pub upgrades: Upgrades,
+    pub(super) timers: UpgradeTimers,
     /// The player's latest grenade and latest rocket, from which their client predicts the flights.
     pub(crate) grenade: Launch,
     pub(crate) rocket: Launch,
@@ -64,6 +66,7 @@ record!(Avatar {
     armour,
     overdrive_until,
     upgrades,
+    timers,
     grenade,
     rocket
 });
@@ -75,6 +78,8 @@ pub(crate) struct StepContext<'a> {
     pub(crate) tick: Tick,
     pub(crate) tuning: &'a ClientTuning,
     pub(crate) map: &'a Map,
+    /// Whether a player with no health is downed and can crawl, rather than dead.
+    pub(crate) can_crawl: bool,
 }
 
 /// An attack that a player makes in a tick.
@@ -114,6 +119,11 @@ impl Avatar {
         muzzle(self.position.get(), intent.yaw, self.height, intent.shoulder)
     }
 
+    /// Whether the player has used their jump jets since they last stood on something.
+    pub(crate) fn has_fired_jets(&self) -> bool {
+        self.movement.has_fired_jets
+    }
+
     /// The height of the ledge that the player is climbing, if they are.
     pub(crate) fn ledge_y(&self) -> Option<f32> {
         self.movement.ledge_y()
@@ -135,6 +145,7 @@ impl Avatar {
         self.height = Height::STANDING;
         self.armour = 0;
         self.overdrive_until = Tick(0);
+        self.timers = UpgradeTimers::default();
         self.arsenal.reset(tuning);
         self.movement.reset();
         self.hands.reset(tuning);
@@ -145,7 +156,11 @@ impl Avatar {
         if !self.is_alive() || context.tick >= self.overdrive_until {
             self.overdrive_until = Tick(0);
         }
+        let earlier_gait = self.gait();
         self.move_body(context);
+        if self.is_alive() {
+            self.step_upgrades(earlier_gait, context);
+        }
         let attack = self.use_hands(context).or(self.shoot(who, context).map(Attack::Shot));
         self.feel_own_rocket(context);
         attack
@@ -182,7 +197,7 @@ impl Avatar {
             // run.
             let is_attacking = self.arsenal.is_in_use(context.intent, context.tick)
                 || self.hands.action() != HandAction::Free;
-            self.movement.step(&mut body, is_attacking, context);
+            self.movement.step(&mut body, is_attacking, self.upgrades, context);
             self.shoulder = context.intent.shoulder;
         } else {
             self.movement.step_dead(&mut body, context);
@@ -229,7 +244,9 @@ impl Avatar {
             self.arsenal.step_put_aside(intent, tick, tuning);
             return None;
         }
+        let was_ready_at = self.arsenal.ready_at();
         let number = self.arsenal.step(intent, tick, tuning)?;
+        self.spin_up(was_ready_at, context);
         let shot = Shot {
             by: Fighter::Player(who),
             gun: Gun::Weapon(self.arsenal.held()),

@@ -46,8 +46,13 @@ impl Runner<'_> {
             }
             let before = self.avatar;
             self.tick = self.tick + 1;
-            let context =
-                StepContext { intent: &self.intent, tick: self.tick, tuning: &self.tuning, map: self.map };
+            let context = StepContext {
+                intent: &self.intent,
+                tick: self.tick,
+                tuning: &self.tuning,
+                map: self.map,
+                can_crawl: false,
+            };
             self.avatar.step(PlayerId(0), &context);
             let feet = self.avatar.position.get();
             if self.has_sea && feet.z < QUAY_Z && feet.y < -0.5 {

@@ -8,6 +8,7 @@ mod intent;
 mod long_runs;
 mod movement;
 mod performance;
+mod upgrades;
 
 pub use arsenal::{Arsenal, Weapon};
 pub use avatar::Avatar;
@@ -20,10 +21,11 @@ pub use movement::Gait;
 pub use performance::{Award, Performance, Summary};
 use sortie_core::{Angle, Coarse, EntityId, PlayerId, PlayerKind, Team, Tick};
 use sortie_map::Spawn;
+pub(crate) use upgrades::DIG_IN_ARMOUR;
 
 use crate::combat::{Pose, PoseHistory};
 use crate::wire::percent;
-use crate::world::LiveExplosives;
+use crate::world::{LiveExplosives, PlayerUpgrades};
 use crate::{Body, ClientTuning, EntityKind, Height, Look, Stance};
 
 /// The number of possible player ids.
@@ -54,8 +56,10 @@ pub(crate) struct Player {
     pub(crate) changed_team_at: Tick,
     /// Whether the player's position is sent to everyone, wherever they are.
     pub(crate) is_exposed: bool,
-    /// The upgrades that the player has yet to pick.
-    pub(crate) picks: u8,
+    /// What the server keeps for the upgrades, which are themselves in the avatar.
+    pub(crate) upgrades: PlayerUpgrades,
+    /// Whether the player is reviving someone, or being revived.
+    pub(crate) revive_stance: Stance,
     /// Whether nobody seems to be at the controls.
     pub(crate) is_idle: bool,
 }
@@ -74,7 +78,7 @@ pub struct SavedTrooper {
 impl Player {
     /// A player who is dead until they are spawned. `life` keeps them from being taken for the seat's last
     /// player.
-    pub(crate) fn new(kind: PlayerKind, life: u8) -> Self {
+    pub(crate) fn new(seat: PlayerId, kind: PlayerKind, life: u8) -> Self {
         let mut avatar = Avatar::default();
         avatar.life = life;
         Self {
@@ -94,7 +98,8 @@ impl Player {
             last_attacker: None,
             changed_team_at: Tick(0),
             is_exposed: false,
-            picks: 0,
+            upgrades: PlayerUpgrades::new(seat),
+            revive_stance: Stance::empty(),
             is_idle: false,
         }
     }
@@ -108,6 +113,7 @@ impl Player {
         if now > left_at {
             self.restart_history(now);
             self.avatar.disarm();
+            self.upgrades.cancel_actions();
             self.last_attacker = None;
         }
     }
@@ -162,13 +168,14 @@ impl Player {
     /// The player as others see them.
     pub(crate) fn body(&self, id: PlayerId, now: Tick, tuning: &ClientTuning) -> Body {
         let avatar = &self.avatar;
+        let possible = if avatar.is_alive() { Stance::HEALING } else { Stance::BEING_HEALED };
         Body {
             position: Coarse::new(self.feet()),
             yaw: self.look.yaw.to_coarse(),
             pitch: self.look.pitch.to_coarse(),
             health_percent: percent(avatar.health.into(), tuning.player.health.into()),
             kind: EntityKind::Player(id),
-            stance: Stance::of_player(avatar, now < self.protected_until),
+            stance: Stance::of_player(avatar, now < self.protected_until) | (self.revive_stance & possible),
             weapon: avatar.arsenal.held(),
             height: avatar.height,
         }

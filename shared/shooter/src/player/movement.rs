@@ -1,12 +1,12 @@
-//! How a player's input becomes a velocity: running, sprinting, crouching, sliding, jumping, mantling and jump
-//! pads.
+//! How a player's input becomes a velocity: running, sprinting, crouching, sliding, jumping, mantling, jump pads
+//! and crawling.
 
 use glam::Vec3;
 use sortie_core::{Fine, PressCounter, TICK_S, Tick, record};
 use sortie_map::{Ledge, Walker};
 
 use super::StepContext;
-use crate::{ClientTuning, Intent, Look};
+use crate::{ClientTuning, Intent, Look, Upgrade, Upgrades};
 
 /// A jump that is pressed this much before landing still happens.
 const EARLY_JUMP_TICKS: u32 = 6;
@@ -26,6 +26,8 @@ const FLIGHT_STEERING_MPS2: f32 = 4.0;
 const THROWN_STEERING_MPS2: f32 = 6.0;
 /// A body that flies faster than a run loses only this much of its speed, unless the player pulls back.
 const AIR_DRAG_MPS2: f32 = 1.5;
+/// A downed player crawls at this share of the running speed.
+const CRAWL_SHARE: f32 = 0.22;
 
 /// The way in which a player moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,12 +85,20 @@ pub(super) struct Movement {
     boost_until: Tick,
     /// The ledge of the latest mantle.
     ledge: Fine,
+    /// Whether the jump jets have been used since the body last stood on something.
+    pub(super) has_fired_jets: bool,
 }
-record!(Movement { gait, jumps, wants_jump_until, can_jump_until, boost_until, ledge });
+record!(Movement { gait, jumps, wants_jump_until, can_jump_until, boost_until, ledge, has_fired_jets });
 
 impl Movement {
     /// Moves a living player's body by one tick. `is_attacking` slows it, and ends a sprint.
-    pub(super) fn step(&mut self, body: &mut Walker, is_attacking: bool, context: &StepContext) {
+    pub(super) fn step(
+        &mut self,
+        body: &mut Walker,
+        is_attacking: bool,
+        upgrades: Upgrades,
+        context: &StepContext,
+    ) {
         if self.jumps.take(context.intent.jumps) {
             self.wants_jump_until = context.tick + EARLY_JUMP_TICKS;
         }
@@ -96,8 +106,11 @@ impl Movement {
         if self.gait == Gait::Mantling {
             return self.climb(body, context);
         }
-        self.accelerate(body, is_attacking, context);
+        self.accelerate(body, is_attacking, upgrades, context);
         self.jump(body, context);
+        if upgrades.has(Upgrade::JumpJets) {
+            self.fire_jets(body, context);
+        }
         self.take_pad(body, context);
         let before = *body;
         fall_and_advance(body, context);
@@ -121,13 +134,19 @@ impl Movement {
         }
     }
 
-    /// Moves a dead player's body, which flies on until it lands, and then comes to rest.
+    /// Moves a dead player's body, which flies on until it lands, and then comes to rest. A downed player crawls
+    /// from there, but never over an edge.
     pub(super) fn step_dead(&mut self, body: &mut Walker, context: &StepContext) {
         self.gait = Gait::Running;
+        let before = *body;
         if body.grounded {
-            run(body, Vec3::ZERO, context.tuning);
+            let crawl_mps = if context.can_crawl { context.tuning.player.run_mps * CRAWL_SHARE } else { 0.0 };
+            run(body, wish_direction(context) * crawl_mps, context.tuning);
         }
         fall_and_advance(body, context);
+        if context.can_crawl && before.grounded && !body.grounded {
+            *body = Walker { velocity: Vec3::ZERO, ..before };
+        }
     }
 
     /// Forgets everything but the presses that have been handled.
@@ -183,7 +202,7 @@ impl Movement {
         };
     }
 
-    fn accelerate(&self, body: &mut Walker, is_attacking: bool, context: &StepContext) {
+    fn accelerate(&self, body: &mut Walker, is_attacking: bool, upgrades: Upgrades, context: &StepContext) {
         let tuning = context.tuning;
         let wish = wish_direction(context);
         let factor = match self.gait {
@@ -195,6 +214,7 @@ impl Movement {
             Gait::Sprinting => tuning.movement.sprint_factor,
             Gait::Crouching if is_attacking => tuning.movement.crouch_factor.min(tuning.player.firing_factor),
             Gait::Crouching => tuning.movement.crouch_factor,
+            _ if is_attacking && upgrades.has(Upgrade::RunAndGun) => tuning.movement.sprint_factor,
             _ if is_attacking => tuning.player.firing_factor,
             _ => 1.0,
         };
@@ -209,6 +229,17 @@ impl Movement {
             if self.gait.is_low() {
                 self.gait = Gait::Running;
             }
+        }
+    }
+
+    /// Turns a press that was no use for a jump from the ground into one jump in the air.
+    fn fire_jets(&mut self, body: &mut Walker, context: &StepContext) {
+        if body.grounded {
+            self.has_fired_jets = false;
+        } else if context.tick < self.wants_jump_until && !self.has_fired_jets {
+            body.velocity.y = body.velocity.y.max(context.tuning.player.jump_mps);
+            self.wants_jump_until = Tick(0);
+            self.has_fired_jets = true;
         }
     }
 

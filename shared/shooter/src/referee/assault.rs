@@ -1,14 +1,12 @@
 //! Assault: the players fight together against growing waves of guards, and revive each other.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 use sortie_core::{Angle, Outcome, PlayerId, Tick};
 use sortie_map::{Markers, Spawn, Walker};
 
+use super::revives::Revives;
 use super::{Referee, dead_players, due_to_respawn, respawn_at, share_of_best};
 use crate::player::Player;
-use crate::wire::percent;
 use crate::world::World;
 use crate::{Effect, GuardKind, Look, Status};
 
@@ -31,8 +29,7 @@ pub(super) struct Assault {
     /// The number of the wave, from 1. It is 0 before the first.
     wave: u8,
     phase: WavePhase,
-    /// The revives that are under way, by the downed player.
-    revives: BTreeMap<PlayerId, Revive>,
+    revives: Revives,
 }
 
 #[derive(Clone, Copy)]
@@ -41,17 +38,10 @@ enum WavePhase {
     Fight { to_come: u16, next_spawn: Tick },
 }
 
-#[derive(Clone, Copy)]
-struct Revive {
-    helper: PlayerId,
-    /// How long a team-mate has stood beside the downed player.
-    ticks: u16,
-}
-
 impl Assault {
     pub(super) fn new(world: &mut World) -> Self {
         let base = world.random_spawn();
-        Self { base, wave: 0, phase: WavePhase::Break { until: Tick(1) }, revives: BTreeMap::new() }
+        Self { base, wave: 0, phase: WavePhase::Break { until: Tick(1) }, revives: Revives::default() }
     }
 
     fn begin_wave(&mut self, world: &World) {
@@ -76,6 +66,7 @@ impl Assault {
             player.avatar.arsenal.resupply(1.0, &world.client_tuning);
             player.avatar.hands.resupply(u8::MAX, &world.client_tuning);
         }
+        world.grant_pick();
         self.phase = WavePhase::Break { until: world.now + world.setup.tuning.assault.break_ticks.into() };
     }
 
@@ -100,33 +91,11 @@ impl Assault {
         self.phase = WavePhase::Fight { to_come: to_come - 1, next_spawn };
     }
 
-    /// Advances the revive of each downed player who has a helper. A revive that loses its helper starts
-    /// again.
-    fn update_revives(&mut self, world: &mut World, effects: &mut Vec<Effect>) {
-        let tuning = world.setup.tuning.assault;
-        let earlier = std::mem::take(&mut self.revives);
-        for id in dead_players(world) {
-            let Some(helper) = find_helper(world, id) else { continue };
-            let ticks = earlier.get(&id).map_or(0, |revive| revive.ticks) + 1;
-            if ticks < tuning.revive_ticks {
-                self.revives.insert(id, Revive { helper, ticks });
-                continue;
-            }
-            let health = tuning.revive_health.min(world.setup.tuning.player.health);
-            world.players.entry(id).and_modify(|player| player.revive(health, world.now));
-            world.players.entry(helper).and_modify(|helper| {
-                helper.points += i32::from(tuning.revive_points);
-                helper.performance.revives += 1;
-            });
-            effects.push(Effect::Revive { by: helper, player: id });
-        }
-    }
-
     /// Respawns the players whom nobody has revived in time. A revive that is under way may finish, or its
     /// helper would have stood under fire for nothing.
     fn respawn_unhelped_players(&mut self, world: &mut World) {
         for id in due_to_respawn(world, world.setup.tuning.assault.respawn_ticks) {
-            if !self.revives.contains_key(&id) {
+            if !self.revives.is_under_way(id) {
                 self.spawn_player(world, id);
             }
         }
@@ -155,7 +124,7 @@ impl Referee for Assault {
         if world.living_players().next().is_none() {
             return Some(Outcome::Lost);
         }
-        self.update_revives(world, effects);
+        self.revives.step(world, effects);
         self.respawn_unhelped_players(world);
         let tuning = world.setup.tuning.assault;
         if world.now >= Tick(tuning.rally_ticks.into()) && world.squad.last_contact.is_none() {
@@ -182,10 +151,9 @@ impl Referee for Assault {
 
     fn status(&self, world: &World, id: PlayerId) -> Status {
         let tuning = &world.setup.tuning.assault;
-        let revive = self.revives.iter().find(|&(&downed, revive)| downed == id || revive.helper == id);
         Status {
             respawn_at: respawn_at(world, id, tuning.respawn_ticks),
-            revive_percent: revive.map_or(0, |(_, revive)| percent(revive.ticks, tuning.revive_ticks)),
+            revive_percent: self.revives.percent(world, id),
             wave: self.wave,
             guards_left: self.guards_left(world),
             next_wave_at: if let WavePhase::Break { until } = self.phase { until } else { Tick(0) },
@@ -199,17 +167,6 @@ impl Referee for Assault {
         let progress = f32::from(cleared) / f32::from(world.setup.tuning.assault.waves);
         progress * (1.0 + share_of_best(world, player)) / 2.0
     }
-}
-
-/// Finds a living player who is near enough to revive `downed`, with no wall between them.
-fn find_helper(world: &World, downed: PlayerId) -> Option<PlayerId> {
-    let waist = |player: &Player| player.feet() + Vec3::Y;
-    let place = waist(&world.players[&downed]);
-    let can_reach = |helper: Vec3| {
-        helper.distance(place) <= world.setup.tuning.assault.revive_m
-            && world.map.solid.is_clear(helper, place)
-    };
-    world.living_players().find(|(_, helper)| can_reach(waist(helper))).map(|(id, _)| id)
 }
 
 /// The number of players that waves are sized for, which is at least one. Idle players do not count, so that

@@ -4,6 +4,7 @@ mod assault;
 mod capture_the_flag;
 mod deathmatch;
 mod endless;
+mod revives;
 mod safe_spawn;
 mod team_deathmatch;
 pub(crate) mod teams;

@@ -19,6 +19,8 @@ pub enum Command {
     Pick(Upgrade),
     /// Answers a team-mate's ping. Bots do this.
     Answer(Answer),
+    /// Calls for help without marking anything. It does nothing unless the player is downed.
+    Call,
 }
 
 /// What a player can say to a ping.

@@ -33,7 +33,8 @@ pub struct Status {
     pub next_wave_at: Tick,
     /// The player's kills in this life.
     pub streak: u8,
-    /// The three upgrades of which the player may pick one. It is empty when they have no pick.
+    /// The three upgrades of which the player may pick one. It is empty when they have no pick, and has
+    /// fewer when they lack fewer.
     pub offer: Upgrades,
     /// How many picks the player has, with the one on offer.
     pub picks: u8,

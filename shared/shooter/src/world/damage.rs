@@ -31,7 +31,8 @@ impl World {
         if !self.is_vulnerable(victim) {
             return;
         }
-        let amount = (damage.amount * self.damage_factor(damage.by, victim)).round() as u16;
+        let factor = self.damage_factor(damage.by, victim) * self.upgrade_damage_factor(victim);
+        let amount = (damage.amount * factor).round() as u16;
         let (feet, is_dead) = match (victim, damage.by) {
             (Fighter::Player(id), by) => {
                 let Some(player) = self.players.get_mut(&id) else { return };
@@ -41,7 +42,8 @@ impl World {
                 {
                     player.last_attacker = Some((attacker, self.now));
                 }
-                (player.feet(), !player.is_alive())
+                self.after_wound(id, effects);
+                (self.players[&id].feet(), !self.players[&id].is_alive())
             }
             (Fighter::Guard(number), Fighter::Player(by)) => {
                 let guard = &mut self.squad.guards[usize::from(number)];
@@ -56,6 +58,9 @@ impl World {
             && let Some(shooter) = self.players.get_mut(&id)
         {
             shooter.count_hit(fired_at);
+        }
+        if let Fighter::Guard(number) = victim {
+            self.after_hit(number, &damage, effects);
         }
         if is_dead {
             self.finish_kill(damage.by, victim, damage.cause, damage.is_head, effects);
@@ -130,6 +135,7 @@ impl World {
             Fighter::Player(id) => {
                 let now = self.now;
                 self.players.entry(id).and_modify(|player| player.die(now));
+                self.toll_bell(id);
                 (self.recent_attacker(id).filter(|_| by == victim).map_or(by, Fighter::Player), 1)
             }
             Fighter::Guard(number) => {
@@ -141,6 +147,9 @@ impl World {
             && credited != victim
         {
             self.credit_kill(id, points.into(), Some(cause).filter(|_| credited == by), is_head);
+            if let Fighter::Guard(number) = victim {
+                self.after_kill(id, number, effects);
+            }
         }
     }
 

@@ -203,6 +203,7 @@ impl World {
         };
         effects.push(Effect::Blast(blast));
         self.new_blasts.push(blast);
+        self.after_blast(&blast, centre);
 
         let is_owner = |who| who == by && matches!(by, Fighter::Player(_));
         let victims = self.targets().filter(|it| is_owner(it.who) || self.hostility.are_hostile(by, it.who));

@@ -21,6 +21,7 @@ const KICK_HEIGHT_M: f32 = 0.5;
 impl World {
     /// Lands a player's strike on the nearest enemy in front of them, as they saw their enemies.
     pub(super) fn strike(&mut self, id: PlayerId, lag_ticks: f32, effects: &mut Vec<Effect>) {
+        self.after_strike(id);
         let Some(player) = self.players.get(&id) else { return };
         let by = Fighter::Player(id);
         let tuning = self.setup.tuning.melee;

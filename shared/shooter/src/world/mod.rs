@@ -7,6 +7,7 @@ mod shooting;
 mod spawning;
 #[cfg(test)]
 mod tests;
+mod upgrades;
 
 use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Included, Unbounded};
@@ -18,6 +19,8 @@ use glam::Vec3;
 use shooting::Impact;
 use sortie_core::{EntityId, PlayerId, Rng, TICK_HZ, Tick, UserCommand};
 use sortie_map::Map;
+pub(crate) use upgrades::PlayerUpgrades;
+use upgrades::RoundUpgrades;
 
 use crate::combat::{Bullet, TargetGrid};
 use crate::entity_table::{EntityTable, Owner};
@@ -53,6 +56,7 @@ pub(crate) struct World {
     pub(crate) new_blasts: Vec<Blast>,
     /// The kills that each team has made, whoever is in it now.
     pub(crate) team_kills: [u16; 2],
+    upgrades: RoundUpgrades,
     entities: EntityTable,
     /// This seeds the spread of players' shots. A client that knew it could aim against the spread.
     spread_secret: u64,
@@ -82,6 +86,7 @@ impl World {
         Self {
             client_tuning: ClientTuning::from(&setup.tuning),
             hostility: Hostility::new(setup.rules),
+            upgrades: RoundUpgrades::new(&setup, seed),
             pickups: Pickups::new(&map.markers.pickups, setup.rules, &setup.tuning),
             setup,
             map,
@@ -107,12 +112,13 @@ impl World {
         self.now = tick;
         self.new_blasts.clear();
         let mut scratch = std::mem::take(&mut self.scratch);
-        self.move_players(commands, &mut scratch.attacks);
+        self.move_players(commands, &mut scratch.attacks, effects);
         self.move_guards(&mut scratch.guard_shots);
         self.step_barrels(effects);
         self.fly_bullets(&mut scratch, effects);
         self.fly_projectiles(&scratch.targets, effects);
         self.make_attacks(&mut scratch, effects);
+        self.step_upgrades(effects);
         self.collect_pickups(effects);
         self.kill_the_fallen(effects);
         self.scratch = scratch;
@@ -154,25 +160,41 @@ impl World {
         self.map.solid.bounds().0.y - KILL_PLANE_M
     }
 
-    fn move_players(&mut self, commands: &[UserCommand<Intent>], attacks: &mut Vec<(PlayerId, Attack, f32)>) {
+    fn move_players(
+        &mut self,
+        commands: &[UserCommand<Intent>],
+        attacks: &mut Vec<(PlayerId, Attack, f32)>,
+        effects: &mut Vec<Effect>,
+    ) {
+        let can_crawl = self.setup.rules.is_cooperative();
         let max_lag_ticks = f32::from(self.setup.tuning.max_rewind_ms) * TICK_HZ as f32 / 1000.0;
         for UserCommand { player: id, input, view_lag_ticks } in commands {
             let Some(player) = self.players.get_mut(id) else { continue };
-            let context =
-                StepContext { intent: input, tick: self.now, tuning: &self.client_tuning, map: &self.map };
+            let context = StepContext {
+                intent: input,
+                tick: self.now,
+                tuning: &self.client_tuning,
+                map: &self.map,
+                can_crawl,
+            };
+            // `clamp` would let a NaN through.
+            let lag_ticks = view_lag_ticks.max(0.0).min(max_lag_ticks);
+            let before = player.avatar;
             let attack = player.avatar.step(*id, &context);
             // Beginning an attack ends spawn protection, so that nobody attacks while they cannot be hurt.
             if attack.is_some() || player.avatar.hands.action() != HandAction::Free {
                 player.protected_until = Tick(0);
             }
             if let Some(attack) = attack {
-                // `clamp` would let a NaN through.
-                attacks.push((*id, attack, view_lag_ticks.max(0.0).min(max_lag_ticks)));
+                attacks.push((*id, attack, lag_ticks));
             }
-            if player.is_alive() && !input.is_blank() {
+            if (player.is_alive() || can_crawl) && !input.is_blank() {
                 player.look = Look { yaw: input.yaw, pitch: input.aim().pitch };
             }
             player.history.record(self.now, player.pose());
+            if !before.upgrades.is_empty() {
+                self.after_move(*id, &before, lag_ticks, effects);
+            }
         }
     }
 

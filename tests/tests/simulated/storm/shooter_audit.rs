@@ -67,8 +67,12 @@ impl Frame {
         }
     }
 
-    /// Checks that whoever has gained armour or the overdrive in this tick stood by such a pickup.
+    /// Checks that whoever has gained armour or the overdrive in this tick stood by such a pickup. In a
+    /// co-operative round, upgrades give both.
     fn check_prizes(&self, before: &Self, game: &Shooter, coverage: &mut Coverage) {
+        if game.setup(PlayerId(0)).rules.is_cooperative() {
+            return;
+        }
         for (name, Player { id, avatar: new, .. }) in &self.players {
             let old = before.players.get(name).map(|player| &player.avatar);
             let Some(old) = old.filter(|old| old.life == new.life && new.is_alive()) else { continue };
