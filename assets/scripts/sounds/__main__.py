@@ -7,7 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from . import ambience, athletics, crypt, explosives, flight, interface, music, power_ups, shooter, teams
+from . import (
+    ambience,
+    athletics,
+    crypt,
+    explosives,
+    flight,
+    interface,
+    mission,
+    music,
+    power_ups,
+    shooter,
+    squad,
+    teams,
+)
 from .check import Report, measure
 from .master import Sound, encode, master
 
@@ -24,6 +37,8 @@ def main() -> None:
             explosives,
             power_ups,
             teams,
+            squad,
+            mission,
             flight,
             crypt,
             interface,
@@ -59,7 +74,7 @@ def _write(sound: Sound, path: Path) -> Report:
     """Writes a sound. Vorbis errs differently at each end, so a loop's seam is moved until they match."""
     samples = master(sound)
     for attempt in range(SEAMS_TO_TRY):
-        encode(np.roll(samples, -attempt * SEAM_STEP_FRAMES, axis=-1), path)
+        encode(np.roll(samples, -attempt * SEAM_STEP_FRAMES, axis=-1), path, sound.quality)
         report = measure(sound, path, samples.shape[-1])
         if not report.clicks:
             break

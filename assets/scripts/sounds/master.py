@@ -23,6 +23,8 @@ class Sound:
     make: Callable[[], Signal]
     level_db: float
     loops: bool = False
+    quality: int | None = None
+    """The encoder's setting, from 0 to 10, if it is not the usual one."""
 
     def loudness_db(self, signal: Signal) -> float:
         return loudness_db(signal, None if self.loops else EFFECT_WINDOW_S)
@@ -50,10 +52,11 @@ def master(sound: Sound) -> Signal:
     return result
 
 
-def encode(signal: Signal, path: Path) -> None:
+def encode(signal: Signal, path: Path, quality: int | None) -> None:
     channels = np.atleast_2d(signal)
-    quality = "5" if len(channels) == 1 else "2"
-    command = ["sox", "-R", *RAW, "-c", str(len(channels)), "-", "-C", quality, "--comment", "", str(path)]
+    usual = 5 if len(channels) == 1 else 2
+    setting = str(usual if quality is None else quality)
+    command = ["sox", "-R", *RAW, "-c", str(len(channels)), "-", "-C", setting, "--comment", "", str(path)]
     subprocess.run(command, input=channels.T.astype(np.float32).tobytes(), check=True)
 
 

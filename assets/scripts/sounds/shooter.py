@@ -15,7 +15,7 @@ def _shot(seconds: float, body_hz: float, crack_hz: float) -> Signal:
     return reverb(mix(dry, after(0.085, 0.08 * burst(2 * seconds, 150, 1400))), 0.3 + 2 * seconds, 0.25)
 
 
-def _guard_shot(seconds: float, body_hz: float, whine_hz: float) -> Signal:
+def guard_shot(seconds: float, body_hz: float, whine_hz: float) -> Signal:
     whine = decay(tone(glide(1.2 * seconds, whine_hz, whine_hz / 3, whine_hz / 5), (1, 0.3, 0.4, 0.1)))
     return mix(_shot(seconds, body_hz, whine_hz), 0.45 * whine)
 
@@ -116,9 +116,9 @@ SOUNDS = [
     Sound("rifle", lambda: mix(_shot(0.17, 90, 2300), after(0.045, 0.12 * latch(1900))), -15),
     Sound("shotgun", _shotgun, -11.5),
     Sound("marksman", _marksman, -12),
-    Sound("guard_rifleman", lambda: _guard_shot(0.2, 95, 1500), -15),
-    Sound("guard_rusher", lambda: _guard_shot(0.12, 135, 2200), -17),
-    Sound("guard_heavy", lambda: _guard_shot(0.32, 52, 750), -14),
+    Sound("guard_rifleman", lambda: guard_shot(0.2, 95, 1500), -15),
+    Sound("guard_rusher", lambda: guard_shot(0.12, 135, 2200), -17),
+    Sound("guard_heavy", lambda: guard_shot(0.32, 52, 750), -14),
     Sound("reload", _reload, -23),
     Sound("switch", lambda: mix(0.5 * whoosh(0.16, 600, 1800), after(0.07, _slide(1000, 1400, 0.07))), -24),
     Sound("empty", lambda: mix(latch(2100), after(0.035, 0.35 * latch(1400))), -25),
