@@ -15,7 +15,8 @@ use crate::pickups::next_overdrive;
 use crate::player::{Attack, StepContext};
 use crate::{
     Avatar, Body, ClientSetup, Command, Effect, EntityKind, Event, Explosive, Fighter, Flag,
-    GRENADE_RADIUS_M, GuardPlan, HitShapes, Intent, Look, Mark, Own, Pellet, Shooter, Shot, ShoulderCamera,
+    GRENADE_RADIUS_M, GuardKind, GuardPlan, HitShapes, Intent, Look, Mark, Own, Pellet, Shooter, Shot,
+    ShoulderCamera,
 };
 
 /// A ping marks an enemy who is at most this far from the crosshair.
@@ -182,6 +183,11 @@ impl ShooterReplica {
     /// The shapes that bullets can hit on a fighter's body.
     pub fn hit_shapes(&self, body: &Between<Body>) -> Option<HitShapes> {
         self.hitbox(body).map(Hitbox::shapes)
+    }
+
+    /// The size of a kind of guard's hitbox, where a player's is 1.
+    pub fn guard_scale(&self, kind: GuardKind) -> f32 {
+        self.setup.tuning.guard(kind).scale
     }
 
     /// Whether the host sends [`Self::guard_plans`].
