@@ -9,6 +9,7 @@ use super::Room;
 const MAX_WAIT_TICKS: u32 = 10 * TICK_HZ;
 const COUNTDOWN_TICKS: u32 = 3 * TICK_HZ;
 const RESULTS_TICKS: u32 = 7 * TICK_HZ;
+const SEAMLESS_RESULTS_TICKS: u32 = 5 * TICK_HZ / 2;
 
 impl Room {
     /// Starts the playlist's current round, with everyone who is seated. A room that is in its lobby stays there,
@@ -50,6 +51,9 @@ impl Room {
         let outcome = self.round.as_ref().and_then(|round| round.outcome());
         self.phase = match (self.phase, outcome) {
             (Phase::Lobby, _) if self.is_everyone_ready() => return self.start_play(),
+            (Phase::Waiting, _) if self.has_waited_enough() && self.is_seamless() => {
+                Phase::Playing { start: self.now }
+            }
             (Phase::Waiting, _) if self.has_waited_enough() => {
                 Phase::Countdown { start: self.now + COUNTDOWN_TICKS }
             }
@@ -57,7 +61,8 @@ impl Room {
             (Phase::Playing { start }, Some(outcome)) => {
                 self.record_result(outcome);
                 let length = Tick(self.now.since(start));
-                Phase::Results { outcome, length, until: self.now + RESULTS_TICKS }
+                let ticks = if self.is_seamless() { SEAMLESS_RESULTS_TICKS } else { RESULTS_TICKS };
+                Phase::Results { outcome, length, until: self.now + ticks }
             }
             (Phase::Results { outcome, until, .. }, _) if self.now >= until => {
                 self.advance_playlist(outcome);
@@ -95,6 +100,11 @@ impl Room {
         if !changed.is_empty() {
             self.roster.broadcast(&ServerMessage::Standings(changed));
         }
+    }
+
+    /// Whether the round starts with no countdown, and its results last only a moment.
+    fn is_seamless(&self) -> bool {
+        self.config.playlist.progress().is_none() && self.round.as_ref().is_some_and(|it| it.is_seamless())
     }
 
     fn has_waited_enough(&self) -> bool {

@@ -97,6 +97,12 @@ pub trait Game: Sized + Send + 'static {
         false
     }
 
+    /// Whether the round needs no ceremony, as a puzzle for one does not. Outside a campaign, such a round starts
+    /// with no countdown, and its results last only a moment.
+    fn is_seamless(&self) -> bool {
+        false
+    }
+
     /// The current state of the round, from which `viewer` opens a [`Replica`].
     fn setup(&self, viewer: PlayerId) -> Self::Setup;
 

@@ -9,6 +9,12 @@ pub trait Replica<G: Game>: Sized + Send + 'static {
     /// Builds the replica from the server's set-up document.
     fn open(setup: G::Setup, me: PlayerId) -> Result<Self, SetupError>;
 
+    /// Which of the round's scenes the player is in, for a round that has several. A client builds its scene afresh
+    /// when this changes.
+    fn scene(&self) -> u32 {
+        0
+    }
+
     /// Advances the player's own state to `tick`, with the code that [`Game::step`] uses. A tick may be
     /// replayed many times; only the effects of the first time are shown.
     fn predict(&self, _own: &mut G::Own, _input: &G::Input, _tick: Tick, _effects: &mut Vec<G::Effect>) {}

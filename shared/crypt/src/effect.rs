@@ -42,6 +42,6 @@ pub enum Effect {
     Hinted { by: PlayerId },
     /// The server refused a command that this player had already been shown, and the board has jumped back.
     Refused,
-    /// Someone in the race, perhaps this player, got out.
+    /// Someone in a race, perhaps this player, got out, or someone on another board of a shared level did.
     Finished { player: PlayerId },
 }

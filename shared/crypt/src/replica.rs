@@ -9,8 +9,8 @@ use sortie_core::{PlayerId, PlayerKind, Replica, SetupError, Tick};
 use crate::synced_board::{CommandResult, SyncedBoard};
 use crate::wire::{Change, EventKind};
 use crate::{
-    Action, Attempt, Board, Command, Crypt, Effect, Event, Holder, Level, Move, RaceProgress, Setup, Solver,
-    Status,
+    Action, Attempt, Board, Command, Crypt, Effect, Event, Holder, Level, Move, RaceProgress, RunProgress,
+    Setup, Solver, Status,
 };
 
 /// How many commands may await an answer. It is two seconds of a held key.
@@ -32,6 +32,7 @@ pub struct CryptReplica {
     holders: Vec<Option<Holder>>,
     racers: BTreeMap<PlayerId, RaceProgress>,
     deadline: Option<Tick>,
+    run: Option<RunProgress>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +58,7 @@ impl CryptReplica {
         self.level().hero_count() == 1
     }
 
-    /// The heroes that this player may move. A spectator has none.
+    /// The heroes that this player may move. An idle player and a spare fill-in bot have none.
     pub fn my_heroes(&self) -> impl Iterator<Item = u8> {
         (0..self.level().hero_count() as u8).filter(|hero| self.holds(*hero))
     }
@@ -67,16 +68,37 @@ impl CryptReplica {
         self.holders.get(usize::from(hero)).copied().flatten()
     }
 
-    /// Everyone in the race, this player too, with the leader first. Empty on a co-operative level.
+    /// Everyone who has a board, this player too, with the leader first.
     pub fn standings(&self) -> Vec<(PlayerId, RaceProgress)> {
         let mut racers: Vec<_> = self.racers.iter().map(|(player, progress)| (*player, *progress)).collect();
         racers.sort_by_key(|(_, progress)| (progress.rank(), progress.enemies_left));
         racers
     }
 
-    /// When the race ends for those who have not finished.
+    /// When the level ends for those who have not finished.
     pub fn deadline(&self) -> Option<Tick> {
         self.deadline
+    }
+
+    /// How far the party has come, in a run of rooms.
+    pub fn run(&self) -> Option<RunProgress> {
+        self.run
+    }
+
+    /// When the next room of a run comes, once this one is over.
+    pub fn next_room_at(&self) -> Option<Tick> {
+        self.run?.next_room_at
+    }
+
+    /// Whether this player is alone in a round of one level, which is then [seamless](sortie_core::Game::is_seamless).
+    pub fn is_alone(&self) -> bool {
+        self.run.is_none() && self.racers.len() == 1
+    }
+
+    /// The turns in which this player's board was won, once the server has confirmed it.
+    pub fn winning_turns(&self) -> Option<u32> {
+        let board = self.confirmed.board();
+        (board.status() == Status::Won).then(|| board.turns())
     }
 
     /// Whether a hint has been taken for this board.
@@ -84,7 +106,7 @@ impl CryptReplica {
         self.predicted.hinted()
     }
 
-    /// Whether the server has accepted a move from this player since this replica was opened.
+    /// Whether the server has accepted a move from this player in this room, since this replica was opened.
     pub fn has_moved(&self) -> bool {
         self.has_moved
     }
@@ -121,7 +143,8 @@ impl CryptReplica {
     /// The command for `change`, unless this player is not playing or has too many commands pending.
     pub(crate) fn command(&self, change: Change) -> Option<Command> {
         let kind = if let Change::Play(hero_move) = change { self.board().classify(hero_move) } else { None };
-        let playing = self.board().status() != Status::Won && self.my_heroes().next().is_some();
+        let is_over = self.board().status() == Status::Won || self.next_room_at().is_some();
+        let playing = !is_over && self.my_heroes().next().is_some();
         let command = Command { change, kind, seen: self.confirmed.revision(), refusals: self.refusals };
         (playing && self.pending.len() < MAX_PENDING).then_some(command)
     }
@@ -171,7 +194,9 @@ impl CryptReplica {
 
     fn record_progress(&mut self, player: PlayerId, progress: RaceProgress, effects: &mut Vec<Effect>) {
         let before = self.racers.insert(player, progress);
-        if progress.finished.is_some() && before.is_none_or(|before| before.finished.is_none()) {
+        let is_new_finish = progress.finished.is_some() && before.is_none_or(|it| it.finished.is_none());
+        let is_same_board = self.racers.get(&self.me).is_some_and(|mine| mine.board == progress.board);
+        if is_new_finish && (self.is_race() || !is_same_board) {
             effects.push(Effect::Finished { player });
         }
     }
@@ -224,7 +249,12 @@ impl Replica<Crypt> for CryptReplica {
             holders: setup.holders,
             racers: setup.racers.into_iter().collect(),
             deadline: setup.deadline,
+            run: setup.run,
         })
+    }
+
+    fn scene(&self) -> u32 {
+        self.run.map_or(0, |run| run.room)
     }
 
     fn anticipate(&mut self, command: &Command, effects: &mut Vec<Effect>) {
@@ -248,6 +278,14 @@ impl Replica<Crypt> for CryptReplica {
             }
             EventKind::Withdrew(player) => drop(self.racers.remove(&player)),
             EventKind::Deadline(deadline) => self.deadline = deadline,
+            EventKind::Cleared { next_room_at } => {
+                self.run = self.run.map(|run| RunProgress { next_room_at: Some(next_room_at), ..run });
+            }
+            EventKind::Entered(setup) => {
+                if let Ok(entered) = Self::open(*setup, self.me) {
+                    *self = entered;
+                }
+            }
         }
         self.predict_pending(effects);
     }

@@ -89,7 +89,7 @@ impl SyncedBoard {
     ) -> CommandResult {
         let is_permitted = match command.change {
             Change::Play(hero_move) => holds(hero_move.hero),
-            // Spectators must not be able to spoil the game for those who play.
+            // A player who holds no hero must not be able to spoil the game for those who play.
             Change::Undo | Change::Restart | Change::Hint => {
                 (0..self.board().heroes().len() as u8).any(holds)
             }

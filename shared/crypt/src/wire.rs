@@ -35,7 +35,8 @@ pub struct Command {
 pub struct Event(pub(crate) EventKind);
 
 /// The first three variants answer commands. Each command gets one answer, in order, except that a refusal
-/// also answers all the commands that were sent after the refused one.
+/// also answers all the commands that were sent after the refused one. `Cleared` ends a room of a run, and
+/// `Entered` starts the replica afresh in the next.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum EventKind {
     Changed { by: PlayerId, change: Change },
@@ -45,12 +46,15 @@ pub(crate) enum EventKind {
     Progressed(Vec<(PlayerId, RaceProgress)>),
     Withdrew(PlayerId),
     Deadline(Option<Tick>),
+    Cleared { next_room_at: Tick },
+    Entered(Box<Setup>),
 }
 
 /// The set-up document: the current state of a round, for one player.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
     pub(crate) level: LevelText,
+    pub(crate) run: Option<RunProgress>,
     pub(crate) kind: PlayerKind,
     pub(crate) refusals: u8,
     pub(crate) moves: Vec<Move>,
@@ -59,6 +63,24 @@ pub struct Setup {
     pub(crate) holders: Vec<Option<Holder>>,
     pub(crate) racers: Vec<(PlayerId, RaceProgress)>,
     pub(crate) deadline: Option<Tick>,
+}
+
+/// How far a party has come through a run of rooms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunProgress {
+    /// The room that it is in, from 1.
+    pub room: u32,
+    /// How many rooms there are.
+    pub rooms: u32,
+    /// When the next room comes, once this one is over.
+    pub next_room_at: Option<Tick>,
+}
+
+impl RunProgress {
+    /// Whether this room's door ends the run.
+    pub fn is_last_room(&self) -> bool {
+        self.room >= self.rooms
+    }
 }
 
 /// The player that a hero is assigned to.
@@ -70,18 +92,22 @@ pub struct Holder {
     pub kind: PlayerKind,
     /// They have been idle for so long that any person may move the hero until they act again.
     pub away: bool,
+    /// A partner has waited outside for so long that any person at the board may move the hero too.
+    pub takes_help: bool,
 }
 
 impl Holder {
     /// Whether `player` may move the hero.
     pub(crate) fn allows(&self, player: PlayerId, kind: PlayerKind) -> bool {
-        self.player == player || (self.away && kind == PlayerKind::Person)
+        self.player == player || ((self.away || self.takes_help) && kind == PlayerKind::Person)
     }
 }
 
-/// How far a racer has come.
+/// How far a player's board has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RaceProgress {
+    /// The board's number, which is the same for all who share it.
+    pub board: u32,
     /// Turns taken and not undone.
     pub turns: u32,
     /// Enemies still alive on their board.

@@ -46,6 +46,7 @@ pub(crate) trait AnyRound: Send {
     fn drain_outbox(&mut self) -> std::vec::Drain<'_, (PlayerId, Outgoing)>;
     fn score(&self, player: PlayerId) -> Score;
     fn is_needed(&self, player: PlayerId) -> bool;
+    fn is_seamless(&self) -> bool;
     fn outcome(&self) -> Option<Outcome>;
     fn stalest_ticks(&self) -> u32;
     fn game(&self) -> &dyn Any;
@@ -220,6 +221,10 @@ impl<G: Game> AnyRound for HostedRound<G> {
 
     fn is_needed(&self, player: PlayerId) -> bool {
         self.game.is_needed(player)
+    }
+
+    fn is_seamless(&self) -> bool {
+        self.game.is_seamless()
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -5,12 +5,14 @@ mod plan;
 use std::ops::Range;
 
 use plan::BotPlan;
-use sortie_core::{Brain, Decision, Observation, PlayerId, PlayerKind, Rng, SearchBudget, TICK_HZ, Tick};
+use sortie_core::{
+    Brain, Decision, Observation, PlayerId, PlayerKind, Replica, Rng, SearchBudget, TICK_HZ, Tick,
+};
 
 use crate::wire::Change;
 use crate::{Action, Command, Crypt, CryptReplica, Level, Move, Solver, Status};
 
-/// How hard a bot searches. A room can hold hundreds of racing bots, but only four that share a board.
+/// How hard a bot searches. A room can hold hundreds of fill-in bots in a race, but only four on a shared level.
 struct SearchEffort {
     /// The solver states that a bot expands in one tick, if the room's search budget has that many left.
     states_per_think: u32,
@@ -44,6 +46,8 @@ const MAX_MISTAKES: u32 = 3;
 /// all bots compute alike, and leaves undoing to the people there.
 pub struct CryptBrain {
     rng: Rng,
+    /// The [scene](Replica::scene) that the other fields are about.
+    scene: u32,
     plan: Option<BotPlan>,
     /// The heroes that people held when the plan was made.
     held_by_person: [bool; Level::MAX_HEROES],
@@ -60,6 +64,7 @@ impl Brain<Crypt> for CryptBrain {
         let held_by_person = [false; Level::MAX_HEROES];
         Self {
             rng,
+            scene: 0,
             plan: None,
             held_by_person,
             revision: 0,
@@ -76,6 +81,9 @@ impl Brain<Crypt> for CryptBrain {
 impl CryptBrain {
     fn choose_command(&mut self, observation: &Observation<'_, Crypt>) -> Option<Command> {
         let Observation { replica, tick: now, searches, .. } = *observation;
+        if replica.scene() != self.scene {
+            *self = Self { scene: replica.scene(), ..Self::new(self.rng.seed()) };
+        }
         let has_hero = holders(replica).any(|(_, player, _)| player == replica.me());
         if !has_hero || !replica.is_settled() || replica.board().status() == Status::Won {
             return None;

@@ -33,7 +33,7 @@ pub struct Level {
 }
 
 /// A level as it crosses the network. The receiver checks it as it would a file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct LevelText {
     name: String,
     idea: String,

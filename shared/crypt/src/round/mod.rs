@@ -1,16 +1,20 @@
 //! A round on the server.
 
 mod assignment;
-mod coop;
-mod race;
+mod boards;
+mod deadline;
+mod party_board;
+mod run;
+mod score;
 mod seat;
 mod tuning;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use coop::CoopRound;
-use race::{Race, Racer};
+use boards::Boards;
+use party_board::Place;
+use run::Run;
 use seat::CryptSeat;
 use sortie_core::{
     Audience, EntityId, Game, Interest, Outbox, Outcome, PlayerId, PlayerKind, Score, Tick, UserCommand,
@@ -19,13 +23,16 @@ use tuning::TUNING;
 
 use crate::synced_board::{CommandResult, SyncedBoard};
 use crate::wire::EventKind;
-use crate::{Attempt, Command, CryptBrain, CryptReplica, Effect, Event, Holder, Level, Setup, Status};
+use crate::{Command, CryptBrain, CryptReplica, Effect, Event, Level, RunProgress, Setup};
 
-/// One level being played: a race if it has one hero, and a co-operative round if it has more.
+/// A round: one level, or a run of them. A level with one hero gives each player a board, and one with more gives a
+/// board to each group of players.
 pub struct Crypt {
-    level: Arc<Level>,
-    round: RoundKind,
+    boards: Boards,
+    run: Option<Run>,
     seats: BTreeMap<PlayerId, CryptSeat>,
+    /// When the level ends for those who have not finished, as the players were last told.
+    deadline: Option<Tick>,
     now: Tick,
     person_last_seen: Tick,
     outcome: Option<Outcome>,
@@ -35,37 +42,72 @@ pub struct Crypt {
 #[derive(Default)]
 pub struct SavedCryptPlayer {
     seat: Option<CryptSeat>,
-    /// The player's own board and progress, in a race.
-    racer: Option<Racer>,
-    /// The heroes that the player held, in a co-operative round.
-    heroes: Vec<usize>,
-}
-
-enum RoundKind {
-    Race(Race),
-    Coop(CoopRound),
+    place: Option<Place>,
+    /// The room of a run that the place is in.
+    room: Option<u32>,
 }
 
 impl Crypt {
     /// A round of `level`. This does not run the solver, so a level without a par stays without one.
     pub fn new(level: Arc<Level>) -> Self {
-        let start = Attempt::new(level.clone());
-        let round = match level.hero_count() {
-            1 => RoundKind::Race(Race::new(start)),
-            _ => RoundKind::Coop(CoopRound::new(start)),
-        };
-        Self { level, round, seats: BTreeMap::new(), now: Tick(0), person_last_seen: Tick(0), outcome: None }
+        Self {
+            boards: Boards::new(level),
+            run: None,
+            seats: BTreeMap::new(),
+            deadline: None,
+            now: Tick(0),
+            person_last_seen: Tick(0),
+            outcome: None,
+        }
     }
 
-    fn compute_outcome(&mut self) -> Option<Outcome> {
+    /// A round in which the party goes through `levels` in turn, and wins by leaving the last. Fill-in bots take no
+    /// part, so that the puzzles are left to the players.
+    ///
+    /// # Panics
+    ///
+    /// If there is no level.
+    pub fn run(levels: Vec<Arc<Level>>) -> Self {
+        let first = levels.first().expect("a run has a room").clone();
+        Self { run: Some(Run::new(levels)), ..Self::new(first) }
+    }
+
+    /// Whether the players compete, and do not win as a party.
+    fn is_race(&self) -> bool {
+        self.run.is_none() && self.boards.level().hero_count() == 1
+    }
+
+    fn run_progress(&self) -> Option<RunProgress> {
+        self.run.as_ref().map(Run::progress)
+    }
+
+    /// When the next room of a run comes, once this one is over.
+    fn next_room_at(&self) -> Option<Tick> {
+        self.run_progress()?.next_room_at
+    }
+
+    fn update_deadline(&mut self, out: &mut Outbox<Self>) {
+        let patience = if self.run.is_some() { TUNING.run_patience } else { TUNING.level_patience };
+        let deadline = deadline::deadline(self.boards.contenders(), patience);
+        if std::mem::replace(&mut self.deadline, deadline) != deadline {
+            broadcast(EventKind::Deadline(deadline), out);
+        }
+    }
+
+    /// Ends the level if everyone is out or the time is up, and gives up a round that nobody attends.
+    fn end_level_if_over(&mut self, out: &mut Outbox<Self>) {
         if self.seats.values().any(|seat| seat.kind == PlayerKind::Person && !seat.is_idle) {
             self.person_last_seen = self.now;
         }
-        let abandoned = self.now.since(self.person_last_seen) >= TUNING.unattended_ticks;
-        match &self.round {
-            RoundKind::Race(race) if race.deadline().is_some() => race.outcome(self.now),
-            RoundKind::Race(_) => abandoned.then_some(Outcome::Lost),
-            RoundKind::Coop(coop) => coop.outcome().or(abandoned.then_some(Outcome::Lost)),
+        let Some(deadline) = self.deadline else {
+            let is_abandoned = self.now.since(self.person_last_seen) >= TUNING.unattended_ticks;
+            self.outcome = is_abandoned.then_some(Outcome::Lost);
+            return;
+        };
+        let is_over = self.now >= deadline || self.boards.contenders().all(|it| it.finished.is_some());
+        if is_over && !self.announce_next_room(out) {
+            let has_rivals = self.is_race() && self.seats.len() > 1;
+            self.outcome = Some(if has_rivals { Outcome::Ranked } else { Outcome::Won });
         }
     }
 }
@@ -98,80 +140,69 @@ impl Game for Crypt {
     ) {
         let mut seat = saved.seat.unwrap_or_else(|| CryptSeat::new(kind));
         seat.is_idle = false;
-        self.seats.insert(player, seat);
-        match &mut self.round {
-            RoundKind::Race(race) => broadcast(Some(race.join(player, kind, saved.racer, self.now)), out),
-            RoundKind::Coop(coop) => {
-                coop.join(player, kind, &saved.heroes);
-                broadcast(coop.holders_event(), out);
+        match saved.place {
+            Some(place) if saved.room == self.run_progress().map(|run| run.room) => {
+                self.boards.rejoin(player, place, out);
+            }
+            place_left_behind => {
+                let result = place_left_behind.and_then(|place| place.result());
+                seat.earlier_rooms = seat.earlier_rooms.plus(result.unwrap_or_default());
+                if self.run.is_none() || kind != PlayerKind::FillIn {
+                    self.boards.join(player, kind, self.now, out);
+                }
             }
         }
+        self.seats.insert(player, seat);
     }
 
     fn leave(&mut self, player: PlayerId, out: &mut Outbox<Self>) -> SavedCryptPlayer {
-        let mut saved = SavedCryptPlayer { seat: self.seats.remove(&player), ..SavedCryptPlayer::default() };
-        match &mut self.round {
-            RoundKind::Race(race) => {
-                saved.racer = race.leave(player);
-                broadcast(Some(EventKind::Withdrew(player)), out);
-            }
-            RoundKind::Coop(coop) => {
-                saved.heroes = coop.leave(player);
-                broadcast(coop.holders_event(), out);
-            }
+        SavedCryptPlayer {
+            seat: self.seats.remove(&player),
+            place: self.boards.leave(player, out),
+            room: self.run_progress().map(|run| run.room),
         }
-        saved
     }
 
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, out: &mut Outbox<Self>) {
         let Some(seat) = self.seats.get_mut(&player).filter(|seat| seat.is_idle != is_idle) else { return };
         seat.is_idle = is_idle;
-        match &mut self.round {
-            RoundKind::Race(race) => race.set_idle(player, is_idle),
-            RoundKind::Coop(coop) => {
-                coop.set_idle(player, seat.kind, is_idle);
-                broadcast(coop.holders_event(), out);
-            }
-        }
+        self.boards.set_idle(player, is_idle, out);
+    }
+
+    fn is_seamless(&self) -> bool {
+        self.run.is_none() && self.seats.len() == 1
     }
 
     fn setup(&self, viewer: PlayerId) -> Setup {
         let seat = self.seats.get(&viewer);
-        let kind = seat.map_or(PlayerKind::Person, |seat| seat.kind);
-        let (board, holders, racers, deadline) = match &self.round {
-            RoundKind::Race(race) => {
-                let own = Holder { player: viewer, kind, away: false };
-                (race.board_of(viewer), vec![Some(own)], race.standings(), race.deadline())
-            }
-            RoundKind::Coop(coop) => (Some(&coop.board), coop.holders().to_vec(), Vec::new(), None),
-        };
+        let board = self.boards.of(viewer);
+        let synced = board.map(|board| &board.synced);
         Setup {
-            level: self.level.to_text(),
-            kind,
+            level: self.boards.level().to_text(),
+            run: self.run_progress(),
+            kind: seat.map_or(PlayerKind::Person, |seat| seat.kind),
             refusals: seat.map_or(0, |seat| seat.refusals),
-            moves: board.iter().flat_map(|board| board.attempt().moves()).collect(),
-            revision: board.map_or(0, SyncedBoard::revision),
-            hinted: board.is_some_and(SyncedBoard::hinted),
-            holders,
-            racers,
-            deadline,
+            moves: synced.iter().flat_map(|synced| synced.attempt().moves()).collect(),
+            revision: synced.map_or(0, SyncedBoard::revision),
+            hinted: synced.is_some_and(SyncedBoard::hinted),
+            holders: board.map(|board| board.holders().to_vec()).unwrap_or_default(),
+            racers: self.boards.standings().collect(),
+            deadline: self.deadline,
         }
     }
 
     fn command(&mut self, player: PlayerId, command: Command, out: &mut Outbox<Self>) {
+        let is_between_rooms = self.next_room_at().is_some();
         let Some(seat) = self.seats.get_mut(&player) else { return };
         if !seat.admit(&command) {
             return;
         }
-        let (result, audience) = match &mut self.round {
-            RoundKind::Race(race) => (race.submit(player, &command, self.now), Audience::Only(player)),
-            RoundKind::Coop(coop) => (coop.submit(player, seat.kind, &command), Audience::Everyone),
-        };
-        match result {
-            CommandResult::Accepted => {
-                out.events.push((audience, Event(EventKind::Changed { by: player, change: command.change })));
-            }
-            CommandResult::Ignored => out.events.push((Audience::Only(player), Event(EventKind::Ignored))),
+        if is_between_rooms {
+            return refuse(player, seat, out);
+        }
+        match self.boards.submit(player, &command, self.now, out) {
+            CommandResult::Accepted => {}
+            CommandResult::Ignored => send(player, EventKind::Ignored, out),
             CommandResult::Refused => refuse(player, seat, out),
         }
     }
@@ -186,17 +217,15 @@ impl Game for Crypt {
                 refuse(*player, seat, out);
             }
         }
-        match &mut self.round {
-            RoundKind::Race(race) => {
-                broadcast(race.progress_event(tick), out);
-                broadcast(race.deadline_event(), out);
-            }
-            RoundKind::Coop(coop) => {
-                coop.count_idleness();
-                broadcast(coop.holders_event(), out);
+        self.boards.step(tick, out);
+        match self.next_room_at() {
+            Some(next_room_at) if tick >= next_room_at => self.enter_next_room(out),
+            Some(_) => {}
+            None => {
+                self.update_deadline(out);
+                self.end_level_if_over(out);
             }
         }
-        self.outcome = self.compute_outcome();
     }
 
     fn own(&self, _: PlayerId) {}
@@ -210,10 +239,7 @@ impl Game for Crypt {
     }
 
     fn score(&self, player: PlayerId) -> Score {
-        match &self.round {
-            RoundKind::Race(race) => race.score(player, self.now),
-            RoundKind::Coop(coop) => coop.score(self.now),
-        }
+        self.score_of(player)
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -221,27 +247,15 @@ impl Game for Crypt {
     }
 }
 
-/// Sends `event` to every player, if there is one.
-fn broadcast(event: Option<EventKind>, out: &mut Outbox<Crypt>) {
-    if let Some(event) = event {
-        out.events.push((Audience::Everyone, Event(event)));
-    }
+fn broadcast(event: EventKind, out: &mut Outbox<Crypt>) {
+    out.events.push((Audience::Everyone, Event(event)));
+}
+
+fn send(player: PlayerId, event: EventKind, out: &mut Outbox<Crypt>) {
+    out.events.push((Audience::Only(player), Event(event)));
 }
 
 fn refuse(player: PlayerId, seat: &mut CryptSeat, out: &mut Outbox<Crypt>) {
     seat.count_refusal();
-    out.events.push((Audience::Only(player), Event(EventKind::Refused)));
-}
-
-/// Half of the score is for winning, and half for nearness to par. A hint halves the sum.
-fn campaign_score(synced: &SyncedBoard) -> u8 {
-    let board = synced.board();
-    if board.status() != Status::Won {
-        return 0;
-    }
-    let half = u32::from(Score::MAX_CAMPAIGN_SCORE) / 2;
-    let turns = board.turns().max(1);
-    let par = board.level().par().map_or(turns, |par| par.min(turns));
-    let score = (half + half * par / turns) as u8;
-    if synced.hinted() { score / 2 } else { score }
+    send(player, EventKind::Refused, out);
 }

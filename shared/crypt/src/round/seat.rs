@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use sortie_core::{PlayerKind, Rate, RateLimiter, TICK};
 
+use super::score::BoardResult;
 use super::tuning::TUNING;
 use crate::Command;
 
@@ -12,6 +13,8 @@ pub(super) struct CryptSeat {
     pub(super) kind: PlayerKind,
     pub(super) is_idle: bool,
     pub(super) refusals: u8,
+    /// What the player's boards in the earlier rooms of a run came to.
+    pub(super) earlier_rooms: BoardResult,
     commands: RateLimiter<()>,
     /// The limiter's clock. It runs only while the player is seated, so leaving earns no commands.
     seated_for: Duration,
@@ -26,6 +29,7 @@ impl CryptSeat {
             kind,
             is_idle: false,
             refusals: 0,
+            earlier_rooms: BoardResult::default(),
             commands: RateLimiter::default(),
             seated_for: Duration::ZERO,
             throttled: false,

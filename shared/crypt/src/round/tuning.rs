@@ -9,30 +9,37 @@ pub(super) struct RoundTuning {
     pub(super) command_burst: u32,
     /// How often racers are sent each other's progress.
     pub(super) progress_ticks: u32,
-    /// The time that the other racers get after the first finish.
+    /// The time that the others get after the first finish.
     pub(super) chase_ticks: u32,
-    /// The time that is added for each turn of that finish, up to `bot_chase_ticks` in all.
-    pub(super) chase_ticks_per_turn: u32,
-    /// The time that people get instead while only bots have finished. It is long because bots know the
-    /// solution, and do not mind waiting.
-    pub(super) bot_chase_ticks: u32,
-    /// The time that bots get once every person has finished.
-    pub(super) straggler_ticks: u32,
-    /// How long a player can be idle before others may move their hero. A race also waits this long for a
-    /// player's first command.
+    pub(super) level_patience: BotPatience,
+    pub(super) run_patience: BotPatience,
+    /// The pause between one room of a run and the next.
+    pub(super) between_rooms_ticks: u32,
+    /// How long a player can be idle before others may move their hero, or wait outside before they may move the
+    /// heroes who are still in. A level also waits this long for a player's first command.
     pub(super) away_ticks: u32,
     /// How long a round lasts with no active person in it, in case the bots cannot solve its level.
     pub(super) unattended_ticks: u32,
+}
+
+/// How long people and bots wait for each other.
+#[derive(Clone, Copy)]
+pub(super) struct BotPatience {
+    /// The time that people get while only bots have finished, if it is limited. It is long because bots know the
+    /// solution, and do not mind waiting.
+    pub(super) for_people_ticks: Option<u32>,
+    /// The time that bots get once every person has finished.
+    pub(super) for_bots_ticks: u32,
 }
 
 pub(super) const TUNING: RoundTuning = RoundTuning {
     command_ticks: 2,
     command_burst: 64,
     progress_ticks: 20,
-    chase_ticks: 60 * TICK_HZ,
-    chase_ticks_per_turn: 3 * TICK_HZ,
-    bot_chase_ticks: 600 * TICK_HZ,
-    straggler_ticks: 10 * TICK_HZ,
+    chase_ticks: 30 * TICK_HZ,
+    level_patience: BotPatience { for_people_ticks: Some(600 * TICK_HZ), for_bots_ticks: 10 * TICK_HZ },
+    run_patience: BotPatience { for_people_ticks: None, for_bots_ticks: 0 },
+    between_rooms_ticks: 5 * TICK_HZ / 2,
     away_ticks: 30 * TICK_HZ,
     unattended_ticks: 900 * TICK_HZ,
 };

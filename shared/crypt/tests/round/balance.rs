@@ -3,40 +3,74 @@
 use std::sync::Arc;
 
 use sortie_core::PlayerKind::Person;
-use sortie_core::{Game, PlayerId, TICK_HZ, Tick};
-use sortie_crypt::{Effect, Level, builtin};
+use sortie_core::{Game, PlayerId, Replica, TICK_HZ, Tick};
+use sortie_crypt::{CryptReplica, Effect, Level, builtin};
 
 use crate::room::{FAR_DELAY, TestRoom};
 
-/// A room with `playing` people on autopilot, and after them `idle` people who never touch a key.
-fn room(level: &Arc<Level>, first_seat: u8, playing: u8, idle: u8) -> TestRoom {
-    let mut room = TestRoom::new(level.clone());
-    for seat in first_seat..first_seat + playing + idle {
-        room.join(seat, Person, FAR_DELAY);
+/// A room with four people on autopilot, and after them a fifth of the given sort.
+fn race_room(level: &Arc<Level>, first_seat: u8, fifth: Fifth) -> TestRoom {
+    let mut room = room(level, first_seat, 4);
+    if fifth != Fifth::Absent {
+        room.join(first_seat + 4, Person, FAR_DELAY);
     }
-    for seat in first_seat..first_seat + playing {
+    if fifth == Fifth::Stuck {
+        room.run(FAR_DELAY);
+        room.act(first_seat + 4, "L");
+    }
+    room
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fifth {
+    Absent,
+    NeverMoves,
+    Stuck,
+}
+
+/// A room of people on autopilot.
+fn room(level: &Arc<Level>, first_seat: u8, people: u8) -> TestRoom {
+    let mut room = TestRoom::new(level.clone());
+    for seat in first_seat..first_seat + people {
+        room.join(seat, Person, FAR_DELAY);
         room.autopilot(seat);
     }
     room
 }
 
 /// The seconds from the first finish to the end of the round, for each race level. A bot's seed is its seat.
-fn race_waits_s(idle: u8) -> Vec<u32> {
+fn race_waits_s(fifth: Fifth) -> Vec<u32> {
     let levels = builtin().iter().map(|it| &it.level).filter(|level| level.hero_count() == 1);
-    let wait_s = |(first_seat, level)| {
-        let mut room = room(level, first_seat, 4, idle);
-        room.run_to_end(600).expect("a race ends");
-        let finishes_s = (first_seat..first_seat + 4).map(|seat| room.crypt.score(PlayerId(seat)).tallies[1]);
-        room.now.0 / TICK_HZ - finishes_s.min().expect("four racers")
-    };
+    let wait_s = |(first_seat, level)| seconds_after_first_finish(race_room(level, first_seat, fifth));
     (0..).step_by(5).zip(levels).map(wait_s).collect()
+}
+
+/// The same for each shared level, where one board is full and a further one has a person who is stuck.
+fn further_board_waits_s() -> Vec<u32> {
+    let levels = builtin().iter().map(|it| &it.level).filter(|level| level.hero_count() > 1);
+    let wait_s = |level: &Arc<Level>| {
+        let heroes = level.hero_count() as u8;
+        let mut room = room(level, 0, heroes);
+        room.join(heroes, Person, FAR_DELAY);
+        room.act(heroes, "L");
+        seconds_after_first_finish(room)
+    };
+    levels.map(wait_s).collect()
+}
+
+fn seconds_after_first_finish(mut room: TestRoom) -> u32 {
+    room.run_to_end(600).expect("a round ends");
+    let standings =
+        CryptReplica::open(room.crypt.setup(PlayerId(0)), PlayerId(0)).expect("a set-up").standings();
+    let first_finish = standings.iter().filter_map(|(_, progress)| progress.finished).min();
+    room.now.since(first_finish.expect("a finish")).div_ceil(TICK_HZ)
 }
 
 /// The longest that any one hero goes without a move, for each shared level.
 fn coop_waits_s() -> Vec<u32> {
     let levels = builtin().iter().map(|it| &it.level).filter(|level| level.hero_count() > 1);
     let wait_s = |level: &Arc<Level>| {
-        let mut room = room(level, 0, level.hero_count() as u8, 0);
+        let mut room = room(level, 0, level.hero_count() as u8);
         let mut last_moves = vec![Tick(0); level.hero_count()];
         let mut longest = 0;
         while room.crypt.outcome().is_none() {
@@ -58,10 +92,12 @@ fn coop_waits_s() -> Vec<u32> {
     levels.map(wait_s).collect()
 }
 
-fn rows() -> [(&'static str, Vec<u32>); 3] {
+fn rows() -> [(&'static str, Vec<u32>); 5] {
     [
-        ("Race of 4: first finish to the end", race_waits_s(0)),
-        ("The same, with a fifth who never moves", race_waits_s(1)),
+        ("Race of 4: first finish to the end", race_waits_s(Fifth::Absent)),
+        ("The same, with a fifth who never moves", race_waits_s(Fifth::NeverMoves)),
+        ("The same, with a fifth who is stuck", race_waits_s(Fifth::Stuck)),
+        ("Shared level with a stuck further board: first finish to the end", further_board_waits_s()),
         ("Shared level: between a hero's moves", coop_waits_s()),
     ]
 }

@@ -39,7 +39,7 @@ fn bots_clear_every_shared_level_in_par_with_no_command_refused() {
     for BuiltinLevel { id, level } in shared_levels() {
         for delays in [&[0][..], &[FAR_DELAY; 4], &[0, FAR_DELAY]] {
             let mut room = TestRoom::new(level.clone());
-            for (seat, delay) in (0..).zip(delays) {
+            for (seat, delay) in (0..).zip(delays).take(level.hero_count()) {
                 room.join(seat, Bot, *delay);
             }
             assert_eq!(room.run_to_end(60), Some(Outcome::Won), "{id} at {delays:?}");
@@ -83,10 +83,11 @@ fn bots_undo_the_dead_end_that_a_person_left_them() {
     room.act(0, "1E1W");
     room.settle();
     for seat in 1..3 {
-        room.join(seat, Bot, FAR_DELAY);
+        room.join(seat, FillIn, FAR_DELAY);
     }
     room.leave(0);
     assert_eq!(room.run_to_end(30), Some(Outcome::Won));
+    assert!(room.client(1).effects.contains(&Effect::Undone { by: PlayerId(1) }));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What a modified client or server cannot do.
 
 use serde_json::json;
-use sortie_core::PlayerKind::Person;
+use sortie_core::PlayerKind::{FillIn, Person};
 use sortie_core::{Game, PlayerId, Replica};
 use sortie_crypt::{Action, Attempt, Command, CryptReplica};
 
@@ -16,8 +16,9 @@ fn forged(command: Option<Command>, refusals: usize) -> Command {
 }
 
 #[test]
-fn nobody_moves_anothers_hero_and_a_spectator_changes_nothing() {
-    let mut room = TestRoom::with_people(FIELD, 3, 0);
+fn nobody_moves_anothers_hero_and_a_player_with_no_hero_changes_nothing() {
+    let mut room = TestRoom::with_people(FIELD, 2, 0);
+    room.join(2, FillIn, 0);
     room.act(0, "E");
     room.settle();
     let first = room.replica(0);

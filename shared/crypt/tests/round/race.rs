@@ -71,14 +71,42 @@ fn a_racer_who_never_moves_is_waited_for_until_30_s_after_joining() {
 }
 
 #[test]
-fn a_racer_who_has_begun_holds_the_others_up_for_about_a_minute() {
-    let mut room = TestRoom::with_people(DASH, 2, FAR_DELAY);
-    room.act(0, "EEE");
-    room.run_seconds(25);
+fn a_stuck_racer_holds_the_others_for_30_s_however_long_the_level_and_whoever_joins() {
+    let mut room = TestRoom::with_people(&format!(">{}D", ".".repeat(55)), 2, 0);
     room.act(1, "E");
-    assert_eq!(room.run_to_end(35), None);
-    assert_eq!(room.run_to_end(15), Some(Outcome::Ranked));
+    room.run_seconds(100);
+    room.act(0, &"E".repeat(56));
+    let finished = room.now;
+    for seat in 2..7 {
+        assert_eq!(room.run_to_end(5), None);
+        room.act(1, "L");
+        room.join(seat, Person, 0);
+    }
+    assert_eq!(room.run_to_end(10), Some(Outcome::Ranked));
+    assert_eq!(room.now, finished + 30 * TICK_HZ);
     assert_eq!(room.replica(1).deadline(), Some(room.now));
+}
+
+#[test]
+fn a_racer_who_resumes_has_the_same_board_and_the_same_hint() {
+    let mut room = TestRoom::with_people(DASH, 2, 0);
+    room.act(0, "E");
+    room.send(0, |replica| replica.hint().map(|(command, _)| command));
+    room.settle();
+    let saved = room.leave(0);
+    room.join(0, Person, 0);
+    room.resume(2, saved);
+    assert_eq!([0, 2].map(|seat| room.replica(seat).board().turns()), [0, 1]);
+    assert!(room.replica(2).hinted());
+}
+
+#[test]
+fn only_a_lone_player_has_a_seamless_round() {
+    let mut room = TestRoom::with_people(DASH, 1, 0);
+    assert!(room.crypt.is_seamless() && room.replica(0).is_alone());
+    room.join(1, FillIn, 0);
+    room.run(1);
+    assert!(!room.crypt.is_seamless() && !room.replica(0).is_alone());
 }
 
 #[test]

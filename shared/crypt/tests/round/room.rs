@@ -9,7 +9,9 @@ use serde::de::DeserializeOwned;
 use sortie_core::{
     Brain, Game, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica, SearchBudget, TICK_HZ, Tick,
 };
-use sortie_crypt::{Board, Command, Crypt, CryptBrain, CryptReplica, Effect, Event, Level, Move, rate};
+use sortie_crypt::{
+    Board, Command, Crypt, CryptBrain, CryptReplica, Effect, Event, Level, Move, SavedCryptPlayer, rate,
+};
 
 /// The delay each way of a 200 ms round trip, in ticks.
 pub(crate) const FAR_DELAY: u32 = 6;
@@ -47,15 +49,29 @@ impl TestClient {
     }
 }
 
+/// The level on `grid`, with its par.
+pub(crate) fn level(grid: &str) -> Arc<Level> {
+    let level = Level::parse(&format!("grid = '''\n{grid}'''")).expect("a valid level");
+    Arc::new(rate(level).expect("a level that can be won"))
+}
+
 impl TestRoom {
     pub(crate) fn new(level: Arc<Level>) -> Self {
-        Self { crypt: Crypt::new(level), now: Tick(0), clients: BTreeMap::new() }
+        Self::of(Crypt::new(level))
+    }
+
+    pub(crate) fn of(crypt: Crypt) -> Self {
+        Self { crypt, now: Tick(0), clients: BTreeMap::new() }
     }
 
     /// A room on `grid` with `people` in the first seats.
     pub(crate) fn with_people(grid: &str, people: u8, delay: u32) -> Self {
-        let level = Level::parse(&format!("grid = '''\n{grid}'''")).expect("a valid level");
-        let mut room = Self::new(Arc::new(rate(level).expect("a level that can be won")));
+        Self::seating(Crypt::new(level(grid)), people, delay)
+    }
+
+    /// A room that plays `crypt`, with `people` in the first seats.
+    pub(crate) fn seating(crypt: Crypt, people: u8, delay: u32) -> Self {
+        let mut room = Self::of(crypt);
         for seat in 0..people {
             room.join(seat, PlayerKind::Person, delay);
         }
@@ -64,8 +80,22 @@ impl TestRoom {
     }
 
     pub(crate) fn join(&mut self, seat: u8, kind: PlayerKind, delay: u32) {
+        self.on_server(|crypt, out| crypt.join(PlayerId(seat), kind, out));
+        self.connect(seat, kind, delay);
+    }
+
+    /// Seats a person who has [left](Self::leave).
+    pub(crate) fn resume(&mut self, seat: u8, saved: SavedCryptPlayer) {
+        self.on_server(|crypt, out| crypt.rejoin(PlayerId(seat), PlayerKind::Person, saved, out));
+        self.connect(seat, PlayerKind::Person, 0);
+    }
+
+    pub(crate) fn set_idle(&mut self, seat: u8, is_idle: bool) {
+        self.on_server(|crypt, out| crypt.set_idle(PlayerId(seat), is_idle, out));
+    }
+
+    fn connect(&mut self, seat: u8, kind: PlayerKind, delay: u32) {
         let player = PlayerId(seat);
-        self.on_server(|crypt, out| crypt.join(player, kind, out));
         let replica =
             CryptReplica::open(round_trip(&self.crypt.setup(player)), player).expect("a valid set-up");
         let brain = (kind != PlayerKind::Person).then(|| CryptBrain::new(seat.into()));
@@ -79,9 +109,10 @@ impl TestRoom {
         self.clients.get_mut(&seat).expect("a taken seat").brain = Some(CryptBrain::new(seat.into()));
     }
 
-    pub(crate) fn leave(&mut self, seat: u8) {
+    /// Removes a player. Their place is kept for as long as the result is.
+    pub(crate) fn leave(&mut self, seat: u8) -> SavedCryptPlayer {
         self.clients.remove(&seat);
-        self.on_server(|crypt, out| _ = crypt.leave(PlayerId(seat), out));
+        self.on_server(|crypt, out| crypt.leave(PlayerId(seat), out))
     }
 
     pub(crate) fn client(&self, seat: u8) -> &TestClient {
@@ -178,14 +209,15 @@ impl TestRoom {
     }
 
     /// Calls `work` on the server's round, and sends the events that it produces to the clients.
-    pub(crate) fn on_server(&mut self, work: impl FnOnce(&mut Crypt, &mut Outbox<Crypt>)) {
+    pub(crate) fn on_server<T>(&mut self, work: impl FnOnce(&mut Crypt, &mut Outbox<Crypt>) -> T) -> T {
         let mut out = Outbox::default();
-        work(&mut self.crypt, &mut out);
+        let result = work(&mut self.crypt, &mut out);
         for (audience, event) in out.events {
             for (_, client) in self.clients.iter_mut().filter(|(seat, _)| audience.includes(PlayerId(**seat)))
             {
                 client.down.push_back((self.now + client.delay, round_trip(&event)));
             }
         }
+        result
     }
 }

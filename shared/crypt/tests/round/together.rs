@@ -154,63 +154,57 @@ fn the_party_wins_together_and_a_win_is_final() {
 }
 
 #[test]
-fn a_spectator_shares_the_score_but_has_not_moved_even_when_assigned_a_hero_at_the_end() {
-    let mut room = TestRoom::with_people(">D\n>.", 3, 0);
-    room.act(0, "1E");
-    room.settle();
-    room.leave(0);
-    room.settle();
-    room.act(1, "2E2N");
+fn a_player_who_has_not_moved_shares_the_score() {
+    let mut room = TestRoom::with_people(">D\n>.", 2, 0);
+    room.run_seconds(31);
+    room.act(0, "1E2E2N");
     assert_eq!(room.run_to_end(1), Some(Outcome::Won));
-    assert_eq!((room.heroes(2), room.crypt.score(PlayerId(2)).campaign_score), (vec![0], 100));
-    assert_eq!([1, 2].map(|seat| room.replica(seat).has_moved()), [true, false]);
+    assert_eq!(room.crypt.score(PlayerId(1)).campaign_score, 100);
+    assert_eq!([0, 1].map(|seat| room.replica(seat).has_moved()), [true, false]);
 }
 
 #[test]
-fn heroes_are_assigned_evenly_and_reassigned_and_extra_players_spectate() {
+fn heroes_are_assigned_evenly_and_reassigned() {
     let mut room = TestRoom::with_people(FOUR, 2, 0);
     assert_eq!([room.heroes(0), room.heroes(1)], [[0, 1], [2, 3]]);
-    for seat in 2..5 {
+    for seat in 2..4 {
         room.join(seat, Person, 0);
     }
     room.settle();
-    assert_eq!([0, 1, 2, 3, 4].map(|seat| room.heroes(seat).len()), [1, 1, 1, 1, 0]);
-    let left_behind = room.heroes(1);
+    assert_eq!([0, 1, 2, 3].map(|seat| room.heroes(seat).len()), [1; 4]);
     room.leave(1);
     room.settle();
-    assert_eq!(room.heroes(4), left_behind);
+    assert_eq!([0, 2, 3].map(|seat| room.heroes(seat).len()), [2, 1, 1]);
 }
 
 #[test]
 fn a_bot_gives_up_a_hero_to_a_person_and_never_takes_one() {
-    let mut rng = Rng::new(5);
-    let mut room = TestRoom::with_people(FOUR, 0, 0);
-    let mut seats = [None; 7];
-    let held_by_people = |room: &TestRoom, seats: &[_]| -> Vec<usize> {
-        (0..)
-            .zip(seats)
-            .filter(|(_, it)| **it == Some(Person))
-            .map(|(seat, _)| room.heroes(seat).len())
-            .collect()
-    };
-    for _ in 0..2000 {
-        let before: usize = held_by_people(&room, &seats).iter().sum();
-        let seat = rng.below(7) as usize;
-        seats[seat] =
-            if seats[seat].is_some() { None } else { rng.pick(&[FillIn, Bot, Person, Person]).copied() };
-        match seats[seat] {
-            Some(kind) => room.join(seat as u8, kind, 0),
-            None => room.leave(seat as u8),
-        }
+    for bot in [FillIn, Bot] {
+        let mut room = TestRoom::with_people(FOUR, 0, 0);
+        room.join(0, bot, 0);
+        room.join(1, Person, 0);
         room.run(1);
-        let counts = held_by_people(&room, &seats);
-        let held: usize = counts.iter().sum();
-        assert!(counts.is_empty() || held >= before.max(counts.len().min(4)), "{counts:?} after {before}");
-        assert!(counts.iter().all(|a| counts.iter().all(|b| a.abs_diff(*b) <= 1)), "{counts:?}");
-        let assigned: usize =
-            (0..7).filter(|it| seats[*it].is_some()).map(|it| room.heroes(it as u8).len()).sum();
-        assert_eq!(assigned, if seats == [None; 7] { 0 } else { 4 });
+        assert_eq!([0, 1].map(|seat| room.heroes(seat).len()), [2, 2]);
+        room.leave(0);
+        room.join(2, bot, 0);
+        room.run(1);
+        assert_eq!(room.heroes(1).len(), 4);
     }
+}
+
+#[test]
+fn a_person_who_has_been_out_for_30_s_may_move_a_stuck_partners_hero() {
+    let mut room = TestRoom::with_people(">D\n>.", 2, 0);
+    room.act(0, "1E");
+    for _ in 0..5 {
+        room.run_seconds(5);
+        room.act(1, "2S");
+    }
+    assert_eq!(room.heroes(0), [0]);
+    room.run_seconds(6);
+    assert_eq!([room.heroes(0), room.heroes(1)], [[0, 1], [0, 1]]);
+    room.act(0, "2E2N");
+    assert_eq!(room.run_to_end(1), Some(Outcome::Won));
 }
 
 #[test]
