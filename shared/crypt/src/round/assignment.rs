@@ -65,14 +65,18 @@ impl HeroAssignment {
     }
 
     /// The next hero to transfer, and who gets it. Players of the highest rank with the fewest heroes choose
-    /// first. They take a free hero, or else one from the holder of lowest rank with the most heroes.
+    /// first. They take a free hero, or else one from the holder of lowest rank with the most heroes. A client's
+    /// only hero is taken last, so that no client is left watching while a partner has two.
     fn next_transfer(&self) -> Option<(usize, HeroCandidate)> {
         let mut takers = self.players.clone();
         takers.sort_by_key(|taker| (Reverse(taker.kind), self.hero_count_of(*taker)));
         takers.into_iter().find_map(|taker| {
             let offered = (0..self.holders.len()).filter(|hero| self.may_take(taker, self.holders[*hero]));
             let claim = |hero: &usize| {
-                self.holders[*hero].map(|holder| (holder.kind, Reverse(self.hero_count_of(holder))))
+                self.holders[*hero].map(|holder| {
+                    let count = self.hero_count_of(holder);
+                    (count == 1 && holder.kind != PlayerKind::FillIn, holder.kind, Reverse(count))
+                })
             };
             offered.min_by_key(|hero| (claim(hero), Reverse(*hero))).map(|hero| (hero, taker))
         })
