@@ -31,6 +31,11 @@ pub(crate) const GUARD_SIGHT_CHECKS: u32 = 8192;
 /// of them somewhere new is spread over several ticks.
 pub(crate) const GUARD_PATH_SEARCHES: u32 = 2;
 
+/// The players whom the boss checks its line of sight to in one look, at up to two rays each, and the players
+/// toward whom it lays out a lane when it wants to charge. The nearest come first.
+pub(crate) const BOSS_SIGHT_CHECKS: usize = 16;
+pub(crate) const BOSS_LANES: usize = 3;
+
 /// The searches for a path or for cover of all of a room's fill-in bots in a tick. Each bot needs one as a
 /// round begins, and up to about one a second after that. A bot that is left out keeps to its old path, and asks
 /// again in the next tick.

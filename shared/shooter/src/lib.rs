@@ -9,6 +9,7 @@
 //! | `world` | One tick of everything that moves |
 //! | `referee` | Spawning, waves, teams, flags, and the end of a round |
 //! | `player`, `guards`, `bot` | A player's body, the enemies in an assault, and a bot that plays as a player |
+//! | `boss` | The boss's phases, attacks and armour |
 //! | `combat` | Shots, bullets, hitboxes and lag compensation |
 //! | `explosives` | Grenades, rockets, barrels and the reach of a blast |
 //! | `hostility` | Who may hurt whom |
@@ -17,6 +18,7 @@
 //! | `budget` | The limits on one tick's work |
 
 mod aim;
+mod boss;
 mod bot;
 mod budget;
 mod camera;

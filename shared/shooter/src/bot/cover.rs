@@ -5,9 +5,9 @@ use sortie_core::{Observation, TICK_HZ, Tick};
 use sortie_map::{Map, Walker};
 
 use super::senses::{Contact, Senses};
-use super::terrain::Hazard;
+use super::terrain::step_on_floor;
 use crate::Shooter;
-use crate::combat::{CHEST_M, HEAD_M};
+use crate::combat::HEAD_M;
 
 /// A bot looks for cover in this many directions, in steps of this length, and for this many steps.
 const DIRECTIONS: u8 = 8;
@@ -89,11 +89,4 @@ fn find_cover(map: &Map, feet: Vec3, enemy: &Contact) -> Option<Vec3> {
     let cost_m = |place: Vec3| place.distance(feet) + if hides(place, HEAD_M) { TALL_COVER_M } else { 0.0 };
     let places = Some(feet).filter(hides_body).into_iter().chain((0..DIRECTIONS).filter_map(nearest_along));
     places.map(|place| (cost_m(place), place)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
-}
-
-/// Where a level step ends, if that is on the navmesh, with no wall on the way and no jump pad near.
-fn step_on_floor(map: &Map, from: Vec3, step: Vec3) -> Option<Vec3> {
-    let to = map.navmesh.under(from + step + Vec3::Y * Walker::STEP_M, 2.0 * Walker::STEP_M)?.point;
-    let waist = Vec3::Y * CHEST_M / 2.0;
-    (map.solid.is_clear(from + waist, to + waist) && Hazard::pad_near(map, to).is_none()).then_some(to)
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use sortie_core::{Coarse, Observation, TICK_HZ};
 
-use super::Bot;
+use super::coop::Protection;
 use super::cover::DUCK_M;
 use super::navigation::Urgency;
 use super::senses::Contact;
@@ -12,6 +12,7 @@ use super::terrain::has_floor_ahead;
 use super::weapons::{
     aim_point, best_weapon, is_rocket_blocked, preferred_range_m, should_strike, weapon_to_reload,
 };
+use super::{Bot, is_cooperative};
 use crate::{Command, HandAction, Look, Shooter, Weapon};
 
 /// A bot that wants to strike runs at an enemy within the first share of a strike's reach, and strikes within the
@@ -37,6 +38,9 @@ impl Bot {
         course: Option<Vec3>,
     ) -> bool {
         let Some(course) = course else { return true };
+        if is_cooperative(seen) {
+            return self.is_guard_worth_fighting(seen, enemy);
+        }
         let (direction, distance_m) = (enemy.feet - seen.own.avatar.position.get()).normalize_and_length();
         match self.navigator.urgency() {
             Urgency::Advance => {
@@ -87,6 +91,10 @@ impl Bot {
         }
         if should_strike(seen, enemy, STRIKE_REACHES) {
             self.intent.strikes.press();
+        } else if self.senses.barrel.is_none() && self.holds_fire(seen, enemy) {
+            if Protection::of(&enemy.body, muzzle) == Some(Protection::Armour) {
+                self.reload(seen);
+            }
         } else if avatar.arsenal.held() == Weapon::Launcher {
             self.intent.firing = self.aim.has_settled_on(goal)
                 && !is_rocket_blocked(seen, muzzle, self.aim.look.forward(), point.distance(muzzle));
@@ -110,7 +118,9 @@ impl Bot {
     /// Stands and cooks a grenade, or lets it go.
     pub(super) fn throw(&mut self, seen: &Observation<'_, Shooter>, aim: Look) {
         self.aim.turn_to(aim);
-        let is_hurried = self.senses.is_startled(seen.tick) || self.senses.opponent(seen.tick).is_some();
+        let is_hurried = self.senses.is_startled(seen.tick)
+            || self.senses.opponent(seen.tick).is_some()
+            || self.coop.dangers.is_alarmed();
         self.intent.cooking = self.grenadier.keeps_cooking(seen, self.aim.has_settled_on(aim), is_hurried);
         self.footwork.rest(seen);
         self.run_at(Vec3::ZERO);
@@ -132,7 +142,8 @@ impl Bot {
     pub(super) fn ping(&mut self, seen: &Observation<'_, Shooter>) -> Option<Command> {
         let enemy = self.senses.contact?;
         let is_quiet = seen.replica.marks(seen.tick).next().is_none();
-        if !seen.replica.setup.rules.has_teams() || !is_quiet || seen.tick < self.next_ping {
+        let has_listener = seen.replica.setup.rules.has_teams() || self.coop.is_worth_a_ping(&enemy);
+        if !has_listener || !is_quiet || seen.tick < self.next_ping {
             return None;
         }
         self.next_ping = seen.tick + PING_EVERY_TICKS;

@@ -1,4 +1,4 @@
-//! Choosing where a bot goes: to a flag, to supplies, to a team-mate, after an enemy, or just somewhere new.
+//! Choosing where a bot goes: to a flag, to supplies, after an enemy, or just somewhere new.
 
 use std::collections::VecDeque;
 
@@ -10,10 +10,9 @@ use super::flags::FlagPlay;
 use super::navigation::{Goal, Navigator, Urgency};
 use super::senses::Contact;
 use super::skill::Skill;
-use super::team::team_mates;
 use crate::{Shooter, Weapon, pickups};
 
-/// How far a bot goes for a pickup that it needs, for a downed team-mate, or to a team-mate's mark.
+/// How far a bot goes for a pickup that it needs, or to a team-mate's mark.
 const NEED_M: f32 = 45.0;
 /// How far a bot goes for a pickup that it could merely use.
 const WANT_M: f32 = 12.0;
@@ -44,23 +43,32 @@ pub(super) struct GoalChooser {
 
 impl GoalChooser {
     pub(super) fn choose(&mut self, situation: &Situation, rng: &mut Rng) -> Option<Goal> {
-        let Situation { seen, navigator, .. } = *situation;
-        self.history.truncate(HISTORY_LENGTH - 1);
-        self.history.push_front(situation.feet());
         // A carrier has nowhere to go but home, and so keeps trying.
-        let is_kept = |goal: &Goal| goal.urgency == Urgency::Escape || !navigator.has_given_up_on(goal.place);
+        let is_kept =
+            |goal: &Goal| goal.urgency == Urgency::Escape || !situation.navigator.has_given_up_on(goal.place);
         let duty = self.flag_play.goal(situation, rng).filter(is_kept);
-        match duty {
+        let goal = match duty {
             Some(goal) if goal.urgency >= Urgency::Urgent => duty,
             Some(_) => situation.supplies(ON_DUTY_SHARE).or(duty),
-            None => situation.supplies(1.0).or_else(|| situation.quarry()).or_else(|| {
-                let waypoints = &seen.replica.map.markers.waypoints;
-                Some(
-                    Urgency::Roam
-                        .at(navigator.roaming_to().or_else(|| self.fresh_waypoint(waypoints, rng))?),
-                )
-            }),
-        }
+            None => situation.supplies(1.0).or_else(|| situation.quarry()),
+        };
+        self.or_roam(goal, situation, rng)
+    }
+
+    /// Notes where the bot is, and gives it somewhere to roam to if it has no goal.
+    pub(super) fn or_roam(
+        &mut self,
+        goal: Option<Goal>,
+        situation: &Situation,
+        rng: &mut Rng,
+    ) -> Option<Goal> {
+        self.history.truncate(HISTORY_LENGTH - 1);
+        self.history.push_front(situation.feet());
+        goal.or_else(|| {
+            let waypoints = &situation.seen.replica.map.markers.waypoints;
+            let place = situation.navigator.roaming_to().or_else(|| self.fresh_waypoint(waypoints, rng))?;
+            Some(Urgency::Roam.at(place))
+        })
     }
 
     /// A random waypoint, and if a few tries find one, one that the bot has not passed lately.
@@ -77,24 +85,30 @@ impl Situation<'_> {
         self.seen.own.avatar.position.get()
     }
 
-    /// A pickup or a downed team-mate, within that share of the usual distances.
+    /// A pickup within that share of the usual distances.
     fn supplies(&self, share: f32) -> Option<Goal> {
+        self.needed_supply(share).or_else(|| self.wanted_supply(share))
+    }
+
+    /// Health for a bot that is badly hurt, or ammunition for one that has run out.
+    pub(super) fn needed_supply(&self, share: f32) -> Option<Goal> {
+        Some(Urgency::Urgent.at(self.nearest(NEED_M * share, needed_pickups(self.seen))?))
+    }
+
+    /// A prize, or else anything near that the bot could use.
+    pub(super) fn wanted_supply(&self, share: f32) -> Option<Goal> {
         let seen = self.seen;
         let prize_m = self.skill.prize_m * share;
         let is_prize = |supply| matches!(supply, Supply::Armour | Supply::Launcher);
-        let urgent = self
-            .nearest(NEED_M * share, needed_pickups(seen))
-            .or_else(|| self.nearest(NEED_M, downed_team_mates(seen)));
-        let optional = || {
-            self.nearest(2.0 * prize_m, overdrives(seen))
-                .or_else(|| self.nearest(prize_m, useful_pickups(seen, is_prize)))
-                .or_else(|| self.nearest(WANT_M * share, useful_pickups(seen, |_| true)))
-        };
-        urgent.map(|place| Urgency::Urgent.at(place)).or_else(|| Some(Urgency::Optional.at(optional()?)))
+        let place = self
+            .nearest(2.0 * prize_m, overdrives(seen))
+            .or_else(|| self.nearest(prize_m, useful_pickups(seen, is_prize)))
+            .or_else(|| self.nearest(WANT_M * share, useful_pickups(seen, |_| true)));
+        Some(Urgency::Optional.at(place?))
     }
 
     /// The nearest guard, the place at which the bot last saw a hostile player, or a team-mate's mark.
-    fn quarry(&self) -> Option<Goal> {
+    pub(super) fn quarry(&self) -> Option<Goal> {
         let seen = self.seen;
         let is_ahead = |place: &Vec3| place.distance(self.feet()) > PASSED_M;
         let trail = self.contact.filter(|enemy| enemy.body.kind.is_player()).map(|enemy| enemy.feet);
@@ -138,14 +152,15 @@ fn useful_pickups(
     })
 }
 
+/// The places of the map's pickups and the director's drops that hold a wanted supply.
 fn pickups_of(
     seen: &Observation<'_, Shooter>,
     is_wanted: impl Fn(Supply) -> bool,
 ) -> impl Iterator<Item = Vec3> {
     let pickups = seen.replica.map.markers.pickups.iter().enumerate();
-    let wanted =
-        pickups.filter(move |&(index, &(supply, _))| seen.own.status.has_pickup(index) && is_wanted(supply));
-    wanted.map(|(_, &(_, place))| place)
+    let pickups = pickups.filter(|&(index, _)| seen.own.status.has_pickup(index)).map(|(_, &pickup)| pickup);
+    let drops = seen.replica.setup.mission.drops.iter().map(|drop| (drop.supply, drop.at.get()));
+    pickups.chain(drops).filter(move |&(supply, _)| is_wanted(supply)).map(|(_, place)| place)
 }
 
 /// The places at which the overdrive lies, or will by the time that the bot has run there.
@@ -160,14 +175,6 @@ fn overdrives(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
             || seen.own.status.has_pickup(index) || place.distance(seen.own.avatar.position.get()) >= run_m;
         (supply == Supply::Overdrive && is_due()).then_some(place)
     })
-}
-
-/// Only in an assault can a player be revived.
-fn downed_team_mates(seen: &Observation<'_, Shooter>) -> impl Iterator<Item = Vec3> {
-    let can_revive = !seen.replica.setup.rules.has_hostile_players();
-    team_mates(seen)
-        .filter(move |(_, body)| can_revive && !body.is_alive())
-        .map(|(_, body)| body.position.get())
 }
 
 /// Every client is sent every guard, so a bot may hunt them. Where hostile players are is withheld.

@@ -4,6 +4,7 @@ use glam::Vec3;
 use sortie_core::{Observation, Rng, TICK_HZ, TICK_S, Tick};
 use sortie_map::Walker;
 
+use super::coop::Protection;
 use super::senses::Contact;
 use super::skill::Skill;
 use super::terrain::Hazard;
@@ -77,7 +78,13 @@ impl Grenadier {
         } else {
             now.since(enemy.seen_at) <= HIDDEN_TICKS
         };
-        if !is_able || !is_opening || now < self.next_chance || avatar.arsenal.reloading_until().is_some() {
+        let is_wasted = Protection::of(&enemy.body, avatar.position.get()) == Some(Protection::Armour);
+        if !is_able
+            || !is_opening
+            || is_wasted
+            || now < self.next_chance
+            || avatar.arsenal.reloading_until().is_some()
+        {
             return;
         }
         self.next_chance = now + CONSIDER_EVERY_TICKS;

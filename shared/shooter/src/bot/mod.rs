@@ -7,9 +7,11 @@
 //! | `goals`, `flags`, `team` | Where it goes |
 //! | `navigation`, `links`, `footwork`, `terrain` | How it gets there |
 //! | `fighting`, `aiming`, `weapons`, `cover`, `grenades` | How it fights |
+//! | `coop` | What it adds to these in a party that fights the guards |
 //! | `picks`, `upgrades` | Which upgrades it takes, and how it plays to them |
 
 mod aiming;
+mod coop;
 mod cover;
 mod fighting;
 mod flags;
@@ -27,6 +29,7 @@ mod upgrades;
 mod weapons;
 
 use aiming::BotAim;
+use coop::Coop;
 use cover::Cover;
 use footwork::Footwork;
 use glam::Vec3;
@@ -67,6 +70,7 @@ pub struct Bot {
     footwork: Footwork,
     cover: Cover,
     grenadier: Grenadier,
+    coop: Coop,
 }
 
 impl Brain<Shooter> for Bot {
@@ -90,6 +94,7 @@ impl Brain<Shooter> for Bot {
             footwork: Footwork::default(),
             cover: Cover::default(),
             grenadier: Grenadier::default(),
+            coop: Coop::default(),
             rng,
         }
     }
@@ -104,6 +109,8 @@ impl Brain<Shooter> for Bot {
             command = self.observe(seen);
             self.choose_goal(seen);
             self.act(seen);
+        } else if is_cooperative(seen) {
+            command = self.lie_downed(seen);
         }
         let command = command.or(self.use_upgrades(seen)).or_else(|| self.picker.pick(seen));
         Decision { input: self.intent, command }
@@ -132,21 +139,33 @@ impl Bot {
         self.footwork = Footwork::default();
         self.cover = Cover::default();
         self.grenadier = Grenadier::default();
+        self.coop = Coop::default();
     }
 
-    /// Uses the senses, and returns the ping for an enemy who has come into sight, if the bot makes one.
+    /// Uses the senses. Returns the bot's answer to a ping, or its own ping for an enemy who has come into sight.
     fn observe(&mut self, seen: &Observation<'_, Shooter>) -> Option<Command> {
         self.senses.follow(seen, &self.intent);
+        if is_cooperative(seen) {
+            self.coop.follow(seen, &self.skill, &mut self.rng);
+        }
         if seen.tick < self.next_look {
             return None;
         }
         self.next_look = seen.tick + LOOK_EVERY_TICKS;
+        if is_cooperative(seen)
+            && let Some(answer) = self.coop.look_round(seen, &self.skill, &mut self.rng)
+        {
+            self.navigator.rethink(seen.tick, &mut self.rng);
+            return Some(Command::Answer(answer));
+        }
         if self.skill.swaps_shoulders && self.senses.is_other_shoulder_better(seen, &self.intent) {
             self.intent.shoulder = self.intent.shoulder.other();
         }
-        let reaction_ticks = match self.senses.look_round(seen, &self.intent, &self.skill)? {
+        let marked = self.coop.marked_guard();
+        let reaction_ticks = match self.senses.look_round(seen, &self.intent, &self.skill, marked)? {
             Sighting::New => self.skill.reaction_ticks,
             Sighting::Again => self.skill.reaction_ticks / 2,
+            Sighting::Swarm => 0,
         };
         self.aim.acquire_target(reaction_ticks, seen.tick, &mut self.rng);
         self.ping(seen)
@@ -157,28 +176,37 @@ impl Bot {
             self.navigator.rethink(seen.tick, &mut self.rng);
         }
         if self.navigator.is_choice_due(seen.tick) && !self.links.is_crossing() {
+            self.coop.persist(seen, &mut self.navigator, &mut self.rng);
             let situation = Situation {
                 seen,
                 skill: &self.skill,
                 navigator: &self.navigator,
                 contact: self.senses.contact,
             };
-            let goal = self.goals.choose(&situation, &mut self.rng);
+            let goal = if is_cooperative(seen) {
+                let goal = self.coop.choose_goal(&situation, &mut self.rng);
+                self.goals.or_roam(goal, &situation, &mut self.rng)
+            } else {
+                self.goals.choose(&situation, &mut self.rng)
+            };
             self.navigator.set_goal(goal, situation.feet(), seen.tick, &mut self.rng);
         }
     }
 
-    /// Does the first thing that applies: fly, throw, take a link, hide, fight or travel.
+    /// Does the first thing that applies: fly, throw, flee, take a link, hide, fight or travel.
     fn act(&mut self, seen: &Observation<'_, Shooter>) {
         let is_flying = self.links.follow_flight(seen, &mut self.navigator);
         let is_crossing = self.links.is_crossing();
         let is_free = !is_flying && !is_crossing;
-        let course = if is_free { self.navigator.course(seen, self.skill.agility.moves) } else { None };
+        let moves = self.coop.moves(&self.skill, seen.tick);
+        let mut course = || self.navigator.course(seen, moves).or_else(|| self.coop.last_step(seen));
+        let course = if is_free { course() } else { None };
         let urgency = self.navigator.urgency();
         let enemy = self.senses.opponent(seen.tick);
         let enemy = enemy.filter(|enemy| self.is_worth_fighting(seen, enemy, course));
 
-        if let Some(contact) = self.senses.contact.filter(|_| is_free && urgency < Urgency::Urgent) {
+        let may_throw = is_free && urgency < Urgency::Urgent && !self.coop.dangers.is_alarmed();
+        if let Some(contact) = self.senses.contact.filter(|_| may_throw) {
             self.grenadier.consider(seen, &contact, &self.skill, &mut self.intent, &mut self.rng);
         }
         if let Some(aim) = self.grenadier.aim(seen, &self.intent) {
@@ -187,6 +215,9 @@ impl Bot {
         if is_flying {
             return self.fly(seen, enemy);
         }
+        if is_free && let Some(way) = self.coop.dangers.escape(seen) {
+            return self.flee(seen, way);
+        }
         let is_at_leisure =
             self.blast(seen.tick).is_none() && (enemy.is_none() || urgency >= Urgency::Advance);
         if (is_crossing || is_at_leisure)
@@ -194,9 +225,10 @@ impl Bot {
         {
             return self.perform(seen, manoeuvre);
         }
-        let may_hide = self.skill.takes_cover && urgency < Urgency::Escape;
+        let may_hide = self.skill.takes_cover && urgency < Urgency::Escape && self.coop.has_time_to_hide();
         match (may_hide.then(|| self.cover.place(seen, &self.senses)).flatten(), enemy) {
             (Some(place), _) => self.hide(seen, place),
+            (None, Some(enemy)) if is_cooperative(seen) => self.fight_guard(seen, &enemy, course),
             (None, Some(enemy)) => self.fight(seen, &enemy, course),
             (None, None) => self.travel(seen, course),
         }
@@ -227,7 +259,7 @@ impl Bot {
         if direction != Vec3::ZERO {
             self.aim.turn_to(Look::along(direction));
         }
-        if course == Some(direction) {
+        if course == Some(direction) && self.coop.station_at(seen.own.avatar.position.get()).is_none() {
             let straight_m = self.navigator.route.straight_m(seen.own.avatar.position.get());
             self.footwork.hurry(seen, direction, straight_m, &self.skill.agility, &mut self.intent);
         }
@@ -246,11 +278,14 @@ impl Bot {
         self.senses.grenade.or(self.grenadier.hazard(now))
     }
 
-    /// Changes a direction so that it leads away from grenades, and round any jump pad that is not on the path.
+    /// Changes a direction so that it leads away from grenades and other dangers, and round any jump pad that is not on the path.
     fn avoid_hazards(&mut self, seen: &Observation<'_, Shooter>, wish: Vec3) -> Vec3 {
         let map = &seen.replica.map;
         let feet = seen.own.avatar.position.get();
-        let mut direction = wish;
+        let mut direction = self.coop.dangers.steer(seen, wish);
+        if direction != wish {
+            self.footwork.rest(seen);
+        }
         if let Some(blast) = self.blast(seen.tick) {
             if blast.contains(feet) {
                 direction = blast.way_out(map, feet).unwrap_or(wish);
@@ -275,4 +310,8 @@ impl Bot {
         self.intent.set_aim(self.aim.look.forward());
         self.intent.set_run(direction.dot(facing.right()), direction.dot(facing.forward()));
     }
+}
+
+fn is_cooperative(seen: &Observation<'_, Shooter>) -> bool {
+    seen.replica.setup.rules.is_cooperative()
 }

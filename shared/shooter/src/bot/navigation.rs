@@ -85,6 +85,11 @@ impl Navigator {
         self.given_up.iter().any(|(goal, _)| goal.distance(place) <= SAME_GOAL_M)
     }
 
+    /// Takes it back if the bot has given up the goal that was set last, and returns whether it had.
+    pub(super) fn take_back_giving_up(&mut self) -> bool {
+        self.goal.is_none() && self.given_up.pop().is_some()
+    }
+
     pub(super) fn is_choice_due(&self, now: Tick) -> bool {
         now >= self.next_choice
     }

@@ -6,17 +6,21 @@
 use glam::Vec3;
 use sortie_core::{Between, EntityId, Observation, TICK_HZ, TICK_S, Tick};
 
+use super::coop::{best_guard, guard_kind};
+use super::is_cooperative;
 use super::skill::Skill;
 use super::team::is_carrier;
 use super::terrain::Hazard;
 use crate::aim::Cone;
 use crate::combat::{CHEST_M, Pose};
 use crate::shortlist::cheapest_first;
-use crate::{Body, EntityKind, Explosive, Fighter, Intent, Shooter, Stance};
+use crate::{Body, EntityKind, Explosive, Fighter, GuardKind, Intent, Shooter, Stance};
 
 /// A bot looks round this often. In between, it only follows the enemy that it has found.
 pub(super) const LOOK_EVERY_TICKS: u32 = 10;
-const SIGHT_M: f32 = 45.0;
+pub(super) const SIGHT_M: f32 = 45.0;
+/// It sees this far to a sniper who aims, and to a guard that has been marked.
+pub(super) const LONG_SIGHT_M: f32 = 70.0;
 const SIGHT_CONE_DEG: f32 = 150.0;
 /// The bot notices anything this near, whichever way it faces.
 const FOOTSTEPS_M: f32 = 6.0;
@@ -48,6 +52,8 @@ pub(super) enum Sighting {
     New,
     /// The bot has seen them lately, and expects them.
     Again,
+    /// It is the next of a swarm that the bot is firing into.
+    Swarm,
 }
 
 #[derive(Default)]
@@ -60,18 +66,29 @@ pub(super) struct Senses {
     /// The bot's health in the last tick, by which it notices a hit.
     health: u8,
     startled_until: Tick,
+    /// Until when the bot counts as firing into a swarm.
+    swarmed_until: Tick,
 }
 
 impl Contact {
     /// The enemy with that body, if they are in range and in line of sight of `eye`.
-    fn sight(seen: &Observation<'_, Shooter>, eye: Vec3, id: EntityId, body: &Between<Body>) -> Option<Self> {
+    pub(super) fn sight(
+        seen: &Observation<'_, Shooter>,
+        eye: Vec3,
+        id: EntityId,
+        body: &Between<Body>,
+    ) -> Option<Self> {
         let feet = body.lerp(|body| body.position.get());
-        if feet.distance(eye) > SIGHT_M {
+        let kind = guard_kind(&body.to);
+        if feet.distance(eye) > if kind.is_some() { LONG_SIGHT_M } else { SIGHT_M } {
             return None;
         }
-        let points =
-            Pose::new(feet, body.to.height).aim_heights_m().map(|height_m| feet + Vec3::Y * height_m);
-        let point = points.into_iter().find(|&point| seen.replica.map.solid.is_clear(eye, point))?;
+        let scale = kind.map_or(1.0, |kind| seen.replica.setup.tuning.guard(kind).scale);
+        let heights_m = Pose::new(feet, body.to.height).aim_heights_m().map(|height_m| height_m * scale);
+        // Under a low ceiling, only the boss's legs may be in sight.
+        let legs_m = (kind == Some(GuardKind::Warden)).then_some(CHEST_M);
+        let mut points = heights_m.into_iter().chain(legs_m).map(|height_m| feet + Vec3::Y * height_m);
+        let point = points.find(|&point| seen.replica.map.solid.is_clear(eye, point))?;
         Some(Self { id, body: body.to, feet, velocity: Vec3::ZERO, point, seen_at: seen.tick })
     }
 
@@ -106,6 +123,9 @@ impl Senses {
         }
         self.contact.take_if(|contact| seen.tick.since(contact.seen_at) > MEMORY_TICKS);
         let Some(old) = self.opponent(seen.tick) else { return };
+        if guard_kind(&old.body) == Some(GuardKind::Swarmer) {
+            self.swarmed_until = seen.tick + 2 * LOOK_EVERY_TICKS;
+        }
         let Some(new) = old.sight_again(seen, avatar.muzzle(intent)) else { return };
         let seconds = seen.tick.since(old.seen_at).max(1) as f32 * TICK_S;
         let velocity = old.velocity.lerp((new.feet - old.feet) / seconds, VELOCITY_SHARE);
@@ -130,13 +150,20 @@ impl Senses {
         seen: &Observation<'_, Shooter>,
         intent: &Intent,
         skill: &Skill,
+        marked: Option<u16>,
     ) -> Option<Sighting> {
         let eye = seen.own.avatar.muzzle(intent);
         let cone = Cone::new(intent.yaw, SIGHT_CONE_DEG);
         let is_startled = self.is_startled(seen.tick);
         let is_in_view =
             |place: Vec3| is_startled || place.distance(eye) < FOOTSTEPS_M || cone.contains(place - eye);
-        let sighting = self.choose_enemy(seen, eye, is_in_view);
+        let known = self.contact.map(|contact| contact.id);
+        let best = if is_cooperative(seen) {
+            best_guard(seen, eye, known, marked, is_in_view)
+        } else {
+            best_player(seen, eye, known, is_in_view)
+        };
+        let sighting = best.and_then(|best| self.take_on(best, seen.tick));
         if skill.heeds_explosives {
             self.grenade = nearest_grenade(seen, eye, is_in_view);
             self.barrel = self.opponent(seen.tick).and_then(|enemy| barrel_beside(seen, eye, enemy.feet));
@@ -144,37 +171,44 @@ impl Senses {
         sighting
     }
 
-    /// Picks the nearest enemy that the bot can see. The present enemy and a flag's carrier count as nearer, and
-    /// one who cannot be hurt yet as farther.
-    fn choose_enemy(
-        &mut self,
-        seen: &Observation<'_, Shooter>,
-        eye: Vec3,
-        is_in_view: impl Fn(Vec3) -> bool,
-    ) -> Option<Sighting> {
-        let known = self.contact.map(|contact| contact.id);
-
-        let targets = seen.others.iter().filter(|(_, body)| seen.replica.is_target(&body.to));
-        let candidates = targets.filter_map(|entry @ (id, body)| {
-            let feet = body.to.position.get();
-            let is_known = known == Some(*id);
-            let factors = [
-                (is_known, 0.5),
-                (is_carrier(seen, &body.to), 0.4),
-                (body.to.stance.contains(Stance::PROTECTED), 3.0),
-            ];
-            let factor: f32 =
-                factors.iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product();
-            let distance_m = feet.distance(eye);
-            (distance_m < SIGHT_M && (is_known || is_in_view(feet))).then_some((distance_m * factor, entry))
-        });
-        let best = cheapest_first(candidates).find_map(|(id, body)| Contact::sight(seen, eye, *id, body))?;
-        if self.opponent(seen.tick).is_some_and(|opponent| opponent.id == best.id) {
+    /// Makes that enemy the one that the bot fights, and says how they have come into sight if they are not already.
+    fn take_on(&mut self, enemy: Contact, now: Tick) -> Option<Sighting> {
+        if self.opponent(now).is_some_and(|opponent| opponent.id == enemy.id) {
             return None;
         }
-        self.contact = Some(best);
-        Some(if known == Some(best.id) { Sighting::Again } else { Sighting::New })
+        let known = self.contact.replace(enemy);
+        Some(if now < self.swarmed_until && guard_kind(&enemy.body) == Some(GuardKind::Swarmer) {
+            Sighting::Swarm
+        } else if known.is_some_and(|known| known.id == enemy.id) {
+            Sighting::Again
+        } else {
+            Sighting::New
+        })
     }
+}
+
+/// The nearest enemy that the bot can see. The present enemy and a flag's carrier count as nearer, and one who
+/// cannot be hurt yet as farther.
+fn best_player(
+    seen: &Observation<'_, Shooter>,
+    eye: Vec3,
+    known: Option<EntityId>,
+    is_in_view: impl Fn(Vec3) -> bool,
+) -> Option<Contact> {
+    let targets = seen.others.iter().filter(|(_, body)| seen.replica.is_target(&body.to));
+    let candidates = targets.filter_map(|entry @ (id, body)| {
+        let feet = body.to.position.get();
+        let is_known = known == Some(*id);
+        let factors = [
+            (is_known, 0.5),
+            (is_carrier(seen, &body.to), 0.4),
+            (body.to.stance.contains(Stance::PROTECTED), 3.0),
+        ];
+        let factor: f32 = factors.iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product();
+        let distance_m = feet.distance(eye);
+        (distance_m < SIGHT_M && (is_known || is_in_view(feet))).then_some((distance_m * factor, entry))
+    });
+    cheapest_first(candidates).find_map(|(id, body)| Contact::sight(seen, eye, *id, body))
 }
 
 /// The reach of the nearest hostile grenade that the bot can see, if the bot is in it or close to it.

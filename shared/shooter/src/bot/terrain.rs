@@ -3,6 +3,8 @@
 use glam::Vec3;
 use sortie_map::{JumpPad, Map, Walker};
 
+use crate::combat::CHEST_M;
+
 /// A bot looks for floor this far ahead, which is more than it takes to stop.
 const LOOK_AHEAD_M: f32 = 0.9;
 /// The height at which a bot tests for walls.
@@ -70,4 +72,11 @@ pub(super) fn has_floor_ahead(map: &Map, feet: Vec3, direction: Vec3, lengths: f
 /// Ground that is more than 1.4 m under the feet counts as a drop.
 fn is_over_floor(map: &Map, knee: Vec3) -> bool {
     !map.solid.is_clear(knee, knee - Vec3::Y * 2.2)
+}
+
+/// Where a level step ends, if that is on the navmesh, with no wall on the way and no jump pad near.
+pub(super) fn step_on_floor(map: &Map, from: Vec3, step: Vec3) -> Option<Vec3> {
+    let to = map.navmesh.under(from + step + Vec3::Y * Walker::STEP_M, 2.0 * Walker::STEP_M)?.point;
+    let waist = Vec3::Y * CHEST_M / 2.0;
+    (map.solid.is_clear(from + waist, to + waist) && Hazard::pad_near(map, to).is_none()).then_some(to)
 }

@@ -46,6 +46,7 @@ impl Bot {
         }
         let is_busy = self.links.is_crossing()
             || avatar.hands.action() == HandAction::Cooking
+            || self.coop.dangers.is_alarmed()
             || self.blast(seen.tick).is_some();
         let is_at_ease = !is_busy && self.navigator.urgency() < Urgency::Urgent;
         let Some(enemy) = self.senses.opponent(seen.tick) else {

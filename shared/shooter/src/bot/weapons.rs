@@ -3,11 +3,12 @@
 use glam::Vec3;
 use sortie_core::{Angle, Observation};
 
+use super::coop::{Protection, guard_kind};
 use super::senses::Contact;
 use super::skill::Skill;
 use super::upgrades::head_shot_lift;
 use crate::aim::Cone;
-use crate::{Arsenal, Explosive, Gun, Shooter, Stance, Weapon};
+use crate::{Arsenal, Explosive, GuardKind, Gun, Shooter, Stance, Weapon};
 
 /// The weapon in hand is kept over this much more range than it would be chosen for, so that the bot does not
 /// switch back and forth.
@@ -44,6 +45,11 @@ pub(super) fn best_weapon(arsenal: &Arsenal, distance_m: f32) -> Weapon {
     let has_ammunition = |&weapon: &Weapon| arsenal.rounds(weapon).is_some_and(|rounds| rounds != (0, 0));
     let loaded = suited.chain([Weapon::Rifle]).find(is_loaded);
     loaded.or_else(|| Weapon::ALL.into_iter().find(has_ammunition)).unwrap_or_default()
+}
+
+/// Whether no weapon has a round left.
+pub(super) fn is_out_of_ammunition(arsenal: &Arsenal) -> bool {
+    Weapon::ALL.into_iter().all(|weapon| arsenal.rounds(weapon).is_none_or(|rounds| rounds == (0, 0)))
 }
 
 /// A weapon whose magazine is at most half full and can be filled. The one in hand comes first.
@@ -93,6 +99,11 @@ pub(super) fn should_strike(seen: &Observation<'_, Shooter>, enemy: &Contact, re
     let has_back_turned = || Cone::new(Angle::from_coarse(enemy.body.yaw), BACK_TURNED_DEG).contains(way);
     let is_clumsy = matches!(avatar.arsenal.held(), Weapon::Marksman | Weapon::Launcher);
     let is_empty = avatar.arsenal.rounds(avatar.arsenal.held()).is_none_or(|(rounds, _)| rounds == 0);
-    way.length() <= reaches * seen.replica.setup.tuning.melee.reach_m
-        && (is_clumsy || is_empty || enemy.body.health_percent <= FINISHING_PERCENT || has_back_turned())
+    let is_better = || match (guard_kind(&enemy.body), Protection::of(&enemy.body, avatar.position.get())) {
+        (_, Some(Protection::Shield)) => true,
+        (Some(GuardKind::Warden), _) => is_out_of_ammunition(&avatar.arsenal),
+        (Some(GuardKind::Swarmer), _) => is_clumsy || is_empty,
+        _ => is_clumsy || is_empty || enemy.body.health_percent <= FINISHING_PERCENT || has_back_turned(),
+    };
+    way.length() <= reaches * seen.replica.setup.tuning.melee.reach_m && is_better()
 }

@@ -38,7 +38,7 @@ pub(crate) struct Guard {
     pub(crate) history: PoseHistory,
     pub(crate) look: Look,
     pub(super) health: u16,
-    full_health: u16,
+    pub(super) full_health: u16,
     pub(super) behaviour: Behaviour,
     pub(super) route: Route,
     /// The jump or drop that the guard is in the middle of. Only a blast keeps it from finishing that.
@@ -53,6 +53,8 @@ pub(crate) struct Guard {
     pub(super) ready_at: Tick,
     /// Counts the guard's shots, to seed their spread.
     shots: u8,
+    /// What the guard is made to do, while the boss has taken its body over.
+    pub(super) hold: Option<super::Hold>,
 }
 
 impl Guard {
@@ -74,6 +76,7 @@ impl Guard {
             last_attacker: None,
             ready_at: context.now,
             shots: 0,
+            hold: None,
         }
     }
 
@@ -88,7 +91,7 @@ impl Guard {
 
     /// The guard as clients see it.
     pub(crate) fn body(&self, number: u16) -> Body {
-        let mut stance = self.behaviour.stance();
+        let mut stance = self.behaviour.stance() | self.held_stance();
         stance.set(Stance::AIRBORNE, !self.walker().grounded);
         Body {
             position: Coarse::new(self.feet),
@@ -108,8 +111,16 @@ impl Guard {
         airborne.unwrap_or(Walker { feet: self.feet, velocity: Vec3::ZERO, grounded: true })
     }
 
-    /// Throws the guard into the air, or changes its flight.
+    /// Whether the guard is on its way over a jump or a drop.
+    pub(crate) fn is_on_link(&self) -> bool {
+        self.crossing.is_some()
+    }
+
+    /// Throws the guard into the air, or changes its flight. The boss is too heavy for that.
     pub(crate) fn throw(&mut self, change_mps: Vec3) {
+        if self.kind == GuardKind::Warden {
+            return;
+        }
         let body = self.walker();
         let start = self.crossing.take().map_or(self.feet, |crossing| crossing.link.to);
         self.thrown.get_or_insert(Thrown::new(body, start)).push(change_mps);
@@ -156,6 +167,9 @@ impl Guard {
 
     /// Moves along the route. `me` is this guard's index in `crowd`.
     pub(super) fn advance(&mut self, crowd: &Grid<(usize, Vec3)>, me: usize, context: &GuardContext) {
+        if self.follow_hold(context.now) {
+            return;
+        }
         if !self.fly(context) {
             if self.crossing.is_none() && self.behaviour.destination().is_some() {
                 self.crossing = self.route.link_within(self.feet, AT_LINK_M).map(Crossing::new);
@@ -235,6 +249,9 @@ impl Guard {
     /// Fires at where the enemy is now, if the guard can. The bullet is slow, so it misses a player who
     /// moves.
     pub(super) fn shoot(&mut self, number: u16, context: &GuardContext) -> Option<Shot> {
+        if self.hold.is_some() {
+            return None;
+        }
         let enemy =
             self.behaviour.enemy().filter(|_| context.now >= self.ready_at && self.thrown.is_none())?;
         let aim_height_m = enemy.visible_height_m?;

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod guard;
+mod hold;
 mod plan;
 mod senses;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 pub(crate) use guard::Guard;
+pub(crate) use hold::Hold;
 pub use plan::{GuardPlan, GuardState};
 use sortie_core::{PlayerId, Rng, Tick};
 use sortie_map::Map;

@@ -64,7 +64,8 @@ impl Default for Tuning {
             medic:    guard(   56, 1.00, 2.2, 4.6, 360.0,  18.0,   21.0,   36,    20, gun(60, 1, 3.0, 22.0, 40.0, 10, 1.0)),
             swarmer:  guard(    8, 0.45, 3.0, 5.6, 720.0,   1.2,    1.8,   18,     1, gun(60, 1, 0.0, 20.0,  2.0,  3, 1.0)),
 
-            warden:   guard( 2400, 1.70, 1.8, 2.6,  90.0,  12.0,   15.0,   45,   200, gun(14, 1, 5.0, 16.0, 60.0,  8, 1.0)),
+            warden:   guard( 2400, 1.70, 1.8, 3.4,  90.0,   3.5,    4.5,   45,   200, gun(14, 1, 5.0, 16.0, 60.0,  6, 1.0)),
+            boss: super::BossTuning::default(),
 
             //                count health damage react
             easy:   difficulty(0.75,  0.8,   0.4,  1.6),

@@ -1,10 +1,12 @@
 //! Every number that shapes play. A host can override any of them, and clients are sent those that they need.
 
+mod boss;
 mod client;
 mod defaults;
 mod ranges;
 mod sections;
 
+pub(crate) use boss::BossTuning;
 pub(crate) use client::BlastForce;
 pub use client::ClientTuning;
 use sections::check;
@@ -49,6 +51,7 @@ pub struct Tuning {
     pub(crate) medic: GuardTuning,
     pub(crate) swarmer: GuardTuning,
     pub(crate) warden: GuardTuning,
+    pub(crate) boss: BossTuning,
     pub(crate) easy: DifficultyTuning,
     pub(crate) normal: DifficultyTuning,
     pub(crate) hard: DifficultyTuning,
@@ -107,6 +110,7 @@ impl Tuning {
         })?;
         self.barrel.blast.validate("shooter.barrel.blast")?;
         self.melee.validate("shooter.melee")?;
+        self.boss.validate("shooter.boss")?;
         self.armour.validate("shooter.armour")?;
         self.overdrive.validate("shooter.overdrive")?;
         self.pickups.validate("shooter.pickups")?;

@@ -55,6 +55,8 @@ bitflags::bitflags! {
         const BEING_HEALED = 1 << 21;
         /// The boss's armour is open, and it can be hurt from any side.
         const EXPOSED = 1 << 22;
+        /// A player in a party is a person, whom its bots follow and whose pings they answer.
+        const PERSON = 1 << 23;
     }
 }
 

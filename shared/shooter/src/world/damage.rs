@@ -27,10 +27,11 @@ pub(super) struct Damage {
 impl World {
     /// Deals damage, reports the hit, and scores the kill if there is one. It does nothing to a victim who is
     /// protected, or whom something else has killed in this tick.
-    pub(super) fn hurt(&mut self, victim: Fighter, damage: Damage, effects: &mut Vec<Effect>) {
+    pub(super) fn hurt(&mut self, victim: Fighter, mut damage: Damage, effects: &mut Vec<Effect>) {
         if !self.is_vulnerable(victim) {
             return;
         }
+        let is_turned = self.meet_boss_armour(victim, &mut damage, effects);
         let factor = self.damage_factor(damage.by, victim) * self.upgrade_damage_factor(victim);
         let amount = (damage.amount * factor).round() as u16;
         let (feet, is_dead) = match (victim, damage.by) {
@@ -52,7 +53,9 @@ impl World {
             }
             (Fighter::Guard(_), Fighter::Guard(_)) => return,
         };
-        report_hit(victim, feet, &damage, effects);
+        if !is_turned {
+            report_hit(victim, feet, &damage, effects);
+        }
         if let (Fighter::Player(id), Some(fired_at)) = (damage.by, damage.fired_at)
             && damage.by != victim
             && let Some(shooter) = self.players.get_mut(&id)

@@ -1,5 +1,6 @@
 //! Everything that moves in a round, and one tick of it. The referee decides who spawns and who wins.
 
+mod boss;
 mod damage;
 mod explosions;
 mod melee;
@@ -17,7 +18,7 @@ pub(crate) use explosions::LiveExplosives;
 use explosions::Projectile;
 use glam::Vec3;
 use shooting::Impact;
-use sortie_core::{EntityId, PlayerId, Rng, TICK_HZ, Tick, UserCommand};
+use sortie_core::{EntityId, PlayerId, PlayerKind, Rng, TICK_HZ, Tick, UserCommand};
 use sortie_map::Map;
 pub(crate) use upgrades::PlayerUpgrades;
 use upgrades::RoundUpgrades;
@@ -28,7 +29,9 @@ use crate::explosives::Barrels;
 use crate::guards::{GuardContext, Squad};
 use crate::pickups::Pickups;
 use crate::player::{Attack, Player, StepContext};
-use crate::{Blast, Body, ClientTuning, Effect, Fighter, HandAction, Hostility, Intent, Look, Setup, Shot};
+use crate::{
+    Blast, Body, ClientTuning, Effect, Fighter, HandAction, Hostility, Intent, Look, Setup, Shot, Stance,
+};
 
 /// A player who is this far under the map's lowest point dies.
 const KILL_PLANE_M: f32 = 10.0;
@@ -144,7 +147,11 @@ impl World {
     fn body_of(&self, owner: Owner) -> Option<Body> {
         match owner {
             Owner::Fighter(Fighter::Player(id)) => {
-                Some(self.players[&id].body(id, self.now, &self.client_tuning))
+                let player = &self.players[&id];
+                let mut body = player.body(id, self.now, &self.client_tuning);
+                let is_person = player.kind == PlayerKind::Person;
+                body.stance.set(Stance::PERSON, is_person && self.setup.rules.is_cooperative());
+                Some(body)
             }
             Owner::Fighter(Fighter::Guard(number)) => {
                 let guard = &self.squad.guards[usize::from(number)];
