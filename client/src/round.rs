@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use sortie_core::{Game, PlayerId, Tick};
+use sortie_core::{Game, PlayerId, Replica, Tick};
 use sortie_netclient::View;
 pub(crate) use sortie_protocol::{MAX_NAME_CHARS, Member, Phase, Standing};
 
@@ -20,13 +20,13 @@ const SETTLE_FRAMES: u32 = 4;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_state::<ActiveGame>().init_resource::<SceneStatus>().init_resource::<RoundLabels>();
-    app.init_resource::<RoundReport>();
+    app.init_resource::<RoundReport>().init_resource::<Continuity>();
     app.add_systems(PreUpdate, leave_without_session.run_if(not(resource_exists::<Session>)));
     app.add_systems(Last, report_ready.run_if(resource_exists::<Session>));
 }
 
-/// The game on screen. It passes through [`ActiveGame::NONE`] between two rounds, so a game builds its scene
-/// in `OnEnter(ActiveGame::of::<G>())` and marks it `DespawnOnExit`.
+/// The game on screen. It passes through [`ActiveGame::NONE`] between two rounds, and between two scenes
+/// of one, so a game builds its scene in `OnEnter(ActiveGame::of::<G>())` and marks it `DespawnOnExit`.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ActiveGame(Option<&'static str>);
 
@@ -87,6 +87,19 @@ pub(crate) struct RoundReport {
     pub(crate) players: BTreeMap<PlayerId, PlayerReport>,
     /// The awards of a round that has ended. Those that come first are shown.
     pub(crate) awards: Vec<AwardLine>,
+    /// Whether the player has beaten a record that the game keeps itself.
+    pub(crate) is_new_best: bool,
+}
+
+/// What the shared screens leave out, so that one scene runs on into the next. A game sets it, and it lasts until
+/// another game begins or the session ends.
+#[derive(Resource, Default)]
+pub(crate) struct Continuity {
+    game: ActiveGame,
+    /// The round is [seamless](Game::is_seamless), so it shows no countdown and no results.
+    pub(crate) is_seamless: bool,
+    /// The next scene is built behind plain darkness, and not behind the loading screen.
+    pub(crate) skips_loading_screen: bool,
 }
 
 pub(crate) struct PlayerReport {
@@ -148,6 +161,8 @@ impl Connection<'_> {
 pub(crate) struct SceneStatus {
     /// The serial number of the round that the scene was built for.
     serial: u32,
+    /// Which of that round's [scenes](Replica::scene) it is.
+    number: u32,
     settled_frames: u32,
 }
 
@@ -169,12 +184,13 @@ impl SceneStatus {
 }
 
 /// Copies the round from the network thread, if its game is `G`. It activates the game when such a round begins, and
-/// deactivates it when the round is replaced.
+/// deactivates it when the round or its scene is replaced.
 fn copy_round<G: Game<Replica: Clone + Sync>>(
     session: Res<Session>,
     game: Res<State<ActiveGame>>,
     mut next: ResMut<NextState<ActiveGame>>,
     mut scene: ResMut<SceneStatus>,
+    mut continuity: ResMut<Continuity>,
     mut effect_writer: MessageWriter<GameEffect<G>>,
     mut commands: Commands,
 ) {
@@ -189,9 +205,14 @@ fn copy_round<G: Game<Replica: Clone + Sync>>(
         Some((serial, round, effects))
     });
     match current {
-        Some((serial, round, effects)) if !is_active || serial == scene.serial => {
+        Some((serial, round, effects))
+            if !is_active || (serial, round.replica.scene()) == (scene.serial, scene.number) =>
+        {
             if !is_active {
-                *scene = SceneStatus { serial, settled_frames: 0 };
+                *scene = SceneStatus { serial, number: round.replica.scene(), settled_frames: 0 };
+                if continuity.game != ActiveGame::of::<G>() {
+                    *continuity = Continuity { game: ActiveGame::of::<G>(), ..default() };
+                }
                 next.set(ActiveGame::of::<G>());
             }
             commands.insert_resource(round);
@@ -209,7 +230,9 @@ fn leave_without_session(
     game: Res<State<ActiveGame>>,
     mut next: ResMut<NextState<ActiveGame>>,
     mut scene: ResMut<SceneStatus>,
+    mut continuity: ResMut<Continuity>,
 ) {
+    *continuity = Continuity::default();
     if **game != ActiveGame::NONE {
         *scene = SceneStatus::default();
         next.set(ActiveGame::NONE);

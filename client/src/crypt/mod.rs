@@ -9,13 +9,14 @@ mod glyphs;
 mod hint;
 mod hud;
 mod input;
+mod records;
 mod scene;
 mod sound;
 
 use bevy::prelude::*;
-use sortie_crypt::{Cell, Crypt, Direction};
+use sortie_crypt::{Cell, Crypt, CryptReplica, Direction};
 
-use crate::round::{ActiveGame, Round, RoundLabels};
+use crate::round::{ActiveGame, Continuity, Room, Round, RoundLabels, SceneStatus};
 
 const GAME: ActiveGame = ActiveGame::of::<Crypt>();
 /// How long the animation of a step or a quarter turn takes.
@@ -28,8 +29,9 @@ pub(crate) fn plugin(app: &mut App) {
         (CryptSystems::Logic, CryptSystems::Scene, CryptSystems::Overlay).chain().run_if(in_state(GAME)),
     );
     app.add_plugins((delayed_board::plugin, input::plugin, hint::plugin, camera::plugin, glyphs::plugin));
-    app.add_plugins((scene::plugin, hud::plugin, sound::plugin));
+    app.add_plugins((scene::plugin, hud::plugin, sound::plugin, records::plugin));
     app.add_systems(OnEnter(GAME), set_round_labels);
+    app.add_systems(Update, update_continuity.in_set(CryptSystems::Logic));
 }
 
 /// The stages of a frame, in order.
@@ -45,6 +47,7 @@ enum CryptSystems {
 
 fn set_round_labels(round: Res<Round<Crypt>>, mut commands: Commands) {
     let (title, goal) = match (round.replica.is_race(), round.replica.board().enemies_left()) {
+        _ if round.replica.run().is_some() => ("Crypt", "Find a way through each room to the relic."),
         (true, 0) => ("Crypt", "Reach the door in the fewest turns."),
         (true, _) => ("Crypt", "Slay every skeleton and reach the door in the fewest turns."),
         (false, 0) => ("Crypt together", "Get every knight out."),
@@ -56,6 +59,26 @@ fn set_round_labels(round: Res<Round<Crypt>>, mut commands: Commands) {
         goal: goal.into(),
         columns: ["Points", "Turns", "Seconds"],
     });
+}
+
+/// The first room of a visit has the loading screen, since its shaders may take a while. The rooms after it do not.
+fn update_continuity(
+    round: Res<Round<Crypt>>,
+    room: Res<Room>,
+    scene: Res<SceneStatus>,
+    mut continuity: ResMut<Continuity>,
+) {
+    let is_campaign = room.round.is_some_and(|info| info.stage.is_some());
+    continuity.is_seamless = round.replica.is_alone() && !is_campaign;
+    if scene.is_ready() {
+        let has_next_room = round.replica.run().is_some_and(|run| !run.is_last_room());
+        continuity.skips_loading_screen = continuity.is_seamless || has_next_room;
+    }
+}
+
+/// Whether the room is the last of a run, whose door leads to the relic.
+fn has_relic(replica: &CryptReplica) -> bool {
+    replica.run().is_some_and(|run| run.is_last_room())
 }
 
 /// The middle of a cell's floor.

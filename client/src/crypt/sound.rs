@@ -7,16 +7,29 @@ use sortie_crypt::{Crypt, Death, Effect, Level, Skeleton, Tile};
 use super::delayed_board::DelayedEffect;
 use super::{CryptSystems, GAME};
 use crate::audio::{Looping, Sound};
-use crate::round::{GameEffect, Room, Round};
+use crate::round::{Continuity, GameEffect, Room, Round};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), start_loops);
+    app.add_systems(OnEnter(GAME), start_loops.run_if(not(any_with_component::<CryptLoop>)));
+    app.add_systems(Update, stop_loops.run_if(not(in_state(GAME))));
     app.add_systems(Update, play_effects.in_set(CryptSystems::Scene));
 }
 
+/// The ambience or the music. They outlast a room that runs on into the next.
+#[derive(Component)]
+struct CryptLoop;
+
 fn start_loops(mut commands: Commands) {
-    commands.spawn((Looping::effect("crypt_ambience"), DespawnOnExit(GAME)));
-    commands.spawn((Looping::music("crypt_music"), DespawnOnExit(GAME)));
+    commands.spawn((CryptLoop, Looping::effect("crypt_ambience")));
+    commands.spawn((CryptLoop, Looping::music("crypt_music")));
+}
+
+fn stop_loops(continuity: Res<Continuity>, loops: Query<Entity, With<CryptLoop>>, mut commands: Commands) {
+    if !continuity.skips_loading_screen {
+        for entity in &loops {
+            commands.entity(entity).despawn();
+        }
+    }
 }
 
 fn on_action_start(effect: Effect, me: PlayerId) -> Option<Sound> {

@@ -9,7 +9,7 @@ use super::ui_root::{UiRoot, ViewModel};
 use super::{ScreenLayer, ScreenSystems};
 use crate::args::Args;
 use crate::assets::Loading;
-use crate::round::{ActiveGame, RoundLabels, SceneStatus};
+use crate::round::{ActiveGame, Continuity, RoundLabels, SceneStatus};
 use crate::session::{Bake, MapImport, PendingSession, Session};
 use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
 use crate::ui::{Element, column, whole_window};
@@ -31,6 +31,8 @@ enum LoadingScreen {
         size: u64,
     },
     Failed(String),
+    /// Nothing but black, between two scenes that run on into each other.
+    Dark,
     /// The round's name and goal are empty until they are known.
     Scene {
         name: String,
@@ -48,6 +50,7 @@ fn show(
     scene: Res<SceneStatus>,
     game: Res<State<ActiveGame>>,
     labels: Res<RoundLabels>,
+    continuity: Res<Continuity>,
     session: Option<Res<Session>>,
     pending: Option<Res<PendingSession>>,
     import: Res<MapImport>,
@@ -59,16 +62,24 @@ fn show(
             Some(import.bake().map_or(LoadingScreen::UNKNOWN_SCENE, LoadingScreen::Bake))
         }
         None if !loading.is_done => Some(LoadingScreen::Assets { percent: (loading.progress * 100.0) as u8 }),
-        None => session.filter(|_| !scene.is_ready()).map(|session| round_loading(&session, **game, &labels)),
+        None => session
+            .filter(|_| !scene.is_ready())
+            .map(|session| round_loading(&session, **game, &labels, &continuity)),
     });
 }
 
 /// The screen for a round that is not ready: first its map downloads, and then its scene is built.
-fn round_loading(session: &Session, game: ActiveGame, labels: &RoundLabels) -> LoadingScreen {
+fn round_loading(
+    session: &Session,
+    game: ActiveGame,
+    labels: &RoundLabels,
+    continuity: &Continuity,
+) -> LoadingScreen {
     match session.network.download_progress() {
         Some(DownloadProgress { received, size }) if received < size => {
             LoadingScreen::Download { percent: (received * 100 / size) as u8, size }
         }
+        _ if continuity.skips_loading_screen => LoadingScreen::Dark,
         _ if game == ActiveGame::NONE => LoadingScreen::UNKNOWN_SCENE,
         _ => LoadingScreen::Scene {
             name: format!("{}  •  {}", labels.title, labels.place),
@@ -104,6 +115,7 @@ impl ViewModel for LoadingScreen {
             Self::Assets { percent } => {
                 screen.child(progress_bar(*percent)).child(caption(&format!("Loading  {percent}%")))
             }
+            Self::Dark => Element::new((whole_window(), BackgroundColor(Color::BLACK))),
             Self::Bake(bake) => screen.child(progress_bar(bake.percent)).child(caption(&bake.caption())),
             Self::Download { percent, size } => {
                 let text = format!("Downloading the map  {percent}% of {:.1} MB", *size as f32 / 1e6);

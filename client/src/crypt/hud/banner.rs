@@ -1,7 +1,8 @@
 //! The banner at the bottom of the screen. It shows the most important of: a hint, a death, news of another
-//! player, and the controls.
+//! player, the offer of a hint, and the controls.
 
 use bevy::prelude::*;
+use sortie_core::PlayerId;
 use sortie_crypt::{
     Action as HeroAction, Board, Crypt, CryptReplica, Death, Direction, Effect, HeroState, Move, Status,
 };
@@ -11,7 +12,7 @@ use crate::controls::{Action, Controls, Device};
 use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::selectable_heroes;
-use crate::crypt::{CryptSystems, GAME};
+use crate::crypt::{CryptSystems, GAME, has_relic};
 use crate::round::{GameEffect, Room, Round};
 use crate::theme::{self, label};
 use crate::ui::{Responsive, set_shown, set_text};
@@ -19,6 +20,8 @@ use crate::ui::{Responsive, set_shown, set_text};
 const NEWS_S: f32 = 3.0;
 /// The controls are shown until this many turns have been played.
 const TUTORIAL_TURNS: u32 = 4;
+/// After this long in one room, the banner says how to get a hint.
+const STUCK_S: f32 = 45.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
@@ -33,6 +36,8 @@ pub(super) fn plugin(app: &mut App) {
 struct CryptBanner {
     news: String,
     news_left_s: f32,
+    /// For how long the room has been in play.
+    played_s: f32,
 }
 
 #[derive(Component)]
@@ -107,6 +112,9 @@ fn collect_news(
     mut banner: Single<&mut CryptBanner>,
 ) {
     banner.news_left_s -= time.delta_secs();
+    if room.is_playing() {
+        banner.played_s += time.delta_secs();
+    }
     for message in game_effects.read() {
         let describe = |player, what| (player != room.me).then(|| format!("{} {what}", room.name_of(player)));
         let news = match message.effect {
@@ -118,7 +126,8 @@ fn collect_news(
             _ => None,
         };
         if let Some(news) = news {
-            **banner = CryptBanner { news, news_left_s: NEWS_S };
+            banner.news = news;
+            banner.news_left_s = NEWS_S;
         }
     }
 }
@@ -190,31 +199,48 @@ fn tutorial_notice(replica: &CryptReplica, controls: &Controls) -> BannerNotice 
     let detail = match (selectable_heroes(replica).count(), controls.device) {
         (2.., Device::Touch) => "Next knight picks whom you move".into(),
         (2.., _) => format!("{} picks your next knight", keys(&[Action::NextHero])),
+        _ if replica.board().door_is_open() && has_relic(replica) => "Reach the relic".into(),
         _ if replica.board().door_is_open() => "Reach the glowing door".into(),
         _ => "Walk your sword's point into a skeleton to slay it".to_owned(),
     };
     BannerNotice::new(headline, detail, theme::WHITE)
 }
 
+fn stuck_notice(controls: &Controls) -> BannerNotice {
+    let headline = match controls.device {
+        Device::Touch => "Stuck? Hint shows the next move".into(),
+        Device::Keyboard | Device::Gamepad => {
+            format!("Stuck? {} shows the next move", controls.prompt(Action::Hint))
+        }
+    };
+    BannerNotice::new(headline, "Take as many hints as you need", theme::WHITE)
+}
+
 /// The most important notice other than a hint.
 fn status_notice(
     replica: &CryptReplica,
     delayed_board: &Board,
-    news: Option<&str>,
+    banner: &CryptBanner,
+    me: PlayerId,
     controls: &Controls,
 ) -> Option<BannerNotice> {
+    let is_partners = |hero| replica.holder(hero).is_some_and(|it| it.takes_help && it.player != me);
     let is_watching = replica.my_heroes().next().is_none();
     if let Some(death_message) = death_message(delayed_board) {
         let detail = if is_watching { String::new() } else { undo_prompt(controls) };
         Some(BannerNotice::new(death_message, detail, theme::ORANGE))
-    } else if let Some(news) = news {
-        Some(BannerNotice::new(news, "", theme::WHITE))
+    } else if banner.news_left_s > 0.0 {
+        Some(BannerNotice::new(&banner.news, "", theme::WHITE))
     } else if is_watching {
-        Some(BannerNotice::new("Watching", "Every knight is taken", theme::SILVER))
+        Some(BannerNotice::new("You are away", "Press any key to take a knight again", theme::SILVER))
     } else if selectable_heroes(replica).next().is_none() {
         let is_awaiting = delayed_board.status() != Status::Won
             || replica.standings().iter().any(|(_, progress)| progress.finished.is_none());
         is_awaiting.then(|| BannerNotice::new("You are out", "Waiting for the others", theme::TEAL))
+    } else if selectable_heroes(replica).all(is_partners) {
+        Some(BannerNotice::new("Lend a hand", "You may now move the knights who are still in", theme::TEAL))
+    } else if banner.played_s >= STUCK_S && !replica.hinted() {
+        Some(stuck_notice(controls))
     } else {
         (delayed_board.turns() < TUTORIAL_TURNS).then(|| tutorial_notice(replica, controls))
     }
@@ -228,11 +254,10 @@ fn choose_notice(
     controls: Res<Controls>,
     banner: Single<&CryptBanner>,
 ) -> Option<BannerNotice> {
-    let news = (banner.news_left_s > 0.0).then_some(banner.news.as_str());
     hint.advice()
         .map(|advice| hint_notice(advice, &delayed_board))
-        .or_else(|| status_notice(&round.replica, &delayed_board, news, &controls))
-        .filter(|_| !room.is_over())
+        .or_else(|| status_notice(&round.replica, &delayed_board, &banner, room.me, &controls))
+        .filter(|_| !room.is_over() && round.replica.next_room_at().is_none())
 }
 
 /// Shows the notice in the banner, or hides the banner if there is none.

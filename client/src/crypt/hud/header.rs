@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use sortie_crypt::Crypt;
 
 use super::{HudLayer, HudLayout, absolute, hud_root};
-use crate::crypt::{CryptSystems, GAME};
+use crate::crypt::{CryptSystems, GAME, has_relic};
 use crate::round::Round;
 use crate::theme::{self, label};
 use crate::ui::{Responsive, set_text};
@@ -36,6 +36,12 @@ fn place_title(layout: HudLayout, node: &mut Node) {
 fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
     let level = round.replica.level();
     let small = || Responsive::font(theme::SMALL, theme::SMALL - 2.0);
+    let large = Responsive::font(theme::LARGE, theme::BODY - 1.0);
+    let medium = Responsive::font(theme::BODY, theme::SMALL - 1.0);
+    let place =
+        round.replica.run().map(|run| format!("Room {} of {}", run.room, run.rooms)).unwrap_or_default();
+    let title =
+        Node { flex_wrap: FlexWrap::Wrap, align_items: AlignItems::Center, column_gap: px(14), ..default() };
     let column = Node { flex_direction: FlexDirection::Column, ..absolute() };
     commands.spawn((
         hud_root(HudLayer::Panels),
@@ -43,8 +49,11 @@ fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
         HudLayout::place(place_title),
         children![
             (
-                label(level.name(), theme::LARGE, theme::WHITE),
-                Responsive::font(theme::LARGE, theme::BODY - 1.0)
+                title,
+                children![
+                    (label(level.name(), theme::LARGE, theme::WHITE), large),
+                    (label(place, theme::BODY, theme::TEAL), medium)
+                ]
             ),
             (label(level.idea(), theme::SMALL, theme::SILVER), small())
         ],
@@ -83,6 +92,9 @@ fn update_header(round: Res<Round<Crypt>>, mut texts: Query<(&HeaderText, &mut T
         let (content, text_colour) = match (kind, board.enemies_left()) {
             (HeaderText::Turns, _) => {
                 (board.turns().to_string(), if is_over_par { theme::ORANGE } else { theme::GOLD })
+            }
+            (HeaderText::Objective, 0) if has_relic(&round.replica) => {
+                ("Reach the relic".into(), theme::GOLD)
             }
             (HeaderText::Objective, 0) => ("The door is open".into(), theme::TEAL),
             (HeaderText::Objective, 1) => ("1 skeleton left".into(), theme::SILVER),

@@ -3,8 +3,9 @@
 mod badges;
 mod banner;
 mod buttons;
-mod fade;
+mod card;
 mod header;
+mod iris;
 mod layout;
 mod roster;
 
@@ -16,15 +17,16 @@ use super::GAME;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((header::plugin, roster::plugin, banner::plugin, buttons::plugin));
-    app.add_plugins((badges::plugin, fade::plugin));
+    app.add_plugins((badges::plugin, card::plugin, iris::plugin));
 }
 
 /// The HUD's layers, from back to front. All are behind the screens that the games share.
 #[derive(Clone, Copy)]
 enum HudLayer {
-    Badges = -3,
+    Badges = -4,
     Panels,
-    Fade,
+    Card,
+    Iris,
 }
 
 /// The components of a top-level HUD node, which is despawned with the round.
@@ -38,5 +40,5 @@ fn absolute() -> Node {
 
 /// Whether there are rivals or partners to list.
 pub(super) fn has_roster(replica: &CryptReplica) -> bool {
-    !replica.is_race() || replica.standings().len() > 1
+    replica.standings().len() > 1
 }

@@ -1,4 +1,7 @@
-//! The roster: a race's standings and time left, or on a co-operative level who holds each hero.
+//! The roster: a race's standings and time left, or on a co-operative level who holds each hero and how
+//! the other boards stand.
+
+use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use sortie_core::TICK_HZ;
@@ -83,6 +86,21 @@ fn holder_lines(replica: &CryptReplica, room: &Room, input: &HeroInput) -> Vec<R
     (0..).zip(replica.board().heroes().iter().map(|hero| hero.state)).map(line).collect()
 }
 
+/// A line for each of the leading boards other than the player's own, under the name of one who plays on it.
+fn other_board_lines(replica: &CryptReplica, room: &Room, most: usize) -> Vec<RosterLine> {
+    let standings = replica.standings();
+    let own = standings.iter().filter(|(player, _)| *player == room.me);
+    let mut listed: BTreeSet<_> = own.map(|(_, progress)| progress.board).collect();
+    let leaders = standings.iter().filter(|(_, progress)| listed.insert(progress.board));
+    let line = |&(player, progress)| RosterLine {
+        name: format!("{}'s board", room.name_of(player)),
+        colour: theme::SILVER,
+        note: progress_note(progress),
+        is_highlighted: false,
+    };
+    leaders.take(most).map(line).collect()
+}
+
 fn time_left(round: &Round<Crypt>) -> Option<RosterLine> {
     let left_s =
         ((f64::from(round.replica.deadline()?.0) - round.view.tick) / f64::from(TICK_HZ)).ceil() as u32;
@@ -116,12 +134,15 @@ fn update_roster(
     let replica = &round.replica;
     let (entity, mut roster, mut node) = roster.into_inner();
     set_shown(&mut node, has_roster(replica));
+    let most = HudLayout::of(*viewport).max_racers;
     let mut lines = if replica.is_race() {
-        racer_lines(replica, &room, HudLayout::of(*viewport).max_racers)
+        racer_lines(replica, &room, most)
     } else {
-        holder_lines(replica, &room, &input)
+        let mut lines = holder_lines(replica, &room, &input);
+        lines.extend(other_board_lines(replica, &room, most.saturating_sub(lines.len())));
+        lines
     };
-    lines.extend(time_left(&round).filter(|_| room.is_playing()));
+    lines.extend(time_left(&round).filter(|_| room.is_playing() && replica.next_room_at().is_none()));
     if lines != roster.0 {
         commands.entity(entity).despawn_children().with_children(|rows| {
             for line in &lines {

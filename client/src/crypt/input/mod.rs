@@ -30,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
 /// The state of the player's input.
 #[derive(Resource, Default)]
 pub(super) struct HeroInput {
-    /// The selected hero, which the keys move. A spectator has none.
+    /// The selected hero, which the keys move. An idle player has none.
     pub(super) hero: Option<u8>,
     queue: PressQueue,
 }
@@ -51,9 +51,9 @@ pub(super) fn selectable_heroes(replica: &CryptReplica) -> impl Iterator<Item = 
 
 impl HeroInput {
     /// Selects another hero if the selected one has left the room or gone to another player. The player's own
-    /// heroes are preferred to those borrowed from an idle player.
+    /// heroes are preferred to those borrowed from a partner.
     fn update_selection(&mut self, replica: &CryptReplica) {
-        let is_borrowed = |hero| replica.holder(hero).is_some_and(|holder| holder.away);
+        let is_borrowed = |hero| replica.holder(hero).is_some_and(|holder| holder.away || holder.takes_help);
         let hero = selectable_heroes(replica)
             .min_by_key(|&hero| (Some(hero) != self.hero, is_borrowed(hero)))
             .or(replica.my_heroes().next());

@@ -95,6 +95,9 @@ fn show(
     let restart = session
         .solo_request()
         .filter(|it| !matches!(it, SessionRequest::Solo(solo) if solo.mode == ModeName::Crypt));
+    if is_solo && restart.is_none() && menu.button("Choose a level") {
+        screens.open(Screen::Levels);
+    }
     if let Some(request) = restart.filter(|_| menu.button("Start over")) {
         connect.write(Connect(request.clone()));
     }

@@ -52,7 +52,7 @@ fn show(
     mut sounds: MessageWriter<Sound>,
     mut root: UiRoot<CountdownBanner>,
 ) {
-    let step = current_step(&round).filter(|_| round.is_loaded());
+    let step = current_step(&round).filter(|_| round.is_loaded() && !round.continuity.is_seamless);
     if std::mem::replace(&mut *last_step, step) != step {
         sounds.write_batch(match step {
             Some(CountdownStep::Seconds(_)) => Some(Sound::new("tick")),

@@ -2,11 +2,9 @@
 
 use bevy::prelude::*;
 use sortie_core::Outcome;
-use sortie_crypt::builtin;
 use sortie_games::ModeName;
 use sortie_protocol::Phase;
 
-use super::records::built_in_level;
 use crate::args::Args;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
@@ -44,7 +42,7 @@ fn find_follow_ups(
     ending.0 = match (room.phase, session.filter(|it| !args.autopilot && !it.plays_folder_of_maps())) {
         (Phase::Results { outcome, .. }, Some(session)) => {
             let is_complete = outcome == Outcome::Won && room.is_last_stage();
-            let options = |request| follow_ups(request, is_complete, built_in_level(&session));
+            let options = |request| follow_ups(request, is_complete);
             session.solo_request().map(options).unwrap_or_default()
         }
         _ => Vec::new(),
@@ -52,24 +50,13 @@ fn find_follow_ups(
 }
 
 /// Lists what can be played next. The list is empty if only the running server knows, as in the middle of a campaign
-/// or in a folder of levels.
-fn follow_ups(
-    played: &SessionRequest,
-    is_campaign_complete: bool,
-    level: Option<usize>,
-) -> Vec<(&'static str, SessionRequest)> {
+/// or in the crypt, where one level follows another.
+fn follow_ups(played: &SessionRequest, is_campaign_complete: bool) -> Vec<(&'static str, SessionRequest)> {
     match played {
         SessionRequest::Solo(SoloOptions { mode: ModeName::Campaign, .. }) if !is_campaign_complete => {
             Vec::new()
         }
-        SessionRequest::Solo(SoloOptions { mode: ModeName::Crypt, .. }) => {
-            let to_request = |(label, index): (_, usize)| {
-                Some((label, SessionRequest::crypt_level(builtin().get(index)?.id)))
-            };
-            let options =
-                level.into_iter().flat_map(|level| [("Next level", level + 1), ("Play again", level)]);
-            options.filter_map(to_request).collect()
-        }
+        SessionRequest::Solo(SoloOptions { mode: ModeName::Crypt, .. }) => Vec::new(),
         _ => vec![("Play again", played.clone())],
     }
 }
@@ -119,32 +106,25 @@ mod tests {
 
     use super::*;
 
-    fn offered(mode: ModeName, is_complete: bool, level: Option<usize>) -> Vec<String> {
+    fn offered(mode: ModeName, is_complete: bool) -> Vec<String> {
         let played = SessionRequest::Solo(SoloOptions::new(mode, Some("yard".into()), default()));
         let describe = |(label, request)| match request {
             SessionRequest::Solo(SoloOptions { map: Some(map), .. }) => format!("{label}: {map}"),
             _ => panic!("{label} leads to no map of a solo game"),
         };
-        follow_ups(&played, is_complete, level).into_iter().map(describe).collect()
+        follow_ups(&played, is_complete).into_iter().map(describe).collect()
     }
 
     #[test]
     fn a_campaign_waits_only_at_its_end_and_a_fight_after_every_round() {
-        assert!(offered(ModeName::Campaign, false, None).is_empty());
-        assert_eq!(offered(ModeName::Campaign, true, Some(3)), ["Play again: yard"]);
-        assert_eq!(offered(ModeName::Deathmatch, false, None), ["Play again: yard"]);
+        assert!(offered(ModeName::Campaign, false).is_empty());
+        assert_eq!(offered(ModeName::Campaign, true), ["Play again: yard"]);
+        assert_eq!(offered(ModeName::Deathmatch, false), ["Play again: yard"]);
     }
 
     #[test]
-    fn a_built_in_level_leads_to_the_next_if_there_is_one() {
-        let id = |index: usize| builtin()[index].id;
-        let last = builtin().len() - 1;
-        assert_eq!(
-            offered(ModeName::Crypt, false, Some(0)),
-            [format!("Next level: {}", id(1)), format!("Play again: {}", id(0))]
-        );
-        assert_eq!(offered(ModeName::Crypt, false, Some(last)), [format!("Play again: {}", id(last))]);
-        assert!(offered(ModeName::Crypt, false, None).is_empty());
+    fn the_crypt_never_waits_between_its_levels() {
+        assert!(offered(ModeName::Crypt, false).is_empty());
     }
 
     #[test]

@@ -16,7 +16,7 @@ use sortie_core::{TICK_HZ, Tick};
 
 pub(super) use self::chat::ChatHistory;
 use super::stack::{Screen, ScreenStack};
-use crate::round::{RoundLabels, SceneStatus};
+use crate::round::{Continuity, RoundLabels, SceneStatus};
 use crate::session::{Room, Session};
 use crate::ui::UiViewport;
 
@@ -33,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
 struct CurrentRound<'w> {
     room: Res<'w, Room>,
     labels: Res<'w, RoundLabels>,
+    continuity: Res<'w, Continuity>,
     session: Option<Res<'w, Session>>,
     scene: Res<'w, SceneStatus>,
     screens: Res<'w, ScreenStack>,

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 use sortie_core::Outcome;
-use sortie_crypt::{Crypt, CryptReplica, builtin};
 use sortie_games::ModeName;
 use sortie_protocol::Phase;
 
@@ -14,41 +13,18 @@ use crate::settings::Progress;
 pub(super) fn plugin(app: &mut App) {
     let has_new_results = resource_changed::<Room>.and_then(|args: Res<Args>| !args.autopilot);
     let is_playing = resource_exists::<Session>.and_then(has_new_results);
-    app.init_resource::<NewBest>().init_resource::<RoundWithMove>();
-    let systems = (track_moves.run_if(resource_exists::<Session>), record.run_if(is_playing));
-    app.add_systems(Update, systems.chain().in_set(ScreenSystems::Navigate));
+    app.init_resource::<NewBest>();
+    app.add_systems(Update, record.run_if(is_playing).in_set(ScreenSystems::Navigate));
 }
 
 /// Whether the results on screen beat the player's record.
 #[derive(Resource, Default)]
 pub(super) struct NewBest(pub(super) bool);
 
-/// The number of the round under way, if the player has moved a hero in it. It is kept here because the replica is
-/// rebuilt after a lost connection, and then forgets it.
-#[derive(Resource, Default)]
-struct RoundWithMove(Option<u8>);
-
-fn track_moves(session: Res<Session>, mut round_with_move: ResMut<RoundWithMove>) {
-    let (round, has_moved) = session.network.with(|client, _| {
-        let has_moved = client.replica::<Crypt>().is_some_and(CryptReplica::has_moved);
-        (client.room().round.map(|round| round.number), has_moved)
-    });
-    let had_moved = round_with_move.0 == round && !session.is_added();
-    round_with_move.0 = round.filter(|_| has_moved || had_moved);
-}
-
-/// The index of the built-in crypt level that is being played, if one is.
-pub(super) fn built_in_level(session: &Session) -> Option<usize> {
-    let grid = session.network.with(|client, _| client.replica::<Crypt>().map(|it| it.level().grid()))?;
-    builtin().iter().position(|it| it.level.grid() == grid)
-}
-
-/// Records a level's turns on any server, but only if the player moved a hero, because those who only watched share
-/// the party's score too. Records a score only in solo play, with the usual bots and limit.
+/// Records a score only in solo play, with the usual bots and limit. The crypt keeps its own records.
 fn record(
     room: Res<Room>,
     session: Res<Session>,
-    round_with_move: Res<RoundWithMove>,
     mut progress: ResMut<Progress>,
     mut new_best: ResMut<NewBest>,
 ) {
@@ -56,11 +32,6 @@ fn record(
         new_best.0 = false;
         return;
     };
-    if let Some(level) =
-        built_in_level(&session).filter(|_| mine.score.campaign_score > 0 && round_with_move.0.is_some())
-    {
-        new_best.0 |= progress.record_level(builtin()[level].id, mine.score.tallies[0]);
-    }
     let is_usual =
         matches!(session.solo_request(), Some(SessionRequest::Solo(options)) if options.is_usual());
     new_best.0 |= match session.solo().filter(|_| is_usual) {

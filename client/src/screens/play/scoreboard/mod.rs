@@ -57,7 +57,8 @@ struct ScoreboardCard;
 fn update_visibility(round: CurrentRound, controls: Res<Controls>, mut bottom: ResMut<ScoreboardBottom>) {
     let is_asked_for =
         controls.is_held(Action::Scores) || round.screens.visible() == Some(Screen::Scoreboard);
-    let is_shown = round.is_uncovered() && (is_asked_for || round.room.is_over());
+    let has_results = round.room.is_over() && !round.continuity.is_seamless;
+    let is_shown = round.is_uncovered() && (is_asked_for || has_results);
     bottom.0 = is_shown.then(|| bottom.0.unwrap_or(UNMEASURED_PX));
 }
 
@@ -108,7 +109,7 @@ fn show(
     ending: Res<SoloEnding>,
     mut root: UiRoot<Scoreboard>,
 ) {
-    root.show(bottom.0.map(|_| build_scoreboard(&round, &report, new_best.0, &ending)));
+    root.show(bottom.0.map(|_| build_scoreboard(&round, &report, new_best.0 || report.is_new_best, &ending)));
 }
 
 fn build_scoreboard(
