@@ -26,7 +26,7 @@ const WALL_M: f32 = 1.5;
 
 impl BossAttack {
     /// Whether the attack strikes someone whose feet are there.
-    pub(crate) fn covers(self, feet: Vec3) -> bool {
+    pub fn covers(self, feet: Vec3) -> bool {
         match self {
             Self::Slam(zone) => zone.contains(feet),
             Self::Barrage(zones) => zones.iter().any(|zone| zone.contains(feet)),
