@@ -102,13 +102,14 @@ bench-transports: ## Measure what a player costs the server over UDP, WebRTC and
 	cargo build --locked --release --package sortie-server
 	TEST_BINARIES=$(abspath $(TARGET)/release) cargo test --workspace --locked --test binaries tunnels::cost -- --ignored --nocapture
 
-assets: ## Remake the maps, models, sounds and the page's pictures
+assets: ## Remake the maps, models, sounds and pictures
 	@scripts/check-rust
 	@scripts/install-packages assets server
 	PYTHONPATH=assets/scripts python3 -m maps assets/maps
 	cargo run --locked --package sortie-map-import --example prepare_builtin_maps -- assets/maps/*.glb
 	blender -b --factory-startup --python-exit-code 1 -P assets/scripts/models/build.py
 	PYTHONPATH=assets/scripts $(SYSTEM_PYTHON) -m page client/web
+	PYTHONPATH=assets/scripts $(SYSTEM_PYTHON) -m scenes assets/scenes
 	PYTHONPATH=assets/scripts $(SYSTEM_PYTHON) -m sounds --tracks assets/tracks assets/sounds
 
 screenshots: ## Save a picture of every screen and game in target/screenshots. ARGS="title crypt" picks some
