@@ -36,6 +36,23 @@ pub(crate) const GUARD_PATH_SEARCHES: u32 = 2;
 pub(crate) const BOSS_SIGHT_CHECKS: usize = 16;
 pub(crate) const BOSS_LANES: usize = 3;
 
+/// The most places that the director chooses among. It ranks them all for each group of guards.
+pub(crate) const MAX_SPOTS: usize = 4096;
+
+/// The spots that one of the director's searches tries in a tick, at up to two short path searches each. It has at
+/// most four under way: for guards, a swarm, the boss and a supply.
+pub(crate) const PLACEMENT_TRIES: usize = 4;
+
+/// The players whose cameras a spot is tested from, at ten rays each. Every other player costs one ray.
+pub(crate) const DIRECTOR_CAMERAS: usize = 16;
+
+/// The guards that are tested in a tick for whether they can be withdrawn unseen.
+pub(crate) const STRAGGLER_CHECKS: u32 = 2;
+
+/// The spots that are tried for an objective's site at each of four distances, at two path searches each. The first
+/// usually passes.
+pub(crate) const SITE_TRIES: usize = 4;
+
 /// The searches for a path or for cover of all of a room's fill-in bots in a tick. Each bot needs one as a
 /// round begins, and up to about one a second after that. A bot that is left out keeps to its old path, and asks
 /// again in the next tick.

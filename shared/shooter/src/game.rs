@@ -229,7 +229,7 @@ impl Game for Shooter {
     }
 
     fn is_needed(&self, player: PlayerId) -> bool {
-        self.carriers().contains(&player)
+        self.carriers().contains(&player) || self.referee.cargo_carrier() == Some(player)
     }
 
     fn setup(&self, _: PlayerId) -> ClientSetup {

@@ -8,6 +8,7 @@
 //! | `game`, `replica` | The traits by which rooms and clients run a round |
 //! | `world` | One tick of everything that moves |
 //! | `referee` | Spawning, waves, teams, flags, and the end of a round |
+//! | `director`, `objectives` | When and where guards and supplies appear, and what a party must do to end a wave |
 //! | `player`, `guards`, `bot` | A player's body, the enemies in an assault, and a bot that plays as a player |
 //! | `boss` | The boss's phases, attacks and armour |
 //! | `combat` | Shots, bullets, hitboxes and lag compensation |
@@ -27,6 +28,7 @@ mod chapter;
 #[path = "../tests/support/chosen_maps.rs"]
 mod chosen_maps;
 mod combat;
+mod director;
 mod entity_table;
 mod explosives;
 mod game;
@@ -38,6 +40,7 @@ mod map_choice;
 mod marks;
 #[cfg(test)]
 mod matches;
+mod objectives;
 mod pickups;
 mod player;
 #[cfg(test)]
@@ -47,6 +50,9 @@ mod replica;
 mod route;
 mod setup;
 mod shortlist;
+#[cfg(test)]
+#[path = "../tests/support/tables.rs"]
+mod tables;
 #[cfg(test)]
 mod testing;
 mod tuning;

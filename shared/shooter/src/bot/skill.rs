@@ -19,7 +19,7 @@ pub(crate) struct Skill {
     pub(super) lead_share: f32,
     pub(crate) agility: Agility,
     /// Whether the bot hides to reload, and when it is hurt.
-    pub(super) takes_cover: bool,
+    pub(crate) takes_cover: bool,
     /// Whether the bot changes shoulders to fire round a corner.
     pub(super) swaps_shoulders: bool,
     /// Whether the bot runs from grenades, and shoots barrels that stand beside enemies.

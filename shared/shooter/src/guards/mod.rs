@@ -4,6 +4,7 @@ mod behaviour;
 mod guard;
 mod hold;
 mod plan;
+mod relocation;
 mod senses;
 #[cfg(test)]
 mod tests;
@@ -123,18 +124,6 @@ impl Squad {
             if guard.is_alive() && guard.feet.distance_squared(source) <= range_m * range_m {
                 guard.investigate(place, now);
                 self.last_contact = Some((place, now));
-            }
-        }
-    }
-
-    /// Calls every guard to the place of the last contact, once that is `quiet_ticks` old. Otherwise a wave
-    /// could end in a hunt for a guard that never heard the fight.
-    pub(crate) fn rally(&mut self, quiet_ticks: u16, now: Tick) {
-        if let Some((place, at)) = self.last_contact
-            && now.since(at) == u32::from(quiet_ticks)
-        {
-            for guard in &mut self.guards {
-                guard.investigate(place, now);
             }
         }
     }

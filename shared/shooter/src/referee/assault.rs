@@ -1,62 +1,83 @@
-//! Assault: the players fight together against growing waves of guards, and revive each other.
+//! Assault and survival: the players fight together through waves of guards, and revive each other.
 
-use glam::Vec3;
-use sortie_core::{Angle, Outcome, PlayerId, Tick};
-use sortie_map::{Markers, Spawn, Walker};
+use sortie_core::{Outcome, PlayerId, Rng, Tick};
+use sortie_map::Spawn;
 
+use super::party_spawn::spawn_with_party;
 use super::revives::Revives;
 use super::{Referee, dead_players, due_to_respawn, respawn_at, share_of_best};
+use crate::director::spots::Spots;
+use crate::director::{Director, Focus, Purpose};
+use crate::objectives::{Assignment, BossFight, ObjectiveKind, Plan, SiteFinder};
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, GuardKind, Look, Status};
+use crate::{Effect, Mission, Objective, Rules, Status};
 
-/// Guards spawn one at a time. The interval is this, divided by the size of the party.
-const SPAWN_INTERVAL_TICKS: u32 = 130;
-/// A guard spawns at one of this many places that are farthest from the party, so guards come from all sides.
-const SPAWN_CHOICES: usize = 12;
-/// It spawns no nearer to the party than this, unless the map is too small.
-const MIN_SPAWN_DISTANCE_M: f32 = 20.0;
-/// However small the map is, its waves keep this share of their size.
-const MIN_MAP_FACTOR: f32 = 0.5;
-/// The party stands in a circle of this radius round a spawn.
-const PARTY_RADIUS_M: f32 = 1.5;
-/// Successive seats stand this far apart on that circle, which spreads any number of them evenly.
-const GOLDEN_ANGLE_RADIANS: f32 = 2.4;
+/// The progress of an objective is announced once in this many ticks.
+const ANNOUNCE_EVERY_TICKS: u32 = 20;
+/// This key separates the referee's random numbers from the world's.
+const REFEREE_KEY: u64 = 2;
 
 pub(super) struct Assault {
     /// Where the party starts.
     base: Spawn,
     /// The number of the wave, from 1. It is 0 before the first.
-    wave: u8,
+    wave: u32,
     phase: WavePhase,
+    /// The objective as the party is told it.
+    announced: Option<Objective>,
+    plan: Plan,
+    director: Director,
+    spots: Spots,
+    sites: SiteFinder,
     revives: Revives,
+    rng: Rng,
 }
 
-#[derive(Clone, Copy)]
 enum WavePhase {
-    Break { until: Tick },
-    Fight { to_come: u16, next_spawn: Tick },
+    Break {
+        until: Tick,
+    },
+    Assigned(Assignment),
+    Boss(Box<BossFight>),
+    /// The wave ends with its last guard.
+    Clearing,
+    Won,
 }
 
 impl Assault {
     pub(super) fn new(world: &mut World) -> Self {
         let base = world.random_spawn();
-        Self { base, wave: 0, phase: WavePhase::Break { until: Tick(1) }, revives: Revives::default() }
+        let mut rng = Rng::keyed(world.rng.clone().seed(), REFEREE_KEY);
+        Self {
+            base,
+            wave: 0,
+            phase: WavePhase::Break { until: Tick(1) },
+            announced: None,
+            plan: Plan::new(&mut rng),
+            director: Director::new(rng.seed()),
+            spots: Spots::new(&world.map, &mut rng),
+            sites: SiteFinder::new(rng.seed()),
+            revives: Revives::default(),
+            rng,
+        }
     }
 
     fn begin_wave(&mut self, world: &World) {
-        let tuning = &world.setup.tuning.assault;
-        let solo_size =
-            f32::from(tuning.first_wave_guards) + f32::from(tuning.added_guards) * f32::from(self.wave);
-        let party_factor = 1.0 + tuning.party_factor * (party_size(world) - 1) as f32;
-        let map_factor = (map_size_m(&world.map.markers) / tuning.roomy_m).clamp(MIN_MAP_FACTOR, 1.0);
-        let difficulty_factor = world.setup.tuning.difficulty(world.setup.difficulty).count_factor;
-        let size = solo_size * party_factor * map_factor * difficulty_factor;
         self.wave += 1;
-        self.phase = WavePhase::Fight { to_come: size.round().max(1.0) as u16, next_spawn: world.now };
+        let kind = self.plan.objective(&world.setup, self.wave);
+        let (phase, purpose) = match (kind, Assignment::new(kind, world, &self.spots, &mut self.sites)) {
+            (_, Some(assignment)) => (WavePhase::Assigned(assignment), Purpose::Hinder),
+            (ObjectiveKind::Boss(number), None) => {
+                (WavePhase::Boss(Box::new(BossFight::new(number))), Purpose::Escort)
+            }
+            (_, None) => (WavePhase::Clearing, Purpose::Fight),
+        };
+        self.director.begin_wave(world, self.wave, purpose);
+        self.enter(phase);
     }
 
-    /// Respawns the downed players, refills everyone's health and ammunition, and begins the break.
+    /// Respawns the downed players, refills everyone's health and ammunition, grants a pick, and begins the break.
     fn end_wave(&mut self, world: &mut World) {
         for id in dead_players(world) {
             self.spawn_player(world, id);
@@ -67,28 +88,68 @@ impl Assault {
             player.avatar.hands.resupply(u8::MAX, &world.client_tuning);
         }
         world.grant_pick();
-        self.phase = WavePhase::Break { until: world.now + world.setup.tuning.assault.break_ticks.into() };
+        self.director.end_wave(world.now);
+        self.enter(WavePhase::Break { until: world.now + world.setup.tuning.assault.break_ticks.into() });
     }
 
-    /// Spawns the wave's next guard, if the round has room for it. Rushers come from the second wave on, and
-    /// heavies from the third. A new guard heads for wherever the squad last made contact.
-    fn spawn_next_guard(&mut self, world: &mut World, to_come: u16) {
-        let now = world.now;
-        let Some(number) = world.squad.free_number(now) else { return };
-        let kind = match (self.wave, to_come % 6) {
-            (2.., 2 | 5) => GuardKind::Rusher,
-            (3.., 3) => GuardKind::Heavy,
-            _ => GuardKind::Rifleman,
-        };
-        let party: Vec<Vec3> = world.living_players().map(|(_, player)| player.feet()).collect();
-        let spawn = world.spawn_away_from(&party, SPAWN_CHOICES, MIN_SPAWN_DISTANCE_M);
-        let last_contact = world.squad.last_contact;
-        let guard = world.spawn_guard(number, kind, spawn);
-        if let Some((place, _)) = last_contact {
-            guard.investigate(place, now);
+    /// The guards fall with their boss, so that nobody is shot after winning.
+    fn win(&mut self, world: &mut World) {
+        for guard in world.squad.guards.iter_mut().filter(|guard| guard.is_alive()) {
+            guard.die_of_a_fall(world.now);
         }
-        let next_spawn = now + SPAWN_INTERVAL_TICKS / party_size(world);
-        self.phase = WavePhase::Fight { to_come: to_come - 1, next_spawn };
+        self.director.end_wave(world.now);
+        self.enter(WavePhase::Won);
+    }
+
+    fn mop_up(&mut self, world: &World) {
+        self.director.mop_up(world.now);
+        self.enter(WavePhase::Clearing);
+    }
+
+    fn enter(&mut self, phase: WavePhase) {
+        self.phase = phase;
+        self.announced = self.objective();
+    }
+
+    fn step_wave(&mut self, world: &mut World, effects: &mut Vec<Effect>) {
+        match &mut self.phase {
+            WavePhase::Break { until } if world.now >= *until => self.begin_wave(world),
+            // The last of the work is announced before the objective is withdrawn.
+            WavePhase::Assigned(assignment) if assignment.is_done() => self.mop_up(world),
+            WavePhase::Assigned(assignment) => {
+                assignment.step(world, &self.spots, &mut self.sites);
+                let is_cargo = matches!(self.announced, Some(Objective::Carry { .. }));
+                if is_cargo || assignment.is_done() || world.now.0.is_multiple_of(ANNOUNCE_EVERY_TICKS) {
+                    self.announced = Some(assignment.objective());
+                }
+            }
+            WavePhase::Boss(fight) if fight.is_won(world) => match world.setup.rules {
+                Rules::Survival => self.mop_up(world),
+                _ => self.win(world),
+            },
+            WavePhase::Boss(fight) => {
+                fight.step(world, &self.spots, &mut self.rng, effects);
+                if fight.take_call_for_help() {
+                    self.director.reinforce(world);
+                }
+                self.announced = self.objective();
+            }
+            WavePhase::Clearing if self.director.is_wave_cleared(world) => self.end_wave(world),
+            WavePhase::Break { .. } | WavePhase::Clearing | WavePhase::Won => {}
+        }
+    }
+
+    fn objective(&self) -> Option<Objective> {
+        match &self.phase {
+            WavePhase::Assigned(assignment) => Some(assignment.objective()),
+            WavePhase::Boss(fight) => fight.state().map(Objective::Boss),
+            WavePhase::Clearing => Some(Objective::Clear),
+            WavePhase::Break { .. } | WavePhase::Won => None,
+        }
+    }
+
+    fn assignment(&self) -> Option<&Assignment> {
+        if let WavePhase::Assigned(assignment) = &self.phase { Some(assignment) } else { None }
     }
 
     /// Respawns the players whom nobody has revived in time. A revive that is under way may finish, or its
@@ -100,87 +161,59 @@ impl Assault {
             }
         }
     }
-
-    fn guards_left(&self, world: &World) -> u16 {
-        let to_come = if let WavePhase::Fight { to_come, .. } = self.phase { to_come } else { 0 };
-        to_come.saturating_add(world.squad.living().count() as u16)
-    }
 }
 
 impl Referee for Assault {
-    /// Spawns the player beside the spawn that is nearest to a living team-mate.
     fn spawn_player(&mut self, world: &mut World, id: PlayerId) {
-        let mate = world.living_players().next().map_or(self.base.position, |(_, mate)| mate.feet());
-        let distance = |spawn: &&Spawn| spawn.position.distance(mate);
-        let nearest = world.map.markers.all_spawns().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let Spawn { position, yaw } = *nearest.unwrap_or(&self.base);
-        let angle = Angle::from_radians(GOLDEN_ANGLE_RADIANS * f32::from(id.0));
-        let place = world.map.navmesh.nearest(position + Look::level(angle).right() * PARTY_RADIUS_M);
-        let on_floor = place.and_then(|place| Walker::settle(&world.map.solid, place));
-        world.spawn_player(id, Spawn { position: on_floor.unwrap_or(position), yaw });
+        spawn_with_party(world, id, self.base);
+    }
+
+    fn release(&mut self, _: &mut World, id: PlayerId, _: &mut Vec<Effect>) {
+        if let WavePhase::Assigned(assignment) = &mut self.phase {
+            assignment.release(id);
+        }
     }
 
     fn step(&mut self, world: &mut World, effects: &mut Vec<Effect>) -> Option<Outcome> {
+        if matches!(self.phase, WavePhase::Won) {
+            return Some(Outcome::Won);
+        }
         if world.living_players().next().is_none() {
             return Some(Outcome::Lost);
         }
         self.revives.step(world, effects);
         self.respawn_unhelped_players(world);
-        let tuning = world.setup.tuning.assault;
-        if world.now >= Tick(tuning.rally_ticks.into()) && world.squad.last_contact.is_none() {
-            // A party that has stayed unnoticed for this long is given away.
-            world.squad.alert(self.base.position, f32::INFINITY, self.base.position, world.now);
-        }
-        world.squad.rally(tuning.rally_ticks, world.now);
-        let has_room = world.squad.living().count() < tuning.max_living_guards.into();
-        match self.phase {
-            WavePhase::Break { until } if world.now >= until => self.begin_wave(world),
-            WavePhase::Fight { to_come: to_come @ 1.., next_spawn }
-                if world.now >= next_spawn && has_room =>
-            {
-                self.spawn_next_guard(world, to_come);
-            }
-            WavePhase::Fight { .. } if self.guards_left(world) == 0 && self.wave == tuning.waves => {
-                return Some(Outcome::Won);
-            }
-            WavePhase::Fight { .. } if self.guards_left(world) == 0 => self.end_wave(world),
-            WavePhase::Break { .. } | WavePhase::Fight { .. } => {}
-        }
-        None
+        self.step_wave(world, effects);
+        let focus = self.assignment().map_or(Focus::default(), Assignment::focus);
+        self.director.step(world, &self.spots, focus, effects);
+        matches!(self.phase, WavePhase::Won).then_some(Outcome::Won)
     }
 
     fn status(&self, world: &World, id: PlayerId) -> Status {
-        let tuning = &world.setup.tuning.assault;
         Status {
-            respawn_at: respawn_at(world, id, tuning.respawn_ticks),
+            respawn_at: respawn_at(world, id, world.setup.tuning.assault.respawn_ticks),
             revive_percent: self.revives.percent(world, id),
-            wave: self.wave,
-            guards_left: self.guards_left(world),
+            wave: self.wave.min(u8::MAX.into()) as u8,
+            guards_left: self.director.guards_to_come().saturating_add(world.squad.living().count() as u16),
             next_wave_at: if let WavePhase::Break { until } = self.phase { until } else { Tick(0) },
             ..Status::default()
         }
     }
 
+    fn mission(&self, _: &World) -> Mission {
+        let drops = self.director.drops().to_vec();
+        Mission { pace: self.director.pace(), objective: self.announced.clone(), drops }
+    }
+
+    fn cargo_carrier(&self) -> Option<PlayerId> {
+        self.assignment()?.carrier()
+    }
+
     /// Half of the score is for how far the party has got, and half is for the player's own part in that.
     fn campaign_score(&self, world: &World, player: &Player) -> f32 {
-        let cleared = self.wave.saturating_sub(u8::from(self.guards_left(world) > 0));
-        let progress = f32::from(cleared) / f32::from(world.setup.tuning.assault.waves);
+        let is_fighting = !matches!(self.phase, WavePhase::Break { .. } | WavePhase::Won);
+        let cleared = self.wave - u32::from(is_fighting);
+        let progress = (cleared as f32 / f32::from(world.setup.tuning.assault.waves)).min(1.0);
         progress * (1.0 + share_of_best(world, player)) / 2.0
     }
-}
-
-/// The number of players that waves are sized for, which is at least one. Idle players do not count, so that
-/// the others need not fight their share.
-fn party_size(world: &World) -> u32 {
-    world.players.values().filter(|player| !player.is_idle).count().max(1) as u32
-}
-
-/// The mean distance between two spawns. Unlike a map's bounds, it takes no account of scenery. Of very many
-/// spawns only a sample is measured, since this runs in a tick.
-fn map_size_m(markers: &Markers) -> f32 {
-    const MAX_MEASURED: usize = 64;
-    let stride = markers.all_spawns().count().div_ceil(MAX_MEASURED);
-    let sample = || markers.all_spawns().step_by(stride);
-    let distances = sample().flat_map(|a| sample().map(|b| a.position.distance(b.position)));
-    distances.sum::<f32>() / sample().count().pow(2) as f32
 }

@@ -4,6 +4,7 @@ mod assault;
 mod capture_the_flag;
 mod deathmatch;
 mod endless;
+mod party_spawn;
 mod revives;
 mod safe_spawn;
 mod team_deathmatch;
@@ -52,6 +53,11 @@ pub(crate) trait Referee: Send {
     /// What a party is told of its fight against the guards.
     fn mission(&self, _world: &World) -> Mission {
         Mission::default()
+    }
+
+    /// The player who carries the power cell, if anyone does.
+    fn cargo_carrier(&self) -> Option<PlayerId> {
+        None
     }
 
     /// How well the player has done, from 0 to 1.

@@ -3,12 +3,14 @@
 mod boss;
 mod client;
 mod defaults;
+mod director;
 mod ranges;
 mod sections;
 
 pub(crate) use boss::BossTuning;
 pub(crate) use client::BlastForce;
 pub use client::ClientTuning;
+pub(crate) use director::{DirectorTuning, ObjectiveTuning};
 use sections::check;
 pub(crate) use sections::{
     ArmourTuning, AssaultTuning, BarrelTuning, BlastTuning, DeathmatchTuning, DifficultyTuning, FlagTuning,
@@ -56,6 +58,8 @@ pub struct Tuning {
     pub(crate) normal: DifficultyTuning,
     pub(crate) hard: DifficultyTuning,
     pub(crate) assault: AssaultTuning,
+    pub(crate) director: DirectorTuning,
+    pub(crate) objectives: ObjectiveTuning,
     pub(crate) deathmatch: DeathmatchTuning,
     pub(crate) team_deathmatch: DeathmatchTuning,
     pub(crate) ctf: FlagTuning,
@@ -116,6 +120,8 @@ impl Tuning {
         self.pickups.validate("shooter.pickups")?;
         self.senses.validate("shooter.senses")?;
         self.assault.validate("shooter.assault")?;
+        self.director.validate("shooter.director")?;
+        self.objectives.validate("shooter.objectives")?;
         self.deathmatch.validate("shooter.deathmatch")?;
         self.team_deathmatch.validate("shooter.team_deathmatch")?;
         self.ctf.validate("shooter.ctf")

@@ -179,6 +179,7 @@ sections! {
     }
     AssaultTuning {
         waves: u8 = ranges::COUNT,
+        /// The guards of one build-up and its peak in the first wave, for one player.
         first_wave_guards: u8 = ranges::COUNT,
         /// Each wave has this many more guards than the last.
         added_guards: u8,
@@ -187,10 +188,11 @@ sections! {
         /// On a map whose spawns are on average nearer to each other than this, waves shrink in proportion,
         /// down to half. On such a map guards cannot be picked off as they come.
         roomy_m: f32 = ranges::DISTANCE_M,
+        /// Swarmers and the boss do not count toward this.
         max_living_guards: u16 = 1..=512,
         /// The pause between two waves.
         break_ticks: u16,
-        /// After this long without contact, all guards are called to where the party last was.
+        /// After this long without contact, a guard is called to where the party last was.
         rally_ticks: u16 = 1..=65_535,
         revive_m: f32 = 0.5..=20.0,
         revive_ticks: u16 = 1..=3600,

@@ -1,68 +1,84 @@
 //! Waves, revives, winning and losing.
 
 use glam::Vec3;
-use sortie_core::{Game, Outcome, PlayerId, Score, TICK_HZ};
-use sortie_map::Builtin;
+use sortie_core::{Game, Outcome, Score, TICK_HZ};
 
-use crate::testing::{TestRound, WALL, at, range};
-use crate::{Difficulty, Effect, GuardKind, Rules, Status};
+use super::party::{FIRST, SECOND, kill_guards, mission, party, party_on, status, town, win_wave};
+use crate::testing::{TestRound, WALL, at};
+use crate::{Chapter, Difficulty, Effect, GuardKind, Objective, Pace, Rules};
 
-const FIRST: PlayerId = PlayerId(0);
-const SECOND: PlayerId = PlayerId(1);
-
-/// A party against guards whose bullets do no harm.
-fn party(size: usize) -> TestRound {
-    let mut round = TestRound::refereed(range(), Rules::Assault, 1);
-    round.tuning().normal.damage_factor = 0.0;
-    for _ in 0..size {
-        round.join();
-    }
-    round
-}
-
-fn status(round: &TestRound, id: PlayerId) -> Status {
-    round.game.own(id).status
-}
-
-/// Kills each guard of the next wave as it comes, and returns their kinds.
-fn clear_wave(round: &mut TestRound) -> Vec<GuardKind> {
-    let mut kinds = Vec::new();
-    round.until(10_000, |round| {
-        let now = round.game.world.now;
-        for guard in round.game.world.squad.guards.iter_mut().filter(|guard| guard.is_alive()) {
-            guard.take_damage(u16::MAX, FIRST, Vec3::ZERO, now);
-            kinds.push(guard.kind);
-        }
-        !kinds.is_empty() && status(round, FIRST).guards_left == 0
-    });
+fn first_wave_size(mut round: TestRound) -> u16 {
     round.run(1);
-    kinds
+    status(&round, FIRST).guards_left
 }
 
 #[test]
 fn a_wave_is_no_larger_for_an_idle_player() {
     let mut with_idler = party(2);
     with_idler.game.set_idle(SECOND, true, &mut Default::default());
-    let [alone, with_idler, pair] =
-        [party(1), with_idler, party(2)].map(|mut round| clear_wave(&mut round).len());
+    let [alone, with_idler, pair] = [party(1), with_idler, party(2)].map(first_wave_size);
     assert!(alone == with_idler && with_idler < pair, "{alone}, {with_idler}, {pair}");
 }
 
 #[test]
-fn waves_grow_bring_new_kinds_and_the_last_one_wins() {
-    let mut round = party(1);
-    let waves = [(); 5].map(|()| {
-        assert_eq!(round.game.outcome(), None);
-        clear_wave(&mut round)
+fn an_assault_goes_through_its_objectives_to_the_boss_with_new_kinds_and_a_pick_after_each_wave() {
+    let mut round = party_on(town(), Rules::Assault, 1, 1);
+    let mut objectives = Vec::new();
+    let waves = [1, 2, 3, 4, 5].map(|wave| {
+        round.until(10 * TICK_HZ, |round| mission(round).objective.is_some());
+        assert_eq!((round.game.outcome(), status(&round, FIRST).picks), (None, wave - 1));
+        objectives.extend(mission(&round).objective.clone());
+        win_wave(&mut round)
     });
-    assert!(waves.windows(2).all(|pair| pair[0].len() < pair[1].len()), "{waves:?}");
-    let debut = |kind| waves.iter().position(|wave| wave.contains(&kind));
-    assert_eq!(
-        [GuardKind::Rifleman, GuardKind::Rusher, GuardKind::Heavy].map(debut),
-        [Some(0), Some(1), Some(2)]
-    );
-    assert_eq!((round.game.outcome(), status(&round, FIRST).wave), (Some(Outcome::Won), 5));
+    assert!(matches!(objectives[3..], [Objective::Extract { .. }, Objective::Boss(_)]), "{objectives:?}");
+    let kinds: Vec<_> = objectives.iter().map(std::mem::discriminant).collect();
+    assert!((1..5).all(|index| !kinds[..index].contains(&kinds[index])), "{objectives:?}");
+    let debuts = GuardKind::ALL.map(|kind| waves.iter().position(|wave| wave.contains(&kind)).unwrap() + 1);
+    assert!(matches!(debuts, [1, 2, 4, 2 | 3, 2 | 3, 2 | 3, 3 | 4, 5]), "{debuts:?}");
+    assert_eq!((round.game.outcome(), status(&round, FIRST).guards_left), (Some(Outcome::Won), 0));
     assert!(round.game.score(FIRST).campaign_score >= Score::MAX_CAMPAIGN_SCORE / 2);
+}
+
+#[test]
+fn a_later_chapter_has_more_guards_and_new_kinds_from_its_first_wave() {
+    let [first, last] = [1, 3].map(|number| {
+        let mut round = party_on(town(), Rules::Survival, 4, 1);
+        round.game.world.setup.chapter = Some(Chapter { number, bought_picks: 0, relics: Vec::new() });
+        round.tuning().director.swarm_guards = 0;
+        win_wave(&mut round)
+    });
+    assert!(first.iter().all(|&kind| kind == GuardKind::Rifleman) && first.len() < last.len());
+    assert!(last.contains(&GuardKind::Rusher) && last.contains(&GuardKind::Sniper), "{last:?}");
+}
+
+#[test]
+fn survival_grows_past_the_last_wave_of_an_assault_with_a_boss_in_every_fifth() {
+    let mut round = party_on(town(), Rules::Survival, 1, 1);
+    round.tuning().director.swarm_guards = 0;
+    let waves = [(); 11].map(|()| win_wave(&mut round));
+    let (bosses, others): (Vec<_>, Vec<_>) =
+        (1..).zip(&waves).partition(|(_, it)| it.contains(&GuardKind::Warden));
+    assert!(bosses.iter().map(|&(wave, _)| wave).eq([5, 10]));
+    assert!(others.is_sorted_by_key(|(_, wave)| wave.len()) && waves[10].len() > 2 * waves[0].len());
+    let status = status(&round, FIRST);
+    assert_eq!((round.game.outcome(), status.wave, status.picks), (None, 11, 11));
+}
+
+#[test]
+fn the_boss_is_tougher_for_a_party_and_calls_for_help_in_a_new_phase() {
+    let mut round = party_on(town(), Rules::Assault, 4, 1);
+    round.tuning().assault.waves = 1;
+    round.until(TICK_HZ, |round| mission(round).objective.is_some());
+    let Some(Objective::Boss(boss)) = mission(&round).objective else { panic!("there is no boss") };
+    assert_eq!(mission(&round).pace, Pace::BuildUp);
+    let solo_health = round.tuning().warden.health;
+    let now = round.game.world.now;
+    round.guard(boss.guard).take_damage(solo_health + solo_health / 2, FIRST, Vec3::ZERO, now);
+    round.run(1);
+    assert!(round.guard(boss.guard).is_alive() && mission(&round).pace == Pace::Peak);
+    kill_guards(&mut round);
+    round.run(1);
+    assert_eq!(round.game.outcome(), Some(Outcome::Won));
 }
 
 #[test]
@@ -70,7 +86,7 @@ fn a_wave_scales_with_the_party_and_the_difficulty() {
     let size = |players, difficulty| {
         let mut round = party(players);
         round.game.world.setup.difficulty = difficulty;
-        clear_wave(&mut round).len()
+        first_wave_size(round)
     };
     let by_party = [1, 2, 4, 8].map(|players| size(players, Difficulty::Normal));
     let by_difficulty = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard].map(|it| size(2, it));
@@ -84,8 +100,7 @@ fn a_wave_shrinks_on_a_cramped_map_but_to_no_less_than_half() {
         let mut round = party(1);
         round.tuning().assault.first_wave_guards = 100;
         round.tuning().assault.roomy_m = roomy_m;
-        round.run(1);
-        status(&round, FIRST).guards_left
+        first_wave_size(round)
     };
     let sizes = [1.0, 50.0, 90.0, 120.0, 400.0].map(size);
     assert!(matches!(sizes, [100, 100, more, fewer, 50] if (3 * more).abs_diff(4 * fewer) < 4), "{sizes:?}");
@@ -95,7 +110,7 @@ fn a_wave_shrinks_on_a_cramped_map_but_to_no_less_than_half() {
 fn no_more_guards_live_at_once_than_the_table_allows() {
     let mut round = party(8);
     round.tuning().assault.max_living_guards = 5;
-    round.run(300);
+    round.run(20 * TICK_HZ);
     assert!(round.game.world.squad.living().count() == 5 && status(&round, FIRST).guards_left > 5);
 }
 
@@ -130,12 +145,12 @@ fn nobody_is_revived_through_a_wall() {
 #[test]
 fn the_downed_return_for_the_next_wave_and_everyone_is_healed() {
     let mut round = party(2);
+    round.tuning().assault.respawn_ticks = u16::MAX;
+    round.tuning().pickups.health = 0;
     round.teleport(SECOND, Vec3::ZERO);
     round.kill(SECOND);
     round.player(FIRST).avatar.health = 5;
-    round.run(600);
-    assert!(!round.player(SECOND).is_alive());
-    clear_wave(&mut round);
+    win_wave(&mut round);
     assert_eq!([FIRST, SECOND].map(|id| round.player(id).avatar.health), [100, 100]);
     assert!(round.player(SECOND).feet().distance(round.player(FIRST).feet()) < 5.0);
     let due = status(&round, FIRST).next_wave_at.0;
@@ -168,22 +183,5 @@ fn the_round_is_lost_only_when_all_are_down() {
         round.kill(id);
         round.run(1);
         assert_eq!(round.game.outcome(), outcome);
-    }
-}
-
-#[test]
-fn guards_enter_at_a_distance_and_soon_find_a_player_who_waits() {
-    for (builtin, seed) in Builtin::all().iter().flat_map(|map| (0..12).map(move |seed| (map, seed))) {
-        let mut round = TestRound::refereed(builtin.load().unwrap(), Rules::Assault, seed);
-        round.join();
-        let feet = round.player(FIRST).feet();
-        let mut entered = 0;
-        round.until(35 * TICK_HZ, |round| {
-            let guards = &round.game.world.squad.guards;
-            for guard in &guards[std::mem::replace(&mut entered, guards.len())..] {
-                assert!(guard.feet.distance(feet) > 20.0, "{}, seed {seed}: {}", builtin.name, guard.feet);
-            }
-            round.log.iter().any(|(_, effect)| matches!(effect, Effect::Shot(_)))
-        });
     }
 }

@@ -2,5 +2,8 @@
 
 mod assault;
 mod deathmatch;
+mod director;
 mod flags;
+mod objectives;
+mod party;
 mod teams;

@@ -1,0 +1,292 @@
+//! The director, which decides when and where guards and supplies appear. `docs/assault.md` describes it.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `stress`, `party` | How hard pressed the players are, and which of them count |
+//! | `pacing` | Build-up, peak and rest |
+//! | `sizing`, `roster` | How many guards come, and of which kinds |
+//! | `spots`, `sight`, `placement`, `entrance` | Where things appear |
+//! | `stragglers` | Guards that have lost the fight |
+//! | `supplies` | Health, ammunition and weapons |
+
+mod entrance;
+mod pacing;
+pub(crate) mod party;
+mod placement;
+mod roster;
+pub(crate) mod sight;
+pub(crate) mod sizing;
+pub(crate) mod spots;
+mod stragglers;
+mod stress;
+mod supplies;
+
+pub(crate) use entrance::Entrance;
+use glam::Vec3;
+use pacing::{Cycle, Reading};
+use party::{active_players, party_size};
+use roster::Roster;
+pub(crate) use roster::shuffle;
+use sortie_core::{Rng, Tick};
+use sortie_map::Spawn;
+use spots::Spots;
+use stragglers::Stragglers;
+pub(crate) use stress::StressMeter;
+use supplies::Supplies;
+
+use crate::world::World;
+use crate::{Effect, GuardKind, Pace, SupplyDrop};
+
+/// The time between two guards of a group, for one player, and between two swarmers.
+const GUARD_GAP_TICKS: u32 = 20;
+const SWARMER_GAP_TICKS: u32 = 4;
+/// A swarm pours in at one place until this many have come, and then at another.
+const SWARMERS_PER_ENTRANCE: u16 = 50;
+/// A swarm no longer keeps a peak going once it is down to this many.
+const SPENT_SWARM: u16 = 5;
+/// Beside the boss, a cycle has this share of its usual guards.
+const ESCORT_SHARE: f32 = 0.3;
+
+/// What a wave's guards are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// They hinder an objective, in one cycle after another until it is done.
+    Hinder,
+    /// They do the same in smaller numbers, beside the boss.
+    Escort,
+    /// They come once, and every one must be killed.
+    Fight,
+    /// The objective is done, and the guards that are still about end the wave.
+    MopUp,
+}
+
+/// What the director is told of the objective.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Focus {
+    /// Where the party has to go.
+    pub(crate) goal: Option<Vec3>,
+    /// Whether it is at work there.
+    pub(crate) is_working: bool,
+}
+
+pub(crate) struct Director {
+    rng: Rng,
+    stress: StressMeter,
+    roster: Roster,
+    stragglers: Stragglers,
+    supplies: Supplies,
+    wave: u32,
+    wave_began_at: Tick,
+    purpose: Purpose,
+    cycle: Cycle,
+    is_first_cycle: bool,
+    group_sent_at: Tick,
+    entrance: Option<Entrance>,
+    /// The swarmers of this wave that have not entered yet. They wait for its first peak.
+    swarm_to_come: u16,
+    swarm_entrance: Option<Entrance>,
+}
+
+impl Director {
+    pub(crate) fn new(seed: u64) -> Self {
+        let mut rng = Rng::new(seed);
+        Self {
+            roster: Roster::new(&mut rng),
+            rng,
+            stress: StressMeter::default(),
+            stragglers: Stragglers::default(),
+            supplies: Supplies::default(),
+            wave: 0,
+            wave_began_at: Tick(0),
+            purpose: Purpose::MopUp,
+            cycle: Cycle::resting(Tick(0)),
+            is_first_cycle: true,
+            group_sent_at: Tick(0),
+            entrance: None,
+            swarm_to_come: 0,
+            swarm_entrance: None,
+        }
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        self.cycle.pace
+    }
+
+    pub(crate) fn drops(&self) -> &[SupplyDrop] {
+        &self.supplies.drops
+    }
+
+    /// The guards of this cycle that have not entered yet. A swarm counts once its peak has begun.
+    pub(crate) fn guards_to_come(&self) -> u16 {
+        self.cycle.to_come.saturating_add(if self.pace() == Pace::Peak { self.swarm_to_come } else { 0 })
+    }
+
+    /// Whether no guard is alive, and none is waiting to enter.
+    pub(crate) fn is_wave_cleared(&self, world: &World) -> bool {
+        self.cycle.to_come == 0 && self.swarm_to_come == 0 && world.squad.living().next().is_none()
+    }
+
+    pub(crate) fn begin_wave(&mut self, world: &World, wave: u32, purpose: Purpose) {
+        self.wave = wave;
+        self.wave_began_at = world.now;
+        self.purpose = purpose;
+        self.is_first_cycle = true;
+        self.roster.begin_wave(wave + sizing::earlier_chapters(world), &mut self.rng);
+        if purpose != Purpose::Escort && self.roster.take_swarm(&mut self.rng) {
+            self.swarm_to_come = sizing::swarm_size(world);
+        }
+        self.begin_cycle(world);
+    }
+
+    /// Begins no more cycles. The wave's first cycle is still sent in full, so that haste skips no fight.
+    pub(crate) fn mop_up(&mut self, now: Tick) {
+        if !self.is_first_cycle || self.purpose == Purpose::Escort {
+            self.cycle = Cycle::resting(now);
+            self.entrance = None;
+        } else if self.pace() == Pace::BuildUp {
+            self.cycle.begin_peak(now);
+        }
+        self.purpose = Purpose::MopUp;
+    }
+
+    /// Begins the rest between two waves, for which the party is left a weapon.
+    pub(crate) fn end_wave(&mut self, now: Tick) {
+        self.purpose = Purpose::MopUp;
+        self.cycle = Cycle::resting(now);
+        self.entrance = None;
+        self.supplies.owes_weapon = true;
+    }
+
+    /// Sends a whole cycle's guards at once.
+    pub(crate) fn reinforce(&mut self, world: &World) {
+        self.begin_cycle(world);
+        self.cycle.begin_peak(world.now);
+    }
+
+    pub(crate) fn step(&mut self, world: &mut World, spots: &Spots, focus: Focus, effects: &mut Vec<Effect>) {
+        self.stress.step(world);
+        self.stragglers.observe(effects, world.now);
+        let withdrawn = self.stragglers.step(world);
+        if self.purpose == Purpose::Fight && withdrawn > 0 && self.pace() == Pace::Rest {
+            self.cycle.begin_peak(world.now);
+        }
+        if self.purpose != Purpose::MopUp && self.pace() != Pace::Rest {
+            self.cycle.to_come = self.cycle.to_come.saturating_add(withdrawn);
+        }
+        self.supplies.collect(world, effects);
+        self.supplies.step(world, spots, focus.goal, &mut self.rng);
+
+        let tuning = world.setup.tuning.director;
+        let reading = self.read(world, focus);
+        self.cycle.advance(&reading, &tuning);
+        if matches!(self.purpose, Purpose::Hinder | Purpose::Escort) && self.cycle.is_over(&reading, &tuning)
+        {
+            self.is_first_cycle = false;
+            self.begin_cycle(world);
+        }
+        // A party that is overwhelmed gets no more, unless it has nobody left to fight.
+        let is_overwhelmed =
+            reading.intensity > tuning.max_intensity && world.squad.living().next().is_some();
+        if is_overwhelmed || world.squad.free_number(world.now).is_none() {
+            return;
+        }
+        if reading.living < world.setup.tuning.assault.max_living_guards {
+            self.send_guards(world, spots, &reading, focus.goal);
+        }
+        if self.pace() == Pace::Peak && self.swarm_to_come > 0 {
+            self.send_swarm(world, spots);
+        }
+    }
+
+    /// The guards that are still alive count toward the new cycle, which always has at least one to send if there
+    /// are none.
+    fn begin_cycle(&mut self, world: &World) {
+        let tuning = &world.setup.tuning.director;
+        let overtime_factor = world.now.since(self.wave_began_at) as f32 / f32::from(tuning.overtime_ticks);
+        let share = if self.purpose == Purpose::Escort { ESCORT_SHARE } else { 1.0 };
+        let size = sizing::wave_size(world, self.wave) * share * overtime_factor.max(1.0);
+        let to_come = (size.round().max(1.0) as u16).saturating_sub(count_living(world).0);
+        self.cycle = Cycle::new(to_come, world.now, tuning, &mut self.rng);
+        self.entrance = None;
+        self.group_sent_at = world.now;
+    }
+
+    fn read(&self, world: &World, focus: Focus) -> Reading {
+        let (living, swarmers) = count_living(world);
+        Reading {
+            now: world.now,
+            intensity: self.stress.intensity(),
+            living,
+            is_swarming: self.swarm_to_come > 0 || swarmers > SPENT_SWARM,
+            is_working: focus.is_working,
+            quiet_ticks: world.now.since(self.stragglers.last_action_at.max(self.group_sent_at)),
+            party_size: party_size(world),
+        }
+    }
+
+    /// A build-up comes from the way to the objective, and a peak from any side.
+    fn send_guards(&mut self, world: &mut World, spots: &Spots, reading: &Reading, goal: Option<Vec3>) {
+        if self.entrance.as_ref().is_none_or(Entrance::is_spent) {
+            let Some(group) = self.cycle.take_group(reading, &mut self.rng) else { return };
+            let near = self.pick_target(world);
+            let ahead = goal.filter(|_| self.pace() == Pace::BuildUp);
+            let bearing = ahead.map_or(Vec3::ZERO, |goal| (goal - near).normalize_or_zero());
+            self.entrance = Some(Entrance::new(group, GUARD_GAP_TICKS / reading.party_size, near, bearing));
+        }
+        self.group_sent_at = world.now;
+        let Some(entrance) = &mut self.entrance else { return };
+        if let Some(spawn) = entrance.step(world, spots, &mut self.rng) {
+            let target = entrance.target();
+            let kind = self.roster.draw(world, &mut self.rng);
+            self.spawn(world, kind, spawn, target);
+            self.cycle.to_come = self.cycle.to_come.saturating_sub(1);
+        }
+    }
+
+    fn send_swarm(&mut self, world: &mut World, spots: &Spots) {
+        if self.swarm_entrance.as_ref().is_none_or(Entrance::is_spent) {
+            let swarmers = self.swarm_to_come.min(SWARMERS_PER_ENTRANCE);
+            let gap_ticks = SWARMER_GAP_TICKS / party_size(world).isqrt();
+            self.swarm_entrance =
+                Some(Entrance::new(swarmers, gap_ticks, self.pick_target(world), Vec3::ZERO));
+        }
+        let Some(entrance) = &mut self.swarm_entrance else { return };
+        if let Some(spawn) = entrance.step(world, spots, &mut self.rng) {
+            let target = entrance.target();
+            self.spawn(world, GuardKind::Swarmer, spawn, target);
+            self.swarm_to_come -= 1;
+        }
+    }
+
+    /// The feet of the calmer of two players picked at random, so that the fight finds whoever has least of it.
+    fn pick_target(&mut self, world: &World) -> Vec3 {
+        let players = active_players(world);
+        let pair = [(); 2].map(|()| self.rng.pick(&players).copied());
+        let calmer =
+            pair.into_iter().flatten().min_by(|a, b| self.stress.of(a.0).total_cmp(&self.stress.of(b.0)));
+        calmer.map_or(Vec3::ZERO, |(_, feet)| feet)
+    }
+
+    /// Puts a guard on the map with orders to search a place. It learns nothing more until it sees or hears it.
+    fn spawn(&mut self, world: &mut World, kind: GuardKind, spawn: Spawn, target: Vec3) {
+        let now = world.now;
+        if let Some(number) = world.squad.free_number(now) {
+            world.spawn_guard(number, kind, spawn).investigate(target, now);
+            self.stragglers.note(number, now);
+        }
+    }
+}
+
+/// Counts the living guards that `max_living_guards` limits, and the living swarmers.
+fn count_living(world: &World) -> (u16, u16) {
+    let mut guards = 0;
+    let mut swarmers = 0;
+    for (_, guard) in world.squad.living() {
+        match guard.kind {
+            GuardKind::Swarmer => swarmers += 1,
+            GuardKind::Warden => {}
+            _ => guards += 1,
+        }
+    }
+    (guards, swarmers)
+}

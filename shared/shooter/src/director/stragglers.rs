@@ -1,0 +1,103 @@
+//! Guards that have lost the fight. They are called to it or taken away, so that nobody has to hunt for them.
+
+use sortie_core::{TICK_HZ, Tick};
+
+use super::party::nearest_player;
+use super::sight::is_hidden;
+use crate::budget::STRAGGLER_CHECKS;
+use crate::world::World;
+use crate::{Effect, Fighter, GuardKind};
+
+/// Each guard is considered once in this many ticks.
+const CHECK_EVERY_TICKS: usize = 30;
+/// A guard out of sight is withdrawn when it has taken no part for this long. It gets less time if it has been
+/// left behind or the whole fight has gone quiet, and more if it would be seen to vanish.
+const PATIENCE_TICKS: u32 = 20 * TICK_HZ;
+const SHORT_PATIENCE_TICKS: u32 = 8 * TICK_HZ;
+const PATIENCE_IN_SIGHT_TICKS: u32 = 30 * TICK_HZ;
+const LEFT_BEHIND_M: f32 = 36.0;
+const QUIET_TICKS: u32 = 5 * TICK_HZ;
+
+#[derive(Default)]
+pub(super) struct Stragglers {
+    /// Each guard's record, by its number.
+    guards: Vec<Activity>,
+    /// When anyone last fired or was hit.
+    pub(super) last_action_at: Tick,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Activity {
+    /// When the guard entered, or last fired, hit someone or was hit.
+    fought_at: Tick,
+    called_at: Tick,
+}
+
+impl Stragglers {
+    /// Records that a guard has just entered or fought.
+    pub(super) fn note(&mut self, number: u16, now: Tick) {
+        *self.activity(number.into()) = Activity { fought_at: now, called_at: now };
+    }
+
+    /// Records who has fought in this tick.
+    pub(super) fn observe(&mut self, effects: &[Effect], now: Tick) {
+        for effect in effects {
+            let fighters = match *effect {
+                Effect::Shot(shot) => [shot.by; 2],
+                Effect::Hit { by, victim, .. } => [by, victim],
+                _ => continue,
+            };
+            self.last_action_at = now;
+            for fighter in fighters {
+                if let Fighter::Guard(number) = fighter {
+                    self.note(number, now);
+                }
+            }
+        }
+    }
+
+    /// Calls or withdraws this tick's share of the guards. Returns how many it withdrew, not counting swarmers.
+    pub(super) fn step(&mut self, world: &mut World) -> u16 {
+        let now = world.now;
+        let is_quiet = now.since(self.last_action_at) >= QUIET_TICKS;
+        let mut checks = 0;
+        let mut withdrawn = 0;
+        for index in (now.0 as usize % CHECK_EVERY_TICKS..world.squad.guards.len()).step_by(CHECK_EVERY_TICKS)
+        {
+            let guard = &world.squad.guards[index];
+            let (feet, kind) = (guard.feet, guard.kind);
+            if !guard.is_alive() || kind == GuardKind::Warden {
+                continue;
+            }
+            let Some(player) = nearest_player(world, feet) else { break };
+            let activity = self.activity(index);
+            let rally_ticks = u32::from(world.setup.tuning.assault.rally_ticks);
+            if now.since(activity.called_at) >= rally_ticks {
+                activity.called_at = now;
+                // A party that no guard has seen or heard for that long is given away.
+                let contact = world.squad.last_contact.filter(|&(_, at)| now.since(at) < rally_ticks);
+                world.squad.guards[index].investigate(contact.map_or(player, |(place, _)| place), now);
+            }
+            let idle_ticks = now.since(activity.fought_at);
+            let is_left_behind = player.distance(feet) > LEFT_BEHIND_M;
+            let patience_ticks =
+                if is_quiet || is_left_behind { SHORT_PATIENCE_TICKS } else { PATIENCE_TICKS };
+            if idle_ticks < patience_ticks || checks == STRAGGLER_CHECKS {
+                continue;
+            }
+            checks += 1;
+            if idle_ticks >= PATIENCE_IN_SIGHT_TICKS || is_hidden(world, feet) {
+                world.squad.guards[index].withdraw();
+                withdrawn += u16::from(kind != GuardKind::Swarmer);
+            }
+        }
+        withdrawn
+    }
+
+    fn activity(&mut self, index: usize) -> &mut Activity {
+        if self.guards.len() <= index {
+            self.guards.resize(index + 1, Activity::default());
+        }
+        &mut self.guards[index]
+    }
+}
