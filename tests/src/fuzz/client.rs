@@ -213,6 +213,7 @@ fn draw_crypt(client: &Client) {
     let Some(replica) = client.replica::<Crypt>() else { return };
     assert_is_text(replica.level().name(), MAX_NOTICE_CHARS);
     assert_eq!(replica.board().enemies().count(), replica.board().enemies_left());
+    assert!(replica.winning_turns().is_none() || replica.undo_command().is_none());
     assert!(replica.standings().is_sorted_by_key(|(_, progress)| progress.rank()));
 }
 

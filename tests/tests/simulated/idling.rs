@@ -97,7 +97,7 @@ fn a_crypt_race_does_not_wait_for_a_racer_who_moved_once_and_went_idle() {
 }
 
 #[test]
-fn an_idle_partys_heroes_go_to_bots_who_finish_the_level_and_come_back_with_their_player() {
+fn an_idle_players_hero_comes_back_with_them_and_an_idle_party_does_not_hold_up_a_bot() {
     let level = sortie_crypt::builtin().iter().find(|it| it.level.hero_count() == 2).unwrap();
     let mut sim = Sim::of(room(ModeName::Crypt, Some(level.id)), 1);
     let [ada, bob] = ["Ada", "Bob"].map(|name| sim.join(Guest::person(name)));

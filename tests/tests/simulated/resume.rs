@@ -330,12 +330,12 @@ fn a_silent_persons_seat_is_safe_from_bots_and_strangers_until_the_timeout_and_t
 }
 
 #[test]
-fn a_knight_comes_back_from_the_watcher_who_stood_in() {
+fn a_knight_comes_back_from_the_partner_who_stood_in() {
     let level = sortie_crypt::builtin().iter().find(|it| it.level.hero_count() == 2).unwrap();
     let mut sim = Sim::of(room(ModeName::Crypt, Some(level.id)), 1);
-    let [ada, _, cy] = ["Ada", "Bob", "Cy"].map(|name| sim.join(Guest::person(name).resuming()));
+    let [ada, bob] = ["Ada", "Bob"].map(|name| sim.join(Guest::person(name).resuming()));
     sim.until_playing();
-    let holders = |sim: &Sim| [0, 1].map(|hero| sim[cy].replica::<Crypt>().unwrap().holder(hero));
+    let holders = |sim: &Sim| [0, 1].map(|hero| sim[bob].replica::<Crypt>().unwrap().holder(hero));
     let before = holders(&sim);
     blackout(&mut sim, ada, 6.0);
     assert_ne!(holders(&sim), before);

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use sortie_core::{Angle, EntityId, Game, PlayerId, Replica, Rng, TICK_S, Tick};
-use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, Status};
+use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, RunProgress, Status};
 use sortie_flight::{Flight, FlightReplica, Pilot};
 use sortie_netclient::Client;
 use sortie_shooter::{
@@ -141,13 +141,15 @@ impl StormGame for Flight {
 }
 
 impl StormGame for Crypt {
-    /// The board, who holds each hero, and a race's deadline.
-    type EventState = (Board, Vec<Option<Holder>>, Option<Tick>);
+    /// The board, who holds each hero, the deadline, and the room of a run.
+    type EventState = (Board, Vec<Option<Holder>>, Option<Tick>, Option<RunProgress>);
     type Auditor = ();
 
     fn event_state(replica: &CryptReplica) -> Option<Self::EventState> {
         let holders = (0..replica.level().hero_count() as u8).map(|hero| replica.holder(hero));
-        replica.is_settled().then(|| (replica.board().clone(), holders.collect(), replica.deadline()))
+        replica
+            .is_settled()
+            .then(|| (replica.board().clone(), holders.collect(), replica.deadline(), replica.run()))
     }
 
     fn is_legal_step((): &(), (): &(), _: bool) -> bool {

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde_json::json;
 use sortie_core::{Rng, TICK_HZ};
+use sortie_crypt::{Crypt, Level};
 use sortie_games::ModeName;
 use sortie_netclient::{Client, Faults, Stats};
-use sortie_server::{Config, RoomConfig};
+use sortie_server::{Config, Playlist, RoomConfig};
 use sortie_shooter::Shooter;
 use sortie_tests::{Peer, Sim, UdpPath};
 
@@ -338,10 +339,18 @@ fn random_room(mode: ModeName, rng: &mut Rng) -> RoomConfig {
             return STORM_ARENA.room(mode, &tunings);
         }
         ModeName::TeamDeathmatch | ModeName::Ctf => rng.pick(&["foundry", "citadel"]),
+        ModeName::Crypt if rng.chance(0.3) => return crypt_run(),
         ModeName::Crypt => rng.pick(&LEVELS),
         ModeName::Flight | ModeName::Campaign => None,
     };
     RoomConfig::for_mode(mode, map.copied(), &tunings).unwrap()
+}
+
+/// A run whose rooms are so short that random play gets through several within a storm.
+fn crypt_run() -> RoomConfig {
+    let level = |grid| Level::parse(&format!("grid = '''\n{grid}'''")).unwrap().into();
+    let levels = [">D", ">D\n>."].into_iter().cycle().take(6).map(level).collect::<Vec<_>>();
+    RoomConfig::new("crypt", Playlist::of("crypt", "run", move |_| Crypt::run(levels.clone())))
 }
 
 /// Half are open. The others carry no more than `narrow_bytes` in one direction, or in both.
