@@ -200,7 +200,9 @@ fn bots_finish_a_run_over_a_bad_link_with_a_join_a_resume_and_a_leave_in_each_ro
         sim.set_faults(ada, Faults { loss: 1.0, ..Faults::default() });
         sim.run(7.0);
         sim.set_faults(ada, Faults::default());
-        sim.until(3.0, |sim| sim[ada].stats().resumes == number.into() && room_of_run(sim, ada).is_some());
+        sim.until(3.0, |sim| {
+            sim[ada].stats().resumes == u64::from(number) && room_of_run(sim, ada).is_some()
+        });
         sim.run(0.5);
         assert!(room_of_run(&sim, ada) == Some(number) && points(&sim, ada) >= points_before);
         sim.leave(visitor);

@@ -169,7 +169,7 @@ fn a_client_with_no_socket_and_no_predictor_follows_a_flight_as_the_live_one_did
 #[test]
 fn a_client_with_no_socket_and_no_predictor_follows_a_crypt_race_as_the_live_one_did() {
     let board: Summarise<Crypt, _> = |replica| replica.is_settled().then(|| replica.board().clone());
-    let race = room(ModeName::Crypt, Some("first-steps"));
+    let race = RoomConfig { bots: 2, ..room(ModeName::Crypt, Some("first-steps")) };
     let frames = follow(&play_live::<Crypt, _>(race, Guest::person("Ada").on_autopilot(), board), board);
     assert!(frames.iter().flat_map(|frame| &frame.replica).any(|board| board.status() == Status::Won));
 }
