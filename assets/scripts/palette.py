@@ -40,6 +40,7 @@ class Colour(Enum):
     # Emissive accents.
     ICE = 0x9CF6FF
     FLAME = 0xFF9A2E
+    EMERALD = 0x3DE86A
 
     @property
     def linear(self) -> tuple[float, float, float]:

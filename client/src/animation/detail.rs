@@ -13,7 +13,7 @@ const VIEW_HEIGHT_PER_SKIP_M: f32 = 24.0;
 /// The longest interval between two poses. Characters out of view use it too, as their shadows may show.
 const MAX_FRAMES_PER_POSE: u32 = 6;
 /// The radius of a sphere round the feet that holds any character in any pose.
-const BOUNDING_RADIUS_M: f32 = 2.5;
+const BOUNDING_RADIUS_M: f32 = 3.5;
 
 /// Decides from the main camera how often a character needs posing.
 #[derive(SystemParam)]

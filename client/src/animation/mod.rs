@@ -32,6 +32,8 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Animator {
     pub(crate) parameters: AnimationParameters,
     machine: StateMachine,
+    /// The model whose clips this one plays besides its own.
+    lender: Option<&'static str>,
     /// The entity that plays the clips, once the model has appeared.
     player: Option<Entity>,
     /// The frame in which the character's bones were last posed.
@@ -44,9 +46,15 @@ impl Animator {
         Self {
             parameters: AnimationParameters::default(),
             machine: StateMachine::new(clip_set, seed),
+            lender: None,
             player: None,
             posed_frame: None,
         }
+    }
+
+    /// Lets the model also play the clips of another, whose bones have the same names.
+    pub(crate) fn borrowing_from(self, lender: &'static str) -> Self {
+        Self { lender: Some(lender), ..self }
     }
 
     pub(crate) fn trigger(&mut self, trigger: Trigger) {
@@ -102,9 +110,14 @@ struct GraphBuilder<'w, 's> {
 }
 
 impl GraphBuilder<'_, '_> {
-    /// Builds a model's graph. Each clip is in it twice: for the whole body, and masked to the bones from
-    /// `waist` up.
-    fn build(&mut self, model: Model, root: Entity, waist: Option<Entity>) -> ModelAnimations {
+    /// Builds a model's graph from the clips in those files. Each clip is in it twice: for the whole body, and
+    /// masked to the bones from `waist` up.
+    fn build(
+        &mut self,
+        files: impl Iterator<Item = &'static str>,
+        root: Entity,
+        waist: Option<Entity>,
+    ) -> ModelAnimations {
         let mut graph = AnimationGraph::new();
         let upper_body: Vec<Entity> = waist
             .into_iter()
@@ -118,8 +131,8 @@ impl GraphBuilder<'_, '_> {
                 );
             }
         }
-        let file = self.library.models.get(model.0).and_then(|file| self.files.get(file));
-        let clips = file.into_iter().flat_map(|file| &file.named_animations).map(|(name, handle)| {
+        let files = files.filter_map(|name| self.files.get(self.library.models.get(name)?));
+        let clips = files.flat_map(|file| &file.named_animations).map(|(name, handle)| {
             let clip = ClipNodes {
                 length_s: self.clips.get(handle).map_or(0.0, AnimationClip::duration),
                 whole_body: graph.add_clip(handle.clone(), 1.0, graph.root),
@@ -141,7 +154,8 @@ fn attach_animators(
 ) {
     for (entity, &model, parts, mut animator) in &mut characters {
         let waist = animator.machine.clip_set().upper_body.and_then(|bone| parts.get(bone)).copied();
-        cache.0.entry(model.0).or_insert_with(|| builder.build(model, entity, waist));
+        let files = animator.lender.into_iter().chain([model.0]);
+        cache.0.entry(model.0).or_insert_with(|| builder.build(files, entity, waist));
         animator.player = builder.children.iter_descendants(entity).find(|&part| players.contains(part));
         if let Some(player) = animator.player {
             commands.entity(player).try_insert(AnimationGraphHandle::default());
@@ -162,7 +176,7 @@ fn pose_characters(
     mut players: Query<(&mut AnimationPlayer, &mut AnimationGraphHandle)>,
 ) {
     for (entity, model, transform, animator) in &mut characters {
-        let Animator { parameters, machine, player, posed_frame } = animator.into_inner();
+        let Animator { parameters, machine, player, posed_frame, .. } = animator.into_inner();
         let (Some(animations), Some((mut player, mut graph))) =
             (cache.0.get(model.0), player.and_then(|it| players.get_mut(it).ok()))
         else {

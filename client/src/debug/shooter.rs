@@ -63,7 +63,7 @@ fn draw_guard_plans(
         let colour = match plan.state {
             GuardState::Patrol => SILVER,
             GuardState::Search => GOLD,
-            GuardState::Chase | GuardState::Attack => ORANGE,
+            _ => ORANGE,
         };
         gizmos.linestrip(
             [feet].into_iter().chain(plan.path.iter().map(|corner| to_bevy(corner.get()) + LIFT)),

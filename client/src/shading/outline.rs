@@ -31,8 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct ModelOutline {
     /// The colour of the bright line. With `None`, there are no lines.
     pub(crate) colour: Option<Color>,
-    /// The lines reach no higher than this over the model's origin, so that they do not show over its cover. It
-    /// is at most 2.55 m.
+    /// The lines reach no higher than this over the model's origin, so that they do not show over its cover.
+    /// From 2.55 m up, it limits nothing.
     pub(crate) ceiling_m: f32,
 }
 

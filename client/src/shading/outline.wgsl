@@ -1,5 +1,5 @@
 // Swells a hull across the line of sight, and moves it back behind its model. The mesh's tag holds the colour of the
-// bright line, and the ceiling in centimetres.
+// bright line, and the ceiling in centimetres, where 255 is none.
 
 #import bevy_pbr::{forward_io::Vertex, mesh_functions, mesh_view_bindings::view}
 #import sortie::placement::place
@@ -35,7 +35,7 @@ fn vertex(in: Vertex) -> Line {
     var position = placed.position + across / max(length(across), 0.4) * width_m * (1.0 + DARK_WIDTH * is_dark);
 
     let origin = mesh_functions::get_world_from_local(in.instance_index)[3];
-    position.y = min(position.y, origin.y + bytes.a / 100.0);
+    position.y = select(min(position.y, origin.y + bytes.a / 100.0), position.y, bytes.a == 255.0);
     position += normalize(position - view.world_position) * mix(BEHIND_M, DARK_BEHIND_M, is_dark);
     let bright = 1.3 * pow(bytes.rgb / 255.0, vec3(2.2));
     return Line(view.clip_from_world * vec4(position, 1.0), mix(bright, DARK, is_dark));

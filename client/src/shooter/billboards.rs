@@ -44,6 +44,12 @@ pub(super) enum BillboardShape {
     Dot,
     /// A shaft of light, which fades toward its top.
     Beam,
+    /// A flat disc, which fills its billboard.
+    Disc,
+    /// A flat rectangle, which fills its billboard.
+    Strip,
+    /// A line of light, which is as bright at its ends as in its middle.
+    Line,
 }
 
 /// Draws billboards for this frame only.
@@ -74,16 +80,30 @@ impl Billboards<'_> {
         self.add(shape, colour, Transform { translation, rotation, scale: Vec3::splat(size_m) });
     }
 
-    /// Draws a line of light.
+    /// Draws a billboard that lies on the ground, with its foot at `from` and its top at `to`.
+    pub(super) fn lying(&mut self, shape: BillboardShape, colour: Color, from: Vec3, to: Vec3, width_m: f32) {
+        let middle = from.midpoint(to) + Vec3::Y * 0.05;
+        let place = Transform::from_translation(middle).aligned_by(Vec3::Y, to - from, Vec3::Z, Vec3::Y);
+        self.add(shape, colour, place.with_scale(vec3(width_m, from.distance(to), 1.0)));
+    }
+
+    /// Draws a line of light that tapers to both ends.
     pub(super) fn streak(&mut self, colour: Color, from: Vec3, to: Vec3, width_m: f32) {
+        let scale = vec3(width_m, from.distance(to) + width_m, 1.0);
+        self.add(BillboardShape::Orb, colour, self.between(from, to).with_scale(scale));
+    }
+
+    /// Draws an even line of light, which can be joined to others.
+    pub(super) fn line(&mut self, colour: Color, from: Vec3, to: Vec3, width_m: f32) {
+        let scale = vec3(width_m, from.distance(to), 1.0);
+        self.add(BillboardShape::Line, colour, self.between(from, to).with_scale(scale));
+    }
+
+    /// The place of a billboard that runs between two points, and is turned about that line to face the camera.
+    fn between(&self, from: Vec3, to: Vec3) -> Transform {
         let middle = from.midpoint(to);
         let to_eye = self.viewpoint.transform.translation - middle;
-        let place = Transform::from_translation(middle).aligned_by(Vec3::Y, to - from, Vec3::Z, to_eye);
-        self.add(
-            BillboardShape::Orb,
-            colour,
-            place.with_scale(vec3(width_m, from.distance(to) + width_m, 1.0)),
-        );
+        Transform::from_translation(middle).aligned_by(Vec3::Y, to - from, Vec3::Z, to_eye)
     }
 
     /// Draws a light round an object. It is drawn a little in front, so that the ground does not cut it in half.
@@ -115,7 +135,8 @@ impl Billboards<'_> {
     fn add(&mut self, shape: BillboardShape, colour: Color, place: Transform) {
         let [red, green, blue, alpha] = colour.to_srgba().to_u8_array();
         let with_bit = |channel: u8, bit: u8| channel & !1 | (shape as u8) >> bit & 1;
-        let tag = u32::from_le_bytes([with_bit(red, 0), with_bit(green, 1), with_bit(blue, 2), alpha]);
+        let tag =
+            u32::from_le_bytes([with_bit(red, 0), with_bit(green, 1), with_bit(blue, 2), with_bit(alpha, 3)]);
         if self.batch.shapes.len() < MAX_BILLBOARDS {
             self.batch.shapes.push((place, MeshTag(tag)));
         }

@@ -17,7 +17,7 @@ fn vertex(in: Vertex) -> Quad {
     let bytes = vec4(tag, tag >> 8u, tag >> 16u, tag >> 24u) & vec4(255u);
     let paint = vec4<f32>(bytes) / 255.0;
     let linear = vec4(pow(paint.rgb, vec3(2.2)), paint.a);
-    let shape = (bytes.r & 1u) | ((bytes.g & 1u) << 1u) | ((bytes.b & 1u) << 2u);
+    let shape = (bytes.r & 1u) | ((bytes.g & 1u) << 1u) | ((bytes.b & 1u) << 2u) | ((bytes.a & 1u) << 3u);
     return Quad(view.clip_from_world * world, in.uv * 2.0 - 1.0, linear, shape);
 }
 
@@ -69,6 +69,16 @@ fn fragment(in: Quad) -> @location(0) vec4<f32> {
             let along = (0.5 + 0.5 * place.y) * (1.0 - smoothstep(0.9, 1.0, place.y));
             let cover = across * along * paint.a;
             return vec4(colour * 1.5 + 0.5 * pow(across, 4.0), 1.0) * cover;
+        }
+        case 7u: {
+            return vec4(colour * 1.3, 1.0) * saturate((1.0 - radius) / pixel) * paint.a;
+        }
+        case 8u: {
+            return vec4(colour * 1.3, 1.0) * paint.a;
+        }
+        case 9u: {
+            let across = smoothstep(0.0, 0.8, 1.0 - abs(place.x));
+            return vec4(colour * 1.6 + 0.1 * pow(across, 8.0), 1.0) * across * paint.a;
         }
         default: {
             return vec4(colour, 1.0) * smoothstep(0.0, 0.7, inward) * paint.a;

@@ -2,9 +2,11 @@
 //! nothing with a shader that is not ready, and a browser stalls while it compiles one.
 
 use bevy::prelude::*;
+use sortie_shooter::GuardKind;
 
 use super::billboards::{BillboardShape, Billboards};
-use super::{GAME, ShooterSystems};
+use super::characters::guard_model;
+use super::{GAME, ShooterRound, ShooterSystems};
 use crate::camera::Viewpoint;
 use crate::model::Model;
 use crate::particles::{Emitter, ParticleKind};
@@ -24,12 +26,13 @@ pub(super) fn plugin(app: &mut App) {
 #[require(Transform, Visibility)]
 struct Samples;
 
-/// A shader is compiled for each way of shading, with a skin and without.
-fn spawn_samples(mut commands: Commands) {
+/// A shader is compiled for each way of shading, with a skin and without. Each kind of guard also needs the hull
+/// of its outline built.
+fn spawn_samples(round: Res<ShooterRound>, mut commands: Commands) {
     let rim = Highlight::rim(Color::WHITE);
     let washed = Highlight { wash: 0.5, ..rim };
     let outline = ModelOutline { colour: Some(Color::WHITE), ceiling_m: 0.0 };
-    commands.spawn((
+    let mut samples = commands.spawn((
         Samples,
         DespawnOnExit(GAME),
         children![
@@ -40,6 +43,11 @@ fn spawn_samples(mut commands: Commands) {
             (Model("flag"), washed, outline),
         ],
     ));
+    if round.rules().is_cooperative() {
+        for kind in GuardKind::ALL {
+            samples.with_child((Model(guard_model(kind)), washed, outline));
+        }
+    }
 }
 
 fn show_samples(

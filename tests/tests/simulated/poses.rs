@@ -51,18 +51,51 @@ impl Model {
     }
 }
 
+/// The guards, who all play the trooper's clips.
+const GUARDS: [&str; 7] = ["rifleman", "rusher", "heavy", "shield_bearer", "sniper", "medic", "warden"];
+
+/// Where the trooper's bone is at the end of a clip.
+fn last_place(clip: &str, bone: &str) -> Vec3 {
+    let model = Model::read("trooper");
+    let clip = &model.json["animations"][model.find("animations", |it| it["name"] == clip).unwrap()];
+    model.last_pose(clip, model.find("nodes", |it| it["name"] == bone).unwrap()).translation.into()
+}
+
 #[test]
-fn every_soldier_dies_flat_with_its_knees_down() {
-    for name in ["trooper", "rifleman", "rusher", "heavy"] {
-        let model = Model::read(name);
-        let clip = &model.json["animations"][model.find("animations", |it| it["name"] == "die").unwrap()];
-        let joint = |bone: &str| {
-            let node = model.find("nodes", |it| it["name"] == bone).unwrap();
-            model.last_pose(clip, node).translation
-        };
-        for bone in ["hips", "shin_l", "shin_r", "foot_l", "foot_r", "weapon"] {
-            assert!((0.0..0.2).contains(&joint(bone).y), "{name}'s {bone} is at {}", joint(bone));
+fn a_soldier_dies_flat_with_its_knees_down() {
+    for bone in ["hips", "shin_l", "shin_r", "foot_l", "foot_r", "weapon"] {
+        let place = last_place("die", bone);
+        assert!((0.0..0.2).contains(&place.y), "{bone} is at {place}");
+    }
+    let head = last_place("die", "head");
+    assert!(head.y < 0.3 && head.z > 0.7, "the head is at {head}");
+}
+
+#[test]
+fn a_downed_player_is_on_their_knees_and_near_to_their_origin() {
+    for clip in ["go_down", "downed", "crawl"] {
+        for bone in ["shin_l", "shin_r", "weapon"] {
+            let place = last_place(clip, bone);
+            assert!(
+                (-0.05..0.25).contains(&place.y) && place.length() < 0.8,
+                "{bone} is at {place} in {clip}"
+            );
         }
-        assert!(joint("head").y < 0.3 && joint("head").z > 0.7, "{name}'s head is at {}", joint("head"));
+    }
+}
+
+#[test]
+fn every_guard_has_the_troopers_bones_and_a_clip_that_makes_bevy_animate_them() {
+    let bones = |model: &Model| -> Vec<_> {
+        let joints = model.json["skins"][0]["joints"].as_array().unwrap().iter();
+        let nodes = joints.map(|joint| &model.json["nodes"][index(joint)]);
+        nodes.map(|node| ["name", "translation", "rotation"].map(|key| node[key].clone())).collect()
+    };
+    let troopers = bones(&Model::read("trooper"));
+    for name in GUARDS {
+        let guard = Model::read(name);
+        let own = bones(&guard);
+        assert!(troopers.iter().all(|bone| own.contains(bone)), "{name}");
+        assert!(guard.json["animations"][0].is_object(), "{name}");
     }
 }

@@ -1,6 +1,6 @@
 """A translation and a rotation, in a form that is short to write and can be blended."""
 
-from math import radians
+from math import degrees, radians
 from typing import NamedTuple
 
 from mathutils import Euler, Matrix
@@ -15,6 +15,10 @@ class Move(NamedTuple):
     pitch: float = 0
     yaw: float = 0
     roll: float = 0
+
+    @staticmethod
+    def of(matrix: Matrix) -> "Move":
+        return Move(*matrix.translation, *map(degrees, matrix.to_euler("ZXY")))
 
     def matrix(self) -> Matrix:
         turn = Euler((radians(self.pitch), radians(self.yaw), radians(self.roll)), "ZXY")

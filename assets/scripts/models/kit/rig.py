@@ -52,6 +52,14 @@ class Rig:
             matrix.translation *= self.scale
         return placed
 
+    def placing(self, pose: Pose, **places: Move) -> Pose:
+        """The pose with joints or goals moved to places in the model's frame. Name parents first."""
+        joints = {joint.name: joint for joint in (*self.joints, *(limb.goal for limb in self.limbs))}
+        for name, place in places.items():
+            local = _parent_frame(joints[name], self.solve(pose)).inverted() @ place.matrix()
+            pose = {**pose, name: Move.of(local).plus(joints[name].rest.times(-1))}
+        return pose
+
     def solve_local(self, pose: Pose) -> dict[str, Matrix]:
         """Each bone's transform in its parent's frame."""
         placed = self.solve(pose)

@@ -93,7 +93,7 @@ def _fly(progress: float) -> Pose:
 
 
 CLIPS = (
-    SPRINT.clip(1),
+    SPRINT.clip(),
     Clip("slide", 0.6, _slide),
     Clip("mantle", 0.3, keyed({0: REACHING, 1 / 9: REACHING, 5 / 9: VAULTING})),
     Clip("launched", 0.6, _fly),

@@ -1,4 +1,4 @@
-"""Every soldier's clips. `fire`, `reload` and `flinch` move nothing below the spine."""
+"""A standing soldier's clips. `fire`, `reload` and `flinch` move nothing below the spine."""
 
 from math import cos, sin, tau
 
@@ -8,12 +8,12 @@ from models.kit.rig import Pose
 from models.shooter.gait import GAITS
 
 
-def soldier_clips(scale: float) -> list[Clip]:
+def soldier_clips() -> list[Clip]:
     return [
         Clip("idle", 2, breathe),
         Clip("idle_look", 3, breathing(LOOK)),
         Clip("idle_shift", 2.5, breathing(SHIFT)),
-        *(gait.clip(scale) for gait in GAITS),
+        *(gait.clip() for gait in GAITS),
         Clip("jump", 0.6, breathing(lambda _: AIRBORNE)),
         *upper_body_clips(),
         Clip("die", 0.8, keyed(DIE_KEYS)),

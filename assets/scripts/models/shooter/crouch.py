@@ -43,7 +43,7 @@ def _gait(name: str, heading: float, legs_yaw: float) -> Clip:
         ahead_m=0.3,
         half_track_m=0.19,
         posture=layered(HUNCHED, {"step_l": behind, "step_r": behind}),
-    ).clip(1)
+    ).clip()
 
 
 CLIPS = (

@@ -32,9 +32,8 @@ class Gait:
     # A pose that is held throughout, on top of the gait's own motion.
     posture: Pose = field(default_factory=dict)
 
-    def clip(self, scale: float) -> Clip:
-        """The gait's clip. A larger soldier takes relatively shorter steps, so that one speed suits all."""
-        stride = self.speed_mps * self.seconds * self.planted / scale
+    def clip(self) -> Clip:
+        stride = self.speed_mps * self.seconds * self.planted
         return Clip(
             self.name, self.seconds, lambda progress: layered(self._pose(progress, stride), self.posture)
         )

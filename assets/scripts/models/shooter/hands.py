@@ -1,6 +1,6 @@
-"""The melee strike and the grenade. These clips move nothing below the spine."""
+"""The melee strike, the grenade and healing. These clips move nothing below the spine."""
 
-from math import sin, tau
+from math import cos, sin, tau
 
 from models.kit.clip import Clip, keyed, layered
 from models.kit.move import Move
@@ -50,7 +50,16 @@ def _cook(progress: float) -> Pose:
     return layered(COCKED, {"hand_l": Move(y=0.015 * sin(tau * progress), z=0.02 * sin(tau * progress))})
 
 
+REACHING_OUT = _one_handed(Move(yaw=-4, pitch=-16), Move(-0.5, -0.06, -0.16))
+
+
+def _heal(progress: float) -> Pose:
+    circling = Move(x=0.03 * sin(tau * progress), y=0.03 * cos(tau * progress))
+    return layered(REACHING_OUT, {"hand_l": circling, "head": Move(pitch=-22)})
+
+
 CLIPS = (
+    Clip("heal", 0.6, _heal),
     Clip("strike", 2 / 3, STRIKE),
     Clip("cook", 0.6, _cook),
     # The grenade has left the hand when this begins, so the arm whips forward at once.

@@ -39,7 +39,8 @@ ARMS = (
 )
 
 
-def soldier_rig(scale: float) -> Rig:
+def soldier_rig(*fittings: Joint) -> Rig:
+    """The rig, with any further bones that one kind of soldier has for the client to move."""
     joints = list(TRUNK)
     limbs = list(ARMS)
     for side, sign in SIDES.items():
@@ -53,4 +54,4 @@ def soldier_rig(scale: float) -> Rig:
         ]
         goal = Joint(f"step_{side}", None, STANCE[side])
         limbs.append(Limb(thigh, shin, (THIGH, SHIN), goal, bend=(0.15 * sign, 0.2, -1), tip=foot))
-    return Rig(joints, limbs, scale)
+    return Rig([*joints, *fittings], limbs)

@@ -1,16 +1,20 @@
-"""The player and the three guards. A head's centre is 0.17 m above its bone."""
+"""The player and the three common guards. A head's centre is 0.17 m above its bone."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
+from models.kit.clip import FRAMES_PER_SECOND, Clip
 from models.kit.model import Model, skin
+from models.kit.rig import Joint
 from models.kit.shape import Coat, Shape
 from models.kit.solids import box, lathe, plate, rod, spike
 from models.shooter import weapons
 from models.shooter.armour import hips, limbs, pauldrons, torso
-from models.shooter.clips import soldier_clips
 from models.shooter.skeleton import soldier_rig
 from models.shooter.trooper_clips import trooper_clips
 from palette import Colour
+
+# A guard plays the trooper's clips. It needs one of its own, as Bevy animates no model that has none.
+REST = Clip("rest", 1 / FRAMES_PER_SECOND, lambda _: {})
 
 
 def trooper() -> Model:
@@ -38,8 +42,9 @@ def trooper() -> Model:
     )
     pouches = box(0.09, 0.17, 0.17, Coat.TINT, 0.02).at(0.21, 0.01).paired()
     parts = {"head": head, "chest": chest, "pelvis": hips(0.39, Colour.SLATE) + pouches}
-    model = _soldier(parts | limbs(1.08, Colour.STEEL, Coat.TINT, Colour.WHITE), Colour.TEAL, Colour.ICE)
-    return replace(model, clips=[*model.clips, *trooper_clips()])
+    parts |= limbs(1.08, Colour.STEEL, Coat.TINT, Colour.WHITE)
+    rig = soldier_rig()
+    return Model(skin(rig, parts), Colour.TEAL, Colour.ICE, rig=rig, clips=trooper_clips())
 
 
 def rifleman() -> Model:
@@ -66,7 +71,7 @@ def rifleman() -> Model:
         "pelvis": hips(0.39, Coat.DARK_TINT) + pouches,
         "weapon": weapons.carbine(Colour.STEEL, Colour.RUST),
     }
-    return _soldier(parts | limbs(1, Coat.TINT, Colour.STEEL, Colour.SLATE))
+    return guard(parts | limbs(1, Coat.TINT, Colour.STEEL, Colour.SLATE))
 
 
 def rusher() -> Model:
@@ -93,7 +98,7 @@ def rusher() -> Model:
         "pelvis": hips(0.31, Coat.DARK_TINT),
         "weapon": weapons.machine_pistol(),
     }
-    return _soldier(parts | limbs(0.76, Colour.SLATE, Coat.TINT, Colour.SAND))
+    return guard(parts | limbs(0.76, Colour.SLATE, Coat.TINT, Colour.SAND))
 
 
 def heavy() -> Model:
@@ -120,11 +125,15 @@ def heavy() -> Model:
         "pelvis": hips(0.5, Colour.SLATE).stretched(z=1.3) + tassets,
         "weapon": weapons.rotary_gun(),
     }
-    return _soldier(parts | limbs(1.3, Colour.SLATE, Coat.TINT, Colour.STEEL), scale=1.15)
+    return guard(parts | limbs(1.3, Colour.SLATE, Coat.TINT, Colour.STEEL))
 
 
-def _soldier(
-    parts: dict[str, Shape], tint: Colour = Colour.ORANGE, glow: Colour = Colour.GOLD, scale: float = 1
+def guard(
+    parts: dict[str, Shape],
+    glow: Colour = Colour.GOLD,
+    fittings: Sequence[Joint] = (),
+    clips: Sequence[Clip] = (REST,),
 ) -> Model:
-    rig = soldier_rig(scale)
-    return Model(skin(rig, parts), tint, glow, rig=rig, clips=soldier_clips(scale))
+    """A guard of the trooper's size. The client scales it to its hitbox."""
+    rig = soldier_rig(*fittings)
+    return Model(skin(rig, parts), Colour.ORANGE, glow, rig=rig, clips=clips)

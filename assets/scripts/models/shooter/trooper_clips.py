@@ -1,9 +1,9 @@
-"""The clips that only a player's soldier has. They add to those of every soldier."""
+"""All the clips in the trooper's file. The guards have the same rig, and borrow them."""
 
 from models.kit.clip import Clip, layered
 from models.kit.rig import Pose
-from models.shooter import athletics, crouch, hands
-from models.shooter.clips import upper_body_clips
+from models.shooter import athletics, crouch, downed, hands
+from models.shooter.clips import soldier_clips, upper_body_clips
 
 
 def trooper_clips() -> list[Clip]:
@@ -13,7 +13,7 @@ def trooper_clips() -> list[Clip]:
         *(_twin(clip, "crouch", crouch.KNEELING) for clip in crouched),
         *(_twin(clip, "slide", athletics.SLIDING) for clip in upper_body),
     ]
-    return [*athletics.CLIPS, *hands.CLIPS, *crouch.CLIPS, *twins]
+    return [*soldier_clips(), *athletics.CLIPS, *hands.CLIPS, *crouch.CLIPS, *downed.CLIPS, *twins]
 
 
 def _twin(clip: Clip, prefix: str, posture: Pose) -> Clip:

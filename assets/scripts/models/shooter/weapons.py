@@ -117,6 +117,29 @@ def rotary_gun() -> Shape:
     )
 
 
+def long_rifle() -> Shape:
+    scope = lathe([(0.04, 0), (0.04, 0.2), (0.07, 0.26), (0.07, 0.33)], Colour.INK, 6)
+    return (
+        _grip(Colour.INK)
+        + _stock(Colour.SAND)
+        + plate([(-0.08, 0.03), (0.6, 0.06), (0.66, 0.14), (-0.08, 0.17)], 0.085, Colour.SAND)
+        + _barrel(0.028, 0.6, 1.25, Colour.SLATE)
+        + box(0.14, 0.07, 0.15, Colour.INK).at(y=BORE_HEIGHT, z=-1.275)
+        + box(0.025, 0.3, 0.025, Colour.SLATE).at(y=-0.15).turned(roll=22).at(y=0.08, z=-0.8).paired()
+        + (scope + rod(0.055, 0.32, 0.34, Coat.GLOW)).forward().at(y=0.24, z=-0.03)
+    )
+
+
+def siege_cannon() -> Shape:
+    return (
+        box(0.2, 0.22, 0.5, Colour.SLATE, 0.035).at(y=0.11, z=-0.1)
+        + _barrel(0.085, 0.3, 0.62, Colour.STEEL)
+        + _barrel(0.095, 0.4, 0.45, Coat.GLOW)
+        + lathe([(0.09, 0.56), (0.135, 0.62), (0.135, 0.75)], Coat.TINT, 6).forward().at(y=BORE_HEIGHT)
+        + _barrel(0.09, 0.7, 0.755, Colour.INK)
+    )
+
+
 def _barrel(radius: float, start: float, end: float, paint: Paint) -> Shape:
     return rod(radius, start, end, paint).forward().at(y=BORE_HEIGHT)
 

@@ -4,10 +4,11 @@
 mod changes;
 
 use std::collections::HashMap;
+use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Between, Coarse, EntityId, TICK_HZ};
-use sortie_shooter::{Body, EntityKind, Fighter, GuardKind, Stance, Weapon};
+use sortie_shooter::{Body, BossState, EntityKind, Fighter, GuardKind, Objective, Stance, Weapon, muzzle};
 
 pub(super) use self::changes::{ActorChange, ActorChanged};
 use super::fuse::Fuse;
@@ -26,6 +27,9 @@ const CROUCH_M: f32 = 0.75;
 /// The length of a step in a crouch, and in a sprint.
 const CROUCHED_STEP_M: f32 = 0.667;
 const SPRINTING_STEP_M: f32 = 1.93;
+/// Above this speed a downed player turns to face the way that they crawl, at that rate per second.
+const CRAWLING_MPS: f32 = 0.3;
+const CRAWL_TURN_RATE: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ActorChanged>();
@@ -39,6 +43,10 @@ pub(super) struct Actor {
     pub(super) who: Fighter,
     pub(super) side: Side,
     pub(super) body: Between<Body>,
+    /// The size of the hitbox and of the model, where a player's is 1.
+    pub(super) scale: f32,
+    /// The state of the boss, if this is it. It is kept after the boss's death.
+    pub(super) boss: Option<BossState>,
     pub(super) feet: Vec3,
     pub(super) velocity: Vec3,
     pub(super) yaw: f32,
@@ -51,6 +59,8 @@ pub(super) struct Actor {
     pub(super) fuse: Fuse,
     /// Whether the actor must not be drawn, because only a faded wall or the raised camera would show it.
     pub(super) is_concealed: bool,
+    /// Whether the actor goes down instead of dying.
+    can_be_revived: bool,
     id: ActorId,
     /// The moment at which the actor is shown.
     tick: f64,
@@ -101,6 +111,28 @@ impl Actor {
         self.body.from.is_alive()
     }
 
+    /// Whether this is a player who is down, and can crawl until they are revived.
+    pub(super) fn is_downed(&self) -> bool {
+        self.can_be_revived && !self.is_alive()
+    }
+
+    pub(super) fn guard_kind(&self) -> Option<GuardKind> {
+        if let EntityKind::Guard(_, kind) = self.kind() { Some(kind) } else { None }
+    }
+
+    pub(super) fn is_swarmer(&self) -> bool {
+        self.guard_kind() == Some(GuardKind::Swarmer)
+    }
+
+    /// The state of the round's boss, while killing it is the objective.
+    pub(super) fn boss_state(round: &ShooterRound) -> Option<BossState> {
+        if let Some(Objective::Boss(state)) = round.replica.setup.mission.objective {
+            Some(state)
+        } else {
+            None
+        }
+    }
+
     /// Whether this is a hostile player. The server sends such a player only while they may be in sight.
     pub(super) fn is_rival(&self) -> bool {
         self.side == Side::Enemy && self.kind().is_player()
@@ -111,12 +143,12 @@ impl Actor {
     }
 
     pub(super) fn chest(&self) -> Vec3 {
-        self.feet + Vec3::Y * (CHEST_M - self.lowered_m())
+        self.feet + Vec3::Y * (CHEST_M - self.lowered_m()) * self.scale
     }
 
     /// The centre of the head's hitbox.
     pub(super) fn head(&self) -> Vec3 {
-        self.feet + Vec3::Y * (HEAD_M - self.lowered_m())
+        self.feet + Vec3::Y * (HEAD_M - self.lowered_m()) * self.scale
     }
 
     /// How far the actor has crouched, from 0 to 1.
@@ -125,22 +157,41 @@ impl Actor {
         from.height.crouch_share().lerp(to.height.crouch_share(), fraction.min(1.0))
     }
 
-    /// How far a crouch has lowered the chest and the head.
+    /// How far a crouch has lowered the chest and the head, before scaling.
     pub(super) fn lowered_m(&self) -> f32 {
         CROUCH_M * self.crouch_share()
     }
 
-    /// The end of the model's barrel. The muzzle that the rules use is farther back, inside the body.
+    /// The place from which the rules fire the actor's shots. It is inside the body.
+    pub(super) fn muzzle(&self) -> Vec3 {
+        let yaw = Angle::from_radians(self.yaw);
+        to_bevy(muzzle(to_rules(self.feet), yaw, self.body.from.height, self.stance().shoulder()))
+    }
+
+    /// The end of the model's barrel.
     pub(super) fn barrel(&self) -> Vec3 {
-        let at_rest = match (self.kind(), self.body.from.weapon) {
-            (EntityKind::Guard(_, GuardKind::Heavy), _) => vec3(0.23, 1.55, -1.17),
-            (EntityKind::Guard(_, GuardKind::Rusher), _) => vec3(0.2, 1.35, -0.72),
-            (EntityKind::Player(_), Weapon::Marksman) => vec3(0.2, 1.35, -1.22),
-            _ => vec3(0.2, 1.35, -0.92),
+        let ahead_m = match (self.guard_kind(), self.body.from.weapon) {
+            (Some(GuardKind::Heavy | GuardKind::Warden), _) => 1.02,
+            (Some(GuardKind::Rusher | GuardKind::ShieldBearer | GuardKind::Medic), _) => 0.72,
+            (Some(GuardKind::Sniper), _) => 1.62,
+            (None, Weapon::Marksman) => 1.22,
+            _ => 0.92,
         };
+        let at_rest = vec3(0.2, 1.35, -ahead_m);
         let from_spine = (at_rest - SPINE_M) * vec3(self.stance().shoulder().sign(), 1.0, 1.0);
-        let spine = self.feet + SPINE_M - Vec3::Y * self.lowered_m();
-        spine + self.facing() * Quat::from_rotation_x(self.pitch) * from_spine
+        let spine = SPINE_M - Vec3::Y * self.lowered_m();
+        self.feet + (spine + self.facing() * Quat::from_rotation_x(self.pitch) * from_spine) * self.scale
+    }
+
+    /// Fills in the values that come from the round's set-up and mission.
+    fn in_round(self, round: &ShooterRound) -> Self {
+        Self {
+            scale: self.guard_kind().map_or(1.0, |kind| round.replica.guard_scale(kind)),
+            boss: Self::boss_state(round)
+                .filter(|boss| self.kind() == EntityKind::Guard(boss.guard, GuardKind::Warden)),
+            can_be_revived: self.kind().is_player() && round.rules().is_cooperative(),
+            ..self
+        }
     }
 
     fn new(id: ActorId, who: Fighter, side: Side, body: Between<Body>, tick: f64) -> Self {
@@ -152,6 +203,8 @@ impl Actor {
             who,
             side,
             body,
+            scale: 1.0,
+            boss: None,
             feet: to_bevy(body.lerp(|body| body.position.get())),
             velocity: Vec3::ZERO,
             yaw: angle(|body| body.yaw),
@@ -161,6 +214,7 @@ impl Actor {
             dead_for_s: 0.0,
             fuse: Fuse::default(),
             is_concealed: false,
+            can_be_revived: false,
             id,
             tick,
             footsteps: 0.0,
@@ -175,11 +229,15 @@ impl Actor {
         let own = if is_same_life { view.own } else { Between::at(view.own.to) };
         let feet = to_bevy(own.lerp(|own| own.avatar.position.get()) + view.correction);
         let is_protected = round.seconds_until(own.to.status.protected_until) > 0.0;
+        let mut stance = Stance::of_player(avatar, is_protected);
+        if own.to.status.revive_percent > 0 {
+            stance |= if avatar.is_alive() { Stance::HEALING } else { Stance::BEING_HEALED };
+        }
         let body = Body {
             position: Coarse::new(to_rules(feet)),
             health_percent: (u32::from(avatar.health) * 100 / u32::from(round.replica.full_health())) as u8,
             kind: EntityKind::Player(round.replica.me),
-            stance: Stance::of_player(avatar, is_protected),
+            stance,
             weapon: avatar.arsenal.held(),
             height: avatar.height,
             ..default()
@@ -199,6 +257,7 @@ impl Actor {
         let seconds = ((self.tick - before.tick) / f64::from(TICK_HZ)).max(0.0) as f32;
         let moved = self.feet - before.feet;
         self.is_concealed = before.is_concealed;
+        self.boss = self.boss.or(before.boss.map(|boss| BossState { tell: None, ..boss }));
         if self.side != Side::Me {
             self.velocity = before.velocity;
             self.velocity.smooth_nudge(&(moved / seconds.max(1e-4)), VELOCITY_RATE, seconds);
@@ -218,19 +277,27 @@ impl Actor {
             self.pitch = 0.0;
             self.dead_for_s = before.dead_for_s + seconds;
         }
+        if self.is_downed() && self.velocity.xz().length() > CRAWLING_MPS {
+            let heading = (-self.velocity.x).atan2(-self.velocity.z);
+            let turn = (heading - self.yaw + PI).rem_euclid(TAU) - PI;
+            self.yaw += turn * (1.0 - (-CRAWL_TURN_RATE * seconds).exp());
+        }
         self
     }
 
-    /// The length of a step in the animation clips, if the actor is on its feet.
+    /// The length of a step in the animation clips, if the actor is on its feet. A swarmer takes no steps.
     fn step_m(&self) -> Option<f32> {
-        if self.is_airborne || self.stance().intersects(Stance::SLIDING | Stance::MANTLING) {
+        if self.is_swarmer()
+            || self.is_airborne
+            || self.stance().intersects(Stance::SLIDING | Stance::MANTLING)
+        {
             None
         } else if self.crouch_share() > 0.5 {
             Some(CROUCHED_STEP_M)
         } else if self.stance().contains(Stance::SPRINTING) {
             Some(SPRINTING_STEP_M)
         } else {
-            Some((self.velocity.length() * 0.3).clamp(0.7, 1.5))
+            Some((self.velocity.length() * 0.3).clamp(0.7 * self.scale, 1.5 * self.scale))
         }
     }
 }
@@ -250,7 +317,7 @@ pub(super) fn update_actors(
     });
     let mut unmatched: HashMap<_, _> =
         actors.iter_mut().map(|(entity, actor)| (actor.id, (entity, actor))).collect();
-    for mut actor in others.chain([Actor::me(&round, &angles)]) {
+    for mut actor in others.chain([Actor::me(&round, &angles)]).map(|actor| actor.in_round(&round)) {
         let Some((entity, mut before)) = unmatched.remove(&actor.id) else {
             let entity = commands.spawn((actor, DespawnOnExit(GAME))).id();
             if actor.has_spawned() {
@@ -281,6 +348,11 @@ impl Actor {
         let who = body.fighter().expect("an actor is a fighter");
         Self::new(ActorId::Replicated(default()), who, Side::Enemy, Between::at(body), tick)
     }
+
+    /// A player who is down, as they are first seen at that tick.
+    pub(super) fn downed(tick: f64) -> Self {
+        Self { can_be_revived: true, ..Self::enemy(tick, Body { stance: Stance::DEAD, ..default() }) }
+    }
 }
 
 #[cfg(test)]
@@ -298,6 +370,19 @@ mod tests {
         let usual = enemy(0.0, default()).barrel();
         let body = Body { stance: Stance::LEFT_SHOULDER, height: Height::CROUCHED, ..default() };
         assert!(enemy(0.0, body).barrel().abs_diff_eq(vec3(-usual.x, usual.y - 0.75, usual.z), 1e-5));
+    }
+
+    #[test]
+    fn a_downed_player_turns_to_face_their_crawl_and_a_corpse_that_slides_does_not() {
+        let facing_after_a_second = |can_be_revived| {
+            let seen = (0..=60u8).map(|tick| {
+                let feet = Vec3::X * f32::from(tick) / 60.0;
+                Actor { feet, can_be_revived, ..Actor::downed(tick.into()) }
+            });
+            seen.reduce(|before, next| next.after(&before)).unwrap().facing() * Vec3::NEG_Z
+        };
+        assert!(facing_after_a_second(true).abs_diff_eq(Vec3::X, 0.02));
+        assert_eq!(facing_after_a_second(false), Vec3::NEG_Z);
     }
 
     #[test]

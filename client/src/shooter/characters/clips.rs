@@ -1,7 +1,7 @@
 //! Chooses the clips that each actor plays.
 
 use bevy::prelude::*;
-use sortie_shooter::{Effect, Fighter, Stance};
+use sortie_shooter::{BossAttack, Effect, Fighter, GuardKind, Stance};
 
 use super::knockback::Knockback;
 use super::posture::Posture;
@@ -9,7 +9,6 @@ use crate::animation::{AnimationParameters, Animator, ClipSet, Trigger};
 use crate::shooter::actors::{Actor, ActorChange, ActorChanged};
 use crate::shooter::due_effects::DueEffect;
 
-/// Guards have only these clips.
 pub(super) static STANDING: ClipSet = ClipSet {
     idles: &["idle", "idle_look", "idle_shift"],
     gaits: &[
@@ -36,6 +35,18 @@ static CROUCHING: ClipSet = ClipSet {
 };
 static SLIDING: ClipSet = ClipSet { idles: &["slide"], gaits: &[], airborne: None, ..STANDING };
 static FLYING: ClipSet = ClipSet { idles: &["launched"], ..SLIDING };
+static CRAWLING: ClipSet = ClipSet { idles: &["downed"], gaits: &[("crawl", vec2(0.0, 1.0))], ..SLIDING };
+/// The boss, at its usual pace, before each attack, and while its armour is open.
+static STALKING: ClipSet =
+    ClipSet { idles: &["idle"], gaits: &[("walk", vec2(0.0, 2.0)), ("charge", vec2(0.0, 7.0))], ..SLIDING };
+static BEFORE_SLAM: ClipSet = ClipSet { idles: &["wind_up_slam"], ..SLIDING };
+static BEFORE_BARRAGE: ClipSet = ClipSet { idles: &["wind_up_barrage"], ..SLIDING };
+static BEFORE_CHARGE: ClipSet =
+    ClipSet { idles: &["wind_up_charge"], gaits: &[("charge", vec2(0.0, 7.0))], ..SLIDING };
+static REELING: ClipSet = ClipSet { idles: &["reel"], ..STALKING };
+
+/// The length of the clip `go_down`.
+const GO_DOWN_S: f32 = 0.5;
 
 /// Each upper-body clip, as it is played upright, in a crouch and in a slide.
 type Overlay = [&'static str; 3];
@@ -45,10 +56,12 @@ const FLINCH: Overlay = ["flinch", "crouch_flinch", "slide_flinch"];
 const STRIKE: Overlay = ["strike", "crouch_strike", "slide_strike"];
 const COOK: Overlay = ["cook", "crouch_cook", "slide_cook"];
 const THROW: Overlay = ["throw", "crouch_throw", "slide_throw"];
-const OVERLAYS: [Overlay; 6] = [FIRE, RELOAD, FLINCH, STRIKE, COOK, THROW];
+const HEAL: Overlay = ["heal", "crouch_heal", "slide_heal"];
+const OVERLAYS: [Overlay; 7] = [FIRE, RELOAD, FLINCH, STRIKE, COOK, THROW, HEAL];
 
 /// A flinch does not interrupt what the hands are doing in these stances.
-const BUSY_HANDS: Stance = Stance::RELOADING.union(Stance::STRIKING).union(Stance::THROWING);
+const BUSY_HANDS: Stance =
+    Stance::RELOADING.union(Stance::STRIKING).union(Stance::THROWING).union(Stance::HEALING);
 
 /// What an actor's legs are doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +71,7 @@ enum Locomotion {
     Crouching,
     Sliding,
     Flying,
+    Crawling,
 }
 
 impl Locomotion {
@@ -65,8 +79,8 @@ impl Locomotion {
         let stance = actor.stance();
         // The clip changes as soon as the height does, so that its cross-fade keeps pace with the hitbox.
         let share = actor.crouch_share();
-        if !actor.kind().is_player() {
-            Self::Standing
+        if actor.is_downed() {
+            Self::Crawling
         } else if stance.contains(Stance::SLIDING) {
             Self::Sliding
         } else if stance.contains(Stance::LAUNCHED) || (is_thrown && actor.is_airborne) {
@@ -87,15 +101,54 @@ impl Locomotion {
             Self::Crouching => &CROUCHING,
             Self::Sliding => &SLIDING,
             Self::Flying => &FLYING,
+            Self::Crawling => &CRAWLING,
         }
     }
 
     fn clip(self, [upright, crouching, sliding]: Overlay) -> &'static str {
         match self {
             Self::Standing | Self::Sprinting | Self::Flying => upright,
-            Self::Crouching => crouching,
+            Self::Crouching | Self::Crawling => crouching,
             Self::Sliding => sliding,
         }
+    }
+}
+
+fn is_boss(actor: &Actor) -> bool {
+    actor.guard_kind() == Some(GuardKind::Warden)
+}
+
+fn boss_clip_set(boss: &Actor) -> &'static ClipSet {
+    match boss.boss.and_then(|state| state.tell).map(|tell| tell.attack) {
+        Some(BossAttack::Slam(_)) => &BEFORE_SLAM,
+        Some(BossAttack::Barrage(_)) => &BEFORE_BARRAGE,
+        Some(BossAttack::Charge { .. }) => &BEFORE_CHARGE,
+        None if boss.stance().contains(Stance::EXPOSED) => &REELING,
+        None => &STALKING,
+    }
+}
+
+/// The clip that overrides all others, if the actor is dead or is just going down. `playing` is the last frame's.
+fn ending(actor: &Actor, playing: Option<&'static str>) -> Option<&'static str> {
+    if actor.is_alive() {
+        None
+    } else if actor.is_downed() {
+        (actor.dead_for_s < GO_DOWN_S).then_some("go_down")
+    } else if is_boss(actor) {
+        Some("collapse")
+    } else {
+        // The hitbox of the dead stands up again, so the fall that has begun is kept.
+        playing.or(Some(if actor.crouch_share() > 0.5 { "crouch_die" } else { "die" }))
+    }
+}
+
+/// What the hands do for as long as a stance lasts. Whatever else they do interrupts healing.
+fn held_overlay(actor: &Actor, playing: Option<Overlay>, has_fired: bool) -> Option<Overlay> {
+    let are_hands_free = !has_fired && playing.is_none_or(|overlay| overlay == HEAL);
+    if actor.stance().contains(Stance::COOKING) {
+        Some(COOK)
+    } else {
+        (actor.stance().contains(Stance::HEALING) && are_hands_free).then_some(HEAL)
     }
 }
 
@@ -104,29 +157,40 @@ pub(super) fn choose_clips(
     mut effects: MessageReader<DueEffect>,
     mut actors: Query<(&Actor, &Knockback, &Posture, &mut Animator)>,
 ) {
-    let shot_by = |due: &DueEffect| if let Effect::Shot(shot) = due.effect { Some(shot.by) } else { None };
-    let shooters: Vec<Fighter> = effects.read().filter_map(shot_by).collect();
+    let mut shooters: Vec<Fighter> = Vec::new();
+    let mut has_slammed = false;
+    for due in effects.read() {
+        match due.effect {
+            Effect::Shot(shot) => shooters.push(shot.by),
+            Effect::BossAttack(BossAttack::Slam(_)) => has_slammed = true,
+            _ => {}
+        }
+    }
     for (actor, knockback, posture, mut animator) in &mut actors {
         let locomotion = Locomotion::of(actor, knockback.is_thrown);
-        let velocity = actor.facing().inverse() * actor.velocity;
-        let fall = if actor.crouch_share() > 0.5 { "crouch_die" } else { "die" };
-        animator.set_clip_set(locomotion.clip_set());
+        // The clips' speeds are for a model of a player's size.
+        let velocity = actor.facing().inverse() * actor.velocity / actor.scale;
+        let playing = animator.overlay().and_then(|clip| OVERLAYS.into_iter().find(|it| it.contains(&clip)));
+        let has_fired = shooters.contains(&actor.who);
+        animator.set_clip_set(if is_boss(actor) { boss_clip_set(actor) } else { locomotion.clip_set() });
         animator.parameters = AnimationParameters {
             velocity: vec2(if posture.is_mirrored() { -velocity.x } else { velocity.x }, -velocity.z),
             is_airborne: actor.is_airborne && !actor.stance().contains(Stance::MANTLING),
-            // The hitbox of the dead stands up again, so the fall that has begun is kept.
-            ending: (!actor.is_alive()).then(|| animator.parameters.ending.unwrap_or(fall)),
-            held_overlay: actor.stance().contains(Stance::COOKING).then(|| locomotion.clip(COOK)),
+            ending: ending(actor, animator.parameters.ending),
+            held_overlay: held_overlay(actor, playing, has_fired).map(|overlay| locomotion.clip(overlay)),
         };
-        let playing = animator.overlay().and_then(|clip| OVERLAYS.into_iter().find(|it| it.contains(&clip)));
         if let Some(overlay) = playing {
             animator.replace_overlay(locomotion.clip(overlay));
         }
-        if shooters.contains(&actor.who) {
+        if has_fired {
             animator.trigger(Trigger::Overlay(locomotion.clip(FIRE)));
         }
+        if has_slammed && actor.boss.is_some() {
+            animator.trigger(Trigger::Act("slam"));
+        }
     }
-    for changed in changes.read() {
+    // Nothing interrupts the boss's poses, as they are warnings.
+    for changed in changes.read().filter(|changed| !is_boss(&changed.actor)) {
         let Ok((actor, knockback, _, mut animator)) = actors.get_mut(changed.entity) else { continue };
         let overlay = |overlay| Trigger::Overlay(Locomotion::of(actor, knockback.is_thrown).clip(overlay));
         animator.trigger(match changed.change {
@@ -143,20 +207,46 @@ pub(super) fn choose_clips(
 #[cfg(test)]
 mod tests {
     use sortie_core::Record;
-    use sortie_shooter::{Body, EntityKind, GuardKind, Height};
+    use sortie_shooter::{Body, EntityKind, Height};
 
     use super::*;
+    use crate::shooter::characters::{TROOPER, model_names};
+
+    fn clips_in(sets: &[&ClipSet]) -> Vec<&'static str> {
+        let clips = |set: &&ClipSet| {
+            Vec::from_iter(
+                set.idles.iter().chain(set.gaits.iter().map(|(clip, _)| clip)).chain(&set.airborne).copied(),
+            )
+        };
+        sets.iter().flat_map(clips).collect()
+    }
 
     #[test]
     fn the_trooper_has_every_clip_that_can_be_chosen() {
-        let file = String::from_utf8_lossy(include_bytes!("../../../../assets/models/trooper.glb"));
-        let mut clips = [OVERLAYS.concat(), vec!["mantle", "die", "crouch_die"]].concat();
-        for set in [&STANDING, &SPRINTING, &CROUCHING, &SLIDING, &FLYING] {
-            clips.extend(set.idles.iter().chain(set.gaits.iter().map(|(clip, _)| clip)).chain(&set.airborne));
+        let sets = clips_in(&[&STANDING, &SPRINTING, &CROUCHING, &SLIDING, &FLYING, &CRAWLING]);
+        for clip in [sets, OVERLAYS.concat(), vec!["mantle", "die", "crouch_die", "go_down"]].concat() {
+            assert!(model_names(TROOPER, clip), "{clip}");
         }
-        for clip in clips {
-            assert!(file.contains(&format!("\"name\":\"{clip}\"")), "{clip}");
+    }
+
+    #[test]
+    fn the_boss_has_or_borrows_every_clip_that_can_be_chosen() {
+        let sets = clips_in(&[&STALKING, &BEFORE_SLAM, &BEFORE_BARRAGE, &BEFORE_CHARGE, &REELING]);
+        for clip in [sets, vec!["slam", "collapse"]].concat() {
+            assert!(model_names("warden", clip) || model_names(TROOPER, clip), "{clip}");
         }
+    }
+
+    #[test]
+    fn a_downed_player_falls_and_then_crawls_where_a_dead_one_lies_still() {
+        let dead = |tick| Actor::enemy(tick, Body { stance: Stance::DEAD, ..default() });
+        let later = Actor::downed(60.0).after(&Actor::downed(0.0));
+        assert_eq!(ending(&Actor::downed(0.0), None), Some("go_down"));
+        assert_eq!(
+            (ending(&later, Some("go_down")), Locomotion::of(&later, false)),
+            (None, Locomotion::Crawling)
+        );
+        assert_eq!(ending(&dead(60.0).after(&dead(0.0)), None), Some("die"));
     }
 
     #[test]
@@ -171,11 +261,9 @@ mod tests {
     }
 
     #[test]
-    fn a_blast_makes_a_trooper_fly_but_not_a_guard_who_has_no_such_clip() {
-        let thrown = |kind| {
-            Locomotion::of(&Actor::enemy(0.0, Body { kind, stance: Stance::AIRBORNE, ..default() }), true)
-        };
-        let kinds = [EntityKind::default(), EntityKind::Guard(0, GuardKind::Heavy)];
-        assert_eq!(kinds.map(thrown), [Locomotion::Flying, Locomotion::Standing]);
+    fn a_guard_crouches_as_a_player_does() {
+        let body =
+            Body { kind: EntityKind::Guard(0, GuardKind::Heavy), height: Height::CROUCHED, ..default() };
+        assert_eq!(Locomotion::of(&Actor::enemy(0.0, body), false), Locomotion::Crouching);
     }
 }

@@ -14,7 +14,7 @@ use crate::settings::Settings;
 use crate::shading::{Highlight, ModelOutline};
 use crate::shooter::actors::{Actor, ActorChange, ActorChanged, Side};
 use crate::shooter::{ShooterRound, ShooterSystems};
-use crate::theme::{INK, ORANGE, TEAL, VIOLET, WHITE};
+use crate::theme::{GOLD, INK, ORANGE, TEAL, VIOLET, WHITE};
 
 /// An enemy glows brighter than a dim scene, and darker than a sunlit one. The sun's strength tells which it is.
 const ENEMY_GLOWS: [Color; 2] = [Color::srgb(1.0, 0.45, 0.16), Color::srgb(0.8, 0.13, 0.04)];
@@ -42,9 +42,13 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 struct WoundFlash(f32);
 
-fn attach_colours(added: On<Add, Actor>, mut commands: Commands) {
-    let colours = (Tint(ORANGE), Highlight::rim(FRIEND_GLOW), ModelOutline::default(), WoundFlash::default());
-    commands.entity(added.entity).insert(colours);
+fn attach_colours(added: On<Add, Actor>, actors: Query<&Actor>, mut commands: Commands) -> Result {
+    let mut entity = commands.entity(added.entity);
+    entity.insert((Tint(ORANGE), Highlight::rim(FRIEND_GLOW), WoundFlash::default()));
+    if !actors.get(added.entity)?.is_swarmer() {
+        entity.insert(ModelOutline::default());
+    }
+    Ok(())
 }
 
 fn start_flashes(
@@ -62,17 +66,19 @@ fn start_flashes(
     }
 }
 
+type Colours<'a> = (&'a mut WoundFlash, &'a mut Tint, &'a mut Highlight, Option<&'a mut ModelOutline>);
+
 fn update_colours(
     round: Res<ShooterRound>,
     room: Res<Room>,
     time: Res<Time>,
     viewpoint: Res<Viewpoint>,
     atmosphere: Res<Atmosphere>,
-    mut actors: Query<(&Actor, &mut WoundFlash, &mut Tint, &mut Highlight, &mut ModelOutline)>,
+    mut actors: Query<(&Actor, Colours)>,
 ) {
     let pulse = 0.5 + 0.5 * (time.elapsed_secs_wrapped() * 6.0).sin();
     let enemy_glow = enemy_glow(atmosphere.sun_lux);
-    for (actor, mut flash, mut tint, mut highlight, mut outline) in &mut actors {
+    for (actor, (mut flash, mut tint, mut highlight, outline)) in &mut actors {
         tint.set_if_neq(Tint(match (actor.side, actor.who) {
             (Side::Enemy, _) | (_, Fighter::Guard(_)) => ORANGE,
             _ if round.rules().has_teams() => TEAL,
@@ -80,12 +86,15 @@ fn update_colours(
         }));
         let distance_m = viewpoint.transform.translation.distance(actor.feet);
         let Highlight { glow, wash } = highlight_of(actor, enemy_glow, distance_m, pulse);
-        let flash_share = flash.0 / FLASH_S;
+        // The boss is under steady fire, and a full flash would hide its poses.
+        let flash_share = flash.0 / FLASH_S * if actor.boss.is_some() { 0.25 } else { 1.0 };
         highlight.set_if_neq(Highlight {
             glow: glow.mix(&WHITE, flash_share),
             wash: (wash.lerp(0.7, flash_share) * WASH_STEPS).round() / WASH_STEPS,
         });
-        outline.set_if_neq(outline_of(actor));
+        if let Some(mut outline) = outline {
+            outline.set_if_neq(outline_of(actor));
+        }
         flash.0 = (flash.0 - time.delta_secs()).max(0.0);
     }
 }
@@ -96,13 +105,17 @@ fn enemy_glow(sun_lux: f32) -> Color {
 
 /// `pulse` swings between 0 and 1.
 fn highlight_of(actor: &Actor, enemy_glow: Color, distance_m: f32, pulse: f32) -> Highlight {
-    let far_share = ramp(WASH_DISTANCES_M[0], WASH_DISTANCES_M[1], distance_m);
+    // A larger body keeps its details further off.
+    let far_share = ramp(WASH_DISTANCES_M[0], WASH_DISTANCES_M[1], distance_m / actor.scale.max(1.0));
     let enemy_wash = ENEMY_WASH[0].lerp(ENEMY_WASH[1], far_share);
     let stance = actor.stance();
     match actor.side {
         // A dead enemy darkens, so that it does not draw the eye.
         Side::Enemy if !actor.is_alive() => {
             Highlight { glow: INK, wash: 0.6 * ramp(0.0, 0.6, actor.dead_for_s) }
+        }
+        Side::Enemy if actor.is_swarmer() && stance.contains(Stance::STRIKING) => {
+            Highlight { glow: GOLD, wash: 0.6 }
         }
         Side::Enemy if stance.contains(Stance::PROTECTED) => {
             Highlight { glow: enemy_glow.mix(&WHITE, 0.6 * pulse), wash: enemy_wash.max(0.4) }

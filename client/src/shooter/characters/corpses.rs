@@ -1,8 +1,8 @@
-//! Eases the dead and the downed into their resting places as they fall, and out again when they are revived.
+//! Eases the dead into their resting places as they fall, and tilts the downed to the ground that they crawl on.
 
 use bevy::prelude::*;
 use sortie_map::Solid;
-use sortie_shooter::{EntityKind, GuardKind, Stance};
+use sortie_shooter::{GuardKind, Stance};
 
 use super::knockback::Knockback;
 use super::resting_place::RestingPlace;
@@ -14,8 +14,8 @@ use crate::shooter::actors::Actor;
 const SETTLE_RATE: f32 = 9.0;
 /// A body that has slid this far gets a new resting place.
 const SLID_M: f32 = 0.02;
-/// The heavy's model is this much larger than the other soldiers'.
-const HEAVY_SCALE: f32 = 1.15;
+/// The downed do not tilt to ground whose normal points up by less than this, which is a ledge or a wall.
+const MIN_UP_Y: f32 = 0.64;
 
 /// How an actor's model is moved and turned from where the actor stands.
 #[derive(Component, Default)]
@@ -35,11 +35,15 @@ struct RestingPose {
 
 impl RestingPose {
     fn new(solid: &Solid, actor: &Actor, ground: Vec3, blow: Option<Vec3>) -> Self {
-        let is_heavy = matches!(actor.kind(), EntityKind::Guard(_, GuardKind::Heavy));
-        let scale = if is_heavy { HEAVY_SCALE } else { 1.0 };
-        let place = RestingPlace::find(solid, to_rules(ground), falling_yaw(actor.yaw, blow), scale);
+        let place = RestingPlace::find(solid, to_rules(ground), falling_yaw(actor.yaw, blow), actor.scale);
         let turn = Quat::from_array(place.rotation.to_array()) * actor.facing().inverse();
         Self { ground, offset: to_bevy(place.origin) - ground, turn }
+    }
+
+    fn crawling(solid: &Solid, actor: &Actor) -> Self {
+        let hit = solid.ray_hit(to_rules(actor.feet + Vec3::Y * 0.5), glam::Vec3::NEG_Y, 1.0);
+        let up = hit.map(|hit| to_bevy(hit.normal)).filter(|up| up.y > MIN_UP_Y).unwrap_or(Vec3::Y);
+        Self { ground: actor.feet, offset: Vec3::ZERO, turn: Quat::from_rotation_arc(Vec3::Y, up) }
     }
 }
 
@@ -55,8 +59,11 @@ pub(super) fn settle_corpses(
 ) {
     let solid = &round.replica.map.solid;
     for (actor, knockback, mut pose) in &mut actors {
-        if actor.is_alive() {
+        // The boss falls to its knees where it stands.
+        if actor.is_alive() || actor.guard_kind() == Some(GuardKind::Warden) {
             pose.goal = None;
+        } else if actor.is_downed() {
+            pose.goal = Some(RestingPose::crawling(solid, actor));
         } else {
             let ground = landing_place(solid, actor);
             if pose.goal.is_none_or(|goal| goal.ground.distance(ground) > SLID_M) || knockback.is_changed() {

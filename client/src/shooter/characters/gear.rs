@@ -1,10 +1,10 @@
-//! Attaches to each trooper what they hold and wear: a weapon, a grenade, armour and a flag.
+//! Attaches to each soldier what they hold and wear: a weapon, a grenade, armour, a flag and the power cell.
 
 use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 use sortie_core::Team;
-use sortie_shooter::{Fighter, Stance, Weapon};
+use sortie_shooter::{Cargo, Fighter, Objective, Stance, Weapon};
 
 use super::posture::Posture;
 use crate::model::{Model, Parts, Tint};
@@ -35,6 +35,7 @@ enum Gear {
     Plate(u8),
     /// That team's flag.
     Flag(Team),
+    PowerCell,
 }
 
 impl Gear {
@@ -42,7 +43,7 @@ impl Gear {
         match self {
             Self::Weapon(_) => "weapon",
             Self::Grenade(bone) => bone,
-            Self::Plate(_) | Self::Flag(_) => "chest",
+            Self::Plate(_) | Self::Flag(_) | Self::PowerCell => "chest",
         }
     }
 
@@ -66,6 +67,7 @@ impl Gear {
                 let side = 2.0 * posture.mirror_share() - 1.0;
                 Transform::from_xyz(0.25 * side, 0.0, 0.26).with_scale(Vec3::splat(0.6))
             }
+            Self::PowerCell => Transform::from_xyz(0.0, 0.2, 0.43).with_scale(Vec3::splat(0.8)),
         }
     }
 }
@@ -75,10 +77,16 @@ impl Gear {
 struct Worn(Vec<(Gear, Entity)>);
 
 fn gear_of(actor: &Actor, posture: &Posture, round: &ShooterRound) -> Vec<Gear> {
-    let Fighter::Player(player) = actor.who else { return Vec::new() };
-    let mut gear = vec![Gear::Weapon(actor.body.from.weapon)];
+    let mut gear = Vec::new();
     if actor.stance().contains(Stance::COOKING) {
         gear.push(Gear::Grenade(if posture.is_mirrored() { "forearm_r" } else { "forearm_l" }));
+    }
+    let Fighter::Player(player) = actor.who else { return gear };
+    gear.push(Gear::Weapon(actor.body.from.weapon));
+    if let Some(Objective::Carry { cargo, .. }) = round.replica.setup.mission.objective
+        && cargo == Cargo::Carried(player)
+    {
+        gear.push(Gear::PowerCell);
     }
     if actor.stance().contains(Stance::ARMOURED) {
         gear.extend((0..4).map(Gear::Plate));
@@ -108,6 +116,7 @@ fn attach_gear(
                 Gear::Weapon(weapon) => entity.insert(Model(weapon_model(weapon))),
                 Gear::Grenade(_) => entity.insert(Model("grenade")),
                 Gear::Plate(_) => entity.insert(Model("armour")),
+                Gear::PowerCell => entity.insert(Model("power_cell")),
                 Gear::Flag(team) => entity.insert(flag_model(team_colour(team, &round))),
             };
             worn.0.push((gear, entity.id()));

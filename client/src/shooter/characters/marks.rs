@@ -1,7 +1,7 @@
 //! Draws the shadows and rings under actors, and the chevrons over team-mates.
 
 use bevy::prelude::*;
-use sortie_shooter::{Rules, Stance};
+use sortie_shooter::Stance;
 
 use crate::model::Parts;
 use crate::settings::{Quality, Settings};
@@ -31,7 +31,7 @@ pub(super) fn draw_blob_shadows(
         let spine = parts.get("spine").and_then(|&spine| bones.get(spine).ok()).filter(|_| !actor.is_alive());
         let above = spine.map_or(actor.chest(), |spine| spine.translation() + Vec3::Y * 0.5);
         if let Some(ground) = round.ground_under(above, MAX_DROP_M) {
-            let size_m = if actor.is_alive() { 1.4 } else { 2.0 * transform.scale.x };
+            let size_m = if actor.is_alive() { 1.4 } else { 2.0 } * transform.scale.x;
             billboards.on_ground(BillboardShape::Puff, INK.with_alpha(0.75), ground, size_m);
         }
     }
@@ -47,12 +47,12 @@ pub(super) fn draw_ground_marks(
     mut billboards: Billboards,
 ) {
     let pulse = (time.elapsed_secs_wrapped() * 5.0).sin();
-    for actor in actors.iter().filter(|actor| !actor.is_concealed) {
+    for actor in actors.iter().filter(|actor| !actor.is_concealed && !actor.is_swarmer()) {
         let Some(ground) = round.ground_under(actor.chest(), MAX_DROP_M) else { continue };
         let mut ring =
             |colour: Color, size_m| billboards.on_ground(BillboardShape::Ring, colour, ground, size_m);
         match actor.side {
-            Side::Friend if !actor.is_alive() && round.rules() == Rules::Assault => {
+            Side::Friend if actor.is_downed() => {
                 ring(GOLD.with_alpha(0.7), 3.6 + 0.1 * pulse);
             }
             _ if !actor.is_alive() => {}
@@ -60,7 +60,7 @@ pub(super) fn draw_ground_marks(
             _ if actor.stance().contains(Stance::PROTECTED) => {
                 ring(WHITE.with_alpha(0.5), 1.5 + 0.05 * pulse);
             }
-            Side::Enemy => ring(ORANGE.with_alpha(0.8), 1.3),
+            Side::Enemy => ring(ORANGE.with_alpha(0.8), 1.3 * actor.scale),
             _ if settings.quality == Quality::Low => {}
             _ => billboards.on_ground(BillboardShape::Puff, INK.with_alpha(0.55), ground, 1.3),
         }

@@ -96,7 +96,8 @@ fn adjust_bones(
         pelvis.rotate_y(posture.leg_turn_radians);
         spine.rotate_x(actor.pitch.clamp(-MAX_LEAN_RADIANS, MAX_LEAN_RADIANS));
         if actor.is_alive() && actor.crouch_share() > 0.0 {
-            keep_head_under(actor.head().y - actor.feet.y, &mut hips, &mut spine, *chest * *head);
+            let limit_m = (actor.head().y - actor.feet.y) / actor.scale;
+            keep_head_under(limit_m, &mut hips, &mut spine, *chest * *head);
         }
     }
 }

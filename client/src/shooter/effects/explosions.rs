@@ -83,7 +83,22 @@ const GROUND_BURST_M: f32 = 1.5;
 const SHAKE_RADII: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, show_blasts.in_set(ShooterSystems::Draw));
+    app.add_message::<Explosion>();
+    app.add_systems(Update, show_explosions.in_set(ShooterSystems::Draw));
+}
+
+/// An explosion to show. Those of the rules' own blasts need no such message.
+#[derive(Message, Clone, Copy)]
+pub(in crate::shooter) struct Explosion {
+    centre: Vec3,
+    radius_m: f32,
+    debris: Color,
+}
+
+impl Explosion {
+    pub(in crate::shooter) fn new(centre: Vec3, radius_m: f32) -> Self {
+        Self { centre, radius_m, debris: INK }
+    }
 }
 
 fn scaled(kind: ParticleKind, radius_m: f32) -> ParticleKind {
@@ -99,21 +114,24 @@ fn shake_strength(distance_m: f32, radius_m: f32) -> f32 {
     (1.0 - distance_m / (SHAKE_RADII * radius_m)).max(0.0).powi(2)
 }
 
-fn show_blasts(
+fn show_explosions(
     round: Res<ShooterRound>,
     settings: Res<Settings>,
     mut effects: MessageReader<DueEffect>,
+    mut explosions: MessageReader<Explosion>,
     mut shakes: MessageWriter<Shake>,
     mut emitter: Emitter,
 ) {
-    for due in effects.read() {
-        let Effect::Blast(blast) = due.effect else { continue };
-        let centre = to_bevy(blast.at.get());
+    let blasts = effects.read().filter_map(|due| {
+        let Effect::Blast(blast) = due.effect else { return None };
         let radius_m = round.replica.blast_radius_m(blast.explosive);
+        let debris = if blast.explosive == Explosive::Barrel { BARREL_PAINT } else { INK };
+        Some(Explosion { centre: to_bevy(blast.at.get()), radius_m, debris })
+    });
+    for Explosion { centre, radius_m, debris } in blasts.chain(explosions.read().copied()) {
         let ground = round.ground_under(centre + Vec3::Y * 0.1, GROUND_BURST_M);
         // Half of a fireball that is centred on the ground would be under it.
         let heart = ground.map_or(centre, |ground| centre.max(ground + Vec3::Y * 0.16 * radius_m));
-        let debris = if blast.explosive == Explosive::Barrel { BARREL_PAINT } else { INK };
         let mut burst = |kind, origin, count| emitter.burst(scaled(kind, radius_m), origin, count);
         burst(CORE, heart, 2);
         burst(FLAME, heart, 16);
@@ -126,7 +144,7 @@ fn show_blasts(
             burst(GROUND_WAVE, ground, 1);
             burst(ParticleKind { colour: INK.with_alpha(0.75), ..STAIN }, ground, 1);
         }
-        let distance_m = blast.at.get().distance(round.own().avatar.position.get());
+        let distance_m = centre.distance(to_bevy(round.own().avatar.position.get()));
         shakes.write(Shake { strength: shake_strength(distance_m, radius_m), seconds: 0.4 });
     }
 }

@@ -1,9 +1,9 @@
 //! Muzzle flashes, and the camera shake from firing and from being hit.
 
 use bevy::prelude::*;
-use sortie_shooter::{Cause, Effect, Fighter, Gun, Shot, Weapon};
+use sortie_shooter::{Cause, Effect, Fighter, GuardKind, Gun, Shot, Weapon};
 
-use super::fire_colour;
+use super::{BITE, fire_colour};
 use crate::camera::Shake;
 use crate::round::{reset, to_bevy};
 use crate::settings::Settings;
@@ -26,6 +26,7 @@ struct MuzzleFlashes(Vec<(Shot, f32)>);
 /// The strength of a gun's recoil, where a rifle's is 1.
 fn recoil(gun: Gun) -> f32 {
     match gun {
+        Gun::Guard(GuardKind::Sniper | GuardKind::Warden) => 6.0,
         Gun::Weapon(Weapon::Rifle) | Gun::Guard(_) => 1.0,
         Gun::Weapon(Weapon::Shotgun) => 3.5,
         Gun::Weapon(Weapon::Marksman) => 2.8,
@@ -42,7 +43,9 @@ fn draw_flashes(
     mut billboards: Billboards,
 ) {
     for due in effects.read() {
-        if let Effect::Shot(shot) = due.effect {
+        if let Effect::Shot(shot) = due.effect
+            && shot.gun != BITE
+        {
             flashes.0.retain(|(older, _)| older.by != shot.by);
             flashes.0.push((shot, FLASH_S));
         }

@@ -12,7 +12,7 @@ use crate::shooter::actors::{Actor, ActorChange, ActorChanged, Side};
 use crate::shooter::billboards::{BillboardShape, Billboards};
 use crate::shooter::due_effects::{DueEffect, Impact, PickupCollected};
 use crate::shooter::{ShooterRound, ShooterSystems};
-use crate::theme::{GOLD, INK, LIME, TEAL};
+use crate::theme::{GOLD, INK, LIME, SLATE, TEAL};
 
 const SPARK: ParticleKind = ParticleKind {
     size_m: 0.04,
@@ -32,6 +32,10 @@ const LANDING_DUST: ParticleKind =
     ParticleKind { colour: dust(0.3), size_m: 0.7, speed_mps: 0.93, ..FOOTSTEP_DUST };
 const DEATH_SMOKE: ParticleKind =
     ParticleKind { size_m: 1.5, speed_mps: 0.8, drift_mps: vec3(0.0, 0.8, 0.0), ..PUFF };
+
+/// A swarmer pops in a few particles, as a blast may kill dozens at once.
+const POP: ParticleKind =
+    ParticleKind { colour: SLATE, size_m: 0.75, size_variation: 0.2, ..ParticleKind::billow(75, 0.22) };
 
 const GLINT: ParticleKind = ParticleKind::billboard(ParticleBillboard::Glint, 0.1);
 const RIPPLE: ParticleKind =
@@ -82,6 +86,12 @@ fn emit_for_actors(mut changes: MessageReader<ActorChanged>, mut emitter: Emitte
     for ActorChanged { actor, change, .. } in changes.read().filter(|message| !message.actor.is_concealed) {
         let ankles = actor.feet + Vec3::Y * 0.15;
         match change {
+            ActorChange::Died if actor.is_swarmer() => {
+                emitter.burst(POP, actor.chest(), 1);
+                emitter.burst(DEATH_SPARK, actor.chest(), 5);
+            }
+            _ if actor.is_swarmer() => {}
+            ActorChange::Stepped if actor.boss.is_some() => emitter.burst(LANDING_DUST, ankles, 3),
             ActorChange::Spawned => {
                 let colour = if actor.side == Side::Enemy { HOSTILE_FIRE } else { TEAL };
                 emit_ring(&mut emitter, colour, actor.feet);

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Coarse, TICK_HZ, Tick};
-use sortie_shooter::{CatchUp, Cause, Effect, EntityKind, Fighter, Gun, Look, Pellet, Weapon};
+use sortie_shooter::{CatchUp, Cause, Effect, EntityKind, Fighter, GuardKind, Gun, Look, Pellet, Weapon};
 
-use super::{FRIENDLY_FIRE, HOSTILE_FIRE, fire_colour};
+use super::{BITE, FRIENDLY_FIRE, HOSTILE_FIRE, fire_colour};
 use crate::round::{Room, reset, to_bevy};
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
@@ -17,6 +17,8 @@ const BARREL_M: f32 = 0.6;
 const LAUNCHER: Gun = Gun::Weapon(Weapon::Launcher);
 const FAST_STREAK_M: f32 = 7.0;
 const SLOW_STREAK_M: f32 = 1.8;
+/// A sniper's bullet is too fast to watch, so it leaves a streak that points back at the sniper.
+const SNIPER_STREAK_M: f32 = 40.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<Tracers>);
@@ -29,13 +31,14 @@ struct Tracers(Vec<Tracer>);
 struct Tracer {
     pellet: Pellet,
     by: Fighter,
+    gun: Gun,
     fired: Tick,
     catch_up: CatchUp,
     flown_m: f32,
 }
 
 impl Tracer {
-    /// Guards' bullets are slow enough to dodge, and players' are not.
+    /// Guards' bullets can be dodged, and players' cannot.
     fn is_slow(&self) -> bool {
         matches!(self.by, Fighter::Guard(_))
     }
@@ -61,21 +64,25 @@ impl Tracer {
     /// A fast bullet's streak covers all that it crossed in this frame, so it is seen at any speed and frame
     /// rate.
     fn draw(&self, from_m: f32, to_m: f32, colour: Color, billboards: &mut Billboards) {
-        let tail_m = if self.is_slow() { to_m - SLOW_STREAK_M } else { from_m.min(to_m - FAST_STREAK_M) };
+        let tail_m = match self.gun {
+            Gun::Guard(GuardKind::Sniper) => from_m.min(to_m - SNIPER_STREAK_M),
+            Gun::Guard(_) => to_m - SLOW_STREAK_M,
+            Gun::Weapon(_) => from_m.min(to_m - FAST_STREAK_M),
+        };
         let [tail, head] =
             [tail_m.max(BARREL_M).min(to_m), to_m].map(|distance_m| to_bevy(self.pellet.after(distance_m)));
         let camera_distance_m = billboards.camera_distance_m(tail.midpoint(head));
-        if self.is_slow() {
-            billboards.streak(colour.with_alpha(0.6), tail, head, 0.2);
-            billboards.facing_camera(
-                BillboardShape::Orb,
-                colour,
-                head,
-                (0.018 * camera_distance_m).max(0.45),
-                0.0,
-            );
-        } else {
-            billboards.streak(colour, tail, head, (0.006 * camera_distance_m).max(0.07));
+        match self.gun {
+            Gun::Guard(GuardKind::Sniper) => {
+                billboards.streak(colour, tail, head, (0.014 * camera_distance_m).max(0.2));
+            }
+            Gun::Guard(kind) => {
+                let girth = if kind == GuardKind::Warden { 1.5 } else { 1.0 };
+                let size_m = girth * (0.018 * camera_distance_m).max(0.45);
+                billboards.streak(colour.with_alpha(0.6), tail, head, 0.2 * girth);
+                billboards.facing_camera(BillboardShape::Orb, colour, head, size_m, 0.0);
+            }
+            Gun::Weapon(_) => billboards.streak(colour, tail, head, (0.006 * camera_distance_m).max(0.07)),
         }
     }
 }
@@ -89,7 +96,7 @@ fn spawn_tracers(
     for due in effects.read() {
         // A shot from a hidden gun gets no tracer, which would give away the shooter's position.
         if let Effect::Gunfire(heard) = due.effect
-            && heard.gun != LAUNCHER
+            && ![LAUNCHER, BITE].contains(&heard.gun)
         {
             let direction = -to_bevy(heard.bearing.direction());
             let impact = |place: Coarse| Impact { place: to_bevy(place.get()), direction, is_on_body: false };
@@ -106,11 +113,18 @@ fn spawn_tracers(
             impacts.write(Impact { place: to_bevy(at.get()), direction, is_on_body: true });
         }
         let Effect::Shot(shot) = due.effect else { continue };
-        if shot.gun == LAUNCHER {
+        if [LAUNCHER, BITE].contains(&shot.gun) {
             continue;
         }
         tracers.0.extend(round.replica.pellets(shot).map(|pellet| {
-            let tracer = Tracer { pellet, by: shot.by, fired: due.tick, catch_up: default(), flown_m: 0.0 };
+            let tracer = Tracer {
+                pellet,
+                by: shot.by,
+                gun: shot.gun,
+                fired: due.tick,
+                catch_up: default(),
+                flown_m: 0.0,
+            };
             let late_s = if tracer.is_slow() { tracer.age_s(&round) } else { 0.0 };
             Tracer { catch_up: CatchUp::new(&pellet, late_s, round.own().avatar.position.get()), ..tracer }
         }));
@@ -175,7 +189,14 @@ mod tests {
     fn tracer(by: Fighter, speed_mps: f32, reach_m: f32) -> Tracer {
         let pellet =
             Pellet { origin: default(), direction: glam::Vec3::X, speed_mps, reach_m, strikes_map: true };
-        Tracer { pellet, by, fired: Tick(0), catch_up: default(), flown_m: 0.0 }
+        Tracer {
+            pellet,
+            by,
+            gun: Gun::Weapon(Weapon::Marksman),
+            fired: Tick(0),
+            catch_up: default(),
+            flown_m: 0.0,
+        }
     }
 
     #[test]

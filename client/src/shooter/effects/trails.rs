@@ -76,7 +76,7 @@ fn passings(total: f32, step: f32, spacing: f32) -> impl Iterator<Item = f32> {
 }
 
 /// The ages of the particles that a steady source has emitted in this frame.
-fn emission_ages_s(time: &Time) -> impl Iterator<Item = f32> {
+pub(in crate::shooter) fn emission_ages_s(time: &Time) -> impl Iterator<Item = f32> {
     passings(time.elapsed_secs_wrapped(), time.delta_secs(), EMISSION_INTERVAL_S)
         .map(|back| back * time.delta_secs())
 }

@@ -109,7 +109,7 @@ impl Prop {
     /// The prop for an entity, unless that is a fighter.
     fn replicated(id: EntityId, body: &Between<Body>, tick: f64) -> Option<Self> {
         let (id, explosive) = match body.from.kind {
-            EntityKind::Grenade(_) => (PropId::Replicated(id), Explosive::Grenade),
+            EntityKind::Grenade(_) | EntityKind::GuardGrenade => (PropId::Replicated(id), Explosive::Grenade),
             EntityKind::Rocket(_) => (PropId::Replicated(id), Explosive::Rocket),
             EntityKind::Barrel(number) => (PropId::Barrel(number), Explosive::Barrel),
             EntityKind::Player(_) | EntityKind::Guard(..) => return None,
@@ -131,6 +131,17 @@ impl Prop {
             launched_by: Some(Fighter::Player(round.replica.me)),
             ..Self::new(id, own.explosive, to_bevy(own.position), to_bevy(own.velocity), round.view.tick)
         }
+    }
+
+    /// Whoever launched the prop. A guard's grenade does not say, so it is taken to be the nearest guard with a lit
+    /// fuse.
+    fn thrower<'a>(&self, actors: impl Iterator<Item = &'a Actor>) -> Option<&'a Actor> {
+        let could_have = |actor: &&Actor| match self.launched_by {
+            Some(by) => actor.who == by,
+            None => actor.guard_kind().is_some() && actor.fuse.is_lit(),
+        };
+        let distance_m = |actor: &Actor| actor.feet.distance(self.position);
+        actors.filter(could_have).min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)))
     }
 
     /// Fills in the values that build up over time from the same prop's last frame, and returns what has happened
@@ -214,8 +225,7 @@ fn update_props(
         *before = prop;
     }
     for mut prop in current.into_values() {
-        let thrower = actors.iter().find(|actor| Some(actor.who) == prop.launched_by);
-        prop.fuse = thrower.map_or(prop.fuse, |thrower| thrower.fuse);
+        prop.fuse = prop.thrower(actors.iter()).map_or(prop.fuse, |thrower| thrower.fuse);
         commands.spawn((prop, DespawnOnExit(GAME)));
     }
 }
