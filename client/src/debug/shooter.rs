@@ -8,7 +8,7 @@ use sortie_shooter::{Body, GuardPlan, GuardState, Look, Shooter};
 use super::Overlay;
 use crate::camera::MainCamera;
 use crate::round::{ActiveGame, Round, to_bevy};
-use crate::theme::{self, GOLD, ORANGE, SILVER, TEAL, WHITE};
+use crate::theme::{self, GOLD, LIME, ORANGE, SILVER, TEAL, VIOLET, WHITE};
 
 /// Lines on the floor are lifted by this, so that the floor does not hide them.
 const LIFT: Vec3 = Vec3::new(0.0, 0.06, 0.0);
@@ -63,7 +63,9 @@ fn draw_guard_plans(
         let colour = match plan.state {
             GuardState::Patrol => SILVER,
             GuardState::Search => GOLD,
-            _ => ORANGE,
+            GuardState::Chase | GuardState::Attack => ORANGE,
+            GuardState::Flank | GuardState::CoveringFire | GuardState::Grenade | GuardState::Aim => VIOLET,
+            GuardState::Cover | GuardState::Retreat | GuardState::Heal => LIME,
         };
         gizmos.linestrip(
             [feet].into_iter().chain(plan.path.iter().map(|corner| to_bevy(corner.get()) + LIFT)),

@@ -20,7 +20,7 @@ const _: () =
 /// The most bullets in flight. Beyond this the oldest are removed, so a new shot always fires.
 pub(crate) const MAX_BULLETS: usize = 8192;
 
-/// The shots that all guards together may fire in a tick. A guard that is left out fires in a later tick.
+/// The shots, bites and throws of all guards together in a tick. A guard that is left out attacks in a later tick.
 pub(crate) const GUARD_SHOTS: u32 = 128;
 
 /// The checks of a guard's line of sight to a player in a tick, at up to three rays each. The guard that uses
@@ -52,6 +52,16 @@ pub(crate) const STRAGGLER_CHECKS: u32 = 2;
 /// The spots that are tried for an objective's site at each of four distances, at two path searches each. The first
 /// usually passes.
 pub(crate) const SITE_TRIES: usize = 4;
+
+/// The rays with which one swarmer's new path is offered to the others. Those left out get a later path.
+pub(crate) const GUARD_PATH_SHARING_RAYS: u32 = 128;
+
+/// The guards that may weigh their tactics in a tick. They take turns, and fight by the plain rules meanwhile.
+pub(crate) const GUARD_DECISIONS: u32 = 4;
+
+/// The searches for cover, a flank, a retreat or a grenade's arc in a tick. Each takes at most two path searches
+/// and about 250 rays.
+pub(crate) const GUARD_PLACE_SEARCHES: u32 = 1;
 
 /// The searches for a path or for cover of all of a room's fill-in bots in a tick. Each bot needs one as a
 /// round begins, and up to about one a second after that. A bot that is left out keeps to its old path, and asks

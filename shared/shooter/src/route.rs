@@ -81,6 +81,24 @@ impl Route {
         self.steps.iter().rev().map(|step| step.end())
     }
 
+    /// The two ends of each straight walk that is still to come, the next one first.
+    pub(crate) fn legs(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        let starts = [self.leg_start].into_iter().chain(self.ahead());
+        starts.zip(self.steps.iter().rev()).map(|(start, step)| [start, step.corner()])
+    }
+
+    /// This route from one of its [legs](Self::legs) on, for another walker whose goal is much the same.
+    pub(crate) fn joined_at(&self, leg: usize, goal: Vec3, now: Tick) -> Self {
+        Self {
+            goal: Some(goal),
+            steps: self.steps[..self.steps.len() - leg].to_vec(),
+            leg_start: self.legs().nth(leg).map_or(self.leg_start, |[start, _]| start),
+            planned_at: now,
+            closest_m: f32::INFINITY,
+            progressed_at: now,
+        }
+    }
+
     /// Whether a point is on the straight way to the next corner, or so near it that no wall can be between.
     pub(crate) fn is_on_course(&self, point: Vec3) -> bool {
         self.steps.last().is_some_and(|step| {

@@ -5,9 +5,9 @@ use sortie_core::{PlayerId, Rng, Tick};
 
 use super::senses::{self, Sighting};
 use super::{Guard, GuardContext};
-use crate::Stance;
 use crate::combat::Pose;
 use crate::route::Route;
+use crate::{Callout, Stance};
 
 /// A guard that has not reached the place of its search after this long looks around where it is.
 const MAX_APPROACH_TICKS: u32 = 3600;
@@ -36,6 +36,11 @@ pub(super) struct KnownEnemy {
 impl KnownEnemy {
     pub(super) fn is_in_sight(self) -> bool {
         self.visible_height_m.is_some()
+    }
+
+    /// The point on the player that the guard saw at its last look, if it saw any.
+    pub(super) fn visible_point(self) -> Option<Vec3> {
+        self.visible_height_m.map(|height_m| self.place + Vec3::Y * height_m)
     }
 }
 
@@ -66,6 +71,10 @@ impl Behaviour {
 }
 
 impl Guard {
+    pub(super) fn enemy_in_sight(&self) -> Option<KnownEnemy> {
+        self.behaviour.enemy().filter(|enemy| enemy.is_in_sight())
+    }
+
     /// Looks for players, and adds the lines of sight that it checks to `sight_checks`. If the guard had no
     /// enemy and has now spotted one, this returns their position, for the guard to call out.
     pub(super) fn look(
@@ -82,7 +91,12 @@ impl Guard {
             Some(sighting) => self.engage(sighting, context),
             None => self.lose_sight(context),
         }
-        self.behaviour.enemy().filter(|_| !had_enemy).map(|enemy| enemy.place)
+        self.check_run(context);
+        let spotted = self.behaviour.enemy().filter(|_| !had_enemy)?;
+        if self.tactic.is_none() {
+            self.call_out(Callout::Contact, context.now);
+        }
+        Some(spotted.place)
     }
 
     /// Sends the guard to search a place after a shot, a hit or a call. A guard that has an enemy ignores
@@ -103,8 +117,9 @@ impl Guard {
             self.threat = Some((by, now));
         }
         if self.health == 0 {
-            self.enter(Behaviour::Dead { since: now });
+            self.die(now);
         } else {
+            self.spoil_aim(now);
             self.investigate(from, now);
         }
     }
@@ -114,6 +129,7 @@ impl Guard {
     pub(super) fn update_patrol_or_search(&mut self, context: &GuardContext, rng: &mut Rng) {
         let now = context.now;
         match self.behaviour {
+            _ if self.tactic.is_some() => {}
             Behaviour::Patrol { waypoint } if waypoint.is_none_or(|goal| self.route.has_reached(goal)) => {
                 let waypoint = rng.pick(&context.map.markers.waypoints).copied();
                 self.behaviour = Behaviour::Patrol { waypoint };
@@ -157,18 +173,23 @@ impl Guard {
     fn lose_sight(&mut self, context: &GuardContext) {
         let Some(enemy) = self.behaviour.enemy() else { return };
         let is_gone = context.players.get(&enemy.player).is_none_or(|player| !player.is_alive());
+        let is_lost = context.now.since(enemy.seen_at) >= context.tuning.senses.lose_ticks.into();
+        if is_lost && !is_gone && self.tactic.is_none() {
+            self.call_out(Callout::LostThem, context.now);
+        }
         self.enter(if is_gone {
             Behaviour::Patrol { waypoint: None }
-        } else if context.now.since(enemy.seen_at) >= context.tuning.senses.lose_ticks.into() {
+        } else if is_lost {
             Behaviour::Search { place: enemy.place, since: context.now, arrived: None }
         } else {
             Behaviour::Chase(KnownEnemy { visible_height_m: None, ..enemy })
         });
     }
 
-    /// Sets the behaviour. A change to another state drops the route.
+    /// Sets the behaviour. A change to another state drops the route, unless that is a tactic's.
     fn enter(&mut self, behaviour: Behaviour) {
-        if std::mem::discriminant(&behaviour) != std::mem::discriminant(&self.behaviour) {
+        let is_change = std::mem::discriminant(&behaviour) != std::mem::discriminant(&self.behaviour);
+        if is_change && self.tactic.is_none() {
             self.route = Route::default();
         }
         self.behaviour = behaviour;

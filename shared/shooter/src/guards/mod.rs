@@ -1,30 +1,43 @@
 //! The guards of a round: the order of their work in a tick, and the alerts that pass between them.
 
+mod attacks;
 mod behaviour;
+mod callouts;
+mod ground;
 mod guard;
 mod hold;
+mod movement;
 mod plan;
 mod relocation;
+mod reports;
 mod senses;
+mod specialists;
+mod tactics;
 #[cfg(test)]
 mod tests;
 mod thrown;
 
 use std::collections::BTreeMap;
 
+pub(crate) use attacks::GuardAction;
+use callouts::Chatter;
 use glam::Vec3;
 pub(crate) use guard::Guard;
 pub(crate) use hold::Hold;
+use movement::Neighbour;
 pub use plan::{GuardPlan, GuardState};
+use reports::Reports;
 use sortie_core::{PlayerId, Rng, Tick};
 use sortie_map::Map;
+use specialists::Biters;
+use tactics::Planner;
 
 use crate::budget::{GUARD_PATH_SEARCHES, GUARD_SHOTS, GUARD_SIGHT_CHECKS, MAX_GUARDS};
 use crate::combat::Pose;
 use crate::grid::Grid;
 use crate::player::Player;
 use crate::tuning::DifficultyTuning;
-use crate::{Setup, Shot, Tuning};
+use crate::{GuardKind, Setup, Tuning};
 
 /// Each guard looks for players once in this many ticks. The guards are split into that many groups, and one
 /// group looks in each tick.
@@ -70,8 +83,11 @@ pub(crate) struct Squad {
     first_to_look: [usize; LOOK_EVERY_TICKS],
     /// The guard that is first in line for a path search.
     first_to_search: usize,
-    /// The positions of all living guards and players, each with its index in that order.
-    crowd: Grid<(usize, Vec3)>,
+    /// The positions of all living guards and players.
+    crowd: Grid<Neighbour>,
+    reports: Reports,
+    planner: Planner,
+    chatter: Chatter,
     /// The living players, copied out once in each tick.
     players: Vec<(PlayerId, Pose)>,
 }
@@ -98,24 +114,42 @@ impl Squad {
         &mut self.guards[index]
     }
 
-    /// Advances every guard by a tick, and passes their shots to `fire`.
-    pub(crate) fn step(&mut self, context: &GuardContext, rng: &mut Rng, fire: impl FnMut(Shot)) {
+    /// Advances every guard by a tick, and passes what they do to `act`.
+    pub(crate) fn step(&mut self, context: &GuardContext, rng: &mut Rng, act: impl FnMut(GuardAction)) {
         if self.guards.is_empty() {
             return;
         }
         let living = context.players.iter().filter(|(_, player)| player.is_alive());
         self.players.clear();
         self.players.extend(living.map(|(&id, player)| (id, player.pose())));
+        self.reports.retain(|id| self.players.binary_search_by_key(&id, |&(id, _)| id).is_ok());
         self.look(context);
+        self.planner.step(&mut self.guards, &self.reports, context);
         for guard in &mut self.guards {
+            guard.staggered_until.take_if(|until| context.now >= *until);
+            guard.is_being_healed = false;
+            guard.update_tactic(&self.reports, context, rng);
             guard.update_patrol_or_search(context, rng);
         }
+        specialists::treat_patients(&mut self.guards, context);
         self.search_paths(context);
         // A guard that is shot in the air still comes down.
         for guard in self.guards.iter_mut().filter(|guard| !guard.is_alive()) {
             guard.fall(context);
         }
-        self.walk_and_shoot(context, fire);
+        self.walk_and_attack(context, act);
+    }
+
+    /// Lets the guards within earshot of a player's shot search for them, and report it to the rest.
+    pub(crate) fn hear_shot(&mut self, player: PlayerId, place: Vec3, tuning: &Tuning, now: Tick) {
+        let range_m = tuning.senses.hearing_m;
+        self.alert(place, range_m, place, now);
+        let hearers =
+            (0..).zip(&self.guards).filter(|(_, it)| it.is_alive() && it.feet.distance(place) <= range_m);
+        // A second report confirms the first, and a third adds nothing.
+        for (number, _) in hearers.take(2) {
+            self.reports.add(number, player, place, tuning.tactics.camp_m, now);
+        }
     }
 
     /// Sends the guards within `range_m` of `source` to search `place`, unless they are fighting already.
@@ -143,10 +177,10 @@ impl Squad {
             if let Some(spotted) = self.guards[index].look(&self.players, context, &mut self.sight_checks) {
                 self.alert(self.guards[index].feet, context.tuning.senses.call_m, spotted, context.now);
             }
-            if let Some(enemy) = self.guards[index].behaviour.enemy()
-                && enemy.is_in_sight()
-            {
+            if let Some(enemy) = self.guards[index].enemy_in_sight() {
                 self.last_contact = Some((enemy.place, context.now));
+                let camp_m = context.tuning.tactics.camp_m;
+                self.reports.add(index as u16, enemy.player, enemy.place, camp_m, context.now);
             }
         }
     }
@@ -156,7 +190,12 @@ impl Squad {
         let first = self.first_to_search;
         let mut searches = 0;
         for index in (first..self.guards.len()).chain(0..first) {
-            if self.guards[index].search_path_if_needed(context) {
+            let guard = &mut self.guards[index];
+            if let Some(goal) = guard.goal_in_need_of_path(context.now) {
+                guard.route.plan(&context.map.navmesh, guard.feet, goal, context.now);
+                if guard.kind == GuardKind::Swarmer {
+                    specialists::share_route(&mut self.guards, index, goal, context);
+                }
                 self.first_to_search = index + 1;
                 searches += 1;
                 if searches == GUARD_PATH_SEARCHES {
@@ -166,19 +205,27 @@ impl Squad {
         }
     }
 
-    fn walk_and_shoot(&mut self, context: &GuardContext, mut fire: impl FnMut(Shot)) {
-        let guards = self.guards.iter().filter(|guard| guard.is_alive()).map(|guard| guard.feet);
-        let crowd = guards.chain(self.players.iter().map(|(_, pose)| pose.feet)).enumerate();
-        self.crowd.refill(crowd.map(|(index, feet)| (feet, (index, feet))));
+    fn walk_and_attack(&mut self, context: &GuardContext, mut act: impl FnMut(GuardAction)) {
+        let guards = self.guards.iter().filter(|guard| guard.is_alive());
+        let guards = guards.map(|guard| (guard.feet, guard.kind == GuardKind::Swarmer));
+        let crowd = guards.chain(self.players.iter().map(|(_, pose)| (pose.feet, false))).enumerate();
+        self.crowd
+            .refill(crowd.map(|(index, (feet, is_swarmer))| (feet, Neighbour { index, feet, is_swarmer })));
+        let mut biters = Biters::count(&self.guards);
         let living = (0..).zip(&mut self.guards).filter(|(_, guard)| guard.is_alive());
-        let mut shots = 0;
+        let mut attacks = 0;
         for (index_in_crowd, (number, guard)) in living.enumerate() {
             guard.advance(&self.crowd, index_in_crowd, context);
-            if shots < GUARD_SHOTS
-                && let Some(shot) = guard.shoot(number, context)
+            if attacks < GUARD_SHOTS
+                && let Some(attack) = guard.attack(number, &mut biters, context)
             {
-                shots += 1;
-                fire(shot);
+                attacks += 1;
+                act(attack);
+            }
+            if context.tuning.tactics.call_out
+                && let Some(callout) = self.chatter.give_turn(number, guard, context.now)
+            {
+                act(GuardAction::Callout(callout));
             }
         }
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use sortie_core::Coarse;
 
 use super::behaviour::Behaviour;
+use super::tactics::Tactic;
 use super::{Squad, senses};
 use crate::{Fighter, Tuning};
 
@@ -33,6 +34,20 @@ pub enum GuardState {
     Attack,
     /// Goes to where it saw or heard a player, and looks around.
     Search,
+    /// Hides behind something, and comes out to fire.
+    Cover,
+    /// Goes round to a player's side.
+    Flank,
+    /// Keeps a player busy while another flanks.
+    CoveringFire,
+    /// Throws a grenade.
+    Grenade,
+    /// Falls back, or moves to a new place to snipe from.
+    Retreat,
+    /// Aims along its beam.
+    Aim,
+    /// Goes to a hurt guard, and heals it.
+    Heal,
 }
 
 impl GuardPlan {
@@ -47,12 +62,19 @@ impl GuardPlan {
 impl Squad {
     pub(crate) fn plans(&self, tuning: &Tuning) -> Vec<GuardPlan> {
         let plans = (0..).zip(&self.guards).filter_map(|(number, guard)| {
-            let state = match guard.behaviour {
-                Behaviour::Patrol { .. } => GuardState::Patrol,
-                Behaviour::Chase(_) => GuardState::Chase,
-                Behaviour::Attack(_) => GuardState::Attack,
-                Behaviour::Search { .. } => GuardState::Search,
-                Behaviour::Dead { .. } => return None,
+            let state = match (guard.tactic, guard.behaviour) {
+                (_, Behaviour::Dead { .. }) => return None,
+                (None, Behaviour::Patrol { .. }) => GuardState::Patrol,
+                (None, Behaviour::Chase(_)) => GuardState::Chase,
+                (None, Behaviour::Attack(_)) => GuardState::Attack,
+                (None, Behaviour::Search { .. }) => GuardState::Search,
+                (Some(Tactic::Cover(_)), _) => GuardState::Cover,
+                (Some(Tactic::Flank(_)), _) => GuardState::Flank,
+                (Some(Tactic::CoveringFire { .. }), _) => GuardState::CoveringFire,
+                (Some(Tactic::Throw(_)), _) => GuardState::Grenade,
+                (Some(Tactic::Retreat(_)), _) => GuardState::Retreat,
+                (Some(Tactic::Aim(_)), _) => GuardState::Aim,
+                (Some(Tactic::Heal(_)), _) => GuardState::Heal,
             };
             Some(GuardPlan {
                 guard: Fighter::Guard(number),

@@ -2,14 +2,13 @@
 
 use glam::Vec3;
 use sortie_core::{PlayerId, Tick};
-use sortie_map::Solid;
 
 use super::behaviour::Behaviour;
 use super::{Guard, GuardContext};
 use crate::aim::Cone;
-use crate::combat::Pose;
+use crate::combat::{HEAD_M, Pose};
 use crate::shortlist::cheapest_first;
-use crate::{Height, Look, Shoulder, Tuning, muzzle};
+use crate::{Look, Tuning};
 
 /// A guard keeps a new enemy for at least this long while they are in sight.
 const COMMIT_TICKS: u32 = 120;
@@ -45,20 +44,21 @@ pub(super) fn best_sighting(
     });
     cheapest_first(candidates).find_map(|&(player, pose)| {
         *sight_checks += 1;
-        let visible_height_m = visible_height_m(guard, pose, &context.map.solid)?;
+        let visible_height_m = visible_height_m(guard, pose, context)?;
         Some(Sighting { player, place: pose.feet, visible_height_m })
     })
 }
 
 /// The best height on a player that the guard has a clear shot at.
-fn visible_height_m(guard: &Guard, player: Pose, solid: &Solid) -> Option<f32> {
+fn visible_height_m(guard: &Guard, player: Pose, context: &GuardContext) -> Option<f32> {
+    let solid = &context.map.solid;
     // The guard looks from where its muzzle would be, so that it never stands firing into its own cover.
-    let eye =
-        muzzle(guard.feet, Look::along(player.feet - guard.feet).yaw, Height::STANDING, Shoulder::Right);
+    let eye = guard.muzzle(Look::along(player.feet - guard.feet), context.tuning);
     let is_visible = |&height_m: &f32| solid.is_clear(eye, player.feet + Vec3::Y * height_m);
     let height_m = player.aim_heights_m().into_iter().find(is_visible)?;
-    // The navmesh can come so near to a wall that the muzzle is on the other side.
-    solid.is_clear(guard.feet.with_y(eye.y), eye).then_some(height_m)
+    // The navmesh can come so near to a wall that the muzzle is on the other side, and a large guard's can be
+    // above a low roof.
+    solid.is_clear(guard.feet.with_y(eye.y.min(guard.feet.y + HEAD_M)), eye).then_some(height_m)
 }
 
 /// How far the guard sees in its present state.

@@ -6,6 +6,7 @@ mod defaults;
 mod director;
 mod ranges;
 mod sections;
+mod tactics;
 
 pub(crate) use boss::BossTuning;
 pub(crate) use client::BlastForce;
@@ -18,6 +19,7 @@ pub(crate) use sections::{
     PickupTuning, PlayerTuning, SenseTuning, WeaponTuning,
 };
 use serde::{Deserialize, Serialize};
+pub(crate) use tactics::{SpecialistTuning, TacticsTuning};
 
 use crate::{Explosive, GuardKind, Gun, Rules, Weapon};
 
@@ -45,6 +47,8 @@ pub struct Tuning {
     pub(crate) overdrive: OverdriveTuning,
     pub(crate) pickups: PickupTuning,
     pub(crate) senses: SenseTuning,
+    pub(crate) tactics: TacticsTuning,
+    pub(crate) specialists: SpecialistTuning,
     pub(crate) rifleman: GuardTuning,
     pub(crate) rusher: GuardTuning,
     pub(crate) heavy: GuardTuning,
@@ -119,6 +123,8 @@ impl Tuning {
         self.overdrive.validate("shooter.overdrive")?;
         self.pickups.validate("shooter.pickups")?;
         self.senses.validate("shooter.senses")?;
+        self.tactics.validate("shooter.tactics")?;
+        self.specialists.validate_together("shooter.specialists")?;
         self.assault.validate("shooter.assault")?;
         self.director.validate("shooter.director")?;
         self.objectives.validate("shooter.objectives")?;

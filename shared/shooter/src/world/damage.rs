@@ -28,7 +28,7 @@ impl World {
     /// Deals damage, reports the hit, and scores the kill if there is one. It does nothing to a victim who is
     /// protected, or whom something else has killed in this tick.
     pub(super) fn hurt(&mut self, victim: Fighter, mut damage: Damage, effects: &mut Vec<Effect>) {
-        if !self.is_vulnerable(victim) {
+        if !self.is_vulnerable(victim) || self.meet_shield(victim, &damage, effects) {
             return;
         }
         let is_turned = self.meet_boss_armour(victim, &mut damage, effects);

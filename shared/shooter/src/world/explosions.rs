@@ -8,16 +8,18 @@ use super::damage::Damage;
 use crate::budget::MAX_PROJECTILES;
 use crate::combat::{Bullet, TargetGrid};
 use crate::entity_table::Owner;
-use crate::explosives::{BlastSphere, Flight};
+use crate::explosives::{BlastSphere, Flight, Launch};
 use crate::{Blast, Body, Cause, Effect, EntityKind, Explosive, Fighter, Gun, Look, Weapon};
 
 const LAUNCHER: Gun = Gun::Weapon(Weapon::Launcher);
 /// A grenade that is slower than this has come to rest, or nearly.
 const AT_REST_MPS: f32 = 3.0;
+/// However small a guard is, a blast throws it as if it had this share of a player's weight.
+const MIN_GUARD_WEIGHT: f32 = 0.6;
 
 /// A grenade or a rocket in flight.
 pub(super) struct Projectile {
-    by: PlayerId,
+    by: Fighter,
     flight: Flight,
     /// How far behind the present its player saw the world. Its targets are rewound by this.
     lag_ticks: f32,
@@ -28,13 +30,17 @@ pub(super) struct Projectile {
 impl Projectile {
     pub(super) fn body(&self) -> Body {
         let Look { yaw, pitch } = Look::along(self.flight.velocity());
-        let kind = if self.warhead.is_some() { EntityKind::Rocket } else { EntityKind::Grenade };
+        let kind = match self.by {
+            Fighter::Player(by) if self.warhead.is_some() => EntityKind::Rocket(by),
+            Fighter::Player(by) => EntityKind::Grenade(by),
+            Fighter::Guard(_) => EntityKind::GuardGrenade,
+        };
         Body {
             position: Coarse::new(self.flight.position()),
             yaw: yaw.to_coarse(),
             pitch: pitch.to_coarse(),
             health_percent: 100,
-            kind: kind(self.by),
+            kind,
             ..Body::default()
         }
     }
@@ -70,13 +76,24 @@ impl World {
             fired_at: self.now,
             flown_m: 0.0,
         };
-        self.add_projectile(Projectile { by, flight, lag_ticks, warhead: Some(warhead) });
+        self.add_projectile(Projectile {
+            by: Fighter::Player(by),
+            flight,
+            lag_ticks,
+            warhead: Some(warhead),
+        });
     }
 
     /// Adds the grenade that a player's avatar has just let go of.
     pub(super) fn throw_grenade(&mut self, by: PlayerId, lag_ticks: f32) {
         let flight = Flight::grenade(self.players[&by].avatar.grenade, &self.client_tuning, &self.map.solid);
-        self.add_projectile(Projectile { by, flight, lag_ticks, warhead: None });
+        self.add_projectile(Projectile { by: Fighter::Player(by), flight, lag_ticks, warhead: None });
+    }
+
+    /// Adds the grenade that the guard of that number has just let go of.
+    pub(super) fn throw_guard_grenade(&mut self, number: u16, launch: Launch) {
+        let flight = Flight::grenade(launch, &self.client_tuning, &self.map.solid);
+        self.add_projectile(Projectile { by: Fighter::Guard(number), flight, lag_ticks: 0.0, warhead: None });
     }
 
     fn add_projectile(&mut self, projectile: Projectile) {
@@ -92,8 +109,10 @@ impl World {
 
     /// Takes a player's explosives out of the round.
     pub(super) fn take_explosives_of(&mut self, player: PlayerId) -> LiveExplosives {
-        let taken: Vec<_> =
-            self.projectiles.extract_if(.., |_, projectile| projectile.by == player).collect();
+        let taken: Vec<_> = self
+            .projectiles
+            .extract_if(.., |_, projectile| projectile.by == Fighter::Player(player))
+            .collect();
         for (serial, _) in &taken {
             self.entities.remove(Owner::Projectile(*serial));
         }
@@ -105,7 +124,7 @@ impl World {
     pub(super) fn restore_explosives(&mut self, by: PlayerId, explosives: LiveExplosives) {
         for Projectile { flight, lag_ticks, warhead, .. } in explosives.projectiles {
             let warhead = warhead.map(|warhead| Bullet { by: Fighter::Player(by), ..warhead });
-            self.add_projectile(Projectile { by, flight, lag_ticks, warhead });
+            self.add_projectile(Projectile { by: Fighter::Player(by), flight, lag_ticks, warhead });
         }
         for (number, explodes_at) in explosives.fuses {
             self.barrels.damage(number, 0, Fighter::Player(by), explodes_at);
@@ -173,7 +192,10 @@ impl World {
         let launch = projectile.flight.launch;
         let explosive = projectile.flight.explosive();
         let mut has_pushed_owner = false;
-        if let Some(owner) = self.players.get_mut(&projectile.by) {
+        let by = projectile.by;
+        if let Fighter::Player(id) = by
+            && let Some(owner) = self.players.get_mut(&id)
+        {
             let avatar = &mut owner.avatar;
             let latest =
                 if explosive == Explosive::Rocket { &mut avatar.rocket } else { &mut avatar.grenade };
@@ -182,7 +204,6 @@ impl World {
                 latest.ends_at = latest.ends_at.min(self.now);
             }
         }
-        let by = Fighter::Player(projectile.by);
         let blast = Blast { by, explosive, at: Coarse::new(centre), launched_at: launch.at };
         // Its victims have had time to run from a grenade that has come to rest, and must not be put back beside it.
         let is_at_rest = projectile.flight.velocity().length() < AT_REST_MPS;
@@ -194,7 +215,10 @@ impl World {
     fn explode(&mut self, explosion: &Explosion, effects: &mut Vec<Effect>) {
         let Explosion { blast, centre, lag_ticks, has_pushed_owner } = *explosion;
         let Blast { by, explosive, .. } = blast;
-        let tuning = self.setup.tuning.blast(explosive);
+        let mut tuning = self.setup.tuning.blast(explosive);
+        if matches!((by, explosive), (Fighter::Guard(_), Explosive::Grenade)) {
+            tuning.damage = self.setup.tuning.tactics.grenade_damage;
+        }
         let sphere = BlastSphere::new(centre, self.client_tuning.blast(explosive));
         let (cause, fired_at) = match explosive {
             Explosive::Grenade => (Cause::Grenade, None),
@@ -241,7 +265,8 @@ impl World {
             Fighter::Guard(number) => {
                 let guard = &mut self.squad.guards[usize::from(number)];
                 // A larger guard is heavier.
-                guard.throw(change_mps / self.setup.tuning.guard(guard.kind).scale.powi(3));
+                let weight = self.setup.tuning.guard(guard.kind).scale.powi(3).max(MIN_GUARD_WEIGHT);
+                guard.throw(change_mps / weight);
             }
         }
     }

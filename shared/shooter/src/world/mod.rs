@@ -3,6 +3,7 @@
 mod boss;
 mod damage;
 mod explosions;
+mod guard_actions;
 mod melee;
 mod shooting;
 mod spawning;
@@ -26,7 +27,7 @@ use upgrades::RoundUpgrades;
 use crate::combat::{Bullet, TargetGrid};
 use crate::entity_table::{EntityTable, Owner};
 use crate::explosives::Barrels;
-use crate::guards::{GuardContext, Squad};
+use crate::guards::{GuardAction, GuardContext, Squad};
 use crate::pickups::Pickups;
 use crate::player::{Attack, Player, StepContext};
 use crate::{
@@ -71,7 +72,7 @@ pub(crate) struct World {
 struct Scratch {
     /// Each of this tick's attacks by a player, with the ticks by which its targets are rewound.
     attacks: Vec<(PlayerId, Attack, f32)>,
-    guard_shots: Vec<Shot>,
+    guard_actions: Vec<GuardAction>,
     impacts: Vec<(Bullet, Impact)>,
     /// One grid for the players and one for the guards, so that a bullet can skip a crowd of its own team.
     targets: [TargetGrid; 2],
@@ -116,7 +117,7 @@ impl World {
         self.new_blasts.clear();
         let mut scratch = std::mem::take(&mut self.scratch);
         self.move_players(commands, &mut scratch.attacks, effects);
-        self.move_guards(&mut scratch.guard_shots);
+        self.move_guards(&mut scratch.guard_actions);
         self.step_barrels(effects);
         self.fly_bullets(&mut scratch, effects);
         self.fly_projectiles(&scratch.targets, effects);
@@ -205,9 +206,9 @@ impl World {
         }
     }
 
-    fn move_guards(&mut self, shots: &mut Vec<Shot>) {
+    fn move_guards(&mut self, actions: &mut Vec<GuardAction>) {
         let context = GuardContext::new(self.now, &self.map, &self.setup, &self.players);
-        self.squad.step(&context, &mut self.rng, |shot| shots.push(shot));
+        self.squad.step(&context, &mut self.rng, |action| actions.push(action));
     }
 
     fn make_attacks(&mut self, scratch: &mut Scratch, effects: &mut Vec<Effect>) {
@@ -222,9 +223,8 @@ impl World {
                 Attack::Strike => self.strike(id, lag_ticks, effects),
             }
         }
-        // Guards see the present, so their shots rewind nothing.
-        for shot in scratch.guard_shots.drain(..) {
-            self.fire(shot, 0.0, effects);
+        for action in scratch.guard_actions.drain(..) {
+            self.carry_out(action, effects);
         }
         self.remove_excess_bullets();
     }

@@ -32,7 +32,7 @@ impl World {
         {
             player.performance.shots += 1;
             let feet = player.feet();
-            self.squad.alert(feet, self.setup.tuning.senses.hearing_m, feet, self.now);
+            self.squad.hear_shot(id, feet, &self.setup.tuning, self.now);
             if shot.gun == Gun::Weapon(Weapon::Launcher) {
                 self.launch_rocket(id, lag_ticks);
             }

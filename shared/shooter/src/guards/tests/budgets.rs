@@ -3,8 +3,11 @@
 use glam::Vec3;
 
 use super::stationary_guard;
-use crate::budget::{GUARD_PATH_SEARCHES, GUARD_SHOTS, GUARD_SIGHT_CHECKS, MAX_GUARDS};
+use crate::budget::{
+    GUARD_DECISIONS, GUARD_PATH_SEARCHES, GUARD_PLACE_SEARCHES, GUARD_SHOTS, GUARD_SIGHT_CHECKS, MAX_GUARDS,
+};
 use crate::guards::Guard;
+use crate::guards::tactics::Tactic;
 use crate::testing::{TestRound, WALL, at};
 use crate::{Effect, Endless, GuardKind};
 
@@ -79,4 +82,23 @@ fn a_full_round_takes_no_more_guards() {
     assert_eq!(round.game.world.bodies().count(), usize::from(MAX_GUARDS));
     assert_eq!(round.game.world.squad.free_number(round.game.world.now), None);
     assert_eq!(Endless::new(MAX_GUARDS + 1).unwrap_err().0, "a round can have at most 1024 guards");
+}
+
+#[test]
+fn guards_that_all_want_a_tactic_take_turns_to_choose_one() {
+    const GUARDS: u32 = 120;
+    let mut round = crowd_at(Vec3::ZERO, GUARDS);
+    round.tuning().tactics.flank = false;
+    let player = round.player_at(at(0.0, 9.0));
+    for guard in &mut round.game.world.squad.guards {
+        guard.take_damage(40, player, at(0.0, 9.0), Default::default());
+    }
+    let mut retreating = 0;
+    round.until(2 * GUARDS, |round| {
+        let before = retreating;
+        retreating = count(round, |guard| matches!(guard.tactic, Some(Tactic::Retreat(_))));
+        assert!(retreating <= before + GUARD_PLACE_SEARCHES);
+        assert!(round.game.world.squad.planner.decisions <= GUARD_DECISIONS);
+        retreating == GUARDS
+    });
 }

@@ -2,13 +2,19 @@
 
 mod budgets;
 mod fighting;
+mod knowledge;
 mod noticing;
+mod specialists;
+mod teamwork;
 mod walking;
 
+use std::sync::Arc;
+
 use glam::Vec3;
+use sortie_map::Map;
 
 use crate::testing::TestRound;
-use crate::{Fighter, GuardKind, GuardState, Rules};
+use crate::{Callout, Effect, Fighter, GuardKind, GuardState, Rules};
 
 /// A round with one rifleman at `post`, as guard 0. It patrols on the spot, and its bullets do no harm.
 fn stationary_guard(post: Vec3) -> TestRound {
@@ -19,7 +25,29 @@ fn stationary_guard(post: Vec3) -> TestRound {
     round
 }
 
+/// A round with no guards yet, in which no guard's bullet or bite does harm.
+fn harmless_round(map: Arc<Map>) -> TestRound {
+    let mut round = TestRound::sandbox_on(map, Rules::Assault);
+    round.tuning().rifleman.gun.damage = 0;
+    round.tuning().rusher.gun.damage = 0;
+    round.tuning().heavy.gun.damage = 0;
+    round.tuning().shield_bearer.gun.damage = 0;
+    round.tuning().sniper.gun.damage = 0;
+    round.tuning().medic.gun.damage = 0;
+    round.tuning().swarmer.gun.damage = 0;
+    round
+}
+
 impl TestRound {
+    /// What has been called out so far, with the ticks.
+    fn callouts(&self) -> Vec<(u32, Callout)> {
+        let said = self.log.iter().filter_map(|&(tick, effect)| match effect {
+            Effect::Callout { callout, .. } => Some((tick, callout)),
+            _ => None,
+        });
+        said.collect()
+    }
+
     fn state(&self, guard: u16) -> GuardState {
         let plans = self.game.world.squad.plans(&self.game.world.setup.tuning);
         plans.iter().find(|plan| plan.guard == Fighter::Guard(guard)).unwrap().state

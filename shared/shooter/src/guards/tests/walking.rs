@@ -216,6 +216,8 @@ fn two_packs_that_swap_places_get_past_each_other() {
 fn guards_keep_apart_from_each_other_and_from_the_player() {
     let mut round = stationary_guard(Vec3::ZERO);
     round.tuning().rusher.gun.damage = 0;
+    round.tuning().tactics.flank = false;
+    round.tuning().tactics.throw_grenades = false;
     for _ in 0..11 {
         round.guard_at(GuardKind::Rusher, Vec3::ZERO);
     }
