@@ -1,5 +1,6 @@
 //! What rooms play: modes, playlists, maps and levels. No other part of the library names a game.
 
+mod campaign;
 mod crypt;
 mod folder;
 mod levels;
@@ -7,6 +8,7 @@ mod maps;
 mod modes;
 mod playlist;
 mod shooter;
+mod story;
 
 pub use levels::{level_files, read_level};
 pub use maps::{BakeProgress, ImportObserver, MapImporter, MapRequest, map_files, read_map, sidecar_files};

@@ -1,24 +1,18 @@
 //! Builds the playlist that each mode's name stands for.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
-use sortie_crypt::{Crypt, Level};
 use sortie_flight::{Flight, Goal};
-use sortie_games::{MatchOptions, ModeName, ScoreLimit};
+use sortie_games::{ChapterNumber, MatchOptions, ModeName, ScoreLimit};
 use sortie_shooter::{BotSkill, Difficulty};
 
 use super::crypt::{self, builtin_level_index};
-use super::playlist::RoundParameters;
-use super::shooter;
+use super::{campaign, shooter};
 use crate::{ConfigError, MapImporter, MapRequest, Playlist, RoomConfig};
 
 /// The map name that room lists show for flight. A host may therefore give it as flight's map.
-const FLIGHT_MAP: &str = "sky";
-/// The maps of a campaign's stage that names none. Each is a stage of its own, so they are those that suit any party.
+pub(super) const FLIGHT_MAP: &str = "sky";
+/// The maps of a fight that names none, in a host's own campaign. Each is a stage of its own, so they are those that suit any party.
 const CAMPAIGN_MAPS: [&str; 2] = ["yard", "foundry"];
-/// The campaign's crypt is a level of at least this par, where there is one for the party.
-const CAMPAIGN_MIN_PAR: u32 = 14;
 
 /// The tuning values of all the games.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +26,9 @@ pub struct Tunings {
     /// The kills or the captures that win any of the shooter's contests, in place of the limits in its table.
     #[serde(skip)]
     pub score_limit: Option<ScoreLimit>,
+    /// The chapter at which the built-in campaign begins.
+    #[serde(skip)]
+    pub chapter: ChapterNumber,
     /// The shooter's tuning table.
     pub shooter: sortie_shooter::Tuning,
     /// Flight's tuning table.
@@ -44,6 +41,7 @@ impl Tunings {
         Self {
             bot_skill: options.bot_skill.unwrap_or(self.bot_skill),
             score_limit: options.score_limit.or(self.score_limit),
+            chapter: options.chapter.unwrap_or(self.chapter),
             ..self.clone()
         }
     }
@@ -88,7 +86,7 @@ impl RoomConfig {
             _ if mode.rules().is_some() && goal == Goal::Campaign && map.name.is_none() => {
                 in_turn(CAMPAIGN_MAPS.into_iter().map(|name| fight(mode, MapRequest::unscaled(Some(name)))))?
             }
-            ModeName::Assault | ModeName::Deathmatch | ModeName::TeamDeathmatch | ModeName::Ctf => {
+            ModeName::Assault | ModeName::Deathmatch | ModeName::TeamDeathmatch | ModeName::Ctf | ModeName::Survival => {
                 fight(mode, map)?
             }
             ModeName::Flight if map.name.is_some_and(|it| !it.trim().eq_ignore_ascii_case(FLIGHT_MAP)) => {
@@ -96,10 +94,7 @@ impl RoomConfig {
             }
             ModeName::Flight => flight(goal, tunings)?,
             ModeName::Crypt => crypt::playlist(map.name)?,
-            ModeName::Campaign => flight(Goal::Campaign, tunings)?
-                .then(fight(ModeName::Assault, MapRequest { name: map.name.or(Some("yard")), ..map })?)
-                .then(Playlist::of("crypt", "by party", |round| Crypt::new(campaign_level(round))))
-                .campaign(),
+            ModeName::Campaign => campaign::playlist(map, tunings, importer)?,
         };
         Ok(Self { bots: mode.usual_bots(), ..Self::new(mode.as_str(), playlist) })
     }
@@ -117,15 +112,6 @@ fn flight(goal: Goal, tunings: &Tunings) -> Result<Playlist, ConfigError> {
     Ok(Playlist::of("flight", FLIGHT_MAP, move |round| Flight::new(tuning, round.seed, goal)))
 }
 
-/// Picks the campaign's crypt level. A party of up to four gets a hero each, and a larger one races. Each lap
-/// of the playlist moves on to the next suitable level.
-fn campaign_level(round: RoundParameters) -> Arc<Level> {
-    let heroes = if round.party <= Level::MAX_HEROES { round.party.max(1) } else { 1 };
-    let shipped = sortie_crypt::builtin().iter().map(|it| &it.level);
-    let is_hard_enough = |level: &Level| heroes > 1 || level.par() >= Some(CAMPAIGN_MIN_PAR);
-    let suited: Vec<_> =
-        shipped.filter(|level| level.hero_count() == heroes && is_hard_enough(level)).collect();
-    suited[round.lap % suited.len()].clone()
 }
 
 pub(super) fn in_turn(

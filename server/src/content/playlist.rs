@@ -4,8 +4,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use sortie_core::{FileId, Game, Outcome};
-use sortie_games::ModeName;
+use sortie_games::{CampaignStage, ChapterNumber, ModeName, Part};
+use sortie_protocol::Story;
 
+use super::story::StoryProgress;
 use crate::room::{AnyRound, HostedRound};
 
 /// No map is made for one player, so a player who is alone gets the maps that suit this many.
@@ -20,6 +22,8 @@ pub struct RoundParameters {
     pub party: usize,
     /// How often the room has been through its playlist.
     pub lap: usize,
+    /// In the built-in campaign, the stars that this chapter's flight has brought.
+    pub stars: u32,
 }
 
 /// One round of a playlist: a mode on a map.
@@ -30,6 +34,8 @@ pub(crate) struct PlaylistEntry {
     /// The name of its bots' level of skill, or nothing.
     pub(crate) bot_skill: &'static str,
     pub(crate) score_limit: Option<u16>,
+    /// Whether fill-in bots take seats in it.
+    pub(crate) has_bots: bool,
     /// How many players its map suits. With none, it suits any number.
     suits: Option<RangeInclusive<usize>>,
     /// The same for each map of the [rotation](Playlist::rotation) that it is in, if it is in one.
@@ -57,6 +63,8 @@ pub struct Playlist {
     /// The files that its rounds name, for clients to download.
     files: Vec<(FileId, Arc<[u8]>)>,
     is_campaign: bool,
+    /// Only the built-in campaign has a story.
+    story: Option<StoryProgress>,
     /// How many entries have been left behind, over all laps.
     passed: usize,
     /// Whether the current entry is to be played whatever party it suits.
@@ -78,12 +86,13 @@ impl Playlist {
             map: map.into(),
             bot_skill: "",
             score_limit: None,
+            has_bots: true,
             suits: None,
             rivals: Arc::default(),
             file: None,
             start: Arc::new(start),
         };
-        Self { entries: vec![entry], files: Vec::new(), is_campaign: false, passed: 0, is_pinned: false }
+        Self { entries: vec![entry], files: Vec::new(), is_campaign: false, story: None, passed: 0, is_pinned: false }
     }
 
     /// This playlist, followed by `next`.
@@ -134,6 +143,21 @@ impl Playlist {
         Self { is_campaign: true, ..self }
     }
 
+    /// Makes it the built-in campaign, at the start of that chapter. Its rounds must be the [`CampaignStage`]s in
+    /// order, once or more.
+    pub(super) fn story(self, chapter: ChapterNumber) -> Self {
+        let story = Some(StoryProgress::beginning_at(chapter));
+        Self { story, passed: chapter.index() * Part::ALL.len(), ..self.campaign() }
+    }
+
+    /// Keeps fill-in bots out of its rounds.
+    pub(super) fn without_bots(mut self) -> Self {
+        for entry in &mut self.entries {
+            entry.has_bots = false;
+        }
+        self
+    }
+
     pub(crate) fn file(&self, sha256: [u8; 32]) -> Option<Arc<[u8]>> {
         self.files.iter().find(|(id, _)| id.sha256 == sha256).map(|(_, bytes)| bytes.clone())
     }
@@ -150,6 +174,9 @@ impl Playlist {
         if let Some(index) = self.entries.iter().position(is_new) {
             self.passed = index;
             self.is_pinned = true;
+            if let Some(story) = &mut self.story {
+                story.is_scene_seen = true;
+            }
         }
     }
 
@@ -175,8 +202,10 @@ impl Playlist {
     }
 
     /// The round whose map and settings a host would name: the current one, or a campaign's assault if it has one.
+    /// In the built-in campaign that is the assault of the current chapter.
     pub(crate) fn named_entry(&self) -> &PlaylistEntry {
-        let assault = self.entries.iter().find(|entry| entry.mode == ModeName::Assault.as_str());
+        let mut entries = self.entries.iter().skip(self.chapter_start() % self.entries.len());
+        let assault = entries.find(|entry| entry.mode == ModeName::Assault.as_str());
         assault.filter(|_| self.is_campaign).unwrap_or(self.current())
     }
 
@@ -186,33 +215,87 @@ impl Playlist {
         (if self.is_campaign { ModeName::Campaign.as_str() } else { entry.mode }, &entry.map)
     }
 
-    /// Whether one map follows another, other than as the stages of a campaign.
+    /// Whether one map follows another, other than as the stages of a host's own campaign.
     pub(crate) fn rotates(&self) -> bool {
-        !self.is_campaign && self.entries.len() > 1
+        if self.story.is_none() {
+            return !self.is_campaign && self.entries.len() > 1;
+        }
+        let named = self.named_entry();
+        self.entries.iter().any(|entry| entry.mode == named.mode && entry.map != named.map)
     }
 
     /// In a campaign: the stage, from 1, and how many there are.
     pub(crate) fn progress(&self) -> Option<(u8, u8)> {
-        self.is_campaign.then(|| ((self.passed % self.entries.len() + 1) as u8, self.entries.len() as u8))
+        let stages = if self.story.is_some() { CampaignStage::COUNT } else { self.entries.len() };
+        self.is_campaign.then(|| ((self.passed % stages + 1) as u8, stages as u8))
+    }
+
+    /// Whether a campaign's running score begins with the current round.
+    pub(crate) fn begins_campaign(&self) -> bool {
+        match self.story.as_ref().zip(self.story_stage()) {
+            Some((story, stage)) => story.began_with(stage),
+            None => matches!(self.progress(), Some((1, _))),
+        }
+    }
+
+    /// The current stage, in the built-in campaign.
+    pub(crate) fn story_stage(&self) -> Option<CampaignStage> {
+        self.story.as_ref().map(|_| CampaignStage::after(self.passed))
+    }
+
+    pub(crate) fn story_progress(&mut self) -> Option<&mut StoryProgress> {
+        self.story.as_mut()
+    }
+
+    pub(crate) fn describe_story(&self) -> Option<Story> {
+        Some(self.story.as_ref()?.describe(self.story_stage()?, &self.named_entry().map))
+    }
+
+    /// Whether a scene is still to be shown before the current round.
+    pub(crate) fn is_scene_due(&self) -> bool {
+        self.story.as_ref().is_some_and(|story| !story.is_scene_seen)
     }
 
     pub(crate) fn start(&self, seed: u64, party: usize, number: u8) -> Box<dyn AnyRound> {
-        (self.current().start)(RoundParameters { seed, party, lap: self.passed / self.entries.len() }, number)
+        let story = self.story.as_ref().zip(self.story_stage());
+        let stars = story.map_or(0, |(story, stage)| story.stars_in(stage.chapter));
+        let lap = self.passed / self.entries.len();
+        (self.current().start)(RoundParameters { seed, party, lap, stars }, number)
     }
 
     /// Whether a round that ended so adds to the running score.
     pub(crate) fn adds_to_total(&self, outcome: Outcome) -> bool {
-        self.is_campaign && outcome != Outcome::Lost
+        self.is_campaign && !self.is_retried(outcome)
     }
 
-    /// Moves on to the next round. In a campaign, a lost round is played again.
+    /// Moves on to the next round, unless this one is to be played again.
     pub(crate) fn advance(&mut self, outcome: Outcome) {
-        self.passed += usize::from(!self.is_campaign || outcome != Outcome::Lost);
         self.is_pinned = false;
+        if self.is_retried(outcome) {
+            return;
+        }
+        self.passed += 1;
+        match &mut self.story {
+            Some(story) if self.passed.is_multiple_of(CampaignStage::COUNT) => *story = StoryProgress::default(),
+            Some(story) => story.is_scene_seen = false,
+            None => {}
+        }
     }
 
+    /// Goes back to the first round or, in the built-in campaign, to the first of the current chapter.
     pub(crate) fn rewind(&mut self) {
         self.is_pinned = false;
-        self.passed = 0;
+        self.passed = self.chapter_start();
+        self.story = self.story_stage().map(|stage| StoryProgress::beginning_at(stage.chapter));
+    }
+
+    /// A campaign tries a lost round again. Survival ends no other way, so it is played once.
+    fn is_retried(&self, outcome: Outcome) -> bool {
+        self.is_campaign && outcome == Outcome::Lost && self.current().mode != ModeName::Survival.as_str()
+    }
+
+    /// How many entries had been left behind when the current chapter began. Without chapters it is 0.
+    fn chapter_start(&self) -> usize {
+        if self.story.is_some() { self.passed - self.passed % Part::ALL.len() } else { 0 }
     }
 }

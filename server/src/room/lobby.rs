@@ -50,13 +50,15 @@ impl Room {
         for seat in self.roster.all_seats_mut() {
             seat.is_ready = false;
         }
+        self.publish_story();
         self.roster.broadcast(&ServerMessage::Phase(self.phase));
         if self.config.skip_unsuited_maps(self.roster.client_count()) {
             self.replace_round();
         }
     }
 
-    /// Drops the round, and waits in the lobby before the same one. A campaign goes back to its first stage.
+    /// Drops the round, and waits in the lobby before the same one. A campaign goes back to its first stage,
+    /// and the built-in one to the first of its chapter.
     pub(super) fn return_to_lobby(&mut self) {
         if self.is_in_lobby() {
             return;
@@ -87,6 +89,7 @@ impl Room {
             bots: self.config.bots.min(self.config.max_players),
             bot_skill: entry.bot_skill.into(),
             score_limit: entry.score_limit,
+            chapter: self.config.playlist.story_stage().map(|stage| stage.chapter.get()),
             ready: players(&|seat| seat.is_ready),
             idle: players(&|seat| self.is_passed_over(seat)),
         };

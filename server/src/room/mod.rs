@@ -13,6 +13,7 @@ mod phases;
 mod pings;
 mod roster;
 mod round;
+mod scenes;
 mod seating;
 mod teams;
 mod worker;
@@ -31,7 +32,7 @@ pub(crate) use roster::Identity;
 use roster::Roster;
 pub(crate) use round::{AnyRound, HostedRound};
 use sortie_core::{PlayerId, RateLimiter, Rng, TICK_HZ, Tick};
-use sortie_protocol::{ClientMessage, Lobby, Malformed, Phase, Reason, ServerMessage, decode};
+use sortie_protocol::{ClientMessage, Lobby, Malformed, Phase, Reason, ServerMessage, Story, decode};
 pub(crate) use worker::RoomWorker;
 
 use crate::net::ClientId;
@@ -70,6 +71,8 @@ pub(crate) struct Room {
     first_loaded_at: Option<Tick>,
     /// The lobby as every client was last told it.
     published_lobby: Option<Lobby>,
+    /// The same for the story of the built-in campaign.
+    published_story: Option<Story>,
     /// How often a game has panicked since the worker last reported.
     panics: u64,
     /// Whether a player has gone idle or come back since then. The coordinator chooses whom to evict by that.
@@ -92,6 +95,7 @@ impl Room {
             round_number: 0,
             first_loaded_at: None,
             published_lobby: None,
+            published_story: None,
             panics: 0,
             has_idleness_changed: false,
         }
@@ -147,6 +151,7 @@ impl Room {
         }
         if self.now.0.is_multiple_of(LOBBY_EVERY_TICKS) {
             self.publish_lobby();
+            self.publish_story();
         }
         if self.now.0.is_multiple_of(PINGS_EVERY_TICKS) {
             self.publish_pings();
@@ -175,7 +180,11 @@ impl Room {
     }
 
     /// Drops the round and the fill-in bots of a room that has no client, so that the next client starts afresh.
+    /// The built-in campaign keeps its chapter.
     fn reset(&mut self) {
+        if let Phase::Results { outcome, .. } = self.phase {
+            self.config.playlist.advance(outcome);
+        }
         self.round = None;
         self.phase = self.config.first_phase();
         self.roster.seats.clear();
@@ -208,6 +217,7 @@ impl Room {
             ClientMessage::ReadyUp { round, is_ready } if round == self.round_number => {
                 self.set_ready(id, is_ready);
             }
+            ClientMessage::SkipScene { round } if round == self.round_number => self.skip_scene(id),
             ClientMessage::Command { round, command }
                 if round == self.round_number && matches!(self.phase, Phase::Playing { .. }) =>
             {
@@ -215,6 +225,7 @@ impl Room {
             }
             ClientMessage::Ready { .. }
             | ClientMessage::ReadyUp { .. }
+            | ClientMessage::SkipScene { .. }
             | ClientMessage::Command { .. }
             | ClientMessage::Active => {}
             ClientMessage::Chat(text) => self.chat(id, &text, Listeners::Room),

@@ -27,15 +27,17 @@ impl Room {
             reservation.saved = None;
             reservation.seat.standing.score = Score::default();
         }
-        let begins_campaign = matches!(self.config.playlist.progress(), Some((1, _)));
+        let begins_campaign = self.config.playlist.begins_campaign();
         for seat in self.roster.all_seats_mut() {
             seat.has_loaded = seat.client.is_none();
             seat.is_ready = false;
+            seat.has_skipped_scene = false;
             if begins_campaign {
                 seat.campaign_total = 0;
             }
         }
 
+        self.publish_story();
         for id in self.order_of_entry() {
             self.enter_round(id, None);
         }
@@ -54,25 +56,29 @@ impl Room {
             (Phase::Waiting, _) if self.has_waited_enough() && self.is_seamless() => {
                 Phase::Playing { start: self.now }
             }
-            (Phase::Waiting, _) if self.has_waited_enough() => {
+            (Phase::Waiting, _) if self.has_waited_enough() && !self.is_scene_running() => {
+                self.close_scene();
                 Phase::Countdown { start: self.now + COUNTDOWN_TICKS }
             }
             (Phase::Countdown { start }, _) if self.now >= start => Phase::Playing { start },
             (Phase::Playing { start }, Some(outcome)) => {
                 self.record_result(outcome);
                 let length = Tick(self.now.since(start));
-                let ticks = if self.is_seamless() { SEAMLESS_RESULTS_TICKS } else { RESULTS_TICKS };
-                Phase::Results { outcome, length, until: self.now + ticks }
+                self.record_story(outcome, length);
+                let usual = if self.is_seamless() { SEAMLESS_RESULTS_TICKS } else { RESULTS_TICKS };
+                let until = self.now + self.story_results_ticks().unwrap_or(usual);
+                Phase::Results { outcome, length, until }
             }
-            (Phase::Results { outcome, until, .. }, _) if self.now >= until => {
+            (Phase::Results { outcome, until, .. }, _) if self.now >= until && !self.is_scene_running() => {
                 self.advance_playlist(outcome);
-                return self.begin_round();
+                return self.replace_round();
             }
             _ => return,
         };
         if matches!(self.phase, Phase::Countdown { .. } | Phase::Playing { .. }) {
             self.grant_chosen_teams();
         }
+        self.publish_story();
         self.roster.broadcast(&ServerMessage::Phase(self.phase));
     }
 

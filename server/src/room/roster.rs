@@ -49,6 +49,8 @@ pub(super) struct Seat {
     pub(super) has_loaded: bool,
     /// Whether the player has readied up. It is false outside the lobby.
     pub(super) is_ready: bool,
+    /// Whether the player has asked to skip the scene that is showing.
+    pub(super) has_skipped_scene: bool,
     /// When the player last did anything.
     pub(super) active_at: Tick,
     pub(super) activity: Activity,
@@ -125,6 +127,7 @@ impl Roster {
             published_ping_ms: None,
             has_loaded: client.is_none(),
             is_ready: false,
+            has_skipped_scene: false,
             active_at: now,
             activity: Activity::Active,
         };
@@ -132,6 +135,7 @@ impl Roster {
             seat.taken_at = earlier.taken_at;
             seat.active_at = earlier.active_at;
             seat.is_ready = earlier.is_ready;
+            seat.has_skipped_scene = earlier.has_skipped_scene;
             seat.campaign_total = earlier.campaign_total;
             seat.chosen_team = earlier.chosen_team;
             seat.standing =

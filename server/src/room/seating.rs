@@ -36,6 +36,8 @@ impl Room {
         self.roster.send_roster(id);
         self.published_lobby = None;
         self.publish_lobby();
+        self.published_story = None;
+        self.publish_story();
         if earlier.is_none() && !self.settings.greeting.is_empty() {
             self.roster.send(id, &ServerMessage::Announcement(self.settings.greeting.clone()));
         }
@@ -100,7 +102,8 @@ impl Room {
 
     /// Adds or removes fill-in bots to suit that many clients.
     fn fill_seats(&mut self, clients: usize, successor: Successor) {
-        let wanted = usize::from(self.config.bots.min(self.config.max_players)).saturating_sub(clients);
+        let bots = if self.config.playlist.current().has_bots { self.config.bots } else { 0 };
+        let wanted = usize::from(bots.min(self.config.max_players)).saturating_sub(clients);
         let present = self.roster.seats.len() - self.roster.client_count();
         for _ in wanted..present {
             if let Some(id) = self.bot_to_remove(successor) {

@@ -89,9 +89,11 @@ impl Flight {
         Self { course, destination: Some(destination), ..Self::new(tuning, seed, Goal::Campaign) }
     }
 
-    /// The pilots who keep the round going by still flying.
+    /// The pilots who keep the round going by still flying. On the way to a landing, fill-in bots only keep the party
+    /// company.
     fn contenders(&self) -> impl Iterator<Item = &FlightSeat> {
-        let counts = |seat: &FlightSeat| self.goal == Goal::Campaign || seat.kind != PlayerKind::FillIn;
+        let bots_count = self.goal == Goal::Campaign && self.destination.is_none();
+        let counts = move |seat: &FlightSeat| bots_count || seat.kind != PlayerKind::FillIn;
         self.seats.values().filter(move |seat| seat.pilot.has_lives() && counts(seat))
     }
 

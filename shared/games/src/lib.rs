@@ -1,5 +1,6 @@
 //! The list of games, and the names of the modes in which they are played. The server and the client share both.
 
+mod campaign;
 mod map_scale;
 mod match_options;
 
@@ -10,6 +11,7 @@ use sortie_netclient::Games;
 pub use sortie_shooter::BotSkill;
 use sortie_shooter::{Rules, Shooter, Tuning};
 
+pub use crate::campaign::{CampaignStage, ChapterNumber, Part};
 pub use crate::map_scale::MapScale;
 pub use crate::match_options::{BOT_SKILLS, MatchOptions, ScoreLimit, bot_skill_name, parse_bot_skill};
 
@@ -22,7 +24,7 @@ pub fn games() -> Games {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ModeName {
-    /// Together against waves of guards
+    /// Together through objectives to a boss
     Assault,
     /// Everyone for themselves
     Deathmatch,
@@ -30,7 +32,7 @@ pub enum ModeName {
     Flight,
     /// A turn-based puzzle
     Crypt,
-    /// Flight, assault and crypt, with one running score
+    /// Three chapters of flight, assault and crypt
     Campaign,
     /// Two teams, to a limit of kills
     #[value(alias = "team_deathmatch")]
@@ -38,11 +40,13 @@ pub enum ModeName {
     TeamDeathmatch,
     /// Capture the flag, for two teams
     Ctf,
+    /// Together against waves that grow for ever
+    Survival,
 }
 
 impl ModeName {
     /// Every mode, in the order of a default server's rooms.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Assault,
         Self::Deathmatch,
         Self::Flight,
@@ -50,6 +54,7 @@ impl ModeName {
         Self::Campaign,
         Self::TeamDeathmatch,
         Self::Ctf,
+        Self::Survival,
     ];
 
     /// The mode that [`as_str`](Self::as_str) gives that name.
@@ -62,7 +67,7 @@ impl ModeName {
         match self {
             Self::Deathmatch => 6,
             Self::TeamDeathmatch | Self::Ctf => 8,
-            Self::Assault | Self::Flight | Self::Crypt | Self::Campaign => 0,
+            Self::Assault | Self::Flight | Self::Crypt | Self::Campaign | Self::Survival => 0,
         }
     }
 
@@ -73,8 +78,14 @@ impl ModeName {
             Self::Deathmatch => Some(Rules::Deathmatch),
             Self::TeamDeathmatch => Some(Rules::TeamDeathmatch),
             Self::Ctf => Some(Rules::CaptureTheFlag),
+            Self::Survival => Some(Rules::Survival),
             Self::Flight | Self::Crypt | Self::Campaign => None,
         }
+    }
+
+    /// Whether a party fights guards in it.
+    pub fn has_guards(self) -> bool {
+        self == Self::Campaign || self.rules().is_some_and(Rules::is_cooperative)
     }
 
     /// Whether it is played in two teams.
@@ -103,6 +114,7 @@ impl ModeName {
             Self::Campaign => "campaign",
             Self::TeamDeathmatch => "team-deathmatch",
             Self::Ctf => "ctf",
+            Self::Survival => "survival",
         }
     }
 }

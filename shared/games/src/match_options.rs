@@ -1,9 +1,11 @@
-//! What a host chooses for a match of the shooter, beside its mode and its map.
+//! What a host chooses for a match, beside its mode and its map.
 
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use sortie_shooter::BotSkill;
+
+use crate::ChapterNumber;
 
 /// Every level of skill that a host can give the bots.
 pub const BOT_SKILLS: [BotSkill; 4] =
@@ -18,6 +20,8 @@ pub struct MatchOptions {
     pub bot_skill: Option<BotSkill>,
     /// The kills or the captures that win. A mode that has no such limit ignores it.
     pub score_limit: Option<ScoreLimit>,
+    /// The chapter at which the campaign begins. Other modes ignore it.
+    pub chapter: Option<ChapterNumber>,
 }
 
 /// A number of kills or captures that the shooter's tuning accepts as a limit.

@@ -52,6 +52,8 @@ pub enum ServerMessage {
     TeamRefused(TeamRefusal),
     /// The round trips that have changed, each in milliseconds.
     Pings(Vec<(PlayerId, u16)>),
+    /// The room's place in the built-in campaign has changed. With none, the room has turned to another mode.
+    Story(Option<Story>),
 }
 
 /// A message from a client.
@@ -85,6 +87,41 @@ pub enum ClientMessage {
     TeamChat(String),
     /// The player would like to be in this team, now and in later rounds.
     ChooseTeam(Team),
+    /// The player has seen enough of the [`Scene`] that is showing.
+    SkipScene {
+        /// The [`RoundStart::number`], so that a late request skips no later scene.
+        round: u8,
+    },
+}
+
+/// Where a room stands in the built-in campaign, and what its party has done since it began.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Story {
+    /// The stage, from 1. Each chapter has three.
+    pub stage: u8,
+    /// The map that is stormed in this chapter.
+    pub map: String,
+    /// The stars of this chapter's best pilot, once its flight has been won.
+    pub stars: u32,
+    /// The sum of those stars over the chapters.
+    pub total_stars: u32,
+    /// The length of the rounds that have ended.
+    pub seconds: u32,
+    /// How many of those rounds were lost.
+    pub defeats: u32,
+    /// The scene to show, if any.
+    pub scene: Option<Scene>,
+    /// The people for whom that scene goes on, as they have not asked to skip it.
+    pub watching: Vec<PlayerId>,
+}
+
+/// A scene of the built-in campaign. Clients have its words and its picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scene {
+    /// The scene that leads into the stage, while its round is [`Phase::Waiting`].
+    BeforeStage,
+    /// The scene after the last round's results.
+    Ending,
 }
 
 /// What a room is going to play, and who is ready for it.
@@ -92,7 +129,7 @@ pub enum ClientMessage {
 pub struct Lobby {
     /// The mode's name.
     pub mode: String,
-    /// The map or level. A campaign's is that of its assault.
+    /// The map or level. A campaign's is that of its chapter's assault.
     pub map: String,
     /// Whether other maps follow that one in turn.
     pub rotates: bool,
@@ -102,6 +139,8 @@ pub struct Lobby {
     pub bot_skill: String,
     /// The score that wins, in a mode that has such a limit.
     pub score_limit: Option<u16>,
+    /// The chapter, from 1, in the built-in campaign.
+    pub chapter: Option<u8>,
     /// Who is ready.
     pub ready: Vec<PlayerId>,
     /// Who is idle, and so is not waited for.

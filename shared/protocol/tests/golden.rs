@@ -133,6 +133,7 @@ fn server_messages_keep_their_bytes() {
             bots: 6,
             bot_skill: "ok".into(),
             score_limit: Some(20),
+            chapter: Some(2),
             ready: vec![ada, PlayerId(4)],
             idle: vec![PlayerId(0)],
         }),
@@ -143,6 +144,7 @@ fn server_messages_keep_their_bytes() {
          06           # bots
          02 6f 6b     # bot_skill
          01 14        # score_limit: some, 20
+         01 02        # chapter: some, 2
          02 03 04     # ready: two seats
          01 00        # idle: one seat",
     );
@@ -203,6 +205,37 @@ fn client_messages_keep_their_bytes() {
     assert_bytes(ClientMessage::ReadyUp { round: 4, is_ready: true }, "04 04 01  # ReadyUp, round, is_ready");
     assert_bytes(ClientMessage::TeamChat("hi".into()), "05 02 68 69  # TeamChat, text");
     assert_bytes(ClientMessage::ChooseTeam(Team::Moon), "06 01  # ChooseTeam, team");
+    assert_bytes(ClientMessage::SkipScene { round: 4 }, "07 04  # SkipScene, round");
+}
+
+#[test]
+fn the_story_keeps_its_bytes() {
+    use sortie_protocol::{Scene, Story};
+
+    assert_bytes(ServerMessage::Story(None), "12 00  # Story, none");
+    for (scene, byte) in [(Scene::BeforeStage, "00"), (Scene::Ending, "01")] {
+        let story = Story {
+            stage: 9,
+            map: "den".into(),
+            stars: 30,
+            total_stars: 80,
+            seconds: 300,
+            defeats: 2,
+            scene: Some(scene),
+            watching: vec![PlayerId(3)],
+        };
+        let listing = format!(
+            "12 01        # Story, some
+             09           # stage
+             03 64 65 6e  # map
+             1e 50        # stars, total_stars
+             fb 2c 01     # seconds
+             02           # defeats
+             01 {byte}    # scene: some, which
+             01 03        # watching: one seat"
+        );
+        assert_bytes(ServerMessage::Story(Some(story)), &listing);
+    }
 }
 
 #[test]

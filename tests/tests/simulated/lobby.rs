@@ -259,6 +259,7 @@ fn another_game_is_shown_to_all_and_must_be_readied_for_but_more_bots_need_not()
             rotates,
             bot_skill: if has_shooter { "mixed" } else { "" }.into(),
             score_limit: mode.usual_score_limit(0),
+            chapter: (mode == ModeName::Campaign).then_some(1),
             ..Lobby::default()
         };
         assert_eq!([lobby(&sim, ada), lobby(&sim, bob)], [&expected; 2]);

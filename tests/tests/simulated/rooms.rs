@@ -52,6 +52,7 @@ fn the_default_rooms_each_run_their_game_and_a_join_that_names_none_gets_assault
         ("campaign", "campaign", "flight", 1),
         ("team-deathmatch", "team-deathmatch", "shooter", 8),
         ("CTF", "ctf", "shooter", 8),
+        ("survival", "survival", "shooter", 1),
     ] {
         let ada = sim.join(Guest::person("Ada").room(asked));
         let lobby = sim[ada].room();

@@ -26,7 +26,7 @@ const ASSAULT_GUARDS: u16 = 64;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// One of the shooter's modes: assault, deathmatch, team-deathmatch or ctf
+    /// One of the shooter's modes: assault, survival, deathmatch, team-deathmatch or ctf
     #[arg(
         long,
         value_name = "MODE",
@@ -41,7 +41,7 @@ pub(crate) struct Args {
     /// Clients in each room
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u8).range(1..))]
     players: u8,
-    /// Guards in each room [default: 64 in assault, 0 elsewhere]
+    /// Guards in each room [default: 64 in assault and survival, 0 elsewhere]
     #[arg(long, value_name = "N")]
     npcs: Option<u16>,
     /// Rooms
@@ -145,7 +145,7 @@ impl Bench {
     }
 
     fn new(args: &Args) -> anyhow::Result<Self> {
-        let guards = args.npcs.unwrap_or(if args.mode == ModeName::Assault { ASSAULT_GUARDS } else { 0 });
+        let guards = args.npcs.unwrap_or(if args.mode.has_guards() { ASSAULT_GUARDS } else { 0 });
         let playlist = Playlist::endless_in(args.mode, &args.map.trim().to_lowercase(), guards)?;
         let room = |index: u16| RoomConfig {
             max_players: args.players,

@@ -19,7 +19,7 @@ use network::{PublicUrl, TrustedProxies};
 use rooms::RoomEntry;
 pub(crate) use sample::sample;
 use serde::{Deserialize, Serialize};
-use sortie_games::{MapScale, ModeName, ScoreLimit, parse_bot_skill};
+use sortie_games::{ChapterNumber, MapScale, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_server::{
     Admin, CertificateFiles, Config, ConfigError, Limits, Listen, MapImporter, TomlFile, is_in_container,
@@ -104,6 +104,9 @@ pub(crate) struct Settings {
     /// The kills or the captures that win a deathmatch, a team deathmatch or ctf [default: as the tuning says]
     #[arg(long, env = "SORTIE_SCORE_LIMIT", value_name = "N", allow_negative_numbers = true)]
     score_limit: Option<ScoreLimit>,
+    /// The chapter at which the campaign begins, from 1 to 3 [default: 1]
+    #[arg(long, env = "SORTIE_CHAPTER", value_name = "N", allow_negative_numbers = true)]
+    chapter: Option<ChapterNumber>,
     /// How hard the guards are: easy, normal or hard [default: normal]
     #[arg(long, env = "SORTIE_DIFFICULTY", value_parser = difficulty)]
     difficulty: Option<Difficulty>,

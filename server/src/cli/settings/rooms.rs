@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{clean_text, is_same_name};
-use sortie_games::{MapScale, MatchOptions, ModeName, ScoreLimit};
+use sortie_games::{ChapterNumber, MapScale, MatchOptions, ModeName, ScoreLimit};
 use sortie_protocol::MAX_NAME_CHARS;
 use sortie_server::{ConfigError, MapImporter, MapRequest, RoomConfig, RoomFactory, Tunings};
 use sortie_shooter::{BotSkill, Difficulty};
@@ -37,6 +37,7 @@ pub(super) struct RoomEntry {
     bots: Option<u8>,
     bot_skill: Option<BotSkill>,
     score_limit: Option<ScoreLimit>,
+    chapter: Option<ChapterNumber>,
     difficulty: Option<Difficulty>,
     tuning: Table,
 }
@@ -209,6 +210,7 @@ impl Layers {
         tunings.difficulty = flags.difficulty.or(entry.difficulty).or(file.difficulty).unwrap_or_default();
         tunings.bot_skill = flags.bot_skill.or(entry.bot_skill).or(file.bot_skill).unwrap_or_default();
         tunings.score_limit = flags.score_limit.or(entry.score_limit).or(file.score_limit);
+        tunings.chapter = flags.chapter.or(entry.chapter).or(file.chapter).unwrap_or_default();
         let seats = flags.max_players.or(entry.max_players).or(file.max_players);
         let max_players = seats.map_or(RoomConfig::DEFAULT_MAX_PLAYERS, NonZeroU8::get);
         Ok(RoomSettings { name, max_players, bots: flags.bots.or(entry.bots).or(file.bots), tunings })

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 use sortie_core::{TICK, clean_text};
-use sortie_games::{BotSkill, MapScale, MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
+use sortie_games::{BotSkill, ChapterNumber, MapScale, MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
 
 use super::bans::{ban, current_bans, unban};
@@ -84,6 +84,10 @@ pub enum AdminCommand {
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         #[serde(skip_serializing_if = "Option::is_none")]
         score_limit: Option<ScoreLimit>,
+        /// The chapter at which the campaign begins, from 1 to 3 [default: as the server's settings say]
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
+        #[serde(skip_serializing_if = "Option::is_none")]
+        chapter: Option<ChapterNumber>,
         /// The room [default: the first]
         #[arg(long, value_name = "R")]
         room: Option<String>,
@@ -154,13 +158,16 @@ impl AdminCommand {
                 shared.coordinator().announce(room.as_deref(), &text)?;
                 format!("Said {text:?}.")
             }
-            Self::Mode { mode, map, scale, bots, bot_skill, score_limit, room } => {
+            Self::Mode { mode, map, scale, bots, bot_skill, score_limit, chapter, room } => {
                 if score_limit.is_some() && !mode.has_score_limit() {
                     return Err(Failure::refused(format!("The mode {} has no score limit.", mode.as_str())));
                 }
+                if chapter.is_some() && mode != ModeName::Campaign {
+                    return Err(Failure::refused(format!("The mode {} has no chapters.", mode.as_str())));
+                }
                 let name = shared.coordinator().room_name(room.as_deref())?;
                 let map = MapRequest { name: map.as_deref(), scale: scale.unwrap_or_default() };
-                let options = MatchOptions { bot_skill, score_limit };
+                let options = MatchOptions { bot_skill, score_limit, chapter };
                 let mut config = room_factory(&name, mode, map, options).map_err(Failure::refused)?;
                 config.bots = bots.unwrap_or(config.bots);
                 now_plays(&change_room(shared, room, |coordinator, _| coordinator.replace_playlist(config))?)

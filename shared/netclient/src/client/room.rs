@@ -1,4 +1,5 @@
-//! The client's methods that concern the room, whatever the game: the roster, the lobby, teams, chat and idling.
+//! The client's methods that concern the room, whatever the game: the roster, the lobby, scenes, teams, chat and
+//! idling.
 
 use std::time::Duration;
 
@@ -55,6 +56,13 @@ impl Client {
     pub fn ready_up(&mut self, is_ready: bool) {
         if let Some(round) = self.room().round {
             self.transport.send(Outgoing::Message(ClientMessage::ReadyUp { round: round.number, is_ready }));
+        }
+    }
+
+    /// Asks to skip the campaign's scene. It ends once every active person has asked.
+    pub fn skip_scene(&mut self) {
+        if let Some(round) = self.room().round {
+            self.transport.send(Outgoing::Message(ClientMessage::SkipScene { round: round.number }));
         }
     }
 

@@ -192,6 +192,7 @@ impl StreamState {
             }
             ServerMessage::Phase(phase) => self.room.phase = *phase,
             ServerMessage::Lobby(lobby) => self.room.set_lobby(lobby),
+            ServerMessage::Story(story) => self.room.set_story(story.as_ref()),
             ServerMessage::Joined(member) => notice = self.room.add_member(member),
             ServerMessage::Left(id) => notice = self.room.remove_member(*id),
             ServerMessage::Chat(id, text) => notice = self.room.chat_notice(*id, text, Notice::Said),

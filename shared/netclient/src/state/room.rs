@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use sortie_core::{PlayerId, Team, TeamRefusal, clean_text};
 use sortie_protocol::{
-    Activity, Lobby, MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_TITLE_CHARS, Member, Phase, Standing,
+    Activity, Lobby, MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_TITLE_CHARS, Member, Phase, Standing, Story,
 };
 
 /// The room, its players and their scores. All text in it is cleaned.
@@ -23,6 +23,8 @@ pub struct RoomState {
     pub activity: Activity,
     /// What the room's lobby shows, if it has one.
     pub lobby: Option<Lobby>,
+    /// Where the room stands in the built-in campaign, if it plays that.
+    pub story: Option<Story>,
     members: BTreeMap<PlayerId, (Member, Standing)>,
     pings_ms: BTreeMap<PlayerId, u16>,
 }
@@ -124,16 +126,26 @@ impl RoomState {
         Some(said(self.member(id)?.clone(), clean_text(text, MAX_CHAT_CHARS)))
     }
 
-    /// Keeps only seats that are taken, so the lists are no longer than the roster.
+    /// Keeps only the seats that are taken, so that a list is no longer than the roster.
+    fn seated(&self, list: &[PlayerId]) -> Vec<PlayerId> {
+        self.members.keys().copied().filter(|id| list.contains(id)).collect()
+    }
+
+    pub(super) fn set_story(&mut self, story: Option<&Story>) {
+        self.story = story.map(|story| Story {
+            map: clean_text(&story.map, MAX_NAME_CHARS),
+            watching: self.seated(&story.watching),
+            ..*story
+        });
+    }
+
     pub(super) fn set_lobby(&mut self, lobby: &Lobby) {
-        let seated =
-            |list: &[PlayerId]| self.members.keys().copied().filter(|id| list.contains(id)).collect();
         self.lobby = Some(Lobby {
             mode: clean_text(&lobby.mode, MAX_NAME_CHARS),
             map: clean_text(&lobby.map, MAX_TITLE_CHARS),
             bot_skill: clean_text(&lobby.bot_skill, MAX_NAME_CHARS),
-            ready: seated(&lobby.ready),
-            idle: seated(&lobby.idle),
+            ready: self.seated(&lobby.ready),
+            idle: self.seated(&lobby.idle),
             ..*lobby
         });
     }

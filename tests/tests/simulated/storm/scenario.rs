@@ -334,7 +334,7 @@ fn random_room(mode: ModeName, rng: &mut Rng) -> RoomConfig {
         ("/shooter/assault/rally_ticks", json!(TICK_HZ)),
     ]);
     let map = match mode {
-        ModeName::Assault | ModeName::Deathmatch => rng.pick(&["yard", "foundry"]),
+        ModeName::Assault | ModeName::Survival | ModeName::Deathmatch => rng.pick(&["yard", "foundry"]),
         ModeName::TeamDeathmatch | ModeName::Ctf if rng.chance(0.75) => {
             return STORM_ARENA.room(mode, &tunings);
         }
