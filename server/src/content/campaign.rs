@@ -48,6 +48,5 @@ fn chapter(number: ChapterNumber, arena: &Arena, tuning: sortie_flight::Tuning) 
     let crypt = Playlist::of(ModeName::Crypt.as_str(), "by party", move |round| {
         Crypt::run(campaign_rooms(number.get(), round.party, round.seed))
     });
-    // A fill-in bot in a crypt would race the party, or solve its rooms for it.
-    flight.then(assault).then(crypt.without_bots())
+    flight.then(assault).then(crypt)
 }

@@ -18,10 +18,8 @@ const SMALLEST_PARTY: usize = 2;
 pub struct RoundParameters {
     /// The seed of the round's randomness.
     pub seed: u64,
-    /// How many players are in the room.
+    /// How many clients are in the room. Fill-in bots are not counted.
     pub party: usize,
-    /// How often the room has been through its playlist.
-    pub lap: usize,
     /// In the built-in campaign, the stars that this chapter's flight has brought.
     pub stars: u32,
 }
@@ -34,8 +32,6 @@ pub(crate) struct PlaylistEntry {
     /// The name of its bots' level of skill, or nothing.
     pub(crate) bot_skill: &'static str,
     pub(crate) score_limit: Option<u16>,
-    /// Whether fill-in bots take seats in it.
-    pub(crate) has_bots: bool,
     /// How many players its map suits. With none, it suits any number.
     suits: Option<RangeInclusive<usize>>,
     /// The same for each map of the [rotation](Playlist::rotation) that it is in, if it is in one.
@@ -86,7 +82,6 @@ impl Playlist {
             map: map.into(),
             bot_skill: "",
             score_limit: None,
-            has_bots: true,
             suits: None,
             rivals: Arc::default(),
             file: None,
@@ -148,14 +143,6 @@ impl Playlist {
     pub(super) fn story(self, chapter: ChapterNumber) -> Self {
         let story = Some(StoryProgress::beginning_at(chapter));
         Self { story, passed: chapter.index() * Part::ALL.len(), ..self.campaign() }
-    }
-
-    /// Keeps fill-in bots out of its rounds.
-    pub(super) fn without_bots(mut self) -> Self {
-        for entry in &mut self.entries {
-            entry.has_bots = false;
-        }
-        self
     }
 
     pub(crate) fn file(&self, sha256: [u8; 32]) -> Option<Arc<[u8]>> {
@@ -259,8 +246,7 @@ impl Playlist {
     pub(crate) fn start(&self, seed: u64, party: usize, number: u8) -> Box<dyn AnyRound> {
         let story = self.story.as_ref().zip(self.story_stage());
         let stars = story.map_or(0, |(story, stage)| story.stars_in(stage.chapter));
-        let lap = self.passed / self.entries.len();
-        (self.current().start)(RoundParameters { seed, party, lap, stars }, number)
+        (self.current().start)(RoundParameters { seed, party, stars }, number)
     }
 
     /// Whether a round that ended so adds to the running score.

@@ -16,8 +16,8 @@ impl Room {
     /// and everyone must ready up again.
     pub(super) fn begin_round(&mut self) {
         self.round_number = self.round_number.wrapping_add(1);
-        let players = self.roster.seats.len();
-        self.round = Some(self.config.playlist.start(self.rng.seed(), players, self.round_number));
+        let party = self.roster.client_count();
+        self.round = Some(self.config.playlist.start(self.rng.seed(), party, self.round_number));
         if !self.is_in_lobby() {
             self.phase = Phase::Waiting;
         }
@@ -71,7 +71,7 @@ impl Room {
             }
             (Phase::Results { outcome, until, .. }, _) if self.now >= until && !self.is_scene_running() => {
                 self.advance_playlist(outcome);
-                return self.replace_round();
+                return self.begin_round();
             }
             _ => return,
         };

@@ -102,8 +102,7 @@ impl Room {
 
     /// Adds or removes fill-in bots to suit that many clients.
     fn fill_seats(&mut self, clients: usize, successor: Successor) {
-        let bots = if self.config.playlist.current().has_bots { self.config.bots } else { 0 };
-        let wanted = usize::from(bots.min(self.config.max_players)).saturating_sub(clients);
+        let wanted = usize::from(self.config.bots.min(self.config.max_players)).saturating_sub(clients);
         let present = self.roster.seats.len() - self.roster.client_count();
         for _ in wanted..present {
             if let Some(id) = self.bot_to_remove(successor) {

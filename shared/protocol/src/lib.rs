@@ -18,7 +18,9 @@ mod wire;
 pub use inputs::{InputPacket, MAX_INPUTS_PER_PACKET, Receipt};
 pub use join::{JoinAnswer, JoinRequest, Refusal, RefusalCode, RoomInfo, ServerInfo};
 pub use link::{Link, LinkError, MAX_UNRELIABLE_BYTES, is_safe_datagram};
-pub use message::{Activity, ClientMessage, Lobby, Member, Phase, RoundStart, Scene, ServerMessage, Standing, Story};
+pub use message::{
+    Activity, ClientMessage, Lobby, Member, Phase, RoundStart, Scene, ServerMessage, Standing, Story,
+};
 pub use reason::{Attempts, Reason};
 pub use snapshot::{Acks, EncodedEffect, EntityHistory, Snapshot, SnapshotDecoder, SnapshotEncoder};
 pub use text_limits::{MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_NOTICE_CHARS, MAX_TITLE_CHARS};

@@ -13,7 +13,8 @@ use sortie_tests::{Guest, Running, Served, eventually, junk, server_command};
 
 use crate::{dialler, join, number, wait_for};
 
-const ROOMS: [&str; 8] = ["assault", "deathmatch", "flight", "crypt", "campaign", "team-deathmatch", "ctf", "survival"];
+const ROOMS: [&str; 8] =
+    ["assault", "deathmatch", "flight", "crypt", "campaign", "team-deathmatch", "ctf", "survival"];
 
 fn resident_kib(process: &Running) -> u64 {
     let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();

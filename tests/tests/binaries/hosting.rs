@@ -21,7 +21,10 @@ fn with_no_arguments_it_serves_every_mode_on_every_address() {
     let (port, is_linux) = (served.address.port(), cfg!(target_os = "linux"));
     let info = dialler(([127, 0, 0, 1], port).into()).info().unwrap();
     let rooms: Vec<_> = info.rooms.iter().map(|room| room.name.as_str()).collect();
-    assert_eq!(rooms, ["assault", "deathmatch", "flight", "crypt", "campaign", "team-deathmatch", "ctf", "survival"]);
+    assert_eq!(
+        rooms,
+        ["assault", "deathmatch", "flight", "crypt", "campaign", "team-deathmatch", "ctf", "survival"]
+    );
     assert!(served.address.ip().is_unspecified() && !info.password);
     assert!(!is_linux || served.process.home().join("data/sortie-server/identity.pem").exists());
     assert!(joined("127.0.0.1", port) && joined("localhost", port));

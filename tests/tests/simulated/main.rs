@@ -37,6 +37,7 @@ mod shooting;
 mod sight;
 mod storm;
 mod stream;
+mod survival;
 mod tally;
 mod team_secrets;
 mod teams;
