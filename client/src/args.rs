@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::de::DeserializeOwned;
 use sortie_core::Team;
-use sortie_games::{MapScale, ModeName, ScoreLimit, parse_bot_skill};
+use sortie_games::{ChapterNumber, MapScale, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_netclient::{Fingerprint, JoinLink};
 use sortie_shooter::{BotSkill, Difficulty};
 
@@ -60,6 +60,15 @@ pub(crate) struct Args {
     /// The kills or captures that win that game [default: the mode's usual limit]
     #[arg(long, value_name = "N", requires = "solo", conflicts_with = "connect")]
     pub(crate) score_limit: Option<ScoreLimit>,
+    /// The chapter at which that campaign begins, from 1 to 3 [default: 1]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "solo",
+        conflicts_with = "connect",
+        allow_negative_numbers = true
+    )]
+    pub(crate) chapter: Option<ChapterNumber>,
     /// Your team in that game: sun or moon [default: either]
     #[arg(long, requires = "solo", conflicts_with = "connect", value_parser = parse_name::<Team>)]
     pub(crate) team: Option<Team>,
@@ -193,6 +202,13 @@ mod tests {
         {
             assert!(read(flags).is_err(), "{flags}");
         }
+    }
+
+    #[test]
+    fn a_solo_campaign_takes_a_chapter_that_it_has() {
+        let read = |line: &str| Args::try_parse_from(line.split(' ')).ok().map(|args| args.chapter);
+        assert_eq!(read("sortie --solo campaign --chapter 3"), Some(ChapterNumber::new(3)));
+        assert_eq!([read("sortie --solo campaign --chapter 4"), read("sortie --chapter 2")], [None; 2]);
     }
 
     #[test]

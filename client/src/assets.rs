@@ -1,5 +1,5 @@
 //! Loads the models and sounds. They are embedded in the binary, and all are loaded at startup. A built-in map's model,
-//! and a track, which is a long loop of music or ambience, are loaded when they are first played.
+//! a scene's picture, and a track, which is a long loop of music or ambience, are loaded when they are first used.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,6 +19,7 @@ const TRACK_SOURCE: &str = "tracks";
 const MAP_SOURCE: &str = "maps";
 
 static MODELS: include_dir::Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/models");
+static SCENES: include_dir::Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/scenes");
 static SOUNDS: include_dir::Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/sounds");
 
 /// Each embedded file's stem, extension and bytes.
@@ -33,7 +34,8 @@ fn files() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> 
 /// adding Bevy's own plugins.
 pub(crate) fn register_sources(app: &mut App) {
     let files = files().map(|(stem, kind, bytes)| (format!("{stem}.{kind}"), bytes));
-    app.register_asset_source(AssetSourceId::Default, platform::embedded_source(files));
+    let pictures = SCENES.files().map(|file| (file.path().display().to_string(), file.contents()));
+    app.register_asset_source(AssetSourceId::Default, platform::embedded_source(files.chain(pictures)));
     app.register_asset_source(TRACK_SOURCE, platform::track_source());
     app.register_asset_source(MAP_SOURCE, platform::map_source());
 }

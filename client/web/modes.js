@@ -6,7 +6,8 @@ const SHOOTER = {
 };
 
 export const MODES = new Map([
-  ["assault", { title: "Assault", summary: "Hold off the guards together.", ...SHOOTER }],
+  ["assault", { title: "Assault", summary: "Fight through to the Warden.", ...SHOOTER }],
+  ["survival", { title: "Survival", summary: "Hold out for one more wave.", ...SHOOTER }],
   ["deathmatch", { title: "Deathmatch", summary: "Everyone for themselves.", ...SHOOTER }],
   ["team-deathmatch", { title: "Team deathmatch", summary: "Two teams race for kills.", ...SHOOTER }],
   ["ctf", { title: "Capture the flag", summary: "Bring their flag home to yours.", ...SHOOTER }],
@@ -32,7 +33,7 @@ export const MODES = new Map([
     "campaign",
     {
       title: "Campaign",
-      summary: "All three games in a row.",
+      summary: "A story in three chapters.",
       keys: "First you fly: hold [Space] to climb, and let go to fall.",
       touch: "First you fly: touch and hold to climb, and let go to fall.",
     },

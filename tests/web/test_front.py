@@ -32,7 +32,7 @@ def test_the_rooms_say_who_is_in_them_and_keep_up(page: Page, site: MockSite) ->
     open_ready(page, site.url)
     assert page.text("#server-name") == "Friday night"
     assert page.text(".room:has(:checked)") == "Deathmatch foundry\nAda, Grace, Linus\n3/16"
-    assert page.text(".room:last-child") == "Campaign flight · sky\nAll three games in a row.\n0/16"
+    assert page.text(".room:last-child") == "Campaign flight · sky\nA story in three chapters.\n0/16"
     assert not page.is_shown("#padlock") and not page.is_shown("#password")
 
     page.choose("flight")
@@ -44,7 +44,7 @@ def test_the_rooms_say_who_is_in_them_and_keep_up(page: Page, site: MockSite) ->
     assert "Space" in page.text("#how-to-play")
 
     site.info["rooms"].append(room("saga", "yard", mode="assault", campaign=True))
-    page.wait_for_text(".room[data-mode=campaign]:last-child", "saga assault · yard\nAll three games")
+    page.wait_for_text(".room[data-mode=campaign]:last-child", "saga assault · yard\nA story in")
 
 
 def test_the_team_modes_have_a_title_a_summary_and_a_picture(page: Page, site: MockSite) -> None:

@@ -10,7 +10,7 @@ use super::{ScreenLayer, ScreenSystems};
 use crate::args::Args;
 use crate::assets::Loading;
 use crate::round::{ActiveGame, Continuity, RoundLabels, SceneStatus};
-use crate::session::{Bake, MapImport, PendingSession, Session};
+use crate::session::{Bake, MapImport, PendingSession, Room, Session};
 use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
 use crate::ui::{Element, column, whole_window};
 
@@ -54,6 +54,7 @@ fn show(
     session: Option<Res<Session>>,
     pending: Option<Res<PendingSession>>,
     import: Res<MapImport>,
+    room: Res<Room>,
     mut root: UiRoot<LoadingScreen>,
 ) {
     root.show(match &loading.failure {
@@ -63,7 +64,7 @@ fn show(
         }
         None if !loading.is_done => Some(LoadingScreen::Assets { percent: (loading.progress * 100.0) as u8 }),
         None => session
-            .filter(|_| !scene.is_ready())
+            .filter(|_| !scene.is_ready() && room.scene().is_none())
             .map(|session| round_loading(&session, **game, &labels, &continuity)),
     });
 }

@@ -24,6 +24,7 @@ pub(crate) use self::start_screen::PendingStartScreen;
 #[derive(Clone, Copy)]
 enum ScreenLayer {
     Round = 100,
+    Scene,
     Chat,
     Idle,
     Loading,

@@ -1,9 +1,9 @@
-//! A choice of what to play: the mode, the map, the bots and the score limit.
+//! A choice of what to play: the mode, the map, the bots, the score limit and the chapter.
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use sortie_games::{MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
+use sortie_games::{ChapterNumber, MatchOptions, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_map::{Builtin, Markers, PreparedMap};
 use sortie_protocol::Lobby;
 use sortie_shooter::BotSkill;
@@ -13,6 +13,8 @@ use crate::settings::{GameKind, Progress, RememberedGame};
 
 /// The seats of a hosted game's other rooms. Bots also fill a game that has no map up to at most this many.
 pub(crate) const USUAL_SEATS: u8 = 16;
+/// A solo player has two bots as allies against the guards, unless they choose otherwise.
+const SOLO_PARTY: u8 = 3;
 /// The map that was made for two teams.
 const TEAM_MAP: &str = "citadel";
 
@@ -27,6 +29,8 @@ pub(crate) struct GameChoice {
     pub(crate) bot_skill: BotSkill,
     /// A mode that has no such limit has none.
     pub(crate) score_limit: Option<ScoreLimit>,
+    /// Only the campaign has one.
+    pub(crate) chapter: Option<ChapterNumber>,
 }
 
 impl GameChoice {
@@ -36,24 +40,28 @@ impl GameChoice {
         Self {
             mode,
             map,
-            bots: usual_bots(mode, map),
+            bots: usual_bots(kind, mode, map),
             bot_skill: BotSkill::default(),
             score_limit: usual_score_limit(mode, map),
+            chapter: (mode == ModeName::Campaign).then_some(ChapterNumber::FIRST),
         }
     }
 
-    /// A mode as the player last started it, as far as the menus still offer that.
+    /// A mode as the player last started it, as far as the menus still offer that. The campaign goes on from the
+    /// chapter that they were in.
     pub(crate) fn remembered(kind: GameKind, mode: ModeName, progress: &Progress) -> Self {
-        let usual = Self::usual(kind, mode);
+        let mut usual = Self::usual(kind, mode);
+        usual.chapter = usual.chapter.map(|_| progress.current_chapter());
         let Some(last) = progress.last_game(kind, mode) else { return usual };
         let is_last_map = |map: &Option<&str>| last.map.as_deref() == Some(map.unwrap_or_default());
         let map = maps_of(kind, mode).into_iter().find(is_last_map).unwrap_or(usual.map);
         let mut choice = Self {
             mode,
             map,
-            bots: last.bots.unwrap_or(usual_bots(mode, map)),
+            bots: last.bots.unwrap_or(usual_bots(kind, mode, map)),
             bot_skill: last.bot_skill.unwrap_or(usual.bot_skill),
             score_limit: usual_score_limit(mode, map).map(|limit| last.score_limit.unwrap_or(limit)),
+            chapter: usual.chapter,
         };
         choice.bots = choice.bots.min(choice.most_players());
         choice
@@ -76,6 +84,7 @@ impl GameChoice {
             bots: lobby.bots,
             bot_skill: parse_bot_skill(&lobby.bot_skill).unwrap_or_default(),
             score_limit: lobby.score_limit.and_then(ScoreLimit::new),
+            chapter: lobby.chapter.and_then(ChapterNumber::new),
         }
     }
 
@@ -92,7 +101,7 @@ impl GameChoice {
     /// The usual limit is left to the server, so that each map of a rotation gets its own.
     pub(crate) fn options(self) -> MatchOptions {
         let score_limit = self.score_limit.filter(|_| !self.has_usual_limit());
-        MatchOptions { bot_skill: Some(self.bot_skill), score_limit }
+        MatchOptions { bot_skill: Some(self.bot_skill), score_limit, chapter: self.chapter }
     }
 
     fn has_usual_limit(self) -> bool {
@@ -119,8 +128,8 @@ impl GameChoice {
         if self.has_usual_limit() {
             self.score_limit = usual_score_limit(self.mode, map);
         }
-        if self.bots == usual_bots(self.mode, self.map) {
-            self.bots = usual_bots(self.mode, map);
+        if self.bots == usual_opponents(self.mode, self.map) {
+            self.bots = usual_opponents(self.mode, map);
         }
         self.map = map;
         if self.score_limit.is_some() && self.bots > 1 {
@@ -136,8 +145,9 @@ pub(crate) fn maps_of(kind: GameKind, mode: ModeName) -> Vec<Option<&'static str
     match mode {
         ModeName::Flight => vec![None],
         ModeName::Crypt => sortie_crypt::builtin().iter().map(|level| Some(level.id)).collect(),
-        // A solo game ends with its first round, and a campaign has one assault.
-        _ if kind == GameKind::Solo || mode == ModeName::Campaign => arenas.collect(),
+        ModeName::Campaign if kind == GameKind::Solo => vec![None],
+        // A solo game ends with its first round.
+        _ if kind == GameKind::Solo => arenas.collect(),
         _ => [None].into_iter().chain(arenas).collect(),
     }
 }
@@ -145,13 +155,21 @@ pub(crate) fn maps_of(kind: GameKind, mode: ModeName) -> Vec<Option<&'static str
 /// What a lobby calls one of a mode's [maps](maps_of).
 pub(crate) fn map_title(mode: ModeName, map: Option<&'static str>) -> &'static str {
     let level = sortie_crypt::builtin().iter().find(|it| mode == ModeName::Crypt && Some(it.id) == map);
-    let unnamed = if mode == ModeName::Flight { "sky" } else { "each in turn" };
+    let unnamed = match mode {
+        ModeName::Flight => "sky",
+        ModeName::Campaign => "each chapter's own",
+        _ => "each in turn",
+    };
     level.map(|it| it.level.name()).or(map).unwrap_or(unnamed)
 }
 
-/// How many players bots fill a mode up to, unless the player chooses otherwise. It is the mode's usual number, brought
-/// within what a built-in map suits.
-pub(crate) fn usual_bots(mode: ModeName, map: Option<&str>) -> u8 {
+/// How many players bots fill a mode up to, unless the player chooses otherwise.
+pub(crate) fn usual_bots(kind: GameKind, mode: ModeName, map: Option<&str>) -> u8 {
+    if kind == GameKind::Solo && mode.has_guards() { SOLO_PARTY } else { usual_opponents(mode, map) }
+}
+
+/// The number that a server's bots fill a mode up to, brought within what a built-in map suits.
+fn usual_opponents(mode: ModeName, map: Option<&str>) -> u8 {
     match (mode.usual_bots(), players_suited(mode, map)) {
         (bots @ 1.., Some(suited)) => bots.max(*suited.start()).min(*suited.end()),
         (bots, _) => bots,
@@ -188,6 +206,7 @@ mod tests {
             (ModeName::Deathmatch, "foundry", true, None),
             (ModeName::Ctf, "citadel", false, Some("citadel")),
             (ModeName::Campaign, "foundry", false, Some("foundry")),
+            (ModeName::Campaign, "foundry", true, None),
             (ModeName::Flight, "sky", false, None),
             (ModeName::Crypt, level.level.name(), true, Some(level.id)),
         ] {
@@ -198,11 +217,19 @@ mod tests {
                 bots: 3,
                 bot_skill: "veteran".into(),
                 score_limit: Some(7),
+                chapter: Some(2),
                 ..Lobby::default()
             };
             let score_limit = ScoreLimit::new(7);
-            let choice =
-                GameChoice { mode, map: expected, bots: 3, bot_skill: BotSkill::Veteran, score_limit };
+            let chapter = ChapterNumber::new(2);
+            let choice = GameChoice {
+                mode,
+                map: expected,
+                bots: 3,
+                bot_skill: BotSkill::Veteran,
+                score_limit,
+                chapter,
+            };
             assert_eq!(GameChoice::of_lobby(&lobby), choice);
         }
     }
@@ -223,6 +250,20 @@ mod tests {
                     assert_eq!(GameChoice::last(kind, &progress), choice);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn the_campaign_goes_on_from_its_saved_chapter_and_only_a_solo_player_gets_allies() {
+        let progress = toml::from_str("chapter_reached = 3\ncurrent_chapter = 2").unwrap();
+        for (kind, bots) in [(GameKind::Solo, 3), (GameKind::Hosted, 0)] {
+            let choice = GameChoice::last(kind, &progress);
+            assert_eq!(
+                (choice.options().chapter, choice.map, choice.bots),
+                (ChapterNumber::new(2), None, bots)
+            );
+            let survival = GameChoice::remembered(kind, ModeName::Survival, &progress);
+            assert_eq!((survival.chapter, survival.bots), (None, bots));
         }
     }
 

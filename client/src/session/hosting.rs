@@ -197,6 +197,7 @@ impl ServerConsole {
                 bots: Some(game.bots),
                 bot_skill: Some(game.bot_skill),
                 score_limit: game.options().score_limit,
+                chapter: game.options().chapter,
                 room,
             },
             HostCommand::SetBots(count) => AdminCommand::Bots { count, room },

@@ -82,6 +82,8 @@ pub(crate) struct Session {
     server: TargetServer,
     /// The request that opened this session, if it is a solo game.
     solo: Option<SessionRequest>,
+    /// The difficulty with which the player has started the server, if they have.
+    own_difficulty: Option<Difficulty>,
     /// Why the server's certificate could not be stored, if it could not.
     store_failure: Option<String>,
 }
@@ -98,6 +100,11 @@ impl Session {
         let seed = getrandom::u64().map_err(anyhow::Error::msg)?;
         let solo = matches!(request, SessionRequest::Solo(_)).then(|| request.clone());
         let team = if let SessionRequest::Solo(options) = &request { options.team } else { None };
+        let own_difficulty = match &request {
+            SessionRequest::Solo(options) => Some(options.difficulty),
+            SessionRequest::Host(options) => Some(options.difficulty),
+            SessionRequest::Join { .. } => None,
+        };
         let (server, room) = match request {
             SessionRequest::Join { server, room } => (server, room),
             SessionRequest::Solo(options) => {
@@ -122,7 +129,7 @@ impl Session {
         if let Some(team) = team {
             network.with(|client, _| client.choose_team(team));
         }
-        Ok(Self { network, server, solo, store_failure })
+        Ok(Self { network, server, solo, own_difficulty, store_failure })
     }
 
     pub(crate) fn server(&self) -> &TargetServer {
@@ -141,6 +148,11 @@ impl Session {
             Some(SessionRequest::Solo(SoloOptions { mode, difficulty, .. })) => Some((mode, difficulty)),
             Some(SessionRequest::Join { .. } | SessionRequest::Host(_)) | None => None,
         }
+    }
+
+    /// The difficulty, if the player has started this server and is in the room that they chose the game for.
+    pub(crate) fn own_difficulty(&self, room: &Room) -> Option<Difficulty> {
+        self.own_difficulty.filter(|_| self.solo.is_some() || room.room == HOSTS_ROOM)
     }
 
     /// The request that starts this game over, if it is a solo game.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::default;
 use sortie_core::Team;
-use sortie_games::{MapScale, MatchOptions, ModeName};
+use sortie_games::{ChapterNumber, MapScale, MatchOptions, ModeName};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_shooter::{BotSkill, Difficulty};
 
@@ -21,6 +21,15 @@ impl SessionRequest {
     /// A request to play the crypt alone, starting at that built-in level.
     pub(crate) fn crypt_level(id: &str) -> Self {
         Self::Solo(SoloOptions::new(ModeName::Crypt, Some(id.into()), default()))
+    }
+
+    /// The same request, but a solo campaign begins at that chapter.
+    pub(crate) fn at_chapter(&self, chapter: ChapterNumber) -> Self {
+        let mut request = self.clone();
+        if let Self::Solo(options) = &mut request {
+            options.match_options.chapter = Some(chapter);
+        }
+        request
     }
 }
 
@@ -45,7 +54,7 @@ impl SoloOptions {
     pub(crate) fn new(mode: ModeName, map: Option<String>, difficulty: Difficulty) -> Self {
         Self {
             mode,
-            bots: usual_bots(mode, map.as_deref()),
+            bots: usual_bots(GameKind::Solo, mode, map.as_deref()),
             map,
             map_scale: default(),
             difficulty,
@@ -57,8 +66,8 @@ impl SoloOptions {
     /// Whether the bots and the limit are the usual ones for the mode and the map, so that one game's score compares
     /// with another's.
     pub(crate) fn is_usual(&self) -> bool {
-        let MatchOptions { bot_skill, score_limit } = self.match_options;
-        self.bots == usual_bots(self.mode, self.map.as_deref())
+        let MatchOptions { bot_skill, score_limit, .. } = self.match_options;
+        self.bots == usual_bots(GameKind::Solo, self.mode, self.map.as_deref())
             && (self.bots == 0 || bot_skill.is_none_or(|skill| skill == BotSkill::default()))
             && score_limit
                 .is_none_or(|limit| Some(limit) == usual_score_limit(self.mode, self.map.as_deref()))
@@ -128,6 +137,6 @@ mod tests {
         let bots = |mode, map: &str| SoloOptions::new(mode, Some(map.into()), default()).bots;
         let maps = ["foundry", "yard", "harbour", "mine.glb"];
         assert_eq!(maps.map(|map| bots(ModeName::Ctf, map)), [6, 8, 32, 8]);
-        assert_eq!(bots(ModeName::Assault, "harbour"), 0);
+        assert_eq!(bots(ModeName::Assault, "harbour"), 3);
     }
 }

@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 use sortie_core::PlayerId;
+use sortie_games::CampaignStage;
 use sortie_netclient::{Client, Notice, RoomState};
-use sortie_protocol::{Member, Phase};
+use sortie_protocol::{Member, Phase, Scene};
 
 use super::Session;
 use crate::theme::{PLAYER_COLOURS, SILVER};
@@ -30,6 +31,16 @@ impl Room {
     /// Whether the round is the one that ends a campaign.
     pub(crate) fn is_last_stage(&self) -> bool {
         self.round.and_then(|round| round.stage).is_some_and(|(stage, of)| stage == of)
+    }
+
+    /// The room's stage, if it plays the built-in campaign.
+    pub(crate) fn story_stage(&self) -> Option<CampaignStage> {
+        CampaignStage::numbered(self.story.as_ref()?.stage)
+    }
+
+    /// The campaign's scene that is showing, if one is.
+    pub(crate) fn scene(&self) -> Option<Scene> {
+        self.story_stage().and(self.story.as_ref()?.scene)
     }
 
     pub(crate) fn name_of(&self, player: PlayerId) -> &str {

@@ -65,11 +65,16 @@ fn solo_options(mode: ModeName, args: &Args) -> anyhow::Result<SoloOptions> {
     let name = mode.as_str();
     ensure!(args.score_limit.is_none() || mode.has_score_limit(), "The mode {name} has no score limit.");
     ensure!(args.team.is_none() || mode.has_teams(), "The mode {name} has no teams.");
+    ensure!(args.chapter.is_none() || mode == ModeName::Campaign, "The mode {name} has no chapters.");
     let usual = SoloOptions::new(mode, args.map.clone(), args.difficulty);
     Ok(SoloOptions {
         map_scale: args.map_scale.unwrap_or_default(),
         bots: args.bots.unwrap_or(usual.bots),
-        match_options: MatchOptions { bot_skill: args.bot_skill, score_limit: args.score_limit },
+        match_options: MatchOptions {
+            bot_skill: args.bot_skill,
+            score_limit: args.score_limit,
+            chapter: args.chapter,
+        },
         team: args.team,
         ..usual
     })

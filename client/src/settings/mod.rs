@@ -22,7 +22,7 @@ pub(crate) use self::bindings::{Action, BindingConflict, Bindings, Device, Input
 pub(crate) use self::crosshair::{CrosshairColour, CrosshairStyle};
 pub(crate) use self::game_memory::{GameKind, RememberedGame};
 pub(crate) use self::preferences::{ButtonMode, OcclusionMode, Quality, Scheme, Settings};
-pub(crate) use self::progress::{Progress, has_difficulty};
+pub(crate) use self::progress::Progress;
 use self::store::{FileStore, Persisted};
 
 /// The shortest time between saves, as a slider changes its value in every frame that it is dragged.

@@ -1,11 +1,12 @@
-//! The contents of `progress.toml`: best results, the servers joined lately, and the games last started.
+//! The contents of `progress.toml`: best results, the campaign's chapters, the servers joined lately, and the games
+//! last started.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
-use sortie_games::ModeName;
+use sortie_games::{ChapterNumber, ModeName};
 use sortie_netclient::Address;
 use sortie_shooter::Difficulty;
 
@@ -22,10 +23,17 @@ pub(crate) struct Progress {
     recent_servers: Vec<String>,
     last_solo_mode: Option<ModeName>,
     last_hosted_mode: Option<ModeName>,
+    /// The furthest chapter of the campaign that the player has reached.
+    chapter_reached: Option<ChapterNumber>,
+    /// The chapter from which their campaign goes on, and its difficulty.
+    current_chapter: Option<ChapterNumber>,
+    campaign_difficulty: Option<Difficulty>,
     /// The best score in each mode, and at each difficulty if the mode has them.
     best_scores: BTreeMap<String, i64>,
     /// The best result in each crypt level.
     fewest_turns: BTreeMap<String, u32>,
+    /// The furthest wave of survival, by difficulty.
+    best_waves: BTreeMap<String, u8>,
     /// The last choices for each mode, by its name.
     solo_games: BTreeMap<String, RememberedGame>,
     hosted_games: BTreeMap<String, RememberedGame>,
@@ -44,6 +52,14 @@ impl Persisted for Progress {
         }
         merge_records(&mut self.best_scores, &before.best_scores, &after.best_scores, i64::max);
         merge_records(&mut self.fewest_turns, &before.fewest_turns, &after.fewest_turns, u32::min);
+        merge_records(&mut self.best_waves, &before.best_waves, &after.best_waves, u8::max);
+        self.chapter_reached = self.chapter_reached.max(after.chapter_reached);
+        if (after.current_chapter, after.campaign_difficulty)
+            != (before.current_chapter, before.campaign_difficulty)
+        {
+            self.current_chapter = after.current_chapter;
+            self.campaign_difficulty = after.campaign_difficulty;
+        }
         merge_records(&mut self.solo_games, &before.solo_games, &after.solo_games, |_, later| later);
         merge_records(&mut self.hosted_games, &before.hosted_games, &after.hosted_games, |_, later| later);
         if after.last_solo_mode != before.last_solo_mode {
@@ -57,7 +73,10 @@ impl Persisted for Progress {
     fn expected(key: &str, entry: Option<&str>) -> Option<String> {
         let expected = match (key, entry) {
             ("recent_servers", _) => r#"a list of addresses such as "play.example:7777""#,
-            ("best_scores" | "fewest_turns", None) => "a table of results",
+            ("chapter_reached" | "current_chapter", _) => "1, 2 or 3",
+            ("campaign_difficulty", _) => r#""easy", "normal" or "hard""#,
+            ("best_waves", Some(_)) => "a whole number of waves",
+            ("best_scores" | "fewest_turns" | "best_waves", None) => "a table of results",
             ("best_scores", Some(_)) => "a whole number",
             ("fewest_turns", Some(_)) => "a whole number of turns",
             ("last_solo_mode" | "last_hosted_mode", _) => r#"a mode such as "deathmatch""#,
@@ -99,18 +118,28 @@ fn merge_records<T: Clone + PartialEq>(
     }
 }
 
-/// Whether the difficulty affects a mode, which it does if the mode has guards.
-pub(crate) fn has_difficulty(mode: ModeName) -> bool {
-    matches!(mode, ModeName::Assault | ModeName::Campaign)
+/// The key of a mode's best score. Assault and the campaign were much shorter in release 1, and their scores from
+/// then keep the [plain key](plain_score_key).
+fn score_key(mode: ModeName, difficulty: Difficulty) -> String {
+    let prefix = if mode.has_guards() { "long_" } else { "" };
+    format!("{prefix}{}", plain_score_key(mode, difficulty))
 }
 
-fn score_key(mode: ModeName, difficulty: Difficulty) -> String {
+fn plain_score_key(mode: ModeName, difficulty: Difficulty) -> String {
     let suffix = match difficulty {
-        Difficulty::Easy if has_difficulty(mode) => "_easy",
-        Difficulty::Hard if has_difficulty(mode) => "_hard",
+        Difficulty::Easy if mode.has_guards() => "_easy",
+        Difficulty::Hard if mode.has_guards() => "_hard",
         _ => "",
     };
     format!("{}{suffix}", mode.as_str())
+}
+
+fn wave_key(difficulty: Difficulty) -> &'static str {
+    match difficulty {
+        Difficulty::Easy => "easy",
+        Difficulty::Normal => "normal",
+        Difficulty::Hard => "hard",
+    }
 }
 
 impl Progress {
@@ -120,6 +149,27 @@ impl Progress {
 
     pub(crate) fn best_score(&self, mode: ModeName, difficulty: Difficulty) -> Option<i64> {
         self.best_scores.get(&score_key(mode, difficulty)).copied()
+    }
+
+    /// The best score in the short assault or campaign of release 1.
+    pub(crate) fn best_short_score(&self, mode: ModeName, difficulty: Difficulty) -> Option<i64> {
+        self.best_scores.get(&plain_score_key(mode, difficulty)).copied().filter(|_| mode.has_guards())
+    }
+
+    pub(crate) fn best_wave(&self, difficulty: Difficulty) -> Option<u8> {
+        self.best_waves.get(wave_key(difficulty)).copied()
+    }
+
+    pub(crate) fn chapter_reached(&self) -> ChapterNumber {
+        self.chapter_reached.max(self.current_chapter).unwrap_or_default()
+    }
+
+    pub(crate) fn current_chapter(&self) -> ChapterNumber {
+        self.current_chapter.unwrap_or_default()
+    }
+
+    pub(crate) fn campaign_difficulty(&self) -> Difficulty {
+        self.campaign_difficulty.unwrap_or_default()
     }
 
     pub(crate) fn fewest_turns(&self, level: &str) -> Option<u32> {
@@ -166,6 +216,19 @@ impl Progress {
             self.best_scores.insert(score_key(mode, difficulty), points);
         }
         is_best
+    }
+
+    /// Records a wave of survival, if it is beyond the best so far.
+    pub(crate) fn record_wave(&mut self, difficulty: Difficulty, wave: u8) {
+        let best = self.best_waves.entry(wave_key(difficulty).into()).or_default();
+        *best = wave.max(*best);
+    }
+
+    /// Records the chapter from which the campaign goes on. Those that were reached before stay open.
+    pub(crate) fn record_chapter(&mut self, chapter: ChapterNumber, difficulty: Difficulty) {
+        self.chapter_reached = Some(self.chapter_reached().max(chapter));
+        self.current_chapter = Some(chapter);
+        self.campaign_difficulty = Some(difficulty);
     }
 
     /// Records a level's result if it beats the best so far, and returns whether it did.

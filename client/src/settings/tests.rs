@@ -1,7 +1,7 @@
 use std::fs;
 use std::rc::Rc;
 
-use sortie_games::ModeName;
+use sortie_games::{ChapterNumber, ModeName};
 use sortie_shooter::Difficulty;
 use tempfile::TempDir;
 
@@ -93,8 +93,48 @@ fn the_files_of_version_1_open_whole() {
     );
     assert_opens_whole::<Progress>(
         include_str!("../../../tests/version-1/client/progress.toml"),
-        &["\n[solo_games]\n", "\n[hosted_games]\n"],
+        &["\n[best_waves]\n", "\n[solo_games]\n", "\n[hosted_games]\n"],
     );
+}
+
+#[test]
+fn the_progress_of_version_1_is_still_shown_after_the_longer_games_have_been_played() {
+    let text = include_str!("../../../tests/version-1/client/progress.toml");
+    let mut game = GameWindow::<Progress>::with(text);
+    let mut progress = game.load();
+    assert_eq!(progress.chapter_reached(), ChapterNumber::FIRST);
+    assert!(progress.record_score(ModeName::Assault, Difficulty::Normal, 9000));
+    assert!(progress.record_score(ModeName::Campaign, Difficulty::Easy, 700));
+    progress.record_wave(Difficulty::Hard, 6);
+    progress.record_chapter(ChapterNumber::ALL[1], Difficulty::Easy);
+    game.save(&progress);
+
+    assert_eq!((game.load(), &game.warnings), (progress.clone(), &vec![]));
+    assert!(text.lines().all(|line| game.text().lines().any(|saved| saved == line)), "{}", game.text());
+    let bests = |mode, difficulty| {
+        (progress.best_score(mode, difficulty), progress.best_short_score(mode, difficulty))
+    };
+    assert_eq!(bests(ModeName::Assault, Difficulty::Normal), (Some(9000), Some(5200)));
+    assert_eq!(bests(ModeName::Assault, Difficulty::Hard), (None, Some(900)));
+    assert_eq!(bests(ModeName::Campaign, Difficulty::Easy), (Some(700), Some(12000)));
+    assert_eq!(bests(ModeName::Flight, Difficulty::Normal), (Some(31), None));
+}
+
+#[test]
+fn two_windows_keep_the_furthest_chapter_and_wave_and_the_chapter_last_played() {
+    let mut first = GameWindow::<Progress>::with("chapter_reached = 7");
+    let mut second = first.second_window();
+    let mut progress = [first.load(), second.load()];
+    assert!(first.warnings[0].contains("chapter_reached must be 1, 2 or 3"), "{:?}", first.warnings);
+    progress[0].record_chapter(ChapterNumber::ALL[2], Difficulty::Hard);
+    progress[0].record_wave(Difficulty::Easy, 9);
+    first.save(&progress[0]);
+    progress[1].record_chapter(ChapterNumber::ALL[1], Difficulty::Easy);
+    progress[1].record_wave(Difficulty::Easy, 4);
+    second.save(&progress[1]);
+    let expected =
+        "chapter_reached = 3\ncurrent_chapter = 2\ncampaign_difficulty = 'easy'\nbest_waves.easy = 9";
+    assert_eq!(first.load(), toml::from_str(expected).unwrap());
 }
 
 #[test]

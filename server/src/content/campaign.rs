@@ -43,7 +43,11 @@ fn chapter(number: ChapterNumber, arena: &Arena, tuning: sortie_flight::Tuning) 
         Flight::mission(tuning, round.seed, destination.clone())
     });
     let assault = arena.playlist(move |round: RoundParameters| {
-        Some(Chapter { number: number.get(), bought_picks: picks_bought(round.stars), relics: number.relics() })
+        Some(Chapter {
+            number: number.get(),
+            bought_picks: picks_bought(round.stars),
+            relics: number.relics(),
+        })
     });
     let crypt = Playlist::of(ModeName::Crypt.as_str(), "by party", move |round| {
         Crypt::run(campaign_rooms(number.get(), round.party, round.seed))

@@ -86,9 +86,11 @@ impl RoomConfig {
             _ if mode.rules().is_some() && goal == Goal::Campaign && map.name.is_none() => {
                 in_turn(CAMPAIGN_MAPS.into_iter().map(|name| fight(mode, MapRequest::unscaled(Some(name)))))?
             }
-            ModeName::Assault | ModeName::Deathmatch | ModeName::TeamDeathmatch | ModeName::Ctf | ModeName::Survival => {
-                fight(mode, map)?
-            }
+            ModeName::Assault
+            | ModeName::Deathmatch
+            | ModeName::TeamDeathmatch
+            | ModeName::Ctf
+            | ModeName::Survival => fight(mode, map)?,
             ModeName::Flight if map.name.is_some_and(|it| !it.trim().eq_ignore_ascii_case(FLIGHT_MAP)) => {
                 return Err(ConfigError::Setting("flight has no maps; name none".into()));
             }
@@ -110,8 +112,6 @@ fn flight(goal: Goal, tunings: &Tunings) -> Result<Playlist, ConfigError> {
     let tuning = tunings.flight;
     tuning.validate().map_err(ConfigError::Setting)?;
     Ok(Playlist::of("flight", FLIGHT_MAP, move |round| Flight::new(tuning, round.seed, goal)))
-}
-
 }
 
 pub(super) fn in_turn(

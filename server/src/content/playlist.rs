@@ -87,7 +87,14 @@ impl Playlist {
             file: None,
             start: Arc::new(start),
         };
-        Self { entries: vec![entry], files: Vec::new(), is_campaign: false, story: None, passed: 0, is_pinned: false }
+        Self {
+            entries: vec![entry],
+            files: Vec::new(),
+            is_campaign: false,
+            story: None,
+            passed: 0,
+            is_pinned: false,
+        }
     }
 
     /// This playlist, followed by `next`.
@@ -262,7 +269,9 @@ impl Playlist {
         }
         self.passed += 1;
         match &mut self.story {
-            Some(story) if self.passed.is_multiple_of(CampaignStage::COUNT) => *story = StoryProgress::default(),
+            Some(story) if self.passed.is_multiple_of(CampaignStage::COUNT) => {
+                *story = StoryProgress::default()
+            }
             Some(story) => story.is_scene_seen = false,
             None => {}
         }

@@ -1,11 +1,12 @@
-//! The items with which a player chooses the mode, the map, the bots and the score limit.
+//! The items with which a player chooses the mode, the chapter, the map, the bots and the score limit.
 
 use std::collections::BTreeSet;
 
-use sortie_games::{ModeName, ScoreLimit};
+use sortie_games::{ChapterNumber, ModeName, ScoreLimit};
 
 use super::modes::{BOT_SKILLS, MODES, capitalised, describe_bot_skill, describe_mode};
 use crate::screens::menu::Menu;
+use crate::screens::play::chapter_title;
 use crate::session::{GameChoice, map_title, maps_of, players_suited};
 use crate::settings::{GameKind, Progress};
 
@@ -16,6 +17,7 @@ const CAPTURE_LIMITS: [u16; 7] = [1, 2, 3, 4, 5, 7, 10];
 pub(super) fn choose_hosted_game(menu: &mut Menu, choice: &mut GameChoice, progress: &Progress) {
     choose_mode(menu, GameKind::Hosted, choice, progress);
     menu.help(describe_mode(choice.mode));
+    choose_chapter(menu, choice, progress);
     choose_match(menu, GameKind::Hosted, choice);
 }
 
@@ -28,12 +30,27 @@ pub(super) fn choose_mode(menu: &mut Menu, kind: GameKind, choice: &mut GameChoi
     }
 }
 
+/// Adds the choice among the campaign's chapters that the player has reached.
+pub(super) fn choose_chapter(menu: &mut Menu, choice: &mut GameChoice, progress: &Progress) {
+    let Some(chapter) = &mut choice.chapter else { return };
+    let furthest = progress.chapter_reached().max(*chapter);
+    let open = ChapterNumber::ALL.into_iter().filter(|&it| it <= furthest);
+    let options: Vec<_> = open.map(|it| (it, format!("{}. {}", it.get(), chapter_title(it)))).collect();
+    menu.choice("Chapter", chapter, &options);
+    menu.help(match options.len() {
+        1 => "The game is saved as you reach each chapter.",
+        _ => "You begin with the relics of the chapters before it.",
+    });
+}
+
 /// Adds the map, the bots and, if the mode has one, the score limit.
 pub(super) fn choose_match(menu: &mut Menu, kind: GameKind, choice: &mut GameChoice) {
     let mode = choice.mode;
     let maps: Vec<_> = maps_of(kind, mode).into_iter().map(|map| (map, map_label(mode, map))).collect();
     let mut map = choice.map;
-    menu.choice(if mode == ModeName::Crypt { "Level" } else { "Map" }, &mut map, &maps);
+    if (kind, mode) != (GameKind::Solo, ModeName::Campaign) {
+        menu.choice(if mode == ModeName::Crypt { "Level" } else { "Map" }, &mut map, &maps);
+    }
     if mode.rules().is_some() {
         menu.help(match map {
             Some(_) => "Beside each map is the number of players that it suits.",
@@ -59,10 +76,15 @@ fn choose_bots(menu: &mut Menu, kind: GameKind, choice: &mut GameChoice) {
     }
     menu.help(match (kind, choice.mode) {
         (GameKind::Hosted, _) => "A bot gives up its seat when a friend joins.",
-        (GameKind::Solo, ModeName::Assault) => "They fight beside you, and more guards come.",
+        (GameKind::Solo, ModeName::Campaign) => {
+            "They fight beside you. The flight and the crypt are up to you."
+        }
+        (GameKind::Solo, ModeName::Assault | ModeName::Survival) => {
+            "They fight beside you, and more guards come."
+        }
         (GameKind::Solo, _) => "A larger map has room for more.",
     });
-    if choice.mode.rules().is_some() {
+    if choice.mode.rules().is_some() || choice.mode.has_guards() {
         menu.choice("Bot skill", &mut choice.bot_skill, &BOT_SKILLS);
         menu.help(describe_bot_skill(choice.bot_skill));
     }

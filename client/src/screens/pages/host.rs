@@ -7,7 +7,7 @@ use sortie_protocol::DEFAULT_PORT;
 
 use super::MAX_PASSWORD_CHARS;
 use super::connecting::Connect;
-use super::game_choice::choose_mode;
+use super::game_choice::{choose_chapter, choose_mode};
 use super::modes::{DIFFICULTIES, describe_difficulty, describe_mode};
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
@@ -42,11 +42,15 @@ fn show(
     // There is no focus yet in a screen's first frame.
     if menu.focus().is_none() {
         options.game = GameChoice::last(GameKind::Hosted, &progress);
+        if options.game.chapter.is_some() {
+            options.difficulty = progress.campaign_difficulty();
+        }
     }
     menu.begin(PageLayout::Card, "Host a game");
     menu.note("You get a link to send to friends, and wait for them in a lobby. The game ends for all when you leave.");
     choose_mode(&mut menu, GameKind::Hosted, &mut options.game, &progress);
     menu.help(format!("{} The lobby has the map and the bots.", describe_mode(options.game.mode)));
+    choose_chapter(&mut menu, &mut options.game, &progress);
     menu.choice(
         "Rooms",
         &mut options.has_all_rooms,

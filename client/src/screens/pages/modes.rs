@@ -5,9 +5,10 @@ use sortie_games::ModeName;
 use sortie_protocol::MAX_NAME_CHARS;
 use sortie_shooter::{BotSkill, Difficulty};
 
-pub(super) const MODES: [(ModeName, &str); 7] = [
+pub(super) const MODES: [(ModeName, &str); 8] = [
     (ModeName::Campaign, "Campaign"),
     (ModeName::Assault, "Assault"),
+    (ModeName::Survival, "Survival"),
     (ModeName::Deathmatch, "Deathmatch"),
     (ModeName::TeamDeathmatch, "Team deathmatch"),
     (ModeName::Ctf, "Capture the flag"),
@@ -28,11 +29,12 @@ pub(super) const BOT_SKILLS: [(BotSkill, &str); 4] = [
 pub(super) fn describe_mode(mode: ModeName) -> &'static str {
     match mode {
         ModeName::Campaign => {
-            "All three games in a row, with one running score. A lost stage is tried again."
+            "Fly in, storm the garrison and search its crypt, in three chapters of ten minutes."
         }
         ModeName::Assault => {
-            "Hold out against wave after wave of guards, who hear your shots and hunt you down."
+            "Fight through the guards from one objective to the next, and bring down their Warden."
         }
+        ModeName::Survival => "The waves never end, and each is larger. See how far you get.",
         ModeName::Deathmatch => {
             "Everyone for themselves, with weapons and armour to find. Bots take the empty seats."
         }

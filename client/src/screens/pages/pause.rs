@@ -98,8 +98,11 @@ fn show(
     if is_solo && restart.is_none() && menu.button("Choose a level") {
         screens.open(Screen::Levels);
     }
-    if let Some(request) = restart.filter(|_| menu.button("Start over")) {
-        connect.write(Connect(request.clone()));
+    let chapter = room.story_stage().map(|stage| stage.chapter);
+    let label = if chapter.is_some() { "Restart the chapter" } else { "Start over" };
+    if let Some(request) = restart.filter(|_| menu.button(label)) {
+        let request = chapter.map_or_else(|| request.clone(), |chapter| request.at_chapter(chapter));
+        connect.write(Connect(request));
     }
     if menu.button(if !is_solo && hosted_port.is_some() { "End the game for all" } else { "Leave the game" })
     {

@@ -3,17 +3,17 @@
 use bevy::prelude::*;
 use sortie_core::Team;
 use sortie_crypt::{BuiltinLevel, builtin};
-use sortie_games::ModeName;
+use sortie_games::{ChapterNumber, ModeName};
 use sortie_shooter::Difficulty;
 
 use super::connecting::Connect;
-use super::game_choice::{choose_match, choose_mode};
+use super::game_choice::{choose_chapter, choose_match, choose_mode};
 use super::modes::{DIFFICULTIES, describe_difficulty, describe_mode};
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::session::{GameChoice, SessionRequest, SoloOptions, usual_bots, usual_score_limit};
-use crate::settings::{GameKind, Progress, has_difficulty};
+use crate::settings::{GameKind, Progress};
 use crate::theme::{GOLD, TEAL};
 
 const LEVELS_PER_LINE: usize = 7;
@@ -39,7 +39,7 @@ impl FromWorld for SoloForm {
 impl SoloForm {
     fn options(&self) -> SoloOptions {
         let Self { game, difficulty, team } = *self;
-        if game.mode.rules().is_none() {
+        if !has_shooter(game.mode) {
             return SoloOptions::new(game.mode, None, difficulty);
         }
         SoloOptions {
@@ -51,6 +51,10 @@ impl SoloForm {
     }
 }
 
+fn has_shooter(mode: ModeName) -> bool {
+    mode.rules().is_some() || mode.has_guards()
+}
+
 fn show_modes(
     mut form: Local<SoloForm>,
     mut progress: ResMut<Progress>,
@@ -58,24 +62,31 @@ fn show_modes(
     mut screens: ResMut<ScreenStack>,
     mut connect: MessageWriter<Connect>,
 ) {
+    // There is no focus yet in a screen's first frame.
+    let mode_before = menu.focus().map(|_| form.game.mode);
     menu.begin(PageLayout::Card, "Play solo");
     choose_mode(&mut menu, GameKind::Solo, &mut form.game, &progress);
     let mode = form.game.mode;
-    let best = progress.best_score(mode, form.difficulty);
-    let is_scored = form.options().is_usual();
+    if mode == ModeName::Campaign && mode_before != Some(mode) {
+        form.game.chapter = Some(progress.current_chapter());
+        form.difficulty = progress.campaign_difficulty();
+    }
+    // A wave counts with any party, as more guards come for a larger one.
+    let is_scored = mode == ModeName::Survival || form.options().is_usual();
     if is_scored {
-        menu.note(best.map_or("No result yet.".into(), |points| format!("Your best score: {points}")));
+        menu.note(describe_best(mode, form.difficulty, &progress));
     } else {
         menu.warn(describe_scored_game(form.game));
     }
-    if mode.rules().is_some() {
+    choose_chapter(&mut menu, &mut form.game, &progress);
+    if has_shooter(mode) {
         choose_match(&mut menu, GameKind::Solo, &mut form.game);
     }
     if mode.has_teams() {
         let teams = Team::ALL.map(|team| (Some(team), team.name()));
         menu.choice("Your team", &mut form.team, &[&[(None, "Either")], &teams[..]].concat());
     }
-    if has_difficulty(mode) {
+    if mode.has_guards() {
         menu.choice("Difficulty", &mut form.difficulty, &DIFFICULTIES);
         menu.help(describe_difficulty(form.difficulty));
     }
@@ -87,7 +98,7 @@ fn show_modes(
         }
         let cleared = builtin().iter().filter(|it| progress.fewest_turns(it.id).is_some()).count();
         menu.note(format!("Levels cleared: {cleared} of {}", builtin().len()));
-    } else if menu.primary(if is_scored { "Play" } else { "Practise" }) {
+    } else if menu.primary(play_label(form.game, is_scored, &progress)) {
         form.game.remember(GameKind::Solo, &mut progress);
         connect.write(Connect(SessionRequest::Solo(form.options())));
     }
@@ -97,9 +108,31 @@ fn show_modes(
     }
 }
 
+fn play_label(game: GameChoice, is_scored: bool, progress: &Progress) -> &'static str {
+    match game.chapter {
+        Some(chapter) if chapter == progress.current_chapter() && chapter != ChapterNumber::FIRST => {
+            "Continue"
+        }
+        None if !is_scored => "Practise",
+        Some(_) | None => "Play",
+    }
+}
+
+fn describe_best(mode: ModeName, difficulty: Difficulty, progress: &Progress) -> String {
+    let best = match mode {
+        ModeName::Survival => progress.best_wave(difficulty).map(|wave| format!("Your best: wave {wave}")),
+        _ => progress.best_score(mode, difficulty).map(|points| format!("Your best score: {points}")),
+    };
+    match (best, progress.best_short_score(mode, difficulty)) {
+        (Some(best), Some(short)) => format!("{best}  •  In the old, short {}: {short}", mode.as_str()),
+        (None, Some(short)) => format!("Your best score in the old, short {}: {short}", mode.as_str()),
+        (best, None) => best.unwrap_or("No result yet.".into()),
+    }
+}
+
 /// Says that a game will not count as a best score, and which game on its map would.
 fn describe_scored_game(GameChoice { mode, map, .. }: GameChoice) -> String {
-    let bots = match usual_bots(mode, map) {
+    let bots = match usual_bots(GameKind::Solo, mode, map) {
         0 => "no bots".into(),
         players => format!("{} mixed bots", players - 1),
     };
@@ -148,6 +181,17 @@ mod tests {
     fn the_game_that_counts_is_described_as_the_menu_counts_its_bots() {
         let describe = |mode| describe_scored_game(GameChoice::usual(GameKind::Solo, mode));
         assert!(describe(ModeName::Ctf).ends_with("takes 7 mixed bots and a limit of 3."));
-        assert!(describe(ModeName::Assault).ends_with("takes no bots."));
+        assert!(describe(ModeName::Assault).ends_with("takes 2 mixed bots."));
+    }
+
+    #[test]
+    fn the_best_scores_of_version_1_are_shown_and_so_is_the_best_wave() {
+        let text =
+            "best_scores = { assault = 5200, campaign = 250, long_campaign = 700 }\nbest_waves.normal = 7";
+        let progress = toml::from_str(text).unwrap();
+        let describe = |mode| describe_best(mode, Difficulty::Normal, &progress);
+        assert_eq!(describe(ModeName::Assault), "Your best score in the old, short assault: 5200");
+        assert_eq!(describe(ModeName::Campaign), "Your best score: 700  •  In the old, short campaign: 250");
+        assert_eq!(describe(ModeName::Survival), "Your best: wave 7");
     }
 }

@@ -1,9 +1,8 @@
 //! The end of a solo game. Nobody else is waiting, so its results stay until the player moves on.
 
 use bevy::prelude::*;
-use sortie_core::Outcome;
-use sortie_games::ModeName;
-use sortie_protocol::Phase;
+use sortie_games::{ChapterNumber, ModeName};
+use sortie_protocol::{Phase, Scene};
 
 use crate::args::Args;
 use crate::screens::ScreenSystems;
@@ -40,8 +39,8 @@ fn find_follow_ups(
     mut ending: ResMut<SoloEnding>,
 ) {
     ending.0 = match (room.phase, session.filter(|it| !args.autopilot && !it.plays_folder_of_maps())) {
-        (Phase::Results { outcome, .. }, Some(session)) => {
-            let is_complete = outcome == Outcome::Won && room.is_last_stage();
+        (Phase::Results { .. }, Some(session)) => {
+            let is_complete = room.scene() == Some(Scene::Ending);
             let options = |request| follow_ups(request, is_complete);
             session.solo_request().map(options).unwrap_or_default()
         }
@@ -55,6 +54,9 @@ fn follow_ups(played: &SessionRequest, is_campaign_complete: bool) -> Vec<(&'sta
     match played {
         SessionRequest::Solo(SoloOptions { mode: ModeName::Campaign, .. }) if !is_campaign_complete => {
             Vec::new()
+        }
+        SessionRequest::Solo(SoloOptions { mode: ModeName::Campaign, .. }) => {
+            vec![("Play again", played.at_chapter(ChapterNumber::FIRST))]
         }
         SessionRequest::Solo(SoloOptions { mode: ModeName::Crypt, .. }) => Vec::new(),
         _ => vec![("Play again", played.clone())],

@@ -1,4 +1,4 @@
-//! The overlays that every game shares: the countdown, the scoreboard and results, and the chat.
+//! The overlays that every game shares: the countdown, the scoreboard and results, the chat, and the campaign's scenes.
 
 mod chat;
 mod click_to_aim;
@@ -8,13 +8,17 @@ mod idle;
 mod reconnecting;
 mod records;
 mod scoreboard;
+mod story;
+mod survival;
 mod toolbar;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sortie_core::{TICK_HZ, Tick};
+use sortie_games::ChapterNumber;
 
 pub(super) use self::chat::ChatHistory;
+pub(super) use self::story::chapter_title;
 use super::stack::{Screen, ScreenStack};
 use crate::round::{Continuity, RoundLabels, SceneStatus};
 use crate::session::{Room, Session};
@@ -23,6 +27,7 @@ use crate::ui::UiViewport;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((chat::plugin, countdown::plugin, idle::plugin, reconnecting::plugin));
     app.add_plugins((records::plugin, scoreboard::plugin, ending::plugin, toolbar::plugin));
+    app.add_plugins((story::plugin, survival::plugin));
     if crate::platform::IS_BROWSER {
         app.add_plugins(click_to_aim::plugin);
     }
@@ -45,9 +50,10 @@ impl CurrentRound<'_> {
         self.session.is_some() && self.scene.is_ready()
     }
 
-    /// Whether the round is loaded, and no menu covers it.
+    /// Whether the round is loaded, and neither a menu nor a scene covers it.
     fn is_uncovered(&self) -> bool {
         self.is_loaded()
+            && self.room.scene().is_none()
             && matches!(
                 self.screens.visible(),
                 None | Some(Screen::Chat | Screen::Scoreboard | Screen::Ending)
@@ -62,10 +68,13 @@ impl CurrentRound<'_> {
         self.now().map_or(0, |now| tick.since(now).div_ceil(TICK_HZ))
     }
 
-    /// Joins the campaign's stage, the title if wanted, and the map: "Campaign, stage 2 of 3  •  Assault  •  Yard".
+    /// Joins the campaign's chapter or stage, the title if wanted, and the map: "Chapter 1 of 3  •  Assault  •  Yard".
     fn subtitle(&self, with_title: bool) -> String {
         let stage = self.room.round.and_then(|round| round.stage);
         let stage = stage.map(|(stage, of)| format!("Campaign, stage {stage} of {of}"));
+        let chapter = self.room.story_stage().map(|stage| stage.chapter.get());
+        let stage =
+            chapter.map(|number| format!("Chapter {number} of {}", ChapterNumber::ALL.len())).or(stage);
         let parts = [stage.as_ref(), with_title.then_some(&self.labels.title), Some(&self.labels.place)];
         let parts: Vec<&str> =
             parts.into_iter().flatten().map(String::as_str).filter(|it| !it.is_empty()).collect();

@@ -1,8 +1,8 @@
-//! Records the player's best results as rounds end.
+//! Records the player's best results as rounds end, and the chapters of the campaign that they reach.
 
 use bevy::prelude::*;
 use sortie_core::Outcome;
-use sortie_games::ModeName;
+use sortie_games::{CampaignStage, ChapterNumber, ModeName, Part};
 use sortie_protocol::Phase;
 
 use crate::args::Args;
@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
     let has_new_results = resource_changed::<Room>.and_then(|args: Res<Args>| !args.autopilot);
     let is_playing = resource_exists::<Session>.and_then(has_new_results);
     app.init_resource::<NewBest>();
-    app.add_systems(Update, record.run_if(is_playing).in_set(ScreenSystems::Navigate));
+    app.add_systems(Update, (record, record_chapter).run_if(is_playing).in_set(ScreenSystems::Navigate));
 }
 
 /// Whether the results on screen beat the player's record.
@@ -39,7 +39,44 @@ fn record(
             let is_complete = outcome == Outcome::Won && room.is_last_stage();
             is_complete && progress.record_score(ModeName::Campaign, difficulty, mine.total.into())
         }
-        Some((ModeName::Crypt, _)) | None => false,
+        Some((ModeName::Crypt | ModeName::Survival, _)) | None => false,
         Some((mode, difficulty)) => progress.record_score(mode, difficulty, mine.score.points.into()),
     };
+}
+
+/// Saves the chapter of a campaign that the player has started, alone or as its host.
+fn record_chapter(room: Res<Room>, session: Res<Session>, mut progress: ResMut<Progress>) {
+    let chapter = room.story_stage().and_then(|stage| chapter_to_go_on_from(stage, room.phase));
+    if let Some((chapter, difficulty)) = chapter.zip(session.own_difficulty(&room)) {
+        progress.record_chapter(chapter, difficulty);
+    }
+}
+
+/// A chapter is over as soon as its crypt is won. Nothing is saved before play, as a host may only be looking at
+/// a chapter in the lobby.
+fn chapter_to_go_on_from(stage: CampaignStage, phase: Phase) -> Option<ChapterNumber> {
+    match phase {
+        Phase::Lobby | Phase::Waiting => None,
+        Phase::Results { outcome, .. } if stage.part == Part::Crypt && outcome != Outcome::Lost => {
+            Some(stage.chapter.next().unwrap_or(ChapterNumber::FIRST))
+        }
+        Phase::Countdown { .. } | Phase::Playing { .. } | Phase::Results { .. } => Some(stage.chapter),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sortie_core::Tick;
+
+    use super::*;
+
+    #[test]
+    fn only_a_won_crypt_moves_the_saved_chapter_on_and_the_last_leads_back_to_the_first() {
+        let saved = |number, phase| {
+            chapter_to_go_on_from(CampaignStage::numbered(number).unwrap(), phase).map(ChapterNumber::get)
+        };
+        let results = |outcome| Phase::Results { outcome, length: Tick(1), until: Tick(2) };
+        assert_eq!([3, 5, 6, 9].map(|number| saved(number, results(Outcome::Won))), [2, 2, 3, 1].map(Some));
+        assert_eq!([saved(3, results(Outcome::Lost)), saved(7, Phase::Lobby)], [Some(1), None]);
+    }
 }

@@ -88,7 +88,7 @@ fn a_modified_client_skips_only_for_itself_and_cannot_prolong_a_scene() {
     let round = sim.inspect().round;
     let mut send = |sim: &mut Sim, message| {
         rogue.send_message(&message);
-        rogue.run(sim, 1.0);
+        rogue.run(sim, 60);
     };
     send(&mut sim, ClientMessage::SkipScene { round: round.wrapping_sub(1) });
     assert_eq!(story(&sim, ada).watching.len(), 2);

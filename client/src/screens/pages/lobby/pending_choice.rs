@@ -75,6 +75,7 @@ mod tests {
         bots: 0,
         bot_skill: BotSkill::Mixed,
         score_limit: None,
+        chapter: None,
     };
     const CRYPT: GameChoice = GameChoice { mode: ModeName::Crypt, ..FLIGHT };
 

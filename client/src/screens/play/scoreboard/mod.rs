@@ -19,6 +19,7 @@ use self::verdict::{play_result_sound, verdict};
 use super::CurrentRound;
 use super::ending::SoloEnding;
 use super::records::NewBest;
+use super::survival::{SurvivalRun, WaveRecord};
 use crate::controls::{Action, Controls, Device};
 use crate::round::{PlayerReport, RoundReport};
 use crate::screens::menu::{Menu, PageLayout};
@@ -106,25 +107,34 @@ fn show(
     bottom: Res<ScoreboardBottom>,
     report: Res<RoundReport>,
     new_best: Res<NewBest>,
+    survival: Res<SurvivalRun>,
     ending: Res<SoloEnding>,
     mut root: UiRoot<Scoreboard>,
 ) {
-    root.show(bottom.0.map(|_| build_scoreboard(&round, &report, new_best.0 || report.is_new_best, &ending)));
+    let is_new_best = new_best.0 || report.is_new_best;
+    root.show(bottom.0.map(|_| build_scoreboard(&round, &report, is_new_best, survival.0, &ending)));
 }
 
 fn build_scoreboard(
     round: &CurrentRound,
     report: &RoundReport,
     is_new_best: bool,
+    survival: Option<WaveRecord>,
     ending: &SoloEnding,
 ) -> Scoreboard {
     let room = &*round.room;
     let stage = room.round.and_then(|round| round.stage);
+    let survival = survival.filter(|_| room.is_over());
+    let is_last_of_story = room.story_stage().is_some_and(|stage| stage.is_last());
     let (heading, footer) = match room.phase {
-        Phase::Results { outcome, .. } if ending.is_reached() => (verdict(room, outcome), String::new()),
+        Phase::Results { outcome, .. }
+            if ending.is_reached() || (is_last_of_story && outcome != Outcome::Lost) =>
+        {
+            (verdict(room, outcome), String::new())
+        }
         Phase::Results { outcome, until, .. } => {
             let next = match (stage, outcome) {
-                (Some(_), Outcome::Lost) => "Another try",
+                (Some(_), Outcome::Lost) if survival.is_none() => "Another try",
                 (Some((stage, of)), _) if stage < of => "Next stage",
                 _ => "Next round",
             };
@@ -138,15 +148,22 @@ fn build_scoreboard(
     let awards_px = if awards.is_empty() { 0.0 } else { awards::ROW_PX };
     let own_line_px = if own_figures.is_some() && viewport.is_narrow() { OWN_LINE_PX } else { 0.0 };
     Scoreboard {
-        heading,
+        heading: survival.map_or(heading, survival_verdict),
         subtitle: round.subtitle(true),
         table: Table::new(room, report, round.labels.columns, viewport, awards_px + own_line_px),
         awards,
         own_figures,
         footer,
-        is_new_best,
+        is_new_best: is_new_best || survival.is_some_and(WaveRecord::is_new_best),
         viewport,
         is_over_menu: round.screens.visible().is_some(),
+    }
+}
+
+fn survival_verdict(record: WaveRecord) -> (String, Color) {
+    match record.earlier_best.filter(|_| !record.is_new_best()) {
+        Some(best) => (format!("Wave {}  •  Best {best}", record.wave), WHITE),
+        None => (format!("Wave {} reached", record.wave), GOLD),
     }
 }
 
