@@ -270,7 +270,7 @@ impl Playlist {
         self.passed += 1;
         match &mut self.story {
             Some(story) if self.passed.is_multiple_of(CampaignStage::COUNT) => {
-                *story = StoryProgress::default()
+                *story = StoryProgress::default();
             }
             Some(story) => story.is_scene_seen = false,
             None => {}

@@ -53,12 +53,13 @@ impl Room {
         let outcome = self.round.as_ref().and_then(|round| round.outcome());
         self.phase = match (self.phase, outcome) {
             (Phase::Lobby, _) if self.is_everyone_ready() => return self.start_play(),
-            (Phase::Waiting, _) if self.has_waited_enough() && self.is_seamless() => {
-                Phase::Playing { start: self.now }
-            }
             (Phase::Waiting, _) if self.has_waited_enough() && !self.is_scene_running() => {
                 self.close_scene();
-                Phase::Countdown { start: self.now + COUNTDOWN_TICKS }
+                if self.is_seamless() || self.is_story_crypt() {
+                    Phase::Playing { start: self.now }
+                } else {
+                    Phase::Countdown { start: self.now + COUNTDOWN_TICKS }
+                }
             }
             (Phase::Countdown { start }, _) if self.now >= start => Phase::Playing { start },
             (Phase::Playing { start }, Some(outcome)) => {

@@ -24,6 +24,12 @@ impl Room {
         Some(if is_assault { ASSAULT_RESULTS_TICKS } else { BRIEF_RESULTS_TICKS })
     }
 
+    /// Whether the round is a crypt of the built-in campaign. It follows its scene with no countdown, as nothing in
+    /// it moves until the players do.
+    pub(super) fn is_story_crypt(&self) -> bool {
+        self.config.playlist.story_stage().is_some_and(|stage| stage.part == Part::Crypt)
+    }
+
     pub(super) fn skip_scene(&mut self, id: PlayerId) {
         if self.scene().is_some() {
             self.roster.seats.entry(id).and_modify(|seat| seat.has_skipped_scene = true);

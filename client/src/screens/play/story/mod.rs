@@ -145,7 +145,7 @@ fn prompt(round: &CurrentRound, story: &Story, device: Device) -> String {
         return match device {
             Device::Keyboard => "Press any key to skip",
             Device::Touch => "Tap to skip",
-            _ => "Press any button to skip",
+            Device::Gamepad => "Press any button to skip",
         }
         .into();
     }
