@@ -314,7 +314,8 @@ fn everyone_is_told_each_clients_ping_and_a_bot_has_none() {
 
 #[test]
 fn bots_play_to_the_hosts_score_limit_and_the_summary_comes_no_later_than_the_result() {
-    let options = MatchOptions { bot_skill: Some(BotSkill::Veteran), score_limit: ScoreLimit::new(3) };
+    let options =
+        MatchOptions { bot_skill: Some(BotSkill::Veteran), score_limit: ScoreLimit::new(3), chapter: None };
     let room =
         RoomConfig::for_mode(ModeName::TeamDeathmatch, Some("foundry"), &Tunings::default().with(options));
     let mut sim = Sim::of(RoomConfig { has_lobby: true, ..room.unwrap() }, 1);
