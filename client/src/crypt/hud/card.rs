@@ -6,7 +6,7 @@ use sortie_crypt::{Crypt, CryptReplica};
 
 use super::{HudLayer, hud_root};
 use crate::audio::Sound;
-use crate::crypt::{CryptSystems, GAME};
+use crate::crypt::CryptSystems;
 use crate::easing::ramp;
 use crate::round::{Continuity, Room, Round, RoundReport};
 use crate::theme::{self, label};
