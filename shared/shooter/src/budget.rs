@@ -60,7 +60,7 @@ pub(crate) const GUARD_PATH_SHARING_RAYS: u32 = 128;
 pub(crate) const GUARD_DECISIONS: u32 = 4;
 
 /// The searches for cover, a flank, a retreat or a grenade's arc in a tick. Each takes at most two path searches
-/// and about 250 rays.
+/// and about 300 rays.
 pub(crate) const GUARD_PLACE_SEARCHES: u32 = 1;
 
 /// The searches for a path or for cover of all of a room's fill-in bots in a tick. Each bot needs one as a

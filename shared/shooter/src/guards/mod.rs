@@ -1,4 +1,12 @@
 //! The guards of a round: the order of their work in a tick, and the alerts that pass between them.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `senses`, `behaviour` | What one guard sees, and the plain rules that follow from that |
+//! | `reports`, `callouts` | What guards tell each other, and what players hear of it |
+//! | `tactics`, `ground` | Teamwork, and the places that it needs |
+//! | `specialists` | The shield-bearer, the sniper, the medic and the swarm |
+//! | `guard`, `movement`, `attacks`, `thrown` | The body |
 
 mod attacks;
 mod behaviour;

@@ -20,9 +20,9 @@ const FLANK_COSINE: f32 = 0.4;
 /// The angles from the front at which a guard looks for a place to attack from, the best first.
 const ANGLES_DEG: [f32; 3] = [95.0, 125.0, 70.0];
 /// That place is at this share of the distance at which the guard stops to attack.
-const RANGE_SHARE: f32 = 0.7;
+const RANGE_SHARE: f32 = 0.65;
 /// The way there swings out through a place that is at most this far from the player.
-const SWING_M: f32 = 12.0;
+const SWING_M: f32 = 8.0;
 /// A way is no flank if it is longer than the first distance, or comes within the second of the player.
 const MAX_WAY_M: f32 = 50.0;
 const MIN_BERTH_M: f32 = 2.5;
@@ -39,7 +39,7 @@ const PASSED_M: f32 = 1.5;
 pub(in crate::guards) struct Flank {
     player: PlayerId,
     /// Where the player was when the guard set out, and the way from there to the front.
-    target: Vec3,
+    pub(super) target: Vec3,
     front: Vec3,
     /// The place that the guard swings out through, until it has.
     via: Option<Vec3>,
@@ -92,11 +92,6 @@ impl Flank {
 
     pub(super) fn next_place(self) -> Vec3 {
         self.via.unwrap_or(self.to)
-    }
-
-    /// The guard watches the player's place as it closes in.
-    pub(super) fn watched_place(self) -> Option<Vec3> {
-        self.via.is_none().then_some(self.target)
     }
 
     /// Moves on from the swing, and returns whether the guard is still on its way.

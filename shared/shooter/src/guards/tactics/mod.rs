@@ -83,7 +83,7 @@ impl Guard {
             None if self.kind == GuardKind::ShieldBearer => self.behaviour.enemy().map(|enemy| enemy.place),
             None | Some(Tactic::Aim(_)) => None,
             Some(Tactic::Cover(cover)) => in_sight.or(Some(cover.threat)),
-            Some(Tactic::Flank(flank)) => in_sight.or(flank.watched_place()),
+            Some(Tactic::Flank(flank)) => in_sight.or(Some(flank.target)),
             Some(Tactic::CoveringFire { place, .. }) => in_sight.or(Some(place)),
             Some(Tactic::Throw(throw)) => Some(throw.target),
             Some(Tactic::Retreat(retreat)) => in_sight.or(retreat.watched_place()),

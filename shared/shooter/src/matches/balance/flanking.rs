@@ -63,7 +63,7 @@ fn total(rows: &[[usize; 2]]) -> [usize; 2] {
 
 #[test]
 fn a_squad_wins_more_often_when_it_flanks() {
-    let [plain, flanking] = total(&MAPS.map(|map| wins(map, 30)));
+    let [plain, flanking] = total(&MAPS.map(|map| wins(map, 40)));
     assert!(flanking > plain, "{flanking} wins with flanking, and {plain} without");
 }
 
