@@ -1,7 +1,11 @@
 //! Each of a bot's tricks, shown in a small scene.
 
+mod against_guards;
+mod allies;
 mod fighting;
 mod moving;
+mod objectives;
+mod skirmish;
 mod teamwork;
 
 use std::sync::Arc;
