@@ -18,7 +18,7 @@ use sortie_map::Spawn;
 use crate::budget::BOSS_LANES;
 use crate::guards::{Guard, Hold};
 use crate::world::World;
-use crate::{BossAttack, BossState, Effect, GuardKind, Stance, Tell};
+use crate::{BossAttack, BossState, Effect, GuardKind, Look, Stance, Tell};
 
 /// A boss that finds no attack to make tries again after this long.
 const RETRY_TICKS: u32 = 10;
@@ -85,6 +85,10 @@ impl Boss {
         self.action = match std::mem::replace(&mut self.action, Action::Dead) {
             Action::Stalking { until } => self.stalk(until, world),
             Action::Warning { tell, lane } if now >= tell.lands_at => self.land(tell, lane, world, effects),
+            Action::Warning { tell, lane: None } => {
+                self.face_nearest(world);
+                Action::Warning { tell, lane: None }
+            }
             Action::Charging { tell, lane, struck } => self.charge(tell, lane, struck, world, effects),
             Action::StandingOpen { until } if now >= until => {
                 self.body_mut(world).set_hold(None);
@@ -191,6 +195,16 @@ impl Boss {
                 Some((kind, lane.attack, Some(lane)))
             }
         })
+    }
+
+    /// Keeps the armour toward the nearest player, so that only a second one gets at the core during a tell.
+    fn face_nearest(&self, world: &mut World) {
+        let body = self.body_mut(world);
+        let feet = body.feet;
+        if let Some(place) = self.senses.places().min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
+        {
+            body.set_hold(Some(Hold { feet, yaw: Look::along(place - feet).yaw, stance: Stance::empty() }));
+        }
     }
 
     /// Ends a tell. A slam or a barrage strikes at once, and a charge sets off.

@@ -231,8 +231,13 @@ fn armour_turns_fire_from_the_front_until_an_attack_opens_it_and_never_covers_th
     fight.until(5, |fight| !fight.is_open());
     assert_eq!(fight.burst(), (2, 0, 10));
 
+    // It turns to a lone player who has got behind it, but not from one who is nearer.
     let (mut fight, _) = at_first_tell(1);
-    fight.round.teleport(fight.player, feet + at(2.0, -8.0));
+    fight.round.teleport(fight.player, feet + at(2.0, -6.5));
+    assert!(fight.burst().1 <= 3);
+    let (mut fight, _) = at_first_tell(1);
+    fight.round.player_at(feet + at(0.0, 3.0));
+    fight.round.teleport(fight.player, feet + at(2.0, -6.5));
     assert_eq!(fight.burst(), (21, 10, 0));
     assert!(!fight.is_open());
 }

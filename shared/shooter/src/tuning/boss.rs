@@ -40,7 +40,7 @@ impl Default for BossTuning {
             open_factor: 1.0,
             core_factor: 1.5,
             warning_ticks: 60,
-            open_ticks: 170,
+            open_ticks: 150,
             stunned_ticks: 300,
             pause_ticks: 220,
             haste_factor: 0.8,

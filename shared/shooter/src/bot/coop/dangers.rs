@@ -92,7 +92,8 @@ impl Dangers {
         self.sidestep = beams.next().map(|(beam, miss)| {
             // The beam follows its target, so the bot keeps to one side for as long as there is room.
             let aside = beam.cross(Vec3::Y).normalize_or(Vec3::X);
-            let aside = aside * self.sidestep.unwrap_or(miss).dot(aside).signum();
+            let aside =
+                aside * self.sidestep.unwrap_or(miss + seen.own.avatar.velocity.get()).dot(aside).signum();
             if has_room(map, feet, aside * 1.5) { aside } else { -aside }
         });
         self.beam_alarm.update(self.sidestep.is_some(), skill, seen.tick, rng);
@@ -122,7 +123,7 @@ impl Dangers {
         let sidestep = self.sidestep.filter(|_| self.beam_alarm.is_heeded(seen.tick) && !is_reviving);
         // A bot that is crossing the beam already goes on its way.
         let wish = sidestep
-            .filter(|aside| aside.dot(wish).abs() < 0.8 && has_room(&seen.replica.map, feet, *aside))
+            .filter(|aside| aside.dot(wish) < 0.8 && has_room(&seen.replica.map, feet, *aside))
             .unwrap_or(wish);
         let is_barred = self.threatens(feet + wish * STEP_M, seen.tick) && !self.threatens(feet, seen.tick);
         if is_barred { Vec3::ZERO } else { wish }

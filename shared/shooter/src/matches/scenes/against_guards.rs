@@ -151,21 +151,16 @@ fn boss_fight(bots: u8, health_factor: f32, seed: u64) -> (u32, f32) {
     let seconds = skirmish.until(200, |it| it.boss.as_ref().unwrap().is_dead(&it.round.game.world));
     let turned = skirmish.count(|it| matches!(it, Effect::Blocked { .. }));
     let weak_hits = skirmish.count(|it| matches!(it, Effect::Hit { head: true, .. }));
-    let blows = skirmish.count(|it| matches!(it, Effect::Hit { cause: Cause::Boss, .. }));
-    println!(
-        "{bots} {seconds}s turned {turned} weak {weak_hits} blows {blows} damage {} shots {}",
-        skirmish.damage,
-        skirmish.shots_by_bots()
-    );
     (seconds, turned as f32 / (turned + weak_hits) as f32)
 }
 
 #[test]
 fn a_lone_bot_kills_the_boss_by_its_weak_points_and_a_party_gains_by_surrounding_it() {
-    for seed in 0..3 {
-        let (alone_s, turned_share) = boss_fight(1, 1.0, seed);
-        let (together_s, _) = boss_fight(4, 4.0, seed);
-        println!("{alone_s} {together_s} {turned_share}");
-    }
-    panic!();
+    let (alone_s, turned_share) = boss_fight(1, 1.0, 1);
+    assert!((40..100).contains(&alone_s) && turned_share < 0.25, "{alone_s} s, {turned_share} turned");
+    let (together_s, _) = boss_fight(4, 4.0, 1);
+    assert!(
+        together_s * 10 < alone_s * 8,
+        "four times the health took four bots {together_s} s, against {alone_s} s"
+    );
 }
