@@ -20,7 +20,8 @@ impl Bindings {
         {
             return format!("Hold {}", button.label(layout));
         }
-        match self.first_source(action, device, scheme) {
+        let borrowed = || self.borrowed_pick_button(action, scheme).filter(|_| device == Device::Gamepad);
+        match self.first_source(action, device, scheme).or_else(borrowed) {
             Some(source) => source.label(layout),
             None if device == Device::Touch => action.label().into(),
             None => "none".into(),

@@ -9,7 +9,7 @@ mod menu;
 mod motion;
 mod pointer;
 mod rebinding;
-mod swap_or_ping;
+mod shared_buttons;
 #[cfg(test)]
 mod tests;
 mod touch;
@@ -23,7 +23,7 @@ pub(crate) use layout::KeyboardLayout;
 pub(crate) use menu::MenuKey;
 pub(crate) use pointer::{GrabsPointer, PointerState};
 pub(crate) use rebinding::Rebinding;
-use swap_or_ping::SwapOrPing;
+use shared_buttons::SharedButtons;
 use touch::TouchScreen;
 pub(crate) use touch::{AimsWhileHeld, MAX_FINGERS, Thumbstick, TouchArea};
 
@@ -42,7 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<DeviceState>();
     app.init_resource::<HeldInMenu>();
     app.init_resource::<Rebinding>();
-    app.init_resource::<SwapOrPing>();
+    app.init_resource::<SharedButtons>();
     app.init_resource::<TouchScreen>();
     let is_menu_open = any_with_component::<TakesInput>;
     app.add_systems(
@@ -155,26 +155,20 @@ impl Controls {
         &mut self,
         state: &DeviceState,
         settings: &Settings,
-        swap_or_ping: &mut SwapOrPing,
+        shared_buttons: &mut SharedButtons,
         seconds: f32,
     ) {
         let Settings { bindings, scheme, .. } = settings;
-        let shared_button = bindings.swap_or_ping_button(*scheme);
+        let swap_or_ping = bindings.swap_or_ping_button(*scheme);
         let actions = |&source: &InputSource| {
-            let must_wait = move |action| action == Action::SwapShoulder && shared_button == Some(source);
+            let must_wait = move |action| action == Action::SwapShoulder && swap_or_ping == Some(source);
             Action::ALL
                 .into_iter()
                 .filter(move |&it| bindings.triggers(it, source, *scheme) && !must_wait(it))
         };
         self.held.extend(state.held.iter().flat_map(actions));
         self.presses.extend(state.pressed.iter().flat_map(actions));
-        if let Some(button) = &shared_button {
-            self.presses.extend(swap_or_ping.advance(
-                state.pressed.contains(button),
-                state.held.contains(button),
-                seconds,
-            ));
-        }
+        self.presses.extend(shared_buttons.advance(state, settings, seconds));
         let runs =
             |direction| f32::from(state.held.iter().any(|&it| bindings.triggers(direction, it, *scheme)));
         let keys = vec2(runs(Action::Right) - runs(Action::Left), runs(Action::Forward) - runs(Action::Back));
@@ -207,10 +201,10 @@ fn send_to_menu(
     time: Res<Time<Real>>,
     mut repeat: Local<menu::KeyRepeat>,
     mut held_in_menu: ResMut<HeldInMenu>,
-    mut swap_or_ping: ResMut<SwapOrPing>,
+    mut shared_buttons: ResMut<SharedButtons>,
     mut controls: ResMut<Controls>,
 ) {
-    *swap_or_ping = default();
+    *shared_buttons = default();
     controls.is_in_menu = true;
     controls.menu = repeat.keys(&state, time.delta_secs());
     controls.is_menu_key_held_long = repeat.is_held_long();
@@ -225,7 +219,7 @@ fn send_to_game(
     pointer: Res<PointerState>,
     mut state: ResMut<DeviceState>,
     mut held_in_menu: ResMut<HeldInMenu>,
-    mut swap_or_ping: ResMut<SwapOrPing>,
+    mut shared_buttons: ResMut<SharedButtons>,
     mut controls: ResMut<Controls>,
 ) {
     held_in_menu.0.retain(|it| state.held.contains(it) && !state.pressed.contains(it));
@@ -239,7 +233,7 @@ fn send_to_game(
     if *pointer == PointerState::AwaitingClick {
         state.ignore_mouse();
     }
-    controls.translate(&state, &settings, &mut swap_or_ping, time.delta_secs());
+    controls.translate(&state, &settings, &mut shared_buttons, time.delta_secs());
 }
 
 fn update_prompts(settings: Res<Settings>, layout: Res<KeyboardLayout>, mut controls: ResMut<Controls>) {

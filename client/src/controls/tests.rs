@@ -339,3 +339,21 @@ fn a_menu_or_a_loss_of_the_focus_lets_go_of_a_grenade() {
     assert!(!harness.frame().was_pressed(Action::Grenade), "closing the menu lights no second fuse");
     assert!(!harness.focus(false).frame().is_held(Action::Grenade));
 }
+
+#[test]
+fn a_tap_of_the_d_pad_picks_an_upgrade_and_a_hold_only_runs() {
+    let picks_after = |frames_down| {
+        let mut harness = InputHarness::new();
+        let mut presses = Vec::new();
+        harness.button(GamepadButton::DPadRight, 1.0);
+        for _ in 0..frames_down {
+            let controls = harness.frame();
+            assert_eq!((controls.run(), controls.prompt(Action::Pick3).as_str()), (Vec2::X, "Pad Right"));
+            presses.extend_from_slice(controls.presses());
+        }
+        presses.extend_from_slice(harness.button(GamepadButton::DPadRight, 0.0).frame().presses());
+        presses
+    };
+    assert_eq!(picks_after(1), [Action::Right, Action::Pick3]);
+    assert_eq!(picks_after(5), [Action::Right]);
+}

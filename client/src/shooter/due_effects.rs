@@ -42,9 +42,9 @@ pub(super) struct PickupCollected {
     pub(super) place: Vec3,
 }
 
-/// The wave of that number has begun.
+/// A wave has begun.
 #[derive(Message, Clone, Copy)]
-pub(super) struct WaveBegan(pub(super) u8);
+pub(super) struct WaveBegan;
 
 /// A tracer has reached a wall or a body.
 #[derive(Message, Clone, Copy)]
@@ -91,6 +91,9 @@ pub(super) fn release_effects(
         {
             collected.write(PickupCollected { supply, place: to_bevy(place) });
         }
+        if let Effect::Collected(_, supply) = due.effect {
+            collected.write(PickupCollected { supply, place: to_bevy(round.own().avatar.position.get()) });
+        }
         effects.write(due);
     }
 }
@@ -116,7 +119,7 @@ fn detect_new_wave(
 ) {
     let wave = round.own().status.wave;
     if wave > last.0 {
-        waves.write(WaveBegan(wave));
+        waves.write(WaveBegan);
     }
     last.0 = wave;
 }

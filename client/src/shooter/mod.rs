@@ -1,8 +1,8 @@
 //! The shooter's input, rendering, sound and HUD.
 //!
 //! `actors` and `props` turn each frame's view into entities, and `due_effects` holds effects back until the
-//! moment to show them. The scene, characters, visual effects, sound and HUD read only those three, the camera
-//! and the round, so none of them depends on another.
+//! moment to show them. `guard_kinds` and `mission_news` follow a co-operative round. The scene, characters, visual
+//! effects, sound and HUD read only those, the camera and the round, so none of them depends on another.
 
 mod actors;
 mod billboards;
@@ -11,9 +11,13 @@ mod characters;
 mod due_effects;
 mod effects;
 mod flags;
+mod floor_marks;
 mod fuse;
+mod guard_kinds;
 mod hud;
 mod input;
+mod mission_news;
+mod objectives;
 mod overview;
 mod own_projectiles;
 mod props;
@@ -26,12 +30,14 @@ mod view_angles;
 mod warm_up;
 
 use bevy::prelude::*;
-use sortie_core::{TICK_HZ, Tick, clean_text};
-use sortie_shooter::{Own, Rules, Shooter};
+use sortie_core::{PlayerId, TICK_HZ, Tick, clean_text};
+use sortie_shooter::{Objective, Own, Relic, Rules, Shooter};
 
 use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels, to_rules};
 
 const GAME: ActiveGame = ActiveGame::of::<Shooter>();
+/// The scoreboard's headings when players fight the guards.
+const PARTY_COLUMNS: [&str; 3] = ["Points", "Kills", "Downs"];
 /// The scoreboard's headings when players fight each other.
 const VERSUS_COLUMNS: [&str; 3] = ["Points", "Kills", "Deaths"];
 
@@ -62,12 +68,14 @@ pub(crate) fn plugin(app: &mut App) {
         view_angles::plugin,
         actors::plugin,
         due_effects::plugin,
+        guard_kinds::plugin,
+        mission_news::plugin,
         props::plugin,
         camera::plugin,
         input::plugin,
     ));
     app.add_plugins((billboards::plugin, scene::plugin, flags::plugin, characters::plugin, effects::plugin));
-    app.add_plugins((sound::plugin, hud::plugin, overview::plugin, warm_up::plugin));
+    app.add_plugins((sound::plugin, hud::plugin, objectives::plugin, overview::plugin, warm_up::plugin));
 }
 
 /// The order of a frame. Mouse movement reaches the camera, and the camera reaches the input, within one
@@ -98,6 +106,21 @@ impl ShooterRound {
         self.replica.setup.rules
     }
 
+    /// What the party must do now. There is nothing between two waves, or in a contest between players.
+    fn objective(&self) -> Option<&Objective> {
+        self.replica.setup.mission.objective.as_ref()
+    }
+
+    /// The relics that the party has brought from earlier chapters of a campaign.
+    fn relics(&self) -> &[Relic] {
+        self.replica.setup.chapter.as_ref().map_or(&[], |chapter| &chapter.relics)
+    }
+
+    /// Whether that player has just called for help.
+    fn is_calling(&self, player: PlayerId) -> bool {
+        self.replica.marks(Tick(self.view.tick as u32)).any(|mark| mark.by == player && mark.is_call)
+    }
+
     /// How long a grenade's fuse burns.
     fn fuse_s(&self) -> f32 {
         self.replica.fuse_ticks() as f32 / TICK_HZ as f32
@@ -122,9 +145,8 @@ fn set_round_labels(round: Res<ShooterRound>, mut commands: Commands) {
         count => format!("{count} {noun}s"),
     };
     let (title, goal, columns) = match round.rules() {
-        Rules::Assault => {
-            ("Assault", format!("Clear {} waves of guards", replica.waves()), ["Points", "Kills", "Downs"])
-        }
+        Rules::Assault => ("Assault", assault_goal(replica.waves()), PARTY_COLUMNS),
+        Rules::Survival => ("Survival", "The waves never end. Last as long as you can".into(), PARTY_COLUMNS),
         Rules::Deathmatch => ("Deathmatch", format!("Be the first to {}", limit("kill")), VERSUS_COLUMNS),
         Rules::TeamDeathmatch => {
             ("Team deathmatch", format!("Be the first team to {}", limit("kill")), VERSUS_COLUMNS)
@@ -136,5 +158,18 @@ fn set_round_labels(round: Res<ShooterRound>, mut commands: Commands) {
     let map = &replica.setup.map;
     let place =
         if map.is_builtin() { format!("The {}", map.name) } else { clean_text(&map.name, MAX_NAME_CHARS) };
-    commands.insert_resource(RoundLabels { title: title.into(), place, goal, columns });
+    let title = match &replica.setup.chapter {
+        Some(chapter) => format!("Chapter {}: {title}", chapter.number),
+        None => title.into(),
+    };
+    commands.insert_resource(RoundLabels { title, place, goal, columns });
+}
+
+/// Each wave of an assault has one objective, and the last is the boss.
+fn assault_goal(waves: u8) -> String {
+    match waves.saturating_sub(1) {
+        0 => "Destroy the Warden".into(),
+        1 => "Finish the objective, then destroy the Warden".into(),
+        objectives => format!("Finish {objectives} objectives, then destroy the Warden"),
+    }
 }

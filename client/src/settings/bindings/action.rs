@@ -26,8 +26,12 @@ pub(crate) enum Action {
     /// Held to zoom or, in the classic scheme, to look around.
     FreeLook,
     SwapShoulder,
-    /// Marks a place or an enemy for the player's own side.
+    /// Marks a place or an enemy for the player's own side. A downed player calls for help with it.
     Ping,
+    /// Each of these takes one of the three upgrades on offer.
+    Pick1,
+    Pick2,
+    Pick3,
     Climb,
     TurnLeft,
     TurnRight,
@@ -50,13 +54,17 @@ const CRYPT: GameMask = 4;
 
 impl Action {
     #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 31] = [
+    pub(crate) const ALL: [Self; 34] = [
         Self::Forward, Self::Back, Self::Left, Self::Right, Self::Fire, Self::FreeLook, Self::Jump,
         Self::Sprint, Self::Crouch, Self::Reload, Self::Melee, Self::Grenade,
         Self::Weapon1, Self::Weapon2, Self::Weapon3, Self::Weapon4, Self::NextWeapon, Self::SwapShoulder,
-        Self::Ping, Self::Scores, Self::Chat, Self::TeamChat, Self::Pause, Self::Debug,
+        Self::Ping, Self::Pick1, Self::Pick2, Self::Pick3,
+        Self::Scores, Self::Chat, Self::TeamChat, Self::Pause, Self::Debug,
         Self::Climb, Self::TurnLeft, Self::TurnRight, Self::Undo, Self::Restart, Self::Hint, Self::NextHero,
     ];
+
+    /// The actions that pick the upgrades on offer, in the order of their cards.
+    pub(crate) const PICKS: [Self; 3] = [Self::Pick1, Self::Pick2, Self::Pick3];
 
     /// The name that the settings screen shows.
     pub(crate) fn label(self) -> &'static str {
@@ -77,6 +85,7 @@ impl Action {
     pub(super) fn is_newer_than_release_1(self) -> bool {
         use Action::{Crouch, Grenade, Melee, Ping, Sprint, SwapShoulder, TeamChat, Weapon4};
         matches!(self, Sprint | Crouch | Melee | Grenade | Weapon4 | SwapShoulder | Ping | TeamChat)
+            || Self::PICKS.contains(&self)
     }
 
     pub(super) fn is_direction(self) -> bool {
@@ -104,6 +113,9 @@ impl Action {
             Self::FreeLook => ("Zoom or look around", SHOOTER),
             Self::SwapShoulder => ("Swap shoulder", SHOOTER),
             Self::Ping => ("Ping", SHOOTER),
+            Self::Pick1 => ("First upgrade", SHOOTER),
+            Self::Pick2 => ("Second upgrade", SHOOTER),
+            Self::Pick3 => ("Third upgrade", SHOOTER),
             Self::Climb => ("Climb", FLIGHT),
             Self::TurnLeft => ("Turn left", CRYPT),
             Self::TurnRight => ("Turn right", CRYPT),

@@ -36,6 +36,9 @@ pub(super) fn default_sources(action: Action, scheme: Scheme) -> &'static [Input
         (Action::Weapon2, _) => &[Key(K::Digit2)],
         (Action::Weapon3, _) => &[Key(K::Digit3)],
         (Action::Weapon4, _) => &[Key(K::Digit4)],
+        (Action::Pick1, _) => &[Key(K::Digit5), Key(K::KeyB)],
+        (Action::Pick2, _) => &[Key(K::Digit6), Key(K::KeyN)],
+        (Action::Pick3, _) => &[Key(K::Digit7), Key(K::KeyM)],
         (Action::NextWeapon, _) => &[Key(K::KeyQ), InputSource::Wheel, Pad(P::North)],
         (Action::FreeLook, Scheme::Modern) => &[Mouse(MouseButton::Right), Pad(P::LeftTrigger2)],
         (Action::FreeLook, Scheme::Classic) => {

@@ -112,6 +112,20 @@ impl Bindings {
         button(Action::SwapShoulder).filter(|_| button(Action::Ping).is_none())
     }
 
+    /// The button of the D-pad whose tap makes that pick. The D-pad also runs, so a pick borrows it only until the
+    /// player gives the pick a button of its own, or gives that button to anything but running.
+    pub(crate) fn borrowed_pick_button(&self, pick: Action, scheme: Scheme) -> Option<InputSource> {
+        let button = InputSource::Pad(match pick {
+            Action::Pick1 => GamepadButton::DPadLeft,
+            Action::Pick2 => GamepadButton::DPadUp,
+            Action::Pick3 => GamepadButton::DPadRight,
+            _ => return None,
+        });
+        let is_taken =
+            pick.rivals().any(|other| !other.is_direction() && self.triggers(other, button, scheme));
+        (!is_taken && self.first_source(pick, Device::Gamepad, scheme).is_none()).then_some(button)
+    }
+
     /// Makes `source` the action's only binding on that device. If another action of the same game used
     /// `source`, it gets this action's old key instead, so that no key is doubled and no action left unbound.
     /// Returns each displaced action, with its new key if one was free.

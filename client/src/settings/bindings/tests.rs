@@ -160,3 +160,33 @@ fn a_chosen_key_outlasts_a_change_of_scheme_and_an_action_that_it_leaves_bare_is
         BindingConflict { source, owner: Action::Reload, action: Action::Sprint, is_shared: false };
     assert_eq!(bindings.first_conflict(Scheme::Modern), Some(conflict));
 }
+
+#[test]
+fn a_file_of_release_1_keeps_the_keys_and_buttons_that_now_pick_upgrades() {
+    let scheme = Scheme::Modern;
+    let text = "reload = [{ key = 'Digit5' }, { pad = 'DPadUp' }]\njump = [{ key = 'KeyN' }]";
+    let bindings: Bindings = toml::from_str(text).unwrap();
+    let key = |action| bindings.first_source(action, Device::Keyboard, scheme);
+    assert_eq!(
+        [Action::Reload, Action::Jump, Action::Pick1, Action::Pick2, Action::Pick3].map(key),
+        [KeyCode::Digit5, KeyCode::KeyN, KeyCode::KeyB, KeyCode::Digit6, KeyCode::Digit7]
+            .map(|key| Some(InputSource::Key(key)))
+    );
+    assert!(bindings.triggers(Action::Reload, InputSource::Pad(GamepadButton::DPadUp), scheme));
+    assert_eq!(
+        Action::PICKS.map(|it| bindings.borrowed_pick_button(it, scheme).is_some()),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn a_pick_borrows_the_d_pad_until_it_has_a_button_of_its_own() {
+    let scheme = Scheme::Modern;
+    let mut bindings = Bindings::default();
+    bindings.rebind(Action::Pick1, InputSource::Pad(GamepadButton::Mode), scheme);
+    assert_eq!(
+        Action::PICKS.map(|pick| bindings.borrowed_pick_button(pick, scheme)),
+        [None, Some(GamepadButton::DPadUp), Some(GamepadButton::DPadRight)]
+            .map(|it| it.map(InputSource::Pad))
+    );
+}

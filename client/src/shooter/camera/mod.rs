@@ -21,7 +21,7 @@ use crate::round::reset;
 use crate::settings::Settings;
 use crate::ui::UiViewport;
 
-/// A downed player sees their own fall for this long, and then spectates a team-mate.
+/// A dead player sees their own fall for this long, and then spectates a team-mate.
 const SPECTATE_AFTER_S: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -32,8 +32,8 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// Points the camera at the player. While they are down, it follows a team-mate, and Fire switches to the
-/// next.
+/// Points the camera at the player. While they are dead, it follows a team-mate, and Fire switches to the
+/// next. It stays with a player who is down in a co-operative round, as they can still crawl.
 fn choose_subject(
     round: Res<ShooterRound>,
     controls: Res<Controls>,
@@ -41,7 +41,7 @@ fn choose_subject(
     mut camera: ResMut<FollowCamera>,
 ) {
     let Some((my_entity, me)) = actors.iter().find(|(_, actor)| actor.side == Side::Me) else { return };
-    let is_spectating = me.dead_for_s > SPECTATE_AFTER_S && round.own().status.revive_percent == 0;
+    let is_spectating = me.dead_for_s > SPECTATE_AFTER_S && !round.rules().is_cooperative();
     let can_be_watched = |actor: &Actor| is_spectating && actor.side == Side::Friend && actor.is_alive();
     let mut mates: Vec<_> = actors.iter().filter(|(_, actor)| can_be_watched(actor)).collect();
     mates.sort_by_key(|&(entity, _)| entity);

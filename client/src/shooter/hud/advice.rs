@@ -1,13 +1,17 @@
-//! Advice for the player at the bottom of the screen: how they died, when they return and what they lack.
+//! Advice for the player at the bottom of the screen: how they died, when they return, whom to
+//! revive and what they lack.
 
 use bevy::prelude::*;
 use sortie_core::Tick;
-use sortie_shooter::{Cause, Effect, Fighter, Gun};
+use sortie_shooter::{Cause, Effect, Fighter};
 
 use super::bindings::{BoundWidth, HudState, ShownIf, bound_text, gauge};
+use super::coop::party::Condition;
+use super::coop::tips::TipLine;
+use super::slot::Slot;
 use super::touch_controls::{THUMB_REACH_PX, thumb_lift_px};
 use super::{HudLayer, cause_name, hud_root, name_of, stack};
-use crate::controls::Action;
+use crate::controls::{Action, Device};
 use crate::round::Room;
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::{GAME, ShooterSystems};
@@ -41,29 +45,33 @@ fn spawn(mut commands: Commands) {
     let centred = TextLayout::justify(Justify::Center);
     let revive = gauge(180.0, 8.0, TEAL, BoundWidth(|hud| f32::from(hud.status().revive_percent) / 100.0));
     let advice = (
-        theme::panel(stack(AlignItems::Center)),
-        Responsive::node(place_advice),
+        theme::panel(Node { max_width: percent(100), ..stack(AlignItems::Center) }),
         ShownIf(|hud| advice(hud).is_some()),
         children![
             (CauseOfDeath::default(), theme::label("", BODY, GOLD), body_size(), centred),
             (bound_text(BODY, WHITE, |hud| advice(hud).unwrap_or_default()), body_size(), centred),
             (
-                bound_text(SMALL, SILVER, |hud| spectating(hud).unwrap_or_default()),
+                bound_text(SMALL, SILVER, |hud| detail(hud).unwrap_or_default()),
                 Responsive::font(SMALL, SMALL - 2.0),
                 centred,
-                ShownIf(|hud| spectating(hud).is_some())
+                ShownIf(|hud| detail(hud).is_some())
             ),
             (revive, ShownIf(|hud| hud.status().revive_percent > 0)),
         ],
     );
-    commands.spawn((hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::End), children![advice]));
+    let tip = (TipLine, Slot::default(), Node { max_width: percent(100), ..default() });
+    commands.spawn((
+        hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::End),
+        children![(stack(AlignItems::Center), Responsive::node(place_advice), children![tip, advice])],
+    ));
 }
 
 /// Puts the advice above the vitals. On a touch screen it goes between the thumbs, or above them if that is too narrow.
 fn place_advice(viewport: UiViewport, node: &mut Node) {
     let (bottom_px, max_width) = match (viewport.is_touch, viewport.is_narrow()) {
         (true, true) => (thumb_lift_px(viewport) + THUMB_REACH_PX, percent(100)),
-        (true, false) => (46.0, px(viewport.size.x - 2.0 * THUMB_REACH_PX)),
+        (true, false) => (58.0, px(viewport.size.x - 2.0 * THUMB_REACH_PX)),
+        (false, _) if viewport.is_short() => (58.0, percent(100)),
         (false, _) => (76.0, percent(100)),
     };
     node.margin.bottom = px(bottom_px);
@@ -73,19 +81,47 @@ fn place_advice(viewport: UiViewport, node: &mut Node) {
 fn advice(hud: &HudState) -> Option<String> {
     let status = hud.status();
     let arsenal = hud.arsenal();
+    let waiting_mate = hud.party.downed().find(|mate| mate.condition != Condition::BeingRevived);
     Some(match hud.is_alive() {
         _ if !hud.room.is_playing() => return None,
         false if status.revive_percent > 0 => "A team-mate is helping you up".into(),
+        false if hud.is_down() && hud.party.has_helper() => "Crawl to a team-mate, who can revive you".into(),
+        false if hud.is_down() => "You are down".into(),
         false if status.respawn_at != Tick(0) => {
             format!("Back in {}", hud.whole_seconds(status.respawn_at).max(1))
         }
-        false => "Down until helped up, or the wave ends".into(),
+        false => return None,
         true if status.revive_percent > 0 => "Reviving: stay close".into(),
+        true if waiting_mate.is_some() => {
+            format!("{} is down: stand by them to revive", hud.room.name_of(waiting_mate?.player))
+        }
         true if hud.whole_seconds(status.protected_until) > 0 => "Protected".into(),
         true if arsenal.rounds(arsenal.held()) == Some((0, 0)) => {
             "Out of ammunition: find a gold ring".into()
         }
         true => return None,
+    })
+}
+
+/// The smaller line under the advice.
+fn detail(hud: &HudState) -> Option<String> {
+    if hud.is_down() { ways_back_up(hud) } else { spectating(hud) }
+}
+
+/// How a downed player calls for help, and when they return without any.
+fn ways_back_up(hud: &HudState) -> Option<String> {
+    let status = hud.status();
+    if status.revive_percent > 0 || !hud.party.has_helper() {
+        return None;
+    }
+    let call = match hud.controls.device {
+        _ if hud.round.is_calling(hud.round.replica.me) => "You have called for help".into(),
+        Device::Touch => "Tap the pin to call for help".into(),
+        _ => format!("{} to call for help", hud.controls.prompt(Action::Ping)),
+    };
+    Some(match status.respawn_at {
+        Tick(0) => call,
+        tick => format!("{call}  ·  Back in {}", hud.whole_seconds(tick).max(1)),
     })
 }
 
@@ -106,7 +142,7 @@ fn show_cause_of_death(
     let (mut cause, mut text, mut node) = label.into_inner();
     let news = effects.read().filter_map(|due| cause_of_death(due.effect, &hud.room)).last();
     cause.update(hud.round.own().avatar.life, news.filter(|_| !hud.is_alive()));
-    let words = cause.words.as_deref().filter(|_| !hud.is_alive() && hud.status().respawn_at != Tick(0));
+    let words = cause.words.as_deref().filter(|_| !hud.is_alive());
     set_text(&mut text, words.unwrap_or_default());
     set_shown(&mut node, words.is_some());
 }
@@ -114,7 +150,7 @@ fn show_cause_of_death(
 fn cause_of_death(effect: Effect, room: &Room) -> Option<String> {
     let Effect::Kill { by, victim, cause } = effect else { return None };
     (victim == Fighter::Player(room.me)).then(|| match cause {
-        Cause::Gun(Gun::Guard(_)) => "Killed by a guard".into(),
+        _ if matches!(by, Fighter::Guard(_)) => format!("Downed  ·  {}", cause_name(cause)),
         Cause::Fall if by == victim => "You fell".into(),
         Cause::Fall => format!("Knocked off by {}", name_of(by, room)),
         Cause::Conceded => format!("You changed teams, so {} gets the kill", name_of(by, room)),
@@ -126,7 +162,7 @@ fn cause_of_death(effect: Effect, room: &Room) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use sortie_core::PlayerId;
-    use sortie_shooter::Weapon;
+    use sortie_shooter::{Gun, Weapon};
 
     use super::*;
 

@@ -4,12 +4,15 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sortie_core::{Team, Tick};
-use sortie_shooter::{Arsenal, Status};
+use sortie_shooter::{Arsenal, Fighter, Status};
 
+use super::coop::party::Party;
+use super::{guard_name, name_of};
 use crate::controls::Controls;
 use crate::round::Room;
 use crate::settings::Settings;
 use crate::shooter::camera::FollowCamera;
+use crate::shooter::guard_kinds::GuardKinds;
 use crate::shooter::{ShooterRound, ShooterSystems};
 use crate::theme::{self, PANEL};
 use crate::ui::{UiViewport, set_shown, set_text};
@@ -27,6 +30,8 @@ pub(super) struct HudState<'w> {
     pub(super) round: Res<'w, ShooterRound>,
     pub(super) room: Res<'w, Room>,
     pub(super) camera: Res<'w, FollowCamera>,
+    pub(super) guard_kinds: Res<'w, GuardKinds>,
+    pub(super) party: Res<'w, Party>,
     pub(super) controls: Res<'w, Controls>,
     pub(super) settings: Res<'w, Settings>,
     pub(super) viewport: Res<'w, UiViewport>,
@@ -58,6 +63,16 @@ impl HudState<'_> {
 
     pub(super) fn is_alive(&self) -> bool {
         self.round.own().avatar.is_alive()
+    }
+
+    /// Whether the player is down in a co-operative round, and so can crawl, call and be revived.
+    pub(super) fn is_down(&self) -> bool {
+        !self.is_alive() && self.round.rules().is_cooperative()
+    }
+
+    /// A player's name, or a guard's kind.
+    pub(super) fn name_of(&self, who: Fighter) -> &str {
+        self.guard_kinds.of(who).map_or_else(|| name_of(who, &self.room), |kind| guard_name(kind))
     }
 
     /// The player's health, from 0 to 1.

@@ -14,26 +14,37 @@ use crate::settings::{Scheme, Settings};
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::input::AimPoint;
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
-use crate::theme::{GOLD, INK, ORANGE, WHITE};
-use crate::ui::set_visible;
+use crate::theme::{self, GOLD, INK, ORANGE, SILVER, SMALL, WHITE};
+use crate::ui::{row, set_visible};
 
 /// The rate, per second, at which the crosshair closes again after a shot.
 const SETTLE_RATE: f32 = 12.0;
 const ARM_PX: f32 = 10.0;
 /// The fuse's bar turns orange with this long to go.
 const LAST_MOMENT_S: f32 = 0.8;
+/// How long the marker of a blocked attack stays.
+const BLOCKED_S: f32 = 0.45;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
     app.add_systems(
         Update,
-        (place_crosshair, (spread_arms, draw_parts).chain(), spawn_hit_markers, fill_reload_bar)
+        (
+            place_crosshair,
+            (spread_arms, draw_parts).chain(),
+            spawn_hit_markers,
+            spawn_blocked_marker,
+            fill_reload_bar,
+        )
             .in_set(ShooterSystems::Draw),
     );
 }
 
 #[derive(Component)]
 struct Crosshair;
+
+#[derive(Component)]
+struct BlockedMarker;
 
 /// The distance of the crosshair's arms or ring from its middle, in pixels at the usual size.
 #[derive(Component, Default)]
@@ -181,6 +192,8 @@ fn spawn_hit_markers(
     mut commands: Commands,
 ) {
     let me = Fighter::Player(round.replica.me);
+    // One blast can kill dozens of a swarm, and each kind of marker need be drawn only once.
+    let mut drawn = Vec::new();
     for due in effects.read() {
         let (colour, length, seconds, order) = match due.effect {
             Effect::Hit { victim, .. } if victim == me => continue,
@@ -189,6 +202,10 @@ fn spawn_hit_markers(
             Effect::Kill { by, victim, .. } if by == me && victim != me => (ORANGE, 16.0, 0.35, 3),
             _ => continue,
         };
+        if drawn.contains(&order) {
+            continue;
+        }
+        drawn.push(order);
         let dashes = DIRECTIONS.map(|direction| dash(direction, length, 11.0 + length / 2.0, colour));
         commands.spawn((
             (Lifetime(seconds), square(80.0), ZIndex(order), ChildOf(*crosshair)),
@@ -196,6 +213,32 @@ fn spawn_hit_markers(
             Children::spawn(SpawnIter(dashes.into_iter())),
         ));
     }
+}
+
+/// Shows a shield beside the crosshair when a shield or the boss's armour has turned the player's attack.
+fn spawn_blocked_marker(
+    mut effects: MessageReader<DueEffect>,
+    crosshair: Single<Entity, With<Crosshair>>,
+    mut shown: Query<&mut Lifetime, With<BlockedMarker>>,
+    mut icons: Icons,
+    mut commands: Commands,
+) {
+    if effects.read().filter(|due| matches!(due.effect, Effect::Blocked { .. })).count() == 0 {
+        return;
+    }
+    if let Ok(mut lifetime) = shown.single_mut() {
+        lifetime.0 = BLOCKED_S;
+        return;
+    }
+    let shield = ImageNode::new(icons.image(Icon(Plate::Bare, Symbol::Shield))).with_color(SILVER);
+    commands.spawn((
+        (BlockedMarker, Lifetime(BLOCKED_S), ChildOf(*crosshair)),
+        Node { position_type: PositionType::Absolute, left: px(68), ..row(2.0) },
+        children![
+            (shield, Node { width: px(22), height: px(22), flex_shrink: 0.0, ..default() }),
+            (theme::label("Blocked", SMALL - 2.0, WHITE), TextLayout::no_wrap())
+        ],
+    ));
 }
 
 fn fill_reload_bar(round: Res<ShooterRound>, bar: Single<(&mut ReloadBar, &mut Node)>) {

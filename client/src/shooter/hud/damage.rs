@@ -19,6 +19,8 @@ const BLOOD: Color = Color::srgb(0.7, 0.05, 0.04);
 const FLASH_S: f32 = 0.6;
 const ARC_S: f32 = 1.3;
 const ARC_OUT_PX: f32 = 100.0;
+/// A swarm bites from all sides at once, so its bites add no arc beyond this many.
+const MAX_ARCS: usize = 3;
 /// Below this share of health, some tint stays.
 const LOW_HEALTH: f32 = 0.35;
 
@@ -63,15 +65,21 @@ fn show_hits(
     time: Res<Time>,
     mut effects: MessageReader<DueEffect>,
     edge: Single<(&mut DamageFlash, &ChildOf)>,
+    arcs: Query<(), With<DirectionArc>>,
     mut commands: Commands,
 ) {
     let (mut flash, parent) = edge.into_inner();
     flash.0 = (flash.0 - time.delta_secs() / FLASH_S).max(0.0);
+    let mut arcs = arcs.count();
     for due in effects.read() {
-        if let Effect::Hit { victim, from_yaw, .. } = due.effect
+        if let Effect::Hit { by, victim, from_yaw, .. } = due.effect
             && victim == Fighter::Player(hud.round.replica.me)
         {
             flash.0 = 1.0;
+            if arcs >= MAX_ARCS && hud.guard_kinds.is_swarmer(by) {
+                continue;
+            }
+            arcs += 1;
             let ring = Node { border: UiRect::top(px(12)), border_radius: BorderRadius::MAX, ..square(90.0) };
             commands.spawn((
                 DirectionArc(Angle::from_coarse(from_yaw)),

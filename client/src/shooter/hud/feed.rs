@@ -1,13 +1,13 @@
-//! The feed in the top right corner: kills, revives, news of the flags, and what the player picked up.
+//! The feed in the top right corner: kills, revives, calls and answers, news of the flags, and what the player picked up.
 
 use bevy::prelude::*;
 use sortie_core::PlayerId;
 use sortie_map::Supply;
-use sortie_shooter::{Cause, Effect, Fighter, FlagChange, Gun};
+use sortie_shooter::{Answer, Cause, Effect, Fighter, FlagChange, Gun};
 
 use super::bindings::HudState;
 use super::icons::{Icon, Icons, Symbol, side_style};
-use super::{HudLayer, Lifetime, below_objective_px, cause_name, hud_root, name_of, overdrive, stack};
+use super::{HudLayer, Lifetime, below_objective_px, cause_name, hud_root, overdrive, stack};
 use crate::shooter::due_effects::{DueEffect, PickupCollected};
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 use crate::theme::{self, GOLD, PANEL, SILVER, SMALL, VIOLET, WHITE};
@@ -63,12 +63,15 @@ fn player(id: PlayerId) -> Piece {
 
 fn kill_line(by: Fighter, victim: Fighter, cause: Cause) -> Vec<Piece> {
     match cause {
-        Cause::Gun(Gun::Guard(_)) => {
+        Cause::Gun(Gun::Guard(_)) | Cause::Boss => {
             vec![Piece::Words(cause_name(cause), side_style(false).1), plain("downed"), Piece::Name(victim)]
         }
         Cause::Fall if by == victim => vec![Piece::Name(victim), plain("fell")],
         Cause::Conceded => vec![Piece::Name(victim), plain("conceded a kill to"), Piece::Name(by)],
         _ if by == victim => vec![Piece::Name(victim), plain("blew up")],
+        _ if matches!((by, victim), (Fighter::Guard(_), Fighter::Player(_))) => {
+            vec![Piece::Name(by), plain("downed"), Piece::Name(victim)]
+        }
         _ => vec![Piece::Name(by), Piece::Means(cause), Piece::Name(victim)],
     }
 }
@@ -90,10 +93,21 @@ fn flag_line(change: FlagChange, is_own: bool) -> Vec<Piece> {
     vec![player(by), plain(verb), Piece::Words(if is_own { "your flag" } else { "the enemy flag" }, GOLD)]
 }
 
+fn answer_words(answer: Answer) -> &'static str {
+    match answer {
+        Answer::OnMyWay => "“On my way”",
+        Answer::Attacking => "“On that target”",
+        Answer::Reviving => "“Coming to revive”",
+    }
+}
+
 fn line(effect: Effect, hud: &HudState) -> Option<Vec<Piece>> {
     Some(match effect {
+        Effect::Kill { victim, .. } if hud.guard_kinds.is_swarmer(victim) => return None,
         Effect::Kill { by, victim, cause } => kill_line(by, victim, cause),
         Effect::Revive { by, player: revived } => vec![player(by), plain("revived"), player(revived)],
+        Effect::Mark(mark) if mark.is_call => vec![player(mark.by), Piece::Words("“Help!”", GOLD)],
+        Effect::Answer(by, answer) => vec![player(by), Piece::Words(answer_words(answer), WHITE)],
         Effect::Flag(team, change) => flag_line(change, hud.team() == Some(team)),
         _ => {
             vec![player(overdrive::taker(effect, hud)?), plain("took"), Piece::Words("the overdrive", VIOLET)]
@@ -136,7 +150,7 @@ fn spawn_piece(piece: Piece, hud: &HudState, icons: &mut Icons, line: &mut Child
                 Fighter::Player(id) if is_friendly && hud.team().is_none() => hud.room.colour_of(id),
                 _ => side_colour.mix(&WHITE, 0.2),
             };
-            line.spawn(clipped(text(name_of(who, &hud.room), colour)))
+            line.spawn(clipped(text(hud.name_of(who), colour)))
         }
     };
 }
@@ -150,7 +164,10 @@ fn add_lines(
     mut commands: Commands,
 ) {
     let news = effects.read().filter_map(|due| {
-        Some((line(due.effect, &hud)?, matches!(due.effect, Effect::Flag(..) | Effect::Pickup(..))))
+        Some((
+            line(due.effect, &hud)?,
+            matches!(due.effect, Effect::Flag(..) | Effect::Pickup(..) | Effect::Answer(..)),
+        ))
     });
     let pickups = collected.read().filter_map(|pickup| Some((pickup_line(pickup.supply)?, false)));
     for (pieces, is_for_everyone) in news.chain(pickups) {
@@ -206,6 +223,13 @@ mod tests {
         assert_eq!(kill_line(ADA, ADA, Cause::Fall), [Piece::Name(ADA), plain("fell")]);
         for cause in [Cause::Fall, Cause::Melee] {
             assert_eq!(kill_line(BOB, ADA, cause), [Piece::Name(BOB), Piece::Means(cause), Piece::Name(ADA)]);
+        }
+    }
+
+    #[test]
+    fn a_guard_downs_a_player_whatever_it_uses() {
+        for cause in [Cause::Grenade, Cause::Melee, Cause::Boss] {
+            assert_eq!(kill_line(Fighter::Guard(3), ADA, cause)[1..], [plain("downed"), Piece::Name(ADA)]);
         }
     }
 

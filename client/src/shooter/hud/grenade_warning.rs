@@ -49,8 +49,9 @@ fn danger(feet: Vec3, grenade: Vec3, radius_m: f32, is_seen: impl FnOnce() -> bo
 fn threats(hud: &HudState) -> Vec<(Vec3, Danger)> {
     let replica = &hud.round.replica;
     let feet = hud.camera.feet;
-    let grenades = hud.round.view.others.iter().filter(|(_, body)| {
-        matches!(body.from.kind, EntityKind::Grenade(by) if replica.is_hostile(Fighter::Player(by)))
+    let grenades = hud.round.view.others.iter().filter(|(_, body)| match body.from.kind {
+        EntityKind::Grenade(by) => replica.is_hostile(Fighter::Player(by)),
+        kind => kind == EntityKind::GuardGrenade,
     });
     let mut threats = Vec::from_iter(grenades.filter_map(|(_, body)| {
         let place = body.lerp(|body| body.position.get());

@@ -1,12 +1,13 @@
 //! The HUD's icons. A symbol stands bare or on a plate, whose shape says whose the thing is, as its colour does.
 
 use std::collections::HashMap;
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, FRAC_PI_4, PI, SQRT_2};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sortie_core::Team;
 
+use super::touch_icons;
 use crate::glyph::{arc, cover, line, paint, rounded_box};
 use crate::theme::{ORANGE, TEAL};
 use crate::ui::Element;
@@ -27,6 +28,8 @@ pub(super) enum Plate {
     Round,
     /// The plate of an enemy's things.
     Diamond,
+    /// The plate of an objective.
+    Square,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,6 +50,15 @@ pub(super) enum Symbol {
     Bolt,
     Shield,
     Grenade,
+    Cartridge,
+    Chevrons,
+    /// Two figures side by side.
+    Party,
+    Cog,
+    Plane,
+    Skull,
+    Flame,
+    Bell,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,6 +129,7 @@ impl Icon {
                 Plate::Bare => (symbol(0.82), f32::MAX),
                 Plate::Round => (at.length() - 0.78, symbol(0.56)),
                 Plate::Diamond => ((at.abs().element_sum() - 0.8) / SQRT_2, symbol(0.44)),
+                Plate::Square => (rounded_box(at, Vec2::splat(0.8), 0.22), symbol(0.62)),
             };
             let light = cover(side_px, outline.max(-cut_out));
             (DARK.lerp(1.0, light), cover(side_px, outline - EDGE))
@@ -171,6 +184,32 @@ impl Symbol {
                 vec2(0.1, 0.8),
                 vec2(0.72, 0.5),
             )),
+            Self::Cartridge => touch_icons::cartridge(at),
+            Self::Chevrons => touch_icons::chevrons(at) - 0.04,
+            Self::Party => {
+                let from_figure = vec2(at.x.abs() - 0.52, at.y);
+                let head = from_figure.distance(vec2(0.0, 0.45)) - 0.34;
+                head.min(rounded_box(from_figure - vec2(0.0, -0.42), vec2(0.45, 0.42), 0.28))
+            }
+            Self::Cog => {
+                let nearest_tooth = Vec2::from_angle((at.to_angle() / FRAC_PI_3).round() * FRAC_PI_3);
+                let teeth = line(at, nearest_tooth * 0.5, nearest_tooth * 0.78) - 0.07;
+                disc(0.0, 0.0, 0.68).min(teeth).max(-disc(0.0, 0.0, 0.3))
+            }
+            Self::Plane => {
+                let wings = triangle([(-1.0, -0.15), (1.0, -0.15), (0.0, 0.6)]);
+                let tail = triangle([(-0.5, -0.95), (0.5, -0.95), (0.0, -0.5)]);
+                (line(at, vec2(0.0, -0.7), vec2(0.0, 0.82)) - 0.03).min(wings).min(tail)
+            }
+            Self::Skull => {
+                let eyes = disc(-0.36, 0.1, 0.26).min(disc(0.36, 0.1, 0.26));
+                disc(0.0, 0.18, 0.85).min(block(0.0, -0.65, 0.45, 0.33)).max(-eyes)
+            }
+            Self::Flame => disc(0.0, -0.35, 0.62).min(triangle([(-0.56, -0.08), (0.56, -0.08), (0.1, 1.0)])),
+            Self::Bell => {
+                let body = convex(at, &[(-0.85, -0.5), (0.85, -0.5), (0.5, 0.4), (-0.5, 0.4)]);
+                body.min(disc(0.0, 0.38, 0.51)).min(disc(0.0, -0.72, 0.24))
+            }
         }
     }
 }

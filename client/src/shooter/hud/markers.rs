@@ -2,7 +2,7 @@
 
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
-use sortie_shooter::{Fighter, Rules, Stance};
+use sortie_shooter::{Fighter, GuardKind, Objective, Stance};
 
 use super::bindings::HudState;
 use super::caption_layout::CaptionLayout;
@@ -22,7 +22,6 @@ const LAST_FEW: u16 = 3;
 /// distance, as the chevron that the scene draws under it grows so.
 const ABOVE_HEAD_M: f32 = 0.5;
 const CHEVRON_PER_M: f32 = 0.02;
-const ABOVE_FALLEN_M: f32 = 0.7;
 /// A health bar raises the rest of its marker by this much.
 const GAUGE_PX: f32 = 7.0;
 /// A rival has no marker until their body has been in sight for this long. The marker then fades in.
@@ -70,6 +69,9 @@ fn marker(
     sightings: &Sightings,
     screen: &ScreenProjection,
 ) -> Option<Marker> {
+    if actor.is_swarmer() && !is_tracked {
+        return None;
+    }
     let overhead = actor.head() + Vec3::Y * ABOVE_HEAD_M;
     let distance_m = actor.feet.distance(hud.camera.feet);
     let health =
@@ -89,15 +91,6 @@ fn marker(
     };
     match (actor.side, actor.who) {
         (Side::Me, _) => None,
-        (Side::Friend, _) if !actor.is_alive() && hud.round.rules() == Rules::Assault => {
-            let caption = format!("Revive {name}  {distance_m:.0} m");
-            Some(pinned(
-                actor.feet + Vec3::Y * ABOVE_FALLEN_M,
-                GOLD,
-                caption,
-                Icon(Plate::Round, Symbol::Cross),
-            ))
-        }
         _ if !actor.is_alive() => None,
         (Side::Friend, Fighter::Player(player)) => {
             let has_teams = hud.team().is_some();
@@ -119,6 +112,8 @@ fn marker(
             badge: None,
             health,
         }),
+        // The boss's health is at the top of the screen.
+        _ if actor.guard_kind() == Some(GuardKind::Warden) => None,
         (_, Fighter::Guard(_)) => {
             let (colour, symbol) = match actor.stance() {
                 stance if stance.contains(Stance::ENGAGED) => (ORANGE, Some(Symbol::Alert)),
@@ -134,10 +129,14 @@ fn marker(
     }
 }
 
-/// The guards to mark wherever they are: the last few of a wave, or else the nearest while none is in sight.
+/// The guards to mark wherever they are, while the objective is to kill them all: the last few of the wave, or else
+/// the nearest while none is in sight.
 fn tracked_guards(actors: &Query<&Actor>, hud: &HudState) -> Vec<Fighter> {
+    if hud.round.objective() != Some(&Objective::Clear) {
+        return Vec::new();
+    }
     let guards = || actors.iter().filter(|actor| !actor.kind().is_player() && actor.is_alive());
-    if hud.round.rules() == Rules::Assault && hud.status().guards_left <= LAST_FEW {
+    if hud.status().guards_left <= LAST_FEW {
         return guards().map(|guard| guard.who).collect();
     }
     let nearest = guards().min_by_key(|guard| FloatOrd(guard.feet.distance(hud.camera.feet)));

@@ -6,6 +6,7 @@ mod bindings;
 mod blocked_shot;
 mod caption_layout;
 mod control_hints;
+mod coop;
 mod crosshair;
 mod damage;
 mod feed;
@@ -43,7 +44,7 @@ fn margin_px(viewport: UiViewport) -> f32 {
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((bindings::plugin, markers::plugin, damage::plugin, crosshair::plugin));
     app.add_plugins((vitals::plugin, objective::plugin, advice::plugin, banners::plugin));
-    app.add_plugins((feed::plugin, control_hints::plugin));
+    app.add_plugins((feed::plugin, control_hints::plugin, coop::plugin));
     app.add_plugins((icons::plugin, sightings::plugin, pings::plugin, points_of_interest::plugin));
     app.add_plugins((world_markers::plugin, radar::plugin, team_score::plugin, overdrive::plugin));
     app.add_plugins((grenade_warning::plugin, report::plugin, touch_controls::plugin, blocked_shot::plugin));
@@ -63,7 +64,7 @@ pub(super) fn plugin(app: &mut App) {
 enum HudSystems {
     /// Finds who is in sight.
     Sightings,
-    /// Moves the pings with the enemies who are.
+    /// Moves the pings and the callouts with the enemies who are, and lists the party.
     Tracking,
     /// Lists the places to mark.
     PointsOfInterest,
@@ -140,14 +141,26 @@ fn name_of(who: Fighter, room: &Room) -> &str {
 fn cause_name(cause: Cause) -> &'static str {
     match cause {
         Cause::Gun(Gun::Weapon(weapon)) => weapon_name(weapon),
-        Cause::Gun(Gun::Guard(GuardKind::Rifleman)) => "Rifleman",
-        Cause::Gun(Gun::Guard(GuardKind::Rusher)) => "Rusher",
-        Cause::Gun(Gun::Guard(GuardKind::Heavy)) => "Heavy",
+        Cause::Gun(Gun::Guard(kind)) => guard_name(kind),
+        Cause::Boss => guard_name(GuardKind::Warden),
         Cause::Melee => "Melee",
         Cause::Grenade => "Grenade",
         Cause::Barrel => "Barrel",
         Cause::Fall => "Fall",
         Cause::Conceded => "Conceded",
+    }
+}
+
+fn guard_name(kind: GuardKind) -> &'static str {
+    match kind {
+        GuardKind::Rifleman => "Rifleman",
+        GuardKind::Rusher => "Rusher",
+        GuardKind::Heavy => "Heavy",
+        GuardKind::ShieldBearer => "Shield-bearer",
+        GuardKind::Sniper => "Sniper",
+        GuardKind::Medic => "Medic",
+        GuardKind::Swarmer => "Swarm",
+        GuardKind::Warden => "The Warden",
     }
 }
 

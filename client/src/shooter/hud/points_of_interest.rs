@@ -1,4 +1,4 @@
-//! Lists the flags, bases, pings and the overdrive, which the radar and the world's markers both show.
+//! Lists the flags, bases, objectives, pings and the rest, which the radar and the world's markers both show.
 
 use bevy::prelude::*;
 use sortie_core::{PlayerId, Team, Tick};
@@ -6,9 +6,13 @@ use sortie_shooter::{Fighter, Flag};
 
 use super::HudSystems;
 use super::bindings::HudState;
+use super::coop::callouts::Callouts;
+use super::coop::party::Party;
+use super::coop::sites::{downed_points, drop_points, objective_points};
 use super::icons::{Icon, Plate, Symbol, side_style};
 use super::overdrive::overdrive_places;
 use super::pings::{Ping, Pings};
+use super::sightings::Sightings;
 use crate::round::{reset, to_bevy};
 use crate::shooter::GAME;
 use crate::shooter::actors::Actor;
@@ -35,26 +39,58 @@ pub(super) struct PointOfInterest {
     pub(super) colour: Color,
     /// What to do there, or who pinged it. It may be empty.
     pub(super) caption: String,
-    /// Whether the marker stays at the screen's edge while the place is off screen.
-    pub(super) is_urgent: bool,
+    pub(super) prominence: Prominence,
 }
 
-fn list(hud: HudState, pings: Res<Pings>, actors: Query<&Actor>, mut points: ResMut<PointsOfInterest>) {
-    let feet_of = |player| {
-        let is_theirs = |actor: &&Actor| actor.who == Fighter::Player(player) && actor.is_alive();
-        actors.iter().find(is_theirs).map(|actor| actor.feet)
+/// How much of the player's attention a point asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Prominence {
+    /// It has no marker over the scene.
+    RadarOnly,
+    /// Its marker is small, and is shown only while the place is on screen.
+    Minor,
+    /// Its marker stays at the screen's edge while the place is off screen.
+    Urgent,
+    /// It is urgent, and keeps its caption while the player heads straight for it.
+    Goal,
+    /// It is not on the radar. Its caption stands alone on screen, and has an icon only at the edge.
+    Speech,
+}
+
+impl Prominence {
+    fn urgent_if(is_urgent: bool) -> Self {
+        if is_urgent { Self::Urgent } else { Self::Minor }
+    }
+}
+
+fn list(
+    hud: HudState,
+    pings: Res<Pings>,
+    party: Res<Party>,
+    callouts: Res<Callouts>,
+    sightings: Res<Sightings>,
+    actors: Query<&Actor>,
+    mut points: ResMut<PointsOfInterest>,
+) {
+    let feet_of_fighter = |who: Fighter| {
+        actors.iter().find(|actor| actor.who == who && actor.is_alive()).map(|actor| actor.feet)
     };
+    let feet_of = |player| feet_of_fighter(Fighter::Player(player));
     let flags = Team::ALL.into_iter().filter_map(|team| flag_point(team, &hud, feet_of));
     let bases = Team::ALL.into_iter().filter_map(|team| empty_base_point(team, &hud));
-    let pings = pings.iter().map(|ping| ping_point(ping, &hud));
+    // A call for help shows on the marker of whoever is down.
+    let pings = pings.iter().filter(|ping| !ping.mark.is_call).map(|ping| ping_point(ping, &hud));
     let overdrives = overdrive_places(&hud).map(|place| PointOfInterest {
         place: place + Vec3::Y * ABOVE_OVERDRIVE_M,
         icon: Icon(Plate::Bare, Symbol::Bolt),
         colour: VIOLET,
         caption: String::new(),
-        is_urgent: false,
+        prominence: Prominence::Minor,
     });
-    points.0 = flags.chain(bases).chain(pings).chain(overdrives).collect();
+    points.0 = downed_points(&party, &hud);
+    points.0.extend(objective_points(&hud, feet_of_fighter, |who| sightings.of(who).is_some()));
+    points.0.extend(flags.chain(bases).chain(pings).chain(overdrives));
+    points.0.extend(callouts.points().chain(drop_points(&hud)));
 }
 
 /// Where the player may know a flag to be. An enemy who carries it stays secret until they are exposed, even if
@@ -100,7 +136,7 @@ fn flag_point(
         icon: Icon(plate, Symbol::Flag),
         colour,
         caption: with_distance(verb, place, hud),
-        is_urgent: !verb.is_empty(),
+        prominence: Prominence::urgent_if(!verb.is_empty()),
     })
 }
 
@@ -116,7 +152,7 @@ fn empty_base_point(team: Team, hud: &HudState) -> Option<PointOfInterest> {
         icon: Icon(plate, Symbol::Emblem(team)),
         colour,
         caption: with_distance(if is_goal { "Base" } else { "" }, place, hud),
-        is_urgent: is_goal,
+        prominence: Prominence::urgent_if(is_goal),
     })
 }
 
@@ -130,12 +166,12 @@ fn ping_point(ping: &Ping, hud: &HudState) -> PointOfInterest {
         icon: Icon(plate, if is_on_enemy { Symbol::Alert } else { Symbol::Target }),
         colour,
         caption: with_distance(caption, ping.place, hud),
-        is_urgent: true,
+        prominence: Prominence::Urgent,
     }
 }
 
 /// Adds the distance to a caption, unless the caption is empty.
-fn with_distance(caption: &str, place: Vec3, hud: &HudState) -> String {
+pub(super) fn with_distance(caption: &str, place: Vec3, hud: &HudState) -> String {
     match caption {
         "" => String::new(),
         _ => format!("{caption}  {:.0} m", place.distance(hud.camera.feet)),

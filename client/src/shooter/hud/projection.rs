@@ -18,6 +18,10 @@ const PINNED_MARGIN_PX: f32 = 28.0;
 /// A marker and its caption reach this far to the side of its foot, and above it.
 const MARKER_REACH_PX: Vec2 = vec2(40.0, 46.0);
 
+/// The height of the party's list under the radar, which pinned markers keep clear of.
+#[derive(Resource, Default)]
+pub(super) struct PartyListHeight(pub(super) f32);
+
 /// Projects through the camera. Screen positions run from −1 to 1, rightward and upward from the middle of
 /// the window.
 #[derive(SystemParam)]
@@ -26,6 +30,7 @@ pub(super) struct ScreenProjection<'w, 's> {
     settings: Res<'w, Settings>,
     scale: Res<'w, UiScale>,
     viewport: Res<'w, UiViewport>,
+    party_list: Res<'w, PartyListHeight>,
     window: Single<'w, 's, &'static Window>,
 }
 
@@ -44,7 +49,8 @@ impl ScreenProjection<'_, '_> {
         let place = place.with_x(place.x.clamp(-furthest, furthest));
         let to_corner_px = self.to_pixels(vec2(-1.0, 1.0));
         let flip = vec2(1.0, -1.0);
-        let from_corner_px = clear_of_radar((self.to_pixels(place) - to_corner_px) * flip, *self.viewport);
+        let from_corner_px = (self.to_pixels(place) - to_corner_px) * flip;
+        let from_corner_px = clear_of_radar(from_corner_px, *self.viewport, self.party_list.0);
         (from_corner_px * flip + to_corner_px) / self.to_pixels(Vec2::ONE).max(Vec2::ONE)
     }
 
@@ -69,10 +75,10 @@ fn pinned(clip: Vec3) -> Vec2 {
     way / (way / PINNED_WITHIN).abs().max_element().max(clip.z).max(f32::EPSILON)
 }
 
-/// Moves a marker's foot, which is measured from the window's top left corner, out from under the radar. It goes
-/// down, or to the right in a window that is too short for that.
-fn clear_of_radar(foot_px: Vec2, viewport: UiViewport) -> Vec2 {
-    let clear_px = radar::footprint_px(viewport) + MARKER_REACH_PX;
+/// Moves a marker's foot, which is measured from the window's top left corner, out from under the radar and the
+/// party's list. It goes down, or to the right in a window that is too short for that.
+fn clear_of_radar(foot_px: Vec2, viewport: UiViewport, list_px: f32) -> Vec2 {
+    let clear_px = radar::footprint_px(viewport) + Vec2::Y * list_px + MARKER_REACH_PX;
     match (foot_px.cmplt(clear_px).all(), viewport.is_short()) {
         (false, _) => foot_px,
         (true, false) => foot_px.with_y(clear_px.y),
@@ -100,9 +106,9 @@ mod tests {
     fn a_pinned_marker_is_never_under_the_radar_and_is_left_alone_elsewhere() {
         for size in [vec2(1280.0, 720.0), vec2(640.0, 340.0), vec2(360.0, 560.0)] {
             let viewport = UiViewport { size, is_touch: true };
-            let moved = clear_of_radar(vec2(28.0, 130.0), viewport);
+            let moved = clear_of_radar(vec2(28.0, 130.0), viewport, 0.0);
             assert!(moved.cmpgt(radar::footprint_px(viewport)).any() && moved.cmplt(size).all(), "{moved}");
-            assert_eq!(clear_of_radar(size / 2.0, viewport), size / 2.0);
+            assert_eq!(clear_of_radar(size / 2.0, viewport, 0.0), size / 2.0);
         }
     }
 

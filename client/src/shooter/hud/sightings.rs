@@ -17,7 +17,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, look.in_set(HudSystems::Sightings));
 }
 
-/// The living fighters who are on screen, with nothing between them and the camera.
+/// The living fighters who are on screen, with nothing between them and the camera. Swarmers are left out, as
+/// they are too many.
 #[derive(Resource, Default)]
 pub(super) struct Sightings(HashMap<Fighter, Sighting>);
 
@@ -54,7 +55,8 @@ fn look(
     actors: Query<&Actor>,
     mut sightings: ResMut<Sightings>,
 ) {
-    let others = actors.iter().filter(|actor| actor.side != Side::Me && actor.is_alive());
+    let others =
+        actors.iter().filter(|actor| actor.side != Side::Me && actor.is_alive() && !actor.is_swarmer());
     let seen =
         others.filter(|actor| screen.project(actor.head()).is_some() && is_in_line_of_sight(actor, &hud));
     sightings.advance(seen.map(|actor| (actor.who, actor.head())), time.delta_secs());

@@ -39,8 +39,8 @@ static BUTTONS: [ButtonSpec; 10] = [
         inset_px: vec2(108.0, 112.0),
         diameter_px: 84.0,
         aims: true,
-        // A player who is down uses it to watch another.
-        is_useful: |_| true,
+        // A player who is dead uses it to watch another.
+        is_useful: |hud| !hud.is_down(),
     },
     ButtonSpec {
         action: Action::Jump,

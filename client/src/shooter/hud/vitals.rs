@@ -5,7 +5,9 @@ use bevy::prelude::*;
 use sortie_shooter::Weapon;
 
 use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, bound_text, gauge};
+use super::coop::held::HeldChips;
 use super::icons::{Icon, Icons, Plate, Symbol};
+use super::slot::Slot;
 use super::{HudLayer, hud_root, square, stack, weapon_name};
 use crate::controls::{Action, Device};
 use crate::shooter::GAME;
@@ -68,7 +70,12 @@ fn spawn(mut icons: Icons, mut commands: Commands) {
     commands.spawn((
         hud_root(HudLayer::Panels, AlignItems::Stretch, JustifyContent::End),
         children![
-            (row(4.0), above, ShownIf(are_shown), children![overdrive(bolt), streak()]),
+            (
+                Node { align_items: AlignItems::End, ..row(4.0) },
+                above,
+                ShownIf(are_shown),
+                children![overdrive(bolt), streak(), (HeldChips, Slot::default())]
+            ),
             (row(4.0), spread, ShownIf(are_shown), children![health(shield), weapons(grenade)]),
         ],
     ));
@@ -105,7 +112,10 @@ fn overdrive(bolt: Handle<Image>) -> impl Bundle {
 
 fn streak() -> impl Bundle {
     let words = bound_text(SMALL, GOLD, |hud| format!("Streak {}", hud.status().streak));
-    (chip(|hud| hud.status().streak >= MIN_STREAK), children![(words, Responsive::font(SMALL, SMALL - 3.0))])
+    (
+        chip(|hud| hud.status().streak >= MIN_STREAK && hud.round.rules().has_hostile_players()),
+        children![(words, Responsive::font(SMALL, SMALL - 3.0))],
+    )
 }
 
 /// A thin bar under the health's, while the player has any armour.

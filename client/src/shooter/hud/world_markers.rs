@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::bindings::HudState;
 use super::caption_layout::CaptionLayout;
 use super::icons::{Icons, Plate, Symbol};
-use super::points_of_interest::{PointOfInterest, PointsOfInterest};
+use super::points_of_interest::{PointOfInterest, PointsOfInterest, Prominence};
 use super::projection::{ScreenProjection, offset_from_centre};
 use super::slot::{Slot, SlotContent};
 use super::{HudLayer, HudSystems, hud_root, square};
@@ -15,7 +15,7 @@ use crate::ui::Element;
 
 const ICON_PX: f32 = 25.0;
 /// A marker is faint within the first distance of the middle of the screen, and solid beyond the second. Only a
-/// solid one has a caption.
+/// solid one has a caption, unless it is a goal or speech.
 const FADE_PX: [f32; 2] = [40.0, 110.0];
 const FAINTEST: f32 = 0.5;
 /// A caption's middle stays this far from the sides of the window.
@@ -56,7 +56,13 @@ fn marker(
     icons: &mut Icons,
 ) -> Option<Element> {
     let on_screen = screen.project(point.place);
-    let place = on_screen.or_else(|| point.is_urgent.then(|| screen.project_or_pin(point.place)))?;
+    let place = match point.prominence {
+        Prominence::RadarOnly => return None,
+        Prominence::Minor => on_screen?,
+        _ => on_screen.unwrap_or_else(|| screen.project_or_pin(point.place)),
+    };
+    let has_icon = point.prominence != Prominence::Speech || on_screen.is_none();
+    let keeps_caption = matches!(point.prominence, Prominence::Goal | Prominence::Speech);
     let foot_px = screen.to_pixels(place);
     let middle_px = foot_px + Vec2::Y * ICON_PX / 2.0;
     let solidity = ((middle_px.length() - FADE_PX[0]) / (FADE_PX[1] - FADE_PX[0])).clamp(0.0, 1.0);
@@ -64,7 +70,11 @@ fn marker(
     let colour = point.colour.with_alpha(alpha);
     // A diamond looks smaller than a disc of the same width.
     let scale = if point.icon.0 == Plate::Diamond { 1.2 } else { 1.0 };
-    let size_px = ICON_PX * scale * if point.is_urgent { 1.0 } else { 0.8 };
+    let size_px = match point.prominence {
+        Prominence::Goal => 1.15 * scale * ICON_PX,
+        Prominence::Urgent => scale * ICON_PX,
+        _ => 0.8 * scale * ICON_PX,
+    };
     let outward = vec2(foot_px.x, -foot_px.y).normalize_or(Vec2::Y);
     let arrow = on_screen
         .is_none()
@@ -74,8 +84,9 @@ fn marker(
     let shift_px = foot_px.x.clamp(-furthest_px, furthest_px) - foot_px.x;
     let lift_px = if arrow.is_some() && outward.y < -0.3 { 10.0 } else { 0.0 };
     let caption_foot = layout.add_badge(foot_px) + vec2(shift_px, lift_px);
-    let has_caption =
-        !point.caption.is_empty() && solidity == 1.0 && layout.try_add_caption(&point.caption, caption_foot);
+    let has_caption = !point.caption.is_empty()
+        && (solidity == 1.0 || keeps_caption)
+        && layout.try_add_caption(&point.caption, caption_foot);
     let caption = has_caption.then(|| {
         let plate = Node {
             position_type: PositionType::Absolute,
@@ -85,14 +96,14 @@ fn marker(
             ..default()
         };
         let ink = point.colour.mix(&WHITE, 0.5);
-        Element::new((plate, BackgroundColor(PANEL)))
+        Element::new((plate, BackgroundColor(PANEL.with_alpha(PANEL.alpha() * alpha.sqrt()))))
             .with(UiTransform::from_translation(Val2::px(shift_px, 0.0)))
             .child(Element::word(&point.caption, SMALL - 2.0, ink))
     });
     let node = Node { bottom: px(0), ..square(ICON_PX) };
     Some(
         Element::new((node, UiTransform::from_translation(offset_from_centre(place))))
-            .child(icons.floating(point.icon, size_px, colour))
+            .children(has_icon.then(|| icons.floating(point.icon, size_px, colour)))
             .children(arrow)
             .children(caption),
     )

@@ -1,6 +1,7 @@
 //! Turns the player's actions and the camera into the input that is sent to the server.
 
 mod aim;
+mod picks;
 mod ping;
 mod posture;
 mod weapon_choice;
@@ -24,7 +25,9 @@ pub(super) fn plugin(app: &mut App) {
     let choices = (choose_shoulder, weapon_choice::choose_weapon, posture::choose_posture);
     app.add_systems(
         Update,
-        (choices, aim::find_aim_point, write_input, ping::send_ping).chain().in_set(ShooterSystems::Input),
+        (choices, aim::find_aim_point, write_input, ping::send_ping, picks::send_pick)
+            .chain()
+            .in_set(ShooterSystems::Input),
     );
 }
 

@@ -1,7 +1,7 @@
 //! Sends the player's pings.
 
 use bevy::prelude::*;
-use sortie_shooter::{Look, Shooter, ShoulderCamera};
+use sortie_shooter::{Command, Look, Shooter, ShoulderCamera};
 
 use super::AimPoint;
 use crate::controls::{Action, Controls};
@@ -10,7 +10,7 @@ use crate::settings::{Scheme, Settings};
 use crate::shooter::ShooterRound;
 use crate::shooter::camera::FollowCamera;
 
-/// Marks whatever the crosshair is on.
+/// Marks whatever the crosshair is on. A downed player calls for help instead, wherever they are looking.
 pub(super) fn send_ping(
     round: Res<ShooterRound>,
     controls: Res<Controls>,
@@ -19,7 +19,12 @@ pub(super) fn send_ping(
     aim: Res<AimPoint>,
     input_sender: InputSender,
 ) {
-    if controls.was_pressed(Action::Ping) {
+    if !controls.was_pressed(Action::Ping) {
+        return;
+    }
+    if round.rules().is_cooperative() && !round.own().avatar.is_alive() {
+        input_sender.command::<Shooter>(|_| Some(Command::Call));
+    } else {
         let view = crosshair_view(settings.scheme, camera.shoulder, &aim);
         input_sender.command::<Shooter>(|replica| replica.mark(&view, &round.view.others));
     }

@@ -37,7 +37,8 @@ fn play_actor_sounds(
     mut sounds: MessageWriter<Sound>,
 ) {
     for ActorChanged { actor, change, .. } in changes.read() {
-        if !is_audible(*change, actor, &camera, &round.replica.map.solid) {
+        // A swarm has a few sounds of its own, for all of its members together.
+        if actor.is_swarmer() || !is_audible(*change, actor, &camera, &round.replica.map.solid) {
             continue;
         }
         let is_me = actor.side == Side::Me;

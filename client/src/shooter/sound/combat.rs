@@ -3,12 +3,15 @@
 use bevy::prelude::*;
 use sortie_shooter::{Cause, Effect, Fighter, GuardKind, Gun, Stance, Weapon};
 
-use super::{SoundVariation, unseen_place};
+use super::guards::{SNIPER_CARRY, is_bite};
+use super::{SoundVariation, carried_to, unseen_place};
 use crate::audio::Sound;
+use crate::camera::Viewpoint;
 use crate::controls::{Action, Controls};
 use crate::round::to_bevy;
 use crate::shooter::actors::Actor;
 use crate::shooter::due_effects::{DueEffect, Impact};
+use crate::shooter::guard_kinds::GuardKinds;
 use crate::shooter::{ShooterRound, ShooterSystems};
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,8 +21,9 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-fn gunshot_sound(gun: Gun) -> &'static str {
-    match gun {
+/// A swarmer has no gun to be heard. Its bite sounds only to its victim.
+fn gunshot_sound(gun: Gun) -> Option<&'static str> {
+    Some(match gun {
         Gun::Weapon(Weapon::Rifle) => "rifle",
         Gun::Weapon(Weapon::Shotgun) => "shotgun",
         Gun::Weapon(Weapon::Marksman) => "marksman",
@@ -27,7 +31,11 @@ fn gunshot_sound(gun: Gun) -> &'static str {
         Gun::Guard(GuardKind::Rifleman) => "guard_rifleman",
         Gun::Guard(GuardKind::Rusher) => "guard_rusher",
         Gun::Guard(GuardKind::Heavy) => "guard_heavy",
-    }
+        Gun::Guard(GuardKind::ShieldBearer | GuardKind::Medic) => "guard_pistol",
+        Gun::Guard(GuardKind::Sniper) => "guard_sniper",
+        Gun::Guard(GuardKind::Warden) => "guard_warden",
+        Gun::Guard(GuardKind::Swarmer) => return None,
+    })
 }
 
 fn has_stance(who: Fighter, stance: Stance, actors: &Query<&Actor>) -> bool {
@@ -36,6 +44,7 @@ fn has_stance(who: Fighter, stance: Stance, actors: &Query<&Actor>) -> bool {
 
 fn play_shots(
     round: Res<ShooterRound>,
+    viewpoint: Res<Viewpoint>,
     actors: Query<&Actor>,
     mut effects: MessageReader<DueEffect>,
     mut variation: Local<SoundVariation>,
@@ -51,8 +60,11 @@ fn play_shots(
             Effect::Gunfire(heard) => (heard.gun, Some(unseen_place(heard.bearing, &round)), false),
             _ => continue,
         };
-        let is_urgent = gun == Gun::Weapon(Weapon::Launcher);
-        sounds.write(Sound { place, is_urgent, ..variation.pick(&[gunshot_sound(gun)]) });
+        let Some(name) = gunshot_sound(gun) else { continue };
+        let is_snipers = gun == Gun::Guard(GuardKind::Sniper);
+        let is_urgent = is_snipers || gun == Gun::Weapon(Weapon::Launcher);
+        let place = place.map(|it| if is_snipers { carried_to(&viewpoint, it, SNIPER_CARRY) } else { it });
+        sounds.write(Sound { place, is_urgent, ..variation.pick(&[name]) });
         if has_overdrive {
             sounds.write(Sound { place, is_urgent: true, ..variation.pick(&["overdrive_shot"]) });
         }
@@ -61,6 +73,7 @@ fn play_shots(
 
 fn play_hits(
     round: Res<ShooterRound>,
+    kinds: Res<GuardKinds>,
     actors: Query<&Actor>,
     mut effects: MessageReader<DueEffect>,
     mut variation: Local<SoundVariation>,
@@ -70,6 +83,10 @@ fn play_hits(
     let mut names = Vec::new();
     for due in effects.read() {
         match due.effect {
+            // A swarm's bites and deaths have sounds of their own.
+            Effect::Hit { by, victim, cause, .. }
+                if is_bite(by, cause, &kinds) || kinds.is_swarmer(victim) => {}
+            Effect::Kill { victim, .. } if kinds.is_swarmer(victim) => {}
             Effect::Hit { victim, cause, head, .. } => {
                 names.push(match (victim == me, head) {
                     (true, _) => "hurt",

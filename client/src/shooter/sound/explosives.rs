@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use sortie_shooter::{Effect, Explosive, Stance};
 
 use super::actors::is_in_earshot;
-use super::{SoundVariation, unseen_place};
+use super::{SoundVariation, carried_to, unseen_place};
 use crate::audio::{Looping, Sound};
 use crate::camera::Viewpoint;
 use crate::easing::ramp;
@@ -63,7 +63,11 @@ fn play_blasts(
         return;
     };
     let name = if is_muffled || place.distance(ear) > FAR_BLAST_M { "blast_far" } else { "blast" };
-    sounds.write(Sound { is_urgent: true, ..variation.pick(&[name]) }.at(ear.lerp(place, 1.0 / BLAST_CARRY)));
+    sounds.write(Sound { is_urgent: true, ..variation.pick(&[name]) }.at(carried_to(
+        &viewpoint,
+        place,
+        BLAST_CARRY,
+    )));
 }
 
 fn play_prop_sounds(

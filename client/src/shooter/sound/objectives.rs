@@ -63,6 +63,8 @@ fn play_news(
             Effect::Flag(team, change) => {
                 Sound::new(flag_sound(change, replica.team_of(replica.me) == Some(team)))
             }
+            Effect::Mark(mark) if mark.is_call => Sound::new("call_help"),
+            Effect::Answer(..) => Sound::new("answer"),
             Effect::Mark(mark) => Sound::new(if mark.enemy.is_some() { "ping_enemy" } else { "ping_place" }),
             // The overdrive is the only pickup of another player's that is reported.
             Effect::Pickup(by, _) if by != replica.me => {

@@ -8,14 +8,15 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 use sortie_core::Angle;
-use sortie_shooter::{Bearing, Fighter, Look, Rules};
+use sortie_shooter::{Bearing, Effect, Fighter, Look, Rules};
 
 use self::contacts::{Contacts, Noise};
 use self::floor_plan::FloorPlan;
 use super::bindings::HudState;
+use super::coop::party::PartyList;
 use super::icons::{Icon, Icons, Plate, Symbol};
 use super::overdrive::OverdriveChip;
-use super::points_of_interest::PointsOfInterest;
+use super::points_of_interest::{PointsOfInterest, Prominence};
 use super::projection::from_above;
 use super::slot::{Slot, SlotContent};
 use super::{HudLayer, HudSystems, below_objective_px, hud_root, margin_px, square, stack};
@@ -105,9 +106,10 @@ fn spawn(
         node.margin.top = px(top_px(viewport, rules));
     });
     let chip = (OverdriveChip, Slot::default(), Node { max_width: percent(100), ..default() });
+    let party = (PartyList, Slot::default(), Node { width: percent(100), ..default() });
     commands.spawn((
         hud_root(HudLayer::Panels, AlignItems::Start, JustifyContent::Start),
-        children![(stack(AlignItems::Center), place, children![disc, chip])],
+        children![(stack(AlignItems::Center), place, children![disc, chip, party])],
     ));
 }
 
@@ -137,7 +139,9 @@ fn listen(
         let mut bodies = actors.iter().filter(|actor| actor.who == who && actor.is_alive());
         bodies.any(|actor| hud.camera.sees(&replica.map.solid, actor.feet, actor.lowered_m()))
     };
-    for due in effects.read() {
+    // A swarm would fill the disc with blips.
+    let is_swarmers = |effect| matches!(effect, Effect::Shot(shot) if hud.guard_kinds.is_swarmer(shot.by));
+    for due in effects.read().filter(|due| !is_swarmers(due.effect)) {
         contacts.hear(due.effect, hud.camera.feet, |who| replica.is_hostile(who), is_seen);
     }
 }
@@ -191,7 +195,7 @@ fn draw_blips(
         if mate.is_alive() {
             let size_px = if mate.feet.xz().distance(view.feet.xz()) > RANGE_M { 7.0 } else { 10.0 };
             blips.push(view.blip(&mut icons, Icon(Plate::Round, Symbol::Blank), size_px, TEAL, mate.feet));
-        } else if hud.round.rules() == Rules::Assault {
+        } else if hud.round.rules().is_cooperative() {
             blips.push(view.blip(&mut icons, Icon(Plate::Round, Symbol::Cross), 16.0, GOLD, mate.feet));
         }
     }
@@ -206,8 +210,12 @@ fn draw_blips(
             Noise::Rumble(bearing) => arcs.push(view.arc(&mut icons, bearing, WHITE.with_alpha(strength))),
         }
     }
-    for point in points.0.iter().rev() {
-        let size_px = if point.icon.0 == Plate::Diamond { 25.0 } else { 20.0 };
+    for point in points.0.iter().rev().filter(|point| point.prominence != Prominence::Speech) {
+        let size_px = match point.icon.0 {
+            Plate::Diamond => 25.0,
+            Plate::Bare if hud.round.rules().is_cooperative() => 14.0,
+            _ => 20.0,
+        };
         blips.push(view.blip(&mut icons, point.icon, size_px, point.colour, point.place));
     }
     let player = icons.floating(Icon(Plate::Bare, Symbol::Pointer), 14.0, WHITE);
