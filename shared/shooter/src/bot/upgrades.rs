@@ -30,7 +30,7 @@ const SLIDE_LENGTHS: f32 = 4.0;
 /// A bot that has grenades to spare takes an opening for one with this chance.
 const EAGER_GRENADE_CHANCE: f32 = 0.8;
 /// A bot with Spotter pings at most this often.
-const SPOT_EVERY_TICKS: u32 = 2 * TICK_HZ;
+const SPOT_EVERY_TICKS: u32 = 3 * TICK_HZ;
 
 impl Bot {
     /// Changes the input that the bot has chosen, where an upgrade offers something better. Returns a ping for

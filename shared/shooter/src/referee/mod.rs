@@ -5,7 +5,7 @@ mod capture_the_flag;
 mod deathmatch;
 mod endless;
 mod party_spawn;
-mod revives;
+pub(crate) mod revives;
 mod safe_spawn;
 mod team_deathmatch;
 pub(crate) mod teams;

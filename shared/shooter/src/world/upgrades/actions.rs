@@ -86,7 +86,7 @@ impl Shock {
             Self::Cluster =>      (Some(Upgrade::Cluster),      Cause::Grenade, 4.0, 60.0, 4.0),
             Self::Firecracker =>  (Some(Upgrade::Firecracker),  Cause::Grenade, 2.5, 25.0, 0.0),
             Self::JumpJets =>     (Some(Upgrade::JumpJets),     Cause::Grenade, 4.5, 35.0, 5.0),
-            Self::BatteringRam => (Some(Upgrade::BatteringRam), Cause::Melee,   1.8, 90.0, 8.0),
+            Self::BatteringRam => (Some(Upgrade::BatteringRam), Cause::Melee,   1.8, 70.0, 8.0),
             Self::Haymaker =>     (Some(Upgrade::Haymaker),     Cause::Melee,   3.0, 40.0, 8.0),
             Self::Discharge =>    (Some(Upgrade::Discharge),    Cause::Grenade, 9.0, 60.0, 6.0),
             Self::Bell =>         (None,                        Cause::Barrel,  8.0, 30.0, 11.0),
@@ -154,7 +154,9 @@ impl World {
             })),
         }
         for (number, chest, distance_m) in victims {
-            let share = strength * (1.0 - (1.0 - EDGE_SHARE) * distance_m / radius_m);
+            // A slide meets every guard at the edge of its reach.
+            let edge_share = if shock == Shock::BatteringRam { 1.0 } else { EDGE_SHARE };
+            let share = strength * (1.0 - (1.0 - edge_share) * distance_m / radius_m);
             // A strike hurls guards away from the player, even those who stand behind its centre.
             let from = if force.cause == Cause::Melee { self.players[&id].feet().with_y(at.y) } else { at };
             let away = (chest - from).with_y(0.0).normalize_or_zero().with_y(LIFT).normalize();

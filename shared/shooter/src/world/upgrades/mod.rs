@@ -16,6 +16,8 @@ mod actions;
 mod picks;
 mod relics;
 mod support;
+#[cfg(test)]
+mod tests;
 mod triggers;
 
 use std::collections::BTreeMap;
