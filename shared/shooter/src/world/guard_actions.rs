@@ -6,7 +6,7 @@ use sortie_core::{Coarse, PlayerId};
 use super::World;
 use super::damage::Damage;
 use crate::guards::GuardAction;
-use crate::{Cause, Effect, Fighter};
+use crate::{Cause, Effect, Fighter, Upgrade};
 
 /// The height at which a swarmer bites.
 const BITE_HEIGHT_M: f32 = 0.4;
@@ -38,7 +38,7 @@ impl World {
     }
 
     /// Lets a guard's shield meet an attack, and returns whether it stopped it. A blast or a strike is never stopped,
-    /// and knocks the shield aside.
+    /// and knocks the shield aside. Drill Rounds pass through.
     pub(super) fn meet_shield(
         &mut self,
         victim: Fighter,
@@ -46,13 +46,17 @@ impl World {
         effects: &mut Vec<Effect>,
     ) -> bool {
         let (Fighter::Guard(number), Fighter::Player(by)) = (victim, damage.by) else { return false };
+        let drills = self.upgrades_of(by).has(Upgrade::DrillRounds);
         let guard = &mut self.squad.guards[usize::from(number)];
         let tuning = &self.setup.tuning;
         if damage.cause.is_explosive() || damage.cause == Cause::Melee {
             guard.knock_shield_aside(tuning, self.now);
             return false;
         }
-        if !matches!(damage.cause, Cause::Gun(_)) || !guard.shield_stops(damage.from, damage.at, tuning) {
+        if drills
+            || !matches!(damage.cause, Cause::Gun(_))
+            || !guard.shield_stops(damage.from, damage.at, tuning)
+        {
             return false;
         }
         // The guard notices the attack, though it takes no harm.

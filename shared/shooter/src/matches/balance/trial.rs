@@ -105,7 +105,8 @@ pub(super) fn play(upgrades: &[Upgrade], situation: Situation, seed: u64) -> f32
         world.players.get_mut(&id).unwrap().avatar.upgrades = upgrades.iter().copied().collect();
     }
     let lair = Spawn { position: Vec3::NEG_Z * 15.0, yaw: Look::along(Vec3::Z).yaw };
-    let mut boss = (situation == Situation::Boss).then(|| Boss::spawn(world, lair, BOSS_HEALTH_FACTOR).unwrap());
+    let mut boss =
+        (situation == Situation::Boss).then(|| Boss::spawn(world, lair, BOSS_HEALTH_FACTOR).unwrap());
     let mut revives = Revives::default();
     let mut rng = Rng::new(seed);
     let (group, interval_s) = situation.group();
@@ -140,7 +141,9 @@ fn send_in(game: &mut Shooter, group: &[GuardKind], rng: &mut Rng) {
         let Some(position) = world.map.navmesh.nearest(place) else { continue };
         let now = world.now;
         let number = world.squad.free_number(now).unwrap();
-        world.spawn_guard(number, kind, Spawn { position, yaw: Look::along(party - position).yaw }).investigate(party, now);
+        world
+            .spawn_guard(number, kind, Spawn { position, yaw: Look::along(party - position).yaw })
+            .investigate(party, now);
     }
 }
 
@@ -166,7 +169,8 @@ fn step(round: &mut BotMatch, boss: Option<&mut Boss>, revives: &mut Revives) {
     });
     for (replica, _) in &mut round.bots {
         replica.setup.mission.objective = Some(objective.clone().unwrap_or(Objective::Clear));
-        for (_, event) in out.events.iter().filter(|(audience, _)| audience.includes(replica.me)) {
+        let me = replica.me;
+        for (_, event) in out.events.iter().filter(|(audience, _)| audience.includes(me)) {
             replica.apply(event.clone(), &mut Vec::new());
         }
     }

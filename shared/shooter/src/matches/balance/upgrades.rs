@@ -56,10 +56,18 @@ fn bots_take_their_picks_after_a_moment_and_not_all_the_same() {
 #[ignore = "prints a table"]
 fn table() {
     let seeds: u64 = std::env::var("SEEDS").unwrap().parse().unwrap();
-    let plain = Situation::ALL.map(|situation| { let t = std::time::Instant::now(); let s = scores(&[], situation, 4 * seeds); println!("{situation:?} {:?} {s:?}", t.elapsed()); s });
-    if seeds == 1 { return; }
+    let plain = Situation::ALL.map(|situation| {
+        let t = std::time::Instant::now();
+        let s = scores(&[], situation, 4 * seeds);
+        println!("{situation:?} {:?} {s:?}", t.elapsed());
+        s
+    });
+    if seeds == 1 {
+        return;
+    }
     let plain = plain.map(|scores| vec![scores.iter().sum::<f32>() / 4.0]);
-    let all = Upgrade::ALL.map(|upgrade| Situation::ALL.map(|situation| scores(&[upgrade], situation, seeds)));
+    let all =
+        Upgrade::ALL.map(|upgrade| Situation::ALL.map(|situation| scores(&[upgrade], situation, seeds)));
     let trials = Situation::ALL.len() * seeds as usize;
     println!("\n| upgrade | {} | first | best of three |", Situation::ALL.map(Situation::name).join(" | "));
     println!("|{}", " --- |".repeat(Situation::ALL.len() + 3));
@@ -68,7 +76,8 @@ fn table() {
         // For each trial, the number of upgrades that did worse.
         let beaten = own.iter().enumerate().flat_map(|(situation, scores)| {
             let all = &all;
-            let worse = move |(seed, score)| all.iter().filter(|it| f32::lt(&it[situation][seed], score)).count();
+            let worse =
+                move |(seed, score)| all.iter().filter(|it| f32::lt(&it[situation][seed], score)).count();
             scores.iter().enumerate().map(worse)
         });
         let others = Upgrade::ALL.len() - 1;
@@ -81,7 +90,9 @@ fn table() {
             percent(beaten_pairs, trials * others * (others - 1))
         );
     }
-    println!("\n| pair | against | the first alone | the second alone | both |\n| --- | --- | --- | --- | --- |");
+    println!(
+        "\n| pair | against | the first alone | the second alone | both |\n| --- | --- | --- | --- | --- |"
+    );
     for (pair, situation) in PAIRS {
         let plain = &plain[situation as usize];
         let [first, second] = pair.map(|upgrade| gain(&all[upgrade as usize][situation as usize], plain));
