@@ -21,7 +21,7 @@ pub enum Upgrade {
     Volatile,
     /// Grenades and rockets scatter bomblets.
     Cluster,
-    /// Grenades come back with time.
+    /// Grenades burst beside a guard, and come back with time.
     Bandolier,
     /// Every few hits, a bullet explodes.
     Firecracker,
@@ -115,8 +115,8 @@ impl Upgrade {
             Self::Deadeye =>      ("Deadeye",       Guns,       "A head shot staggers the guard, and gives you the round back."),
             Self::SpinUp =>       ("Spin-Up",       Guns,       "The longer you hold the trigger, the faster you fire."),
             Self::Volatile =>     ("Volatile",      Explosives, "Guards that you kill explode, and can set each other off."),
-            Self::Cluster =>      ("Cluster",       Explosives, "Your grenades and rockets scatter a ring of bomblets."),
-            Self::Bandolier =>    ("Bandolier",     Explosives, "A grenade that you have thrown comes back in a few seconds."),
+            Self::Cluster =>      ("Cluster",       Explosives, "Your grenades and rockets scatter bomblets that seek guards."),
+            Self::Bandolier =>    ("Bandolier",     Explosives, "Your grenades burst beside a guard, and soon come back."),
             Self::Firecracker =>  ("Firecracker",   Explosives, "Every fifth shot that hits a guard explodes."),
             Self::SlideLoader =>  ("Slide Loader",  Movement,   "Sliding fills your magazine at once, with free bullets."),
             Self::JumpJets =>     ("Jump Jets",     Movement,   "Jump again in the air. The exhaust blasts the guards below."),

@@ -8,6 +8,7 @@ use super::coop::Protection;
 use super::senses::Contact;
 use super::skill::Skill;
 use super::terrain::Hazard;
+use super::upgrades::has_homing_grenades;
 use crate::explosives::Launch;
 use crate::player::THROW_WIND_UP_TICKS;
 use crate::{Explosive, HandAction, Intent, Look, Shooter, Stance};
@@ -80,7 +81,7 @@ impl Grenadier {
         };
         let is_wasted = Protection::of(&enemy.body, avatar.position.get()) == Some(Protection::Armour);
         if !is_able
-            || !is_opening
+            || !(is_opening || has_homing_grenades(avatar))
             || is_wasted
             || now < self.next_chance
             || avatar.arsenal.reloading_until().is_some()

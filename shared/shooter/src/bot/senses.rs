@@ -11,6 +11,7 @@ use super::is_cooperative;
 use super::skill::Skill;
 use super::team::is_carrier;
 use super::terrain::Hazard;
+use super::upgrades::as_it_matters;
 use crate::aim::Cone;
 use crate::combat::{CHEST_M, Pose};
 use crate::shortlist::cheapest_first;
@@ -89,7 +90,14 @@ impl Contact {
         let legs_m = (kind == Some(GuardKind::Warden)).then_some(CHEST_M);
         let mut points = heights_m.into_iter().chain(legs_m).map(|height_m| feet + Vec3::Y * height_m);
         let point = points.find(|&point| seen.replica.map.solid.is_clear(eye, point))?;
-        Some(Self { id, body: body.to, feet, velocity: Vec3::ZERO, point, seen_at: seen.tick })
+        Some(Self {
+            id,
+            body: as_it_matters(seen, body.to),
+            feet,
+            velocity: Vec3::ZERO,
+            point,
+            seen_at: seen.tick,
+        })
     }
 
     /// The same enemy as they are now, if they are in line of sight of `eye`.

@@ -7,9 +7,9 @@ use super::Bot;
 use super::navigation::Urgency;
 use super::senses::Contact;
 use super::terrain::has_floor_ahead;
-use crate::combat::{CHEST_M, HEAD_M};
+use crate::combat::HEAD_M;
 use crate::player::DIG_IN_ARMOUR;
-use crate::{Command, EntityKind, Gait, GuardKind, HandAction, Shooter, Upgrade, Weapon};
+use crate::{Avatar, Body, Command, EntityKind, Gait, GuardKind, HandAction, Look, Shooter, Stance, Upgrade};
 
 /// A bot with Battering Ram, or a hurt one with Leech, goes for an enemy within this distance.
 const CHARGE_M: f32 = 7.0;
@@ -27,8 +27,10 @@ const JETS_RISE_SHARE: f32 = 0.6;
 const SLIDE_SHARE: f32 = 1.2;
 /// A bot looks for floor this many of its usual steps ahead before it charges or slides.
 const SLIDE_LENGTHS: f32 = 4.0;
-/// A bot that has grenades to spare takes an opening for one with this chance.
+/// A bot whose grenades find their own targets takes an opening for one with this chance.
 const EAGER_GRENADE_CHANCE: f32 = 0.8;
+/// A bot with Deadeye aims for the head within this distance.
+const HEAD_SHOT_M: f32 = 12.0;
 /// A bot with Spotter pings at most this often.
 const SPOT_EVERY_TICKS: u32 = 3 * TICK_HZ;
 
@@ -41,7 +43,7 @@ impl Bot {
         if upgrades.is_empty() || !avatar.is_alive() {
             return None;
         }
-        if upgrades.has(Upgrade::Bandolier) || upgrades.has(Upgrade::Cluster) {
+        if has_homing_grenades(avatar) {
             self.skill.grenade_chance = EAGER_GRENADE_CHANCE;
         }
         let is_busy = self.links.is_crossing()
@@ -49,6 +51,13 @@ impl Bot {
             || self.coop.dangers.is_alarmed()
             || self.blast(seen.tick).is_some();
         let is_at_ease = !is_busy && self.navigator.urgency() < Urgency::Urgent;
+        let is_reloading = avatar.arsenal.reloading_until().is_some();
+        if is_at_ease && is_reloading && upgrades.has(Upgrade::SlideLoader) && avatar.gait() != Gait::Sliding
+        {
+            // A sprint must lead partly forward.
+            let facing = Look::level(self.aim.look.yaw);
+            self.charge(seen, (facing.forward() * 0.7 + facing.right()).normalize(), true);
+        }
         let Some(enemy) = self.senses.opponent(seen.tick) else {
             self.intent.crouching |=
                 is_at_ease && upgrades.has(Upgrade::DigIn) && avatar.armour < DIG_IN_ARMOUR;
@@ -63,7 +72,7 @@ impl Bot {
         self.spot(seen, &enemy)
     }
 
-    /// Slides to reload or to ram, or runs at the enemy for a strike that heals.
+    /// Slides at the enemy to ram them, or runs at them for a strike that heals.
     fn close_in(&mut self, seen: &Observation<'_, Shooter>, enemy: &Contact) {
         let avatar = &seen.own.avatar;
         let upgrades = avatar.upgrades;
@@ -73,31 +82,27 @@ impl Bot {
         let can_charge = distance_m < CHARGE_M
             && (enemy.feet.y - feet.y).abs() < SAME_FLOOR_M
             && !matches!(enemy.body.kind, EntityKind::Guard(_, GuardKind::Warden));
-        let is_empty = avatar.arsenal.rounds(avatar.arsenal.held()).is_some_and(|(rounds, _)| rounds == 0);
-        let is_sliding = avatar.gait() == Gait::Sliding;
+        let can_slide = avatar.gait() == Gait::Sliding || avatar.can_boost_slide(seen.tick, tuning);
         let is_hurt = f32::from(avatar.health) < HURT_SHARE * f32::from(tuning.player.health);
-        let (direction, slides) = if upgrades.has(Upgrade::BatteringRam)
-            && can_charge
-            && (is_sliding || avatar.can_boost_slide(seen.tick, tuning))
-        {
-            (toward, true)
-        } else if upgrades.has(Upgrade::SlideLoader) && is_empty && !is_sliding {
-            // A sprint must lead partly forward.
-            ((toward * 0.7 + self.aim.look.right()).normalize_or_zero(), true)
-        } else if upgrades.has(Upgrade::Leech) && can_charge && is_hurt {
-            (toward, false)
-        } else {
-            return;
-        };
-        if !has_floor_ahead(&seen.replica.map, feet, direction, SLIDE_LENGTHS) {
+        let rams = upgrades.has(Upgrade::BatteringRam) && can_slide;
+        if can_charge && (rams || upgrades.has(Upgrade::Leech) && is_hurt) {
+            self.charge(seen, toward, rams);
+        }
+    }
+
+    /// Runs that way, or sprints into a slide, unless the floor ends.
+    fn charge(&mut self, seen: &Observation<'_, Shooter>, direction: Vec3, slides: bool) {
+        let avatar = &seen.own.avatar;
+        if !has_floor_ahead(&seen.replica.map, avatar.position.get(), direction, SLIDE_LENGTHS) {
             return;
         }
         self.run_at(direction);
         if slides {
-            let is_fast = avatar.velocity.get().with_y(0.0).length() >= SLIDE_SHARE * tuning.player.run_mps;
+            let slide_mps = SLIDE_SHARE * seen.replica.setup.tuning.player.run_mps;
+            let is_sliding = avatar.gait() == Gait::Sliding;
             self.intent.sprinting = true;
-            self.intent.crouching = is_fast;
-            self.intent.firing &= is_sliding || upgrades.has(Upgrade::RunAndGun);
+            self.intent.crouching = is_sliding || avatar.velocity.get().with_y(0.0).length() >= slide_mps;
+            self.intent.firing &= is_sliding || avatar.upgrades.has(Upgrade::RunAndGun);
         }
     }
 
@@ -145,19 +150,26 @@ impl Bot {
     }
 }
 
-/// How far a bot with Deadeye raises its aim from a guard's chest, toward the head.
-pub(super) fn head_shot_lift(seen: &Observation<'_, Shooter>, enemy: &Contact) -> Vec3 {
-    /// It aims this share of the way up, so that a low shot still hits.
-    const SHARE: f32 = 0.75;
-    let avatar = &seen.own.avatar;
-    match enemy.body.kind {
-        EntityKind::Guard(_, kind)
-            if avatar.upgrades.has(Upgrade::Deadeye) && avatar.arsenal.held() != Weapon::Launcher =>
-        {
-            let scale = seen.replica.setup.tuning.guard(kind).scale;
-            let wanted_y = enemy.feet.y + scale * (CHEST_M + SHARE * (HEAD_M - CHEST_M));
-            Vec3::Y * (wanted_y - enemy.point.y).max(0.0)
-        }
-        _ => Vec3::ZERO,
+/// Whether a grenade is worth throwing at an enemy who is on the move.
+pub(super) fn has_homing_grenades(avatar: &Avatar) -> bool {
+    avatar.upgrades.has(Upgrade::Bandolier) || avatar.upgrades.has(Upgrade::Cluster)
+}
+
+/// An enemy's body as the bot should treat it. A shield means nothing to Drill Rounds.
+pub(super) fn as_it_matters(seen: &Observation<'_, Shooter>, mut body: Body) -> Body {
+    if seen.own.avatar.upgrades.has(Upgrade::DrillRounds) {
+        body.stance.remove(Stance::SHIELDED);
     }
+    body
+}
+
+/// How far a bot with Deadeye raises its aim, to the head of a guard that is near enough for that.
+pub(super) fn head_shot_lift(seen: &Observation<'_, Shooter>, enemy: &Contact) -> Vec3 {
+    let avatar = &seen.own.avatar;
+    let EntityKind::Guard(_, kind) = enemy.body.kind else { return Vec3::ZERO };
+    let scale = seen.replica.setup.tuning.guard(kind).scale;
+    let aims_high = avatar.upgrades.has(Upgrade::Deadeye)
+        && !matches!(kind, GuardKind::Warden | GuardKind::Swarmer)
+        && enemy.feet.distance(avatar.position.get()) < HEAD_SHOT_M;
+    if aims_high { Vec3::Y * (enemy.feet.y + scale * HEAD_M - enemy.point.y).max(0.0) } else { Vec3::ZERO }
 }

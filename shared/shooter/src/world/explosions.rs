@@ -185,7 +185,8 @@ impl World {
                 .sweep([from, to], projectile.lag_ticks)
                 .map(|(_, fraction)| from.lerp(to, fraction)),
         };
-        impact.or((self.now >= flight.launch.ends_at).then_some(to))
+        let is_tripped = projectile.warhead.is_none() && self.trips_fuse(projectile.by, to);
+        impact.or((is_tripped || self.now >= flight.launch.ends_at).then_some(to))
     }
 
     fn explode_projectile(&mut self, projectile: &Projectile, centre: Vec3, effects: &mut Vec<Effect>) {

@@ -21,8 +21,8 @@ fn scores(upgrades: &[Upgrade], situation: Situation, seeds: u64) -> Vec<f32> {
 }
 
 /// How much better than the `plain` scores those are, in percent.
-fn gain(scores: &[f32], plain: &[f32]) -> f32 {
-    100.0 * (scores.iter().sum::<f32>() / plain.iter().sum::<f32>() - 1.0)
+fn gain(scores: &[f32], plain: &[f32]) -> i32 {
+    (100.0 * (scores.iter().sum::<f32>() / plain.iter().sum::<f32>() - 1.0)).round() as i32
 }
 
 #[test]
@@ -52,52 +52,51 @@ fn bots_take_their_picks_after_a_moment_and_not_all_the_same() {
     assert!(taken[0].has(wanted) && taken.iter().any(|&upgrades| upgrades != taken[0]), "{taken:?}");
 }
 
+/// The scores of one choice of upgrades, by situation and by seed.
+type Scores = [Vec<f32>; Situation::ALL.len()];
+
+/// In how many trials those scores beat those of all of `rivals`, and the percentage of offers of three in which they
+/// beat the other two.
+fn standing(own: &Scores, rivals: &[&Scores]) -> (usize, usize) {
+    let mut firsts = 0;
+    let mut pairs_beaten = 0;
+    let mut pairs = 0;
+    for (situation, scores) in own.iter().enumerate() {
+        for (seed, &score) in scores.iter().enumerate() {
+            let beaten = rivals.iter().filter(|rival| rival[situation][seed] < score).count();
+            firsts += usize::from(beaten == rivals.len());
+            pairs_beaten += beaten * beaten.saturating_sub(1);
+            pairs += rivals.len() * (rivals.len() - 1);
+        }
+    }
+    (firsts, percent(pairs_beaten, pairs))
+}
+
 #[test]
 #[ignore = "prints a table"]
 fn table() {
     let seeds: u64 = std::env::var("SEEDS").unwrap().parse().unwrap();
-    let plain = Situation::ALL.map(|situation| {
-        let t = std::time::Instant::now();
-        let s = scores(&[], situation, 4 * seeds);
-        println!("{situation:?} {:?} {s:?}", t.elapsed());
-        s
-    });
-    if seeds == 1 {
-        return;
-    }
-    let plain = plain.map(|scores| vec![scores.iter().sum::<f32>() / 4.0]);
-    let all =
-        Upgrade::ALL.map(|upgrade| Situation::ALL.map(|situation| scores(&[upgrade], situation, seeds)));
-    let trials = Situation::ALL.len() * seeds as usize;
+    let everywhere = |upgrades: &[Upgrade]| Situation::ALL.map(|it| scores(upgrades, it, seeds));
+    let plain = everywhere(&[]);
+    let all = Upgrade::ALL.map(|upgrade| everywhere(&[upgrade]));
     println!("\n| upgrade | {} | first | best of three |", Situation::ALL.map(Situation::name).join(" | "));
     println!("|{}", " --- |".repeat(Situation::ALL.len() + 3));
+    let means = plain.each_ref().map(|scores| format!("{:.0}", scores.iter().sum::<f32>() / seeds as f32));
+    let (firsts, best_of_three) = standing(&plain, &all.each_ref());
+    println!("| None: mean score | {} | {firsts} | {best_of_three}% |", means.join(" | "));
     for (upgrade, own) in Upgrade::ALL.iter().zip(&all) {
-        let gains = own.iter().zip(&plain).map(|(scores, plain)| format!("{:+.0}%", gain(scores, plain)));
-        // For each trial, the number of upgrades that did worse.
-        let beaten = own.iter().enumerate().flat_map(|(situation, scores)| {
-            let all = &all;
-            let worse =
-                move |(seed, score)| all.iter().filter(|it| f32::lt(&it[situation][seed], score)).count();
-            scores.iter().enumerate().map(worse)
-        });
-        let others = Upgrade::ALL.len() - 1;
-        let firsts = beaten.clone().filter(|&count| count == others).count();
-        let beaten_pairs: usize = beaten.map(|count| count * count.saturating_sub(1)).sum();
-        println!(
-            "| {} | {} | {firsts} | {}% |",
-            upgrade.name(),
-            gains.collect::<Vec<_>>().join(" | "),
-            percent(beaten_pairs, trials * others * (others - 1))
-        );
+        let gains: Vec<_> =
+            own.iter().zip(&plain).map(|(it, plain)| format!("{:+}%", gain(it, plain))).collect();
+        let rivals: Vec<_> = all.iter().filter(|&other| !std::ptr::eq(other, own)).collect();
+        let (firsts, best_of_three) = standing(own, &rivals);
+        println!("| {} | {} | {firsts} | {best_of_three}% |", upgrade.name(), gains.join(" | "));
     }
-    println!(
-        "\n| pair | against | the first alone | the second alone | both |\n| --- | --- | --- | --- | --- |"
-    );
+    println!("\n| pair | against | the first alone | the second alone | both |\n|{}", " --- |".repeat(5));
     for (pair, situation) in PAIRS {
         let plain = &plain[situation as usize];
         let [first, second] = pair.map(|upgrade| gain(&all[upgrade as usize][situation as usize], plain));
         let both = gain(&scores(&pair, situation, seeds), plain);
         let names = pair.map(Upgrade::name).join(" and ");
-        println!("| {names} | {} | {first:+.0}% | {second:+.0}% | {both:+.0}% |", situation.name());
+        println!("| {names} | {} | {first:+}% | {second:+}% | {both:+}% |", situation.name());
     }
 }

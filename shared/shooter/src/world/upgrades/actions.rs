@@ -82,13 +82,13 @@ impl Shock {
     #[rustfmt::skip]
     fn force(self) -> ShockForce {
         let (upgrade, cause, radius_m, damage, push_mps) = match self {
-            Self::Volatile =>     (Some(Upgrade::Volatile),     Cause::Grenade, 4.0, 60.0, 4.0),
-            Self::Cluster =>      (Some(Upgrade::Cluster),      Cause::Grenade, 4.0, 60.0, 4.0),
+            Self::Volatile =>     (Some(Upgrade::Volatile),     Cause::Grenade, 3.5, 45.0, 4.0),
+            Self::Cluster =>      (Some(Upgrade::Cluster),      Cause::Grenade, 3.0, 40.0, 0.0),
             Self::Firecracker =>  (Some(Upgrade::Firecracker),  Cause::Grenade, 2.5, 25.0, 0.0),
             Self::JumpJets =>     (Some(Upgrade::JumpJets),     Cause::Grenade, 4.5, 35.0, 5.0),
             Self::BatteringRam => (Some(Upgrade::BatteringRam), Cause::Melee,   1.8, 70.0, 8.0),
             Self::Haymaker =>     (Some(Upgrade::Haymaker),     Cause::Melee,   3.0, 40.0, 8.0),
-            Self::Discharge =>    (Some(Upgrade::Discharge),    Cause::Grenade, 9.0, 60.0, 6.0),
+            Self::Discharge =>    (Some(Upgrade::Discharge),    Cause::Grenade, 10.0, 90.0, 6.0),
             Self::Bell =>         (None,                        Cause::Barrel,  8.0, 30.0, 11.0),
         };
         ShockForce { upgrade, cause, radius_m, damage, push_mps }
@@ -232,7 +232,7 @@ impl World {
     }
 
     /// The nearest guards within `radius_m` of a place and in sight of it: each one's number, chest and distance.
-    fn guards_near(
+    pub(super) fn guards_near(
         &self,
         id: PlayerId,
         at: Vec3,

@@ -10,7 +10,7 @@ use crate::{Effect, Fighter, Mark, Upgrade};
 /// An upgrade helps the allies within this distance of its player.
 const NEARBY_M: f32 = 10.0;
 /// Field Kit heals by this much for a whole magazine.
-const FIELD_KIT_HEALTH: f32 = 15.0;
+const FIELD_KIT_HEALTH: f32 = 25.0;
 /// A reload of this share of a magazine revives the downed within this distance.
 const FIELD_KIT_REVIVE_SHARE: f32 = 0.5;
 const FIELD_KIT_REVIVE_M: f32 = 5.0;
@@ -22,8 +22,8 @@ const SPOTTER_FACTOR: f32 = 1.35;
 const SPOTTER_HEALTH: f32 = 5.0;
 /// War Cry needs this many kills, each within the first time of the last. Its overdrive lasts for the second.
 const WAR_CRY_KILLS: u8 = 3;
-const WAR_CRY_GAP_TICKS: u32 = 4 * TICK_HZ;
-const WAR_CRY_TICKS: u32 = 5 * TICK_HZ;
+const WAR_CRY_GAP_TICKS: u32 = 6 * TICK_HZ;
+const WAR_CRY_TICKS: u32 = 7 * TICK_HZ;
 
 impl World {
     /// Gets a downed player up where they lie, and credits the helper.

@@ -18,20 +18,24 @@ const FIRECRACKER_HITS: u8 = 5;
 const STAGGER_MPS: f32 = 3.0;
 /// A Volatile guard explodes this long after its death, which is the pace of a chain.
 const VOLATILE_TICKS: u32 = 10;
-/// Cluster scatters this many bomblets, this far from the blast and this far above it.
+/// Bandolier's grenades explode within this distance of a guard.
+const FUSE_M: f32 = 1.8;
+/// Cluster scatters this many bomblets, which seek the guards within this distance.
 const BOMBLETS: u32 = 6;
+const BOMBLET_SEEKING_M: f32 = 12.0;
+/// With no guard to seek, they fall in a ring of this radius, this far above the blast.
 const BOMBLET_SPREAD_M: f32 = 4.0;
 const BOMBLET_LIFT_M: f32 = 0.5;
 const BOMBLET_RADIUS_M: f32 = 0.1;
 /// The first bomblet explodes after the first time, and each of the others after the second on top of that.
-const BOMBLET_TICKS: [u32; 2] = [18, 5];
+const BOMBLET_TICKS: [u32; 2] = [10, 3];
 /// Haymaker's shock wave is centred this far in front of the player.
 const HAYMAKER_AHEAD_M: f32 = 1.5;
 /// A slide looks for guards to ram this often, and takes this share of any damage.
 const RAM_EVERY_TICKS: u32 = 3;
 const RAM_DAMAGE_SHARE: f32 = 0.5;
 /// Leech heals by this share of a strike's damage, or of the guard's full health if that is less.
-const LEECH_SHARE: f32 = 0.4;
+const LEECH_SHARE: f32 = 0.3;
 
 impl World {
     /// Sets off the upgrades that follow from a step of a player's avatar, which was `before` until then.
@@ -92,7 +96,16 @@ impl World {
         self.queue(id, 0, Action::shock(Shock::Haymaker, at));
     }
 
-    /// Scatters Cluster's bomblets round a blast. Walls stop them.
+    /// Whether a grenade at that place bursts early, as one of Bandolier's does beside a guard once its thrower is out
+    /// of its reach.
+    pub(in crate::world) fn trips_fuse(&self, by: Fighter, at: Vec3) -> bool {
+        let Fighter::Player(id) = by else { return false };
+        self.upgrades_of(id).has(Upgrade::Bandolier)
+            && self.players[&id].feet().distance(at) > self.setup.tuning.grenade.blast.radius_m + FUSE_M / 2.0
+            && !self.guards_near(id, at, FUSE_M, None).is_empty()
+    }
+
+    /// Scatters Cluster's bomblets over the guards round a blast, or else in a ring. Walls stop them.
     pub(in crate::world) fn after_blast(&mut self, blast: &Blast, centre: Vec3) {
         let Fighter::Player(id) = blast.by else { return };
         if blast.explosive == Explosive::Barrel || !self.upgrades_of(id).has(Upgrade::Cluster) {
@@ -101,10 +114,13 @@ impl World {
         let solid = &self.map.solid;
         let lift_m = solid.ray(centre, Vec3::Y, 2.0 * BOMBLET_LIFT_M).map_or(BOMBLET_LIFT_M, |it| it / 2.0);
         let from = centre + Vec3::Y * lift_m;
+        let guards = self.guards_near(id, from, BOMBLET_SEEKING_M, None);
+        let mut chests = guards.iter().map(|&(_, chest, _)| chest).cycle();
         for index in 0..BOMBLETS {
             let way = Look::level(Angle::from_radians(TAU * index as f32 / BOMBLETS as f32)).forward();
             let wall_m = self.map.solid.ray(from, way, BOMBLET_SPREAD_M);
-            let at = from + way * wall_m.map_or(BOMBLET_SPREAD_M, |it| (it - BOMBLET_RADIUS_M).max(0.0));
+            let in_ring = from + way * wall_m.map_or(BOMBLET_SPREAD_M, |it| (it - BOMBLET_RADIUS_M).max(0.0));
+            let at = chests.next().unwrap_or(in_ring);
             self.queue(id, BOMBLET_TICKS[0] + index * BOMBLET_TICKS[1], Action::shock(Shock::Cluster, at));
         }
     }

@@ -100,7 +100,7 @@ fn cluster_reaches_guards_beyond_a_rockets_blast() {
         let tuning = round.game.world.client_tuning;
         round.player(ME).avatar.arsenal.give(Weapon::Launcher, &tuning);
         round.intent(ME).set_weapon(Weapon::Launcher);
-        let guards = riflemen(&mut round, [at(-6.0, 15.0), at(6.0, 15.0), at(0.0, 21.0)]);
+        let guards = riflemen(&mut round, [at(-6.0, 15.0), at(9.0, 15.0), at(0.0, 24.0)]);
         round.run(30);
         round.fire_at(ME, at(0.0, 15.0));
         round.run(90);
@@ -126,6 +126,18 @@ fn bandolier_gives_grenades_back_one_at_a_time_and_each_is_a_cluster() {
         (grenades(&mut round), times_acted(&round, Bandolier), times_acted(&round, Cluster)),
         (2, 2, 12)
     );
+}
+
+#[test]
+fn a_bandoliers_grenade_bursts_beside_a_guard_but_not_beside_its_thrower() {
+    let is_early = [(&[][..], 9.0), (&[Bandolier], 9.0), (&[Bandolier], 2.0)].map(|(upgrades, ahead_m)| {
+        let mut round = range_with(upgrades);
+        riflemen(&mut round, [at(0.0, ahead_m)]);
+        round.intent(ME).throws.press();
+        round.run(TICK_HZ);
+        !round.victims().is_empty()
+    });
+    assert_eq!(is_early, [false, true, false]);
 }
 
 #[test]
