@@ -21,9 +21,12 @@ pub(crate) struct Entrance {
 }
 
 impl Entrance {
-    /// An entrance near a player's feet, and if possible along `bearing` from them.
-    pub(crate) fn new(guards: u16, gap_ticks: u32, near: Vec3, bearing: Vec3) -> Self {
-        let placement = Placement::for_guards(near, bearing);
+    /// An entrance for one guard, near a player's feet.
+    pub(crate) fn for_one(near: Vec3) -> Self {
+        Self::of(1, 0, Placement::for_guards(near, Vec3::ZERO))
+    }
+
+    pub(super) fn of(guards: u16, gap_ticks: u32, placement: Placement) -> Self {
         Self { waiting: guards, gap_ticks, next_at: Tick(0), placement, door: None }
     }
 

@@ -5,7 +5,7 @@
 //! | `stress`, `party` | How hard pressed the players are, and which of them count |
 //! | `pacing` | Build-up, peak and rest |
 //! | `sizing`, `roster` | How many guards come, and of which kinds |
-//! | `spots`, `sight`, `placement`, `entrance` | Where things appear |
+//! | `sending`, `spots`, `sight`, `placement`, `entrance` | Where things appear |
 //! | `stragglers` | Guards that have lost the fight |
 //! | `supplies` | Health, ammunition and weapons |
 
@@ -14,6 +14,7 @@ mod pacing;
 pub(crate) mod party;
 mod placement;
 mod roster;
+mod sending;
 pub(crate) mod sight;
 pub(crate) mod sizing;
 pub(crate) mod spots;
@@ -24,11 +25,10 @@ mod supplies;
 pub(crate) use entrance::Entrance;
 use glam::Vec3;
 use pacing::{Cycle, Reading};
-use party::{active_players, party_size};
+use party::party_size;
 use roster::Roster;
 pub(crate) use roster::shuffle;
 use sortie_core::{Rng, Tick};
-use sortie_map::Spawn;
 use spots::Spots;
 use stragglers::Stragglers;
 pub(crate) use stress::StressMeter;
@@ -37,13 +37,8 @@ use supplies::Supplies;
 use crate::world::World;
 use crate::{Effect, GuardKind, Pace, SupplyDrop};
 
-/// The time between two guards of a group, for one player, and between two swarmers.
-const GUARD_GAP_TICKS: u32 = 20;
-const SWARMER_GAP_TICKS: u32 = 4;
-/// A swarm pours in at one place until this many have come, and then at another.
-const SWARMERS_PER_ENTRANCE: u16 = 50;
-/// A swarm no longer keeps a peak going once it is down to this many.
-const SPENT_SWARM: u16 = 5;
+/// A swarm no longer holds back the other guards of its peak once it is down to this many.
+const SPENT_SWARM: u16 = 10;
 /// Beside the boss, a cycle has this share of its usual guards.
 const ESCORT_SHARE: f32 = 0.3;
 
@@ -173,16 +168,20 @@ impl Director {
         if self.purpose != Purpose::MopUp && self.pace() != Pace::Rest {
             self.cycle.to_come = self.cycle.to_come.saturating_add(withdrawn);
         }
+        supplies::salvage(world, effects);
         self.supplies.collect(world, effects);
         self.supplies.step(world, spots, focus.goal, &mut self.rng);
 
         let tuning = world.setup.tuning.director;
         let reading = self.read(world, focus);
+        world.guard_damage_factor = sizing::damage_factor(world);
         self.cycle.advance(&reading, &tuning);
-        if matches!(self.purpose, Purpose::Hinder | Purpose::Escort) && self.cycle.is_over(&reading, &tuning)
-        {
-            self.is_first_cycle = false;
-            self.begin_cycle(world);
+        if matches!(self.purpose, Purpose::Hinder | Purpose::Escort) {
+            self.cycle.top_up_if_dull(&reading);
+            if self.cycle.is_over(&reading, &tuning) {
+                self.is_first_cycle = false;
+                self.begin_cycle(world);
+            }
         }
         // A party that is overwhelmed gets no more, unless it has nobody left to fight.
         let is_overwhelmed =
@@ -190,11 +189,10 @@ impl Director {
         if is_overwhelmed || world.squad.free_number(world.now).is_none() {
             return;
         }
-        if reading.living < world.setup.tuning.assault.max_living_guards {
-            self.send_guards(world, spots, &reading, focus.goal);
-        }
-        if self.pace() == Pace::Peak && self.swarm_to_come > 0 {
+        if self.pace() == Pace::Peak && reading.is_swarming {
             self.send_swarm(world, spots);
+        } else if reading.living < world.setup.tuning.assault.max_living_guards {
+            self.send_guards(world, spots, &reading, focus.goal);
         }
     }
 
@@ -221,58 +219,6 @@ impl Director {
             is_working: focus.is_working,
             quiet_ticks: world.now.since(self.stragglers.last_action_at.max(self.group_sent_at)),
             party_size: party_size(world),
-        }
-    }
-
-    /// A build-up comes from the way to the objective, and a peak from any side.
-    fn send_guards(&mut self, world: &mut World, spots: &Spots, reading: &Reading, goal: Option<Vec3>) {
-        if self.entrance.as_ref().is_none_or(Entrance::is_spent) {
-            let Some(group) = self.cycle.take_group(reading, &mut self.rng) else { return };
-            let near = self.pick_target(world);
-            let ahead = goal.filter(|_| self.pace() == Pace::BuildUp);
-            let bearing = ahead.map_or(Vec3::ZERO, |goal| (goal - near).normalize_or_zero());
-            self.entrance = Some(Entrance::new(group, GUARD_GAP_TICKS / reading.party_size, near, bearing));
-        }
-        self.group_sent_at = world.now;
-        let Some(entrance) = &mut self.entrance else { return };
-        if let Some(spawn) = entrance.step(world, spots, &mut self.rng) {
-            let target = entrance.target();
-            let kind = self.roster.draw(world, &mut self.rng);
-            self.spawn(world, kind, spawn, target);
-            self.cycle.to_come = self.cycle.to_come.saturating_sub(1);
-        }
-    }
-
-    fn send_swarm(&mut self, world: &mut World, spots: &Spots) {
-        if self.swarm_entrance.as_ref().is_none_or(Entrance::is_spent) {
-            let swarmers = self.swarm_to_come.min(SWARMERS_PER_ENTRANCE);
-            let gap_ticks = SWARMER_GAP_TICKS / party_size(world).isqrt();
-            self.swarm_entrance =
-                Some(Entrance::new(swarmers, gap_ticks, self.pick_target(world), Vec3::ZERO));
-        }
-        let Some(entrance) = &mut self.swarm_entrance else { return };
-        if let Some(spawn) = entrance.step(world, spots, &mut self.rng) {
-            let target = entrance.target();
-            self.spawn(world, GuardKind::Swarmer, spawn, target);
-            self.swarm_to_come -= 1;
-        }
-    }
-
-    /// The feet of the calmer of two players picked at random, so that the fight finds whoever has least of it.
-    fn pick_target(&mut self, world: &World) -> Vec3 {
-        let players = active_players(world);
-        let pair = [(); 2].map(|()| self.rng.pick(&players).copied());
-        let calmer =
-            pair.into_iter().flatten().min_by(|a, b| self.stress.of(a.0).total_cmp(&self.stress.of(b.0)));
-        calmer.map_or(Vec3::ZERO, |(_, feet)| feet)
-    }
-
-    /// Puts a guard on the map with orders to search a place. It learns nothing more until it sees or hears it.
-    fn spawn(&mut self, world: &mut World, kind: GuardKind, spawn: Spawn, target: Vec3) {
-        let now = world.now;
-        if let Some(number) = world.squad.free_number(now) {
-            world.spawn_guard(number, kind, spawn).investigate(target, now);
-            self.stragglers.note(number, now);
         }
     }
 }

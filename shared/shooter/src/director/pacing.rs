@@ -14,7 +14,9 @@ const CALM_INTENSITY: f32 = 0.3;
 /// The time between two groups at a peak, for one player.
 const PEAK_GAP_TICKS: u32 = 90;
 /// A build-up sends its next group early once nobody has fired for this long.
-const BORED_TICKS: u32 = 4 * TICK_HZ;
+const BORED_TICKS: u32 = 3 * TICK_HZ;
+/// The party has outrun a peak once nobody has fired for this long.
+const OUTRUN_TICKS: u32 = 5 * TICK_HZ;
 
 /// What the pace is decided by.
 #[derive(Clone, Copy)]
@@ -98,6 +100,13 @@ impl Cycle {
                 }
             }
             Pace::Rest => {}
+        }
+    }
+
+    /// Gives a peak one more guard if the party has outrun those that it sent.
+    pub(super) fn top_up_if_dull(&mut self, reading: &Reading) {
+        if self.pace == Pace::Peak && self.to_come == 0 && reading.quiet_ticks >= OUTRUN_TICKS {
+            self.to_come = 1;
         }
     }
 

@@ -12,6 +12,8 @@ use crate::world::World;
 
 /// After this many spots have failed a standard, the search goes on to the next.
 const TRIES_PER_STANDARD: usize = 40;
+/// How much lying along the bearing counts for in ranking a spot, where chance counts for 1.
+const BEARING_WEIGHT: f32 = 0.3;
 
 /// How well a place must be concealed from the players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +38,10 @@ const fn standard(concealment: Concealment, distance_m: [f32; 2], path_m: Option
     Standard { concealment, distance_m, path_m }
 }
 
-/// The standards for a guard's entrance, from the best to the last resort. The later ones are for open ground, tiny
-/// maps, and players on a perch that nothing leads to.
-const FOR_GUARDS: [Standard; 7] = [
+/// The standards for a guard's entrance, from the best to the last resort. The first is only for an ambush. The
+/// later ones are for open ground, tiny maps, and players on a perch that nothing leads to.
+const FOR_GUARDS: [Standard; 8] = [
+    standard(Concealment::Hidden, [10.0, 22.0], Some(26.0)),
     standard(Concealment::Hidden, [14.0, 28.0], Some(34.0)),
     standard(Concealment::Hidden, [8.0, 40.0], Some(48.0)),
     standard(Concealment::Hidden, [4.0, 14.0], Some(48.0)),
@@ -91,6 +94,11 @@ pub(super) struct Placement {
 
 impl Placement {
     pub(super) fn for_guards(near: Vec3, bearing: Vec3) -> Self {
+        Self { standards: &FOR_GUARDS[1..], ..Self::for_ambush(near, bearing) }
+    }
+
+    /// A search for an entrance from which guards are in the fight within seconds.
+    pub(super) fn for_ambush(near: Vec3, bearing: Vec3) -> Self {
         Self { standards: &FOR_GUARDS, is_round_trip: false, near, bearing, candidates: None }
     }
 
@@ -123,7 +131,7 @@ impl Placement {
                 Concealment::Exposed if most_m.is_infinite() => distance_m,
                 Concealment::Exposed => rng.between(0.0, 4.0) - distance_m,
                 Concealment::OffScreen => rng.between(0.0, 1.0),
-                Concealment::Hidden => rng.between(0.0, 1.0) - 0.15 * direction.dot(self.bearing),
+                Concealment::Hidden => rng.between(0.0, 1.0) - BEARING_WEIGHT * direction.dot(self.bearing),
             })
         });
         ranked.reverse();

@@ -34,6 +34,11 @@ pub(crate) fn boss_health_factor(world: &World, boss: u32) -> f32 {
     party_factor * chapter_factor(world) * (boss + 1) as f32 / 2.0
 }
 
+/// The factor on the damage that guards do. It spares a small party, which has few hands to revive the downed.
+pub(super) fn damage_factor(world: &World) -> f32 {
+    1.0 - (1.0 - world.setup.tuning.director.lone_damage_factor) / party_size(world) as f32
+}
+
 fn crowd_factor(world: &World) -> f32 {
     let tuning = &world.setup.tuning.assault;
     let party_factor = 1.0 + tuning.party_factor * (party_size(world) - 1) as f32;

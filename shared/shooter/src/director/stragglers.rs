@@ -17,26 +17,25 @@ const SHORT_PATIENCE_TICKS: u32 = 8 * TICK_HZ;
 const PATIENCE_IN_SIGHT_TICKS: u32 = 30 * TICK_HZ;
 const LEFT_BEHIND_M: f32 = 36.0;
 const QUIET_TICKS: u32 = 5 * TICK_HZ;
+/// A guard is called to the last contact with the party only if that is more recent than this.
+const FRESH_CONTACT_TICKS: u32 = 2 * TICK_HZ;
 
 #[derive(Default)]
 pub(super) struct Stragglers {
-    /// Each guard's record, by its number.
-    guards: Vec<Activity>,
+    /// When each guard entered, or last fired, hit someone or was hit, by its number.
+    fought_at: Vec<Tick>,
     /// When anyone last fired or was hit.
     pub(super) last_action_at: Tick,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Activity {
-    /// When the guard entered, or last fired, hit someone or was hit.
-    fought_at: Tick,
-    called_at: Tick,
 }
 
 impl Stragglers {
     /// Records that a guard has just entered or fought.
     pub(super) fn note(&mut self, number: u16, now: Tick) {
-        *self.activity(number.into()) = Activity { fought_at: now, called_at: now };
+        let index = usize::from(number);
+        if self.fought_at.len() <= index {
+            self.fought_at.resize(index + 1, now);
+        }
+        self.fought_at[index] = now;
     }
 
     /// Records who has fought in this tick.
@@ -70,15 +69,13 @@ impl Stragglers {
                 continue;
             }
             let Some(player) = nearest_player(world, feet) else { break };
-            let activity = self.activity(index);
+            let idle_ticks = now.since(self.fought_at.get(index).copied().unwrap_or_default());
             let rally_ticks = u32::from(world.setup.tuning.assault.rally_ticks);
-            if now.since(activity.called_at) >= rally_ticks {
-                activity.called_at = now;
-                // A party that no guard has seen or heard for that long is given away.
-                let contact = world.squad.last_contact.filter(|&(_, at)| now.since(at) < rally_ticks);
+            if idle_ticks >= rally_ticks {
+                // A party that no guard has seen or heard lately is given away.
+                let contact = world.squad.last_contact.filter(|&(_, at)| now.since(at) < FRESH_CONTACT_TICKS);
                 world.squad.guards[index].investigate(contact.map_or(player, |(place, _)| place), now);
             }
-            let idle_ticks = now.since(activity.fought_at);
             let is_left_behind = player.distance(feet) > LEFT_BEHIND_M;
             let patience_ticks =
                 if is_quiet || is_left_behind { SHORT_PATIENCE_TICKS } else { PATIENCE_TICKS };
@@ -92,12 +89,5 @@ impl Stragglers {
             }
         }
         withdrawn
-    }
-
-    fn activity(&mut self, index: usize) -> &mut Activity {
-        if self.guards.len() <= index {
-            self.guards.resize(index + 1, Activity::default());
-        }
-        &mut self.guards[index]
     }
 }

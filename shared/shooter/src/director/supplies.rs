@@ -9,7 +9,7 @@ use super::placement::{Placement, Progress};
 use super::spots::Spots;
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, SupplyDrop, Weapon, pickups};
+use crate::{Effect, Fighter, GuardKind, SupplyDrop, Weapon, pickups};
 
 /// With more drops than this on the map, the one farthest from the party is taken away.
 const MAX_DROPS: usize = 8;
@@ -21,6 +21,8 @@ const AT_HAND_M: f32 = 20.0;
 const LOW_AMMO_SHARE: f32 = 0.3;
 /// The least time between two drops of ammunition for one player. It is short, as nobody can go on without any.
 const AMMO_TICKS: u32 = 8 * TICK_HZ;
+/// Each swarmer gives its killer this share of a full reserve, as no rifle carries enough for a hundred.
+const SALVAGE_SHARE: f32 = 0.02;
 const WEAPONS: [(Supply, Weapon); 3] = [
     (Supply::Shotgun, Weapon::Shotgun),
     (Supply::Marksman, Weapon::Marksman),
@@ -110,5 +112,17 @@ impl Supplies {
         self.drops
             .iter()
             .any(|drop| drop.supply == supply && drop.at.get().distance(player.feet()) <= AT_HAND_M)
+    }
+}
+
+/// Gives the killers of this tick's swarmers their ammunition.
+pub(super) fn salvage(world: &mut World, effects: &[Effect]) {
+    for effect in effects {
+        if let Effect::Kill { by: Fighter::Player(id), victim: Fighter::Guard(number), .. } = *effect
+            && world.squad.guards[usize::from(number)].kind == GuardKind::Swarmer
+            && let Some(killer) = world.players.get_mut(&id)
+        {
+            killer.avatar.arsenal.resupply(SALVAGE_SHARE, &world.client_tuning);
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::watchdog::{Trouble, Watchdog};
 use super::work::{Extraction, Work, zone};
 use crate::Objective;
 use crate::director::Focus;
-use crate::director::party::active_players;
+use crate::director::party::{active_players, distance_to_party_m};
 use crate::director::sizing::earlier_chapters;
 use crate::director::spots::Spots;
 use crate::world::World;
@@ -119,9 +119,11 @@ impl Assignment {
         }
     }
 
-    pub(crate) fn focus(&self) -> Focus {
+    pub(crate) fn focus(&self, world: &World) -> Focus {
         let is_working = self.carrier().is_some() || self.works().iter().any(|work| work.is_advancing);
-        Focus { goal: self.goals().first().copied(), is_working }
+        let distance_m = |&goal: &Vec3| distance_to_party_m(world, goal);
+        let goal = self.goals().into_iter().min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)));
+        Focus { goal, is_working }
     }
 
     pub(crate) fn objective(&self) -> Objective {

@@ -1,6 +1,5 @@
 //! Bringing the boss on to the map, and keeping it where the party can fight it.
 
-use glam::Vec3;
 use sortie_core::{Rng, TICK_HZ, Tick};
 
 use crate::boss::Boss;
@@ -60,7 +59,7 @@ impl BossFight {
         }
         if self.entrance.is_none() && self.needs_entrance(world) {
             let near = rng.pick(&active_players(world)).map(|&(_, feet)| feet);
-            self.entrance = near.map(|near| Entrance::new(1, 0, near, Vec3::ZERO));
+            self.entrance = near.map(Entrance::for_one);
         }
         let Some(spawn) = self.entrance.as_mut().and_then(|it| it.step(world, spots, rng)) else { return };
         self.entrance = None;

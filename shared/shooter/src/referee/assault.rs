@@ -184,7 +184,7 @@ impl Referee for Assault {
         self.revives.step(world, effects);
         self.respawn_unhelped_players(world);
         self.step_wave(world, effects);
-        let focus = self.assignment().map_or(Focus::default(), Assignment::focus);
+        let focus = self.assignment().map_or(Focus::default(), |it| it.focus(world));
         self.director.step(world, &self.spots, focus, effects);
         matches!(self.phase, WavePhase::Won).then_some(Outcome::Won)
     }

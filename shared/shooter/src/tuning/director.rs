@@ -23,6 +23,9 @@ sections! {
         chapter_factor: f32 = 0.0..=4.0,
         /// The share that each player after the first adds to the boss's health.
         boss_party_factor: f32 = 0.0..=4.0,
+        /// The factor on the damage that guards do to a player who has nobody to revive them. A pair is spared
+        /// half as much, and so on.
+        lone_damage_factor: f32 = ranges::SHARE,
         /// The least time between two drops of health for one player.
         supply_ticks: u16,
     }
@@ -42,21 +45,22 @@ impl DirectorTuning {
     pub(super) const DEFAULT: Self = Self {
         build_up_ticks: 1080,
         peak_ticks: 1200,
-        rest_ticks: 480,
+        rest_ticks: 600,
         max_intensity: 0.85,
         swarm_guards: 100,
-        overtime_ticks: 4500,
+        overtime_ticks: 5400,
         chapter_factor: 0.1,
         boss_party_factor: 0.7,
+        lone_damage_factor: 0.5,
         supply_ticks: 1200,
     };
 }
 
 impl ObjectiveTuning {
     pub(super) const DEFAULT: Self = Self {
-        hold_ticks: 1800,
-        sabotage_ticks: 360,
-        extract_ticks: 1500,
+        hold_ticks: 2700,
+        sabotage_ticks: 600,
+        extract_ticks: 2100,
         gather_ticks: 900,
         stall_ticks: 3600,
     };

@@ -101,7 +101,9 @@ impl World {
     fn damage_factor(&self, by: Fighter, victim: Fighter) -> f32 {
         let tuning = &self.setup.tuning;
         match by {
-            Fighter::Guard(_) => tuning.difficulty(self.setup.difficulty).damage_factor,
+            Fighter::Guard(_) => {
+                tuning.difficulty(self.setup.difficulty).damage_factor * self.guard_damage_factor
+            }
             Fighter::Player(id)
                 if by != victim && self.players.get(&id).is_some_and(|it| it.avatar.has_overdrive()) =>
             {

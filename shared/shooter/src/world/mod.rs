@@ -60,6 +60,8 @@ pub(crate) struct World {
     pub(crate) new_blasts: Vec<Blast>,
     /// The kills that each team has made, whoever is in it now.
     pub(crate) team_kills: [u16; 2],
+    /// The director's factor on the damage that guards do.
+    pub(crate) guard_damage_factor: f32,
     upgrades: RoundUpgrades,
     entities: EntityTable,
     /// This seeds the spread of players' shots. A client that knew it could aim against the spread.
@@ -104,6 +106,7 @@ impl World {
             projectiles_launched: 0,
             new_blasts: Vec::new(),
             team_kills: [0; 2],
+            guard_damage_factor: 1.0,
             entities,
             spread_secret: Rng::keyed(seed, SPREAD_KEY).seed(),
             scratch: Scratch::default(),

@@ -18,7 +18,7 @@ pub(in crate::matches) struct Run {
     pub(in crate::matches) wave: u8,
     pub(in crate::matches) length_s: f32,
     pub(in crate::matches) first_shot_s: f32,
-    /// The longest that nobody fired, without the time in which the director rested, and with it.
+    /// The longest that nobody fired or was hit, without the time in which the director rested, and with it.
     pub(in crate::matches) lull_s: f32,
     pub(in crate::matches) lull_with_rests_s: f32,
     /// The longest that any one player was down.
@@ -58,6 +58,8 @@ pub(in crate::matches) fn play_with(
         run.length_s = seconds(round.now.0);
         if round.log.iter().any(|(_, effect)| matches!(effect, Effect::Shot(_))) {
             run.first_shot_s = run.first_shot_s.min(run.length_s);
+        }
+        if round.log.iter().any(|(_, effect)| matches!(effect, Effect::Shot(_) | Effect::Hit { .. })) {
             lull_ticks = 0;
             rest_ticks = 0;
         } else if round.bots[0].0.setup.mission.pace == Pace::Rest {

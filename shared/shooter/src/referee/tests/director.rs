@@ -52,7 +52,7 @@ fn stress_rises_with_damage_going_down_and_guards_nearby_and_then_decays() {
 fn the_pace_goes_round_and_no_guard_enters_during_a_rest() {
     let mut round = party_on(town(), Rules::Assault, 2, 1);
     let mut paces = vec![];
-    round.until(50 * TICK_HZ, |round| {
+    round.until(60 * TICK_HZ, |round| {
         let pace = mission(round).pace;
         if paces.last() != Some(&pace) {
             paces.push(pace);
@@ -76,6 +76,19 @@ fn no_guard_enters_while_the_party_is_overwhelmed() {
     };
     let [spared, pressed] = [0.5, 1.0].map(entered);
     assert!(spared <= 2 && pressed > 2, "{spared}, {pressed}");
+}
+
+#[test]
+fn guards_do_less_damage_the_fewer_players_there_are_to_revive_each_other() {
+    let first_hit = |size, idlers| {
+        let mut round = party_on(town(), Rules::Assault, size, 1);
+        round.tuning().normal.damage_factor = 1.0;
+        round.tuning().director.lone_damage_factor = 0.2;
+        round.game.set_idle(SECOND, idlers == 1, &mut Default::default());
+        round.until(20 * TICK_HZ, |round| !round.hits().is_empty());
+        round.game.world.players.values().map(|player| 100 - player.avatar.health).max().unwrap()
+    };
+    assert_eq!([first_hit(1, 0), first_hit(2, 1), first_hit(2, 0)], [5, 5, 15]);
 }
 
 #[test]

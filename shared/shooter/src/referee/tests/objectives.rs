@@ -64,21 +64,22 @@ fn extracting(size: usize) -> TestRound {
 #[test]
 fn a_hold_advances_only_with_someone_in_the_zone_and_is_announced_three_times_a_second() {
     let mut round = opening_with(&town(), 1, |it| matches!(it, Objective::Hold(_)));
+    let half_ticks = u32::from(round.tuning().objectives.hold_ticks) / 2;
     let start = round.player(FIRST).feet();
     assert!(goal(&round).unwrap().distance(start) > 25.0);
     go_to_goal(&mut round, FIRST);
     let mut changes = 0;
-    for _ in 0..15 * TICK_HZ {
+    for _ in 0..half_ticks {
         let before = task(&round);
         run_in_peace(&mut round, 1);
-        changes += usize::from(task(&round) != before);
+        changes += u32::from(task(&round) != before);
     }
-    assert!(task(&round).is_advancing && changes <= 45, "{changes} changes");
+    assert!(task(&round).is_advancing && changes <= 3 * half_ticks / TICK_HZ, "{changes} changes");
     round.teleport(FIRST, start);
     run_in_peace(&mut round, 5 * TICK_HZ);
     assert_eq!((task(&round).percent, task(&round).is_advancing), (50, false));
     go_to_goal(&mut round, FIRST);
-    run_in_peace(&mut round, 15 * TICK_HZ + 1);
+    run_in_peace(&mut round, half_ticks + 1);
     assert_eq!(mission(&round).objective, Some(Objective::Clear));
 }
 
@@ -90,12 +91,12 @@ fn machines_stand_apart_and_are_sabotaged_in_any_order() {
     assert!((0..3).all(|index| places[index].distance(places[(index + 1) % 3]) > 10.0), "{places:?}");
     for (index, percents) in [(2, [0, 0, 100]), (0, [100, 0, 100])] {
         round.teleport(FIRST, places[index]);
-        run_in_peace(&mut round, 7 * TICK_HZ);
+        run_in_peace(&mut round, 11 * TICK_HZ);
         let Some(Objective::Sabotage(machines)) = &mission(&round).objective else { panic!("it is over") };
         assert!(machines.iter().map(|machine| machine.percent).eq(percents));
     }
     round.teleport(FIRST, places[1]);
-    round.until(7 * TICK_HZ, |round| mission(round).objective == Some(Objective::Clear));
+    round.until(11 * TICK_HZ, |round| mission(round).objective == Some(Objective::Clear));
 }
 
 #[test]
