@@ -47,12 +47,13 @@ def test_the_rooms_say_who_is_in_them_and_keep_up(page: Page, site: MockSite) ->
     page.wait_for_text(".room[data-mode=campaign]:last-child", "saga assault · yard\nA story in")
 
 
-def test_the_team_modes_have_a_title_a_summary_and_a_picture(page: Page, site: MockSite) -> None:
-    site.info["rooms"] += [room("team-deathmatch", "harbour"), room("ctf", "citadel")]
+def test_the_team_modes_and_survival_have_a_title_a_summary_and_a_picture(page: Page, site: MockSite) -> None:
+    site.info["rooms"] += [room("team-deathmatch", "harbour"), room("ctf", "citadel"), room("survival", "yard")]
     open_ready(page, site.url)
     for mode, text in [
         ("team-deathmatch", "Team deathmatch harbour\nTwo teams race for kills.\n0/16"),
         ("ctf", "Capture the flag citadel\nBring their flag home to yours.\n0/16"),
+        ("survival", "Survival yard\nHold out for one more wave.\n0/16"),
     ]:
         row = f".room[data-mode={mode}]"
         assert page.text(row) == text

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use sortie_core::Tick;
-use sortie_protocol::{Member, Phase, Standing};
+use sortie_protocol::{Member, Phase, Standing, Story};
 
 use super::Room;
 
@@ -17,6 +17,8 @@ pub struct Inspection<'a> {
     pub phase: Phase,
     /// Everyone and their scores as the room was last told them, in order of seat.
     pub standings: Vec<(Member, Standing)>,
+    /// The story of the built-in campaign, as the room was last told it.
+    pub story: Option<Story>,
     /// The round's [`Game`](sortie_core::Game), unless the room is empty.
     pub game: Option<&'a dyn Any>,
 }
@@ -28,6 +30,7 @@ impl Room {
             round: self.round_number,
             phase: self.phase,
             standings: self.roster.seats.values().map(|seat| (seat.member.clone(), seat.standing)).collect(),
+            story: self.published_story.clone(),
             game: self.round.as_ref().map(|round| round.game()),
         }
     }

@@ -11,7 +11,7 @@ use sortie_protocol::{
     ClientMessage, Link, MAX_CHAT_CHARS, MAX_UNRELIABLE_BYTES, Phase, ServerMessage, encode,
 };
 use sortie_server::{RoomConfig, Tunings};
-use sortie_shooter::{Command, Fighter, Intent, Shooter};
+use sortie_shooter::{Answer, Command, Fighter, Intent, Shooter, Upgrade};
 
 use super::assert_is_text;
 use super::script::{join, step, steps};
@@ -30,7 +30,7 @@ const INPUTS_LEAD_TICKS: u32 = 4;
 
 /// The rooms to fuzz. An input's first byte picks one. Each room has a bot to shoot at or to share a board
 /// with.
-static ROOMS: LazyLock<[RoomConfig; 8]> = LazyLock::new(|| {
+static ROOMS: LazyLock<[RoomConfig; 9]> = LazyLock::new(|| {
     let rooms = [
         (ModeName::Assault, Some("yard")),
         (ModeName::Deathmatch, Some("yard")),
@@ -40,6 +40,7 @@ static ROOMS: LazyLock<[RoomConfig; 8]> = LazyLock::new(|| {
         (ModeName::Campaign, None),
         (ModeName::TeamDeathmatch, Some("foundry")),
         (ModeName::Ctf, Some("yard")),
+        (ModeName::Survival, Some("foundry")),
     ];
     rooms.map(|(mode, map)| RoomConfig {
         bots: 2,
@@ -109,6 +110,7 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
             ClientMessage::Chat("Olá,\u{202e} 李\n".into()),
             ClientMessage::Ready { round: 1 },
             ClientMessage::ReadyUp { round: 1, is_ready: true },
+            ClientMessage::SkipScene { round: 1 },
         ];
         steps.extend(messages.iter().map(|message| step(MESSAGE, &encode(message))));
         for message in team_messages(&sim) {
@@ -127,12 +129,16 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
     (0..).zip(sessions()).map(seed).collect()
 }
 
-/// Returns a line for the team and a choice of each team, and in the shooter a ping.
+/// Returns a line for the team and a choice of each team, and in the shooter each kind of command.
 pub(super) fn team_messages(sim: &Sim) -> Vec<ClientMessage> {
     let mut messages = vec![ClientMessage::TeamChat("Go\u{202e} left\n".into())];
     if sim.inspect().game.is_some_and(|game| game.is::<Shooter>()) {
         let mark = Command::Mark { at: Coarse::default(), enemy: Some(Fighter::Player(PlayerId(0))) };
-        messages.push(ClientMessage::Command { round: sim.inspect().round, command: encode(&mark) });
+        for command in
+            [mark, Command::Pick(Upgrade::Ricochet), Command::Answer(Answer::OnMyWay), Command::Call]
+        {
+            messages.push(ClientMessage::Command { round: sim.inspect().round, command: encode(&command) });
+        }
     }
     messages.extend(Team::ALL.map(ClientMessage::ChooseTeam));
     messages

@@ -8,6 +8,7 @@ mod architecture;
 mod bake_cache;
 mod bans;
 mod browsers;
+mod campaign;
 mod certificates;
 mod config;
 mod config_typing;

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use sortie_core::{TICK_HZ, Tick};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
-use sortie_protocol::{Member, Phase, Standing};
+use sortie_protocol::{Member, Phase, Standing, Story};
 use sortie_shooter::Shooter;
 use sortie_tests::{Peer, Sim};
 
@@ -32,6 +32,7 @@ struct RoomSummary {
     round: Option<u8>,
     phase: Phase,
     standings: Vec<(Member, Standing)>,
+    story: Option<Story>,
 }
 
 impl Default for Checker {
@@ -57,7 +58,12 @@ impl Checker {
             history.record(&room, self.is_comparing);
         }
 
-        let room = RoomSummary { round: Some(room.round), phase: room.phase, standings: room.standings };
+        let room = RoomSummary {
+            round: Some(room.round),
+            phase: room.phase,
+            standings: room.standings,
+            story: room.story,
+        };
         if let Some(before) = self.recent.back().filter(|before| before.round == room.round) {
             assert!(order(before.phase) <= order(room.phase), "{:?} after {:?}", room.phase, before.phase);
         }
@@ -79,7 +85,7 @@ impl Checker {
         }
     }
 
-    /// Checks that a client has the server's round, phase, roster, scores and game state.
+    /// Checks that a client has the server's round, phase, roster, scores, story and game state.
     pub(super) fn compare(&mut self, sim: &Sim, peer: Peer) -> Comparison {
         if sim[peer].is_resuming() {
             return Err("is still resuming".into());
@@ -87,7 +93,12 @@ impl Checker {
         let room = sim[peer].room();
         let mut standings: Vec<_> = room.standings().into_iter().cloned().collect();
         standings.sort_by_key(|(member, _)| member.id);
-        let room = RoomSummary { round: room.round.map(|round| round.number), phase: room.phase, standings };
+        let room = RoomSummary {
+            round: room.round.map(|round| round.number),
+            phase: room.phase,
+            standings,
+            story: room.story.clone(),
+        };
         if !self.recent.contains(&room) {
             return Err(format!("has {room:?}, and the server {:?}", self.recent.back()));
         }

@@ -7,7 +7,8 @@ use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, RunProgress, Stat
 use sortie_flight::{Flight, FlightReplica, Pilot};
 use sortie_netclient::Client;
 use sortie_shooter::{
-    Avatar, Body, Effect, Gait, Own, Shooter, ShooterReplica, Stance, Summary, Teams, Weapon,
+    Avatar, Body, Effect, Gait, Mission, Own, Shooter, ShooterReplica, Stance, Summary, Teams, Upgrade,
+    Weapon,
 };
 
 use super::history::Auditor;
@@ -58,16 +59,16 @@ pub(super) trait StormGame: Game {
 }
 
 impl StormGame for Shooter {
-    type EventState = (Teams, Option<Summary>);
+    type EventState = (Teams, Mission, Option<Summary>);
     type Auditor = ShooterAuditor;
 
     fn event_state(replica: &ShooterReplica) -> Option<Self::EventState> {
-        Some((replica.setup.teams, replica.setup.summary.clone()))
+        Some((replica.setup.teams, replica.setup.mission.clone(), replica.setup.summary.clone()))
     }
 
     fn expected_event_state(&self, player: PlayerId) -> Option<Self::EventState> {
         let setup = self.setup(player);
-        Some((setup.teams, setup.summary))
+        Some((setup.teams, setup.mission, setup.summary))
     }
 
     /// A trooper moves no faster than their gait allows, or than they did already. Only a blast adds to that, and it
@@ -80,6 +81,7 @@ impl StormGame for Shooter {
         let speed_mps = |avatar: &Avatar| avatar.velocity.get().with_y(0.0).length();
         let top_mps = |avatar: &Avatar| match avatar.gait() {
             Gait::Launched if is_launch(before, after) => PAD_MPS,
+            Gait::Running if avatar.upgrades.has(Upgrade::RunAndGun) => SPRINT_MPS,
             Gait::Running | Gait::Crouching | Gait::Mantling | Gait::Launched | Gait::Thrown => RUN_MPS,
             Gait::Sprinting => SPRINT_MPS,
             Gait::Sliding => SLIDE_MPS,

@@ -36,6 +36,7 @@ const QUICK_SEEDS: RangeInclusive<u64> = 0..=23;
 const QUICK_TUNNEL_SEEDS: RangeInclusive<u64> = 0..=11;
 const QUICK_TEAM_SEEDS: RangeInclusive<u64> = 0..=35;
 const QUICK_TEAM_TUNNEL_SEEDS: RangeInclusive<u64> = 0..=5;
+const QUICK_PARTY_SEEDS: RangeInclusive<u64> = 0..=8;
 /// Each of these seeds has a rare series of events that was once handled wrongly.
 const REGRESSION_SEEDS: [u64; 10] = [133, 167, 192, 689, 810, 931, 1218, 1509, 1799, 1851];
 
@@ -70,6 +71,9 @@ const TEAM_COVERAGE: [&str; 28] = [
     "a carrier resumes",
     "a carrier changes team",
 ];
+
+/// The same for the quick storms of a party.
+const PARTY_COVERAGE: [&str; 5] = ["Survival", "Assault", "an upgrade", "a call for help", "an answer"];
 
 /// Runs one storm. Returns how long the last client took to agree after it, in seconds, and what happened in it.
 fn run_seed(seed: u64, modes: Modes, transports: Transports) -> (f64, Coverage) {
@@ -133,6 +137,19 @@ fn in_teams_a_storm_loses_no_flag_gives_away_no_secret_and_ends_in_agreement() {
     let coverage = run_seeds(QUICK_TEAM_SEEDS, Modes::Teams, Transports::Udp);
     let missing: Vec<_> = TEAM_COVERAGE.into_iter().filter(|it| !coverage.contains(*it)).collect();
     assert!(missing.is_empty(), "no storm had any of {missing:?}");
+}
+
+#[test]
+fn a_party_agrees_on_its_story_its_mission_and_its_upgrades_after_a_storm() {
+    let coverage = run_seeds(QUICK_PARTY_SEEDS, Modes::Party, Transports::Udp);
+    let missing: Vec<_> = PARTY_COVERAGE.into_iter().filter(|it| !coverage.contains(*it)).collect();
+    assert!(missing.is_empty(), "no storm had any of {missing:?}");
+}
+
+#[test]
+#[ignore = "`make simulate` runs it"]
+fn chosen_seeds_of_a_party_over_udp() {
+    run_seeds(chosen_seeds(), Modes::Party, Transports::Udp);
 }
 
 #[test]

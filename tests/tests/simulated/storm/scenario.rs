@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde_json::json;
 use sortie_core::{Rng, TICK_HZ};
 use sortie_crypt::{Crypt, Level};
-use sortie_games::ModeName;
+use sortie_games::{ChapterNumber, ModeName};
 use sortie_netclient::{Client, Faults, Stats};
-use sortie_server::{Config, Playlist, RoomConfig};
-use sortie_shooter::Shooter;
+use sortie_server::{Config, Playlist, RoomConfig, Tunings};
+use sortie_shooter::{Chapter, Relic, Rules, Setup, Shooter};
 use sortie_tests::{Peer, Sim, UdpPath};
 
 use super::checker::{Checker, MAX_AGE_TICKS};
@@ -20,6 +20,7 @@ use crate::tunings;
 
 const MODES: [ModeName; 4] = [ModeName::Assault, ModeName::Deathmatch, ModeName::Flight, ModeName::Crypt];
 const TEAM_MODES: [ModeName; 3] = [ModeName::Ctf, ModeName::TeamDeathmatch, ModeName::Ctf];
+const PARTY_MODES: [ModeName; 3] = [ModeName::Survival, ModeName::Campaign, ModeName::Assault];
 /// Crypt levels, for one hero and for several, that bots can finish within a storm.
 const LEVELS: [&str; 4] = ["first-steps", "elbow-room", "after-you", "four-corners"];
 const MAX_CLIENTS: usize = 4;
@@ -90,6 +91,8 @@ pub(super) enum Modes {
     EveryGame,
     /// The shooter's modes that have teams.
     Teams,
+    /// Survival, the campaign with its scenes, and an assault that begins with picks and relics.
+    Party,
 }
 
 /// The directions of a link that a blackout cuts.
@@ -101,14 +104,15 @@ pub(super) enum Directions {
 }
 
 impl Storm {
-    /// The seeds take the modes in turn. The next round is of any mode.
+    /// The seeds take the modes in turn.
     pub(super) fn new(seed: u64, modes: Modes, transports: Transports) -> Self {
-        let modes = if modes == Modes::Teams { &TEAM_MODES[..] } else { &MODES[..] };
         let mut rng = Rng::new(seed);
-        let first = random_room(modes[seed as usize % modes.len()], &mut rng);
-        let next = random_room(*rng.pick(modes).unwrap(), &mut rng);
-        let room =
-            RoomConfig { playlist: first.playlist.then(next.playlist), bots: rng.below(5) as u8, ..first };
+        let mut room = match modes {
+            Modes::EveryGame => two_rounds(&MODES, seed, &mut rng),
+            Modes::Teams => two_rounds(&TEAM_MODES, seed, &mut rng),
+            Modes::Party => party_room(PARTY_MODES[seed as usize % PARTY_MODES.len()], &mut rng),
+        };
+        room.bots = rng.below(5) as u8;
         let snapshot_interval = if rng.chance(0.15) { 1 } else { 2 };
         let sim = Sim::new(Config { snapshot_interval, ..Config::new(vec![room], rng.seed()) });
         let mut storm = Self {
@@ -122,6 +126,12 @@ impl Storm {
             last_outage_ended_at: Duration::ZERO,
             have_faults_ended: false,
         };
+        if modes == Modes::Party {
+            // A campaign is met at any of its stages.
+            for _ in 0..storm.rng.below(3) {
+                storm.sim.server.coordinator.skip_round(None).unwrap();
+            }
+        }
         storm.join();
         storm.join();
         storm
@@ -309,11 +319,46 @@ impl Player {
     /// Plays one tick at random.
     fn play(&mut self, client: &mut Client, rng: &mut Rng, have_faults_ended: bool) {
         set_random_input(client, rng);
+        if client.room().story.is_some() && rng.chance(0.01) {
+            client.skip_scene();
+        }
         if !have_faults_ended || self.unsettled_ticks < MAX_COMMAND_BURST_TICKS {
             send_random_command(client, rng);
         }
         self.unsettled_ticks = if is_settled(client) { 0 } else { self.unsettled_ticks + 1 };
     }
+}
+
+/// A round of the seed's mode, and then one of any.
+fn two_rounds(modes: &[ModeName], seed: u64, rng: &mut Rng) -> RoomConfig {
+    let first = random_room(modes[seed as usize % modes.len()], rng);
+    let next = random_room(*rng.pick(modes).unwrap(), rng);
+    RoomConfig { playlist: first.playlist.then(next.playlist), ..first }
+}
+
+/// Its players are frail and its flights short, so that calls for help and landings come within a storm.
+fn party_room(mode: ModeName, rng: &mut Rng) -> RoomConfig {
+    let short = tunings(&[
+        ("/flight/goal_column", json!(2)),
+        ("/shooter/player/health", json!(5 + rng.below(30))),
+        ("/shooter/assault/waves", json!(1 + rng.below(5))),
+    ]);
+    let tunings = Tunings { chapter: *rng.pick(&ChapterNumber::ALL).unwrap(), ..short };
+    if mode != ModeName::Assault {
+        return RoomConfig::for_mode(mode, Some("foundry"), &tunings).unwrap();
+    }
+    let setup = Setup {
+        map: "foundry".into(),
+        rules: Rules::Assault,
+        difficulty: tunings.difficulty,
+        bot_skill: tunings.bot_skill,
+        tuning: tunings.shooter,
+        chapter: Some(Chapter { number: 3, bought_picks: 3, relics: Relic::ALL.into() }),
+    };
+    let map = setup.load().unwrap();
+    let playlist =
+        Playlist::of("assault", "foundry", move |round| Shooter::new(map.clone(), setup.clone(), round.seed));
+    RoomConfig::new("assault", playlist)
 }
 
 fn random_room(mode: ModeName, rng: &mut Rng) -> RoomConfig {

@@ -184,8 +184,9 @@ impl ShooterAuditor {
                     !frame.teams.hostility.are_hostile(Fighter::Player(me.id), Fighter::Player(mark.by))
                 };
                 assert!(mark.made_at == Tick(0) || frames.any(is_friend), "{name} was sent {mark:?}");
-                coverage.insert("a ping".into());
+                coverage.insert(if mark.is_call { "a call for help" } else { "a ping" }.into());
             }
+            Effect::Answer(..) => _ = coverage.insert("an answer".into()),
             Effect::Blast(blast) => _ = coverage.insert(format!("{:?}", blast.explosive)),
             Effect::Gunfire(_) => _ = coverage.insert("a withheld shot".into()),
             _ => {}
@@ -204,6 +205,9 @@ impl Auditor<Shooter> for ShooterAuditor {
             let avatar = game.own(member.id).avatar;
             coverage.extend([format!("{:?}", avatar.gait()), format!("{:?}", avatar.hands.action())]);
             coverage.insert(format!("{:?} shoulder", avatar.shoulder));
+            if !avatar.upgrades.is_empty() {
+                coverage.insert("an upgrade".into());
+            }
             if self.absent_carriers.remove(&member.name) && member.kind != PlayerKind::FillIn {
                 coverage.insert("a carrier resumes".into());
             }

@@ -1,4 +1,4 @@
-//! Random play with the shooter's verbs and teams, and a map on which they all come up within a few seconds.
+//! Random play with the shooter's verbs, teams and upgrades, and a map on which they all come up within a few seconds.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,7 @@ use sortie_core::{Coarse, Rng, Team, Tick};
 use sortie_map::{JumpPad, Supply};
 use sortie_map_import::Blockout;
 use sortie_netclient::{Client, View};
-use sortie_shooter::{Command, Flag, Look, Shooter, ShooterReplica};
+use sortie_shooter::{Answer, Command, Flag, Look, Shooter, ShooterReplica, Upgrade};
 use sortie_tests::Arena;
 
 /// Two bases face each other over a ledge that must be mantled. Each team spawns by a launcher and a barrel, behind a
@@ -65,6 +65,13 @@ pub(super) fn use_random_verbs(client: &mut Client, view: Option<View<Shooter>>,
             if let Some(team) = client.room().team_of(client.room().me) {
                 client.choose_team(team.other());
             }
+        }
+        // Most of these picks are not on offer.
+        19..49 => client.command::<Shooter>(Command::Pick(*rng.pick(&Upgrade::ALL).unwrap())),
+        49..55 => client.command::<Shooter>(Command::Call),
+        55..58 => {
+            let answer = rng.pick(&[Answer::OnMyWay, Answer::Attacking, Answer::Reviving]);
+            client.command::<Shooter>(Command::Answer(*answer.unwrap()));
         }
         _ => {}
     }
