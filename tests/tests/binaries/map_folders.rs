@@ -38,6 +38,21 @@ fn a_folder_is_played_in_the_natural_order_of_its_maps_at_one_scale() {
 }
 
 #[test]
+fn the_campaign_storms_a_folders_maps_in_turn_and_the_next_campaign_goes_on_from_there() {
+    let folder = folder_of_maps();
+    fs::remove_file(folder.path().join("map10.gltf")).unwrap();
+    let served =
+        Served::by(server_command("--bind 127.0.0.1 --port 0 --mode campaign --map").arg(folder.path()));
+    for map in ["map1", "Map2", "map1", "Map2"] {
+        let assault = served.admin("next").stdout;
+        assert_eq!(assault, format!("The room \"campaign\" now plays assault on \"{map}\".\n"));
+        for _ in 0..2 {
+            served.admin("next --json").json(0);
+        }
+    }
+}
+
+#[test]
 fn check_reports_on_each_map_of_a_folder_and_on_any_levels_among_them() {
     let folder = folder_of_maps();
     let config = write(&folder, "sortie.toml", "map = '.'");
