@@ -85,9 +85,9 @@ impl CryptReplica {
         self.run
     }
 
-    /// When the next room of a run comes, once this one is over.
-    pub fn next_room_at(&self) -> Option<Tick> {
-        self.run?.next_room_at
+    /// When the party leaves this room of a run, once it is over.
+    pub fn leaves_at(&self) -> Option<Tick> {
+        self.run?.leaves_at
     }
 
     /// Whether this player is alone in a round of one level, which is then [seamless](sortie_core::Game::is_seamless).
@@ -143,7 +143,7 @@ impl CryptReplica {
     /// The command for `change`, unless this player is not playing or has too many commands pending.
     pub(crate) fn command(&self, change: Change) -> Option<Command> {
         let kind = if let Change::Play(hero_move) = change { self.board().classify(hero_move) } else { None };
-        let is_over = self.board().status() == Status::Won || self.next_room_at().is_some();
+        let is_over = self.board().status() == Status::Won || self.leaves_at().is_some();
         let playing = !is_over && self.my_heroes().next().is_some();
         let command = Command { change, kind, seen: self.confirmed.revision(), refusals: self.refusals };
         (playing && self.pending.len() < MAX_PENDING).then_some(command)
@@ -278,8 +278,8 @@ impl Replica<Crypt> for CryptReplica {
             }
             EventKind::Withdrew(player) => drop(self.racers.remove(&player)),
             EventKind::Deadline(deadline) => self.deadline = deadline,
-            EventKind::Cleared { next_room_at } => {
-                self.run = self.run.map(|run| RunProgress { next_room_at: Some(next_room_at), ..run });
+            EventKind::Cleared { leaves_at } => {
+                self.run = self.run.map(|run| RunProgress { leaves_at: Some(leaves_at), ..run });
             }
             EventKind::Entered(setup) => {
                 if let Ok(entered) = Self::open(*setup, self.me) {

@@ -46,7 +46,7 @@ pub(crate) enum EventKind {
     Progressed(Vec<(PlayerId, RaceProgress)>),
     Withdrew(PlayerId),
     Deadline(Option<Tick>),
-    Cleared { next_room_at: Tick },
+    Cleared { leaves_at: Tick },
     Entered(Box<Setup>),
 }
 
@@ -72,8 +72,8 @@ pub struct RunProgress {
     pub room: u32,
     /// How many rooms there are.
     pub rooms: u32,
-    /// When the next room comes, once this one is over.
-    pub next_room_at: Option<Tick>,
+    /// When the party leaves this room, once it is over: for the next, or to win the run.
+    pub leaves_at: Option<Tick>,
 }
 
 impl RunProgress {

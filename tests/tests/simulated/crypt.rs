@@ -178,7 +178,7 @@ fn a_person_with_two_bot_allies_solves_every_room_of_a_run_and_never_waits() {
         assert_eq!((board(&sim, ada).turns(), replica(&sim, ada).deadline()), (0, None));
         win(&mut sim, ada);
     }
-    sim.until(0.2, is_won);
+    sim.until(2.7, is_won);
     sim.run(0.5);
     let points: Vec<_> = sim[ada].room().standings().iter().map(|(_, it)| it.score.points).collect();
     assert_eq!((sim[ada].room().standings()[0].0.id, points), (sim[ada].room().me, vec![300, 0, 0]));

@@ -81,9 +81,9 @@ impl Crypt {
         self.run.as_ref().map(Run::progress)
     }
 
-    /// When the next room of a run comes, once this one is over.
-    fn next_room_at(&self) -> Option<Tick> {
-        self.run_progress()?.next_room_at
+    /// When the party leaves this room of a run, once it is over.
+    fn leaves_at(&self) -> Option<Tick> {
+        self.run_progress()?.leaves_at
     }
 
     fn update_deadline(&mut self, out: &mut Outbox<Self>) {
@@ -105,7 +105,7 @@ impl Crypt {
             return;
         };
         let is_over = self.now >= deadline || self.boards.contenders().all(|it| it.finished.is_some());
-        if is_over && !self.announce_next_room(out) {
+        if is_over && !self.announce_leaving(out) {
             let has_rivals = self.is_race() && self.seats.len() > 1;
             self.outcome = Some(if has_rivals { Outcome::Ranked } else { Outcome::Won });
         }
@@ -192,12 +192,12 @@ impl Game for Crypt {
     }
 
     fn command(&mut self, player: PlayerId, command: Command, out: &mut Outbox<Self>) {
-        let is_between_rooms = self.next_room_at().is_some();
+        let is_leaving = self.leaves_at().is_some();
         let Some(seat) = self.seats.get_mut(&player) else { return };
         if !seat.admit(&command) {
             return;
         }
-        if is_between_rooms {
+        if is_leaving {
             return refuse(player, seat, out);
         }
         match self.boards.submit(player, &command, self.now, out) {
@@ -218,8 +218,8 @@ impl Game for Crypt {
             }
         }
         self.boards.step(tick, out);
-        match self.next_room_at() {
-            Some(next_room_at) if tick >= next_room_at => self.enter_next_room(out),
+        match self.leaves_at() {
+            Some(leaves_at) if tick >= leaves_at => self.leave_room(out),
             Some(_) => {}
             None => {
                 self.update_deadline(out);

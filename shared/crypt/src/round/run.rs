@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sortie_core::{Game, Outbox, Tick};
+use sortie_core::{Game, Outbox, Outcome, Tick};
 
 use super::boards::Boards;
 use super::score::BoardResult;
@@ -15,38 +15,41 @@ pub(super) struct Run {
     levels: Vec<Arc<Level>>,
     /// The index of the room that the party is in.
     index: usize,
-    next_room_at: Option<Tick>,
+    leaves_at: Option<Tick>,
 }
 
 impl Run {
     pub(super) fn new(levels: Vec<Arc<Level>>) -> Self {
-        Self { levels, index: 0, next_room_at: None }
+        Self { levels, index: 0, leaves_at: None }
     }
 
     pub(super) fn progress(&self) -> RunProgress {
         RunProgress {
             room: self.index as u32 + 1,
             rooms: self.levels.len() as u32,
-            next_room_at: self.next_room_at,
+            leaves_at: self.leaves_at,
         }
     }
 }
 
 impl Crypt {
-    /// Announces the next room. Returns false if there is none.
-    pub(super) fn announce_next_room(&mut self, out: &mut Outbox<Self>) -> bool {
-        let Some(run) = self.run.as_mut().filter(|run| !run.progress().is_last_room()) else { return false };
-        let next_room_at = self.now + TUNING.between_rooms_ticks;
-        run.next_room_at = Some(next_room_at);
-        broadcast(EventKind::Cleared { next_room_at }, out);
+    /// Tells the players when they will leave the room. Returns false if the round is not a run.
+    pub(super) fn announce_leaving(&mut self, out: &mut Outbox<Self>) -> bool {
+        let Some(run) = &mut self.run else { return false };
+        let leaves_at = self.now + TUNING.leaving_ticks;
+        run.leaves_at = Some(leaves_at);
+        broadcast(EventKind::Cleared { leaves_at }, out);
         true
     }
 
-    /// Takes everyone to the next room, whether or not they got out of this one.
-    pub(super) fn enter_next_room(&mut self, out: &mut Outbox<Self>) {
-        let Some(run) = &mut self.run else { return };
+    /// Takes everyone to the next room, whether or not they got out of this one. Leaving the last wins the run.
+    pub(super) fn leave_room(&mut self, out: &mut Outbox<Self>) {
+        let Some(run) = self.run.as_mut().filter(|run| !run.progress().is_last_room()) else {
+            self.outcome = Some(Outcome::Won);
+            return;
+        };
         run.index += 1;
-        run.next_room_at = None;
+        run.leaves_at = None;
         for (&player, seat) in &mut self.seats {
             if let Some(board) = self.boards.of(player) {
                 seat.earlier_rooms = seat.earlier_rooms.plus(BoardResult::of(&board.synced));

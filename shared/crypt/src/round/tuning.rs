@@ -13,8 +13,8 @@ pub(super) struct RoundTuning {
     pub(super) chase_ticks: u32,
     pub(super) level_patience: BotPatience,
     pub(super) run_patience: BotPatience,
-    /// The pause between one room of a run and the next.
-    pub(super) between_rooms_ticks: u32,
+    /// The pause after each room of a run, in which its result is shown.
+    pub(super) leaving_ticks: u32,
     /// How long a player can be idle before others may move their hero, or wait outside before they may move the
     /// heroes who are still in. A level also waits this long for a player's first command.
     pub(super) away_ticks: u32,
@@ -39,7 +39,7 @@ pub(super) const TUNING: RoundTuning = RoundTuning {
     chase_ticks: 30 * TICK_HZ,
     level_patience: BotPatience { for_people_ticks: Some(600 * TICK_HZ), for_bots_ticks: 10 * TICK_HZ },
     run_patience: BotPatience { for_people_ticks: None, for_bots_ticks: 0 },
-    between_rooms_ticks: 5 * TICK_HZ / 2,
+    leaving_ticks: 5 * TICK_HZ / 2,
     away_ticks: 30 * TICK_HZ,
     unattended_ticks: 900 * TICK_HZ,
 };

@@ -28,13 +28,13 @@ fn each_room_gives_way_to_the_next_and_the_last_wins_the_run() {
         assert_eq!((place(&room, 0), room.replica(0).scene()), ((number, 3), number));
         room.act(0, moves);
         room.run_seconds(1);
-        assert!(room.replica(0).next_room_at().is_some() && room.replica(0).winning_turns().is_some());
+        assert!(room.replica(0).leaves_at().is_some() && room.replica(0).winning_turns().is_some());
         assert_eq!(room.run_to_end(2), None);
-        assert_eq!((room.replica(0).board().turns(), room.replica(0).next_room_at()), (0, None));
+        assert_eq!((room.replica(0).board().turns(), room.replica(0).leaves_at()), (0, None));
     }
     assert!(!room.crypt.is_seamless() && !room.replica(0).is_alone());
     room.act(0, "LEEE");
-    assert_eq!(room.run_to_end(1), Some(Outcome::Won));
+    assert_eq!(room.run_to_end(3), Some(Outcome::Won));
     let score = room.crypt.score(PlayerId(0));
     assert_eq!((score.points, score.campaign_score, score.tallies[0]), (287, 95, 12));
 }
@@ -52,7 +52,8 @@ fn bot_allies_neither_play_for_a_person_nor_hurry_or_hold_them() {
     assert_eq!((room.heroes(0), groups(&room, 0)), (vec![0, 1], vec![vec![0], vec![3]]));
     room.act(0, "1E1E2E2E2N");
     room.run(1);
-    assert_eq!(room.crypt.outcome(), Some(Outcome::Won));
+    assert!(room.replica(0).leaves_at().is_some());
+    assert_eq!(room.run_to_end(3), Some(Outcome::Won));
     assert_eq!([0, 1, 2].map(|seat| room.crypt.score(PlayerId(seat)).points), [200, 0, 0]);
 }
 
@@ -70,7 +71,7 @@ fn a_stuck_player_is_taken_along_after_30_s_and_their_late_moves_are_not_played_
     assert_eq!((place(&room, 1), room.server_board(1).turns()), ((2, 2), 0));
     room.act(0, "EEE");
     room.act(1, "EEE");
-    assert_eq!(room.run_to_end(1), Some(Outcome::Won));
+    assert_eq!(room.run_to_end(3), Some(Outcome::Won));
     assert_eq!([0, 1].map(|seat| room.crypt.score(PlayerId(seat)).campaign_score), [100, 50]);
 }
 
