@@ -257,7 +257,7 @@ fn choose_notice(
     hint.advice()
         .map(|advice| hint_notice(advice, &delayed_board))
         .or_else(|| status_notice(&round.replica, &delayed_board, &banner, room.me, &controls))
-        .filter(|_| !room.is_over() && round.replica.next_room_at().is_none())
+        .filter(|_| !room.is_over() && round.replica.leaves_at().is_none())
 }
 
 /// Shows the notice in the banner, or hides the banner if there is none.

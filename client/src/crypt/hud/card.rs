@@ -6,7 +6,7 @@ use sortie_crypt::{Crypt, CryptReplica};
 
 use super::{HudLayer, hud_root};
 use crate::audio::Sound;
-use crate::crypt::CryptSystems;
+use crate::crypt::{CryptSystems, has_relic};
 use crate::easing::ramp;
 use crate::round::{Continuity, Room, Round, RoundReport};
 use crate::theme::{self, label};
@@ -27,6 +27,7 @@ struct ResultCard {
 
 fn headline(replica: &CryptReplica) -> String {
     match (replica.run(), replica.winning_turns()) {
+        (Some(run), _) if run.is_last_room() => "The relic is yours".into(),
         (Some(run), Some(_)) => format!("Room {} of {} cleared", run.room, run.rooms),
         (Some(_), None) => "The party moves on".into(),
         (None, _) => "Level cleared".into(),
@@ -53,20 +54,20 @@ fn spawn_card(
     mut commands: Commands,
 ) {
     let replica = &round.replica;
-    let is_between_rooms = replica.next_room_at().is_some();
+    let is_leaving = replica.leaves_at().is_some() && !room.is_over();
     let has_won_alone = continuity.is_seamless && room.is_over() && replica.winning_turns().is_some();
-    match (is_between_rooms || has_won_alone, card) {
+    match (is_leaving || has_won_alone, card) {
         (true, None) => {}
         (false, Some(root)) => return commands.entity(root.parent()).despawn(),
         _ => return,
     }
-    // The results of a round have their own sound.
-    if is_between_rooms {
+    // The results of a round have their own sound, and those of a run come next.
+    if is_leaving && !has_relic(replica) {
         sounds.write(Sound { volume: 0.6, ..Sound::new("win") });
     }
     let (detail, colour) = match replica.winning_turns() {
         Some(turns) => against_par(turns, replica.level().par()),
-        None => ("You are taken along to the next room".into(), theme::SILVER),
+        None => ("The others have found the way".into(), theme::SILVER),
     };
     let layout = Node { align_items: AlignItems::Center, ..column(2.0) };
     let hidden = UiTransform::from_scale(Vec2::ZERO);

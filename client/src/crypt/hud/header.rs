@@ -38,8 +38,11 @@ fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
     let small = || Responsive::font(theme::SMALL, theme::SMALL - 2.0);
     let large = Responsive::font(theme::LARGE, theme::BODY - 1.0);
     let medium = Responsive::font(theme::BODY, theme::SMALL - 1.0);
-    let place =
-        round.replica.run().map(|run| format!("Room {} of {}", run.room, run.rooms)).unwrap_or_default();
+    let place = round
+        .replica
+        .run()
+        .map(|run| (label(format!("Room {} of {}", run.room, run.rooms), theme::BODY, theme::TEAL), medium));
+    let name = (label(level.name(), theme::LARGE, theme::WHITE), large);
     let title =
         Node { flex_wrap: FlexWrap::Wrap, align_items: AlignItems::Center, column_gap: px(14), ..default() };
     let column = Node { flex_direction: FlexDirection::Column, ..absolute() };
@@ -48,13 +51,7 @@ fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
         column.clone(),
         HudLayout::place(place_title),
         children![
-            (
-                title,
-                children![
-                    (label(level.name(), theme::LARGE, theme::WHITE), large),
-                    (label(place, theme::BODY, theme::TEAL), medium)
-                ]
-            ),
+            (title, Children::spawn((Spawn(name), SpawnIter(place.into_iter())))),
             (label(level.idea(), theme::SMALL, theme::SILVER), small())
         ],
     ));

@@ -6,7 +6,7 @@ use sortie_crypt::Crypt;
 
 use super::{HudLayer, hud_root};
 use crate::crypt::camera::CameraFraming;
-use crate::crypt::{CryptSystems, GAME, cell_centre};
+use crate::crypt::{CryptSystems, GAME, cell_centre, has_relic};
 use crate::easing::approach;
 use crate::round::{Connection, Phase, Room, Round, SceneStatus};
 use crate::ui::{UiViewport, set_visible, whole_window};
@@ -49,7 +49,9 @@ fn move_iris(
 ) {
     let ticks_left = match room.phase {
         Phase::Results { until, .. } => connection.room_tick().map(|now| until.since(now) as f32),
-        _ => round.replica.next_room_at().map(|at| (f64::from(at.0) - round.view.tick) as f32),
+        // The last room of a run stays in view for its results.
+        _ if has_relic(&round.replica) => None,
+        _ => round.replica.leaves_at().map(|at| (f64::from(at.0) - round.view.tick) as f32),
     };
     iris.is_closing = ticks_left.is_some_and(|ticks| ticks * TICK_S < CLOSING_S);
     let goal = if iris.is_closing || !scene.is_ready() { 0.0 } else { 1.0 };

@@ -142,7 +142,7 @@ fn update_roster(
         lines.extend(other_board_lines(replica, &room, most.saturating_sub(lines.len())));
         lines
     };
-    lines.extend(time_left(&round).filter(|_| room.is_playing() && replica.next_room_at().is_none()));
+    lines.extend(time_left(&round).filter(|_| room.is_playing() && replica.leaves_at().is_none()));
     if lines != roster.0 {
         commands.entity(entity).despawn_children().with_children(|rows| {
             for line in &lines {

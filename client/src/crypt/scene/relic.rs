@@ -1,4 +1,4 @@
-//! The relic: a golden jewel that floats over the door of a run's last room.
+//! The relic: a jewel in a golden glow, which floats over the door of a run's last room.
 
 use std::f32::consts::TAU;
 
@@ -17,10 +17,10 @@ use crate::particles::{Emitter, ParticleKind};
 use crate::round::Round;
 use crate::theme;
 
-const HEIGHT_M: f32 = 0.95;
+const HEIGHT_M: f32 = 1.15;
 const BOB_M: f32 = 0.06;
 const HALO_M: f32 = 2.4;
-/// Once the board is won, the relic rises this far and swells to this scale.
+/// Once the room is won, the relic rises this far and swells to this scale.
 const RISE_M: f32 = 0.5;
 const CLAIMED_SCALE: f32 = 1.7;
 const CLAIMING_S: f32 = 0.9;
@@ -52,10 +52,10 @@ fn jewel_mesh() -> Mesh {
         let [table, next_table] = [corner, corner + 1].map(|corner| ring(0.16, 0.22, corner));
         let [girdle, next_girdle] = [corner, corner + 1].map(|corner| ring(0.3, 0.06, corner));
         let shine = [0.0, 0.3, 0.12][usize::from(corner % 3)];
-        let crown = theme::GOLD.mix(&theme::WHITE, shine);
-        let pavilion = theme::GOLD.mix(&theme::ORANGE, 0.45 - shine);
+        let crown = theme::VIOLET.mix(&theme::WHITE, shine);
+        let pavilion = theme::VIOLET.mix(&theme::INK, 0.4 - shine);
         for (triangle, colour) in [
-            ([Vec3::Y * table.y, table, next_table], theme::GOLD.mix(&theme::WHITE, 0.7)),
+            ([Vec3::Y * table.y, table, next_table], theme::VIOLET.mix(&theme::WHITE, 0.7)),
             ([table, girdle, next_girdle], crown),
             ([table, next_girdle, next_table], crown),
             ([girdle, Vec3::Y * -0.42, next_girdle], pavilion),
@@ -89,6 +89,7 @@ fn spawn(
 }
 
 fn animate_relic(
+    round: Res<Round<Crypt>>,
     board: Res<DelayedBoard>,
     time: Res<Time>,
     jewel: Single<(&mut RelicJewel, &mut Transform)>,
@@ -97,7 +98,7 @@ fn animate_relic(
 ) {
     let (mut jewel, mut transform) = jewel.into_inner();
     let now_s = time.elapsed_secs_wrapped();
-    let is_won = board.status() == Status::Won;
+    let is_won = board.status() == Status::Won || round.replica.leaves_at().is_some();
     if is_won && jewel.claimed == 0.0 {
         emitter.burst(ParticleKind { speed_mps: 3.0, ..GLINT }, transform.translation, 40);
     }
@@ -110,7 +111,7 @@ fn animate_relic(
     let rotation = Quat::from_rotation_x(-0.55) * Quat::from_rotation_y(1.2 * now_s);
     *transform = Transform { translation: place, rotation, scale: Vec3::splat(scale) };
     if let Ok(mut halo) = transforms.get_mut(jewel.halo) {
-        *halo = facing_camera(place, 0.0).with_scale(Vec3::splat(HALO_M * scale));
+        *halo = facing_camera(place, -0.3).with_scale(Vec3::splat(HALO_M * scale));
     }
     if (now_s * GLINTS_PER_S).fract() < time.delta_secs() * GLINTS_PER_S {
         emitter.burst(GLINT, place, 1);
