@@ -51,8 +51,8 @@ impl Model {
     }
 }
 
-/// The guards, who all play the trooper's clips.
-const GUARDS: [&str; 7] = ["rifleman", "rusher", "heavy", "shield_bearer", "sniper", "medic", "warden"];
+/// The guards who play the trooper's clips.
+const GUARDS: [&str; 6] = ["rifleman", "rusher", "heavy", "shield_bearer", "sniper", "medic"];
 
 /// Where the trooper's bone is at the end of a clip.
 fn last_place(clip: &str, bone: &str) -> Vec3 {
@@ -85,7 +85,7 @@ fn a_downed_player_is_on_their_knees_and_near_to_their_origin() {
 }
 
 #[test]
-fn every_guard_has_the_troopers_bones_and_a_clip_that_makes_bevy_animate_them() {
+fn a_guard_who_borrows_clips_has_the_troopers_bones_and_a_clip_that_makes_bevy_animate_them() {
     let bones = |model: &Model| -> Vec<_> {
         let joints = model.json["skins"][0]["joints"].as_array().unwrap().iter();
         let nodes = joints.map(|joint| &model.json["nodes"][index(joint)]);

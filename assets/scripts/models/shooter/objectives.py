@@ -16,7 +16,7 @@ def beacon() -> Model:
         + lathe([(0.15, 2.1), (0.15, 2.18), (0.04, 2.3)], Colour.GOLD, 6)
         + rod(0.015, 2.3, 2.7, Colour.SILVER, 4)
     )
-    return Model({"mast": mast, "gauge": rod(0.1, 0, 1.4, Coat.GLOW)}, glow=Colour.ICE, contact_m=0.06)
+    return Model({"mast": mast, "gauge": rod(0.11, 0, 1.4, Coat.GLOW)}, glow=Colour.ICE, contact_m=0.06)
 
 
 def generator() -> Model:
@@ -26,8 +26,7 @@ def generator() -> Model:
     coil = lathe([(0.2, -0.05), (0.32, 0), (0.2, 0.05)], Colour.SILVER, 6)
     prong = spike(0.07, 0.55, Colour.CRIMSON).turned(pitch=14).at(y=2.15, z=0.17)
     machine = (
-        base
-        + lathe([(0.3, 0.4), (0.3, 1.05), (0.2, 1.15)], Colour.CRIMSON)
+        lathe([(0.3, 0.4), (0.3, 1.05), (0.2, 1.15)], Colour.CRIMSON)
         + rod(0.15, 1.15, 2.05, Coat.GLOW)
         + join(coil.at(y=y) for y in (1.32, 1.58, 1.84))
         + lathe([(0.16, 2), (0.28, 2.1), (0.24, 2.2)], Colour.SLATE, 6)
@@ -37,12 +36,13 @@ def generator() -> Model:
     charge = rod(0.315, -0.04, 0.04, Colour.INK, 8) + pack.at(z=0.33).ring(4)
     shard = spike(0.14, 0.5, Colour.CRIMSON, 3).turned(pitch=24).at(y=0.36, z=0.2)
     wreck = (
-        base
-        + join(shard.stretched(y=1 + 0.2 * (turn % 3)).turned(yaw=72 * turn) for turn in range(5))
+        join(shard.stretched(y=1 + 0.2 * (turn % 3)).turned(yaw=72 * turn) for turn in range(5))
         + (rod(0.09, 0, 0.8, Colour.INK) + coil.at(y=0.6)).turned(roll=32).at(y=0.35)
         + coil.turned(pitch=12).at(0.7, 0.07, 0.3)
-    ).shaded(0.3) + rod(0.2, 0.4, 0.43, Coat.GLOW)
-    return Model({"machine": machine, "charge": charge.at(y=0.78), "wreck": wreck}, contact_m=0.08)
+    ).shaded(0.2) + rod(0.2, 0.4, 0.43, Coat.GLOW)
+    return Model(
+        {"base": base, "machine": machine, "charge": charge.at(y=0.78), "wreck": wreck}, contact_m=0.08
+    )
 
 
 def power_cell() -> Model:

@@ -39,14 +39,14 @@ ARMS = (
 )
 
 
-def soldier_rig(*fittings: Joint) -> Rig:
+def soldier_rig(*fittings: Joint, shoulder_m: float = 0.25) -> Rig:
     """The rig, with any further bones that one kind of soldier has for the client to move."""
     joints = list(TRUNK)
     limbs = list(ARMS)
     for side, sign in SIDES.items():
         thigh, shin, foot = f"thigh_{side}", f"shin_{side}", f"foot_{side}"
         joints += [
-            Joint(f"upper_arm_{side}", "chest", Move(0.25 * sign, 0.32)),
+            Joint(f"upper_arm_{side}", "chest", Move(shoulder_m * sign, 0.32)),
             Joint(f"forearm_{side}", f"upper_arm_{side}"),
             Joint(thigh, "pelvis", Move(0.12 * sign, -0.04)),
             Joint(shin, thigh),

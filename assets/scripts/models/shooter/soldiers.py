@@ -128,12 +128,7 @@ def heavy() -> Model:
     return guard(parts | limbs(1.3, Colour.SLATE, Coat.TINT, Colour.STEEL))
 
 
-def guard(
-    parts: dict[str, Shape],
-    glow: Colour = Colour.GOLD,
-    fittings: Sequence[Joint] = (),
-    clips: Sequence[Clip] = (REST,),
-) -> Model:
+def guard(parts: dict[str, Shape], glow: Colour = Colour.GOLD, fittings: Sequence[Joint] = ()) -> Model:
     """A guard of the trooper's size. The client scales it to its hitbox."""
     rig = soldier_rig(*fittings)
-    return Model(skin(rig, parts), Colour.ORANGE, glow, rig=rig, clips=clips)
+    return Model(skin(rig, parts), Colour.ORANGE, glow, rig=rig, clips=[REST])

@@ -4,7 +4,7 @@ from models.kit.model import Model
 from models.kit.move import Move
 from models.kit.rig import Joint
 from models.kit.shape import Coat, Paint, Shape, join
-from models.kit.solids import Outline, ball, box, lathe, plate, rod, spike
+from models.kit.solids import Outline, box, lathe, plate, rod, spike
 from models.shooter import weapons
 from models.shooter.armour import hips, limbs, pauldrons, torso
 from models.shooter.soldiers import guard
@@ -80,7 +80,7 @@ def sniper() -> Model:
 def medic() -> Model:
     """A guard in white, with two tanks on its back and a green heart on a mast above them."""
     head = (
-        ball(0.2, Colour.WHITE).at(y=0.17)
+        lathe([(0.15, 0), (0.2, 0.1), (0.19, 0.27), (0.09, 0.36)], Colour.WHITE)
         + box(0.27, 0.1, 0.14, Colour.INK).at(y=0.17, z=-0.135)
         + box(0.21, 0.045, 0.15, Coat.GLOW).at(y=0.175, z=-0.14)
     )
@@ -109,8 +109,8 @@ def medic() -> Model:
 def swarmer() -> Model:
     """A biting head on four legs. Hundreds are drawn at once, so it is one small mesh with one material."""
     shell = lathe([(0, 0.27), (0.23, 0.45), (0.18, 0.66), (0, 0.74)], Colour.ORANGE, 6).stretched(z=1.15)
-    thigh = lathe([(0.035, 0), (0.05, 0.3)], Colour.SLATE, 3).turned(roll=-68).at(0.1, 0.4)
-    claw = spike(0.065, 0.58, Colour.INK, 3).turned(roll=188).at(0.38, 0.57)
+    thigh = lathe([(0.035, 0), (0.06, 0.3)], Colour.STEEL, 3).turned(roll=-68).at(0.1, 0.4)
+    claw = spike(0.075, 0.58, Colour.SILVER, 3).turned(roll=188).at(0.38, 0.57)
     fang = spike(0.055, 0.26, Colour.SAND, 3).turned(pitch=-118, yaw=14).at(0.11, 0.44, -0.18)
     shape = (
         shell

@@ -170,14 +170,15 @@ impl Actor {
 
     /// The end of the model's barrel.
     pub(super) fn barrel(&self) -> Vec3 {
-        let ahead_m = match (self.guard_kind(), self.body.from.weapon) {
-            (Some(GuardKind::Heavy | GuardKind::Warden), _) => 1.02,
-            (Some(GuardKind::Rusher | GuardKind::ShieldBearer | GuardKind::Medic), _) => 0.72,
-            (Some(GuardKind::Sniper), _) => 1.62,
-            (None, Weapon::Marksman) => 1.22,
-            _ => 0.92,
+        let ahead = |distance_m: f32| vec3(0.2, 1.35, -distance_m);
+        let at_rest = match (self.guard_kind(), self.body.from.weapon) {
+            (Some(GuardKind::Warden), _) => vec3(0.52, 1.12, -1.09),
+            (Some(GuardKind::Heavy), _) => ahead(1.02),
+            (Some(GuardKind::Rusher | GuardKind::ShieldBearer | GuardKind::Medic), _) => ahead(0.72),
+            (Some(GuardKind::Sniper), _) => ahead(1.62),
+            (None, Weapon::Marksman) => ahead(1.22),
+            _ => ahead(0.92),
         };
-        let at_rest = vec3(0.2, 1.35, -ahead_m);
         let from_spine = (at_rest - SPINE_M) * vec3(self.stance().shoulder().sign(), 1.0, 1.0);
         let spine = SPINE_M - Vec3::Y * self.lowered_m();
         self.feet + (spine + self.facing() * Quat::from_rotation_x(self.pitch) * from_spine) * self.scale

@@ -182,7 +182,7 @@ pub(super) fn choose_clips(
         if let Some(overlay) = playing {
             animator.replace_overlay(locomotion.clip(overlay));
         }
-        if has_fired {
+        if has_fired && !is_boss(actor) {
             animator.trigger(Trigger::Overlay(locomotion.clip(FIRE)));
         }
         if has_slammed && actor.boss.is_some() {
@@ -230,10 +230,10 @@ mod tests {
     }
 
     #[test]
-    fn the_boss_has_or_borrows_every_clip_that_can_be_chosen() {
+    fn the_boss_has_every_clip_that_can_be_chosen() {
         let sets = clips_in(&[&STALKING, &BEFORE_SLAM, &BEFORE_BARRAGE, &BEFORE_CHARGE, &REELING]);
         for clip in [sets, vec!["slam", "collapse"]].concat() {
-            assert!(model_names("warden", clip) || model_names(TROOPER, clip), "{clip}");
+            assert!(model_names("warden", clip), "{clip}");
         }
     }
 

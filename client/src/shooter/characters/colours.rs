@@ -14,7 +14,7 @@ use crate::settings::Settings;
 use crate::shading::{Highlight, ModelOutline};
 use crate::shooter::actors::{Actor, ActorChange, ActorChanged, Side};
 use crate::shooter::{ShooterRound, ShooterSystems};
-use crate::theme::{GOLD, INK, ORANGE, TEAL, VIOLET, WHITE};
+use crate::theme::{INK, ORANGE, TEAL, VIOLET, WHITE};
 
 /// An enemy glows brighter than a dim scene, and darker than a sunlit one. The sun's strength tells which it is.
 const ENEMY_GLOWS: [Color; 2] = [Color::srgb(1.0, 0.45, 0.16), Color::srgb(0.8, 0.13, 0.04)];
@@ -106,7 +106,7 @@ fn enemy_glow(sun_lux: f32) -> Color {
 /// `pulse` swings between 0 and 1.
 fn highlight_of(actor: &Actor, enemy_glow: Color, distance_m: f32, pulse: f32) -> Highlight {
     // A larger body keeps its details further off.
-    let far_share = ramp(WASH_DISTANCES_M[0], WASH_DISTANCES_M[1], distance_m / actor.scale.max(1.0));
+    let far_share = ramp(WASH_DISTANCES_M[0], WASH_DISTANCES_M[1], distance_m / actor.scale.max(1.0).powi(2));
     let enemy_wash = ENEMY_WASH[0].lerp(ENEMY_WASH[1], far_share);
     let stance = actor.stance();
     match actor.side {
@@ -115,7 +115,7 @@ fn highlight_of(actor: &Actor, enemy_glow: Color, distance_m: f32, pulse: f32) -
             Highlight { glow: INK, wash: 0.6 * ramp(0.0, 0.6, actor.dead_for_s) }
         }
         Side::Enemy if actor.is_swarmer() && stance.contains(Stance::STRIKING) => {
-            Highlight { glow: GOLD, wash: 0.6 }
+            Highlight { glow: WHITE, wash: 0.45 }
         }
         Side::Enemy if stance.contains(Stance::PROTECTED) => {
             Highlight { glow: enemy_glow.mix(&WHITE, 0.6 * pulse), wash: enemy_wash.max(0.4) }

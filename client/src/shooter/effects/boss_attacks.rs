@@ -19,7 +19,7 @@ use crate::theme::{INK, SLATE, WHITE};
 
 const DANGER: Color = Color::srgb(1.0, 0.16, 0.06);
 /// A shell rises this high over the straight line to its zone.
-const SHELL_ARC_M: f32 = 9.0;
+const SHELL_ARC_M: f32 = 6.0;
 /// A charge tears up this much floor as it sets off, and again as it ends.
 const CRASH_M: f32 = 2.0;
 
@@ -102,7 +102,7 @@ fn edge_colour(share: f32) -> Color {
 
 fn draw_zone(zone: Zone, share: f32, marks: &mut FloorMarks) {
     let width_m = 2.0 * zone.radius_m();
-    marks.ring(zone, 1.0, edge_colour(share), DANGER);
+    marks.ring(zone, edge_colour(share));
     marks.billboards.on_ground(BillboardShape::Disc, DANGER.with_alpha(0.14), centre_of(zone), width_m);
     marks.billboards.on_ground(
         BillboardShape::Disc,

@@ -15,7 +15,7 @@ use crate::theme::{GOLD, ORANGE, SLATE};
 /// Places on the bone `chest`: the two faces of the core, and the sockets that the second and third phases bare.
 const CORE_BACK_M: Vec3 = vec3(0.0, 0.2, 0.48);
 const CORE_FRONT_M: Vec3 = vec3(0.0, 0.22, -0.3);
-const SOCKETS_M: [Vec3; 2] = [vec3(-0.45, 0.45, 0.0), vec3(0.45, 0.45, 0.0)];
+const SOCKETS_M: [Vec3; 2] = [vec3(-0.5, 0.45, 0.0), vec3(0.5, 0.45, 0.0)];
 /// The explosions of the death, each with its time, its place on the chest and its radius. The last comes as the clip
 /// `collapse` pitches the boss forward.
 const DEATH_THROES: [(f32, Vec3, f32); 6] = [
@@ -114,13 +114,16 @@ fn show_damage(
             }
             wounds.dead_for_s = frame_s.end;
         } else if boss.stance().contains(Stance::EXPOSED) {
-            for core in [CORE_BACK_M, CORE_FRONT_M].map(on_chest) {
-                billboards.halo(GOLD.with_alpha(0.85), core, 1.7);
-                let roll = 2.0 * time.elapsed_secs_wrapped();
-                billboards.facing_camera(BillboardShape::Star, GOLD, core, 2.4, roll);
-                for age_s in emission_ages_s(&time) {
-                    emitter.emit(CORE_SPARK, core, age_s);
-                }
+            // Only the nearer face blazes, as the body would cut the other's light off in a hard line.
+            let [back, front] = [CORE_BACK_M, CORE_FRONT_M].map(on_chest);
+            let is_from_behind = billboards.camera_distance_m(back) < billboards.camera_distance_m(front);
+            let core = if is_from_behind { back } else { front };
+            let outside = core + 0.4 * (core - back.midpoint(front)).normalize_or_zero();
+            let roll = 2.0 * time.elapsed_secs_wrapped();
+            billboards.halo(GOLD.with_alpha(0.5), core, 1.5);
+            billboards.facing_camera(BillboardShape::Star, GOLD, outside, 1.3, roll);
+            for age_s in emission_ages_s(&time) {
+                emitter.emit(CORE_SPARK, core, age_s);
             }
         } else {
             let pulse = (4.0 * time.elapsed_secs_wrapped()).sin();

@@ -60,13 +60,13 @@ fn draw_shaft(colour: Color, ground: Vec3, billboards: &mut Billboards) {
 
 /// A zone's edge is gold, and turns teal dash by dash as the work is done. It throbs while it waits for someone.
 fn draw_zones(round: Res<ShooterRound>, time: Res<Time>, mut marks: FloorMarks) {
-    let objective = round.replica.setup.mission.objective.as_ref();
+    let objective = round.objective();
     let is_cell_lying = matches!(objective, Some(Objective::Carry { cargo: Cargo::Lying(_), .. }));
     let now_s = time.elapsed_secs_wrapped();
     for (_, task) in tasks_of(objective).into_iter().filter(|(_, task)| task.percent < 100) {
         let centre = to_bevy(task.zone.centre.get());
         let opacity = if task.is_advancing { 0.9 } else { 0.7 + 0.25 * (4.0 * now_s).sin() };
-        marks.ring(task.zone, f32::from(task.percent) / 100.0, TEAL, GOLD.with_alpha(opacity));
+        marks.dashed_ring(task.zone, f32::from(task.percent) / 100.0, TEAL, GOLD.with_alpha(opacity));
         if task.is_advancing {
             let spread = (0.7 * now_s).fract();
             let colour = TEAL.with_alpha(0.45 * (1.0 - spread));

@@ -114,7 +114,7 @@ fn update_sites(
     mut emitter: Emitter,
     mut commands: Commands,
 ) {
-    let tasks = tasks_of(round.replica.setup.mission.objective.as_ref());
+    let tasks = tasks_of(round.objective());
     // A round that is lost takes its objective with it, undone.
     if room.is_over() && tasks.is_empty() {
         return;
