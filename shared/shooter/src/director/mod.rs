@@ -40,7 +40,7 @@ use crate::{Effect, GuardKind, Pace, SupplyDrop};
 /// A swarm no longer holds back the other guards of its peak once it is down to this many.
 const SPENT_SWARM: u16 = 10;
 /// Beside the boss, a cycle has this share of its usual guards.
-const ESCORT_SHARE: f32 = 0.3;
+const ESCORT_SHARE: f32 = 0.4;
 
 /// What a wave's guards are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -36,7 +36,7 @@ pub(crate) fn boss_health_factor(world: &World, boss: u32) -> f32 {
 
 /// The factor on the damage that guards do. It spares a small party, which has few hands to revive the downed.
 pub(super) fn damage_factor(world: &World) -> f32 {
-    1.0 - (1.0 - world.setup.tuning.director.lone_damage_factor) / party_size(world) as f32
+    1.0 - (1.0 - world.setup.tuning.director.lone_damage_factor) / (party_size(world) as f32).sqrt()
 }
 
 fn crowd_factor(world: &World) -> f32 {

@@ -19,5 +19,8 @@ impl Guard {
         self.feet = feet;
         self.history = PoseHistory::new(now, Pose::new(feet, Height::STANDING));
         self.route = Route::default();
+        self.crossing = None;
+        self.thrown = None;
+        self.set_hold(None);
     }
 }

@@ -11,7 +11,7 @@ use crate::chosen_maps::chosen_maps;
 use crate::random_house::random_house;
 use crate::tables::seed_count;
 use crate::testing::default_setup;
-use crate::{Difficulty, Objective, Rules, Setup};
+use crate::{Cause, Difficulty, Effect, Fighter, Objective, Rules, Setup};
 
 fn zones(objective: Option<&Objective>) -> Vec<Coarse> {
     match objective {
@@ -32,6 +32,7 @@ fn play_unhurt(map: &Arc<Map>, players: u8, seed: u64) -> (Run, usize) {
     }
     let mut last = Vec::new();
     let mut moves = 0;
+    let mut has_fallen = false;
     let run = play_with(
         regulars_on(map.clone(), setup, players, seed),
         |_| {},
@@ -39,8 +40,12 @@ fn play_unhurt(map: &Arc<Map>, players: u8, seed: u64) -> (Run, usize) {
             let zones = zones(round.bots[0].0.setup.mission.objective.as_ref());
             moves += usize::from(!zones.is_empty() && !last.is_empty() && zones != last);
             last = zones;
+            has_fallen |= round.log.iter().any(|(_, effect)| {
+                matches!(effect, Effect::Kill { victim: Fighter::Player(_), cause: Cause::Fall, .. })
+            });
         },
     );
+    assert!(run.is_won || has_fallen, "seed {seed}: {run:?}");
     (run, moves)
 }
 

@@ -23,8 +23,8 @@ sections! {
         chapter_factor: f32 = 0.0..=4.0,
         /// The share that each player after the first adds to the boss's health.
         boss_party_factor: f32 = 0.0..=4.0,
-        /// The factor on the damage that guards do to a player who has nobody to revive them. A pair is spared
-        /// half as much, and so on.
+        /// The factor on the damage that guards do to a player who has nobody to revive them. A party of four is
+        /// spared half as much.
         lone_damage_factor: f32 = ranges::SHARE,
         /// The least time between two drops of health for one player.
         supply_ticks: u16,
@@ -50,8 +50,8 @@ impl DirectorTuning {
         swarm_guards: 100,
         overtime_ticks: 5400,
         chapter_factor: 0.1,
-        boss_party_factor: 0.7,
-        lone_damage_factor: 0.5,
+        boss_party_factor: 1.2,
+        lone_damage_factor: 0.42,
         supply_ticks: 1200,
     };
 }

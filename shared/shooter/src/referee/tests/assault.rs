@@ -68,6 +68,7 @@ fn survival_grows_past_the_last_wave_of_an_assault_with_a_boss_in_every_fifth() 
 fn the_boss_is_tougher_for_a_party_and_calls_for_help_in_a_new_phase() {
     let mut round = party_on(town(), Rules::Assault, 4, 1);
     round.tuning().assault.waves = 1;
+    round.tuning().director.boss_party_factor = 1.0;
     round.until(TICK_HZ, |round| mission(round).objective.is_some());
     let Some(Objective::Boss(boss)) = mission(&round).objective else { panic!("there is no boss") };
     assert_eq!(mission(&round).pace, Pace::BuildUp);

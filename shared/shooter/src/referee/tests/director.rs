@@ -11,7 +11,7 @@ use sortie_map_import::Blockout;
 use super::party::{FIRST, SECOND, goal, kill_guards, mission, party_on, status, town, win_wave};
 use crate::director::StressMeter;
 use crate::testing::{TestRound, at};
-use crate::{Effect, GuardKind, Pace, Rules, Shoulder, ShoulderCamera, is_in_sight};
+use crate::{Effect, GuardKind, Pace, Rules, Shoulder, ShoulderCamera, Weapon, is_in_sight};
 
 fn is_seen(round: &TestRound, feet: Vec3) -> bool {
     let world = &round.game.world;
@@ -88,7 +88,7 @@ fn guards_do_less_damage_the_fewer_players_there_are_to_revive_each_other() {
         round.until(20 * TICK_HZ, |round| !round.hits().is_empty());
         round.game.world.players.values().map(|player| 100 - player.avatar.health).max().unwrap()
     };
-    assert_eq!([first_hit(1, 0), first_hit(2, 1), first_hit(2, 0)], [5, 5, 15]);
+    assert_eq!([first_hit(1, 0), first_hit(2, 1), first_hit(4, 0)], [5, 5, 15]);
 }
 
 #[test]
@@ -210,4 +210,27 @@ fn no_two_runs_are_alike() {
     let variety = [0, 1, 2, 3].map(|part| runs.iter().map(|run| &run[part]).collect::<BTreeSet<_>>().len());
     assert!(variety[0] == 3 && variety[1..].iter().all(|&count| count >= 7), "{variety:?}");
     assert_eq!(run(0), runs[0]);
+}
+
+#[test]
+fn a_swarmer_gives_its_killer_ammunition() {
+    let mut round = party_on(town(), Rules::Assault, 1, 1);
+    round.teleport(FIRST, Vec3::ZERO);
+    round.tuning().rifle.reserve = 200;
+    let swarmer = round.guard_at(GuardKind::Swarmer, at(0.0, 6.0));
+    round.fire_at(FIRST, at(0.0, 6.0) + Vec3::Y * 0.4);
+    round.until(10, |round| !round.guard(swarmer).is_alive());
+    assert_eq!(round.player(FIRST).avatar.arsenal.rounds(Weapon::Rifle), Some((29, 184)));
+}
+
+#[test]
+fn the_largest_wave_for_the_largest_party_enters_at_one_guard_a_tick() {
+    let mut round = party_on(town(), Rules::Survival, 255, 1);
+    round.tuning().assault.first_wave_guards = u8::MAX;
+    round.tuning().assault.party_factor = 4.0;
+    for _ in 0..2 * TICK_HZ {
+        round.run(1);
+        assert!(kill_guards(&mut round).len() <= 1);
+    }
+    assert!(round.game.world.squad.guards.len() > 10 && status(&round, FIRST).guards_left > 60_000);
 }
