@@ -113,9 +113,10 @@ impl StormGame for Shooter {
         new.gait() == Gait::Thrown && is_jolted && before.1.iter().any(could_explode)
     }
 
-    /// Two hidden shots or blasts from one side sound the same.
+    /// Two hidden shots or blasts from one side sound the same. An answer is an event with no tick of its own, so
+    /// two that an outage has held up arrive as a pair.
     fn is_unique(effect: &Effect) -> bool {
-        !matches!(effect, Effect::Gunfire(_) | Effect::Rumble(_))
+        !matches!(effect, Effect::Gunfire(_) | Effect::Rumble(_) | Effect::Answer(..))
     }
 }
 
