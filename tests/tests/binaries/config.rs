@@ -30,7 +30,7 @@ fn the_printed_config_changes_nothing_and_its_examples_work() {
     let line =
         |line: &str| line.strip_prefix('#').filter(|it| !it.starts_with(' ')).unwrap_or(line).to_owned();
     let uncommented = text.lines().map(line).collect::<Vec<_>>().join("\n");
-    assert_eq!(rooms(&serve(&uncommented))[7], "party flight sky 8");
+    assert_eq!(rooms(&serve(&uncommented))[8], "party flight sky 8");
     assert!(folder.path().join("data/identity.pem").exists());
     let mut printed: toml::Table = toml::from_str(&uncommented).unwrap();
     let mut tuning = printed.remove("tuning").unwrap();
