@@ -30,6 +30,12 @@ fn files() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> 
     MODELS.files().chain(SOUNDS.files()).filter_map(split).filter(|(_, kind, _)| *kind != "md")
 }
 
+/// The bytes of a model's file.
+#[cfg(test)]
+pub(crate) fn model_file(name: &str) -> &'static [u8] {
+    MODELS.get_file(format!("{name}.glb")).expect("the model is embedded").contents()
+}
+
 /// Makes the embedded files Bevy's default asset source, and adds those of the tracks and the maps. Call it before
 /// adding Bevy's own plugins.
 pub(crate) fn register_sources(app: &mut App) {

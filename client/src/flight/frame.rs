@@ -3,11 +3,10 @@
 use bevy::prelude::*;
 use sortie_core::{Between, Outcome, PlayerId};
 use sortie_flight::{Flight, OffCourse, Pilot, Plane, PoolColumn};
-use sortie_protocol::Phase;
 
 use super::landing::{self, Landing};
 use super::{FlightScene, FlightSystems, GAME, InRound};
-use crate::round::{Room, Round, reset};
+use crate::round::{Phase, Room, Round, reset};
 
 /// This extra speed moves the scenery even while the course stands still, before and after play.
 const HEADWIND_MPS: f64 = 4.0;

@@ -98,6 +98,5 @@ fn place_models(
 /// Whether a model's file has a clip or a node of that name.
 #[cfg(test)]
 fn model_names(model: &str, name: &str) -> bool {
-    let file = std::fs::read(format!("{}/../assets/models/{model}.glb", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    String::from_utf8_lossy(&file).contains(&format!("\"name\":\"{name}\""))
+    String::from_utf8_lossy(crate::assets::model_file(model)).contains(&format!("\"name\":\"{name}\""))
 }
