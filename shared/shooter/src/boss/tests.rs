@@ -306,3 +306,16 @@ fn its_death_ends_its_tell_and_outlasts_its_body() {
     assert!(fight.boss.is_dead(&fight.round.game.world));
     assert_eq!((fight.boss.state().tell, fight.blows_on(fight.player).len()), (None, 0));
 }
+
+#[test]
+fn its_health_goes_on_growing_with_a_very_large_party() {
+    let damage = [50.0, 65.535 * 3.0].map(|health_factor| {
+        let mut fight = Fight::new(at(30.0, 30.0), at(0.0, -10.0));
+        let spawn = Spawn { position: Vec3::ZERO, yaw: Angle(0) };
+        fight.boss = Boss::spawn(&mut fight.round.game.world, spawn, health_factor).unwrap();
+        fight.round.fire_at(fight.player, Vec3::Y * 1.7);
+        fight.run(6);
+        fight.round.guard(fight.boss.number).lost_health()
+    });
+    assert_eq!(damage, [21, 7]);
+}

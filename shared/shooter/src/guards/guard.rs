@@ -41,6 +41,8 @@ pub(crate) struct Guard {
     pub(super) ready_at: Tick,
     /// What the guard is made to do, while the boss has taken its body over.
     pub(super) hold: Option<super::Hold>,
+    /// Damage to the boss is divided by this, which stands for health beyond what `health` can count.
+    pub(crate) toughness: f32,
     /// Counts the guard's shots, to seed their spread.
     pub(super) shots: u8,
     pub(super) height: Height,
@@ -76,6 +78,7 @@ impl Guard {
             ready_at: context.now,
             shots: 0,
             hold: None,
+            toughness: 1.0,
             height: Height::STANDING,
             tactic: None,
             readiness: Readiness::default(),
@@ -91,7 +94,7 @@ impl Guard {
         !matches!(self.behaviour, Behaviour::Dead { .. })
     }
 
-    pub(super) fn lost_health(&self) -> u16 {
+    pub(crate) fn lost_health(&self) -> u16 {
         self.full_health.saturating_sub(self.health)
     }
 

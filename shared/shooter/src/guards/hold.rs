@@ -10,6 +10,8 @@ use crate::{Height, Stance};
 
 /// How fast a held guard turns.
 const TURN_RADIANS_PER_S: f32 = 5.0;
+/// Damage is counted in whole points, so a tougher boss would take nothing from a rifle.
+const MAX_TOUGHNESS: f32 = 14.0;
 
 /// What a held guard does in place of walking, turning and firing.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +40,9 @@ impl Guard {
 
     /// Multiplies the health of a new guard.
     pub(crate) fn scale_health(&mut self, factor: f32) {
-        self.full_health = ((f32::from(self.full_health) * factor).ceil() as u16).max(1);
+        let wanted = f32::from(self.full_health) * factor;
+        self.full_health = (wanted.ceil() as u16).max(1);
+        self.toughness = (wanted / f32::from(u16::MAX)).clamp(1.0, MAX_TOUGHNESS);
         self.health = self.full_health;
     }
 

@@ -18,7 +18,7 @@ const STUCK_M: f32 = 1.5;
 const STUCK_TICKS: u32 = 15 * TICK_HZ;
 
 /// Plays a match to its end, and returns its outcome and its length in seconds. Nobody may get stuck. A bot
-/// that keeps its place to fire, or to wait for the next wave, is not stuck.
+/// that keeps its place to fire, to hold a zone, or to wait for the next wave, is not stuck.
 fn play(name: &str, map: &Arc<Map>, rules: Rules, seed: u64) -> (Outcome, u32) {
     let setup = Setup { difficulty: Difficulty::Easy, ..default_setup(rules) };
     let mut round = BotMatch::of(Shooter::new(map.clone(), setup, seed), 4, seed);
@@ -27,7 +27,11 @@ fn play(name: &str, map: &Arc<Map>, rules: Rules, seed: u64) -> (Outcome, u32) {
         for (id, (place, since)) in round.seats().zip(&mut last_moves) {
             let avatar = round.game.own(id).avatar;
             let has_moved = avatar.position.get().distance(*place) > STUCK_M;
-            if has_moved || !avatar.is_alive() || avatar.arsenal.is_recovering(round.now) {
+            if has_moved
+                || !avatar.is_alive()
+                || avatar.arsenal.is_recovering(round.now)
+                || round.is_in_a_zone(id)
+            {
                 *place = avatar.position.get();
                 *since = round.now;
             }

@@ -36,7 +36,10 @@ fn fighting_leaves_no_bot_stuck() {
             round.step();
             for (id, (place, since)) in (0..).map(PlayerId).zip(&mut last_moves) {
                 let avatar = round.game.own(id).avatar;
-                if !avatar.is_alive() || avatar.position.get().distance(*place) > 1.5 {
+                if !avatar.is_alive()
+                    || round.is_in_a_zone(id)
+                    || avatar.position.get().distance(*place) > 1.5
+                {
                     *place = avatar.position.get();
                     *since = round.now;
                 }

@@ -11,7 +11,12 @@ use crate::{Difficulty, Effect, Endless, Rules, Shooter};
 #[test]
 fn bots_that_run_out_of_searches_get_their_paths_in_the_next_ticks() {
     const BOTS: u8 = 100;
-    let mut round = BotMatch::new("yard", Rules::Assault, Difficulty::Normal, BOTS, 1);
+    // With no objective to wait for, every bot sets out after the one guard.
+    let endless = Endless::new(1).unwrap();
+    let mut round =
+        BotMatch::of(Shooter::endless(builtin("yard"), default_setup(Rules::Assault), endless, 1), BOTS, 1);
+    let place = |round: &BotMatch, id| round.game.own(id).avatar.position.get().with_y(0.0);
+    let starts: Vec<_> = round.seats().map(|id| (id, place(&round, id))).collect();
     let searches = [(); 5].map(|()| {
         round.step();
         round.searches
@@ -21,7 +26,7 @@ fn bots_that_run_out_of_searches_get_their_paths_in_the_next_ticks() {
     for _ in 0..20 {
         round.step();
     }
-    assert!(round.seats().all(|id| round.game.own(id).avatar.velocity != Default::default()));
+    assert!(starts.into_iter().all(|(id, start)| place(&round, id) != start));
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl World {
         }
         let surface = Surface::met_from(damage.from - guard.feet, guard.look.yaw, guard.held_stance());
         let is_turned = surface == Surface::Armour;
-        damage.amount *= surface.damage_factor(&self.setup.tuning.boss);
+        damage.amount *= surface.damage_factor(&self.setup.tuning.boss) / guard.toughness;
         damage.is_head = !is_turned;
         // The pellets of one shot share one effect.
         if is_turned && !matches!(effects.last(), Some(&Effect::Blocked { by: last, .. }) if last == by) {

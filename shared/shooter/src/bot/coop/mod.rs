@@ -163,7 +163,9 @@ impl Coop {
         }
         self.duty = Some(duty);
         Some(match duty {
-            Duty::Occupy(zone) | Duty::Attend(zone) => Urgency::Advance.at(self.spot_in(zone, seen, rng)),
+            Duty::Occupy(zone) | Duty::Attend(zone) => {
+                Urgency::Advance.at(self.spot_in(zone, situation, rng))
+            }
             Duty::Revive(zone) => Urgency::Urgent.at(zone.centre.get()),
             Duty::Fetch(place) => Urgency::Advance.at(place),
             Duty::Deliver(place) => Urgency::Urgent.at(place),
@@ -216,13 +218,24 @@ impl Coop {
         let is_dry = is_out_of_ammunition(&situation.seen.own.avatar.arsenal) && !self.party.is_carrying();
         let may_browse = !is_on_errand && !self.party.has_person() && !self.party.is_carrying();
         let needed = situation.needed_supply(if is_dry { DRY_SHARE } else { share });
-        needed.or_else(|| may_browse.then(|| situation.wanted_supply(share)).flatten())
+        let wanted = || {
+            let goal = situation.wanted_supply(share).filter(|_| may_browse)?;
+            // A bot that stopped to fight on the way would stay away from its duty.
+            Some(if is_on_duty { Urgency::Advance.at(goal.place) } else { goal })
+        };
+        needed.or_else(wanted)
     }
 
     /// The bot's place in a zone. It moves on now and then, so that the party spreads out and watches every side.
-    fn spot_in(&mut self, zone: Zone, seen: &Observation<'_, Shooter>, rng: &mut Rng) -> Vec3 {
-        let is_there = zone.contains(seen.own.avatar.position.get());
-        let kept = self.spot.filter(|&(spot, until)| zone.contains(spot) && (seen.tick < until || !is_there));
+    fn spot_in(&mut self, zone: Zone, situation: &Situation, rng: &mut Rng) -> Vec3 {
+        let Situation { seen, navigator, .. } = *situation;
+        let is_there = zone.contains(situation.feet());
+        // A spot is no use if the path to it has ended outside the zone.
+        let is_kept = |&(spot, until): &(Vec3, Tick)| {
+            zone.contains(spot)
+                && if is_there { seen.tick < until } else { !navigator.route.has_reached(spot) }
+        };
+        let kept = self.spot.filter(is_kept);
         let spot = kept.unwrap_or_else(|| {
             let spot = (0..SPOT_TRIES).find_map(|_| random_spot(&seen.replica.map, zone, rng));
             (spot.unwrap_or(zone.centre.get()), seen.tick + SPOT_TICKS + rng.below(SPOT_TICKS))
@@ -241,6 +254,7 @@ fn random_spot(map: &Map, zone: Zone, rng: &mut Rng) -> Option<Vec3> {
     let waist = Vec3::Y * CHEST_M / 2.0;
     let is_fit = zone.contains(spot)
         && spot.distance(centre) <= reach_m + 0.3
+        && (spot.y - centre.y).abs() <= SPOT_MARGIN_M
         && Hazard::pad_near(map, spot).is_none()
         && map.solid.is_clear(centre + waist, spot + waist);
     is_fit.then_some(spot)

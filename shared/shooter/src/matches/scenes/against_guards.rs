@@ -156,9 +156,10 @@ fn boss_fight(bots: u8, health_factor: f32, seed: u64) -> (u32, f32) {
 
 #[test]
 fn a_lone_bot_kills_the_boss_by_its_weak_points_and_a_party_gains_by_surrounding_it() {
-    let (alone_s, turned_share) = boss_fight(1, 1.0, 1);
+    // Nothing drops ammunition here, so the boss has no more health than one load can take.
+    let (alone_s, turned_share) = boss_fight(1, 0.6, 1);
     assert!((40..100).contains(&alone_s) && turned_share < 0.25, "{alone_s} s, {turned_share} turned");
-    let (together_s, _) = boss_fight(4, 4.0, 1);
+    let (together_s, _) = boss_fight(4, 2.4, 1);
     assert!(
         together_s * 10 < alone_s * 8,
         "four times the health took four bots {together_s} s, against {alone_s} s"
