@@ -45,6 +45,8 @@ pub(super) fn finished(tasks: &[Task]) -> usize {
 fn changes(before: Option<&Objective>, after: Option<&Objective>) -> Vec<MissionNews> {
     match (before, after) {
         (Some(before), Some(after)) if discriminant(before) == discriminant(after) => progress(before, after),
+        // Killing the guards who are left is the end of an objective's wave, not a new objective.
+        (Some(_), Some(Objective::Clear)) => vec![MissionNews::Done],
         _ => before.map(|_| MissionNews::Done).into_iter().chain(after.map(|_| MissionNews::Began)).collect(),
     }
 }
@@ -134,6 +136,12 @@ mod tests {
             [lying, Cargo::Carried(PlayerId(1)), lying].map(|cargo| Objective::Carry { cargo, to: zone(40) });
         let news = news_of(sabotage.into_iter().chain(carry).map(Some));
         assert_eq!(news, [Advanced, Done, Began, Advanced, CargoDropped]);
+    }
+
+    #[test]
+    fn an_objective_is_done_before_its_last_guards_are_dead_and_the_wave_after() {
+        let wave = [Some(Objective::Hold(task(99))), Some(Objective::Clear), None, Some(Objective::Clear)];
+        assert_eq!(news_of(wave), [Done, Done, Began]);
     }
 
     #[test]

@@ -56,7 +56,12 @@ fn spawn(mut commands: Commands) {
                 centred,
                 ShownIf(|hud| detail(hud).is_some())
             ),
-            (revive, ShownIf(|hud| hud.status().revive_percent > 0)),
+            (
+                Node { border_radius: BorderRadius::all(px(3)), ..default() },
+                Outline::new(px(1), px(1), SILVER),
+                ShownIf(|hud| hud.status().revive_percent > 0),
+                children![revive]
+            ),
         ],
     );
     let tip = (TipLine, Slot::default(), Node { max_width: percent(100), ..default() });

@@ -26,13 +26,21 @@ impl CaptionLayout {
         foot_px + Vec2::Y * BADGE_PX
     }
 
+    /// Whether a badge would cover nothing that is shown already.
+    pub(super) fn has_room_for_badge(&self, foot_px: Vec2) -> bool {
+        self.is_free(standing_on(foot_px, Vec2::splat(BADGE_PX - 1.0)))
+    }
+
+    fn is_free(&self, space: Rect) -> bool {
+        self.taken.iter().all(|taken| taken.intersect(space).is_empty())
+    }
+
     /// Takes the space for a caption. Returns false if that space is taken, or if there are too many
     /// captions.
     pub(super) fn try_add_caption(&mut self, caption: &str, foot_px: Vec2) -> bool {
         let letters: f32 = caption.chars().map(|letter| if letter < FIRST_WIDE { 1.0 } else { 2.0 }).sum();
         let plate = standing_on(foot_px, LETTER_PX.with_x(letters * LETTER_PX.x + PADDING_PX));
-        let fits =
-            self.captions < MAX_CAPTIONS && self.taken.iter().all(|taken| taken.intersect(plate).is_empty());
+        let fits = self.captions < MAX_CAPTIONS && self.is_free(plate);
         if fits {
             self.taken.push(plate);
             self.captions += 1;
@@ -67,6 +75,7 @@ mod tests {
         let above = layout.add_badge(vec2(0.1, 0.1));
         assert!(!layout.try_add_caption("Ada", vec2(20.0, 5.0)));
         assert!(layout.try_add_caption("Revive Lee", above));
+        assert_eq!([above, vec2(90.0, 0.0)].map(|foot| layout.has_room_for_badge(foot)), [false, true]);
     }
 
     #[test]

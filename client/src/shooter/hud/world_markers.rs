@@ -83,10 +83,16 @@ fn marker(
     let furthest_px = (screen.to_pixels(Vec2::ONE).x - CAPTION_MARGIN_PX).max(0.0);
     let shift_px = foot_px.x.clamp(-furthest_px, furthest_px) - foot_px.x;
     let lift_px = if arrow.is_some() && outward.y < -0.3 { 10.0 } else { 0.0 };
+    if point.prominence == Prominence::Speech && !layout.has_room_for_badge(foot_px) {
+        return None;
+    }
     let caption_foot = layout.add_badge(foot_px) + vec2(shift_px, lift_px);
     let has_caption = !point.caption.is_empty()
         && (solidity == 1.0 || keeps_caption)
         && layout.try_add_caption(&point.caption, caption_foot);
+    if point.prominence == Prominence::Speech && !has_caption {
+        return None;
+    }
     let caption = has_caption.then(|| {
         let plate = Node {
             position_type: PositionType::Absolute,

@@ -52,7 +52,11 @@ fn listen(
 fn words(news: MissionNews, hud: &HudState) -> Option<(String, Color)> {
     let warning = ORANGE.mix(&WHITE, 0.2);
     Some(match news {
-        MissionNews::Began => (title(hud.round.objective()?).into(), GOLD),
+        MissionNews::Began => match title(hud.round.objective()?) {
+            Some(title) => (title.into(), GOLD),
+            None => (format!("WAVE {}", hud.status().wave), GOLD),
+        },
+        MissionNews::Done if hud.round.objective().is_some() => ("OBJECTIVE DONE".into(), TEAL),
         MissionNews::Done => (format!("WAVE {} COMPLETE", hud.status().wave), TEAL),
         MissionNews::Moved => ("THE OBJECTIVE HAS MOVED".into(), GOLD),
         MissionNews::CargoDropped => ("THE CELL IS DROPPED".into(), warning),

@@ -5,6 +5,7 @@ use sortie_shooter::{Callout, Effect, Fighter};
 
 use crate::round::{reset, to_bevy};
 use crate::shooter::GAME;
+use crate::shooter::actors::{ActorChange, ActorChanged};
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::hud::HudSystems;
 use crate::shooter::hud::icons::{Icon, Plate, Symbol};
@@ -83,18 +84,18 @@ impl Callouts {
 fn listen(
     time: Res<Time>,
     sightings: Res<Sightings>,
+    mut changes: MessageReader<ActorChanged>,
     mut effects: MessageReader<DueEffect>,
     mut callouts: ResMut<Callouts>,
 ) {
     callouts.advance(time.delta_secs(), |guard| sightings.of(guard).map(|sighting| sighting.head));
     for due in effects.read() {
-        match due.effect {
-            Effect::Callout { guard, callout, at } => {
-                callouts.hear(Fighter::Guard(guard), callout, to_bevy(at.get()) + Vec3::Y * HEAD_M);
-            }
-            Effect::Kill { victim, .. } => callouts.0.retain(|caption| caption.guard != victim),
-            _ => {}
+        if let Effect::Callout { guard, callout, at } = due.effect {
+            callouts.hear(Fighter::Guard(guard), callout, to_bevy(at.get()) + Vec3::Y * HEAD_M);
         }
+    }
+    for death in changes.read().filter(|changed| changed.change == ActorChange::Died) {
+        callouts.0.retain(|caption| caption.guard != death.actor.who);
     }
 }
 

@@ -74,7 +74,11 @@ fn width_px(viewport: UiViewport) -> f32 {
 }
 
 fn heading(picks: u8, device: Device) -> String {
-    let verb = if device == Device::Touch { "TAP AN UPGRADE" } else { "PICK AN UPGRADE" };
+    let verb = match device {
+        Device::Keyboard => "PICK AN UPGRADE: PRESS ITS KEY",
+        Device::Gamepad => "PICK AN UPGRADE: TAP ITS BUTTON",
+        Device::Touch => "TAP AN UPGRADE",
+    };
     if picks > 1 { format!("{verb}  ·  {picks} picks") } else { verb.into() }
 }
 

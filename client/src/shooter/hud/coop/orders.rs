@@ -17,15 +17,16 @@ pub(super) struct Order {
     pub(super) tasks: Vec<Task>,
 }
 
-pub(super) fn title(objective: &Objective) -> &'static str {
-    match objective {
+/// A wave that need only be killed has no title.
+pub(super) fn title(objective: &Objective) -> Option<&'static str> {
+    Some(match objective {
         Objective::Hold(_) => "HOLD THE ZONE",
         Objective::Sabotage(_) => "SABOTAGE THE MACHINES",
         Objective::Carry { .. } => "DELIVER THE POWER CELL",
         Objective::Extract { .. } => "REACH THE LANDING ZONE",
         Objective::Boss(_) => "DESTROY THE WARDEN",
-        Objective::Clear => "KILL EVERY GUARD",
-    }
+        Objective::Clear => return None,
+    })
 }
 
 /// The symbol that the objective has in its panel, over the scene and on the radar.
@@ -60,7 +61,11 @@ pub(super) fn order(objective: &Objective, feet: Vec3, guards_left: u16, room: &
         }
         Objective::Sabotage(tasks) => {
             let is_planting = tasks.iter().any(|task| task.percent < 100 && is_in(task));
-            let words = if is_planting { "Stay close to plant the charge" } else { "Stand by each machine" };
+            let words = if is_planting {
+                "Stay close to plant the charge"
+            } else {
+                "Stand by each machine to sabotage it"
+            };
             let figure = format!("{} / {}", finished(tasks), tasks.len());
             Order { figure, tasks: tasks.clone(), ..plain(words) }
         }
@@ -75,7 +80,7 @@ pub(super) fn order(objective: &Objective, feet: Vec3, guards_left: u16, room: &
         Objective::Extract { task, missing: 0 } => with_task("Stay until the plane comes", *task),
         Objective::Extract { task, missing } => with_task(&format!("Wait here for {missing} more"), *task),
         Objective::Boss(_) => plain("Destroy the Warden"),
-        Objective::Clear => Order { figure: format!("{guards_left} left"), ..plain("Kill every guard") },
+        Objective::Clear => Order { figure: format!("{guards_left} left"), ..plain("Kill the guards") },
     }
 }
 
@@ -113,7 +118,7 @@ mod tests {
     #[test]
     fn a_finished_machine_sends_the_player_on_to_the_next() {
         let sabotage = Objective::Sabotage(vec![task(0.0, 100), task(9.0, 20)]);
-        assert_eq!(said(&sabotage, INSIDE), "Stand by each machine|1 / 2");
+        assert_eq!(said(&sabotage, INSIDE), "Stand by each machine to sabotage it|1 / 2");
         assert_eq!(said(&sabotage, OUTSIDE), "Stay close to plant the charge|1 / 2");
     }
 

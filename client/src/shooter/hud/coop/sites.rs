@@ -123,13 +123,13 @@ pub(in crate::shooter::hud) fn drop_points(hud: &HudState) -> Vec<PointOfInteres
     drops.sort_by_key(|(_, place)| FloatOrd(place.distance(hud.camera.feet)));
     let points = drops.into_iter().take(MAX_DROPS).map(|(supply, place)| {
         let (symbol, name) = match supply {
-            Supply::Health => (Symbol::Cross, "Health"),
-            Supply::Ammo => (Symbol::Cartridge, "Ammunition"),
-            Supply::Shotgun => (Symbol::Cartridge, "Shotgun"),
-            Supply::Marksman => (Symbol::Cartridge, "Marksman rifle"),
-            Supply::Launcher => (Symbol::Cartridge, "Launcher"),
-            Supply::Armour => (Symbol::Shield, "Armour"),
-            Supply::Overdrive => (Symbol::Bolt, "Overdrive"),
+            Supply::Health => (Symbol::Cross, "+ Health"),
+            Supply::Ammo => (Symbol::Cartridge, "+ Ammunition"),
+            Supply::Shotgun => (Symbol::Cartridge, "+ Shotgun"),
+            Supply::Marksman => (Symbol::Cartridge, "+ Marksman rifle"),
+            Supply::Launcher => (Symbol::Cartridge, "+ Launcher"),
+            Supply::Armour => (Symbol::Shield, "+ Armour"),
+            Supply::Overdrive => (Symbol::Bolt, "+ Overdrive"),
         };
         let is_named = place.distance(hud.camera.feet) <= DROP_NAMED_M;
         PointOfInterest {
