@@ -74,6 +74,14 @@ impl DutyChooser {
         }
     }
 
+    /// Moves on to the next machine, as the bot has found no way to its own.
+    pub(super) fn try_another(&mut self, seen: &Observation<'_, Shooter>) {
+        if let Some(Objective::Sabotage(tasks)) = &seen.replica.setup.mission.objective {
+            let mut later = unfinished(tasks).skip_while(|&zone| Some(zone) != self.machine).skip(1);
+            self.machine = later.next().or_else(|| unfinished(tasks).next());
+        }
+    }
+
     fn unled(
         &mut self,
         seen: &Observation<'_, Shooter>,

@@ -186,6 +186,7 @@ impl Coop {
             self.detour = waypoint.map(|&waypoint| (waypoint, seen.tick + DETOUR_TICKS));
             self.cautious_until = seen.tick + CAUTIOUS_TICKS;
             self.spot = None;
+            self.duties.try_another(seen);
         }
     }
 

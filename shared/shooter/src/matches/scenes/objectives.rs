@@ -71,6 +71,13 @@ fn a_bot_that_has_found_no_way_to_its_objective_keeps_trying() {
 }
 
 #[test]
+fn a_bot_that_cannot_reach_the_nearest_machine_sees_to_another() {
+    let [overhead, far] = [at(2.0, 2.0) + Vec3::Y * 9.0, at(0.0, 25.0)];
+    let mut skirmish = Skirmish::new(1).with(Objective::Sabotage(vec![task(far, 2), task(overhead, 2)]));
+    skirmish.until(20, |it| it.bots_near(far, 2.0) == 1);
+}
+
+#[test]
 fn a_bot_leaves_its_zone_for_a_dropped_supply_only_when_it_needs_one() {
     let place = at(0.0, 15.0);
     let mut skirmish = Skirmish::new(1).with(Objective::Hold(task(Vec3::ZERO, 3)));
