@@ -13,7 +13,7 @@ pub enum Upgrade {
     Ricochet,
     /// Bullets pass through guards and shields.
     DrillRounds,
-    /// A head shot returns its round, and staggers the guard.
+    /// A head shot returns its round, and for a moment makes bullets stronger.
     Deadeye,
     /// Unbroken fire gets faster.
     SpinUp,
@@ -35,7 +35,7 @@ pub enum Upgrade {
     RunAndGun,
     /// A strike hits a whole crowd.
     Haymaker,
-    /// Strikes heal.
+    /// Strikes and close kills heal.
     Leech,
     /// Crouching builds armour.
     DigIn,
@@ -112,7 +112,7 @@ impl Upgrade {
         match self {
             Self::Ricochet =>     ("Ricochet",      Guns,       "A bullet that hits a guard leaps to another nearby."),
             Self::DrillRounds =>  ("Drill Rounds",  Guns,       "Your bullets pass through guards and their shields."),
-            Self::Deadeye =>      ("Deadeye",       Guns,       "A head shot staggers the guard, and gives you the round back."),
+            Self::Deadeye =>      ("Deadeye",       Guns,       "Head shots cost no ammunition, and charge up your next shots."),
             Self::SpinUp =>       ("Spin-Up",       Guns,       "The longer you hold the trigger, the faster you fire."),
             Self::Volatile =>     ("Volatile",      Explosives, "Guards that you kill explode, and can set each other off."),
             Self::Cluster =>      ("Cluster",       Explosives, "Your grenades and rockets scatter bomblets that seek guards."),
@@ -123,7 +123,7 @@ impl Upgrade {
             Self::BatteringRam => ("Battering Ram", Movement,   "Slide into guards to bowl them over. Sliding halves harm."),
             Self::RunAndGun =>    ("Run and Gun",   Movement,   "While you fire, you move as fast as a sprint, in any direction."),
             Self::Haymaker =>     ("Haymaker",      Movement,   "Your strikes send out a shock wave that hurls guards away."),
-            Self::Leech =>        ("Leech",         Defence,    "Striking a guard heals you."),
+            Self::Leech =>        ("Leech",         Defence,    "Striking a guard heals you, and so does a kill up close."),
             Self::DigIn =>        ("Dig In",        Defence,    "Crouching builds up armour."),
             Self::Discharge =>    ("Discharge",     Defence,    "Reloading shocks the guards round you. Emptier is stronger."),
             Self::FieldKit =>     ("Field Kit",     Team,       "Reloading heals you and allies nearby, and lifts the downed."),

@@ -7,7 +7,6 @@ use super::Bot;
 use super::navigation::Urgency;
 use super::senses::Contact;
 use super::terrain::has_floor_ahead;
-use crate::combat::HEAD_M;
 use crate::player::DIG_IN_ARMOUR;
 use crate::{Avatar, Body, Command, EntityKind, Gait, GuardKind, HandAction, Look, Shooter, Stance, Upgrade};
 
@@ -18,7 +17,7 @@ const SAME_FLOOR_M: f32 = 1.0;
 /// A bot with Leech counts as hurt below this share of its health.
 const HURT_SHARE: f32 = 0.7;
 /// A bot uses its jets, its Haymaker and its Discharge on an enemy within these distances.
-const JETS_M: f32 = 5.0;
+const JETS_M: f32 = 6.0;
 const HAYMAKER_M: f32 = 4.0;
 const DISCHARGE_M: f32 = 6.0;
 /// A bot fires its jets once its jump has slowed to this share.
@@ -29,8 +28,6 @@ const SLIDE_SHARE: f32 = 1.2;
 const SLIDE_LENGTHS: f32 = 4.0;
 /// A bot whose grenades find their own targets takes an opening for one with this chance.
 const EAGER_GRENADE_CHANCE: f32 = 0.8;
-/// A bot with Deadeye aims for the head within this distance.
-const HEAD_SHOT_M: f32 = 12.0;
 /// A bot with Spotter pings at most this often.
 const SPOT_EVERY_TICKS: u32 = 3 * TICK_HZ;
 
@@ -85,7 +82,7 @@ impl Bot {
         let can_slide = avatar.gait() == Gait::Sliding || avatar.can_boost_slide(seen.tick, tuning);
         let is_hurt = f32::from(avatar.health) < HURT_SHARE * f32::from(tuning.player.health);
         let rams = upgrades.has(Upgrade::BatteringRam) && can_slide;
-        if can_charge && (rams || upgrades.has(Upgrade::Leech) && is_hurt) {
+        if can_charge && (rams || can_leech(avatar, enemy) && is_hurt) {
             self.charge(seen, toward, rams);
         }
     }
@@ -115,7 +112,7 @@ impl Bot {
         let velocity = avatar.velocity.get();
         let distance_m = enemy.feet.distance(feet);
         let strikes = upgrades.has(Upgrade::Haymaker) && distance_m < HAYMAKER_M
-            || upgrades.has(Upgrade::Leech)
+            || can_leech(avatar, enemy)
                 && distance_m < tuning.melee.reach_m
                 && avatar.health < tuning.player.health;
         if strikes && avatar.hands.action() == HandAction::Free {
@@ -150,6 +147,12 @@ impl Bot {
     }
 }
 
+/// Whether a strike at that enemy would heal by enough to be worth it.
+fn can_leech(avatar: &Avatar, enemy: &Contact) -> bool {
+    avatar.upgrades.has(Upgrade::Leech)
+        && !matches!(enemy.body.kind, EntityKind::Guard(_, GuardKind::Swarmer))
+}
+
 /// Whether a grenade is worth throwing at an enemy who is on the move.
 pub(super) fn has_homing_grenades(avatar: &Avatar) -> bool {
     avatar.upgrades.has(Upgrade::Bandolier) || avatar.upgrades.has(Upgrade::Cluster)
@@ -161,15 +164,4 @@ pub(super) fn as_it_matters(seen: &Observation<'_, Shooter>, mut body: Body) -> 
         body.stance.remove(Stance::SHIELDED);
     }
     body
-}
-
-/// How far a bot with Deadeye raises its aim, to the head of a guard that is near enough for that.
-pub(super) fn head_shot_lift(seen: &Observation<'_, Shooter>, enemy: &Contact) -> Vec3 {
-    let avatar = &seen.own.avatar;
-    let EntityKind::Guard(_, kind) = enemy.body.kind else { return Vec3::ZERO };
-    let scale = seen.replica.setup.tuning.guard(kind).scale;
-    let aims_high = avatar.upgrades.has(Upgrade::Deadeye)
-        && !matches!(kind, GuardKind::Warden | GuardKind::Swarmer)
-        && enemy.feet.distance(avatar.position.get()) < HEAD_SHOT_M;
-    if aims_high { Vec3::Y * (enemy.feet.y + scale * HEAD_M - enemy.point.y).max(0.0) } else { Vec3::ZERO }
 }

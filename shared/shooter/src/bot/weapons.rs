@@ -6,7 +6,6 @@ use sortie_core::{Angle, Observation};
 use super::coop::{Protection, guard_kind};
 use super::senses::Contact;
 use super::skill::Skill;
-use super::upgrades::head_shot_lift;
 use crate::aim::Cone;
 use crate::{Arsenal, Explosive, GuardKind, Gun, Shooter, Stance, Weapon};
 
@@ -72,7 +71,7 @@ pub(super) fn aim_point(
     let speed_mps = seen.replica.setup.tuning.ballistics(Gun::Weapon(weapon)).speed_mps;
     let lead = enemy.velocity.with_y(0.0) * (skill.lead_share * muzzle.distance(enemy.point) / speed_mps);
     if weapon != Weapon::Launcher {
-        return enemy.point + lead + head_shot_lift(seen, enemy);
+        return enemy.point + lead;
     }
     let ankle = enemy.feet + Vec3::Y * ANKLE_M;
     let is_on_floor_below = !enemy.body.stance.contains(Stance::AIRBORNE) && ankle.y < muzzle.y;

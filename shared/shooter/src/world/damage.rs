@@ -32,7 +32,7 @@ impl World {
             return;
         }
         let is_turned = self.meet_boss_armour(victim, &mut damage, effects);
-        let factor = self.damage_factor(damage.by, victim) * self.upgrade_damage_factor(victim);
+        let factor = self.damage_factor(damage.by, victim) * self.upgrade_damage_factor(victim, &damage);
         let amount = (damage.amount * factor).round() as u16;
         let (feet, is_dead) = match (victim, damage.by) {
             (Fighter::Player(id), by) => {

@@ -28,8 +28,8 @@ fn gain(scores: &[f32], plain: &[f32]) -> i32 {
 #[test]
 fn which_of_two_upgrades_is_better_depends_on_the_situation() {
     let total = |upgrade, situation| scores(&[upgrade], situation, 3).iter().sum::<f32>();
-    assert!(total(DrillRounds, Situation::Shields) > total(SpinUp, Situation::Shields));
-    assert!(total(DrillRounds, Situation::Boss) < total(SpinUp, Situation::Boss));
+    assert!(total(Bandolier, Situation::Shields) > total(Ricochet, Situation::Shields));
+    assert!(total(Bandolier, Situation::Swarm) < total(Ricochet, Situation::Swarm));
 }
 
 #[test]
@@ -75,13 +75,14 @@ fn standing(own: &Scores, rivals: &[&Scores]) -> (usize, usize) {
 #[test]
 #[ignore = "prints a table"]
 fn table() {
-    let seeds: u64 = std::env::var("SEEDS").unwrap().parse().unwrap();
-    let everywhere = |upgrades: &[Upgrade]| Situation::ALL.map(|it| scores(upgrades, it, seeds));
+    const SEEDS: u64 = 48;
+    let everywhere =
+        |upgrades: &[Upgrade]| Situation::ALL.map(|situation| scores(upgrades, situation, SEEDS));
     let plain = everywhere(&[]);
     let all = Upgrade::ALL.map(|upgrade| everywhere(&[upgrade]));
     println!("\n| upgrade | {} | first | best of three |", Situation::ALL.map(Situation::name).join(" | "));
     println!("|{}", " --- |".repeat(Situation::ALL.len() + 3));
-    let means = plain.each_ref().map(|scores| format!("{:.0}", scores.iter().sum::<f32>() / seeds as f32));
+    let means = plain.each_ref().map(|scores| format!("{:.0}", scores.iter().sum::<f32>() / SEEDS as f32));
     let (firsts, best_of_three) = standing(&plain, &all.each_ref());
     println!("| None: mean score | {} | {firsts} | {best_of_three}% |", means.join(" | "));
     for (upgrade, own) in Upgrade::ALL.iter().zip(&all) {
@@ -95,7 +96,7 @@ fn table() {
     for (pair, situation) in PAIRS {
         let plain = &plain[situation as usize];
         let [first, second] = pair.map(|upgrade| gain(&all[upgrade as usize][situation as usize], plain));
-        let both = gain(&scores(&pair, situation, seeds), plain);
+        let both = gain(&scores(&pair, situation, SEEDS), plain);
         let names = pair.map(Upgrade::name).join(" and ");
         println!("| {names} | {} | {first:+}% | {second:+}% | {both:+}% |", situation.name());
     }

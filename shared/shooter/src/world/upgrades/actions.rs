@@ -85,10 +85,10 @@ impl Shock {
             Self::Volatile =>     (Some(Upgrade::Volatile),     Cause::Grenade, 3.5, 45.0, 4.0),
             Self::Cluster =>      (Some(Upgrade::Cluster),      Cause::Grenade, 3.0, 40.0, 0.0),
             Self::Firecracker =>  (Some(Upgrade::Firecracker),  Cause::Grenade, 2.5, 25.0, 0.0),
-            Self::JumpJets =>     (Some(Upgrade::JumpJets),     Cause::Grenade, 4.5, 35.0, 5.0),
+            Self::JumpJets =>     (Some(Upgrade::JumpJets),     Cause::Grenade, 5.5, 55.0, 5.0),
             Self::BatteringRam => (Some(Upgrade::BatteringRam), Cause::Melee,   1.8, 70.0, 8.0),
-            Self::Haymaker =>     (Some(Upgrade::Haymaker),     Cause::Melee,   3.0, 40.0, 8.0),
-            Self::Discharge =>    (Some(Upgrade::Discharge),    Cause::Grenade, 10.0, 90.0, 6.0),
+            Self::Haymaker =>     (Some(Upgrade::Haymaker),     Cause::Melee,   3.5, 70.0, 8.0),
+            Self::Discharge =>    (Some(Upgrade::Discharge),    Cause::Grenade, 12.0, 90.0, 6.0),
             Self::Bell =>         (None,                        Cause::Barrel,  8.0, 30.0, 11.0),
         };
         ShockForce { upgrade, cause, radius_m, damage, push_mps }
@@ -222,7 +222,7 @@ impl World {
     }
 
     /// Throws a living guard that is on the ground, which keeps it from firing until it lands. The boss stands firm.
-    pub(super) fn knock_back(&mut self, number: u16, change_mps: Vec3) {
+    fn knock_back(&mut self, number: u16, change_mps: Vec3) {
         let guard = &mut self.squad.guards[usize::from(number)];
         let change_mps = change_mps / self.setup.tuning.guard(guard.kind).scale.max(1.0);
         let can_be_thrown = guard.is_alive() && guard.kind != GuardKind::Warden && guard.walker().grounded;

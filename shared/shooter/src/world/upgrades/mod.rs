@@ -71,6 +71,8 @@ pub(crate) struct PlayerUpgrades {
     /// once.
     hit_fired_at: Tick,
     head_hit_fired_at: Tick,
+    /// When the strength that Deadeye gives after a head shot ends.
+    deadeye_until: Tick,
     /// The shots that have hit since Firecracker's last blast.
     hits: u8,
     /// The guards that this slide has rammed.

@@ -15,7 +15,7 @@ const FIELD_KIT_HEALTH: f32 = 25.0;
 const FIELD_KIT_REVIVE_SHARE: f32 = 0.5;
 const FIELD_KIT_REVIVE_M: f32 = 5.0;
 /// Guardian leaves a player with this share of their health, and then rests for this long.
-const GUARDIAN_HEALTH_SHARE: f32 = 0.5;
+const GUARDIAN_HEALTH_SHARE: f32 = 0.75;
 const GUARDIAN_REST_TICKS: u32 = 60 * TICK_HZ;
 /// A guard that Spotter has pinged takes this many times the damage, and heals its killer by this much.
 const SPOTTER_FACTOR: f32 = 1.35;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec3;
-use sortie_core::{Angle, PlayerId, Tick};
+use sortie_core::{Angle, PlayerId, TICK_HZ, Tick};
 
 use super::actions::{Action, BulletPath, Shock};
 use super::report;
@@ -14,8 +14,9 @@ use crate::{Avatar, Blast, Cause, Effect, Explosive, Fighter, Gait, Gun, Look, U
 
 /// Firecracker explodes one in this many of the shots that hit.
 const FIRECRACKER_HITS: u8 = 5;
-/// Deadeye staggers a guard by throwing it up at this speed.
-const STAGGER_MPS: f32 = 3.0;
+/// For this long after a head shot, Deadeye multiplies the damage of bullets by this.
+const DEADEYE_TICKS: u32 = 3 * TICK_HZ;
+const DEADEYE_FACTOR: f32 = 1.5;
 /// A Volatile guard explodes this long after its death, which is the pace of a chain.
 const VOLATILE_TICKS: u32 = 10;
 /// Bandolier's grenades explode within this distance of a guard.
@@ -36,6 +37,9 @@ const RAM_EVERY_TICKS: u32 = 3;
 const RAM_DAMAGE_SHARE: f32 = 0.5;
 /// Leech heals by this share of a strike's damage, or of the guard's full health if that is less.
 const LEECH_SHARE: f32 = 0.3;
+/// A kill within this distance heals by this share of the guard's full health.
+const LEECH_KILL_M: f32 = 8.0;
+const LEECH_KILL_SHARE: f32 = 0.15;
 
 impl World {
     /// Sets off the upgrades that follow from a step of a player's avatar, which was `before` until then.
@@ -126,9 +130,9 @@ impl World {
     }
 
     /// What upgrades multiply the damage to a fighter by.
-    pub(in crate::world) fn upgrade_damage_factor(&self, victim: Fighter) -> f32 {
+    pub(in crate::world) fn upgrade_damage_factor(&self, victim: Fighter, damage: &Damage) -> f32 {
         match victim {
-            Fighter::Guard(number) => self.spotter_factor(number),
+            Fighter::Guard(number) => self.spotter_factor(number) * self.deadeye_factor(damage),
             Fighter::Player(id) => {
                 let is_ramming = self.players.get(&id).is_some_and(|player| {
                     player.avatar.upgrades.has(Upgrade::BatteringRam) && player.avatar.gait() == Gait::Sliding
@@ -136,6 +140,12 @@ impl World {
                 if is_ramming { RAM_DAMAGE_SHARE } else { 1.0 }
             }
         }
+    }
+
+    fn deadeye_factor(&self, damage: &Damage) -> f32 {
+        let (Fighter::Player(id), Cause::Gun(_)) = (damage.by, damage.cause) else { return 1.0 };
+        let is_charged = self.players.get(&id).is_some_and(|player| self.now < player.upgrades.deadeye_until);
+        if is_charged && !damage.cause.is_explosive() { DEADEYE_FACTOR } else { 1.0 }
     }
 
     /// Sets off the upgrades that follow from damage that a player has just dealt to a guard.
@@ -155,7 +165,7 @@ impl World {
         if let Some(fired_at) = damage.fired_at.filter(|_| !damage.cause.is_explosive()) {
             self.after_bullet(id, guard, damage, fired_at);
             if damage.is_head && upgrades.has(Upgrade::Deadeye) {
-                self.reward_head_shot(id, guard, damage, fired_at, effects);
+                self.reward_head_shot(id, damage, fired_at, effects);
             }
         }
     }
@@ -182,14 +192,7 @@ impl World {
         }
     }
 
-    fn reward_head_shot(
-        &mut self,
-        id: PlayerId,
-        guard: u16,
-        damage: &Damage,
-        fired_at: Tick,
-        effects: &mut Vec<Effect>,
-    ) {
+    fn reward_head_shot(&mut self, id: PlayerId, damage: &Damage, fired_at: Tick, effects: &mut Vec<Effect>) {
         let Some(player) = self.players.get_mut(&id) else { return };
         if std::mem::replace(&mut player.upgrades.head_hit_fired_at, fired_at) == fired_at {
             return;
@@ -197,7 +200,7 @@ impl World {
         if let Cause::Gun(Gun::Weapon(weapon)) = damage.cause {
             player.avatar.arsenal.refund_round(weapon, &self.client_tuning);
         }
-        self.knock_back(guard, Vec3::Y * STAGGER_MPS);
+        player.upgrades.deadeye_until = self.now + DEADEYE_TICKS;
         report(id, Upgrade::Deadeye, damage.at, effects);
     }
 
@@ -205,11 +208,19 @@ impl World {
     pub(in crate::world) fn after_kill(&mut self, id: PlayerId, guard: u16, effects: &mut Vec<Effect>) {
         self.pay_bounty(id, guard, effects);
         let upgrades = self.upgrades_of(id);
+        let dead = &self.squad.guards[usize::from(guard)];
+        let feet = dead.feet;
+        let tuning = *self.setup.tuning.guard(dead.kind);
+        if upgrades.has(Upgrade::Leech)
+            && self.players[&id].feet().distance(feet) <= LEECH_KILL_M
+            && self.heal(id, f32::from(tuning.health) * LEECH_KILL_SHARE)
+        {
+            report(id, Upgrade::Leech, feet + Vec3::Y * CHEST_M * tuning.scale, effects);
+        }
         if upgrades.has(Upgrade::Volatile) {
-            let dead = &self.squad.guards[usize::from(guard)];
             // A small guard makes a small blast, so that a chain through a swarm can die out.
-            let strength = self.setup.tuning.guard(dead.kind).scale;
-            let at = dead.feet + Vec3::Y * CHEST_M * strength;
+            let strength = tuning.scale;
+            let at = feet + Vec3::Y * CHEST_M * strength;
             self.queue(id, VOLATILE_TICKS, Action::Shock { shock: Shock::Volatile, at, strength });
         }
         if upgrades.has(Upgrade::WarCry) {

@@ -5,7 +5,7 @@ use sortie_core::Angle;
 
 use super::{ME, harm, magazine, range_with, riflemen, shoot, times_acted};
 use crate::Upgrade::{Deadeye, DrillRounds, Ricochet, SpinUp};
-use crate::combat::HEAD_M;
+use crate::combat::{CHEST_M, HEAD_M};
 use crate::testing::{WALL, at};
 use crate::{Fighter, GuardKind, Upgrade};
 
@@ -61,14 +61,15 @@ fn each_guard_that_a_round_drills_through_sends_a_ricochet() {
 }
 
 #[test]
-fn deadeye_gives_the_round_back_and_staggers_for_a_head_shot_only() {
+fn after_a_head_shot_deadeye_gives_the_round_back_and_makes_hits_stronger_for_a_time() {
     let mut round = range_with(&[Deadeye]);
     let [guard] = riflemen(&mut round, [at(0.0, 10.0)]);
-    shoot(&mut round, guard);
-    assert_eq!((magazine(&mut round), round.guard(guard).walker().grounded), (29, true));
-    round.fire_at(ME, at(0.0, 10.0) + Vec3::Y * HEAD_M);
-    round.run(8);
-    assert_eq!((magazine(&mut round), round.guard(guard).walker().grounded), (29, false));
+    let steps = [(CHEST_M, 8), (HEAD_M, 8), (CHEST_M, 180), (CHEST_M, 8)].map(|(height_m, ticks)| {
+        round.fire_at(ME, at(0.0, 10.0) + Vec3::Y * height_m);
+        round.run(ticks);
+        (magazine(&mut round), harm(&mut round, guard))
+    });
+    assert_eq!(steps, [(29, 14), (29, 14 + 22), (28, 14 + 22 + 21), (27, 14 + 22 + 21 + 14)]);
     assert_eq!(times_acted(&round, Deadeye), 1);
 }
 

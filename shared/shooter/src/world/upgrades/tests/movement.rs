@@ -4,7 +4,8 @@ use glam::Vec3;
 use sortie_core::TICK_HZ;
 
 use super::{
-    ME, begin_slide, fire_down_to, harm, health, magazine, range_with, riflemen, times_acted, wound,
+    ME, begin_slide, fire_down_to, harm, health, kill_guard, magazine, range_with, riflemen, times_acted,
+    wound,
 };
 use crate::Upgrade::{BatteringRam, DigIn, Discharge, Haymaker, JumpJets, Leech, RunAndGun, SlideLoader};
 use crate::player::DIG_IN_ARMOUR;
@@ -128,6 +129,18 @@ fn leech_heals_for_each_guard_that_a_strike_or_a_ram_hurts() {
     begin_slide(&mut round);
     round.run(40);
     assert!(health(&mut round, ME) > 10);
+}
+
+#[test]
+fn leech_heals_for_a_kill_only_up_close() {
+    let mut round = range_with(&[Leech]);
+    let guards = riflemen(&mut round, [at(0.0, 20.0), at(0.0, 5.0)]);
+    wound(&mut round, ME, 90.0);
+    let healths = guards.map(|guard| {
+        kill_guard(&mut round, guard);
+        health(&mut round, ME)
+    });
+    assert_eq!(healths, [10, 25]);
 }
 
 #[test]
