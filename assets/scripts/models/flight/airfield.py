@@ -39,12 +39,13 @@ def _rock(random: Random) -> Shape:
             points.append(Vector((CENTRE_X + x * HALF_WIDTH, y, z * HALF_LENGTH)))
         return points
 
+    # The rock is behind the course all the way, so it keeps out of the colours of the stars and the bombs.
     brow = ring(1.03, -4, 0.04)
     ledge = ring(1.02, -60, 0.12)
     return (
         loft([brow, ring(1, -0.5, 0.02)], Colour.GRASS)
-        + loft([ledge, ring(0.95, -28, 0.1), brow], Colour.WOOD)
-        + loft([ring(1.2, -SEA_DEPTH, 0.2), ring(1.05, -105, 0.14), ledge], Colour.RUST)
+        + loft([ledge, ring(0.95, -28, 0.1), brow], Colour.SILVER)
+        + loft([ring(1.2, -SEA_DEPTH, 0.2), ring(1.05, -105, 0.14), ledge], Colour.CONCRETE)
         + loft([ring(1.5, -SEA_DEPTH - 1, 0.1), ring(1.42, -SEA_DEPTH + 2, 0.08)], Colour.SAND)
     )
 
