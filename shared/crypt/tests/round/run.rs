@@ -5,7 +5,7 @@ use sortie_core::{Game, Outcome, PlayerId, Replica, Rng, TICK_HZ};
 use sortie_crypt::{Action, Crypt, CryptReplica, Verdict, campaign_rooms};
 
 use crate::boards::groups;
-use crate::room::{FAR_DELAY, TestRoom, level};
+use crate::room::{FAR_DELAY, TestRoom, encode, level};
 
 const DASH: &str = ">..D";
 const PAIR: &str = ">.D\n>..";
@@ -83,6 +83,16 @@ fn a_party_is_dealt_to_boards_of_even_size() {
     }
     room.run_seconds(3);
     assert_eq!(groups(&room, 0), [vec![0, 2, 4], vec![1, 3]]);
+}
+
+#[test]
+fn a_party_of_255_all_have_a_hero_in_the_next_room_and_its_set_up_stays_small() {
+    let mut room = run_of(&[DASH, FOUR], 255, 0);
+    room.act(0, "EEE");
+    room.run_seconds(33);
+    assert!((0..255).all(|seat| place(&room, seat) == (2, 2) && !room.heroes(seat).is_empty()));
+    assert!(groups(&room, 0).iter().all(|group| (3..=4).contains(&group.len())));
+    assert!(encode(&room.crypt.setup(PlayerId(0))).len() < 2500);
 }
 
 #[test]
