@@ -15,9 +15,12 @@ use crate::shooter::billboards::{BillboardShape, RING_SHARE};
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::floor_marks::FloorMarks;
 use crate::shooter::{ShooterRound, ShooterSystems};
-use crate::theme::{INK, SLATE, WHITE};
+use crate::theme::{GOLD, INK, SLATE};
 
-const DANGER: Color = Color::srgb(1.0, 0.16, 0.06);
+/// A warning is a deep red, as a bright one is only pink on snow. Its whole area has the first opacity, and the part
+/// that has filled has the second.
+const DANGER: Color = Color::srgb(0.78, 0.07, 0.03);
+const OPACITIES: [f32; 2] = [0.3, 0.6];
 /// A shell rises this high over the straight line to its zone.
 const SHELL_ARC_M: f32 = 6.0;
 /// A charge tears up this much floor as it sets off, and again as it ends.
@@ -95,18 +98,23 @@ fn centre_of(zone: Zone) -> Vec3 {
     to_bevy(zone.centre.get())
 }
 
-/// An edge turns white just before the attack lands.
+/// An edge turns gold just before the attack lands.
 fn edge_colour(share: f32) -> Color {
-    DANGER.mix(&WHITE, share.powi(8))
+    DANGER.mix(&GOLD, share.powi(8))
 }
 
 fn draw_zone(zone: Zone, share: f32, marks: &mut FloorMarks) {
     let width_m = 2.0 * zone.radius_m();
     marks.ring(zone, edge_colour(share));
-    marks.billboards.on_ground(BillboardShape::Disc, DANGER.with_alpha(0.14), centre_of(zone), width_m);
     marks.billboards.on_ground(
         BillboardShape::Disc,
-        DANGER.with_alpha(0.4),
+        DANGER.with_alpha(OPACITIES[0]),
+        centre_of(zone),
+        width_m,
+    );
+    marks.billboards.on_ground(
+        BillboardShape::Disc,
+        DANGER.with_alpha(OPACITIES[1]),
         centre_of(zone),
         width_m * share,
     );
@@ -117,8 +125,13 @@ fn draw_lane(start: Vec3, zone: Zone, share: f32, marks: &mut FloorMarks) {
     let aside = ahead.cross(Vec3::Y);
     let end = centre_of(zone) + ahead;
     let width_m = 2.0 * zone.radius_m();
-    marks.lane(BillboardShape::Strip, DANGER.with_alpha(0.14), [start, end], width_m);
-    marks.lane(BillboardShape::Strip, DANGER.with_alpha(0.4), [start, start.lerp(end, share)], width_m);
+    marks.lane(BillboardShape::Strip, DANGER.with_alpha(OPACITIES[0]), [start, end], width_m);
+    marks.lane(
+        BillboardShape::Strip,
+        DANGER.with_alpha(OPACITIES[1]),
+        [start, start.lerp(end, share)],
+        width_m,
+    );
     // A chevron points to the start of its piece.
     marks.lane(BillboardShape::Chevron, edge_colour(share).with_alpha(0.8), [end, start], 0.6 * width_m);
     for edge in [[start + aside, end + aside], [start - aside, end - aside], [end - aside, end + aside]] {
