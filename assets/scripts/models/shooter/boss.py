@@ -94,7 +94,7 @@ LOOMING = RIG.placing(
     weapon=Move(0.56, 1.05, -0.34, yaw=3),
     hand_l=Move(-0.7, 0.82, -0.22),
 )
-STANDING = layered(LOOMING | ASTRIDE, {"hips": Move(y=-0.04)})
+STANDING = layered({**LOOMING, **ASTRIDE}, {"hips": Move(y=-0.04)})
 RAISED = RIG.placing(
     layered(SQUARE | ASTRIDE, {"hips": Move(y=-0.04, z=0.04), "spine": Move(pitch=14)}),
     weapon=Move(0.78, 1.7, 0, pitch=60, roll=-20),
