@@ -25,9 +25,11 @@ fn the_same_seed_and_inputs_give_the_same_state_after_10_000_ticks_and_another_s
         let [mut played, mut replayed, mut other] =
             [1, 1, 2].map(|seed| BotMatch::new("yard", rules, Difficulty::Easy, 4, seed));
         for _ in 0..10_000 {
-            let commands = played.decide();
+            let inputs = played.decide();
+            let commands = played.commands.clone();
             for round in [&mut played, &mut replayed, &mut other] {
-                round.step_with(&commands);
+                round.commands.clone_from(&commands);
+                round.step_with(&inputs);
             }
         }
         assert!(played.count(StatEvent::Kill) > 10, "{rules:?}");

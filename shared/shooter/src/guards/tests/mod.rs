@@ -1,5 +1,6 @@
 //! Scenarios with guards, through the real step.
 
+mod any_house;
 mod budgets;
 mod fighting;
 mod knowledge;
