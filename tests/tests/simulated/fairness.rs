@@ -128,6 +128,7 @@ fn bullets_at_dodging_player(seed: u64, link: Faults) -> Vec<Incoming> {
         ("/shooter/assault/first_wave_guards", json!(1)),
         ("/shooter/assault/rally_ticks", json!(1)),
         ("/shooter/rifleman/gun/damage", json!(0)),
+        ("/shooter/tactics/throw_grenades", json!(false)),
     ]);
     let mut sim = Sim::of(FIELD.room(ModeName::Assault, &tunings), seed);
     let ada = sim.join(FIELD.guest("Ada").over(link));
