@@ -67,20 +67,32 @@ fn spawn(mut commands: Commands) {
     let tip = (TipLine, Slot::default(), Node { max_width: percent(100), ..default() });
     commands.spawn((
         hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::End),
-        children![(stack(AlignItems::Center), Responsive::node(place_advice), children![tip, advice])],
+        children![
+            (stack(AlignItems::Center), Responsive::node(limit_width), children![tip, advice]),
+            (Node::default(), Responsive::node(leave_room_below), ShownIf(needs_room_below)),
+        ],
     ));
 }
 
-/// Puts the advice above the vitals. On a touch screen it goes between the thumbs, or above them if that is too narrow.
-fn place_advice(viewport: UiViewport, node: &mut Node) {
-    let (bottom_px, max_width) = match (viewport.is_touch, viewport.is_narrow()) {
-        (true, true) => (thumb_lift_px(viewport) + THUMB_REACH_PX, percent(100)),
-        (true, false) => (58.0, px(viewport.size.x - 2.0 * THUMB_REACH_PX)),
-        (false, _) if viewport.is_short() => (58.0, percent(100)),
-        (false, _) => (76.0, percent(100)),
-    };
-    node.margin.bottom = px(bottom_px);
-    node.max_width = max_width;
+/// On a touch screen the advice goes between the thumbs, unless that is too narrow.
+fn limit_width(viewport: UiViewport, node: &mut Node) {
+    let is_between_thumbs = viewport.is_touch && !viewport.is_narrow();
+    node.max_width =
+        if is_between_thumbs { px(viewport.size.x - 2.0 * THUMB_REACH_PX) } else { percent(100) };
+}
+
+/// Sizes the gap that puts the advice above the vitals, or above the thumbs in a narrow window.
+fn leave_room_below(viewport: UiViewport, node: &mut Node) {
+    node.height = px(match viewport.is_narrow() {
+        true if viewport.is_touch => thumb_lift_px(viewport) + THUMB_REACH_PX,
+        false if viewport.is_touch || viewport.is_short() => 53.0,
+        _ => 71.0,
+    });
+}
+
+/// A downed player has no vitals, so their advice sinks to the edge and leaves their body in view.
+fn needs_room_below(hud: &HudState) -> bool {
+    !hud.is_down() || hud.controls.is_in_menu() || (hud.viewport.is_touch && hud.viewport.is_narrow())
 }
 
 fn advice(hud: &HudState) -> Option<String> {

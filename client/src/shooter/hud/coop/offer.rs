@@ -20,6 +20,8 @@ const MAX_WIDTH_PX: f32 = 690.0;
 const GAP_PX: f32 = 6.0;
 /// The offer keeps this far from the radar.
 const CLEARANCE_PX: f32 = 10.0;
+/// On a phone on its side it keeps further, so that it also clears the highest buttons in the other corner.
+const SIDEWAYS_PHONE_CLEARANCE_PX: f32 = 24.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<OfferAge>);
@@ -70,7 +72,9 @@ impl OfferLayout {
 /// The width that is free between the top corners. A narrow window keeps only the radar's corner free.
 fn width_px(viewport: UiViewport) -> f32 {
     let corners = if viewport.is_narrow() { 1.0 } else { 2.0 };
-    (viewport.size.x - corners * (radar::footprint_px(viewport).x + CLEARANCE_PX)).min(MAX_WIDTH_PX)
+    let clearance_px =
+        if viewport.is_touch && viewport.is_short() { SIDEWAYS_PHONE_CLEARANCE_PX } else { CLEARANCE_PX };
+    (viewport.size.x - corners * (radar::footprint_px(viewport).x + clearance_px)).min(MAX_WIDTH_PX)
 }
 
 fn heading(picks: u8, device: Device) -> String {

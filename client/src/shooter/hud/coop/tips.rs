@@ -52,7 +52,7 @@ impl Topic {
             }
             Self::Guard(GuardKind::Sniper) => "When its beam is on you, take cover or step aside.",
             Self::Guard(GuardKind::Medic) => "It heals the other guards. Kill it first.",
-            Self::Guard(GuardKind::Swarmer) => "One hit kills each. Keep backing away, and use blasts.",
+            Self::Guard(GuardKind::Swarmer) => "One hit kills each. Sprint away, and use blasts.",
             Self::Guard(GuardKind::Warden) => "Shoot the core on its back, or fire while its armour is open.",
             Self::Guard(GuardKind::Rifleman | GuardKind::Rusher | GuardKind::Heavy) => return None,
             Self::Relic(relic) => relic.description(),
