@@ -114,7 +114,12 @@ impl SceneView {
     }
 
     fn render_lines(&self) -> Element {
-        let (size, gap_px) = if self.viewport.is_compact() { (SMALL, 0.0) } else { (BODY + 3.0, 4.0) };
+        let (size, gap_px) = match (self.viewport.is_narrow(), self.viewport.is_compact()) {
+            // Each line wraps in a narrow window, so a gap tells one from the next.
+            (true, _) => (SMALL, 8.0),
+            (false, true) => (SMALL, 0.0),
+            (false, false) => (BODY + 3.0, 4.0),
+        };
         let line = |(index, text): (usize, &String)| {
             let opacity = self.opacity_from(TEXT_DELAY_S + LINE_EVERY_S * index as f32);
             centred(text, size, WHITE.with_alpha(opacity))
