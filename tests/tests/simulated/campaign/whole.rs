@@ -97,17 +97,18 @@ fn a_party_of_bots_finishes_a_short_campaign_with_a_join_and_a_resume_in_each_pa
 #[test]
 #[ignore = "prints a table"]
 fn minutes_of_the_whole_campaign() {
-    let tunings =
-        Tunings { difficulty: Difficulty::Easy, bot_skill: BotSkill::Regular, ..Tunings::default() };
-    let times = play_campaign(&tunings, 1);
-    println!("| chapter | flight | assault | crypt |\n| --- | --- | --- | --- |");
-    for chapter in times.chunks(Part::ALL.len()) {
-        let cell = |time: &StageTime| match time.tries {
-            1 => format!("{:.1}", time.minutes),
-            tries => format!("{:.1} ({tries} tries)", time.minutes),
-        };
-        let cells: Vec<_> = chapter.iter().map(cell).collect();
-        println!("| {} | {} |", chapter[0].stage.chapter.get(), cells.join(" | "));
+    println!("| difficulty | chapter | flight | assault | crypt |\n| --- | --- | --- | --- | --- |");
+    for difficulty in [Difficulty::Easy, Difficulty::Normal] {
+        let times =
+            play_campaign(&Tunings { difficulty, bot_skill: BotSkill::Regular, ..Tunings::default() }, 1);
+        for chapter in times.chunks(Part::ALL.len()) {
+            let cell = |time: &StageTime| match time.tries {
+                1 => format!("{:.1}", time.minutes),
+                tries => format!("{:.1} in {tries} tries", time.minutes),
+            };
+            let cells: Vec<_> = chapter.iter().map(cell).collect();
+            println!("| {difficulty:?} | {} | {} |", chapter[0].stage.chapter.get(), cells.join(" | "));
+        }
+        println!("{difficulty:?}: {:.1} minutes in all", times.iter().map(|time| time.minutes).sum::<f64>());
     }
-    println!("{:.1} minutes in all", times.iter().map(|time| time.minutes).sum::<f64>());
 }
