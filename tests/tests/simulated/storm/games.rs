@@ -114,9 +114,10 @@ impl StormGame for Shooter {
     }
 
     /// Two hidden shots or blasts from one side sound the same. An answer is an event with no tick of its own, so
-    /// two that an outage has held up arrive as a pair.
+    /// two that an outage has held up arrive as a pair. So do a downed player's pings, which all become the same call.
     fn is_unique(effect: &Effect) -> bool {
-        !matches!(effect, Effect::Gunfire(_) | Effect::Rumble(_) | Effect::Answer(..))
+        let is_call = matches!(effect, Effect::Mark(mark) if mark.is_call);
+        !is_call && !matches!(effect, Effect::Gunfire(_) | Effect::Rumble(_) | Effect::Answer(..))
     }
 }
 

@@ -20,6 +20,10 @@ pub(super) const MAX_UNSETTLED_TICKS: u32 = 3 * TICK_HZ / 4;
 /// The kinds of thing that have happened in a storm, so that a test can tell that its checks had something to check.
 pub(super) type Coverage = BTreeSet<String>;
 
+/// A client with more entities than this gets the far ones only every 100 ms.
+const MAX_UNCROWDED_ENTITIES: usize = 64;
+const MAX_CROWD_DELAY_TICKS: u32 = 6;
+
 /// Checks that are one game's own. The unit type has none.
 pub(super) trait Auditor<G: StormGame>: Default {
     /// Checks and records the server's newest tick.
@@ -146,10 +150,30 @@ impl<G: StormGame> GameHistory<G> {
     /// Checks that the client shows exactly the entities that it should, as they were at one recent tick, and
     /// extrapolates none.
     fn compare_others(&self, me: PlayerId, view: &View<G>, now: Tick) -> Comparison {
+        let since = now.back(MAX_SHIFT_TICKS + MAX_CROWD_DELAY_TICKS);
+        if self.was_expected(me, since, |it| it.others.len() > MAX_UNCROWDED_ENTITIES) {
+            return self.compare_crowd(me, view, since);
+        }
         ensure(view.others.iter().all(|(_, it)| it.fraction <= 1.0), || "extrapolates the others".into())?;
         let shown: Vec<_> = view.others.iter().map(|(id, it)| (*id, it.from)).collect();
         let is_true = self.was_expected(me, now.back(MAX_SHIFT_TICKS), |it| it.others == shown);
         ensure(is_true, || format!("shows {shown:?} for tick {}", view.others_tick))
+    }
+
+    /// In a crowd, such as a swarm, far entities are sent less often, so they are not all of one tick. Each must
+    /// still have a state that it has had `since`, and none that was there all that time may be missing.
+    fn compare_crowd(&self, me: PlayerId, view: &View<G>, since: Tick) -> Comparison {
+        for (id, shown) in &view.others {
+            let is_recent = self.was_expected(me, since, |it| it.others.contains(&(*id, shown.to)));
+            ensure(is_recent, || format!("shows a stale {shown:?} in a crowd"))?;
+        }
+        let newest = self.frames.values().next_back().into_iter().flat_map(|frame| &frame.entities);
+        for (id, _) in newest.filter(|(id, _)| view.others.iter().all(|(shown, _)| shown != id)) {
+            let was_absent =
+                self.was_expected(me, since, |it| it.others.iter().all(|(other, _)| other != id));
+            ensure(was_absent, || format!("lacks {id:?} in a crowd"))?;
+        }
+        Ok(())
     }
 
     /// Checks what the client has learnt from events. That cannot be done while its own unanswered commands are
