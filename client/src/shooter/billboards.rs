@@ -50,6 +50,8 @@ pub(super) enum BillboardShape {
     Strip,
     /// A line of light, which is as bright at its ends as in its middle.
     Line,
+    /// A solid rectangle with a dark edge.
+    Dash,
 }
 
 /// Draws billboards for this frame only.

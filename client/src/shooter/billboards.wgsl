@@ -80,6 +80,9 @@ fn fragment(in: Quad) -> @location(0) vec4<f32> {
             let across = smoothstep(0.0, 0.8, 1.0 - abs(place.x));
             return vec4(colour * 1.6 + 0.1 * pow(across, 8.0), 1.0) * across * paint.a;
         }
+        case 10u: {
+            return edged(paint, max(abs(place.x) - 0.7, 2.5 * (abs(place.y) - 0.9)), 0.5 * pixel);
+        }
         default: {
             return vec4(colour, 1.0) * smoothstep(0.0, 0.7, inward) * paint.a;
         }

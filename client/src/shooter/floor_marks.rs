@@ -36,7 +36,7 @@ impl FloorMarks<'_> {
         for (share, [from, to]) in self.rim(zone, DASH_SHARE) {
             let length_m = from.distance(to);
             let colour = if share < lit_share { lit } else { unlit };
-            self.billboards.lying(BillboardShape::Strip, colour, from, to, 0.3 * length_m);
+            self.billboards.lying(BillboardShape::Dash, colour, from, to, 0.42 * length_m);
             if share < lit_share {
                 self.billboards.beam(lit.with_alpha(0.35), from.midpoint(to), 0.6, 1.3 * length_m);
             }
