@@ -28,7 +28,7 @@ use pacing::{Cycle, Reading};
 use party::party_size;
 use roster::Roster;
 pub(crate) use roster::shuffle;
-use sortie_core::{Rng, Tick};
+use sortie_core::{Rng, TICK_HZ, Tick};
 use spots::Spots;
 use stragglers::Stragglers;
 pub(crate) use stress::StressMeter;
@@ -41,6 +41,8 @@ use crate::{Effect, GuardKind, Pace, SupplyDrop};
 const SPENT_SWARM: u16 = 10;
 /// Beside the boss, a cycle has this share of its usual guards.
 const ESCORT_SHARE: f32 = 0.4;
+/// After an objective, a wave ends this long after its last guard entered, even if some still live.
+const MOP_UP_TICKS: u32 = 45 * TICK_HZ;
 
 /// What a wave's guards are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +77,7 @@ pub(crate) struct Director {
     purpose: Purpose,
     cycle: Cycle,
     is_first_cycle: bool,
+    /// When the latest guard was on its way in, or else when the cycle began.
     group_sent_at: Tick,
     entrance: Option<Entrance>,
     /// The swarmers of this wave that have not entered yet. They wait for its first peak.
@@ -116,9 +119,13 @@ impl Director {
         self.cycle.to_come.saturating_add(if self.pace() == Pace::Peak { self.swarm_to_come } else { 0 })
     }
 
-    /// Whether no guard is alive, and none is waiting to enter.
+    /// Whether no guard is waiting to enter, and none is alive that the wave should wait for.
     pub(crate) fn is_wave_cleared(&self, world: &World) -> bool {
-        self.cycle.to_come == 0 && self.swarm_to_come == 0 && world.squad.living().next().is_none()
+        let is_overdue =
+            self.purpose == Purpose::MopUp && world.now.since(self.group_sent_at) >= MOP_UP_TICKS;
+        self.cycle.to_come == 0
+            && self.swarm_to_come == 0
+            && (is_overdue || world.squad.living().next().is_none())
     }
 
     pub(crate) fn begin_wave(&mut self, world: &World, wave: u32, purpose: Purpose) {
@@ -174,7 +181,7 @@ impl Director {
 
         let tuning = world.setup.tuning.director;
         let reading = self.read(world, focus);
-        world.guard_damage_factor = sizing::damage_factor(world);
+        world.guard_damage_factor = sizing::damage_factor(world, self.wave);
         self.cycle.advance(&reading, &tuning);
         if matches!(self.purpose, Purpose::Hinder | Purpose::Escort) {
             self.cycle.top_up_if_dull(&reading);
@@ -196,8 +203,7 @@ impl Director {
         }
     }
 
-    /// The guards that are still alive count toward the new cycle, which always has at least one to send if there
-    /// are none.
+    /// The guards that are still alive count toward the new cycle's size.
     fn begin_cycle(&mut self, world: &World) {
         let tuning = &world.setup.tuning.director;
         let overtime_factor = world.now.since(self.wave_began_at) as f32 / f32::from(tuning.overtime_ticks);

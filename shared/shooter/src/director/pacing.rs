@@ -13,6 +13,8 @@ const FADED_SHARE: f32 = 0.15;
 const CALM_INTENSITY: f32 = 0.3;
 /// The time between two groups at a peak, for one player.
 const PEAK_GAP_TICKS: u32 = 90;
+/// A group at a peak has at least one in this many of the cycle's guards.
+const MAX_PEAK_GROUPS: u32 = 10;
 /// A build-up sends its next group early once nobody has fired for this long.
 const BORED_TICKS: u32 = 3 * TICK_HZ;
 /// The party has outrun a peak once nobody has fired for this long.
@@ -120,9 +122,13 @@ impl Cycle {
     /// Returns the size of the group that should set out now, if one should.
     pub(super) fn take_group(&mut self, reading: &Reading, rng: &mut Rng) -> Option<u16> {
         let Reading { now, party_size, .. } = *reading;
+        // A cycle that is large for its party comes in larger groups, and not only for longer.
+        let large = u32::from(self.size) / MAX_PEAK_GROUPS;
         let (available, usual) = match self.pace {
-            Pace::BuildUp => (self.to_come.saturating_sub(self.saved_for_peak), 1 + party_size / 3),
-            Pace::Peak => (self.to_come, 2 + party_size / 2),
+            Pace::BuildUp => {
+                (self.to_come.saturating_sub(self.saved_for_peak), (1 + party_size / 3).max(large / 2))
+            }
+            Pace::Peak => (self.to_come, (2 + party_size / 2).max(large)),
             Pace::Rest => return None,
         };
         if available == 0 || (now < self.next_group_at && !is_dull(reading)) {
@@ -132,7 +138,7 @@ impl Cycle {
         let gap_ticks = if self.pace == Pace::Peak {
             PEAK_GAP_TICKS / party_size.isqrt()
         } else {
-            (self.since + self.build_up_ticks).since(now) * u32::from(group) / u32::from(available)
+            (self.since + self.build_up_ticks).since(now) / u32::from(available) * u32::from(group)
         };
         self.next_group_at = now + gap_ticks;
         Some(group)

@@ -1,14 +1,18 @@
-//! How large a wave, a swarm and the boss are, for this party on this map.
+//! How large a wave, a swarm and the boss are, and how hard guards hit, for this party on this map.
 
 use sortie_map::Markers;
 
 use super::party::party_size;
+use crate::Rules;
 use crate::world::World;
 
 /// However small the map is, its waves keep this share of their size.
 const MIN_MAP_FACTOR: f32 = 0.5;
 /// A swarm is at most this many times its size for one player.
 const MAX_SWARM_FACTOR: f32 = 2.5;
+/// In survival, guards do more damage with each wave after this many. By the limit, any hit downs a player.
+const EVEN_WAVES: u32 = 5;
+const MAX_LATE_FACTOR: f32 = 1000.0;
 
 /// The chapters of the campaign before this round's.
 pub(crate) fn earlier_chapters(world: &World) -> u32 {
@@ -34,9 +38,13 @@ pub(crate) fn boss_health_factor(world: &World, boss: u32) -> f32 {
     party_factor * chapter_factor(world) * (boss + 1) as f32 / 2.0
 }
 
-/// The factor on the damage that guards do. It spares a small party, which has few hands to revive the downed.
-pub(super) fn damage_factor(world: &World) -> f32 {
-    1.0 - (1.0 - world.setup.tuning.director.lone_damage_factor) / (party_size(world) as f32).sqrt()
+/// The factor on the damage that guards do. It spares a small party, which has few hands to revive the downed. In
+/// survival it grows without end, as numbers alone never beat a party that has every upgrade.
+pub(super) fn damage_factor(world: &World, wave: u32) -> f32 {
+    let tuning = &world.setup.tuning.director;
+    let party_factor = 1.0 - (1.0 - tuning.lone_damage_factor) / (party_size(world) as f32).sqrt();
+    let late_waves = if world.setup.rules == Rules::Survival { wave.saturating_sub(EVEN_WAVES) } else { 0 };
+    party_factor * libm::powf(tuning.survival_damage_factor, late_waves as f32).min(MAX_LATE_FACTOR)
 }
 
 fn crowd_factor(world: &World) -> f32 {

@@ -58,7 +58,8 @@ impl Stragglers {
     /// Calls or withdraws this tick's share of the guards. Returns how many it withdrew, not counting swarmers.
     pub(super) fn step(&mut self, world: &mut World) -> u16 {
         let now = world.now;
-        let is_quiet = now.since(self.last_action_at) >= QUIET_TICKS;
+        let quiet_ticks = now.since(self.last_action_at);
+        let is_quiet = quiet_ticks >= QUIET_TICKS;
         let mut checks = 0;
         let mut withdrawn = 0;
         for index in (now.0 as usize % CHECK_EVERY_TICKS..world.squad.guards.len()).step_by(CHECK_EVERY_TICKS)
@@ -71,7 +72,7 @@ impl Stragglers {
             let Some(player) = nearest_player(world, feet) else { break };
             let idle_ticks = now.since(self.fought_at.get(index).copied().unwrap_or_default());
             let rally_ticks = u32::from(world.setup.tuning.assault.rally_ticks);
-            if idle_ticks >= rally_ticks {
+            if idle_ticks.max(quiet_ticks) >= rally_ticks {
                 // A party that no guard has seen or heard lately is given away.
                 let contact = world.squad.last_contact.filter(|&(_, at)| now.since(at) < FRESH_CONTACT_TICKS);
                 world.squad.guards[index].investigate(contact.map_or(player, |(place, _)| place), now);

@@ -26,6 +26,8 @@ sections! {
         /// The factor on the damage that guards do to a player who has nobody to revive them. A party of four is
         /// spared half as much.
         lone_damage_factor: f32 = ranges::SHARE,
+        /// In survival, each wave after the fifth multiplies the damage that guards do by this.
+        survival_damage_factor: f32 = 1.0..=2.0,
         /// The least time between two drops of health for one player.
         supply_ticks: u16,
     }
@@ -52,6 +54,7 @@ impl DirectorTuning {
         chapter_factor: 0.1,
         boss_party_factor: 1.2,
         lone_damage_factor: 0.42,
+        survival_damage_factor: 1.12,
         supply_ticks: 1200,
     };
 }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use sortie_core::{Game, Outcome, Score, TICK_HZ};
 
-use super::party::{FIRST, SECOND, kill_guards, mission, party, party_on, status, town, win_wave};
-use crate::testing::{TestRound, WALL, at};
+use super::party::{FIRST, SECOND, goal, kill_guards, mission, party, party_on, status, town, win_wave};
+use crate::testing::{TestRound, WALL, at, range};
 use crate::{Chapter, Difficulty, Effect, GuardKind, Objective, Pace, Rules};
 
 fn first_wave_size(mut round: TestRound) -> u16 {
@@ -62,6 +62,28 @@ fn survival_grows_past_the_last_wave_of_an_assault_with_a_boss_in_every_fifth() 
     assert!(others.is_sorted_by_key(|(_, wave)| wave.len()) && waves[10].len() > 2 * waves[0].len());
     let status = status(&round, FIRST);
     assert_eq!((round.game.outcome(), status.wave, status.picks), (None, 11, 11));
+}
+
+#[test]
+fn guards_hit_harder_in_each_late_wave_of_survival() {
+    let mut round = party_on(town(), Rules::Survival, 1, 1);
+    round.tuning().director.swarm_guards = 0;
+    let factors = [(); 7].map(|()| {
+        win_wave(&mut round);
+        round.game.world.guard_damage_factor
+    });
+    assert!(factors[0] == factors[4] && factors[4..].is_sorted_by(|a, b| a < b), "{factors:?}");
+}
+
+#[test]
+fn a_guard_that_outlasts_the_objective_holds_up_the_next_wave_for_under_a_minute() {
+    let mut round = party_on(range(), Rules::Assault, 1, 1);
+    round.tuning().objectives.extract_ticks = 1;
+    round.tuning().assault.waves = 2;
+    round.run(1);
+    round.teleport(FIRST, goal(&round).unwrap());
+    round.until(60 * TICK_HZ, |round| status(round, FIRST).next_wave_at.0 > 0);
+    assert!(round.now() > 45 * TICK_HZ && status(&round, FIRST).guards_left > 0);
 }
 
 #[test]
