@@ -5,7 +5,7 @@ use sortie_core::{Rng, Tick};
 use sortie_map::Spawn;
 
 use super::party::nearest_player;
-use super::placement::{Placement, Progress, Standard};
+use super::placement::{Haste, Placement, Progress, Standard};
 use super::spots::Spots;
 use crate::Look;
 use crate::world::World;
@@ -23,7 +23,7 @@ pub(crate) struct Entrance {
 impl Entrance {
     /// An entrance for one guard, near a player's feet.
     pub(crate) fn for_one(near: Vec3) -> Self {
-        Self::of(1, 0, Placement::for_guards(near, Vec3::ZERO))
+        Self::of(1, 0, Placement::for_guards(near, Vec3::ZERO, Haste::Usual))
     }
 
     pub(super) fn of(guards: u16, gap_ticks: u32, placement: Placement) -> Self {
@@ -70,7 +70,7 @@ impl Entrance {
 
     fn search_again(&mut self, world: &World) {
         let near = nearest_player(world, self.target()).unwrap_or(self.target());
-        self.placement = Placement::for_guards(near, Vec3::ZERO);
+        self.placement = Placement::for_guards(near, Vec3::ZERO, Haste::Usual);
         self.door = None;
     }
 }

@@ -76,6 +76,7 @@ pub(crate) struct Director {
     wave_began_at: Tick,
     purpose: Purpose,
     cycle: Cycle,
+    cycle_began_at: Tick,
     is_first_cycle: bool,
     /// When the latest guard was on its way in, or else when the cycle began.
     group_sent_at: Tick,
@@ -98,6 +99,7 @@ impl Director {
             wave_began_at: Tick(0),
             purpose: Purpose::MopUp,
             cycle: Cycle::resting(Tick(0)),
+            cycle_began_at: Tick(0),
             is_first_cycle: true,
             group_sent_at: Tick(0),
             entrance: None,
@@ -211,6 +213,7 @@ impl Director {
         let size = sizing::wave_size(world, self.wave) * share * overtime_factor.max(1.0);
         let to_come = (size.round().max(1.0) as u16).saturating_sub(count_living(world).0);
         self.cycle = Cycle::new(to_come, world.now, tuning, &mut self.rng);
+        self.cycle_began_at = world.now;
         self.entrance = None;
         self.group_sent_at = world.now;
     }

@@ -38,9 +38,18 @@ const fn standard(concealment: Concealment, distance_m: [f32; 2], path_m: Option
     Standard { concealment, distance_m, path_m }
 }
 
-/// The standards for a guard's entrance, from the best to the last resort. The first is only for an ambush. The
-/// later ones are for open ground, tiny maps, and players on a perch that nothing leads to.
-const FOR_GUARDS: [Standard; 8] = [
+/// How soon the guards from an entrance must be in the fight. Each begins at a later one of [`FOR_GUARDS`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Haste {
+    Ambush,
+    Prompt,
+    Usual,
+}
+
+/// The standards for a guard's entrance, from the nearest to the last resort. The later ones are for open ground,
+/// tiny maps, and players on a perch that nothing leads to.
+const FOR_GUARDS: [Standard; 9] = [
+    standard(Concealment::Hidden, [6.0, 15.0], Some(17.0)),
     standard(Concealment::Hidden, [10.0, 22.0], Some(26.0)),
     standard(Concealment::Hidden, [14.0, 28.0], Some(34.0)),
     standard(Concealment::Hidden, [8.0, 40.0], Some(48.0)),
@@ -93,13 +102,14 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn for_guards(near: Vec3, bearing: Vec3) -> Self {
-        Self { standards: &FOR_GUARDS[1..], ..Self::for_ambush(near, bearing) }
-    }
-
-    /// A search for an entrance from which guards are in the fight within seconds.
-    pub(super) fn for_ambush(near: Vec3, bearing: Vec3) -> Self {
-        Self { standards: &FOR_GUARDS, is_round_trip: false, near, bearing, candidates: None }
+    pub(super) fn for_guards(near: Vec3, bearing: Vec3, haste: Haste) -> Self {
+        Self {
+            standards: &FOR_GUARDS[haste as usize..],
+            is_round_trip: false,
+            near,
+            bearing,
+            candidates: None,
+        }
     }
 
     pub(super) fn for_supply(near: Vec3, bearing: Vec3) -> Self {

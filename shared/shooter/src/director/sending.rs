@@ -6,7 +6,7 @@ use sortie_map::Spawn;
 
 use super::pacing::Reading;
 use super::party::{active_players, party_size};
-use super::placement::Placement;
+use super::placement::{Haste, Placement};
 use super::spots::Spots;
 use super::{Director, Entrance};
 use crate::world::World;
@@ -17,8 +17,8 @@ const GUARD_GAP_TICKS: u32 = 20;
 const SWARMER_GAP_TICKS: u32 = 4;
 /// A swarm pours in at one place until this many have come, and then at another.
 const SWARMERS_PER_ENTRANCE: u16 = 50;
-/// Once nobody has fired for this long, a group enters close by and in the player's way.
-const AMBUSH_AFTER_TICKS: u32 = 4 * TICK_HZ;
+/// Once nobody has fired for this long in a cycle, a group enters close by and in the player's way.
+const AMBUSH_AFTER_TICKS: u32 = 3 * TICK_HZ;
 
 impl Director {
     /// A build-up comes from where a player is heading, and a peak from any side.
@@ -35,14 +35,10 @@ impl Director {
             let running = world.players[&id].avatar.velocity.get() / world.setup.tuning.player.run_mps;
             let to_goal = goal.map_or(Vec3::ZERO, |goal| (goal - feet).normalize_or_zero());
             let heading = (running + to_goal).with_y(0.0).normalize_or_zero();
-            let last_action_at = self.stragglers.last_action_at;
-            let placement = if last_action_at == Tick(0)
-                || world.now.since(last_action_at) >= AMBUSH_AFTER_TICKS
-            {
-                Placement::for_ambush(feet, heading)
-            } else {
-                Placement::for_guards(feet, if self.pace() == Pace::BuildUp { heading } else { Vec3::ZERO })
-            };
+            let haste = self.haste(world.now);
+            let is_any_side = haste == Haste::Usual && self.pace() == Pace::Peak;
+            let placement =
+                Placement::for_guards(feet, if is_any_side { Vec3::ZERO } else { heading }, haste);
             self.entrance = Some(Entrance::of(group, GUARD_GAP_TICKS / reading.party_size, placement));
         }
         self.group_sent_at = world.now;
@@ -60,14 +56,29 @@ impl Director {
             let Some((_, feet)) = self.pick_target(world) else { return };
             let swarmers = self.swarm_to_come.min(SWARMERS_PER_ENTRANCE);
             let gap_ticks = SWARMER_GAP_TICKS / party_size(world).isqrt();
-            self.swarm_entrance =
-                Some(Entrance::of(swarmers, gap_ticks, Placement::for_guards(feet, Vec3::ZERO)));
+            self.swarm_entrance = Some(Entrance::of(
+                swarmers,
+                gap_ticks,
+                Placement::for_guards(feet, Vec3::ZERO, Haste::Usual),
+            ));
         }
         let Some(entrance) = &mut self.swarm_entrance else { return };
         if let Some(spawn) = entrance.step(world, spots, &mut self.rng) {
             let target = entrance.target();
             self.spawn(world, GuardKind::Swarmer, spawn, target);
             self.swarm_to_come -= 1;
+        }
+    }
+
+    /// A cycle's first shots come promptly, and a lull in it is ended by an ambush.
+    fn haste(&self, now: Tick) -> Haste {
+        let last_action_at = self.stragglers.last_action_at;
+        if now.since(last_action_at.max(self.cycle_began_at)) >= AMBUSH_AFTER_TICKS {
+            Haste::Ambush
+        } else if last_action_at < self.cycle_began_at {
+            Haste::Prompt
+        } else {
+            Haste::Usual
         }
     }
 

@@ -70,11 +70,11 @@ impl Default for Tuning {
             boss: super::BossTuning::default(),
 
             //                count health damage react
-            easy:   difficulty(0.75,  0.8,   0.4,  1.6),
+            easy:   difficulty(0.75,  0.8,   0.6,  1.6),
             normal: difficulty(1.00,  1.0,   1.0,  1.0),
-            hard:   difficulty(1.20,  1.1,   1.2,  0.8),
+            hard:   difficulty(1.15,  1.1,   1.15, 0.8),
             assault: AssaultTuning {
-                waves: 5, first_wave_guards: 3, added_guards: 2, party_factor: 0.9, roomy_m: 36.0,
+                waves: 5, first_wave_guards: 3, added_guards: 2, party_factor: 1.0, roomy_m: 36.0,
                 max_living_guards: 48, break_ticks: 480, rally_ticks: 240,
                 revive_m: 2.0, revive_ticks: 120, revive_health: 50, revive_points: 20, respawn_ticks: 1200,
             },
