@@ -15,10 +15,8 @@ const CALM_INTENSITY: f32 = 0.3;
 const PEAK_GAP_TICKS: u32 = 90;
 /// A group at a peak has at least one in this many of the cycle's guards.
 const MAX_PEAK_GROUPS: u32 = 10;
-/// A build-up sends its next group early once nobody has fired for this long.
+/// The next group is sent early once nobody has fired for this long.
 const BORED_TICKS: u32 = 3 * TICK_HZ;
-/// The party has outrun a peak once nobody has fired for this long.
-const OUTRUN_TICKS: u32 = 5 * TICK_HZ;
 
 /// What the pace is decided by.
 #[derive(Clone, Copy)]
@@ -107,7 +105,7 @@ impl Cycle {
 
     /// Gives a peak one more guard if the party has outrun those that it sent.
     pub(super) fn top_up_if_dull(&mut self, reading: &Reading) {
-        if self.pace == Pace::Peak && self.to_come == 0 && reading.quiet_ticks >= OUTRUN_TICKS {
+        if self.pace == Pace::Peak && self.to_come == 0 && reading.quiet_ticks >= BORED_TICKS {
             self.to_come = 1;
         }
     }

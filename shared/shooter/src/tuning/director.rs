@@ -53,7 +53,7 @@ impl DirectorTuning {
         overtime_ticks: 5400,
         chapter_factor: 0.1,
         boss_party_factor: 1.2,
-        lone_damage_factor: 0.46,
+        lone_damage_factor: 0.49,
         survival_damage_factor: 1.12,
         supply_ticks: 1200,
     };

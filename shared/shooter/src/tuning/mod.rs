@@ -75,7 +75,7 @@ pub struct Tuning {
 pub enum Difficulty {
     /// Fewer guards, slower to react, with weaker bullets.
     Easy,
-    /// Guards exactly as their own sections describe them.
+    /// Guards as their own sections describe them.
     #[default]
     Normal,
     /// More guards, tougher and quicker.

@@ -34,7 +34,7 @@ fn a_middling_bot_usually_wins_on_easy_and_loses_on_hard_and_is_never_kept_waiti
 #[test]
 #[ignore = "prints a table"]
 fn table() {
-    let seeds = seed_count(30);
+    let seeds = seed_count(45);
     println!(
         "\n| assaults won | easy | normal | hard | a win on normal takes |\n| --- | --- | --- | --- | --- |"
     );

@@ -28,7 +28,7 @@ fn table() {
     for players in [1, 4] {
         let cells = [Easy, Normal, Hard].map(|difficulty| {
             let [least, median, most] =
-                spread(&rounds(difficulty, players, seed_count(9)), |run| run.wave.into());
+                spread(&rounds(difficulty, players, seed_count(6)), |run| run.wave.into());
             format!("{median} ({least} to {most})")
         });
         println!("| party of {players} | {} |", cells.join(" | "));
