@@ -7,8 +7,8 @@ use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, RunProgress, Stat
 use sortie_flight::{Flight, FlightReplica, Pilot};
 use sortie_netclient::Client;
 use sortie_shooter::{
-    Avatar, Body, Effect, Gait, Mission, Own, Shooter, ShooterReplica, Stance, Summary, Teams, Upgrade,
-    Weapon,
+    Avatar, Body, Cause, Effect, Gait, Gun, Mission, Own, Shooter, ShooterReplica, Stance, Summary, Teams,
+    Upgrade, Weapon,
 };
 
 use super::history::Auditor;
@@ -113,11 +113,18 @@ impl StormGame for Shooter {
         new.gait() == Gait::Thrown && is_jolted && before.1.iter().any(could_explode)
     }
 
-    /// Two hidden shots or blasts from one side sound the same. An answer is an event with no tick of its own, so
-    /// two that an outage has held up arrive as a pair. So do a downed player's pings, which all become the same call.
     fn is_unique(effect: &Effect) -> bool {
-        let is_call = matches!(effect, Effect::Mark(mark) if mark.is_call);
-        !is_call && !matches!(effect, Effect::Gunfire(_) | Effect::Rumble(_) | Effect::Answer(..))
+        match effect {
+            // Two hidden shots or blasts from one side sound the same.
+            Effect::Gunfire(_) | Effect::Rumble(_) => false,
+            // An answer is an event with no tick of its own, so two that an outage has held up arrive as a pair.
+            Effect::Answer(..) => false,
+            // All of a downed player's pings become the same call.
+            Effect::Mark(mark) => !mark.is_call,
+            // A rocket that strikes a body hits it again with its blast.
+            Effect::Hit { cause, .. } => *cause != Cause::Gun(Gun::Weapon(Weapon::Launcher)),
+            _ => true,
+        }
     }
 }
 
