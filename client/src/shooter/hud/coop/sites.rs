@@ -52,7 +52,7 @@ fn sites(objective: &Objective, feet: Vec3) -> Vec<Site> {
             vec![Site { floor: to_bevy(at.get()), above_m: 2.0 * ABOVE_FLOOR_M, verb: "Pick up" }]
         }
         &Objective::Carry { cargo: Cargo::Carried(_), to } => vec![of_zone(to, "Deliver")],
-        Objective::Extract { task, .. } => vec![of_zone(task.zone, "Landing zone")],
+        Objective::Extract { task, .. } => vec![of_zone(task.zone, "Extract")],
         Objective::Boss(_) | Objective::Clear => Vec::new(),
     }
 }
