@@ -48,7 +48,11 @@ def test_the_rooms_say_who_is_in_them_and_keep_up(page: Page, site: MockSite) ->
 
 
 def test_the_team_modes_and_survival_have_a_title_a_summary_and_a_picture(page: Page, site: MockSite) -> None:
-    site.info["rooms"] += [room("team-deathmatch", "harbour"), room("ctf", "citadel"), room("survival", "yard")]
+    site.info["rooms"] += [
+        room("team-deathmatch", "harbour"),
+        room("ctf", "citadel"),
+        room("survival", "yard"),
+    ]
     open_ready(page, site.url)
     for mode, text in [
         ("team-deathmatch", "Team deathmatch harbour\nTwo teams race for kills.\n0/16"),
