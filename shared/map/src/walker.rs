@@ -69,6 +69,13 @@ impl Walker {
         (floor >= feet.y - Self::STEP_M).then_some(floor)
     }
 
+    /// Where a body at `feet` stands, or would land if it fell straight down. Over a void, that is `feet` itself.
+    pub fn floor_under(solid: &Solid, feet: Vec3) -> Vec3 {
+        const MAX_FALL_M: f32 = 50.0;
+        let knee = feet + Vec3::Y * Self::STEP_M;
+        solid.ray(knee, Vec3::NEG_Y, MAX_FALL_M).map_or(feet, |depth_m| knee - Vec3::Y * depth_m)
+    }
+
     /// Where a body near `feet` would stand, if there is ground within a step of it, once it is pushed clear of
     /// the nearest wall. A navmesh follows both the floor and the walls only roughly.
     pub fn settle(solid: &Solid, feet: Vec3) -> Option<Vec3> {

@@ -14,8 +14,6 @@ use crate::{BossAttack, Look, Zone};
 const SHELL_GAP_M: f32 = 1.5;
 /// The places that are tried for shells that have no player to fall on.
 const SPARE_SHELL_TRIES: usize = 8;
-/// A shell falls on the floor under a player who is in the air, if that is within this distance.
-const MAX_FALL_M: f32 = 30.0;
 /// A lane is laid out in steps of this length.
 const LANE_STEP_M: f32 = 0.5;
 /// The boss charges at a player who is between these distances, and runs this far past them.
@@ -58,10 +56,7 @@ pub(super) fn slam(feet: Vec3, targets: &[Vec3], tuning: &BossTuning) -> Option<
 
 /// Shells on the first three targets that are apart. Spare shells fall round the first, to narrow their way out.
 pub(super) fn barrage(targets: &[Vec3], map: &Map, tuning: &BossTuning, rng: &mut Rng) -> Option<BossAttack> {
-    let floor_under = |&place: &Vec3| {
-        let knee = place + Vec3::Y * Walker::STEP_M;
-        map.solid.ray(knee, Vec3::NEG_Y, MAX_FALL_M).map_or(place, |depth_m| knee - Vec3::Y * depth_m)
-    };
+    let floor_under = |&place: &Vec3| Walker::floor_under(&map.solid, place);
     let first = floor_under(targets.first()?);
     let spacing_m = 2.0 * tuning.shell_m + SHELL_GAP_M;
     let spares = (0..SPARE_SHELL_TRIES).filter_map(|_| {

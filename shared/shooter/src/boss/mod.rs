@@ -29,6 +29,8 @@ const HUNT_EVERY_TICKS: u32 = TICK_HZ;
 pub(crate) struct Boss {
     /// The number of its body among the guards.
     number: u16,
+    /// Its full health, before any factor.
+    unscaled_health: u16,
     phase: u8,
     action: Action,
     senses: BossSenses,
@@ -61,9 +63,10 @@ impl Boss {
     /// guards.
     pub(crate) fn spawn(world: &mut World, spawn: Spawn, health_factor: f32) -> Option<Self> {
         let number = world.squad.free_number(world.now)?;
-        world.spawn_guard(number, GuardKind::Warden, spawn).scale_health(health_factor);
+        let unscaled_health = world.spawn_guard(number, GuardKind::Warden, spawn).scale_health(health_factor);
         Some(Self {
             number,
+            unscaled_health,
             phase: 1,
             action: Action::Stalking { until: world.now },
             senses: BossSenses::default(),
@@ -96,6 +99,18 @@ impl Boss {
             }
             unchanged => unchanged,
         };
+    }
+
+    /// Changes the factor on its health, as the party has changed. The share that it has lost stays lost.
+    pub(crate) fn rescale(&self, world: &mut World, health_factor: f32) {
+        if !self.is_dead(world) {
+            self.body_mut(world).set_worth((f32::from(self.unscaled_health) * health_factor).ceil());
+        }
+    }
+
+    /// Whether it is between attacks.
+    pub(crate) fn is_stalking(&self) -> bool {
+        matches!(self.action, Action::Stalking { .. })
     }
 
     /// What the party is told. The tell of a charge stays for as long as the boss runs.

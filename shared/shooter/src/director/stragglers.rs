@@ -10,11 +10,11 @@ use crate::{Effect, Fighter, GuardKind};
 
 /// Each guard is considered once in this many ticks.
 const CHECK_EVERY_TICKS: usize = 30;
-/// A guard out of sight is withdrawn when it has taken no part for this long. It gets less time if it has been
-/// left behind or the whole fight has gone quiet, and more if it would be seen to vanish.
-const PATIENCE_TICKS: u32 = 20 * TICK_HZ;
-const SHORT_PATIENCE_TICKS: u32 = 8 * TICK_HZ;
-const PATIENCE_IN_SIGHT_TICKS: u32 = 30 * TICK_HZ;
+/// A guard out of sight is withdrawn when it has taken no part for this long after it was called. It gets less time if
+/// it has been left behind or the whole fight has gone quiet, and more if it would be seen to vanish.
+const PATIENCE_TICKS: u32 = 16 * TICK_HZ;
+const SHORT_PATIENCE_TICKS: u32 = 4 * TICK_HZ;
+const PATIENCE_IN_SIGHT_TICKS: u32 = 26 * TICK_HZ;
 const LEFT_BEHIND_M: f32 = 36.0;
 const QUIET_TICKS: u32 = 5 * TICK_HZ;
 /// A guard is called to the last contact with the party only if that is more recent than this.
@@ -72,19 +72,24 @@ impl Stragglers {
             let Some(player) = nearest_player(world, feet) else { break };
             let idle_ticks = now.since(self.fought_at.get(index).copied().unwrap_or_default());
             let rally_ticks = u32::from(world.setup.tuning.assault.rally_ticks);
-            if idle_ticks.max(quiet_ticks) >= rally_ticks {
-                // A party that no guard has seen or heard lately is given away.
+            let lost_ticks = idle_ticks.max(quiet_ticks);
+            if lost_ticks >= rally_ticks {
                 let contact = world.squad.last_contact.filter(|&(_, at)| now.since(at) < FRESH_CONTACT_TICKS);
-                world.squad.guards[index].investigate(contact.map_or(player, |(place, _)| place), now);
+                // A party that no guard has seen or heard lately is given away, but only once in each interval.
+                let tip = (lost_ticks % rally_ticks < CHECK_EVERY_TICKS as u32).then_some(player);
+                if let Some(place) = contact.map(|(place, _)| place).or(tip) {
+                    world.squad.guards[index].investigate(place, now);
+                }
             }
+            let called_ticks = idle_ticks.saturating_sub(rally_ticks);
             let is_left_behind = player.distance(feet) > LEFT_BEHIND_M;
             let patience_ticks =
                 if is_quiet || is_left_behind { SHORT_PATIENCE_TICKS } else { PATIENCE_TICKS };
-            if idle_ticks < patience_ticks || checks == STRAGGLER_CHECKS {
+            if called_ticks < patience_ticks || checks == STRAGGLER_CHECKS {
                 continue;
             }
             checks += 1;
-            if idle_ticks >= PATIENCE_IN_SIGHT_TICKS || is_hidden(world, feet) {
+            if called_ticks >= PATIENCE_IN_SIGHT_TICKS || is_hidden(world, feet) {
                 world.squad.guards[index].withdraw();
                 withdrawn += u16::from(kind != GuardKind::Swarmer);
             }

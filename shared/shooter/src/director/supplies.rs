@@ -54,6 +54,7 @@ impl Supplies {
         match placement.step(world, spots, rng) {
             Progress::Searching => return,
             Progress::Found(feet, _) => {
+                self.owes_weapon &= WEAPONS.iter().all(|(weapon, _)| weapon != supply);
                 self.drops.push(SupplyDrop { supply: *supply, at: Coarse::new(feet) });
             }
             Progress::Failed => {}
@@ -99,7 +100,7 @@ impl Supplies {
             self.next_health_at = now + u32::from(tuning.director.supply_ticks) / party_size(world);
             return Some(Supply::Health);
         }
-        if !std::mem::take(&mut self.owes_weapon) {
+        if !self.owes_weapon {
             return None;
         }
         let lacking =

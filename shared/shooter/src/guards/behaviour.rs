@@ -107,6 +107,11 @@ impl Guard {
         }
     }
 
+    #[cfg(test)]
+    pub(crate) fn searched_place(&self) -> Option<Vec3> {
+        if let Behaviour::Search { place, .. } = self.behaviour { Some(place) } else { None }
+    }
+
     /// Takes the damage of an attack that `by` made from `from`.
     pub(crate) fn take_damage(&mut self, damage: u16, by: PlayerId, from: Vec3, now: Tick) {
         self.health = self.health.saturating_sub(damage);

@@ -26,7 +26,7 @@ pub(crate) struct Guard {
     pub(crate) history: PoseHistory,
     pub(crate) look: Look,
     pub(super) health: u16,
-    pub(super) full_health: u16,
+    pub(crate) full_health: u16,
     pub(super) behaviour: Behaviour,
     pub(super) route: Route,
     /// The jump or drop that the guard is in the middle of. Only a blast keeps it from finishing that.

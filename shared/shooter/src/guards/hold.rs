@@ -38,12 +38,19 @@ impl Guard {
         self.hold.filter(|_| self.is_alive()).map_or(Stance::empty(), |hold| hold.stance)
     }
 
-    /// Multiplies the health of a new guard.
-    pub(crate) fn scale_health(&mut self, factor: f32) {
-        let wanted = f32::from(self.full_health) * factor;
+    /// Multiplies the health of a new guard, and returns what it was.
+    pub(crate) fn scale_health(&mut self, factor: f32) -> u16 {
+        let unscaled = self.full_health;
+        let wanted = f32::from(unscaled) * factor;
         self.full_health = (wanted.ceil() as u16).max(1);
-        self.toughness = (wanted / f32::from(u16::MAX)).clamp(1.0, MAX_TOUGHNESS);
         self.health = self.full_health;
+        self.set_worth(wanted.ceil());
+        unscaled
+    }
+
+    /// Makes the guard's full health worth that much damage, and leaves it the same share of that.
+    pub(crate) fn set_worth(&mut self, damage: f32) {
+        self.toughness = (damage / f32::from(self.full_health)).min(MAX_TOUGHNESS);
     }
 
     /// Does what the hold says for a tick, and returns whether there is one.

@@ -105,6 +105,14 @@ impl Squad {
         (0..).zip(&self.guards).filter(|(_, guard)| guard.is_alive())
     }
 
+    /// Whether any guard or player is that near to a place, at any height. It costs no more in a large round.
+    pub(crate) fn is_anyone_within(&self, place: Vec3, range_m: f32) -> bool {
+        let mut is_found = false;
+        self.crowd
+            .visit([place; 2], range_m, |it| is_found |= (it.feet - place).with_y(0.0).length() <= range_m);
+        is_found
+    }
+
     /// The lowest number that a new guard can take, or `None` if the round has [`MAX_GUARDS`].
     pub(crate) fn free_number(&self, now: Tick) -> Option<u16> {
         let faded = self.guards.iter().position(|guard| guard.has_faded(now));

@@ -33,6 +33,7 @@ fn play_unhurt(map: &Arc<Map>, players: u8, seed: u64) -> (Run, usize) {
     let mut last = Vec::new();
     let mut moves = 0;
     let mut has_fallen = false;
+    let mut is_everyone_down = false;
     let run = play_with(
         regulars_on(map.clone(), setup, players, seed),
         |_| {},
@@ -40,12 +41,13 @@ fn play_unhurt(map: &Arc<Map>, players: u8, seed: u64) -> (Run, usize) {
             let zones = zones(round.bots[0].0.setup.mission.objective.as_ref());
             moves += usize::from(!zones.is_empty() && !last.is_empty() && zones != last);
             last = zones;
+            is_everyone_down = round.game.world.living_players().next().is_none();
             has_fallen |= round.log.iter().any(|(_, effect)| {
                 matches!(effect, Effect::Kill { victim: Fighter::Player(_), cause: Cause::Fall, .. })
             });
         },
     );
-    assert!(run.is_won || has_fallen, "seed {seed}: {run:?}");
+    assert!(run.is_won || (has_fallen && is_everyone_down), "seed {seed}: {run:?}");
     (run, moves)
 }
 

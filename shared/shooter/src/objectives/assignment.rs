@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 use sortie_core::{Coarse, PlayerId};
+use sortie_map::Walker;
 
 use super::carry::Carry;
 use super::plan::ObjectiveKind;
-use super::sites::{SiteFinder, floor_under};
+use super::sites::SiteFinder;
 use super::watchdog::{Trouble, Watchdog};
 use super::work::{Extraction, Work, zone};
 use crate::Objective;
@@ -97,7 +98,7 @@ impl Assignment {
         let Some(&feet) = sites.rng.pick(&players) else { return };
         let site = match trouble {
             Trouble::OutOfReach => sites.find(&world.map, spots, feet, TO_MACHINE_M),
-            Trouble::Stalled if self.has_stalled => floor_under(&world.map, feet),
+            Trouble::Stalled if self.has_stalled => Walker::floor_under(&world.map.solid, feet),
             Trouble::Stalled => sites.find(&world.map, spots, feet, AFTER_STALL_M),
         };
         self.has_stalled |= trouble == Trouble::Stalled;

@@ -11,7 +11,7 @@ use crate::director::spots::Spots;
 use crate::world::World;
 use crate::{BossState, Effect, Fighter};
 
-/// A boss that has neither fired nor been hit for this long enters again near the party, if nobody can see it. One
+/// A boss that has not fired, hurt anyone or been hit for this long enters again near the party, if nobody can see it. One
 /// that is in sight gets until the objective has stalled.
 const LOST_TICKS: u32 = 20 * TICK_HZ;
 
@@ -50,11 +50,15 @@ impl BossFight {
         effects: &mut Vec<Effect>,
     ) {
         if let Some(boss) = &mut self.boss {
+            boss.rescale(world, boss_health_factor(world, self.number));
             boss.step(world, effects);
             let me = Fighter::Guard(boss.state().guard);
             if effects.iter().any(|effect| involves(effect, me)) {
                 self.fought_at = world.now;
                 self.entrance = None;
+            }
+            if !boss.is_stalking() {
+                return;
             }
         }
         if self.entrance.is_none() && self.needs_entrance(world) {
@@ -82,7 +86,7 @@ impl BossFight {
 fn involves(effect: &Effect, boss: Fighter) -> bool {
     match *effect {
         Effect::Shot(shot) => shot.by == boss,
-        Effect::Hit { victim, .. } => victim == boss,
+        Effect::Hit { by, victim, .. } => by == boss || victim == boss,
         _ => false,
     }
 }

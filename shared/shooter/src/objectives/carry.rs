@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use sortie_core::{Coarse, PlayerId};
+use sortie_map::Walker;
 
-use super::sites::floor_under;
 use crate::director::party::active_players;
 use crate::world::World;
 use crate::{Cargo, Zone};
@@ -39,7 +39,7 @@ impl Carry {
         self.carrier = holder.map(|&(id, _)| id);
         let Some(&(_, feet)) = holder else { return };
         if let Some(place) = world.map.navmesh.under(feet + Vec3::Y, FOOTING_DEPTH_M) {
-            self.resting_place = floor_under(&world.map, place.point);
+            self.resting_place = Walker::floor_under(&world.map.solid, place.point);
         }
         self.is_delivered |= self.to.contains(feet);
     }

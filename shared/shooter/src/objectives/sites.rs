@@ -39,11 +39,11 @@ impl SiteFinder {
     /// A place with a path from `from` and another back, as nearly within those distances as the map allows. If
     /// there is none, it is `from` itself.
     pub(super) fn find(&mut self, map: &Map, spots: &Spots, from: Vec3, distance_m: [f32; 2]) -> Vec3 {
-        let found = map.navmesh.locate(from).and_then(|start| {
+        let found = starting_place(map, spots, from).and_then(|start| {
             let mut shares = DISTANCE_SHARES.into_iter();
             shares.find_map(|share| self.search(map, spots, start, distance_m.map(|it| it * share)))
         });
-        let site = found.unwrap_or_else(|| floor_under(map, from));
+        let site = found.unwrap_or_else(|| Walker::floor_under(&map.solid, from));
         self.earlier.truncate(REMEMBERED_SITES - 1);
         self.earlier.insert(0, site);
         site
@@ -76,11 +76,13 @@ impl SiteFinder {
     }
 }
 
-/// Where a body at `feet` stands, or will land.
-pub(super) fn floor_under(map: &Map, feet: Vec3) -> Vec3 {
-    const MAX_FALL_M: f32 = 50.0;
-    let above = feet + Vec3::Y * Walker::STEP_M;
-    map.solid.ray(above, Vec3::NEG_Y, MAX_FALL_M).map_or(feet, |depth_m| above - Vec3::Y * depth_m)
+/// The place on the navmesh from which a body at `feet` would set out. For one who is on a roof or over a void, it is
+/// the nearest spot.
+fn starting_place(map: &Map, spots: &Spots, feet: Vec3) -> Option<Place> {
+    map.navmesh.locate(Walker::floor_under(&map.solid, feet)).or_else(|| {
+        let nearest = spots.cheapest(SITE_TRIES, |spot| Some(spot.distance(feet)));
+        nearest.into_iter().find_map(|spot| footing(map, spot))
+    })
 }
 
 fn cramped_sides(map: &Map, spot: Vec3) -> usize {

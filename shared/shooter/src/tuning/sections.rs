@@ -192,7 +192,8 @@ sections! {
         max_living_guards: u16 = 1..=512,
         /// The pause between two waves.
         break_ticks: u16,
-        /// After this long without contact, a guard is called to where the party last was.
+        /// After this long out of the fight, a guard is called to the latest contact. With none, it is told where a
+        /// player is, once in each such interval.
         rally_ticks: u16 = 1..=65_535,
         revive_m: f32 = 0.5..=20.0,
         revive_ticks: u16 = 1..=3600,

@@ -38,6 +38,7 @@ impl World {
     /// or else [`Squad::free_number`](crate::guards::Squad::free_number).
     pub(crate) fn spawn_guard(&mut self, number: u16, kind: GuardKind, spawn: Spawn) -> &mut Guard {
         self.entities.spawn(Owner::Fighter(Fighter::Guard(number)));
+        self.forget_spotting(Fighter::Guard(number));
         let context = GuardContext::new(self.now, &self.map, &self.setup, &self.players);
         self.squad.insert(number, Guard::new(kind, spawn, &context))
     }
@@ -96,6 +97,7 @@ impl World {
         for guard in &mut self.squad.guards {
             guard.last_attacker.take_if(|attacker| *attacker == id);
         }
+        self.forget_spotting(Fighter::Player(id));
         self.take_explosives_of(id)
     }
 }

@@ -154,6 +154,25 @@ fn a_straggler_comes_again_nearer_and_need_not_be_hunted() {
 }
 
 #[test]
+fn a_hidden_player_is_given_away_once_in_each_rally_and_no_guard_is_withdrawn_before_the_first() {
+    let mut round = party_on(town(), Rules::Survival, 1, 1);
+    round.tuning().assault.first_wave_guards = 1;
+    round.tuning().assault.rally_ticks = 600;
+    round.until(TICK_HZ, |round| round.game.world.squad.living().count() == 1);
+    let inside_a_block = Vec3::new(10.0, 0.0, 10.0);
+    let mut goals = Vec::new();
+    for tick in 0..800 {
+        round.guard(0).feet = inside_a_block;
+        round.teleport(FIRST, Vec3::new(-35.0, 0.0, tick as f32 / 100.0));
+        round.run(1);
+        assert!(round.guard(0).is_alive());
+        goals.extend(round.guard(0).searched_place().filter(|goal| goal.x == -35.0));
+    }
+    goals.dedup();
+    assert_eq!(goals.len(), 1, "{goals:?}");
+}
+
+#[test]
 fn a_supply_is_dropped_out_of_sight_for_the_player_who_needs_it() {
     for supply in [Supply::Health, Supply::Ammo] {
         let mut round = party_on(town(), Rules::Assault, 1, 1);

@@ -183,6 +183,42 @@ fn an_objective_that_the_party_cannot_get_to_comes_to_it_in_the_end() {
 }
 
 #[test]
+fn a_player_who_is_high_over_the_floor_as_a_wave_begins_still_gets_sites_on_it_and_apart() {
+    for (seed, feet) in (0..6).zip(
+        [Vec3::new(10.0, 5.0, 10.0), Vec3::new(0.0, 30.0, 0.0), Vec3::new(55.0, 9.0, 0.0)]
+            .into_iter()
+            .cycle(),
+    ) {
+        let mut round = party_on(town(), Rules::Assault, 1, seed);
+        round.teleport(FIRST, feet);
+        round.run(1);
+        let site = goal(&round).unwrap();
+        assert!(site.y < 1.0 && site.distance(feet.with_y(0.0)) > 10.0, "seed {seed}: {site}");
+    }
+}
+
+#[test]
+fn the_boss_is_as_tough_as_the_party_that_is_there_now_deserves() {
+    let worth = |size_at_first: usize, size_later: usize| {
+        let mut round = party_on(town(), Rules::Assault, size_at_first, 1);
+        round.tuning().assault.waves = 1;
+        round.until(TICK_HZ, |round| mission(round).objective.is_some());
+        for _ in size_at_first..size_later {
+            round.join();
+        }
+        for seat in size_later..size_at_first {
+            round.player(PlayerId(seat as u8)).is_idle = true;
+        }
+        round.run(1);
+        let Some(Objective::Boss(boss)) = mission(&round).objective else { panic!("there is no boss") };
+        let body = round.guard(boss.guard);
+        (f32::from(body.full_health) * body.toughness).round()
+    };
+    assert_eq!([worth(1, 8), worth(8, 1)], [worth(8, 8), worth(1, 1)]);
+    assert!(worth(8, 8) > 4.0 * worth(1, 1));
+}
+
+#[test]
 fn a_boss_that_is_stuck_out_of_sight_enters_again() {
     let mut round = party_on(town(), Rules::Assault, 1, 1);
     round.tuning().assault.waves = 1;

@@ -102,6 +102,13 @@ impl World {
         }
     }
 
+    /// Forgets the pings by a player or on a guard, whose seat or number is about to be another's.
+    pub(in crate::world) fn forget_spotting(&mut self, who: Fighter) {
+        self.upgrades
+            .spotted
+            .retain(|&id, &mut (number, _)| ![Fighter::Player(id), Fighter::Guard(number)].contains(&who));
+    }
+
     pub(super) fn spotter_factor(&self, guard: u16) -> f32 {
         if self.spotter_of(guard).is_some() { SPOTTER_FACTOR } else { 1.0 }
     }
@@ -110,7 +117,7 @@ impl World {
     pub(super) fn pay_bounty(&mut self, killer: PlayerId, guard: u16, effects: &mut Vec<Effect>) {
         if let Some(spotter) = self.spotter_of(guard) {
             self.heal(killer, SPOTTER_HEALTH);
-            self.upgrades.spotted.retain(|_, (number, _)| *number != guard);
+            self.forget_spotting(Fighter::Guard(guard));
             report(spotter, Upgrade::Spotter, self.squad.guards[usize::from(guard)].feet, effects);
         }
     }

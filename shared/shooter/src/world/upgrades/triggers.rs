@@ -21,6 +21,8 @@ const DEADEYE_FACTOR: f32 = 1.5;
 const VOLATILE_TICKS: u32 = 10;
 /// Bandolier's grenades explode within this distance of a guard.
 const FUSE_M: f32 = 1.8;
+/// A guard whose feet are further off than that by this much is not worth rewinding.
+const FUSE_MARGIN_M: f32 = 4.0;
 /// Cluster scatters this many bomblets, which seek the guards within this distance.
 const BOMBLETS: u32 = 6;
 const BOMBLET_SEEKING_M: f32 = 12.0;
@@ -106,6 +108,7 @@ impl World {
         let Fighter::Player(id) = by else { return false };
         self.upgrades_of(id).has(Upgrade::Bandolier)
             && self.players[&id].feet().distance(at) > self.setup.tuning.grenade.blast.radius_m + FUSE_M / 2.0
+            && self.squad.is_anyone_within(at, FUSE_M + FUSE_MARGIN_M)
             && !self.guards_near(id, at, FUSE_M, None).is_empty()
     }
 

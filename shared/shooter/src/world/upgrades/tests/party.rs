@@ -78,6 +78,17 @@ fn a_spotted_guard_takes_more_harm_for_a_time_and_heals_whoever_kills_it() {
 }
 
 #[test]
+fn a_spotters_ping_does_not_pass_to_the_next_guard_of_that_number() {
+    let mut round = range_with(&[Spotter]);
+    let [first] = riflemen(&mut round, [at(0.0, 10.0)]);
+    command(&mut round, ME, Command::Mark { at: Coarse::default(), enemy: Some(Fighter::Guard(first)) });
+    round.guard(first).withdraw();
+    assert_eq!(riflemen(&mut round, [at(0.0, 10.0)]), [first]);
+    shoot(&mut round, first);
+    assert_eq!(harm(&mut round, first), 14);
+}
+
+#[test]
 fn only_quick_kills_raise_a_war_cry_which_reaches_those_nearby() {
     let mut round = range_with(&[WarCry]);
     let [near, far] = allies(&mut round);
