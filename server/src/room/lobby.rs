@@ -64,7 +64,7 @@ impl Room {
             return;
         }
         if self.config.playlist.progress().is_some() {
-            self.config.playlist.rewind();
+            self.rewind_playlist();
         }
         self.announce_new_round();
         self.phase = Phase::Lobby;

@@ -182,15 +182,20 @@ impl Room {
     /// Drops the round and the fill-in bots of a room that has no client, so that the next client starts afresh.
     /// The built-in campaign keeps its chapter.
     fn reset(&mut self) {
-        if let Phase::Results { outcome, .. } = self.phase {
-            self.config.playlist.advance(outcome);
-        }
+        self.rewind_playlist();
         self.round = None;
         self.phase = self.config.first_phase();
         self.roster.seats.clear();
         self.roster.reserved.clear();
-        self.config.playlist.rewind();
         self.config.skip_unsuited_maps(0);
+    }
+
+    /// Goes back to the first round. A chapter whose last results are showing is over, and is not gone back to.
+    fn rewind_playlist(&mut self) {
+        if let Phase::Results { outcome, .. } = self.phase {
+            self.config.playlist.advance(outcome);
+        }
+        self.config.playlist.rewind();
     }
 
     /// Calls the round. What it has to send moves to the room's outbox at once, and so stays in order with the

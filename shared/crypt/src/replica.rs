@@ -282,7 +282,10 @@ impl Replica<Crypt> for CryptReplica {
                 self.run = self.run.map(|run| RunProgress { leaves_at: Some(leaves_at), ..run });
             }
             EventKind::Entered(setup) => {
-                if let Ok(entered) = Self::open(*setup, self.me) {
+                // A renderer builds its scene anew only for a later room, so no other may change the level.
+                if let Ok(entered) = Self::open(*setup, self.me)
+                    && entered.scene() > self.scene()
+                {
                     *self = entered;
                 }
             }

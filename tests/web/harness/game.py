@@ -42,10 +42,15 @@ class Game:
     def walk_out_of_the_crypt(self) -> None:
         """Steps to the door with real keys, until the server scores it. Nothing but those keys can."""
         assert self.points() == 0
+        # A lone player's points are gone moments after the win, as the next level follows. The log keeps them.
+        wins_before = self._scored_rounds()
 
         def step() -> bool:
             self.screen.press("d")
             self.page.wait_for_frames(2)
-            return self.points() > 0
+            return self.points() > 0 or self._scored_rounds() > wins_before
 
         wait_for("the knight to reach the door", step)
+
+    def _scored_rounds(self) -> int:
+        return sum(bool(event.get("points")) for event in self.server.events("round over", best=self.name))

@@ -40,15 +40,16 @@ fn show(
 ) {
     let HostForm { options, port, password } = &mut *form;
     // There is no focus yet in a screen's first frame.
-    if menu.focus().is_none() {
+    let mode_before = menu.focus().map(|_| options.game.mode);
+    if mode_before.is_none() {
         options.game = GameChoice::last(GameKind::Hosted, &progress);
-        if options.game.chapter.is_some() {
-            options.difficulty = progress.campaign_difficulty();
-        }
     }
     menu.begin(PageLayout::Card, "Host a game");
     menu.note("You get a link to send to friends, and wait for them in a lobby. The game ends for all when you leave.");
     choose_mode(&mut menu, GameKind::Hosted, &mut options.game, &progress);
+    if options.game.chapter.is_some() && mode_before != Some(options.game.mode) {
+        options.difficulty = progress.campaign_difficulty();
+    }
     menu.help(format!("{} The lobby has the map and the bots.", describe_mode(options.game.mode)));
     choose_chapter(&mut menu, &mut options.game, &progress);
     menu.choice(

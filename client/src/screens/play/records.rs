@@ -46,22 +46,20 @@ fn record(
 
 /// Saves the chapter of a campaign that the player has started, alone or as its host.
 fn record_chapter(room: Res<Room>, session: Res<Session>, mut progress: ResMut<Progress>) {
-    let chapter = room.story_stage().and_then(|stage| chapter_to_go_on_from(stage, room.phase));
+    // The story's own stage moves on one message before the phase does, and the round's moves with it.
+    let number = room.story.as_ref().and(room.round).and_then(|round| round.stage);
+    let stage = number.and_then(|(number, _)| CampaignStage::numbered(number));
+    let chapter = stage.and_then(|stage| chapter_to_go_on_from(stage, room.phase));
     if let Some((chapter, difficulty)) = chapter.zip(session.own_difficulty(&room)) {
         progress.record_chapter(chapter, difficulty);
     }
 }
 
-/// A chapter is over as soon as its crypt is won. Nothing is saved before play, as a host may only be looking at
-/// a chapter in the lobby.
+/// A chapter is over as soon as its crypt is won. Nothing is saved before that, so a look at another chapter does not
+/// cost the player their place.
 fn chapter_to_go_on_from(stage: CampaignStage, phase: Phase) -> Option<ChapterNumber> {
-    match phase {
-        Phase::Lobby | Phase::Waiting => None,
-        Phase::Results { outcome, .. } if stage.part == Part::Crypt && outcome != Outcome::Lost => {
-            Some(stage.chapter.next().unwrap_or(ChapterNumber::FIRST))
-        }
-        Phase::Countdown { .. } | Phase::Playing { .. } | Phase::Results { .. } => Some(stage.chapter),
-    }
+    let is_won = matches!(phase, Phase::Results { outcome, .. } if outcome != Outcome::Lost);
+    (is_won && stage.part == Part::Crypt).then(|| stage.chapter.next().unwrap_or(ChapterNumber::FIRST))
 }
 
 #[cfg(test)]
@@ -76,7 +74,8 @@ mod tests {
             chapter_to_go_on_from(CampaignStage::numbered(number).unwrap(), phase).map(ChapterNumber::get)
         };
         let results = |outcome| Phase::Results { outcome, length: Tick(1), until: Tick(2) };
-        assert_eq!([3, 5, 6, 9].map(|number| saved(number, results(Outcome::Won))), [2, 2, 3, 1].map(Some));
-        assert_eq!([saved(3, results(Outcome::Lost)), saved(7, Phase::Lobby)], [Some(1), None]);
+        assert_eq!([3, 6, 9].map(|number| saved(number, results(Outcome::Won))), [2, 3, 1].map(Some));
+        assert_eq!([saved(3, results(Outcome::Lost)), saved(5, results(Outcome::Won))], [None; 2]);
+        assert_eq!([saved(1, Phase::Playing { start: Tick(1) }), saved(7, Phase::Lobby)], [None; 2]);
     }
 }

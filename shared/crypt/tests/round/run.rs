@@ -40,6 +40,16 @@ fn each_room_gives_way_to_the_next_and_the_last_wins_the_run() {
 }
 
 #[test]
+fn a_server_cannot_change_the_level_without_going_on_to_a_later_room() {
+    const ENTERED: u32 = 8;
+    let mut replica = run_of(&[PAIR, DASH], 1, 0).replica(0).clone();
+    let forged = encode(&(ENTERED, run_of(&[DASH, PAIR], 1, 0).crypt.setup(PlayerId(0))));
+    let (event, _) = bincode::serde::decode_from_slice(&forged, bincode::config::standard()).unwrap();
+    replica.apply(event, &mut Vec::new());
+    assert_eq!(replica.board().heroes().len(), 2);
+}
+
+#[test]
 fn bot_allies_neither_play_for_a_person_nor_hurry_or_hold_them() {
     let mut room = run_of(&[DASH, PAIR], 0, 0);
     for (seat, kind) in [(1, FillIn), (0, Person), (2, FillIn), (3, Bot)] {

@@ -133,3 +133,15 @@ fn another_mode_ends_the_story() {
     sim.run(0.5);
     assert_eq!(sim[ada].room().story, None);
 }
+
+#[test]
+fn a_party_that_returns_to_the_lobby_at_the_results_of_a_crypt_has_reached_the_next_chapter() {
+    let mut sim = Sim::of(campaign(1), 1);
+    let bot = sim.join(Guest::bot());
+    skip_stages(&mut sim, 2);
+    assert_eq!(until_results(&mut sim, bot), Outcome::Won);
+    let ada = sim.join(Guest::person("Ada"));
+    sim.server.coordinator.return_to_lobby(None).unwrap();
+    sim.run(0.5);
+    assert_eq!(story(&sim, ada).stage, 4);
+}

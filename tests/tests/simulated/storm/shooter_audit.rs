@@ -9,7 +9,9 @@ use sortie_map::{JumpPad, Supply};
 use sortie_netclient::{Client, Notice};
 use sortie_protocol::Phase;
 use sortie_server::Inspection;
-use sortie_shooter::{Avatar, Body, Effect, EntityKind, Fighter, Flag, Shooter, ShooterReplica, Teams};
+use sortie_shooter::{
+    Avatar, Body, Effect, EntityKind, Fighter, Flag, Shooter, ShooterReplica, Teams, Upgrade,
+};
 
 use super::games::is_launch;
 use super::history::{Auditor, Coverage, News};
@@ -67,18 +69,24 @@ impl Frame {
         }
     }
 
-    /// Checks that whoever has gained armour or the overdrive in this tick stood by such a pickup. In a
-    /// co-operative round, upgrades give both.
+    /// Checks that whoever has gained armour or the overdrive in this tick stood by such a pickup, unless an upgrade
+    /// gave it.
     fn check_prizes(&self, before: &Self, game: &Shooter, coverage: &mut Coverage) {
-        if game.setup(PlayerId(0)).rules.is_cooperative() {
-            return;
-        }
+        let has_war_cry = self.players.values().any(|player| player.avatar.upgrades.has(Upgrade::WarCry));
         for (name, Player { id, avatar: new, .. }) in &self.players {
             let old = before.players.get(name).map(|player| &player.avatar);
             let Some(old) = old.filter(|old| old.life == new.life && new.is_alive()) else { continue };
             let gains = [
-                (Supply::Armour, new.armour > old.armour, "armour is taken"),
-                (Supply::Overdrive, new.overdrive_until > old.overdrive_until, "the overdrive is taken"),
+                (
+                    Supply::Armour,
+                    new.armour > old.armour && !new.upgrades.has(Upgrade::DigIn),
+                    "armour is taken",
+                ),
+                (
+                    Supply::Overdrive,
+                    new.overdrive_until > old.overdrive_until && !has_war_cry,
+                    "the overdrive is taken",
+                ),
             ];
             for (supply, _, what) in gains.into_iter().filter(|&(_, is_gained, _)| is_gained) {
                 let map = ShooterReplica::open(game.setup(*id), *id).unwrap().map;
