@@ -37,6 +37,9 @@ impl<T: Copy> Grid<T> {
     /// Visits each thing that is within `reach_m` of the box between two corners, exactly once. It may also
     /// visit things that are farther away.
     pub(crate) fn visit(&self, [from, to]: [Vec3; 2], reach_m: f32, mut visit: impl FnMut(T)) {
+        if self.things.is_empty() {
+            return;
+        }
         let low = cell(from.min(to) - reach_m);
         let high = cell(from.max(to) + reach_m).min(low.saturating_add(IVec2::splat(SIDE - 1)));
         for y in low.y..=high.y {

@@ -15,6 +15,8 @@ use crate::{Effect, Mission, Objective, Rules, Status};
 
 /// The progress of an objective is announced once in this many ticks.
 const ANNOUNCE_EVERY_TICKS: u32 = 20;
+/// How long the boss takes to fall.
+const BOSS_FALL_TICKS: u32 = 150;
 /// This key separates the referee's random numbers from the world's.
 const REFEREE_KEY: u64 = 2;
 
@@ -42,7 +44,10 @@ enum WavePhase {
     Boss(Box<BossFight>),
     /// The wave ends with its last guard.
     Clearing,
-    Won,
+    /// The round ends once the party has seen the boss fall.
+    Won {
+        ends_at: Tick,
+    },
 }
 
 impl Assault {
@@ -98,7 +103,7 @@ impl Assault {
             guard.die_of_a_fall(world.now);
         }
         self.director.end_wave(world.now);
-        self.enter(WavePhase::Won);
+        self.enter(WavePhase::Won { ends_at: world.now + BOSS_FALL_TICKS });
     }
 
     fn mop_up(&mut self, world: &World) {
@@ -135,7 +140,7 @@ impl Assault {
                 self.announced = self.objective();
             }
             WavePhase::Clearing if self.director.is_wave_cleared(world) => self.end_wave(world),
-            WavePhase::Break { .. } | WavePhase::Clearing | WavePhase::Won => {}
+            WavePhase::Break { .. } | WavePhase::Clearing | WavePhase::Won { .. } => {}
         }
     }
 
@@ -144,7 +149,7 @@ impl Assault {
             WavePhase::Assigned(assignment) => Some(assignment.objective()),
             WavePhase::Boss(fight) => fight.state().map(Objective::Boss),
             WavePhase::Clearing => Some(Objective::Clear),
-            WavePhase::Break { .. } | WavePhase::Won => None,
+            WavePhase::Break { .. } | WavePhase::Won { .. } => None,
         }
     }
 
@@ -175,8 +180,8 @@ impl Referee for Assault {
     }
 
     fn step(&mut self, world: &mut World, effects: &mut Vec<Effect>) -> Option<Outcome> {
-        if matches!(self.phase, WavePhase::Won) {
-            return Some(Outcome::Won);
+        if let WavePhase::Won { ends_at } = self.phase {
+            return (world.now >= ends_at).then_some(Outcome::Won);
         }
         if world.living_players().next().is_none() {
             return Some(Outcome::Lost);
@@ -186,7 +191,7 @@ impl Referee for Assault {
         self.step_wave(world, effects);
         let focus = self.assignment().map_or(Focus::default(), |it| it.focus(world));
         self.director.step(world, &self.spots, focus, effects);
-        matches!(self.phase, WavePhase::Won).then_some(Outcome::Won)
+        None
     }
 
     fn status(&self, world: &World, id: PlayerId) -> Status {
@@ -211,7 +216,7 @@ impl Referee for Assault {
 
     /// Half of the score is for how far the party has got, and half is for the player's own part in that.
     fn campaign_score(&self, world: &World, player: &Player) -> f32 {
-        let is_fighting = !matches!(self.phase, WavePhase::Break { .. } | WavePhase::Won);
+        let is_fighting = !matches!(self.phase, WavePhase::Break { .. } | WavePhase::Won { .. });
         let cleared = self.wave - u32::from(is_fighting);
         let progress = (cleared as f32 / f32::from(world.setup.tuning.assault.waves)).min(1.0);
         progress * (1.0 + share_of_best(world, player)) / 2.0

@@ -101,6 +101,9 @@ fn the_boss_is_tougher_for_a_party_and_calls_for_help_in_a_new_phase() {
     assert!(round.guard(boss.guard).is_alive() && mission(&round).pace == Pace::Peak);
     kill_guards(&mut round);
     round.run(1);
+    assert_eq!(round.game.outcome(), None, "the boss has yet to fall");
+    round.kill(FIRST);
+    round.run(3 * TICK_HZ);
     assert_eq!(round.game.outcome(), Some(Outcome::Won));
 }
 

@@ -83,6 +83,7 @@ fn a_spotters_ping_does_not_pass_to_the_next_guard_of_that_number() {
     let [first] = riflemen(&mut round, [at(0.0, 10.0)]);
     command(&mut round, ME, Command::Mark { at: Coarse::default(), enemy: Some(Fighter::Guard(first)) });
     round.guard(first).withdraw();
+    round.run(Mark::LASTS_TICKS - TICK_HZ);
     assert_eq!(riflemen(&mut round, [at(0.0, 10.0)]), [first]);
     shoot(&mut round, first);
     assert_eq!(harm(&mut round, first), 14);
