@@ -13,8 +13,8 @@ use sortie_map::JumpPad;
 use sortie_map_import::Blockout;
 use sortie_protocol::{VERSION, encode};
 use sortie_shooter::{
-    Arsenal, Effect, Explosive, Gait, Gun, HandAction, Hands, Intent, Look, Own, OwnProjectiles, Shooter,
-    ShooterReplica, Weapon,
+    Arsenal, Effect, Explosive, Gait, Gun, HandAction, Hands, Intent, Look, Own, OwnProjectiles, Rules,
+    Shooter, ShooterReplica, Upgrade, Weapon,
 };
 
 use crate::wire::sample_setup;
@@ -160,6 +160,22 @@ fn the_shooter_predicts_as_this_version_of_the_protocol_does() {
     }
     assert!(states.iter().any(|it| it.hands.action() == HandAction::Striking));
     assert!(explosives.contains(&Explosive::Grenade) && explosives.contains(&Explosive::Rocket));
+
+    // The run goes on in an assault with every upgrade, and ends in a crawl.
+    replica.setup.rules = Rules::Assault;
+    own.avatar.health = 100;
+    own.avatar.upgrades = Upgrade::ALL.into_iter().collect();
+    let mut went_down_at = Vec3::ZERO;
+    for tick in TICKS + 1..=TICKS + 60 * TICK_HZ {
+        if tick == TICKS + 50 * TICK_HZ {
+            own.avatar.health = 0;
+            went_down_at = own.avatar.position.get();
+        }
+        mash_keys(&mut intent, &mut rng);
+        transcript.predict::<Shooter>(&replica, &mut own, &intent, tick);
+    }
+    assert!(own.avatar.armour > 0, "the player never dug in");
+    assert!(own.avatar.position.get().distance(went_down_at) > 0.5, "the player never crawled");
     transcript.assert_matches(SHOOTER_DIGESTS);
 }
 

@@ -10,8 +10,8 @@ use sortie_crypt::Crypt;
 use sortie_flight::{EffectKind, Flight, Goal};
 use sortie_protocol::{decode, encode};
 use sortie_shooter::{
-    BotSkill, Cause, Difficulty, EntityKind, Explosive, Flag, FlagChange, Gait, GuardState, Gun, HandAction,
-    MapChoice, Rules, Shooter, Stance,
+    BotSkill, Callout, Cause, Difficulty, EntityKind, Explosive, Flag, FlagChange, Gait, GuardState, Gun,
+    HandAction, MapChoice, Objective, Rules, Shooter, Stance, Upgrade,
 };
 
 #[derive(Deserialize)]
@@ -96,6 +96,9 @@ fn the_shooter_keeps_its_payloads() {
         .message::<<Shooter as Game>::Command>("command")
         .message::<<Shooter as Game>::Event>("event")
         .message::<GuardState>("guard_state")
+        .message::<Objective>("objective")
+        .message::<Callout>("callout")
+        .message::<[Upgrade; Upgrade::ALL.len()]>("upgrades")
         .records_of::<Shooter>()
         .record::<EntityKind>("entity_kind")
         .record::<Stance>("stance")
