@@ -154,7 +154,7 @@ fn attach_animators(
 ) {
     for (entity, &model, parts, mut animator) in &mut characters {
         let waist = animator.machine.clip_set().upper_body.and_then(|bone| parts.get(bone)).copied();
-        let files = animator.lender.into_iter().chain([model.0]);
+        let files = animator.lender.filter(|&lender| lender != model.0).into_iter().chain([model.0]);
         cache.0.entry(model.0).or_insert_with(|| builder.build(files, entity, waist));
         animator.player = builder.children.iter_descendants(entity).find(|&part| players.contains(part));
         if let Some(player) = animator.player {

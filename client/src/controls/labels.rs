@@ -20,8 +20,12 @@ impl Bindings {
         {
             return format!("Hold {}", button.label(layout));
         }
-        let borrowed = || self.borrowed_pick_button(action, scheme).filter(|_| device == Device::Gamepad);
-        match self.first_source(action, device, scheme).or_else(borrowed) {
+        if device == Device::Gamepad
+            && let Some(button) = self.d_pad_pick_button(action, scheme)
+        {
+            return format!("{} + {}", self.pick_chord_button(scheme).label(layout), button.label(layout));
+        }
+        match self.first_source(action, device, scheme) {
             Some(source) => source.label(layout),
             None if device == Device::Touch => action.label().into(),
             None => "none".into(),

@@ -74,6 +74,8 @@ pub(crate) struct Controls {
     run: Vec2,
     look: Vec2,
     thumbstick: Option<Thumbstick>,
+    /// Whether a tap of the D-pad picks an upgrade without its chord.
+    runs_with_stick: bool,
     /// The device that the player used last.
     pub(crate) device: Device,
     prompts: Option<PromptSettings>,
@@ -147,7 +149,10 @@ impl Controls {
     /// The label of the action's key or button on the device in use.
     pub(crate) fn prompt(&self, action: Action) -> String {
         let Some(PromptSettings { bindings, scheme, layout }) = &self.prompts else { return String::new() };
-        bindings.describe(action, self.device, *scheme, layout)
+        match bindings.borrowed_pick_button(action, *scheme) {
+            Some(button) if self.device == Device::Gamepad && self.runs_with_stick => button.label(layout),
+            _ => bindings.describe(action, self.device, *scheme, layout),
+        }
     }
 
     /// Maps the pressed and held sources to actions, and the mouse, the right stick and dragging fingers to a turn.
@@ -160,8 +165,16 @@ impl Controls {
     ) {
         let Settings { bindings, scheme, .. } = settings;
         let swap_or_ping = bindings.swap_or_ping_button(*scheme);
+        let is_chord_held = state.held.contains(&bindings.pick_chord_button(*scheme));
         let actions = |&source: &InputSource| {
-            let must_wait = move |action| action == Action::SwapShoulder && swap_or_ping == Some(source);
+            let is_picking = is_chord_held
+                && Action::PICKS
+                    .into_iter()
+                    .any(|it| bindings.d_pad_pick_button(it, *scheme) == Some(source));
+            let must_wait = move |action: Action| {
+                (action == Action::SwapShoulder && swap_or_ping == Some(source))
+                    || (is_picking && !action.is_direction())
+            };
             Action::ALL
                 .into_iter()
                 .filter(move |&it| bindings.triggers(it, source, *scheme) && !must_wait(it))
@@ -169,6 +182,7 @@ impl Controls {
         self.held.extend(state.held.iter().flat_map(actions));
         self.presses.extend(state.pressed.iter().flat_map(actions));
         self.presses.extend(shared_buttons.advance(state, settings, seconds));
+        self.runs_with_stick = shared_buttons.runs_with_stick;
         let runs =
             |direction| f32::from(state.held.iter().any(|&it| bindings.triggers(direction, it, *scheme)));
         let keys = vec2(runs(Action::Right) - runs(Action::Left), runs(Action::Forward) - runs(Action::Back));

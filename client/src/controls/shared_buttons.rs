@@ -1,7 +1,7 @@
 //! Tells a tap from a hold of the gamepad's buttons that have two uses, as a gamepad has none to spare.
 //!
-//! One button swaps shoulders on a tap and pings on a hold. The D-pad runs while it is down, and a tap also picks an
-//! upgrade.
+//! One button swaps shoulders on a tap and pings on a hold. A tap of the D-pad picks an upgrade while a chord's
+//! button is held, and also alone if the player runs with the stick.
 
 use bevy::prelude::*;
 
@@ -17,6 +17,10 @@ pub(super) struct SharedButtons {
     swap_or_ping: TapOrHold,
     /// In the order of [`Action::PICKS`].
     picks: [TapOrHold; Action::PICKS.len()],
+    /// Whether the chord's button was held as the latest of those went down.
+    is_chorded: bool,
+    /// Whether the player has run with the stick since they last ran with the D-pad. If not, a tap may be a step.
+    pub(super) runs_with_stick: bool,
 }
 
 impl SharedButtons {
@@ -29,11 +33,18 @@ impl SharedButtons {
             Some(Press::Hold) => actions.push(Action::Ping),
             None => {}
         }
-        for (button, pick) in self.picks.iter_mut().zip(Action::PICKS) {
-            if button.advance(bindings.borrowed_pick_button(pick, *scheme), state, seconds)
-                == Some(Press::Tap)
-            {
-                actions.push(pick);
+        self.runs_with_stick |= state.held.iter().any(|source| matches!(source, InputSource::Stick(_)));
+        for (timer, pick) in self.picks.iter_mut().zip(Action::PICKS) {
+            let button = bindings.d_pad_pick_button(pick, *scheme);
+            if button.is_some_and(|button| state.pressed.contains(&button)) {
+                self.is_chorded = state.held.contains(&bindings.pick_chord_button(*scheme));
+            }
+            let Some(press) = timer.advance(button, state, seconds) else { continue };
+            let is_borrowed = bindings.borrowed_pick_button(pick, *scheme).is_some();
+            match press {
+                Press::Tap if self.is_chorded || (is_borrowed && self.runs_with_stick) => actions.push(pick),
+                Press::Hold if is_borrowed => self.runs_with_stick = false,
+                _ => {}
             }
         }
         actions

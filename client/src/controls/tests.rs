@@ -340,20 +340,45 @@ fn a_menu_or_a_loss_of_the_focus_lets_go_of_a_grenade() {
     assert!(!harness.focus(false).frame().is_held(Action::Grenade));
 }
 
+impl InputHarness {
+    /// Holds a button for that many frames and lets it go. Returns what it pressed.
+    fn hold(&mut self, button: GamepadButton, frames: usize) -> Vec<Action> {
+        let values = std::iter::repeat_n(1.0, frames).chain([0.0]);
+        values.flat_map(|value| self.button(button, value).frame().presses().to_vec()).collect()
+    }
+
+    fn run_with_stick(&mut self) {
+        self.axis(GamepadAxis::LeftStickY, 1.0).frame();
+        self.axis(GamepadAxis::LeftStickY, 0.0).frame();
+    }
+}
+
 #[test]
-fn a_tap_of_the_d_pad_picks_an_upgrade_and_a_hold_only_runs() {
-    let picks_after = |frames_down| {
-        let mut harness = InputHarness::new();
-        let mut presses = Vec::new();
-        harness.button(GamepadButton::DPadRight, 1.0);
-        for _ in 0..frames_down {
-            let controls = harness.frame();
-            assert_eq!((controls.run(), controls.prompt(Action::Pick3).as_str()), (Vec2::X, "Pad Right"));
-            presses.extend_from_slice(controls.presses());
-        }
-        presses.extend_from_slice(harness.button(GamepadButton::DPadRight, 0.0).frame().presses());
-        presses
-    };
-    assert_eq!(picks_after(1), [Action::Right, Action::Pick3]);
-    assert_eq!(picks_after(5), [Action::Right]);
+fn a_tap_of_the_d_pad_picks_alone_only_while_the_stick_does_the_running() {
+    let mut harness = InputHarness::new();
+    assert_eq!(harness.hold(GamepadButton::DPadRight, 1), [Action::Right]);
+    assert_eq!(harness.frame().prompt(Action::Pick3), "Select + Pad Right");
+
+    harness.run_with_stick();
+    assert_eq!(harness.frame().prompt(Action::Pick3), "Pad Right");
+    assert_eq!(harness.hold(GamepadButton::DPadRight, 1), [Action::Right, Action::Pick3]);
+
+    assert_eq!(harness.hold(GamepadButton::DPadUp, 5), [Action::Forward]);
+    assert_eq!(harness.hold(GamepadButton::DPadRight, 1), [Action::Right]);
+    assert_eq!(harness.frame().prompt(Action::Pick3), "Select + Pad Right");
+    harness.button(GamepadButton::Select, 1.0).frame();
+    assert_eq!(harness.hold(GamepadButton::DPadRight, 1), [Action::Right, Action::Pick3]);
+    assert_eq!(harness.hold(GamepadButton::DPadRight, 5), [Action::Right]);
+}
+
+#[test]
+fn a_player_whose_file_of_release_1_reloads_with_the_d_pad_picks_with_the_chord() {
+    let mut harness = InputHarness::new();
+    let bindings = toml::from_str("reload = [{ pad = 'DPadUp' }]").unwrap();
+    harness.app.insert_resource(Settings { bindings, ..default() });
+    harness.run_with_stick();
+    assert_eq!(harness.hold(GamepadButton::DPadUp, 1), [Action::Forward, Action::Reload]);
+    assert_eq!(harness.frame().prompt(Action::Pick2), "Select + Pad Up");
+    harness.button(GamepadButton::Select, 1.0).frame();
+    assert_eq!(harness.hold(GamepadButton::DPadUp, 1), [Action::Forward, Action::Pick2]);
 }

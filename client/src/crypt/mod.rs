@@ -9,6 +9,7 @@ mod glyphs;
 mod hint;
 mod hud;
 mod input;
+mod quest;
 mod records;
 mod scene;
 mod sound;
@@ -16,6 +17,7 @@ mod sound;
 use bevy::prelude::*;
 use sortie_crypt::{Cell, Crypt, CryptReplica, Direction};
 
+use self::quest::Quest;
 use crate::round::{ActiveGame, Continuity, Room, Round, RoundLabels, SceneStatus};
 
 const GAME: ActiveGame = ActiveGame::of::<Crypt>();
@@ -45,9 +47,9 @@ enum CryptSystems {
     Overlay,
 }
 
-fn set_round_labels(round: Res<Round<Crypt>>, mut commands: Commands) {
+fn set_round_labels(round: Res<Round<Crypt>>, room: Res<Room>, mut commands: Commands) {
     let (title, goal) = match (round.replica.is_race(), round.replica.board().enemies_left()) {
-        _ if round.replica.run().is_some() => ("Crypt", "Find a way through each room to the relic."),
+        _ if round.replica.run().is_some() => ("Crypt", Quest::of(&room).goal),
         (true, 0) => ("Crypt", "Reach the door in the fewest turns."),
         (true, _) => ("Crypt", "Slay every skeleton and reach the door in the fewest turns."),
         (false, 0) => ("Crypt together", "Get every knight out."),
@@ -76,7 +78,7 @@ fn update_continuity(
     }
 }
 
-/// Whether the room is the last of a run, whose door leads to the relic.
+/// Whether the room is the last of a run, whose door leads to the relic or to the story's end.
 fn has_relic(replica: &CryptReplica) -> bool {
     replica.run().is_some_and(|run| run.is_last_room())
 }

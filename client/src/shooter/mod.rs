@@ -10,6 +10,7 @@ mod camera;
 mod characters;
 mod due_effects;
 mod effects;
+mod explosion;
 mod flags;
 mod floor_marks;
 mod fuse;
@@ -31,7 +32,7 @@ mod warm_up;
 
 use bevy::prelude::*;
 use sortie_core::{PlayerId, TICK_HZ, Tick, clean_text};
-use sortie_shooter::{Objective, Own, Relic, Rules, Shooter};
+use sortie_shooter::{BossState, Objective, Own, Relic, Rules, Shooter};
 
 use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels, to_rules};
 
@@ -109,6 +110,16 @@ impl ShooterRound {
     /// What the party must do now. There is nothing between two waves, or in a contest between players.
     fn objective(&self) -> Option<&Objective> {
         self.replica.setup.mission.objective.as_ref()
+    }
+
+    /// The state of the round's boss, while killing it is the objective.
+    fn boss_state(&self) -> Option<BossState> {
+        if let Some(&Objective::Boss(state)) = self.objective() { Some(state) } else { None }
+    }
+
+    /// Whether the player is down in a co-operative round, and so can crawl, call and be revived.
+    fn is_down(&self) -> bool {
+        !self.own().avatar.is_alive() && self.rules().is_cooperative()
     }
 
     /// The relics that the party has brought from earlier chapters of a campaign.

@@ -41,7 +41,8 @@ pub struct ShooterReplica {
 }
 
 impl Replica<Shooter> for ShooterReplica {
-    fn open(setup: ClientSetup, me: PlayerId) -> Result<Self, SetupError> {
+    fn open(mut setup: ClientSetup, me: PlayerId) -> Result<Self, SetupError> {
+        setup.mission.truncate();
         Ok(Self { me, map: setup.load()?, setup, guard_plans: Vec::new(), marks: BTreeMap::new() })
     }
 
@@ -62,7 +63,10 @@ impl Replica<Shooter> for ShooterReplica {
         match event {
             Event::GuardPlans(plans) => self.guard_plans = plans,
             Event::Teams(teams) => self.setup.teams = teams,
-            Event::Mission(mission) => self.setup.mission = mission,
+            Event::Mission(mission) => {
+                self.setup.mission = mission;
+                self.setup.mission.truncate();
+            }
             Event::Answer(by, answer) => effects.push(Effect::Answer(by, answer)),
             Event::Summary(summary) => self.setup.summary = Some(summary),
             Event::SummarySeat { row, seat } => {
@@ -105,8 +109,8 @@ impl ShooterReplica {
         current.filter(|mark| !self.is_hostile(Fighter::Player(mark.by)))
     }
 
-    /// The command that marks the visible enemy nearest to the crosshair, or else the place under it. On the
-    /// sky, a ping can only be a call for help, and a contest between players has none.
+    /// The command that marks the visible enemy nearest to the crosshair, or else the place under it. The sky
+    /// cannot be marked.
     pub fn mark(&self, camera: &ShoulderCamera, others: &[(EntityId, Between<Body>)]) -> Option<Command> {
         let forward = camera.look.forward();
         let solid = &self.map.solid;
@@ -117,10 +121,8 @@ impl ShooterReplica {
         });
         let nearest = enemies.filter(|it| it.0 <= MARK_DEG.to_radians()).min_by(|a, b| a.0.total_cmp(&b.0));
         let place = || Some(camera.eye + forward * solid.ray(camera.eye, forward, Map::MAX_SIZE_M)?);
-        match nearest.map(|(_, at, enemy)| (at, enemy)).or_else(|| Some((place()?, None))) {
-            Some((at, enemy)) => Some(Command::Mark { at: Coarse::new(at), enemy }),
-            None => self.setup.rules.is_cooperative().then_some(Command::Call),
-        }
+        let (at, enemy) = nearest.map(|(_, at, enemy)| (at, enemy)).or_else(|| Some((place()?, None)))?;
+        Some(Command::Mark { at: Coarse::new(at), enemy })
     }
 
     /// The direction from `muzzle` to whatever the camera's crosshair is on, among the map and `others`.

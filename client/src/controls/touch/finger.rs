@@ -17,6 +17,8 @@ const SPRINT_END_PX: f32 = 52.0;
 const SPRINT_TRAVEL_PX: f32 = 80.0;
 /// A drag becomes a swipe at this length.
 const SWIPE_PX: f32 = 28.0;
+/// A finger that strays further than this from where it landed is not tapping.
+const TAP_PX: f32 = 12.0;
 
 /// Positions are in logical pixels from the window's top left.
 pub(super) struct Finger {
@@ -32,6 +34,11 @@ pub(super) enum FingerRole {
     Button {
         action: Action,
         aims: bool,
+    },
+    /// The finger presses its action as it lifts. If it strays first, it turns the view instead.
+    Tap {
+        action: Action,
+        start: Vec2,
     },
     Stick {
         centre: Vec2,
@@ -81,6 +88,10 @@ impl Finger {
         self.position = position;
         match self.role {
             FingerRole::Look | FingerRole::Button { aims: true, .. } => frame.drag += moved,
+            FingerRole::Tap { start, .. } if position.distance(start) > TAP_PX => {
+                frame.drag += moved;
+                self.role = FingerRole::Look;
+            }
             // The centre trails a thumb that goes too far, so that turning back always takes the same short move.
             FingerRole::Stick { centre, is_sprinting: was_sprinting } => {
                 let offset = position - centre;

@@ -108,6 +108,16 @@ impl TouchScreen {
         }
     }
 
+    /// Lifts a finger that has left the screen, and completes its tap if it was making one.
+    fn release(&mut self, touch: &TouchInput) {
+        self.slide(touch);
+        let role = self.fingers.iter().find(|finger| finger.id == touch.id).map(|finger| finger.role);
+        if let Some(FingerRole::Tap { action, .. }) = role {
+            self.frame.presses.push(action);
+        }
+        self.lift(touch.id);
+    }
+
     fn lift(&mut self, id: u64) {
         self.fingers.retain(|finger| finger.id != id);
     }
@@ -135,7 +145,12 @@ impl TouchTargets<'_, '_> {
             is_hit.then(|| point.distance(place.translation))
         };
         let buttons = self.buttons.iter().filter_map(|(&ActionButton(action), aims, placed)| {
-            Some((hit(placed, BUTTON_SLOP_PX)?, FingerRole::Button { action, aims }))
+            // A pick cannot be taken back, and its card lies where fingers drag the view.
+            let role = match Action::PICKS.contains(&action) {
+                true => FingerRole::Tap { action, start: touch.position },
+                false => FingerRole::Button { action, aims },
+            };
+            Some((hit(placed, BUTTON_SLOP_PX)?, role))
         });
         if let Some((_, nearest)) = buttons.min_by(|a, b| a.0.total_cmp(&b.0)) {
             return nearest;
@@ -166,10 +181,7 @@ pub(super) fn track_fingers(
                 match touch.phase {
                     TouchPhase::Started => screen.land(touch, targets.role_at(touch)),
                     TouchPhase::Moved => screen.slide(touch),
-                    TouchPhase::Ended => {
-                        screen.slide(touch);
-                        screen.lift(touch.id);
-                    }
+                    TouchPhase::Ended => screen.release(touch),
                     // A browser gives a cancelled touch no position, so it must not count as a move.
                     TouchPhase::Canceled => screen.lift(touch.id),
                 }

@@ -310,3 +310,16 @@ fn no_sequence_of_touches_leaves_an_action_held() {
     }
     assert!(busy_frames > 500, "only {busy_frames} frames held anything");
 }
+
+#[test]
+fn a_card_is_picked_as_a_steady_finger_lifts_and_a_drag_from_it_only_turns_the_view() {
+    let card = vec2(400.0, 100.0);
+    let mut harness = InputHarness::shooter();
+    harness.place(ActionButton(Action::Pick2), Rect::from_center_size(card, vec2(200.0, 80.0)));
+    assert_eq!(harness.finger(0, Started, card).frame().presses(), []);
+    assert_eq!(harness.finger(0, Ended, card + 4.0).frame().presses(), [Action::Pick2]);
+
+    assert!(harness.finger(0, Started, card).finger(0, Moved, card + Vec2::X * 40.0).frame().look().x < 0.0);
+    assert_eq!(harness.finger(0, Ended, card).frame().presses(), []);
+    assert_eq!(harness.finger(0, Started, card).finger(0, Canceled, card).frame().presses(), []);
+}

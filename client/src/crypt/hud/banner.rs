@@ -2,7 +2,6 @@
 //! player, the offer of a hint, and the controls.
 
 use bevy::prelude::*;
-use sortie_core::PlayerId;
 use sortie_crypt::{
     Action as HeroAction, Board, Crypt, CryptReplica, Death, Direction, Effect, HeroState, Move, Status,
 };
@@ -12,6 +11,7 @@ use crate::controls::{Action, Controls, Device};
 use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::selectable_heroes;
+use crate::crypt::quest::Quest;
 use crate::crypt::{CryptSystems, GAME, has_relic};
 use crate::round::{GameEffect, Room, Round};
 use crate::theme::{self, label};
@@ -181,7 +181,7 @@ fn hint_notice(advice: Advice, board: &Board) -> BannerNotice {
     BannerNotice::new(headline, detail, theme::GOLD)
 }
 
-fn tutorial_notice(replica: &CryptReplica, controls: &Controls) -> BannerNotice {
+fn tutorial_notice(replica: &CryptReplica, room: &Room, controls: &Controls) -> BannerNotice {
     let keys = |actions: &[Action]| {
         let mut prompts: Vec<_> = actions.iter().map(|&action| controls.prompt(action)).collect();
         prompts.dedup();
@@ -199,7 +199,7 @@ fn tutorial_notice(replica: &CryptReplica, controls: &Controls) -> BannerNotice 
     let detail = match (selectable_heroes(replica).count(), controls.device) {
         (2.., Device::Touch) => "Next knight picks whom you move".into(),
         (2.., _) => format!("{} picks your next knight", keys(&[Action::NextHero])),
-        _ if replica.board().door_is_open() && has_relic(replica) => "Reach the relic".into(),
+        _ if replica.board().door_is_open() && has_relic(replica) => Quest::of(room).last_step.into(),
         _ if replica.board().door_is_open() => "Reach the glowing door".into(),
         _ => "Walk your sword's point into a skeleton to slay it".to_owned(),
     };
@@ -221,10 +221,10 @@ fn status_notice(
     replica: &CryptReplica,
     delayed_board: &Board,
     banner: &CryptBanner,
-    me: PlayerId,
+    room: &Room,
     controls: &Controls,
 ) -> Option<BannerNotice> {
-    let is_partners = |hero| replica.holder(hero).is_some_and(|it| it.takes_help && it.player != me);
+    let is_partners = |hero| replica.holder(hero).is_some_and(|it| it.takes_help && it.player != room.me);
     let is_watching = replica.my_heroes().next().is_none();
     if let Some(death_message) = death_message(delayed_board) {
         let detail = if is_watching { String::new() } else { undo_prompt(controls) };
@@ -242,7 +242,7 @@ fn status_notice(
     } else if banner.played_s >= STUCK_S && !replica.hinted() {
         Some(stuck_notice(controls))
     } else {
-        (delayed_board.turns() < TUTORIAL_TURNS).then(|| tutorial_notice(replica, controls))
+        (delayed_board.turns() < TUTORIAL_TURNS).then(|| tutorial_notice(replica, room, controls))
     }
 }
 
@@ -256,7 +256,7 @@ fn choose_notice(
 ) -> Option<BannerNotice> {
     hint.advice()
         .map(|advice| hint_notice(advice, &delayed_board))
-        .or_else(|| status_notice(&round.replica, &delayed_board, &banner, room.me, &controls))
+        .or_else(|| status_notice(&round.replica, &delayed_board, &banner, &room, &controls))
         .filter(|_| !room.is_over() && round.replica.leaves_at().is_none())
 }
 

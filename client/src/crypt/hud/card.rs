@@ -6,6 +6,7 @@ use sortie_crypt::{Crypt, CryptReplica};
 
 use super::{HudLayer, hud_root};
 use crate::audio::Sound;
+use crate::crypt::quest::Quest;
 use crate::crypt::{CryptSystems, has_relic};
 use crate::easing::ramp;
 use crate::round::{Continuity, Room, Round, RoundReport};
@@ -25,9 +26,9 @@ struct ResultCard {
     age_s: f32,
 }
 
-fn headline(replica: &CryptReplica) -> String {
+fn headline(replica: &CryptReplica, room: &Room) -> String {
     match (replica.run(), replica.winning_turns()) {
-        (Some(run), _) if run.is_last_room() => "The relic is yours".into(),
+        (Some(run), _) if run.is_last_room() => Quest::of(room).triumph.into(),
         (Some(run), Some(_)) => format!("Room {} of {} cleared", run.room, run.rooms),
         (Some(_), None) => "The party moves on".into(),
         (None, _) => "Level cleared".into(),
@@ -75,7 +76,7 @@ fn spawn_card(
         root.spawn((ResultCard::default(), theme::panel(Node::default()), hidden)).with_children(|panel| {
             panel.spawn(Node { margin: UiRect::axes(px(18), px(8)), ..layout }).with_children(|lines| {
                 let size = Responsive::font(theme::LARGE, theme::BODY + 3.0);
-                lines.spawn((label(headline(replica), theme::LARGE, theme::WHITE), size));
+                lines.spawn((label(headline(replica, &room), theme::LARGE, theme::WHITE), size));
                 lines.spawn(label(detail, theme::BODY, colour));
                 if report.is_new_best {
                     lines.spawn(label("A new best!", theme::BODY, theme::GOLD));

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use sortie_crypt::Crypt;
 
 use super::{HudLayer, HudLayout, absolute, hud_root};
+use crate::crypt::quest::Quest;
 use crate::crypt::{CryptSystems, GAME, has_relic};
-use crate::round::Round;
+use crate::round::{Room, Round};
 use crate::theme::{self, label};
 use crate::ui::{Responsive, set_text};
 
@@ -82,7 +83,11 @@ fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
     ));
 }
 
-fn update_header(round: Res<Round<Crypt>>, mut texts: Query<(&HeaderText, &mut Text, &mut TextColor)>) {
+fn update_header(
+    round: Res<Round<Crypt>>,
+    room: Res<Room>,
+    mut texts: Query<(&HeaderText, &mut Text, &mut TextColor)>,
+) {
     let board = round.replica.board();
     let is_over_par = board.level().par().is_some_and(|par| board.turns() > par);
     for (kind, mut text, mut colour) in &mut texts {
@@ -91,7 +96,7 @@ fn update_header(round: Res<Round<Crypt>>, mut texts: Query<(&HeaderText, &mut T
                 (board.turns().to_string(), if is_over_par { theme::ORANGE } else { theme::GOLD })
             }
             (HeaderText::Objective, 0) if has_relic(&round.replica) => {
-                ("Reach the relic".into(), theme::GOLD)
+                (Quest::of(&room).last_step.into(), theme::GOLD)
             }
             (HeaderText::Objective, 0) => ("The door is open".into(), theme::TEAL),
             (HeaderText::Objective, 1) => ("1 skeleton left".into(), theme::SILVER),

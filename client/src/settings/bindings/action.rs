@@ -88,7 +88,7 @@ impl Action {
             || Self::PICKS.contains(&self)
     }
 
-    pub(super) fn is_direction(self) -> bool {
+    pub(crate) fn is_direction(self) -> bool {
         matches!(self, Self::Forward | Self::Back | Self::Left | Self::Right)
     }
 

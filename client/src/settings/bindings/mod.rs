@@ -112,18 +112,35 @@ impl Bindings {
         button(Action::SwapShoulder).filter(|_| button(Action::Ping).is_none())
     }
 
-    /// The button of the D-pad whose tap makes that pick. The D-pad also runs, so a pick borrows it only until the
-    /// player gives the pick a button of its own, or gives that button to anything but running.
-    pub(crate) fn borrowed_pick_button(&self, pick: Action, scheme: Scheme) -> Option<InputSource> {
+    /// The button of the D-pad whose tap makes that pick while [`Self::pick_chord_button`] is held. A pick has one
+    /// until the player gives it a button of its own.
+    pub(crate) fn d_pad_pick_button(&self, pick: Action, scheme: Scheme) -> Option<InputSource> {
         let button = InputSource::Pad(match pick {
             Action::Pick1 => GamepadButton::DPadLeft,
             Action::Pick2 => GamepadButton::DPadUp,
             Action::Pick3 => GamepadButton::DPadRight,
             _ => return None,
         });
-        let is_taken =
-            pick.rivals().any(|other| !other.is_direction() && self.triggers(other, button, scheme));
-        (!is_taken && self.first_source(pick, Device::Gamepad, scheme).is_none()).then_some(button)
+        self.first_source(pick, Device::Gamepad, scheme).is_none().then_some(button)
+    }
+
+    /// The pick's [button of the D-pad](Self::d_pad_pick_button), if it does nothing else but run. A player who runs
+    /// with the stick can tap it alone.
+    pub(crate) fn borrowed_pick_button(&self, pick: Action, scheme: Scheme) -> Option<InputSource> {
+        self.d_pad_pick_button(pick, scheme).filter(|&button| {
+            !pick.rivals().any(|other| !other.is_direction() && self.triggers(other, button, scheme))
+        })
+    }
+
+    /// The button to hold so that the D-pad picks. It is the scoreboard's, which does nothing in a fight, or Select
+    /// if the scoreboard has no button off the D-pad.
+    pub(crate) fn pick_chord_button(&self, scheme: Scheme) -> InputSource {
+        use GamepadButton::{DPadDown, DPadLeft, DPadRight, DPadUp, Select};
+        let suits = |source: &InputSource| match source {
+            InputSource::Pad(button) => ![DPadLeft, DPadUp, DPadRight, DPadDown].contains(button),
+            _ => false,
+        };
+        self.sources(Action::Scores, scheme).find(suits).unwrap_or(InputSource::Pad(Select))
     }
 
     /// Makes `source` the action's only binding on that device. If another action of the same game used

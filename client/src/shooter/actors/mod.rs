@@ -8,7 +8,7 @@ use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 use sortie_core::{Angle, Between, Coarse, EntityId, TICK_HZ};
-use sortie_shooter::{Body, BossState, EntityKind, Fighter, GuardKind, Objective, Stance, Weapon, muzzle};
+use sortie_shooter::{Body, BossState, EntityKind, Fighter, GuardKind, Stance, Weapon, muzzle};
 
 pub(super) use self::changes::{ActorChange, ActorChanged};
 use super::fuse::Fuse;
@@ -124,13 +124,8 @@ impl Actor {
         self.guard_kind() == Some(GuardKind::Swarmer)
     }
 
-    /// The state of the round's boss, while killing it is the objective.
-    pub(super) fn boss_state(round: &ShooterRound) -> Option<BossState> {
-        if let Some(Objective::Boss(state)) = round.replica.setup.mission.objective {
-            Some(state)
-        } else {
-            None
-        }
+    pub(super) fn is_warden(&self) -> bool {
+        self.guard_kind() == Some(GuardKind::Warden)
     }
 
     /// Whether this is a hostile player. The server sends such a player only while they may be in sight.
@@ -188,7 +183,8 @@ impl Actor {
     fn in_round(self, round: &ShooterRound) -> Self {
         Self {
             scale: self.guard_kind().map_or(1.0, |kind| round.replica.guard_scale(kind)),
-            boss: Self::boss_state(round)
+            boss: round
+                .boss_state()
                 .filter(|boss| self.kind() == EntityKind::Guard(boss.guard, GuardKind::Warden)),
             can_be_revived: self.kind().is_player() && round.rules().is_cooperative(),
             ..self

@@ -1,7 +1,7 @@
 //! Chooses the clips that each actor plays.
 
 use bevy::prelude::*;
-use sortie_shooter::{BossAttack, Effect, Fighter, GuardKind, Stance};
+use sortie_shooter::{BossAttack, Effect, Fighter, Stance};
 
 use super::knockback::Knockback;
 use super::posture::Posture;
@@ -114,10 +114,6 @@ impl Locomotion {
     }
 }
 
-fn is_boss(actor: &Actor) -> bool {
-    actor.guard_kind() == Some(GuardKind::Warden)
-}
-
 fn boss_clip_set(boss: &Actor) -> &'static ClipSet {
     match boss.boss.and_then(|state| state.tell).map(|tell| tell.attack) {
         Some(BossAttack::Slam(_)) => &BEFORE_SLAM,
@@ -134,7 +130,7 @@ fn ending(actor: &Actor, playing: Option<&'static str>) -> Option<&'static str> 
         None
     } else if actor.is_downed() {
         (actor.dead_for_s < GO_DOWN_S).then_some("go_down")
-    } else if is_boss(actor) {
+    } else if actor.is_warden() {
         Some("collapse")
     } else {
         // The hitbox of the dead stands up again, so the fall that has begun is kept.
@@ -172,7 +168,7 @@ pub(super) fn choose_clips(
         let velocity = actor.facing().inverse() * actor.velocity / actor.scale;
         let playing = animator.overlay().and_then(|clip| OVERLAYS.into_iter().find(|it| it.contains(&clip)));
         let has_fired = shooters.contains(&actor.who);
-        animator.set_clip_set(if is_boss(actor) { boss_clip_set(actor) } else { locomotion.clip_set() });
+        animator.set_clip_set(if actor.is_warden() { boss_clip_set(actor) } else { locomotion.clip_set() });
         animator.parameters = AnimationParameters {
             velocity: vec2(if posture.is_mirrored() { -velocity.x } else { velocity.x }, -velocity.z),
             is_airborne: actor.is_airborne && !actor.stance().contains(Stance::MANTLING),
@@ -182,7 +178,7 @@ pub(super) fn choose_clips(
         if let Some(overlay) = playing {
             animator.replace_overlay(locomotion.clip(overlay));
         }
-        if has_fired && !is_boss(actor) {
+        if has_fired && !actor.is_warden() {
             animator.trigger(Trigger::Overlay(locomotion.clip(FIRE)));
         }
         if has_slammed && actor.boss.is_some() {
@@ -190,7 +186,7 @@ pub(super) fn choose_clips(
         }
     }
     // Nothing interrupts the boss's poses, as they are warnings.
-    for changed in changes.read().filter(|changed| !is_boss(&changed.actor)) {
+    for changed in changes.read().filter(|changed| !changed.actor.is_warden()) {
         let Ok((actor, knockback, _, mut animator)) = actors.get_mut(changed.entity) else { continue };
         let overlay = |overlay| Trigger::Overlay(Locomotion::of(actor, knockback.is_thrown).clip(overlay));
         animator.trigger(match changed.change {
@@ -207,7 +203,7 @@ pub(super) fn choose_clips(
 #[cfg(test)]
 mod tests {
     use sortie_core::Record;
-    use sortie_shooter::{Body, EntityKind, Height};
+    use sortie_shooter::{Body, EntityKind, GuardKind, Height};
 
     use super::*;
     use crate::shooter::characters::{TROOPER, model_names};

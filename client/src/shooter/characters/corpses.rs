@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sortie_map::Solid;
-use sortie_shooter::{GuardKind, Stance};
+use sortie_shooter::Stance;
 
 use super::knockback::Knockback;
 use super::resting_place::RestingPlace;
@@ -60,7 +60,7 @@ pub(super) fn settle_corpses(
     let solid = &round.replica.map.solid;
     for (actor, knockback, mut pose) in &mut actors {
         // The boss falls to its knees where it stands.
-        if actor.is_alive() || actor.guard_kind() == Some(GuardKind::Warden) {
+        if actor.is_alive() || actor.is_warden() {
             pose.goal = None;
         } else if actor.is_downed() {
             pose.goal = Some(RestingPose::crawling(solid, actor));

@@ -3,9 +3,8 @@
 use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
-use sortie_shooter::{BossAttack, Effect, Fighter, Stance, Tell, Zone};
+use sortie_shooter::{BossAttack, Effect, Fighter, Stance, Zone};
 
-use super::explosions::Explosion;
 use super::{HOSTILE_FIRE, dust, emission_ages_s};
 use crate::camera::Shake;
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind, ParticleShape};
@@ -13,6 +12,7 @@ use crate::round::{Room, to_bevy};
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, RING_SHARE};
 use crate::shooter::due_effects::DueEffect;
+use crate::shooter::explosion::Explosion;
 use crate::shooter::floor_marks::FloorMarks;
 use crate::shooter::{ShooterRound, ShooterSystems};
 use crate::theme::{GOLD, INK, SLATE};
@@ -59,12 +59,6 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (lasting, show_impacts).in_set(ShooterSystems::Draw));
 }
 
-/// How much of a warning's time has passed at `tick`, from 0 to 1.
-fn elapsed_share(tell: &Tell, tick: f64) -> f32 {
-    let length = f64::from(tell.lands_at.0) - f64::from(tell.since.0);
-    ((tick - f64::from(tell.since.0)) / length.max(1.0)).clamp(0.0, 1.0) as f32
-}
-
 /// A warning is timed by the player's predicted clock, so that whoever is clear when it is full is clear on the server.
 fn draw_tells(
     round: Res<ShooterRound>,
@@ -73,8 +67,8 @@ fn draw_tells(
     mut emitter: Emitter,
     actors: Query<&Actor>,
 ) {
-    let Some(tell) = Actor::boss_state(&round).and_then(|boss| boss.tell) else { return };
-    let share = elapsed_share(&tell, round.view.tick);
+    let Some(tell) = round.boss_state().and_then(|boss| boss.tell) else { return };
+    let share = tell.elapsed_share(round.view.tick);
     match tell.attack {
         BossAttack::Slam(zone) => draw_zone(zone, share, &mut marks),
         BossAttack::Barrage(zones) => {
@@ -171,7 +165,8 @@ fn show_impacts(
             Effect::BossAttack(BossAttack::Slam(zone)) => (centre_of(zone), zone.radius_m()),
             Effect::BossAttack(BossAttack::Charge { from, .. }) => (to_bevy(from.get()), CRASH_M),
             Effect::BossAttack(BossAttack::Barrage(zones)) => {
-                explosions.write_batch(zones.map(|zone| Explosion::new(centre_of(zone), zone.radius_m())));
+                let shells = zones.map(|zone| Explosion::new(centre_of(zone), zone.radius_m()));
+                explosions.write_batch(shells.map(|shell| Explosion { has_own_sound: true, ..shell }));
                 continue;
             }
             _ => continue,
@@ -190,20 +185,5 @@ fn strike_ground(centre: Vec3, radius_m: f32, emitter: &mut Emitter) {
         let outward = Quat::from_rotation_y(TAU * f32::from(step) / 12.0) * Vec3::X * radius_m;
         let kind = ParticleKind { drift_mps: 1.1 * outward + DUST.drift_mps, ..DUST };
         emitter.burst(kind, centre + 0.3 * outward + Vec3::Y * 0.4, 1);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use sortie_core::{Coarse, Tick};
-
-    use super::*;
-
-    #[test]
-    fn a_warning_is_full_just_as_its_attack_lands() {
-        let attack = BossAttack::Slam(Zone { centre: Coarse::new(glam::Vec3::ZERO), radius_dm: 50 });
-        let tell = Tell { attack, since: Tick(100), lands_at: Tick(180) };
-        assert_eq!([90.0, 120.0, 180.0, 500.0].map(|tick| elapsed_share(&tell, tick)), [0.0, 0.25, 1.0, 1.0]);
-        assert_eq!(elapsed_share(&Tell { lands_at: Tick(100), ..tell }, 100.0), 0.0);
     }
 }

@@ -1,15 +1,15 @@
 //! Shows the state of the boss: the glow of its core, the smoke of its wounds, and its death.
 
 use bevy::prelude::*;
-use sortie_shooter::{GuardKind, Stance};
+use sortie_shooter::Stance;
 
-use super::explosions::Explosion;
 use super::{FRIENDLY_FIRE, emission_ages_s};
 use crate::model::Parts;
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind, ParticleShape};
 use crate::shooter::ShooterSystems;
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
+use crate::shooter::explosion::Explosion;
 use crate::theme::{GOLD, ORANGE, SLATE};
 
 /// Places on the bone `chest`: the two faces of the core, and the sockets that the second and third phases bare.
@@ -69,7 +69,7 @@ struct Wounds {
 
 fn attach_wounds(added: On<Add, Actor>, actors: Query<&Actor>, mut commands: Commands) {
     if let Ok(actor) = actors.get(added.entity)
-        && actor.guard_kind() == Some(GuardKind::Warden)
+        && actor.is_warden()
         && actor.is_alive()
     {
         commands.entity(added.entity).insert(Wounds { sockets: None, dead_for_s: 0.0 });

@@ -10,6 +10,7 @@ use crate::round::to_bevy;
 use crate::settings::Settings;
 use crate::shooter::billboards::RING_SHARE;
 use crate::shooter::due_effects::DueEffect;
+use crate::shooter::explosion::Explosion;
 use crate::shooter::{ShooterRound, ShooterSystems};
 use crate::theme::INK;
 
@@ -87,20 +88,6 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, show_explosions.in_set(ShooterSystems::Draw));
 }
 
-/// An explosion to show. Those of the rules' own blasts need no such message.
-#[derive(Message, Clone, Copy)]
-pub(in crate::shooter) struct Explosion {
-    centre: Vec3,
-    radius_m: f32,
-    debris: Color,
-}
-
-impl Explosion {
-    pub(in crate::shooter) fn new(centre: Vec3, radius_m: f32) -> Self {
-        Self { centre, radius_m, debris: INK }
-    }
-}
-
 fn scaled(kind: ParticleKind, radius_m: f32) -> ParticleKind {
     ParticleKind {
         size_m: kind.size_m * radius_m,
@@ -126,9 +113,10 @@ fn show_explosions(
         let Effect::Blast(blast) = due.effect else { return None };
         let radius_m = round.replica.blast_radius_m(blast.explosive);
         let debris = if blast.explosive == Explosive::Barrel { BARREL_PAINT } else { INK };
-        Some(Explosion { centre: to_bevy(blast.at.get()), radius_m, debris })
+        Some((to_bevy(blast.at.get()), radius_m, debris))
     });
-    for Explosion { centre, radius_m, debris } in blasts.chain(explosions.read().copied()) {
+    let others = explosions.read().map(|explosion| (explosion.centre, explosion.radius_m, INK));
+    for (centre, radius_m, debris) in blasts.chain(others) {
         let ground = round.ground_under(centre + Vec3::Y * 0.1, GROUND_BURST_M);
         // Half of a fireball that is centred on the ground would be under it.
         let heart = ground.map_or(centre, |ground| centre.max(ground + Vec3::Y * 0.16 * radius_m));

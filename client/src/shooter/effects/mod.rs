@@ -16,7 +16,6 @@ mod trails;
 use bevy::prelude::*;
 use sortie_shooter::{GuardKind, Gun, Stance};
 
-pub(super) use self::explosions::Explosion;
 pub(super) use self::trails::emission_ages_s;
 use super::actors::{Actor, Side};
 use crate::theme::VIOLET;

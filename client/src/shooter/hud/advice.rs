@@ -92,7 +92,7 @@ fn leave_room_below(viewport: UiViewport, node: &mut Node) {
 
 /// A downed player has no vitals, so their advice sinks to the edge and leaves their body in view.
 fn needs_room_below(hud: &HudState) -> bool {
-    !hud.is_down() || hud.controls.is_in_menu() || (hud.viewport.is_touch && hud.viewport.is_narrow())
+    !hud.round.is_down() || hud.controls.is_in_menu() || (hud.viewport.is_touch && hud.viewport.is_narrow())
 }
 
 fn advice(hud: &HudState) -> Option<String> {
@@ -102,8 +102,10 @@ fn advice(hud: &HudState) -> Option<String> {
     Some(match hud.is_alive() {
         _ if !hud.room.is_playing() => return None,
         false if status.revive_percent > 0 => "A team-mate is helping you up".into(),
-        false if hud.is_down() && hud.party.has_helper() => "Crawl to a team-mate, who can revive you".into(),
-        false if hud.is_down() => "You are down".into(),
+        false if hud.round.is_down() && hud.party.has_helper() => {
+            "Crawl to a team-mate, who can revive you".into()
+        }
+        false if hud.round.is_down() => "You are down".into(),
         false if status.respawn_at != Tick(0) => {
             format!("Back in {}", hud.whole_seconds(status.respawn_at).max(1))
         }
@@ -122,7 +124,7 @@ fn advice(hud: &HudState) -> Option<String> {
 
 /// The smaller line under the advice.
 fn detail(hud: &HudState) -> Option<String> {
-    if hud.is_down() { ways_back_up(hud) } else { spectating(hud) }
+    if hud.round.is_down() { ways_back_up(hud) } else { spectating(hud) }
 }
 
 /// How a downed player calls for help, and when they return without any.

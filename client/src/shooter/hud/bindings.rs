@@ -65,11 +65,6 @@ impl HudState<'_> {
         self.round.own().avatar.is_alive()
     }
 
-    /// Whether the player is down in a co-operative round, and so can crawl, call and be revived.
-    pub(super) fn is_down(&self) -> bool {
-        !self.is_alive() && self.round.rules().is_cooperative()
-    }
-
     /// A player's name, or a guard's kind.
     pub(super) fn name_of(&self, who: Fighter) -> &str {
         self.guard_kinds.of(who).map_or_else(|| name_of(who, &self.room), |kind| guard_name(kind))

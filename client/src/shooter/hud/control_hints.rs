@@ -86,7 +86,7 @@ fn card(hints: fn(&HudState) -> Hints) -> impl Bundle {
     (
         theme::panel(row(10.0)),
         above_vitals,
-        ShownIf(|hud| !hud.viewport.is_touch && !hud.controls.is_in_menu() && !hud.is_down()),
+        ShownIf(|hud| !hud.viewport.is_touch && !hud.controls.is_in_menu() && !hud.round.is_down()),
         children![
             side(AlignItems::End, GOLD, |(key, _)| key),
             side(AlignItems::Start, WHITE, |(_, meaning)| meaning.into())

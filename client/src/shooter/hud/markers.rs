@@ -2,7 +2,7 @@
 
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
-use sortie_shooter::{Fighter, GuardKind, Objective, Stance};
+use sortie_shooter::{Fighter, Objective, Stance};
 
 use super::bindings::HudState;
 use super::caption_layout::CaptionLayout;
@@ -113,7 +113,7 @@ fn marker(
             health,
         }),
         // The boss's health is at the top of the screen.
-        _ if actor.guard_kind() == Some(GuardKind::Warden) => None,
+        _ if actor.is_warden() => None,
         (_, Fighter::Guard(_)) => {
             let (colour, symbol) = match actor.stance() {
                 stance if stance.contains(Stance::ENGAGED) => (ORANGE, Some(Symbol::Alert)),

@@ -40,7 +40,7 @@ static BUTTONS: [ButtonSpec; 10] = [
         diameter_px: 84.0,
         aims: true,
         // A player who is dead uses it to watch another.
-        is_useful: |hud| !hud.is_down(),
+        is_useful: |hud| !hud.round.is_down(),
     },
     ButtonSpec {
         action: Action::Jump,

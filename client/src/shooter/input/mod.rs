@@ -11,6 +11,7 @@ use sortie_core::Angle;
 use sortie_shooter::{Shooter, Shoulder};
 
 pub(super) use self::aim::AimPoint;
+pub(super) use self::picks::ShownOffer;
 pub(super) use self::posture::PostureChoice;
 use self::weapon_choice::WeaponChoice;
 use super::view_angles::ViewAngles;
@@ -21,7 +22,10 @@ use crate::settings::{Scheme, Settings};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ShoulderChoice>();
-    app.add_systems(OnEnter(GAME), (reset::<AimPoint>, reset::<WeaponChoice>, reset::<PostureChoice>));
+    app.add_systems(
+        OnEnter(GAME),
+        (reset::<AimPoint>, reset::<WeaponChoice>, reset::<PostureChoice>, reset::<ShownOffer>),
+    );
     let choices = (choose_shoulder, weapon_choice::choose_weapon, posture::choose_posture);
     app.add_systems(
         Update,

@@ -22,7 +22,7 @@ pub(super) fn send_ping(
     if !controls.was_pressed(Action::Ping) {
         return;
     }
-    if round.rules().is_cooperative() && !round.own().avatar.is_alive() {
+    if round.is_down() {
         input_sender.command::<Shooter>(|_| Some(Command::Call));
     } else {
         let view = crosshair_view(settings.scheme, camera.shoulder, &aim);

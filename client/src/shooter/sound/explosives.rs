@@ -12,6 +12,7 @@ use crate::round::to_bevy;
 use crate::shooter::actors::{Actor, Side};
 use crate::shooter::camera::FollowCamera;
 use crate::shooter::due_effects::DueEffect;
+use crate::shooter::explosion::Explosion;
 use crate::shooter::props::{Prop, PropChange, PropChanged};
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 
@@ -19,6 +20,8 @@ use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 const BLAST_CARRY: f32 = 3.0;
 /// A blast beyond this distance has lost its crack.
 const FAR_BLAST_M: f32 = 35.0;
+/// An explosion that is smaller than this is quieter in proportion.
+const FULL_BLAST_RADIUS_M: f32 = 4.0;
 /// A rocket's roar fades out between these distances.
 const ROAR_M: [f32; 2] = [3.0, 40.0];
 /// The rate, per second, at which the roar follows the nearest rocket. A sudden change would click.
@@ -44,26 +47,34 @@ fn start_roar(mut commands: Commands) {
     commands.spawn((RocketRoar, roar, DespawnOnExit(GAME)));
 }
 
+/// The volume of an explosion's blast, unless it has a sound of its own.
+fn blast_volume(explosion: &Explosion) -> Option<f32> {
+    (!explosion.has_own_sound).then(|| (explosion.radius_m / FULL_BLAST_RADIUS_M).min(1.0))
+}
+
 fn play_blasts(
     round: Res<ShooterRound>,
     viewpoint: Res<Viewpoint>,
     mut effects: MessageReader<DueEffect>,
+    mut explosions: MessageReader<Explosion>,
     mut variation: Local<SoundVariation>,
     mut sounds: MessageWriter<Sound>,
 ) {
     let ear = viewpoint.transform.translation;
     let blasts = effects.read().filter_map(|due| match due.effect {
-        Effect::Blast(blast) => Some((to_bevy(blast.at.get()), false)),
-        Effect::Rumble(bearing) => Some((unseen_place(bearing, &round), true)),
+        Effect::Blast(blast) => Some((to_bevy(blast.at.get()), false, 1.0)),
+        Effect::Rumble(bearing) => Some((unseen_place(bearing, &round), true, 1.0)),
         _ => None,
     });
+    let blasts = blasts.chain(explosions.read().filter_map(|it| Some((it.centre, false, blast_volume(it)?))));
     // Barrels in a chain explode together, and their sounds would add up and clip.
-    let Some((place, is_muffled)) = blasts.min_by(|a, b| a.0.distance(ear).total_cmp(&b.0.distance(ear)))
+    let Some((place, is_muffled, volume)) =
+        blasts.min_by(|a, b| a.0.distance(ear).total_cmp(&b.0.distance(ear)))
     else {
         return;
     };
     let name = if is_muffled || place.distance(ear) > FAR_BLAST_M { "blast_far" } else { "blast" };
-    sounds.write(Sound { is_urgent: true, ..variation.pick(&[name]) }.at(carried_to(
+    sounds.write(Sound { is_urgent: true, volume, ..variation.pick(&[name]) }.at(carried_to(
         &viewpoint,
         place,
         BLAST_CARRY,
@@ -119,5 +130,17 @@ fn mix_roar(
     if let Some(rocket) = nearest {
         let closing_mps = rocket.velocity.dot(to_ear(rocket).normalize_or_zero());
         roar.speed = (1.0 + DOPPLER_PER_MPS * closing_mps).clamp(0.7, 1.3);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_explosion_is_quieter_and_one_with_its_own_sound_has_no_blast() {
+        let [small, large] = [2.0, 7.0].map(|radius_m| Explosion::new(Vec3::ZERO, radius_m));
+        let shell = Explosion { has_own_sound: true, ..large };
+        assert_eq!([small, large, shell].map(|it| blast_volume(&it)), [Some(0.5), Some(1.0), None]);
     }
 }

@@ -9,10 +9,8 @@ use super::placement::{Placement, Progress};
 use super::spots::Spots;
 use crate::player::Player;
 use crate::world::World;
-use crate::{Effect, Fighter, GuardKind, SupplyDrop, Weapon, pickups};
+use crate::{Effect, Fighter, GuardKind, Mission, SupplyDrop, Weapon, pickups};
 
-/// With more drops than this on the map, the one farthest from the party is taken away.
-const MAX_DROPS: usize = 8;
 /// One player's needs are considered once in this many ticks.
 const CHECK_EVERY_TICKS: u32 = 30;
 /// A player with a drop this near needs no other of its kind.
@@ -60,9 +58,10 @@ impl Supplies {
             Progress::Failed => {}
         }
         self.pending = None;
-        if self.drops.len() > MAX_DROPS {
+        // With too many drops on the map, the one farthest from the party is taken away.
+        if self.drops.len() > Mission::MAX_DROPS {
             let distance_m = |&index: &usize| distance_to_party_m(world, self.drops[index].at.get());
-            let farthest = (0..MAX_DROPS).max_by(|a, b| distance_m(a).total_cmp(&distance_m(b)));
+            let farthest = (0..Mission::MAX_DROPS).max_by(|a, b| distance_m(a).total_cmp(&distance_m(b)));
             self.drops.remove(farthest.unwrap_or(0));
         }
     }

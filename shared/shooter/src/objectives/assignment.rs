@@ -9,12 +9,12 @@ use super::plan::ObjectiveKind;
 use super::sites::SiteFinder;
 use super::watchdog::{Trouble, Watchdog};
 use super::work::{Extraction, Work, zone};
-use crate::Objective;
 use crate::director::Focus;
 use crate::director::party::{active_players, distance_to_party_m};
 use crate::director::sizing::earlier_chapters;
 use crate::director::spots::Spots;
 use crate::world::World;
+use crate::{Mission, Objective};
 
 /// The distances from the party to a zone, from one machine to the next, and from the cell to its zone.
 const TO_ZONE_M: [f32; 2] = [30.0, 45.0];
@@ -26,8 +26,8 @@ const HOLD_RADIUS_DM: u8 = 60;
 const MACHINE_RADIUS_DM: u8 = 25;
 const DELIVERY_RADIUS_DM: u8 = 30;
 const LANDING_RADIUS_DM: u8 = 70;
-/// The machines to sabotage. The campaign's last chapter has one more.
-const MACHINES: u32 = 3;
+/// The machines to sabotage. The campaign's last chapter has [`Mission::MAX_MACHINES`].
+const MACHINES: usize = 3;
 
 enum Job {
     Hold(Work),
@@ -63,7 +63,8 @@ impl Assignment {
             ObjectiveKind::Sabotage => {
                 let machine =
                     |_| Work::new(zone(next_site(TO_MACHINE_M), MACHINE_RADIUS_DM), tuning.sabotage_ticks);
-                Job::Sabotage((0..MACHINES + u32::from(earlier_chapters(world) >= 2)).map(machine).collect())
+                let count = if earlier_chapters(world) >= 2 { Mission::MAX_MACHINES } else { MACHINES };
+                Job::Sabotage((0..count).map(machine).collect())
             }
             ObjectiveKind::Carry => {
                 let from = next_site(TO_ZONE_M);

@@ -16,6 +16,21 @@ pub struct Mission {
     pub drops: Vec<SupplyDrop>,
 }
 
+impl Mission {
+    /// The most supplies that are on the map at once.
+    pub const MAX_DROPS: usize = 8;
+    /// The most machines that one objective has.
+    pub const MAX_MACHINES: usize = 4;
+
+    /// Cuts the lists to their limits, which only a hostile server exceeds. A client draws all that they hold.
+    pub(crate) fn truncate(&mut self) {
+        self.drops.truncate(Self::MAX_DROPS);
+        if let Some(Objective::Sabotage(machines)) = &mut self.objective {
+            machines.truncate(Self::MAX_MACHINES);
+        }
+    }
+}
+
 /// The parts of the director's cycle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pace {
@@ -136,6 +151,14 @@ pub struct Tell {
     pub lands_at: Tick,
 }
 
+impl Tell {
+    /// How much of the warning's time has passed at `tick`, from 0 to 1.
+    pub fn elapsed_share(self, tick: f64) -> f32 {
+        let length = f64::from(self.lands_at.0) - f64::from(self.since.0);
+        ((tick - f64::from(self.since.0)) / length.max(1.0)).clamp(0.0, 1.0) as f32
+    }
+}
+
 /// The boss's attacks, each with the floor that it will strike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BossAttack {
@@ -150,4 +173,45 @@ pub enum BossAttack {
         /// Where it ends.
         to: Zone,
     },
+}
+
+#[cfg(test)]
+mod tests {
+    use sortie_core::{Game, Replica};
+
+    use super::*;
+    use crate::testing::TestRound;
+    use crate::{Event, Rules, ShooterReplica};
+
+    fn zone() -> Zone {
+        Zone { centre: Coarse::new(Vec3::ZERO), radius_dm: 50 }
+    }
+
+    #[test]
+    fn a_replica_keeps_no_more_drops_or_machines_than_a_mission_can_have() {
+        let mission = |drops, machines| Mission {
+            pace: Pace::Peak,
+            objective: Some(Objective::Sabotage(vec![
+                Task { zone: zone(), percent: 0, is_advancing: false };
+                machines
+            ])),
+            drops: vec![SupplyDrop { supply: Supply::Health, at: zone().centre }; drops],
+        };
+        let fullest = mission(Mission::MAX_DROPS, Mission::MAX_MACHINES);
+        let mut setup = TestRound::sandbox(Rules::Assault).game.setup(PlayerId(0));
+        setup.mission = mission(500, 500);
+        let mut replica = ShooterReplica::open(setup, PlayerId(0)).unwrap();
+        assert_eq!(replica.setup.mission, fullest);
+        for (sent, kept) in [(mission(1, 3), mission(1, 3)), (mission(500, 500), fullest)] {
+            replica.apply(Event::Mission(sent), &mut Vec::new());
+            assert_eq!(replica.setup.mission, kept);
+        }
+    }
+
+    #[test]
+    fn a_warning_is_full_just_as_its_attack_lands() {
+        let tell = Tell { attack: BossAttack::Slam(zone()), since: Tick(100), lands_at: Tick(180) };
+        assert_eq!([90.0, 120.0, 180.0, 500.0].map(|tick| tell.elapsed_share(tick)), [0.0, 0.25, 1.0, 1.0]);
+        assert_eq!(Tell { lands_at: Tick(100), ..tell }.elapsed_share(100.0), 0.0);
+    }
 }

@@ -1,7 +1,7 @@
 //! Warns the player who stands where the boss is about to strike, or in a sniper's beam.
 
 use bevy::prelude::*;
-use sortie_shooter::{BossAttack, GuardKind, Objective, Stance, Tell};
+use sortie_shooter::{BossAttack, GuardKind, Stance, Tell};
 
 use crate::round::{to_bevy, to_rules};
 use crate::shooter::GAME;
@@ -48,8 +48,8 @@ fn tell_danger(tell: Tell, hud: &HudState) -> Option<Danger> {
         BossAttack::Barrage(_) => "SHELLS: MOVE",
         BossAttack::Charge { .. } => "CHARGE: STEP ASIDE",
     };
-    let time_left = tell.lands_at.since(hud.now()) as f32 / tell.lands_at.since(tell.since).max(1) as f32;
-    let danger = Danger { words, source: None, time_left: Some(time_left.min(1.0)) };
+    let time_left = Some(1.0 - tell.elapsed_share(hud.round.view.tick));
+    let danger = Danger { words, source: None, time_left };
     tell.attack.covers(hud.round.own().avatar.position.get()).then_some(danger)
 }
 
@@ -74,10 +74,7 @@ fn sniper_danger(actors: &Query<&Actor>, hud: &HudState) -> Option<Danger> {
 }
 
 fn draw(hud: HudState, actors: Query<&Actor>, mut icons: Icons, mut content: SlotContent<DangerWarning>) {
-    let tell = match hud.round.objective() {
-        Some(Objective::Boss(boss)) => boss.tell,
-        _ => None,
-    };
+    let tell = hud.round.boss_state().and_then(|boss| boss.tell);
     let danger = tell.and_then(|tell| tell_danger(tell, &hud)).or_else(|| sniper_danger(&actors, &hud));
     content.show(danger.filter(|_| hud.is_alive()).map(|danger| {
         let size = if hud.viewport.is_compact() { SMALL - 1.0 } else { BODY };

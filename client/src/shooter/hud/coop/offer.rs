@@ -1,16 +1,15 @@
 //! The three upgrades on offer. Play goes on under them, so they shrink in a fight and never take the mouse.
 
 use bevy::prelude::*;
-use sortie_shooter::{Upgrade, Upgrades};
+use sortie_shooter::Upgrade;
 
 use super::upgrade_style;
 use crate::controls::{Action, ActionButton, Device};
-use crate::round::reset;
-use crate::shooter::GAME;
 use crate::shooter::hud::bindings::HudState;
 use crate::shooter::hud::icons::Icons;
 use crate::shooter::hud::slot::SlotContent;
 use crate::shooter::hud::{HudSystems, radar};
+use crate::shooter::input::ShownOffer;
 use crate::theme::{BODY, GOLD, INK, PANEL, SILVER, SMALL, WHITE};
 use crate::ui::{Element, FINGER_PX, UiViewport, column, row};
 
@@ -24,26 +23,11 @@ const CLEARANCE_PX: f32 = 10.0;
 const SIDEWAYS_PHONE_CLEARANCE_PX: f32 = 24.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<OfferAge>);
     app.add_systems(Update, draw.in_set(HudSystems::Panels));
 }
 
 #[derive(Component)]
 pub(super) struct OfferCards;
-
-/// The offer that is shown, and for how long it has been.
-#[derive(Resource, Default)]
-struct OfferAge {
-    offer: Upgrades,
-    shown_s: f32,
-}
-
-impl OfferAge {
-    fn advance(&mut self, offer: Upgrades, seconds: f32) {
-        let shown_s = if offer == self.offer { self.shown_s + seconds } else { 0.0 };
-        *self = Self { offer, shown_s };
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum OfferLayout {
@@ -134,27 +118,19 @@ fn card(action: Action, upgrade: Upgrade, layout: OfferLayout, hud: &HudState, i
     card.child(title).children(description)
 }
 
-fn draw(
-    hud: HudState,
-    time: Res<Time>,
-    mut age: ResMut<OfferAge>,
-    mut icons: Icons,
-    mut content: SlotContent<OfferCards>,
-) {
-    let offer = if hud.room.is_playing() { hud.status().offer } else { default() };
-    age.advance(offer, time.delta_secs());
-    if offer == default() {
+fn draw(hud: HudState, offer: Res<ShownOffer>, mut icons: Icons, mut content: SlotContent<OfferCards>) {
+    if offer.upgrades.is_empty() {
         content.show(None);
         return;
     }
     let viewport = *hud.viewport;
-    let layout = OfferLayout::choose(viewport, hud.round.objective().is_none(), age.shown_s);
+    let layout = OfferLayout::choose(viewport, hud.round.objective().is_none(), offer.shown_s);
     let flow = match layout {
         OfferLayout::Cards | OfferLayout::Chips => Node { align_items: AlignItems::Stretch, ..row(GAP_PX) },
         OfferLayout::StackedCards => Node { width: px(width_px(viewport)), ..column(3.0) },
         OfferLayout::Lines => Node { max_width: px(MAX_WIDTH_PX), ..column(1.0) },
     };
-    let cards = Action::PICKS.into_iter().zip(offer.iter());
+    let cards = Action::PICKS.into_iter().zip(offer.upgrades.iter());
     let cards = cards.map(|(action, upgrade)| card(action, upgrade, layout, &hud, &mut icons));
     let is_large = layout == OfferLayout::Cards && !viewport.is_compact();
     let heading = heading(hud.status().picks, hud.controls.device);

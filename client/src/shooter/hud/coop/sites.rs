@@ -98,7 +98,7 @@ pub(in crate::shooter::hud) fn objective_points(
 }
 
 pub(in crate::shooter::hud) fn downed_points(party: &Party, hud: &HudState) -> Vec<PointOfInterest> {
-    let points = party.downed().take(MAX_DOWNED).map(|mate| {
+    let points = party.downed().enumerate().map(|(nearer, mate)| {
         let name = hud.room.name_of(mate.player);
         let (caption, colour) = match mate.condition {
             Condition::BeingRevived => (format!("{name} is getting up"), TEAL),
@@ -111,7 +111,7 @@ pub(in crate::shooter::hud) fn downed_points(party: &Party, hud: &HudState) -> V
             icon: Icon(Plate::Round, Symbol::Cross),
             colour,
             caption,
-            prominence: Prominence::Goal,
+            prominence: if nearer < MAX_DOWNED { Prominence::Goal } else { Prominence::RadarOnly },
         }
     });
     points.collect()

@@ -24,7 +24,7 @@ use crate::round::{reset, to_bevy};
 use crate::shooter::actors::{Actor, Side};
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::{GAME, ShooterRound};
-use crate::theme::{GOLD, ORANGE, TEAL, WHITE};
+use crate::theme::{ORANGE, TEAL, WHITE};
 use crate::ui::{Element, Responsive, UiViewport};
 
 /// The distance from the player that the radar's rim stands for.
@@ -191,13 +191,10 @@ fn draw_blips(
     };
     let mut arcs = Vec::new();
     let mut blips = Vec::new();
-    for mate in actors.iter().filter(|actor| actor.side == Side::Friend) {
-        if mate.is_alive() {
-            let size_px = if mate.feet.xz().distance(view.feet.xz()) > RANGE_M { 7.0 } else { 10.0 };
-            blips.push(view.blip(&mut icons, Icon(Plate::Round, Symbol::Blank), size_px, TEAL, mate.feet));
-        } else if hud.round.rules().is_cooperative() {
-            blips.push(view.blip(&mut icons, Icon(Plate::Round, Symbol::Cross), 16.0, GOLD, mate.feet));
-        }
+    // A mate who is down is among the points of interest.
+    for mate in actors.iter().filter(|actor| actor.side == Side::Friend && actor.is_alive()) {
+        let size_px = if mate.feet.xz().distance(view.feet.xz()) > RANGE_M { 7.0 } else { 10.0 };
+        blips.push(view.blip(&mut icons, Icon(Plate::Round, Symbol::Blank), size_px, TEAL, mate.feet));
     }
     for (noise, strength) in contacts.iter() {
         // Orange alone is as dark as teal in grey, and enemies should be found first.

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use sortie_core::{Angle, Audience, Coarse, Outbox, PlayerId, TICK_HZ};
+use sortie_core::{Audience, Coarse, Outbox, PlayerId, TICK_HZ};
 use sortie_map_import::Blockout;
 
 use super::{ME, command, range_with};
 use crate::referee::revives::Revives;
 use crate::testing::{TestRound, at};
-use crate::{Answer, Command, Event, Fighter, Look, Mark, Rules, Shooter, Shoulder, ShoulderCamera, Stance};
+use crate::{Answer, Command, Event, Fighter, Mark, Rules, Shooter, Stance};
 
 #[test]
 fn the_downed_crawl_slowly_and_do_nothing_else_but_the_dead_lie_still() {
@@ -51,20 +51,18 @@ fn marks(out: &Outbox<Shooter>) -> Vec<Mark> {
 }
 
 #[test]
-fn a_downed_players_ping_is_a_call_from_where_they_lie_even_at_the_sky() {
+fn a_downed_players_ping_is_a_call_from_where_they_lie() {
     let mut round = range_with(&[]);
     round.player_at(at(9.0, 0.0));
     round.teleport(ME, at(2.0, 3.0));
-    let upward = Look { yaw: Angle(0), pitch: Angle::from_radians(0.5) };
-    let camera = ShoulderCamera::unobstructed(Vec3::ZERO, upward, Shoulder::Right);
-    let at_sky = round.replica.mark(&camera, &[]).unwrap();
-    assert!(command(&mut round, ME, at_sky).events.is_empty());
+    assert!(command(&mut round, ME, Command::Call).events.is_empty());
 
     round.kill(ME);
     let at_guard = Command::Mark { at: Coarse::new(at(0.0, 30.0)), enemy: Some(Fighter::Guard(0)) };
     let made_at = round.game.world.now;
     let call = Mark { by: ME, at: Coarse::new(at(2.0, 3.0)), enemy: None, is_call: true, made_at };
-    let sent = [at_sky, at_guard, at_sky, at_sky].map(|ping| marks(&command(&mut round, ME, ping)));
+    let sent = [Command::Call, at_guard, Command::Call, Command::Call]
+        .map(|ping| marks(&command(&mut round, ME, ping)));
     assert_eq!(sent, [vec![call; 2], vec![call; 2], vec![call; 2], vec![]]);
 }
 
