@@ -45,9 +45,12 @@ fn spawn(
     let Some(builtin) = Builtin::named(&destination.map) else { return };
     let Ok(map) = builtin.load() else { return };
     let (low, high) = map.solid.bounds();
-    let scale = (MAP_REACH_M / high.max(-low).with_y(0.0).max_element()).min(1.0);
+    let reach_m = high.max(-low).with_y(0.0);
+    let scale = (MAP_REACH_M / reach_m.max_element()).min(1.0);
+    // A small map stands beside the runway too.
+    let place = PLATEAU_M + Vec3::X * (MAP_REACH_M - scale * reach_m.x);
     library.request_map(builtin.name, &server);
-    let transform = Transform::from_translation(PLATEAU_M).with_scale(Vec3::splat(scale));
+    let transform = Transform::from_translation(place).with_scale(Vec3::splat(scale));
     commands.spawn((MapAhead(builtin.name), transform, ChildOf(airfield)));
 }
 

@@ -16,7 +16,7 @@ const CAMERA_OFFSET_M: Vec3 = Vec3::new(4.4, 1.2, 4.75);
 const LOOK_AT_M: Vec3 = Vec3::new(0.0, -0.6, -6.0);
 /// The same at the end of a landing, with the map behind the planes.
 const LANDED_OFFSET_M: Vec3 = Vec3::new(15.0, 17.0, 17.0);
-const LANDED_LOOK_AT_M: Vec3 = Vec3::new(-12.0, 5.0, -4.0);
+const LANDED_LOOK_AT_M: Vec3 = Vec3::new(-11.0, 2.0, -4.0);
 /// In an upright window the camera is further behind the plane, which puts the plane and the columns in one line.
 const UPRIGHT_OFFSET_M: Vec3 = Vec3::new(3.0, 1.3, 6.5);
 const UPRIGHT_FIELD_OF_VIEW_DEG: f32 = 88.0;

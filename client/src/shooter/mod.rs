@@ -124,7 +124,9 @@ impl ShooterRound {
 
     /// The relics that the party has brought from earlier chapters of a campaign.
     fn relics(&self) -> &[Relic] {
-        self.replica.setup.chapter.as_ref().map_or(&[], |chapter| &chapter.relics)
+        let relics = self.replica.setup.chapter.as_ref().map_or(&[][..], |chapter| &chapter.relics);
+        // A server may send any number.
+        &relics[..relics.len().min(Relic::ALL.len())]
     }
 
     /// Whether that player has just called for help.
@@ -169,11 +171,7 @@ fn set_round_labels(round: Res<ShooterRound>, mut commands: Commands) {
     let map = &replica.setup.map;
     let place =
         if map.is_builtin() { format!("The {}", map.name) } else { clean_text(&map.name, MAX_NAME_CHARS) };
-    let title = match &replica.setup.chapter {
-        Some(chapter) => format!("Chapter {}: {title}", chapter.number),
-        None => title.into(),
-    };
-    commands.insert_resource(RoundLabels { title, place, goal, columns });
+    commands.insert_resource(RoundLabels { title: title.into(), place, goal, columns });
 }
 
 /// Each wave of an assault has one objective, and the last is the boss.

@@ -37,7 +37,7 @@ impl Relic {
     /// What it does, in one short sentence.
     pub fn description(self) -> &'static str {
         match self {
-            Self::Lantern => "Out of fire, everyone heals up to half of their health.",
+            Self::Lantern => "After a few seconds unhurt, everyone heals up to half health.",
             Self::Bell => "When someone goes down, it tolls and throws back the guards round them.",
         }
     }

@@ -1,6 +1,7 @@
 //! Draws the party's objective in the world: the zones to stand in, what stands in them, and the power cell. A carried
 //! cell is part of its carrier's gear.
 
+mod flyover;
 mod sites;
 
 use bevy::prelude::*;
@@ -25,7 +26,7 @@ const SHAFT_FOOT_M: f32 = 2.4;
 const GROWTH_RATE: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(sites::plugin);
+    app.add_plugins((sites::plugin, flyover::plugin));
     app.add_systems(OnEnter(GAME), spawn_cell);
     app.add_systems(Update, (draw_zones, place_cell).in_set(ShooterSystems::Draw));
 }

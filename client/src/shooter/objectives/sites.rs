@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 use sortie_shooter::Task;
 
+use super::flyover::flyover;
 use super::{Landmark, tasks_of};
+use crate::camera::Viewpoint;
 use crate::model::{Model, Parts};
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind};
 use crate::round::{Room, to_bevy};
@@ -51,7 +53,9 @@ const RIPPLE: ParticleKind =
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (update_sites, (place_models, draw_lights_and_smoke)).chain().in_set(ShooterSystems::Draw),
+        (update_sites, (place_models, draw_lights_and_smoke, answer_flares))
+            .chain()
+            .in_set(ShooterSystems::Draw),
     );
 }
 
@@ -61,13 +65,14 @@ struct Site {
     task: Task,
     /// The time since the work here was done, if it is.
     done_for_s: Option<f32>,
+    has_just_finished: bool,
     /// Whether the rules have moved the task elsewhere, as they do with one that cannot be reached.
     is_abandoned: bool,
 }
 
 impl Site {
     fn new(landmark: Landmark, task: Task) -> Self {
-        Self { landmark, task, done_for_s: None, is_abandoned: false }
+        Self { landmark, task, done_for_s: None, has_just_finished: false, is_abandoned: false }
     }
 
     /// Whether the site stands for that task.
@@ -121,7 +126,8 @@ fn update_sites(
         return;
     }
     for mut site in &mut sites {
-        if site.follow(&tasks, time.delta_secs()) {
+        site.has_just_finished = site.follow(&tasks, time.delta_secs());
+        if site.has_just_finished {
             let radius_m = site.task.zone.radius_m();
             emitter.burst(ParticleKind { size_m: 2.0 * radius_m / RING_SHARE, ..RIPPLE }, site.ground(), 1);
             if site.landmark == Landmark::Generator {
@@ -142,6 +148,12 @@ fn update_sites(
         };
         let place = Transform::from_translation(site.ground()).with_scale(Vec3::splat(0.1));
         commands.spawn((site, Model(model), Highlight::rim(WHITE), place, DespawnOnExit(GAME)));
+    }
+}
+
+fn answer_flares(sites: Query<&Site>, viewpoint: Res<Viewpoint>, mut commands: Commands) {
+    for site in sites.iter().filter(|site| site.landmark == Landmark::Flare && site.has_just_finished) {
+        commands.spawn(flyover(site.ground(), *viewpoint.transform.forward()));
     }
 }
 

@@ -15,6 +15,8 @@ use crate::ui::{Element, FINGER_PX, UiViewport, column, row};
 
 /// A new offer is shown in full for this long, even in a fight.
 const READING_S: f32 = 10.0;
+/// The banner that starts a round is where the cards go, for this long.
+const START_BANNER_TICKS: f64 = 50.0;
 const MAX_WIDTH_PX: f32 = 690.0;
 const GAP_PX: f32 = 6.0;
 /// The offer keeps this far from the radar.
@@ -119,7 +121,7 @@ fn card(action: Action, upgrade: Upgrade, layout: OfferLayout, hud: &HudState, i
 }
 
 fn draw(hud: HudState, offer: Res<ShownOffer>, mut icons: Icons, mut content: SlotContent<OfferCards>) {
-    if offer.upgrades.is_empty() {
+    if offer.upgrades.is_empty() || hud.round.view.tick < START_BANNER_TICKS {
         content.show(None);
         return;
     }
