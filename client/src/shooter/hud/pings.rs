@@ -61,6 +61,12 @@ fn track(
             pings.end_those_on(victim);
         }
     }
+    // Only its killer is told of a guard's death, but everyone is sent its body.
+    let dead = hud.round.view.others.iter().filter(|(_, body)| !body.from.is_alive());
+    for guard in dead.filter_map(|(_, body)| body.from.fighter()).filter(|it| matches!(it, Fighter::Guard(_)))
+    {
+        pings.end_those_on(guard);
+    }
 }
 
 #[cfg(test)]
