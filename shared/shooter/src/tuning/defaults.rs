@@ -74,7 +74,7 @@ impl Default for Tuning {
             normal: difficulty(1.00,  1.0,   1.0,  1.0),
             hard:   difficulty(1.15,  1.1,   1.15, 0.8),
             assault: AssaultTuning {
-                waves: 5, first_wave_guards: 3, added_guards: 2, party_factor: 0.95, roomy_m: 36.0,
+                waves: 5, first_wave_guards: 3, added_guards: 2, party_factor: 0.9, roomy_m: 36.0,
                 max_living_guards: 48, break_ticks: 480, rally_ticks: 240,
                 revive_m: 2.0, revive_ticks: 120, revive_health: 50, revive_points: 20, respawn_ticks: 1200,
             },
