@@ -145,7 +145,7 @@ impl Director {
     /// Begins no more cycles. The wave's first cycle is still sent in full, so that haste skips no fight.
     pub(crate) fn mop_up(&mut self, now: Tick) {
         if !self.is_first_cycle || self.purpose == Purpose::Escort {
-            self.cycle = Cycle::resting(now);
+            self.cycle.call_off(now);
             self.entrance = None;
         } else if self.pace() == Pace::BuildUp {
             self.cycle.begin_peak(now);

@@ -78,6 +78,14 @@ impl Cycle {
         self.next_group_at = now;
     }
 
+    /// Sends no more guards. A peak still lasts until those that it has sent have faded.
+    pub(super) fn call_off(&mut self, now: Tick) {
+        self.to_come = 0;
+        if self.pace != Pace::Peak {
+            *self = Self::resting(now);
+        }
+    }
+
     /// Goes on to the next pace if this one is over.
     pub(super) fn advance(&mut self, reading: &Reading, tuning: &DirectorTuning) {
         let elapsed = reading.now.since(self.since);
