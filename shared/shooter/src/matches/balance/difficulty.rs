@@ -5,9 +5,7 @@ use super::runs::{Run, play, regulars, spread, wins};
 use super::{CAMPAIGN_MAPS, percent};
 use crate::Difficulty::{self, Easy, Hard, Normal};
 use crate::Rules;
-use crate::tables::seed_count;
-
-const PARTIES: [u8; 4] = [1, 2, 4, 8];
+use crate::tables::{party_sizes, seed_count};
 
 /// The seeds take turns on the campaign's maps.
 fn assaults(difficulty: Difficulty, players: u8, seeds: u64) -> Vec<Run> {
@@ -35,11 +33,12 @@ fn a_middling_bot_usually_wins_on_easy_and_loses_on_hard_and_is_never_kept_waiti
 #[ignore = "prints a table"]
 fn table() {
     let seeds = seed_count(45);
+    let parties = party_sizes(&[1, 2, 4, 8]);
     println!(
         "\n| assaults won | easy | normal | hard | a win on normal takes |\n| --- | --- | --- | --- | --- |"
     );
     let mut by_party = Vec::new();
-    for players in PARTIES {
+    for &players in &parties {
         let runs = [Easy, Normal, Hard].map(|difficulty| assaults(difficulty, players, seeds));
         let [easy, normal, hard] = runs.each_ref().map(|runs| percent(wins(runs), runs.len()));
         let won: Vec<Run> = runs[1].iter().copied().filter(|run| run.is_won).collect();
@@ -48,18 +47,11 @@ fn table() {
         by_party.push(runs);
     }
 
-    println!("\n| won on normal, by all parties | |\n| --- | --- |");
-    for (index, map) in CAMPAIGN_MAPS.into_iter().enumerate() {
-        let on_map = by_party.iter().flat_map(|runs| runs[1].iter().skip(index).step_by(CAMPAIGN_MAPS.len()));
-        let runs: Vec<Run> = on_map.copied().collect();
-        println!("| {map} | {}% |", percent(wins(&runs), runs.len().max(1)));
-    }
-
     println!(
         "\n| median, and worst | first shot | longest lull | with the director's rests | longest down |"
     );
     println!("| --- | --- | --- | --- | --- |");
-    for (players, runs) in PARTIES.into_iter().zip(&by_party) {
+    for (players, runs) in parties.into_iter().zip(&by_party) {
         let measures: [fn(&Run) -> f32; 4] =
             [|run| run.first_shot_s, |run| run.lull_s, |run| run.lull_with_rests_s, |run| run.down_s];
         let cells = measures.map(|measure| {
