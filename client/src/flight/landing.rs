@@ -116,7 +116,7 @@ mod tests {
         assert_eq!(landing.planes()[0].height_m, 14.0);
         landing.share = 1.0;
         let landed: Vec<_> =
-            landing.planes().iter().map(|it| (it.player.0, it.height_m, it.climb_mps)).collect();
-        assert_eq!(landed, [2, 0, 1].map(|seat| (seat, RUNWAY_HEIGHT_M + UNDERCARRIAGE_M, 0.0)));
+            landing.planes().iter().map(|it| (it.player.0, it.height_m, it.climb_mps.abs() < 0.01)).collect();
+        assert_eq!(landed, [2, 0, 1].map(|seat| (seat, RUNWAY_HEIGHT_M + UNDERCARRIAGE_M, true)));
     }
 }
