@@ -6,12 +6,14 @@ use crate::model::{Model, Tint};
 use crate::shooter::{GAME, ShooterSystems};
 use crate::theme::TEAL;
 
-const SPEED_MPS: f32 = 26.0;
+const SPEED_MPS: f32 = 20.0;
 /// The plane appears this long before it is overhead, and goes as long after.
 const APPROACH_S: f32 = 3.0;
 /// Its height over the zone, and how much higher it is at either end of its dive.
-const LOWEST_M: f32 = 12.0;
-const DIVE_M: f32 = 22.0;
+const LOWEST_M: f32 = 6.5;
+const DIVE_M: f32 = 12.0;
+/// It comes from this far to the side of the camera's view, as banners cover the top of the middle.
+const ASIDE_RADIANS: f32 = 0.45;
 const SCALE: f32 = 3.5;
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,7 +31,7 @@ struct Flyover {
 
 /// A plane that comes from ahead of a camera that faces that way, so that the player sees it.
 pub(super) fn flyover(zone: Vec3, facing: Vec3) -> impl Bundle {
-    let heading = -facing.with_y(0.0).normalize_or(Vec3::NEG_Z);
+    let heading = Quat::from_rotation_y(ASIDE_RADIANS) * -facing.with_y(0.0).normalize_or(Vec3::NEG_Z);
     let flyover = Flyover { zone, heading, past_s: -APPROACH_S };
     (flyover, Model("plane"), Tint(TEAL), Transform::from_scale(Vec3::ZERO), DespawnOnExit(GAME))
 }
