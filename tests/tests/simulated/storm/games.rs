@@ -7,8 +7,8 @@ use sortie_crypt::{Action, Board, Crypt, CryptReplica, Holder, RunProgress, Stat
 use sortie_flight::{Flight, FlightReplica, Pilot};
 use sortie_netclient::Client;
 use sortie_shooter::{
-    Avatar, Body, Cause, Effect, Gait, Gun, Mission, Own, Shooter, ShooterReplica, Stance, Summary, Teams,
-    Upgrade, Weapon,
+    Avatar, Body, Cause, Effect, EntityKind, Gait, GuardKind, Gun, Mission, Own, Shooter, ShooterReplica,
+    Stance, Summary, Teams, Upgrade, Weapon,
 };
 
 use super::history::Auditor;
@@ -100,7 +100,8 @@ impl StormGame for Shooter {
     }
 
     /// A trooper is disturbed if they have been thrown, with a jolt, while something near them could explode: a prop
-    /// that has just gone, a grenade in a hand, or a rocket that hit as it left its launcher.
+    /// that has just gone, a grenade in a hand, or a rocket that hit as it left its launcher. So are they by a blow of
+    /// the boss, and by their own pick of an upgrade.
     fn is_disturbed(before: (&Own, &Entities<Self>), after: (&Own, &Entities<Self>)) -> bool {
         let (old, new) = (before.0.avatar, after.0.avatar);
         let could_explode = |(id, body): &(EntityId, Body)| {
@@ -110,7 +111,15 @@ impl StormGame for Shooter {
         };
         let is_jolted =
             old.gait() != Gait::Thrown || old.velocity.get().distance(new.velocity.get()) > GAIN_MPS;
-        new.gait() == Gait::Thrown && is_jolted && before.1.iter().any(could_explode)
+        // The boss's blows throw whoever they hurt, and its shells fall anywhere.
+        let is_boss =
+            |(_, body): &(EntityId, Body)| matches!(body.kind, EntityKind::Guard(_, GuardKind::Warden));
+        let could_be_struck = new.health != old.health && before.1.iter().any(is_boss);
+        let is_thrown = new.gait() == Gait::Thrown
+            && is_jolted
+            && (could_be_struck || before.1.iter().any(could_explode));
+        // A pick is not predicted, and some change how a player moves.
+        is_thrown || new.upgrades != old.upgrades
     }
 
     fn is_unique(effect: &Effect) -> bool {

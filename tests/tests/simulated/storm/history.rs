@@ -21,7 +21,7 @@ pub(super) const MAX_UNSETTLED_TICKS: u32 = 3 * TICK_HZ / 4;
 pub(super) type Coverage = BTreeSet<String>;
 
 /// A client with more entities than this gets the far ones only every 100 ms.
-const MAX_UNCROWDED_ENTITIES: usize = 64;
+pub(super) const MAX_UNCROWDED_ENTITIES: usize = 64;
 const MAX_CROWD_DELAY_TICKS: u32 = 6;
 
 /// Checks that are one game's own. The unit type has none.
@@ -258,9 +258,16 @@ impl<G: StormGame> AnyGameHistory for GameHistory<G> {
         }
         client.confirmed = tick;
         assert_eq!(own, self.frames[&tick].seats[&room.me].own, "{peer:?} at {tick:?}");
-        for (id, shown) in others {
+        // In a crowd, a far entity is drawn on from where it had been extrapolated to, which is no state of its own.
+        // If it is about to disappear, it is held there.
+        let mut recent = self.frames.range(tick.back(MAX_SHIFT_TICKS + MAX_CROWD_DELAY_TICKS)..);
+        let is_crowded = recent.any(|(_, frame)| frame.entities.len() > MAX_UNCROWDED_ENTITIES);
+        for (id, shown) in others.into_iter().filter(|(_, shown)| !is_crowded || shown.from != shown.to) {
             let mut earlier = self.entity_states[&id].iter().rev().skip_while(|it| **it != shown.to);
-            assert!(earlier.any(|it| *it == shown.from), "{peer:?} shows {id:?} as it never was: {shown:?}");
+            assert!(
+                earlier.any(|it| is_crowded || *it == shown.from),
+                "{peer:?} shows {id:?} as it never was: {shown:?}"
+            );
         }
     }
 

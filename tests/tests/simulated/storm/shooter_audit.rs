@@ -14,6 +14,7 @@ use sortie_shooter::{
 };
 
 use super::games::is_launch;
+use super::history::MAX_UNCROWDED_ENTITIES;
 use super::history::{Auditor, Coverage, News};
 
 /// The longest that a dropped flag lies on the floor in a storm.
@@ -252,8 +253,14 @@ impl Auditor<Shooter> for ShooterAuditor {
         let room = client.room();
         let name = &room.member(room.me).unwrap().name;
         for (id, shown) in &view.others {
-            let was_sent =
-                self.frames_with(name, view.confirmed.0).any(|(_, me)| me.sent.contains(&(*id, shown.to)));
+            // In a crowd, an entity that is about to disappear is held where it had been extrapolated to.
+            let is_held_in = |sent: &[(EntityId, Body)]| {
+                shown.from == shown.to
+                    && sent.len() > MAX_UNCROWDED_ENTITIES
+                    && sent.iter().any(|(it, _)| it == id)
+            };
+            let mut frames = self.frames_with(name, view.confirmed.0);
+            let was_sent = frames.any(|(_, me)| me.sent.contains(&(*id, shown.to)) || is_held_in(&me.sent));
             assert!(was_sent, "{name} shows {:?}, which was withheld", shown.to);
             assert_ne!(shown.to.kind, EntityKind::Grenade(room.me));
         }
