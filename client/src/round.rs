@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use sortie_core::{Game, PlayerId, Replica, Tick};
+use sortie_core::{Game, PlayerId, Recorded, Replica, Tick};
 use sortie_netclient::View;
 pub(crate) use sortie_protocol::{MAX_NAME_CHARS, Member, Phase, Standing};
 
 use crate::assets::{Loading, Shaders};
-pub(crate) use crate::session::Room;
 use crate::session::Session;
+pub(crate) use crate::session::{Room, WatchKind, Watching};
 
 /// A scene's models take a few frames to spawn and to ask for their shaders.
 const SETTLE_FRAMES: u32 = 4;
@@ -21,9 +21,20 @@ const SETTLE_FRAMES: u32 = 4;
 pub(crate) fn plugin(app: &mut App) {
     app.init_state::<ActiveGame>().init_resource::<SceneStatus>().init_resource::<RoundLabels>();
     app.init_resource::<RoundReport>().init_resource::<Continuity>();
-    app.add_systems(PreUpdate, leave_without_session.run_if(not(resource_exists::<Session>)));
-    app.add_systems(Last, report_ready.run_if(resource_exists::<Session>));
+    app.add_message::<Cut>();
+    app.add_systems(PreUpdate, leave_without_session.run_if(not(has_round_source)));
+    app.add_systems(Last, report_ready.run_if(has_round_source));
 }
+
+/// Whether there is a round to play or to watch.
+pub(crate) fn has_round_source(session: Option<Res<Session>>, watching: Option<Res<Watching>>) -> bool {
+    session.is_some() || watching.is_some()
+}
+
+/// This frame's round does not follow from the last frame's, though the scene is the same: a watcher has jumped or changed
+/// seats, or a clip has begun or ended. A game drops whatever it has carried over, such as corpses, trails and easing.
+#[derive(Message)]
+pub(crate) struct Cut;
 
 /// The game on screen. It passes through [`ActiveGame::NONE`] between two rounds, and between two scenes
 /// of one, so a game builds its scene in `OnEnter(ActiveGame::of::<G>())` and marks it `DespawnOnExit`.
@@ -39,9 +50,9 @@ impl ActiveGame {
 }
 
 /// Registers a game. While the game is active, its [`Round`] exists and is refreshed before `Update`.
-pub(crate) fn add_game<G: Game<Replica: Clone + Sync>>(app: &mut App) {
+pub(crate) fn add_game<G: Recorded<Replica: Clone + Sync>>(app: &mut App) {
     app.add_message::<GameEffect<G>>();
-    let can_play = resource_exists::<Session>.and_then(|loading: Res<Loading>| loading.is_done);
+    let can_play = has_round_source.and_then(|loading: Res<Loading>| loading.is_done);
     app.add_systems(PreUpdate, copy_round::<G>.run_if(can_play));
 }
 
@@ -55,6 +66,8 @@ pub(crate) fn reset<R: Resource + Default>(mut commands: Commands) {
 pub(crate) struct Round<G: Game<Replica: Sync>> {
     pub(crate) replica: G::Replica,
     pub(crate) view: View<G>,
+    /// What this is, if it is watched and not played. The replica and the own state are then the followed player's.
+    pub(crate) watched: Option<WatchKind>,
 }
 
 /// An effect, with the game's tick at which it happened. Flight's and the crypt's scene, sound and HUD each
@@ -164,6 +177,8 @@ pub(crate) struct SceneStatus {
     /// Which of that round's [scenes](Replica::scene) it is.
     number: u32,
     settled_frames: u32,
+    /// What was being watched in the last frame, and how many cuts its viewer had made.
+    shot: Option<(WatchKind, u32)>,
 }
 
 impl SceneStatus {
@@ -183,10 +198,50 @@ impl SceneStatus {
     }
 }
 
+/// The two places from which a round can come.
+#[derive(SystemParam)]
+struct RoundSources<'w> {
+    session: Option<Res<'w, Session>>,
+    watching: Option<Res<'w, Watching>>,
+}
+
+/// A round's serial number, its state and its new effects.
+type RoundUpdate<G> = (u32, Round<G>, Vec<(Tick, <G as Game>::Effect)>);
+
+impl RoundSources<'_> {
+    /// The round to show, if it is of game `G`. During a clip the session's effects are dropped, as they belong to another
+    /// moment.
+    fn read<G: Recorded<Replica: Clone + Sync>>(&self, takes_effects: bool) -> Option<RoundUpdate<G>> {
+        let played = self.session.as_ref().and_then(|session| {
+            session.network.with(|client, now| {
+                let round = Round::<G> {
+                    replica: client.replica::<G>()?.clone(),
+                    view: client.view(now)?,
+                    watched: None,
+                };
+                let effects = if takes_effects { client.take_effects::<G>() } else { Vec::new() };
+                Some((client.room().round?.serial, round, effects))
+            })
+        });
+        let Some(watching) = &self.watching else { return played };
+        let mut viewer = watching.viewer();
+        let serial = if watching.kind().is_clip() { played?.0 } else { viewer.serial() };
+        let watched = Some(watching.kind());
+        let round = Round::<G> { replica: viewer.replica::<G>()?.clone(), view: viewer.view()?, watched };
+        Some((serial, round, if takes_effects { viewer.take_effects::<G>() } else { Vec::new() }))
+    }
+
+    fn shot(&self) -> Option<(WatchKind, u32)> {
+        self.watching.as_ref().map(|watching| (watching.kind(), watching.viewer().cuts()))
+    }
+}
+
 /// Copies the round from the network thread, if its game is `G`. It activates the game when such a round begins, and
 /// deactivates it when the round or its scene is replaced.
-fn copy_round<G: Game<Replica: Clone + Sync>>(
-    session: Res<Session>,
+#[expect(clippy::too_many_arguments, reason = "it is the seam between the sources and all that a game reads")]
+fn copy_round<G: Recorded<Replica: Clone + Sync>>(
+    sources: RoundSources,
+    mut cut_writer: MessageWriter<Cut>,
     game: Res<State<ActiveGame>>,
     mut next: ResMut<NextState<ActiveGame>>,
     mut scene: ResMut<SceneStatus>,
@@ -198,22 +253,21 @@ fn copy_round<G: Game<Replica: Clone + Sync>>(
     if !is_active && **game != ActiveGame::NONE {
         return;
     }
-    let current = session.network.with(|client, now| {
-        let round = Round::<G> { replica: client.replica::<G>()?.clone(), view: client.view(now)? };
-        let serial = client.room().round?.serial;
-        let effects = if is_active { client.take_effects::<G>() } else { Vec::new() };
-        Some((serial, round, effects))
-    });
-    match current {
+    match sources.read::<G>(is_active) {
         Some((serial, round, effects))
             if !is_active || (serial, round.replica.scene()) == (scene.serial, scene.number) =>
         {
             if !is_active {
-                *scene = SceneStatus { serial, number: round.replica.scene(), settled_frames: 0 };
+                *scene =
+                    SceneStatus { serial, number: round.replica.scene(), shot: sources.shot(), ..default() };
                 if continuity.game != ActiveGame::of::<G>() {
                     *continuity = Continuity { game: ActiveGame::of::<G>(), ..default() };
                 }
                 next.set(ActiveGame::of::<G>());
+            }
+            if scene.shot != sources.shot() {
+                scene.shot = sources.shot();
+                cut_writer.write(Cut);
             }
             commands.insert_resource(round);
             effect_writer.write_batch(effects.into_iter().map(|(tick, effect)| GameEffect { tick, effect }));
@@ -241,14 +295,14 @@ fn leave_without_session(
 
 /// Tells the server that this player is ready, once the scene has been drawn for a few frames.
 fn report_ready(
-    session: Res<Session>,
+    session: Option<Res<Session>>,
     game: Res<State<ActiveGame>>,
     shaders: Res<Shaders>,
     mut scene: ResMut<SceneStatus>,
 ) {
     if **game != ActiveGame::NONE && !scene.is_ready() {
         scene.settled_frames = if shaders.are_ready() { scene.settled_frames + 1 } else { 0 };
-        if scene.is_ready() {
+        if let Some(session) = session.filter(|_| scene.is_ready()) {
             session.network.with(|client, _| client.ready());
         }
     }

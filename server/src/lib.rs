@@ -5,6 +5,7 @@
 //! | `admission` | Who may join: the version, the password, and each address's limits |
 //! | `coordinator` | Everything that spans rooms: joins, seats, routing, queries and admin commands |
 //! | `room` | One room: its roster, rounds and snapshots, and the worker that ticks it |
+//! | `recording` | Handing each round's frames over, to be stored and watched |
 //! | `net` | Netcode, routing by address, and server queries |
 //! | `schedule` | When the server ticks, which room runs next, and which sheds work |
 //! | `content` | Modes, playlists, maps and levels. No other folder here names a game |
@@ -21,6 +22,7 @@ mod content;
 mod coordinator;
 mod host;
 mod net;
+mod recording;
 mod room;
 mod schedule;
 mod server;
@@ -38,6 +40,10 @@ pub use host::{
     is_in_container, own_certificates, usual_data_dir,
 };
 pub use net::TransportKind;
+pub use recording::{
+    CapturedPart, RecordingId, RecordingItem, RecordingReceiver, RecordingSender, RecordingStart,
+    recording_channel,
+};
 pub use room::{Inspection, PlayerStatus};
 pub use schedule::{Job, PhaseTimes, Scheduler, ServerTick, TickCost, TickPhase, Turn};
 pub use server::{Server, Threads};

@@ -60,7 +60,7 @@ fn update_frame(
     mut frame: ResMut<FlightFrame>,
     mut scene: Single<&mut FlightScene>,
 ) {
-    let Round { replica, view } = &*round;
+    let Round { replica, view, .. } = &*round;
     let own = &view.own.to;
     // Other planes are drawn slightly in the past. A spectator's course is delayed by as much, or those
     // planes would seem to miss their stars.

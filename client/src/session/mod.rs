@@ -11,6 +11,7 @@ mod request;
 mod room;
 mod startup;
 mod target;
+mod watching;
 
 use std::time::Duration;
 
@@ -35,6 +36,7 @@ pub(crate) use self::request::{HostOptions, SessionRequest, SoloOptions};
 pub(crate) use self::room::{Room, RoomNotice};
 pub(crate) use self::startup::{PendingSession, join_from_args};
 pub(crate) use self::target::TargetServer;
+pub(crate) use self::watching::{WatchKind, Watching};
 use crate::args::Args;
 use crate::platform::{self, Connection, IS_BROWSER};
 use crate::settings::{DataDir, FileWarnings, Progress, Settings};

@@ -6,7 +6,7 @@ use sortie_games::CampaignStage;
 use sortie_netclient::{Client, Notice, RoomState};
 use sortie_protocol::{Member, Phase, Scene};
 
-use super::Session;
+use super::{Session, Watching};
 use crate::theme::{PLAYER_COLOURS, SILVER};
 
 pub(super) fn plugin(app: &mut App) {
@@ -61,7 +61,16 @@ impl Room {
 #[derive(Message)]
 pub(crate) struct RoomNotice(pub(crate) Notice);
 
-fn copy_room(session: Option<Res<Session>>, mut room: ResMut<Room>, mut writer: MessageWriter<RoomNotice>) {
+fn copy_room(
+    session: Option<Res<Session>>,
+    watching: Option<Res<Watching>>,
+    mut room: ResMut<Room>,
+    mut writer: MessageWriter<RoomNotice>,
+) {
+    if let Some(watching) = watching.filter(|watching| !watching.kind().is_clip()) {
+        room.set_if_neq(Room(watching.viewer().room()));
+        return;
+    }
     let read = |client: &mut Client, _| (client.room().clone(), client.take_notices());
     let (state, notices) = session.map(|session| session.network.with(read)).unwrap_or_default();
     room.set_if_neq(Room(state));

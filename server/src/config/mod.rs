@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use sortie_protocol::Phase;
 pub use toml_file::TomlFile;
 
-use crate::{Limits, Playlist};
+use crate::{Limits, Playlist, RecordingSender};
 
 /// The settings of the server's core. Addresses and folders are in [`Listen`](crate::Listen).
 #[derive(Clone)]
@@ -33,6 +33,8 @@ pub struct Config {
     /// Whether the server runs inside its host's game, and ends if the host leaves. Then an idle player on
     /// this machine keeps their seat and is waited for in a lobby, and no ban covers loopback.
     pub host_plays: bool,
+    /// Where the rooms send their rounds, for replays, match records and spectators. With none, they record nothing.
+    pub recordings: Option<RecordingSender>,
 }
 
 impl Config {
@@ -48,6 +50,7 @@ impl Config {
             limits: Limits::default(),
             idle_after_s: NonZeroU32::new(90),
             host_plays: false,
+            recordings: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use sortie_core::{FileId, Game, Outcome};
+use sortie_core::{FileId, Outcome, Recorded};
 use sortie_games::{CampaignStage, ChapterNumber, ModeName, Part};
 use sortie_protocol::Story;
 
@@ -69,7 +69,7 @@ pub struct Playlist {
 
 impl Playlist {
     /// A playlist of one round. `start` runs inside a tick, so whatever is slow to load must be loaded.
-    pub fn of<G: Game>(
+    pub fn of<G: Recorded>(
         mode: &'static str,
         map: &str,
         start: impl Fn(RoundParameters) -> G + Send + Sync + 'static,
@@ -104,7 +104,7 @@ impl Playlist {
         self
     }
 
-    /// Offers clients a file that its rounds [name](Game::attachment).
+    /// Offers clients a file that its rounds [name](sortie_core::Game::attachment).
     pub fn serving(mut self, id: FileId, bytes: Arc<[u8]>) -> Self {
         for entry in &mut self.entries {
             entry.file = Some(id);
@@ -154,6 +154,12 @@ impl Playlist {
 
     pub(crate) fn file(&self, sha256: [u8; 32]) -> Option<Arc<[u8]>> {
         self.files.iter().find(|(id, _)| id.sha256 == sha256).map(|(_, bytes)| bytes.clone())
+    }
+
+    /// The file that the current round names, if any.
+    pub(crate) fn current_file(&self) -> Option<(FileId, Arc<[u8]>)> {
+        let id = self.current().file?;
+        Some((id, self.file(id.sha256)?))
     }
 
     /// The files that its rounds name, in the order of play.

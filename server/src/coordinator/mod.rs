@@ -74,12 +74,13 @@ impl Coordinator {
         };
         let mut rooms = Vec::new();
         let mut workers = Vec::new();
-        for mut room in config.rooms {
+        for (index, mut room) in config.rooms.into_iter().enumerate() {
             room.skip_unsuited_maps(0);
             let (our_ends, its_ends) = channels();
             let handle = RoomHandle::new(&room, settings.snapshot_interval, our_ends);
+            let recordings = config.recordings.as_ref().map(|sender| sender.for_room(index));
             workers.push(RoomWorker::new(
-                Room::new(room, rng.seed(), settings.clone()),
+                Room::new(room, rng.seed(), settings.clone(), recordings),
                 &handle.tokens,
                 its_ends,
             ));

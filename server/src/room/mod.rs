@@ -36,6 +36,7 @@ use sortie_protocol::{ClientMessage, Lobby, Malformed, Phase, Reason, ServerMess
 pub(crate) use worker::RoomWorker;
 
 use crate::net::ClientId;
+use crate::recording::RoomRecordings;
 use crate::{Limits, RoomConfig};
 
 const STANDINGS_EVERY_TICKS: u32 = 12;
@@ -65,6 +66,7 @@ pub(crate) struct Room {
     /// There is no round while no client is here or expected back.
     round: Option<Box<dyn AnyRound>>,
     round_number: u8,
+    recordings: Option<RoomRecordings>,
     /// With no round, it is the phase in which the next will begin.
     phase: Phase,
     /// When the first client had loaded this round.
@@ -80,7 +82,12 @@ pub(crate) struct Room {
 }
 
 impl Room {
-    pub(crate) fn new(config: RoomConfig, seed: u64, settings: RoomSettings) -> Self {
+    pub(crate) fn new(
+        config: RoomConfig,
+        seed: u64,
+        settings: RoomSettings,
+        recordings: Option<RoomRecordings>,
+    ) -> Self {
         Self {
             phase: config.first_phase(),
             config,
@@ -93,6 +100,7 @@ impl Room {
             roster: Roster::default(),
             round: None,
             round_number: 0,
+            recordings,
             first_loaded_at: None,
             published_lobby: None,
             published_story: None,

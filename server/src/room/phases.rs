@@ -4,6 +4,7 @@ use sortie_core::{Outcome, Score, TICK_HZ, Tick};
 use sortie_protocol::{Phase, ServerMessage, Standing};
 
 use super::Room;
+use crate::recording::{RoomRecordings, RoundDescription};
 
 /// How long a round waits for slow loaders once someone has loaded it.
 const MAX_WAIT_TICKS: u32 = 10 * TICK_HZ;
@@ -17,7 +18,11 @@ impl Room {
     pub(super) fn begin_round(&mut self) {
         self.round_number = self.round_number.wrapping_add(1);
         let party = self.roster.client_count();
-        self.round = Some(self.config.playlist.start(self.rng.seed(), party, self.round_number));
+        let mut round = self.config.playlist.start(self.rng.seed(), party, self.round_number);
+        if let Some(recordings) = self.recordings.as_mut().map(RoomRecordings::next_round) {
+            round.record(recordings, self.describe_round(), self.settings.snapshot_interval.into());
+        }
+        self.round = Some(round);
         if !self.is_in_lobby() {
             self.phase = Phase::Waiting;
         }
@@ -106,6 +111,17 @@ impl Room {
         }
         if !changed.is_empty() {
             self.roster.broadcast(&ServerMessage::Standings(changed));
+        }
+    }
+
+    fn describe_round(&self) -> RoundDescription {
+        let playlist = &self.config.playlist;
+        RoundDescription {
+            room: self.config.name.clone(),
+            mode: playlist.current().mode,
+            map: playlist.current().map.clone(),
+            stage: playlist.progress(),
+            map_file: playlist.current_file(),
         }
     }
 

@@ -1,7 +1,8 @@
 //! Players who join, leave, lose their connection and resume, and the bots that fill in for them.
 
 use sortie_core::{PlayerId, TICK_HZ};
-use sortie_protocol::{RESUME_WITHIN_S, ServerMessage};
+use sortie_protocol::{Member, RESUME_WITHIN_S, ServerMessage};
+use sortie_replay::Player;
 
 use super::roster::{Reservation, Seat};
 use super::round::SavedPlayer;
@@ -86,9 +87,11 @@ impl Room {
 
     /// Puts a seated player into the round's game.
     pub(super) fn enter_round(&mut self, id: PlayerId, saved: Option<SavedPlayer>) {
-        let kind = self.roster.seats[&id].member.kind;
+        let Seat { member, campaign_total, .. } = &self.roster.seats[&id];
+        let Member { name, kind, colour, .. } = member.clone();
+        let player = Player { id, name, kind, colour, campaign_total: *campaign_total };
         let stage = self.config.playlist.progress();
-        self.with_round(|round, now| round.join(id, kind, saved, stage, now));
+        self.with_round(|round, now| round.join(player, saved, stage, now));
         self.restore_chosen_team(id);
         if self.roster.seats[&id].is_idle() {
             self.with_round(|round, now| round.set_idle(id, true, now));

@@ -232,11 +232,13 @@ pub struct Outbox<G: Game> {
     pub effects: Vec<G::Effect>,
     /// Events, for reliable delivery in this order.
     pub events: Vec<(Audience, G::Event)>,
+    /// Events that no player is sent, for [recordings](crate::Recorded) alone. They follow the others.
+    pub recorded_events: Vec<(Audience, G::Event)>,
 }
 
 impl<G: Game> Default for Outbox<G> {
     fn default() -> Self {
-        Self { effects: Vec::new(), events: Vec::new() }
+        Self { effects: Vec::new(), events: Vec::new(), recorded_events: Vec::new() }
     }
 }
 

@@ -4,10 +4,13 @@
 //! Nothing here may touch a socket, a clock, a thread or ambient randomness, and nothing knows a game.
 
 mod attachment;
+mod field;
 mod game;
+mod highlight;
 mod ids;
 mod rate_limit;
 mod record;
+mod recorded;
 mod replica;
 mod rng;
 mod score;
@@ -18,10 +21,13 @@ mod tick;
 mod units;
 
 pub use attachment::{Attachment, FileId, Loaded, Loader};
+pub use field::Field;
 pub use game::{Audience, Game, Input, Interest, Message, Outbox, PressCounter, UserCommand};
+pub use highlight::{Highlight, HighlightKind};
 pub use ids::{EntityId, PlayerId, PlayerKind};
 pub use rate_limit::{Rate, RateLimiter};
 pub use record::{Fields, Record};
+pub use recorded::Recorded;
 pub use replica::{AvatarPlace, Between, Brain, Decision, Observation, Replica, SetupError, StatEvent};
 pub use rng::Rng;
 pub use score::{Outcome, Score};

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use arrayvec::ArrayVec;
 
-use crate::{Angle, Fixed, PlayerId, Tick};
+use crate::{Angle, Field, Fixed, PlayerId, Tick};
 
 /// The numbers of one [`Record`].
 pub type Fields = ArrayVec<i32, 96>;
@@ -17,6 +17,12 @@ pub trait Record: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
 
     /// Takes this value's numbers. They come from the network, so any numbers must give some value.
     fn load(fields: &mut impl Iterator<Item = i32>) -> Self;
+
+    /// Appends the name of each of this value's numbers, given the path to the value. A replay finds a number by its name,
+    /// so after a member is renamed, it takes its default in earlier replays.
+    fn describe(&self, path: &str, fields: &mut Vec<Field>) {
+        fields.push(Field::number(path));
+    }
 
     /// Extrapolates: returns this value plus `ahead_256ths` 256ths of its change since `earlier`. Numbers
     /// wrap, as angles do. Both ends must get the same result. In a struct, only the `moving` members change.
@@ -65,6 +71,12 @@ macro_rules! record {
                 let number = fields.next();
                 [$(Self::$variant),+].into_iter().find(|it| Some(*it as i32) == number).unwrap_or_default()
             }
+
+            fn describe(&self, path: &str, fields: &mut Vec<$crate::Field>) {
+                let mut choices = [$((Self::$variant as i32, stringify!($variant))),+];
+                choices.sort_unstable();
+                fields.push($crate::Field::choice(path, choices.map(|(_, name)| name)));
+            }
         }
     };
     ($name:ident { $($field:tt),+ $(,)? } $(moving { $($moving:tt),+ })?) => {
@@ -76,6 +88,10 @@ macro_rules! record {
 
             fn load(fields: &mut impl Iterator<Item = i32>) -> Self {
                 Self { $($field: $crate::Record::load(fields)),+ }
+            }
+
+            fn describe(&self, path: &str, fields: &mut Vec<$crate::Field>) {
+                $($crate::Record::describe(&self.$field, &$crate::Field::member_path(path, stringify!($field)), fields);)+
             }
 
             $(fn extrapolate(mut self, earlier: Self, ahead_256ths: u16) -> Self {
@@ -116,6 +132,8 @@ impl Record for () {
     fn store(&self, _: &mut Fields) {}
 
     fn load(_: &mut impl Iterator<Item = i32>) {}
+
+    fn describe(&self, _: &str, _: &mut Vec<Field>) {}
 }
 
 impl Record for bool {
@@ -144,6 +162,12 @@ where
         std::array::from_fn(|_| T::load(fields))
     }
 
+    fn describe(&self, path: &str, fields: &mut Vec<Field>) {
+        for (index, item) in self.iter().enumerate() {
+            item.describe(&format!("{path}[{index}]"), fields);
+        }
+    }
+
     fn extrapolate(self, earlier: Self, ahead_256ths: u16) -> Self {
         std::array::from_fn(|index| self[index].extrapolate(earlier[index], ahead_256ths))
     }
@@ -157,6 +181,10 @@ impl<const PER_UNIT: i32> Record for Fixed<PER_UNIT> {
 
     fn load(fields: &mut impl Iterator<Item = i32>) -> Self {
         Self(Record::load(fields))
+    }
+
+    fn describe(&self, path: &str, fields: &mut Vec<Field>) {
+        fields.extend(["x", "y", "z"].map(|axis| Field::number(&Field::member_path(path, axis))));
     }
 
     fn extrapolate(self, earlier: Self, ahead_256ths: u16) -> Self {

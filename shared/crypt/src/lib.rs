@@ -15,6 +15,7 @@ mod campaign;
 mod effect;
 mod grid;
 mod level;
+mod recorded;
 mod replica;
 mod round;
 mod solver;

@@ -17,6 +17,7 @@ mod course;
 mod effect;
 mod mission;
 mod pilot;
+mod recorded;
 mod replica;
 mod round;
 mod step;

@@ -33,6 +33,7 @@ mod shell;
 mod state;
 mod stats;
 mod transport;
+mod watch;
 
 pub use address::{Address, AddressError};
 #[cfg(target_family = "wasm")]
@@ -51,3 +52,4 @@ pub use shell::{ClientThread, Contact, Dialler, FileFetcher, LanBrowser, UdpClie
 pub use state::{Notice, RequiredFile, RoomState, RoundInfo, View};
 pub use stats::{StatCounts, Stats};
 pub use transport::{Outgoing, Playback, StreamItem, Ticket, Transport};
+pub use watch::{Camera, Speed, Viewer};

@@ -45,6 +45,7 @@ mod pickups;
 mod player;
 #[cfg(test)]
 mod random_house;
+mod recorded;
 mod referee;
 mod replica;
 mod route;

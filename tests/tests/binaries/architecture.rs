@@ -140,7 +140,10 @@ fn each_crate_depends_only_on_the_layers_below_it() {
             "sortie-crypt" => ["sortie-core", "sortie-toml"].contains(&other),
             "sortie-shooter" | "sortie-map-import" => ["sortie-core", "sortie-map"].contains(&other),
             "sortie-games" => GAMES.contains(&other) || ["sortie-core", "sortie-netclient"].contains(&other),
-            "sortie-netclient" => ["sortie-core", "sortie-protocol", "sortie-storage"].contains(&other),
+            "sortie-replay" => ["sortie-core", "sortie-storage"].contains(&other),
+            "sortie-netclient" => {
+                ["sortie-core", "sortie-protocol", "sortie-replay", "sortie-storage"].contains(&other)
+            }
             "sortie-server" | "sortie" | "sortie-tests" => !["sortie", "sortie-tests"].contains(&other),
             _ => panic!("{name} has no place among the layers"),
         };

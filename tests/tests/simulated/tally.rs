@@ -49,6 +49,10 @@ impl Tally {
     }
 }
 
+impl sortie_core::Recorded for Tally {
+    type Aim = ();
+}
+
 impl Game for Tally {
     const NAME: &'static str = "tally";
 

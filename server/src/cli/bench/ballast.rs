@@ -15,6 +15,10 @@ pub(super) struct Ballast {
 /// The game's replica and its bot, neither of which has anything to do.
 pub(super) struct Inert;
 
+impl sortie_core::Recorded for Ballast {
+    type Aim = ();
+}
+
 impl Game for Ballast {
     const NAME: &'static str = "ballast";
 

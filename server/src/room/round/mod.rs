@@ -1,37 +1,37 @@
 //! One round of one game, with its players' inputs and snapshots.
 
 mod bots;
+mod capture;
 mod inputs;
 
 use std::any::Any;
 use std::collections::BTreeMap;
 
 use bots::FillInBots;
+use capture::Capture;
 use inputs::InputQueue;
 use sortie_core::{
-    Game, Outbox, Outcome, PlayerId, PlayerKind, Rng, Score, Team, TeamRefusal, Tick, UserCommand,
+    Game, Outbox, Outcome, PlayerId, PlayerKind, Recorded, Rng, Score, Team, TeamRefusal, Tick, UserCommand,
 };
 use sortie_protocol::{
     EncodedEffect, EntityHistory, InputPacket, Malformed, RoundStart, ServerMessage, SnapshotEncoder, decode,
     encode,
 };
 
+use sortie_replay::Player;
+
 use crate::net::Outgoing;
+use crate::recording::{Recorder, RoomRecordings, RoundDescription};
 
 /// The [`Game::SavedPlayer`] of whichever game.
 pub(super) type SavedPlayer = Box<dyn Any + Send>;
 
 /// A [`HostedRound`] of whichever game. `now` is always the room's tick. `game_tick` counts from the start of play.
 pub(crate) trait AnyRound: Send {
+    /// Has the round recorded, with a frame every so many ticks. Call it before anyone joins.
+    fn record(&mut self, channel: RoomRecordings, description: RoundDescription, interval_ticks: u32);
     /// Seats a player, and tells a client of the round.
-    fn join(
-        &mut self,
-        player: PlayerId,
-        kind: PlayerKind,
-        saved: Option<SavedPlayer>,
-        stage: Option<(u8, u8)>,
-        now: Tick,
-    );
+    fn join(&mut self, player: Player, saved: Option<SavedPlayer>, stage: Option<(u8, u8)>, now: Tick);
     fn leave(&mut self, player: PlayerId, now: Tick) -> SavedPlayer;
     fn set_idle(&mut self, player: PlayerId, is_idle: bool, now: Tick);
     fn choose_team(&mut self, player: PlayerId, team: Team, now: Tick) -> Result<(), TeamRefusal>;
@@ -54,7 +54,7 @@ pub(crate) trait AnyRound: Send {
 }
 
 /// A game in play, with the server's end of each player's stream.
-pub(crate) struct HostedRound<G: Game> {
+pub(crate) struct HostedRound<G: Recorded> {
     game: G,
     number: u8,
     rng: Rng,
@@ -65,6 +65,7 @@ pub(crate) struct HostedRound<G: Game> {
     game_output: Outbox<G>,
     /// What is encoded and waits for the room to take it.
     outbox: Vec<(PlayerId, Outgoing)>,
+    capture: Option<Capture<G>>,
 }
 
 struct RemoteClient<G: Game> {
@@ -72,7 +73,7 @@ struct RemoteClient<G: Game> {
     snapshots: SnapshotEncoder<G::Own>,
 }
 
-impl<G: Game> HostedRound<G> {
+impl<G: Recorded> HostedRound<G> {
     pub(crate) fn new(game: G, number: u8, seed: u64) -> Self {
         Self {
             game,
@@ -83,11 +84,16 @@ impl<G: Game> HostedRound<G> {
             entity_history: EntityHistory::default(),
             game_output: Outbox::default(),
             outbox: Vec::new(),
+            capture: None,
         }
     }
 
     /// Passes the game's new effects and events on to the players that they are for.
     fn publish(&mut self, now: Tick) {
+        if let Some(capture) = &mut self.capture {
+            capture.on_output(&mut self.game_output);
+        }
+        self.game_output.recorded_events.clear();
         for effect in self.game_output.effects.drain(..) {
             let encoded = EncodedEffect::new(now, &effect);
             for (&id, client) in &mut self.clients {
@@ -108,29 +114,30 @@ impl<G: Game> HostedRound<G> {
     }
 }
 
-impl<G: Game> AnyRound for HostedRound<G> {
-    fn join(
-        &mut self,
-        player: PlayerId,
-        kind: PlayerKind,
-        saved: Option<SavedPlayer>,
-        stage: Option<(u8, u8)>,
-        now: Tick,
-    ) {
+impl<G: Recorded> AnyRound for HostedRound<G> {
+    fn record(&mut self, channel: RoomRecordings, description: RoundDescription, interval_ticks: u32) {
+        self.capture = Some(Capture::new(Recorder::new(channel, description), interval_ticks));
+    }
+
+    fn join(&mut self, player: Player, saved: Option<SavedPlayer>, stage: Option<(u8, u8)>, now: Tick) {
+        let Player { id, kind, .. } = player;
+        if let Some(capture) = &mut self.capture {
+            capture.on_join(player);
+        }
         match saved.and_then(|saved| saved.downcast().ok()) {
-            Some(saved) => self.game.rejoin(player, kind, *saved, &mut self.game_output),
-            None => self.game.join(player, kind, &mut self.game_output),
+            Some(saved) => self.game.rejoin(id, kind, *saved, &mut self.game_output),
+            None => self.game.join(id, kind, &mut self.game_output),
         }
         self.publish(now);
-        let setup = self.game.setup(player);
+        let setup = self.game.setup(id);
         if kind == PlayerKind::FillIn {
-            self.bots.add(player, setup, self.rng.seed());
+            self.bots.add(id, setup, self.rng.seed());
         } else {
             let start =
                 RoundStart { number: self.number, game: G::NAME.into(), stage, setup: encode(&setup) };
-            self.outbox.push((player, Outgoing::Message(encode(&ServerMessage::Round(start)))));
+            self.outbox.push((id, Outgoing::Message(encode(&ServerMessage::Round(start)))));
             self.clients.insert(
-                player,
+                id,
                 RemoteClient { inputs: InputQueue::default(), snapshots: SnapshotEncoder::new(self.number) },
             );
         }
@@ -139,6 +146,9 @@ impl<G: Game> AnyRound for HostedRound<G> {
     fn leave(&mut self, player: PlayerId, now: Tick) -> SavedPlayer {
         self.clients.remove(&player);
         self.bots.remove(player);
+        if let Some(capture) = &mut self.capture {
+            capture.on_leave(&self.game, player);
+        }
         let saved = self.game.leave(player, &mut self.game_output);
         self.publish(now);
         Box::new(saved)
@@ -191,8 +201,14 @@ impl<G: Game> AnyRound for HostedRound<G> {
         }
         if let Some(game_tick) = game_tick {
             user_commands.sort_by_key(|command| command.player);
+            if let Some(capture) = &mut self.capture {
+                capture.before_step(game_tick);
+            }
             self.game.step(game_tick, &user_commands, &mut self.game_output);
             self.publish(now);
+            if let Some(capture) = &mut self.capture {
+                capture.after_step(&self.game, game_tick, &user_commands);
+            }
         }
     }
 

@@ -100,12 +100,12 @@ impl RoomState {
         lines
     }
 
-    pub(super) fn new(room: String, me: PlayerId) -> Self {
+    pub(crate) fn new(room: String, me: PlayerId) -> Self {
         Self { room, me, ..Self::default() }
     }
 
     /// Gives no notice before the first round, as the server is then listing those who were already there.
-    pub(super) fn add_member(&mut self, member: &Member) -> Option<Notice> {
+    pub(crate) fn add_member(&mut self, member: &Member) -> Option<Notice> {
         let member = Member { name: clean_text(&member.name, MAX_NAME_CHARS), ..*member };
         let standing = Standing { player: member.id, ..Standing::default() };
         self.members.insert(member.id, (member.clone(), standing));
@@ -154,7 +154,7 @@ impl RoomState {
         self.pings_ms.extend(pings.iter().copied().filter(|(id, _)| self.members.contains_key(id)));
     }
 
-    pub(super) fn update_standings(&mut self, standings: &[Standing]) {
+    pub(crate) fn update_standings(&mut self, standings: &[Standing]) {
         for new in standings {
             if let Some((_, standing)) = self.members.get_mut(&new.player) {
                 *standing = *new;

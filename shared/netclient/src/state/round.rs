@@ -13,7 +13,7 @@ use super::{Applied, View, ViewClock, game_time};
 use crate::StatCounts;
 
 /// How many effects are kept for a renderer that is not taking them. The oldest go first.
-const MAX_EFFECTS: usize = 512;
+pub(crate) const MAX_EFFECTS: usize = 512;
 
 /// The parts of the state that a round uses, and that outlast it.
 pub(super) struct RoundContext<'a> {

@@ -58,6 +58,11 @@ record!(Intent {
 });
 
 impl Intent {
+    /// An input that only faces along `yaw`, and aims `turn` further round and at that pitch.
+    pub(crate) fn aiming(yaw: Angle, turn: Angle, pitch: Angle) -> Self {
+        Self { yaw, aim: [turn, pitch], ..Self::default() }
+    }
+
     /// Sets the movement: `right` and `forward` are each from −1 to 1.
     pub fn set_run(&mut self, right: f32, forward: f32) {
         self.run = [right, forward].map(|part| (part * 127.0).round() as i8);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use sortie_core::{Angle, Coarse, Fields, PlayerId, Record, record};
+use sortie_core::{Angle, Coarse, Field, Fields, PlayerId, Record, record};
 
 use crate::{Height, Look, Stance, Weapon};
 
@@ -120,6 +120,12 @@ impl Record for EntityKind {
             4 => Self::GuardGrenade,
             tag => Self::Guard(number as u16, GuardKind::ALL[(tag - Self::GUARD_TAG) as usize]),
         }
+    }
+
+    fn describe(&self, path: &str, fields: &mut Vec<Field>) {
+        let others: [&str; Self::GUARD_TAG as usize] =
+            ["player", "grenade", "rocket", "barrel", "guard_grenade"];
+        fields.push(Field::choice(path, others.into_iter().chain(GuardKind::ALL.map(GuardKind::key))));
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a body is doing, as far as its animation and the HUD need to know.
 
-use sortie_core::{Fields, Record};
+use sortie_core::{Field, Fields, Record};
 
 use crate::{Avatar, Gait, HandAction, Shoulder};
 
@@ -103,5 +103,9 @@ impl Record for Stance {
 
     fn load(fields: &mut impl Iterator<Item = i32>) -> Self {
         Self::from_bits_truncate(u32::load(fields))
+    }
+
+    fn describe(&self, path: &str, fields: &mut Vec<Field>) {
+        fields.push(Field::flag_set(path, Self::all().iter_names().map(|(name, _)| name)));
     }
 }

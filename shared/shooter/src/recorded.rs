@@ -1,0 +1,87 @@
+//! How the shooter is recorded and watched.
+
+use sortie_core::{Angle, Between, EntityId, Highlight, HighlightKind, PlayerId, Recorded, record};
+
+use crate::{Body, Effect, EntityKind, Event, Fighter, FlagChange, Intent, Look, Own, Shooter};
+
+/// Where a player faces and aims.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RecordedAim {
+    /// The way that the body faces.
+    yaw: Angle,
+    /// The direction of fire: its yaw relative to the body's, and its pitch.
+    turn: Angle,
+    pitch: Angle,
+}
+record!(RecordedAim { yaw, turn, pitch });
+
+impl Recorded for Shooter {
+    type Aim = RecordedAim;
+
+    fn aim(intent: &Intent) -> RecordedAim {
+        let Look { yaw, pitch } = intent.aim();
+        RecordedAim { yaw: intent.yaw, turn: Angle(yaw.0.wrapping_sub(intent.yaw.0)), pitch }
+    }
+
+    fn aiming_input(Between { from, to, fraction }: Between<RecordedAim>) -> Intent {
+        let between = |from: Angle, to: Angle| {
+            Angle(from.0.wrapping_add(Angle::from_radians(from.radians_to(to) * fraction).0))
+        };
+        Intent::aiming(between(from.yaw, to.yaw), between(from.turn, to.turn), between(from.pitch, to.pitch))
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.visibility.is_some()
+    }
+
+    /// A barrel that has come loose also has a body at its home, for the players who have not seen that.
+    fn recorded_entities(&self) -> impl Iterator<Item = (EntityId, Body)> {
+        let loose = self.world.barrels.loose();
+        self.world.bodies().filter(move |(_, body)| match body.kind {
+            EntityKind::Barrel(number) => {
+                body.stance.contains(crate::Stance::LOOSE) || loose >> number & 1 == 0
+            }
+            _ => true,
+        })
+    }
+
+    fn is_recorded(event: &Event) -> bool {
+        !matches!(event, Event::GuardPlans(_))
+    }
+
+    fn highlight(effect: &Effect) -> Option<Highlight> {
+        let (kind, player, other) = match *effect {
+            Effect::Kill { by: Fighter::Player(by), victim: Fighter::Player(victim), .. } if by != victim => {
+                (HighlightKind::Kill, by, Some(victim))
+            }
+            Effect::Kill { victim: Fighter::Player(victim), .. } => (HighlightKind::Death, victim, None),
+            Effect::Kill { by: Fighter::Player(by), .. } => (HighlightKind::GuardKill, by, None),
+            Effect::Revive { by, player } => (HighlightKind::Revive, by, Some(player)),
+            Effect::Flag(_, FlagChange::Taken(by)) => (HighlightKind::FlagTaken, by, None),
+            Effect::Flag(_, FlagChange::Captured(by)) => (HighlightKind::Capture, by, None),
+            _ => return None,
+        };
+        Some(Highlight { kind, player, other })
+    }
+
+    /// A watcher predicts nothing, so the seat's own grenades and rockets are shown as anyone's are.
+    fn watcher_sees(seat: PlayerId, _: EntityId, body: &Body) -> bool {
+        body.kind != EntityKind::Player(seat)
+    }
+
+    /// What a player's HUD tells them alone is shown only through their seat.
+    fn watcher_gets(seat: PlayerId, effect: &Effect) -> bool {
+        match *effect {
+            Effect::Hit { by, victim, .. } => [by, victim].contains(&Fighter::Player(seat)),
+            Effect::Kill { by, victim, .. } => {
+                by == Fighter::Player(seat) || matches!(victim, Fighter::Player(_))
+            }
+            Effect::Blocked { by: player, .. } | Effect::Collected(player, _) => player == seat,
+            _ => true,
+        }
+    }
+
+    fn is_in_play(own: &Own) -> bool {
+        own.avatar.is_alive()
+    }
+}
