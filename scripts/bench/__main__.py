@@ -6,6 +6,7 @@ import operator
 import statistics
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from bench.ours import Figures
 
 Run = Callable[[], Figures]
 
-PARTS = ["deathmatch", "tick", "rooms", "overload", "crowd", "idle", "frames"]
+PARTS = ["deathmatch", "tick", "rooms", "overload", "crowd", "idle", "replays", "frames"]
 PLAYERS = [16, 32, 64, 96, 128, 160]
 SECONDS = 60
 CROWD_SECONDS = 300
@@ -129,6 +130,32 @@ def idle(program: Path) -> None:
     row("peak memory, MiB", us["peak_rss_mib"])
 
 
+def replays(program: Path) -> None:
+    with tempfile.TemporaryDirectory(prefix="sortie-bench-") as folder:
+
+        def record(mode: str, guards: int, minutes: int) -> tuple[Figures, Figures]:
+            file = Path(folder, f"{mode}-{minutes}.sortie")
+            flags = f"--mode {mode} --players 16 --npcs {guards} --threads 1 --seconds {60 * minutes}"
+            return ours.bench(program, *flags.split(), "--record", file), ours.bench(program, "--seek", file)
+
+        for mode, guards in (("assault", 32), ("deathmatch", 0)):
+            print(f"Ten minutes of {mode}, with 16 players and {guards} guards")
+            short, short_viewer = record(mode, guards, 10)
+            row("the tick with no recording, ms", short["unrecorded_tick_ms_mean"])
+            row("recording adds, %", short["recording_adds_percent"], "at most", 5)
+            row("encoding off the tick, ms for each second", short["encode_ms_per_s"])
+            row("the replay, MB", short["replay_bytes"] / 1e6, "at most", 5)
+        print("An hour of that deathmatch")
+        long, long_viewer = record("deathmatch", 0, 60)
+        row("the replay, MB", long["replay_bytes"] / 1e6)
+        row("opening it, ms", long_viewer["open_ms"])
+        row("the mean seek, ms", long_viewer["seek_ms_mean"])
+        row("the slowest seek, ms", long_viewer["seek_ms_max"], "at most", 200)
+        for who, hour, ten_minutes in (("recorder", long, short), ("viewer", long_viewer, short_viewer)):
+            row(f"the {who}'s peak memory, MiB", hour["peak_rss_mib"])
+            row("over that for ten minutes", hour["peak_rss_mib"] / ten_minutes["peak_rss_mib"], "at most", 1.1)
+
+
 def frame_times(client: Path, pictures: Path) -> None:
     """The programs take turns, with OpenArena first and last, as a shared machine's speed drifts."""
     print(f"The median frame at {frames.SIZE} on Mesa's software renderer, in ms", flush=True)
@@ -177,6 +204,7 @@ def main() -> None:
         "overload": lambda: overload(program),
         "crowd": lambda: crowd(program),
         "idle": lambda: idle(program),
+        "replays": lambda: replays(program),
         "frames": lambda: frame_times(args.client.resolve(), args.out / "frames"),
     }
     for name in args.only:

@@ -90,11 +90,16 @@ def idle(program: Path, seconds: int) -> Figures:
 
 def tick(program: Path, players: int, rooms: int = 1, threads: int = 1) -> Figures:
     """With two guards for each player. The memory is that of the server and all its clients together."""
-    flags = f"bench --json --players {players} --npcs {2 * players} --rooms {rooms} --threads {threads}"
-    command = ["/usr/bin/time", "--format=%M", str(program), *flags.split()]
+    flags = f"--players {players} --npcs {2 * players} --rooms {rooms} --threads {threads}"
+    return bench(program, *flags.split())
+
+
+def bench(program: Path, *flags: str | Path) -> Figures:
+    """What the server's own `bench` reports, with the process's peak memory."""
+    command = ["/usr/bin/time", "--format=%M", program, "bench", "--json", *flags]
     done = subprocess.run(command, capture_output=True, check=True, text=True)
     report = json.loads(done.stdout)
-    figures: Figures = report.pop("phases") | report
+    figures: Figures = report.pop("phases", {}) | report
     return figures | {"peak_rss_mib": int(done.stderr.split()[-1]) / 1024}
 
 

@@ -10,7 +10,7 @@ use sortie_tests::fuzz::{TARGETS, Target};
 /// The target to fuzz. If `FUZZ_TARGET` is not set, the program lists the targets and exits.
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let Ok(name) = env::var("FUZZ_TARGET") else {
-        for target in &TARGETS {
+        for target in TARGETS {
             println!("{}", target.name);
         }
         process::exit(0);

@@ -13,6 +13,7 @@ mod link;
 mod map;
 mod messages;
 mod prepared_map;
+mod replay;
 mod script;
 mod server;
 mod snapshots;
@@ -31,7 +32,7 @@ pub struct Target {
 }
 
 /// Every target.
-pub const TARGETS: [Target; 16] = [
+pub const TARGETS: &[Target] = &[
     Target { name: "server", run: server::run, seeds: server::seeds },
     Target { name: "client", run: client::run, seeds: client::seeds },
     Target { name: "messages", run: messages::run, seeds: messages::seeds },
@@ -43,6 +44,7 @@ pub const TARGETS: [Target; 16] = [
     Target { name: "a2s", run: a2s::run, seeds: a2s::seeds },
     Target { name: "config", run: config::run, seeds: config::seeds },
     Target { name: "level", run: level::run, seeds: level::seeds },
+    Target { name: "replay", run: replay::run, seeds: replay::seeds },
     Target { name: "map", run: map::run, seeds: map::seeds },
     Target { name: "draco", run: decoders::run_draco, seeds: decoders::draco_seeds },
     Target { name: "meshopt", run: decoders::run_meshopt, seeds: decoders::meshopt_seeds },

@@ -45,6 +45,23 @@ fn bench_plays_the_shooters_other_modes_with_no_guards_and_refuses_the_rest() {
 }
 
 #[test]
+fn bench_records_a_replay_over_no_other_file_and_seeks_through_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("bench.sortie");
+    let record =
+        || Finished::of(server_command("bench --players 2 --npcs 4 --seconds 2 --json --record").arg(&file));
+    let report = record().json(0);
+    assert_eq!(number(&report, "replay_bytes"), file.metadata().unwrap().len() as f64);
+    assert!(number(&report, "unrecorded_tick_ms_mean") > 0.0, "{report}");
+    assert!(record().complaint().contains("exists"));
+    let report = Finished::of(server_command("bench --json --seek").arg(&file)).json(0);
+    assert!(
+        (6.0..8.0).contains(&number(&report, "seconds")) && number(&report, "seek_ms_max") > 0.0,
+        "{report}"
+    );
+}
+
+#[test]
 fn bench_measures_a_flight_room_beside_an_overloaded_one() {
     let report = Finished::of(&mut server_command("bench --overload --seconds 3 --json")).json(0);
     for field in

@@ -29,6 +29,7 @@ mod prediction;
 mod prediction_of_verbs;
 mod queries;
 mod range;
+mod replays;
 mod resume;
 mod rooms;
 mod rotation;

@@ -3,19 +3,23 @@
 
 mod ballast;
 mod overload;
+mod replay;
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use serde::Serialize;
 use sortie_core::{TICK, TICK_HZ};
 use sortie_games::ModeName;
 use sortie_netclient::{Client, Stats, Ticket};
 use sortie_protocol::{JoinRequest, VERSION};
-use sortie_server::{Config, LockstepPool, Playlist, RoomConfig, Server, TickPhase};
+use sortie_server::{
+    Config, LockstepPool, Playlist, RecordingSender, RoomConfig, Server, TickPhase, printable_path,
+};
 use sortie_shooter::Shooter;
 
 use super::rounded;
@@ -59,6 +63,12 @@ pub(crate) struct Args {
     /// In place of the tick, measure a flight room beside a room that needs three times its tick
     #[arg(long, conflicts_with_all = ["mode", "map", "players", "npcs", "rooms", "threads"])]
     overload: bool,
+    /// Record the match to a new file, and measure what that adds to the tick
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["rooms", "overload"])]
+    record: Option<PathBuf>,
+    /// In place of the tick, measure how quickly that replay opens, seeks and plays
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mode", "map", "players", "npcs", "rooms", "threads", "seconds", "overload", "record"])]
+    seek: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -91,7 +101,16 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     if args.overload {
         return super::print(&overload::run(args.seconds, args.seed)?, args.json);
     }
-    let mut bench = Bench::new(args)?;
+    if let Some(path) = &args.record {
+        return super::print(&replay::record(args, path)?, args.json);
+    }
+    if let Some(path) = &args.seek {
+        return super::print(
+            &replay::seek(path, args.seed).with_context(|| printable_path(path))?,
+            args.json,
+        );
+    }
+    let mut bench = Bench::new(args, None)?;
     for _ in 0..WARM_UP_TICKS {
         _ = bench.tick();
     }
@@ -111,10 +130,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         living += bench.living_guards(args);
         stalest = stalest.max(bench.server.stalest_ticks());
     }
-    ensure!(
-        bench.clients.iter().all(|client| client.ended().is_none()),
-        "A client dropped, so the figures are void."
-    );
+    bench.check_clients()?;
 
     totals.sort_by(f64::total_cmp);
     let gained = |of: fn(&Stats) -> u64| {
@@ -144,14 +160,23 @@ impl Bench {
         views.map(|view| f64::from(view.own.to.status.guards_left)).sum::<f64>() / f64::from(args.rooms)
     }
 
-    fn new(args: &Args) -> anyhow::Result<Self> {
+    fn check_clients(&self) -> anyhow::Result<()> {
+        ensure!(
+            self.clients.iter().all(|client| client.ended().is_none()),
+            "A client dropped, so the figures are void."
+        );
+        Ok(())
+    }
+
+    fn new(args: &Args, recordings: Option<RecordingSender>) -> anyhow::Result<Self> {
         let guards = args.npcs.unwrap_or(if args.mode.has_guards() { ASSAULT_GUARDS } else { 0 });
         let playlist = Playlist::endless_in(args.mode, &args.map.trim().to_lowercase(), guards)?;
         let room = |index: u16| RoomConfig {
             max_players: args.players,
             ..RoomConfig::new(&index.to_string(), playlist.clone())
         };
-        let mut server = Server::new(Config::new((0..args.rooms).map(room).collect(), args.seed))?;
+        let config = Config::new((0..args.rooms).map(room).collect(), args.seed);
+        let mut server = Server::new(Config { recordings, ..config })?;
         let mut clients = Vec::new();
         let mut rng = sortie_core::Rng::new(args.seed);
         for room in (0..args.rooms).flat_map(|room| std::iter::repeat_n(room, args.players.into())) {
