@@ -58,3 +58,13 @@ export function watchStatus(onStatus) {
 export function sendJoin(join) {
   dispatchEvent(new CustomEvent("sortie:join", { detail: JSON.stringify(join) }));
 }
+
+/** `bytes` are those of a replay from the visitor's own disk. */
+export function sendWatch(watch, bytes) {
+  dispatchEvent(Object.assign(new CustomEvent("sortie:watch", { detail: JSON.stringify(watch) }), { bytes }));
+}
+
+/** Ends what is being watched or opened, or takes back a `sendWatch` that the game has yet to read. */
+export function sendStop() {
+  dispatchEvent(new CustomEvent("sortie:stop"));
+}

@@ -2,14 +2,36 @@
 
 const COPIED_MS = 2000;
 
-/** Reads `#room=R&name=N&autopilot`. Any part may be missing. */
+/**
+ * Reads `#room=R&name=N&autopilot`, `#room=R&spectate` or `#replay=FILE&at=SECONDS`. Any part may be missing. For the
+ * last two, `watch` is `{ room }` or `{ replay, at }`.
+ */
 export function readLink() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  return {
-    room: fields.get("room")?.trim() ?? "",
-    name: fields.get("name")?.trim() ?? "",
-    autopilot: fields.has("autopilot"),
-  };
+  const text = (key) => fields.get(key)?.trim() ?? "";
+  const at = Number(text("at"));
+  let watch = null;
+  if (text("replay")) {
+    watch = { replay: text("replay"), at: Number.isFinite(at) ? Math.max(at, 0) : 0 };
+  } else if (fields.has("spectate")) {
+    watch = { room: text("room") };
+  }
+  return { room: text("room"), name: text("name"), autopilot: fields.has("autopilot"), watch };
+}
+
+/** The `#` and what follows it, in a link that watches a server's replay or a room. */
+export function watchHash({ replay, at, room }) {
+  if (!replay) return `#${new URLSearchParams({ room })}&spectate`;
+  return `#${new URLSearchParams(at ? { replay, at } : { replay })}`;
+}
+
+/** Changes the address bar's link, and neither follows it nor adds to the history. An empty `hash` clears it. */
+export function replaceHash(hash) {
+  try {
+    history.replaceState(null, "", location.pathname + location.search + hash);
+  } catch {
+    // Safari refuses after many changes in a few seconds, and the link is then only out of date.
+  }
 }
 
 /** Keeps a reload from joining again, once the player has left the room that the link named. */
@@ -17,7 +39,7 @@ export function forgetJoinInLink() {
   const fields = new URLSearchParams(location.hash.slice(1));
   if (!fields.has("name")) return;
   fields.delete("name");
-  history.replaceState(null, "", `#${fields}`);
+  replaceHash(`#${fields}`);
 }
 
 /** A plain http:// page has no `navigator.clipboard`, but it may copy in answer to a click. */
@@ -35,13 +57,15 @@ function copy(text) {
   return isCopied;
 }
 
-/** The copied link names the chosen room, so that friends meet there, and never the player. */
-export function offerCopy(chosenRoom) {
+/** The copied link names what is to be watched or else the chosen room, and never the player. */
+export function offerCopy(chosenWatch, chosenRoom) {
   const label = document.getElementById("copy-label");
   const usualText = label.textContent;
   document.getElementById("copy-link").addEventListener("click", () => {
+    const watch = chosenWatch();
     const room = chosenRoom();
-    const link = location.origin + location.pathname + (room ? `#${new URLSearchParams({ room })}` : "");
+    const roomHash = room ? `#${new URLSearchParams({ room })}` : "";
+    const link = location.origin + location.pathname + (watch && !watch.file ? watchHash(watch) : roomHash);
     if (copy(link)) {
       label.textContent = "Copied";
       setTimeout(() => (label.textContent = usualText), COPIED_MS);

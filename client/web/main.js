@@ -1,12 +1,14 @@
-// Connects the form to the game: it asks for a seat when both are ready, and gets out of the way for play.
+// Connects the form to the game: it asks for a seat, or for something to watch, when both are ready, and then gets out
+// of the way.
 
-import { startGame, sendJoin, watchStatus } from "./game.js";
+import { startGame, sendJoin, sendStop, sendWatch, watchStatus } from "./game.js";
 import { fillPhoneScreen, offerFullScreen } from "./full-screen.js";
-import { forgetJoinInLink, offerCopy, readLink } from "./link.js";
+import { forgetJoinInLink, offerCopy, readLink, replaceHash, watchHash } from "./link.js";
 import { followNameSetting, rememberName, rememberedName } from "./name.js";
 import { showDownload, showStatus } from "./progress.js";
 import { chooseRoom, chosenRoom, showRooms } from "./rooms.js";
 import { showServer, wasUpdated, watchServer } from "./server.js";
+import { offerFiles, readReplayFile, showWatch } from "./watch.js";
 
 const front = document.getElementById("front");
 const stage = document.getElementById("stage");
@@ -23,17 +25,68 @@ let status = { state: "loading" };
 /** The server's latest `/v1/info`, or null before the first. */
 let info = null;
 let link = null;
-/** Whether the player has asked to play, and the game has yet to be told. */
-let isWaitingToJoin = false;
+/** What the visitor has chosen to watch: a link's `watch`, or `{ file, bytes }`. With null, the form asks for a seat. */
+let watch = null;
+/** Whether the visitor has asked to play or to watch, and the game has yet to be told. */
+let isWaiting = false;
 /** Whether the game has been told, and has yet to answer. */
-let isJoinSent = false;
+let isSent = false;
+/** Whether the game has been told to stop watching, and has yet to do so. */
+let isStopping = false;
+
+function isViewing({ state }) {
+  return state === "opening" || state === "watching";
+}
+
+function hasSeat() {
+  return (isSent && !watch) || status.state === "joining" || status.state === "playing";
+}
+
+function isBusy() {
+  return isSent || status.state === "joining" || (status.state === "opening" && !isStopping);
+}
+
+/** Ends what is being watched, and takes up something else. With null, the rooms come back. */
+function chooseWatch(next) {
+  if (watch && (isSent || isViewing(status))) {
+    sendStop();
+    isSent = false;
+    isStopping = isViewing(status);
+  }
+  watch = next;
+  isWaiting = Boolean(watch);
+  showWatch(watch);
+  showNotice("");
+}
 
 function followLink() {
   link = readLink();
   nameInput.value = link.name || nameInput.value || rememberedName();
   if (link.room) chooseRoom(link.room);
-  isWaitingToJoin = Boolean(link.name);
-  joinIfReady();
+  chooseWatch(link.watch);
+  isWaiting ||= Boolean(link.name);
+  startIfReady();
+}
+
+function leaveWatch() {
+  replaceHash("");
+  followLink();
+}
+
+async function openFile(file) {
+  if (hasSeat()) return;
+  const chosen = { file };
+  replaceHash("");
+  chooseWatch(chosen);
+  startIfReady();
+  try {
+    chosen.bytes = await readReplayFile(file);
+  } catch (error) {
+    if (watch !== chosen) return;
+    leaveWatch();
+    showNotice(error.message);
+  }
+  startIfReady();
 }
 
 function showNotice(text, input) {
@@ -45,11 +98,11 @@ function showNotice(text, input) {
 
 /** Asks for a field that is empty, and returns whether there is none. */
 function checkFields() {
-  if (!nameInput.value.trim()) {
+  if (!watch && !nameInput.value.trim()) {
     showNotice("Pick a name, so that your friends know you.", nameInput);
     return false;
   }
-  if (!passwordField.hidden && !passwordInput.value) {
+  if (!watch?.file && !passwordField.hidden && !passwordInput.value) {
     showNotice("This server needs a password. Its host has it.", passwordInput);
     return false;
   }
@@ -57,27 +110,49 @@ function checkFields() {
   return true;
 }
 
-function joinIfReady() {
-  if (isWaitingToJoin && info) {
-    isWaitingToJoin = checkFields();
+function askForSeat() {
+  const name = nameInput.value.trim();
+  const isOwnName = name !== link.name;
+  if (isOwnName) rememberName(name);
+  sendJoin({ name, room: chosenRoom(), password: password(), autopilot: link.autopilot, remember_name: isOwnName });
+}
+
+function askToWatch() {
+  if (watch.file) {
+    sendWatch({ file: watch.file.name }, watch.bytes);
+  } else {
+    if (!watch.replay) watch.room ||= chosenRoom();
+    showWatch(watch);
+    sendWatch({ ...watch, password: password() });
   }
-  if (isWaitingToJoin && info && status.state === "ready" && !isJoinSent) {
-    isWaitingToJoin = false;
-    isJoinSent = true;
-    const name = nameInput.value.trim();
-    const isOwnName = name !== link.name;
-    if (isOwnName) rememberName(name);
-    sendJoin({
-      name,
-      room: chosenRoom(),
-      password: passwordField.hidden ? "" : passwordInput.value,
-      autopilot: link.autopilot,
-      remember_name: isOwnName,
-    });
+}
+
+function password() {
+  return passwordField.hidden ? "" : passwordInput.value;
+}
+
+function startIfReady() {
+  // Only the server can say whether it wants a password, and a file needs no server.
+  const isPrepared = watch?.file ? watch.bytes : info;
+  if (isWaiting && isPrepared) {
+    isWaiting = checkFields();
   }
-  const isJoining = isJoinSent || status.state === "joining";
-  playButton.textContent = isJoining ? "Joining…" : isWaitingToJoin ? "Starting…" : "Play";
-  playButton.setAttribute("aria-disabled", isJoining || isWaitingToJoin);
+  if (isWaiting && isPrepared && status.state === "ready" && !isSent) {
+    isWaiting = false;
+    isSent = true;
+    if (watch) askToWatch();
+    else askForSeat();
+  }
+  const [idle, busy] = watch ? ["Watch", "Opening…"] : ["Play", "Joining…"];
+  playButton.textContent = isBusy() ? busy : isWaiting ? "Starting…" : idle;
+  playButton.setAttribute("aria-disabled", isBusy() || isWaiting);
+}
+
+/** A paused replay's link names its moment, so that it can be shared, and so that a reload comes back to it. */
+function followPause() {
+  if (!watch?.replay || isStopping || !status.paused || status.seconds === watch.at) return;
+  watch.at = status.seconds;
+  replaceHash(watchHash(watch));
 }
 
 function showFront(isShown) {
@@ -101,24 +176,30 @@ function onStatus(next) {
   const previous = status;
   if (previous.state === "failed") return;
   status = next;
-  isJoinSent = false;
+  isSent = false;
   document.body.dataset.state = status.state;
   followNameSetting(previous.name, status.name, nameInput);
   showStatus(status);
-  showFront(status.state !== "playing");
+  showFront(status.state !== "playing" && status.state !== "watching");
 
   if (status.state === "failed") {
     showProblem("The game has stopped", "Reload to play on. Your settings are kept.", status.message);
   } else if (status.state === "playing" && status.room) {
     chooseRoom(status.room);
+  } else if (status.state === "watching") {
+    followPause();
+  } else if (status.state === "ready" && isStopping) {
+    isStopping = false;
   } else if (status.state === "ready" && status.code === "version") {
     showUpdated();
   } else if (status.state === "ready") {
     if (status.code === "password") passwordField.hidden = false;
     if (status.message) showNotice(status.message, status.code === "password" ? passwordInput : null);
     if (previous.state === "playing") forgetJoinInLink();
+    // After a failure the link stays, to be tried again.
+    if (isViewing(previous) && !status.message) leaveWatch();
   }
-  joinIfReady();
+  startIfReady();
 }
 
 async function onServer(next, wasDown) {
@@ -127,7 +208,7 @@ async function onServer(next, wasDown) {
   info = next;
   passwordField.hidden = !info.password;
   showRooms(info.rooms);
-  joinIfReady();
+  startIfReady();
   if (wasDown && !front.hidden && (await wasUpdated())) showUpdated();
 }
 
@@ -146,26 +227,31 @@ async function onStartFailure(error) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (isJoinSent || status.state === "joining" || !checkFields()) return;
+  if (isBusy() || !checkFields()) return;
   fillPhoneScreen();
-  isWaitingToJoin = true;
-  joinIfReady();
+  isWaiting = true;
+  startIfReady();
 });
 form.addEventListener("input", (event) => {
   // The game must not start under someone who is still typing.
-  if (event.target.type !== "radio") isWaitingToJoin = false;
+  if ([nameInput, passwordInput].includes(event.target)) isWaiting = false;
   showNotice("");
-  joinIfReady();
+  startIfReady();
 });
-// The game takes a join only from the front, so a new link in mid-game starts the page afresh.
-addEventListener("hashchange", () => (front.hidden ? location.reload() : followLink()));
+document.getElementById("show-rooms").addEventListener("click", () => {
+  leaveWatch();
+  playButton.focus();
+});
+// The page cannot make the game give up a seat, so a new link in mid-game starts the page afresh.
+addEventListener("hashchange", () => (hasSeat() ? location.reload() : followLink()));
 
 form.hidden = false;
-offerCopy(chosenRoom);
+offerCopy(() => watch, chosenRoom);
+offerFiles(openFile);
 offerFullScreen(canvas);
 followLink();
 // On a phone, a focused field would cover the page with a keyboard.
-if (matchMedia("(pointer: fine)").matches) (nameInput.value ? playButton : nameInput).focus();
+if (matchMedia("(pointer: fine)").matches) (nameInput.value || watch ? playButton : nameInput).focus();
 
 const refreshServer = watchServer(() => !front.hidden && !form.hidden, onServer);
 watchStatus(onStatus);

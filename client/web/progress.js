@@ -24,7 +24,9 @@ export function showStatus({ state, progress }) {
     show("Loading models and sounds", DOWNLOAD_SHARE + (1 - DOWNLOAD_SHARE) * (progress ?? 0));
   } else if (state === "joining" && progress < 1) {
     show("Downloading the map", progress);
+  } else if (state === "opening") {
+    show(progress < 1 ? "Downloading" : "Setting the scene", progress);
   } else {
-    show(state === "joining" ? "Taking a seat" : "Ready to play", 1);
+    show(state === "joining" ? "Taking a seat" : "Ready", 1);
   }
 }

@@ -1,5 +1,6 @@
 // The list of rooms, and which one is chosen. Whatever the server or a player wrote goes in as text.
 
+import { watchHash } from "./link.js";
 import { MODES, howToPlay } from "./modes.js";
 
 /** The names that a room lists before it says how many more there are. */
@@ -35,20 +36,27 @@ function fillRow(row, room) {
   row.dataset.mode = listedMode(room);
   row.classList.toggle("occupied", room.players > 0);
   row.querySelector("input").value = room.name;
-  row.querySelector(".room-name").textContent = MODES.get(room.name)?.title ?? room.name;
+  const title = MODES.get(room.name)?.title ?? room.name;
+  row.querySelector(".room-name").textContent = title;
   row.querySelector(".room-game").replaceChildren(isNamedAfterMode ? "" : `${room.mode} · `, map);
   row.querySelector(".room-people").replaceChildren(...describePeople(room));
 
   const seats = row.querySelector(".room-seats");
   const isFull = room.players >= room.max_players;
   seats.textContent = isFull ? "Full" : `${room.players}/${room.max_players}`;
-  seats.classList.toggle("full", isFull);
+  row.classList.toggle("full", isFull);
   seats.setAttribute("aria-label", `${room.players} of ${room.max_players} seats taken`);
+
+  const watch = row.querySelector(".room-watch");
+  watch.href = watchHash({ room: room.name });
+  watch.setAttribute("aria-label", `Watch ${title}`);
 }
 
 function showChoice() {
   const index = rooms.findIndex((room) => room.name.toLowerCase() === chosen.toLowerCase());
   list.querySelectorAll("input").forEach((input, each) => (input.checked = each === index));
+  // The arrow keys choose a room, so Tab need stop only at that room's link.
+  list.querySelectorAll(".room-watch").forEach((watch, each) => (watch.tabIndex = each === index ? 0 : -1));
   document.getElementById("how-to-play").replaceChildren(...howToPlay(rooms[index]?.mode));
 }
 
@@ -68,7 +76,7 @@ export function showRooms(latest) {
   rooms.forEach((room, index) => fillRow(list.children[index], room));
   chosen ||= busiestRoom()?.name ?? "";
   showChoice();
-  const row = list.querySelector(":checked")?.parentElement;
+  const row = list.querySelector(":checked")?.closest(".room");
   if (isFirst && row) list.scrollTop = row.offsetTop - (list.clientHeight - row.offsetHeight) / 2;
 }
 

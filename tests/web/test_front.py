@@ -5,14 +5,10 @@ from collections.abc import Iterator
 import pytest
 
 from harness.browser import Browser
-from harness.mock_site import MockSite, room
+from harness.mock_site import MockSite, open_ready, report, room
 from harness.page import Page
 from harness.server import Json
 from harness.waiting import wait_for
-
-
-def report(page: Page, **status: object) -> None:
-    page.browser.js("report(arguments[0])", status)
 
 
 def wait_for_join(page: Page, number: int = 1) -> Json:
@@ -22,17 +18,11 @@ def wait_for_join(page: Page, number: int = 1) -> Json:
     return joins[-1]
 
 
-def open_ready(page: Page, url: str) -> None:
-    page.open(url)
-    page.wait_for_status(state="ready")
-    page.wait_for_text("#rooms", "Assault")
-
-
 def test_the_rooms_say_who_is_in_them_and_keep_up(page: Page, site: MockSite) -> None:
     open_ready(page, site.url)
     assert page.text("#server-name") == "Friday night"
-    assert page.text(".room:has(:checked)") == "Deathmatch foundry\nAda, Grace, Linus\n3/16"
-    assert page.text(".room:last-child") == "Campaign flight · sky\nA story in three chapters.\n0/16"
+    assert page.text(".room:has(:checked) label") == "Deathmatch foundry\nAda, Grace, Linus\n3/16"
+    assert page.text(".room:last-child label") == "Campaign flight · sky\nA story in three chapters.\n0/16"
     assert not page.is_shown("#padlock") and not page.is_shown("#password")
 
     page.choose("flight")
@@ -60,7 +50,7 @@ def test_the_team_modes_and_survival_have_a_title_a_summary_and_a_picture(page: 
         ("survival", "Survival yard\nHold out for one more wave.\n0/16"),
     ]:
         row = f".room[data-mode={mode}]"
-        assert page.text(row) == text
+        assert page.text(f"{row} label") == text
         style = f"getComputedStyle(document.querySelector('{row}'))"
         assert f"{mode}.svg" in page.browser.js(f"return {style}.getPropertyValue('--art')")
 
@@ -191,7 +181,7 @@ def test_play_is_in_view_at_every_size_with_many_rooms(page: Page, site: MockSit
     for width, height in (320, 480), (390, 664), (568, 300), (844, 340), (768, 1024), (1920, 1080):
         devices.emulate(width, height, is_phone=width < 1000)
         hidden = devices.js("""
-            return ["name", "password", "play", "copy-link", "progress"].filter((id) => {
+            return ["name", "password", "play", "copy-link", "progress", "matches"].filter((id) => {
                 const box = document.getElementById(id).getBoundingClientRect();
                 return document.elementFromPoint(box.right - 8, box.bottom - 3)?.closest("#" + id) == null;
             })""")

@@ -3,6 +3,7 @@
 window.observed = {
   status: {},
   joins: [],
+  watches: [],
   keys: [],
   maps: {},
   sounds: [],
@@ -14,6 +15,9 @@ window.observed = {
 
 addEventListener("sortie:status", (event) => (observed.status = JSON.parse(event.detail)));
 addEventListener("sortie:join", (event) => observed.joins.push(JSON.parse(event.detail)));
+addEventListener("sortie:watch", ({ detail, bytes }) => {
+  observed.watches.push({ ...JSON.parse(detail), ...(bytes && { bytes: bytes.length }) });
+});
 addEventListener("securitypolicyviolation", (event) => observed.violations.push(event.violatedDirective));
 addEventListener("visibilitychange", () => observed.visibility.push(document.visibilityState));
 

@@ -6,6 +6,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from .network import VISITOR_ADDRESS
+from .page import Page
 from .server import FILES, ROOT, Json
 
 WEB = ROOT / "client/web"
@@ -19,6 +20,17 @@ def room(
 ) -> Json:
     fields = {"name": name, "mode": mode or name, "map": map_name, "campaign": campaign}
     return fields | {"players": len(names), "max_players": seats, "names": list(names)}
+
+
+def report(page: Page, **status: object) -> None:
+    """Has the mock of the game send a status."""
+    page.browser.js("report(arguments[0])", status)
+
+
+def open_ready(page: Page, url: str) -> None:
+    page.open(url)
+    page.wait_for_status(state="ready")
+    page.wait_for_text("#rooms", "Assault")
 
 
 class MockSite(ThreadingHTTPServer):

@@ -1,5 +1,6 @@
 """The game's page, as a visitor uses it."""
 
+from pathlib import Path
 from typing import Any
 
 from .browser import Browser
@@ -60,12 +61,24 @@ class Page:
     def value(self, selector: str) -> Any:
         return self.browser.js("return document.querySelector(arguments[0])?.value", selector)
 
+    def hash(self) -> str:
+        """The `#` in the address bar, and what follows it."""
+        return str(self.browser.js("return location.hash"))
+
+    def follow(self, link: str) -> None:
+        """Changes the part from the `#` on, which loads nothing."""
+        self.browser.js("location.hash = arguments[0]", link)
+
     def fill(self, selector: str, text: str) -> None:
         wait_for(f"{selector} to show", lambda: self.is_shown(selector))
         self.browser.click(selector)
         self.screen.press("ctrl+a", "BackSpace")
         self.screen.type(text)
         wait_for(f"{selector} to hold what was typed", lambda: self.value(selector) == text)
+
+    def pick_file(self, file: Path) -> None:
+        """Stands in for the system's dialogue."""
+        self.browser.driver.find_element("id", "file").send_keys(str(file))
 
     def choose(self, room: str) -> None:
         selector = f'#rooms input[value="{room}"]'
