@@ -54,7 +54,7 @@ fn status(code: RefusalCode) -> StatusCode {
     match code {
         RefusalCode::BadRequest | RefusalCode::Version => StatusCode::BAD_REQUEST,
         RefusalCode::Password | RefusalCode::Banned | RefusalCode::Other => StatusCode::FORBIDDEN,
-        RefusalCode::NoSuchRoom => StatusCode::NOT_FOUND,
+        RefusalCode::NoSuchRoom | RefusalCode::NoSuchReplay => StatusCode::NOT_FOUND,
         RefusalCode::Expired => StatusCode::GONE,
         RefusalCode::Full => StatusCode::CONFLICT,
         RefusalCode::TooMany => StatusCode::TOO_MANY_REQUESTS,

@@ -9,8 +9,11 @@ use url::form_urlencoded;
 use crate::address::split_fragment;
 use crate::{Address, AddressError};
 
-/// `http://HOST:PORT/#room=R&name=N&autopilot`, or any shorter form down to a bare [`Address`]. The part after the
-/// `#` is read as the page reads it, and keys that are not known here are ignored.
+/// The longest name that a file system gives a file.
+const MAX_FILE_NAME_CHARS: usize = 255;
+
+/// `http://HOST:PORT/#room=R&name=N&autopilot`, `#room=R&spectate` or `#replay=FILE`, or any shorter form down to a
+/// bare [`Address`]. The part after the `#` is read as the page reads it, and keys that are not known here are ignored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct JoinLink {
     /// The server. With no port, `http://` means 80 and `https://` means 443.
@@ -21,6 +24,10 @@ pub struct JoinLink {
     pub name: Option<String>,
     /// Whether a bot plays the seat.
     pub autopilot: bool,
+    /// Whether to watch the room, and take no seat.
+    pub spectate: bool,
+    /// The file name of the server's replay to watch.
+    pub replay: Option<String>,
 }
 
 impl FromStr for JoinLink {
@@ -31,14 +38,16 @@ impl FromStr for JoinLink {
         let value_of = |wanted: &str| {
             form_urlencoded::parse(fragment.as_bytes()).find(|(key, _)| key == wanted).map(|(_, value)| value)
         };
-        let text_of = |key: &str| {
-            value_of(key).map(|value| clean_text(&value, MAX_NAME_CHARS)).filter(|text| !text.is_empty())
+        let text_of = |key: &str, max_chars| {
+            value_of(key).map(|value| clean_text(&value, max_chars)).filter(|text| !text.is_empty())
         };
         Ok(Self {
             address: text.parse()?,
-            room: text_of("room"),
-            name: text_of("name"),
+            room: text_of("room", MAX_NAME_CHARS),
+            name: text_of("name", MAX_NAME_CHARS),
             autopilot: value_of("autopilot").is_some(),
+            spectate: value_of("spectate").is_some(),
+            replay: text_of("replay", MAX_FILE_NAME_CHARS),
         })
     }
 }
@@ -63,6 +72,15 @@ mod tests {
             let link: JoinLink = plain.parse().unwrap();
             assert_eq!((link.room, link.name, link.autopilot), (None, None, false), "{plain}");
         }
+    }
+
+    #[test]
+    fn a_link_may_name_a_replay_or_ask_to_spectate() {
+        let read = |text: &str| text.parse::<JoinLink>().map(|link| (link.replay, link.spectate)).unwrap();
+        let name = "2027-01-01-045000-team-deathmatch-foundry.sortie";
+        assert_eq!(read(&format!("http://example.org/#replay={name}")), (Some(name.into()), false));
+        assert_eq!(read("example.org#replay=our+final%21.sortie"), (Some("our final!.sortie".into()), false));
+        assert_eq!(read("example.org#room=ctf&spectate&replay="), (None, true));
     }
 
     #[test]

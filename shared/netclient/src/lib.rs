@@ -22,6 +22,7 @@ mod dial_error;
 mod download;
 mod ended;
 mod faults;
+mod feed;
 mod fingerprint;
 mod games;
 mod join_link;
@@ -37,18 +38,20 @@ mod watch;
 
 pub use address::{Address, AddressError};
 #[cfg(target_family = "wasm")]
-pub use browser::{BrowserClient, fetch_bytes, fetch_info, page_address};
+pub use browser::{BrowserClient, fetch_bytes, fetch_info, fetch_replay, page_address, spectate};
 pub use client::Client;
 pub use dial_error::{CertificateChange, DialError};
 pub use download::DownloadProgress;
 pub use ended::Ended;
 pub use faults::{Faults, Pipe};
+pub use feed::{FeedError, FeedInput, LiveFeed, MAX_FETCH_BYTES, MapSource, ReplayFetch};
 pub use fingerprint::{Fingerprint, FingerprintError};
 pub use games::Games;
 pub use join_link::JoinLink;
 pub use lan_search::LanServer;
 #[cfg(not(target_family = "wasm"))]
 pub use shell::{ClientThread, Contact, Dialler, FileFetcher, LanBrowser, UdpClient};
+pub use sortie_protocol::feed::FeedStatus;
 pub use state::{Notice, RequiredFile, RoomState, RoundInfo, View};
 pub use stats::{StatCounts, Stats};
 pub use transport::{Outgoing, Playback, StreamItem, Ticket, Transport};

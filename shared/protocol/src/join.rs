@@ -93,6 +93,8 @@ pub enum RefusalCode {
     TooMany,
     /// The seat to resume is no longer kept.
     Expired,
+    /// The server has no finished replay of that name.
+    NoSuchReplay,
     /// A kind that this version does not know.
     #[serde(other)]
     Other,
@@ -100,7 +102,7 @@ pub enum RefusalCode {
 
 impl RefusalCode {
     /// Every kind that a server of this version gives.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::BadRequest,
         Self::Version,
         Self::Password,
@@ -109,6 +111,7 @@ impl RefusalCode {
         Self::Banned,
         Self::TooMany,
         Self::Expired,
+        Self::NoSuchReplay,
     ];
 }
 

@@ -1,10 +1,11 @@
-//! Everything that crosses the network: the join documents, reliable messages, inputs and snapshots.
+//! Everything that crosses the network: the join documents, reliable messages, inputs, snapshots and feeds.
 //!
 //! It turns values into bytes and back. It knows no game, and touches no socket or clock.
 //! `docs/protocol.md` describes the formats.
 
 pub mod a2s;
 mod bits;
+pub mod feed;
 mod inputs;
 mod join;
 mod link;

@@ -102,6 +102,26 @@ pub enum Reason {
     NotEncrypted,
     /// The join came from a page of another site.
     OtherSite,
+    /// The host has turned spectators off.
+    NoSpectators,
+    /// The server has as many spectators as its host allows.
+    SpectatorsFull {
+        /// That many.
+        spectators: u32,
+    },
+    /// The spectator's address has its whole share of spectators.
+    AddressSpectatorsFull {
+        /// That share.
+        spectators: u32,
+    },
+    /// The spectator has fallen too far behind their feed.
+    SpectatorTooSlow,
+    /// The server has no replay of that name whose round is over.
+    NoSuchReplay,
+    /// The server is sending as many replays as it may.
+    TooManyDownloads,
+    /// The request needs the password, and came over plain HTTP, where a listener would read that.
+    PasswordNeedsHttps,
 }
 
 /// The kinds of attempt whose rate a server limits.
@@ -126,19 +146,27 @@ impl Reason {
             | Self::NotEncrypted
             | Self::OtherSite => RefusalCode::BadRequest,
             Self::Version { .. } => RefusalCode::Version,
-            Self::PasswordNeeded | Self::PasswordWrong => RefusalCode::Password,
+            Self::PasswordNeeded | Self::PasswordWrong | Self::PasswordNeedsHttps => RefusalCode::Password,
+            Self::NoSuchReplay => RefusalCode::NoSuchReplay,
             Self::NoSuchRoom { .. } => RefusalCode::NoSuchRoom,
-            Self::RoomFull { .. } | Self::ServerFull | Self::RoomUnresponsive => RefusalCode::Full,
+            Self::RoomFull { .. }
+            | Self::ServerFull
+            | Self::RoomUnresponsive
+            | Self::NoSpectators
+            | Self::SpectatorsFull { .. } => RefusalCode::Full,
             Self::Banned { .. } => RefusalCode::Banned,
-            Self::AddressFull { .. } | Self::RateLimited { .. } | Self::TooManyConnections => {
-                RefusalCode::TooMany
-            }
+            Self::AddressFull { .. }
+            | Self::RateLimited { .. }
+            | Self::TooManyConnections
+            | Self::AddressSpectatorsFull { .. }
+            | Self::TooManyDownloads => RefusalCode::TooMany,
             Self::ServerRestarted | Self::SeatExpired | Self::TokenRevoked => RefusalCode::Expired,
             Self::ShuttingDown
             | Self::Kicked { .. }
             | Self::ReplacedWhileIdle
             | Self::ReplacedByPerson
             | Self::UnreadableMessage
+            | Self::SpectatorTooSlow
             | Self::RoomFailed => RefusalCode::Other,
         }
     }
@@ -211,6 +239,28 @@ impl Display for Reason {
             Self::OtherSite => {
                 write!(f, "Another site's page cannot join here; open this server's own link.")
             }
+            Self::NoSpectators => write!(f, "This server allows no spectators."),
+            Self::SpectatorsFull { spectators } => {
+                write!(
+                    f,
+                    "This server has all the spectators that it allows ({spectators}); try again later."
+                )
+            }
+            Self::AddressSpectatorsFull { spectators } => {
+                write!(f, "Your address has all the spectators that one may have here ({spectators}).")
+            }
+            Self::SpectatorTooSlow => write!(f, "Your connection is too slow to follow the round."),
+            Self::NoSuchReplay => write!(
+                f,
+                "The server has no such replay; it may have been deleted, or its round may not be over."
+            ),
+            Self::TooManyDownloads => {
+                write!(f, "The server is sending too many replays; try again in a few seconds.")
+            }
+            Self::PasswordNeedsHttps => write!(
+                f,
+                "This server needs a password, which anyone on the network could read over plain HTTP; use https://."
+            ),
         }
     }
 }

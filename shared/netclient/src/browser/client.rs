@@ -4,7 +4,7 @@
 //! looks at it. A hidden tab draws no frames and its timers slow to a crawl, but its messages still arrive, and they
 //! alone keep the seat.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -15,16 +15,14 @@ use gloo_events::EventListener;
 use gloo_timers::callback::Interval;
 use gloo_timers::future::sleep;
 use send_wrapper::SendWrapper;
-use sortie_core::{FileId, Loaded, SetupError};
 use sortie_protocol::JoinRequest;
 use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
 
-use super::http::fetch_file;
+use super::files::RoundFiles;
 use super::tunnel::{Admission, Tunnel, TunnelEvent};
 use super::{page_address, window};
-use crate::download::download_failed;
-use crate::{Client, DialError, DownloadProgress, RequiredFile, Ticket};
+use crate::{Client, DialError, DownloadProgress, Ticket};
 
 /// Half a tick, so that an input is never a whole tick late.
 const POLL_INTERVAL: Duration = Duration::from_millis(8);
@@ -49,18 +47,10 @@ struct Driver {
     client: Client,
     /// It is `None` between two tunnels, and once the client has ended.
     tunnel: Option<Tunnel>,
-    /// The last file that a round named. Holding it keeps it loaded for the next.
-    file_job: Option<Rc<FileJob>>,
+    files: RoundFiles,
     started_at: Instant,
     polled_at: Duration,
     this: Weak<RefCell<Driver>>,
-}
-
-/// The download and loading of one file.
-struct FileJob {
-    id: FileId,
-    received: Cell<u64>,
-    result: OnceCell<Result<Loaded, SetupError>>,
 }
 
 impl BrowserClient {
@@ -97,7 +87,7 @@ impl BrowserClient {
             RefCell::new(Driver {
                 client,
                 tunnel: None,
-                file_job: None,
+                files: RoundFiles::default(),
                 started_at: Instant::now(),
                 polled_at: Duration::ZERO,
                 this: this.clone(),
@@ -129,8 +119,7 @@ impl BrowserClient {
     /// The progress of the file that the round is waiting for.
     pub fn download_progress(&self) -> Option<DownloadProgress> {
         let driver = self.0.driver.borrow();
-        let job = driver.client.required_file().and(driver.file_job.as_deref())?;
-        Some(DownloadProgress { received: job.received.get(), size: job.id.size })
+        driver.client.required_file().and(driver.files.progress())
     }
 }
 
@@ -231,11 +220,8 @@ impl Driver {
 
     /// Requests the file that the round is waiting for, and gives it to the client once it has loaded.
     fn poll_file(&mut self) {
-        let Some(file) = self.client.required_file() else { return };
-        self.file_job.take_if(|job| job.id != file.id);
-        let job = self.file_job.get_or_insert_with(|| FileJob::start(file));
-        if let Some(result) = job.result.get() {
-            self.client.supply_file(result.clone());
+        if let Some(result) = self.client.required_file().and_then(|file| self.files.poll(file)) {
+            self.client.supply_file(result);
         }
     }
 }
@@ -243,21 +229,5 @@ impl Driver {
 impl Drop for Driver {
     fn drop(&mut self) {
         self.leave();
-    }
-}
-
-impl FileJob {
-    /// The download stops if the job is dropped.
-    fn start(RequiredFile { id, load }: RequiredFile) -> Rc<Self> {
-        let job = Rc::new(Self { id, received: Cell::new(0), result: OnceCell::new() });
-        let weak = Rc::downgrade(&job);
-        spawn_local(async move {
-            let on_progress = |received| weak.upgrade().map(|job| job.received.set(received)).is_some();
-            let bytes = fetch_file(id, on_progress).await.map_err(download_failed);
-            if let Some(job) = weak.upgrade() {
-                _ = job.result.set(bytes.and_then(|bytes| load(bytes.into())));
-            }
-        });
-        job
     }
 }

@@ -4,6 +4,8 @@
 
 mod channel;
 mod client;
+mod feed;
+mod files;
 mod http;
 mod timeout;
 mod tunnel;
@@ -11,6 +13,7 @@ mod tunnel;
 use std::net::{Ipv4Addr, SocketAddr};
 
 pub use client::BrowserClient;
+pub use feed::{fetch_replay, spectate};
 pub use http::{fetch_bytes, fetch_info};
 use wasm_bindgen::{JsCast, JsValue};
 

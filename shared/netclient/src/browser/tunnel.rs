@@ -7,8 +7,9 @@ use futures_channel::mpsc::{self, Receiver, Sender};
 use futures_util::StreamExt;
 use gloo_events::EventListener;
 use js_sys::{ArrayBuffer, Uint8Array};
+use serde::Serialize;
 use sortie_protocol::tunnel::{
-    Backlog, Handshake, MAX_MESSAGE_BYTES, Path, PathChooser, ROUTE, TunnelAnswer, TunnelRequest,
+    Backlog, Handshake, MAX_MESSAGE_BYTES, Path, PathChooser, ROUTE, Seal, TunnelAnswer, TunnelRequest,
 };
 use sortie_protocol::{JoinRequest, Malformed, Reason};
 use url::Url;
@@ -49,23 +50,38 @@ pub(super) struct Admission {
     pub(super) ticket: Ticket,
 }
 
-impl Tunnel {
-    /// Opens a tunnel to the page's server, and asks through it for a seat.
-    pub(super) async fn join(join: JoinRequest) -> Result<Admission, DialError> {
-        let (channel, offer) = within(OFFER_TIMEOUT, DataChannel::offer()).await.flatten().unzip();
+/// A tunnel that has sent its sealed request, and has yet to read the answer.
+pub(super) struct SealedTunnel {
+    pub(super) tunnel: Tunnel,
+    pub(super) events: Receiver<TunnelEvent>,
+    pub(super) seal: Seal,
+    sender: Sender<TunnelEvent>,
+}
+
+impl SealedTunnel {
+    /// Opens a WebSocket to the page's server, shakes hands, and sends the request.
+    pub(super) async fn open(request: &impl Serialize) -> Result<Self, DialError> {
         let (sender, mut events) = mpsc::channel(MAX_QUEUED_EVENTS);
-        let mut tunnel = Self::open(&sender)?;
+        let tunnel = Tunnel::open(&sender)?;
         if !matches!(within(STEP_TIMEOUT, events.next()).await, Some(Some(TunnelEvent::Opened))) {
             return Err(unreachable("no WebSocket opens"));
         }
 
-        let not_sortie = |_: Malformed| DialError::NotSortie(page_address());
         let (handshake, hello) = Handshake::start();
         tunnel.send_on_socket(&hello);
         let mut seal = handshake.finish(&next_reply(&mut events).await?).map_err(not_sortie)?;
         let too_long = Reason::RequestTooLong { max_bytes: MAX_MESSAGE_BYTES as u32 };
-        let request = seal.seal(&TunnelRequest { join, offer });
-        tunnel.send_on_socket(&request.map_err(|_| DialError::Refused(too_long.into()))?);
+        tunnel.send_on_socket(&seal.seal(request).map_err(|_| DialError::Refused(too_long.into()))?);
+        Ok(Self { tunnel, events, seal, sender })
+    }
+}
+
+impl Tunnel {
+    /// Opens a tunnel to the page's server, and asks through it for a seat.
+    pub(super) async fn join(join: JoinRequest) -> Result<Admission, DialError> {
+        let (channel, offer) = within(OFFER_TIMEOUT, DataChannel::offer()).await.flatten().unzip();
+        let SealedTunnel { mut tunnel, mut events, mut seal, sender } =
+            SealedTunnel::open(&TunnelRequest { join, offer }).await?;
         match seal.open(&next_reply(&mut events).await?).map_err(not_sortie)? {
             TunnelAnswer::Refused(refusal) => Err(DialError::Refused(clean_refusal(refusal))),
             TunnelAnswer::Admitted { join, channel: answer } => {
@@ -129,6 +145,10 @@ impl Drop for Tunnel {
     fn drop(&mut self) {
         _ = self.socket.close();
     }
+}
+
+fn not_sortie(_: Malformed) -> DialError {
+    DialError::NotSortie(page_address())
 }
 
 fn send_if_open(socket: &WebSocket, message: &[u8]) {

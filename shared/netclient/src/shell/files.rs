@@ -13,7 +13,7 @@ use sortie_storage::CacheFolder;
 
 use super::{cache, download};
 use crate::download::download_failed;
-use crate::{DownloadProgress, RequiredFile};
+use crate::{DownloadProgress, MapSource, RequiredFile};
 
 /// Fetches files for clients. Clients that share a fetcher, or its clones, download and load each file once.
 #[derive(Clone)]
@@ -27,13 +27,21 @@ struct JobQueue {
     worker: LazyLock<Sender<Weak<FileJob>>>,
 }
 
+/// One client's or one spectator's use of a [`FileFetcher`].
+pub(super) struct RoundFiles {
+    fetcher: FileFetcher,
+    pub(super) server: SocketAddr,
+    /// The last file that a round named. Holding it keeps it loaded for the next.
+    job: Option<Arc<FileJob>>,
+}
+
 /// The download and loading of one file.
-pub(super) struct FileJob {
+struct FileJob {
     file: RequiredFile,
     server: SocketAddr,
     cache: Option<CacheFolder>,
     received: AtomicU64,
-    pub(super) result: OnceLock<Result<Loaded, SetupError>>,
+    result: OnceLock<Result<Loaded, SetupError>>,
 }
 
 impl FileFetcher {
@@ -44,7 +52,7 @@ impl FileFetcher {
     }
 
     /// Gives the job for a file, and starts one if there is none or the last has failed. It does not block.
-    pub(super) fn request(&self, file: RequiredFile, server: SocketAddr) -> Arc<FileJob> {
+    fn request(&self, file: RequiredFile, server: SocketAddr) -> Arc<FileJob> {
         let mut jobs = self.0.jobs.lock().unwrap_or_else(PoisonError::into_inner);
         jobs.retain(|job| job.upgrade().is_some_and(|job| !matches!(job.result.get(), Some(Err(_)))));
         if let Some(job) = jobs.iter().filter_map(Weak::upgrade).find(|job| job.id() == file.id) {
@@ -61,6 +69,23 @@ impl FileFetcher {
     }
 }
 
+impl RoundFiles {
+    pub(super) fn new(fetcher: FileFetcher, server: SocketAddr) -> Self {
+        Self { fetcher, server, job: None }
+    }
+}
+
+impl MapSource for RoundFiles {
+    fn poll(&mut self, file: RequiredFile) -> Option<Result<Loaded, SetupError>> {
+        self.job.take_if(|job| job.id() != file.id);
+        self.job.get_or_insert_with(|| self.fetcher.request(file, self.server)).result.get().cloned()
+    }
+
+    fn progress(&self) -> Option<DownloadProgress> {
+        self.job.as_deref().map(FileJob::progress)
+    }
+}
+
 fn start_worker() -> Sender<Weak<FileJob>> {
     let (sender, jobs) = mpsc::channel::<Weak<FileJob>>();
     let work = move || {
@@ -74,11 +99,11 @@ fn start_worker() -> Sender<Weak<FileJob>> {
 }
 
 impl FileJob {
-    pub(super) fn id(&self) -> FileId {
+    fn id(&self) -> FileId {
         self.file.id
     }
 
-    pub(super) fn progress(&self) -> DownloadProgress {
+    fn progress(&self) -> DownloadProgress {
         DownloadProgress { received: self.received.load(Ordering::Relaxed), size: self.id().size }
     }
 

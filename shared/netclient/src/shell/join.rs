@@ -17,7 +17,7 @@ use crate::dial_error::read_info;
 use crate::ended::clean_refusal;
 use crate::{Address, CertificateChange, DialError, Fingerprint, Ticket};
 
-const TIMEOUT: Duration = Duration::from_secs(4);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(4);
 /// The time allowed for the TCP and TLS handshakes when resuming. TCP retries after one second and then after
 /// two more, so starting a new connection finds the end of a blackout sooner.
 const MIN_RECONNECT_TIMEOUT: Duration = Duration::from_millis(1500);
@@ -47,8 +47,10 @@ pub struct Contact {
     pub info: ServerInfo,
     /// Why the certificate could not be stored, if it could not. The player may join all the same.
     pub store_failure: Option<DialError>,
-    address: Address,
-    fingerprint: Fingerprint,
+    pub(super) address: Address,
+    /// The socket address that the server's name resolved to.
+    pub(super) reached: SocketAddr,
+    pub(super) fingerprint: Fingerprint,
 }
 
 impl Dialler {
@@ -84,7 +86,8 @@ impl Dialler {
         };
         let own = if is_this_machine(reached.ip()) { self.own_certificates.as_slice() } else { &[] };
         let fingerprint = *verifier.seen.get().ok_or_else(|| DialError::NotSortie(self.address.clone()))?;
-        let mut contact = Contact { info, store_failure: None, address: self.address.clone(), fingerprint };
+        let mut contact =
+            Contact { info, store_failure: None, address: self.address.clone(), reached, fingerprint };
         if let Some(file) = &self.known_servers
             && self.check_trust(file, fingerprint, own, contact.info.password)?
         {

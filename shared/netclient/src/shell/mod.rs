@@ -1,8 +1,9 @@
-//! The parts that do I/O on the desktop: the join over HTTPS, known servers, downloads, the UDP socket and its thread.
+//! The parts that do I/O on the desktop: the join over HTTPS, known servers, downloads, feeds, the UDP socket and its thread.
 
 mod cache;
 mod client_thread;
 mod download;
+mod feed;
 mod files;
 mod join;
 mod known_servers;

@@ -2,14 +2,13 @@
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use sortie_protocol::{MAX_DATAGRAM_BYTES, Refusal};
 
-use super::files::FileJob;
-use crate::{Client, Dialler, DownloadProgress, Faults, FileFetcher, Pipe, Ticket};
+use super::files::RoundFiles;
+use crate::{Client, Dialler, DownloadProgress, Faults, FileFetcher, MapSource, Pipe, Ticket};
 
 /// The most datagrams read in one poll, so that a flood cannot keep the client from sending.
 const MAX_DATAGRAMS_PER_POLL: usize = 256;
@@ -26,9 +25,7 @@ pub struct UdpClient {
     /// These add faults to each direction, if any have been asked for.
     uplink: Pipe,
     downlink: Pipe,
-    files: FileFetcher,
-    /// The last file that a round named. Holding it keeps it loaded for the next.
-    file_job: Option<Arc<FileJob>>,
+    files: RoundFiles,
     dialler: Option<Dialler>,
     /// The thread that is asking for the seat back, after the connection was lost.
     resume_attempt: Option<JoinHandle<Result<Ticket, Option<Refusal>>>>,
@@ -43,8 +40,7 @@ impl UdpClient {
             server,
             uplink: Pipe::new(Faults::default(), 0),
             downlink: Pipe::new(Faults::default(), 0),
-            files: FileFetcher::new(None),
-            file_job: None,
+            files: RoundFiles::new(FileFetcher::new(None), server),
             dialler: None,
             resume_attempt: None,
         })
@@ -52,7 +48,7 @@ impl UdpClient {
 
     /// Uses `files` to get the files that rounds require.
     pub fn with_files(mut self, files: FileFetcher) -> Self {
-        self.files = files;
+        self.files = RoundFiles::new(files, self.server);
         self
     }
 
@@ -64,7 +60,7 @@ impl UdpClient {
 
     /// The progress of the file that the round is waiting for.
     pub fn download_progress(&self) -> Option<DownloadProgress> {
-        self.client.required_file().and(self.file_job.as_deref()).map(FileJob::progress)
+        self.client.required_file().and(self.files.progress())
     }
 
     /// Adds simulated latency, loss and other faults, in both directions.
@@ -98,6 +94,7 @@ impl UdpClient {
             let answer = attempt.join().unwrap_or(Err(None)).and_then(|ticket| {
                 self.socket = open_socket(ticket.server()).map_err(|_| None)?;
                 self.server = ticket.server();
+                self.files.server = self.server;
                 Ok(ticket)
             });
             self.client.resume(answer);
@@ -117,11 +114,8 @@ impl UdpClient {
 
     /// Requests the file that the round is waiting for, and gives it to the client once it has loaded.
     fn poll_file(&mut self) {
-        let Some(file) = self.client.required_file() else { return };
-        self.file_job.take_if(|job| job.id() != file.id);
-        let job = self.file_job.get_or_insert_with(|| self.files.request(file, self.server));
-        if let Some(result) = job.result.get() {
-            self.client.supply_file(result.clone());
+        if let Some(result) = self.client.required_file().and_then(|file| self.files.poll(file)) {
+            self.client.supply_file(result);
         }
     }
 }

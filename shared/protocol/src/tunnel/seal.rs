@@ -38,6 +38,9 @@ impl Handshake {
 pub struct Seal(TransportState);
 
 impl Seal {
+    /// The most bytes that one message can seal.
+    pub const MAX_PLAIN_BYTES: usize = MAX_MESSAGE_BYTES - TAG_BYTES;
+
     /// The server's side of the handshake. It reads the client's first message, and also returns the reply.
     pub fn accept(hello: &[u8]) -> Result<(Self, Vec<u8>), Malformed> {
         if hello.len() != KEY_BYTES {
