@@ -24,7 +24,7 @@ fn print(report: &impl serde::Serialize, as_json: bool) -> anyhow::Result<()> {
     match serde_json::to_value(report)? {
         Value::Object(fields) if !as_json => {
             for (key, value) in fields {
-                writeln!(out, "{key:<22}{value}")?;
+                writeln!(out, "{key:<21} {value}")?;
             }
         }
         report => writeln!(out, "{report}")?,

@@ -31,7 +31,7 @@ pub struct RecordingId {
 pub enum RecordingItem {
     /// Play has begun.
     Start(Box<RecordingStart>),
-    /// The next second or so. The first part has a keyframe, and so has one that follows a gap.
+    /// The next two seconds. The first part has a keyframe, and so has one that follows a gap.
     Part(CapturedPart),
     /// The round is over or has been abandoned.
     End(Ending),

@@ -1,4 +1,4 @@
-//! Recording rounds. A room copies its state into frames, and hands them over a second at a time. Encoding them, storing
+//! Recording rounds. A room copies its state into frames, and hands them over two seconds at a time. Encoding them, storing
 //! them and passing them on to spectators all happen elsewhere, so a tick pays only for the copy.
 
 mod channel;

@@ -1,6 +1,6 @@
 //! The replay format. A replay on disk, a spectator's stream and a kill cam are all written in it.
 //!
-//! A replay is a header, the *parts* of a round, and an ending. A part is about a second of *frames*, and a frame is
+//! A replay is a header, the *parts* of a round, and an ending. A part is two seconds of *frames*, and a frame is
 //! everything in the round at one tick. Every few parts one begins with a *keyframe*, from which playing can start.
 //!
 //! | folder or file | job |
@@ -28,8 +28,8 @@ pub use typed::{Frame, Keyframe, Part, PartReader, Seat};
 pub const FORMAT_VERSION: u32 = 1;
 /// What a replay's file name ends in, after the dot.
 pub const EXTENSION: &str = "sortie";
-/// A part lasts this long, so a crash loses no more.
-pub const PART_TICKS: u32 = sortie_core::TICK_HZ;
+/// A part lasts this long, so a crash loses no more. Each part stands alone, and with half this length a replay is a fifth larger.
+pub const PART_TICKS: u32 = 2 * sortie_core::TICK_HZ;
 /// Every so many parts, one has a keyframe. A seek starts from the keyframe before the nearest, so whatever events show for
 /// no longer than this need not be in a set-up document.
-pub const PARTS_PER_KEYFRAME: u32 = 6;
+pub const PARTS_PER_KEYFRAME: u32 = 3;

@@ -2,18 +2,18 @@
 
 /// The largest replay. A recording that reaches it stops there.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
-/// The most chunks in a replay, which is enough for two days of play.
+/// The most chunks in a replay, which is enough for four days of play.
 pub const MAX_CHUNKS: u32 = 400_000;
 /// The most bytes in a chunk other than a map, both as it is stored and when it is unpacked.
 pub const MAX_CHUNK_BYTES: usize = 16 << 20;
 /// The most JSON in one chunk.
 pub const MAX_JSON_BYTES: usize = 4 << 20;
 /// The most frames in a part.
-pub const MAX_FRAMES_PER_PART: usize = 64;
+pub const MAX_FRAMES_PER_PART: usize = 128;
 /// The most effects that are recorded in a part.
-pub const MAX_EFFECTS_PER_PART: usize = 8192;
+pub const MAX_EFFECTS_PER_PART: usize = 16_384;
 /// The most numbers in one of a part's two tables.
-pub const MAX_NUMBERS_PER_TABLE: usize = 4 << 20;
+pub const MAX_NUMBERS_PER_TABLE: usize = 6 << 20;
 /// The most parts from one keyframe to the next.
 pub const MAX_PARTS_PER_KEYFRAME: u32 = 8;
 /// The most fields in a row, and the most choices in a field.

@@ -14,9 +14,9 @@ use crate::clock_sync::to_ticks;
 use crate::{Games, RequiredFile, RoomState, RoundInfo, View};
 
 /// A spectator stays this far behind the newest frame. It bridges a late part, and lets the camera look ahead.
-const LIVE_BUFFER_TICKS: f64 = 3.0 * TICK_HZ as f64;
+const LIVE_BUFFER_TICKS: f64 = 3.5 * TICK_HZ as f64;
 /// One who falls further behind than this, as in a hidden tab, skips forward.
-const MAX_LIVE_BUFFER_TICKS: f64 = 8.0 * TICK_HZ as f64;
+const MAX_LIVE_BUFFER_TICKS: f64 = 9.0 * TICK_HZ as f64;
 
 /// Who decides what is looked at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! The numbers of a part's frames, stored by column.
 //!
-//! A *track* is one entity or seat through frames that follow each other. Most of its fields never change in a second,
+//! A *track* is one entity or seat through frames that follow each other. Most of its fields never change within a part,
 //! and the rest change smoothly. So each field of each track is stored as its first value and, if it changes, as its
 //! first or second differences, whichever are smaller. Those are mostly near zero, and compress well.
 

@@ -13,7 +13,7 @@ use sortie_core::{Audience, EntityId, PlayerId, Recorded, Tick};
 
 use crate::Player;
 
-/// About a second of a round.
+/// A [short stretch](crate::PART_TICKS) of a round.
 pub struct Part<G: Recorded> {
     /// The state of the round at the first frame, if playing can start here.
     pub keyframe: Option<Keyframe<G>>,

@@ -39,7 +39,7 @@ impl<G: Recorded> Part<G> {
         RawPart { keyframe, frames, highlights: self.highlights() }
     }
 
-    /// A player who kills ten guards in a second gets one mark.
+    /// A player who kills ten guards in one part gets one mark.
     fn highlights(&self) -> Vec<(Tick, Highlight)> {
         let mut seen = BTreeSet::new();
         let effects = self.frames.iter().flat_map(|frame| &frame.effects);

@@ -141,8 +141,8 @@ fn the_auto_camera_is_on_more_kills_than_any_one_seat_and_does_not_flit() {
 #[test]
 fn playing_across_lost_parts_starts_afresh_after_them() {
     let mut unpacked = Unpacked::of(&DEATHMATCH);
-    unpacked.parts.drain(8..12);
-    unpacked.parts[8].keyframe.as_mut().unwrap().follows_gap = true;
+    unpacked.parts.drain(4..6);
+    unpacked.parts[4].keyframe.as_mut().unwrap().follows_gap = true;
     let mut with_gap = watch(&unpacked.encode());
     let cuts = with_gap.cuts();
     while with_gap.position() < 800.0 {

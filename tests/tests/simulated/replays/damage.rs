@@ -20,7 +20,7 @@ fn play(bytes: &[u8]) -> Result<(), ReplayError> {
 #[track_caller]
 fn assert_refused(change: impl FnOnce(&mut Unpacked), words: &str) {
     let mut unpacked = Unpacked::of(&DEATHMATCH);
-    unpacked.parts.truncate(13);
+    unpacked.parts.truncate(10);
     change(&mut unpacked);
     let refusal = play(&unpacked.encode()).unwrap_err().to_string();
     assert!(refusal.contains(words), "{refusal}");
@@ -33,7 +33,7 @@ fn a_replay_that_is_cut_anywhere_plays_up_to_its_last_whole_part() {
     let mut whole = watch(&DEATHMATCH);
     let mut rng = Rng::new(1);
     let mut last_tick = None;
-    for part in &unpacked.parts[..8] {
+    for part in &unpacked.parts[..5] {
         let part_bytes = part.encode().len();
         for extra in [0, 1, 20, 21, rng.below(part_bytes as u32) as usize, part_bytes - 1] {
             // A file that the system had lengthened, and not yet filled, ends in zeros.
@@ -118,7 +118,10 @@ fn a_well_formed_file_that_breaks_a_limit_or_makes_no_sense_is_refused() {
     let json = |text: String| RawValue::from_string(text).unwrap();
     assert_refused(|it| it.parts.swap(2, 3), "out of order");
     assert_refused(|it| _ = it.parts.remove(0), "a keyframe is missing");
-    assert_refused(|it| it.parts[6].keyframe = None, "a keyframe is missing");
+    assert_refused(
+        |it| it.parts[1..].iter_mut().for_each(|part| part.keyframe = None),
+        "a keyframe is missing",
+    );
     assert_refused(|it| it.parts[1].frames.swap(3, 4), "out of place");
     assert_refused(|it| it.parts[0].frames[0].seats = Table::default(), "nobody in it");
     assert_refused(|it| it.parts[1].frames[3].entities.ids[1].index = 0, "out of place");

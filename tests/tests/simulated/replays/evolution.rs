@@ -106,7 +106,7 @@ fn a_field_that_the_replay_lacks_takes_its_default() {
         it.change_rows(false, |row| _ = row.remove(pitch));
         it.change_rows(true, |row| _ = row.remove(health));
         it.change_setups(|setup| {
-            _ = setup["tuning"]["player"].as_object_mut().unwrap().remove("gravity_mps2").unwrap()
+            _ = setup["tuning"]["player"].as_object_mut().unwrap().remove("gravity_mps2").unwrap();
         });
     });
     let mut expected = frames(watch(&DEATHMATCH));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sortie_core::TICK_HZ;
 use sortie_netclient::Viewer;
 use sortie_protocol::Phase;
-use sortie_replay::{Replay, encode_ending, encode_opening};
+use sortie_replay::{PART_TICKS, Replay, encode_ending, encode_opening};
 use sortie_shooter::Shooter;
 
 use super::{DEATHMATCH, Unpacked, watch};
@@ -31,17 +31,17 @@ fn a_stream_in_pieces_of_any_size_plays_smoothly_through_a_late_part_to_its_resu
     let unpacked = Unpacked::of(&DEATHMATCH);
     let mut viewer = tune_in(&unpacked);
     let mut stored = watch(&DEATHMATCH);
-    let mut unsent = Vec::new();
-    for (second, part) in unpacked.parts.iter().enumerate() {
-        unsent.extend(part.encode());
-        if second != 10 {
-            for piece in std::mem::take(&mut unsent).chunks(1 + 97 * second) {
-                viewer.replay_mut().append(piece).unwrap();
-            }
+    for (index, part) in unpacked.parts.iter().enumerate() {
+        let is_late = index == 5;
+        let mut stalls = if is_late { play_a_second(&mut viewer) } else { 0 };
+        for piece in part.encode().chunks(1 + 97 * index) {
+            viewer.replay_mut().append(piece).unwrap();
         }
-        let stalls = play_a_second(&mut viewer);
-        if second >= 3 {
-            assert_eq!(stalls, 0, "in second {second}");
+        for _ in u32::from(is_late)..PART_TICKS / TICK_HZ {
+            stalls += play_a_second(&mut viewer);
+        }
+        if index >= 2 {
+            assert_eq!(stalls, 0, "in part {index}");
             stored.seek(viewer.position()).unwrap();
             assert_eq!(viewer.view::<Shooter>().unwrap().others, stored.view::<Shooter>().unwrap().others);
         }
@@ -73,6 +73,6 @@ fn a_spectator_who_falls_behind_skips_forward_and_the_stream_forgets_its_past() 
     play_a_second(&mut viewer);
     let (first, last) = (viewer.replay().first_tick().unwrap(), viewer.replay().last_tick().unwrap());
     assert!(last.since(first) < 40 * TICK_HZ, "{first:?} to {last:?}");
-    assert!(f64::from(last.0) - viewer.position() <= f64::from(3 * TICK_HZ));
+    assert!(f64::from(last.0) - viewer.position() <= f64::from(4 * TICK_HZ));
     assert!(viewer.view::<Shooter>().is_some());
 }
