@@ -37,6 +37,11 @@ pub trait Recorded: Game {
         self.entities()
     }
 
+    /// A player's own state, with the truth in place of whatever the round keeps from them.
+    fn recorded_own(&self, player: PlayerId) -> Self::Own {
+        self.own(player)
+    }
+
     /// Whether an event that players are sent is recorded too. A game can record others in its place, through
     /// [`Outbox::recorded_events`](crate::Outbox::recorded_events).
     fn is_recorded(_event: &Self::Event) -> bool {
@@ -66,6 +71,11 @@ pub trait Recorded: Game {
 
     /// Whether a player is in play, and so is worth following.
     fn is_in_play(_own: &Self::Own) -> bool {
+        true
+    }
+
+    /// The same as [`is_in_play`](Self::is_in_play), for a game whose replica knows. Both must hold.
+    fn is_seat_in_play(_replica: &Self::Replica, _seat: PlayerId) -> bool {
         true
     }
 }

@@ -19,7 +19,12 @@ impl Attempt {
 
     /// The start of `level`.
     pub fn new(level: Arc<Level>) -> Self {
-        Self { board: Board::new(level), history: Vec::new() }
+        Self::without_history(Board::new(level))
+    }
+
+    /// An attempt that has reached `board` by turns that are not known.
+    pub(crate) fn without_history(board: Board) -> Self {
+        Self { board, history: Vec::new() }
     }
 
     /// Plays `moves` from the start of `level`. Returns `None` if one of them is blocked.

@@ -5,8 +5,9 @@ use sortie_core::PlayerId;
 
 use crate::{Action, Cell, Death, Direction};
 
-/// Something that has just happened. A replica produces these itself, in order, and none crosses the network.
-/// They only trigger animations and sounds: positions always come from the replica's board.
+/// Something that has just happened. A player's replica produces these itself, in order, and a watcher's
+/// reads them from the recording. They only trigger animations and sounds: positions always come from the
+/// replica's board.
 ///
 /// `hero` is an index into [`Board::heroes`](crate::Board::heroes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,4 +45,21 @@ pub enum Effect {
     Refused,
     /// Someone in a race, perhaps this player, got out, or someone on another board of a shared level did.
     Finished { player: PlayerId },
+    /// A player's move killed a hero. This only marks a replay's timeline, and no replica produces it.
+    Lost { player: PlayerId },
+}
+
+impl Effect {
+    /// The hero that it happened to, if any.
+    pub(crate) fn hero(self) -> Option<u8> {
+        match self {
+            Self::Stepped { hero, .. }
+            | Self::Turned { hero, .. }
+            | Self::Attacked { hero, .. }
+            | Self::Blocked { hero, .. }
+            | Self::Exited { hero }
+            | Self::Died { hero, .. } => Some(hero),
+            _ => None,
+        }
+    }
 }

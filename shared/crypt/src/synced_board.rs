@@ -5,7 +5,7 @@
 use sortie_core::PlayerId;
 
 use crate::wire::Change;
-use crate::{Attempt, Board, Command, Move, Status};
+use crate::{Attempt, Board, Command, Effect, Move, Status};
 
 /// The server's decision on a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +126,16 @@ impl SyncedBoard {
             }
         }
         changed
+    }
+
+    /// Appends the effects of a change that has just been made.
+    pub(crate) fn push_change_effects(&self, by: PlayerId, change: Change, effects: &mut Vec<Effect>) {
+        match change {
+            Change::Play(_) => self.attempt.push_turn_effects(effects),
+            Change::Undo => effects.push(Effect::Undone { by }),
+            Change::Restart => effects.push(Effect::Restarted { by }),
+            Change::Hint => effects.push(Effect::Hinted { by }),
+        }
     }
 
     /// Whether a move that crossed another player's change is still legal, of the same kind, and not fatal.

@@ -1,10 +1,12 @@
-//! The crypt's messages. They carry the level and the changes that players make, and never a board.
+//! The crypt's messages. For a player they carry the level and the changes that are made, and never a board.
+//! For a watcher they carry [boards](crate::recorded), and never a move.
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{PlayerId, PlayerKind, Tick};
 
 use crate::action::ActionKind;
 use crate::level::LevelText;
+use crate::recorded::{BoardEvent, RecordedBoard};
 use crate::{Move, Status};
 
 /// Something that a player can do to a board.
@@ -36,7 +38,7 @@ pub struct Event(pub(crate) EventKind);
 
 /// The first three variants answer commands. Each command gets one answer, in order, except that a refusal
 /// also answers all the commands that were sent after the refused one. `Cleared` ends a room of a run, and
-/// `Entered` starts the replica afresh in the next.
+/// `Entered` starts the replica afresh in the next. No player is sent `Board`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum EventKind {
     Changed { by: PlayerId, change: Change },
@@ -48,21 +50,33 @@ pub(crate) enum EventKind {
     Deadline(Option<Tick>),
     Cleared { leaves_at: Tick },
     Entered(Box<Setup>),
+    Board(BoardEvent),
 }
 
-/// The set-up document: the current state of a round, for one player.
+/// The set-up document: the current state of a round, for one player or for every watcher.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
     pub(crate) level: LevelText,
     pub(crate) run: Option<RunProgress>,
-    pub(crate) kind: PlayerKind,
-    pub(crate) refusals: u8,
-    pub(crate) moves: Vec<Move>,
-    pub(crate) revision: u32,
-    pub(crate) hinted: bool,
-    pub(crate) holders: Vec<Option<Holder>>,
+    pub(crate) boards: SetupBoards,
     pub(crate) racers: Vec<(PlayerId, RaceProgress)>,
     pub(crate) deadline: Option<Tick>,
+}
+
+/// The boards that a set-up document holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum SetupBoards {
+    /// A player's own board, with the moves that they need for undoing.
+    Own {
+        kind: PlayerKind,
+        refusals: u8,
+        moves: Vec<Move>,
+        revision: u32,
+        hinted: bool,
+        holders: Vec<Option<Holder>>,
+    },
+    /// Every board at which someone is. A racer's progress gives the number of theirs.
+    Recorded(Vec<RecordedBoard>),
 }
 
 /// How far a party has come through a run of rooms.

@@ -78,7 +78,7 @@ impl<G: Recorded> Capture<G> {
 
 fn seat_of<G: Recorded>(game: &G, command: &UserCommand<G::Input>) -> Seat<G> {
     Seat {
-        own: game.own(command.player),
+        own: game.recorded_own(command.player),
         aim: G::aim(&command.input),
         view_lag_ticks: command.view_lag_ticks,
         score: game.score(command.player),

@@ -21,7 +21,7 @@ impl Turn {
 }
 
 impl Board {
-    /// Whether `wanted` is legal. A fatal move is legal, and a blocked one is not.
+    /// Whether `wanted` is legal. A fatal move is legal, and a blocked one is not. None is, on a watcher's board.
     pub fn allows(&self, wanted: Move) -> bool {
         self.classify(wanted).is_some()
     }
@@ -44,7 +44,7 @@ impl Board {
             Action::Left => (ActionKind::Turn, can_face(hero.facing.left())),
             Action::Right => (ActionKind::Turn, can_face(hero.facing.right())),
         };
-        (legal && self.status() == Status::Playing).then_some(kind)
+        (legal && self.recorded_facts.is_none() && self.status() == Status::Playing).then_some(kind)
     }
 
     fn sword_can_enter(&self, hero: usize, cell: Cell) -> bool {

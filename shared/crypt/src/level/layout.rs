@@ -44,6 +44,14 @@ pub(super) fn read(grid: &str) -> Result<Level, Fault> {
     Ok(level)
 }
 
+/// Reads a grid that has been played, and so was valid by the rules of its day. It checks only what drawing needs.
+pub(super) fn read_recorded(grid: &str) -> Result<Level, Fault> {
+    let glyphs = scan(grid)?;
+    let door = glyphs.iter().find(|glyph| glyph.tile == Tile::Door);
+    let door = door.ok_or(Fault { glyph: None, problem: Problem::NoDoor })?;
+    Ok(assemble(&glyphs, find_heroes(&glyphs)?, door.cell))
+}
+
 fn scan(grid: &str) -> Result<Vec<Glyph>, Fault> {
     let rows = || grid.lines().skip_while(|row| row.chars().all(is_blank));
     let indent = rows().filter_map(|row| row.chars().position(|c| !is_blank(c))).min().unwrap_or(0);
@@ -108,7 +116,20 @@ fn assemble(glyphs: &[Glyph], heroes: ArrayVec<Hero, { Level::MAX_HEROES }>, doo
     let name = String::new();
     let idea = String::new();
     let removable_count = removable.len();
-    Level { name, idea, par: None, width, tiles, removal_bits, enemy_count, removable_count, heroes, door }
+    let periods = (2..=5).filter(|period| tiles.contains(&Tile::Spikes(*period))).collect();
+    Level {
+        name,
+        idea,
+        par: None,
+        width,
+        tiles,
+        periods,
+        removal_bits,
+        enemy_count,
+        removable_count,
+        heroes,
+        door,
+    }
 }
 
 fn check_start(level: &Level, hero: &Hero) -> Result<(), Problem> {

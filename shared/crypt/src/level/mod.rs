@@ -23,6 +23,8 @@ pub struct Level {
     par: Option<u32>,
     width: usize,
     tiles: Vec<Tile>,
+    /// The periods of the spikes, each once.
+    periods: Vec<u8>,
     /// For the cell of each enemy and burst floor, the index of the bit that a board sets when it is removed.
     /// Enemies have the lowest indices.
     removal_bits: Vec<u16>,
@@ -146,7 +148,7 @@ impl Level {
 
     /// The periods of the level's spikes, each once.
     pub(crate) fn periods(&self) -> impl Iterator<Item = u8> {
-        (2..=5).filter(|period| self.tiles.contains(&Tile::Spikes(*period)))
+        self.periods.iter().copied()
     }
 
     fn index(&self, cell: Cell) -> Option<usize> {
@@ -160,10 +162,19 @@ impl Level {
     }
 
     pub(crate) fn from_text(text: &LevelText) -> Result<Self, Problem> {
+        Self::read_text(text, layout::read)
+    }
+
+    /// The level of a replay, which this release's rules might not allow.
+    pub(crate) fn from_recorded_text(text: &LevelText) -> Result<Self, Problem> {
+        Self::read_text(text, layout::read_recorded)
+    }
+
+    fn read_text(text: &LevelText, read: fn(&str) -> Result<Self, layout::Fault>) -> Result<Self, Problem> {
         if text.grid.len() > Self::MAX_FILE_BYTES {
             return Err(Problem::FileTooLong);
         }
-        let level = layout::read(&text.grid).map_err(|fault| fault.problem)?;
+        let level = read(&text.grid).map_err(|fault| fault.problem)?;
         Ok(level.titled(&text.name, &text.idea).with_par(text.par))
     }
 }

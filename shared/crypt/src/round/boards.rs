@@ -8,10 +8,11 @@ use sortie_core::{Outbox, PlayerId, PlayerKind, Tick};
 use super::deadline::Contender;
 use super::party_board::{BoardMember, PartyBoard, Place};
 use super::tuning::TUNING;
-use super::{broadcast, send};
+use super::{broadcast, record, send};
+use crate::recorded::{BoardEvent, RecordedBoard};
 use crate::synced_board::CommandResult;
-use crate::wire::EventKind;
-use crate::{Attempt, Command, Crypt, Level, RaceProgress};
+use crate::wire::{Change, EventKind};
+use crate::{Attempt, Command, Crypt, Effect, Level, RaceProgress, Status};
 
 pub(super) struct Boards {
     start: Attempt,
@@ -90,9 +91,11 @@ impl Boards {
         out: &mut Outbox<Crypt>,
     ) -> CommandResult {
         let Some(board) = self.of_mut(player) else { return CommandResult::Refused };
+        let was_door_open = board.synced.board().door_is_open();
         let result = board.submit(player, command, now);
         if result == CommandResult::Accepted {
             send_to_board(board, &EventKind::Changed { by: player, change: command.change }, out);
+            record_change(board, player, command.change, was_door_open, out);
         }
         result
     }
@@ -117,6 +120,11 @@ impl Boards {
 
     pub(super) fn standings(&self) -> impl Iterator<Item = (PlayerId, RaceProgress)> {
         self.boards.values().flat_map(PartyBoard::standings)
+    }
+
+    /// The boards at which someone is.
+    pub(super) fn recorded(&self) -> Vec<RecordedBoard> {
+        self.boards.values().filter(|board| !board.members().is_empty()).map(PartyBoard::recorded).collect()
     }
 
     /// The players who count toward the end of the level. One who has finished counts even when idle.
@@ -145,13 +153,42 @@ impl Boards {
         board.join(player, member);
         broadcast(EventKind::Progressed(vec![(player, board.progress())]), out);
         publish_holders(board, out);
+        record(EventKind::Board(BoardEvent::Seated { player, board: board.recorded() }), out);
     }
 }
 
 fn publish_holders(board: &mut PartyBoard, out: &mut Outbox<Crypt>) {
     if board.update_holders() {
         send_to_board(board, &EventKind::HeroesAssigned(board.holders().to_vec()), out);
+        let assigned = BoardEvent::Assigned { board: board.number, holders: board.holders().to_vec() };
+        record(EventKind::Board(assigned), out);
     }
+}
+
+/// Records the effects that the players see of a change, and the state that it has led to.
+fn record_change(
+    board: &PartyBoard,
+    by: PlayerId,
+    change: Change,
+    was_door_open: bool,
+    out: &mut Outbox<Crypt>,
+) {
+    let state = board.state();
+    let mut effects = Vec::new();
+    board.synced.push_change_effects(by, change, &mut effects);
+    effects.extend((!was_door_open && board.synced.board().door_is_open()).then_some(Effect::DoorOpened));
+    match (state.progress.status, change) {
+        (Status::Won, _) => {
+            effects.push(Effect::Won);
+            out.effects.push(Effect::Finished { player: by });
+        }
+        (Status::Lost, Change::Play(_)) => out.effects.push(Effect::Lost { player: by }),
+        (Status::Lost | Status::Playing, _) => {}
+    }
+    for effect in effects {
+        record(EventKind::Board(BoardEvent::Showed { board: board.number, effect }), out);
+    }
+    record(EventKind::Board(BoardEvent::Changed(state)), out);
 }
 
 fn send_to_board(board: &PartyBoard, event: &EventKind, out: &mut Outbox<Crypt>) {

@@ -22,7 +22,7 @@ use sortie_core::{
 use tuning::TUNING;
 
 use crate::synced_board::{CommandResult, SyncedBoard};
-use crate::wire::EventKind;
+use crate::wire::{EventKind, SetupBoards};
 use crate::{Command, CryptBrain, CryptReplica, Effect, Event, Level, RunProgress, Setup};
 
 /// A round: one level, or a run of them. A level with one hero gives each player a board, and one with more gives a
@@ -77,6 +77,26 @@ impl Crypt {
         self.run.is_none() && self.boards.level().hero_count() == 1
     }
 
+    /// Whether this is a race with more than one player in it.
+    pub(crate) fn has_rivals(&self) -> bool {
+        self.is_race() && self.seats.len() > 1
+    }
+
+    /// The set-up document from which a watcher can follow any seat.
+    pub(crate) fn all_seeing_setup(&self) -> Setup {
+        self.setup_with(SetupBoards::Recorded(self.boards.recorded()))
+    }
+
+    fn setup_with(&self, boards: SetupBoards) -> Setup {
+        Setup {
+            level: self.boards.level().to_text(),
+            run: self.run_progress(),
+            boards,
+            racers: self.boards.standings().collect(),
+            deadline: self.deadline,
+        }
+    }
+
     fn run_progress(&self) -> Option<RunProgress> {
         self.run.as_ref().map(Run::progress)
     }
@@ -106,8 +126,7 @@ impl Crypt {
         };
         let is_over = self.now >= deadline || self.boards.contenders().all(|it| it.finished.is_some());
         if is_over && !self.announce_leaving(out) {
-            let has_rivals = self.is_race() && self.seats.len() > 1;
-            self.outcome = Some(if has_rivals { Outcome::Ranked } else { Outcome::Won });
+            self.outcome = Some(if self.has_rivals() { Outcome::Ranked } else { Outcome::Won });
         }
     }
 }
@@ -177,18 +196,14 @@ impl Game for Crypt {
         let seat = self.seats.get(&viewer);
         let board = self.boards.of(viewer);
         let synced = board.map(|board| &board.synced);
-        Setup {
-            level: self.boards.level().to_text(),
-            run: self.run_progress(),
+        self.setup_with(SetupBoards::Own {
             kind: seat.map_or(PlayerKind::Person, |seat| seat.kind),
             refusals: seat.map_or(0, |seat| seat.refusals),
             moves: synced.iter().flat_map(|synced| synced.attempt().moves()).collect(),
             revision: synced.map_or(0, SyncedBoard::revision),
             hinted: synced.is_some_and(SyncedBoard::hinted),
             holders: board.map(|board| board.holders().to_vec()).unwrap_or_default(),
-            racers: self.boards.standings().collect(),
-            deadline: self.deadline,
-        }
+        })
     }
 
     fn command(&mut self, player: PlayerId, command: Command, out: &mut Outbox<Self>) {
@@ -238,6 +253,11 @@ impl Game for Crypt {
         Interest::Hidden
     }
 
+    /// A player's replica works every effect out from the moves.
+    fn sends_effect(&self, _: PlayerId, _: &Effect) -> bool {
+        false
+    }
+
     fn score(&self, player: PlayerId) -> Score {
         self.score_of(player)
     }
@@ -253,6 +273,10 @@ fn broadcast(event: EventKind, out: &mut Outbox<Crypt>) {
 
 fn send(player: PlayerId, event: EventKind, out: &mut Outbox<Crypt>) {
     out.events.push((Audience::Only(player), Event(event)));
+}
+
+fn record(event: EventKind, out: &mut Outbox<Crypt>) {
+    out.recorded_events.push((Audience::Everyone, Event(event)));
 }
 
 fn refuse(player: PlayerId, seat: &mut CryptSeat, out: &mut Outbox<Crypt>) {

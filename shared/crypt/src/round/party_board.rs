@@ -8,6 +8,8 @@ use sortie_core::{PlayerId, PlayerKind, Tick};
 use super::assignment::{HeroAssignment, HeroCandidate};
 use super::score::BoardResult;
 use super::tuning::TUNING;
+use crate::board::BoardState;
+use crate::recorded::RecordedBoard;
 use crate::synced_board::{CommandResult, SyncedBoard};
 use crate::{Attempt, Command, HeroState, Holder, RaceProgress, Status};
 
@@ -15,7 +17,7 @@ pub(super) struct PartyBoard {
     pub(super) synced: SyncedBoard,
     /// Whether the room has been sent the board's [progress](Self::progress).
     pub(super) is_progress_sent: bool,
-    number: u32,
+    pub(super) number: u32,
     finished: Option<Tick>,
     /// The result, once the board is won. Each [`Place`] holds a reference to it, so the count of references also
     /// tells how many players may yet come back.
@@ -200,6 +202,14 @@ impl PartyBoard {
     pub(super) fn standings(&self) -> impl Iterator<Item = (PlayerId, RaceProgress)> {
         let progress = self.progress();
         self.members.keys().map(move |player| (*player, progress))
+    }
+
+    pub(super) fn state(&self) -> BoardState {
+        BoardState::of(self.synced.board(), self.progress())
+    }
+
+    pub(super) fn recorded(&self) -> RecordedBoard {
+        RecordedBoard { state: self.state(), holders: self.sent_holders.clone() }
     }
 
     fn is_shared(&self) -> bool {

@@ -7,7 +7,7 @@ use sortie_core::{Game, Outbox, Outcome, Tick};
 use super::boards::Boards;
 use super::score::BoardResult;
 use super::tuning::TUNING;
-use super::{Crypt, broadcast, send};
+use super::{Crypt, broadcast, record, send};
 use crate::wire::EventKind;
 use crate::{Level, RunProgress};
 
@@ -66,5 +66,6 @@ impl Crypt {
         for &player in self.seats.keys() {
             send(player, EventKind::Entered(Box::new(self.setup(player))), out);
         }
+        record(EventKind::Entered(Box::new(self.all_seeing_setup())), out);
     }
 }

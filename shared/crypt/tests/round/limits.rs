@@ -95,7 +95,12 @@ fn a_set_up_is_checked_like_a_file() {
         CryptReplica::open(serde_json::from_value(setup).unwrap(), PlayerId(0))
     };
     assert!(open("/level/grid", json!(">..")).unwrap_err().0.contains("no door"));
-    assert!(open("/moves", json!([{ "hero": 9, "action": "Left" }])).unwrap_err().0.contains("do not fit"));
+    assert!(
+        open("/boards/Own/moves", json!([{ "hero": 9, "action": "Left" }]))
+            .unwrap_err()
+            .0
+            .contains("do not fit")
+    );
     assert_eq!(open("/level/name", json!("a\u{1b}b")).unwrap().level().name(), "ab");
-    assert_eq!(open("/holders", json!([])).unwrap().command_for(0, Action::Left), None);
+    assert_eq!(open("/boards/Own/holders", json!([])).unwrap().command_for(0, Action::Left), None);
 }

@@ -5,6 +5,7 @@ mod boards;
 mod bots;
 mod limits;
 mod race;
+mod recorded;
 mod room;
 mod run;
 mod search_budget;

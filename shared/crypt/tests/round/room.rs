@@ -7,7 +7,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sortie_core::{
-    Brain, Game, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica, SearchBudget, TICK_HZ, Tick,
+    Brain, Game, Highlight, Observation, Outbox, Outcome, PlayerId, PlayerKind, Recorded, Replica,
+    SearchBudget, TICK_HZ, Tick,
 };
 use sortie_crypt::{
     Board, Command, Crypt, CryptBrain, CryptReplica, Effect, Event, Level, Move, SavedCryptPlayer, rate,
@@ -19,6 +20,9 @@ pub(crate) const FAR_DELAY: u32 = 6;
 pub(crate) struct TestRoom {
     pub(crate) crypt: Crypt,
     pub(crate) now: Tick,
+    /// The events that a recording would hold, since the test last took them.
+    pub(crate) recorded_events: Vec<Event>,
+    pub(crate) highlights: Vec<Highlight>,
     clients: BTreeMap<u8, TestClient>,
 }
 
@@ -61,7 +65,13 @@ impl TestRoom {
     }
 
     pub(crate) fn of(crypt: Crypt) -> Self {
-        Self { crypt, now: Tick(0), clients: BTreeMap::new() }
+        Self {
+            crypt,
+            now: Tick(0),
+            recorded_events: Vec::new(),
+            highlights: Vec::new(),
+            clients: BTreeMap::new(),
+        }
     }
 
     /// A room on `grid` with `people` in the first seats.
@@ -113,6 +123,10 @@ impl TestRoom {
     pub(crate) fn leave(&mut self, seat: u8) -> SavedCryptPlayer {
         self.clients.remove(&seat);
         self.on_server(|crypt, out| crypt.leave(PlayerId(seat), out))
+    }
+
+    pub(crate) fn seats(&self) -> Vec<u8> {
+        self.clients.keys().copied().collect()
     }
 
     pub(crate) fn client(&self, seat: u8) -> &TestClient {
@@ -212,6 +226,9 @@ impl TestRoom {
     pub(crate) fn on_server<T>(&mut self, work: impl FnOnce(&mut Crypt, &mut Outbox<Crypt>) -> T) -> T {
         let mut out = Outbox::default();
         let result = work(&mut self.crypt, &mut out);
+        let recorded = out.events.iter().filter(|(_, event)| Crypt::is_recorded(event));
+        self.recorded_events.extend(recorded.chain(&out.recorded_events).map(|(_, event)| event.clone()));
+        self.highlights.extend(out.effects.iter().filter_map(Crypt::highlight));
         for (audience, event) in out.events {
             for (_, client) in self.clients.iter_mut().filter(|(seat, _)| audience.includes(PlayerId(**seat)))
             {

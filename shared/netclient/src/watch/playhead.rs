@@ -305,7 +305,8 @@ impl<G: Recorded> AnyPlayhead for Playhead<G> {
         seats
             .map(|(id, seat)| Candidate {
                 id: *id,
-                is_in_play: G::is_in_play(&seat.own),
+                is_in_play: G::is_in_play(&seat.own)
+                    && self.replica().is_none_or(|replica| G::is_seat_in_play(replica, *id)),
                 points: seat.score.points,
             })
             .collect()

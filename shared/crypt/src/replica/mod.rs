@@ -1,13 +1,15 @@
 //! A round on a client: the board that the server has confirmed, with the player's pending commands predicted
 //! on top of it.
 
+mod watching;
+
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use sortie_core::{PlayerId, PlayerKind, Replica, SetupError, Tick};
 
 use crate::synced_board::{CommandResult, SyncedBoard};
-use crate::wire::{Change, EventKind};
+use crate::wire::{Change, EventKind, SetupBoards};
 use crate::{
     Action, Attempt, Board, Command, Crypt, Effect, Event, Holder, Level, Move, RaceProgress, RunProgress,
     Setup, Solver, Status,
@@ -16,11 +18,13 @@ use crate::{
 /// How many commands may await an answer. It is two seconds of a held key.
 const MAX_PENDING: usize = 60;
 
-/// One player's view of a round, and the builder of their commands.
+/// One player's view of a round, and the builder of their commands. A watcher's replica shows what the player in
+/// one seat saw, and builds no command.
 #[derive(Clone, Debug)]
 pub struct CryptReplica {
     me: PlayerId,
     kind: PlayerKind,
+    is_watcher: bool,
     confirmed: SyncedBoard,
     /// The confirmed board after the pending commands, up to the first that the server is expected to refuse.
     predicted: SyncedBoard,
@@ -73,6 +77,11 @@ impl CryptReplica {
         let mut racers: Vec<_> = self.racers.iter().map(|(player, progress)| (*player, *progress)).collect();
         racers.sort_by_key(|(_, progress)| (progress.rank(), progress.enemies_left));
         racers
+    }
+
+    /// How far a player's board has come, if they have one.
+    pub fn progress_of(&self, player: PlayerId) -> Option<RaceProgress> {
+        self.racers.get(&player).copied()
     }
 
     /// When the level ends for those who have not finished.
@@ -144,7 +153,7 @@ impl CryptReplica {
     pub(crate) fn command(&self, change: Change) -> Option<Command> {
         let kind = if let Change::Play(hero_move) = change { self.board().classify(hero_move) } else { None };
         let is_over = self.board().status() == Status::Won || self.leaves_at().is_some();
-        let playing = !is_over && self.my_heroes().next().is_some();
+        let playing = !self.is_watcher && !is_over && self.my_heroes().next().is_some();
         let command = Command { change, kind, seen: self.confirmed.revision(), refusals: self.refusals };
         (playing && self.pending.len() < MAX_PENDING).then_some(command)
     }
@@ -178,7 +187,7 @@ impl CryptReplica {
             self.last_change = Some((by, change));
         }
         if !effects_emitted {
-            push_change_effects(&self.confirmed, by, change, effects);
+            self.confirmed.push_change_effects(by, change, effects);
         }
         // A win is announced only once it is certain.
         effects.extend((self.confirmed.board().status() == Status::Won).then_some(Effect::Won));
@@ -213,7 +222,7 @@ impl CryptReplica {
             if !std::mem::replace(&mut self.pending[index].effects_emitted, true) {
                 match result {
                     CommandResult::Accepted => {
-                        push_change_effects(&predicted, self.me, command.change, effects);
+                        predicted.push_change_effects(self.me, command.change, effects);
                     }
                     CommandResult::Ignored | CommandResult::Refused => {
                         effects.extend(blocked_effect(command.change));
@@ -232,25 +241,41 @@ impl CryptReplica {
 
 impl Replica<Crypt> for CryptReplica {
     fn open(setup: Setup, me: PlayerId) -> Result<Self, SetupError> {
-        let level = Level::from_text(&setup.level)
-            .map_err(|problem| SetupError(format!("the server's level is not valid: {problem}")))?;
-        let attempt = Attempt::replay(Arc::new(level), &setup.moves)
-            .ok_or_else(|| SetupError("the turns that the server sent do not fit its level".into()))?;
-        let confirmed = SyncedBoard::resume(attempt, setup.revision, setup.hinted);
-        Ok(Self {
+        let is_watcher = matches!(setup.boards, SetupBoards::Recorded(_));
+        let (read, whose): (fn(_) -> _, _) =
+            if is_watcher { (Level::from_recorded_text, "recorded") } else { (Level::from_text, "server's") };
+        let level = read(&setup.level)
+            .map_err(|problem| SetupError(format!("the {whose} level is not valid: {problem}")))?;
+        let level = Arc::new(level);
+        let start = SyncedBoard::new(Attempt::new(level.clone()));
+        let mut replica = Self {
             me,
-            kind: setup.kind,
-            predicted: confirmed.clone(),
-            confirmed,
+            kind: PlayerKind::FillIn,
+            is_watcher,
+            predicted: start.clone(),
+            confirmed: start,
             pending: VecDeque::new(),
-            refusals: setup.refusals,
+            refusals: 0,
             last_change: None,
             has_moved: false,
-            holders: setup.holders,
+            holders: Vec::new(),
             racers: setup.racers.into_iter().collect(),
             deadline: setup.deadline,
             run: setup.run,
-        })
+        };
+        match setup.boards {
+            SetupBoards::Own { kind, refusals, moves, revision, hinted, holders } => {
+                let attempt = Attempt::replay(level, &moves).ok_or_else(|| {
+                    SetupError("the turns that the server sent do not fit its level".into())
+                })?;
+                let confirmed = SyncedBoard::resume(attempt, revision, hinted);
+                Ok(Self { kind, refusals, holders, predicted: confirmed.clone(), confirmed, ..replica })
+            }
+            SetupBoards::Recorded(boards) => {
+                replica.show_own_among(boards)?;
+                Ok(replica)
+            }
+        }
     }
 
     fn scene(&self) -> u32 {
@@ -267,7 +292,9 @@ impl Replica<Crypt> for CryptReplica {
 
     fn apply(&mut self, Event(event): Event, effects: &mut Vec<Effect>) {
         match event {
-            EventKind::Changed { by, change } => self.confirm(by, change, effects),
+            EventKind::Board(event) if self.is_watcher => self.watch(event, effects),
+            EventKind::Changed { by, change } if !self.is_watcher => self.confirm(by, change, effects),
+            EventKind::Board(_) | EventKind::Changed { .. } => {}
             EventKind::Ignored => drop(self.pending.pop_front()),
             EventKind::Refused => self.roll_back(effects),
             EventKind::HeroesAssigned(holders) => self.holders = holders,
@@ -276,7 +303,12 @@ impl Replica<Crypt> for CryptReplica {
                     self.record_progress(player, progress, effects);
                 }
             }
-            EventKind::Withdrew(player) => drop(self.racers.remove(&player)),
+            EventKind::Withdrew(player) => {
+                self.racers.remove(&player);
+                if self.is_watcher {
+                    self.watch_withdrawal(player);
+                }
+            }
             EventKind::Deadline(deadline) => self.deadline = deadline,
             EventKind::Cleared { leaves_at } => {
                 self.run = self.run.map(|run| RunProgress { leaves_at: Some(leaves_at), ..run });
@@ -290,17 +322,9 @@ impl Replica<Crypt> for CryptReplica {
                 }
             }
         }
-        self.predict_pending(effects);
-    }
-}
-
-/// Appends the effects of a change that has just been made to `board`.
-fn push_change_effects(board: &SyncedBoard, by: PlayerId, change: Change, effects: &mut Vec<Effect>) {
-    match change {
-        Change::Play(_) => board.attempt().push_turn_effects(effects),
-        Change::Undo => effects.push(Effect::Undone { by }),
-        Change::Restart => effects.push(Effect::Restarted { by }),
-        Change::Hint => effects.push(Effect::Hinted { by }),
+        if !self.is_watcher {
+            self.predict_pending(effects);
+        }
     }
 }
 
