@@ -35,9 +35,10 @@ pub use content::{
 };
 pub use coordinator::{AdminError, Coordinator, PendingChange, RoomStatus};
 pub use host::{
-    Admin, AdminCommand, AdminStatus, Ban, Caller, CertificateFiles, Console, Host, HostError, Link, Listen,
-    LockstepPool, MapReload, MapReloads, MapWatcher, Reach, RoomFactory, Vitals, hosted_data_dir,
-    is_in_container, own_certificates, usual_data_dir,
+    Admin, AdminCommand, AdminStatus, ArchiveSettings, Ban, Caller, CertificateFiles, Console, Host,
+    HostError, Link, ListedMatch, Listen, LockstepPool, MapReload, MapReloads, MapWatcher, MatchRecord,
+    MatchResult, PlayerLine, Reach, RoomFactory, Vitals, hosted_data_dir, is_in_container, own_certificates,
+    usual_data_dir,
 };
 pub use net::TransportKind;
 pub use recording::{

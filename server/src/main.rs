@@ -35,6 +35,8 @@ enum Command {
     Bench(cli::bench::Args),
     /// Validate a map (.glb, .gltf), a crypt level (.toml), a folder of either, or a config file
     Check(cli::check::Args),
+    /// Read a whole replay, and print its mode, map, length and scoreboard
+    Replay(cli::replay::Args),
     /// Print the default config file, with comments
     Config,
 }
@@ -100,6 +102,7 @@ fn run(Cli { settings, command }: Cli) -> anyhow::Result<()> {
         Command::Bots(args) => cli::bots::run(&args),
         Command::Bench(args) => cli::bench::run(&args),
         Command::Check(args) => cli::check::run(&args),
+        Command::Replay(args) => cli::replay::run(&args),
         Command::Config => Ok(std::io::stdout().write_all(cli::settings::sample()?.as_bytes())?),
     }
 }

@@ -4,7 +4,10 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use crate::room::RoomWorker;
-use crate::{Config, ConfigError, Coordinator, Inspection, PhaseTimes, TickPhase, Turn};
+use crate::{
+    Config, ConfigError, Coordinator, Inspection, PhaseTimes, RecordingReceiver, TickPhase, Turn,
+    recording_channel,
+};
 
 /// A coordinator and its rooms.
 ///
@@ -14,6 +17,8 @@ pub struct Server {
     /// It takes joins, datagrams and admin commands.
     pub coordinator: Coordinator,
     pub(crate) workers: Vec<RoomWorker>,
+    /// What its rooms record, if that is for a [`Host`](crate::Host) to read.
+    pub(crate) recordings: Option<RecordingReceiver>,
 }
 
 /// Threads and a clock, for a tick in lockstep.
@@ -32,7 +37,14 @@ impl Server {
     /// A server with nobody on it.
     pub fn new(config: Config) -> Result<Self, ConfigError> {
         let (coordinator, workers) = Coordinator::new(config)?;
-        Ok(Self { coordinator, workers })
+        Ok(Self { coordinator, workers, recordings: None })
+    }
+
+    /// A server whose [`Host`](crate::Host) is to record its rounds, for replays, match records and spectators.
+    pub fn recorded(config: Config) -> Result<Self, ConfigError> {
+        let (sender, receiver) = recording_channel();
+        let server = Self::new(Config { recordings: Some(sender), ..config })?;
+        Ok(Self { recordings: Some(receiver), ..server })
     }
 
     /// Ticks the coordinator and then every room, on this thread.

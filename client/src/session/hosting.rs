@@ -11,9 +11,9 @@ use sortie_games::{MatchOptions, ModeName};
 use sortie_netclient::{Address, Fingerprint};
 use sortie_protocol::DEFAULT_NAME;
 use sortie_server::{
-    AddressPrefix, AdminCommand, AdminError, BakeProgress, Ban, Config, Console, Host, ImportObserver, Link,
-    Listen, MapImporter, MapReload, MapReloads, MapRequest, MapWatcher, PlayerStatus, Reach, RoomConfig,
-    Server, Tunings, hosted_data_dir, printable_path,
+    AddressPrefix, AdminCommand, AdminError, ArchiveSettings, BakeProgress, Ban, Config, Console, Host,
+    ImportObserver, Link, Listen, MapImporter, MapReload, MapReloads, MapRequest, MapWatcher, PlayerStatus,
+    Reach, RoomConfig, Server, Tunings, hosted_data_dir, printable_path,
 };
 
 use super::game_choice::USUAL_SEATS;
@@ -23,6 +23,9 @@ use super::{
 };
 use crate::args::MAX_SEATS;
 use crate::settings::DataDir;
+
+/// The cap on the replays of solo play and of hosted games, together.
+const REPLAY_MEGABYTES: u32 = 500;
 
 /// A running server. Dropping it stops it.
 pub(super) struct EmbeddedServer {
@@ -58,8 +61,8 @@ impl EmbeddedServer {
         })?;
         // A solo player keeps nobody waiting, so is never marked idle.
         let config = Config { idle_after_s: None, ..Config::new(vec![room], seed) };
-        let listen = Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), ..default() };
-        let host = Host::start(Server::new(config)?, &listen)?;
+        let listen = Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), archive: archive(data), ..default() };
+        let host = Host::start(Server::recorded(config)?, &listen)?;
         Ok(Self { host, console: None, reloads: Some(watcher.spawn()?), plays_folder_of_maps })
     }
 
@@ -101,9 +104,10 @@ impl EmbeddedServer {
             port: options.port,
             // The certificate is stored on disk, because guests remember it.
             data_dir: Some(hosted_data_dir(&data.0)),
+            archive: archive(data),
             ..default()
         };
-        let host = Host::start(Server::new(config)?, &listen)?;
+        let host = Host::start(Server::recorded(config)?, &listen)?;
         let console = Some(ServerConsole(host.console(Arc::new(room))));
         Ok(Self { host, console, reloads: None, plays_folder_of_maps: false })
     }
@@ -265,6 +269,11 @@ impl ServerConsole {
         };
         self.0.bans().into_iter().map(describe).collect()
     }
+}
+
+/// Every replay goes among the player's own, whichever kind of server records it.
+fn archive(data: &DataDir) -> Option<ArchiveSettings> {
+    Some(ArchiveSettings::new(data.0.clone(), REPLAY_MEGABYTES))
 }
 
 /// The certificates of the servers that this user runs, which are always trusted on this machine.

@@ -7,10 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::Value;
-use sortie_core::{PlayerKind, Team, clean_text};
+use sortie_core::{Team, clean_text};
 use sortie_protocol::{MAX_NOTICE_CHARS, RoomInfo};
-use sortie_server::{Admin, AdminCommand, AdminStatus, Ban, TransportKind};
+use sortie_server::{Admin, AdminCommand, AdminStatus, Ban, ListedMatch, TransportKind};
 
+use super::matches;
 use super::settings::Settings;
 
 /// Long enough for the server to load a map, or to solve a folder of levels.
@@ -52,6 +53,11 @@ pub(crate) fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     {
         *map = path.display().to_string();
     }
+    if let AdminCommand::Keep { file } = &mut command
+        && file.contains(std::path::is_separator)
+    {
+        *file = std::path::absolute(&file)?.display().to_string();
+    }
     let file = settings.data_dir()?.join(Admin::TOKEN_FILE);
     let token = sortie_storage::read_text(&file, MAX_TOKEN_BYTES).map_err(|cause| {
         let advice = "start the server, be its user, and give its --data-dir or --config";
@@ -74,6 +80,9 @@ pub(crate) fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
         _ if args.json => return Ok(()),
         AdminCommand::Status {} => status(&serde_json::from_value(answer)?),
         AdminCommand::Bans {} => bans(&serde_json::from_value::<Vec<Ban>>(answer["bans"].clone())?),
+        AdminCommand::Matches { .. } => {
+            matches::list(&serde_json::from_value::<Vec<ListedMatch>>(answer["matches"].clone())?)
+        }
         _ => format!("{message}\n"),
     };
     Ok(std::io::stdout().write_all(text.as_bytes())?)
@@ -122,11 +131,7 @@ fn status(status: &AdminStatus) -> String {
                 &format!("     id  kind     points  ping  minutes  transport  address          {team}name\n");
         }
         for player in players {
-            let kind = match player.kind {
-                PlayerKind::Person => "person",
-                PlayerKind::Bot => "bot",
-                PlayerKind::FillIn => "fill-in",
-            };
+            let kind = matches::kind_name(player.kind);
             let (id, address) = (or_dash(player.id), or_dash(player.address));
             let ping = match (player.away, player.idle) {
                 (true, _) => "away".into(),

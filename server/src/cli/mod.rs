@@ -8,6 +8,8 @@ pub(crate) mod bots;
 pub(crate) mod check;
 mod invitation;
 pub(crate) mod log;
+mod matches;
+pub(crate) mod replay;
 pub(crate) mod serve;
 pub(crate) mod settings;
 pub(crate) mod usage;

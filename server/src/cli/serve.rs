@@ -41,7 +41,7 @@ async fn serve(settings: Layers, sidecar: Option<Arc<Sidecar>>) -> anyhow::Resul
     };
     let rooms = config.rooms.iter().map(|room| room.name.as_str()).collect::<Vec<_>>().join(",");
     let seed = config.seed;
-    let host = Host::start(Server::new(config)?, &listen)?;
+    let host = Host::start(Server::recorded(config)?, &listen)?;
     let admin = host.admin_address().map(tracing::field::display);
     let data_dir = listen.data_dir.as_ref().map(|folder| folder.display().to_string());
     super::log::metric().map(|metric| host.add_metric(metric)).transpose()?;

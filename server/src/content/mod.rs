@@ -9,8 +9,10 @@ mod modes;
 mod playlist;
 mod shooter;
 mod story;
+mod tallies;
 
 pub use levels::{level_files, read_level};
 pub use maps::{BakeProgress, ImportObserver, MapImporter, MapRequest, map_files, read_map, sidecar_files};
 pub use modes::{Tunings, is_built_in_map};
 pub use playlist::{Playlist, RoundParameters};
+pub(crate) use tallies::tally_names;

@@ -1,6 +1,7 @@
 //! The shell round the server: sockets, HTTP, stored files, and the threads that tick it.
 
 mod admin;
+mod archive;
 mod bans;
 mod caller;
 mod certificate;
@@ -32,6 +33,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 pub use admin::{Admin, AdminCommand, AdminStatus, Console, RoomFactory};
+use archive::Archive;
+pub use archive::{ArchiveSettings, ListedMatch, MatchRecord, MatchResult, PlayerLine};
 pub use bans::Ban;
 use bans::Bans;
 pub use caller::Caller;
@@ -67,6 +70,8 @@ pub struct Listen {
     pub port: u16,
     /// The folder that keeps its certificate, bans and admin token. With none, it starts afresh each time.
     pub data_dir: Option<PathBuf>,
+    /// Where the rounds of a [recorded](Server::recorded) server are stored. With none, no file is written of them.
+    pub archive: Option<ArchiveSettings>,
     /// Its admin port, if it is to have one.
     pub admin: Option<Admin>,
     /// How many threads its rooms tick on; one for each core if none.
@@ -94,6 +99,7 @@ enum RunState {
 struct Shared {
     coordinator: Mutex<Coordinator>,
     bans: Bans,
+    archive: Archive,
     metrics: Metrics,
     watchdog: Watchdog,
 }
@@ -131,13 +137,15 @@ pub struct Host {
     shared: Arc<Shared>,
     run_state: watch::Sender<RunState>,
     threads: Vec<JoinHandle<()>>,
+    /// They end after the others, and play goes on without them.
+    archive_threads: Vec<JoinHandle<()>>,
 }
 
 impl Host {
     /// Reads its files, then opens its ports. Each TCP port has a thread of its own, so that no TLS handshake
     /// delays a tick and no crowd hides the server's health.
     pub fn start(server: Server, listen: &Listen) -> Result<Self, HostError> {
-        let Server { coordinator, workers } = server;
+        let Server { coordinator, workers, recordings } = server;
         let data_dir = listen.data_dir.as_deref();
         let (identity, fingerprint) = identity::load(data_dir)?;
         let certificates = Arc::new(Certificates::new(identity, listen.certificate.as_ref())?);
@@ -146,6 +154,7 @@ impl Host {
         let shared = Arc::new(Shared {
             coordinator: Mutex::new(coordinator),
             bans: data_dir.map(Bans::open).transpose()?.unwrap_or_default(),
+            archive: Archive::new(listen),
             metrics: Metrics::new(&room_names).map_err(io::Error::other)?,
             watchdog: Watchdog::new(&room_names),
         });
@@ -165,6 +174,7 @@ impl Host {
             shared: shared.clone(),
             run_state: watch::Sender::new(RunState::Running),
             threads: Vec::new(),
+            archive_threads: Vec::new(),
         };
         if let Some((admin, token)) = listen.admin.clone().zip(admin_token) {
             host.open_admin_port(admin, token)?;
@@ -185,7 +195,11 @@ impl Host {
         }
         let threads = thread_count(listen.threads, workers.len())?;
         let run_state = host.run_state.subscribe();
-        host.threads.extend(Pool::start(threads, workers, shared, udp, dispatcher, run_state)?);
+        host.threads.extend(Pool::start(threads, workers, shared.clone(), udp, dispatcher, run_state)?);
+        // These come last, as they end only when the rooms do, and so only once the pool has them.
+        if let Some(recordings) = recordings {
+            host.archive_threads = archive::start(recordings, shared, |_, _| {})?;
+        }
         Ok(host)
     }
 
@@ -296,7 +310,7 @@ impl Host {
 impl Drop for Host {
     fn drop(&mut self) {
         self.run_state.send_replace(RunState::Stopped);
-        for thread in self.threads.drain(..) {
+        for thread in self.threads.drain(..).chain(self.archive_threads.drain(..)) {
             _ = thread.join();
         }
     }

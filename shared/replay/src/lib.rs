@@ -8,11 +8,14 @@
 //! | `format` | Turns parts into bytes and back. It knows numbers by their names and messages as JSON, and no game. |
 //! | `typed` | Turns a game's own types into those, and reads them into the types of a later release. |
 //! | `reader` | Checks a file, indexes it, and fetches its parts. |
+//! | `folder` | Stores replays within a cap, lists them and keeps them. A browser has none. |
 //!
-//! Nothing here opens a file or reads a clock. `docs/replays.md` describes the format.
+//! Only `folder` opens a file, and nothing reads a clock. `docs/replays.md` describes the format.
 
 mod documents;
 mod error;
+#[cfg(not(target_family = "wasm"))]
+mod folder;
 mod format;
 pub mod limits;
 mod reader;
@@ -20,6 +23,11 @@ mod typed;
 
 pub use documents::{Ending, FinalScore, Header, MapId, Player, Schema};
 pub use error::ReplayError;
+#[cfg(not(target_family = "wasm"))]
+pub use folder::{
+    FolderError, MAX_RECORDED_REPLAYS, Recording, RecordingError, ReplayEntry, ReplayFolder, ReplayState,
+    StandaloneReplay, find_map, open_file,
+};
 pub use format::{RawFrame, RawKeyframe, RawPart, Table, encode_ending, encode_map, encode_opening};
 pub use reader::{PartPlace, Replay, Source, Summary};
 pub use typed::{Frame, Keyframe, Part, PartReader, Seat};

@@ -22,7 +22,8 @@ use serde::{Deserialize, Serialize};
 use sortie_games::{ChapterNumber, MapScale, ModeName, ScoreLimit, parse_bot_skill};
 use sortie_protocol::DEFAULT_PORT;
 use sortie_server::{
-    Admin, CertificateFiles, Config, ConfigError, Limits, Listen, MapImporter, TomlFile, is_in_container,
+    Admin, ArchiveSettings, CertificateFiles, Config, ConfigError, Limits, Listen, MapImporter, TomlFile,
+    is_in_container,
 };
 use sortie_shooter::{BotSkill, Difficulty};
 use toml::Table;
@@ -30,6 +31,7 @@ use toml::Table;
 const FILE_VERSION: u32 = 1;
 const MAX_FILE_BYTES: usize = 256 << 10;
 const IDLE_SECONDS_RANGE: &str = "it must be a whole number from 10 up, or 0 for never";
+const DEFAULT_REPLAY_MEGABYTES: u32 = 1000;
 const DEFAULT_ADMIN_PORT: u16 = 7778;
 /// `deploy/compose.yaml` publishes the game's port as this says, and passes it on for the links.
 const PUBLISHED_PORT_VARIABLE: &str = "SORTIE_HOST_PORT";
@@ -79,9 +81,12 @@ pub(crate) struct Settings {
     /// The port for health, metrics and `admin` [default: 7778, or with --port 0 any free one]
     #[arg(long, env = "SORTIE_ADMIN_PORT", value_name = "N", global = true)]
     admin_port: Option<u16>,
-    /// Keeps the certificate, the admin token and the bans [default: the platform's usual folder]
+    /// Keeps the certificate, the admin token, the bans, replays and match records [default: the platform's usual folder]
     #[arg(long, env = "SORTIE_DATA_DIR", value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
+    /// The room on disk for recorded replays, of which the oldest go first; 0 stores none [default: 1000]
+    #[arg(long, env = "SORTIE_REPLAY_MEGABYTES", value_name = "MB", allow_negative_numbers = true)]
+    replay_megabytes: Option<u32>,
     /// Run one room, of this mode [default: the file's rooms, or one for each mode]
     #[arg(long, env = "SORTIE_MODE", ignore_case = true)]
     mode: Option<ModeName>,
@@ -299,10 +304,12 @@ impl Layers {
             },
             ..defaults
         };
+        let replay_megabytes = self.get(|it| &it.replay_megabytes).unwrap_or(DEFAULT_REPLAY_MEGABYTES);
         let listen = Listen {
             bind: self.get(|it| &it.bind),
             port: self.get(|it| &it.port).unwrap_or(DEFAULT_PORT),
             data_dir: Some(self.data_dir()?),
+            archive: Some(ArchiveSettings::new(self.data_dir()?, replay_megabytes)),
             admin: Some(Admin { address: self.admin_address(), room_factory }),
             threads: self.get(|it| &it.threads),
             web: self.get(|it| &it.web),

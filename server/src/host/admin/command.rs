@@ -1,5 +1,6 @@
 //! An operator's commands. One type is both the command line and the routes' JSON.
 
+use std::num::NonZeroUsize;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ use sortie_games::{BotSkill, ChapterNumber, MapScale, MatchOptions, ModeName, Sc
 use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
 
 use super::bans::{ban, current_bans, unban};
+use super::matches::{keep, list_matches};
 use super::{Failure, RoomFactory};
 use crate::host::Shared;
 use crate::{AdminError, Coordinator, MapRequest, PendingChange, PlayerStatus, RoomStatus};
@@ -53,6 +55,17 @@ pub enum AdminCommand {
     },
     /// List the bans
     Bans {},
+    /// List the latest matches, newest first, with their scoreboards and replays
+    Matches {
+        /// How many, up to 1000 [default: 20]
+        #[arg(long, value_name = "N")]
+        limit: Option<NonZeroUsize>,
+    },
+    /// Keep a replay for good, with its map in it
+    Keep {
+        /// The replay's name, from `matches`
+        file: String,
+    },
     /// Show the players a line
     Say {
         /// The line, in quotes
@@ -147,6 +160,8 @@ impl AdminCommand {
         let message = match self {
             Self::Status {} => return Ok(json!(status(shared))),
             Self::Bans {} => return Ok(json!({"bans": current_bans(shared, Timestamp::now())})),
+            Self::Matches { limit } => return Ok(json!({"matches": list_matches(shared, limit)?})),
+            Self::Keep { file } => keep(shared, &file)?,
             Self::Kick { player, reason } => kick(shared, &player, &clean(reason))?,
             Self::Ban { target, reason, length } => {
                 let (message, kicked) = ban(shared, &target, clean(reason), length)?;

@@ -85,13 +85,15 @@ impl Head {
 }
 
 pub(super) fn encode_chunk(kind: Kind, span: Span, payload: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(HEAD_BYTES + payload.len());
-    bytes.push(kind as u8);
-    for number in [span.first.0, span.last.0, payload.len() as u32, crc(payload)] {
+    [&encode_head(kind, span, payload.len() as u32, crc(payload)), payload].concat()
+}
+
+pub(crate) fn encode_head(kind: Kind, span: Span, payload_bytes: u32, payload_crc: u32) -> Vec<u8> {
+    let mut bytes = vec![kind as u8];
+    for number in [span.first.0, span.last.0, payload_bytes, payload_crc] {
         bytes.extend(number.to_le_bytes());
     }
     bytes.extend(crc(&bytes).to_le_bytes());
-    bytes.extend(payload);
     bytes
 }
 

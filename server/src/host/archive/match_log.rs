@@ -1,0 +1,145 @@
+//! The file of match records, one to a line. It is only ever added to, and is read from its end.
+
+use std::collections::VecDeque;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use sortie_storage::LockedFile;
+
+use super::MatchRecord;
+use crate::host::lock;
+
+const FILE: &str = "matches.jsonl";
+/// What the file is renamed to when it is full, in place of the last that was.
+const OLDER_FILE: &str = "matches.old.jsonl";
+const MAX_FILE_BYTES: u64 = 50_000_000;
+/// A longer line is skipped. The longest scoreboard takes under half of this.
+const MAX_LINE_BYTES: usize = 512 << 10;
+const BLOCK_BYTES: u64 = 64 << 10;
+/// The most records that wait in memory for a disk. The oldest are dropped.
+const MAX_WAITING_RECORDS: usize = 200;
+
+pub(super) struct MatchLog {
+    folder: Option<PathBuf>,
+    max_file_bytes: u64,
+    /// The records that are not stored, oldest first. With no folder, none ever is.
+    waiting: Mutex<VecDeque<MatchRecord>>,
+}
+
+impl MatchLog {
+    pub(super) fn new(folder: Option<&Path>) -> Self {
+        Self { folder: folder.map(Path::to_owned), max_file_bytes: MAX_FILE_BYTES, waiting: Mutex::default() }
+    }
+
+    /// Adds a record. If it cannot be stored, it is still listed, and is tried again with the next.
+    pub(super) fn add(&self, record: MatchRecord) -> io::Result<()> {
+        let mut waiting = lock(&self.waiting);
+        if waiting.len() == MAX_WAITING_RECORDS {
+            waiting.pop_front();
+        }
+        waiting.push_back(record);
+        drop(waiting);
+        self.store_waiting()
+    }
+
+    pub(super) fn store_waiting(&self) -> io::Result<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let mut waiting = lock(&self.waiting);
+        while let Some(record) = waiting.front() {
+            self.append(folder, record)?;
+            waiting.pop_front();
+        }
+        Ok(())
+    }
+
+    /// Up to that many records, the last first. Whatever cannot be read is left out.
+    pub(super) fn newest(&self, limit: usize) -> Vec<MatchRecord> {
+        // The files are opened under the lock, so that no record is found both in memory and on the disk.
+        let waiting = lock(&self.waiting);
+        let mut records: Vec<_> = waiting.iter().rev().take(limit).cloned().collect();
+        let paths = self.folder.iter().flat_map(|folder| [folder.join(FILE), folder.join(OLDER_FILE)]);
+        let files: Vec<_> = paths.filter_map(|path| LinesFromEnd::open(&path)).collect();
+        drop(waiting);
+        let stored = files.into_iter().flatten().filter_map(|line| MatchRecord::parse(&line));
+        records.extend(stored.take(limit - records.len()));
+        records
+    }
+
+    fn append(&self, folder: &Path, record: &MatchRecord) -> io::Result<()> {
+        let path = folder.join(FILE);
+        let mut line = serde_json::to_vec(record)?;
+        line.push(b'\n');
+        let _lock = LockedFile::lock(&path)?;
+        match path.metadata() {
+            Ok(metadata) if !metadata.is_file() => {
+                return Err(io::Error::other(format!("{FILE} is no file")));
+            }
+            Ok(metadata) if metadata.len() + line.len() as u64 > self.max_file_bytes => {
+                fs::rename(&path, folder.join(OLDER_FILE))?;
+            }
+            _ => {}
+        }
+        let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+        let length = file.seek(SeekFrom::End(0))?;
+        if length > 0 {
+            // A line that a crash left torn must not take this one with it.
+            let mut last = [0];
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut last)?;
+            if last != *b"\n" {
+                line.insert(0, b'\n');
+            }
+        }
+        file.write_all(&line).inspect_err(|_| _ = file.set_len(length))
+    }
+}
+
+/// The lines of a file, the last first. It reads only as far back as is asked for, and never more than a full file.
+struct LinesFromEnd {
+    file: File,
+    /// The offsets between which the file has yet to be read.
+    unread: std::ops::Range<u64>,
+    /// The bytes that follow the unread part and have not been given out.
+    buffer: Vec<u8>,
+}
+
+impl LinesFromEnd {
+    fn open(path: &Path) -> Option<Self> {
+        // Opening a pipe would wait for ever.
+        let length = path.metadata().ok().filter(|metadata| metadata.is_file())?.len();
+        let unread = length.saturating_sub(MAX_FILE_BYTES)..length;
+        Some(Self { file: File::open(path).ok()?, unread, buffer: Vec::new() })
+    }
+}
+
+impl Iterator for LinesFromEnd {
+    type Item = Vec<u8>;
+
+    fn next(&mut self) -> Option<Vec<u8>> {
+        let mut unsearched = self.buffer.len();
+        loop {
+            if let Some(end_of_previous) = self.buffer[..unsearched].iter().rposition(|&byte| byte == b'\n') {
+                let line = self.buffer.split_off(end_of_previous + 1);
+                self.buffer.pop();
+                return Some(line);
+            }
+            if self.unread.is_empty() {
+                return Some(std::mem::take(&mut self.buffer)).filter(|line| !line.is_empty());
+            }
+            if self.buffer.len() > MAX_LINE_BYTES {
+                // What is left of the line is then no record.
+                self.buffer.clear();
+            }
+            let start = self.unread.end.saturating_sub(BLOCK_BYTES).max(self.unread.start);
+            let mut block = vec![0; (self.unread.end - start) as usize];
+            self.file.seek(SeekFrom::Start(start)).ok()?;
+            self.file.read_exact(&mut block).ok()?;
+            self.unread.end = start;
+            unsearched = block.len();
+            block.append(&mut self.buffer);
+            self.buffer = block;
+        }
+    }
+}

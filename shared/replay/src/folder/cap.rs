@@ -1,0 +1,194 @@
+//! Keeps what was recorded within a cap, by deleting the oldest replays and the maps that only they need.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use sortie_storage::Draft;
+
+use super::files::{MAPS_FOLDER, map_name};
+use super::ledger::{Claim, FolderLock};
+use super::standalone::SplitReplay;
+use super::{MAX_RECORDED_REPLAYS, ReplayFolder, is_replay_name, names_in, paths_in};
+use crate::ReplayError;
+
+/// Bounds on the [`allowance`]. The larger it is, the less often the folder is looked through.
+const MIN_ALLOWANCE_BYTES: u64 = 4 << 10;
+const MAX_ALLOWANCE_BYTES: u64 = 1 << 20;
+
+/// The files that count toward the cap.
+#[derive(Default)]
+struct Inventory {
+    /// The finished replays that are ours, by path, which puts the oldest first.
+    replays: BTreeMap<PathBuf, OwnedReplay>,
+    /// The sizes of the shared maps that are ours, by name.
+    maps: BTreeMap<String, u64>,
+    /// The sizes of the replays that are being recorded, by any process.
+    recordings: Vec<u64>,
+}
+
+struct OwnedReplay {
+    bytes: u64,
+    map: Option<String>,
+}
+
+/// How far a recording may grow before it must make room again. Each one is counted as that much larger than it is.
+pub(super) fn allowance(max_bytes: u64) -> u64 {
+    (max_bytes / 256).clamp(MIN_ALLOWANCE_BYTES, MAX_ALLOWANCE_BYTES)
+}
+
+impl ReplayFolder {
+    /// Deletes the oldest recorded replays until the rest are within `max_bytes`, as after the cap has been lowered.
+    pub fn trim(&self, max_bytes: u64) -> io::Result<()> {
+        if self.ledger.names()?.is_empty() {
+            return Ok(());
+        }
+        let lock = self.ledger.lock()?;
+        let (surplus, _) = self.find_surplus(&lock, max_bytes, 0)?;
+        self.delete_owned(&surplus)
+    }
+
+    /// Makes room for that many more bytes. Returns false, having deleted nothing, if no deletion would be enough.
+    pub(super) fn make_room(&self, lock: &FolderLock, max_bytes: u64, wanted_bytes: u64) -> io::Result<bool> {
+        let (surplus, is_enough) = self.find_surplus(lock, max_bytes, wanted_bytes)?;
+        if is_enough {
+            self.delete_owned(&surplus)?;
+        }
+        Ok(is_enough)
+    }
+
+    pub(super) fn delete_unused_maps(&self, lock: &FolderLock) -> io::Result<()> {
+        let inventory = self.take_inventory(lock)?;
+        let users = self.count_users_of_maps(&inventory);
+        let unused = users.iter().filter(|(_, count)| **count == 0).map(|(name, _)| self.map_path(name));
+        self.delete_owned(&unused.collect::<Vec<_>>())
+    }
+
+    pub(super) fn map_path(&self, name: &str) -> PathBuf {
+        self.path.join(MAPS_FOLDER).join(name)
+    }
+
+    /// The files to delete, in order, and whether that leaves room for `wanted_bytes`.
+    fn find_surplus(
+        &self,
+        lock: &FolderLock,
+        max_bytes: u64,
+        wanted_bytes: u64,
+    ) -> io::Result<(Vec<PathBuf>, bool)> {
+        let inventory = self.take_inventory(lock)?;
+        let mut bytes = wanted_bytes + inventory.bytes(allowance(max_bytes));
+        let mut count = inventory.replays.len() + inventory.recordings.len();
+        let fits = |bytes, count| bytes <= max_bytes && count <= MAX_RECORDED_REPLAYS;
+        let mut surplus = Vec::new();
+        if fits(bytes, count) {
+            return Ok((surplus, true));
+        }
+
+        let mut users = self.count_users_of_maps(&inventory);
+        for (name, _) in users.iter().filter(|(_, count)| **count == 0) {
+            bytes -= inventory.maps[name];
+            surplus.push(self.map_path(name));
+        }
+        for (path, replay) in &inventory.replays {
+            if fits(bytes, count) {
+                break;
+            }
+            bytes -= replay.bytes;
+            count -= 1;
+            surplus.push(path.clone());
+            if let Some(name) = &replay.map
+                && let Some(users_left) = users.get_mut(name)
+            {
+                *users_left -= 1;
+                if *users_left == 0 {
+                    bytes -= inventory.maps[name];
+                    surplus.push(self.map_path(name));
+                }
+            }
+        }
+        Ok((surplus, fits(bytes, count)))
+    }
+
+    /// Reads the ledger, and clears away its lapsed entries and whatever a killed process left half written.
+    fn take_inventory(&self, _: &FolderLock) -> io::Result<Inventory> {
+        let mut inventory = Inventory::default();
+        for name in self.ledger.names()? {
+            let is_replay = is_replay_name(&name);
+            let path = if is_replay { self.path.join(&name) } else { self.map_path(&name) };
+            match self.ledger.claim_on(&path) {
+                Claim::Recording => inventory.recordings.push(path.metadata().map_or(0, |it| it.len())),
+                Claim::Owned { bytes, map } if is_replay => {
+                    inventory.replays.insert(path, OwnedReplay { bytes, map: map.map(map_name) });
+                }
+                Claim::Owned { bytes, .. } => _ = inventory.maps.insert(name, bytes),
+                Claim::Lapsed => self.ledger.forget(&path),
+                Claim::Unknown => {}
+            }
+        }
+        remove_drafts(&self.path);
+        remove_drafts(&self.path.join(MAPS_FOLDER));
+        Ok(inventory)
+    }
+
+    /// For each of our maps, how many replays need it. All the replays that cannot be deleted count as one.
+    fn count_users_of_maps(&self, inventory: &Inventory) -> BTreeMap<String, usize> {
+        if inventory.maps.is_empty() {
+            return BTreeMap::new();
+        }
+        let needed = self.maps_needed_by_others(inventory);
+        let count = |name: &String| {
+            let ours = inventory.replays.values().filter(|replay| replay.map.as_ref() == Some(name)).count();
+            ours + usize::from(needed.as_ref().is_none_or(|needed| needed.contains(name)))
+        };
+        inventory.maps.keys().map(|name| (name.clone(), count(name))).collect()
+    }
+
+    /// The maps that the user's replays and the recordings need, whatever those are called, here or in a sub-folder. There
+    /// is no answer if a file that may be a replay cannot be read.
+    fn maps_needed_by_others(&self, inventory: &Inventory) -> Option<BTreeSet<String>> {
+        let mut paths = paths_in(&self.path).ok()?;
+        paths.retain(|path| !inventory.replays.contains_key(path) && !self.ledger.is_at(path));
+        let (folders, mut files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
+        // A folder such as `lost+found` cannot be read, and holds no replay.
+        files.extend(folders.iter().flat_map(|folder| paths_in(folder).unwrap_or_default()));
+        let mut needed = BTreeSet::new();
+        for file in files.iter().filter(|path| path.is_file()) {
+            match SplitReplay::open(file) {
+                Ok(replay) => needed.extend(replay.shared_map.map(map_name)),
+                Err(ReplayError::Io(_) | ReplayError::TooNew(_)) => return None,
+                Err(_) => {}
+            }
+        }
+        Some(needed)
+    }
+
+    /// Deletes those of the files that are still ours. It stops at a failure, so that no replay outlives its map.
+    fn delete_owned(&self, files: &[PathBuf]) -> io::Result<()> {
+        for file in files {
+            if !matches!(self.ledger.claim_on(file), Claim::Owned { .. }) {
+                return Err(io::Error::other("a file changed while room was being made"));
+            }
+            fs::remove_file(file)?;
+            self.ledger.forget(file);
+        }
+        Ok(())
+    }
+}
+
+impl Inventory {
+    fn bytes(&self, allowance: u64) -> u64 {
+        let replays = self.replays.values().map(|replay| replay.bytes);
+        let recordings = self.recordings.iter().map(|bytes| bytes + allowance);
+        replays.chain(recordings).chain(self.maps.values().copied()).sum()
+    }
+}
+
+/// Only the holder of the folder's lock writes drafts, so any that the next holder finds were left by a killed process.
+fn remove_drafts(folder: &Path) {
+    for name in names_in(folder).unwrap_or_default() {
+        if Draft::target_name(&name).is_some() {
+            _ = fs::remove_file(folder.join(name));
+        }
+    }
+}
