@@ -94,11 +94,11 @@ impl RoomRecordings {
         self.sender.0.try_send((self.id, item)).is_ok()
     }
 
-    /// Returns whether there was space for the part.
-    pub(super) fn send_part<G: Recorded>(&self, part: Part<G>) -> bool {
+    /// Returns whether there was space for the part. One more place is kept for the last of a round, which shows its end.
+    pub(super) fn send_part<G: Recorded>(&self, part: Part<G>, is_last: bool) -> bool {
         // The room and its round hold one each.
         let waiting = Arc::strong_count(&self.places).saturating_sub(2);
         let part = CapturedPart { to_raw: Box::new(move || part.to_raw()), _place: self.places.clone() };
-        waiting < MAX_WAITING_PARTS && self.send(RecordingItem::Part(part))
+        waiting < MAX_WAITING_PARTS + usize::from(is_last) && self.send(RecordingItem::Part(part))
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use sortie_core::{FileId, Outcome, PlayerId, PlayerKind, Recorded, Score, Tick};
+use sortie_core::{FileId, Outcome, PlayerId, PlayerKind, Recorded, Score};
 use sortie_replay::limits::MAX_FINAL_SCORES;
 use sortie_replay::{
     Ending, FinalScore, Frame, Header, Keyframe, PART_TICKS, PARTS_PER_KEYFRAME, Part, Player,
@@ -16,12 +16,26 @@ use super::{RecordingItem, RecordingStart, RoomRecordings};
 const MAX_LEAVERS: usize = MAX_FINAL_SCORES / 2;
 
 /// What a room knows of a round, and its game does not.
+#[derive(Clone)]
 pub(crate) struct RoundDescription {
     pub(crate) room: String,
     pub(crate) mode: &'static str,
     pub(crate) map: String,
     pub(crate) stage: Option<(u8, u8)>,
     pub(crate) map_file: Option<(FileId, Arc<[u8]>)>,
+}
+
+impl RoundDescription {
+    pub(crate) fn header<G: Recorded>(&self) -> Header {
+        Header {
+            room: self.room.clone(),
+            mode: self.mode.into(),
+            map: self.map.clone(),
+            stage: self.stage,
+            map_file: self.map_file.as_ref().map(|(id, _)| (*id).into()),
+            ..Header::of::<G>()
+        }
+    }
 }
 
 /// Dropping a recorder whose round has begun ends the recording as abandoned.
@@ -36,6 +50,8 @@ pub(crate) struct Recorder<G: Recorded> {
     /// The newest frame. There is none before the first, or once the recording has ended.
     last_frame: Option<Arc<Frame<G>>>,
     players: BTreeMap<PlayerId, Player>,
+    /// The scores of those who have joined since the newest frame, in which their seats are empty or someone else's.
+    joining_scores: BTreeMap<PlayerId, Score>,
     leavers: VecDeque<FinalScore>,
 }
 
@@ -49,12 +65,18 @@ impl<G: Recorded> Recorder<G> {
             has_gap: false,
             last_frame: None,
             players: BTreeMap::new(),
+            joining_scores: BTreeMap::new(),
             leavers: VecDeque::new(),
         }
     }
 
-    pub(crate) fn join(&mut self, player: Player) {
-        self.leavers.retain(|leaver| leaver.player.name != player.name);
+    /// A player who resumes takes back their line. Anyone else starts a new one, even under the name of one who has left.
+    pub(crate) fn join(&mut self, player: Player, score: Score, is_resuming: bool) {
+        let earlier_line = self.leavers.iter().rposition(|leaver| leaver.player.name == player.name);
+        if let Some(index) = earlier_line.filter(|_| is_resuming) {
+            self.leavers.remove(index);
+        }
+        self.joining_scores.insert(player.id, score);
         self.players.insert(player.id, player);
     }
 
@@ -69,13 +91,15 @@ impl<G: Recorded> Recorder<G> {
 
     /// Adds the frame of the game as it is now.
     pub(crate) fn push(&mut self, game: &G, frame: Arc<Frame<G>>) {
+        if self.part.as_ref().is_some_and(|part| frame.tick.since(part.frames[0].tick) >= PART_TICKS) {
+            self.send_part(false);
+        }
+        let mut part = self.part.take().unwrap_or_else(|| self.begin_part(game));
+        // The start goes out only once no more of the game's code can panic, so that it is sure of its end.
         if let Some(description) = self.description.take() {
             self.channel.send(RecordingItem::Start(Box::new(start(game, description))));
         }
-        if self.part.as_ref().is_some_and(|part| frame.tick.since(part.frames[0].tick) >= PART_TICKS) {
-            self.send_part();
-        }
-        let mut part = self.part.take().unwrap_or_else(|| self.begin_part(game));
+        self.joining_scores.clear();
         part.frames.push(frame.clone());
         self.part = Some(part);
         self.last_frame = Some(frame);
@@ -84,15 +108,15 @@ impl<G: Recorded> Recorder<G> {
     /// Ends the recording at its newest frame. It does nothing unless one is under way.
     pub(crate) fn end(&mut self, outcome: Option<Outcome>) {
         let Some(frame) = self.last_frame.take() else { return };
-        self.send_part();
+        self.send_part(true);
         let line = |player: &Player| {
-            let score = frame.seat(player.id).map(|seat| seat.score).unwrap_or_default();
+            let in_frame = frame.seat(player.id).map(|seat| seat.score);
+            let score = self.joining_scores.get(&player.id).copied().or(in_frame).unwrap_or_default();
             FinalScore { player: player.clone(), score, has_left: false }
         };
         let mut scores: Vec<_> = self.players.values().map(line).chain(self.leavers.drain(..)).collect();
         scores.sort_by_key(|line| Reverse(line.score.points));
-        let length: Tick = frame.tick;
-        self.channel.send(RecordingItem::End(Ending { outcome, length, scores }));
+        self.channel.send(RecordingItem::End(Ending { outcome, length: frame.tick, scores }));
     }
 
     fn begin_part(&mut self, game: &G) -> Part<G> {
@@ -106,9 +130,9 @@ impl<G: Recorded> Recorder<G> {
         Part { keyframe, frames: Vec::with_capacity(PART_TICKS as usize) }
     }
 
-    fn send_part(&mut self) {
+    fn send_part(&mut self, is_last: bool) {
         if let Some(part) = self.part.take() {
-            self.has_gap = !self.channel.send_part(part);
+            self.has_gap = !self.channel.send_part(part, is_last);
         }
     }
 }
@@ -120,9 +144,7 @@ impl<G: Recorded> Drop for Recorder<G> {
 }
 
 fn start<G: Recorded>(game: &G, description: RoundDescription) -> RecordingStart {
-    let RoundDescription { room, mode, map, stage, map_file } = description;
-    let (map_id, map_bytes) = map_file.unzip();
-    let header =
-        Header { room, mode: mode.into(), map, stage, map_file: map_id.map(Into::into), ..Header::of::<G>() };
-    RecordingStart { header, map: map_bytes, has_secrets: game.has_secrets() }
+    let header = description.header::<G>();
+    let map = description.map_file.map(|(_, bytes)| bytes);
+    RecordingStart { header, map, has_secrets: game.has_secrets() }
 }

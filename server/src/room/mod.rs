@@ -173,6 +173,7 @@ impl Room {
         let interval = self.snapshot_interval.into();
         if self.has_clients() {
             self.with_round(|round, now| round.queue_snapshots(now, interval));
+            self.with_round(|round, _| round.queue_clips());
         }
     }
 

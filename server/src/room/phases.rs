@@ -1,7 +1,7 @@
 //! The life of a round: waiting for clients to load, the countdown, play, and the results.
 
 use sortie_core::{Outcome, Score, TICK_HZ, Tick};
-use sortie_protocol::{Phase, ServerMessage, Standing};
+use sortie_protocol::{MAX_CLIP_TICKS, Phase, ServerMessage, Standing};
 
 use super::Room;
 use crate::recording::{RoomRecordings, RoundDescription};
@@ -19,9 +19,8 @@ impl Room {
         self.round_number = self.round_number.wrapping_add(1);
         let party = self.roster.client_count();
         let mut round = self.config.playlist.start(self.rng.seed(), party, self.round_number);
-        if let Some(recordings) = self.recordings.as_mut().map(RoomRecordings::next_round) {
-            round.record(recordings, self.describe_round(), self.settings.snapshot_interval.into());
-        }
+        let recordings = self.recordings.as_mut().map(RoomRecordings::next_round);
+        round.capture(self.describe_round(), recordings, self.settings.snapshot_interval.into());
         self.round = Some(round);
         if !self.is_in_lobby() {
             self.phase = Phase::Waiting;
@@ -73,6 +72,10 @@ impl Room {
                 self.record_story(outcome, length);
                 let usual = if self.is_seamless() { SEAMLESS_RESULTS_TICKS } else { RESULTS_TICKS };
                 let until = self.now + self.story_results_ticks().unwrap_or(usual);
+                // Brief results would cut the clip off before its point.
+                if until.since(self.now) > MAX_CLIP_TICKS {
+                    self.with_round(|round, _| round.release_best_moment());
+                }
                 Phase::Results { outcome, length, until }
             }
             (Phase::Results { outcome, until, .. }, _) if self.now >= until && !self.is_scene_running() => {

@@ -1,6 +1,6 @@
 //! What a game says about being watched: in a replay, by a spectator, or in a kill cam.
 
-use crate::{Between, EntityId, Game, Highlight, PlayerId, Record};
+use crate::{Between, EntityId, Game, Highlight, KillCamFilter, PlayerId, Record, Tick};
 
 /// A game that can be recorded and watched.
 ///
@@ -77,5 +77,35 @@ pub trait Recorded: Game {
     /// The same as [`is_in_play`](Self::is_in_play), for a game whose replica knows. Both must hold.
     fn is_seat_in_play(_replica: &Self::Replica, _seat: PlayerId) -> bool {
         true
+    }
+
+    /// Whether people are sent clips of a round: kill cams, and its best moment.
+    const HAS_CLIPS: bool = false;
+
+    /// How far an entity is from the player through whose seat a clip is seen, as a clip keeps only the nearest. It is 0
+    /// for what belongs to the `actors`, whom the clip is about.
+    fn entity_distance_m(
+        _own: &Self::Own,
+        _actors: &[PlayerId],
+        _id: EntityId,
+        _entity: &Self::Entity,
+    ) -> f32 {
+        0.0
+    }
+
+    /// The same for an effect.
+    fn effect_distance_m(_own: &Self::Own, _actors: &[PlayerId], _effect: &Self::Effect) -> f32 {
+        0.0
+    }
+
+    /// What `victim` may see of a [kill](crate::HighlightKind::Kill) that is among the newest `effects`, if it is one to
+    /// show. A kill cam opens with the [`recorded_setup`](Self::recorded_setup), so that must hold no secret.
+    fn kill_cam(
+        &self,
+        _killer: PlayerId,
+        _victim: PlayerId,
+        _effects: &[(Tick, Self::Effect)],
+    ) -> Option<Box<dyn KillCamFilter<Self>>> {
+        None
     }
 }

@@ -23,4 +23,10 @@ impl Recorded for Flight {
     fn is_in_play(own: &Pilot) -> bool {
         own.has_lives()
     }
+
+    const HAS_CLIPS: bool = true;
+
+    fn entity_distance_m(own: &Pilot, _: &[PlayerId], _: EntityId, plane: &Plane) -> f32 {
+        (plane.height_m() - own.height_m()).abs()
+    }
 }

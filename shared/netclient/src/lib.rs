@@ -51,8 +51,9 @@ pub use join_link::JoinLink;
 pub use lan_search::LanServer;
 #[cfg(not(target_family = "wasm"))]
 pub use shell::{ClientThread, Contact, Dialler, FileFetcher, LanBrowser, UdpClient};
+pub use sortie_protocol::ClipKind;
 pub use sortie_protocol::feed::FeedStatus;
 pub use state::{Notice, RequiredFile, RoomState, RoundInfo, View};
 pub use stats::{StatCounts, Stats};
 pub use transport::{Outgoing, Playback, StreamItem, Ticket, Transport};
-pub use watch::{Camera, Speed, Viewer};
+pub use watch::{Camera, Clip, Speed, Viewer};

@@ -5,6 +5,7 @@
 
 pub mod a2s;
 mod bits;
+mod clip;
 pub mod feed;
 mod inputs;
 mod join;
@@ -16,6 +17,7 @@ mod text_limits;
 pub mod tunnel;
 mod wire;
 
+pub use clip::{ClipKind, EncodedClip, MAX_CLIP_BYTES, MAX_CLIP_ENTITIES, MAX_CLIP_TICKS};
 pub use inputs::{InputPacket, MAX_INPUTS_PER_PACKET, Receipt};
 pub use join::{JoinAnswer, JoinRequest, Refusal, RefusalCode, RoomInfo, ServerInfo};
 pub use link::{Link, LinkError, MAX_UNRELIABLE_BYTES, is_safe_datagram};

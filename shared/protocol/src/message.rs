@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sortie_core::{Outcome, PlayerId, PlayerKind, Score, Team, TeamRefusal, Tick};
 
-use crate::Reason;
+use crate::{EncodedClip, Reason};
 
 /// A message from the server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +54,8 @@ pub enum ServerMessage {
     Pings(Vec<(PlayerId, u16)>),
     /// The room's place in the built-in campaign has changed. With none, the room has turned to another mode.
     Story(Option<Story>),
+    /// A kill cam, or the best moment, of the current round. Only people are sent clips.
+    Clip(EncodedClip),
 }
 
 /// A message from a client.

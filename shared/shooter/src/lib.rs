@@ -15,6 +15,7 @@
 //! | `explosives` | Grenades, rockets, barrels and the reach of a blast |
 //! | `hostility` | Who may hurt whom |
 //! | `interest`, `visibility`, `marks` | What each client is sent, what is withheld from it, and who gets its pings |
+//! | `recorded`, `clips` | What a replay holds, and what a kill cam reveals |
 //! | `wire`, `setup`, `tuning` | What clients are sent, and what a host can change |
 //! | `budget` | The limits on one tick's work |
 
@@ -27,6 +28,7 @@ mod chapter;
 #[cfg(test)]
 #[path = "../tests/support/chosen_maps.rs"]
 mod chosen_maps;
+mod clips;
 mod combat;
 mod director;
 mod entity_table;

@@ -1,7 +1,10 @@
 //! How the shooter is recorded and watched.
 
-use sortie_core::{Angle, Between, EntityId, Highlight, HighlightKind, PlayerId, Recorded, record};
+use sortie_core::{
+    Angle, Between, EntityId, Highlight, HighlightKind, KillCamFilter, PlayerId, Recorded, Tick, record,
+};
 
+use crate::clips::{self, ShooterKillCam};
 use crate::{Body, Effect, EntityKind, Event, Fighter, FlagChange, Intent, Look, Own, Shooter};
 
 /// Where a player faces and aims.
@@ -83,5 +86,24 @@ impl Recorded for Shooter {
 
     fn is_in_play(own: &Own) -> bool {
         own.avatar.is_alive()
+    }
+
+    const HAS_CLIPS: bool = true;
+
+    fn entity_distance_m(own: &Own, actors: &[PlayerId], _: EntityId, body: &Body) -> f32 {
+        clips::entity_distance_m(own, actors, body)
+    }
+
+    fn effect_distance_m(own: &Own, actors: &[PlayerId], effect: &Effect) -> f32 {
+        clips::effect_distance_m(own, actors, effect)
+    }
+
+    fn kill_cam(
+        &self,
+        killer: PlayerId,
+        victim: PlayerId,
+        effects: &[(Tick, Effect)],
+    ) -> Option<Box<dyn KillCamFilter<Self>>> {
+        Some(Box::new(ShooterKillCam::new(self, killer, victim, effects)?))
     }
 }

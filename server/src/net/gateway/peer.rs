@@ -19,8 +19,8 @@ const MAX_MESSAGES_PER_CLIENT: usize = 16;
 const LINGER_TICKS: u8 = 30;
 /// How long a goodbye waits for a client that has yet to finish its handshake, and so cannot read it.
 const UNCONFIRMED_LINGER_TICKS: u8 = 120;
-/// A client that has yet to acknowledge this much is sent no chat, so that the rest of its messages get through.
-/// It is more than the most that a room can say at once.
+/// A client that has yet to acknowledge this much is sent no chat and no clip, so that the rest of its messages get
+/// through. It is more than the most that a room can say at once, and more than the largest clip.
 const MAX_BACKLOG_FOR_CHAT_BYTES: usize = 20 << 10;
 
 pub(super) struct Peer {

@@ -2,6 +2,7 @@
 
 mod bots;
 mod capture;
+mod clips;
 mod inputs;
 
 use std::any::Any;
@@ -17,19 +18,24 @@ use sortie_protocol::{
     EncodedEffect, EntityHistory, InputPacket, Malformed, RoundStart, ServerMessage, SnapshotEncoder, decode,
     encode,
 };
-
 use sortie_replay::Player;
 
 use crate::net::Outgoing;
-use crate::recording::{Recorder, RoomRecordings, RoundDescription};
+use crate::recording::{RoomRecordings, RoundDescription};
 
 /// The [`Game::SavedPlayer`] of whichever game.
 pub(super) type SavedPlayer = Box<dyn Any + Send>;
 
 /// A [`HostedRound`] of whichever game. `now` is always the room's tick. `game_tick` counts from the start of play.
 pub(crate) trait AnyRound: Send {
-    /// Has the round recorded, with a frame every so many ticks. Call it before anyone joins.
-    fn record(&mut self, channel: RoomRecordings, description: RoundDescription, interval_ticks: u32);
+    /// Has the round captured for its clips and for any recording, with a frame every so many ticks. Call it before
+    /// anyone joins.
+    fn capture(
+        &mut self,
+        description: RoundDescription,
+        recordings: Option<RoomRecordings>,
+        interval_ticks: u32,
+    );
     /// Seats a player, and tells a client of the round.
     fn join(&mut self, player: Player, saved: Option<SavedPlayer>, stage: Option<(u8, u8)>, now: Tick);
     fn leave(&mut self, player: PlayerId, now: Tick) -> SavedPlayer;
@@ -43,6 +49,10 @@ pub(crate) trait AnyRound: Send {
     /// Uses up the inputs for `now`, and steps the game if it is in play.
     fn step(&mut self, game_tick: Option<Tick>, now: Tick);
     fn queue_snapshots(&mut self, now: Tick, snapshot_interval: u32);
+    /// Has the best moment of a round that is over sent to its people, in the ticks to come.
+    fn release_best_moment(&mut self);
+    /// Does one tick's share of cutting, encoding and sending clips.
+    fn queue_clips(&mut self);
     fn drain_outbox(&mut self) -> std::vec::Drain<'_, (PlayerId, Outgoing)>;
     fn score(&self, player: PlayerId) -> Score;
     fn is_needed(&self, player: PlayerId) -> bool;
@@ -115,18 +125,24 @@ impl<G: Recorded> HostedRound<G> {
 }
 
 impl<G: Recorded> AnyRound for HostedRound<G> {
-    fn record(&mut self, channel: RoomRecordings, description: RoundDescription, interval_ticks: u32) {
-        self.capture = Some(Capture::new(Recorder::new(channel, description), interval_ticks));
+    fn capture(
+        &mut self,
+        description: RoundDescription,
+        recordings: Option<RoomRecordings>,
+        interval_ticks: u32,
+    ) {
+        self.capture = Some(Capture::new(description, recordings, interval_ticks));
     }
 
     fn join(&mut self, player: Player, saved: Option<SavedPlayer>, stage: Option<(u8, u8)>, now: Tick) {
         let Player { id, kind, .. } = player;
-        if let Some(capture) = &mut self.capture {
-            capture.on_join(player);
-        }
+        let is_resuming = saved.is_some();
         match saved.and_then(|saved| saved.downcast().ok()) {
             Some(saved) => self.game.rejoin(id, kind, *saved, &mut self.game_output),
             None => self.game.join(id, kind, &mut self.game_output),
+        }
+        if let Some(capture) = &mut self.capture {
+            capture.on_join(&self.game, player, is_resuming);
         }
         self.publish(now);
         let setup = self.game.setup(id);
@@ -207,7 +223,7 @@ impl<G: Recorded> AnyRound for HostedRound<G> {
             self.game.step(game_tick, &user_commands, &mut self.game_output);
             self.publish(now);
             if let Some(capture) = &mut self.capture {
-                capture.after_step(&self.game, game_tick, &user_commands);
+                capture.after_step(&self.game, &user_commands);
             }
         }
     }
@@ -224,6 +240,18 @@ impl<G: Recorded> AnyRound for HostedRound<G> {
             let interest = |entity, state: &G::Entity| self.game.interest(id, entity, state);
             let bytes = client.snapshots.encode(&mut self.entity_history, own, receipt, interest);
             self.outbox.push((id, Outgoing::Snapshot(bytes)));
+        }
+    }
+
+    fn release_best_moment(&mut self) {
+        if let Some(capture) = &mut self.capture {
+            capture.clips.release_best_moment();
+        }
+    }
+
+    fn queue_clips(&mut self) {
+        if let Some(capture) = &mut self.capture {
+            capture.clips.send(&mut self.outbox);
         }
     }
 

@@ -27,6 +27,7 @@ type Recorder = Box<dyn FnMut(Duration, StreamItem) + Send>;
 /// another game is on.
 pub struct Client {
     transport: Box<dyn Transport>,
+    games: Games,
     state: StreamState,
     /// Only a player has one.
     predictor: Option<Predictor>,
@@ -66,7 +67,8 @@ impl Client {
     pub fn spectator(transport: Box<dyn Transport>, games: Games, now: Duration) -> Self {
         Self {
             transport,
-            state: StreamState::new(games.readers),
+            state: StreamState::new(games.readers.clone()),
+            games,
             predictor: None,
             recorder: None,
             can_resume: false,

@@ -6,7 +6,7 @@ use sortie_core::{Game, Loaded, SetupError, Tick};
 use sortie_protocol::ClientMessage;
 
 use super::Client;
-use crate::{Ended, Outgoing, RequiredFile, View};
+use crate::{Clip, Ended, Outgoing, RequiredFile, View};
 
 impl Client {
     /// Tells the room that this round is loaded. A round waits a while for everyone to say so. If the round
@@ -54,6 +54,11 @@ impl Client {
             Some(round) if self.reconnection.is_none() => round.take_effects(),
             _ => Vec::new(),
         }
+    }
+
+    /// The round's newest clip, if one has come since the last call. It is decoded only now, and a bad one is dropped.
+    pub fn take_clip(&mut self) -> Option<Clip> {
+        self.state.take_clip(&self.games)
     }
 
     /// Changes a player's input for the ticks to come. Each round's input starts as the default. If it is

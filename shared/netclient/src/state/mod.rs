@@ -20,14 +20,17 @@ pub use loading::RequiredFile;
 pub use room::{Notice, RoomState, RoundInfo};
 use round::{AnyRound, RoundContext};
 pub(crate) use round::{MAX_EFFECTS, Round};
-use sortie_core::{Game, Loaded, SetupError, Tick, clean_text};
-use sortie_protocol::{Acks, MAX_NAME_CHARS, MAX_NOTICE_CHARS, Phase, Receipt, RoundStart, ServerMessage};
+use sortie_core::{FileId, Game, Loaded, SetupError, Tick, clean_text};
+use sortie_protocol::{
+    Acks, EncodedClip, MAX_CLIP_BYTES, MAX_NAME_CHARS, MAX_NOTICE_CHARS, Phase, Receipt, RoundStart,
+    ServerMessage,
+};
 pub use view::View;
 pub(crate) use view::game_time;
 pub(crate) use view_clock::ViewClock;
 
 use crate::ended::clean_refusal;
-use crate::{Ended, StatCounts, StreamItem};
+use crate::{Clip, Ended, Games, StatCounts, StreamItem};
 
 /// How many notices are kept for a caller that is not taking them. The oldest go first.
 const MAX_NOTICES: usize = 64;
@@ -39,6 +42,10 @@ pub(crate) struct StreamState {
     notices: VecDeque<Notice>,
     view_clock: ViewClock,
     round: CurrentRound,
+    /// The file with which the round was opened, if it needs one. Its clips need it too.
+    file: Option<(FileId, Loaded)>,
+    /// The round's newest clip, until it is taken.
+    clip: Option<EncodedClip>,
     /// How many rounds have been announced, on this connection and on earlier ones.
     rounds_announced: u32,
     stat_counts: StatCounts,
@@ -76,6 +83,8 @@ impl StreamState {
             notices: VecDeque::new(),
             view_clock: ViewClock::default(),
             round: CurrentRound::None,
+            file: None,
+            clip: None,
             rounds_announced: 0,
             stat_counts: StatCounts::default(),
         }
@@ -119,6 +128,12 @@ impl StreamState {
         self.notices.drain(..).collect()
     }
 
+    /// Opens the newest clip. One that cannot be shown now is dropped, as it would be stale later.
+    pub(crate) fn take_clip(&mut self, games: &Games) -> Option<Clip> {
+        let encoded = self.clip.take().filter(|_| matches!(self.round, CurrentRound::Open(_)))?;
+        Clip::open(encoded, games, self.room.round?.game, self.file.as_ref())
+    }
+
     /// The file without which the current round cannot open.
     pub(crate) fn required_file(&self) -> Option<RequiredFile> {
         let CurrentRound::Loading(loading) = &self.round else { return None };
@@ -129,6 +144,7 @@ impl StreamState {
     pub(crate) fn open_round(&mut self, file: Option<Loaded>) -> Result<(), SetupError> {
         match std::mem::take(&mut self.round) {
             CurrentRound::Loading(loading) => {
+                self.file = loading.required_file().map(|required| required.id).zip(file.clone());
                 let (round, events) = loading.open(file)?;
                 self.round = CurrentRound::Open(round);
                 self.view_clock.on_new_round();
@@ -178,7 +194,7 @@ impl StreamState {
         match message {
             ServerMessage::Welcome { you, room, snapshot_interval } => {
                 self.room = RoomState::new(clean_text(room, MAX_NAME_CHARS), *you);
-                self.round = CurrentRound::None;
+                self.replace_round(CurrentRound::None);
                 self.view_clock = ViewClock::default();
                 self.view_clock.set_snapshot_interval(*snapshot_interval);
                 return Ok(Applied::Welcome);
@@ -211,6 +227,9 @@ impl StreamState {
             ServerMessage::Event(bytes) => self.apply_event(bytes).map_err(Ended::unplayable)?,
             ServerMessage::SnapshotInterval(ticks) => self.view_clock.set_snapshot_interval(*ticks),
             ServerMessage::Activity(activity) => self.room.activity = *activity,
+            ServerMessage::Clip(clip) => {
+                self.clip = (clip.replay.len() <= MAX_CLIP_BYTES).then(|| clip.clone());
+            }
             ServerMessage::Refused(reason) => {
                 return Err(Ended::Refused(clean_refusal(reason.clone().into())));
             }
@@ -236,11 +255,17 @@ impl StreamState {
         if self.room.phase != Phase::Lobby {
             self.room.phase = Phase::Waiting;
         }
-        self.round = CurrentRound::Loading(loading);
+        self.replace_round(CurrentRound::Loading(loading));
         if self.required_file().is_none() {
             self.open_round(None)?;
         }
         Ok(info)
+    }
+
+    fn replace_round(&mut self, round: CurrentRound) {
+        self.round = round;
+        self.file = None;
+        self.clip = None;
     }
 
     fn apply_event(&mut self, bytes: &[u8]) -> Result<(), SetupError> {

@@ -4,10 +4,12 @@
 //! all-seeing frames and not a player's delta snapshots, so it can show any moment through any seat.
 
 mod auto_camera;
+mod clip;
 mod playhead;
 mod speed;
 mod viewer;
 
+pub use clip::Clip;
 pub(crate) use playhead::GamePlayheads;
 pub use speed::Speed;
 pub use viewer::{Camera, Viewer};

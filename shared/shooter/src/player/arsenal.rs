@@ -94,6 +94,13 @@ impl Arsenal {
         (self.reloaded_at != Tick(0)).then_some(self.reloaded_at)
     }
 
+    /// The weapon in hand, its rounds and its reload, and nothing else.
+    pub(super) fn held_only(&self) -> Self {
+        let mut arsenal = Self { held: self.held, reloaded_at: self.reloaded_at, ..Self::default() };
+        arsenal.slots[self.held as usize] = self.slots[self.held as usize];
+        arsenal
+    }
+
     /// Whether the player is trying to fire, or the weapon is recovering.
     pub(super) fn is_in_use(&self, intent: &Intent, tick: Tick) -> bool {
         intent.firing

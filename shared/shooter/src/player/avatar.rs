@@ -119,6 +119,39 @@ impl Avatar {
         muzzle(self.position.get(), intent.yaw, self.height, intent.shoulder)
     }
 
+    /// The part that a kill cam shows: the body, its health and the weapon in hand.
+    pub(crate) fn outward(&self) -> Self {
+        let Self {
+            life,
+            health,
+            position,
+            velocity,
+            grounded,
+            height,
+            shoulder,
+            armour,
+            overdrive_until,
+            ..
+        } = *self;
+        let mut movement = Movement::default();
+        movement.gait = self.gait();
+        Self {
+            life,
+            health,
+            position,
+            velocity,
+            grounded,
+            arsenal: self.arsenal.held_only(),
+            movement,
+            height,
+            shoulder,
+            hands: self.hands.action_only(),
+            armour,
+            overdrive_until,
+            ..Self::default()
+        }
+    }
+
     /// Whether the player has used their jump jets since they last stood on something.
     pub(crate) fn has_fired_jets(&self) -> bool {
         self.movement.has_fired_jets

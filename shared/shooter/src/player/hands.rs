@@ -75,6 +75,12 @@ impl Hands {
         (self.action == HandAction::Cooking).then(|| self.since + tuning.grenade.fuse_ticks.into())
     }
 
+    /// What the hands are seen to do, without the grenades that are carried.
+    pub(super) fn action_only(&self) -> Self {
+        let since = if self.action == HandAction::Free { Tick(0) } else { self.since };
+        Self { action: self.action, since, ..Self::default() }
+    }
+
     /// Frees the hands, and gives them the grenades of a new life.
     pub(super) fn reset(&mut self, tuning: &ClientTuning) {
         self.action = HandAction::Free;
