@@ -239,6 +239,29 @@ fn the_story_keeps_its_bytes() {
 }
 
 #[test]
+fn a_clip_keeps_its_bytes() {
+    use sortie_core::HighlightKind::*;
+    use sortie_protocol::{ClipKind, EncodedClip};
+
+    for (kind, kind_byte) in [(ClipKind::KillCam, "00"), (ClipKind::BestMoment, "01")] {
+        let highlight_kinds = [Kill, GuardKill, Death, Revive, FlagTaken, Capture, Bonus, Finish];
+        for (index, highlight_kind) in highlight_kinds.into_iter().enumerate() {
+            let other = Some(PlayerId(4));
+            let clip = EncodedClip { kind, highlight_kind, player: PlayerId(3), other, replay: vec![7, 8] };
+            let listing = format!(
+                "13           # Clip
+                 {kind_byte}  # kind
+                 {index:02x}  # highlight_kind
+                 03           # player
+                 01 04        # other: some, who
+                 02 07 08     # replay"
+            );
+            assert_bytes(ServerMessage::Clip(clip), &listing);
+        }
+    }
+}
+
+#[test]
 fn an_input_packet_keeps_its_bits() {
     let acks = Acks { newest: Tick(250), earlier: 0b1010 };
     let packet = InputPacket {

@@ -76,6 +76,7 @@ fn assert_round_trips<T: Message>(bytes: &[u8]) {
 
 pub(super) fn seeds() -> Vec<Vec<u8>> {
     let mut messages = vec![
+        encode(&super::clip::sample_message()),
         encode(&ClientMessage::Active),
         encode(&ClientMessage::ReadyUp { round: 1, is_ready: true }),
         encode(&ClientMessage::Chat("a\u{200d}b \u{202e}\u{fe0f}\n".into())),

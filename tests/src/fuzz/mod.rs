@@ -4,6 +4,7 @@
 
 mod a2s;
 mod client;
+mod clip;
 mod config;
 mod decoders;
 mod headers;
@@ -35,6 +36,7 @@ pub struct Target {
 pub const TARGETS: &[Target] = &[
     Target { name: "server", run: server::run, seeds: server::seeds },
     Target { name: "client", run: client::run, seeds: client::seeds },
+    Target { name: "clip", run: clip::run, seeds: clip::seeds },
     Target { name: "messages", run: messages::run, seeds: messages::seeds },
     Target { name: "snapshots", run: snapshots::run, seeds: snapshots::seeds },
     Target { name: "join", run: join::run, seeds: join::seeds },

@@ -27,7 +27,7 @@ use crate::{Guest, Recordings};
 const SIGNATURE_BYTES: usize = 10;
 const HEAD_BYTES: usize = 21;
 /// The kind and the two ticks, with which a chunk's head begins.
-const LABEL_BYTES: usize = 9;
+pub(super) const LABEL_BYTES: usize = 9;
 /// The first byte of an input that is a whole file.
 const WHOLE_FILE: u8 = 255;
 
@@ -70,16 +70,22 @@ pub(super) fn run(input: &[u8]) {
 pub(super) fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = vec![[&[WHOLE_FILE], &REPLAYS[1][..]].concat()];
     for (game, replay) in (0..).zip(&*REPLAYS) {
-        for (place, chunk) in (0..).zip(chunks(replay)) {
-            let mut seed = [&[game, place], &chunk[..LABEL_BYTES]].concat();
-            if DeflateDecoder::new(&chunk[HEAD_BYTES..]).read_to_end(&mut seed).is_ok() && chunk[0] != b'T' {
-                let played = Replay::from_bytes(with_chunk(replay, place.into(), &seed[2..])).and_then(play);
-                assert_eq!(played, Ok(()), "a seed is a replay that plays");
-                seeds.push(seed);
-            }
+        for seed in unpacked_chunks(replay) {
+            let played = Replay::from_bytes(with_chunk(replay, seed[0].into(), &seed[1..])).and_then(play);
+            assert_eq!(played, Ok(()), "a seed is a replay that plays");
+            seeds.push([&[game], &seed[..]].concat());
         }
     }
     seeds
+}
+
+/// Each of a replay's packed chunks as its place, its label and its unpacked payload.
+pub(super) fn unpacked_chunks(replay: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    (0..).zip(chunks(replay)).filter(|(_, chunk)| chunk[0] != b'T').filter_map(|(place, chunk)| {
+        let mut seed = [&[place], &chunk[..LABEL_BYTES]].concat();
+        DeflateDecoder::new(&chunk[HEAD_BYTES..]).read_to_end(&mut seed).ok()?;
+        Some(seed)
+    })
 }
 
 fn chunks(replay: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -91,7 +97,7 @@ fn chunks(replay: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The replay, with the chunk at `place` replaced by a label and an unpacked payload.
-fn with_chunk(replay: &[u8], place: usize, chunk: &[u8]) -> Vec<u8> {
+pub(super) fn with_chunk(replay: &[u8], place: usize, chunk: &[u8]) -> Vec<u8> {
     let crc = |bytes: &[u8]| {
         let mut crc = Crc::new();
         crc.update(bytes);
@@ -128,7 +134,7 @@ fn play(replay: Replay) -> Result<(), ReplayError> {
 }
 
 /// Asks what a renderer does.
-fn draw(viewer: &mut Viewer) {
+pub(super) fn draw(viewer: &mut Viewer) {
     for (member, _) in viewer.room().standings() {
         assert_is_text(&member.name, MAX_NAME_CHARS);
     }
