@@ -50,13 +50,19 @@ impl Course {
         Self { lands_after: has_landing.then(|| last_steered_tick(&endless)), ..endless }
     }
 
-    /// How far the planes have flown at the time `ticks`, which may lie between two ticks.
+    /// How far the planes have flown at the time `ticks`, which may lie between two ticks. A replay's
+    /// [legs](crate::RecordedCourse) must describe the same motion.
     pub(crate) fn flown_m(&self, ticks: f64) -> f64 {
         let Tuning { start_speed_mps, speed_gain_mps2, top_speed_mps, .. } = self.tuning;
         let seconds = ticks / f64::from(TICK_HZ);
-        let gaining_s = seconds.min((top_speed_mps - start_speed_mps) / speed_gain_mps2);
+        let gaining_s = seconds.min(self.gaining_s());
         (start_speed_mps + speed_gain_mps2 * gaining_s / 2.0) * gaining_s
             + top_speed_mps * (seconds - gaining_s)
+    }
+
+    /// How long the planes take to reach their top speed.
+    pub(crate) fn gaining_s(&self) -> f64 {
+        (self.tuning.top_speed_mps - self.tuning.start_speed_mps) / self.tuning.speed_gain_mps2
     }
 
     /// How far column `number` lies ahead of the planes at the time `ticks`.

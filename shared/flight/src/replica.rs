@@ -4,10 +4,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use sortie_core::{AvatarPlace, PlayerId, Replica, SetupError, Tick};
 
-use crate::course::{Course, to_m};
+use crate::course::{Column, Course, to_m};
+use crate::recorded_course::Landing;
 use crate::step::step;
 use crate::tuning::ClientTuning;
-use crate::{Button, Destination, Effect, Flight, Goal, LANDING_TICKS, Pilot, Tuning};
+use crate::{Button, Destination, Effect, Event, Flight, Goal, Pilot, RecordedCourse, Tuning};
 
 /// How many columns exist at once, however long the run.
 pub const POOL_COLUMNS: usize = 10;
@@ -25,6 +26,8 @@ pub struct Setup {
     pub goal: Goal,
     /// Where the planes land, if they do.
     pub destination: Option<Destination>,
+    /// In a replay, the course as it was. A watcher takes nothing of the course from the seed or the tuning.
+    pub recorded: Option<RecordedCourse>,
 }
 
 /// A column as one pilot sees it. [`Tuning::rungs`] lists what it holds.
@@ -59,6 +62,7 @@ pub enum OffCourse {
 #[derive(Clone, Debug)]
 pub struct FlightReplica {
     course: Course,
+    recorded: Option<RecordedCourse>,
     goal: Goal,
     destination: Option<Destination>,
     me: PlayerId,
@@ -82,12 +86,13 @@ impl FlightReplica {
 
     /// The tick after which the planes land by themselves, if they do.
     pub fn lands_after(&self) -> Option<Tick> {
-        self.course.lands_after
+        self.landing().map(|landing| landing.after)
     }
 
     /// How much of the landing is over, from 0 to 1, once it has begun.
     pub fn landed_share(&self, ticks: f64) -> Option<f32> {
-        let share = (ticks - f64::from(self.course.lands_after?.0)) / f64::from(LANDING_TICKS);
+        let landing = self.landing()?;
+        let share = (ticks - f64::from(landing.after.0)) / f64::from(landing.ticks.max(1));
         (share >= 0.0).then_some(share.min(1.0) as f32)
     }
 
@@ -97,7 +102,8 @@ impl FlightReplica {
         let own = *own;
         let upcoming = own.upcoming_column().number;
         let last = if self.destination.is_some() { self.tuning().goal_column } else { u32::MAX };
-        let columns = self.course.columns_from(own.rear).take(POOL_COLUMNS);
+        let rear = self.recorded.as_ref().map_or(Some(own.rear), |it| it.column_from(own.rear.number));
+        let columns = std::iter::successors(rear, |column| self.column_after(*column)).take(POOL_COLUMNS);
         columns.take_while(move |column| column.number <= last).map(move |column| PoolColumn {
             slot: column.number as usize % POOL_COLUMNS,
             number: column.number,
@@ -110,12 +116,16 @@ impl FlightReplica {
 
     /// How far a column lies ahead of the planes. It is as precise at any column as at the first.
     pub fn ahead_m(&self, column: u32, ticks: f64) -> f32 {
-        self.course.ahead_m(column, ticks) as f32
+        let column_m = match &self.recorded {
+            Some(recorded) => recorded.column_m(column, self.tuning().column_spacing_m),
+            None => self.course.column_m(column),
+        };
+        (column_m - self.flown_m(ticks)) as f32
     }
 
     /// How far the planes have flown, for scrolling scenery. Wrap it before narrowing it to `f32`.
     pub fn flown_m(&self, ticks: f64) -> f64 {
-        self.course.flown_m(ticks)
+        self.recorded.as_ref().map_or_else(|| self.course.flown_m(ticks), |it| it.flown_m(ticks))
     }
 
     /// Which way the pilot is off course, if they are so far from the next star's height that they should be
@@ -125,12 +135,35 @@ impl FlightReplica {
         let is_off_course = own.is_flying() && above_m.abs() > self.tuning().stray_warning_m;
         is_off_course.then_some(if above_m > 0.0 { OffCourse::Above } else { OffCourse::Below })
     }
+
+    fn landing(&self) -> Option<Landing> {
+        self.recorded.as_ref().map_or_else(|| Landing::of(&self.course), |recorded| recorded.landing)
+    }
+
+    fn column_after(&self, column: Column) -> Option<Column> {
+        match &self.recorded {
+            Some(recorded) => recorded.column_from(column.number.checked_add(1)?),
+            None => Some(self.course.column_after(column)),
+        }
+    }
 }
 
 impl Replica<Flight> for FlightReplica {
-    fn open(Setup { tuning, seed, goal, destination }: Setup, me: PlayerId) -> Result<Self, SetupError> {
+    fn open(setup: Setup, me: PlayerId) -> Result<Self, SetupError> {
+        let Setup { tuning, seed, goal, destination, recorded } = setup;
         tuning.validate().map_err(|why| SetupError(format!("in the server's flight tuning, {why}")))?;
-        Ok(Self { course: Course::new(tuning, seed, destination.is_some()), goal, destination, me })
+        if recorded.as_ref().is_some_and(|course| !course.is_valid()) {
+            return Err(SetupError("the recorded course is not valid".into()));
+        }
+        Ok(Self { course: Course::new(tuning, seed, destination.is_some()), recorded, goal, destination, me })
+    }
+
+    fn apply(&mut self, event: Event, effects: &mut Vec<Effect>) {
+        let Some(recorded) = &mut self.recorded else { return };
+        match event {
+            Event::Column(column) => recorded.push(column),
+            Event::Practised(effect) => effects.push(effect),
+        }
     }
 
     fn predict(&self, own: &mut Pilot, input: &Button, tick: Tick, effects: &mut Vec<Effect>) {

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use sortie_core::{
-    EntityId, Game, Interest, Outbox, Outcome, PlayerId, PlayerKind, Score, StatEvent, Tick, UserCommand,
+    Audience, EntityId, Game, Interest, Outbox, Outcome, PlayerId, PlayerKind, Score, StatEvent, Tick,
+    UserCommand,
 };
 
 use crate::course::{Column, Course};
 use crate::step::step;
 use crate::{
-    Button, Destination, Effect, EffectKind, FlightBrain, FlightReplica, LANDING_TICKS, Pilot, Plane, Setup,
-    Tuning,
+    Button, Destination, Effect, EffectKind, Event, FlightBrain, FlightReplica, LANDING_TICKS, Pilot, Plane,
+    RecordedCourse, Setup, Tuning,
 };
 
 /// How a round is won.
@@ -37,6 +38,7 @@ pub enum Goal {
 #[derive(Clone, Debug)]
 pub struct Flight {
     course: Course,
+    pub(crate) recorded_course: RecordedCourse,
     goal: Goal,
     destination: Option<Destination>,
     /// Whether a pilot has got past the goal column, so that the party is landing.
@@ -70,10 +72,20 @@ impl Flight {
     /// A round on the course of `seed`. The tuning must have passed [`Tuning::validate`], or clients
     /// will refuse it.
     pub fn new(tuning: Tuning, seed: u64, goal: Goal) -> Self {
+        Self::on(Course::new(tuning, seed, false), goal, None)
+    }
+
+    /// A round with a [goal column](Goal::Campaign), after which the planes land.
+    pub fn mission(tuning: Tuning, seed: u64, destination: Destination) -> Self {
+        Self::on(Course::new(destination.adapt(tuning), seed, true), Goal::Campaign, Some(destination))
+    }
+
+    fn on(course: Course, goal: Goal, destination: Option<Destination>) -> Self {
         Self {
-            course: Course::new(tuning, seed, false),
+            course,
+            recorded_course: RecordedCourse::at_start(&course),
             goal,
-            destination: None,
+            destination,
             has_arrived: false,
             tick: Tick(0),
             rear: Column::FIRST,
@@ -83,10 +95,14 @@ impl Flight {
         }
     }
 
-    /// A round with a [goal column](Goal::Campaign), after which the planes land.
-    pub fn mission(tuning: Tuning, seed: u64, destination: Destination) -> Self {
-        let course = Course::new(destination.adapt(tuning), seed, true);
-        Self { course, destination: Some(destination), ..Self::new(tuning, seed, Goal::Campaign) }
+    /// Records the columns that are about to enter the pool. In a landing, the pilots' pools stand still.
+    fn record_columns(&mut self, out: &mut Outbox<Self>) {
+        if self.course.lands_after.is_some_and(|last| self.tick > last) {
+            return;
+        }
+        let columns = std::iter::from_fn(|| self.recorded_course.extend(&self.course, self.rear));
+        let events = columns.map(|column| (Audience::Everyone, Event::Column(column)));
+        out.recorded_events.extend(events.take(Course::MAX_COLUMNS_PER_TICK));
     }
 
     /// The pilots who keep the round going by still flying. On the way to a landing, fill-in bots only keep the party
@@ -155,7 +171,7 @@ impl Game for Flight {
     type Entity = Plane;
     type Effect = Effect;
     type Command = ();
-    type Event = ();
+    type Event = Event;
     type Replica = FlightReplica;
     type Brain = FlightBrain;
     type SavedPlayer = Option<SavedPilot>;
@@ -193,15 +209,24 @@ impl Game for Flight {
             seed: self.course.seed,
             goal: self.goal,
             destination: self.destination.clone(),
+            recorded: None,
         }
     }
 
     fn step(&mut self, tick: Tick, commands: &[UserCommand<Button>], out: &mut Outbox<Self>) {
         self.tick = tick;
         self.rear = self.course.rear_column_at(self.rear, tick);
-        for command in commands {
-            if let Some(seat) = self.seats.get_mut(&command.player) {
-                step(&self.course, command.player, &mut seat.pilot, command.input, tick, &mut out.effects);
+        self.record_columns(out);
+        for &UserCommand { player, input, .. } in commands {
+            let Some(seat) = self.seats.get_mut(&player) else { continue };
+            if seat.pilot.has_lives() {
+                step(&self.course, player, &mut seat.pilot, input, tick, &mut out.effects);
+            } else {
+                // Nobody else sees a practice run, and its pilot predicts it.
+                let mut practised = Vec::new();
+                step(&self.course, player, &mut seat.pilot, input, tick, &mut practised);
+                let to_event = |effect| (Audience::Only(player), Event::Practised(effect));
+                out.recorded_events.extend(practised.into_iter().map(to_event));
             }
         }
         self.has_arrived |= self.has_anyone_passed();
@@ -223,8 +248,7 @@ impl Game for Flight {
     }
 
     fn sends_effect(&self, viewer: PlayerId, effect: &Effect) -> bool {
-        let is_practice = |seat: &FlightSeat| effect.column >= seat.pilot.next.number;
-        effect.player != viewer && !self.seats.get(&effect.player).is_some_and(is_practice)
+        effect.player != viewer
     }
 
     fn stat_event(effect: &Effect, player: PlayerId) -> Option<StatEvent> {

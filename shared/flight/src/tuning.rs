@@ -63,9 +63,10 @@ pub struct Tuning {
 }
 
 /// The part of a [`Tuning`] that is sent to clients: what they need to generate the course, predict a plane
-/// and draw the HUD. A new value must be listed here too, and skipped if only the server uses it.
+/// and draw the HUD. A new value must be listed here too, and skipped if only the server uses it. A replay holds
+/// it too, so an unknown key is ignored and a missing one takes its default.
 #[derive(Serialize, Deserialize)]
-#[serde(remote = "Tuning")]
+#[serde(remote = "Tuning", default = "Tuning::default")]
 pub(crate) struct ClientTuning {
     fall_mps2: f64,
     lift_mps2: f64,
@@ -90,7 +91,7 @@ pub(crate) struct ClientTuning {
     stars_per_bonus: u16,
     goal_column: u32,
     /// The server puts this into a late joiner's own state, where prediction counts it down.
-    #[serde(skip)]
+    #[serde(skip, default)]
     grace_ticks: u16,
     run_up_ticks: u16,
 }
@@ -129,9 +130,20 @@ impl Default for Tuning {
 impl Tuning {
     /// Checks that a round can be played with these values. The error names the first invalid key.
     pub fn validate(&self) -> Result<(), String> {
+        { *self }.bring_into_range().map_or(Ok(()), Err)
+    }
+
+    /// Moves each value to the nearest that is valid. Returns what was wrong with the first that it moved.
+    pub(crate) fn bring_into_range(&mut self) -> Option<String> {
+        let mut first_fault = None;
         macro_rules! check {
             ($key:ident, $range:expr $(, $why:literal)?) => {
-                within(stringify!($key), self.$key.into(), $range, concat!("" $(, " (", $why, ")")?))?
+                let range: RangeInclusive<f64> = $range;
+                let value = f64::from(self.$key);
+                if let Err(fault) = within(stringify!($key), value, &range, concat!("" $(, " (", $why, ")")?)) {
+                    first_fault.get_or_insert(fault);
+                    self.$key = value.max(*range.start()).min(*range.end()) as _;
+                }
             };
         }
 
@@ -160,7 +172,7 @@ impl Tuning {
         check!(goal_column, 1.0..=1e6);
         check!(grace_ticks, 0.0..=600.0);
         check!(run_up_ticks, 0.0..=600.0);
-        Ok(())
+        first_fault
     }
 
     /// The score for that many stars.
@@ -188,7 +200,7 @@ impl Tuning {
     }
 }
 
-fn within(key: &str, value: f64, range: RangeInclusive<f64>, why: &str) -> Result<(), String> {
+fn within(key: &str, value: f64, range: &RangeInclusive<f64>, why: &str) -> Result<(), String> {
     if range.contains(&value) {
         return Ok(());
     }

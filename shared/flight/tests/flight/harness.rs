@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use sortie_core::{
-    Brain, Game, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica, SearchBudget, Tick, UserCommand,
+    Audience, Brain, Game, Observation, Outbox, Outcome, PlayerId, PlayerKind, Replica, SearchBudget, Tick,
+    UserCommand,
 };
-use sortie_flight::{Button, Effect, EffectKind, Flight, FlightBrain, FlightReplica, Goal, Pilot, Tuning};
+use sortie_flight::{
+    Button, Effect, EffectKind, Event, Flight, FlightBrain, FlightReplica, Goal, Pilot, Tuning,
+};
 
 pub(crate) const ANN: PlayerId = PlayerId(0);
 pub(crate) const BEN: PlayerId = PlayerId(1);
@@ -45,7 +48,11 @@ impl ButtonStrategy {
 pub(crate) struct TestRound {
     pub(crate) round: Flight,
     pub(crate) tick: Tick,
+    /// Every effect, with those of practice.
     pub(crate) effects: Vec<Effect>,
+    /// The effects that others may be sent or shown.
+    pub(crate) shared_effects: Vec<Effect>,
+    pub(crate) recorded_events: Vec<(Audience, Event)>,
     pub(crate) strategies: BTreeMap<PlayerId, ButtonStrategy>,
     pub(crate) replica: FlightReplica,
 }
@@ -63,8 +70,15 @@ impl TestRound {
 
     pub(crate) fn of(round: Flight, people: impl IntoIterator<Item = ButtonStrategy>) -> Self {
         let replica = FlightReplica::open(round.setup(ANN), ANN).expect("the tuning is valid");
-        let mut test =
-            Self { round, tick: Tick(0), effects: Vec::new(), strategies: BTreeMap::new(), replica };
+        let mut test = Self {
+            round,
+            tick: Tick(0),
+            effects: Vec::new(),
+            shared_effects: Vec::new(),
+            recorded_events: Vec::new(),
+            strategies: BTreeMap::new(),
+            replica,
+        };
         for (strategy, seat) in people.into_iter().zip(0..) {
             test.join(PlayerId(seat), PlayerKind::Person, strategy);
         }
@@ -110,7 +124,14 @@ impl TestRound {
         let commands: Vec<_> = self.strategies.iter_mut().map(command_for).collect();
         let mut out = Outbox::default();
         self.round.step(self.tick, &commands, &mut out);
-        self.effects.append(&mut out.effects);
+        self.effects.extend(&out.effects);
+        self.shared_effects.append(&mut out.effects);
+        for (_, event) in &out.recorded_events {
+            if let Event::Practised(effect) = event {
+                self.effects.push(*effect);
+            }
+        }
+        self.recorded_events.append(&mut out.recorded_events);
         commands
     }
 

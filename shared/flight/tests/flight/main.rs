@@ -7,5 +7,6 @@ mod harness;
 mod joining;
 mod landing;
 mod practice;
+mod recorded;
 mod rules;
 mod tuning;

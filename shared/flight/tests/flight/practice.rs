@@ -12,6 +12,7 @@ fn practising() -> TestRound {
     test.pass(5);
     assert!(!test.own(BEN).is_flying());
     test.effects.clear();
+    test.shared_effects.clear();
     test.strategies.insert(BEN, ButtonStrategy::Holding);
     test.step();
     assert!(test.own(BEN).is_practising());
@@ -27,8 +28,9 @@ fn practice_takes_stars_that_nobody_else_sees_and_that_count_for_nothing() {
     assert_eq!(test.effects_of(BEN), [(5, Star), (6, Star), (7, Star), (8, Star)]);
     assert_eq!(test.round.score(BEN), result);
     assert!(test.round.entities().map(|(id, _)| id.index).eq([0]));
-    assert!(test.effects.iter().all(|effect| !test.round.sends_effect(ANN, effect)));
-    assert!(test.effects.iter().all(|effect| test.round.sends_effect(BEN, effect) == (effect.player == ANN)));
+    assert!(test.effects.iter().filter(|effect| effect.player == ANN).eq(&test.shared_effects));
+    assert!(test.shared_effects.iter().all(|effect| !test.round.sends_effect(ANN, effect)));
+    assert!(test.shared_effects.iter().all(|effect| test.round.sends_effect(BEN, effect)));
 
     test.strategies.insert(ANN, ButtonStrategy::Released);
     assert_eq!(test.finish(), Outcome::Ranked);

@@ -39,6 +39,7 @@ fn a_client_refuses_unplayable_tuning_and_says_why() {
         seed: 1,
         goal: Goal::HighScore,
         destination: None,
+        recorded: None,
     };
     assert_eq!(
         FlightReplica::open(setup, PlayerId(0)).unwrap_err().0,
