@@ -27,7 +27,7 @@ pub struct Shooter {
     referee: Box<dyn Referee>,
     /// A round has this filter only if its players can be hostile to each other.
     pub(crate) visibility: Option<VisibilityFilter>,
-    marks: MarkRelay,
+    pub(crate) marks: MarkRelay,
     /// Each player's position, by seat. It spares [`Game::interest`] a lookup for each pair of a viewer and a
     /// body.
     positions: Vec<Vec3>,
@@ -72,6 +72,21 @@ impl Shooter {
     fn viewpoint(&self, viewer: PlayerId) -> Viewpoint<'_> {
         let feet = self.positions[usize::from(viewer.0)];
         Viewpoint { viewer, feet, world: &self.world, visibility: self.visibility.as_ref() }
+    }
+
+    /// A player's own state. `taken` has a bit for each pickup that is to be shown as gone.
+    pub(crate) fn own_with_pickups(&self, viewer: PlayerId, taken: u64) -> Own {
+        let player = &self.world.players[&viewer];
+        let status = Status {
+            spawn_yaw: player.spawn_yaw,
+            protected_until: player.protected_until,
+            streak: player.streak.min(u8::MAX.into()) as u8,
+            offer: self.world.offer_to(player),
+            picks: self.world.picks_of(player),
+            taken: [taken as u32, (taken >> 32) as u32],
+            ..self.referee.status(&self.world, viewer)
+        };
+        Own { avatar: player.avatar, status }
     }
 
     /// Works out what a player who has just joined is sent, as a snapshot may go out before the next step.
@@ -277,18 +292,7 @@ impl Game for Shooter {
     }
 
     fn own(&self, viewer: PlayerId) -> Own {
-        let player = &self.world.players[&viewer];
-        let taken = self.viewpoint(viewer).pickups_known_taken();
-        let status = Status {
-            spawn_yaw: player.spawn_yaw,
-            protected_until: player.protected_until,
-            streak: player.streak.min(u8::MAX.into()) as u8,
-            offer: self.world.offer_to(player),
-            picks: self.world.picks_of(player),
-            taken: [taken as u32, (taken >> 32) as u32],
-            ..self.referee.status(&self.world, viewer)
-        };
-        Own { avatar: player.avatar, status }
+        self.own_with_pickups(viewer, self.viewpoint(viewer).pickups_known_taken())
     }
 
     fn entities(&self) -> impl Iterator<Item = (EntityId, Body)> {

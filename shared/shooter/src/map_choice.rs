@@ -62,6 +62,16 @@ impl MapChoice {
         }
     }
 
+    /// Changes a built-in map to this release's of the same name. Returns whether that is a different one.
+    pub(crate) fn adopt_builtin(&mut self) -> bool {
+        let (MapSource::Builtin { sha256 }, Some(builtin)) = (&mut self.source, Builtin::named(&self.name))
+        else {
+            return false;
+        };
+        let recorded = std::mem::replace(sha256, builtin.sha256());
+        recorded != *sha256
+    }
+
     pub(crate) fn map(&self) -> Result<Arc<Map>, SetupError> {
         match self.source {
             MapSource::Builtin { sha256 } => load_builtin(&self.name, sha256),

@@ -1,8 +1,9 @@
 //! Relays a player's pings, calls for help and answers to their own side, and to nobody else.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use sortie_core::{Audience, Coarse, PlayerId, Rate, RateLimiter, TICK};
+use sortie_core::{Audience, Coarse, PlayerId, Rate, RateLimiter, TICK, Tick};
 
 use crate::world::World;
 use crate::{Answer, Event, Fighter, Mark};
@@ -16,6 +17,8 @@ const MARGIN_M: f32 = 20.0;
 pub(crate) struct MarkRelay {
     marks: RateLimiter<PlayerId>,
     answers: RateLimiter<PlayerId>,
+    /// The latest mark of each player who has made one.
+    latest: BTreeMap<PlayerId, Mark>,
 }
 
 impl MarkRelay {
@@ -40,7 +43,7 @@ impl MarkRelay {
         let enemy = enemy.filter(|&who| world.hostility.are_hostile(Fighter::Player(by), who));
         world.spot(by, enemy);
         let mark = Mark { by, at, enemy, is_call: false, made_at: world.now };
-        send_to_side(world, by, &Event::Mark(mark), events);
+        self.send(world, mark, events);
     }
 
     /// Tells the party where a downed player lies. A call from anyone else is dropped.
@@ -48,7 +51,7 @@ impl MarkRelay {
         if is_downed(world, by) && self.marks.try_spend_all(&[(by, MARK_RATE)], TICK * world.now.0) {
             let at = Coarse::new(world.players[&by].feet());
             let mark = Mark { by, at, enemy: None, is_call: true, made_at: world.now };
-            send_to_side(world, by, &Event::Mark(mark), events);
+            self.send(world, mark, events);
         }
     }
 
@@ -63,6 +66,16 @@ impl MarkRelay {
         if self.answers.try_spend_all(&[(by, ANSWER_RATE)], TICK * world.now.0) {
             send_to_side(world, by, &Event::Answer(by, answer), events);
         }
+    }
+
+    /// The marks that are still shown, to whichever side.
+    pub(crate) fn shown(&self, now: Tick) -> impl Iterator<Item = Mark> {
+        self.latest.values().copied().filter(move |mark| now.since(mark.made_at) < Mark::LASTS_TICKS)
+    }
+
+    fn send(&mut self, world: &World, mark: Mark, events: &mut Vec<(Audience, Event)>) {
+        self.latest.insert(mark.by, mark);
+        send_to_side(world, mark.by, &Event::Mark(mark), events);
     }
 }
 

@@ -1,11 +1,13 @@
 //! How the shooter is recorded and watched.
 
 use sortie_core::{
-    Angle, Between, EntityId, Highlight, HighlightKind, KillCamFilter, PlayerId, Recorded, Tick, record,
+    Angle, Between, EntityId, Game, Highlight, HighlightKind, KillCamFilter, PlayerId, Recorded, Tick, record,
 };
 
 use crate::clips::{self, ShooterKillCam};
-use crate::{Body, Effect, EntityKind, Event, Fighter, FlagChange, Intent, Look, Own, Shooter};
+use crate::{
+    Body, ClientSetup, Effect, EntityKind, Event, Fighter, FlagChange, Intent, Look, Own, Shooter, Stance,
+};
 
 /// Where a player faces and aims.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,13 +39,40 @@ impl Recorded for Shooter {
         self.visibility.is_some()
     }
 
+    /// It holds no secret, so a mark is in it only where everyone is on one side.
+    fn recorded_setup(&self) -> ClientSetup {
+        let mut setup = self.setup(PlayerId::default());
+        if !self.has_secrets() {
+            setup.marks.extend(self.marks.shown(self.world.now));
+        }
+        setup
+    }
+
+    fn recorded_own(&self, player: PlayerId) -> Own {
+        self.own_with_pickups(player, self.world.pickups.taken(self.world.now))
+    }
+
+    /// The tuning is brought within this release's limits, which are what makes it safe to draw with.
+    fn adopt_setup(setup: &mut ClientSetup) -> Option<String> {
+        // The guards' plans are not recorded.
+        setup.tuning.reveal_guards = false;
+        let recorded_tuning = setup.tuning;
+        setup.tuning.bring_into_range();
+        let notice = if setup.map.adopt_builtin() {
+            "The map has changed since this round, so players may pass through walls."
+        } else if setup.tuning != recorded_tuning {
+            "This round's tuning is outside this release's limits, so shots and blasts may look different."
+        } else {
+            return None;
+        };
+        Some(notice.into())
+    }
+
     /// A barrel that has come loose also has a body at its home, for the players who have not seen that.
     fn recorded_entities(&self) -> impl Iterator<Item = (EntityId, Body)> {
         let loose = self.world.barrels.loose();
         self.world.bodies().filter(move |(_, body)| match body.kind {
-            EntityKind::Barrel(number) => {
-                body.stance.contains(crate::Stance::LOOSE) || loose >> number & 1 == 0
-            }
+            EntityKind::Barrel(number) => body.stance.contains(Stance::LOOSE) || loose >> number & 1 == 0,
             _ => true,
         })
     }

@@ -16,7 +16,7 @@ use crate::player::{Attack, StepContext};
 use crate::{
     Avatar, Body, ClientSetup, Command, Effect, EntityKind, Event, Explosive, Fighter, Flag,
     GRENADE_RADIUS_M, GuardKind, GuardPlan, HitShapes, Intent, Look, Mark, Own, Pellet, Shooter, Shot,
-    ShoulderCamera,
+    ShoulderCamera, Summary,
 };
 
 /// A ping marks an enemy who is at most this far from the crosshair.
@@ -43,7 +43,9 @@ pub struct ShooterReplica {
 impl Replica<Shooter> for ShooterReplica {
     fn open(mut setup: ClientSetup, me: PlayerId) -> Result<Self, SetupError> {
         setup.mission.truncate();
-        Ok(Self { me, map: setup.load()?, setup, guard_plans: Vec::new(), marks: BTreeMap::new() })
+        setup.summary = setup.summary.map(Summary::truncated);
+        let marks = std::mem::take(&mut setup.marks).into_iter().map(|mark| (mark.by, mark)).collect();
+        Ok(Self { me, map: setup.load()?, setup, guard_plans: Vec::new(), marks })
     }
 
     fn predict(&self, own: &mut Own, intent: &Intent, tick: Tick, effects: &mut Vec<Effect>) {
@@ -68,7 +70,7 @@ impl Replica<Shooter> for ShooterReplica {
                 self.setup.mission.truncate();
             }
             Event::Answer(by, answer) => effects.push(Effect::Answer(by, answer)),
-            Event::Summary(summary) => self.setup.summary = Some(summary),
+            Event::Summary(summary) => self.setup.summary = Some(summary.truncated()),
             Event::SummarySeat { row, seat } => {
                 if let Some(summary) = &mut self.setup.summary {
                     summary.set_seat(row, seat);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sortie_core::SetupError;
 use sortie_map::{Map, Markers, PlayerRange, Supply};
 
-use crate::{Chapter, ClientTuning, Difficulty, MapChoice, Mission, Summary, Teams, Tuning};
+use crate::{Chapter, ClientTuning, Difficulty, MapChoice, Mark, Mission, Summary, Teams, Tuning};
 
 /// The ways to play a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,10 +93,13 @@ pub struct ClientSetup {
     /// The way to play.
     pub rules: Rules,
     /// How hard the guards are.
+    #[serde(default)]
     pub difficulty: Difficulty,
     /// How well the bots play.
+    #[serde(default)]
     pub bot_skill: BotSkill,
     /// The numbers that a client predicts, aims and draws with.
+    #[serde(deserialize_with = "ClientTuning::deserialize_any_release")]
     pub tuning: ClientTuning,
     /// The sides, their scores and their flags. A replica keeps this up to date.
     pub teams: Teams,
@@ -105,7 +108,11 @@ pub struct ClientSetup {
     /// What the campaign brings into the round, if it is part of one.
     pub chapter: Option<Chapter>,
     /// The state of the fight against the guards. A replica keeps this up to date.
+    #[serde(default)]
     pub mission: Mission,
+    /// In a replay's keyframe, the party's marks that are still shown. A replica takes them over as it opens.
+    #[serde(default)]
+    pub(crate) marks: Vec<Mark>,
 }
 
 impl Setup {
@@ -128,6 +135,7 @@ impl ClientSetup {
             summary,
             chapter: setup.chapter.clone(),
             mission,
+            marks: Vec::new(),
         }
     }
 

@@ -4,7 +4,7 @@
 //! on the server, in `world/upgrades`.
 
 use serde::{Deserialize, Serialize};
-use sortie_core::record;
+use sortie_core::{Field, Fields, Record};
 
 /// Something that changes how a player fights, for the rest of the round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,7 +137,21 @@ impl Upgrade {
 /// A set of upgrades.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Upgrades(u32);
-record!(Upgrades { 0 });
+
+impl Record for Upgrades {
+    #[inline]
+    fn store(&self, fields: &mut Fields) {
+        self.0.store(fields);
+    }
+
+    fn load(fields: &mut impl Iterator<Item = i32>) -> Self {
+        Self(Record::load(fields))
+    }
+
+    fn describe(&self, path: &str, fields: &mut Vec<Field>) {
+        fields.push(Field::flag_set(path, Upgrade::ALL.map(|upgrade| format!("{upgrade:?}"))));
+    }
+}
 
 impl Upgrades {
     /// Whether the set has that upgrade.

@@ -5,12 +5,15 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 use sortie_core::PlayerId;
 
+use super::SEATS;
+
 /// Fewer shots than this say nothing about a player's aim.
 const MIN_SHOTS_FOR_AWARD: u32 = 20;
 const MIN_STREAK_FOR_AWARD: u32 = 3;
 
 /// What one player has done in a round, beyond their score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Performance {
     /// The times that the player fired a weapon.
     pub shots: u32,
@@ -112,6 +115,12 @@ impl Summary {
                 figures.filter(|&(_, figure)| figure > 0).min_by_key(|&(_, figure)| Reverse(figure))?;
             Some((award, seat?, figure))
         })
+    }
+
+    /// The summary with no more rows than there are seats. Only a hostile server or file has more.
+    pub(crate) fn truncated(mut self) -> Self {
+        self.0.truncate(SEATS);
+        self
     }
 
     pub(crate) fn row_of(&self, player: PlayerId) -> Option<u8> {

@@ -103,6 +103,30 @@ impl ClientTuning {
         self.pickups.validate("shooter.pickups")
     }
 
+    /// Moves each value to the nearest that [is valid](Self::validate).
+    pub(crate) fn bring_into_range(&mut self) {
+        for weapon in &mut self.weapons {
+            weapon.bring_into_range();
+            weapon.ballistics.bring_into_range();
+        }
+        for guard in &mut self.guards {
+            guard.bring_into_range();
+            guard.ballistics.bring_into_range();
+        }
+        for blast in &mut self.blasts {
+            blast.bring_into_range();
+        }
+        for goal in &mut self.goals {
+            goal.bring_into_range();
+        }
+        self.player.bring_into_range();
+        self.movement.bring_into_range();
+        self.grenade.bring_into_range();
+        self.melee.bring_into_range();
+        self.overdrive.bring_into_range();
+        self.pickups.bring_into_range();
+    }
+
     /// The limits of a contest between players. An assault has none.
     pub(crate) fn goal(&self, rules: Rules) -> Option<RoundGoal> {
         let [deathmatch, team_deathmatch, ctf] = self.goals;

@@ -5,6 +5,7 @@ mod client;
 mod defaults;
 mod director;
 mod ranges;
+mod recorded;
 mod sections;
 mod tactics;
 

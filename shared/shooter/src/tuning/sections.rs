@@ -20,6 +20,12 @@ macro_rules! sections {
                 $($($crate::tuning::sections::check(section, stringify!($key), self.$key, $range)?;)?)+
                 Ok(())
             }
+
+            /// Moves each value to the nearest that is valid.
+            #[allow(dead_code, reason = "only the sections that a replay holds need it")]
+            pub(super) fn bring_into_range(&mut self) {
+                $($($crate::tuning::sections::clamp(&mut self.$key, $range);)?)+
+            }
         }
     )+};
 }
@@ -234,4 +240,10 @@ pub(super) fn check<T: PartialOrd + ToString>(
     }
     let [value, low, high] = [&value, range.start(), range.end()].map(T::to_string);
     Err(format!("{section}.{key} is {value}, but must be from {low} to {high}"))
+}
+
+pub(super) fn clamp<T: PartialOrd + Copy>(value: &mut T, range: RangeInclusive<T>) {
+    if !range.contains(value) {
+        *value = if *value > *range.end() { *range.end() } else { *range.start() };
+    }
 }

@@ -7,6 +7,7 @@ use sortie_map::Supply;
 
 /// The state of an assault or of a survival round. It is empty in a contest between players.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Mission {
     /// What the director is doing.
     pub pace: Pace,

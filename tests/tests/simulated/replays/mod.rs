@@ -2,9 +2,11 @@
 
 mod controls;
 mod damage;
+mod documents;
 mod evolution;
 mod fidelity;
 mod live;
+mod shooter;
 
 use std::sync::LazyLock;
 use std::time::Duration;
