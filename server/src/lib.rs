@@ -6,6 +6,7 @@
 //! | `coordinator` | Everything that spans rooms: joins, seats, routing, queries and admin commands |
 //! | `room` | One room: its roster, rounds and snapshots, and the worker that ticks it |
 //! | `recording` | Handing each round's frames over, to be stored and watched |
+//! | `relay` | Passing those on to spectators, late if the round has something to hide |
 //! | `net` | Netcode, routing by address, and server queries |
 //! | `schedule` | When the server ticks, which room runs next, and which sheds work |
 //! | `content` | Modes, playlists, maps and levels. No other folder here names a game |
@@ -23,6 +24,7 @@ mod coordinator;
 mod host;
 mod net;
 mod recording;
+mod relay;
 mod room;
 mod schedule;
 mod server;
@@ -37,14 +39,15 @@ pub use coordinator::{AdminError, Coordinator, PendingChange, RoomStatus};
 pub use host::{
     Admin, AdminCommand, AdminStatus, ArchiveSettings, Ban, Caller, CertificateFiles, Console, Host,
     HostError, Link, ListedMatch, Listen, LockstepPool, MapReload, MapReloads, MapWatcher, MatchRecord,
-    MatchResult, PlayerLine, Reach, RoomFactory, Vitals, hosted_data_dir, is_in_container, own_certificates,
-    usual_data_dir,
+    MatchResult, PlayerLine, Reach, RoomFactory, SpectatorSettings, SpectatorStatus, Vitals, hosted_data_dir,
+    is_in_container, own_certificates, password_in, usual_data_dir,
 };
 pub use net::TransportKind;
 pub use recording::{
     CapturedPart, RecordingId, RecordingItem, RecordingReceiver, RecordingSender, RecordingStart,
     recording_channel,
 };
+pub use relay::{Relay, RelayCursor};
 pub use room::{Inspection, PlayerStatus};
 pub use schedule::{Job, PhaseTimes, Scheduler, ServerTick, TickCost, TickPhase, Turn};
 pub use server::{Server, Threads};

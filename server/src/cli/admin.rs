@@ -118,6 +118,11 @@ fn status(status: &AdminStatus) -> String {
         if room.lobby {
             text += "  waiting in its lobby\n";
         }
+        let spectators = status.spectators.iter().filter(|spectator| spectator.room == *name);
+        let addresses: Vec<_> = spectators.map(|spectator| spectator.address.to_string()).collect();
+        if !addresses.is_empty() {
+            text += &format!("  {} spectating, from {}\n", addresses.len(), addresses.join(", "));
+        }
         if room.overloaded {
             let percent = (room.load * 100.0).round();
             text += &format!("  overloaded: it needs {percent}% of a thread, and has halved its snapshots\n");

@@ -5,6 +5,7 @@ mod admin;
 mod evictions;
 mod joining;
 mod room_handle;
+mod watching;
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;

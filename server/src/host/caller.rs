@@ -10,6 +10,9 @@ use url::Url;
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const FORWARDED_PROTO: &str = "x-forwarded-proto";
 const FORWARDED_HOST: &str = "x-forwarded-host";
+/// Any of these shows that a request has been through a proxy, trusted or not.
+const PROXY_HEADERS: [&str; 6] =
+    [FORWARDED_FOR, FORWARDED_PROTO, FORWARDED_HOST, "forwarded", "x-real-ip", "via"];
 
 /// The sender of a request. Every request has one, which a handler takes as `Extension<Caller>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +60,16 @@ impl Caller {
 
     pub(super) fn is_one_of(&self, ranges: &[IpNet]) -> bool {
         ranges.iter().any(|range| range.contains(&self.address))
+    }
+
+    /// Whether the request has crossed no network. One that a proxy on this machine has passed on also comes from
+    /// loopback, but it names another host or says that it was forwarded.
+    pub(super) fn stays_on_this_machine(&self, headers: &HeaderMap) -> bool {
+        let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+        let names_loopback = host.split(':').next() == Some("localhost")
+            || parse_address(host).is_some_and(|address| address.is_loopback());
+        let is_forwarded = PROXY_HEADERS.iter().any(|name| headers.contains_key(*name));
+        self.address.is_loopback() && names_loopback && !is_forwarded
     }
 
     /// Whether a request comes from this server's own page, or from a program that is no browser and so sends no

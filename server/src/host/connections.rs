@@ -38,7 +38,7 @@ const MAX_REFUSED_CONNECTIONS: usize = 8;
 pub(super) const STEP_TIMEOUT: Duration = Duration::from_secs(5);
 /// For the whole connection, which carries one request. It is long enough for 16 players to share
 /// 15 Mbit/s in downloading the largest map.
-const LIFETIME: Duration = Duration::from_secs(600);
+pub(super) const LIFETIME: Duration = Duration::from_secs(600);
 const MAX_HEAD_BYTES: usize = 16 << 10;
 /// After a failure to accept, which comes at once and again while descriptors are short.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);

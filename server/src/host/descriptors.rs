@@ -1,6 +1,7 @@
 //! The limit on open files, which each browser's WebSocket counts against.
 
-/// Enough for both TCP ports, the half-open tunnels and a server full of browsers to be at their limits at once.
+/// Enough for both TCP ports, the half-open tunnels, the watchers and a server full of browsers to be at their limits at
+/// once.
 #[cfg(unix)]
 const WANTED: u64 = 4096;
 

@@ -25,7 +25,7 @@ const MAX_DOWNLOADS: usize = 64;
 /// A full room of the default size may be behind one router.
 const MAX_DOWNLOADS_PER_ADDRESS: usize = 16;
 /// A download loses its slot when it takes this long over one piece. Its connection's lifetime bounds the whole.
-const MAX_STALL: Duration = Duration::from_secs(30);
+pub(super) const MAX_STALL: Duration = Duration::from_secs(30);
 pub(super) const PIECE_BYTES: usize = 32 << 10;
 
 pub(super) fn routes<S>(shared: Arc<Shared>) -> Router<S> {
@@ -38,8 +38,11 @@ async fn download(
     Extension(caller): Extension<Caller>,
     Path(sha256): Path<String>,
 ) -> Response {
-    let Some(file) = FromHex::from_hex(sha256).ok().and_then(|sha256| shared.coordinator().file(sha256))
-    else {
+    let find = |sha256| {
+        let in_playlist = shared.coordinator().file(sha256);
+        in_playlist.or_else(|| shared.spectators.map(sha256))
+    };
+    let Some(file) = FromHex::from_hex(sha256).ok().and_then(find) else {
         return (StatusCode::NOT_FOUND, "No room plays a map with that SHA-256.\n").into_response();
     };
     let Some(slot) = slots.take(AddressPrefix::of(caller.address)) else { return too_many() };
@@ -65,6 +68,11 @@ struct Download {
 pub(super) struct DownloadSlot(Arc<Download>);
 
 impl DownloadSlot {
+    /// Resolves when the slot has been given to another.
+    pub(super) async fn evicted(&self) {
+        self.0.evicted.notified().await;
+    }
+
     /// A body of those pieces. It ends early if its reader stalls, or if the slot is given to another.
     pub(super) fn send<E: Into<BoxError> + Send + 'static>(
         self,
@@ -82,7 +90,7 @@ impl DownloadSlot {
         tokio::spawn(async move {
             tokio::select! {
                 () = pass_on => {}
-                () = self.0.evicted.notified() => {}
+                () = self.evicted() => {}
             }
         });
         Body::from_stream(stream::poll_fn(move |context| receiver.poll_recv(context)))

@@ -38,6 +38,8 @@ pub(super) fn routes(shared: Arc<Shared>, bundle: Bundle, tunnels: TunnelAccepto
         .route("/v1/info", get(move |shared, caller| info(shared, caller, game_port)))
         .merge(tunnels.into_routes())
         .merge(super::downloads::routes(shared.clone()))
+        .merge(super::replays::routes())
+        .merge(super::matches::routes(shared.clone(), bundle.clone()))
         .merge(web::routes(bundle))
         .with_state(shared);
     web::with_browser_headers(routes)

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use sortie_protocol::{Refusal, RefusalCode};
+use sortie_protocol::{Reason, Refusal, RefusalCode};
 use tokio::time::sleep;
 
 use super::Shared;
@@ -21,21 +21,28 @@ pub(super) async fn admit<T>(
     address: IpAddr,
     join: impl Fn(&mut Coordinator) -> Result<T, Refusal>,
 ) -> Result<T, Refusal> {
-    let attempt = || {
-        // The bans stay locked until the token is issued, so that a new ban either stops the join or finds it.
-        let bans = shared.bans.list();
-        let mut coordinator = shared.coordinator();
-        match bans.find(address, jiff::Timestamp::now()).filter(|_| !coordinator.is_hosts_address(address)) {
-            Some(ban) => Err(ban.as_reason().into()),
-            None => join(&mut coordinator),
-        }
-    };
+    let attempt = || unless_banned(shared, address, &join);
     match attempt() {
         Err(Refusal { code: RefusalCode::Full, .. }) => {}
         answer => return answer,
     }
     sleep(PRESUMED_GONE_AFTER.mul_f32(1.2)).await;
     attempt()
+}
+
+/// Calls `act`, unless the address is banned. The bans stay locked meanwhile, so that a new one either stops a join or
+/// finds its token.
+pub(super) fn unless_banned<T, E: From<Reason>>(
+    shared: &Shared,
+    address: IpAddr,
+    act: impl FnOnce(&mut Coordinator) -> Result<T, E>,
+) -> Result<T, E> {
+    let bans = shared.bans.list();
+    let mut coordinator = shared.coordinator();
+    match bans.find(address, jiff::Timestamp::now()).filter(|_| !coordinator.is_hosts_address(address)) {
+        Some(ban) => Err(ban.as_reason().into()),
+        None => act(&mut coordinator),
+    }
 }
 
 /// Puts a refusal in the metrics and the log.
@@ -50,7 +57,7 @@ pub(super) fn refuse(shared: &Shared, caller: Caller, refusal: Refusal) -> Respo
     (status(refusal.code), Json(refusal)).into_response()
 }
 
-fn status(code: RefusalCode) -> StatusCode {
+pub(super) fn status(code: RefusalCode) -> StatusCode {
     match code {
         RefusalCode::BadRequest | RefusalCode::Version => StatusCode::BAD_REQUEST,
         RefusalCode::Password | RefusalCode::Banned | RefusalCode::Other => StatusCode::FORBIDDEN,

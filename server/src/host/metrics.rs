@@ -31,6 +31,7 @@ pub(super) struct Metrics {
     shedding: IntGauge,
     players: IntGaugeVec,
     seats: IntGaugeVec,
+    spectators: IntGaugeVec,
     room_load: GaugeVec,
     room_shedding: IntGaugeVec,
     /// By the index of the room.
@@ -143,6 +144,7 @@ impl Metrics {
             )?,
             players: gauges("players", "Players in each room.", &["room", "kind"])?,
             seats: gauges("seats", "Seats in each room.", &["room"])?,
+            spectators: gauges("spectators", "Spectators of each room.", &["room"])?,
             room_load: register(&registry, GaugeVec::new(room_load, &["room"]))?,
             room_shedding: gauges("room_shedding", "1 while a room halves its snapshots.", &["room"])?,
             room_skipped_ticks: room_names
@@ -178,7 +180,14 @@ impl Metrics {
         for code in RefusalCode::ALL {
             metrics.refusals_for(code);
         }
+        for name in room_names {
+            metrics.spectators_in(name);
+        }
         Ok(metrics)
+    }
+
+    pub(super) fn spectators_in(&self, room: &str) -> IntGauge {
+        self.spectators.with_label_values(&[room])
     }
 
     pub(super) fn transport(&self, kind: TransportKind) -> &TransportMetrics {

@@ -3,6 +3,7 @@
 mod admin;
 mod archive;
 mod bans;
+mod basic_auth;
 mod caller;
 mod certificate;
 mod connections;
@@ -15,9 +16,12 @@ mod joins;
 mod links;
 mod lockstep;
 mod map_reload;
+mod matches;
 mod metrics;
 mod pool;
+mod replays;
 mod sockets;
+mod spectators;
 mod store;
 mod tunnels;
 mod udp;
@@ -37,10 +41,12 @@ use archive::Archive;
 pub use archive::{ArchiveSettings, ListedMatch, MatchRecord, MatchResult, PlayerLine};
 pub use bans::Ban;
 use bans::Bans;
+pub use basic_auth::password_in;
 pub use caller::Caller;
 pub use certificate::CertificateFiles;
 use certificate::Certificates;
 use connections::Site;
+use downloads::DownloadSlots;
 pub use error::HostError;
 pub use identity::{hosted_data_dir, own_certificates, usual_data_dir};
 use ipnet::IpNet;
@@ -52,6 +58,8 @@ use metrics::Metrics;
 use pool::Pool;
 use prometheus::core::Collector;
 use sortie_netclient::Fingerprint;
+use spectators::Spectators;
+pub use spectators::{SpectatorSettings, SpectatorStatus};
 use tokio::sync::watch;
 use watchdog::Watchdog;
 use web::Bundle;
@@ -72,6 +80,8 @@ pub struct Listen {
     pub data_dir: Option<PathBuf>,
     /// Where the rounds of a [recorded](Server::recorded) server are stored. With none, no file is written of them.
     pub archive: Option<ArchiveSettings>,
+    /// Who may watch the rounds of a [recorded](Server::recorded) server, and how late.
+    pub spectators: SpectatorSettings,
     /// Its admin port, if it is to have one.
     pub admin: Option<Admin>,
     /// How many threads its rooms tick on; one for each core if none.
@@ -100,6 +110,8 @@ struct Shared {
     coordinator: Mutex<Coordinator>,
     bans: Bans,
     archive: Archive,
+    spectators: Spectators,
+    replay_slots: DownloadSlots,
     metrics: Metrics,
     watchdog: Watchdog,
 }
@@ -155,6 +167,8 @@ impl Host {
             coordinator: Mutex::new(coordinator),
             bans: data_dir.map(Bans::open).transpose()?.unwrap_or_default(),
             archive: Archive::new(listen),
+            spectators: Spectators::new(listen.spectators, &room_names),
+            replay_slots: DownloadSlots::new(replays::MAX_REPLAY_DOWNLOADS),
             metrics: Metrics::new(&room_names).map_err(io::Error::other)?,
             watchdog: Watchdog::new(&room_names),
         });
@@ -198,7 +212,9 @@ impl Host {
         host.threads.extend(Pool::start(threads, workers, shared.clone(), udp, dispatcher, run_state)?);
         // These come last, as they end only when the rooms do, and so only once the pool has them.
         if let Some(recordings) = recordings {
-            host.archive_threads = archive::start(recordings, shared, |_, _| {})?;
+            let watched = shared.clone();
+            let relay = move |room, piece: &_| watched.spectators.pass_on(room, piece);
+            host.archive_threads = archive::start(recordings, shared, relay)?;
         }
         Ok(host)
     }

@@ -7,6 +7,7 @@ mod playlist;
 mod rooms;
 mod run_record;
 mod sample;
+mod spectators;
 #[cfg(test)]
 mod tests;
 
@@ -133,6 +134,12 @@ pub(crate) struct Settings {
     /// How long a player can do nothing before they count as idle; 0 means never [default: 90]
     #[arg(long, env = "SORTIE_IDLE_SECONDS", value_name = "S", value_parser = idle_seconds)]
     idle_seconds: Option<IdleSeconds>,
+    /// Spectators at once, over all rooms, up to 512; 0 turns them off [default: 64]
+    #[arg(long, env = "SORTIE_MAX_SPECTATORS", value_name = "N", allow_negative_numbers = true)]
+    max_spectators: Option<spectators::MaxSpectators>,
+    /// How late spectators see a round in which players hide from each other, up to 600 [default: 20]
+    #[arg(long, env = "SORTIE_SPECTATOR_DELAY_SECONDS", value_name = "S", allow_negative_numbers = true)]
+    spectator_delay_seconds: Option<spectators::DelaySeconds>,
     /// Clients that one address may have at once [default: 8 if it is public, else 1024]
     #[arg(long, env = "SORTIE_ADDRESS_CLIENTS", value_name = "N")]
     address_clients: Option<NonZeroU32>,
@@ -310,6 +317,7 @@ impl Layers {
             port: self.get(|it| &it.port).unwrap_or(DEFAULT_PORT),
             data_dir: Some(self.data_dir()?),
             archive: Some(ArchiveSettings::new(self.data_dir()?, replay_megabytes)),
+            spectators: self.spectators(),
             admin: Some(Admin { address: self.admin_address(), room_factory }),
             threads: self.get(|it| &it.threads),
             web: self.get(|it| &it.web),

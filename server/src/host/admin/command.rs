@@ -14,7 +14,7 @@ use sortie_protocol::{MAX_CHAT_CHARS, RoomInfo};
 use super::bans::{ban, current_bans, unban};
 use super::matches::{keep, list_matches};
 use super::{Failure, RoomFactory};
-use crate::host::Shared;
+use crate::host::{Shared, SpectatorStatus};
 use crate::{AdminError, Coordinator, MapRequest, PendingChange, PlayerStatus, RoomStatus};
 
 /// How long a command that changes a room's round waits for the room to act on it.
@@ -150,6 +150,9 @@ pub struct AdminStatus {
     pub rooms: Vec<RoomStatus>,
     /// Everyone in them, or expected back.
     pub players: Vec<PlayerStatus>,
+    /// Those who watch them.
+    #[serde(default)]
+    pub spectators: Vec<SpectatorStatus>,
 }
 
 impl AdminCommand {
@@ -220,6 +223,7 @@ fn text_or_id<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
 fn status(shared: &Shared) -> AdminStatus {
     let coordinator = shared.coordinator();
     AdminStatus {
+        spectators: shared.spectators.statuses(),
         name: coordinator.info().name,
         release: env!("CARGO_PKG_VERSION").into(),
         rooms: coordinator.room_statuses(),

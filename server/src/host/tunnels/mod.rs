@@ -3,7 +3,8 @@
 //!
 //! | file | job | thread |
 //! | --- | --- | --- |
-//! | `route` | `GET /v1/play`: the sealed join | HTTP |
+//! | `route` | `GET /v1/play`: the sealed join, or a watcher's request | HTTP |
+//! | `feed_task` | Sends a watcher a room or a replay. Their WebSocket carries no datagram | HTTP |
 //! | `half_open` | The limits on tunnels that have yet to connect | HTTP |
 //! | `candidates` | The addresses at which a browser may find the UDP socket | HTTP |
 //! | `socket_task` | Reads and writes an admitted WebSocket, and runs its channel's handshake | HTTP |
@@ -18,6 +19,7 @@
 mod candidates;
 mod channel;
 mod dispatcher;
+mod feed_task;
 mod half_open;
 mod outbox;
 mod route;

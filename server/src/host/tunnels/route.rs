@@ -1,4 +1,4 @@
-//! `GET /v1/play`: from a WebSocket's first message to the sealed answer to its join.
+//! `GET /v1/play`: from a WebSocket's first message to the sealed answer to its join, or to a watcher's feed.
 
 use std::sync::{Arc, Mutex};
 
@@ -11,6 +11,7 @@ use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
 use futures_util::SinkExt;
+use sortie_protocol::feed::{FeedRequest, WatchDocument};
 use sortie_protocol::tunnel::{
     ChannelAnswer, MAX_MESSAGE_BYTES, MAX_SERVER_BACKLOG_BYTES, ROUTE, Seal, TunnelAnswer, TunnelRequest,
 };
@@ -21,6 +22,7 @@ use tokio::time::timeout;
 use super::candidates::Candidates;
 use super::channel::WebRtc;
 use super::dispatcher::TunnelHandle;
+use super::feed_task::{Feed, FeedSocket};
 use super::half_open::{HalfOpen, Slot};
 use super::socket_task::SocketTask;
 use crate::host::caller::Caller;
@@ -47,6 +49,12 @@ pub(in crate::host) struct TunnelAcceptor {
     arrivals: mpsc::Sender<TunnelHandle>,
 }
 
+/// A WebSocket whose sealed request has been granted.
+enum Admitted {
+    Player(Box<(WebSocket, SocketTask)>),
+    Watcher(Box<(FeedSocket, Feed)>),
+}
+
 impl TunnelAcceptor {
     pub(super) fn new(
         shared: Arc<Shared>,
@@ -66,20 +74,54 @@ impl TunnelAcceptor {
 
     /// A connection's errors are not logged, as any stranger can cause them.
     async fn serve(&self, mut socket: WebSocket, caller: Caller, host: &str, unsealed: Slot) {
-        let task = tokio::select! {
-            task = self.join(&mut socket, caller, host) => task,
+        let admission = async {
+            let (seal, request) = timeout(STEP_TIMEOUT, read_request(&mut socket)).await.ok()??;
+            if let Ok(WatchDocument { watch }) = serde_json::from_slice(&request) {
+                return self.watch(FeedSocket::new(socket, seal), &watch, caller).await;
+            }
+            let task = self.join(&mut socket, seal, &request, caller, host).await?;
+            Some(Admitted::Player(Box::new((socket, task))))
+        };
+        let admitted = tokio::select! {
+            admitted = admission => admitted,
             () = unsealed.evicted() => None,
         };
-        if let Some(task) = task {
-            let slot = self.enter(&self.unconnected, caller);
-            task.run(socket, slot, &self.shared.metrics.tunnels.live).await;
+        match admitted {
+            Some(Admitted::Player(player)) => {
+                let (socket, task) = *player;
+                let slot = self.enter(&self.unconnected, caller);
+                task.run(socket, slot, &self.shared.metrics.tunnels.live).await;
+            }
+            Some(Admitted::Watcher(watcher)) => {
+                let (socket, feed) = *watcher;
+                socket.send(feed).await;
+            }
+            None => {}
         }
     }
 
-    /// Reads the sealed join and answers it. Gives the rest of the work if the caller was admitted.
-    async fn join(&self, socket: &mut WebSocket, caller: Caller, host: &str) -> Option<SocketTask> {
-        let (mut seal, request) = timeout(STEP_TIMEOUT, read_request(socket)).await.ok()??;
-        let (answer, task) = match self.admit(&request, caller, host).await {
+    /// Grants a watcher's request, or tells them why not.
+    async fn watch(&self, socket: FeedSocket, request: &FeedRequest, caller: Caller) -> Option<Admitted> {
+        match Feed::open(&self.shared, request, caller).await {
+            Ok(feed) => Some(Admitted::Watcher(Box::new((socket, feed)))),
+            Err(reason) => {
+                count_refusal(&self.shared, caller, &reason.clone().into());
+                socket.refuse(reason).await;
+                None
+            }
+        }
+    }
+
+    /// Answers a sealed join. Gives the rest of the work if the caller was admitted.
+    async fn join(
+        &self,
+        socket: &mut WebSocket,
+        mut seal: Seal,
+        request: &[u8],
+        caller: Caller,
+        host: &str,
+    ) -> Option<SocketTask> {
+        let (answer, task) = match self.admit(request, caller, host).await {
             Ok((answer, task)) => (answer, Some(task)),
             Err(refusal) => {
                 count_refusal(&self.shared, caller, &refusal);

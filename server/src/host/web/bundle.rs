@@ -29,6 +29,13 @@ impl Bundle {
         self.page().is_some()
     }
 
+    /// `app/HASH`, as the page names it. It waits for the disk.
+    pub(crate) fn app_folder(&self) -> Option<String> {
+        let page = std::fs::read_to_string(self.page()?.0).ok()?;
+        let (_, after) = page.split_once(&format!("\"{APP}/"))?;
+        Some(format!("{APP}/{}", after.split_once('/')?.0))
+    }
+
     /// The page's file, and its size.
     pub(super) fn page(&self) -> Option<(PathBuf, u64)> {
         self.file(Path::new(PAGE))

@@ -9,7 +9,7 @@ use sortie_replay::Replay;
 use super::{FeedError, FeedSink};
 
 /// Once this many parts wait for the viewer, the round is opened afresh at its next keyframe.
-const MAX_WAITING_PARTS: usize = 30;
+const MAX_WAITING_PARTS: usize = 15;
 /// Only a server that sends no keyframes can make this much wait.
 const MAX_WAITING_BYTES: usize = 64 << 20;
 
