@@ -70,7 +70,7 @@ fn truth<G: Compared>(sim: &Sim, tick: Tick) -> Truth<G> {
     entities.sort_by_key(|(id, _)| *id);
     let mut seats = BTreeMap::new();
     for (member, _) in sim.inspect().standings {
-        let own = game.own(member.id);
+        let own = game.recorded_own(member.id);
         let drawn = tick.0.is_multiple_of(50).then(|| {
             let replica = sortie_core::Replica::open(game.setup(member.id), member.id).unwrap();
             G::drawn(&replica, &own, tick)
