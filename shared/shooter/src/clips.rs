@@ -3,7 +3,9 @@
 use glam::Vec3;
 use sortie_core::{Coarse, EntityId, Game, Interest, KillCamFilter, PlayerId, Tick};
 
-use crate::{Blast, Body, Cause, Effect, EntityKind, Event, Explosive, Fighter, Own, Shooter, Status};
+use crate::{
+    Blast, Body, Cause, Effect, EntityKind, Event, Explosive, Fighter, Gun, Own, Shooter, Status, Weapon,
+};
 
 /// An effect that happens in no one place, such as a line of the kill feed, counts as this far away.
 const PLACELESS_M: f32 = 10.0;
@@ -73,13 +75,21 @@ impl ShooterKillCam {
 
     /// A blast of the killer's that missed the victim is left out if it marks where someone else, or a barrel, was.
     fn shows_blast(&self, blast: Blast, effects: &[(Tick, Effect)]) -> bool {
-        let mut hurt = effects.iter().filter_map(|(_, effect)| match *effect {
-            Effect::Hit { by, victim, at, .. } if by == blast.by && at == blast.at => Some(victim),
-            _ => None,
-        });
         if blast.by != Fighter::Player(self.killer) {
             return blast.by == Fighter::Player(self.victim);
         }
+        // A rocket's direct hit is not at the centre of its blast.
+        let is_its_doing = |cause, at| match blast.explosive {
+            Explosive::Grenade => cause == Cause::Grenade,
+            Explosive::Rocket => cause == Cause::Gun(Gun::Weapon(Weapon::Launcher)),
+            Explosive::Barrel => at == blast.at,
+        };
+        let mut hurt = effects.iter().filter_map(|(_, effect)| match *effect {
+            Effect::Hit { by, victim, cause, at, .. } if by == blast.by && is_its_doing(cause, at) => {
+                Some(victim)
+            }
+            _ => None,
+        });
         hurt.clone().any(|who| who == Fighter::Player(self.victim))
             || (blast.explosive != Explosive::Barrel && hurt.all(|who| self.involves(who)))
     }

@@ -4,12 +4,12 @@ use std::fmt::Debug;
 
 use serde_json::json;
 use sortie_core::{Highlight, HighlightKind, Recorded, TICK_HZ, Tick};
-use sortie_flight::Flight;
+use sortie_flight::{Flight, Goal, Tuning};
 use sortie_games::ModeName;
 use sortie_netclient::{Clip, ClipKind, View, Viewer};
 use sortie_protocol::Phase;
 use sortie_replay::Replay;
-use sortie_server::RoomConfig;
+use sortie_server::{Playlist, RoomConfig};
 use sortie_shooter::Shooter;
 use sortie_tests::{Guest, Peer, Recordings, Sim};
 
@@ -43,7 +43,7 @@ fn check_round<G: Recorded, T: Debug + PartialEq>(
     let person = |name| Guest::person(name).on_autopilot();
     let peers = [person("Ada").round_trip_ms(80), person("Ben"), Guest::bot()].map(|guest| sim.join(guest));
     let inboxes = peers.map(|peer| Inbox::of(&mut sim, peer));
-    sim.until(60.0, |sim| {
+    sim.until(120.0, |sim| {
         recordings.collect();
         is_over(sim)
     });
@@ -83,9 +83,8 @@ fn short_room(mode: ModeName) -> RoomConfig {
         ("/shooter/deathmatch/time_limit_ticks", json!(1200)),
         ("/shooter/ctf/time_limit_ticks", json!(1800)),
         ("/shooter/ctf/capture_limit", json!(1)),
-        ("/flight/goal_column", json!(8)),
     ]);
-    RoomConfig { bots: 8, ..RoomConfig::for_mode(mode, mode.rules().map(|_| "foundry"), &tunings).unwrap() }
+    RoomConfig { bots: 8, ..RoomConfig::for_mode(mode, Some("foundry"), &tunings).unwrap() }
 }
 
 #[test]
@@ -97,7 +96,9 @@ fn a_contests_best_moment_is_its_weightiest_stretch_with_the_scores_and_flags_of
 
 #[test]
 fn a_flights_best_moment_has_the_columns_of_that_time() {
-    check_round::<Flight, _>(short_room(ModeName::Flight), |replica, view| {
+    let race =
+        Playlist::of("flight", "sky", |round| Flight::new(Tuning::default(), round.seed, Goal::Campaign));
+    check_round::<Flight, _>(RoomConfig { bots: 5, ..RoomConfig::new("a", race) }, |replica, view| {
         format!("{:?}", replica.pool(&view.own.to, view.tick).collect::<Vec<_>>())
     });
 }

@@ -1,20 +1,26 @@
 //! Reads every kill cam of a busy match as a modified client would, and finds nothing in it that the victim may not know.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use sortie_core::{Audience, EntityId, Game, Interest, PlayerId, Recorded, Replica, Tick};
+use glam::Vec3;
+use serde_json::json;
+use sortie_core::{Audience, Coarse, EntityId, Game, Interest, PlayerId, Recorded, Replica, Tick};
 use sortie_games::ModeName;
 use sortie_protocol::{ClipKind, EncodedClip};
 use sortie_replay::{Frame, Part};
 use sortie_server::RoomConfig;
 use sortie_shooter::{
-    Body, Cause, ClientSetup, Effect, EntityKind, Event, Fighter, Own, Shooter, ShooterReplica, Status,
-    Weapon,
+    Body, Cause, ClientSetup, Effect, EntityKind, Event, Explosive, Fighter, Gun, Own, Shooter,
+    ShooterReplica, Status, Weapon,
 };
-use sortie_tests::{Guest, Sim};
+use sortie_tests::{Guest, Recordings, Sim};
 
+use super::kill_cam::Duel;
 use super::{Inbox, game_tick, is_over, seat, unpack};
 use crate::room;
+
+const KILL_CAMS_PER_MATCH: usize = 20;
 
 /// What a player's own stream tells them after one tick.
 struct Knowledge {
@@ -26,7 +32,6 @@ struct Knowledge {
 /// How often the kill cams had something to hide, so that the checks are known to have had work to do.
 #[derive(Debug, Default)]
 struct Temptations {
-    kill_cams: u32,
     unknown_pickups: u32,
     hits_on_others: u32,
 }
@@ -35,7 +40,7 @@ struct Temptations {
 #[derive(Default)]
 struct Truth {
     known: BTreeMap<(PlayerId, Tick), Knowledge>,
-    seats: BTreeMap<(PlayerId, Tick), Own>,
+    frames: BTreeMap<Tick, Arc<Frame<Shooter>>>,
 }
 
 fn pickups(status: &Status) -> Vec<bool> {
@@ -53,14 +58,11 @@ impl Truth {
                 Knowledge { setup: game.setup(id), status: game.own(id).status, entities: sent.collect() };
             self.known.insert((id, tick), knowledge);
         }
-        for (member, _) in sim.inspect().standings {
-            self.seats.insert((member.id, tick), game.recorded_own(member.id));
-        }
     }
 
     fn check(&self, clip: &EncodedClip, victim: PlayerId, temptations: &mut Temptations) {
         let killer = clip.player;
-        assert_eq!(clip.other, Some(victim));
+        assert_eq!((clip.kind, clip.other), (ClipKind::KillCam, Some(victim)));
         let Part { keyframe, frames } = unpack::<Shooter>(&clip.replay);
         let keyframe = keyframe.unwrap();
         assert_eq!(keyframe.players.iter().map(|player| player.id).collect::<Vec<_>>(), [killer]);
@@ -76,12 +78,12 @@ impl Truth {
         };
         let (killed_at, cause) = frames.iter().find_map(|frame| Some((frame.tick, kill_in(frame)?))).unwrap();
         let known = &self.known[&(victim, killed_at)];
-        let life = self.seats[&(killer, killed_at)].avatar.life;
+        let life = self.frames[&killed_at].seat(killer).unwrap().own.avatar.life;
         let mut replica = ShooterReplica::open(keyframe.setup, killer).unwrap();
         for frame in &frames {
             assert!(frame.joined.is_empty());
             let [(id, seat)] = &frame.seats[..] else { panic!("there are {} seats", frame.seats.len()) };
-            let truth = self.seats[&(killer, frame.tick)];
+            let truth = self.frames[&frame.tick].seat(killer).unwrap().own;
             assert_eq!((*id, truth.avatar.life), (killer, life));
             check_killer(&seat.own, &truth, &known.status);
             check_entities(frame, [killer, victim], known, cause);
@@ -92,8 +94,13 @@ impl Truth {
             }
             assert_eq!(replica.setup, self.known[&(victim, frame.tick)].setup);
             temptations.unknown_pickups += u32::from(pickups(&truth.status) != pickups(&known.status));
+            for (_, effect) in &self.frames[&frame.tick].effects {
+                if let Effect::Hit { by: Fighter::Player(by), victim: Fighter::Player(hurt), .. } = *effect {
+                    temptations.hits_on_others +=
+                        u32::from(by == killer && ![killer, victim].contains(&hurt));
+                }
+            }
         }
-        temptations.kill_cams += 1;
     }
 }
 
@@ -138,36 +145,32 @@ fn check_effects(frame: &Frame<Shooter>, pair: [PlayerId; 2]) {
 }
 
 fn check_match(mode: ModeName) {
-    let mut sim = Sim::of(RoomConfig { bots: 12, ..room(mode, Some("foundry")) }, 2);
-    let peers = ["Ada", "Ben", "Cy", "Di"].map(|name| sim.join(Guest::person(name).on_autopilot()));
+    let (mut sim, mut recordings) =
+        Recordings::sim_of(RoomConfig { bots: 12, ..room(mode, Some("foundry")) }, 2);
+    let peers =
+        ["Ada", "Ben", "Cy", "Di", "Ed", "Flo"].map(|name| sim.join(Guest::person(name).on_autopilot()));
     let people = peers.map(|peer| seat(&sim, peer));
     let inboxes = peers.map(|peer| Inbox::of(&mut sim, peer));
     let mut truth = Truth::default();
-    let mut hits = Vec::new();
-    while game_tick(&sim) < Some(Tick(2400)) && !is_over(&sim) {
+    let mut clips = Vec::new();
+    while clips.len() < KILL_CAMS_PER_MATCH {
+        assert!(!is_over(&sim), "the match had only {} kill cams", clips.len());
         sim.run_a_tick();
         truth.note(&sim, &people);
-        for peer in peers {
-            let effects = sim[peer].take_effects::<Shooter>().into_iter();
-            hits.extend(effects.filter(|(_, effect)| matches!(effect, Effect::Hit { .. })));
+        recordings.collect();
+        for (inbox, victim) in inboxes.iter().zip(people) {
+            clips.extend(inbox.take().into_iter().map(|clip| (victim, clip)));
         }
     }
+    drop(sim);
+    let frames = unpack::<Shooter>(&recordings.replays()[0]).frames;
+    truth.frames = frames.into_iter().map(|frame| (frame.tick, frame)).collect();
 
     let mut temptations = Temptations::default();
-    for (inbox, victim) in inboxes.iter().zip(people) {
-        for clip in inbox.take().iter().filter(|clip| clip.kind == ClipKind::KillCam) {
-            truth.check(clip, victim, &mut temptations);
-            let frames = unpack::<Shooter>(&clip.replay).frames;
-            let is_on_another = |(tick, hit): &&(Tick, Effect)| {
-                let pair = [clip.player, victim].map(Fighter::Player);
-                (frames[0].tick..frames[frames.len() - 1].tick).contains(tick)
-                    && matches!(hit, Effect::Hit { by, victim, .. } if *by == pair[0] && !pair.contains(victim))
-            };
-            temptations.hits_on_others += hits.iter().filter(is_on_another).count() as u32;
-        }
+    for (victim, clip) in &clips {
+        truth.check(clip, *victim, &mut temptations);
     }
-    let Temptations { kill_cams, unknown_pickups, hits_on_others } = temptations;
-    assert!(kill_cams >= 6 && unknown_pickups > 0 && hits_on_others > 0, "{temptations:?}");
+    assert!(temptations.unknown_pickups > 0 && temptations.hits_on_others > 0, "{temptations:?}");
 }
 
 #[test]
@@ -178,4 +181,38 @@ fn in_a_deathmatch_a_kill_cam_holds_the_killer_the_victim_and_nobody_else() {
 #[test]
 fn in_capture_the_flag_it_holds_no_team_mate_of_either() {
     check_match(ModeName::Ctf);
+}
+
+#[test]
+fn a_blast_of_the_killers_that_marks_only_a_third_player_or_a_barrel_is_left_out() {
+    let Duel { sim, ada, ben } = Duel::new();
+    let [killer, victim] = [ada, ben].map(|peer| seat(&sim, peer));
+    let [by, fallen, third] = [killer, victim, PlayerId(9)].map(Fighter::Player);
+    let centre = Coarse::new(Vec3::X);
+    let hit = |victim, cause, at| (Tick(1), Effect::Hit { by, victim, cause, head: false, at, from_yaw: 0 });
+    let kill = (Tick(1), Effect::Kill { by, victim: fallen, cause: Cause::Melee });
+    let game = sim.game::<Shooter>();
+    let filter = game.kill_cam(killer, victim, &[hit(fallen, Cause::Melee, centre), kill]).unwrap();
+
+    let rocket = Cause::Gun(Gun::Weapon(Weapon::Launcher));
+    for (owner, explosive, hits, is_shown) in [
+        (by, Explosive::Grenade, vec![], true),
+        (by, Explosive::Grenade, vec![hit(third, Cause::Grenade, centre)], false),
+        (by, Explosive::Rocket, vec![hit(third, rocket, Coarse::default())], false),
+        (
+            by,
+            Explosive::Rocket,
+            vec![hit(fallen, rocket, Coarse::default()), hit(third, rocket, centre)],
+            true,
+        ),
+        (by, Explosive::Barrel, vec![hit(fallen, Cause::Barrel, Coarse::default())], false),
+        (by, Explosive::Barrel, vec![hit(fallen, Cause::Barrel, centre)], true),
+        (fallen, Explosive::Grenade, vec![], true),
+        (third, Explosive::Grenade, vec![], false),
+    ] {
+        let blast = json!({"by": owner, "explosive": explosive, "at": centre, "launched_at": 0});
+        let blast = (Tick(1), Effect::Blast(serde_json::from_value(blast).unwrap()));
+        let shown = filter.effects(&[&[blast], &hits[..]].concat());
+        assert_eq!(shown.contains(&blast), is_shown, "{blast:?} {hits:?}");
+    }
 }
