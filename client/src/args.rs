@@ -15,9 +15,9 @@ pub(crate) const MAX_SEATS: u8 = 64;
 
 /// Plays Sortie. With no flag it opens the menu.
 #[derive(clap::Parser, Resource, Default)]
-#[command(version, group = clap::ArgGroup::new("game").args(["connect", "solo"]))]
+#[command(version, group = clap::ArgGroup::new("game").args(["connect", "solo", "replay"]))]
 pub(crate) struct Args {
-    /// Join this server, given as HOST[:PORT] or as the link to its page
+    /// Join this server, given as HOST[:PORT] or as a link to its page, to a room or to a replay
     #[arg(long, value_name = "HOST[:PORT]")]
     pub(crate) connect: Option<JoinLink>,
     /// The room to join [default: the server's first]
@@ -29,6 +29,24 @@ pub(crate) struct Args {
     /// Accept this certificate, though the server has had another
     #[arg(long, value_name = "FINGERPRINT", requires = "connect")]
     pub(crate) trust: Option<Fingerprint>,
+    /// Watch that room, and take no seat
+    #[arg(long, requires = "connect")]
+    pub(crate) spectate: bool,
+    /// Play this replay
+    #[arg(long, value_name = "FILE")]
+    pub(crate) replay: Option<PathBuf>,
+    /// Begin the replay this far in
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub(crate) at: Option<Duration>,
+    /// Begin the replay paused
+    #[arg(long)]
+    pub(crate) paused: bool,
+    /// Watch this player [default: the first who is not a bot]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) follow: Option<String>,
+    /// The camera to watch with [default: follow in a replay, and auto for a spectator]
+    #[arg(long, ignore_case = true)]
+    pub(crate) camera: Option<StartCamera>,
     /// The name to play under, this time only
     #[arg(long)]
     pub(crate) name: Option<String>,
@@ -102,6 +120,7 @@ impl Args {
             self.room = self.room.or(link.room);
             self.name = self.name.or(link.name);
             self.autopilot |= link.autopilot;
+            self.spectate |= link.spectate;
         }
         self
     }
@@ -109,9 +128,12 @@ impl Args {
     /// Whether `--screen` names a screen of a hosted game, and no other flag has started a game.
     pub(crate) fn hosts_for_screen(&self) -> bool {
         use StartScreen::{ChangeGame, Invite, Lobby, Players};
-        self.connect.is_none()
-            && self.solo.is_none()
-            && matches!(self.screen, Some(Lobby | Invite | Players | ChangeGame))
+        !self.names_game() && matches!(self.screen, Some(Lobby | Invite | Players | ChangeGame))
+    }
+
+    /// Whether a flag says what to play or to watch.
+    pub(crate) fn names_game(&self) -> bool {
+        self.connect.is_some() || self.solo.is_some() || self.replay.is_some()
     }
 
     /// Whether the flags ask for something that needs an embedded server.
@@ -120,6 +142,14 @@ impl Args {
             || self.hosts_for_screen()
             || matches!(self.screen, Some(StartScreen::Solo | StartScreen::Levels | StartScreen::Host))
     }
+}
+
+/// A watcher's camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum StartCamera {
+    Follow,
+    Auto,
+    Free,
 }
 
 /// A screen that `--screen` opens without the clicks that lead to it.
@@ -134,11 +164,16 @@ pub(crate) enum StartScreen {
     Password,
     Settings,
     Keys,
+    Replays,
     Rooms,
     Pause,
     Scoreboard,
     Chat,
     Results,
+    /// The player's first kill cam.
+    KillCam,
+    /// The best moment, behind the first round's results.
+    BestMoment,
     Lobby,
     Invite,
     Players,
@@ -148,8 +183,9 @@ pub(crate) enum StartScreen {
 }
 
 impl StartScreen {
-    /// The screens that exist only during a game, and so need `--solo` or `--connect`.
-    const IN_GAME: [&str; 6] = ["rooms", "pause", "scoreboard", "chat", "results", "overview"];
+    /// The screens that exist only during a game, and so need `--solo`, `--connect` or `--replay`.
+    const IN_GAME: [&str; 8] =
+        ["rooms", "pause", "scoreboard", "chat", "results", "kill-cam", "best-moment", "overview"];
 }
 
 fn parse_players(text: &str) -> anyhow::Result<u8> {
@@ -165,7 +201,8 @@ fn parse_name<T: DeserializeOwned>(name: &str) -> Result<T, toml::de::Error> {
 }
 
 fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.trim().parse()?)?)
+    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| anyhow::anyhow!("it must be a number of seconds, such as 90 or 2.5"))
 }
 
 fn parse_size(text: &str) -> anyhow::Result<UVec2> {

@@ -21,7 +21,7 @@ const SETTLE_FRAMES: u32 = 4;
 pub(crate) fn plugin(app: &mut App) {
     app.init_state::<ActiveGame>().init_resource::<SceneStatus>().init_resource::<RoundLabels>();
     app.init_resource::<RoundReport>().init_resource::<Continuity>();
-    app.add_message::<Cut>();
+    app.init_resource::<DeathReport>().add_message::<Cut>();
     app.add_systems(PreUpdate, leave_without_session.run_if(not(has_round_source)));
     app.add_systems(Last, report_ready.run_if(has_round_source));
 }
@@ -33,6 +33,7 @@ pub(crate) fn has_round_source(session: Option<Res<Session>>, watching: Option<R
 
 /// This frame's round does not follow from the last frame's, though the scene is the same: a watcher has jumped or changed
 /// seats, or a clip has begun or ended. A game drops whatever it has carried over, such as corpses, trails and easing.
+/// A watched round also begins with one.
 #[derive(Message)]
 pub(crate) struct Cut;
 
@@ -51,7 +52,7 @@ impl ActiveGame {
 
 /// Registers a game. While the game is active, its [`Round`] exists and is refreshed before `Update`.
 pub(crate) fn add_game<G: Recorded<Replica: Clone + Sync>>(app: &mut App) {
-    app.add_message::<GameEffect<G>>();
+    app.add_message::<GameEffect<G>>().add_message::<MissedEffect<G>>();
     let can_play = has_round_source.and_then(|loading: Res<Loading>| loading.is_done);
     app.add_systems(PreUpdate, copy_round::<G>.run_if(can_play));
 }
@@ -68,6 +69,35 @@ pub(crate) struct Round<G: Game<Replica: Sync>> {
     pub(crate) view: View<G>,
     /// What this is, if it is watched and not played. The replica and the own state are then the followed player's.
     pub(crate) watched: Option<WatchKind>,
+    /// Whose replica and own state these are. In a clip that need not be the room's own player.
+    pub(crate) seat: PlayerId,
+    /// Whether a watcher flies the camera. The followed player is then shown as anyone else is.
+    pub(crate) is_free_camera: bool,
+    /// The session's own round, while this is a clip of it.
+    behind_clip: Option<Box<Self>>,
+}
+
+impl<G: Game<Replica: Sync>> Round<G> {
+    /// The round that goes on behind a clip, or else this one. Input, records and results must be of that round.
+    pub(crate) fn live(&self) -> &Self {
+        self.behind_clip.as_deref().unwrap_or(self)
+    }
+}
+
+/// An effect of the session's own round, which happened while a clip was on screen.
+#[derive(Message)]
+pub(crate) struct MissedEffect<G: Game>(pub(crate) GameEffect<G>);
+
+/// What a game tells the kill cam about its player. It holds nothing while they are alive.
+#[derive(Resource, Default)]
+pub(crate) struct DeathReport(pub(crate) Option<Death>);
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Death {
+    /// What killed the player, such as "Rifle", if that is known.
+    pub(crate) means: Option<&'static str>,
+    /// The time until they return, if they will.
+    pub(crate) respawn_in_s: Option<f32>,
 }
 
 /// An effect, with the game's tick at which it happened. Flight's and the crypt's scene, sound and HUD each
@@ -153,18 +183,26 @@ impl InputSender<'_> {
 
 /// What a game may ask of the connection, besides sending input.
 #[derive(SystemParam)]
-pub(crate) struct Connection<'w>(Option<Res<'w, Session>>);
+pub(crate) struct Connection<'w> {
+    session: Option<Res<'w, Session>>,
+    watching: Option<Res<'w, Watching>>,
+}
 
 impl Connection<'_> {
     /// The room's tick on this player's predicted clock, to compare with the ticks in a [`Phase`].
     pub(crate) fn room_tick(&self) -> Option<Tick> {
-        self.0.as_ref()?.network.with(|client, _| client.room_tick())
+        match &self.session {
+            Some(session) => session.network.with(|client, _| client.room_tick()),
+            None => Some(Tick(self.watching.as_ref()?.viewer().position() as u32)),
+        }
     }
 
     /// Ends the connection, because this round cannot be played here.
     pub(crate) fn give_up(&self, cause: impl ToString) {
-        if let Some(session) = &self.0 {
+        if let Some(session) = &self.session {
             session.network.with(|client, _| client.give_up(cause));
+        } else if let Some(watching) = &self.watching {
+            watching.give_up(cause.to_string());
         }
     }
 }
@@ -205,12 +243,14 @@ struct RoundSources<'w> {
     watching: Option<Res<'w, Watching>>,
 }
 
-/// A round's serial number, its state and its new effects.
-type RoundUpdate<G> = (u32, Round<G>, Vec<(Tick, <G as Game>::Effect)>);
+type TimedEffects<G> = Vec<(Tick, <G as Game>::Effect)>;
+
+/// A round's serial number, its state, its new effects, and those that a clip hides.
+type RoundUpdate<G> = (u32, Round<G>, TimedEffects<G>, TimedEffects<G>);
 
 impl RoundSources<'_> {
-    /// The round to show, if it is of game `G`. During a clip the session's effects are dropped, as they belong to another
-    /// moment.
+    /// The round to show, if it is of game `G`. During a clip the session's effects are kept apart, as they belong to
+    /// another moment.
     fn read<G: Recorded<Replica: Clone + Sync>>(&self, takes_effects: bool) -> Option<RoundUpdate<G>> {
         let played = self.session.as_ref().and_then(|session| {
             session.network.with(|client, now| {
@@ -218,17 +258,31 @@ impl RoundSources<'_> {
                     replica: client.replica::<G>()?.clone(),
                     view: client.view(now)?,
                     watched: None,
+                    seat: client.room().me,
+                    is_free_camera: false,
+                    behind_clip: None,
                 };
                 let effects = if takes_effects { client.take_effects::<G>() } else { Vec::new() };
-                Some((client.room().round?.serial, round, effects))
+                Some((client.room().round?.serial, round, effects, Vec::new()))
             })
         });
         let Some(watching) = &self.watching else { return played };
+        let is_free_camera = watching.is_free_camera();
         let mut viewer = watching.viewer();
-        let serial = if watching.kind().is_clip() { played?.0 } else { viewer.serial() };
-        let watched = Some(watching.kind());
-        let round = Round::<G> { replica: viewer.replica::<G>()?.clone(), view: viewer.view()?, watched };
-        Some((serial, round, if takes_effects { viewer.take_effects::<G>() } else { Vec::new() }))
+        let (serial, behind_clip, missed) = if watching.kind().is_clip() {
+            played.map(|(serial, round, effects, _)| (serial, Some(Box::new(round)), effects))?
+        } else {
+            (viewer.serial(), None, Vec::new())
+        };
+        let round = Round::<G> {
+            replica: viewer.replica::<G>()?.clone(),
+            view: viewer.view()?,
+            watched: Some(watching.kind()),
+            seat: viewer.seat()?,
+            is_free_camera,
+            behind_clip,
+        };
+        Some((serial, round, if takes_effects { viewer.take_effects::<G>() } else { Vec::new() }, missed))
     }
 
     fn shot(&self) -> Option<(WatchKind, u32)> {
@@ -247,6 +301,7 @@ fn copy_round<G: Recorded<Replica: Clone + Sync>>(
     mut scene: ResMut<SceneStatus>,
     mut continuity: ResMut<Continuity>,
     mut effect_writer: MessageWriter<GameEffect<G>>,
+    mut missed_writer: MessageWriter<MissedEffect<G>>,
     mut commands: Commands,
 ) {
     let is_active = **game == ActiveGame::of::<G>();
@@ -254,12 +309,11 @@ fn copy_round<G: Recorded<Replica: Clone + Sync>>(
         return;
     }
     match sources.read::<G>(is_active) {
-        Some((serial, round, effects))
+        Some((serial, round, effects, missed))
             if !is_active || (serial, round.replica.scene()) == (scene.serial, scene.number) =>
         {
             if !is_active {
-                *scene =
-                    SceneStatus { serial, number: round.replica.scene(), shot: sources.shot(), ..default() };
+                *scene = SceneStatus { serial, number: round.replica.scene(), ..default() };
                 if continuity.game != ActiveGame::of::<G>() {
                     *continuity = Continuity { game: ActiveGame::of::<G>(), ..default() };
                 }
@@ -271,6 +325,9 @@ fn copy_round<G: Recorded<Replica: Clone + Sync>>(
             }
             commands.insert_resource(round);
             effect_writer.write_batch(effects.into_iter().map(|(tick, effect)| GameEffect { tick, effect }));
+            missed_writer.write_batch(
+                missed.into_iter().map(|(tick, effect)| MissedEffect(GameEffect { tick, effect })),
+            );
         }
         _ if is_active => {
             *scene = SceneStatus::default();

@@ -9,7 +9,7 @@ use crate::args::Args;
 use crate::assets::{Loading, Shaders};
 use crate::round::SceneStatus;
 use crate::screens::PendingStartScreen;
-use crate::session::{PendingSession, Session};
+use crate::session::{AnySession, PendingSession};
 
 pub(crate) fn plugin(app: &mut App) {
     let is_wanted = |args: Res<Args>| args.screenshot.is_some();
@@ -33,11 +33,12 @@ fn take_when_due(
     loading: Res<Loading>,
     shaders: Res<Shaders>,
     scene: Res<SceneStatus>,
-    session: Option<Res<Session>>,
+    session: AnySession,
     mut commands: Commands,
 ) {
+    let has_no_round = !session.is_open() || session.watch.is_some_and(|watch| watch.is_waiting());
     match *state {
-        CaptureState::Loading if loading.is_done && (session.is_none() || scene.is_ready()) => {
+        CaptureState::Loading if loading.is_done && (has_no_round || scene.is_ready()) => {
             *state = CaptureState::DueAt(time.elapsed().saturating_add(args.after));
         }
         CaptureState::DueAt(due) if time.elapsed() >= due && shaders.are_ready() => {

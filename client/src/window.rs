@@ -9,7 +9,7 @@ use bevy::window::{PrimaryWindow, WindowMode};
 use crate::args::Args;
 use crate::controls::TakesInput;
 use crate::platform::{self, IS_BROWSER, WebPage};
-use crate::session::Session;
+use crate::session::AnySession;
 use crate::settings::{Action, InputSource, Quality, Settings};
 
 /// A phone has three or more pixels for each CSS pixel. Those beyond two cost much, and show little.
@@ -57,10 +57,10 @@ fn apply_window_mode(settings: Res<Settings>, mut window: Single<&mut Window, Wi
 fn fill_screen(
     page: Res<WebPage>,
     settings: Res<Settings>,
-    session: Option<Res<Session>>,
+    session: AnySession,
     menus: Query<(), With<TakesInput>>,
 ) {
-    page.fill_screen(settings.fullscreen, session.is_some() && menus.is_empty());
+    page.fill_screen(settings.fullscreen, session.is_open() && menus.is_empty());
 }
 
 fn reserve_keys(page: Res<WebPage>, settings: Res<Settings>) {

@@ -6,6 +6,7 @@ mod focus;
 mod labels;
 mod layout;
 mod menu;
+mod mode;
 mod motion;
 mod pointer;
 mod rebinding;
@@ -21,6 +22,7 @@ pub(crate) use devices::is_new_press;
 use devices::{DeviceState, Devices};
 pub(crate) use layout::KeyboardLayout;
 pub(crate) use menu::MenuKey;
+pub(crate) use mode::ControlMode;
 pub(crate) use pointer::{GrabsPointer, PointerState};
 pub(crate) use rebinding::Rebinding;
 use shared_buttons::SharedButtons;
@@ -78,6 +80,7 @@ pub(crate) struct Controls {
     runs_with_stick: bool,
     /// The device that the player used last.
     pub(crate) device: Device,
+    pub(crate) mode: ControlMode,
     prompts: Option<PromptSettings>,
 }
 
@@ -164,10 +167,12 @@ impl Controls {
         seconds: f32,
     ) {
         let Settings { bindings, scheme, .. } = settings;
+        let mode = self.mode;
         let swap_or_ping = bindings.swap_or_ping_button(*scheme);
         let is_chord_held = state.held.contains(&bindings.pick_chord_button(*scheme));
         let actions = |&source: &InputSource| {
             let is_picking = is_chord_held
+                && mode == ControlMode::Playing
                 && Action::PICKS
                     .into_iter()
                     .any(|it| bindings.d_pad_pick_button(it, *scheme) == Some(source));
@@ -177,14 +182,17 @@ impl Controls {
             };
             Action::ALL
                 .into_iter()
-                .filter(move |&it| bindings.triggers(it, source, *scheme) && !must_wait(it))
+                .filter(move |&it| mode.triggers(it, source, bindings, *scheme) && !must_wait(it))
         };
         self.held.extend(state.held.iter().flat_map(actions));
         self.presses.extend(state.pressed.iter().flat_map(actions));
-        self.presses.extend(shared_buttons.advance(state, settings, seconds));
+        if mode == ControlMode::Playing {
+            self.presses.extend(shared_buttons.advance(state, settings, seconds));
+        }
         self.runs_with_stick = shared_buttons.runs_with_stick;
-        let runs =
-            |direction| f32::from(state.held.iter().any(|&it| bindings.triggers(direction, it, *scheme)));
+        let runs = |direction| {
+            f32::from(state.held.iter().any(|&it| mode.triggers(direction, it, bindings, *scheme)))
+        };
         let keys = vec2(runs(Action::Right) - runs(Action::Left), runs(Action::Forward) - runs(Action::Back));
         let stick = state.thumbstick.map_or(state.left_stick, Thumbstick::run);
         self.run = if stick == Vec2::ZERO { keys } else { stick };
@@ -206,7 +214,7 @@ fn read_devices(mut devices: Devices, mut state: ResMut<DeviceState>, mut contro
         // A button that an emulated click has left down must not come to life when the touch is long past.
         state.ignore_mouse();
     }
-    *controls = Controls { device, prompts: controls.prompts.take(), ..default() };
+    *controls = Controls { device, mode: controls.mode, prompts: controls.prompts.take(), ..default() };
 }
 
 /// Gives the frame's input to the open menu, as menu keys.

@@ -7,6 +7,7 @@
 //! | --- | --- | --- | --- |
 //! | `network` | [`Dialler`], [`Connection`] | HTTPS, and UDP on a thread | the tunnel to the page's server |
 //! | `files` | [`read_text`], [`LockedFile`] | the data folder | `localStorage` |
+//! | `replays` | [`open_replay`], [`list_replays`] | files | none |
 //! | `task` | [`BackgroundTask`], [`sleep`] | a thread | a future on the page's event loop |
 //! | `audio` | [`keep_audio_open`] | the default device | Web Audio |
 //! | `tracks` | [`track_source`] | embedded | files on the page's server |
@@ -26,6 +27,7 @@ mod embedded;
 mod page;
 #[cfg(any(target_family = "wasm", test))]
 mod shortcuts;
+mod stored_replay;
 
 use bevy::prelude::*;
 
@@ -39,6 +41,7 @@ use self::page::Page;
 pub(crate) use self::page::WebPage;
 #[cfg(test)]
 pub(crate) use self::page::fake::FakePage;
+pub(crate) use self::stored_replay::StoredReplay;
 
 /// Whether this is the browser's build. It is a constant, so the branch that is not taken adds nothing to the program.
 pub(crate) const IS_BROWSER: bool = cfg!(target_family = "wasm");

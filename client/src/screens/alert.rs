@@ -10,7 +10,7 @@ use super::pages::Connect;
 use super::stack::{Screen, ScreenStack, is_showing, show_top_screen};
 use crate::args::Args;
 use crate::platform::IS_BROWSER;
-use crate::session::{Session, SessionRequest};
+use crate::session::Session;
 use crate::settings::FileWarnings;
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,7 +34,8 @@ pub(super) fn plugin(app: &mut App) {
 struct Alert {
     heading: &'static str,
     message: String,
-    rejoin: Option<SessionRequest>,
+    /// A button's label, and the session that it opens.
+    offer: Option<(&'static str, Connect)>,
 }
 
 /// The alerts that the player has not yet dismissed, oldest first.
@@ -43,17 +44,32 @@ pub(super) struct Alerts(VecDeque<Alert>);
 
 impl Alerts {
     pub(super) fn raise(&mut self, heading: &'static str, message: impl ToString) {
-        self.raise_with_rejoin(heading, message, None);
+        self.0.push_back(Alert { heading, message: message.to_string(), offer: None });
     }
 
-    /// Raises an alert, which has a "Join again" button if `rejoin` is given.
-    pub(super) fn raise_with_rejoin(
+    /// Raises an alert, which has a button to try again if `retry` is given.
+    pub(super) fn raise_with_retry(
         &mut self,
         heading: &'static str,
         message: impl ToString,
-        rejoin: Option<SessionRequest>,
+        retry: Option<Connect>,
     ) {
-        self.0.push_back(Alert { heading, message: message.to_string(), rejoin });
+        match retry {
+            Some(retry @ Connect::Play(_)) => self.raise_with_offer(heading, message, "Join again", retry),
+            Some(retry @ Connect::Watch(_)) => self.raise_with_offer(heading, message, "Try again", retry),
+            None => self.raise(heading, message),
+        }
+    }
+
+    /// Raises an alert with a button that opens a session.
+    pub(super) fn raise_with_offer(
+        &mut self,
+        heading: &'static str,
+        message: impl ToString,
+        label: &'static str,
+        request: Connect,
+    ) {
+        self.0.push_back(Alert { heading, message: message.to_string(), offer: Some((label, request)) });
     }
 }
 
@@ -77,7 +93,7 @@ fn report_lost_connection(
     if args.screenshot.is_some() {
         exit.write(AppExit::error());
     }
-    alerts.raise_with_rejoin("Disconnected", ended, session.rejoin_request());
+    alerts.raise_with_retry("Disconnected", ended, session.rejoin_request().map(Connect::Play));
     commands.remove_resource::<Session>();
 }
 
@@ -90,12 +106,12 @@ fn bring_to_front(alerts: Res<Alerts>, mut screens: ResMut<ScreenStack>) {
 }
 
 fn show(mut menu: ResMut<Menu>, mut alerts: ResMut<Alerts>, mut connect: MessageWriter<Connect>) {
-    let Some(Alert { heading, message, rejoin }) = alerts.0.front() else { return };
+    let Some(Alert { heading, message, offer }) = alerts.0.front() else { return };
     menu.begin(PageLayout::Card, *heading);
     menu.text(message);
-    let rejoin = rejoin.clone().filter(|_| menu.button("Join again"));
-    if menu.back_button("OK") || rejoin.is_some() {
-        connect.write_batch(rejoin.map(Connect));
+    let accepted = offer.as_ref().filter(|(label, _)| menu.button(label)).map(|(_, request)| request.clone());
+    if menu.back_button("OK") || accepted.is_some() {
+        connect.write_batch(accepted);
         alerts.0.pop_front();
     }
 }

@@ -115,7 +115,7 @@ fn take_join(
     }
     front.failure = None;
     let server = TargetServer::new(page.server(), given(join.password));
-    connect.write(Connect(SessionRequest::Join { server, room: given(join.room) }));
+    connect.write(Connect::Play(SessionRequest::Join { server, room: given(join.room) }));
 }
 
 fn note_absence(time: Res<Time<Real>>, mut front: ResMut<Front>) {
@@ -139,7 +139,7 @@ fn handle_lost_connection(
     let was_away = front.returned_at.take().is_some_and(|then| time.elapsed() - then < REJOIN_WITHIN);
     // The client leaves as the page is put away, and the browser's Back button may bring that same page back.
     if (has_lost_seat && was_away) || ended == Ended::Left {
-        connect.write_batch(session.rejoin_request().map(Connect));
+        connect.write_batch(session.rejoin_request().map(Connect::Play));
     } else {
         front.show_failure(&ended.into());
     }
@@ -254,8 +254,8 @@ mod tests {
         page.state().join = Some(event.to_string());
         app.update();
         match app.world_mut().resource_mut::<Messages<Connect>>().drain().last()? {
-            Connect(SessionRequest::Join { server, room }) => Some((server.password, room)),
-            Connect(_) => panic!("a page only joins"),
+            Connect::Play(SessionRequest::Join { server, room }) => Some((server.password, room)),
+            _ => panic!("a page only joins"),
         }
     }
 

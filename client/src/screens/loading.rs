@@ -10,7 +10,7 @@ use super::{ScreenLayer, ScreenSystems};
 use crate::args::Args;
 use crate::assets::Loading;
 use crate::round::{ActiveGame, Continuity, RoundLabels, SceneStatus};
-use crate::session::{Bake, MapImport, PendingSession, Room, Session};
+use crate::session::{AnySession, Bake, MapImport, PendingSession, Room};
 use crate::theme::{BODY, INK, ORANGE, SILVER, SLATE, SMALL, TEAL, WHITE};
 use crate::ui::{Element, column, whole_window};
 
@@ -28,11 +28,13 @@ enum LoadingScreen {
     Bake(Bake),
     Download {
         percent: u8,
-        size: u64,
+        caption: String,
     },
     Failed(String),
     /// Nothing but black, between two scenes that run on into each other.
     Dark,
+    /// The plain background of the card that says why a live room has nothing to show.
+    Blank,
     /// The round's name and goal are empty until they are known.
     Scene {
         name: String,
@@ -42,6 +44,10 @@ enum LoadingScreen {
 
 impl LoadingScreen {
     const UNKNOWN_SCENE: Self = Self::Scene { name: String::new(), goal: String::new() };
+
+    fn download(what: &str, progress: DownloadProgress) -> Self {
+        Self::Download { percent: percent_of(progress), caption: describe_download(what, progress) }
+    }
 }
 
 #[expect(clippy::too_many_arguments, reason = "it shows everything that loads")]
@@ -51,35 +57,38 @@ fn show(
     game: Res<State<ActiveGame>>,
     labels: Res<RoundLabels>,
     continuity: Res<Continuity>,
-    session: Option<Res<Session>>,
+    session: AnySession,
     pending: Option<Res<PendingSession>>,
     import: Res<MapImport>,
     room: Res<Room>,
     mut root: UiRoot<LoadingScreen>,
 ) {
-    root.show(match &loading.failure {
-        Some(cause) => Some(LoadingScreen::Failed(describe_failure(cause))),
-        None if pending.is_some() => {
-            Some(import.bake().map_or(LoadingScreen::UNKNOWN_SCENE, LoadingScreen::Bake))
-        }
-        None if !loading.is_done => Some(LoadingScreen::Assets { percent: (loading.progress * 100.0) as u8 }),
-        None => session
-            .filter(|_| !scene.is_ready() && room.scene().is_none())
-            .map(|session| round_loading(&session, **game, &labels, &continuity)),
+    root.show(match (&loading.failure, pending) {
+        (Some(cause), _) => Some(LoadingScreen::Failed(describe_failure(cause))),
+        (None, Some(pending)) => Some(match pending.download.get() {
+            Some(progress) => LoadingScreen::download("replay", progress),
+            None => import.bake().map_or(LoadingScreen::UNKNOWN_SCENE, LoadingScreen::Bake),
+        }),
+        _ if !loading.is_done => Some(LoadingScreen::Assets { percent: (loading.progress * 100.0) as u8 }),
+        _ => (session.is_open() && !scene.is_ready() && room.scene().is_none())
+            .then(|| round_loading(&session, **game, &labels, &continuity)),
     });
 }
 
 /// The screen for a round that is not ready: first its map downloads, and then its scene is built.
 fn round_loading(
-    session: &Session,
+    session: &AnySession,
     game: ActiveGame,
     labels: &RoundLabels,
     continuity: &Continuity,
 ) -> LoadingScreen {
-    match session.network.download_progress() {
-        Some(DownloadProgress { received, size }) if received < size => {
-            LoadingScreen::Download { percent: (received * 100 / size) as u8, size }
-        }
+    let download = match (&session.play, &session.watch) {
+        (Some(session), _) => session.network.download_progress(),
+        (None, Some(watch)) if watch.is_waiting() => return LoadingScreen::Blank,
+        (None, watch) => watch.as_ref().and_then(|watch| watch.download_progress()),
+    };
+    match download {
+        Some(progress) if progress.received < progress.size => LoadingScreen::download("map", progress),
         _ if continuity.skips_loading_screen => LoadingScreen::Dark,
         _ if game == ActiveGame::NONE => LoadingScreen::UNKNOWN_SCENE,
         _ => LoadingScreen::Scene {
@@ -87,6 +96,15 @@ fn round_loading(
             goal: labels.goal.clone(),
         },
     }
+}
+
+fn percent_of(DownloadProgress { received, size }: DownloadProgress) -> u8 {
+    (received.min(size) * 100 / size.max(1)) as u8
+}
+
+/// Such as "Downloading the map  40% of 2.5 MB".
+pub(super) fn describe_download(what: &str, progress: DownloadProgress) -> String {
+    format!("Downloading the {what}  {}% of {:.1} MB", percent_of(progress), progress.size as f32 / 1e6)
 }
 
 fn describe_failure(cause: &str) -> String {
@@ -118,9 +136,9 @@ impl ViewModel for LoadingScreen {
             }
             Self::Dark => Element::new((whole_window(), BackgroundColor(Color::BLACK))),
             Self::Bake(bake) => screen.child(progress_bar(bake.percent)).child(caption(&bake.caption())),
-            Self::Download { percent, size } => {
-                let text = format!("Downloading the map  {percent}% of {:.1} MB", *size as f32 / 1e6);
-                screen.child(progress_bar(*percent)).child(caption(&text))
+            Self::Blank => Element::new((whole_window(), BackgroundColor(INK))),
+            Self::Download { percent, caption: text } => {
+                screen.child(progress_bar(*percent)).child(caption(text))
             }
             Self::Failed(message) => screen.child(
                 Element::paragraph(message, BODY, ORANGE).with(Node { max_width: px(640), ..default() }),

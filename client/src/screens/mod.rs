@@ -1,7 +1,8 @@
 //! The interface that belongs to no single game: the menus, and the overlays that all games share.
 //!
 //! `stack` says which screen is open. `menu` is the toolkit, and `pages` are the screens that are made with it. `play`
-//! has the countdown, scoreboard and chat. All of them draw through `ui_root`, which updates entities in place.
+//! has the countdown, scoreboard and chat, and `watch` the controls of a replay or a live room. All of them draw
+//! through `ui_root`, which updates entities in place.
 
 mod alert;
 mod front;
@@ -15,6 +16,7 @@ mod qr_code;
 mod stack;
 mod start_screen;
 mod ui_root;
+mod watch;
 
 use bevy::prelude::*;
 
@@ -23,11 +25,13 @@ pub(crate) use self::start_screen::PendingStartScreen;
 /// The order in which the screens are drawn, from back to front. A game's own HUD lies behind them all.
 #[derive(Clone, Copy)]
 enum ScreenLayer {
-    Round = 100,
+    Clip = 99,
+    Round,
     Scene,
     Chat,
     Idle,
     Loading,
+    WatchBar,
     Warning,
     Menu,
     MapReload,
@@ -49,6 +53,7 @@ enum ScreenSystems {
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((stack::plugin, menu::plugin, alert::plugin, map_reload::plugin, pages::plugin));
     app.add_plugins((logo::plugin, loading::plugin, play::plugin, qr_code::plugin, start_screen::plugin));
+    app.add_plugins(watch::plugin);
     if crate::platform::IS_BROWSER {
         app.add_plugins(front::plugin);
     }

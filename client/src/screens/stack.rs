@@ -26,6 +26,11 @@ pub(super) enum Screen {
     Connecting,
     Settings,
     Keys,
+    Replays,
+    Replay,
+    DeleteReplay,
+    /// A spectator waits for a round.
+    Waiting,
     Lobby,
     Invite,
     Players,

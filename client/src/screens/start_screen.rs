@@ -10,7 +10,7 @@ use super::stack::{Screen, ScreenStack};
 use crate::args::{Args, StartScreen};
 use crate::controls::{Controls, Device};
 use crate::round::SceneStatus;
-use crate::session::{PendingSession, Room, Session};
+use crate::session::{AnySession, PendingSession, Room, WatchKind, Watching};
 
 pub(super) fn plugin(app: &mut App) {
     if app.world().resource::<Args>().touch {
@@ -35,17 +35,21 @@ fn open(
     pending: Res<PendingStartScreen>,
     room: Res<Room>,
     scene: Res<SceneStatus>,
-    session: Option<Res<Session>>,
+    session: AnySession,
+    watching: Option<Res<Watching>>,
     mut screens: ResMut<ScreenStack>,
     mut commands: Commands,
 ) {
+    let watched = watching.map(|watching| watching.kind());
     let is_right_phase = match room.phase {
+        _ if pending.0 == StartScreen::KillCam => watched == Some(WatchKind::KillCam),
+        _ if pending.0 == StartScreen::BestMoment => watched == Some(WatchKind::BestMoment),
         Phase::Results { .. } => pending.0 == StartScreen::Results,
         Phase::Playing { .. } => pending.0 != StartScreen::Results,
         Phase::Lobby => true,
         Phase::Waiting | Phase::Countdown { .. } => false,
     };
-    if session.is_none() || (is_right_phase && scene.is_ready()) {
+    if !session.is_open() || (is_right_phase && scene.is_ready()) {
         if let Some(screen) = screen_to_open(pending.0) {
             screens.open(screen);
         }
@@ -56,7 +60,12 @@ fn open(
 /// Returns `None` for a start screen that appears without being opened.
 fn screen_to_open(start: StartScreen) -> Option<Screen> {
     Some(match start {
-        StartScreen::Title | StartScreen::Results | StartScreen::Overview | StartScreen::Lobby => {
+        StartScreen::Title
+        | StartScreen::Results
+        | StartScreen::KillCam
+        | StartScreen::BestMoment
+        | StartScreen::Overview
+        | StartScreen::Lobby => {
             return None;
         }
         StartScreen::Name => Screen::Name,
@@ -70,6 +79,7 @@ fn screen_to_open(start: StartScreen) -> Option<Screen> {
         StartScreen::Password => Screen::Password,
         StartScreen::Settings => Screen::Settings,
         StartScreen::Keys => Screen::Keys,
+        StartScreen::Replays => Screen::Replays,
         StartScreen::Rooms => Screen::Rooms,
         StartScreen::Pause => Screen::Pause,
         StartScreen::Scoreboard => Screen::Scoreboard,

@@ -11,11 +11,13 @@ mod request;
 mod room;
 mod startup;
 mod target;
+mod watch;
 mod watching;
 
 use std::time::Duration;
 
 use anyhow::bail;
+use bevy::ecs::system::SystemParam;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use sortie_games::ModeName;
@@ -33,9 +35,10 @@ use self::hosting::EmbeddedServer;
 pub(crate) use self::invitation::{Invitation, InviteLink};
 pub(crate) use self::map_import::{Bake, MapImport, ReloadOutcome};
 pub(crate) use self::request::{HostOptions, SessionRequest, SoloOptions};
-pub(crate) use self::room::{Room, RoomNotice};
+pub(crate) use self::room::{CopyRoom, Room, RoomNotice};
 pub(crate) use self::startup::{PendingSession, join_from_args};
 pub(crate) use self::target::TargetServer;
+pub(crate) use self::watch::{FetchProgress, WatchRequest, WatchSession, WatchStart};
 pub(crate) use self::watching::{WatchKind, Watching};
 use crate::args::Args;
 use crate::platform::{self, Connection, IS_BROWSER};
@@ -58,6 +61,7 @@ pub(crate) fn plugin(app: &mut App) {
         host_controls::plugin,
         invitation::plugin,
         startup::plugin,
+        watch::plugin,
     ));
     app.add_systems(First, remember_server.run_if(resource_exists_and_changed::<Session>));
 }
@@ -73,6 +77,41 @@ impl PlayerProfile {
     pub(crate) fn new(args: &Args, settings: &Settings) -> Self {
         let name = args.name.as_ref().unwrap_or(&settings.name).clone();
         Self { name, colour: settings.colour, has_autopilot: args.autopilot }
+    }
+}
+
+/// A session of either kind that has just been opened. As a command, it becomes the current one.
+pub(crate) enum OpenedSession {
+    Play(Box<Session>),
+    Watch(Box<WatchSession>),
+}
+
+impl Command for OpenedSession {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        match self {
+            Self::Play(session) => world.insert_resource(*session),
+            Self::Watch(watch) => world.insert_resource(*watch),
+        }
+    }
+}
+
+/// Whichever kind of session is open, if one is.
+#[derive(SystemParam)]
+pub(crate) struct AnySession<'w> {
+    pub(crate) play: Option<Res<'w, Session>>,
+    pub(crate) watch: Option<Res<'w, WatchSession>>,
+}
+
+impl AnySession<'_> {
+    pub(crate) fn is_open(&self) -> bool {
+        self.play.is_some() || self.watch.is_some()
+    }
+
+    /// The server that is played on or watched.
+    pub(crate) fn server(&self) -> Option<&TargetServer> {
+        self.play.as_deref().map(Session::server).or_else(|| self.watch.as_ref()?.request().server())
     }
 }
 

@@ -11,8 +11,12 @@ use crate::theme::{PLAYER_COLOURS, SILVER};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Room>().add_message::<RoomNotice>();
-    app.add_systems(First, copy_room);
+    app.add_systems(First, copy_room.in_set(CopyRoom));
 }
+
+/// Fills in [`Room`]. A watched round is advanced before this, so that the room and the round agree.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CopyRoom;
 
 /// The room as it was at the start of this frame. With no session it is empty.
 #[derive(Resource, Default, Deref, PartialEq)]

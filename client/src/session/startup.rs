@@ -9,7 +9,8 @@ use bevy::tasks::block_on;
 use sortie_games::{MatchOptions, ModeName};
 
 use super::{
-    CAN_HOST, CANNOT_HOST, MapImport, PlayerProfile, Session, SessionRequest, SoloOptions, TargetServer,
+    CAN_HOST, CANNOT_HOST, FetchProgress, MapImport, OpenedSession, PlayerProfile, Session, SessionRequest,
+    SoloOptions, TargetServer, WatchRequest, WatchSession, WatchStart,
 };
 use crate::args::Args;
 use crate::platform::{self, BackgroundTask};
@@ -18,26 +19,30 @@ use crate::settings::{DataDir, Settings};
 /// If a map is still being baked after this long, the window opens to show its progress. A map that breaks a
 /// limit is refused sooner.
 const MAX_WAIT_FOR_BAKE: Duration = Duration::from_secs(2);
+/// The same for a replay that is still being downloaded.
+const MAX_WAIT_FOR_DOWNLOAD: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Last, finish_opening.run_if(resource_exists::<PendingSession>));
 }
 
-/// The session that the command line asks for, while its map is baked behind the loading screen.
+/// The session that the command line asks for, while its map is baked or its replay is downloaded behind the loading
+/// screen.
 #[derive(Resource)]
-pub(crate) struct PendingSession(BackgroundTask<anyhow::Result<Session>>);
+pub(crate) struct PendingSession {
+    task: BackgroundTask<anyhow::Result<OpenedSession>>,
+    pub(crate) download: FetchProgress,
+}
 
-/// Opens a session if `--connect` or `--solo` was given. An error is one sentence for the player.
+/// Opens a session if `--connect`, `--solo` or `--replay` was given. An error is one sentence for the player.
 pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
     let args = app.world().resource::<Args>();
     ensure!(CAN_HOST || !args.needs_hosting(), CANNOT_HOST);
-    let request = match (args.connect.clone(), args.solo) {
-        (Some(link), _) => {
-            let mut server =
-                TargetServer::new(link.address, args.password.clone().or_else(password_variable));
-            server.accepted_certificate = args.trust;
-            SessionRequest::Join { server, room: args.room.clone() }
-        }
+    if let Some(request) = watch_request(args)? {
+        return watch(request, app);
+    }
+    let request = match (target_server(args), args.solo) {
+        (Some(server), _) => SessionRequest::Join { server, room: args.room.clone() },
         (None, Some(mode)) => SessionRequest::Solo(solo_options(mode, args)?),
         (None, None) if args.hosts_for_screen() => SessionRequest::Host(default()),
         (None, None) => return Ok(()),
@@ -47,18 +52,69 @@ pub(crate) fn join_from_args(app: &mut App) -> anyhow::Result<()> {
     let import = MapImport::default();
     app.insert_resource(import.clone());
     let watched = import.clone();
-    let mut task = BackgroundTask::spawn(async move || Session::open(request, player, &data, &import).await);
+    let task = BackgroundTask::spawn(async move || {
+        Ok(OpenedSession::Play(Session::open(request, player, &data, &import).await?.into()))
+    });
+    let pending = PendingSession { task, download: default() };
+    wait_for(pending, app, |waited| waited >= MAX_WAIT_FOR_BAKE && watched.bake().is_some())
+}
 
+fn watch(request: WatchRequest, app: &mut App) -> anyhow::Result<()> {
+    let start = WatchStart::take_from(&mut app.world_mut().resource_mut::<Args>());
+    let data = app.world().resource::<DataDir>().clone();
+    let download = FetchProgress::default();
+    let [reported, watched] = [download.clone(), download.clone()];
+    let task = BackgroundTask::spawn(async move || {
+        Ok(OpenedSession::Watch(WatchSession::open(request, start, &data, &reported).await?.into()))
+    });
+    let pending = PendingSession { task, download };
+    wait_for(pending, app, |waited| waited >= MAX_WAIT_FOR_DOWNLOAD && watched.get().is_some())
+}
+
+/// Waits for the session, unless after some time it `has_progress_to_show` in a window.
+fn wait_for(
+    mut pending: PendingSession,
+    app: &mut App,
+    has_progress_to_show: impl Fn(Duration) -> bool,
+) -> anyhow::Result<()> {
     let began = Instant::now();
-    while began.elapsed() < MAX_WAIT_FOR_BAKE || watched.bake().is_none() {
-        if let Some(session) = task.poll() {
-            app.insert_resource(session?);
+    while !has_progress_to_show(began.elapsed()) {
+        if let Some(opened) = pending.task.poll() {
+            opened?.apply(app.world_mut());
             return Ok(());
         }
         block_on(platform::sleep(Duration::from_millis(2)));
     }
-    app.insert_resource(PendingSession(task));
+    app.insert_resource(pending);
     Ok(())
+}
+
+fn target_server(args: &Args) -> Option<TargetServer> {
+    let address = args.connect.as_ref()?.address.clone();
+    let mut server = TargetServer::new(address, args.password.clone().or_else(password_variable));
+    server.accepted_certificate = args.trust;
+    Some(server)
+}
+
+/// What the flags ask to watch, if anything. A link can ask too, so these rules are beyond the parser of flags.
+fn watch_request(args: &Args) -> anyhow::Result<Option<WatchRequest>> {
+    let linked_replay = args.connect.as_ref().and_then(|link| link.replay.clone());
+    let request = match (target_server(args), linked_replay) {
+        (Some(server), Some(name)) => Some(WatchRequest::Replay { server, name }),
+        (Some(server), None) => args.spectate.then(|| WatchRequest::Live { server, room: args.room.clone() }),
+        (None, _) => args.replay.clone().map(WatchRequest::File),
+    };
+    let is_replay = request.as_ref().is_some_and(|request| !matches!(request, WatchRequest::Live { .. }));
+    ensure!(
+        is_replay || (args.at.is_none() && !args.paused),
+        "--at and --paused are for a replay; name one with --replay."
+    );
+    ensure!(
+        request.is_some() || (args.follow.is_none() && args.camera.is_none()),
+        "--follow and --camera are for watching; add --replay or --spectate."
+    );
+    ensure!(request.is_none() || !args.autopilot, "A watcher has no seat for --autopilot to play.");
+    Ok(request)
 }
 
 fn solo_options(mode: ModeName, args: &Args) -> anyhow::Result<SoloOptions> {
@@ -86,9 +142,9 @@ fn finish_opening(
     mut exit: MessageWriter<AppExit>,
     mut commands: Commands,
 ) {
-    match pending.0.poll() {
-        Some(Ok(session)) => {
-            commands.insert_resource(session);
+    match pending.task.poll() {
+        Some(Ok(opened)) => {
+            commands.queue(opened);
             commands.remove_resource::<PendingSession>();
         }
         Some(Err(cause)) => {

@@ -1,6 +1,6 @@
 //! A round that is watched and not played: a replay, a live room, or a clip in the middle of a session.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bevy::prelude::*;
 use sortie_netclient::{Camera, Viewer};
@@ -11,6 +11,7 @@ use sortie_netclient::{Camera, Viewer};
 pub(crate) struct Watching {
     kind: WatchKind,
     viewer: Mutex<Viewer>,
+    failure: OnceLock<String>,
 }
 
 /// What is being watched.
@@ -35,7 +36,7 @@ impl WatchKind {
 
 impl Watching {
     pub(crate) fn new(kind: WatchKind, viewer: Viewer) -> Self {
-        Self { kind, viewer: Mutex::new(viewer) }
+        Self { kind, viewer: Mutex::new(viewer), failure: OnceLock::new() }
     }
 
     pub(crate) fn kind(&self) -> WatchKind {
@@ -44,6 +45,16 @@ impl Watching {
 
     pub(crate) fn viewer(&self) -> MutexGuard<'_, Viewer> {
         self.viewer.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes that the round cannot be drawn here, as the end of a sentence.
+    pub(crate) fn give_up(&self, cause: String) {
+        self.failure.get_or_init(|| cause);
+    }
+
+    /// Why the round was [given up](Self::give_up), if it was.
+    pub(crate) fn failure(&self) -> Option<&str> {
+        self.failure.get().map(String::as_str)
     }
 
     /// Whether the watcher flies the camera.

@@ -33,11 +33,13 @@ pub(crate) struct UiViewport {
     pub(crate) size: Vec2,
     /// Whether the player is using a touch screen.
     pub(crate) is_touch: bool,
+    /// The height of a watcher's bar along the bottom edge, which a HUD keeps clear of. It is 0 with no bar.
+    pub(crate) bar_px: f32,
 }
 
 impl Default for UiViewport {
     fn default() -> Self {
-        Self { size: FULL_LAYOUT, is_touch: false }
+        Self { size: FULL_LAYOUT, is_touch: false, bar_px: 0.0 }
     }
 }
 
@@ -117,7 +119,8 @@ fn measure_viewport(
     mut viewport: ResMut<UiViewport>,
 ) {
     let size = (window.size() / scale.0).round();
-    viewport.set_if_neq(UiViewport { size, is_touch: controls.device == Device::Touch });
+    let measured = UiViewport { size, is_touch: controls.device == Device::Touch, ..*viewport };
+    viewport.set_if_neq(measured);
 }
 
 fn interface_scale(window: Vec2, chosen: f32) -> f32 {
@@ -156,7 +159,7 @@ mod tests {
         for _ in 0..2000 {
             let window = vec2(rng.between(200.0, 1400.0), rng.between(200.0, 1400.0));
             let size = (window / interface_scale(window, rng.between(0.7, 1.5))).round();
-            let viewport = UiViewport { size, is_touch: false };
+            let viewport = UiViewport { size, is_touch: false, bar_px: 0.0 };
             let layout = match (viewport.is_compact(), viewport.is_narrow()) {
                 (false, _) => FULL_LAYOUT,
                 (true, false) => SIDEWAYS_LAYOUT,

@@ -35,6 +35,7 @@ mod tls;
 mod tools;
 mod tunnels;
 mod version_1;
+mod viewer_flags;
 mod watching;
 mod web_client;
 

@@ -4,7 +4,9 @@ use std::io;
 use std::path::Path;
 
 use bevy::prelude::Deref;
-use sortie_netclient::{Address, BrowserClient, Client, DialError, Fingerprint, LanServer, Ticket};
+use sortie_netclient::{
+    Address, BrowserClient, Client, DialError, Fingerprint, Games, LanServer, LiveFeed, ReplayFetch, Ticket,
+};
 use sortie_protocol::{JoinRequest, ServerInfo};
 
 /// Makes requests to the page's server.
@@ -27,6 +29,21 @@ impl Dialler {
 
     pub(crate) async fn info(&self) -> Result<ServerInfo, DialError> {
         sortie_netclient::fetch_info().await
+    }
+
+    /// Starts to download one of the server's replays.
+    pub(crate) fn fetch_replay(self, name: &str, password: Option<&str>) -> Result<ReplayFetch, DialError> {
+        Ok(sortie_netclient::fetch_replay(name, password))
+    }
+
+    /// Starts to watch that room, or the server's first.
+    pub(crate) fn spectate(
+        self,
+        room: Option<&str>,
+        password: Option<&str>,
+        games: &Games,
+    ) -> Result<LiveFeed, DialError> {
+        Ok(sortie_netclient::spectate(room, password, games))
     }
 
     /// Asks for a seat, and starts the client that `new_client` makes at time zero. There is never a warning.

@@ -6,6 +6,7 @@ mod files;
 mod keyboard;
 mod maps;
 mod network;
+mod replays;
 mod task;
 mod tracks;
 mod window;
@@ -18,6 +19,9 @@ pub(crate) use self::files::{LockedFile, read_text, set_aside, usual_data_dir};
 pub(crate) use self::keyboard::unmodified_key;
 pub(crate) use self::maps::map_source;
 pub(crate) use self::network::{Connection, Dialler, LanBrowser, link_to};
+pub(crate) use self::replays::{
+    delete_replay, find_replay_map, keep_replay, list_replays, open_replay, replay_folder,
+};
 pub(crate) use self::task::{BackgroundTask, sleep};
 pub(crate) use self::tracks::track_source;
 pub(crate) use self::window::{add_bevy_plugins, report_failure};

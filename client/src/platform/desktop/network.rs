@@ -4,7 +4,8 @@ use std::path::Path;
 
 pub(crate) use sortie_netclient::LanBrowser;
 use sortie_netclient::{
-    Address, Client, ClientThread, DialError, FileFetcher, Fingerprint, Ticket, UdpClient,
+    Address, Client, ClientThread, DialError, FileFetcher, Fingerprint, Games, LiveFeed, ReplayFetch, Ticket,
+    UdpClient,
 };
 use sortie_protocol::{JoinRequest, ServerInfo};
 
@@ -38,6 +39,21 @@ impl Dialler {
 
     pub(crate) async fn info(&self) -> Result<ServerInfo, DialError> {
         self.https.info()
+    }
+
+    /// Starts to download one of the server's replays.
+    pub(crate) fn fetch_replay(self, name: &str, password: Option<&str>) -> Result<ReplayFetch, DialError> {
+        Ok(self.https.contact()?.fetch_replay(name, password))
+    }
+
+    /// Starts to watch that room, or the server's first.
+    pub(crate) fn spectate(
+        self,
+        room: Option<&str>,
+        password: Option<&str>,
+        games: &Games,
+    ) -> Result<LiveFeed, DialError> {
+        Ok(self.https.contact()?.spectate(room, password, games, self.files))
     }
 
     /// Asks for a seat, and starts the client that `new_client` makes at time zero. Also returns a warning for the

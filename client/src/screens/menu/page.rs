@@ -61,6 +61,8 @@ pub(super) struct MenuItem {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ItemKind {
     Button,
+    /// A small button beside an entry.
+    SideButton,
     /// A page's main button.
     Primary,
     /// A button with its value at the far end, and a padlock if it leads to a server with a password.

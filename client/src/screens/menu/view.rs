@@ -12,7 +12,7 @@ use crate::controls::{Controls, Device, TakesInput};
 use crate::screens::ScreenLayer;
 use crate::screens::logo::Logo;
 use crate::screens::ui_root::{UiRoot, ViewModel};
-use crate::session::Session;
+use crate::session::AnySession;
 use crate::theme::{self, BODY, GOLD, INK, LARGE, ORANGE, SILVER, SMALL, WHITE};
 use crate::ui::{Element, UiViewport, column, row, whole_window};
 
@@ -33,7 +33,7 @@ pub(super) struct MenuView {
 pub(super) fn show(
     controls: Res<Controls>,
     viewport: Res<UiViewport>,
-    session: Option<Res<Session>>,
+    session: AnySession,
     mut menu: ResMut<Menu>,
     mut root: UiRoot<MenuView>,
 ) {
@@ -48,7 +48,7 @@ pub(super) fn show(
         editor,
         device: controls.device,
         viewport: *viewport,
-        is_over_game: session.is_some(),
+        is_over_game: session.is_open(),
     }));
 }
 

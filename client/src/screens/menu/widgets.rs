@@ -14,6 +14,7 @@ const HEIGHT_PX: f32 = 38.0;
 const TALL_HEIGHT_PX: f32 = 48.0;
 /// The width of the part of an item that shows its value.
 const VALUE_PX: f32 = 270.0;
+const SIDE_BUTTON_PX: f32 = 72.0;
 
 /// What decides an item's size.
 #[derive(Clone, Copy)]
@@ -67,7 +68,9 @@ pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, 
     let stepper = |middle| stepper(index, text_colour, middle, style);
     let value = |size, colour| Element::word(&item.value, size, colour);
     match item.kind {
-        ItemKind::Button | ItemKind::Primary | ItemKind::Tab(_) => widget.child(label.clipped()),
+        ItemKind::Button | ItemKind::SideButton | ItemKind::Primary | ItemKind::Tab(_) => {
+            widget.child(label.clipped())
+        }
         ItemKind::Tile(tint) => {
             let tint = tint.filter(|_| !is_focused).unwrap_or(faint_colour);
             let stack =
@@ -105,13 +108,22 @@ pub(super) fn item(index: usize, item: &MenuItem, editor: Option<&FieldEditor>, 
 
 fn item_node(kind: ItemKind, style: ItemStyle) -> Node {
     const PADDING_PX: f32 = 12.0;
-    let is_centred =
-        matches!(kind, ItemKind::Button | ItemKind::Primary | ItemKind::Tab(_) | ItemKind::Tile(_));
+    let is_centred = matches!(
+        kind,
+        ItemKind::Button | ItemKind::SideButton | ItemKind::Primary | ItemKind::Tab(_) | ItemKind::Tile(_)
+    );
     let takes_whole_line = style.viewport.is_narrow() && !is_centred && !kind.is_field();
-    let node = Node {
-        flex_grow: if kind.is_field() { 4.0 } else { 1.0 },
+    let (flex_grow, flex_basis) = match kind {
+        ItemKind::SideButton => (0.0, px(SIDE_BUTTON_PX)),
+        // This leaves room for a side button, and for no other entry.
+        ItemKind::Entry { .. } if takes_whole_line => (1.0, percent(70)),
+        _ if takes_whole_line => (1.0, percent(100)),
         // An item starts no narrower than its padding. All start that wide, so that those on a line are equal.
-        flex_basis: if takes_whole_line { percent(100) } else { px(2.0 * PADDING_PX) },
+        _ => (if kind.is_field() { 4.0 } else { 1.0 }, px(2.0 * PADDING_PX)),
+    };
+    let node = Node {
+        flex_grow,
+        flex_basis,
         min_width: px(0),
         height: px(style.height_px(kind)),
         padding: if is_centred { UiRect::ZERO } else { UiRect::horizontal(px(PADDING_PX)) },

@@ -8,7 +8,7 @@ use super::rooms::RoomBrowser;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{SessionRequest, TargetServer};
+use crate::session::TargetServer;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -30,7 +30,7 @@ pub(super) struct CertificatePrompt {
 /// The action that the prompt interrupted. It resumes if the player trusts the certificate.
 #[derive(Clone)]
 pub(super) enum InterruptedAction {
-    Joining { room: Option<String> },
+    Connecting(Connect),
     Browsing { joins_busiest_room: bool },
 }
 
@@ -79,8 +79,11 @@ fn show(
         server.password = None;
         screens.back();
         match prompt.interrupted.clone() {
-            InterruptedAction::Joining { room } => {
-                connect.write(Connect(SessionRequest::Join { server, room }));
+            InterruptedAction::Connecting(mut request) => {
+                if let Some(target) = request.server_mut() {
+                    *target = server;
+                }
+                connect.write(request);
             }
             InterruptedAction::Browsing { joins_busiest_room } => {
                 let browser =

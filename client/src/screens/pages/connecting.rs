@@ -1,7 +1,7 @@
 //! Opens a session in the background, while a screen offers to cancel.
 
 use bevy::prelude::*;
-use sortie_netclient::DialError;
+use sortie_netclient::{DialError, DownloadProgress, Ended};
 use sortie_protocol::RefusalCode;
 
 use super::certificate::{CertificatePrompt, InterruptedAction};
@@ -13,9 +13,13 @@ use crate::round::ActiveGame;
 use crate::screens::ScreenSystems;
 use crate::screens::alert::Alerts;
 use crate::screens::front::Front;
+use crate::screens::loading::describe_download;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{MapImport, PlayerProfile, Session, SessionRequest};
+use crate::session::{
+    AnySession, FetchProgress, MapImport, OpenedSession, PlayerProfile, Session, SessionRequest,
+    TargetServer, WatchRequest, WatchSession, WatchStart,
+};
 use crate::settings::{DataDir, Settings};
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,39 +31,96 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Asks for a session to be opened. It replaces the current one, if there is one.
-#[derive(Message)]
-pub(crate) struct Connect(pub(crate) SessionRequest);
+#[derive(Message, Clone)]
+pub(crate) enum Connect {
+    Play(SessionRequest),
+    Watch(WatchRequest),
+}
+
+impl Connect {
+    /// A request to join a room, or to watch it.
+    pub(in crate::screens) fn to_room(
+        server: TargetServer,
+        room: Option<String>,
+        is_spectator: bool,
+    ) -> Self {
+        match is_spectator {
+            true => Self::Watch(WatchRequest::Live { server, room }),
+            false => Self::Play(SessionRequest::Join { server, room }),
+        }
+    }
+
+    /// The server that is asked, unless the request is for something on this computer.
+    pub(super) fn server_mut(&mut self) -> Option<&mut TargetServer> {
+        match self {
+            Self::Play(SessionRequest::Join { server, .. }) => Some(server),
+            Self::Play(SessionRequest::Solo(_) | SessionRequest::Host(_)) => None,
+            Self::Watch(request) => request.server_mut(),
+        }
+    }
+
+    /// The heading and the text of the screen that waits for it.
+    fn describe(&self) -> (&'static str, String) {
+        match self {
+            Self::Play(SessionRequest::Join { server, .. })
+            | Self::Watch(WatchRequest::Live { server, .. } | WatchRequest::Replay { server, .. }) => {
+                ("Connecting…", server.address.to_string())
+            }
+            Self::Play(SessionRequest::Solo(_) | SessionRequest::Host(_)) => {
+                ("Starting…", "The game is being set up.".into())
+            }
+            Self::Watch(WatchRequest::File(_) | WatchRequest::Bytes { .. }) => {
+                ("Opening…", "The replay is being read.".into())
+            }
+        }
+    }
+}
 
 /// A session that is being opened. If this is dropped, a connection that succeeds later is closed at once.
 #[derive(Resource)]
 pub(in crate::screens) struct ConnectAttempt {
-    /// The address to show, unless a server is being started in this process.
-    address: Option<String>,
-    request: SessionRequest,
-    task: BackgroundTask<anyhow::Result<Session>>,
-    opened: Option<Session>,
+    request: Connect,
+    task: BackgroundTask<anyhow::Result<OpenedSession>>,
+    download: FetchProgress,
+    opened: Option<OpenedSession>,
+}
+
+impl ConnectAttempt {
+    /// The download of a server's replay.
+    pub(in crate::screens) fn download_progress(&self) -> Option<DownloadProgress> {
+        self.download.get()
+    }
 }
 
 fn begin(
     mut requests: MessageReader<Connect>,
-    args: Res<Args>,
+    mut args: ResMut<Args>,
     settings: Res<Settings>,
     data: Res<DataDir>,
     import: Res<MapImport>,
     mut screens: ResMut<ScreenStack>,
     mut commands: Commands,
 ) {
-    let Some(Connect(request)) = requests.read().last() else { return };
-    let address = match request {
-        SessionRequest::Join { server, .. } => Some(server.address.to_string()),
-        SessionRequest::Solo(_) | SessionRequest::Host(_) => None,
-    };
-    let wanted = request.clone();
-    let player = PlayerProfile::new(&args, &settings);
+    let Some(request) = requests.read().last() else { return };
     let data = data.clone();
-    let import = import.clone();
-    let task = BackgroundTask::spawn(async move || Session::open(wanted, player, &data, &import).await);
-    commands.insert_resource(ConnectAttempt { address, request: request.clone(), task, opened: None });
+    let download = FetchProgress::default();
+    let task = match request.clone() {
+        Connect::Play(wanted) => {
+            let player = PlayerProfile::new(&args, &settings);
+            let import = import.clone();
+            BackgroundTask::spawn(async move || {
+                Ok(OpenedSession::Play(Session::open(wanted, player, &data, &import).await?.into()))
+            })
+        }
+        Connect::Watch(wanted) => {
+            let start = WatchStart::take_from(&mut args);
+            let download = download.clone();
+            BackgroundTask::spawn(async move || {
+                Ok(OpenedSession::Watch(WatchSession::open(wanted, start, &data, &download).await?.into()))
+            })
+        }
+    };
+    commands.insert_resource(ConnectAttempt { request: request.clone(), task, download, opened: None });
     screens.open(Screen::Connecting);
 }
 
@@ -68,17 +129,17 @@ fn begin(
 fn finish(
     mut attempt: ResMut<ConnectAttempt>,
     game: Res<State<ActiveGame>>,
-    old: Option<Res<Session>>,
+    old: AnySession,
     mut screens: ResMut<ScreenStack>,
     mut alerts: ResMut<Alerts>,
     front: Option<ResMut<Front>>,
     mut commands: Commands,
 ) {
     match attempt.task.poll() {
-        Some(Ok(session)) => attempt.opened = Some(session),
+        Some(Ok(opened)) => attempt.opened = Some(opened),
         Some(Err(cause)) => {
             screens.close(Screen::Connecting);
-            match front.filter(|_| old.is_none()) {
+            match front.filter(|_| !old.is_open()) {
                 Some(mut front) => front.show_failure(&cause),
                 None => {
                     show_failure(&cause, attempt.request.clone(), &mut screens, &mut alerts, &mut commands);
@@ -88,37 +149,49 @@ fn finish(
         }
         None => {}
     }
-    if attempt.opened.is_some() && old.is_some() {
+    if attempt.opened.is_some() && old.is_open() {
         commands.remove_resource::<Session>();
-    } else if let Some(session) = attempt.opened.take_if(|_| **game == ActiveGame::NONE) {
-        commands.insert_resource(session);
+        commands.remove_resource::<WatchSession>();
+    } else if let Some(opened) = attempt.opened.take_if(|_| **game == ActiveGame::NONE) {
+        commands.queue(opened);
         commands.remove_resource::<ConnectAttempt>();
     }
 }
 
-/// Asks the player for what the join lacked, or else says why it failed.
+/// Asks the player for what the request lacked, or else says why it failed.
 fn show_failure(
     cause: &anyhow::Error,
-    request: SessionRequest,
+    mut request: Connect,
     screens: &mut ScreenStack,
     alerts: &mut Alerts,
     commands: &mut Commands,
 ) {
-    let SessionRequest::Join { server, room } = request else { return alerts.raise("Cannot start", cause) };
-    match cause.downcast_ref() {
-        Some(DialError::Changed(change)) => {
-            let interrupted = InterruptedAction::Joining { room };
+    let heading = match request {
+        Connect::Play(SessionRequest::Join { .. }) => "Cannot join",
+        Connect::Play(SessionRequest::Solo(_) | SessionRequest::Host(_)) => "Cannot start",
+        Connect::Watch(_) => "Cannot watch",
+    };
+    let Some(server) = request.server_mut().cloned() else { return alerts.raise(heading, cause) };
+    match (cause.downcast_ref(), cause.downcast_ref(), request) {
+        (Some(DialError::Changed(change)), _, request) => {
+            let interrupted = InterruptedAction::Connecting(request);
             CertificatePrompt { change: change.clone(), server, interrupted }.open(screens, commands);
         }
-        Some(DialError::Refused(refusal)) if refusal.code == RefusalCode::Password => {
+        (Some(DialError::Refused(refusal)), _, request) if refusal.code == RefusalCode::Password => {
             let refusal = server.password.is_some().then(|| refusal.message.clone());
-            PasswordPrompt::new(server, room, refusal).open(screens, commands);
+            PasswordPrompt::new(request, refusal).open(screens, commands);
+        }
+        (Some(DialError::Refused(refusal)), _, Connect::Play(SessionRequest::Join { room, .. }))
+        | (_, Some(Ended::Refused(refusal)), Connect::Play(SessionRequest::Join { room, .. }))
+            if refusal.code == RefusalCode::Full =>
+        {
+            alerts.raise_with_offer(heading, cause, "Watch instead", Connect::to_room(server, room, true));
         }
         // A server that is restarting may be up at the next try.
-        Some(DialError::Unreachable { .. } | DialError::HungUp(_)) => {
-            alerts.raise_with_rejoin("Cannot join", cause, Some(SessionRequest::Join { server, room }));
+        (Some(DialError::Unreachable { .. } | DialError::HungUp(_)), _, request) => {
+            alerts.raise_with_retry(heading, cause, Some(request));
         }
-        Some(_) | None => alerts.raise("Cannot join", cause),
+        _ => alerts.raise(heading, cause),
     }
 }
 
@@ -128,8 +201,9 @@ fn show(
     mut screens: ResMut<ScreenStack>,
     mut commands: Commands,
 ) {
-    menu.begin(PageLayout::Narrow, if attempt.address.is_some() { "Connecting…" } else { "Starting…" });
-    menu.text(attempt.address.as_deref().unwrap_or("The game is being set up."));
+    let (heading, text) = attempt.request.describe();
+    menu.begin(PageLayout::Narrow, heading);
+    menu.text(attempt.download_progress().map_or(text, |progress| describe_download("replay", progress)));
     if menu.back_button("Cancel") {
         commands.remove_resource::<ConnectAttempt>();
         screens.back();

@@ -69,7 +69,7 @@ fn show(
     match (menu.primary("Open the lobby"), port.trim().parse::<NonZeroU16>()) {
         (true, Ok(port)) => {
             let password = Some(password.clone()).filter(|it| !it.is_empty());
-            connect.write(Connect(SessionRequest::Host(HostOptions {
+            connect.write(Connect::Play(SessionRequest::Host(HostOptions {
                 port: port.get(),
                 password,
                 ..options.clone()

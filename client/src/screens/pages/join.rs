@@ -15,7 +15,7 @@ use crate::platform::LanBrowser;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{SessionRequest, TargetServer};
+use crate::session::{TargetServer, WatchRequest};
 use crate::settings::Progress;
 
 /// This fits a link with the longest host name, a room and a name.
@@ -121,8 +121,14 @@ fn show(
     }
 
     match typed.map(|text| text.parse::<JoinLink>()) {
-        Some(Ok(JoinLink { address, room: room @ Some(_), .. })) => {
-            connect.write(Connect(SessionRequest::Join { server: TargetServer::new(address, None), room }));
+        Some(Ok(JoinLink { address, replay: Some(name), .. })) => {
+            connect.write(Connect::Watch(WatchRequest::Replay {
+                server: TargetServer::new(address, None),
+                name,
+            }));
+        }
+        Some(Ok(JoinLink { address, room, spectate, .. })) if room.is_some() || spectate => {
+            connect.write(Connect::to_room(TargetServer::new(address, None), room, spectate));
         }
         Some(Ok(link)) => chosen = Some(RoomBrowser::new(TargetServer::new(link.address, None))),
         Some(Err(cause)) => form.mistake = Some((form.address.clone(), format!("{cause}."))),

@@ -63,7 +63,7 @@ pub(super) fn describe_bot_skill(skill: BotSkill) -> &'static str {
 }
 
 /// The title of a mode, or of a room that is named after one. Any other name is cleaned and capitalised.
-pub(super) fn title_of(name: &str) -> String {
+pub(in crate::screens) fn title_of(name: &str) -> String {
     let title = MODES.into_iter().find(|(mode, _)| mode.as_str() == name);
     title.map_or_else(|| capitalised(&clean_text(name, MAX_NAME_CHARS)), |(_, title)| title.into())
 }

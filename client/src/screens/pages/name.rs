@@ -21,8 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Flags that say what to do come from a script, or from a player who does not want the menu.
 fn should_ask(args: &Args, settings: &Settings) -> bool {
-    let has_orders =
-        args.connect.is_some() || args.solo.is_some() || args.screen.is_some() || args.screenshot.is_some();
+    let has_orders = args.names_game() || args.screen.is_some() || args.screenshot.is_some();
     settings.name.is_empty() && args.name.is_none() && !has_orders
 }
 

@@ -7,7 +7,6 @@ use super::connecting::Connect;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{SessionRequest, TargetServer};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -17,19 +16,18 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(ScreenSystems::BuildMenu).run_if(is_showing(Screen::Password)));
 }
 
-/// The join that waits for a password.
+/// The request that waits for a password.
 #[derive(Resource)]
 pub(super) struct PasswordPrompt {
-    server: TargetServer,
-    room: Option<String>,
+    request: Connect,
     /// The server's message about the last password that was tried.
     refusal: Option<String>,
     typed: String,
 }
 
 impl PasswordPrompt {
-    pub(super) fn new(server: TargetServer, room: Option<String>, refusal: Option<String>) -> Self {
-        Self { server, room, refusal, typed: String::new() }
+    pub(super) fn new(request: Connect, refusal: Option<String>) -> Self {
+        Self { request, refusal, typed: String::new() }
     }
 
     pub(super) fn open(self, screens: &mut ScreenStack, commands: &mut Commands) {
@@ -64,13 +62,16 @@ fn show(
     let mut nothing = String::new();
     let typed = prompt.as_mut().map_or(&mut nothing, |prompt| &mut prompt.typed);
     let is_entered = menu.secret("Password", typed, MAX_PASSWORD_CHARS);
+    let is_to_watch = prompt.as_ref().is_some_and(|prompt| matches!(prompt.request, Connect::Watch(_)));
     menu.side_by_side(2);
-    if (menu.primary("Join") || is_entered)
+    if (menu.primary(if is_to_watch { "Watch" } else { "Join" }) || is_entered)
         && let Some(mut prompt) = prompt
     {
-        let mut server = prompt.server.clone();
-        server.password = Some(std::mem::take(&mut prompt.typed));
-        connect.write(Connect(SessionRequest::Join { server, room: prompt.room.clone() }));
+        let mut request = prompt.request.clone();
+        if let Some(server) = request.server_mut() {
+            server.password = Some(std::mem::take(&mut prompt.typed));
+        }
+        connect.write(request);
     }
     if menu.back_button("Back") {
         screens.back();

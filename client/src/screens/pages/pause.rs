@@ -13,10 +13,13 @@ use crate::screens::ScreenSystems;
 use crate::screens::map_reload::MapReload;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{HostControls, Room, Session, SessionRequest};
+use crate::session::{AnySession, HostControls, Room, Session, SessionRequest, WatchSession};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, open.in_set(ScreenSystems::Navigate).run_if(resource_exists::<Session>));
+    app.add_systems(
+        Update,
+        open.in_set(ScreenSystems::Navigate).run_if(|session: AnySession| session.is_open()),
+    );
     app.add_systems(
         Update,
         show.in_set(ScreenSystems::BuildMenu)
@@ -26,7 +29,10 @@ pub(super) fn plugin(app: &mut App) {
         session.is_some_and(|it| it.solo().is_some()) && !args.autopilot && args.screenshot.is_none()
     };
     app.add_systems(Update, open_on_focus_lost.in_set(ScreenSystems::Navigate).run_if(is_played_alone));
-    app.add_systems(Update, pause_solo_game.in_set(ScreenSystems::Draw));
+    app.add_systems(
+        Update,
+        pause_solo_game.in_set(ScreenSystems::Draw).run_if(not(resource_exists::<WatchSession>)),
+    );
 }
 
 fn open(controls: Res<Controls>, mut screens: ResMut<ScreenStack>) {
@@ -102,7 +108,7 @@ fn show(
     let label = if chapter.is_some() { "Restart the chapter" } else { "Start over" };
     if let Some(request) = restart.filter(|_| menu.button(label)) {
         let request = chapter.map_or_else(|| request.clone(), |chapter| request.at_chapter(chapter));
-        connect.write(Connect(request));
+        connect.write(Connect::Play(request));
     }
     if menu.button(if !is_solo && hosted_port.is_some() { "End the game for all" } else { "Leave the game" })
     {

@@ -13,7 +13,7 @@ use crate::platform::BackgroundTask;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{Room, Session, SessionRequest, TargetServer};
+use crate::session::{AnySession, Room, TargetServer};
 use crate::settings::DataDir;
 
 const ROOMS_PER_PAGE: usize = 8;
@@ -53,21 +53,26 @@ impl RoomBrowser {
 /// it may hold a password or keep a hosted server running.
 fn browse_while_open(
     screens: Res<ScreenStack>,
-    session: Option<Res<Session>>,
+    session: AnySession,
     browser: Option<Res<RoomBrowser>>,
     mut commands: Commands,
 ) {
-    match (screens.contains(Screen::Rooms), browser, session) {
-        (true, None, Some(session)) => commands.insert_resource(RoomBrowser::new(session.server().clone())),
+    match (screens.contains(Screen::Rooms), browser, session.server()) {
+        (true, None, Some(server)) => commands.insert_resource(RoomBrowser::new(server.clone())),
         (false, Some(_), _) => commands.remove_resource::<RoomBrowser>(),
         _ => {}
     }
 }
 
+#[expect(
+    clippy::too_many_arguments,
+    reason = "a choice depends on where the player is, and leads three ways"
+)]
 fn show_rooms(
     mut browser: ResMut<RoomBrowser>,
     data: Res<DataDir>,
     here: Res<Room>,
+    session: AnySession,
     mut menu: ResMut<Menu>,
     mut screens: ResMut<ScreenStack>,
     mut connect: MessageWriter<Connect>,
@@ -94,29 +99,32 @@ fn show_rooms(
             menu.note(if info.password {
                 "This server has a password."
             } else {
-                "Choose a room to join it."
+                "Choose a room to join it, or watch it and take no seat."
             });
             let is_here =
                 |room: &RoomInfo| here.round.is_some() && clean_text(&room.name, MAX_NAME_CHARS) == here.room;
-            let mut picked = info.busiest_room().filter(|_| std::mem::take(joins_busiest_room));
+            let busiest = info.busiest_room().filter(|_| std::mem::take(joins_busiest_room));
+            let mut picked = busiest.map(|room| (room, false));
             for room in menu.paged(&info.rooms, ROOMS_PER_PAGE, page) {
-                let name = title_of(&room.name);
-                if menu.entry(&name, &if is_here(room) { "You are here".into() } else { describe(room) }) {
-                    picked = Some(room);
+                let is_seated = is_here(room) && session.play.is_some();
+                let summary = if is_seated { "You are here".into() } else { describe(room) };
+                menu.side_by_side(2);
+                if menu.entry(&title_of(&room.name), &summary) {
+                    picked = Some((room, false));
                 }
                 menu.padlock(info.password);
+                if menu.side_button("Watch") {
+                    picked = Some((room, true));
+                }
             }
-            if let Some(room) = picked {
-                if is_here(room) {
+            if let Some((room, is_spectator)) = picked {
+                let request = Connect::to_room(server.clone(), Some(room.name.clone()), is_spectator);
+                if is_here(room) && is_spectator == session.watch.is_some() {
                     screens.close_all();
                 } else if info.password && server.password.is_none() {
-                    PasswordPrompt::new(server.clone(), Some(room.name.clone()), None)
-                        .open(&mut screens, &mut commands);
+                    PasswordPrompt::new(request, None).open(&mut screens, &mut commands);
                 } else {
-                    connect.write(Connect(SessionRequest::Join {
-                        server: server.clone(),
-                        room: Some(room.name.clone()),
-                    }));
+                    connect.write(request);
                 }
             }
         }

@@ -100,7 +100,7 @@ fn show_modes(
         menu.note(format!("Levels cleared: {cleared} of {}", builtin().len()));
     } else if menu.primary(play_label(form.game, is_scored, &progress)) {
         form.game.remember(GameKind::Solo, &mut progress);
-        connect.write(Connect(SessionRequest::Solo(form.options())));
+        connect.write(Connect::Play(SessionRequest::Solo(form.options())));
     }
     menu.text(describe_mode(mode));
     if menu.back_button("Back") {
@@ -157,7 +157,7 @@ fn show_levels(
         let result = best.map_or(format!("par {par}"), |turns| format!("{turns} / {par}"));
         let tint = best.map(|turns| if turns <= par { GOLD } else { TEAL });
         if menu.tile(&(index + 1).to_string(), &result, tint) {
-            connect.write(Connect(SessionRequest::crypt_level(id)));
+            connect.write(Connect::Play(SessionRequest::crypt_level(id)));
         }
         let party = match level.hero_count() {
             1 => String::new(),

@@ -9,7 +9,7 @@ use crate::round::ActiveGame;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{CAN_HOST, PendingSession, Session};
+use crate::session::{AnySession, CAN_HOST, PendingSession};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -32,6 +32,9 @@ fn show(mut menu: ResMut<Menu>, mut screens: ResMut<ScreenStack>, mut exit: Mess
     if CAN_HOST && menu.button("Host a game") {
         screens.open(Screen::Host);
     }
+    if menu.button("Replays") {
+        screens.open(Screen::Replays);
+    }
     if menu.button("Settings") {
         screens.open(Screen::Settings);
     }
@@ -45,12 +48,12 @@ fn update_scenery(
     loading: Res<Loading>,
     game: Res<State<ActiveGame>>,
     screens: Res<ScreenStack>,
-    session: Option<Res<Session>>,
+    session: AnySession,
     pending: Option<Res<PendingSession>>,
     scenery: Query<Entity, With<TitleScenery>>,
     mut commands: Commands,
 ) {
-    if session.is_some() || pending.is_some() {
+    if session.is_open() || pending.is_some() {
         for entity in &scenery {
             commands.entity(entity).despawn();
         }

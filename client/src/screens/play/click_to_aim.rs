@@ -23,7 +23,8 @@ fn show(
     mut root: UiRoot<ClickToAim>,
 ) {
     let is_waiting = *pointer == PointerState::AwaitingClick && controls.device == Device::Keyboard;
-    root.show((is_waiting && round.is_uncovered() && !round.room.is_over()).then_some(ClickToAim));
+    let is_playing = round.session.is_some() && !round.room.is_over();
+    root.show((is_waiting && is_playing && round.is_uncovered()).then_some(ClickToAim));
 }
 
 impl ViewModel for ClickToAim {

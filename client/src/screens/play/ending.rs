@@ -91,7 +91,7 @@ fn show(
     menu.side_by_side(ending.0.len() + 1);
     for (label, request) in &ending.0 {
         if menu.button(label) {
-            connect.write(Connect(request.clone()));
+            connect.write(Connect::Play(request.clone()));
         }
     }
     if menu.button("Leave the game") {

@@ -2,6 +2,7 @@
 
 mod chat;
 mod click_to_aim;
+mod clips;
 mod countdown;
 mod ending;
 mod idle;
@@ -21,13 +22,13 @@ pub(super) use self::chat::ChatHistory;
 pub(super) use self::story::chapter_title;
 use super::stack::{Screen, ScreenStack};
 use crate::round::{Continuity, RoundLabels, SceneStatus};
-use crate::session::{Room, Session};
+use crate::session::{Room, Session, WatchSession, Watching};
 use crate::ui::UiViewport;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((chat::plugin, countdown::plugin, idle::plugin, reconnecting::plugin));
     app.add_plugins((records::plugin, scoreboard::plugin, ending::plugin, toolbar::plugin));
-    app.add_plugins((story::plugin, survival::plugin));
+    app.add_plugins((story::plugin, survival::plugin, clips::plugin));
     if crate::platform::IS_BROWSER {
         app.add_plugins(click_to_aim::plugin);
     }
@@ -40,6 +41,8 @@ struct CurrentRound<'w> {
     labels: Res<'w, RoundLabels>,
     continuity: Res<'w, Continuity>,
     session: Option<Res<'w, Session>>,
+    watch: Option<Res<'w, WatchSession>>,
+    watching: Option<Res<'w, Watching>>,
     scene: Res<'w, SceneStatus>,
     screens: Res<'w, ScreenStack>,
     viewport: Res<'w, UiViewport>,
@@ -47,7 +50,12 @@ struct CurrentRound<'w> {
 
 impl CurrentRound<'_> {
     fn is_loaded(&self) -> bool {
-        self.session.is_some() && self.scene.is_ready()
+        (self.session.is_some() || self.watch.is_some()) && self.scene.is_ready()
+    }
+
+    /// Whether a replay or a live round has played to its end, with a result or without.
+    fn is_watched_to_end(&self) -> bool {
+        self.watch.is_some() && self.watching.as_ref().is_some_and(|watching| watching.viewer().is_at_end())
     }
 
     /// Whether the round is loaded, and neither a menu nor a scene covers it.

@@ -50,15 +50,18 @@ fn follow(
     mut run: ResMut<SurvivalRun>,
     mut progress: ResMut<Progress>,
 ) {
+    let round = round.live();
     let setup = &round.replica.setup;
     let is_on = setup.rules == Rules::Survival && (room.is_playing() || room.is_over());
     let Some(info) = room.round.filter(|_| is_on) else { return };
     let wave = round.view.own.to.status.wave;
-    let best = progress.best_wave(setup.difficulty);
-    let counts = wave <= 1 && !args.autopilot;
+    // A watched round is nobody's record, and is not compared with one.
+    let is_played = round.watched.is_none();
+    let best = progress.best_wave(setup.difficulty).filter(|_| is_played);
+    let counts = wave <= 1 && !args.autopilot && is_played;
     let record = run.0.get_or_insert(WaveRecord { round: info.number, wave, earlier_best: best, counts });
     record.wave = record.wave.max(wave);
-    if record.counts && record.wave > best.unwrap_or(0) {
+    if is_played && record.counts && record.wave > best.unwrap_or(0) {
         progress.record_wave(setup.difficulty, record.wave);
     }
 }

@@ -47,8 +47,8 @@ struct Toolbar(Vec<(Action, Handle<Image>)>);
 
 fn show(round: CurrentRound, icons: Res<ToolbarIcons>, mut root: UiRoot<Toolbar>) {
     let is_needed = round.viewport.is_touch && round.is_loaded() && round.screens.visible().is_none();
-    let is_solo = round.session.as_ref().is_some_and(|session| session.solo().is_some());
-    let buttons = icons.0.iter().filter(|(action, _)| *action != Action::Chat || !is_solo);
+    let has_chat = round.session.as_ref().is_some_and(|session| session.solo().is_none());
+    let buttons = icons.0.iter().filter(|(action, _)| *action != Action::Chat || has_chat);
     root.show(is_needed.then(|| Toolbar(buttons.cloned().collect())));
 }
 

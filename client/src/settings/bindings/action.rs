@@ -44,6 +44,23 @@ pub(crate) enum Action {
     TeamChat,
     Pause,
     Debug,
+    // The rest are for watching a replay or a live room.
+    PlayOrPause,
+    SkipBack,
+    SkipForward,
+    Slower,
+    Faster,
+    StepBack,
+    StepForward,
+    PreviousMark,
+    NextMark,
+    PreviousPlayer,
+    NextPlayer,
+    NextCamera,
+    ToggleBar,
+    /// Takes the free camera straight up.
+    Rise,
+    Sink,
 }
 
 /// A set of games, as a mask of the bits below.
@@ -51,16 +68,21 @@ pub(super) type GameMask = u8;
 const SHOOTER: GameMask = 1;
 const FLIGHT: GameMask = 2;
 const CRYPT: GameMask = 4;
+/// Watching has keys of its own, as a game does.
+const WATCHER: GameMask = 8;
 
 impl Action {
     #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 34] = [
+    pub(crate) const ALL: [Self; 49] = [
         Self::Forward, Self::Back, Self::Left, Self::Right, Self::Fire, Self::FreeLook, Self::Jump,
         Self::Sprint, Self::Crouch, Self::Reload, Self::Melee, Self::Grenade,
         Self::Weapon1, Self::Weapon2, Self::Weapon3, Self::Weapon4, Self::NextWeapon, Self::SwapShoulder,
         Self::Ping, Self::Pick1, Self::Pick2, Self::Pick3,
         Self::Scores, Self::Chat, Self::TeamChat, Self::Pause, Self::Debug,
         Self::Climb, Self::TurnLeft, Self::TurnRight, Self::Undo, Self::Restart, Self::Hint, Self::NextHero,
+        Self::SkipBack, Self::SkipForward, Self::Slower, Self::Faster, Self::StepBack, Self::StepForward,
+        Self::PreviousMark, Self::NextMark, Self::PreviousPlayer, Self::NextPlayer, Self::Rise, Self::Sink,
+        Self::PlayOrPause, Self::NextCamera, Self::ToggleBar,
     ];
 
     /// The actions that pick the upgrades on offer, in the order of their cards.
@@ -86,6 +108,15 @@ impl Action {
         use Action::{Crouch, Grenade, Melee, Ping, Sprint, SwapShoulder, TeamChat, Weapon4};
         matches!(self, Sprint | Crouch | Melee | Grenade | Weapon4 | SwapShoulder | Ping | TeamChat)
             || Self::PICKS.contains(&self)
+            || self.is_only_for_watcher()
+    }
+
+    pub(crate) fn is_for_watcher(self) -> bool {
+        self.games() & WATCHER != 0
+    }
+
+    pub(crate) fn is_only_for_watcher(self) -> bool {
+        self.games() == WATCHER
     }
 
     pub(crate) fn is_direction(self) -> bool {
@@ -123,11 +154,26 @@ impl Action {
             Self::Restart => ("Restart", CRYPT),
             Self::Hint => ("Hint", CRYPT),
             Self::NextHero => ("Next hero", CRYPT),
-            Self::Scores => ("Scoreboard", SHOOTER | FLIGHT | CRYPT),
+            Self::Scores => ("Scoreboard", SHOOTER | FLIGHT | CRYPT | WATCHER),
             Self::Chat => ("Chat", SHOOTER | FLIGHT | CRYPT),
             Self::TeamChat => ("Team chat", SHOOTER | FLIGHT | CRYPT),
-            Self::Pause => ("Pause", SHOOTER | FLIGHT | CRYPT),
-            Self::Debug => ("Debug overlay", SHOOTER | FLIGHT | CRYPT),
+            Self::Pause => ("Pause", SHOOTER | FLIGHT | CRYPT | WATCHER),
+            Self::Debug => ("Debug overlay", SHOOTER | FLIGHT | CRYPT | WATCHER),
+            Self::PlayOrPause => ("Play or pause a replay", WATCHER),
+            Self::SkipBack => ("Skip back", WATCHER),
+            Self::SkipForward => ("Skip forward", WATCHER),
+            Self::Slower => ("Play slower", WATCHER),
+            Self::Faster => ("Play faster", WATCHER),
+            Self::StepBack => ("Previous frame", WATCHER),
+            Self::StepForward => ("Next frame", WATCHER),
+            Self::PreviousMark => ("Previous mark", WATCHER),
+            Self::NextMark => ("Next mark", WATCHER),
+            Self::PreviousPlayer => ("Watch the previous player", WATCHER),
+            Self::NextPlayer => ("Watch the next player", WATCHER),
+            Self::NextCamera => ("Change camera", WATCHER),
+            Self::ToggleBar => ("Hide or show the bar", WATCHER),
+            Self::Rise => ("Free camera up", WATCHER),
+            Self::Sink => ("Free camera down", WATCHER),
         }
     }
 }

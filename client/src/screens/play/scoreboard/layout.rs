@@ -7,14 +7,24 @@ use crate::ui::UiViewport;
 pub(in crate::screens::play) const WIDTH_PX: f32 = 700.0;
 const TEAMS_WIDTH_PX: f32 = 1120.0;
 /// The board keeps clear of a game's headline above it, and leaves room below for the chat and for buttons.
-pub(super) const ABOVE_PX: f32 = 60.0;
-pub(super) const BELOW_PX: f32 = 108.0;
+const ABOVE_PX: f32 = 60.0;
+const BELOW_PX: f32 = 108.0;
 pub(super) const MARGIN_PX: f32 = 6.0;
 pub(super) const COLUMN_GAP_PX: f32 = 10.0;
 const MIN_ROOMY_COLUMN_PX: f32 = 400.0;
 const MIN_DENSE_COLUMN_PX: f32 = 290.0;
 /// Dense columns are this wide if the window allows.
 const DENSE_COLUMN_PX: f32 = 370.0;
+
+/// The room that the board leaves above and below itself. A short window has room on one side only.
+pub(super) fn clearances_px(viewport: UiViewport, is_over_menu: bool) -> (f32, f32) {
+    let over_bar_px = viewport.bar_px + MARGIN_PX;
+    match viewport.is_short() {
+        false => (ABOVE_PX, BELOW_PX.max(over_bar_px)),
+        true if is_over_menu || viewport.bar_px > 0.0 => (MARGIN_PX, ABOVE_PX.max(over_bar_px)),
+        true => (ABOVE_PX, MARGIN_PX),
+    }
+}
 
 /// The sizes of a row's parts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,7 +81,8 @@ impl TableLayout {
     pub(super) fn new(viewport: UiViewport, lists: usize, players: usize, extra_px: f32) -> Self {
         let (card_height_px, padding_px) = if viewport.is_compact() { (86.0, 26.0) } else { (120.0, 46.0) };
         let subtitle_px = if viewport.is_narrow() { 22.0 } else { 0.0 };
-        let outside_px = ABOVE_PX + if viewport.is_short() { MARGIN_PX } else { BELOW_PX };
+        let (above_px, below_px) = clearances_px(viewport, false);
+        let outside_px = above_px + below_px;
         let is_stacked = lists > 1 && viewport.is_narrow();
         let (across, down) = if is_stacked { (1, lists) } else { (lists, 1) };
         let header_px = if lists > 1 { 26.0 } else { 18.0 };
@@ -127,7 +138,12 @@ mod tests {
     use super::*;
 
     fn layout(width: f32, height: f32, lists: usize, players: usize) -> TableLayout {
-        TableLayout::new(UiViewport { size: vec2(width, height), is_touch: false }, lists, players, 0.0)
+        TableLayout::new(
+            UiViewport { size: vec2(width, height), is_touch: false, bar_px: 0.0 },
+            lists,
+            players,
+            0.0,
+        )
     }
 
     #[test]

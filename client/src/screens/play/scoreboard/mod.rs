@@ -12,10 +12,10 @@ use sortie_protocol::Phase;
 
 use self::awards::AwardTile;
 pub(super) use self::layout::WIDTH_PX;
-use self::layout::{ABOVE_PX, BELOW_PX, MARGIN_PX};
+use self::layout::{MARGIN_PX, clearances_px};
 use self::table::Table;
 pub(super) use self::table::name_colour;
-use self::verdict::{play_result_sound, verdict};
+use self::verdict::{play_result_sound, verdict, watchers_verdict};
 use super::CurrentRound;
 use super::ending::SoloEnding;
 use super::records::NewBest;
@@ -58,7 +58,7 @@ struct ScoreboardCard;
 fn update_visibility(round: CurrentRound, controls: Res<Controls>, mut bottom: ResMut<ScoreboardBottom>) {
     let is_asked_for =
         controls.is_held(Action::Scores) || round.screens.visible() == Some(Screen::Scoreboard);
-    let has_results = round.room.is_over() && !round.continuity.is_seamless;
+    let has_results = (round.room.is_over() && !round.continuity.is_seamless) || round.is_watched_to_end();
     let is_shown = round.is_uncovered() && (is_asked_for || has_results);
     bottom.0 = is_shown.then(|| bottom.0.unwrap_or(UNMEASURED_PX));
 }
@@ -127,6 +127,10 @@ fn build_scoreboard(
     let survival = survival.filter(|_| room.is_over());
     let is_last_of_story = room.story_stage().is_some_and(|stage| stage.is_last());
     let (heading, footer) = match room.phase {
+        _ if round.is_watched_to_end() => {
+            let status = round.watch.as_ref().and_then(|watch| watch.status());
+            (watchers_verdict(room, status.is_some()), status.map(|it| it.to_string()).unwrap_or_default())
+        }
         Phase::Results { outcome, .. }
             if ending.is_reached() || (is_last_of_story && outcome != Outcome::Lost) =>
         {
@@ -144,7 +148,8 @@ fn build_scoreboard(
     };
     let viewport = *round.viewport;
     let awards = awards::tiles(room, report, viewport);
-    let own_figures = report.players.get(&room.me).map(own_figures);
+    let watched_name = round.watch.is_some().then(|| room.name_of(room.me));
+    let own_figures = report.players.get(&room.me).map(|report| own_figures(report, watched_name));
     let awards_px = if awards.is_empty() { 0.0 } else { awards::ROW_PX };
     let own_line_px = if own_figures.is_some() && viewport.is_narrow() { OWN_LINE_PX } else { 0.0 };
     Scoreboard {
@@ -167,11 +172,15 @@ fn survival_verdict(record: WaveRecord) -> (String, Color) {
     }
 }
 
-fn own_figures(report: &PlayerReport) -> String {
-    match report.accuracy_percent {
-        Some(percent) => format!("Your accuracy {percent}%  •  Best streak {}", report.best_streak),
-        None => format!("No shots fired  •  Best streak {}", report.best_streak),
-    }
+/// A watcher is given the figures of the player whom they follow.
+fn own_figures(report: &PlayerReport, watched_name: Option<&str>) -> String {
+    let accuracy = match (report.accuracy_percent, watched_name) {
+        (Some(percent), None) => format!("Your accuracy {percent}%"),
+        (Some(percent), Some(name)) => format!("{name}: accuracy {percent}%"),
+        (None, None) => "No shots fired".into(),
+        (None, Some(name)) => format!("{name}: no shots fired"),
+    };
+    format!("{accuracy}  •  Best streak {}", report.best_streak)
 }
 
 impl ViewModel for Scoreboard {
@@ -179,11 +188,7 @@ impl ViewModel for Scoreboard {
 
     fn render(&self) -> Element {
         let viewport = self.viewport;
-        let (above_px, below_px) = match (viewport.is_short(), self.is_over_menu) {
-            (false, _) => (ABOVE_PX, BELOW_PX),
-            (true, false) => (ABOVE_PX, MARGIN_PX),
-            (true, true) => (MARGIN_PX, ABOVE_PX),
-        };
+        let (above_px, below_px) = clearances_px(viewport, self.is_over_menu);
         let padding = UiRect::horizontal(px(MARGIN_PX)).with_top(px(above_px)).with_bottom(px(below_px));
         let (heading, colour) = &self.heading;
         let heading_size = match heading.chars().count() {

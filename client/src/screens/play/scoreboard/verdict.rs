@@ -24,6 +24,20 @@ pub(super) fn verdict(room: &Room, outcome: Outcome) -> (String, Color) {
     }
 }
 
+/// A watcher is on nobody's side. The round that they see may also end with no outcome.
+pub(super) fn watchers_verdict(room: &Room, is_live: bool) -> (String, Color) {
+    let Phase::Results { outcome, .. } = room.phase else {
+        return (if is_live { "The round has stopped" } else { "The replay ends here" }.into(), WHITE);
+    };
+    match (outcome, room.standings().as_slice()) {
+        (Outcome::TeamWon(winner), _) => team_verdict(winner, None),
+        (Outcome::Ranked, [(winner, first), (_, second), ..]) if first.score.points > second.score.points => {
+            (format!("{} wins", winner.name), room.colour_of(winner.id))
+        }
+        _ => verdict(room, outcome),
+    }
+}
+
 fn team_verdict(winner: Team, own: Option<Team>) -> (String, Color) {
     let name = winner.name();
     match own {
