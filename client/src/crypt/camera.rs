@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use sortie_crypt::{Crypt, Level, Tile};
 
 use super::hud::{HudLayout, has_roster};
-use super::{CryptSystems, cell_centre};
+use super::{CryptSystems, GAME, cell_centre};
 use crate::camera::Viewpoint;
+use crate::free_camera::{FreeCameraLimits, FreeCameraSystems};
 use crate::round::Round;
 use crate::ui::UiViewport;
 
@@ -19,10 +20,14 @@ const TOP_M: f32 = 1.1;
 const BOTTOM_M: f32 = -0.4;
 /// How far a sword reaches over the edge of a room with no wall there.
 const OVERHANG_M: f32 = 0.85;
+/// A free camera stays above the floor, and within this many of the room's lengths from it. The usual view is inside that.
+const FREE_CAMERA_FLOOR_M: f32 = 0.3;
+const FREE_CAMERA_REACH: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<CameraFraming>();
-    app.add_systems(Update, position_camera.in_set(CryptSystems::Logic));
+    app.add_systems(Update, position_camera.in_set(CryptSystems::Logic).before(FreeCameraSystems));
+    app.add_systems(OnEnter(GAME), limit_free_camera);
 }
 
 /// The camera's position and field of view, for projecting points to the screen.
@@ -93,15 +98,29 @@ fn corners(level: &Level) -> Vec<Vec3> {
     [min.x, max.x].into_iter().flat_map(side).collect()
 }
 
+fn limit_free_camera(round: Res<Round<Crypt>>, mut commands: Commands) {
+    let level = round.replica.level();
+    let length_m = MIN_ROOM_SIZE_M.x.max(level.width().max(level.height()) as f32);
+    let reach = Vec3::splat(FREE_CAMERA_REACH * length_m);
+    let area = Some([(-reach).with_y(FREE_CAMERA_FLOOR_M), reach]);
+    commands.insert_resource(FreeCameraLimits { area, speed_mps: length_m });
+}
+
 fn position_camera(
     round: Res<Round<Crypt>>,
     viewport: Res<UiViewport>,
+    mut last_bar_px: Local<f32>,
     mut current: ResMut<CameraFraming>,
     mut viewpoint: ResMut<Viewpoint>,
 ) {
     let level = round.replica.level();
     let size = viewport.size;
-    let areas = HudLayout::of(*viewport).clear_areas(has_roster(&round.replica));
+    let mut layout = HudLayout::of(*viewport);
+    if round.watched.is_some() {
+        *last_bar_px = if viewport.bar_px > 0.0 { viewport.bar_px } else { *last_bar_px };
+        layout = layout.for_watcher(*last_bar_px);
+    }
+    let areas = layout.clear_areas(has_roster(&round.replica));
     let clear = CameraFraming::best(level, &areas, size);
     // A window too small for the HUD still shows the room, behind it.
     let Some(best) =
@@ -129,7 +148,7 @@ mod tests {
             let sizes =
                 [(1280, 720), (800, 600), (420, 900), (3440, 900), (844, 390), (667, 375), (390, 844)];
             for size in sizes.map(|size| UVec2::from(size).as_vec2()) {
-                let areas = HudLayout::of(UiViewport { size, is_touch: true }).clear_areas(true);
+                let areas = HudLayout::of(UiViewport { size, is_touch: true, bar_px: 0.0 }).clear_areas(true);
                 assert!(areas.iter().any(|area| area.size().min_element() >= 290.0), "no room in {size}");
                 for area in areas.into_iter().filter(|area| !area.is_empty()) {
                     let view = CameraFraming::best(&level, &[area], size).unwrap();

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use sortie_crypt::{Board, Crypt, Effect};
 
 use super::{CryptSystems, GAME};
+use crate::easing_clock::EasingClock;
 use crate::round::{GameEffect, Round};
 
 /// The time from the start of an action until the sword meets its skeleton, or the foot its cell.
@@ -75,13 +76,16 @@ fn reset_board(round: Res<Round<Crypt>>, mut commands: Commands) {
 
 fn update_board(
     round: Res<Round<Crypt>>,
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     mut game_effects: MessageReader<GameEffect<Crypt>>,
     mut delayed_board: ResMut<DelayedBoard>,
     mut delayed_effects: MessageWriter<DelayedEffect>,
 ) {
+    if clock.has_jumped {
+        *delayed_board = DelayedBoard::new(round.replica.board());
+    }
     let effects = game_effects.read().map(|message| message.effect).collect();
-    let effects = delayed_board.advance(round.replica.board(), effects, time.delta_secs());
+    let effects = delayed_board.advance(round.replica.board(), effects, clock.delta_s);
     delayed_effects.write_batch(effects.into_iter().map(DelayedEffect));
 }
 

@@ -5,6 +5,7 @@
 
 mod camera;
 mod delayed_board;
+mod ghost;
 mod glyphs;
 mod hint;
 mod hud;
@@ -17,23 +18,39 @@ mod sound;
 use bevy::prelude::*;
 use sortie_crypt::{Cell, Crypt, CryptReplica, Direction};
 
+use self::delayed_board::DelayedBoard;
 use self::quest::Quest;
 use crate::round::{ActiveGame, Continuity, Room, Round, RoundLabels, SceneStatus};
 
 const GAME: ActiveGame = ActiveGame::of::<Crypt>();
 /// How long the animation of a step or a quarter turn takes.
 const STEP_S: f32 = 1.0 / 6.0;
+/// The colour of the ghost, and of the words about it.
+const GHOST_COLOUR: Color = Color::srgb_u8(0xC4, 0xE4, 0xFF);
 
 pub(crate) fn plugin(app: &mut App) {
     crate::round::add_game::<Crypt>(app);
     app.configure_sets(
         Update,
-        (CryptSystems::Logic, CryptSystems::Scene, CryptSystems::Overlay).chain().run_if(in_state(GAME)),
+        (CryptSystems::Logic, CryptSystems::Scene, CryptSystems::Overlay)
+            .chain()
+            .run_if(in_state(GAME).and_then(is_scene_of_level)),
     );
     app.add_plugins((delayed_board::plugin, input::plugin, hint::plugin, camera::plugin, glyphs::plugin));
-    app.add_plugins((scene::plugin, hud::plugin, sound::plugin, records::plugin));
+    app.add_plugins((scene::plugin, hud::plugin, sound::plugin, records::plugin, ghost::plugin));
     app.add_systems(OnEnter(GAME), set_round_labels);
     app.add_systems(Update, update_continuity.in_set(CryptSystems::Logic));
+    let is_stale = in_state(GAME).and_then(not(is_scene_of_level));
+    app.add_systems(Update, rebuild_scene.run_if(is_stale));
+}
+
+/// Whether the scene was built for the round's level. A damaged replay can change its level at any keyframe.
+fn is_scene_of_level(round: Res<Round<Crypt>>, board: Res<DelayedBoard>) -> bool {
+    round.replica.level() == board.level()
+}
+
+fn rebuild_scene(mut next: ResMut<NextState<ActiveGame>>) {
+    next.set(ActiveGame::NONE);
 }
 
 /// The stages of a frame, in order.
@@ -71,10 +88,12 @@ fn update_continuity(
     mut continuity: ResMut<Continuity>,
 ) {
     let is_campaign = room.round.is_some_and(|info| info.stage.is_some());
-    continuity.is_seamless = round.replica.is_alone() && !is_campaign;
+    let runs_into_next_level = round.replica.is_alone() && !is_campaign;
+    // A watched round ends with its results.
+    continuity.is_seamless = runs_into_next_level && round.watched.is_none();
     if scene.is_ready() {
         let has_next_room = round.replica.run().is_some_and(|run| !run.is_last_room());
-        continuity.skips_loading_screen = continuity.is_seamless || has_next_room;
+        continuity.skips_loading_screen = runs_into_next_level || has_next_room;
     }
 }
 

@@ -10,12 +10,15 @@ pub(super) struct Quest {
     pub(super) last_step: &'static str,
     /// The headline when that room is won.
     pub(super) triumph: &'static str,
+    /// The same, for a watcher.
+    pub(super) watched_triumph: &'static str,
 }
 
 const RELIC: Quest = Quest {
     goal: "Find a way through each room to the relic.",
     last_step: "Reach the relic",
     triumph: "The relic is yours",
+    watched_triumph: "The party has the relic",
 };
 
 /// The story's last crypt holds no relic. Spring sleeps there.
@@ -23,10 +26,12 @@ const SLEEPER: Quest = Quest {
     goal: "Find a way through each room to where Spring sleeps.",
     last_step: "Reach the sleeper",
     triumph: "You have found Spring",
+    watched_triumph: "The party has found Spring",
 };
 
 impl Quest {
+    /// Only the story has runs, so the room's stage says which this is.
     pub(super) fn of(room: &Room) -> Self {
-        if room.story.is_some() && room.is_last_stage() { SLEEPER } else { RELIC }
+        if room.is_last_stage() { SLEEPER } else { RELIC }
     }
 }

@@ -11,8 +11,12 @@ use crate::settings::Progress;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LevelWithMove>();
-    let is_played_by_hand = |args: Res<Args>| !args.autopilot;
-    app.add_systems(Update, record_win.in_set(CryptSystems::Logic).run_if(is_played_by_hand));
+    let is_played_by_hand =
+        |args: Res<Args>, round: Res<Round<Crypt>>| !args.autopilot && round.watched.is_none();
+    app.add_systems(
+        Update,
+        record_win.in_set(CryptSystems::Logic).run_if(in_state(GAME).and_then(is_played_by_hand)),
+    );
     app.add_systems(OnExit(GAME), reset::<RoundReport>);
 }
 

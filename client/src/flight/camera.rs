@@ -4,12 +4,14 @@
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use sortie_core::PlayerId;
+use sortie_flight::Flight;
 
 use super::frame::{FlightFrame, PlaneState};
 use super::{FlightSystems, GAME, InRound};
 use crate::camera::Viewpoint;
 use crate::easing::{ramp, soft_limit};
-use crate::round::reset;
+use crate::easing_clock::EasingClock;
+use crate::round::{Round, reset};
 
 /// The camera's position and its target, relative to the point on the course at the camera's tracked height.
 const CAMERA_OFFSET_M: Vec3 = Vec3::new(4.4, 1.2, 4.75);
@@ -93,14 +95,19 @@ fn frame_course(height_m: f32, window: &Window) -> Viewpoint {
 
 fn position_camera(
     frame: Res<FlightFrame>,
-    time: Res<Time>,
+    round: Res<Round<Flight>>,
+    clock: Res<EasingClock>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut camera: ResMut<FollowCamera>,
     mut viewpoint: ResMut<Viewpoint>,
 ) {
     if let Some(plane) = frame.followed {
         let star_m = frame.next_column.map_or(plane.height_m, |column| column.centre_m);
-        camera.track(plane, star_m, time.delta_secs());
+        camera.track(plane, star_m, clock.delta_s);
+    } else if clock.has_jumped {
+        // Everyone is out, so the view is of where the seat's plane went down.
+        let height_m = round.view.own.to.height_m();
+        *camera = FollowCamera { subject_m: height_m, drift_m: height_m, ..default() };
     }
     *viewpoint = frame_course(camera.height_m(), &window);
     if let Some(landing) = &frame.landing {

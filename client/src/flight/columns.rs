@@ -8,6 +8,7 @@ use sortie_flight::{Effect, EffectKind, Flight, POOL_COLUMNS, PoolColumn};
 use super::frame::FlightFrame;
 use super::{FlightSystems, GAME, InRound};
 use crate::easing::ramp;
+use crate::easing_clock::EasingClock;
 use crate::model::Model;
 use crate::round::{GameEffect, Round};
 use crate::ui::set_visible;
@@ -85,8 +86,14 @@ fn record_spectated_touches(
     mut effects: MessageReader<GameEffect<Flight>>,
     frame: Res<FlightFrame>,
     round: Res<Round<Flight>>,
+    clock: Res<EasingClock>,
     mut items: Query<&mut ColumnItem>,
 ) {
+    if clock.has_jumped {
+        for mut item in &mut items {
+            item.touched_in = None;
+        }
+    }
     let tuning = round.replica.tuning();
     for &GameEffect { effect: Effect { player, kind, column, height_m }, .. } in effects.read() {
         let is_touch = matches!(kind, EffectKind::Star | EffectKind::Bomb);
@@ -137,7 +144,7 @@ fn place_items(
 
 fn update_guide(
     frame: Res<FlightFrame>,
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     guide: Single<(&mut StarGuide, &mut Transform, &mut Visibility)>,
 ) {
     let (mut guide, mut transform, mut visibility) = guide.into_inner();
@@ -147,7 +154,7 @@ fn update_guide(
     if guide.column != column.number {
         *guide = StarGuide { column: column.number, age_s: 0.0 };
     }
-    guide.age_s += time.delta_secs();
+    guide.age_s += clock.delta_s;
     transform.translation = star_position(&column);
     transform.scale = Vec3::splat(ramp(0.0, GUIDE_OPENS_S, guide.age_s));
 }

@@ -6,6 +6,7 @@ use sortie_flight::{Flight, OffCourse, Pilot, Plane, PoolColumn};
 
 use super::landing::{self, Landing};
 use super::{FlightScene, FlightSystems, GAME, InRound};
+use crate::easing_clock::EasingClock;
 use crate::round::{Phase, Room, Round, reset};
 
 /// This extra speed moves the scenery even while the course stands still, before and after play.
@@ -27,13 +28,13 @@ pub(super) struct FlightFrame {
     lag_ticks: f32,
     /// Everyone who is in the air.
     pub(super) flying: Vec<PlaneState>,
-    /// The player's plane, or the leader's once the player is out.
+    /// The plane of the round's seat, or the leader's once that is out.
     pub(super) followed: Option<PlaneState>,
     /// The pooled columns, from the rearmost.
     pub(super) columns: Vec<PoolColumn>,
     /// The column that the followed plane meets next.
     pub(super) next_column: Option<PoolColumn>,
-    /// Which way the player is off course. It is `None` outside play.
+    /// Which way the player is off course. It is `None` outside play, and for a watcher.
     pub(super) off_course: Option<OffCourse>,
     pub(super) landing: Option<Landing>,
 }
@@ -57,20 +58,24 @@ fn update_frame(
     round: Res<Round<Flight>>,
     room: Res<Room>,
     time: Res<Time>,
+    clock: Res<EasingClock>,
     mut frame: ResMut<FlightFrame>,
     mut scene: Single<&mut FlightScene>,
 ) {
+    if clock.has_jumped {
+        *frame = FlightFrame::default();
+    }
     let Round { replica, view, .. } = &*round;
     let own = &view.own.to;
     // Other planes are drawn slightly in the past. A spectator's course is delayed by as much, or those
     // planes would seem to miss their stars.
     let lag_ticks = if own.is_flying() { 0.0 } else { (view.tick - view.others_tick) as f32 };
-    frame.lag_ticks.smooth_nudge(&lag_ticks, LAG_RATE, time.delta_secs());
+    frame.lag_ticks.smooth_nudge(&lag_ticks, LAG_RATE, clock.delta_s);
     let ticks = (view.tick - f64::from(frame.lag_ticks)).max(0.0);
     scene.flown_m = landing::flown_m(replica, ticks) + HEADWIND_MPS * time.elapsed_secs_f64();
 
     let mine = own.is_flying().then(|| PlaneState {
-        player: room.me,
+        player: round.seat,
         height_m: interpolate(&view.own, Pilot::height_m) + view.correction.y,
         climb_mps: interpolate(&view.own, Pilot::climb_mps),
         is_climbing: own.held(),
@@ -90,7 +95,8 @@ fn update_frame(
     let is_lost = matches!(room.phase, Phase::Results { outcome: Outcome::Lost, .. });
     let landing = replica.landed_share(ticks).filter(|_| !is_lost).map(|share| {
         let in_the_air: Vec<_> = followed.into_iter().chain(flying.iter().copied()).collect();
-        let party = std::iter::once(room.me).chain(room.standings().into_iter().map(|(member, _)| member.id));
+        let party =
+            std::iter::once(round.seat).chain(room.standings().into_iter().map(|(member, _)| member.id));
         let mut landing = frame.landing.take().unwrap_or_else(|| Landing::begin(&in_the_air, party));
         landing.share = share;
         flying = landing.planes();
@@ -103,7 +109,8 @@ fn update_frame(
         .iter()
         .copied()
         .find(|column| if own.is_flying() { column.is_touchable } else { column.ahead_m > 0.0 });
-    let off_course = replica.off_course(own).filter(|_| room.is_playing() && landing.is_none());
+    let is_steered = round.watched.is_none() && room.is_playing() && landing.is_none();
+    let off_course = replica.off_course(own).filter(|_| is_steered);
     *frame = FlightFrame {
         ticks,
         lag_ticks: frame.lag_ticks,

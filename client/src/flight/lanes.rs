@@ -8,6 +8,7 @@ use super::frame::FlightFrame;
 use super::landing::Landing;
 use super::planes::{Aircraft, Wreck};
 use super::{FlightScene, FlightSystems, InRound};
+use crate::easing_clock::EasingClock;
 use crate::model::Tint;
 use crate::round::{Room, Round};
 
@@ -16,7 +17,7 @@ use crate::round::{Room, Round};
 const LANES_X_M: [f32; 3] = [-2.2, -3.8, -5.4];
 const OTHER_PLANE_SCALE: f32 = 0.68;
 /// How fast a plane changes lane, per second.
-const LANE_RATE: f32 = 3.0;
+pub(super) const LANE_RATE: f32 = 3.0;
 /// A plane that appears for the landing comes from this far behind, which is out of view.
 const CATCH_UP_M: f32 = 14.0;
 const BOB_M: f32 = 0.18;
@@ -46,6 +47,11 @@ pub(super) fn lane(frame: &FlightFrame, player: PlayerId) -> (f32, f32) {
     }
     let nearer = frame.flying.iter().filter(|other| other.player < player && !frame.follows(other.player));
     (LANES_X_M[nearer.count() % LANES_X_M.len()], OTHER_PLANE_SCALE)
+}
+
+/// The x of the first lane that no pilot has, or of the least crowded.
+pub(super) fn spare_lane_m(frame: &FlightFrame) -> f32 {
+    LANES_X_M[frame.flying.len().saturating_sub(1) % LANES_X_M.len()]
 }
 
 fn landing_slot(frame: &FlightFrame, player: PlayerId) -> Vec3 {
@@ -85,19 +91,20 @@ fn move_planes(
     round: Res<Round<Flight>>,
     room: Res<Room>,
     time: Res<Time>,
+    clock: Res<EasingClock>,
     mut planes: Query<(&FlownBy, &mut Aircraft, &mut Bob, &mut Tint, &mut Transform)>,
 ) {
     let is_waiting = frame.ticks == 0.0 || round.view.own.to.grace_ticks() > 0;
     for (&FlownBy(player), mut aircraft, mut bob, mut tint, mut transform) in &mut planes {
         let Some(state) = frame.flying.iter().find(|state| state.player == player) else { continue };
         let (x, scale) = lane(&frame, player);
-        bob.0.smooth_nudge(&f32::from(is_waiting), LANE_RATE, time.delta_secs());
+        bob.0.smooth_nudge(&f32::from(is_waiting), LANE_RATE, clock.delta_s);
         let wave = (2.2 * (time.elapsed_secs_wrapped() + aircraft.phase_s)).sin();
         transform.translation.y = state.height_m + bob.0 * BOB_M * wave;
-        transform.translation.x.smooth_nudge(&x, LANE_RATE, time.delta_secs());
-        transform.translation.z.smooth_nudge(&landing_slot(&frame, player).z, LANE_RATE, time.delta_secs());
+        transform.translation.x.smooth_nudge(&x, LANE_RATE, clock.delta_s);
+        transform.translation.z.smooth_nudge(&landing_slot(&frame, player).z, LANE_RATE, clock.delta_s);
         aircraft.grounded = frame.landing.as_ref().map_or(0.0, Landing::grounded);
-        transform.scale.smooth_nudge(&Vec3::splat(scale), LANE_RATE, time.delta_secs());
+        transform.scale.smooth_nudge(&Vec3::splat(scale), LANE_RATE, clock.delta_s);
         aircraft.climb_mps = state.climb_mps;
         aircraft.is_smoking = state.is_climbing && frame.follows(player);
         tint.set_if_neq(Tint(room.colour_of(player)));

@@ -9,6 +9,7 @@ mod camera;
 mod columns;
 mod effects;
 mod frame;
+mod ghost;
 mod hud;
 mod landing;
 mod lanes;
@@ -25,6 +26,7 @@ use sortie_map::Builtin;
 pub(crate) use self::backdrop::Backdrop;
 use self::sky::Weather;
 use crate::controls::{Action, Controls};
+use crate::free_camera::FreeCameraSystems;
 use crate::round::{ActiveGame, InputSender, MAX_NAME_CHARS, Round, RoundLabels};
 
 const GAME: ActiveGame = ActiveGame::of::<Flight>();
@@ -34,12 +36,12 @@ pub(crate) fn plugin(app: &mut App) {
     load_shader_library!(app, "noise.wgsl");
     app.configure_sets(
         Update,
-        (FlightSystems::ReadRound, FlightSystems::Position, FlightSystems::Draw).chain(),
+        (FlightSystems::ReadRound, FlightSystems::Position, FreeCameraSystems, FlightSystems::Draw).chain(),
     );
     app.configure_sets(Update, InRound.run_if(in_state(GAME)));
     app.add_plugins((frame::plugin, lanes::plugin, camera::plugin, backdrop::plugin));
     app.add_plugins((sky::plugin, planes::plugin, columns::plugin, effects::plugin));
-    app.add_plugins((airfield::plugin, hud::plugin, sound::plugin));
+    app.add_plugins((airfield::plugin, ghost::plugin, hud::plugin, sound::plugin));
     app.add_systems(OnEnter(GAME), start_round);
     app.add_systems(Update, write_input.in_set(InRound));
 }
@@ -91,6 +93,7 @@ fn place_name(Destination { map, .. }: &Destination) -> String {
 
 /// Writes the climb button's state into the input. A very brief tap is held for long enough that a tick sees it.
 fn write_input(
+    round: Res<Round<Flight>>,
     controls: Res<Controls>,
     time: Res<Time<Real>>,
     mut tap_left_s: Local<f32>,
@@ -101,6 +104,6 @@ fn write_input(
     } else {
         *tap_left_s -= time.delta_secs();
     }
-    let held = controls.is_held(Action::Climb) || *tap_left_s > 0.0;
+    let held = round.watched.is_none() && (controls.is_held(Action::Climb) || *tap_left_s > 0.0);
     input_sender.set_input::<Flight>(|button| button.held = held);
 }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::FlightSystems;
 use crate::easing::soft_limit;
+use crate::easing_clock::EasingClock;
 use crate::model::{Model, Parts};
 
 const ROLL_RADIANS: f32 = 0.2;
@@ -39,15 +40,15 @@ pub(super) struct Wreck {
 }
 
 fn move_wrecks(
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     mut wrecks: Query<(Entity, &mut Wreck, &mut Aircraft, &mut Transform)>,
     mut commands: Commands,
 ) {
     for (entity, mut wreck, mut aircraft, mut transform) in &mut wrecks {
-        wreck.age_s += time.delta_secs();
-        aircraft.climb_mps -= WRECK_FALL_MPS2 * time.delta_secs();
+        wreck.age_s += clock.delta_s;
+        aircraft.climb_mps -= WRECK_FALL_MPS2 * clock.delta_s;
         aircraft.is_smoking = true;
-        transform.translation += Vec3::new(0.0, aircraft.climb_mps, -WRECK_GLIDE_MPS) * time.delta_secs();
+        transform.translation += Vec3::new(0.0, aircraft.climb_mps, -WRECK_GLIDE_MPS) * clock.delta_s;
         if wreck.age_s > WRECK_S {
             commands.entity(entity).despawn();
         }

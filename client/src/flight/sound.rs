@@ -6,7 +6,8 @@ use sortie_flight::{EffectKind, Flight};
 use super::frame::FlightFrame;
 use super::{FlightSystems, GAME, InRound};
 use crate::audio::{Looping, Sound};
-use crate::round::{GameEffect, Room, Round};
+use crate::easing_clock::EasingClock;
+use crate::round::{GameEffect, Round};
 
 /// The engine's playback speed and volume.
 const ENGINE_GLIDING: Vec2 = Vec2::new(0.9, 0.7);
@@ -39,7 +40,7 @@ fn start_loops(mut commands: Commands) {
 
 fn update_engine(
     frame: Res<FlightFrame>,
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     mut engine: Single<&mut Looping, With<EngineSound>>,
 ) {
     let target = match frame.followed {
@@ -48,21 +49,20 @@ fn update_engine(
         Some(_) => ENGINE_GLIDING,
         None => ENGINE_GLIDING.with_y(0.0),
     };
-    engine.speed.smooth_nudge(&target.x, ENGINE_RATE, time.delta_secs());
-    engine.volume.smooth_nudge(&target.y, ENGINE_RATE, time.delta_secs());
+    engine.speed.smooth_nudge(&target.x, ENGINE_RATE, clock.delta_s);
+    engine.volume.smooth_nudge(&target.y, ENGINE_RATE, clock.delta_s);
 }
 
 fn play_effects(
     mut effects: MessageReader<GameEffect<Flight>>,
     frame: Res<FlightFrame>,
     round: Res<Round<Flight>>,
-    room: Res<Room>,
     mut sounds: MessageWriter<Sound>,
 ) {
     let stars_before = round.view.own.to.stars().saturating_sub(1);
     let tones = (stars_before % u32::from(round.replica.tuning().stars_per_bonus)).min(MAX_TONES);
     for GameEffect { effect, .. } in effects.read() {
-        let is_mine = effect.player == room.me;
+        let is_mine = effect.player == round.seat;
         let is_close = is_mine || frame.follows(effect.player);
         sounds.write(match effect.kind {
             EffectKind::Star if is_mine => {

@@ -39,6 +39,8 @@ pub(crate) struct Settings {
     pub(crate) interface_scale: f32,
     pub(crate) reduce_shake: bool,
     pub(crate) reduce_flashes: bool,
+    /// Whether a player who is killed is shown it through their killer's eyes.
+    pub(crate) kill_cam: bool,
     /// A factor on how far the view turns while it is zoomed. At 1, the picture moves as fast as it does unzoomed.
     pub(crate) zoom_sensitivity: f32,
     pub(crate) sprint_mode: ButtonMode,
@@ -47,6 +49,8 @@ pub(crate) struct Settings {
     /// A factor on the crosshair's usual size.
     pub(crate) crosshair_size: f32,
     pub(crate) crosshair_colour: CrosshairColour,
+    /// Whether the ghost of a best run is shown. Runs are kept either way.
+    pub(crate) ghosts: bool,
     pub(crate) bindings: Bindings,
 }
 
@@ -69,12 +73,14 @@ impl Default for Settings {
             interface_scale: 1.0,
             reduce_shake: false,
             reduce_flashes: false,
+            kill_cam: true,
             zoom_sensitivity: 1.0,
             sprint_mode: ButtonMode::Auto,
             crouch_mode: ButtonMode::Auto,
             crosshair_style: CrosshairStyle::Cross,
             crosshair_size: 1.0,
             crosshair_colour: CrosshairColour::White,
+            ghosts: true,
             bindings: default(),
         }
     }
@@ -124,7 +130,7 @@ impl Persisted for Settings {
             name, colour, sensitivity, invert_look, field_of_view_deg, scheme, camera_cure, master_volume,
             effects_volume, music_volume, quality, fullscreen, interface_scale, reduce_shake, reduce_flashes,
             touch_sensitivity, zoom_sensitivity, sprint_mode, crouch_mode, crosshair_style, crosshair_size,
-            crosshair_colour
+            kill_cam, crosshair_colour, ghosts
         }
         self.bindings.merge(&before.bindings, &after.bindings, self.scheme);
     }
@@ -141,7 +147,10 @@ impl Persisted for Settings {
             ("field_of_view_deg", _) => number(Self::FIELD_OF_VIEW_DEG),
             ("master_volume" | "effects_volume" | "music_volume", _) => number(Self::VOLUME),
             ("interface_scale", _) => number(Self::INTERFACE_SCALE),
-            ("invert_look" | "fullscreen" | "reduce_shake" | "reduce_flashes", _) => "true or false".into(),
+            ("invert_look" | "kill_cam" | "fullscreen" | "reduce_shake" | "reduce_flashes", _) => {
+                "true or false".into()
+            }
+            ("ghosts", _) => "true or false".into(),
             ("scheme", _) => r#""modern" or "classic""#.into(),
             ("sprint_mode" | "crouch_mode", _) => r#""auto", "hold" or "toggle""#.into(),
             ("crosshair_style", _) => r#""cross", "open_cross", "dot" or "ring""#.into(),

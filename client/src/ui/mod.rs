@@ -3,15 +3,17 @@
 mod element;
 mod ellipsis;
 mod viewport;
+mod world_label;
 
 use bevy::prelude::*;
 
 pub(crate) use self::element::{Element, SpawnedElement};
 use self::ellipsis::Ellipsis;
 pub(crate) use self::viewport::{FINGER_PX, Responsive, UiViewport};
+pub(crate) use self::world_label::WorldLabel;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((ellipsis::plugin, viewport::plugin));
+    app.add_plugins((ellipsis::plugin, viewport::plugin, world_label::plugin));
 }
 
 pub(crate) fn row(gap_px: f32) -> Node {

@@ -1,4 +1,4 @@
-//! Numbered badges over things in the room: the turns until spikes strike, and each knight's number.
+//! Badges over things in the room: the turns until spikes strike, each knight's number, and the ghost's label.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
@@ -8,11 +8,11 @@ use super::{HudLayer, absolute, hud_root};
 use crate::crypt::camera::CameraFraming;
 use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::input::HeroInput;
-use crate::crypt::scene::{Knight, colour_of};
-use crate::crypt::{CryptSystems, GAME, cell_centre};
+use crate::crypt::scene::{GhostTag, Knight, colour_of};
+use crate::crypt::{CryptSystems, GAME, GHOST_COLOUR, cell_centre};
 use crate::round::{Room, Round};
 use crate::theme;
-use crate::ui::{set_text, set_visible};
+use crate::ui::{WorldLabel, set_text};
 
 /// A badge's width as a share of a cell's width, and its limits in pixels.
 const WIDTH_CELLS: f32 = 0.34;
@@ -23,7 +23,7 @@ const OVER_KNIGHT: Vec3 = Vec3::new(0.0, 1.25, 0.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
-    app.add_systems(Update, (update_badges, position_badges).chain().in_set(CryptSystems::Overlay));
+    app.add_systems(Update, (update_badges, size_badges).in_set(CryptSystems::Overlay));
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +35,6 @@ enum BadgeSubject {
 #[derive(Component)]
 struct Badge {
     subject: BadgeSubject,
-    /// The badge's position in the world, or `None` while it is hidden.
-    position: Option<Vec3>,
     number_text: Entity,
 }
 
@@ -58,10 +56,17 @@ fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
             ..absolute()
         };
         let number_text = commands.spawn(Text::default()).id();
+        let placement = (WorldLabel::default(), UiTransform::from_translation(Val2::percent(-50, -50)));
         commands
-            .spawn((Badge { subject, position: None, number_text }, hud_root(HudLayer::Badges), node))
+            .spawn((Badge { subject, number_text }, hud_root(HudLayer::Badges), node, placement))
             .add_child(number_text);
     }
+    commands.spawn((
+        (GhostTag, WorldLabel::default(), hud_root(HudLayer::Badges), absolute()),
+        theme::label("Ghost", theme::SMALL - 2.0, GHOST_COLOUR),
+        TextLayout::no_wrap(),
+        UiTransform::from_translation(Val2::percent(-50, -100)),
+    ));
 }
 
 fn update_badges(
@@ -70,10 +75,10 @@ fn update_badges(
     room: Res<Room>,
     input: Res<HeroInput>,
     knights: Query<&Knight>,
-    mut badges: Query<(&mut Badge, &mut BackgroundColor, &mut BorderColor)>,
+    mut badges: Query<(&Badge, &mut WorldLabel, &mut BackgroundColor, &mut BorderColor)>,
     mut texts: Query<(&mut Text, &mut TextColor)>,
 ) {
-    for (mut badge, mut background, mut border) in &mut badges {
+    for (badge, mut label, mut background, mut border) in &mut badges {
         let (position, number, colour, is_filled) = match badge.subject {
             BadgeSubject::Spikes(cell) => {
                 let turns = board.spike_countdown(cell).unwrap_or_default();
@@ -89,7 +94,7 @@ fn update_badges(
                 (position, hero + 1, colour_of(hero, &round.replica, &room), input.hero == Some(hero))
             }
         };
-        badge.position = position;
+        label.0 = position;
         background.set_if_neq(BackgroundColor(if is_filled { colour } else { theme::PANEL }));
         border.set_if_neq(BorderColor::all(if is_filled { theme::WHITE } else { colour }));
         if let Ok((mut text, mut text_colour)) = texts.get_mut(badge.number_text) {
@@ -99,26 +104,20 @@ fn update_badges(
     }
 }
 
-fn position_badges(
+fn size_badges(
     framing: Res<CameraFraming>,
     round: Res<Round<Crypt>>,
     scale: Res<UiScale>,
     window: Single<&Window, With<PrimaryWindow>>,
-    mut badges: Query<(&Badge, &mut Node, &mut Visibility)>,
+    mut badges: Query<(&Badge, &mut Node)>,
     mut fonts: Query<&mut TextFont>,
 ) {
     let pixel = |point| framing.project(point) * window.size() / scale.0;
     let door = cell_centre(round.replica.level().door());
     let width =
         (WIDTH_CELLS * pixel(door).distance(pixel(door + Vec3::X))).clamp(WIDTH_PX.0, WIDTH_PX.1).round();
-    for (badge, mut node, mut visibility) in &mut badges {
-        set_visible(&mut visibility, badge.position.is_some());
-        if let Some(corner) = badge.position.map(|position| pixel(position) - width / 2.0) {
-            let left = px(corner.x);
-            let top = px(corner.y);
-            let side = px(width);
-            node.set_if_neq(Node { left, top, width: side, height: side, ..node.clone() });
-        }
+    for (badge, mut node) in &mut badges {
+        node.set_if_neq(Node { width: px(width), height: px(width), ..node.clone() });
         if let Ok(font) = fonts.get_mut(badge.number_text) {
             font.map_unchanged(|font| &mut font.font_size).set_if_neq(FontSize::Px((0.68 * width).round()));
         }

@@ -1,5 +1,5 @@
 //! The banner at the bottom of the screen. It shows the most important of: a hint, a death, news of another
-//! player, the offer of a hint, and the controls.
+//! player, the offer of a hint, and the controls. A watcher is told only what happens to the followed player's board.
 
 use bevy::prelude::*;
 use sortie_crypt::{
@@ -13,6 +13,7 @@ use crate::crypt::hint::{Advice, Hint};
 use crate::crypt::input::selectable_heroes;
 use crate::crypt::quest::Quest;
 use crate::crypt::{CryptSystems, GAME, has_relic};
+use crate::easing_clock::EasingClock;
 use crate::round::{GameEffect, Room, Round};
 use crate::theme::{self, label};
 use crate::ui::{Responsive, set_shown, set_text};
@@ -62,7 +63,8 @@ impl BannerNotice {
     }
 }
 
-fn spawn(mut commands: Commands) {
+fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
+    let has_buttons = round.watched.is_none();
     let panel = Node {
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
@@ -70,12 +72,12 @@ fn spawn(mut commands: Commands) {
         ..default()
     };
     // The banner is between the groups of buttons, or above them in a narrow window.
-    let place = HudLayout::place(|layout, node| {
-        let taken = layout.corner_px + layout.margin_px;
+    let place = HudLayout::place(move |layout, node| {
+        let taken = if has_buttons { layout.corner_px + layout.margin_px } else { Vec2::ZERO };
         let inset = if layout.viewport.is_narrow() { taken.with_x(0.0) } else { taken.with_y(0.0) };
         node.left = px(inset.x + layout.margin_px);
         node.right = node.left;
-        node.bottom = px(inset.y + layout.margin_px);
+        node.bottom = px(inset.y + layout.margin_px + layout.viewport.bar_px);
     });
     let centred = TextLayout::justify(Justify::Center);
     commands.spawn((
@@ -106,23 +108,26 @@ fn spawn(mut commands: Commands) {
 
 /// Turns what other players do, and the server's refusals, into news.
 fn collect_news(
+    round: Res<Round<Crypt>>,
     room: Res<Room>,
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     mut game_effects: MessageReader<GameEffect<Crypt>>,
     mut banner: Single<&mut CryptBanner>,
 ) {
-    banner.news_left_s -= time.delta_secs();
+    banner.news_left_s -= clock.delta_s;
     if room.is_playing() {
-        banner.played_s += time.delta_secs();
+        banner.played_s += clock.delta_s;
     }
     for message in game_effects.read() {
-        let describe = |player, what| (player != room.me).then(|| format!("{} {what}", room.name_of(player)));
+        let describe = |player, what| {
+            (player != room.me || round.watched.is_some()).then(|| format!("{} {what}", room.name_of(player)))
+        };
         let news = match message.effect {
             Effect::Undone { by } => describe(by, "undid a turn"),
             Effect::Restarted { by } => describe(by, "restarted the level"),
             Effect::Hinted { by } => describe(by, "took a hint"),
             Effect::Finished { player } => describe(player, "is out"),
-            Effect::Refused => Some("The board changed before your move".into()),
+            Effect::Refused if round.watched.is_none() => Some("The board changed before your move".into()),
             _ => None,
         };
         if let Some(news) = news {
@@ -132,11 +137,11 @@ fn collect_news(
     }
 }
 
-/// Says how the first dead hero died, if there is one.
-fn death_message(board: &Board) -> Option<String> {
+/// Says how the first dead hero died, if there is one. `lone_hero` is what to call a board's only hero.
+fn death_message(board: &Board, lone_hero: &str) -> Option<String> {
     (1..).zip(board.heroes()).find_map(|(number, hero)| {
         let HeroState::Dead(death) = hero.state else { return None };
-        let who = if board.heroes().len() == 1 { "You".into() } else { format!("Knight {number}") };
+        let who = if board.heroes().len() == 1 { lone_hero.into() } else { format!("Knight {number}") };
         Some(match death {
             Death::Fall => format!("{who} fell with the floor"),
             Death::Spikes => format!("{who} died on the spikes"),
@@ -225,13 +230,13 @@ fn status_notice(
     controls: &Controls,
 ) -> Option<BannerNotice> {
     let is_partners = |hero| replica.holder(hero).is_some_and(|it| it.takes_help && it.player != room.me);
-    let is_watching = replica.my_heroes().next().is_none();
-    if let Some(death_message) = death_message(delayed_board) {
-        let detail = if is_watching { String::new() } else { undo_prompt(controls) };
+    let is_away = replica.my_heroes().next().is_none();
+    if let Some(death_message) = death_message(delayed_board, "You") {
+        let detail = if is_away { String::new() } else { undo_prompt(controls) };
         Some(BannerNotice::new(death_message, detail, theme::ORANGE))
     } else if banner.news_left_s > 0.0 {
         Some(BannerNotice::new(&banner.news, "", theme::WHITE))
-    } else if is_watching {
+    } else if is_away {
         Some(BannerNotice::new("You are away", "Press any key to take a knight again", theme::SILVER))
     } else if selectable_heroes(replica).next().is_none() {
         let is_awaiting = delayed_board.status() != Status::Won
@@ -246,6 +251,18 @@ fn status_notice(
     }
 }
 
+/// The notice for a watcher who follows the player of that name.
+fn watcher_notice(delayed_board: &Board, banner: &CryptBanner, name: &str) -> Option<BannerNotice> {
+    if let Some(death_message) = death_message(delayed_board, name) {
+        Some(BannerNotice::new(death_message, "", theme::ORANGE))
+    } else if banner.news_left_s > 0.0 {
+        Some(BannerNotice::new(&banner.news, "", theme::WHITE))
+    } else {
+        (delayed_board.status() == Status::Won)
+            .then(|| BannerNotice::new(format!("{name} is out"), "", theme::TEAL))
+    }
+}
+
 fn choose_notice(
     round: Res<Round<Crypt>>,
     delayed_board: Res<DelayedBoard>,
@@ -254,10 +271,12 @@ fn choose_notice(
     controls: Res<Controls>,
     banner: Single<&CryptBanner>,
 ) -> Option<BannerNotice> {
-    hint.advice()
-        .map(|advice| hint_notice(advice, &delayed_board))
-        .or_else(|| status_notice(&round.replica, &delayed_board, &banner, &room, &controls))
-        .filter(|_| !room.is_over() && round.replica.leaves_at().is_none())
+    let notice = match hint.advice() {
+        _ if round.watched.is_some() => watcher_notice(&delayed_board, &banner, room.name_of(round.seat)),
+        Some(advice) => Some(hint_notice(advice, &delayed_board)),
+        None => status_notice(&round.replica, &delayed_board, &banner, &room, &controls),
+    };
+    notice.filter(|_| !room.is_over() && round.replica.leaves_at().is_none())
 }
 
 /// Shows the notice in the banner, or hides the banner if there is none.

@@ -1,5 +1,5 @@
 //! The on-screen buttons. The movement buttons are at the bottom left, laid out like their keys. Undo,
-//! restart, hint and next knight are at the bottom right. A swipe anywhere else is a step.
+//! restart, hint and next knight are at the bottom right. A swipe anywhere else is a step. A watcher has none.
 
 use bevy::prelude::*;
 use sortie_crypt::{Crypt, CryptReplica, Status};
@@ -75,6 +75,9 @@ fn group(side: fn(&mut Node) -> &mut Val) -> impl Bundle {
 }
 
 fn spawn(round: Res<Round<Crypt>>, glyphs: Res<Glyphs>, mut commands: Commands) {
+    if round.watched.is_some() {
+        return;
+    }
     commands.spawn((TouchArea::Swipe, hud_root(HudLayer::Badges), whole_window()));
     let move_button = |action, image, degrees| {
         button(action, 1.0, (icon(image, 32.0), UiTransform::from_rotation(Rot2::degrees(degrees))))

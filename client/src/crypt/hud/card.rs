@@ -2,13 +2,15 @@
 //! simply comes.
 
 use bevy::prelude::*;
-use sortie_crypt::{Crypt, CryptReplica};
+use sortie_crypt::Crypt;
 
 use super::{HudLayer, hud_root};
 use crate::audio::Sound;
+use crate::crypt::ghost::GhostRace;
 use crate::crypt::quest::Quest;
-use crate::crypt::{CryptSystems, has_relic};
+use crate::crypt::{CryptSystems, GHOST_COLOUR, has_relic};
 use crate::easing::ramp;
+use crate::easing_clock::EasingClock;
 use crate::round::{Continuity, Room, Round, RoundReport};
 use crate::theme::{self, label};
 use crate::ui::{Responsive, column, whole_window};
@@ -18,7 +20,12 @@ const DELAY_S: f32 = 0.25;
 const SPRING_S: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (spawn_card, grow_card).chain().in_set(CryptSystems::Overlay));
+    app.add_systems(
+        Update,
+        (remove_card.run_if(|clock: Res<EasingClock>| clock.has_jumped), spawn_card, grow_card)
+            .chain()
+            .in_set(CryptSystems::Overlay),
+    );
 }
 
 #[derive(Component, Default)]
@@ -26,8 +33,16 @@ struct ResultCard {
     age_s: f32,
 }
 
-fn headline(replica: &CryptReplica, room: &Room) -> String {
-    match (replica.run(), replica.winning_turns()) {
+/// The card may be another seat's, or another moment's.
+fn remove_card(card: Single<&ChildOf, With<ResultCard>>, mut commands: Commands) {
+    commands.entity(card.parent()).despawn();
+}
+
+fn headline(round: &Round<Crypt>, room: &Room) -> String {
+    match (round.replica.run(), round.replica.winning_turns()) {
+        (Some(run), _) if run.is_last_room() && round.watched.is_some() => {
+            Quest::of(room).watched_triumph.into()
+        }
         (Some(run), _) if run.is_last_room() => Quest::of(room).triumph.into(),
         (Some(run), Some(_)) => format!("Room {} of {} cleared", run.room, run.rooms),
         (Some(_), None) => "The party moves on".into(),
@@ -45,11 +60,14 @@ fn against_par(turns: u32, par: Option<u32>) -> (String, Color) {
     }
 }
 
+#[expect(clippy::too_many_arguments, reason = "the card sums up all that is known of the room")]
 fn spawn_card(
     round: Res<Round<Crypt>>,
     room: Res<Room>,
     continuity: Res<Continuity>,
     report: Res<RoundReport>,
+    race: Res<GhostRace>,
+    clock: Res<EasingClock>,
     card: Option<Single<&ChildOf, With<ResultCard>>>,
     mut sounds: MessageWriter<Sound>,
     mut commands: Commands,
@@ -63,7 +81,7 @@ fn spawn_card(
         _ => return,
     }
     // The results of a round have their own sound, and those of a run come next.
-    if is_leaving && !has_relic(replica) {
+    if is_leaving && !has_relic(replica) && !clock.has_jumped {
         sounds.write(Sound { volume: 0.6, ..Sound::new("win") });
     }
     let (detail, colour) = match replica.winning_turns() {
@@ -76,8 +94,11 @@ fn spawn_card(
         root.spawn((ResultCard::default(), theme::panel(Node::default()), hidden)).with_children(|panel| {
             panel.spawn(Node { margin: UiRect::axes(px(18), px(8)), ..layout }).with_children(|lines| {
                 let size = Responsive::font(theme::LARGE, theme::BODY + 3.0);
-                lines.spawn((label(headline(replica, &room), theme::LARGE, theme::WHITE), size));
+                lines.spawn((label(headline(&round, &room), theme::LARGE, theme::WHITE), size));
                 lines.spawn(label(detail, theme::BODY, colour));
+                if let Some(verdict) = race.verdict() {
+                    lines.spawn(label(verdict, theme::BODY, GHOST_COLOUR));
+                }
                 if report.is_new_best {
                     lines.spawn(label("A new best!", theme::BODY, theme::GOLD));
                 }
@@ -86,9 +107,13 @@ fn spawn_card(
     });
 }
 
-fn grow_card(time: Res<Time<Real>>, card: Single<(&mut ResultCard, &mut UiTransform)>) {
+fn grow_card(
+    time: Res<Time<Real>>,
+    clock: Res<EasingClock>,
+    card: Single<(&mut ResultCard, &mut UiTransform)>,
+) {
     let (mut card, mut transform) = card.into_inner();
-    card.age_s += time.delta_secs();
+    card.age_s += time.delta_secs().max(clock.delta_s);
     let scale = EaseFunction::BackOut.sample_clamped(ramp(DELAY_S, DELAY_S + SPRING_S, card.age_s));
     transform.set_if_neq(UiTransform::from_scale(Vec2::splat(scale)));
 }

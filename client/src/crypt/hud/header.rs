@@ -4,15 +4,16 @@ use bevy::prelude::*;
 use sortie_crypt::Crypt;
 
 use super::{HudLayer, HudLayout, absolute, hud_root};
+use crate::crypt::ghost::GhostRace;
 use crate::crypt::quest::Quest;
-use crate::crypt::{CryptSystems, GAME, has_relic};
+use crate::crypt::{CryptSystems, GAME, GHOST_COLOUR, has_relic};
 use crate::round::{Room, Round};
 use crate::theme::{self, label};
-use crate::ui::{Responsive, set_text};
+use crate::ui::{Responsive, set_shown, set_text};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
-    app.add_systems(Update, update_header.in_set(CryptSystems::Overlay));
+    app.add_systems(Update, (update_header, update_ghost_caption).in_set(CryptSystems::Overlay));
 }
 
 #[derive(Component)]
@@ -20,6 +21,10 @@ enum HeaderText {
     Turns,
     Objective,
 }
+
+/// The line that says what the ghost did, and later who won.
+#[derive(Component)]
+struct GhostCaption;
 
 /// The name and the idea go beside any toolbar, or under it in a compact layout.
 fn place_title(layout: HudLayout, node: &mut Node) {
@@ -44,6 +49,7 @@ fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
         .run()
         .map(|run| (label(format!("Room {} of {}", run.room, run.rooms), theme::BODY, theme::TEAL), medium));
     let name = (label(level.name(), theme::LARGE, theme::WHITE), large);
+    let ghost = (GhostCaption, label("", theme::SMALL, GHOST_COLOUR), small());
     let title =
         Node { flex_wrap: FlexWrap::Wrap, align_items: AlignItems::Center, column_gap: px(14), ..default() };
     let column = Node { flex_direction: FlexDirection::Column, ..absolute() };
@@ -52,7 +58,7 @@ fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
         column.clone(),
         HudLayout::place(place_title),
         children![
-            (title, Children::spawn((Spawn(name), SpawnIter(place.into_iter())))),
+            (title, Children::spawn((Spawn(name), SpawnIter(place.into_iter()), Spawn(ghost)))),
             (label(level.idea(), theme::SMALL, theme::SILVER), small())
         ],
     ));
@@ -105,4 +111,11 @@ fn update_header(
         set_text(&mut text, &content);
         colour.set_if_neq(TextColor(text_colour));
     }
+}
+
+fn update_ghost_caption(race: Res<GhostRace>, line: Single<(&mut Text, &mut Node), With<GhostCaption>>) {
+    let (mut text, mut node) = line.into_inner();
+    let caption = race.caption();
+    set_shown(&mut node, caption.is_some());
+    set_text(&mut text, &caption.unwrap_or_default());
 }

@@ -8,6 +8,7 @@ use super::{HudLayer, hud_root};
 use crate::crypt::camera::CameraFraming;
 use crate::crypt::{CryptSystems, GAME, cell_centre, has_relic};
 use crate::easing::approach;
+use crate::easing_clock::EasingClock;
 use crate::round::{Connection, Phase, Room, Round, SceneStatus};
 use crate::ui::{UiViewport, set_visible, whole_window};
 
@@ -45,9 +46,12 @@ fn move_iris(
     round: Res<Round<Crypt>>,
     scene: Res<SceneStatus>,
     time: Res<Time<Real>>,
+    clock: Res<EasingClock>,
     mut iris: Single<&mut Iris>,
 ) {
     let ticks_left = match room.phase {
+        // A replay rests on its last frame.
+        Phase::Results { .. } if round.watched.is_some() => None,
         Phase::Results { until, .. } => connection.room_tick().map(|now| until.since(now) as f32),
         // The last room of a run stays in view for its results.
         _ if has_relic(&round.replica) => None,
@@ -55,7 +59,12 @@ fn move_iris(
     };
     iris.is_closing = ticks_left.is_some_and(|ticks| ticks * TICK_S < CLOSING_S);
     let goal = if iris.is_closing || !scene.is_ready() { 0.0 } else { 1.0 };
-    iris.openness = approach(iris.openness, goal, time.delta_secs() / SWEEP_S);
+    iris.openness =
+        match ticks_left.filter(|_| round.watched.is_some() && iris.is_closing && scene.is_ready()) {
+            // A watcher can pause or seek within the closing, so for them it follows from the time.
+            Some(ticks) => (1.0 - (CLOSING_S - ticks * TICK_S) / SWEEP_S).max(0.0),
+            None => approach(iris.openness, goal, time.delta_secs().max(clock.delta_s) / SWEEP_S),
+        };
 }
 
 fn draw_iris(

@@ -50,6 +50,14 @@ impl HudLayout {
         Responsive::node(move |viewport, node| adjust(Self::of(viewport), node))
     }
 
+    /// The layout for a watcher, who has a bar along the bottom in place of the buttons. The room keeps clear of it
+    /// even while it is hidden, so that the view does not jump.
+    pub(in crate::crypt) fn for_watcher(mut self, bar_px: f32) -> Self {
+        self.viewport.size.y -= bar_px;
+        self.corner_px.y = if self.viewport.is_narrow() { 0.0 } else { self.banner_px };
+        self
+    }
+
     /// The three areas in which the room may be drawn: between the groups of buttons, or above them and either
     /// beside or below the roster. Any of them may be empty.
     pub(in crate::crypt) fn clear_areas(self, has_roster: bool) -> [Rect; 3] {

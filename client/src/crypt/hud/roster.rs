@@ -69,6 +69,7 @@ fn racer_lines(replica: &CryptReplica, room: &Room, most: usize) -> Vec<RosterLi
 fn holder_lines(replica: &CryptReplica, room: &Room, input: &HeroInput) -> Vec<RosterLine> {
     let line = |(hero, state): (u8, HeroState)| {
         let holder = replica.holder(hero);
+        let is_followed = holder.is_some_and(|holder| holder.player == room.me && !holder.away);
         let note = match state {
             HeroState::Exited => "out",
             HeroState::Dead(_) => "dead",
@@ -80,7 +81,7 @@ fn holder_lines(replica: &CryptReplica, room: &Room, input: &HeroInput) -> Vec<R
             name: format!("{}  {}", hero + 1, holder.map_or("Nobody", |holder| room.name_of(holder.player))),
             colour: colour_of(hero, replica, room),
             note: note.into(),
-            is_highlighted: input.hero == Some(hero),
+            is_highlighted: input.hero.map_or(is_followed, |selected| selected == hero),
         }
     };
     (0..).zip(replica.board().heroes().iter().map(|hero| hero.state)).map(line).collect()

@@ -30,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
 /// The state of the player's input.
 #[derive(Resource, Default)]
 pub(super) struct HeroInput {
-    /// The selected hero, which the keys move. An idle player has none.
+    /// The selected hero, which the keys move. An idle player and a watcher have none.
     pub(super) hero: Option<u8>,
     queue: PressQueue,
 }
@@ -90,6 +90,10 @@ fn send_commands(
     mut hint: ResMut<Hint>,
     input_sender: InputSender,
 ) {
+    if round.watched.is_some() {
+        *input = HeroInput::default();
+        return;
+    }
     let replica = &round.replica;
     let board = round.replica.board();
     input.update_selection(replica);

@@ -8,6 +8,7 @@ use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::glyphs::Glyphs;
 use crate::crypt::{CryptSystems, GAME, cell_centre};
 use crate::easing::approach;
+use crate::easing_clock::EasingClock;
 use crate::model::{Model, Parts};
 use crate::particles::Emitter;
 use crate::round::Round;
@@ -48,12 +49,13 @@ fn spawn(
 fn animate_door(
     board: Res<DelayedBoard>,
     time: Res<Time>,
+    clock: Res<EasingClock>,
     door: Single<(&mut CryptDoor, &Parts)>,
     mut transforms: Query<&mut Transform>,
     mut emitter: Emitter,
 ) {
     let (mut door, parts) = door.into_inner();
-    door.openness = approach(door.openness, board.door_is_open().into(), time.delta_secs() / OPENING_S);
+    door.openness = approach(door.openness, board.door_is_open().into(), clock.delta_s / OPENING_S);
     if let Some(mut gate) = parts.get("gate").and_then(|&gate| transforms.get_mut(gate).ok()) {
         gate.translation.y = -GATE_DROP_M * EaseFunction::SmoothStep.sample_clamped(door.openness);
     }

@@ -49,7 +49,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn hero_position(hero: u8, board: &Board) -> Vec3 {
-    cell_centre(board.heroes()[usize::from(hero)].cell)
+    board.heroes().get(usize::from(hero)).map_or(Vec3::ZERO, |hero| cell_centre(hero.cell))
 }
 
 fn on_action_start(

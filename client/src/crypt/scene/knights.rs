@@ -3,18 +3,20 @@
 use std::f32::consts::PI;
 
 use bevy::prelude::*;
-use sortie_crypt::{Action, Crypt, CryptReplica, Death, Effect, Hero, HeroState};
+use sortie_crypt::{Action, Cell, Crypt, CryptReplica, Death, Direction, Effect, Hero, HeroState};
 
 use super::blob_shadows::CastsBlobShadow;
 use crate::animation::{Animator, ClipSet, Trigger};
 use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::{CryptSystems, GAME, STEP_S, cell_centre, heading};
 use crate::easing::approach;
+use crate::easing_clock::EasingClock;
 use crate::model::{Model, Tint};
 use crate::round::{GameEffect, Room, Round};
 use crate::theme;
 
-static KNIGHT: ClipSet = ClipSet { idles: &["idle"], gaits: &[], airborne: None, upper_body: None };
+pub(super) static KNIGHT: ClipSet =
+    ClipSet { idles: &["idle"], gaits: &[], airborne: None, upper_body: None };
 
 /// A blocked knight moves or turns this far, and springs back.
 const RECOIL_M: f32 = 0.2;
@@ -32,13 +34,40 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
+/// A knight's movement to its latest pose on the board.
+pub(super) struct Glide {
+    from: Isometry3d,
+    to: Isometry3d,
+    /// How far it has got, from 0 to 1.
+    progress: f32,
+}
+
+impl Glide {
+    /// A glide that has ended at `pose`.
+    pub(super) fn at(pose: Isometry3d) -> Self {
+        Self { from: pose, to: pose, progress: 1.0 }
+    }
+
+    pub(super) fn pose(&self) -> Isometry3d {
+        let along = EaseFunction::SineOut.sample_clamped(self.progress);
+        Isometry3d::new(
+            self.from.translation.lerp(self.to.translation, along),
+            self.from.rotation.slerp(self.to.rotation, along),
+        )
+    }
+
+    pub(super) fn advance(&mut self, goal: Isometry3d, seconds: f32) {
+        if goal != self.to {
+            *self = Self { from: self.pose(), to: goal, progress: 0.0 };
+        }
+        self.progress = approach(self.progress, 1.0, seconds / STEP_S);
+    }
+}
+
 #[derive(Component)]
 pub(in crate::crypt) struct Knight {
     pub(in crate::crypt) hero: u8,
-    from: Isometry3d,
-    to: Isometry3d,
-    /// How far the glide from `from` to `to` has got, from 0 to 1.
-    progress: f32,
+    glide: Glide,
     /// The action that was blocked, and how far its recoil has got, from 0 to 1.
     recoil: Option<(Action, f32)>,
     /// From 0 on the board to 1 when the knight has gone through the door or down a pit.
@@ -48,24 +77,11 @@ pub(in crate::crypt) struct Knight {
 impl Knight {
     /// The point on the floor under the knight.
     pub(in crate::crypt) fn position(&self) -> Vec3 {
-        self.pose().translation.into()
-    }
-
-    fn pose(&self) -> Isometry3d {
-        let along = EaseFunction::SineOut.sample_clamped(self.progress);
-        Isometry3d::new(
-            self.from.translation.lerp(self.to.translation, along),
-            self.from.rotation.slerp(self.to.rotation, along),
-        )
+        self.glide.pose().translation.into()
     }
 
     fn advance(&mut self, goal: Isometry3d, seconds: f32) {
-        if goal != self.to {
-            self.from = self.pose();
-            self.to = goal;
-            self.progress = 0.0;
-        }
-        self.progress = approach(self.progress, 1.0, seconds / STEP_S);
+        self.glide.advance(goal, seconds);
         self.recoil = self
             .recoil
             .map(|(action, done)| (action, done + seconds / RECOIL_S))
@@ -73,7 +89,7 @@ impl Knight {
     }
 
     fn transform(&self) -> Transform {
-        let mut transform = Transform::from_isometry(self.pose());
+        let mut transform = Transform::from_isometry(self.glide.pose());
         if let Some((action, done)) = self.recoil {
             let amount = (PI * done).sin();
             match action {
@@ -93,8 +109,12 @@ pub(in crate::crypt) fn colour_of(hero: u8, replica: &CryptReplica, room: &Room)
     replica.holder(hero).map_or(theme::SILVER, |holder| room.colour_of(holder.player))
 }
 
+pub(super) fn pose_at(cell: Cell, facing: Direction) -> Isometry3d {
+    Isometry3d::new(cell_centre(cell), heading(facing))
+}
+
 fn pose_on_board(hero: &Hero) -> Isometry3d {
-    Isometry3d::new(cell_centre(hero.cell), heading(hero.facing))
+    pose_at(hero.cell, hero.facing)
 }
 
 fn is_gone(state: HeroState) -> bool {
@@ -103,10 +123,10 @@ fn is_gone(state: HeroState) -> bool {
 
 fn spawn_knights(round: Res<Round<Crypt>>, mut commands: Commands) {
     for (hero, on_board) in (0..).zip(round.replica.board().heroes()) {
-        let to = pose_on_board(on_board);
+        let glide = Glide::at(pose_on_board(on_board));
         let vanished = is_gone(on_board.state).into();
         commands.spawn((
-            Knight { hero, from: to, to, progress: 1.0, recoil: None, vanished },
+            Knight { hero, glide, recoil: None, vanished },
             (Model("knight"), Tint(theme::SILVER), Animator::new(&KNIGHT, hero.into())),
             CastsBlobShadow,
             DespawnOnExit(GAME),
@@ -132,8 +152,8 @@ fn trigger_animations(
                 }
                 // The knight fades in at its start, since a glide there would pass through walls.
                 Effect::Restarted { .. } => {
-                    knight.to = pose_on_board(&round.replica.board().heroes()[usize::from(knight.hero)]);
-                    knight.progress = 1.0;
+                    let on_board = &round.replica.board().heroes()[usize::from(knight.hero)];
+                    knight.glide = Glide::at(pose_on_board(on_board));
                     knight.vanished = 1.0;
                 }
                 _ => {}
@@ -145,15 +165,15 @@ fn trigger_animations(
 fn move_knights(
     round: Res<Round<Crypt>>,
     delayed_board: Res<DelayedBoard>,
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     mut knights: Query<(&mut Knight, &mut Transform, &mut Animator)>,
 ) {
     for (mut knight, mut transform, mut animator) in &mut knights {
         let index = usize::from(knight.hero);
         let state = delayed_board.heroes()[index].state;
-        knight.advance(pose_on_board(&round.replica.board().heroes()[index]), time.delta_secs());
+        knight.advance(pose_on_board(&round.replica.board().heroes()[index]), clock.delta_s);
         let (goal, length_s) = if is_gone(state) { (1.0, VANISH_S) } else { (0.0, STEP_S) };
-        knight.vanished = approach(knight.vanished, goal, time.delta_secs() / length_s);
+        knight.vanished = approach(knight.vanished, goal, clock.delta_s / length_s);
         *transform = knight.transform();
         animator.parameters.ending = match state {
             HeroState::Dead(Death::Fall) => Some("fall"),

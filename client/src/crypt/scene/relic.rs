@@ -13,6 +13,7 @@ use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::glyphs::Glyphs;
 use crate::crypt::{CryptSystems, GAME, cell_centre, has_relic};
 use crate::easing::approach;
+use crate::easing_clock::EasingClock;
 use crate::particles::{Emitter, ParticleKind};
 use crate::round::Round;
 use crate::theme;
@@ -92,6 +93,7 @@ fn animate_relic(
     round: Res<Round<Crypt>>,
     board: Res<DelayedBoard>,
     time: Res<Time>,
+    clock: Res<EasingClock>,
     jewel: Single<(&mut RelicJewel, &mut Transform)>,
     mut transforms: Query<&mut Transform, Without<RelicJewel>>,
     mut emitter: Emitter,
@@ -99,10 +101,10 @@ fn animate_relic(
     let (mut jewel, mut transform) = jewel.into_inner();
     let now_s = time.elapsed_secs_wrapped();
     let is_won = board.status() == Status::Won || round.replica.leaves_at().is_some();
-    if is_won && jewel.claimed == 0.0 {
+    if is_won && jewel.claimed == 0.0 && clock.delta_s > 0.0 && !clock.has_jumped {
         emitter.burst(ParticleKind { speed_mps: 3.0, ..GLINT }, transform.translation, 40);
     }
-    jewel.claimed = approach(jewel.claimed, is_won.into(), time.delta_secs() / CLAIMING_S);
+    jewel.claimed = approach(jewel.claimed, is_won.into(), clock.delta_s / CLAIMING_S);
     let claimed = EaseFunction::SmoothStep.sample_clamped(jewel.claimed);
     let scale = 1.0.lerp(CLAIMED_SCALE, claimed);
     let height_m = HEIGHT_M + BOB_M * (2.0 * now_s).sin() + RISE_M * claimed;

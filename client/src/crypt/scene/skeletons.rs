@@ -10,6 +10,7 @@ use crate::animation::{Animator, ClipSet, Trigger};
 use crate::crypt::delayed_board::DelayedBoard;
 use crate::crypt::glyphs::Glyphs;
 use crate::crypt::{CryptSystems, GAME, cell_centre};
+use crate::easing_clock::EasingClock;
 use crate::model::Model;
 use crate::round::{GameEffect, Round};
 use crate::theme;
@@ -85,20 +86,19 @@ fn is_alive(board: &Board, cell: Cell) -> bool {
 fn update_skeletons(
     round: Res<Round<Crypt>>,
     delayed_board: Res<DelayedBoard>,
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     mut enemies: Query<(&Enemy, &mut Transform, &mut Animator)>,
 ) {
     let heroes = round.replica.board().heroes().iter().filter(|hero| hero.state != HeroState::Exited);
     for (&Enemy(cell), mut transform, mut animator) in &mut enemies {
         let is_alive = is_alive(&delayed_board, cell);
         animator.parameters.ending = (!is_alive).then_some("collapse");
-        let settled = transform.scale.move_towards(HEAP_SCALE, SETTLING_PER_S * time.delta_secs());
+        let settled = transform.scale.move_towards(HEAP_SCALE, SETTLING_PER_S * clock.delta_s);
         transform.scale = if is_alive { Vec3::splat(SCALE) } else { settled };
         let offsets = heroes.clone().map(|hero| cell_centre(hero.cell) - cell_centre(cell));
         if is_alive && let Some(offset) = offsets.min_by(|a, b| a.length().total_cmp(&b.length())) {
             let goal = transform.looking_to(offset, Vec3::Y).rotation;
-            transform.rotation =
-                transform.rotation.rotate_towards(goal, TURN_RADIANS_PER_S * time.delta_secs());
+            transform.rotation = transform.rotation.rotate_towards(goal, TURN_RADIANS_PER_S * clock.delta_s);
         }
     }
 }

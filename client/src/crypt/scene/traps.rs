@@ -8,6 +8,7 @@ use super::tiles::Stone;
 use crate::crypt::delayed_board::{DelayedBoard, DelayedEffect};
 use crate::crypt::{CryptSystems, GAME};
 use crate::easing::approach;
+use crate::easing_clock::EasingClock;
 use crate::model::{Model, Parts};
 use crate::round::Round;
 use crate::ui::set_visible;
@@ -78,12 +79,13 @@ fn spawn(round: Res<Round<Crypt>>, mut commands: Commands) {
 fn animate_burst_floors(
     board: Res<DelayedBoard>,
     time: Res<Time>,
+    clock: Res<EasingClock>,
     mut floors: Query<(&mut BurstFloor, &mut Transform, &mut Visibility)>,
 ) {
     for (mut floor, mut transform, mut visibility) in &mut floors {
         let state = board.burst_floor_state(floor.cell);
         let is_gone = state == Some(BurstFloorState::Collapsed);
-        floor.fallen = if is_gone { approach(floor.fallen, 1.0, time.delta_secs() / FALL_S) } else { 0.0 };
+        floor.fallen = if is_gone { approach(floor.fallen, 1.0, clock.delta_s / FALL_S) } else { 0.0 };
         let is_shown = floor.fallen < 1.0 && floor.is_cracked == (state != Some(BurstFloorState::Intact));
         set_visible(&mut visibility, is_shown);
         if is_shown {
@@ -99,7 +101,7 @@ fn animate_burst_floors(
 
 fn animate_spikes(
     board: Res<DelayedBoard>,
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     mut delayed_effects: MessageReader<DelayedEffect>,
     mut traps: Query<(&mut Spikes, &Parts)>,
     mut transforms: Query<&mut Transform>,
@@ -107,7 +109,7 @@ fn animate_spikes(
     let effects: Vec<_> = delayed_effects.read().map(|delayed| delayed.0).collect();
     for (mut spikes, parts) in &mut traps {
         let strikes = effects.contains(&Effect::SpikesStruck { period: spikes.period });
-        spikes.striking_s = if strikes { STRIKE_S } else { spikes.striking_s - time.delta_secs() };
+        spikes.striking_s = if strikes { STRIKE_S } else { spikes.striking_s - clock.delta_s };
         let has_killed = board
             .heroes()
             .iter()
@@ -118,7 +120,7 @@ fn animate_spikes(
             _ => RETRACTED_M,
         };
         let speed = if goal_m > spikes.height_m { RISING_MPS } else { SINKING_MPS };
-        spikes.height_m = approach(spikes.height_m, goal_m, speed * time.delta_secs());
+        spikes.height_m = approach(spikes.height_m, goal_m, speed * clock.delta_s);
         if let Some(mut points) = parts.get("spikes").and_then(|&part| transforms.get_mut(part).ok()) {
             points.set_if_neq(points.with_translation(Vec3::Y * spikes.height_m));
         }

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, ShaderType};
 use bevy::shader::ShaderRef;
 
+use crate::easing_clock::EasingClock;
 use crate::flight::{FlightSystems, GAME, InRound};
 use crate::settings::Settings;
 
@@ -112,12 +113,12 @@ fn attach_mesh(
 }
 
 fn animate_fireballs(
-    time: Res<Time>,
+    clock: Res<EasingClock>,
     mut fireballs: Query<(Entity, &mut Fireball, &mut Transform, &mut MeshTag)>,
     mut commands: Commands,
 ) {
     for (entity, mut fireball, mut transform, mut tag) in &mut fireballs {
-        fireball.age_s += time.delta_secs();
+        fireball.age_s += clock.delta_s;
         let growth = CubicOutCurve.sample_clamped(fireball.age_s / LIFETIME_S);
         transform.translation = fireball.origin + DRIFT_MPS * fireball.age_s;
         transform.scale = Vec3::splat(fireball.scale * START_WIDTH_M.lerp(END_WIDTH_M, growth));

@@ -12,7 +12,7 @@ use super::planes::{Aircraft, Wreck};
 use super::{FlightSystems, InRound};
 use crate::camera::Shake;
 use crate::particles::{Emitter, ParticleKind, ParticleShape};
-use crate::round::{GameEffect, Room};
+use crate::round::{GameEffect, Round};
 use crate::settings::Settings;
 
 const SPARKLE: ParticleKind = ParticleKind {
@@ -52,7 +52,7 @@ pub(super) fn plugin(app: &mut App) {
 fn show_effects(
     mut effects: MessageReader<GameEffect<Flight>>,
     frame: Res<FlightFrame>,
-    room: Res<Room>,
+    round: Res<Round<Flight>>,
     settings: Res<Settings>,
     mut emitter: Emitter,
     mut shakes: MessageWriter<Shake>,
@@ -60,11 +60,12 @@ fn show_effects(
 ) {
     for GameEffect { effect, .. } in effects.read() {
         // The player's last bomb is shown when the camera has already moved to another pilot.
-        let is_close = effect.player == room.me || frame.follows(effect.player);
+        let is_close = effect.player == round.seat || frame.follows(effect.player);
         let (x, scale) = if is_close { (0.0, 1.0) } else { lane(&frame, effect.player) };
         let position = Vec3::new(x, effect.height_m, -NOSE_M * scale);
         let mut shake = |strength, seconds| {
-            shakes.write_batch((effect.player == room.me).then_some(Shake { strength, seconds }));
+            let is_felt = effect.player == round.seat && !round.is_free_camera;
+            shakes.write_batch(is_felt.then_some(Shake { strength, seconds }));
         };
         match effect.kind {
             EffectKind::Star if is_close => {

@@ -6,12 +6,13 @@ use sortie_core::TICK_HZ;
 use sortie_flight::{EffectKind, Flight, OffCourse, PICK_PRICES};
 
 use super::icons::{Icons, icon};
-use super::{centred_row, hud_root, margin_px};
+use super::{HiddenDuringClip, centred_row, hud_root, margin_px};
 use crate::controls::{Action, Controls};
 use crate::easing::ramp;
+use crate::easing_clock::EasingClock;
 use crate::flight::frame::FlightFrame;
 use crate::flight::{FlightSystems, GAME, InRound};
-use crate::round::{GameEffect, Room, Round};
+use crate::round::{GameEffect, Member, Room, Round};
 use crate::settings::Settings;
 use crate::theme::{BODY, GOLD, LARGE, ORANGE, SMALL, WHITE, label, panel};
 use crate::ui::{Responsive, column, row, set_text, set_visible};
@@ -23,8 +24,9 @@ const CALLOUT_S: f32 = 1.3;
 const GAIN_COLOUR: Color = Color::srgb_u8(0xE8, 0x96, 0x0C);
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Announcement>();
     app.add_systems(OnEnter(GAME), spawn);
-    let systems = (update_hint, update_warning, (start_callout, animate_callout).chain());
+    let systems = (update_hint, update_warning, (start_callout, announce, animate_callout).chain());
     app.add_systems(Update, systems.in_set(InRound).in_set(FlightSystems::Draw));
 }
 
@@ -52,12 +54,21 @@ struct Callout {
     age_s: f32,
 }
 
+/// Asks for a callout that no effect causes.
+#[derive(Message)]
+pub(in crate::flight) struct Announcement {
+    pub(in crate::flight) text: &'static str,
+    pub(in crate::flight) fill: Color,
+}
+
+type CalloutParts<'a> = (Mut<'a, Callout>, Mut<'a, Text>, Mut<'a, BackgroundColor>);
+
 fn spawn(round: Res<Round<Flight>>, icons: Res<Icons>, mut commands: Commands) {
     // The hint goes in the one corner that neither the planes nor the chat ever use.
     let position_type = PositionType::Absolute;
     let place = Responsive::node(|viewport, node| {
         node.right = px(margin_px(viewport));
-        node.bottom = node.right;
+        node.bottom = px(margin_px(viewport) + viewport.bar_px);
         node.left = if viewport.is_narrow() { node.right } else { Val::Auto };
     });
     let line = |index, size, compact_size, colour| {
@@ -90,7 +101,17 @@ fn spawn(round: Res<Round<Flight>>, icons: Res<Icons>, mut commands: Commands) {
         (Callout { age_s: CALLOUT_S }, label("", LARGE, WHITE), Responsive::font(LARGE, BODY + 3.0), badge());
     let place =
         Responsive::node(|viewport, node| node.top = percent(if viewport.is_narrow() { 26 } else { 16 }));
-    commands.spawn((centred_row(Val::Auto), place, children![callout]));
+    commands.spawn((centred_row(Val::Auto), HiddenDuringClip, place, children![callout]));
+}
+
+/// Says why a watcher sees `pilot`, if that is not simply the followed player in play.
+fn watcher_hint(round: &Round<Flight>, room: &Room, pilot: &Member) -> Option<[String; 2]> {
+    let name = room.name_of(round.seat);
+    if pilot.id != round.seat {
+        Some([format!("{name} is out"), format!("Watching {}", pilot.name)])
+    } else {
+        round.view.own.to.is_practising().then(|| [format!("{name} is practising"), "Nothing counts".into()])
+    }
 }
 
 fn update_hint(
@@ -104,6 +125,7 @@ fn update_hint(
     let (hint, mut visibility) = hint.into_inner();
     let message = match frame.followed.and_then(|plane| room.member(plane.player)) {
         _ if room.is_over() || frame.landing.is_some() => None,
+        pilot if round.watched.is_some() => pilot.and_then(|pilot| watcher_hint(&round, &room, pilot)),
         Some(pilot) if pilot.id != room.me => Some([
             format!("Hold {} to practise", controls.prompt(Action::Climb)),
             format!("Watching {}. You score again in the next round.", pilot.name),
@@ -146,10 +168,9 @@ fn update_warning(
 fn start_callout(
     mut effects: MessageReader<GameEffect<Flight>>,
     round: Res<Round<Flight>>,
-    room: Res<Room>,
     callout: Single<(&mut Callout, &mut Text, &mut BackgroundColor)>,
 ) {
-    let Some(last) = effects.read().filter(|message| message.effect.player == room.me).last() else { return };
+    let Some(last) = effects.read().filter(|it| it.effect.player == round.seat).last() else { return };
     let tuning = round.replica.tuning();
     let has_bought_a_pick =
         round.replica.destination().is_some() && PICK_PRICES.contains(&round.view.own.to.stars());
@@ -162,15 +183,30 @@ fn start_callout(
         EffectKind::Miss => ("Missed!".into(), ORANGE),
         EffectKind::Out => ("Out of lives".into(), ORANGE),
     };
-    let (mut callout, mut text, mut colour) = callout.into_inner();
+    show_callout(callout.into_inner(), message, fill);
+}
+
+fn announce(
+    mut announcements: MessageReader<Announcement>,
+    callout: Single<(&mut Callout, &mut Text, &mut BackgroundColor)>,
+) {
+    if let Some(announcement) = announcements.read().last() {
+        show_callout(callout.into_inner(), announcement.text.into(), announcement.fill);
+    }
+}
+
+fn show_callout((mut callout, mut text, mut colour): CalloutParts, message: String, fill: Color) {
     callout.age_s = 0.0;
     text.0 = message;
     colour.0 = fill;
 }
 
-fn animate_callout(time: Res<Time>, callout: Single<(&mut Callout, &mut UiTransform, &mut Visibility)>) {
+fn animate_callout(
+    clock: Res<EasingClock>,
+    callout: Single<(&mut Callout, &mut UiTransform, &mut Visibility)>,
+) {
     let (mut callout, mut transform, mut visibility) = callout.into_inner();
-    callout.age_s += time.delta_secs();
+    callout.age_s += clock.delta_s;
     set_visible(&mut visibility, callout.age_s < CALLOUT_S);
     let life = (callout.age_s / CALLOUT_S).min(1.0);
     transform.translation = Val2::px(0.0, -24.0 * life);

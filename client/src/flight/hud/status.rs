@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use sortie_flight::{Flight, Goal, PICK_PRICES};
 
 use super::icons::{Icons, icon};
-use super::{centred_row, hud_root, margin_px};
+use super::{HiddenDuringClip, centred_row, hud_root, margin_px};
 use crate::flight::frame::FlightFrame;
 use crate::flight::{FlightSystems, GAME, InRound, place_name};
 use crate::round::Round;
@@ -52,6 +52,7 @@ fn spawn_score(round: Res<Round<Flight>>, icons: Res<Icons>, mut commands: Comma
     };
     commands.spawn((
         hud_root(),
+        HiddenDuringClip,
         panel(Node { position_type: PositionType::Absolute, ..row(16.0) }),
         Responsive::node(place_score),
         children![
@@ -93,6 +94,7 @@ fn spawn_progress(round: Res<Round<Flight>>, mut commands: Commands) {
     let bar = |width| Node { width, height: px(8), border_radius: BorderRadius::MAX, ..default() };
     commands.spawn((
         centred_row(Val::Auto),
+        HiddenDuringClip,
         Responsive::node(place_progress),
         children![(
             panel(Node { align_items: AlignItems::Center, ..column(5.0) }),

@@ -5,6 +5,7 @@ use sortie_protocol::MAX_NAME_CHARS;
 
 use super::crosshair_preview::CrosshairPreview;
 use crate::controls::KeyboardLayout;
+use crate::ghosts::GhostFileTrouble;
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
@@ -31,6 +32,7 @@ enum SettingsTab {
 
 fn show(
     layout: Res<KeyboardLayout>,
+    ghost_trouble: Res<GhostFileTrouble>,
     mut tab: Local<SettingsTab>,
     mut stored: ResMut<Settings>,
     mut menu: ResMut<Menu>,
@@ -49,7 +51,7 @@ fn show(
     ];
     menu.tabs(&mut *tab, &tabs);
     match *tab {
-        SettingsTab::Player => player(&mut menu, &mut settings),
+        SettingsTab::Player => player(&mut menu, &mut settings, &ghost_trouble),
         SettingsTab::Controls => controls(&mut menu, &mut settings, &layout, &mut screens),
         SettingsTab::Aim => aim(&mut menu, &mut settings),
         SettingsTab::Picture => picture(&mut menu, &mut settings),
@@ -61,7 +63,7 @@ fn show(
     stored.set_if_neq(settings);
 }
 
-fn player(menu: &mut Menu, settings: &mut Settings) {
+fn player(menu: &mut Menu, settings: &mut Settings, ghost_trouble: &GhostFileTrouble) {
     menu.field("Name", &mut settings.name, MAX_NAME_CHARS);
     menu.help("Others see a new name from the next time that you join.");
     let colours = (0..).map(Some).zip(PLAYER_COLOUR_NAMES);
@@ -72,9 +74,16 @@ fn player(menu: &mut Menu, settings: &mut Settings) {
     );
     menu.swatch(settings.colour.map(|colour| PLAYER_COLOURS[usize::from(colour)]));
     menu.help("Others see a new colour from the next time that you join.");
+    menu.toggle("Ghosts", &mut settings.ghosts);
+    menu.help("Shows your best run, in solo flight and crypt races.");
+    if let Some(trouble) = &ghost_trouble.0 {
+        menu.warn(trouble);
+    }
     menu.toggle("Reduce shake", &mut settings.reduce_shake);
     menu.help("It also keeps the view from widening with your speed.");
     menu.toggle("Reduce flashes", &mut settings.reduce_flashes);
+    menu.toggle("Kill cam", &mut settings.kill_cam);
+    menu.help("While you wait to return, it shows your death through your killer's eyes.");
 }
 
 fn controls(menu: &mut Menu, settings: &mut Settings, layout: &KeyboardLayout, screens: &mut ScreenStack) {
