@@ -35,11 +35,15 @@ services:
       - SORTIE_TLS_KEY
       - SORTIE_TRUSTED_PROXIES
       - SORTIE_WEB
+      - SORTIE_REPLAY_MEGABYTES
       - SORTIE_MODE
       - SORTIE_MAP
       - SORTIE_MAP_SCALE
       - SORTIE_MAX_PLAYERS
       - SORTIE_BOTS
+      - SORTIE_BOT_SKILL
+      - SORTIE_SCORE_LIMIT
+      - SORTIE_CHAPTER
       - SORTIE_DIFFICULTY
       - SORTIE_SEED
       - SORTIE_SNAPSHOT_RATE
@@ -67,7 +71,7 @@ services:
       - "${SORTIE_HOST_PORT:-7777}:7777/tcp"
       - "${SORTIE_HOST_PORT:-7777}:7777/udp"
     volumes:
-      # The certificate, the admin token and the bans must outlive the container.
+      # The certificate, the admin token, the bans, the replays and the match records must outlive the container.
       - sortie-data:/var/lib/sortie
       - { type: bind, source: "${SORTIE_FILES:-./files}", target: /etc/sortie, read_only: true }
     # The data is not at the image's /data, as Compose 1.29 would keep an older container's volume there.

@@ -31,11 +31,13 @@ spec:
               env:
                 - { name: SORTIE_MODE, value: campaign }
                 - { name: SORTIE_LOG_FORMAT, value: json }
+                # They are on the node's disk, and last only as long as the pod.
+                - { name: SORTIE_REPLAY_MEGABYTES, value: "100" }
                 # For Prometheus. Agones does not open this port on the node.
                 - { name: SORTIE_ADMIN_BIND, value: 0.0.0.0 }
               resources:
                 # No limit on CPU, as throttling would stall the tick.
-                requests: { cpu: 250m, memory: 128Mi }
+                requests: { cpu: 250m, memory: 128Mi, ephemeral-storage: 256Mi }
                 limits: { memory: 512Mi }
               securityContext:
                 runAsNonRoot: true

@@ -3,6 +3,7 @@
 //! fuzzer.
 
 mod a2s;
+mod archive;
 mod client;
 mod clip;
 mod config;
@@ -47,6 +48,8 @@ pub const TARGETS: &[Target] = &[
     Target { name: "config", run: config::run, seeds: config::seeds },
     Target { name: "level", run: level::run, seeds: level::seeds },
     Target { name: "replay", run: replay::run, seeds: replay::seeds },
+    Target { name: "replay-folder", run: archive::run_folder, seeds: archive::folder_seeds },
+    Target { name: "match-record", run: archive::run_match_record, seeds: archive::match_record_seeds },
     Target { name: "map", run: map::run, seeds: map::seeds },
     Target { name: "draco", run: decoders::run_draco, seeds: decoders::draco_seeds },
     Target { name: "meshopt", run: decoders::run_meshopt, seeds: decoders::meshopt_seeds },

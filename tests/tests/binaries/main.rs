@@ -5,6 +5,7 @@ mod admin;
 #[cfg(unix)]
 mod agones;
 mod architecture;
+mod archive;
 mod bake_cache;
 mod bans;
 mod browsers;

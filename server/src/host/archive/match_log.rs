@@ -143,3 +143,71 @@ impl Iterator for LinesFromEnd {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::Timestamp;
+    use sortie_replay::{Ending, Header};
+
+    use super::*;
+
+    fn add(log: &MatchLog, room: usize) -> io::Result<()> {
+        let header = Header { room: room.to_string(), ..Header::default() };
+        log.add(MatchRecord::new(&header, &Ending::default(), Timestamp::UNIX_EPOCH))
+    }
+
+    fn rooms(log: &MatchLog, limit: usize) -> Vec<usize> {
+        log.newest(limit).iter().map(|record| record.room.parse().unwrap()).collect()
+    }
+
+    #[test]
+    fn a_torn_a_damaged_or_an_endless_line_loses_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let log = MatchLog::new(Some(folder.path()));
+        let endless = vec![b'x'; 3 * MAX_LINE_BYTES];
+        let damage: [&[u8]; 4] = [b"{\"version\":1,\"ro", b"\xff\0\0\n\n\r\n", &endless, b"{\"version\":1"];
+        for (room, bytes) in damage.into_iter().enumerate() {
+            add(&log, room).unwrap();
+            OpenOptions::new().append(true).open(folder.path().join(FILE)).unwrap().write_all(bytes).unwrap();
+        }
+        assert_eq!(rooms(&log, 9), [3, 2, 1, 0]);
+    }
+
+    #[test]
+    fn the_newest_are_found_from_the_end_of_the_file_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let log = MatchLog::new(Some(folder.path()));
+        for room in 0..1000 {
+            add(&log, room).unwrap();
+        }
+        assert!(rooms(&log, 2000).into_iter().eq((0..1000).rev()));
+        let mut lines = LinesFromEnd::open(&folder.path().join(FILE)).unwrap();
+        assert_eq!(lines.by_ref().take(20).count(), 20);
+        assert!(lines.unread.end > BLOCK_BYTES);
+    }
+
+    #[test]
+    fn a_full_file_replaces_the_older_one_and_both_are_listed() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut log = MatchLog::new(Some(folder.path()));
+        add(&log, 0).unwrap();
+        log.max_file_bytes = 3 * folder.path().join(FILE).metadata().unwrap().len();
+        for room in 1..8 {
+            add(&log, room).unwrap();
+        }
+        assert_eq!((rooms(&log, 9), rooms(&log, 3)), (vec![7, 6, 5, 4, 3], vec![7, 6, 5]));
+    }
+
+    #[test]
+    fn records_that_cannot_be_stored_are_listed_and_are_stored_with_a_later_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let log = MatchLog::new(Some(folder.path()));
+        fs::create_dir(folder.path().join(FILE)).unwrap();
+        assert!(add(&log, 0).is_err() && add(&log, 1).is_err());
+        assert_eq!(rooms(&log, 9), [1, 0]);
+        fs::remove_dir(folder.path().join(FILE)).unwrap();
+        add(&log, 2).unwrap();
+        assert_eq!(rooms(&log, 9), [2, 1, 0]);
+        assert_eq!(rooms(&MatchLog::new(Some(folder.path())), 9), [2, 1, 0]);
+    }
+}

@@ -176,3 +176,31 @@ fn judge(ending: &Ending) -> (MatchResult, Option<String>) {
         },
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sortie_core::{PlayerId, Score};
+    use sortie_replay::Player;
+
+    use super::*;
+
+    fn verdict(outcome: Outcome, lines: &[(&str, i32, bool)]) -> String {
+        let line = |&(name, points, has_left): &(&str, i32, bool)| {
+            let kind = PlayerKind::Person;
+            let player = Player { id: PlayerId(0), name: name.into(), kind, colour: 0, campaign_total: 0 };
+            FinalScore { player, score: Score { points, ..Score::default() }, has_left }
+        };
+        let ending =
+            Ending { outcome: Some(outcome), scores: lines.iter().map(line).collect(), ..Ending::default() };
+        MatchRecord::new(&Header::default(), &ending, Timestamp::UNIX_EPOCH).verdict()
+    }
+
+    #[test]
+    fn a_winner_has_stayed_to_the_end_and_beaten_someone() {
+        let [left, ada, bob] = [("Eve", 9, true), ("Ada", 5, false), ("Bob", 4, false)];
+        assert_eq!(verdict(Outcome::Ranked, &[left, ada, bob]), "Ada won");
+        assert_eq!(verdict(Outcome::Ranked, &[ada, ("Cy", 5, false), bob]), "A draw");
+        assert_eq!(verdict(Outcome::Ranked, &[left, ada]), "Finished");
+        assert_eq!(verdict(Outcome::TeamWon(Team::Moon), &[ada]), "Team Moon won");
+    }
+}

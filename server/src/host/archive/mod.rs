@@ -25,7 +25,7 @@ use writer::Writer;
 use super::{Listen, Shared, lock};
 use crate::RecordingReceiver;
 
-/// The pieces that may wait for the disk. One room makes about one a second.
+/// The pieces that may wait for the disk. One room makes one every few seconds.
 const MAX_WAITING_PIECES: usize = 2048;
 
 /// Where a server stores its replays, and how much room they get.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use prometheus::IntCounter;
-use sortie_replay::{Header, Recording, RecordingError, ReplayFolder};
+use sortie_replay::{Header, Recording, RecordingError};
 
 use super::encoder::{QueuedPiece, RoundPiece};
 use crate::host::{Shared, lock};
@@ -57,10 +57,6 @@ impl Writer {
 
     /// Runs until the encoder has gone.
     pub(super) fn run(mut self, waiting: Receiver<QueuedPiece>) {
-        let max_bytes = self.shared.archive.max_replay_bytes;
-        if let Some(Err(cause)) = self.folder().map(|folder| folder.trim(max_bytes)) {
-            self.fail("old replays cannot be deleted", cause);
-        }
         for QueuedPiece { id, index, piece, record } in waiting {
             match piece {
                 RoundPiece::Opening { bytes, header, map, .. } => {
@@ -81,16 +77,10 @@ impl Writer {
         _ = self.shared.archive.matches.store_waiting();
     }
 
-    /// The folder, unless storing is off.
-    fn folder(&self) -> Option<&ReplayFolder> {
-        let archive = &self.shared.archive;
-        archive.folder.as_ref().filter(|_| archive.max_replay_bytes > 0)
-    }
-
     fn begin(&mut self, id: RecordingId, header: &Header, opening: &[u8], map: Option<&[u8]>) {
         self.close(id.room);
-        let Some(folder) = self.folder() else { return };
         let archive = &self.shared.archive;
+        let Some(folder) = archive.folder.as_ref().filter(|_| archive.max_replay_bytes > 0) else { return };
         match folder.record(&file_stem(header), opening, header.map_file.zip(map), archive.max_replay_bytes) {
             Ok(recording) => {
                 self.written_bytes.inc_by(opening.len() as u64);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use sortie_storage::Draft;
 
 use super::files::{MAPS_FOLDER, map_name};
-use super::ledger::{Claim, FolderLock};
+use super::ledger::{Claim, ENTRY_BYTES, FolderLock};
 use super::standalone::SplitReplay;
 use super::{MAX_RECORDED_REPLAYS, ReplayFolder, is_replay_name, names_in, paths_in};
 use crate::ReplayError;
@@ -17,7 +17,7 @@ use crate::ReplayError;
 const MIN_ALLOWANCE_BYTES: u64 = 4 << 10;
 const MAX_ALLOWANCE_BYTES: u64 = 1 << 20;
 
-/// The files that count toward the cap.
+/// The files that count toward the cap. Each size includes that of the file's entry in the ledger.
 #[derive(Default)]
 struct Inventory {
     /// The finished replays that are ours, by path, which puts the oldest first.
@@ -39,23 +39,12 @@ pub(super) fn allowance(max_bytes: u64) -> u64 {
 }
 
 impl ReplayFolder {
-    /// Deletes the oldest recorded replays until the rest are within `max_bytes`, as after the cap has been lowered.
-    pub fn trim(&self, max_bytes: u64) -> io::Result<()> {
-        if self.ledger.names()?.is_empty() {
-            return Ok(());
-        }
-        let lock = self.ledger.lock()?;
-        let (surplus, _) = self.find_surplus(&lock, max_bytes, 0)?;
-        self.delete_owned(&surplus)
-    }
-
     /// Makes room for that many more bytes. Returns false, having deleted nothing, if no deletion would be enough.
     pub(super) fn make_room(&self, lock: &FolderLock, max_bytes: u64, wanted_bytes: u64) -> io::Result<bool> {
-        let (surplus, is_enough) = self.find_surplus(lock, max_bytes, wanted_bytes)?;
-        if is_enough {
-            self.delete_owned(&surplus)?;
-        }
-        Ok(is_enough)
+        let inventory = self.take_inventory(lock)?;
+        let Some(surplus) = self.find_surplus(&inventory, max_bytes, wanted_bytes) else { return Ok(false) };
+        self.delete_owned(&surplus)?;
+        Ok(true)
     }
 
     pub(super) fn delete_unused_maps(&self, lock: &FolderLock) -> io::Result<()> {
@@ -69,23 +58,17 @@ impl ReplayFolder {
         self.path.join(MAPS_FOLDER).join(name)
     }
 
-    /// The files to delete, in order, and whether that leaves room for `wanted_bytes`.
-    fn find_surplus(
-        &self,
-        lock: &FolderLock,
-        max_bytes: u64,
-        wanted_bytes: u64,
-    ) -> io::Result<(Vec<PathBuf>, bool)> {
-        let inventory = self.take_inventory(lock)?;
+    /// The files whose deletion, in this order, would leave room for `wanted_bytes`.
+    fn find_surplus(&self, inventory: &Inventory, max_bytes: u64, wanted_bytes: u64) -> Option<Vec<PathBuf>> {
         let mut bytes = wanted_bytes + inventory.bytes(allowance(max_bytes));
         let mut count = inventory.replays.len() + inventory.recordings.len();
         let fits = |bytes, count| bytes <= max_bytes && count <= MAX_RECORDED_REPLAYS;
         let mut surplus = Vec::new();
         if fits(bytes, count) {
-            return Ok((surplus, true));
+            return Some(surplus);
         }
 
-        let mut users = self.count_users_of_maps(&inventory);
+        let mut users = self.count_users_of_maps(inventory);
         for (name, _) in users.iter().filter(|(_, count)| **count == 0) {
             bytes -= inventory.maps[name];
             surplus.push(self.map_path(name));
@@ -107,21 +90,26 @@ impl ReplayFolder {
                 }
             }
         }
-        Ok((surplus, fits(bytes, count)))
+        fits(bytes, count).then_some(surplus)
     }
 
     /// Reads the ledger, and clears away its lapsed entries and whatever a killed process left half written.
     fn take_inventory(&self, _: &FolderLock) -> io::Result<Inventory> {
         let mut inventory = Inventory::default();
+        let with_entry = |bytes| bytes + ENTRY_BYTES as u64;
         for name in self.ledger.names()? {
             let is_replay = is_replay_name(&name);
             let path = if is_replay { self.path.join(&name) } else { self.map_path(&name) };
             match self.ledger.claim_on(&path) {
-                Claim::Recording => inventory.recordings.push(path.metadata().map_or(0, |it| it.len())),
-                Claim::Owned { bytes, map } if is_replay => {
-                    inventory.replays.insert(path, OwnedReplay { bytes, map: map.map(map_name) });
+                Claim::Recording => {
+                    inventory.recordings.push(with_entry(path.metadata().map_or(0, |it| it.len())));
                 }
-                Claim::Owned { bytes, .. } => _ = inventory.maps.insert(name, bytes),
+                Claim::Owned { bytes, map } if is_replay => {
+                    inventory
+                        .replays
+                        .insert(path, OwnedReplay { bytes: with_entry(bytes), map: map.map(map_name) });
+                }
+                Claim::Owned { bytes, .. } => _ = inventory.maps.insert(name, with_entry(bytes)),
                 Claim::Lapsed => self.ledger.forget(&path),
                 Claim::Unknown => {}
             }

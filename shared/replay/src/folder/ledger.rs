@@ -1,6 +1,6 @@
 //! Knows which files were recorded here and have not been touched since.
 //!
-//! Each such file has an *entry* of the same name, which holds the file's [`Stamp`]. A file is ours only while its entry
+//! Each such file has an *entry* that is named after it, which holds the file's [`Stamp`]. A file is ours only while its entry
 //! can be read and the stamp matches, so every mishap leaves a file to the user. A process holds a lock on the entry of each
 //! replay that it is recording, which the system releases if the process dies.
 
@@ -16,9 +16,10 @@ use super::names_in;
 use crate::MapId;
 
 const FOLDER: &str = ".ledger";
+const SUFFIX: &str = ".json";
 const VERSION: u32 = 1;
 /// An entry is padded to this length, so that it can be written again on a full disk.
-const ENTRY_BYTES: usize = 512;
+pub(super) const ENTRY_BYTES: usize = 512;
 
 #[derive(Clone, Debug)]
 pub(super) struct Ledger(PathBuf);
@@ -81,9 +82,7 @@ impl Ledger {
 
     /// The names of the files that have entries.
     pub(super) fn names(&self) -> io::Result<Vec<String>> {
-        let mut names = names_in(&self.0)?;
-        names.retain(|name| !name.starts_with('.'));
-        Ok(names)
+        Ok(names_in(&self.0)?.iter().filter_map(|name| name.strip_suffix(SUFFIX)).map(Into::into).collect())
     }
 
     /// Makes an entry that claims nothing yet. It fails if the file has one.
@@ -100,7 +99,7 @@ impl Ledger {
     pub(super) fn is_recording(&self, file: &Path) -> io::Result<bool> {
         match self.open(file) {
             Ok(entry) => Ok(entry.is_none()),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(false),
+            Err(error) if means_no_entry(&error) => Ok(false),
             Err(error) => Err(error),
         }
     }
@@ -117,7 +116,7 @@ impl Ledger {
     /// Leaves a file to the user, for good.
     pub(super) fn give_up(&self, file: &Path) -> io::Result<()> {
         match fs::remove_file(self.entry_of(file)) {
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            Err(error) if !means_no_entry(&error) => return Err(error),
             _ => {}
         }
         // A power cut must not bring the entry back. Windows cannot sync a folder.
@@ -157,7 +156,9 @@ impl Ledger {
     }
 
     fn entry_of(&self, file: &Path) -> PathBuf {
-        self.0.join(file.file_name().unwrap_or_default())
+        let mut name = file.file_name().unwrap_or_default().to_owned();
+        name.push(SUFFIX);
+        self.0.join(name)
     }
 }
 
@@ -190,4 +191,9 @@ impl Stamp {
         let (file_id, changed) = (std::os::windows::fs::MetadataExt::creation_time(metadata), (0, 0));
         Self { bytes: metadata.len(), modified: metadata.modified().ok(), file_id, changed }
     }
+}
+
+/// A user's file may have a name so long that no entry could be named after it.
+fn means_no_entry(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
 }

@@ -9,7 +9,7 @@ use sortie_storage::{Draft, has_space_to_spare};
 use super::ReplayFolder;
 use super::cap::allowance;
 use super::files::{map_name, read_shared_map};
-use super::ledger::{Claim, FolderLock, OpenEntry, Stamp};
+use super::ledger::{Claim, ENTRY_BYTES, FolderLock, OpenEntry, Stamp};
 use crate::format::chunk::HEAD_BYTES;
 use crate::limits::{MAX_CHUNK_BYTES, MAX_CHUNKS, MAX_FILE_BYTES};
 use crate::{EXTENSION, MapId};
@@ -210,7 +210,7 @@ impl Recording {
             return Ok(());
         }
         self.check_space(id.size)?;
-        self.make_room(lock, id.size)?;
+        self.make_room(lock, id.size + ENTRY_BYTES as u64)?;
         let draft = Draft::write(&path, bytes)?;
         // Whoever can read the replay can read its map.
         draft.file().set_permissions(self.path.metadata()?.permissions())?;
