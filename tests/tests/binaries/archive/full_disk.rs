@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io;
 use std::process::Command;
 
-use sortie_netclient::ClientThread;
+use sortie_netclient::{ClientThread, FileFetcher};
 use sortie_tests::{Finished, Guest, Island, Served, eventually, server_command};
 
 use super::{LONG_ROUND, matches, read_replay, recording_in, replay_of, watch};
 use crate::admin::http;
-use crate::{join, wait_for};
+use crate::{dialler, join, wait_for};
 
 fn failures(served: &Served) -> u64 {
     let metrics = http(served.admin, "GET /metrics", "").1;
@@ -25,7 +25,7 @@ fn skip_round(served: &Served, player: &ClientThread) {
 }
 
 #[test]
-fn a_replay_is_cut_short_and_plays_the_last_space_is_left_for_bans_and_a_later_round_is_recorded() {
+fn a_replay_is_cut_short_and_plays_bans_and_spectators_go_on_and_a_later_round_is_recorded() {
     let Some(_island) = Island::enter("") else { return };
     let disk = tempfile::tempdir().unwrap();
     let mount = |options: &str| {
@@ -34,7 +34,9 @@ fn a_replay_is_cut_short_and_plays_the_last_space_is_left_for_bans_and_a_later_r
         assert_eq!(mounted.code, Some(0), "{mounted:?}");
     };
     mount("size=2m");
-    let mut command = server_command(&format!("--bind 127.0.0.1 --port 0 {LONG_ROUND} --data-dir"));
+    let mut command = server_command(&format!(
+        "--bind 127.0.0.1 --port 0 {LONG_ROUND} --spectator-delay-seconds 0 --data-dir"
+    ));
     let mut served = Served::by(command.arg(disk.path()));
     served.data_dir = disk.path().into();
     let ada = join(served.address, Guest::person("Ada"));
@@ -52,6 +54,9 @@ fn a_replay_is_cut_short_and_plays_the_last_space_is_left_for_bans_and_a_later_r
     filler.set_len(filler.metadata().unwrap().len() - 100_000).unwrap();
     eventually(|| failures(&served) == 3);
     served.admin("ban 192.0.2.1 --json").json(0);
+    let contact = dialler(served.address).contact().unwrap();
+    let mut feed = contact.spectate(None, None, &sortie_games::games(), FileFetcher::new(None));
+    eventually(|| feed.take_viewer().unwrap().is_some());
 
     filler.set_len(0).unwrap();
     skip_round(&served, &ada);

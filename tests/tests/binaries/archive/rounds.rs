@@ -16,7 +16,7 @@ use sortie_tests::{Guest, Served, eventually, server_command, write_map};
 
 use super::{LONG_ROUND, matches, read_replay, recording_in, replay_of, wait_for_play, watch};
 use crate::admin::{CLEANED_NAME, HOSTILE_NAME, http};
-use crate::{join, number, wait_for};
+use crate::{dialler, join, number, wait_for};
 
 /// A replay's bytes, and then every payload that is packed in them.
 fn unpacked(file: &Path) -> Vec<u8> {
@@ -167,14 +167,15 @@ fn a_replay_on_a_hosts_own_map_plays_beside_that_map_and_once_it_is_kept_anywher
 #[test]
 fn solo_play_and_a_hosted_game_share_the_players_replays_and_each_have_their_own_records() {
     let data = tempfile::tempdir().unwrap();
-    let hosts = [None, Some(hosted_data_dir(data.path()))].map(|data_dir| {
+    let start = |data_dir| {
         let room = RoomConfig::for_mode(ModeName::Crypt, None, &Tunings::default()).unwrap();
         let archive = Some(ArchiveSettings::new(data.path().into(), 1));
         let listen =
             Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), data_dir, archive, ..Listen::default() };
-        let host = Host::start(Server::recorded(Config::new(vec![room], 1)).unwrap(), &listen).unwrap();
-        (join(host.local_address(), Guest::person("Ada")), host)
-    });
+        Host::start(Server::recorded(Config::new(vec![room], 1)).unwrap(), &listen).unwrap()
+    };
+    let hosts = [None, Some(hosted_data_dir(data.path()))].map(start);
+    let hosts = hosts.map(|host| (join(host.local_address(), Guest::person("Ada")), host));
     let folder = ReplayFolder::of(data.path());
     eventually(|| folder.list().unwrap().len() == 2);
     for (player, host) in hosts {
@@ -184,15 +185,26 @@ fn solo_play_and_a_hosted_game_share_the_players_replays_and_each_have_their_own
         drop(player);
     }
 
-    let mut names = [data.path().into(), hosted_data_dir(data.path())].map(|folder| {
+    let names = [data.path().into(), hosted_data_dir(data.path())].map(|folder| {
         let record: Value = serde_json::from_slice(&fs::read(folder.join("matches.jsonl")).unwrap()).unwrap();
         record["replay"].as_str().unwrap().to_owned()
     });
-    names.sort();
-    let mut listed = folder.list().unwrap();
-    listed.sort_by_key(|entry| entry.name.clone());
-    for (entry, name) in listed.into_iter().zip(names) {
-        assert_eq!((entry.name, entry.state), (name, ReplayState::Recorded));
-        assert!(entry.summary.unwrap().ending.is_some());
+    let listed = folder.list().unwrap();
+    for name in &names {
+        let entry = listed.iter().find(|entry| entry.name == *name).unwrap();
+        assert!(entry.state == ReplayState::Recorded && entry.summary.as_ref().unwrap().ending.is_some());
     }
+
+    // The guests of a hosted game are given its replays, and none of what its host plays alone.
+    let host = start(Some(hosted_data_dir(data.path())));
+    let is_given = |name: String| {
+        let mut fetch = dialler(host.local_address()).contact().unwrap().fetch_replay(&name, None);
+        let mut answer = None;
+        eventually(|| {
+            answer = fetch.poll();
+            answer.is_some()
+        });
+        answer.unwrap().is_ok()
+    };
+    assert_eq!(names.map(is_given), [false, true]);
 }
