@@ -19,13 +19,10 @@ use sortie_server::{
 use super::game_choice::USUAL_SEATS;
 use super::{
     BanEffect, BannedAddress, Guest, HOSTS_ROOM, HostCommand, HostOptions, Invitation, InviteLink, MapImport,
-    ReloadOutcome, SoloOptions, list_names,
+    PlayerProfile, ReloadOutcome, SoloOptions, list_names,
 };
 use crate::args::MAX_SEATS;
 use crate::settings::DataDir;
-
-/// The cap on the replays of solo play and of hosted games, together.
-const REPLAY_MEGABYTES: u32 = 500;
 
 /// A running server. Dropping it stops it.
 pub(super) struct EmbeddedServer {
@@ -45,6 +42,7 @@ impl EmbeddedServer {
     /// Starts a server with one room, on a free port of loopback, and watches the files of its maps.
     pub(super) fn start_solo(
         options: SoloOptions,
+        player: &PlayerProfile,
         seed: u64,
         data: &DataDir,
         import: &MapImport,
@@ -61,7 +59,8 @@ impl EmbeddedServer {
         })?;
         // A solo player keeps nobody waiting, so is never marked idle.
         let config = Config { idle_after_s: None, ..Config::new(vec![room], seed) };
-        let listen = Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), archive: archive(data), ..default() };
+        let listen =
+            Listen { bind: Some(Ipv4Addr::LOCALHOST.into()), archive: archive(player, data), ..default() };
         let host = Host::start(Server::recorded(config)?, &listen)?;
         Ok(Self { host, console: None, reloads: Some(watcher.spawn()?), plays_folder_of_maps })
     }
@@ -69,7 +68,7 @@ impl EmbeddedServer {
     /// Starts a server that others can join.
     pub(super) fn start_hosted(
         options: &HostOptions,
-        host_name: &str,
+        player: &PlayerProfile,
         seed: u64,
         data: &DataDir,
     ) -> anyhow::Result<Self> {
@@ -92,7 +91,7 @@ impl EmbeddedServer {
                 rooms.push(room(mode.as_str(), mode, default(), default())?);
             }
         }
-        let host_name = if host_name.is_empty() { DEFAULT_NAME } else { host_name };
+        let host_name = if player.name.is_empty() { DEFAULT_NAME } else { &player.name };
         let config = Config {
             name: format!("{host_name}'s game"),
             password: options.password.clone(),
@@ -104,7 +103,7 @@ impl EmbeddedServer {
             port: options.port,
             // The certificate is stored on disk, because guests remember it.
             data_dir: Some(hosted_data_dir(&data.0)),
-            archive: archive(data),
+            archive: archive(player, data),
             ..default()
         };
         let host = Host::start(Server::recorded(config)?, &listen)?;
@@ -272,8 +271,8 @@ impl ServerConsole {
 }
 
 /// Every replay goes among the player's own, whichever kind of server records it.
-fn archive(data: &DataDir) -> Option<ArchiveSettings> {
-    Some(ArchiveSettings::new(data.0.clone(), REPLAY_MEGABYTES))
+fn archive(player: &PlayerProfile, data: &DataDir) -> Option<ArchiveSettings> {
+    Some(ArchiveSettings::new(data.0.clone(), player.replay_megabytes))
 }
 
 /// The certificates of the servers that this user runs, which are always trusted on this machine.

@@ -71,12 +71,16 @@ pub(crate) struct PlayerProfile {
     name: String,
     colour: Option<u8>,
     has_autopilot: bool,
+    /// The cap on replays, if the player starts a server.
+    #[cfg_attr(not(feature = "hosting"), expect(dead_code, reason = "only a server records"))]
+    replay_megabytes: u32,
 }
 
 impl PlayerProfile {
     pub(crate) fn new(args: &Args, settings: &Settings) -> Self {
         let name = args.name.as_ref().unwrap_or(&settings.name).clone();
-        Self { name, colour: settings.colour, has_autopilot: args.autopilot }
+        let Settings { colour, replay_megabytes, .. } = *settings;
+        Self { name, colour, has_autopilot: args.autopilot, replay_megabytes }
     }
 }
 
@@ -149,16 +153,16 @@ impl Session {
         let (server, room) = match request {
             SessionRequest::Join { server, room } => (server, room),
             SessionRequest::Solo(options) => {
-                let server = EmbeddedServer::start_solo(options, seed, data, import)?;
+                let server = EmbeddedServer::start_solo(options, &player, seed, data, import)?;
                 (TargetServer::embedded(server, None), None)
             }
             SessionRequest::Host(options) => {
-                let server = EmbeddedServer::start_hosted(&options, &player.name, seed, data)?;
+                let server = EmbeddedServer::start_hosted(&options, &player, seed, data)?;
                 (TargetServer::embedded(server, options.password), None)
             }
         };
 
-        let PlayerProfile { name, colour, has_autopilot } = player;
+        let PlayerProfile { name, colour, has_autopilot, .. } = player;
         let password = server.password.clone();
         let request = JoinRequest { version: VERSION, name, room, password, colour, ..default() };
         let new_client = |ticket| {

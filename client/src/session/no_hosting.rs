@@ -8,7 +8,7 @@ use sortie_netclient::Fingerprint;
 
 use super::{
     BanEffect, BannedAddress, CANNOT_HOST, Guest, HostCommand, HostOptions, Invitation, MapImport,
-    ReloadOutcome, SoloOptions,
+    PlayerProfile, ReloadOutcome, SoloOptions,
 };
 use crate::settings::DataDir;
 
@@ -16,11 +16,22 @@ use crate::settings::DataDir;
 pub(super) enum EmbeddedServer {}
 
 impl EmbeddedServer {
-    pub(super) fn start_solo(_: SoloOptions, _: u64, _: &DataDir, _: &MapImport) -> anyhow::Result<Self> {
+    pub(super) fn start_solo(
+        _: SoloOptions,
+        _: &PlayerProfile,
+        _: u64,
+        _: &DataDir,
+        _: &MapImport,
+    ) -> anyhow::Result<Self> {
         bail!(CANNOT_HOST)
     }
 
-    pub(super) fn start_hosted(_: &HostOptions, _: &str, _: u64, _: &DataDir) -> anyhow::Result<Self> {
+    pub(super) fn start_hosted(
+        _: &HostOptions,
+        _: &PlayerProfile,
+        _: u64,
+        _: &DataDir,
+    ) -> anyhow::Result<Self> {
         bail!(CANNOT_HOST)
     }
 

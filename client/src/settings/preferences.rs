@@ -51,6 +51,8 @@ pub(crate) struct Settings {
     pub(crate) crosshair_colour: CrosshairColour,
     /// Whether the ghost of a best run is shown. Runs are kept either way.
     pub(crate) ghosts: bool,
+    /// The cap on recorded replays, of solo play and hosted games together. With 0, none is stored.
+    pub(crate) replay_megabytes: u32,
     pub(crate) bindings: Bindings,
 }
 
@@ -81,6 +83,7 @@ impl Default for Settings {
             crosshair_size: 1.0,
             crosshair_colour: CrosshairColour::White,
             ghosts: true,
+            replay_megabytes: 500,
             bindings: default(),
         }
     }
@@ -130,7 +133,7 @@ impl Persisted for Settings {
             name, colour, sensitivity, invert_look, field_of_view_deg, scheme, camera_cure, master_volume,
             effects_volume, music_volume, quality, fullscreen, interface_scale, reduce_shake, reduce_flashes,
             touch_sensitivity, zoom_sensitivity, sprint_mode, crouch_mode, crosshair_style, crosshair_size,
-            kill_cam, crosshair_colour, ghosts
+            kill_cam, crosshair_colour, ghosts, replay_megabytes
         }
         self.bindings.merge(&before.bindings, &after.bindings, self.scheme);
     }
@@ -151,6 +154,7 @@ impl Persisted for Settings {
                 "true or false".into()
             }
             ("ghosts", _) => "true or false".into(),
+            ("replay_megabytes", _) => "a whole number, or 0 for no replays".into(),
             ("scheme", _) => r#""modern" or "classic""#.into(),
             ("sprint_mode" | "crouch_mode", _) => r#""auto", "hold" or "toggle""#.into(),
             ("crosshair_style", _) => r#""cross", "open_cross", "dot" or "ring""#.into(),
