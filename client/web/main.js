@@ -148,10 +148,19 @@ function startIfReady() {
   playButton.setAttribute("aria-disabled", isBusy() || isWaiting);
 }
 
-/** A paused replay's link names its moment, so that it can be shared, and so that a reload comes back to it. */
-function followPause() {
-  if (!watch?.replay || isStopping || !status.paused || status.seconds === watch.at) return;
-  watch.at = status.seconds;
+/**
+ * Keeps the link true to what is watched, to be shared or reloaded. It names a paused replay's moment, and a room that
+ * was chosen in the game's own menus.
+ */
+function followViewer() {
+  if (status.room) {
+    watch = { room: status.room };
+  } else if (watch?.replay && status.paused) {
+    watch.at = status.seconds;
+  } else {
+    return;
+  }
+  showWatch(watch);
   replaceHash(watchHash(watch));
 }
 
@@ -184,10 +193,12 @@ function onStatus(next) {
 
   if (status.state === "failed") {
     showProblem("The game has stopped", "Reload to play on. Your settings are kept.", status.message);
-  } else if (status.state === "playing" && status.room) {
-    chooseRoom(status.room);
-  } else if (status.state === "watching") {
-    followPause();
+  } else if (status.state === "playing") {
+    if (status.room) chooseRoom(status.room);
+    // A spectator has taken a seat through the game's own menu.
+    if (isViewing(previous)) leaveWatch();
+  } else if (status.state === "watching" && !isStopping) {
+    followViewer();
   } else if (status.state === "ready" && isStopping) {
     isStopping = false;
   } else if (status.state === "ready" && status.code === "version") {

@@ -25,7 +25,7 @@ export function showStatus({ state, progress }) {
   } else if (state === "joining" && progress < 1) {
     show("Downloading the map", progress);
   } else if (state === "opening") {
-    show(progress < 1 ? "Downloading" : "Setting the scene", progress);
+    show(progress >= 1 ? "Setting the scene" : progress > 0 ? "Downloading" : "Opening", progress);
   } else {
     show(state === "joining" ? "Taking a seat" : "Ready", 1);
   }

@@ -1,7 +1,7 @@
 // What there is to watch: the panel that stands in for the rooms, and a replay from the visitor's own disk.
 
 /** A browser holds a replay whole in memory. This much is many hours of play. */
-const MAX_FILE_BYTES = 256e6;
+const MAX_FILE_BYTES = 256 * 2 ** 20;
 
 /** Shows what `watch` names in place of the rooms and the player's name. With null, it shows those again. */
 export function showWatch(watch) {
@@ -17,7 +17,7 @@ export function showWatch(watch) {
 /** Returns the file's bytes. It rejects with a sentence for the visitor. */
 export async function readReplayFile(file) {
   if (file.size > MAX_FILE_BYTES) {
-    throw new Error(`A browser opens replays of up to ${MAX_FILE_BYTES / 1e6} MB. Use the desktop game for this one.`);
+    throw new Error(`A browser opens replays of up to ${MAX_FILE_BYTES / 2 ** 20} MiB. Use the desktop game for this one.`);
   }
   try {
     return new Uint8Array(await file.arrayBuffer());

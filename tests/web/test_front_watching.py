@@ -86,7 +86,7 @@ def test_a_file_is_picked_or_dropped_with_no_password(page: Page, site: MockSite
     small.write_bytes(bytes(5))
 
     page.pick_file(huge)
-    page.wait_for_text("#notice", "up to 256 MB")
+    page.wait_for_text("#notice", "up to 256 MiB")
     page.pick_file(small)
     assert wait_for_watch(page) == {"file": "small.sortie", "bytes": 5}
 

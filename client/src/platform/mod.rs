@@ -38,7 +38,7 @@ pub(crate) use self::desktop::*;
 pub(crate) use self::embedded::embedded_source;
 #[cfg(target_family = "wasm")]
 use self::page::Page;
-pub(crate) use self::page::WebPage;
+pub(crate) use self::page::{PageRequest, WebPage};
 #[cfg(test)]
 pub(crate) use self::page::fake::FakePage;
 pub(crate) use self::stored_replay::StoredReplay;

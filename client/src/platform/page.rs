@@ -7,6 +7,19 @@ use sortie_netclient::Address;
 #[derive(Resource, Deref)]
 pub(crate) struct WebPage(pub(crate) Box<dyn Page>);
 
+/// An event from the page's own script. Its detail is JSON.
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a browser has a page"))]
+pub(crate) enum PageRequest {
+    Join(String),
+    Watch {
+        json: String,
+        /// A replay from the visitor's own disk.
+        bytes: Option<Vec<u8>>,
+    },
+    /// Ends what is being watched or opened.
+    Stop,
+}
+
 /// What the game asks of its page. The methods that take `is_wanted` are called every frame.
 pub(crate) trait Page: Send + Sync {
     /// The server that served the page.
@@ -15,8 +28,8 @@ pub(crate) trait Page: Send + Sync {
     /// Sends the page's own script a `sortie:status` event.
     fn send_status(&self, json: &str);
 
-    /// The JSON of the last `sortie:join` event, if one has come since the last call.
-    fn take_join(&self) -> Option<String>;
+    /// The last request, if one has come since the last call. It replaces any before it.
+    fn take_request(&self) -> Option<PageRequest>;
 
     /// The room that the canvas has, in CSS pixels, and the screen's pixels for each of those.
     fn size_and_pixel_ratio(&self) -> (Vec2, f32);
@@ -56,7 +69,7 @@ pub(super) mod fake {
     #[derive(Default)]
     pub(crate) struct FakePageState {
         pub(crate) statuses: Vec<String>,
-        pub(crate) join: Option<String>,
+        pub(crate) request: Option<PageRequest>,
         pub(crate) wants_pointer: bool,
         pub(crate) grants_pointer: bool,
         pub(crate) has_escaped: bool,
@@ -83,8 +96,8 @@ pub(super) mod fake {
             self.state().statuses.push(json.into());
         }
 
-        fn take_join(&self) -> Option<String> {
-            self.state().join.take()
+        fn take_request(&self) -> Option<PageRequest> {
+            self.state().request.take()
         }
 
         fn size_and_pixel_ratio(&self) -> (Vec2, f32) {

@@ -4,24 +4,35 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use bevy::prelude::*;
+use js_sys::Uint8Array;
 use send_wrapper::SendWrapper;
 use sortie_netclient::Address;
 use wasm_bindgen::JsCast;
-use web_sys::{CustomEvent, CustomEventInit};
+use web_sys::{CustomEvent, CustomEventInit, Event};
 
 use super::canvas::Canvas;
 use super::capture::{FullScreen, PointerLock};
 use super::dom;
-use crate::platform::{Page, WebPage};
+use crate::platform::{Page, PageRequest, WebPage};
 
 pub(super) fn plugin(app: &mut App) {
-    let join = Rc::<Cell<Option<String>>>::default();
-    let latest = join.clone();
-    dom::listen(&dom::window(), "sortie:join", move |event| {
-        latest.set(event.dyn_ref::<CustomEvent>().and_then(|event| event.detail().as_string()));
+    let request = Rc::<Cell<Option<PageRequest>>>::default();
+    let listen = |name, read: fn(&Event) -> Option<PageRequest>| {
+        let latest = request.clone();
+        dom::listen(&dom::window(), name, move |event| latest.set(read(event)));
+    };
+    listen("sortie:join", |event| detail(event).map(PageRequest::Join));
+    listen("sortie:watch", |event| {
+        let bytes = dom::property(event, "bytes").dyn_ref().map(Uint8Array::to_vec);
+        Some(PageRequest::Watch { json: detail(event)?, bytes })
     });
-    let page = BrowserPage { join, canvas: Canvas::new(), pointer: PointerLock::new(), screen: default() };
+    listen("sortie:stop", |_| Some(PageRequest::Stop));
+    let page = BrowserPage { request, canvas: Canvas::new(), pointer: PointerLock::new(), screen: default() };
     app.insert_resource(WebPage(Box::new(SendWrapper::new(page))));
+}
+
+fn detail(event: &Event) -> Option<String> {
+    event.dyn_ref::<CustomEvent>()?.detail().as_string()
 }
 
 pub(super) fn send_status(json: &str) {
@@ -33,7 +44,7 @@ pub(super) fn send_status(json: &str) {
 }
 
 struct BrowserPage {
-    join: Rc<Cell<Option<String>>>,
+    request: Rc<Cell<Option<PageRequest>>>,
     canvas: Canvas,
     pointer: Rc<PointerLock>,
     screen: FullScreen,
@@ -50,8 +61,8 @@ impl Page for SendWrapper<BrowserPage> {
         }
     }
 
-    fn take_join(&self) -> Option<String> {
-        self.join.take()
+    fn take_request(&self) -> Option<PageRequest> {
+        self.request.take()
     }
 
     fn size_and_pixel_ratio(&self) -> (Vec2, f32) {

@@ -30,7 +30,7 @@ fn report(
     let (Some(WatchFailure(cause)), Some(watch)) = (failures.read().last(), watch) else { return };
     commands.remove_resource::<WatchSession>();
     if let Some(mut front) = front {
-        return front.show_failure(cause);
+        return front.end_watch(cause, watch.request(), &mut commands);
     }
     if args.connect.is_some() || args.replay.is_some() {
         crate::stderr::print(cause);
