@@ -1,6 +1,9 @@
 //! A part as it is stored: its frames' numbers by column, and everything else as JSON.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use sortie_core::{EntityId, Highlight, PlayerId, Tick};
 
@@ -19,6 +22,7 @@ pub struct RawPart {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keyframe: Option<RawKeyframe>,
     /// The frames, in order. There is at least one.
+    #[serde(deserialize_with = "read_frames")]
     pub frames: Vec<RawFrame>,
     /// The highlights among the frames' effects. They are stored apart from the frames, so a part that is read has none.
     #[serde(skip)]
@@ -126,6 +130,33 @@ impl RawPart {
             && self.frames.first().is_some_and(|frame| frame.tick == span.first)
             && self.frames.last().is_some_and(|frame| frame.tick == span.last)
     }
+}
+
+/// Keeps no more frames than it takes to know that there are too many. A few kilobytes unpack to a million empty ones.
+fn read_frames<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<RawFrame>, D::Error> {
+    struct FramesVisitor;
+
+    impl<'de> Visitor<'de> for FramesVisitor {
+        type Value = Vec<RawFrame>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("a list of frames")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+            let mut frames = Vec::new();
+            while let Some(frame) = list.next_element()? {
+                frames.push(frame);
+                if frames.len() > MAX_FRAMES_PER_PART {
+                    IgnoredAny.visit_seq(list)?;
+                    break;
+                }
+            }
+            Ok(frames)
+        }
+    }
+
+    deserializer.deserialize_seq(FramesVisitor)
 }
 
 /// Reads a chunk of highlights. Those of a kind that this release lacks are left out.

@@ -5,8 +5,8 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use serde_json::value::RawValue;
 use sortie_core::{EntityId, Field, Rng, Tick};
 use sortie_netclient::Viewer;
-use sortie_replay::limits::{MAX_FIELDS, MAX_FILE_BYTES, MAX_JSON_BYTES};
-use sortie_replay::{FORMAT_VERSION, Replay, ReplayError, Summary, Table, encode_opening};
+use sortie_replay::limits::{MAX_FIELDS, MAX_FILE_BYTES, MAX_FRAMES_PER_PART, MAX_JSON_BYTES};
+use sortie_replay::{FORMAT_VERSION, RawFrame, RawPart, Replay, ReplayError, Summary, Table, encode_opening};
 use sortie_shooter::Shooter;
 
 use super::{DEATHMATCH, Unpacked, open, watch};
@@ -145,6 +145,13 @@ fn a_few_bytes_cannot_claim_a_great_many_numbers() {
         }
     };
     assert_refused(crowd, "too many numbers");
+}
+
+#[test]
+fn a_great_many_empty_frames_are_refused_without_being_kept() {
+    let json = format!(r#"{{"frames": [{}]}}"#, ["{}"; 10_000].join(","));
+    assert_eq!(serde_json::from_str::<RawPart>(&json).unwrap().frames.len(), MAX_FRAMES_PER_PART + 1);
+    assert_refused(|it| it.parts[1].frames.resize(10_000, RawFrame::default()), "out of");
 }
 
 #[test]
