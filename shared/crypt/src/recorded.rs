@@ -33,9 +33,9 @@ pub(crate) enum BoardEvent {
 impl Recorded for Crypt {
     type Aim = ();
 
-    /// A spectator could pass one racer's route on to another.
+    /// A spectator could pass one racer's route on to another, who may yet join.
     fn has_secrets(&self) -> bool {
-        self.has_rivals()
+        self.is_race()
     }
 
     fn recorded_setup(&self) -> Setup {

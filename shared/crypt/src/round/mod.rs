@@ -73,12 +73,12 @@ impl Crypt {
     }
 
     /// Whether the players compete, and do not win as a party.
-    fn is_race(&self) -> bool {
+    pub(crate) fn is_race(&self) -> bool {
         self.run.is_none() && self.boards.level().hero_count() == 1
     }
 
     /// Whether this is a race with more than one player in it.
-    pub(crate) fn has_rivals(&self) -> bool {
+    fn has_rivals(&self) -> bool {
         self.is_race() && self.seats.len() > 1
     }
 

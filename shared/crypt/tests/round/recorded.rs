@@ -212,9 +212,9 @@ fn deaths_and_finishes_are_marked_and_a_finisher_is_out_of_play() {
 }
 
 #[test]
-fn only_a_race_with_rivals_has_secrets() {
+fn only_a_race_has_secrets_and_has_them_before_a_rival_joins() {
     let has_secrets = |grid, people| TestRoom::with_people(grid, people, 0).crypt.has_secrets();
-    assert_eq!([has_secrets(TRAPS, 2), has_secrets(TRAPS, 1), has_secrets(PAIR, 2)], [true, false, false]);
+    assert_eq!([has_secrets(TRAPS, 2), has_secrets(TRAPS, 1), has_secrets(PAIR, 2)], [true, true, false]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod evolution;
 mod fidelity;
 mod live;
 mod shooter;
+mod stored;
 
 use std::sync::LazyLock;
 use std::time::Duration;
