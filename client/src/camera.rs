@@ -8,6 +8,7 @@ use bevy::pbr::MAX_CASCADES_PER_LIGHT;
 use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 
+use crate::round::{Cut, Watching};
 use crate::settings::{Quality, Settings};
 
 const FAR_M: f32 = 1500.0;
@@ -95,11 +96,15 @@ fn spawn(mut clusters: ResMut<GlobalClusterSettings>, mut commands: Commands) {
     commands.spawn((Sun, DirectionalLight::default()));
 }
 
-/// Moves the camera to the [`Viewpoint`], and adds the current shake.
+/// Moves the camera to the [`Viewpoint`], and adds the current shake. A free camera never shakes, nor does a paused one,
+/// which would be left aiming off the mark.
+#[expect(clippy::too_many_arguments, reason = "each of them starts, ends or scales a shake")]
 fn position_camera(
     viewpoint: Res<Viewpoint>,
     settings: Res<Settings>,
     time: Res<Time>,
+    watching: Option<Res<Watching>>,
+    mut cuts: MessageReader<Cut>,
     mut shakes: MessageReader<Shake>,
     mut current: Local<Shake>,
     camera: Single<(&mut Transform, &mut Projection), With<MainCamera>>,
@@ -111,6 +116,10 @@ fn position_camera(
         if shake.strength > current.strength {
             *current = shake;
         }
+    }
+    let is_steady = watching.is_some_and(|watching| watching.is_free_camera() || time.delta().is_zero());
+    if cuts.read().count() > 0 || is_steady {
+        *current = Shake::default();
     }
 
     let amplitude = current.strength * SHAKE_RADIANS * if settings.reduce_shake { 0.15 } else { 1.0 };

@@ -13,7 +13,10 @@ mod controls;
 mod crypt;
 mod debug;
 mod easing;
+mod easing_clock;
 mod flight;
+mod free_camera;
+mod ghosts;
 mod glyph;
 mod model;
 mod particles;
@@ -66,7 +69,7 @@ fn run(args: Args) -> anyhow::Result<ExitCode> {
     app.add_plugins((assets::plugin, theme::plugin, ui::plugin, controls::plugin));
     app.add_plugins((session::plugin, round::plugin));
     app.add_plugins((camera::plugin, audio::plugin, model::plugin, animation::plugin, particles::plugin));
-    app.add_plugins(shading::plugin);
+    app.add_plugins((shading::plugin, easing_clock::plugin, free_camera::plugin, ghosts::plugin));
     app.add_plugins((screens::plugin, debug::plugin));
     if IS_BROWSER {
         app.add_systems(First, follow_autopilot.run_if(resource_changed::<Args>));

@@ -17,7 +17,7 @@ use bevy::state::state::StateTransitionSystems;
 use sortie_core::Rng;
 
 use crate::easing::ramp;
-use crate::round::ActiveGame;
+use crate::round::{ActiveGame, Cut};
 
 /// The most particles that exist at once. Beyond this, each new one replaces the oldest.
 const MAX_PARTICLES: usize = 800;
@@ -30,6 +30,12 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         StateTransition,
         remove_all.run_if(state_changed::<ActiveGame>).in_set(StateTransitionSystems::ExitSchedules),
+    );
+    // This comes between the frame's round and anything that it emits.
+    app.add_message::<Cut>();
+    app.add_systems(
+        StateTransition,
+        remove_all.run_if(on_message::<Cut>).before(StateTransitionSystems::ExitSchedules),
     );
     // Particles are placed before they age, so that the briefest is seen at any frame rate.
     app.add_systems(
@@ -269,7 +275,7 @@ impl FromWorld for SolidAssets {
     }
 }
 
-/// Emits particles. They live until their time is up or the round ends.
+/// Emits particles. They live until their time is up, a [`Cut`] comes or the round ends.
 #[derive(SystemParam)]
 pub(crate) struct Emitter<'w, 's> {
     particles: ResMut<'w, Particles>,
@@ -428,5 +434,16 @@ mod tests {
         };
         assert!(after_4_s(0.0).abs_diff_eq(vec3(20.0, -16.0, 4.0), 1e-4));
         assert!(after_4_s(5.0).abs_diff_eq(vec3(1.0, -16.0, 4.0), 1e-4));
+    }
+
+    #[test]
+    fn a_cut_removes_every_particle() {
+        let mut app = start();
+        burst(&mut app, ParticleKind { lifetime_s: 9.0, ..ParticleKind::SOLID }, 3);
+        app.update();
+        assert_eq!(solids(&mut app).len(), 3);
+        app.world_mut().write_message(Cut);
+        app.update();
+        assert!(solids(&mut app).is_empty() && app.world().resource::<Particles>().alive.is_empty());
     }
 }

@@ -74,6 +74,8 @@ pub(crate) struct StateMachine {
     /// The last track belongs to the current state, and the others are fading out. The weights add up to 1.
     tracks: Vec<ClipTrack>,
     overlay: Option<ClipTrack>,
+    /// Whether the next state is to be reached with no transition.
+    is_skipping: bool,
 }
 
 impl StateMachine {
@@ -85,6 +87,7 @@ impl StateMachine {
             pending_triggers: Vec::new(),
             tracks: Vec::new(),
             overlay: None,
+            is_skipping: false,
         }
     }
 
@@ -106,6 +109,15 @@ impl StateMachine {
 
     pub(crate) fn trigger(&mut self, trigger: Trigger) {
         self.pending_triggers.push(trigger);
+    }
+
+    /// Drops what has been triggered, and has the next [`advance`](Self::advance) reach its state at once: with no
+    /// cross-fade, and with an ending at its last frame.
+    pub(crate) fn skip_ahead(&mut self) {
+        self.pending_triggers.clear();
+        self.overlay = None;
+        self.state.take_if(|state| matches!(state, AnimationState::Act(_)));
+        self.is_skipping = true;
     }
 
     /// The tracks that animate the whole body.
@@ -146,6 +158,18 @@ impl StateMachine {
             (Some(_), _) => self.overlay = None,
             (None, Some(clip)) => self.hold_overlay(clip, seconds, length_of(clip)),
             (None, None) => self.advance_overlay(seconds, &length_of),
+        }
+        if std::mem::take(&mut self.is_skipping) {
+            self.finish_transitions(parameters.ending.map(length_of));
+        }
+    }
+
+    /// Leaves only the current clips, at their full weight. `ending_s` is the length of the ending, if one is playing.
+    fn finish_transitions(&mut self, ending_s: Option<f32>) {
+        let Some(current) = self.tracks.pop() else { return };
+        self.tracks = vec![ClipTrack { time_s: ending_s.unwrap_or(current.time_s), weight: 1.0, ..current }];
+        if let Some(overlay) = &mut self.overlay {
+            overlay.weight = 1.0;
         }
     }
 
@@ -365,5 +389,20 @@ mod tests {
                 assert!((track.weight - was).abs() <= 0.01 / CROSS_FADE_S + 1e-4, "{before:?} to {track:?}");
             }
         }
+    }
+
+    #[test]
+    fn after_a_skip_the_dead_lie_still_and_the_living_stand_though_no_time_passes() {
+        let mut machine = StateMachine::new(&SOLDIER, 1);
+        machine.trigger(Trigger::Overlay("fire"));
+        run(&mut machine, moving(0.0, 5.0), 10);
+        machine.skip_ahead();
+        machine.advance(AnimationParameters { ending: Some("die"), ..moving(0.0, 0.0) }, 0.0, |_| 1.0);
+        assert_eq!(machine.tracks(), [ClipTrack { clip: "die", time_s: 1.0, weight: 1.0 }]);
+        machine.trigger(Trigger::Act("attack"));
+        machine.skip_ahead();
+        machine.advance(moving(0.0, 5.0), 0.0, |_| 1.0);
+        assert_eq!(machine.tracks(), [ClipTrack { clip: "run", time_s: 0.0, weight: 1.0 }]);
+        assert_eq!(machine.overlay(), None);
     }
 }

@@ -17,6 +17,7 @@ pub(crate) use machine::{AnimationParameters, ClipSet, Trigger};
 
 use crate::assets::Library;
 use crate::model::{Model, Parts};
+use crate::round::Cut;
 
 // The mask groups of an animation graph.
 const UPPER_BODY: u32 = 0;
@@ -24,7 +25,12 @@ const LOWER_BODY: u32 = 1;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<AnimationCache>();
-    app.add_systems(PostUpdate, (attach_animators, pose_characters).chain().before(AnimationSystems));
+    app.add_systems(
+        PostUpdate,
+        (attach_animators, skip_ahead.run_if(on_message::<Cut>), pose_characters)
+            .chain()
+            .before(AnimationSystems),
+    );
 }
 
 /// Animates the [`Model`] on the same entity.
@@ -160,6 +166,14 @@ fn attach_animators(
         if let Some(player) = animator.player {
             commands.entity(player).try_insert(AnimationGraphHandle::default());
         }
+    }
+}
+
+/// Shows each character as it would stand or lie by now, however far from the camera it is.
+fn skip_ahead(mut animators: Query<&mut Animator>) {
+    for mut animator in &mut animators {
+        animator.machine.skip_ahead();
+        animator.posed_frame = None;
     }
 }
 

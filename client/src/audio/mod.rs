@@ -1,15 +1,18 @@
 //! Sound playback. Any system may request a sound with a [`Sound`] message, which is dropped if there is no
 //! audio device.
 
+mod fast_forward;
 mod output;
 
 use bevy::audio::{AudioLoader, Decodable};
 use bevy::prelude::*;
 use rodio::{Player, Source, SpatialPlayer};
 
+use self::fast_forward::FastForward;
 use self::output::AudioOutput;
 use crate::assets::Library;
 use crate::camera::Viewpoint;
+use crate::round::Cut;
 use crate::settings::Settings;
 
 /// How many one-shot sounds may play at once. Beyond this, new positional sounds are dropped.
@@ -39,11 +42,19 @@ fn loading(app: &mut App) {
 }
 
 fn playback(app: &mut App) {
-    app.add_message::<Sound>();
+    app.add_message::<Sound>().add_message::<Cut>();
     app.init_resource::<Voices>();
     app.add_systems(
         PostUpdate,
-        (handle_device_change, play_one_shots, update_panning, start_loops, mix_loops).chain(),
+        (
+            handle_device_change,
+            stop_world_sounds.run_if(on_message::<Cut>),
+            play_one_shots,
+            update_panning,
+            start_loops,
+            mix_loops,
+        )
+            .chain(),
     );
 }
 
@@ -127,6 +138,12 @@ fn handle_device_change(
     }
 }
 
+/// Stops the sounds that have a place in the world. The others are short, or belong to a screen that is still there.
+fn stop_world_sounds(mut voices: ResMut<Voices>) {
+    voices.positional.clear();
+}
+
+#[expect(clippy::too_many_arguments, reason = "a sound's volume depends on all of these")]
 fn play_one_shots(
     mut sounds: MessageReader<Sound>,
     output: Res<AudioOutput>,
@@ -134,6 +151,7 @@ fn play_one_shots(
     files: Res<Assets<AudioSource>>,
     settings: Res<Settings>,
     viewpoint: Res<Viewpoint>,
+    mut fast_forward: FastForward,
     mut voices: ResMut<Voices>,
 ) {
     voices.flat.retain(|player| !player.empty());
@@ -146,8 +164,9 @@ fn play_one_shots(
         let max_voices = if sound.is_urgent { MAX_URGENT_VOICES } else { MAX_VOICES };
         let has_room = sound.place.is_none() || voices.flat.len() + voices.positional.len() < max_voices;
         let Some(mixer) = output.mixer.as_ref().filter(|_| volume > 0.005 && has_room) else { continue };
+        let Some(gain) = fast_forward.admit(sound.name) else { continue };
         let Some(source) = decode(sound.name, &library, &files) else { continue };
-        let source = source.speed(sound.speed).amplify(volume);
+        let source = source.speed(sound.speed).amplify(volume * gain);
         if let Some(place) = sound.place {
             let player =
                 SpatialPlayer::connect_new(mixer, panning_position(place, &viewpoint), LEFT_EAR, RIGHT_EAR);
@@ -212,7 +231,8 @@ fn mix_loops(
     game_time: Res<Time<Virtual>>,
     mut loops: Query<(&Looping, &mut LoopPlayer)>,
 ) {
-    let effects = if game_time.is_paused() { 0.0 } else { settings.effects_volume };
+    let is_paused = game_time.is_paused() || game_time.relative_speed() == 0.0;
+    let effects = if is_paused { 0.0 } else { settings.effects_volume };
     for (looping, mut playing) in &mut loops {
         playing.fade = (playing.fade + real_time.delta_secs() / FADE_S).min(1.0);
         let group_volume = if looping.is_music { settings.music_volume } else { effects };

@@ -5,9 +5,11 @@ use sortie_core::Tick;
 use sortie_map::Supply;
 use sortie_shooter::{Effect, Explosive, Fighter, Shooter};
 
+use super::cuts::reset_on_cut;
 use super::own_projectiles::{PredictedProjectiles, predict_projectiles};
-use super::{GAME, ShooterRound, ShooterSystems};
-use crate::round::{GameEffect, reset, to_bevy};
+use super::{ShooterRound, ShooterSystems};
+use crate::easing_clock::EasingClock;
+use crate::round::{GameEffect, to_bevy};
 
 /// After the renderer has stalled, gunfire and blasts that are older than this are dropped, or they would all
 /// go off at once.
@@ -18,10 +20,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<PickupCollected>();
     app.add_message::<WaveBegan>();
     app.add_message::<Impact>();
-    app.add_systems(
-        OnEnter(GAME),
-        (reset::<PendingEffects>, reset::<LastWave>, reset::<PredictedProjectiles>),
-    );
+    app.add_plugins((
+        reset_on_cut::<PendingEffects>,
+        reset_on_cut::<LastWave>,
+        reset_on_cut::<PredictedProjectiles>,
+    ));
     app.add_systems(
         Update,
         ((predict_projectiles, release_effects).chain(), detect_new_wave).in_set(ShooterSystems::Actors),
@@ -72,8 +75,14 @@ pub(super) fn release_effects(
 ) {
     for &GameEffect { tick, effect } in received.read() {
         if let Effect::Blast(blast) = effect
+            && !round.is_watched()
             && !projectiles.confirm(&round.replica, &blast)
         {
+            continue;
+        }
+        let is_personal =
+            matches!(effect, Effect::Hit { .. } | Effect::Blocked { .. } | Effect::Collected(..));
+        if is_personal && round.is_free_camera {
             continue;
         }
         let is_fleeting = matches!(
@@ -86,7 +95,7 @@ pub(super) fn release_effects(
     }
     for due in pending.0.extract_if(.., |pending| is_due(pending, &round)) {
         if let Effect::Pickup(by, index) = due.effect
-            && by == round.replica.me
+            && round.is_me(Fighter::Player(by))
             && let Some(&(supply, place)) = round.replica.map.markers.pickups.get(usize::from(index))
         {
             collected.write(PickupCollected { supply, place: to_bevy(place) });
@@ -104,7 +113,7 @@ fn is_due(pending: &DueEffect, round: &ShooterRound) -> bool {
     let is_interpolated = match pending.effect {
         Effect::Shot(shot) => matches!(shot.by, Fighter::Player(by) if by != round.replica.me),
         Effect::Blast(blast) => {
-            blast.explosive == Explosive::Barrel || blast.by != Fighter::Player(round.replica.me)
+            round.is_watched() || blast.explosive == Explosive::Barrel || !round.is_me(blast.by)
         }
         Effect::Gunfire(_) | Effect::Rumble(_) => true,
         _ => false,
@@ -114,11 +123,12 @@ fn is_due(pending: &DueEffect, round: &ShooterRound) -> bool {
 
 fn detect_new_wave(
     round: Res<ShooterRound>,
+    easing: Res<EasingClock>,
     mut last: ResMut<LastWave>,
     mut waves: MessageWriter<WaveBegan>,
 ) {
     let wave = round.own().status.wave;
-    if wave > last.0 {
+    if wave > last.0 && !easing.has_jumped {
         waves.write(WaveBegan);
     }
     last.0 = wave;

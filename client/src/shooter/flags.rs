@@ -8,6 +8,7 @@ use sortie_shooter::Flag;
 use crate::animation::{Animator, ClipSet};
 use crate::camera::Viewpoint;
 use crate::easing::ramp;
+use crate::easing_clock::EasingClock;
 use crate::model::{Model, Tint};
 use crate::round::to_bevy;
 use crate::shading::Highlight;
@@ -70,6 +71,7 @@ fn recolour(round: Res<ShooterRound>, mut models: Query<(&TeamColoured, &mut Tin
 fn place_flags(
     round: Res<ShooterRound>,
     time: Res<Time>,
+    easing: Res<EasingClock>,
     viewpoint: Res<Viewpoint>,
     mut flags: Query<(&TeamColoured, &mut Transform, &mut Visibility), With<StandingFlag>>,
     mut billboards: Billboards,
@@ -91,8 +93,8 @@ fn place_flags(
         let from_camera = foot - viewpoint.transform.translation;
         let side_on = Quat::from_rotation_y((-from_camera.z).atan2(from_camera.x));
         let tilt = Quat::from_rotation_x(if is_dropped { DROPPED_TILT_RADIANS } else { 0.0 });
-        transform.rotation.smooth_nudge(&(side_on * tilt), SWING_RATE, time.delta_secs());
-        transform.scale.smooth_nudge(&Vec3::ONE, GROWTH_RATE, time.delta_secs());
+        transform.rotation.smooth_nudge(&(side_on * tilt), SWING_RATE, easing.delta_s);
+        transform.scale.smooth_nudge(&Vec3::ONE, GROWTH_RATE, easing.delta_s);
 
         // A dropped flag's beacon throbs. Either is faint from near by, where it would veil the fight.
         let colour = team_colour(team, &round);

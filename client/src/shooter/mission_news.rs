@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use sortie_shooter::{Cargo, Objective, Task, Tell, Zone};
 
 use super::{GAME, ShooterRound, ShooterSystems};
+use crate::easing_clock::EasingClock;
 use crate::round::{Room, reset};
 
 /// A single task reports its progress at each multiple of this.
@@ -86,13 +87,17 @@ fn progress(before: &Objective, after: &Objective) -> Vec<MissionNews> {
     Vec::from_iter(news)
 }
 
-/// Nothing is news before play begins, and an objective that ends with a lost round is not done.
+/// Nothing is news before play begins or across a cut, and an objective that ends with a lost round is not done.
 fn report_changes(
     round: Res<ShooterRound>,
     room: Res<Room>,
+    easing: Res<EasingClock>,
     mut last: ResMut<LastObjective>,
     mut news: MessageWriter<MissionNews>,
 ) {
+    if easing.has_jumped {
+        last.0 = round.objective().cloned();
+    }
     if room.is_playing() && last.0.as_ref() != round.objective() {
         news.write_batch(changes(last.0.as_ref(), round.objective()));
         last.0 = round.objective().cloned();

@@ -3,11 +3,13 @@
 //! `actors` and `props` turn each frame's view into entities, and `due_effects` holds effects back until the
 //! moment to show them. `guard_kinds` and `mission_news` follow a co-operative round. The scene, characters, visual
 //! effects, sound and HUD read only those, the camera and the round, so none of them depends on another.
+//! `cuts` drops what a jump in a replay has made untrue, and `news` keeps the HUD to the player's own round.
 
 mod actors;
 mod billboards;
 mod camera;
 mod characters;
+mod cuts;
 mod due_effects;
 mod effects;
 mod explosion;
@@ -18,6 +20,7 @@ mod guard_kinds;
 mod hud;
 mod input;
 mod mission_news;
+mod news;
 mod objectives;
 mod overview;
 mod own_projectiles;
@@ -32,9 +35,9 @@ mod warm_up;
 
 use bevy::prelude::*;
 use sortie_core::{PlayerId, TICK_HZ, Tick, clean_text};
-use sortie_shooter::{BossState, Objective, Own, Relic, Rules, Shooter};
+use sortie_shooter::{BossState, Fighter, Objective, Own, Relic, Rules, Shooter};
 
-use crate::round::{ActiveGame, MAX_NAME_CHARS, Round, RoundLabels, to_rules};
+use crate::round::{ActiveGame, Cut, MAX_NAME_CHARS, Room, Round, RoundLabels, WatchKind, to_bevy, to_rules};
 
 const GAME: ActiveGame = ActiveGame::of::<Shooter>();
 /// The scoreboard's headings when players fight the guards.
@@ -56,6 +59,7 @@ pub(crate) struct ShooterOptions {
 pub(crate) fn plugin(app: &mut App) {
     crate::round::add_game::<Shooter>(app);
     let sets = (
+        ShooterSystems::Cut.run_if(on_message::<Cut>),
         ShooterSystems::ViewAngles,
         ShooterSystems::Actors,
         ShooterSystems::Camera,
@@ -66,9 +70,11 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(Update, sets.chain().run_if(in_state(GAME)));
     app.add_systems(OnEnter(GAME), set_round_labels);
     app.add_plugins((
+        cuts::plugin,
         view_angles::plugin,
         actors::plugin,
         due_effects::plugin,
+        news::plugin,
         guard_kinds::plugin,
         mission_news::plugin,
         props::plugin,
@@ -83,6 +89,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum ShooterSystems {
+    /// Drops what earlier frames have left. It runs only at a cut.
+    Cut,
     /// Turns the view by the player's controls.
     ViewAngles,
     /// Updates the actors and the props from the round, and releases the effects that are due.
@@ -101,6 +109,35 @@ impl ShooterRound {
     /// The player's newest state.
     fn own(&self) -> &Own {
         &self.view.own.to
+    }
+
+    fn is_watched(&self) -> bool {
+        self.watched.is_some()
+    }
+
+    /// Whether this is a kill cam or a best moment, behind which the player's own round goes on.
+    fn is_clip(&self) -> bool {
+        self.watched.is_some_and(WatchKind::is_clip)
+    }
+
+    /// Whether this is a replay or a live room, in which the watcher has no seat.
+    fn is_spectating(&self) -> bool {
+        self.is_watched() && !self.is_clip()
+    }
+
+    /// Whether the round is seen and heard as that fighter does.
+    fn is_me(&self, who: Fighter) -> bool {
+        who == Fighter::Player(self.replica.me) && !self.is_free_camera
+    }
+
+    /// Whether the round's clock runs. A best moment's does, though the room shows its results.
+    fn is_running(&self, room: &Room) -> bool {
+        room.is_playing() || self.is_clip()
+    }
+
+    /// Whether the round's clock has stopped at its end.
+    fn has_stopped(&self, room: &Room) -> bool {
+        room.is_over() && !self.is_clip()
     }
 
     fn rules(&self) -> Rules {
@@ -145,10 +182,36 @@ impl ShooterRound {
         Some(place - Vec3::Y * drop_m)
     }
 
+    /// The lowest and the highest corner of the box round the walkable ground.
+    fn ground_bounds(&self) -> [Vec3; 2] {
+        let ground = || self.replica.map.navmesh.centres().iter().copied().map(to_bevy);
+        [ground().fold(Vec3::MAX, Vec3::min), ground().fold(Vec3::MIN, Vec3::max)]
+    }
+
     /// The time until `tick` on the player's predicted clock. It is 0 once that tick has passed.
     fn seconds_until(&self, tick: Tick) -> f32 {
         ((f64::from(tick.0) - self.view.tick) / f64::from(TICK_HZ)).max(0.0) as f32
     }
+}
+
+/// A run condition for [`ShooterRound::is_spectating`]. The round exists only while the game is active.
+fn is_spectating(round: Option<Res<ShooterRound>>) -> bool {
+    round.is_some_and(|round| round.is_spectating())
+}
+
+/// A run condition for [`ShooterRound::is_clip`].
+fn is_clip(round: Option<Res<ShooterRound>>) -> bool {
+    round.is_some_and(|round| round.is_clip())
+}
+
+/// A run condition for [`ShooterRound::is_running`].
+fn is_running(round: Option<Res<ShooterRound>>, room: Res<Room>) -> bool {
+    round.is_some_and(|round| round.is_running(&room))
+}
+
+/// A run condition that holds if someone here works the player's controls.
+fn is_played_by_hand(round: Res<ShooterRound>, options: Res<ShooterOptions>) -> bool {
+    !options.is_autopilot && !round.is_spectating()
 }
 
 fn set_round_labels(round: Res<ShooterRound>, mut commands: Commands) {

@@ -4,7 +4,6 @@ use bevy::prelude::*;
 
 use super::{ShooterOptions, ShooterRound, ShooterSystems};
 use crate::camera::Viewpoint;
-use crate::round::to_bevy;
 
 /// The camera's offset from the corner of the walkable ground. It is high enough to see over what stands
 /// there.
@@ -19,9 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn look_over_map(round: Res<ShooterRound>, mut viewpoint: ResMut<Viewpoint>) {
-    let ground = || round.replica.map.navmesh.centres().iter().copied().map(to_bevy);
-    let low = ground().fold(Vec3::MAX, Vec3::min);
-    let high = ground().fold(Vec3::MIN, Vec3::max);
+    let [low, high] = round.ground_bounds();
     let transform =
         Transform::from_translation(low + OFFSET_M).looking_at(low.lerp(high.with_y(low.y), 0.25), Vec3::Y);
     *viewpoint = Viewpoint { transform, field_of_view_deg: Some(FIELD_OF_VIEW_DEG) };

@@ -15,6 +15,10 @@ pub(super) fn predict_projectiles(
     mut projectiles: ResMut<PredictedProjectiles>,
     mut effects: MessageWriter<DueEffect>,
 ) {
+    // A watcher predicts nothing, and is sent the followed player's projectiles as anyone's.
+    if round.is_watched() {
+        return;
+    }
     // The view lies that fraction of the way from the tick before the newest predicted state to that state.
     let tick = Tick((round.view.tick + 1.0 - f64::from(round.view.own.fraction)).round() as u32);
     let blasts = projectiles.update(&round.replica, &round.own().avatar, &round.view.others, tick);

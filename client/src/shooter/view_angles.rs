@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use sortie_core::Angle;
 use sortie_shooter::{HandAction, Look, Weapon};
 
-use super::{GAME, ShooterOptions, ShooterRound, ShooterSystems};
+use super::{GAME, ShooterOptions, ShooterRound, ShooterSystems, is_spectating};
 use crate::controls::{Action, Controls, Device, GrabsPointer};
 use crate::round::{Room, reset};
 use crate::settings::{Scheme, Settings};
@@ -27,12 +27,15 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), reset::<ViewAngles>);
     app.add_systems(
         Update,
-        (reset_on_spawn, zoom, turn, grab_pointer).chain().in_set(ShooterSystems::ViewAngles),
+        (reset_on_spawn, zoom, turn, grab_pointer)
+            .chain()
+            .run_if(not(is_spectating))
+            .in_set(ShooterSystems::ViewAngles),
     );
 }
 
 /// Where the player's body faces and their camera points. Angles are in radians, and grow to the left and
-/// upward.
+/// upward. They are the player's own even during a clip.
 #[derive(Resource)]
 pub(super) struct ViewAngles {
     /// The way that the body faces.
@@ -135,6 +138,7 @@ fn wrapped(radians: f32) -> f32 {
 }
 
 fn reset_on_spawn(round: Res<ShooterRound>, mut angles: ResMut<ViewAngles>) {
+    let round = round.live();
     let life = Some(round.own().avatar.life);
     if angles.life != life {
         *angles = ViewAngles { body_yaw: round.own().status.spawn_yaw.radians(), life, ..default() };
@@ -149,7 +153,7 @@ fn zoom(
     time: Res<Time>,
     mut angles: ResMut<ViewAngles>,
 ) {
-    let avatar = &round.own().avatar;
+    let avatar = &round.live().own().avatar;
     let presses = controls.presses().iter().filter(|&&action| action == Action::FreeLook).count();
     // On a touch screen, pushing the stick on to sprint takes the place of a second tap.
     angles.is_zoom_latched &= !controls.was_pressed(Action::Sprint);
@@ -173,6 +177,10 @@ fn turn(
     time: Res<Time<Real>>,
     mut angles: ResMut<ViewAngles>,
 ) {
+    // The player cannot see where they would be turning to.
+    if round.is_clip() {
+        return;
+    }
     let look = controls.look() * angles.turn_factor(settings.zoom_sensitivity);
     let hands = round.own().avatar.hands.action();
     angles.is_looking_around =

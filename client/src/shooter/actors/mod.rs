@@ -14,6 +14,7 @@ pub(super) use self::changes::{ActorChange, ActorChanged};
 use super::fuse::Fuse;
 use super::view_angles::ViewAngles;
 use super::{GAME, ShooterRound, ShooterSystems};
+use crate::easing_clock::EasingClock;
 use crate::round::{Room, to_bevy, to_rules};
 
 /// The rate, per second, at which a measured velocity is smoothed. It is measured from rounded positions.
@@ -30,6 +31,10 @@ const SPRINTING_STEP_M: f32 = 1.93;
 /// Above this speed a downed player turns to face the way that they crawl, at that rate per second.
 const CRAWLING_MPS: f32 = 0.3;
 const CRAWL_TURN_RATE: f32 = 6.0;
+/// After a cut, the dead are taken to have been so for this long, which is enough to have fallen.
+const FALLEN_S: f32 = 1.0;
+/// An actor keeps its velocity across a cut of up to this many ticks, such as a step back.
+const SHORT_CUT_TICKS: f64 = 15.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ActorChanged>();
@@ -88,9 +93,10 @@ pub(super) enum Side {
 
 impl Side {
     pub(super) fn of(who: Fighter, round: &ShooterRound) -> Self {
-        if who == Fighter::Player(round.replica.me) {
+        let is_free_for_all = round.rules().has_hostile_players() && !round.rules().has_teams();
+        if round.is_me(who) {
             Self::Me
-        } else if round.replica.is_hostile(who) {
+        } else if round.replica.is_hostile(who) || is_free_for_all {
             Self::Enemy
         } else {
             Self::Friend
@@ -218,7 +224,7 @@ impl Actor {
         }
     }
 
-    /// The player's own actor, from the predicted avatar.
+    /// The player's own actor, from the predicted avatar, or else the followed player's.
     fn me(round: &ShooterRound, angles: &ViewAngles) -> Self {
         let view = &round.view;
         let avatar = &round.own().avatar;
@@ -240,12 +246,18 @@ impl Actor {
             ..default()
         };
         let id = ActorId::Predicted { life: avatar.life };
+        let who = Fighter::Player(round.replica.me);
+        let yaw = match round.is_watched() {
+            false => angles.body_yaw,
+            true if view.input.is_blank() => own.to.status.spawn_yaw.radians(),
+            true => view.input.yaw.radians(),
+        };
         Self {
             feet,
             velocity: to_bevy(avatar.velocity.get()),
-            yaw: angles.body_yaw,
+            yaw,
             pitch: view.input.aim().pitch.radians(),
-            ..Self::new(id, Fighter::Player(round.replica.me), Side::Me, Between::at(body), view.tick)
+            ..Self::new(id, who, Side::of(who, round), Between::at(body), view.tick)
         }
     }
 
@@ -282,6 +294,18 @@ impl Actor {
         self
     }
 
+    /// Fills in the values that build up over time, where the last frame says little of them.
+    fn after_cut(mut self, before: Option<&Self>) -> Self {
+        if let Some(before) = before.filter(|before| (self.tick - before.tick).abs() <= SHORT_CUT_TICKS) {
+            self.velocity = before.velocity;
+        }
+        if !self.is_alive() {
+            self.pitch = 0.0;
+            self.dead_for_s = FALLEN_S;
+        }
+        self
+    }
+
     /// The length of a step in the animation clips, if the actor is on its feet. A swarmer takes no steps.
     fn step_m(&self) -> Option<f32> {
         if self.is_swarmer()
@@ -304,6 +328,7 @@ pub(super) fn update_actors(
     round: Res<ShooterRound>,
     angles: Res<ViewAngles>,
     room: Res<Room>,
+    easing: Res<EasingClock>,
     mut actors: Query<(Entity, &mut Actor)>,
     mut changes: MessageWriter<ActorChanged>,
     mut commands: Commands,
@@ -312,10 +337,27 @@ pub(super) fn update_actors(
         let who = body.from.fighter()?;
         Some(Actor::new(ActorId::Replicated(id), who, Side::of(who, &round), body, round.view.others_tick))
     });
-    let mut unmatched: HashMap<_, _> =
-        actors.iter_mut().map(|(entity, actor)| (actor.id, (entity, actor))).collect();
+    let mut unmatched: HashMap<_, _> = actors
+        .iter_mut()
+        .map(|(entity, actor)| ((actor.id, actor.who, actor.guard_kind()), (entity, actor)))
+        .collect();
     for mut actor in others.chain([Actor::me(&round, &angles)]).map(|actor| actor.in_round(&round)) {
-        let Some((entity, mut before)) = unmatched.remove(&actor.id) else {
+        // Across a cut, an id may belong to someone else.
+        let known = unmatched.remove(&(actor.id, actor.who, actor.guard_kind()));
+        if easing.has_jumped {
+            actor = actor.after_cut(known.as_ref().map(|(_, before)| &**before));
+            if let Some((_, mut before)) = known {
+                *before = actor;
+                continue;
+            }
+            let entity = commands.spawn((actor, DespawnOnExit(GAME))).id();
+            // The one change that a cut can stand for is the player's return, which ends a kill cam.
+            if !round.is_watched() && actor.side == Side::Me && actor.stance().contains(Stance::PROTECTED) {
+                changes.write(ActorChanged { entity, actor, change: ActorChange::Spawned });
+            }
+            continue;
+        }
+        let Some((entity, mut before)) = known else {
             let entity = commands.spawn((actor, DespawnOnExit(GAME))).id();
             if actor.has_spawned() {
                 changes.write(ActorChanged { entity, actor, change: ActorChange::Spawned });
@@ -323,13 +365,16 @@ pub(super) fn update_actors(
             continue;
         };
         actor = actor.after(&before);
-        if room.is_over() {
+        if round.has_stopped(&room) {
             // The round's time has stopped, so an actor who was running would run on the spot.
             actor.velocity = Vec3::ZERO;
             actor.is_airborne = false;
         }
-        for change in actor.changes_since(&before, &round.replica.map.markers.pads) {
-            changes.write(ActorChanged { entity, actor, change });
+        // The others go back a little as a watcher leaves the free camera for a player's view.
+        if !round.is_watched() || actor.tick >= before.tick {
+            for change in actor.changes_since(&before, &round.replica.map.markers.pads) {
+                changes.write(ActorChanged { entity, actor, change });
+            }
         }
         *before = actor;
     }
@@ -411,5 +456,14 @@ mod tests {
         let [cooking, dead] = [Stance::COOKING, Stance::DEAD];
         assert_eq!(fuse_after([cooking, cooking, dead, dead]), fuse_after([cooking; 4]));
         assert_eq!(fuse_after([Stance::empty(), dead, dead, dead]), Fuse::default());
+    }
+
+    #[test]
+    fn after_a_cut_the_dead_have_fallen_and_only_a_step_keeps_a_runners_pace() {
+        let dead = Actor::enemy(900.0, Body { stance: Stance::DEAD, ..default() }).after_cut(None);
+        assert!(dead.dead_for_s >= 0.5 && dead.changes_since(&dead, &[]).is_empty());
+        let runner = Actor { velocity: Vec3::X, ..Actor::enemy(900.0, Body::default()) };
+        let velocity = |tick| Actor::enemy(tick, Body::default()).after_cut(Some(&runner)).velocity;
+        assert_eq!([velocity(898.0), velocity(600.0)], [Vec3::X, Vec3::ZERO]);
     }
 }

@@ -94,6 +94,13 @@ impl FollowCamera {
         }
     }
 
+    /// A camera that follows nobody, and stands for a body whose head is at `eye`.
+    pub(super) fn free(eye: Vec3, look: Look) -> Self {
+        let head = Self::default().shoulder.pivot;
+        let shoulder = ShoulderCamera { pivot: to_rules(eye), eye: to_rules(eye), look };
+        Self { shoulder, feet: eye - to_bevy(head), ..default() }
+    }
+
     pub(crate) fn eye(&self) -> Vec3 {
         to_bevy(self.shoulder.eye)
     }

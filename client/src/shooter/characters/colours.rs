@@ -8,6 +8,7 @@ use sortie_shooter::{Fighter, Stance};
 
 use crate::camera::{Atmosphere, Viewpoint};
 use crate::easing::ramp;
+use crate::easing_clock::EasingClock;
 use crate::model::Tint;
 use crate::round::Room;
 use crate::settings::Settings;
@@ -72,6 +73,7 @@ fn update_colours(
     round: Res<ShooterRound>,
     room: Res<Room>,
     time: Res<Time>,
+    easing: Res<EasingClock>,
     viewpoint: Res<Viewpoint>,
     atmosphere: Res<Atmosphere>,
     mut actors: Query<(&Actor, Colours)>,
@@ -95,7 +97,7 @@ fn update_colours(
         if let Some(mut outline) = outline {
             outline.set_if_neq(outline_of(actor));
         }
-        flash.0 = (flash.0 - time.delta_secs()).max(0.0);
+        flash.0 = (flash.0 - easing.delta_s).max(0.0);
     }
 }
 

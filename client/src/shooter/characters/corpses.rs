@@ -6,6 +6,7 @@ use sortie_shooter::Stance;
 
 use super::knockback::Knockback;
 use super::resting_place::RestingPlace;
+use crate::easing_clock::EasingClock;
 use crate::round::{to_bevy, to_rules};
 use crate::shooter::ShooterRound;
 use crate::shooter::actors::Actor;
@@ -54,7 +55,7 @@ fn falling_yaw(yaw: f32, blow: Option<Vec3>) -> f32 {
 
 pub(super) fn settle_corpses(
     round: Res<ShooterRound>,
-    time: Res<Time>,
+    easing: Res<EasingClock>,
     mut actors: Query<(&Actor, Ref<Knockback>, &mut CorpsePose)>,
 ) {
     let solid = &round.replica.map.solid;
@@ -71,8 +72,8 @@ pub(super) fn settle_corpses(
             }
         }
         let (offset, turn) = pose.goal.map_or((Vec3::ZERO, Quat::IDENTITY), |goal| (goal.offset, goal.turn));
-        pose.offset.smooth_nudge(&offset, SETTLE_RATE, time.delta_secs());
-        pose.turn.smooth_nudge(&turn, SETTLE_RATE, time.delta_secs());
+        pose.offset.smooth_nudge(&offset, SETTLE_RATE, easing.delta_s);
+        pose.turn.smooth_nudge(&turn, SETTLE_RATE, easing.delta_s);
     }
 }
 

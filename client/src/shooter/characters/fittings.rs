@@ -4,6 +4,7 @@ use bevy::app::AnimationSystems;
 use bevy::prelude::*;
 use sortie_shooter::{GuardKind, Stance};
 
+use crate::easing_clock::EasingClock;
 use crate::model::Parts;
 use crate::shooter::actors::Actor;
 
@@ -94,15 +95,15 @@ fn find_fittings(
 }
 
 fn move_fittings(
-    time: Res<Time>,
+    easing: Res<EasingClock>,
     mut actors: Query<(&Actor, &mut FittingBones)>,
     mut bones: Query<&mut Transform>,
 ) {
     for (actor, mut fittings) in &mut actors {
         for FittingBone { fitting, bone, rest, offset } in &mut fittings.0 {
             let goal = fitting.offset(actor);
-            offset.translation.smooth_nudge(&goal.translation, SWING_RATE, time.delta_secs());
-            offset.rotation.smooth_nudge(&goal.rotation, SWING_RATE, time.delta_secs());
+            offset.translation.smooth_nudge(&goal.translation, SWING_RATE, easing.delta_s);
+            offset.rotation.smooth_nudge(&goal.rotation, SWING_RATE, easing.delta_s);
             offset.scale = goal.scale;
             if let Ok(mut transform) = bones.get_mut(*bone) {
                 *transform = *rest * *offset;

@@ -7,6 +7,7 @@ use sortie_core::Team;
 use sortie_shooter::{Cargo, Fighter, Objective, Stance, Weapon};
 
 use super::posture::Posture;
+use crate::easing_clock::EasingClock;
 use crate::model::{Model, Parts, Tint};
 use crate::settings::Settings;
 use crate::shooter::actors::Actor;
@@ -104,6 +105,8 @@ fn attach_gear(
 ) {
     for (actor, posture, parts, mut worn) in &mut actors {
         let wanted = gear_of(actor, posture, &round);
+        // A body appears with its gear at full size.
+        let size = if worn.0.is_empty() && actor.kind().is_player() { 1.0 } else { 0.5 };
         for (_, entity) in worn.0.extract_if(.., |(gear, _)| !wanted.contains(gear)) {
             commands.entity(entity).despawn();
         }
@@ -111,7 +114,7 @@ fn attach_gear(
             let is_worn = worn.0.iter().any(|&(other, _)| other == gear);
             let Some(&bone) = parts.get(gear.bone()).filter(|_| !is_worn) else { continue };
             let place = gear.place(posture);
-            let mut entity = commands.spawn((place.with_scale(place.scale * 0.5), ChildOf(bone)));
+            let mut entity = commands.spawn((place.with_scale(place.scale * size), ChildOf(bone)));
             match gear {
                 Gear::Weapon(weapon) => entity.insert(Model(weapon_model(weapon))),
                 Gear::Grenade(_) => entity.insert(Model("grenade")),
@@ -126,7 +129,7 @@ fn attach_gear(
 
 fn place_gear(
     round: Res<ShooterRound>,
-    time: Res<Time>,
+    easing: Res<EasingClock>,
     actors: Query<(&Posture, &Worn)>,
     mut pieces: Query<(&mut Transform, Option<&mut Tint>)>,
 ) {
@@ -135,7 +138,7 @@ fn place_gear(
             let Ok((mut transform, tint)) = pieces.get_mut(entity) else { continue };
             let place = gear.place(posture);
             transform.translation = place.translation;
-            transform.scale.smooth_nudge(&place.scale, GROWTH_RATE, time.delta_secs());
+            transform.scale.smooth_nudge(&place.scale, GROWTH_RATE, easing.delta_s);
             if let (Gear::Flag(team), Some(mut tint)) = (gear, tint) {
                 tint.set_if_neq(Tint(team_colour(team, &round)));
             }

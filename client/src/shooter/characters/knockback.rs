@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use sortie_shooter::{Cause, Effect, Gun, Weapon};
 
+use crate::easing_clock::EasingClock;
 use crate::round::{to_bevy, to_rules};
 use crate::shooter::ShooterRound;
 use crate::shooter::actors::{Actor, ActorChange, ActorChanged};
@@ -18,10 +19,14 @@ pub(super) struct Knockback {
 
 pub(super) fn record_blows(
     round: Res<ShooterRound>,
+    easing: Res<EasingClock>,
     mut changes: MessageReader<ActorChanged>,
     mut effects: MessageReader<DueEffect>,
     mut actors: Query<(&Actor, &mut Knockback)>,
 ) {
+    for (_, mut knockback) in actors.iter_mut().filter(|_| easing.has_jumped) {
+        *knockback = Knockback::default();
+    }
     for changed in changes.read() {
         if matches!(changed.change, ActorChange::Stepped | ActorChange::Landed)
             && let Ok((_, mut knockback)) = actors.get_mut(changed.entity)

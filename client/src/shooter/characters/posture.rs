@@ -9,6 +9,7 @@ use sortie_shooter::Stance;
 
 use crate::animation::Animator;
 use crate::easing::{approach, ramp};
+use crate::easing_clock::EasingClock;
 use crate::model::Parts;
 use crate::shooter::actors::Actor;
 
@@ -70,12 +71,11 @@ impl Posture {
     }
 }
 
-pub(super) fn ease_postures(time: Res<Time>, mut actors: Query<(&Actor, &mut Posture)>) {
+pub(super) fn ease_postures(easing: Res<EasingClock>, mut actors: Query<(&Actor, &mut Posture)>) {
     for (actor, mut posture) in &mut actors {
         let goal = Posture::of(actor);
-        posture.left_share =
-            approach(posture.left_share, goal.left_share, time.delta_secs() / SHOULDER_SWAP_S);
-        posture.leg_turn_radians.smooth_nudge(&goal.leg_turn_radians, LEG_TURN_RATE, time.delta_secs());
+        posture.left_share = approach(posture.left_share, goal.left_share, easing.delta_s / SHOULDER_SWAP_S);
+        posture.leg_turn_radians.smooth_nudge(&goal.leg_turn_radians, LEG_TURN_RATE, easing.delta_s);
     }
 }
 

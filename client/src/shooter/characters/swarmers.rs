@@ -8,6 +8,7 @@ use sortie_shooter::Stance;
 
 use crate::assets::Library;
 use crate::easing::approach;
+use crate::easing_clock::EasingClock;
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
 use crate::shooter::{GAME, ShooterSystems};
@@ -81,14 +82,15 @@ impl Swarmer {
 /// A dead swarmer is hidden at once, as it pops.
 fn place_swarmers(
     time: Res<Time>,
+    easing: Res<EasingClock>,
     mut swarmers: Query<(Entity, &Actor, &mut Swarmer, &mut Transform, &mut Visibility)>,
 ) {
     for (entity, actor, mut swarmer, mut transform, mut visibility) in &mut swarmers {
         set_visible(&mut visibility, actor.is_alive());
         let (goal, length_s) =
             if actor.stance().contains(Stance::STRIKING) { (1.0, REAR_S) } else { (0.0, SNAP_S) };
-        swarmer.reared = approach(swarmer.reared, goal, time.delta_secs() / length_s);
-        swarmer.grown = approach(swarmer.grown, 1.0, time.delta_secs() / GROW_S);
+        swarmer.reared = approach(swarmer.reared, goal, easing.delta_s / length_s);
+        swarmer.grown = approach(swarmer.grown, 1.0, easing.delta_s / GROW_S);
         let phase = time.elapsed_secs_wrapped() * SKITTER_RADIANS_PER_S + entity.index_u32() as f32;
         *transform = swarmer.transform(actor, phase);
     }

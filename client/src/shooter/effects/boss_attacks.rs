@@ -7,14 +7,15 @@ use sortie_shooter::{BossAttack, Effect, Fighter, Stance, Zone};
 
 use super::{HOSTILE_FIRE, dust, emission_ages_s};
 use crate::camera::Shake;
+use crate::easing_clock::EasingClock;
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind, ParticleShape};
-use crate::round::{Room, to_bevy};
+use crate::round::to_bevy;
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, RING_SHARE};
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::explosion::Explosion;
 use crate::shooter::floor_marks::FloorMarks;
-use crate::shooter::{ShooterRound, ShooterSystems};
+use crate::shooter::{ShooterRound, ShooterSystems, is_running};
 use crate::theme::{GOLD, INK, SLATE};
 
 /// A warning is a deep red, as a bright one is only pink on snow. Its whole area has the first opacity, and the part
@@ -54,8 +55,7 @@ const CRATER: ParticleKind = ParticleKind::billboard(ParticleBillboard::Stain, 6
 
 pub(super) fn plugin(app: &mut App) {
     // The round's clock stops when play ends, which would leave a warning on the floor for ever.
-    let is_playing = |room: Res<Room>| room.is_playing();
-    let lasting = (draw_tells, raise_dust).run_if(is_playing);
+    let lasting = (draw_tells, raise_dust).run_if(is_running);
     app.add_systems(Update, (lasting, show_impacts).in_set(ShooterSystems::Draw));
 }
 
@@ -136,11 +136,12 @@ fn draw_lane(start: Vec3, zone: Zone, share: f32, marks: &mut FloorMarks) {
 /// A charge raises dust as it goes, and ends in a crash.
 fn raise_dust(
     time: Res<Time>,
+    easing: Res<EasingClock>,
     actors: Query<&Actor>,
     mut was_charging: Local<Option<Fighter>>,
     mut emitter: Emitter,
 ) {
-    let before = was_charging.take();
+    let before = was_charging.take().filter(|_| !easing.has_jumped);
     for boss in actors.iter().filter(|actor| actor.boss.is_some()) {
         if boss.stance().contains(Stance::SPRINTING) {
             *was_charging = Some(boss.who);

@@ -6,6 +6,7 @@ use sortie_shooter::Stance;
 use super::{FRIENDLY_FIRE, emission_ages_s};
 use crate::model::Parts;
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind, ParticleShape};
+use crate::round::Cut;
 use crate::shooter::ShooterSystems;
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
@@ -55,11 +56,14 @@ const ARMOUR_SHARD: ParticleKind = ParticleKind {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(attach_wounds);
-    app.add_systems(Update, show_damage.in_set(ShooterSystems::Draw));
+    app.add_systems(
+        Update,
+        (reset_wounds.run_if(on_message::<Cut>), show_damage).chain().in_set(ShooterSystems::Draw),
+    );
 }
 
 /// What has been shown of a boss's damage.
-#[derive(Component)]
+#[derive(Component, Default)]
 struct Wounds {
     /// How many sockets are bare, once the boss's phase is known.
     sockets: Option<usize>,
@@ -72,7 +76,18 @@ fn attach_wounds(added: On<Add, Actor>, actors: Query<&Actor>, mut commands: Com
         && actor.is_warden()
         && actor.is_alive()
     {
-        commands.entity(added.entity).insert(Wounds { sockets: None, dead_for_s: 0.0 });
+        commands.entity(added.entity).insert(Wounds::default());
+    }
+}
+
+/// After a cut, no wound is new, and a dead boss has had its death.
+fn reset_wounds(actors: Query<(Entity, &Actor)>, mut commands: Commands) {
+    for (entity, boss) in actors.iter().filter(|(_, actor)| actor.is_warden()) {
+        if boss.is_alive() {
+            commands.entity(entity).insert(Wounds::default());
+        } else {
+            commands.entity(entity).remove::<Wounds>();
+        }
     }
 }
 

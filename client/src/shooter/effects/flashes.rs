@@ -5,17 +5,18 @@ use sortie_shooter::{Cause, Effect, Fighter, GuardKind, Gun, Shot, Weapon};
 
 use super::{BITE, fire_colour};
 use crate::camera::Shake;
-use crate::round::{reset, to_bevy};
+use crate::round::to_bevy;
 use crate::settings::Settings;
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
+use crate::shooter::cuts::reset_on_cut;
 use crate::shooter::due_effects::DueEffect;
-use crate::shooter::{GAME, ShooterRound, ShooterSystems};
+use crate::shooter::{ShooterRound, ShooterSystems};
 
 const FLASH_S: f32 = 0.06;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<MuzzleFlashes>);
+    app.add_plugins(reset_on_cut::<MuzzleFlashes>);
     app.add_systems(Update, (draw_flashes, shake_camera).in_set(ShooterSystems::Draw));
 }
 

@@ -6,10 +6,11 @@ use bevy::prelude::*;
 use sortie_shooter::{Body, Stance};
 
 use crate::easing::ramp;
-use crate::round::{reset, to_bevy, to_rules};
+use crate::round::{to_bevy, to_rules};
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
-use crate::shooter::{GAME, ShooterRound, ShooterSystems};
+use crate::shooter::cuts::reset_on_cut;
+use crate::shooter::{ShooterRound, ShooterSystems};
 
 const LASER: Color = Color::srgb(1.0, 0.1, 0.08);
 const RANGE_M: f32 = 90.0;
@@ -26,7 +27,7 @@ const PIECE_M: f32 = 2.5;
 const WIDTH_PER_M: f32 = 0.007;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Beams>);
+    app.add_plugins(reset_on_cut::<Beams>);
     app.add_systems(Update, draw_beams.in_set(ShooterSystems::Draw));
 }
 

@@ -5,11 +5,12 @@ use sortie_core::{Angle, Coarse, TICK_HZ, Tick};
 use sortie_shooter::{CatchUp, Cause, Effect, EntityKind, Fighter, GuardKind, Gun, Look, Pellet, Weapon};
 
 use super::{BITE, FRIENDLY_FIRE, HOSTILE_FIRE, fire_colour};
-use crate::round::{Room, reset, to_bevy};
+use crate::round::{Room, to_bevy};
 use crate::shooter::actors::Actor;
 use crate::shooter::billboards::{BillboardShape, Billboards};
+use crate::shooter::cuts::reset_on_cut;
 use crate::shooter::due_effects::{DueEffect, Impact};
-use crate::shooter::{GAME, ShooterRound, ShooterSystems};
+use crate::shooter::{ShooterRound, ShooterSystems};
 
 /// The distance from the muzzle that the rules use to the end of a model's barrel.
 const BARREL_M: f32 = 0.6;
@@ -21,7 +22,7 @@ const SLOW_STREAK_M: f32 = 1.8;
 const SNIPER_STREAK_M: f32 = 40.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Tracers>);
+    app.add_plugins(reset_on_cut::<Tracers>);
     app.add_systems(Update, (spawn_tracers, update_tracers).chain().in_set(ShooterSystems::Draw));
 }
 
@@ -160,7 +161,7 @@ fn update_tracers(
             .map(|barrel| surface_m(to_bevy(barrel.from.position.get())))
             .reduce(f32::min);
         let end_m = body_hit_m.into_iter().chain(barrel_hit_m).reduce(f32::min).unwrap_or(to_m);
-        let is_mine = tracer.by == Fighter::Player(round.replica.me);
+        let is_mine = round.is_me(tracer.by);
         let colour = if round.replica.is_hostile(tracer.by) { HOSTILE_FIRE } else { FRIENDLY_FIRE };
         let shooter = actors.iter().find(|actor| actor.who == tracer.by);
         tracer.draw(from_m, end_m, shooter.map_or(colour, fire_colour), &mut billboards);
@@ -176,7 +177,7 @@ fn update_tracers(
             impacts.write(Impact { place, direction, is_on_body });
         }
         // The round's clock stops when play ends, which would leave tracers hanging in the air.
-        room.is_playing() && !is_on_body && !is_at_end
+        round.is_running(&room) && !is_on_body && !is_at_end
     });
 }
 

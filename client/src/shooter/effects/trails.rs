@@ -6,10 +6,9 @@ use sortie_shooter::{Explosive, Stance};
 
 use super::dust;
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind};
-use crate::round::Room;
-use crate::shooter::ShooterSystems;
 use crate::shooter::actors::Actor;
 use crate::shooter::props::Prop;
+use crate::shooter::{ShooterSystems, is_running};
 use crate::theme::VIOLET;
 
 const ROCKET_SMOKE: ParticleKind = ParticleKind {
@@ -61,10 +60,9 @@ const EMISSION_INTERVAL_S: f32 = 0.035;
 
 pub(super) fn plugin(app: &mut App) {
     // The round's clock stops when play ends, and leaves whatever was sliding or burning as it was.
-    let is_playing = |room: Res<Room>| room.is_playing();
     app.add_systems(
         Update,
-        (emit_for_props, emit_for_actors).run_if(is_playing).in_set(ShooterSystems::Draw),
+        (emit_for_props, emit_for_actors).run_if(is_running).in_set(ShooterSystems::Draw),
     );
 }
 

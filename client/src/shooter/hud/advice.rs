@@ -10,17 +10,18 @@ use super::coop::party::Condition;
 use super::coop::tips::TipLine;
 use super::slot::Slot;
 use super::touch_controls::{THUMB_REACH_PX, thumb_lift_px};
-use super::{HudLayer, cause_name, hud_root, name_of, stack};
+use super::{HudAudience, HudLayer, cause_name, hud_root, name_of, stack};
 use crate::controls::{Action, Device};
+use crate::easing_clock::EasingClock;
 use crate::round::Room;
-use crate::shooter::due_effects::DueEffect;
-use crate::shooter::{GAME, ShooterSystems};
+use crate::shooter::news::News;
+use crate::shooter::{GAME, ShooterSystems, is_clip};
 use crate::theme::{self, BODY, GOLD, SILVER, SMALL, TEAL, WHITE};
 use crate::ui::{Responsive, UiViewport, set_shown, set_text};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn);
-    app.add_systems(Update, show_cause_of_death.in_set(ShooterSystems::Draw));
+    app.add_systems(Update, show_cause_of_death.run_if(not(is_clip)).in_set(ShooterSystems::Draw));
 }
 
 /// The label that says what ended the player's life. The feed says so too, but in small type among everyone's
@@ -66,7 +67,7 @@ fn spawn(mut commands: Commands) {
     );
     let tip = (TipLine, Slot::default(), Node { max_width: percent(100), ..default() });
     commands.spawn((
-        hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::End),
+        hud_root(HudLayer::Panels, HudAudience::FirstPerson, AlignItems::Center, JustifyContent::End),
         children![
             (stack(AlignItems::Center), Responsive::node(limit_width), children![tip, advice]),
             (Node::default(), Responsive::node(leave_room_below), ShownIf(needs_room_below)),
@@ -101,6 +102,7 @@ fn advice(hud: &HudState) -> Option<String> {
     let waiting_mate = hud.party.downed().find(|mate| mate.condition != Condition::BeingRevived);
     Some(match hud.is_alive() {
         _ if !hud.room.is_playing() => return None,
+        _ if hud.round.is_watched() => return commentary(hud),
         false if status.revive_percent > 0 => "A team-mate is helping you up".into(),
         false if hud.round.is_down() && hud.party.has_helper() => {
             "Crawl to a team-mate, who can revive you".into()
@@ -122,9 +124,26 @@ fn advice(hud: &HudState) -> Option<String> {
     })
 }
 
+/// What a watcher is told of the player whom they follow.
+fn commentary(hud: &HudState) -> Option<String> {
+    let status = hud.status();
+    let name = hud.room.name_of(hud.round.replica.me);
+    Some(match hud.is_alive() {
+        true if status.revive_percent > 0 => format!("{name} is reviving"),
+        true => return None,
+        false if status.revive_percent > 0 => format!("{name} is getting up"),
+        false if hud.round.is_down() || status.respawn_at == Tick(0) => format!("{name} is down"),
+        false => format!("{name} is back in {}", hud.whole_seconds(status.respawn_at).max(1)),
+    })
+}
+
 /// The smaller line under the advice.
 fn detail(hud: &HudState) -> Option<String> {
-    if hud.round.is_down() { ways_back_up(hud) } else { spectating(hud) }
+    match hud.round.is_down() {
+        _ if hud.round.is_watched() => None,
+        true => ways_back_up(hud),
+        false => spectating(hud),
+    }
 }
 
 /// How a downed player calls for help, and when they return without any.
@@ -155,11 +174,16 @@ fn spectating(hud: &HudState) -> Option<String> {
 
 fn show_cause_of_death(
     hud: HudState,
-    mut effects: MessageReader<DueEffect>,
+    easing: Res<EasingClock>,
+    mut news: MessageReader<News>,
     label: Single<(&mut CauseOfDeath, &mut Text, &mut Node)>,
 ) {
     let (mut cause, mut text, mut node) = label.into_inner();
-    let news = effects.read().filter_map(|due| cause_of_death(due.effect, &hud.room)).last();
+    let describe = if hud.round.is_watched() { watched_cause_of_death } else { cause_of_death };
+    if hud.round.is_watched() && easing.has_jumped {
+        *cause = CauseOfDeath::default();
+    }
+    let news = news.read().filter_map(|news| describe(news.effect, &hud.room)).last();
     cause.update(hud.round.own().avatar.life, news.filter(|_| !hud.is_alive()));
     let words = cause.words.as_deref().filter(|_| !hud.is_alive());
     set_text(&mut text, words.unwrap_or_default());
@@ -175,6 +199,17 @@ fn cause_of_death(effect: Effect, room: &Room) -> Option<String> {
         Cause::Conceded => format!("You changed teams, so {} gets the kill", name_of(by, room)),
         _ if by == victim => "Caught in your own blast".into(),
         _ => format!("Killed by {}  ·  {}", name_of(by, room), cause_name(cause)),
+    })
+}
+
+/// The same for a watcher, who is not the one who died.
+fn watched_cause_of_death(effect: Effect, room: &Room) -> Option<String> {
+    let words = cause_of_death(effect, room)?;
+    Some(match effect {
+        Effect::Kill { cause: Cause::Conceded, .. } => "Changed teams".into(),
+        Effect::Kill { by, victim, cause: Cause::Fall } if by == victim => "Fell".into(),
+        Effect::Kill { by, victim, .. } if by == victim => "Caught in their own blast".into(),
+        _ => words,
     })
 }
 

@@ -7,7 +7,8 @@ use super::Lifetime;
 use super::bindings::HudState;
 use super::objective::TopPanel;
 use crate::shooter::ShooterSystems;
-use crate::shooter::due_effects::DueEffect;
+use crate::shooter::cuts::DespawnOnCut;
+use crate::shooter::news::News;
 use crate::theme::{self, BODY, LARGE, ORANGE, TEAL};
 use crate::ui::Responsive;
 
@@ -19,15 +20,21 @@ pub(super) fn plugin(app: &mut App) {
 
 fn announce_capture(
     hud: HudState,
-    mut effects: MessageReader<DueEffect>,
+    mut news: MessageReader<News>,
     top: Single<Entity, With<TopPanel>>,
     mut commands: Commands,
 ) {
-    for due in effects.read() {
-        let Effect::Flag(owner, FlagChange::Captured(_)) = due.effect else { continue };
+    for news in news.read().filter(|news| news.late_s < BANNER_S) {
+        let Effect::Flag(owner, FlagChange::Captured(_)) = news.effect else { continue };
         let (words, colour) =
             if hud.team() == Some(owner) { ("THE ENEMY SCORES", ORANGE) } else { ("YOUR TEAM SCORES", TEAL) };
+        let words = if hud.round.is_watched() {
+            format!("{} SCORES", owner.other().name().to_uppercase())
+        } else {
+            words.into()
+        };
         let banner = (theme::label(words, LARGE, colour), Responsive::font(LARGE, BODY));
-        commands.spawn((theme::panel(default()), Lifetime(BANNER_S), ChildOf(*top), children![banner]));
+        let lifetime = (Lifetime(BANNER_S - news.late_s), DespawnOnCut);
+        commands.spawn((theme::panel(default()), lifetime, ChildOf(*top), children![banner]));
     }
 }

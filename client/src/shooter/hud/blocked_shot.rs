@@ -4,17 +4,17 @@ use bevy::prelude::*;
 
 use super::bindings::HudState;
 use super::projection::{ScreenProjection, offset_from_centre};
-use super::{HudLayer, hud_root, square};
+use super::{HudAudience, HudLayer, hud_root, square};
 use crate::glyph::{icon, line};
 use crate::shooter::input::AimPoint;
-use crate::shooter::{GAME, ShooterOptions, ShooterSystems};
+use crate::shooter::{GAME, ShooterSystems, is_played_by_hand};
 use crate::theme::{INK, WHITE};
 use crate::ui::set_visible;
 
 const MARK_PX: f32 = 20.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), spawn.run_if(|options: Res<ShooterOptions>| !options.is_autopilot));
+    app.add_systems(OnEnter(GAME), spawn.run_if(is_played_by_hand));
     app.add_systems(Update, place_mark.in_set(ShooterSystems::Draw));
 }
 
@@ -31,7 +31,7 @@ fn spawn(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
     let disc = Node { border_radius: BorderRadius::MAX, ..square(MARK_PX) };
     let sign = (ImageNode::new(images.add(icon(no_entry))).with_color(WHITE), square(MARK_PX));
     commands.spawn((
-        hud_root(HudLayer::Markers, AlignItems::Center, JustifyContent::Center),
+        hud_root(HudLayer::Markers, HudAudience::Player, AlignItems::Center, JustifyContent::Center),
         children![(
             BlockedMark,
             disc,

@@ -4,10 +4,10 @@
 use bevy::prelude::*;
 
 use super::bindings::{HudState, ShownIf, bound_text};
-use super::{HudLayer, Lifetime, hud_root, stack};
+use super::{HudAudience, HudLayer, Lifetime, hud_root, stack};
 use crate::controls::{Action, Device};
 use crate::settings::Scheme;
-use crate::shooter::{GAME, ShooterOptions, ShooterSystems};
+use crate::shooter::{GAME, ShooterSystems, is_played_by_hand};
 use crate::theme::{self, GOLD, SMALL, WHITE};
 use crate::ui::{Responsive, row};
 
@@ -20,7 +20,7 @@ const CARDS: [fn(&HudState) -> Hints; 2] = [basic_hints, further_hints];
 type Hints = [(String, &'static str); HINTS_PER_CARD];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), spawn.run_if(|options: Res<ShooterOptions>| !options.is_autopilot));
+    app.add_systems(OnEnter(GAME), spawn.run_if(is_played_by_hand));
     app.add_systems(Update, show_next_card.in_set(ShooterSystems::Draw));
 }
 
@@ -96,7 +96,7 @@ fn card(hints: fn(&HudState) -> Hints) -> impl Bundle {
 
 fn spawn(mut commands: Commands) {
     for (index, hints) in CARDS.into_iter().enumerate() {
-        let root = hud_root(HudLayer::Panels, AlignItems::End, JustifyContent::End);
+        let root = hud_root(HudLayer::Panels, HudAudience::Player, AlignItems::End, JustifyContent::End);
         commands.spawn((HintCard(index), root, Visibility::Hidden, children![card(hints)]));
     }
 }

@@ -9,8 +9,10 @@ use sortie_shooter::{Effect, Fighter, Weapon};
 use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, gauge, set_share};
 use super::icons::{Icon, Icons, Plate, Symbol};
 use super::projection::{ScreenProjection, offset_from_centre};
-use super::{HudLayer, Lifetime, hud_root, square};
+use super::{HudAudience, HudLayer, Lifetime, hud_root, square};
+use crate::easing_clock::EasingClock;
 use crate::settings::{Scheme, Settings};
+use crate::shooter::cuts::DespawnOnCut;
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::input::AimPoint;
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
@@ -101,9 +103,18 @@ fn spawn(mut icons: Icons, mut commands: Commands) {
         children![gauge(64.0, 6.0, GOLD, ReloadBar::default())],
     );
     commands.spawn((
-        hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::Center),
+        hud_root(
+            HudLayer::Panels,
+            HudAudience::EveryoneAndKillCam,
+            AlignItems::Center,
+            JustifyContent::Center,
+        ),
         children![(
-            (Crosshair, square(80.0), ShownIf(|hud| hud.is_alive() && hud.room.is_playing())),
+            (
+                Crosshair,
+                square(80.0),
+                ShownIf(|hud| hud.is_alive() && hud.room.is_playing() && !hud.round.is_free_camera)
+            ),
             children![(Spread::default(), square(80.0), Children::spawn(SpawnIter(parts))), reload, fuse],
         )],
     ));
@@ -118,20 +129,22 @@ fn fuse_left_s(hud: &HudState) -> Option<f32> {
 /// The classic scheme aims by the body rather than the camera, so its crosshair moves to where a shot would
 /// land.
 fn place_crosshair(
+    round: Res<ShooterRound>,
     aim: Res<AimPoint>,
     settings: Res<Settings>,
     screen: ScreenProjection,
     crosshair: Single<(&mut UiTransform, &mut Visibility), With<Crosshair>>,
 ) {
     let (mut transform, mut visibility) = crosshair.into_inner();
-    let place = if settings.scheme == Scheme::Classic { screen.project(aim.point) } else { Some(Vec2::ZERO) };
+    let is_classic = settings.scheme == Scheme::Classic && !round.is_watched();
+    let place = if is_classic { screen.project(aim.point) } else { Some(Vec2::ZERO) };
     transform.set_if_neq(UiTransform::from_translation(offset_from_centre(place.unwrap_or_default())));
     set_visible(&mut visibility, place.is_some());
 }
 
 fn spread_arms(
     round: Res<ShooterRound>,
-    time: Res<Time>,
+    easing: Res<EasingClock>,
     mut effects: MessageReader<DueEffect>,
     mut spread: Single<&mut Spread>,
 ) {
@@ -141,7 +154,7 @@ fn spread_arms(
         Weapon::Marksman => 9.0,
         Weapon::Launcher => 18.0,
     };
-    spread.0.smooth_nudge(&at_rest, SETTLE_RATE, time.delta_secs());
+    spread.0.smooth_nudge(&at_rest, SETTLE_RATE, easing.delta_s);
     let is_mine = |due: &&DueEffect| matches!(due.effect, Effect::Shot(shot) if shot.by == Fighter::Player(round.replica.me));
     if effects.read().filter(is_mine).count() > 0 {
         spread.0 = at_rest + 6.0;
@@ -208,7 +221,7 @@ fn spawn_hit_markers(
         drawn.push(order);
         let dashes = DIRECTIONS.map(|direction| dash(direction, length, 11.0 + length / 2.0, colour));
         commands.spawn((
-            (Lifetime(seconds), square(80.0), ZIndex(order), ChildOf(*crosshair)),
+            (Lifetime(seconds), DespawnOnCut, square(80.0), ZIndex(order), ChildOf(*crosshair)),
             UiTransform::from_rotation(Rot2::radians(FRAC_PI_4)),
             Children::spawn(SpawnIter(dashes.into_iter())),
         ));
@@ -232,7 +245,7 @@ fn spawn_blocked_marker(
     }
     let shield = ImageNode::new(icons.image(Icon(Plate::Bare, Symbol::Shield))).with_color(SILVER);
     commands.spawn((
-        (BlockedMarker, Lifetime(BLOCKED_S), ChildOf(*crosshair)),
+        (BlockedMarker, Lifetime(BLOCKED_S), DespawnOnCut, ChildOf(*crosshair)),
         Node { position_type: PositionType::Absolute, left: px(68), ..row(2.0) },
         children![
             (shield, Node { width: px(22), height: px(22), flex_shrink: 0.0, ..default() }),
@@ -245,7 +258,7 @@ fn fill_reload_bar(round: Res<ShooterRound>, bar: Single<(&mut ReloadBar, &mut N
     let Some(end) = round.own().avatar.arsenal.reloading_until() else { return };
     let (mut reload, mut node) = bar.into_inner();
     let left_s = round.seconds_until(end);
-    if reload.ends_at != end {
+    if reload.ends_at != end || left_s > reload.total_s {
         *reload = ReloadBar { ends_at: end, total_s: left_s.max(f32::EPSILON) };
     }
     set_share(&mut node, 1.0 - left_s / reload.total_s);

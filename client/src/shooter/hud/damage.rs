@@ -8,8 +8,10 @@ use sortie_core::Angle;
 use sortie_shooter::{Effect, Fighter};
 
 use super::bindings::HudState;
-use super::{HudLayer, Lifetime, hud_root, square};
+use super::{HudAudience, HudLayer, Lifetime, hud_root, square};
+use crate::easing_clock::EasingClock;
 use crate::shooter::camera::FollowCamera;
+use crate::shooter::cuts::DespawnOnCut;
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::{GAME, ShooterSystems};
 use crate::theme::ORANGE;
@@ -55,21 +57,21 @@ struct DirectionArc(Angle);
 fn spawn(mut vignettes: ResMut<Assets<Vignette>>, mut commands: Commands) {
     let edge = Node { width: percent(100), height: percent(100), ..square(0.0) };
     commands.spawn((
-        hud_root(HudLayer::Tint, AlignItems::Center, JustifyContent::Center),
+        hud_root(HudLayer::Tint, HudAudience::FirstPerson, AlignItems::Center, JustifyContent::Center),
         children![(DamageFlash::default(), edge, MaterialNode(vignettes.add(Vignette::default())))],
     ));
 }
 
 fn show_hits(
     hud: HudState,
-    time: Res<Time>,
+    easing: Res<EasingClock>,
     mut effects: MessageReader<DueEffect>,
     edge: Single<(&mut DamageFlash, &ChildOf)>,
     arcs: Query<(), With<DirectionArc>>,
     mut commands: Commands,
 ) {
     let (mut flash, parent) = edge.into_inner();
-    flash.0 = (flash.0 - time.delta_secs() / FLASH_S).max(0.0);
+    flash.0 = (flash.0 - easing.delta_s / FLASH_S).max(0.0);
     let mut arcs = arcs.count();
     for due in effects.read() {
         if let Effect::Hit { by, victim, from_yaw, .. } = due.effect
@@ -84,6 +86,7 @@ fn show_hits(
             commands.spawn((
                 DirectionArc(Angle::from_coarse(from_yaw)),
                 Lifetime(ARC_S),
+                DespawnOnCut,
                 ring,
                 parent.clone(),
             ));

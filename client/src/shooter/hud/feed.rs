@@ -1,14 +1,16 @@
 //! The feed in the top right corner: kills, revives, calls and answers, news of the flags, and what the player picked up.
 
 use bevy::prelude::*;
-use sortie_core::PlayerId;
+use sortie_core::{PlayerId, Team};
 use sortie_map::Supply;
 use sortie_shooter::{Answer, Cause, Effect, Fighter, FlagChange, Gun};
 
 use super::bindings::HudState;
 use super::icons::{Icon, Icons, Symbol, side_style};
-use super::{HudLayer, Lifetime, below_objective_px, cause_name, hud_root, overdrive, stack};
-use crate::shooter::due_effects::{DueEffect, PickupCollected};
+use super::{HudAudience, HudLayer, Lifetime, below_objective_px, cause_name, hud_root, overdrive, stack};
+use crate::shooter::cuts::DespawnOnCut;
+use crate::shooter::due_effects::PickupCollected;
+use crate::shooter::news::News;
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
 use crate::theme::{self, GOLD, PANEL, SILVER, SMALL, VIOLET, WHITE};
 use crate::ui::{Responsive, UiViewport, clipped, row};
@@ -48,7 +50,7 @@ fn spawn(round: Res<ShooterRound>, mut commands: Commands) {
         node.max_width = percent(if viewport.is_narrow() { 70 } else { 42 });
     });
     commands.spawn((
-        hud_root(HudLayer::Panels, AlignItems::End, JustifyContent::Start),
+        hud_root(HudLayer::Panels, HudAudience::Everyone, AlignItems::End, JustifyContent::Start),
         children![(Feed, stack(AlignItems::End), place)],
     ));
 }
@@ -76,21 +78,25 @@ fn kill_line(by: Fighter, victim: Fighter, cause: Cause) -> Vec<Piece> {
     }
 }
 
-/// The news of the player's own flag, or else of the enemy's.
-fn flag_line(change: FlagChange, is_own: bool) -> Vec<Piece> {
+/// What the feed calls a team's flag, at the start of a line and at its end. A watcher is in neither team.
+fn flag_names(team: Team, hud: &HudState) -> [&'static str; 2] {
+    match team {
+        Team::Sun if hud.round.is_watched() => ["The Sun flag", "the Sun flag"],
+        Team::Moon if hud.round.is_watched() => ["The Moon flag", "the Moon flag"],
+        _ if hud.team() == Some(team) => ["Your flag", "your flag"],
+        _ => ["The enemy flag", "the enemy flag"],
+    }
+}
+
+fn flag_line(change: FlagChange, [subject, object]: [&'static str; 2]) -> Vec<Piece> {
     let (by, verb) = match change {
         FlagChange::Taken(by) => (by, "took"),
         FlagChange::Dropped(by) => (by, "dropped"),
         FlagChange::Returned(Some(by)) => (by, "returned"),
         FlagChange::Captured(by) => (by, "captured"),
-        FlagChange::Returned(None) => {
-            return vec![
-                Piece::Words(if is_own { "Your flag" } else { "The enemy flag" }, GOLD),
-                plain("is home"),
-            ];
-        }
+        FlagChange::Returned(None) => return vec![Piece::Words(subject, GOLD), plain("is home")],
     };
-    vec![player(by), plain(verb), Piece::Words(if is_own { "your flag" } else { "the enemy flag" }, GOLD)]
+    vec![player(by), plain(verb), Piece::Words(object, GOLD)]
 }
 
 fn answer_words(answer: Answer) -> &'static str {
@@ -108,7 +114,7 @@ fn line(effect: Effect, hud: &HudState) -> Option<Vec<Piece>> {
         Effect::Revive { by, player: revived } => vec![player(by), plain("revived"), player(revived)],
         Effect::Mark(mark) if mark.is_call => vec![player(mark.by), Piece::Words("“Help!”", GOLD)],
         Effect::Answer(by, answer) => vec![player(by), Piece::Words(answer_words(answer), WHITE)],
-        Effect::Flag(team, change) => flag_line(change, hud.team() == Some(team)),
+        Effect::Flag(team, change) => flag_line(change, flag_names(team, hud)),
         _ => {
             vec![player(overdrive::taker(effect, hud)?), plain("took"), Piece::Words("the overdrive", VIOLET)]
         }
@@ -157,20 +163,20 @@ fn spawn_piece(piece: Piece, hud: &HudState, icons: &mut Icons, line: &mut Child
 
 fn add_lines(
     hud: HudState,
-    mut effects: MessageReader<DueEffect>,
+    mut news: MessageReader<News>,
     mut collected: MessageReader<PickupCollected>,
     feed: Single<Entity, With<Feed>>,
     mut icons: Icons,
     mut commands: Commands,
 ) {
-    let news = effects.read().filter_map(|due| {
-        Some((
-            line(due.effect, &hud)?,
-            matches!(due.effect, Effect::Flag(..) | Effect::Pickup(..) | Effect::Answer(..)),
-        ))
+    let news = news.read().filter(|news| news.late_s < LINE_S).filter_map(|news| {
+        let is_for_everyone =
+            matches!(news.effect, Effect::Flag(..) | Effect::Pickup(..) | Effect::Answer(..));
+        Some((line(news.effect, &hud)?, is_for_everyone, news.late_s))
     });
-    let pickups = collected.read().filter_map(|pickup| Some((pickup_line(pickup.supply)?, false)));
-    for (pieces, is_for_everyone) in news.chain(pickups) {
+    let pickups = collected.read().filter(|_| !hud.round.is_clip());
+    let pickups = pickups.filter_map(|pickup| Some((pickup_line(pickup.supply)?, false, 0.0)));
+    for (pieces, is_for_everyone, late_s) in news.chain(pickups) {
         let is_mine = pieces.contains(&player(hud.round.replica.me));
         let node = Node {
             max_width: percent(100),
@@ -181,7 +187,9 @@ fn add_lines(
         };
         let border = BorderColor::all(if is_mine { SILVER } else { PANEL });
         commands
-            .spawn((node, BackgroundColor(PANEL), border, Lifetime(LINE_S), ChildOf(*feed)))
+            .spawn((node, BackgroundColor(PANEL), border, Lifetime(LINE_S - late_s), ChildOf(*feed)))
+            // A player's lines outlast a clip.
+            .insert_if(DespawnOnCut, || hud.round.is_watched())
             .insert_if(Important, || is_mine || is_for_everyone)
             .with_children(|line| {
                 for piece in pieces {

@@ -7,7 +7,7 @@ use super::bindings::HudState;
 use super::icons::{Icon, Icons, Plate, Symbol};
 use super::projection::from_above;
 use super::slot::{Slot, SlotContent};
-use super::{HudLayer, HudSystems, hud_root, square};
+use super::{HudAudience, HudLayer, HudSystems, hud_root, square};
 use crate::round::{to_bevy, to_rules};
 use crate::shooter::GAME;
 use crate::theme::{ORANGE, WHITE};
@@ -34,7 +34,8 @@ enum Danger {
 }
 
 fn spawn(mut commands: Commands) {
-    let root = hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::Center);
+    let root =
+        hud_root(HudLayer::Panels, HudAudience::FirstPerson, AlignItems::Center, JustifyContent::Center);
     commands.spawn((GrenadeWarnings, Slot::default(), root));
 }
 

@@ -6,11 +6,11 @@ use sortie_shooter::{Fighter, Objective, Stance};
 
 use super::bindings::HudState;
 use super::caption_layout::CaptionLayout;
-use super::icons::{Icon, Icons, Plate, Symbol};
+use super::icons::{Icon, Icons, Plate, Symbol, side_style};
 use super::projection::{ScreenProjection, offset_from_centre};
 use super::sightings::{Sightings, is_in_line_of_sight};
 use super::slot::{Slot, SlotContent};
-use super::{HudLayer, HudSystems, hud_root, name_of, square, stack};
+use super::{HudAudience, HudLayer, HudSystems, hud_root, name_of, square, stack};
 use crate::shooter::GAME;
 use crate::shooter::actors::{Actor, Side};
 use crate::theme::{GOLD, ORANGE, PANEL, SMALL, TEAL, WHITE};
@@ -33,6 +33,8 @@ const NAMED_WITHIN: f32 = 0.15;
 const FRIEND_NAMED_M: f32 = 20.0;
 /// A team-mate who is nearer than this is not named, as the name would hang over the middle of the screen.
 const AT_ELBOW_M: f32 = 3.0;
+/// A watcher is shown the marker of a player behind a wall, with this opacity.
+const HIDDEN_OPACITY: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(GAME), spawn).add_systems(Update, draw.in_set(HudSystems::Panels));
@@ -47,11 +49,18 @@ struct Marker {
     colour: Color,
     caption: String,
     badge: Option<Icon>,
+    /// Whether the badge is the small dot over a player who is behind something.
+    is_dot: bool,
     health: Option<f32>,
 }
 
 fn spawn(mut commands: Commands) {
-    let root = hud_root(HudLayer::Markers, AlignItems::Center, JustifyContent::Center);
+    let root = hud_root(
+        HudLayer::Markers,
+        HudAudience::EveryoneAndKillCam,
+        AlignItems::Center,
+        JustifyContent::Center,
+    );
     commands.spawn((MarkerRoot, Slot::default(), root));
 }
 
@@ -87,11 +96,27 @@ fn marker(
         colour,
         caption,
         badge: Some(badge),
+        is_dot: false,
         health: None,
     };
     match (actor.side, actor.who) {
         (Side::Me, _) => None,
         _ if !actor.is_alive() => None,
+        // A kill cam marks only its victim.
+        (_, who) if hud.round.is_clip() && who != Fighter::Player(hud.room.me) => None,
+        (side, Fighter::Player(_)) if hud.round.is_watched() => {
+            let (plate, colour) = side_style(side == Side::Friend);
+            let chevron_m =
+                if side == Side::Friend && hud.team().is_some() { CHEVRON_PER_M * distance_m } else { 0.0 };
+            Some(Marker {
+                place: screen.project(overhead + Vec3::Y * chevron_m)?,
+                colour: colour.with_alpha(if sighting.is_some() { 1.0 } else { HIDDEN_OPACITY }),
+                caption: name.to_owned(),
+                badge: sighting.is_none().then_some(Icon(plate, Symbol::Blank)),
+                is_dot: true,
+                health,
+            })
+        }
         (Side::Friend, Fighter::Player(player)) => {
             let has_teams = hud.team().is_some();
             let chevron_m = if has_teams { CHEVRON_PER_M * distance_m } else { 0.0 };
@@ -102,6 +127,7 @@ fn marker(
                 colour: if has_teams { TEAL } else { hud.room.colour_of(player) },
                 caption: name_if(is_named),
                 badge: sighting.is_none().then_some(Icon(Plate::Round, Symbol::Blank)),
+                is_dot: true,
                 health: health.filter(|_| is_named),
             })
         }
@@ -110,6 +136,7 @@ fn marker(
             colour: ORANGE.with_alpha(rival_opacity(sighting?.for_s)?),
             caption: name_if(is_looked_at),
             badge: None,
+            is_dot: false,
             health,
         }),
         // The boss's health is at the top of the screen.
@@ -122,7 +149,14 @@ fn marker(
             };
             let badge = symbol.map(|symbol| Icon(Plate::Diamond, symbol));
             let place = sighting.and_then(|_| screen.project(overhead));
-            let seen = place.map(|place| Marker { place, colour, caption: String::new(), badge, health });
+            let seen = place.map(|place| Marker {
+                place,
+                colour,
+                caption: String::new(),
+                badge,
+                is_dot: false,
+                health,
+            });
             let blank = Icon(Plate::Diamond, Symbol::Blank);
             seen.or_else(|| is_tracked.then(|| pinned(overhead, ORANGE, format!("{distance_m:.0} m"), blank)))
         }
@@ -153,19 +187,13 @@ fn thin_out(markers: &mut [(Marker, f32)], screen: &ScreenProjection, layout: &m
     });
     for (marker, _) in by_rank {
         let foot = screen.to_pixels(marker.place) + Vec2::Y * marker.health.map_or(0.0, |_| GAUGE_PX);
-        let foot =
-            if marker.badge.is_some_and(|badge| !is_dot(badge)) { layout.add_badge(foot) } else { foot };
+        let foot = if marker.badge.is_some() && !marker.is_dot { layout.add_badge(foot) } else { foot };
         if !marker.caption.is_empty() && !layout.try_add_caption(&marker.caption, foot) {
             marker.caption.clear();
             // A bar would be taken for that of the name that is in its way.
             marker.health = None;
         }
     }
-}
-
-/// Whether a badge is the small dot over a team-mate who is behind something.
-fn is_dot(badge: Icon) -> bool {
-    badge == Icon(Plate::Round, Symbol::Blank)
 }
 
 fn draw(
@@ -201,7 +229,7 @@ impl Marker {
                 .child(Element::word(&self.caption, SMALL - 2.0, ink))
         });
         let badge =
-            self.badge.map(|badge| icons.inline(badge, if is_dot(badge) { 11.0 } else { 27.0 }, self.colour));
+            self.badge.map(|badge| icons.inline(badge, if self.is_dot { 11.0 } else { 27.0 }, self.colour));
         let health = self.health.map(|share| {
             Element::pill(px(36), 4.0, PANEL.with_alpha(PANEL.alpha() * alpha)).child(Element::pill(
                 percent(100.0 * share),

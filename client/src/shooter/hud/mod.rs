@@ -9,6 +9,7 @@ mod control_hints;
 mod coop;
 mod crosshair;
 mod damage;
+mod death_report;
 mod feed;
 mod grenade_warning;
 mod icons;
@@ -44,7 +45,7 @@ fn margin_px(viewport: UiViewport) -> f32 {
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((bindings::plugin, markers::plugin, damage::plugin, crosshair::plugin));
     app.add_plugins((vitals::plugin, objective::plugin, advice::plugin, banners::plugin));
-    app.add_plugins((feed::plugin, control_hints::plugin, coop::plugin));
+    app.add_plugins((feed::plugin, control_hints::plugin, coop::plugin, death_report::plugin));
     app.add_plugins((icons::plugin, sightings::plugin, pings::plugin, points_of_interest::plugin));
     app.add_plugins((world_markers::plugin, radar::plugin, team_score::plugin, overdrive::plugin));
     app.add_plugins((grenade_warning::plugin, report::plugin, touch_controls::plugin, blocked_shot::plugin));
@@ -82,11 +83,40 @@ enum HudLayer {
     Panels,
 }
 
-/// A root node that fills the window until the round is over, with its children in a column.
-fn hud_root(layer: HudLayer, across: AlignItems, down: JustifyContent) -> impl Bundle {
+/// Who is shown a part of the HUD. Nobody is once the round is over.
+#[derive(Clone, Copy)]
+enum HudAudience {
+    /// The player, and anyone who watches the round. A clip has its own frame instead.
+    Everyone,
+    /// The same, and a player who watches their killer.
+    EveryoneAndKillCam,
+    /// The player, and a watcher who looks through their eyes.
+    FirstPerson,
+    /// Only one who can act on it.
+    Player,
+}
+
+impl HudAudience {
+    fn condition(self) -> ShownIf {
+        ShownIf(match self {
+            Self::Everyone => |hud| !hud.room.is_over() && !hud.round.is_clip(),
+            Self::EveryoneAndKillCam => |hud| !hud.room.is_over(),
+            Self::FirstPerson => {
+                |hud| !hud.room.is_over() && !hud.round.is_clip() && !hud.round.is_free_camera
+            }
+            Self::Player => |hud| !hud.room.is_over() && !hud.round.is_watched(),
+        })
+    }
+}
+
+/// A root node that fills the window, with its children in a column. Those at the bottom stay above a watcher's timeline.
+fn hud_root(layer: HudLayer, audience: HudAudience, across: AlignItems, down: JustifyContent) -> impl Bundle {
     let node = Node { row_gap: px(5), align_items: across, justify_content: down, ..whole_window() };
-    let margin = Responsive::node(|viewport, node| node.padding = UiRect::all(px(margin_px(viewport))));
-    (node, margin, GlobalZIndex(layer as i32), ShownIf(|hud| !hud.room.is_over()), DespawnOnExit(GAME))
+    let margin = Responsive::node(move |viewport, node| {
+        let bar_px = if down == JustifyContent::End { viewport.bar_px } else { 0.0 };
+        node.padding = UiRect::all(px(margin_px(viewport))).with_bottom(px(margin_px(viewport) + bar_px));
+    });
+    (node, margin, GlobalZIndex(layer as i32), audience.condition(), DespawnOnExit(GAME))
 }
 
 /// The height of the row that the objective leaves above itself, for want of room beside the touch screen's toolbar.

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::bindings::{HudState, ShownIf, bound_text};
 use super::slot::Slot;
 use super::team_score::TeamScorePanel;
-use super::{HudLayer, coop, hud_root, stack, toolbar_row_px};
+use super::{HudAudience, HudLayer, coop, hud_root, stack, toolbar_row_px};
 use crate::shooter::GAME;
 use crate::theme::{self, BODY, GOLD, SMALL, WHITE};
 use crate::ui::{Responsive, clock, row};
@@ -38,9 +38,11 @@ fn spawn(mut commands: Commands) {
         coop::top_column(),
     );
     // The wave stays over a party's results, to say how far it got.
-    let is_shown =
-        ShownIf(|hud| hud.room.is_playing() || (hud.room.is_over() && hud.round.rules().is_cooperative()));
-    let top = hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::Start);
+    let is_shown = ShownIf(|hud| {
+        (hud.room.is_playing() && !hud.round.is_clip())
+            || (hud.room.is_over() && hud.round.rules().is_cooperative())
+    });
+    let top = hud_root(HudLayer::Panels, HudAudience::Everyone, AlignItems::Center, JustifyContent::Start);
     commands.spawn((TopPanel, top, children![standing, teams, mission])).insert(is_shown);
 }
 
@@ -54,5 +56,6 @@ fn detail(hud: &HudState) -> String {
     let kills = hud.room.standing(replica.me).map_or(0, |line| line.score.tallies[0]);
     let rivals = hud.room.standings().into_iter().filter(|(member, _)| member.id != replica.me);
     let best = rivals.map(|(_, line)| line.score.tallies[0]).max().unwrap_or(0);
-    format!("You {kills}  ·  Best rival {best}  ·  Goal {}", replica.score_limit().unwrap_or_default())
+    let name = if hud.round.is_watched() { hud.room.name_of(replica.me) } else { "You" };
+    format!("{name} {kills}  ·  Best rival {best}  ·  Goal {}", replica.score_limit().unwrap_or_default())
 }

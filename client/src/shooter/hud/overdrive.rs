@@ -9,9 +9,9 @@ use super::HudSystems;
 use super::bindings::HudState;
 use super::icons::{Icon, Icons, Plate, Symbol, side_style};
 use super::slot::SlotContent;
-use crate::round::{Room, reset, to_bevy};
-use crate::shooter::GAME;
-use crate::shooter::due_effects::DueEffect;
+use crate::round::{Room, to_bevy};
+use crate::shooter::cuts::reset_on_seek;
+use crate::shooter::news::News;
 use crate::theme::{PANEL, SILVER, SMALL, VIOLET, WHITE};
 use crate::ui::{Element, clock, row};
 
@@ -19,7 +19,7 @@ use crate::ui::{Element, clock, row};
 const NOTICE_S: u32 = 10;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<CurrentHolder>);
+    app.add_plugins(reset_on_seek::<CurrentHolder>);
     app.add_systems(Update, (track_holder, draw).chain().in_set(HudSystems::Panels));
 }
 
@@ -79,11 +79,11 @@ pub(super) fn taker(effect: Effect, hud: &HudState) -> Option<PlayerId> {
     (supply == Supply::Overdrive).then_some(player)
 }
 
-fn track_holder(hud: HudState, mut effects: MessageReader<DueEffect>, mut holder: ResMut<CurrentHolder>) {
-    for due in effects.read() {
-        if let Some(player) = taker(due.effect, &hud) {
-            holder.0 = Some(Holder::new(player, due.tick + hud.round.replica.overdrive_ticks(), &hud.room));
-        } else if let Effect::Kill { victim, .. } = due.effect {
+fn track_holder(hud: HudState, mut news: MessageReader<News>, mut holder: ResMut<CurrentHolder>) {
+    for news in news.read() {
+        if let Some(player) = taker(news.effect, &hud) {
+            holder.0 = Some(Holder::new(player, news.tick + hud.round.replica.overdrive_ticks(), &hud.room));
+        } else if let Effect::Kill { victim, .. } = news.effect {
             holder.0.take_if(|holder| victim == Fighter::Player(holder.player));
         }
     }

@@ -6,13 +6,14 @@ use sortie_shooter::{Effect, Fighter, Mark};
 use super::HudSystems;
 use super::bindings::HudState;
 use super::sightings::Sightings;
-use crate::round::{reset, to_bevy};
-use crate::shooter::GAME;
-use crate::shooter::due_effects::DueEffect;
+use crate::round::to_bevy;
+use crate::shooter::cuts::reset_on_seek;
+use crate::shooter::is_clip;
+use crate::shooter::news::News;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Pings>);
-    app.add_systems(Update, track.in_set(HudSystems::Tracking));
+    app.add_plugins(reset_on_seek::<Pings>);
+    app.add_systems(Update, track.run_if(not(is_clip)).in_set(HudSystems::Tracking));
 }
 
 #[derive(Resource, Default)]
@@ -48,16 +49,11 @@ impl Pings {
     }
 }
 
-fn track(
-    hud: HudState,
-    sightings: Res<Sightings>,
-    mut effects: MessageReader<DueEffect>,
-    mut pings: ResMut<Pings>,
-) {
+fn track(hud: HudState, sightings: Res<Sightings>, mut news: MessageReader<News>, mut pings: ResMut<Pings>) {
     let marks = hud.round.replica.marks(hud.now()).copied();
     pings.update(marks, |enemy| sightings.of(enemy).map(|sighting| sighting.head));
-    for due in effects.read() {
-        if let Effect::Kill { victim, .. } = due.effect {
+    for news in news.read() {
+        if let Effect::Kill { victim, .. } = news.effect {
             pings.end_those_on(victim);
         }
     }

@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn a_pinned_marker_is_never_under_the_radar_and_is_left_alone_elsewhere() {
         for size in [vec2(1280.0, 720.0), vec2(640.0, 340.0), vec2(360.0, 560.0)] {
-            let viewport = UiViewport { size, is_touch: true };
+            let viewport = UiViewport { size, is_touch: true, bar_px: 0.0 };
             let moved = clear_of_radar(vec2(28.0, 130.0), viewport, 0.0);
             assert!(moved.cmpgt(radar::footprint_px(viewport)).any() && moved.cmplt(size).all(), "{moved}");
             assert_eq!(clear_of_radar(size / 2.0, viewport, 0.0), size / 2.0);

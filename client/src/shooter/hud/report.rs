@@ -15,8 +15,11 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn report(hud: HudState, mut report: ResMut<RoundReport>) {
-    let replica = &hud.round.replica;
-    *report = RoundReport { team_scores: hud.team().map(|_| replica.setup.teams.scores), ..default() };
+    let replica = &hud.round.live().replica;
+    *report = RoundReport {
+        team_scores: replica.team_of(replica.me).map(|_| replica.setup.teams.scores),
+        ..default()
+    };
     let Some(summary) = &replica.setup.summary else { return };
     for (member, _) in hud.room.standings() {
         if let Some(performance) = summary.of(member.id) {

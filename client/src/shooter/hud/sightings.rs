@@ -8,12 +8,12 @@ use sortie_shooter::Fighter;
 use super::HudSystems;
 use super::bindings::HudState;
 use super::projection::ScreenProjection;
-use crate::round::{reset, to_rules};
-use crate::shooter::GAME;
+use crate::round::to_rules;
 use crate::shooter::actors::{Actor, Side};
+use crate::shooter::cuts::reset_on_cut;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Sightings>);
+    app.add_plugins(reset_on_cut::<Sightings>);
     app.add_systems(Update, look.in_set(HudSystems::Sightings));
 }
 

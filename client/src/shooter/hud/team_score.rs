@@ -36,7 +36,9 @@ fn draw(hud: HudState, mut icons: Icons, mut content: SlotContent<TeamScorePanel
             .child(clock_and_limit(&hud))
             .child(side(team.other(), &hud, &mut icons));
         let flags = replica.flag(team).zip(replica.flag(team.other()));
-        let order = flags.filter(|_| hud.is_alive()).and_then(|(own, theirs)| order(own, theirs, replica.me));
+        let order = flags
+            .filter(|_| hud.is_alive() && !hud.round.is_watched())
+            .and_then(|(own, theirs)| order(own, theirs, replica.me));
         let order = order.map(|(words, colour)| {
             let node =
                 Node { padding: UiRect::axes(px(12), px(2)), border_radius: BorderRadius::MAX, ..default() };

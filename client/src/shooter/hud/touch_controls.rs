@@ -13,7 +13,7 @@ use crate::glyph;
 use crate::settings::Scheme;
 use crate::shooter::input::PostureChoice;
 use crate::shooter::view_angles::ViewAngles;
-use crate::shooter::{GAME, ShooterOptions, ShooterSystems};
+use crate::shooter::{GAME, ShooterSystems, is_played_by_hand};
 use crate::theme::{self, GOLD, INK, PANEL, SMALL, WHITE};
 use crate::ui::{Responsive, UiViewport, whole_window};
 
@@ -147,7 +147,7 @@ const SPRINT_MARK_PX: f32 = 22.0;
 const CAPTION_PX: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), spawn.run_if(|options: Res<ShooterOptions>| !options.is_autopilot));
+    app.add_systems(OnEnter(GAME), spawn.run_if(is_played_by_hand));
     app.add_systems(Update, (move_stick, style_buttons, expire_captions).in_set(ShooterSystems::Draw));
 }
 
@@ -254,7 +254,9 @@ fn spawn(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
         children![theme::label("Turn your phone for a wider view", SMALL, GOLD)],
     );
     let stick = stick(images.add(glyph::icon(touch_icons::chevrons)));
-    let is_shown = ShownIf(|hud| hud.viewport.is_touch && !hud.room.is_over() && !hud.controls.is_in_menu());
+    let is_shown = ShownIf(|hud| {
+        hud.viewport.is_touch && !hud.room.is_over() && !hud.round.is_clip() && !hud.controls.is_in_menu()
+    });
     let controls = commands.spawn((root(), is_shown, children![stick, look_hint, turn_hint])).id();
     for (index, spec) in BUTTONS.iter().enumerate() {
         let icon = images.add(glyph::icon(spec.icon));
@@ -346,7 +348,7 @@ mod tests {
     #[test]
     fn on_the_smallest_phone_no_button_is_near_the_crosshair_or_the_top_edge() {
         for size in [vec2(640.0, 340.0), vec2(360.0, 560.0)] {
-            let lift = Vec2::Y * thumb_lift_px(UiViewport { size, is_touch: true });
+            let lift = Vec2::Y * thumb_lift_px(UiViewport { size, is_touch: true, bar_px: 0.0 });
             for button in &BUTTONS {
                 let middle = size - button.inset_px - lift;
                 let radius_px = button.diameter_px / 2.0;

@@ -8,7 +8,7 @@ use super::bindings::{BoundColour, BoundWidth, HudState, ShownIf, bound_text, ga
 use super::coop::held::HeldChips;
 use super::icons::{Icon, Icons, Plate, Symbol};
 use super::slot::Slot;
-use super::{HudLayer, hud_root, square, stack, weapon_name};
+use super::{HudAudience, HudLayer, hud_root, square, stack, weapon_name};
 use crate::controls::{Action, Device};
 use crate::shooter::GAME;
 use crate::theme::{self, BODY, GOLD, LARGE, ORANGE, PANEL, SILVER, SLATE, SMALL, TEAL, VIOLET, WHITE};
@@ -68,7 +68,7 @@ fn spawn(mut icons: Icons, mut commands: Commands) {
         node.top = px(if is_condensed { 0.0 } else { WEAPONS_PX - HEALTH_PX });
     });
     commands.spawn((
-        hud_root(HudLayer::Panels, AlignItems::Stretch, JustifyContent::End),
+        hud_root(HudLayer::Panels, HudAudience::FirstPerson, AlignItems::Stretch, JustifyContent::End),
         children![
             (
                 Node { align_items: AlignItems::End, ..row(4.0) },
@@ -173,8 +173,10 @@ fn rounds(hud: &HudState) -> (u8, u16) {
 /// A weapon's key and name. It is gold, and the brightest, while the weapon is held. It is dim until found.
 fn slot(weapon: Weapon, key: Action) -> impl Bundle {
     let name = move |hud: &HudState| match hud.controls.device {
-        Device::Keyboard => format!("{} {}", hud.controls.prompt(key), weapon_name(weapon)),
-        Device::Gamepad | Device::Touch => weapon_name(weapon).into(),
+        Device::Keyboard if !hud.round.is_watched() => {
+            format!("{} {}", hud.controls.prompt(key), weapon_name(weapon))
+        }
+        _ => weapon_name(weapon).into(),
     };
     let colour = move |hud: &HudState| match hud.arsenal().rounds(weapon) {
         _ if hud.arsenal().held() == weapon => GOLD,

@@ -8,7 +8,7 @@ use super::icons::{Icons, Plate, Symbol};
 use super::points_of_interest::{PointOfInterest, PointsOfInterest, Prominence};
 use super::projection::{ScreenProjection, offset_from_centre};
 use super::slot::{Slot, SlotContent};
-use super::{HudLayer, HudSystems, hud_root, square};
+use super::{HudAudience, HudLayer, HudSystems, hud_root, square};
 use crate::shooter::GAME;
 use crate::theme::{PANEL, SMALL, WHITE};
 use crate::ui::Element;
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 struct WorldMarkers;
 
 fn spawn(mut commands: Commands) {
-    let root = hud_root(HudLayer::Markers, AlignItems::Center, JustifyContent::Center);
+    let root = hud_root(HudLayer::Markers, HudAudience::Everyone, AlignItems::Center, JustifyContent::Center);
     commands.spawn((WorldMarkers, Slot::default(), root));
 }
 

@@ -43,8 +43,10 @@ pub(super) fn find_aim_point(
     let replica = &round.replica;
     let others = &round.view.others;
     let yaw = Angle::from_radians(angles.body_yaw);
-    let from = muzzle(to_rules(me.feet), yaw, round.own().avatar.height, shoulder.0);
+    let own_muzzle = muzzle(to_rules(me.feet), yaw, round.own().avatar.height, shoulder.0);
+    let from = if round.is_watched() { to_rules(me.muzzle()) } else { own_muzzle };
     let direction = match settings.scheme {
+        _ if round.is_watched() => round.view.input.aim().forward(),
         Scheme::Modern => replica.aim(&camera.shoulder, from, others),
         Scheme::Classic if angles.is_looking_around() => angles.free_look_aim().forward(),
         Scheme::Classic => replica.auto_pitch(from, yaw, others),

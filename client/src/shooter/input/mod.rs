@@ -15,7 +15,7 @@ pub(super) use self::picks::ShownOffer;
 pub(super) use self::posture::PostureChoice;
 use self::weapon_choice::WeaponChoice;
 use super::view_angles::ViewAngles;
-use super::{GAME, ShooterSystems};
+use super::{GAME, ShooterRound, ShooterSystems, is_clip, is_spectating};
 use crate::controls::{Action, Controls};
 use crate::round::{InputSender, reset, to_rules};
 use crate::settings::{Scheme, Settings};
@@ -27,9 +27,14 @@ pub(super) fn plugin(app: &mut App) {
         (reset::<AimPoint>, reset::<WeaponChoice>, reset::<PostureChoice>, reset::<ShownOffer>),
     );
     let choices = (choose_shoulder, weapon_choice::choose_weapon, posture::choose_posture);
+    let commands = (ping::send_ping, picks::send_pick).chain().run_if(not(is_clip));
     app.add_systems(
         Update,
-        (choices, aim::find_aim_point, write_input, ping::send_ping, picks::send_pick)
+        (
+            choices.run_if(not(is_spectating)),
+            aim::find_aim_point,
+            (write_input, commands).chain().run_if(not(is_spectating)),
+        )
             .chain()
             .in_set(ShooterSystems::Input),
     );
@@ -45,8 +50,11 @@ fn choose_shoulder(controls: Res<Controls>, mut choice: ResMut<ShoulderChoice>) 
     }
 }
 
+/// During a clip the input goes on, so that what is held acts as the player returns. It has nothing of the clip's aim,
+/// and none of the presses, one of which skips the clip.
 #[expect(clippy::too_many_arguments, reason = "the input is made of all of these")]
 fn write_input(
+    round: Res<ShooterRound>,
     controls: Res<Controls>,
     settings: Res<Settings>,
     angles: Res<ViewAngles>,
@@ -60,14 +68,14 @@ fn write_input(
         let run = controls.run();
         intent.set_run(if settings.scheme == Scheme::Modern { run.x } else { 0.0 }, run.y);
         intent.yaw = Angle::from_radians(angles.body_yaw);
-        intent.set_aim(to_rules(aim.direction));
+        intent.set_aim(if round.is_clip() { angles.look().forward() } else { to_rules(aim.direction) });
         intent.firing = controls.is_held(Action::Fire);
         intent.cooking = controls.is_held(Action::Grenade);
         intent.sprinting = posture.is_sprinting();
         intent.crouching = posture.is_crouching();
         intent.shoulder = shoulder.0;
         intent.set_weapon(choice.weapon);
-        for action in controls.presses() {
+        for action in controls.presses().iter().filter(|_| !round.is_clip()) {
             match action {
                 Action::Fire => intent.triggers.press(),
                 Action::Jump => intent.jumps.press(),

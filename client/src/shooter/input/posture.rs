@@ -102,7 +102,7 @@ pub(super) fn choose_posture(
     mut focus_changes: MessageReader<WindowFocused>,
     mut posture: ResMut<PostureChoice>,
 ) {
-    let avatar = &round.own().avatar;
+    let avatar = &round.live().own().avatar;
     let device = controls.device;
     let has_lost_focus = focus_changes.read().filter(|change| !change.focused).count() > 0;
     posture.advance(PostureFrame {

@@ -30,9 +30,9 @@ pub(super) fn choose_weapon(
     mut collected: MessageReader<PickupCollected>,
     mut choice: ResMut<WeaponChoice>,
 ) {
-    let avatar = &round.own().avatar;
+    let avatar = &round.live().own().avatar;
     choice.reset_for_life(avatar.life, avatar.arsenal.held());
-    for pickup in collected.read() {
+    for pickup in collected.read().filter(|_| !round.is_clip()) {
         choice.weapon = match pickup.supply {
             Supply::Shotgun => Weapon::Shotgun,
             Supply::Marksman => Weapon::Marksman,

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::model::{Model, Tint};
+use crate::shooter::cuts::DespawnOnCut;
 use crate::shooter::{GAME, ShooterSystems};
 use crate::theme::TEAL;
 
@@ -33,7 +34,14 @@ struct Flyover {
 pub(super) fn flyover(zone: Vec3, facing: Vec3) -> impl Bundle {
     let heading = Quat::from_rotation_y(ASIDE_RADIANS) * -facing.with_y(0.0).normalize_or(Vec3::NEG_Z);
     let flyover = Flyover { zone, heading, past_s: -APPROACH_S };
-    (flyover, Model("plane"), Tint(TEAL), Transform::from_scale(Vec3::ZERO), DespawnOnExit(GAME))
+    (
+        flyover,
+        Model("plane"),
+        Tint(TEAL),
+        Transform::from_scale(Vec3::ZERO),
+        DespawnOnExit(GAME),
+        DespawnOnCut,
+    )
 }
 
 fn fly(time: Res<Time>, mut planes: Query<(Entity, &mut Flyover, &mut Transform)>, mut commands: Commands) {

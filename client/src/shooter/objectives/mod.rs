@@ -11,6 +11,7 @@ use super::billboards::{BillboardShape, Billboards};
 use super::floor_marks::FloorMarks;
 use super::{GAME, ShooterRound, ShooterSystems};
 use crate::easing::ramp;
+use crate::easing_clock::EasingClock;
 use crate::model::Model;
 use crate::round::to_bevy;
 use crate::shading::Highlight;
@@ -99,6 +100,7 @@ fn spawn_cell(round: Res<ShooterRound>, mut commands: Commands) {
 fn place_cell(
     round: Res<ShooterRound>,
     time: Res<Time>,
+    easing: Res<EasingClock>,
     cell: Single<(&mut Transform, &mut Visibility), With<LyingCell>>,
     mut billboards: Billboards,
 ) {
@@ -113,7 +115,7 @@ fn place_cell(
     let now_s = time.elapsed_secs_wrapped();
     transform.translation = ground + Vec3::Y * (0.85 + 0.08 * (2.2 * now_s).sin());
     transform.rotation = Quat::from_rotation_y(1.4 * now_s) * Quat::from_rotation_z(0.3);
-    transform.scale.smooth_nudge(&Vec3::splat(1.2), GROWTH_RATE, time.delta_secs());
+    transform.scale.smooth_nudge(&Vec3::splat(1.2), GROWTH_RATE, easing.delta_s);
     billboards.facing_camera(BillboardShape::Orb, TEAL.with_alpha(0.4), transform.translation, 2.4, 0.0);
     billboards.on_ground(BillboardShape::Ring, GOLD, ground, 2.4 + 0.15 * (5.0 * now_s).sin());
     draw_shaft(GOLD, ground, &mut billboards);

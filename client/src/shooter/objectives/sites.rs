@@ -6,11 +6,13 @@ use sortie_shooter::Task;
 use super::flyover::flyover;
 use super::{Landmark, tasks_of};
 use crate::camera::Viewpoint;
+use crate::easing_clock::EasingClock;
 use crate::model::{Model, Parts};
 use crate::particles::{Emitter, ParticleBillboard, ParticleKind};
 use crate::round::{Room, to_bevy};
 use crate::shading::Highlight;
 use crate::shooter::billboards::{BillboardShape, Billboards, RING_SHARE};
+use crate::shooter::cuts::DespawnOnCut;
 use crate::shooter::effects::emission_ages_s;
 use crate::shooter::explosion::Explosion;
 use crate::shooter::{GAME, ShooterRound, ShooterSystems};
@@ -111,10 +113,12 @@ impl Site {
     }
 }
 
+#[expect(clippy::too_many_arguments, reason = "a site follows the round, and goes off as it is finished")]
 fn update_sites(
     round: Res<ShooterRound>,
     room: Res<Room>,
     time: Res<Time>,
+    easing: Res<EasingClock>,
     mut sites: Query<&mut Site>,
     mut explosions: MessageWriter<Explosion>,
     mut emitter: Emitter,
@@ -122,7 +126,7 @@ fn update_sites(
 ) {
     let tasks = tasks_of(round.objective());
     // A round that is lost takes its objective with it, undone.
-    if room.is_over() && tasks.is_empty() {
+    if round.has_stopped(&room) && tasks.is_empty() {
         return;
     }
     for mut site in &mut sites {
@@ -137,17 +141,22 @@ fn update_sites(
             }
         }
     }
-    let is_new =
-        |&task: &(Landmark, Task)| task.1.percent < 100 && !sites.iter().any(|site| site.shows(task));
+    // A cut has removed every site. A generator that was blown up before it comes back as a cold wreck.
+    let is_new = |&(landmark, task): &(Landmark, Task)| match task.percent {
+        100.. => easing.has_jumped && landmark == Landmark::Generator && sites.is_empty(),
+        _ => !sites.iter().any(|site| site.shows((landmark, task))),
+    };
     for (landmark, task) in tasks.into_iter().filter(is_new) {
-        let site = Site::new(landmark, task);
+        let site =
+            Site { done_for_s: (task.percent >= 100).then_some(WRECK_S[0]), ..Site::new(landmark, task) };
         let model = match landmark {
             Landmark::Beacon => "beacon",
             Landmark::Generator => "generator",
             Landmark::Flare => "flare",
         };
-        let place = Transform::from_translation(site.ground()).with_scale(Vec3::splat(0.1));
-        commands.spawn((site, Model(model), Highlight::rim(WHITE), place, DespawnOnExit(GAME)));
+        let size = if easing.has_jumped { 1.0 } else { 0.1 };
+        let place = Transform::from_translation(site.ground()).with_scale(Vec3::splat(size));
+        commands.spawn((site, Model(model), Highlight::rim(WHITE), place, DespawnOnExit(GAME), DespawnOnCut));
     }
 }
 
@@ -158,14 +167,14 @@ fn answer_flares(sites: Query<&Site>, viewpoint: Res<Viewpoint>, mut commands: C
 }
 
 fn place_models(
-    time: Res<Time>,
+    easing: Res<EasingClock>,
     mut sites: Query<(Entity, &Site, &Parts, &mut Transform)>,
     mut nodes: Query<(&mut Transform, &mut Visibility), Without<Site>>,
     mut commands: Commands,
 ) {
     for (entity, site, parts, mut transform) in &mut sites {
         let size = Vec3::splat(f32::from(!site.is_leaving()));
-        transform.scale.smooth_nudge(&size, GROWTH_RATE, time.delta_secs());
+        transform.scale.smooth_nudge(&size, GROWTH_RATE, easing.delta_s);
         if site.is_leaving() && transform.scale.x < 0.05 {
             commands.entity(entity).despawn();
         }

@@ -14,6 +14,7 @@ use super::due_effects::release_effects;
 use super::fuse::Fuse;
 use super::own_projectiles::PredictedProjectiles;
 use super::{GAME, ShooterRound, ShooterSystems};
+use crate::easing_clock::EasingClock;
 use crate::round::{Room, to_bevy};
 
 /// The rate, per second, at which a measured velocity is smoothed. It is measured from rounded positions.
@@ -199,10 +200,12 @@ fn replicated_props(others: &[(EntityId, Between<Body>)], tick: f64) -> HashMap<
 }
 
 /// Spawns, updates and despawns props to match this frame's view of the round.
+#[expect(clippy::too_many_arguments, reason = "props come from the round, the prediction and the actors")]
 fn update_props(
     round: Res<ShooterRound>,
     room: Res<Room>,
     predicted: Res<PredictedProjectiles>,
+    easing: Res<EasingClock>,
     actors: Query<&Actor>,
     mut props: Query<(Entity, &mut Prop)>,
     mut changes: MessageWriter<PropChanged>,
@@ -212,16 +215,20 @@ fn update_props(
     let own = predicted.iter(round.view.own.fraction).map(|own| Prop::predicted(own, &round));
     current.extend(own.map(|prop| (prop.id, prop)));
     // The round's clock stops when play ends, which would leave projectiles hanging in the air.
-    current.retain(|_, prop| !room.is_over() || prop.explosive == Explosive::Barrel);
+    current.retain(|_, prop| !round.has_stopped(&room) || prop.explosive == Explosive::Barrel);
     for prop in current.values_mut() {
         prop.side = prop.launched_by.map_or(Side::Enemy, |by| Side::of(by, &round));
     }
     for (entity, mut before) in &mut props {
-        let Some(mut prop) = current.remove(&before.id) else {
+        // Across a cut, a projectile's id may belong to another.
+        let is_kept = !easing.has_jumped || before.explosive == Explosive::Barrel;
+        let Some(mut prop) = is_kept.then(|| current.remove(&before.id)).flatten() else {
             commands.entity(entity).despawn();
             continue;
         };
-        changes.write_batch(prop.follow(&before).map(|change| PropChanged { prop, change }));
+        if !easing.has_jumped {
+            changes.write_batch(prop.follow(&before).map(|change| PropChanged { prop, change }));
+        }
         *before = prop;
     }
     for mut prop in current.into_values() {

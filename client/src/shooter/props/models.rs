@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use sortie_shooter::{BARREL_RADIUS_M, Explosive, GRENADE_RADIUS_M};
 
 use super::Prop;
+use crate::easing_clock::EasingClock;
 use crate::model::Model;
 use crate::settings::{Quality, Settings};
 use crate::shading::Highlight;
@@ -40,7 +41,7 @@ fn attach_model(added: On<Add, Prop>, props: Query<&Prop>, mut commands: Command
     Ok(())
 }
 
-fn place_models(time: Res<Time>, mut props: Query<(&Prop, &mut Transform)>) {
+fn place_models(easing: Res<EasingClock>, mut props: Query<(&Prop, &mut Transform)>) {
     for (prop, mut transform) in &mut props {
         let rolled = Vec3::Y.cross(prop.position - prop.previous);
         let rotation = match prop.explosive {
@@ -55,7 +56,7 @@ fn place_models(time: Res<Time>, mut props: Query<(&Prop, &mut Transform)>) {
             }
         };
         let mut size = transform.scale.x;
-        size.smooth_nudge(&if prop.is_burning { BURNING_SIZE } else { 1.0 }, GROWTH_RATE, time.delta_secs());
+        size.smooth_nudge(&if prop.is_burning { BURNING_SIZE } else { 1.0 }, GROWTH_RATE, easing.delta_s);
         *transform = Transform {
             translation: prop.position,
             rotation: rotation.normalize(),

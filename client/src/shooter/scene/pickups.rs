@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use sortie_map::Supply;
 use sortie_shooter::SupplyDrop;
 
+use crate::easing_clock::EasingClock;
 use crate::model::Model;
 use crate::round::to_bevy;
 use crate::shooter::billboards::{BillboardShape, Billboards};
@@ -74,6 +75,7 @@ fn pickup(source: Source, supply: Supply, ground: Vec3) -> impl Bundle {
 fn bob(
     round: Res<ShooterRound>,
     time: Res<Time>,
+    easing: Res<EasingClock>,
     mut pickups: Query<(Entity, &Pickup, &mut Transform, &mut Visibility)>,
     mut billboards: Billboards,
     mut commands: Commands,
@@ -85,7 +87,7 @@ fn bob(
         };
         let phase = time.elapsed_secs_wrapped() + ground.x + ground.z;
         let mut size = transform.scale.x;
-        size.smooth_nudge(&f32::from(is_there), GROWTH_RATE, time.delta_secs());
+        size.smooth_nudge(&f32::from(is_there), GROWTH_RATE, easing.delta_s);
         *transform = Transform {
             translation: ground + Vec3::Y * (0.8 + 0.09 * (2.2 * phase).sin()),
             rotation: Quat::from_rotation_y(1.4 * phase),

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::Scenery;
+use crate::easing_clock::EasingClock;
 use crate::model::Parts;
 use crate::round::{SceneStatus, reset};
 use crate::settings::{OcclusionMode, Quality, Settings};
@@ -32,14 +33,17 @@ fn fade(
     round: Res<ShooterRound>,
     camera: Res<FollowCamera>,
     settings: Res<Settings>,
-    time: Res<Time>,
+    easing: Res<EasingClock>,
     mut line: ResMut<SightLine>,
 ) {
     let is_wanted =
         settings.camera_cure == OcclusionMode::Fade && camera.is_obstructed(&round.replica.map.solid);
     // The fade starts at full strength, as a wall that the camera has just gone behind fills the screen.
-    line.fade = if is_wanted { 1.0 } else { (line.fade - time.delta_secs() / FADE_S).max(0.0) };
+    line.fade = if is_wanted { 1.0 } else { (line.fade - easing.delta_s / FADE_S).max(0.0) };
     line.feet = camera.feet;
+    if round.is_free_camera {
+        line.fade = 0.0;
+    }
 }
 
 /// Makes the scenery see-through for only as long as some of it is faded.

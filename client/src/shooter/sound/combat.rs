@@ -50,11 +50,10 @@ fn play_shots(
     mut variation: Local<SoundVariation>,
     mut sounds: MessageWriter<Sound>,
 ) {
-    let me = Fighter::Player(round.replica.me);
     for due in effects.read() {
         let (gun, place, has_overdrive) = match due.effect {
             Effect::Shot(shot) => {
-                let place = (shot.by != me).then(|| to_bevy(shot.origin.get()));
+                let place = (!round.is_me(shot.by)).then(|| to_bevy(shot.origin.get()));
                 (shot.gun, place, has_stance(shot.by, Stance::OVERDRIVE, &actors))
             }
             Effect::Gunfire(heard) => (heard.gun, Some(unseen_place(heard.bearing, &round)), false),
@@ -96,7 +95,7 @@ fn play_hits(
                 names.extend((cause == Cause::Melee).then_some("melee_hit"));
                 names.extend(has_stance(victim, Stance::ARMOURED, &actors).then_some("armour_hit"));
             }
-            Effect::Kill { by, victim, .. } if by == me && victim != me => names.push("kill"),
+            Effect::Kill { by, victim, .. } if round.is_me(by) && victim != me => names.push("kill"),
             Effect::Revive { by, player } if [by, player].contains(&round.replica.me) => names.push("revive"),
             _ => {}
         }
@@ -123,7 +122,7 @@ fn play_impacts(
 fn play_dry_fire(round: Res<ShooterRound>, controls: Res<Controls>, mut sounds: MessageWriter<Sound>) {
     let avatar = &round.own().avatar;
     let is_empty = avatar.arsenal.rounds(avatar.arsenal.held()).is_some_and(|(magazine, _)| magazine == 0);
-    if is_empty && avatar.is_alive() && controls.was_pressed(Action::Fire) {
+    if is_empty && !round.is_watched() && avatar.is_alive() && controls.was_pressed(Action::Fire) {
         sounds.write(Sound::new("empty"));
     }
 }

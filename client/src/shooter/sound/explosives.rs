@@ -8,6 +8,7 @@ use super::{SoundVariation, carried_to, unseen_place};
 use crate::audio::{Looping, Sound};
 use crate::camera::Viewpoint;
 use crate::easing::ramp;
+use crate::easing_clock::EasingClock;
 use crate::round::to_bevy;
 use crate::shooter::actors::{Actor, Side};
 use crate::shooter::camera::FollowCamera;
@@ -117,7 +118,7 @@ fn play_fuses(
 }
 
 fn mix_roar(
-    time: Res<Time>,
+    easing: Res<EasingClock>,
     viewpoint: Res<Viewpoint>,
     props: Query<&Prop>,
     mut roar: Single<&mut Looping, With<RocketRoar>>,
@@ -126,7 +127,7 @@ fn mix_roar(
     let rockets = props.iter().filter(|prop| prop.explosive == Explosive::Rocket);
     let nearest = rockets.min_by(|a, b| to_ear(a).length().total_cmp(&to_ear(b).length()));
     let volume = nearest.map_or(0.0, |rocket| ramp(ROAR_M[1], ROAR_M[0], to_ear(rocket).length()).powi(2));
-    roar.volume.smooth_nudge(&volume, ROAR_RATE, time.delta_secs());
+    roar.volume.smooth_nudge(&volume, ROAR_RATE, easing.delta_s);
     if let Some(rocket) = nearest {
         let closing_mps = rocket.velocity.dot(to_ear(rocket).normalize_or_zero());
         roar.speed = (1.0 + DOPPLER_PER_MPS * closing_mps).clamp(0.7, 1.3);

@@ -9,6 +9,7 @@ use super::{SoundVariation, Throttle, carried_to};
 use crate::audio::{Looping, Sound};
 use crate::camera::Viewpoint;
 use crate::easing::ramp;
+use crate::easing_clock::EasingClock;
 use crate::round::{Room, to_bevy};
 use crate::shooter::actors::Actor;
 use crate::shooter::due_effects::DueEffect;
@@ -132,6 +133,7 @@ pub(super) fn is_bite(by: Fighter, cause: Cause, kinds: &GuardKinds) -> bool {
 /// Plays a sound as a sniper begins to aim, and as a medic begins to heal.
 fn play_stances(
     viewpoint: Res<Viewpoint>,
+    easing: Res<EasingClock>,
     actors: Query<(Entity, &Actor)>,
     mut busy: Local<HashSet<Entity>>,
     mut sounds: MessageWriter<Sound>,
@@ -149,7 +151,7 @@ fn play_stances(
             _ => continue,
         };
         busy.insert(entity);
-        if !was_busy.contains(&entity) {
+        if !was_busy.contains(&entity) && !easing.has_jumped {
             sounds.write(sound);
         }
     }
@@ -162,15 +164,17 @@ fn skitter_volume(distances_m: impl Iterator<Item = f32>) -> f32 {
 }
 
 fn mix_skitter(
-    time: Res<Time>,
+    easing: Res<EasingClock>,
+    round: Res<ShooterRound>,
     room: Res<Room>,
     viewpoint: Res<Viewpoint>,
     actors: Query<&Actor>,
     mut skitter: Single<&mut Looping, With<Skitter>>,
 ) {
-    let swarmers = actors.iter().filter(|actor| actor.is_swarmer() && actor.is_alive() && room.is_playing());
+    let swarmers =
+        actors.iter().filter(|actor| actor.is_swarmer() && actor.is_alive() && round.is_running(&room));
     let volume = skitter_volume(swarmers.map(|actor| actor.feet.distance(viewpoint.transform.translation)));
-    skitter.volume.smooth_nudge(&volume, SKITTER_RATE, time.delta_secs());
+    skitter.volume.smooth_nudge(&volume, SKITTER_RATE, easing.delta_s);
 }
 
 #[cfg(test)]

@@ -6,10 +6,11 @@ use sortie_shooter::{BossAttack, Effect, Mission, Objective, Pace};
 use super::{Music, carried_to};
 use crate::audio::{Looping, Sound};
 use crate::camera::Viewpoint;
-use crate::round::{reset, to_bevy};
+use crate::round::to_bevy;
+use crate::shooter::cuts::reset_on_cut;
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::mission_news::MissionNews;
-use crate::shooter::{GAME, ShooterRound, ShooterSystems};
+use crate::shooter::{ShooterRound, ShooterSystems};
 
 /// The boss is heard this many times as far as other sounds.
 const BOSS_CARRY: f32 = 5.0;
@@ -19,7 +20,7 @@ const BOSS_PHASE_SPEED: f32 = 0.75;
 const MUSIC_RATE: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<LastUpgradeCount>);
+    app.add_plugins(reset_on_cut::<LastUpgradeCount>);
     app.add_systems(
         Update,
         (play_news, play_boss_attacks, play_picks, follow_pace).in_set(ShooterSystems::Draw),
@@ -101,6 +102,10 @@ fn music_volume(mission: &Mission) -> f32 {
 
 fn follow_pace(round: Res<ShooterRound>, time: Res<Time>, mut music: Single<&mut Looping, With<Music>>) {
     if round.rules().is_cooperative() {
-        music.volume.smooth_nudge(&music_volume(&round.replica.setup.mission), MUSIC_RATE, time.delta_secs());
+        music.volume.smooth_nudge(
+            &music_volume(&round.live().replica.setup.mission),
+            MUSIC_RATE,
+            time.delta_secs(),
+        );
     }
 }

@@ -2,18 +2,18 @@
 
 use bevy::prelude::*;
 use sortie_map::Supply;
-use sortie_shooter::{Effect, FlagChange};
+use sortie_shooter::{Effect, Fighter, FlagChange};
 
 use crate::audio::Sound;
-use crate::round::reset;
+use crate::shooter::cuts::reset_on_cut;
 use crate::shooter::due_effects::{DueEffect, PickupCollected, WaveBegan};
-use crate::shooter::{GAME, ShooterRound, ShooterSystems};
+use crate::shooter::{ShooterRound, ShooterSystems};
 
 /// When someone else takes the overdrive, its sound is played at this speed, which makes it a warning.
 const RIVALS_OVERDRIVE_SPEED: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<LastStatus>);
+    app.add_plugins(reset_on_cut::<LastStatus>);
     app.add_systems(
         Update,
         (play_pickups_and_waves, play_news, play_status_changes).in_set(ShooterSystems::Draw),
@@ -58,6 +58,8 @@ fn play_news(
     mut sounds: MessageWriter<Sound>,
 ) {
     let replica = &round.replica;
+    let is_overdrive =
+        |index| matches!(replica.map.markers.pickups.get(usize::from(index)), Some((Supply::Overdrive, _)));
     for due in effects.read() {
         sounds.write(match due.effect {
             Effect::Flag(team, change) => {
@@ -66,8 +68,7 @@ fn play_news(
             Effect::Mark(mark) if mark.is_call => Sound::new("call_help"),
             Effect::Answer(..) => Sound::new("answer"),
             Effect::Mark(mark) => Sound::new(if mark.enemy.is_some() { "ping_enemy" } else { "ping_place" }),
-            // The overdrive is the only pickup of another player's that is reported.
-            Effect::Pickup(by, _) if by != replica.me => {
+            Effect::Pickup(by, index) if !round.is_me(Fighter::Player(by)) && is_overdrive(index) => {
                 Sound { speed: RIVALS_OVERDRIVE_SPEED, ..Sound::new("pickup_overdrive") }
             }
             _ => continue,
@@ -91,6 +92,7 @@ fn play_status_changes(
     let overdrives = overdrives.count();
     let Some((last_streak, last_overdrives)) = last.0.replace((status.streak, overdrives)) else { return };
     if round.rules().has_hostile_players()
+        && !round.is_free_camera
         && (last_streak..status.streak).any(|kills| is_notable_streak(kills + 1))
     {
         sounds.write(Sound::new("streak"));

@@ -4,8 +4,7 @@ use bevy::prelude::*;
 use sortie_core::{TICK_HZ, Tick};
 
 use super::orders::title;
-use crate::round::reset;
-use crate::shooter::GAME;
+use crate::shooter::cuts::reset_on_cut;
 use crate::shooter::due_effects::WaveBegan;
 use crate::shooter::hud::HudSystems;
 use crate::shooter::hud::bindings::HudState;
@@ -19,7 +18,7 @@ const BANNER_S: f32 = 3.0;
 const AFTER_COUNTDOWN: Tick = Tick(TICK_HZ);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Announcement>);
+    app.add_plugins(reset_on_cut::<Announcement>);
     app.add_systems(Update, (listen, draw).chain().in_set(HudSystems::Panels));
 }
 

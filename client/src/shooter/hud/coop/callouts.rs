@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use sortie_shooter::{Callout, Effect, Fighter};
 
-use crate::round::{reset, to_bevy};
-use crate::shooter::GAME;
+use crate::round::to_bevy;
 use crate::shooter::actors::{ActorChange, ActorChanged};
+use crate::shooter::cuts::reset_on_cut;
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::hud::HudSystems;
 use crate::shooter::hud::icons::{Icon, Plate, Symbol};
@@ -20,7 +20,7 @@ const HEAD_M: f32 = 1.6;
 const ABOVE_HEAD_M: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Callouts>);
+    app.add_plugins(reset_on_cut::<Callouts>);
     app.add_systems(Update, listen.in_set(HudSystems::Tracking));
 }
 

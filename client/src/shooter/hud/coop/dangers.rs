@@ -10,7 +10,7 @@ use crate::shooter::hud::bindings::HudState;
 use crate::shooter::hud::icons::{Icon, Icons, Plate, Symbol};
 use crate::shooter::hud::projection::from_above;
 use crate::shooter::hud::slot::{Slot, SlotContent};
-use crate::shooter::hud::{HudLayer, HudSystems, hud_root, square};
+use crate::shooter::hud::{HudAudience, HudLayer, HudSystems, hud_root, square};
 use crate::theme::{BODY, INK, ORANGE, SMALL, WHITE};
 use crate::ui::{Element, column, row};
 
@@ -38,7 +38,7 @@ struct Danger {
 }
 
 fn spawn(mut commands: Commands) {
-    let root = hud_root(HudLayer::Panels, AlignItems::Center, JustifyContent::Center);
+    let root = hud_root(HudLayer::Panels, HudAudience::Player, AlignItems::Center, JustifyContent::Center);
     commands.spawn((DangerWarning, Slot::default(), root));
 }
 

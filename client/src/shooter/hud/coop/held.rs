@@ -6,8 +6,8 @@ use sortie_shooter::{Effect, Relic, Upgrade, Upgrades};
 
 use super::upgrade_style;
 use crate::controls::Action;
-use crate::round::reset;
-use crate::shooter::GAME;
+use crate::easing_clock::EasingClock;
+use crate::shooter::cuts::reset_on_cut;
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::hud::HudSystems;
 use crate::shooter::hud::bindings::HudState;
@@ -22,7 +22,7 @@ const NAMED_S: f32 = 2.0;
 const WIDTH_SHARE: f32 = 0.34;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(GAME), reset::<Highlight>);
+    app.add_plugins(reset_on_cut::<Highlight>);
     app.add_systems(Update, (follow_upgrades, draw).chain().in_set(HudSystems::Panels));
 }
 
@@ -48,6 +48,7 @@ pub(super) fn relic_icon(relic: Relic) -> Icon {
 fn follow_upgrades(
     hud: HudState,
     time: Res<Time>,
+    easing: Res<EasingClock>,
     mut effects: MessageReader<DueEffect>,
     mut highlight: ResMut<Highlight>,
 ) {
@@ -56,7 +57,7 @@ fn follow_upgrades(
         Effect::UpgradeActed(by, upgrade, _) if by == hud.round.replica.me => Some(upgrade),
         _ => None,
     });
-    let picked = held.iter().filter(|&upgrade| !highlight.held.has(upgrade));
+    let picked = held.iter().filter(|&upgrade| !easing.has_jumped && !highlight.held.has(upgrade));
     let news = acted.chain(picked).last().map(|upgrade| (upgrade, NAMED_S));
     let older = highlight.latest.map(|(upgrade, left_s)| (upgrade, left_s - time.delta_secs()));
     *highlight = Highlight { held, latest: news.or(older.filter(|&(_, left_s)| left_s > 0.0)) };

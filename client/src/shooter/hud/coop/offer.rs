@@ -121,7 +121,7 @@ fn card(action: Action, upgrade: Upgrade, layout: OfferLayout, hud: &HudState, i
 }
 
 fn draw(hud: HudState, offer: Res<ShownOffer>, mut icons: Icons, mut content: SlotContent<OfferCards>) {
-    if offer.upgrades.is_empty() || hud.round.view.tick < START_BANNER_TICKS {
+    if offer.upgrades.is_empty() || hud.round.is_watched() || hud.round.view.tick < START_BANNER_TICKS {
         content.show(None);
         return;
     }
@@ -152,7 +152,7 @@ mod tests {
     use super::*;
 
     fn viewport(width: f32, height: f32, is_touch: bool) -> UiViewport {
-        UiViewport { size: vec2(width, height), is_touch }
+        UiViewport { size: vec2(width, height), is_touch, bar_px: 0.0 }
     }
 
     #[test]

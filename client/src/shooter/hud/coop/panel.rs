@@ -27,7 +27,7 @@ pub(super) struct MissionPanel;
 
 /// Such as "WAVE 2 / 5". Survival has no last wave.
 pub(super) fn wave_words(hud: &HudState) -> String {
-    let wave = hud.status().wave.max(1);
+    let wave = hud.round.live().own().status.wave.max(1);
     match hud.round.rules() {
         Rules::Survival => format!("WAVE {wave}"),
         _ => format!("WAVE {wave} / {}", hud.round.replica.waves()),

@@ -77,9 +77,9 @@ impl Tips {
     }
 }
 
-/// A downed player has other things to read, so the tips wait for them.
+/// A downed player has other things to read, so the tips wait for them. A watcher is given none.
 fn can_read(hud: &HudState) -> bool {
-    hud.room.is_playing() && hud.is_alive()
+    hud.room.is_playing() && hud.is_alive() && !hud.round.is_watched()
 }
 
 fn notice(

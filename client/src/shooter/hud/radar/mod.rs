@@ -19,9 +19,10 @@ use super::overdrive::OverdriveChip;
 use super::points_of_interest::{PointsOfInterest, Prominence};
 use super::projection::from_above;
 use super::slot::{Slot, SlotContent};
-use super::{HudLayer, HudSystems, below_objective_px, hud_root, margin_px, square, stack};
-use crate::round::{reset, to_bevy};
+use super::{HudAudience, HudLayer, HudSystems, below_objective_px, hud_root, margin_px, square, stack};
+use crate::round::to_bevy;
 use crate::shooter::actors::{Actor, Side};
+use crate::shooter::cuts::reset_on_cut;
 use crate::shooter::due_effects::DueEffect;
 use crate::shooter::{GAME, ShooterRound};
 use crate::theme::{ORANGE, TEAL, WHITE};
@@ -37,7 +38,7 @@ const CHIP_PX: f32 = 26.0;
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "radar.wgsl");
     app.add_plugins(UiMaterialPlugin::<RadarDisc>::default());
-    app.add_systems(OnEnter(GAME), (reset::<Contacts>, spawn));
+    app.add_plugins(reset_on_cut::<Contacts>).add_systems(OnEnter(GAME), spawn);
     app.add_systems(Update, (turn_plan, (listen, draw_blips).chain()).in_set(HudSystems::Panels));
 }
 
@@ -108,7 +109,7 @@ fn spawn(
     let chip = (OverdriveChip, Slot::default(), Node { max_width: percent(100), ..default() });
     let party = (PartyList, Slot::default(), Node { width: percent(100), ..default() });
     commands.spawn((
-        hud_root(HudLayer::Panels, AlignItems::Start, JustifyContent::Start),
+        hud_root(HudLayer::Panels, HudAudience::Everyone, AlignItems::Start, JustifyContent::Start),
         children![(stack(AlignItems::Center), place, children![disc, chip, party])],
     ));
 }
@@ -196,7 +197,14 @@ fn draw_blips(
         let size_px = if mate.feet.xz().distance(view.feet.xz()) > RANGE_M { 7.0 } else { 10.0 };
         blips.push(view.blip(&mut icons, Icon(Plate::Round, Symbol::Blank), size_px, TEAL, mate.feet));
     }
-    for (noise, strength) in contacts.iter() {
+    // A watcher is shown where every player is, and needs no news of their noise.
+    for rival in
+        actors.iter().filter(|actor| hud.round.is_spectating() && actor.is_rival() && actor.is_alive())
+    {
+        blips.push(view.blip(&mut icons, Icon(Plate::Diamond, Symbol::Blank), 12.0, ORANGE, rival.feet));
+    }
+    let needs_noises = !hud.round.is_spectating() || hud.round.rules().is_cooperative();
+    for (noise, strength) in contacts.iter().filter(|_| needs_noises) {
         // Orange alone is as dark as teal in grey, and enemies should be found first.
         let colour = ORANGE.mix(&WHITE, 0.12).with_alpha(strength);
         match noise {
