@@ -74,6 +74,15 @@ pub(crate) fn paragraph(text: &str, size: f32, colour: Color) -> impl Bundle + u
 
 /// A solid box for a column of things, with a gold edge on top. It shrinks to fit its parent.
 pub(crate) fn card(width_px: f32, is_compact: bool) -> impl Bundle + Clone + PartialEq {
+    translucent_card(width_px, is_compact, 1.0)
+}
+
+/// A [`card`] that the scene shows through.
+pub(crate) fn translucent_card(
+    width_px: f32,
+    is_compact: bool,
+    opacity: f32,
+) -> impl Bundle + Clone + PartialEq {
     let (padding, gap_px) = match is_compact {
         true => (UiRect::axes(px(12), px(8)), 4),
         false => (UiRect { left: px(22), right: px(22), top: px(12), bottom: px(18) }, 6),
@@ -90,5 +99,10 @@ pub(crate) fn card(width_px: f32, is_compact: bool) -> impl Bundle + Clone + Par
         ..default()
     };
     let shadow = BoxShadow::new(Color::BLACK.with_alpha(0.5), px(0), px(8), px(0), px(16));
-    (node, BackgroundColor(INK), BorderColor { top: GOLD, ..BorderColor::all(SLATE) }, shadow)
+    (
+        node,
+        BackgroundColor(INK.with_alpha(opacity)),
+        BorderColor { top: GOLD, ..BorderColor::all(SLATE) },
+        shadow,
+    )
 }

@@ -90,6 +90,7 @@ fn the_files_of_version_1_open_whole() {
             "zoom_sensitivity = 1.0\nsprint_mode = \"auto\"\ncrouch_mode = \"auto\"\n",
             "crosshair_style = \"cross\"\ncrosshair_size = 1.0\ncrosshair_colour = \"white\"\n",
             "ghosts = true\n",
+            "kill_cam = true\n",
             "replay_megabytes = 500\n",
         ],
     );

@@ -17,6 +17,7 @@ use self::table::Table;
 pub(super) use self::table::name_colour;
 use self::verdict::{play_result_sound, verdict, watchers_verdict};
 use super::CurrentRound;
+use super::clips::CurrentClip;
 use super::ending::SoloEnding;
 use super::records::NewBest;
 use super::survival::{SurvivalRun, WaveRecord};
@@ -26,11 +27,13 @@ use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
-use crate::theme::{BODY, GOLD, LARGE, SILVER, SMALL, TEAL, WHITE, card};
+use crate::theme::{BODY, GOLD, LARGE, SILVER, SMALL, TEAL, WHITE, translucent_card};
 use crate::ui::{Element, UiViewport, column, row, whole_window};
 
 /// In a narrow window, the player's own figures take a line of this height to themselves.
 const OWN_LINE_PX: f32 = 20.0;
+/// The board has this opacity over the round's best moment, whose middle it covers.
+const OVER_CLIP_OPACITY: f32 = 0.7;
 /// Until it has been laid out, the board is taken to reach below any window.
 const UNMEASURED_PX: f32 = 10_000.0;
 
@@ -84,6 +87,8 @@ struct Scoreboard {
     viewport: UiViewport,
     /// Whether a menu has buttons or a field under the board.
     is_over_menu: bool,
+    /// Whose best moment plays behind the board, if one does.
+    star: Option<String>,
 }
 
 /// A finger would cover the board that it held open, so on a touch screen one tap opens it as a screen.
@@ -102,6 +107,7 @@ fn show_back_button(mut menu: ResMut<Menu>, mut screens: ResMut<ScreenStack>) {
     }
 }
 
+#[expect(clippy::too_many_arguments, reason = "the results gather all of these")]
 fn show(
     round: CurrentRound,
     bottom: Res<ScoreboardBottom>,
@@ -109,10 +115,12 @@ fn show(
     new_best: Res<NewBest>,
     survival: Res<SurvivalRun>,
     ending: Res<SoloEnding>,
+    clip: Res<CurrentClip>,
     mut root: UiRoot<Scoreboard>,
 ) {
     let is_new_best = new_best.0 || report.is_new_best;
-    root.show(bottom.0.map(|_| build_scoreboard(&round, &report, is_new_best, survival.0, &ending)));
+    let board = bottom.0.map(|_| build_scoreboard(&round, &report, is_new_best, survival.0, &ending));
+    root.show(board.map(|board| Scoreboard { star: clip.best_moments_star(), ..board }));
 }
 
 fn build_scoreboard(
@@ -161,6 +169,7 @@ fn build_scoreboard(
         footer,
         is_new_best: is_new_best || survival.is_some_and(WaveRecord::is_new_best),
         viewport,
+        star: None,
         is_over_menu: round.screens.visible().is_some(),
     }
 }
@@ -200,14 +209,23 @@ impl ViewModel for Scoreboard {
             true => column(4.0),
             false => Node { justify_content: JustifyContent::SpaceBetween, ..row(16.0) },
         };
+        // A short window has no room for the clip's own caption.
+        let subtitle = match self.star.as_ref().filter(|_| viewport.is_short()) {
+            Some(star) => Element::word(format!("Best moment: {star}"), SMALL, GOLD),
+            None => Element::word(&self.subtitle, SMALL, TEAL),
+        };
         let headline = Element::new(headline)
             .child(Element::word(heading, heading_size, *colour).clipped())
-            .child(Element::word(&self.subtitle, SMALL, TEAL).clipped());
-        let card = Element::new((ScoreboardCard, card(self.table.layout.card_px, viewport.is_compact())))
-            .child(headline)
-            .child(self.table.render())
-            .children((!self.awards.is_empty()).then(|| awards::render(&self.awards, viewport)))
-            .child(self.render_footer());
+            .child(subtitle.clipped());
+        let opacity = if self.star.is_some() { OVER_CLIP_OPACITY } else { 1.0 };
+        let card = Element::new((
+            ScoreboardCard,
+            translucent_card(self.table.layout.card_px, viewport.is_compact(), opacity),
+        ))
+        .child(headline)
+        .child(self.table.render())
+        .children((!self.awards.is_empty()).then(|| awards::render(&self.awards, viewport)))
+        .child(self.render_footer());
         Element::new(Node { padding, ..whole_window() }).child(card)
     }
 }
