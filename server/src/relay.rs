@@ -160,7 +160,7 @@ impl Relay {
                 messages.push(showing.round.opening.clone());
                 showing.keyframes[0]
             }
-            (None, None) => return Ok(messages),
+            (None, None) => self.next_number(),
         };
         let skipped = first.checked_sub(self.forgotten).ok_or(Reason::SpectatorTooSlow)?;
         messages.extend(self.released.range(skipped as usize..).map(|(_, entry)| entry.message.clone()));

@@ -83,7 +83,11 @@ async fn html(
     let answer = match basic_auth::check(&matches.shared, caller, &headers) {
         Ok(()) => matches.answers().await.map(|answers| Html(answers.html)).into_response(),
         Err(reason) => {
-            basic_auth::refuse(&reason, Html(page::refusal(&reason, basic_auth::host_in(&headers))))
+            let server_name = matches.shared.coordinator().info().name;
+            basic_auth::refuse(
+                &reason,
+                Html(page::refusal(&server_name, &reason, basic_auth::host_in(&headers))),
+            )
         }
     };
     ([(CONTENT_SECURITY_POLICY, POLICY)], answer).into_response()

@@ -14,6 +14,9 @@ use crate::host::archive::{ListedMatch, MatchRecord, PlayerLine};
 /// What a name must escape to stand in a URL's path or fragment, and so in an attribute too.
 const URL_ESCAPES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
+/// Enough to span a wide screen. The fixed style sheet cannot name the picture, whose folder changes with each build.
+const SKYLINE_TILES: usize = 8;
+
 /// Text that is to show as it is, in an element or in a quoted attribute.
 struct Text<'a>(&'a str);
 
@@ -55,7 +58,7 @@ pub(super) fn listing(listing: &Listing, app: Option<&str>, now: Timestamp) -> S
 }
 
 /// The page for someone who may not see the matches. `host` is the host and port that they asked for.
-pub(super) fn refusal(reason: &Reason, host: Option<&str>) -> String {
+pub(super) fn refusal(server_name: &str, reason: &Reason, host: Option<&str>) -> String {
     let explanation = match reason {
         Reason::PasswordNeeded | Reason::PasswordWrong => "<h3>This server has a password</h3>\
              <p>Give it when your browser asks. The user name does not matter.</p>\
@@ -77,7 +80,7 @@ pub(super) fn refusal(reason: &Reason, host: Option<&str>) -> String {
         }
         other => format!("<h3>The matches cannot be shown</h3><p>{}</p>", Text(&other.to_string())),
     };
-    document("Sortie", None, &format!("<section class=\"notice\">{explanation}</section>\n"))
+    document(server_name, None, &format!("<section class=\"notice\">{explanation}</section>\n"))
 }
 
 fn document(server_name: &str, app: Option<&str>, body: &str) -> String {
@@ -85,7 +88,7 @@ fn document(server_name: &str, app: Option<&str>, body: &str) -> String {
     let (icon, skyline, logo) = match app.map(Text) {
         Some(app) => (
             format!("<link rel=\"icon\" href=\"{app}/icon.svg\" type=\"image/svg+xml\">\n"),
-            format!("<img class=\"skyline\" src=\"{app}/skyline.svg\" alt=\"\">"),
+            format!("<img src=\"{app}/skyline.svg\" alt=\"\">").repeat(SKYLINE_TILES),
             format!("<img src=\"{app}/logo.svg\" alt=\"Sortie\" width=\"520\" height=\"150\">"),
         ),
         None => (String::new(), String::new(), "SORTIE".into()),
@@ -96,15 +99,15 @@ fn document(server_name: &str, app: Option<&str>, body: &str) -> String {
          <meta name=\"theme-color\" content=\"#1b1e2b\">\n<meta name=\"color-scheme\" content=\"dark\">\n\
          <meta name=\"robots\" content=\"noindex\">\n<title>Matches · {name}</title>\n{icon}\
          <link rel=\"stylesheet\" href=\"matches.css\">\n\
-         <header>{skyline}<div><a class=\"logo\" href=\"./\">{logo}</a>\
-         <a class=\"button\" href=\"./\">Play</a></div></header>\n\
+         <header><div class=\"skyline\">{skyline}</div><nav><a class=\"logo\" href=\"./\">{logo}</a>\
+         <a class=\"button\" href=\"./\">Play</a></nav></header>\n\
          <main>\n<h1>{name}</h1>\n{body}</main>\n</html>\n"
     )
 }
 
 fn live_room(LiveRoom { room, mode, map, players }: &LiveRoom, app: Option<&str>) -> String {
     format!(
-        "<li>{}<div class=\"about\">{}<p class=\"facts\">{players} playing in <bdi>{}</bdi></p></div>\
+        "<li>{}<div class=\"about\">{}<p class=\"facts\">{players} playing · room <bdi>{}</bdi></p></div>\
          <div class=\"links\"><a class=\"button live\" href=\"./#room={}&amp;spectate\">Watch live</a></div></li>\n",
         picture(mode, app),
         heading(mode, map),
@@ -161,7 +164,7 @@ fn scoreboard(record: &MatchRecord) -> String {
         ["player"].into_iter().chain(has_teams.then_some("team")).chain(["points"]).chain(tally_names);
     format!(
         "<details><summary>Scoreboard</summary><table><thead><tr>{}<tbody>{}</table>\
-         <p class=\"facts\">Played in <bdi>{}</bdi>, from {} UTC</p></details>",
+         <p class=\"facts\">Played in the room <bdi>{}</bdi>, from {} UTC</p></details>",
         columns.map(|name| format!("<th>{}", Text(&name.replace('_', " ")))).collect::<String>(),
         record.players.iter().map(row).collect::<String>(),
         Text(&record.room),
