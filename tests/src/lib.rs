@@ -27,4 +27,4 @@ pub use process::{Finished, Running, Served, client_command, eventually, server_
 pub use recordings::Recordings;
 pub use rogue::{ELSEWHERE, Rogue, packet};
 pub use sim::{ModelledPool, Peer, Sim, SimNetwork, UdpPath};
-pub use tab::{Blocked, RecordedStream, Recording, Tab, TabState, TunnelSocket, connect_from};
+pub use tab::{Blocked, RecordedStream, Recording, Tab, TabState, TunnelSocket, WatchingTab, connect_from};

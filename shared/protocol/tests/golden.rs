@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use sortie_core::{EntityId, Interest, Outcome, PlayerId, PlayerKind, Rng, Score, Team, TeamRefusal, Tick};
+use sortie_protocol::feed::{FeedDecoder, FeedMessage, FeedRequest, FeedStatus, WatchDocument};
 use sortie_protocol::{
     Acks, Attempts, ClientMessage, EncodedEffect, EntityHistory, InputPacket, JoinAnswer, JoinRequest, Link,
     Member, NETCODE_ID, Phase, Reason, Receipt, Refusal, RefusalCode, RoomInfo, RoundStart, ServerInfo,
@@ -417,6 +418,7 @@ fn the_join_documents_keep_their_json_and_pass_over_what_a_later_version_adds() 
         (RefusalCode::Banned, "banned"),
         (RefusalCode::TooMany, "too_many"),
         (RefusalCode::Expired, "expired"),
+        (RefusalCode::NoSuchReplay, "no_such_replay"),
     ] {
         assert_json(code, json!(name));
     }
@@ -453,6 +455,31 @@ fn the_join_documents_keep_their_json_and_pass_over_what_a_later_version_adds() 
     );
     assert_eq!(serde_json::from_value::<JoinRequest>(json!({"version": 9, "hat": 1})).unwrap().version, 9);
     assert_eq!(serde_json::from_value::<RefusalCode>(json!("asleep")).unwrap(), RefusalCode::Other);
+}
+
+#[test]
+fn a_feed_keeps_its_framing_and_passes_over_what_a_later_version_adds() {
+    let watch = FeedRequest { version: 2, replay: None, room: Some("den".into()), password: None };
+    let request = json!({"watch": {"version": 2, "replay": null, "room": "den", "password": null}});
+    assert_json(WatchDocument { watch }, request);
+    assert_json(FeedStatus::StartsIn { seconds: 7 }, json!({"starts_in": {"seconds": 7}}));
+    let mut decoder = FeedDecoder::default();
+    for (message, listing) in [
+        (FeedMessage::Status(FeedStatus::Paused), "53 08000000 2270617573656422  # S; 8 bytes; JSON"),
+        (FeedMessage::Opening { delay_ms: 20_000, bytes: vec![0xaa] }, "4f 05000000 204e0000 aa  # O"),
+        (FeedMessage::Part { has_keyframe: true, bytes: vec![0xaa] }, "4b 01000000 aa  # K"),
+        (FeedMessage::Part { has_keyframe: false, bytes: vec![0xaa] }, "50 01000000 aa  # P"),
+        (FeedMessage::Ending(vec![0xaa]), "45 01000000 aa  # E"),
+        (FeedMessage::FileSize(1), "46 08000000 0100000000000000  # F"),
+        (FeedMessage::FileData(vec![0xaa]), "44 01000000 aa  # D"),
+    ] {
+        assert_eq!(hex::encode(message.encode()), digits(listing));
+        decoder.push(b"?\x01\0\0\0!S\x08\0\0\0\"asleep\"");
+        decoder.push(&message.encode());
+        assert_eq!(decoder.next_message().unwrap(), Some(message));
+    }
+    decoder.push(b"P\xff\xff\xff\xff");
+    assert!(decoder.next_message().is_err());
 }
 
 /// Courses and bullet spread travel as seeds, so a new release of the generator must not change them.

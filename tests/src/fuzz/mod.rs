@@ -8,6 +8,7 @@ mod client;
 mod clip;
 mod config;
 mod decoders;
+mod feed;
 mod headers;
 mod join;
 mod level;
@@ -42,6 +43,7 @@ pub const TARGETS: &[Target] = &[
     Target { name: "snapshots", run: snapshots::run, seeds: snapshots::seeds },
     Target { name: "join", run: join::run, seeds: join::seeds },
     Target { name: "tunnel", run: tunnel::run, seeds: tunnel::seeds },
+    Target { name: "feed", run: feed::run, seeds: feed::seeds },
     Target { name: "link", run: link::run, seeds: link::seeds },
     Target { name: "headers", run: headers::run, seeds: headers::seeds },
     Target { name: "a2s", run: a2s::run, seeds: a2s::seeds },

@@ -36,7 +36,7 @@ static REPLAYS: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
     [(ModeName::Ctf, Some("foundry")), (ModeName::Flight, None), (ModeName::Crypt, None)].map(record)
 });
 
-fn record((mode, map): (ModeName, Option<&str>)) -> Vec<u8> {
+pub(super) fn record((mode, map): (ModeName, Option<&str>)) -> Vec<u8> {
     let room = RoomConfig::for_mode(mode, map, &Tunings::default()).expect("the mode is built in");
     let (mut sim, mut recordings) = Recordings::sim_of(RoomConfig { bots: 2, ..room }, 1);
     sim.join(Guest::bot());

@@ -3,6 +3,7 @@
 
 mod channel;
 mod socket;
+mod watcher;
 
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -16,6 +17,7 @@ use sortie_netclient::{Client, Ticket};
 use sortie_protocol::tunnel::{Backlog, Path, PathChooser, TunnelAnswer, TunnelRequest};
 use sortie_protocol::{JoinAnswer, JoinRequest, Refusal};
 use str0m::channel::ChannelConfig;
+pub use watcher::WatchingTab;
 
 use crate::{Guest, eventually};
 

@@ -16,7 +16,7 @@ const LARGE_BYTES: usize = 32 << 20;
 const TURNS_PER_ADDRESS: usize = 16;
 
 #[expect(deprecated, reason = "it is the provider that the game uses")]
-fn https() -> reqwest::blocking::Client {
+pub(crate) fn https() -> reqwest::blocking::Client {
     _ = rustls::crypto::ring::default_provider().install_default();
     let builder = reqwest::blocking::Client::builder().no_proxy().timeout(None);
     builder.tls_danger_accept_invalid_certs(true).build().unwrap()

@@ -37,6 +37,7 @@ mod tools;
 mod tunnels;
 mod version_1;
 mod viewer_flags;
+mod watchers;
 mod watching;
 mod web_client;
 

@@ -5,7 +5,9 @@ use std::net::{Ipv4Addr, TcpStream};
 use std::process::Command;
 
 use rustls::{ClientConnection, StreamOwned};
+use serde::Serialize;
 use serde_json::json;
+use sortie_protocol::feed::{FeedMessage, FeedStatus};
 use sortie_protocol::tunnel::{Handshake, ROUTE, TunnelAnswer, TunnelRequest};
 use sortie_protocol::{Reason, RefusalCode};
 use sortie_tests::{Finished, Guest, Island, Running, Served, eventually, server_command, skip};
@@ -74,21 +76,31 @@ impl Proxied {
         self.authority.connect((player, 443).into())
     }
 
-    /// Asks for a seat as the page does. Each player claims to be a third address.
+    /// Asks for a seat as the page does.
     fn join_by_websocket(&self, player: Ipv4Addr) -> TunnelAnswer {
+        let request = TunnelRequest { join: Guest::person("Ada").request, offer: None };
+        serde_json::from_slice(&self.ask_by_websocket(player, &request)()).unwrap()
+    }
+
+    /// Seals a request, and gives a reader of the messages that answer it. Each player claims to be a third address.
+    fn ask_by_websocket<T: Serialize>(
+        &self,
+        player: Ipv4Addr,
+        document: &T,
+    ) -> impl FnMut() -> Vec<u8> + use<T> {
         let request = ClientRequestBuilder::new(format!("wss://{SITE}/{ROUTE}").parse().unwrap())
             .with_header("Origin", format!("https://{SITE}"))
             .with_header("X-Forwarded-For", "198.51.100.1");
         let (mut socket, _) = tungstenite::client(request, self.connect(player)).unwrap();
-        let mut exchange = |message: Vec<u8>| {
-            socket.send(Message::binary(message)).unwrap();
-            socket.read().unwrap().into_data()
-        };
         let (handshake, hello) = Handshake::start();
-        let mut seal = handshake.finish(&exchange(hello)).unwrap();
-        let request = TunnelRequest { join: Guest::person("Ada").request, offer: None };
-        let answer = exchange(seal.seal(&request).unwrap());
-        seal.open(&answer).unwrap()
+        socket.send(Message::binary(hello)).unwrap();
+        let mut seal = handshake.finish(&socket.read().unwrap().into_data()).unwrap();
+        socket.send(Message::binary(seal.seal(document).unwrap())).unwrap();
+        move || loop {
+            if let Message::Binary(message) = socket.read().unwrap() {
+                return seal.open_bytes(&message).unwrap();
+            }
+        }
     }
 }
 
@@ -111,6 +123,19 @@ fn the_page_and_its_websocket_pass_through_and_a_ban_sees_the_player() {
     assert_eq!(post_join(plain((EVE, 7777).into()), &claims).json()["reason"], "not_encrypted");
     let foreign = ["Origin: https://example.net", "X-Forwarded-Host: example.net"];
     assert_eq!(post_join(proxied.connect(ADA), &foreign).json()["reason"], "other_site");
+}
+
+#[test]
+fn a_spectators_feed_flows_through_and_the_matches_take_the_password_that_came_over_https() {
+    let Some(proxied) = Proxied::start("--password sesame") else { return };
+    let request = json!({"watch": {"version": sortie_protocol::VERSION, "password": "sesame"}});
+    let mut next_message = proxied.ask_by_websocket(EVE, &request);
+    for _ in 0..3 {
+        assert_eq!(next_message(), FeedMessage::Status(FeedStatus::NobodyPlaying).encode());
+    }
+    assert_eq!(proxied.served.admin("status --json").json(0)["spectators"][0]["address"], EVE.to_string());
+    assert_eq!(get(proxied.connect(ADA), "/matches", &[]).status, 401);
+    assert_eq!(get(proxied.connect(ADA), "/matches", &["Authorization: Basic OnNlc2FtZQ=="]).status, 200);
 }
 
 #[test]

@@ -38,6 +38,7 @@ mod rotation;
 mod seats;
 mod shooting;
 mod sight;
+mod spectators;
 mod storm;
 mod stream;
 mod survival;
