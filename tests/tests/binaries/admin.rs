@@ -99,6 +99,7 @@ fn status_keeps_its_json() {
             {"id": 1, "name": "Ada", "room": "flight", "kind": "person", "address": "127.0.0.1",
              "transport": "udp", "team": null, "away": false, "idle": false},
         ],
+        "spectators": [],
     });
     assert_eq!(status, expected);
 }
