@@ -18,6 +18,8 @@ use crate::{Ending, Header, RawPart, ReplayError};
 
 /// A live stream is kept from this many keyframes back.
 const LIVE_KEYFRAMES: usize = 6;
+/// The most that is kept of a live stream, whose server may send no keyframe.
+const MAX_LIVE_BYTES: usize = 64 << 20;
 
 /// A replay that has been checked and indexed.
 pub struct Replay {
@@ -58,6 +60,9 @@ impl Replay {
     /// Adds the next bytes of a live stream, and forgets what is long past.
     pub fn append(&mut self, more: &[u8]) -> Result<(), ReplayError> {
         if let Bytes::Live { bytes, .. } = &mut self.bytes {
+            if bytes.len() + more.len() > MAX_LIVE_BYTES {
+                return Err(ReplayError::damaged("too much comes between its keyframes"));
+            }
             bytes.extend(more);
         }
         self.index()?;

@@ -11,7 +11,7 @@ use sortie_netclient::{
 };
 use sortie_protocol::Phase;
 use sortie_protocol::feed::FeedMessage;
-use sortie_replay::{encode_ending, encode_opening};
+use sortie_replay::{Header, encode_ending, encode_map, encode_opening};
 use sortie_server::{
     Config, RecordingItem, RecordingReceiver, Relay, RelayCursor, RoomConfig, recording_channel,
 };
@@ -137,6 +137,16 @@ fn a_feed_that_nobody_draws_keeps_little_and_goes_on_from_the_present() {
     assert_eq!(viewer.serial(), 2, "what had piled up was dropped for a keyframe");
     assert!(viewer.position() > f64::from(40 * TICK_HZ), "{}", viewer.position());
     assert!(viewer.view::<Shooter>().is_some());
+}
+
+#[test]
+fn a_server_that_sends_no_keyframe_cannot_fill_a_spectators_memory() {
+    let (mut feed, mut input) = LiveFeed::with_input(&sortie_games::games(), NoMaps);
+    let opening = FeedMessage::Opening { delay_ms: 0, bytes: encode_opening(&Header::of::<Shooter>()) };
+    assert!(input.receive(&opening.encode()));
+    let mebibyte = FeedMessage::Part { has_keyframe: true, bytes: encode_map(&vec![1; 1 << 20]) }.encode();
+    assert_eq!((0..100).take_while(|_| input.receive(&mebibyte)).count(), 63);
+    assert!(matches!(feed.take_viewer(), Err(FeedError::Unreadable(_))));
 }
 
 #[test]
