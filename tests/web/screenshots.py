@@ -1,4 +1,4 @@
-"""Saves a picture of the page and of each game in real browsers, and says how many bytes a visit takes.
+"""Saves a picture of the pages, each game and its replay in real browsers, and says how many bytes a visit takes.
 
 It finds the server and the bundle as the tests do.
 """
@@ -6,6 +6,8 @@ It finds the server and the bundle as the tests do.
 import argparse
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 from harness.browser import Browser
@@ -25,6 +27,8 @@ BARS = 160
 ROOMS = ("deathmatch", "flight", "crypt")
 # Enough for the camera to settle, and for the last shaders to compile.
 SETTLING_FRAMES = 12
+# Long enough for bots to score, which puts marks on the timeline.
+RECORDED_S = 30
 
 
 def _save(browser: Browser, file: Path) -> None:
@@ -92,6 +96,38 @@ def phone(network: Network, server: Server, work: Path, folder: Path) -> None:
     browser.close()
 
 
+def watching(network: Network, server: Server, work: Path, folder: Path) -> None:
+    """The page of matches, each game's replay and a live room, on a desktop and on a phone."""
+    browser = Browser(work, (DESKTOP[0], UPRIGHT[1] + BARS))
+    page = Page(browser)
+
+    def save_each_size(name: str, frames: int) -> None:
+        for device, size in ("desktop", DESKTOP), ("phone-upright", UPRIGHT), ("phone-sideways", SIDEWAYS):
+            browser.emulate(*size, is_phone=size != DESKTOP)
+            page.wait_for_frames(frames)
+            _save(browser, folder / f"{device}-{name}.png")
+
+    with ExitStack() as bots, ThreadPoolExecutor() as pool:
+        for room in ROOMS:
+            bots.enter_context(server.bots(room, 3))
+        replays = list(pool.map(lambda room: server.record(room, RECORDED_S), ROOMS))
+        page.open(f"{LINK}matches")
+        browser.js("document.querySelector('details').open = true")
+        save_each_size("matches", SETTLING_FRAMES)
+        page.open(f"{LINK}#room=deathmatch&spectate")
+        wait_for_scene(page, "watching")
+        save_each_size("live", SETTLING_FRAMES)
+
+    for room, replay in zip(ROOMS, replays):
+        page.follow("#nothing")
+        page.wait_for_status(state="ready")
+        page.follow(f"#replay={replay}&at=3")
+        page.wait_for_status(state="watching")
+        page.screen.press("space")
+        save_each_size(f"replay-{room}", SETTLING_FRAMES)
+    browser.close()
+
+
 def firefox(network: Network, server: Server, work: Path, folder: Path) -> None:
     """Firefox has no driver in Debian, so the server and the screen are the only witnesses."""
     screen = Screen(*DESKTOP, home=work)
@@ -120,7 +156,7 @@ def firefox(network: Network, server: Server, work: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (desktop, phone, firefox)}
+    parts = {part.__name__: part for part in (desktop, phone, watching, firefox)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where to save the pictures")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="the browsers to run")

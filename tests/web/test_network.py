@@ -161,10 +161,19 @@ def test_a_listener_learns_no_password(locked: Game, tmp_path: Path) -> None:
         game.wait_for_transport("webrtc")
         game.walk_out_of_the_crypt()
 
+        replay = wait_for("the round's replay", lambda: game.server.replays("crypt"))[0]
+        game.leave()
+        page.follow(f"#replay={replay}")
+        page.wait_for_status(state="watching", game="crypt")
+        page.follow("#room=yard&spectate")
+        page.wait_for_status(state="watching", room="yard")
+
     capture = Capture(tmp_path / "join.pcap")
     assert not any(decoy.encode() in stream for stream in capture.streams), "a browser masks what it sends"
     assert capture.holds(decoy.encode()), "the check must see through that mask"
-    assert len(capture.messages) >= 6 and capture.datagrams, "both joins and the play must have been captured"
+    assert len(capture.messages) >= 10 and capture.datagrams, (
+        "both joins, the play and both feeds must be there"
+    )
     secret = PASSWORD.encode()
     for text in secret, secret.hex().encode(), base64.b64encode(secret), b'"token"', b'"resume"':
         assert not capture.holds(text)

@@ -19,7 +19,9 @@ class Game:
         self.page.wait_for_status(state="playing", phase="playing")
 
     def leave(self) -> None:
-        """Has the host send everyone away, which brings the page's front back."""
+        """Stops watching, or has the host send everyone away. Either brings the page's rooms back."""
+        if self.page.is_shown("#watch") or self.page.status().get("state") == "watching":
+            self.page.follow("#nothing")
         for player in self.server.admin("status")["players"]:
             if player["kind"] == "person":
                 self.server.admin("kick", str(player["id"]))

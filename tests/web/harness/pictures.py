@@ -25,6 +25,6 @@ def green_share(picture: Image.Image) -> float:
     return sum(greens) / (picture.width * picture.height)
 
 
-def wait_for_scene(page: Page) -> None:
-    page.wait_for_status(state="playing", phase="playing")
+def wait_for_scene(page: Page, state: str = "playing") -> None:
+    page.wait_for_status(state=state, phase="playing")
     wait_for("the game's scene to be drawn", lambda: is_scene(page.browser.picture()))

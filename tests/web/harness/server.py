@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -71,6 +72,27 @@ class Server:
         lines = self.log_file.read_text().split("\n")[:-1]
         events = (json.loads(line) for line in lines if line.startswith("{"))
         return [event for event in events if event.items() >= (fields | {"message": message}).items()]
+
+    def replays(self, room: str) -> list[str]:
+        """The replays of that room's finished rounds, newest first."""
+        return [each["replay"] for each in self.admin("matches")["matches"] if each["room"] == room]
+
+    def recording(self, room: str) -> str:
+        """Waits until a round in that room is being played, and returns the name of its replay."""
+
+        def unfinished() -> set[str]:
+            files = {file.name for file in (self._folder / "data/replays").glob(f"*{room}*.sortie")}
+            return files - set(self.replays(room))
+
+        return max(wait_for("a round to be recorded", unfinished))
+
+    def record(self, room: str, seconds: int) -> str:
+        """Lets those who are in the room play for so long, ends the round, and returns the first replay."""
+        replay = self.recording(room)
+        time.sleep(seconds)
+        self.admin("next", "--room", room)
+        wait_for("the replay to be finished", lambda: replay in self.replays(room))
+        return replay
 
     @contextmanager
     def bots(self, room: str, count: int = 2) -> Iterator[None]:
