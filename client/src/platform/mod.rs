@@ -38,9 +38,9 @@ pub(crate) use self::desktop::*;
 pub(crate) use self::embedded::embedded_source;
 #[cfg(target_family = "wasm")]
 use self::page::Page;
-pub(crate) use self::page::{PageRequest, WebPage};
 #[cfg(test)]
 pub(crate) use self::page::fake::FakePage;
+pub(crate) use self::page::{PageRequest, WebPage};
 pub(crate) use self::stored_replay::StoredReplay;
 
 /// Whether this is the browser's build. It is a constant, so the branch that is not taken adds nothing to the program.

@@ -9,4 +9,4 @@ pub use channel::{
     CapturedPart, RecordingId, RecordingItem, RecordingReceiver, RecordingSender, RecordingStart,
     recording_channel,
 };
-pub(crate) use recorder::{Recorder, RoundDescription};
+pub(crate) use recorder::{CountedOutcomes, Recorder, RoundDescription};

@@ -15,6 +15,9 @@ use super::{RecordingItem, RecordingStart, RoomRecordings};
 /// The most players who are listed after they have left. The earliest to leave go first.
 const MAX_LEAVERS: usize = MAX_FINAL_SCORES / 2;
 
+/// A part ends early at this many events, as a crowd of racers or of pings would take it past the limit on its JSON.
+const MAX_EVENTS_PER_PART: usize = 6000;
+
 /// What a room knows of a round, and its game does not.
 #[derive(Clone)]
 pub(crate) struct RoundDescription {
@@ -23,6 +26,14 @@ pub(crate) struct RoundDescription {
     pub(crate) map: String,
     pub(crate) stage: Option<(u8, u8)>,
     pub(crate) map_file: Option<(FileId, Arc<[u8]>)>,
+    pub(crate) counted: CountedOutcomes,
+}
+
+/// The outcomes with which a round adds to a campaign's running score.
+#[derive(Clone, Copy)]
+pub(crate) struct CountedOutcomes {
+    pub(crate) defeat: bool,
+    pub(crate) others: bool,
 }
 
 impl RoundDescription {
@@ -45,8 +56,11 @@ pub(crate) struct Recorder<G: Recorded> {
     description: Option<RoundDescription>,
     /// The part that is being filled.
     part: Option<Part<G>>,
+    /// How many events that part has.
+    part_events: usize,
     parts_until_keyframe: u32,
     has_gap: bool,
+    counted: CountedOutcomes,
     /// The newest frame. There is none before the first, or once the recording has ended.
     last_frame: Option<Arc<Frame<G>>>,
     players: BTreeMap<PlayerId, Player>,
@@ -59,8 +73,10 @@ impl<G: Recorded> Recorder<G> {
     pub(crate) fn new(channel: RoomRecordings, description: RoundDescription) -> Self {
         Self {
             channel,
+            counted: description.counted,
             description: Some(description),
             part: None,
+            part_events: 0,
             parts_until_keyframe: 0,
             has_gap: false,
             last_frame: None,
@@ -91,9 +107,13 @@ impl<G: Recorded> Recorder<G> {
 
     /// Adds the frame of the game as it is now.
     pub(crate) fn push(&mut self, game: &G, frame: Arc<Frame<G>>) {
-        if self.part.as_ref().is_some_and(|part| frame.tick.since(part.frames[0].tick) >= PART_TICKS) {
+        let has_lasted =
+            self.part.as_ref().is_some_and(|part| frame.tick.since(part.frames[0].tick) >= PART_TICKS);
+        if has_lasted || self.part_events + frame.events.len() > MAX_EVENTS_PER_PART {
             self.send_part(false);
+            self.part_events = 0;
         }
+        self.part_events += frame.events.len();
         let mut part = self.part.take().unwrap_or_else(|| self.begin_part(game));
         // The start goes out only once no more of the game's code can panic, so that it is sure of its end.
         if let Some(description) = self.description.take() {
@@ -109,10 +129,17 @@ impl<G: Recorded> Recorder<G> {
     pub(crate) fn end(&mut self, outcome: Option<Outcome>) {
         let Some(frame) = self.last_frame.take() else { return };
         self.send_part(true);
+        let adds_to_total = match outcome {
+            Some(Outcome::Lost) => self.counted.defeat,
+            Some(_) => self.counted.others,
+            None => false,
+        };
         let line = |player: &Player| {
             let in_frame = frame.seat(player.id).map(|seat| seat.score);
             let score = self.joining_scores.get(&player.id).copied().or(in_frame).unwrap_or_default();
-            FinalScore { player: player.clone(), score, has_left: false }
+            let campaign_total =
+                player.campaign_total + if adds_to_total { score.campaign_score.into() } else { 0 };
+            FinalScore { player: Player { campaign_total, ..player.clone() }, score, has_left: false }
         };
         let mut scores: Vec<_> = self.players.values().map(line).chain(self.leavers.drain(..)).collect();
         scores.sort_by_key(|line| Reverse(line.score.points));

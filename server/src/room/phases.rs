@@ -4,7 +4,7 @@ use sortie_core::{Outcome, Score, TICK_HZ, Tick};
 use sortie_protocol::{MAX_CLIP_TICKS, Phase, ServerMessage, Standing};
 
 use super::Room;
-use crate::recording::{RoomRecordings, RoundDescription};
+use crate::recording::{CountedOutcomes, RoomRecordings, RoundDescription};
 
 /// How long a round waits for slow loaders once someone has loaded it.
 const MAX_WAIT_TICKS: u32 = 10 * TICK_HZ;
@@ -125,6 +125,10 @@ impl Room {
             map: playlist.current().map.clone(),
             stage: playlist.progress(),
             map_file: playlist.current_file(),
+            counted: CountedOutcomes {
+                defeat: playlist.adds_to_total(Outcome::Lost),
+                others: playlist.adds_to_total(Outcome::Won),
+            },
         }
     }
 

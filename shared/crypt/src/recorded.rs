@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sortie_core::{Highlight, HighlightKind, PlayerId, Recorded};
 
 use crate::board::BoardState;
-use crate::wire::EventKind;
+use crate::wire::{EventKind, SetupBoards};
 use crate::{Crypt, CryptReplica, Effect, Event, Holder, Setup};
 
 /// A board and the players who hold its heroes.
@@ -40,6 +40,14 @@ impl Recorded for Crypt {
 
     fn recorded_setup(&self) -> Setup {
         self.all_seeing_setup()
+    }
+
+    /// Only a forged replay has a player's moves, which would make the replica run the rules.
+    fn adopt_setup(setup: &mut Setup) -> Option<String> {
+        if let SetupBoards::Own { .. } = setup.boards {
+            setup.boards = SetupBoards::Recorded(Vec::new());
+        }
+        None
     }
 
     fn is_recorded(Event(event): &Event) -> bool {

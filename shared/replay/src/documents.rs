@@ -62,7 +62,7 @@ pub struct Player {
     /// The number of the colour that they wear.
     #[serde(default)]
     pub colour: u8,
-    /// Their running score in a campaign, before this round.
+    /// Their running score in a campaign. In an [`Ending`] it includes this round, if that counted.
     #[serde(default)]
     pub campaign_total: u32,
 }

@@ -20,6 +20,10 @@ pub const MAX_PARTS_PER_KEYFRAME: u32 = 8;
 pub const MAX_FIELDS: usize = 512;
 /// The most highlights that a reader keeps. Later ones are not marked.
 pub const MAX_HIGHLIGHTS: usize = 100_000;
+/// The most JSON of highlights that a reader looks at.
+pub const MAX_HIGHLIGHT_BYTES: usize = 8 << 20;
+/// The most bytes of a live stream that are held at once.
+pub const MAX_LIVE_BYTES: usize = 64 << 20;
 /// The most lines on a final scoreboard: every seat, and as many players who have left.
 pub const MAX_FINAL_SCORES: usize = 512;
 /// The most characters that are kept of a name in a replay, whether of a player, a map or a mode.

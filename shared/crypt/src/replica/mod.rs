@@ -317,6 +317,7 @@ impl Replica<Crypt> for CryptReplica {
                 // A renderer builds its scene anew only for a later room, so no other may change the level.
                 if let Ok(entered) = Self::open(*setup, self.me)
                     && entered.scene() > self.scene()
+                    && entered.is_watcher == self.is_watcher
                 {
                     *self = entered;
                 }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::collections::{BTreeMap, VecDeque};
+use std::mem::take;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -36,8 +37,14 @@ pub(super) trait AnyPlayhead: Any + Send {
         tick: Tick,
         preferred: Option<PlayerId>,
     ) -> Result<(), ReplayError>;
-    /// Plays on to `tick`. Returns false if it cannot, and needs a seek: its seat is empty, or parts were lost.
-    fn play_to(&mut self, replay: &mut Replay, tick: Tick) -> Result<bool, ReplayError>;
+    /// Plays on to `tick`. Returns false if it cannot, and needs a seek: its seat is empty, the `preferred` one is
+    /// taken again, or parts were lost.
+    fn play_to(
+        &mut self,
+        replay: &mut Replay,
+        tick: Tick,
+        preferred: Option<PlayerId>,
+    ) -> Result<bool, ReplayError>;
     /// The seat that is looked through, once the round is open.
     fn seat(&self) -> Option<PlayerId>;
     fn scoreboard(&self) -> Vec<(&Player, Score)>;
@@ -56,7 +63,7 @@ pub(super) struct Playhead<G: Recorded> {
     /// Where the first part that is not in `frames` is.
     next_part: Option<PartPlace>,
     /// The frames from a little before the moment to a little after it.
-    frames: VecDeque<Arc<Frame<G>>>,
+    frames: VecDeque<Frame<G>>,
     /// How many of those have been applied. The last of them is the current frame.
     applied: usize,
     /// The tick of a frame to come, before which parts were lost.
@@ -65,6 +72,13 @@ pub(super) struct Playhead<G: Recorded> {
     round: Option<OpenRound<G>>,
     /// The effects that the renderer has not taken.
     effects: VecDeque<(Tick, G::Effect)>,
+}
+
+/// What has happened by a frame, since the one before.
+struct News<G: Game> {
+    tick: Tick,
+    effects: Vec<(Tick, G::Effect)>,
+    events: Vec<(Audience, G::Event)>,
 }
 
 struct OpenRound<G: Game> {
@@ -153,7 +167,7 @@ impl<G: Recorded> Playhead<G> {
     }
 
     fn current_frame(&self) -> Option<&Frame<G>> {
-        self.frames.get(self.applied.checked_sub(1)?).map(|frame| &**frame)
+        self.frames.get(self.applied.checked_sub(1)?)
     }
 
     fn read_part(&mut self, replay: &mut Replay) -> Result<Option<Part<G>>, ReplayError> {
@@ -161,24 +175,26 @@ impl<G: Recorded> Playhead<G> {
         replay.next_part(place)?.map(|part| self.reader.read(part)).transpose()
     }
 
-    /// Moves on to the next frame if that is no later than `tick`, and returns it. It stops short of a gap.
-    fn next_frame(&mut self, replay: &mut Replay, tick: Tick) -> Result<Option<Arc<Frame<G>>>, ReplayError> {
+    /// Moves on to the next frame if that is no later than `tick`, and takes what happened in it. It stops short of a gap.
+    fn next_frame(&mut self, replay: &mut Replay, tick: Tick) -> Result<Option<News<G>>, ReplayError> {
         if self.applied == self.frames.len()
             && let Some(part) = self.read_part(replay)?
         {
             let follows_gap = part.keyframe.is_some_and(|keyframe| keyframe.follows_gap);
             self.gap_ends_at = part.frames.first().map(|frame| frame.tick).filter(|_| follows_gap);
-            self.frames.extend(part.frames);
+            self.frames.extend(part.frames.into_iter().filter_map(Arc::into_inner));
         }
-        let is_next = |frame: &&Arc<Frame<G>>| frame.tick <= tick && Some(frame.tick) != self.gap_ends_at;
-        let Some(frame) = self.frames.get(self.applied).filter(is_next).cloned() else { return Ok(None) };
+        let is_next = |frame: &&mut Frame<G>| frame.tick <= tick && Some(frame.tick) != self.gap_ends_at;
+        let Some(frame) = self.frames.get_mut(self.applied).filter(is_next) else { return Ok(None) };
         self.applied += 1;
-        self.players.extend(frame.joined.iter().map(|player| (player.id, player.clone())));
-        while self.frames.get(1).is_some_and(|second| frame.tick.since(second.tick) >= KEPT_TICKS) {
+        self.players.extend(take(&mut frame.joined).into_iter().map(|player| (player.id, player)));
+        let news =
+            News { tick: frame.tick, effects: take(&mut frame.effects), events: take(&mut frame.events) };
+        while self.frames.get(1).is_some_and(|second| news.tick.since(second.tick) >= KEPT_TICKS) {
             self.frames.pop_front();
             self.applied -= 1;
         }
-        Ok(Some(frame))
+        Ok(Some(news))
     }
 
     /// Makes the first frame of the part at `place` the current one, and returns its set-up document.
@@ -190,7 +206,7 @@ impl<G: Recorded> Playhead<G> {
             return Err(ReplayError::Damaged("a keyframe is missing".into()));
         };
         self.players = players.into_iter().map(|player| (player.id, player)).collect();
-        self.frames = frames.into();
+        self.frames = frames.into_iter().filter_map(Arc::into_inner).collect();
         self.applied = 1;
         self.gap_ends_at = None;
         Ok(setup)
@@ -223,10 +239,10 @@ impl<G: Recorded> Playhead<G> {
 
 impl<G: Game> OpenRound<G> {
     /// Applies those of the events that are for the seat, and returns their effects.
-    fn apply(&mut self, events: &[(Audience, G::Event)]) -> Vec<G::Effect> {
+    fn apply(&mut self, events: Vec<(Audience, G::Event)>) -> Vec<G::Effect> {
         let mut effects = Vec::new();
-        for (_, event) in events.iter().filter(|(audience, _)| audience.includes(self.seat)) {
-            self.replica.apply(event.clone(), &mut effects);
+        for (_, event) in events.into_iter().filter(|(audience, _)| audience.includes(self.seat)) {
+            self.replica.apply(event, &mut effects);
         }
         effects
     }
@@ -258,14 +274,14 @@ impl<G: Recorded> AnyPlayhead for Playhead<G> {
         let mut setup = self.start_at(replay, place)?;
         // The replica is opened for one seat, and which seats are taken is known only at the end.
         let mut events = Vec::new();
-        while let Some(frame) = self.next_frame(replay, tick)? {
-            events.extend(frame.events.iter().cloned());
+        while let Some(news) = self.next_frame(replay, tick)? {
+            events.extend(news.events);
         }
         if let Some(place) = replay.keyframe_at(tick).filter(|_| self.has_reached_gap(tick)) {
             setup = self.start_at(replay, place)?;
             events.clear();
-            while let Some(frame) = self.next_frame(replay, tick)? {
-                events.extend(frame.events.iter().cloned());
+            while let Some(news) = self.next_frame(replay, tick)? {
+                events.extend(news.events);
             }
         }
 
@@ -273,19 +289,27 @@ impl<G: Recorded> AnyPlayhead for Playhead<G> {
         let seat = self.choose_seat(preferred, followed).ok_or_else(nobody)?;
         if self.prepare(&mut setup) {
             let replica = G::Replica::open(setup, seat).map_err(|cause| ReplayError::Unplayable(cause.0))?;
-            self.round.insert(OpenRound { seat, replica }).apply(&events);
+            self.round.insert(OpenRound { seat, replica }).apply(events);
         }
         Ok(())
     }
 
-    fn play_to(&mut self, replay: &mut Replay, tick: Tick) -> Result<bool, ReplayError> {
-        while let Some(frame) = self.next_frame(replay, tick)? {
-            let Some(round) = self.round.as_mut().filter(|round| frame.seat(round.seat).is_some()) else {
+    fn play_to(
+        &mut self,
+        replay: &mut Replay,
+        tick: Tick,
+        preferred: Option<PlayerId>,
+    ) -> Result<bool, ReplayError> {
+        while let Some(news) = self.next_frame(replay, tick)? {
+            let is_taken =
+                |seat: &PlayerId| self.current_frame().is_some_and(|frame| frame.seat(*seat).is_some());
+            let wanted = preferred.filter(is_taken).or(self.seat().filter(is_taken));
+            let Some(round) = self.round.as_mut().filter(|round| Some(round.seat) == wanted) else {
                 return Ok(false);
             };
-            self.effects.extend(round.apply(&frame.events).into_iter().map(|effect| (frame.tick, effect)));
-            let shown = frame.effects.iter().filter(|(_, effect)| G::watcher_gets(round.seat, effect));
-            self.effects.extend(shown.cloned());
+            self.effects.extend(round.apply(news.events).into_iter().map(|effect| (news.tick, effect)));
+            self.effects
+                .extend(news.effects.into_iter().filter(|(_, effect)| G::watcher_gets(round.seat, effect)));
             self.effects.drain(..self.effects.len().saturating_sub(MAX_EFFECTS));
         }
         Ok(!self.has_reached_gap(tick))

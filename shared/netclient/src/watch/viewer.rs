@@ -45,7 +45,7 @@ pub struct Viewer {
     is_buffering: bool,
     camera: Camera,
     auto_camera: AutoCamera,
-    /// The seat that was last asked for. Another is looked through while that is empty.
+    /// The seat that was last asked for, or else the first that was shown. Another is looked through while that is empty.
     preferred_seat: Option<PlayerId>,
     cuts: u32,
     /// How many replays this viewer has been given.
@@ -241,7 +241,10 @@ impl Viewer {
             let member =
                 Member { id: player.id, name: player.name.clone(), kind: player.kind, colour: player.colour };
             room.add_member(&member);
-            room.update_standings(&[Standing { player: player.id, score, total: player.campaign_total }]);
+            let final_line = ending
+                .and_then(|ending| ending.scores.iter().find(|it| it.player.id == player.id && !it.has_left));
+            let total = final_line.map_or(player, |line| &line.player).campaign_total;
+            room.update_standings(&[Standing { player: player.id, score, total }]);
         }
         room.round = Some(RoundInfo {
             number: 0,
@@ -279,13 +282,19 @@ impl Viewer {
     fn play_to(&mut self, position: f64) -> Result<(), ReplayError> {
         self.position = position;
         let tick = self.tick();
-        if self.playhead.play_to(&mut self.replay, tick)? { Ok(()) } else { self.rebuild() }
+        if self.playhead.play_to(&mut self.replay, tick, self.preferred_seat)? {
+            Ok(())
+        } else {
+            self.rebuild()
+        }
     }
 
     fn rebuild(&mut self) -> Result<(), ReplayError> {
         self.cuts = self.cuts.wrapping_add(1);
         let tick = self.tick();
-        self.playhead.seek(&mut self.replay, tick, self.preferred_seat)
+        self.playhead.seek(&mut self.replay, tick, self.preferred_seat)?;
+        self.preferred_seat = self.preferred_seat.or(self.seat());
+        Ok(())
     }
 
     fn tick(&self) -> Tick {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use sortie_core::{EntityId, Highlight, PlayerId, Tick};
 
-use super::chunk::{Kind, Span, decode_document, deflate, encode_chunk, from_json, inflate, to_json};
+use super::chunk::{Kind, Span, deflate, encode_chunk, from_json, inflate, to_json};
 use super::{Table, columns, varint};
 use crate::limits::{MAX_CHUNK_BYTES, MAX_FRAMES_PER_PART, MAX_JSON_BYTES};
 use crate::{Player, ReplayError, Schema};
@@ -159,9 +159,9 @@ fn read_frames<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<RawFram
     deserializer.deserialize_seq(FramesVisitor)
 }
 
-/// Reads a chunk of highlights. Those of a kind that this release lacks are left out.
-pub(crate) fn decode_highlights(payload: &[u8]) -> Result<Vec<(Tick, Highlight)>, ReplayError> {
-    let stored: Vec<(Tick, Box<RawValue>)> = decode_document(payload)?;
+/// Reads an unpacked chunk of highlights. Those of a kind that this release lacks are left out.
+pub(crate) fn decode_highlights(json: &[u8]) -> Result<Vec<(Tick, Highlight)>, ReplayError> {
+    let stored: Vec<(Tick, Box<RawValue>)> = from_json(json)?;
     let read = |(tick, json): &(Tick, Box<RawValue>)| Some((*tick, serde_json::from_str(json.get()).ok()?));
     Ok(stored.iter().filter_map(read).collect())
 }

@@ -76,8 +76,11 @@ impl Bytes {
         }
     }
 
-    /// Whether there are only zeros from `offset` to the end.
+    /// Whether it is a file with only zeros from `offset` to its end.
     fn is_blank_from(&mut self, offset: u64) -> io::Result<bool> {
+        if matches!(self, Self::Live { .. }) {
+            return Ok(false);
+        }
         let mut block = [0; 4096];
         for start in (offset..self.length()).step_by(block.len()) {
             let length = (self.length() - start).min(block.len() as u64) as usize;

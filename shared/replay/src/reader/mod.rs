@@ -11,15 +11,16 @@ use bytes::{Bytes, Chunk};
 use sortie_core::{Highlight, Tick};
 pub use summary::Summary;
 
-use crate::format::chunk::{Kind, Span, decode_document};
+use crate::format::chunk::{Kind, Span, decode_document, inflate};
 use crate::format::{SIGNATURE, decode_highlights};
-use crate::limits::{MAX_CHUNKS, MAX_FILE_BYTES, MAX_HIGHLIGHTS, MAX_PARTS_PER_KEYFRAME};
+use crate::limits::{
+    MAX_CHUNKS, MAX_FILE_BYTES, MAX_HIGHLIGHT_BYTES, MAX_HIGHLIGHTS, MAX_JSON_BYTES, MAX_LIVE_BYTES,
+    MAX_PARTS_PER_KEYFRAME,
+};
 use crate::{Ending, Header, RawPart, ReplayError};
 
 /// A live stream is kept from this many keyframes back.
 const LIVE_KEYFRAMES: usize = 6;
-/// The most that is kept of a live stream, whose server may send no keyframe.
-const MAX_LIVE_BYTES: usize = 64 << 20;
 
 /// A replay that has been checked and indexed.
 pub struct Replay {
@@ -32,6 +33,8 @@ pub struct Replay {
     parts_since_keyframe: u32,
     last_tick: Option<Tick>,
     highlights: Vec<(Tick, Highlight)>,
+    /// How much JSON has been read for those.
+    highlight_bytes: usize,
     map_at: Option<u64>,
     ending: Option<Ending>,
 }
@@ -151,6 +154,7 @@ impl Replay {
             parts_since_keyframe: 0,
             last_tick: None,
             highlights: Vec::new(),
+            highlight_bytes: 0,
             map_at: None,
             ending: None,
         };
@@ -198,8 +202,10 @@ impl Replay {
     }
 
     fn index_highlights(&mut self, payload: &[u8]) -> Result<(), ReplayError> {
-        if self.highlights.len() < MAX_HIGHLIGHTS {
-            for (tick, highlight) in decode_highlights(payload)? {
+        if self.highlights.len() < MAX_HIGHLIGHTS && self.highlight_bytes < MAX_HIGHLIGHT_BYTES {
+            let json = inflate(payload, MAX_JSON_BYTES)?;
+            self.highlight_bytes += json.len();
+            for (tick, highlight) in decode_highlights(&json)? {
                 let earliest = self.highlights.last().map_or(Tick(0), |(last, _)| *last);
                 self.highlights.push((tick.max(earliest), highlight));
             }
@@ -220,6 +226,7 @@ impl Replay {
         self.highlights.retain(|(tick, _)| *tick >= first_tick);
         self.map_at = self.map_at.filter(|&offset| offset >= first_offset);
         self.chunks = 0;
+        self.highlight_bytes = 0;
     }
 }
 

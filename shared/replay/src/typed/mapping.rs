@@ -2,6 +2,9 @@
 
 use sortie_core::Field;
 
+/// The field that says what an entity is. Any other choice that this release lacks takes its default.
+const KIND_FIELD: &str = "kind";
+
 /// For each field of a record in this release, where its number comes from.
 pub(super) struct RowMapping(Vec<FieldMapping>);
 
@@ -10,6 +13,7 @@ struct FieldMapping {
     column: Option<usize>,
     default: i32,
     translation: Translation,
+    is_kind: bool,
 }
 
 enum Translation {
@@ -29,7 +33,7 @@ impl RowMapping {
         let map = |(field, &default): (&Field, &i32)| {
             let column = stored.iter().position(|it| it.name == field.name);
             let translation = column.map_or(Translation::None, |at| Translation::between(&stored[at], field));
-            FieldMapping { column, default, translation }
+            FieldMapping { column, default, translation, is_kind: field.name == KIND_FIELD }
         };
         Self(current.iter().zip(defaults).map(map).collect())
     }
@@ -39,10 +43,12 @@ impl RowMapping {
         self.0.iter().map(|field| field.number(row).unwrap_or(field.default))
     }
 
-    /// Whether this release has every choice that a stored row makes.
-    pub(super) fn knows_choices(&self, row: &[i32]) -> bool {
-        let is_translated = |field: &&FieldMapping| matches!(field.translation, Translation::Choices { .. });
-        self.0.iter().filter(is_translated).all(|field| field.number(row).is_some())
+    /// Whether this release has the kind of thing that a stored row is.
+    pub(super) fn knows_kind(&self, row: &[i32]) -> bool {
+        self.0
+            .iter()
+            .filter(|field| field.is_kind && field.column.is_some())
+            .all(|field| field.number(row).is_some())
     }
 }
 

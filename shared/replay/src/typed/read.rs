@@ -45,7 +45,7 @@ impl<G: Recorded> PartReader<G> {
     }
 
     fn read_frame(&self, RawFrame { tick, entities, seats, joined, effects, events }: RawFrame) -> Frame<G> {
-        let known_entities = entities.rows().filter(|(_, row)| self.entity.knows_choices(row));
+        let known_entities = entities.rows().filter(|(_, row)| self.entity.knows_kind(row));
         let seat = |row| Seat::load(&mut self.seat.numbers(row));
         let audience = |seat: Option<PlayerId>| seat.map_or(Audience::Everyone, Audience::Only);
         Frame {

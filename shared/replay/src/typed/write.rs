@@ -7,8 +7,13 @@ use serde_json::value::{RawValue, to_raw_value};
 use sortie_core::{Audience, EntityId, Highlight, Record, Recorded, Tick};
 
 use super::{Frame, Part, Seat};
-use crate::limits::MAX_EFFECTS_PER_PART;
+use crate::limits::{MAX_EFFECTS_PER_PART, MAX_JSON_BYTES};
 use crate::{FORMAT_VERSION, Header, RawFrame, RawKeyframe, RawPart, Schema, Table};
+
+/// The JSON that a part's events and effects may take. The rest of a chunk's is left for its keyframe and its players.
+const MAX_MESSAGE_BYTES: usize = MAX_JSON_BYTES / 4 * 3;
+/// What is written round each of them.
+const WRAPPER_BYTES: usize = 8;
 
 impl Header {
     /// A header for a round of `G`, which says nothing yet of the mode, the map or the time.
@@ -27,7 +32,7 @@ impl Schema {
 }
 
 impl<G: Recorded> Part<G> {
-    /// The part as it is stored, under [`Schema::of`].
+    /// The part as it is stored, under [`Schema::of`]. What a reader would refuse as too much is left out.
     pub fn to_raw(&self) -> RawPart {
         let keyframe = self.keyframe.as_ref().map(|keyframe| RawKeyframe {
             players: keyframe.players.clone(),
@@ -35,7 +40,14 @@ impl<G: Recorded> Part<G> {
             follows_gap: keyframe.follows_gap,
         });
         let max_effects = MAX_EFFECTS_PER_PART / self.frames.len().max(1);
-        let frames = self.frames.iter().map(|frame| frame.to_raw(max_effects)).collect();
+        let mut frames: Vec<_> = self.frames.iter().map(|frame| frame.to_raw(max_effects)).collect();
+        let mut bytes_left = MAX_MESSAGE_BYTES;
+        for frame in &mut frames {
+            frame.events.retain(|(_, json)| fits(json, &mut bytes_left));
+        }
+        for frame in &mut frames {
+            frame.effects.retain(|(_, json)| fits(json, &mut bytes_left));
+        }
         RawPart { keyframe, frames, highlights: self.highlights() }
     }
 
@@ -74,6 +86,13 @@ impl<G: Recorded> Frame<G> {
         let events = self.events.iter().map(|(audience, event)| (only(*audience), to_json(event))).collect();
         RawFrame { tick: self.tick, entities, seats, joined: self.joined.clone(), effects, events }
     }
+}
+
+/// Takes a message's length from the budget, if that has enough.
+fn fits(json: &RawValue, bytes_left: &mut usize) -> bool {
+    let rest = bytes_left.checked_sub(json.get().len() + WRAPPER_BYTES);
+    *bytes_left = rest.unwrap_or(*bytes_left);
+    rest.is_some()
 }
 
 fn to_json(message: &impl Serialize) -> Box<RawValue> {

@@ -153,3 +153,20 @@ fn playing_across_lost_parts_starts_afresh_after_them() {
     assert_eq!(with_gap.view::<Shooter>().unwrap().others, whole.view::<Shooter>().unwrap().others);
     assert_eq!((with_gap.room(), with_gap.cuts()), (whole.room(), cuts + 1));
 }
+
+#[test]
+fn a_followed_player_who_drops_out_is_followed_again_when_they_return() {
+    let mut unpacked = Unpacked::of(&DEATHMATCH);
+    let ada = watch(&DEATHMATCH).seat().unwrap();
+    for frame in &mut unpacked.parts[1].frames {
+        let others = frame.seats.rows().filter(|(id, _)| id.index != u16::from(ada.0));
+        let (ids, rows): (Vec<_>, Vec<_>) = others.unzip();
+        frame.seats = sortie_replay::Table { ids, numbers: rows.concat() };
+    }
+    let mut viewer = watch(&unpacked.encode());
+    let is_on_ada = [1.0, 2.0, 2.0].map(|seconds| {
+        viewer.advance(Duration::from_secs_f64(seconds)).unwrap();
+        viewer.seat() == Some(ada)
+    });
+    assert_eq!(is_on_ada, [true, false, true]);
+}

@@ -1,13 +1,16 @@
 //! Replays that were cut short, that are damaged, or that ask for too much.
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::sync::Arc;
 
 use serde_json::value::RawValue;
-use sortie_core::{EntityId, Field, Rng, Tick};
+use sortie_core::{Audience, EntityId, Field, Rng, Tick};
 use sortie_netclient::Viewer;
 use sortie_replay::limits::{MAX_FIELDS, MAX_FILE_BYTES, MAX_FRAMES_PER_PART, MAX_JSON_BYTES};
-use sortie_replay::{FORMAT_VERSION, RawFrame, RawPart, Replay, ReplayError, Summary, Table, encode_opening};
-use sortie_shooter::Shooter;
+use sortie_replay::{
+    FORMAT_VERSION, PartReader, RawFrame, RawPart, Replay, ReplayError, Summary, Table, encode_opening,
+};
+use sortie_shooter::{Event, Shooter};
 
 use super::{DEATHMATCH, Unpacked, open, watch};
 
@@ -179,4 +182,19 @@ fn a_summary_has_the_header_and_the_ending_if_there_is_one() {
     assert_eq!(whole.ending.as_ref().unwrap().length, Tick(1500));
     assert_eq!(summary(DEATHMATCH.len()), whole);
     assert_eq!(summary(DEATHMATCH.len() / 2), Summary { ending: None, ..whole });
+}
+
+#[test]
+fn a_part_with_more_events_than_a_reader_would_take_is_written_without_the_excess() {
+    let mut unpacked = Unpacked::of(&DEATHMATCH);
+    unpacked.parts.truncate(2);
+    let mut part =
+        PartReader::<Shooter>::new(&unpacked.header.schema).read(unpacked.parts[1].clone()).unwrap();
+    let teams = watch(&DEATHMATCH).replica::<Shooter>().unwrap().setup.teams;
+    let count = 2 * MAX_JSON_BYTES / serde_json::to_vec(&teams).unwrap().len();
+    Arc::get_mut(&mut part.frames[5]).unwrap().events =
+        vec![(Audience::Everyone, Event::Teams(teams)); count];
+    unpacked.parts[1] = part.to_raw();
+    assert!((count / 5..count / 2).contains(&unpacked.parts[1].frames[5].events.len()));
+    assert_eq!(play(&unpacked.encode()), Ok(()));
 }

@@ -125,7 +125,7 @@ fn a_field_that_the_replay_lacks_takes_its_default() {
 }
 
 #[test]
-fn choices_and_flags_are_matched_by_name_and_an_entity_of_an_unknown_kind_is_left_out() {
+fn choices_and_flags_are_matched_by_name_and_only_an_entity_of_an_unknown_kind_is_left_out() {
     let viewer = rewritten(|it| {
         let fields = &mut it.header.schema.entity;
         let (kind, stance) = (column(fields, "kind"), column(fields, "stance"));
@@ -133,6 +133,8 @@ fn choices_and_flags_are_matched_by_name_and_an_entity_of_an_unknown_kind_is_lef
         fields[kind].choices.insert(0, "dog".into());
         let barrel = fields[kind].choices.iter().position(|name| name == "barrel").unwrap();
         fields[kind].choices[barrel] = "crate".into();
+        let weapon = column(fields, "weapon");
+        fields[weapon].choices[0] = "Musket".into();
         fields[stance].flags.insert(0, "SWIMMING".into());
         it.change_rows(false, |row| {
             row[kind] = row[kind] / kinds * (kinds + 1) + row[kind] % kinds + 1;

@@ -8,7 +8,7 @@ use sortie_crypt::{Crypt, CryptReplica};
 use sortie_flight::Flight;
 use sortie_games::ModeName;
 use sortie_netclient::{Camera, Speed, View, Viewer};
-use sortie_protocol::Phase;
+use sortie_protocol::{Member, Phase, Standing};
 use sortie_server::{RoomConfig, Tunings};
 use sortie_shooter::Shooter;
 use sortie_tests::{Guest, Recordings, Sim, write_map};
@@ -17,7 +17,7 @@ use super::{FRAME, open, short_room, watch};
 use crate::{HOME_WIFI, room};
 
 /// A round that is not over by then is skipped by the operator.
-const MAX_ROUND_TICKS: u32 = 1600;
+const MAX_ROUND_TICKS: u32 = 2100;
 
 /// A game whose replica a test can compare.
 trait Compared: Recorded {
@@ -62,6 +62,8 @@ struct RecordedRound<G: Recorded> {
     bytes: Vec<u8>,
     truths: BTreeMap<Tick, Truth<G>>,
     outcome: Option<Outcome>,
+    /// The scoreboard that the room showed at the end.
+    standings: Vec<(Member, Standing)>,
 }
 
 fn truth<G: Compared>(sim: &Sim, tick: Tick) -> Truth<G> {
@@ -101,6 +103,7 @@ fn record_round<G: Compared>(sim: &mut Sim, recordings: &mut Recordings) -> Reco
             _ => {}
         }
     };
+    let standings = sim.inspect().standings;
     if let Some(ben) = ben {
         sim.leave(ben);
     }
@@ -110,7 +113,7 @@ fn record_round<G: Compared>(sim: &mut Sim, recordings: &mut Recordings) -> Reco
     let bytes = recordings.replays().into_iter().rfind(|bytes| {
         sortie_replay::Replay::from_bytes(bytes.clone()).is_ok_and(|replay| replay.ending().is_some())
     });
-    RecordedRound { bytes: bytes.unwrap(), truths, outcome }
+    RecordedRound { bytes: bytes.unwrap(), truths, outcome, standings }
 }
 
 /// Steps through the whole replay from one seat, and holds every frame to the server's state.
@@ -154,6 +157,13 @@ fn check_ending<G: Compared>(round: &RecordedRound<G>) {
     let (&last, truth) = round.truths.last_key_value().unwrap();
     assert_eq!((ending.outcome, ending.length), (round.outcome, last));
     assert!(ending.scores.is_sorted_by_key(|line| -line.score.points));
+    if round.outcome.is_some() {
+        let mut viewer = watch(&round.bytes);
+        viewer.seek(f64::MAX).unwrap();
+        let mut shown: Vec<_> = viewer.room().standings().into_iter().cloned().collect();
+        shown.sort_by_key(|(member, _)| member.id);
+        assert_eq!(shown, round.standings);
+    }
     let stayed = ending.scores.iter().filter(|line| !line.has_left);
     let stayed: BTreeMap<_, _> = stayed.map(|line| (&line.player.name, line.score)).collect();
     assert_eq!(stayed, truth.seats.values().map(|seat| (&seat.name, seat.score)).collect());
@@ -270,10 +280,11 @@ fn a_crypt_race_and_a_shared_level_are_as_the_server_had_them() {
 fn each_stage_of_a_campaigns_chapter_is_as_the_server_had_it() {
     for seed in seeds() {
         let (mut sim, mut recordings) = start(RoomConfig { bots: 3, ..short_room(ModeName::Campaign) }, seed);
-        let flight = check_next_round::<Flight>(&mut sim, &mut recordings).bytes;
+        let flight = check_next_round::<Flight>(&mut sim, &mut recordings);
+        assert!(flight.standings.iter().any(|(_, standing)| standing.total > 0));
         let assault = check_next_round::<Shooter>(&mut sim, &mut recordings).bytes;
         let crypt = check_next_round::<Crypt>(&mut sim, &mut recordings).bytes;
-        let stages = [flight, assault, crypt].map(|bytes| open(&bytes).header().stage);
+        let stages = [flight.bytes, assault, crypt].map(|bytes| open(&bytes).header().stage);
         assert_eq!(stages, [Some((1, 9)), Some((2, 9)), Some((3, 9))]);
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use sortie_core::TICK_HZ;
 use sortie_netclient::Viewer;
 use sortie_protocol::Phase;
-use sortie_replay::{PART_TICKS, Replay, encode_ending, encode_opening};
+use sortie_replay::limits::MAX_LIVE_BYTES;
+use sortie_replay::{PART_TICKS, Replay, encode_ending, encode_map, encode_opening};
 use sortie_shooter::Shooter;
 
 use super::{DEATHMATCH, Unpacked, watch};
@@ -75,4 +76,13 @@ fn a_spectator_who_falls_behind_skips_forward_and_the_stream_forgets_its_past() 
     assert!(last.since(first) < 40 * TICK_HZ, "{first:?} to {last:?}");
     assert!(f64::from(last.0) - viewer.position() <= f64::from(4 * TICK_HZ));
     assert!(viewer.view::<Shooter>().is_some());
+}
+
+#[test]
+fn a_stream_of_zeros_or_of_endless_filler_is_refused() {
+    let opening = encode_opening(&Unpacked::of(&DEATHMATCH).header);
+    assert!(Replay::live(opening.clone()).unwrap().append(&[0; 100]).is_err());
+    let filler = encode_map(&vec![0; 1 << 20]);
+    let mut replay = Replay::live(opening).unwrap();
+    assert_eq!((0..100).take_while(|_| replay.append(&filler).is_ok()).count(), (MAX_LIVE_BYTES >> 20) - 1);
 }

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use sortie_core::{Field, Recorded, Tick};
+use sortie_core::{Field, Recorded, Team, Tick};
 use sortie_crypt::Crypt;
 use sortie_flight::Flight;
 use sortie_netclient::{Camera, Viewer};
 use sortie_replay::{PartReader, Schema};
-use sortie_shooter::Shooter;
+use sortie_shooter::{Explosive, GuardKind, Shooter, Upgrade, Weapon};
 
 use super::{Unpacked, watch};
 
@@ -145,5 +145,28 @@ fn every_field_effect_and_event_of_the_pinned_replays_is_still_read() {
             "flight" => assert_nothing_is_skipped::<Flight>(unpacked, &name),
             _ => assert_nothing_is_skipped::<Crypt>(unpacked, &name),
         }
+    }
+}
+
+/// A replay stores these by their places: in a tuning's lists, in an arsenal's slots, or as bits.
+#[test]
+fn what_a_replay_knows_by_its_place_is_only_ever_added_at_the_end() {
+    let lists = [
+        (format!("{:?}", Weapon::ALL), "[Rifle, Shotgun, Marksman, Launcher"),
+        (format!("{:?}", Explosive::ALL), "[Grenade, Rocket, Barrel"),
+        (
+            format!("{:?}", GuardKind::ALL),
+            "[Rifleman, Rusher, Heavy, ShieldBearer, Sniper, Medic, Swarmer, Warden",
+        ),
+        (format!("{:?}", Team::ALL), "[Sun, Moon"),
+        (
+            format!("{:?}", Upgrade::ALL),
+            "[Ricochet, DrillRounds, Deadeye, SpinUp, Volatile, Cluster, Bandolier, \
+             Firecracker, SlideLoader, JumpJets, BatteringRam, RunAndGun, Haymaker, Leech, \
+             DigIn, Discharge, FieldKit, Guardian, Spotter, WarCry",
+        ),
+    ];
+    for (current, pinned) in lists {
+        assert!(current.starts_with(pinned), "{current}");
     }
 }
