@@ -220,6 +220,11 @@ pub(crate) struct SceneStatus {
 }
 
 impl SceneStatus {
+    #[cfg(test)]
+    pub(crate) fn ready() -> Self {
+        Self { settled_frames: SETTLE_FRAMES, ..default() }
+    }
+
     /// Whether the scene is fully drawn.
     pub(crate) fn is_ready(&self) -> bool {
         self.settled_frames >= SETTLE_FRAMES

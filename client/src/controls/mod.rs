@@ -106,6 +106,11 @@ pub(crate) struct TakesInput;
 pub(crate) struct ActionButton(pub(crate) Action);
 
 impl Controls {
+    #[cfg(test)]
+    pub(crate) fn pressing(actions: &[Action]) -> Self {
+        Self { presses: actions.to_vec(), ..default() }
+    }
+
     pub(crate) fn is_held(&self, action: Action) -> bool {
         self.held.contains(&action)
     }

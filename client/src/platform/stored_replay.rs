@@ -13,7 +13,7 @@ pub(crate) struct StoredReplay {
     pub(crate) is_kept: bool,
     /// Whether its round is still being played.
     pub(crate) is_recording: bool,
-    /// How long ago its round began.
-    pub(crate) age_s: u64,
+    /// How long ago its round began, if that is known.
+    pub(crate) age_s: Option<u64>,
     pub(crate) summary: Result<Summary, ReplayError>,
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use sortie_replay::{ReplayEntry, ReplayFolder, ReplayState};
+use sortie_replay::{ReplayEntry, ReplayFolder, ReplayState, Summary};
 pub(crate) use sortie_replay::{find_map as find_replay_map, open_file as open_replay};
 
 use crate::platform::StoredReplay;
@@ -19,13 +19,18 @@ pub(crate) fn replay_folder(data_dir: &Path) -> PathBuf {
 /// A data folder's replays, with the newest first.
 pub(crate) fn list_replays(data_dir: &Path) -> io::Result<Vec<StoredReplay>> {
     let now_s = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    // A simulated match has no clock, and says that it began at zero.
+    let age_s = |summary: &Summary| {
+        let started = u64::try_from(summary.header.started).ok().filter(|&started| started > 0)?;
+        Some(now_s.saturating_sub(started))
+    };
     let describe = |ReplayEntry { name, path, bytes, state, summary }| StoredReplay {
         name,
         path,
         bytes,
         is_kept: state == ReplayState::Kept,
         is_recording: state == ReplayState::Recording,
-        age_s: summary.as_ref().map_or(0, |it| now_s.saturating_sub(it.header.started.max(0).unsigned_abs())),
+        age_s: summary.as_ref().ok().and_then(age_s),
         summary,
     };
     Ok(ReplayFolder::of(data_dir).list()?.into_iter().map(describe).collect())

@@ -14,7 +14,7 @@ const HEIGHT_PX: f32 = 38.0;
 const TALL_HEIGHT_PX: f32 = 48.0;
 /// The width of the part of an item that shows its value.
 const VALUE_PX: f32 = 270.0;
-const SIDE_BUTTON_PX: f32 = 72.0;
+const SIDE_BUTTON_PX: f32 = 80.0;
 
 /// What decides an item's size.
 #[derive(Clone, Copy)]

@@ -8,6 +8,8 @@ mod commands;
 mod failure;
 mod marks;
 mod menus;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 use bevy::prelude::*;

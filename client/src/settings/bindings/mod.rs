@@ -161,8 +161,13 @@ impl Bindings {
             let mut sources: Vec<InputSource> = before.sources(other, scheme).collect();
             let Some(index) = sources.iter().position(|&it| it == source) else { continue };
             let is_free = |&key: &InputSource| {
-                let is_used_by =
-                    |user: Action| user.games() & other.games() != 0 && self.triggers(user, key, scheme);
+                // A watcher's default gives way, rather than leave an action of play with no key.
+                let gives_way = |user: Action| {
+                    user.is_only_for_watcher() && !other.is_only_for_watcher() && !self.0.contains_key(&user)
+                };
+                let is_used_by = |user: Action| {
+                    user.games() & other.games() != 0 && self.triggers(user, key, scheme) && !gives_way(user)
+                };
                 // The stick always runs, whatever else it is bound to.
                 let suits = other.is_direction() || !matches!(key, InputSource::Stick(_));
                 suits && !Action::ALL.into_iter().any(is_used_by)

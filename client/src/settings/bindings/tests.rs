@@ -190,3 +190,14 @@ fn a_pick_borrows_the_d_pad_until_it_has_a_button_of_its_own() {
             .map(|it| it.map(InputSource::Pad))
     );
 }
+
+#[test]
+fn a_watchers_default_gives_way_only_to_a_key_that_works_while_watching() {
+    let text = "scores = [{ key = 'Space' }]\nreload = [{ key = 'KeyC' }]";
+    let bindings: Bindings = toml::from_str(text).unwrap();
+    let key = |action| bindings.first_source(action, Device::Keyboard, Scheme::Modern);
+    assert_eq!(
+        [Action::Scores, Action::PlayOrPause, Action::NextCamera].map(key),
+        [KeyCode::Space, KeyCode::KeyK, KeyCode::KeyC].map(|key| Some(InputSource::Key(key)))
+    );
+}

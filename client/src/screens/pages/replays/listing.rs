@@ -7,7 +7,7 @@ use sortie_replay::Ending;
 
 use crate::platform::StoredReplay;
 use crate::screens::pages::modes::game_and_map;
-use crate::ui::clock;
+use crate::ui::{clock, shortlist};
 
 const MAX_FILE_NAME_CHARS: usize = 80;
 /// A replay's page names this many of its best players.
@@ -31,7 +31,7 @@ pub(super) struct Listing {
 pub(super) struct RoundFacts {
     pub(super) result: String,
     pub(super) length: Option<String>,
-    pub(super) age: String,
+    pub(super) age: Option<String>,
     /// The best players and their points.
     pub(super) scores: String,
 }
@@ -50,7 +50,7 @@ impl Listing {
             RoundFacts {
                 result: ending.map_or(unfinished.into(), describe_result),
                 length: ending.map(|ending| clock(ending.seconds() as u32)),
-                age: describe_age(age_s),
+                age: age_s.map(describe_age),
                 scores: ending.map(describe_scores).unwrap_or_default(),
             }
         });
@@ -62,10 +62,10 @@ impl Listing {
     pub(super) fn summary(&self, is_narrow: bool) -> String {
         match &self.round {
             Err(_) => "Cannot be played".into(),
-            Ok(round) if is_narrow => round.age.clone(),
+            Ok(round) if is_narrow => round.age.clone().unwrap_or_default(),
             Ok(round) => {
                 let kept = self.is_kept.then_some("Kept");
-                let facts = [kept, Some(&round.result), round.length.as_deref(), Some(&round.age)];
+                let facts = [kept, Some(&round.result), round.length.as_deref(), round.age.as_deref()];
                 facts.into_iter().flatten().collect::<Vec<_>>().join("  •  ")
             }
         }
@@ -90,9 +90,7 @@ fn describe_result(ending: &Ending) -> String {
 
 /// The best players, and any person among the bots below them.
 fn describe_scores(ending: &Ending) -> String {
-    let lines = crate::ui::shortlist(&ending.scores, MAX_NAMED_PLAYERS, |line| {
-        line.player.kind == PlayerKind::Person
-    });
+    let lines = shortlist(&ending.scores, MAX_NAMED_PLAYERS, |line| line.player.kind == PlayerKind::Person);
     let mut parts: Vec<_> =
         lines.iter().map(|line| format!("{} {}", line.player.name, line.score.points)).collect();
     if ending.scores.len() > lines.len() {
@@ -129,7 +127,7 @@ mod tests {
             bytes: 1,
             is_kept,
             is_recording: false,
-            age_s: 7300,
+            age_s: Some(7300),
             summary,
         })
     }

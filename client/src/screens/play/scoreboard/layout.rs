@@ -151,7 +151,7 @@ mod tests {
         for lists in [1, 2] {
             let small = layout(1280.0, 720.0, lists, 8);
             assert_eq!((small.style, small.columns), (RowStyle::ROOMY, 1));
-            let desktop = UiViewport { size: vec2(1280.0, 720.0), is_touch: false };
+            let desktop = UiViewport { size: vec2(1280.0, 720.0), is_touch: false, bar_px: 0.0 };
             let with_awards = TableLayout::new(desktop, lists, 64 / lists, awards::ROW_PX);
             assert!(with_awards.capacity() >= 64 / lists, "{with_awards:?}");
         }

@@ -163,7 +163,14 @@ fn build_scoreboard(
     Scoreboard {
         heading: survival.map_or(heading, survival_verdict),
         subtitle: round.subtitle(true),
-        table: Table::new(room, report, round.labels.columns, viewport, awards_px + own_line_px),
+        table: Table::new(
+            room,
+            report,
+            round.labels.columns,
+            viewport,
+            awards_px + own_line_px,
+            watched_name.is_some(),
+        ),
         awards,
         own_figures,
         footer,

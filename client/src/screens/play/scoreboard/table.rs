@@ -42,8 +42,8 @@ struct ScoreRow {
     name: String,
     colour: Color,
     is_me: bool,
-    /// Whether this is a bot that has connected as a player does. A fill-in bot says so in place of its ping.
-    is_remote_bot: bool,
+    /// A word after the name.
+    tag: Option<(&'static str, Color)>,
     figures: Vec<(String, Color)>,
 }
 
@@ -90,6 +90,7 @@ fn figures(
     room: &Room,
     report: &RoundReport,
     layout: TableLayout,
+    has_pings: bool,
 ) -> (Vec<Figure>, Vec<&'static str>) {
     let is_campaign = room.round.is_some_and(|round| round.stage.is_some());
     let listed = |with_results: bool| -> (Vec<_>, Vec<_>) {
@@ -100,7 +101,7 @@ fn figures(
             (Figure::Accuracy, "Accuracy", with_results),
             (Figure::Streak, "Streak", with_results),
             (Figure::Campaign, "Campaign", is_campaign),
-            (Figure::Ping, "Ping", true),
+            (Figure::Ping, "Ping", has_pings),
         ];
         let shown = columns.into_iter().filter(|&(_, heading, is_shown)| is_shown && !heading.is_empty());
         shown.map(|(figure, heading, _)| (figure, heading)).unzip()
@@ -120,13 +121,14 @@ fn best_that_fit<T>(rows: Vec<T>, capacity: usize, is_mine: impl Fn(&T) -> bool)
 
 impl Table {
     /// `names` are the game's [headings](crate::round::RoundLabels::columns), and `extra_px` is as in
-    /// [`TableLayout::new`].
+    /// [`TableLayout::new`]. A watcher has no line of their own, and is told no pings.
     pub(super) fn new(
         room: &Room,
         report: &RoundReport,
         names: [&'static str; 3],
         viewport: UiViewport,
         extra_px: f32,
+        is_watched: bool,
     ) -> Self {
         let headers = match (report.team_scores, room.team_of(room.me)) {
             (Some(scores), Some(own)) => [own, own.other()]
@@ -141,7 +143,7 @@ impl Table {
         };
         let longest = headers.iter().map(|header| members(header).len()).max().unwrap_or(0);
         let layout = TableLayout::new(viewport, headers.len(), longest, extra_px);
-        let (figures, headings) = figures(names, room, report, layout);
+        let (figures, headings) = figures(names, room, report, layout, !is_watched);
         let lists = headers.into_iter().map(|team| {
             let lines = members(&team);
             let rows = lines.iter().map(|&line @ (member, standing)| ScoreRow {
@@ -149,7 +151,13 @@ impl Table {
                 name: member.name.clone(),
                 colour: name_colour(room, member),
                 is_me: member.id == room.me,
-                is_remote_bot: !matches!(member.kind, PlayerKind::Person | PlayerKind::FillIn),
+                tag: match member.kind {
+                    _ if member.id == room.me && !is_watched => Some(("you", GOLD)),
+                    PlayerKind::Person => None,
+                    // A fill-in bot says so in place of its ping.
+                    PlayerKind::FillIn if !is_watched => None,
+                    PlayerKind::FillIn | PlayerKind::Bot => Some(("bot", SILVER)),
+                },
                 figures: figures.iter().map(|figure| figure.of(line, room, report)).collect(),
             });
             let (rows, left_out) = best_that_fit(rows.collect(), layout.capacity(), |row| row.is_me);
@@ -248,14 +256,9 @@ impl ScoreRow {
             if self.rank == 1 { GOLD } else { SILVER },
         )
         .with(Node { min_width: px(style.rank_px), flex_shrink: 0.0, ..default() });
-        let tag = match (self.is_me, self.is_remote_bot) {
-            (true, _) => Some(("you", GOLD)),
-            (false, true) => Some(("bot", SILVER)),
-            (false, false) => None,
-        };
         let name = name_cell(style)
             .child(Element::word(&self.name, style.font_size, self.colour).clipped())
-            .children(tag.map(|(tag, colour)| Element::word(tag, style.heading_size, colour)));
+            .children(self.tag.map(|(tag, colour)| Element::word(tag, style.heading_size, colour)));
         let figures = self.figures.iter().zip(headings).map(|((text, colour), heading)| {
             figure_cell(text, style.figure_px(heading), style.font_size, *colour)
         });

@@ -249,7 +249,7 @@ impl ViewModel for Bar {
             padding: UiRect::axes(px(2.0 * PADDING_PX), px(PADDING_PX)),
             ..column(0.0)
         };
-        Element::new((node, BackgroundColor(INK.with_alpha(0.98))))
+        Element::new((node, BackgroundColor(INK)))
             .children(rows)
             .children((!viewport.is_touch).then(|| hints::render(&self.hints)))
             .children(self.message.as_deref().map(message_above))
