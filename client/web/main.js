@@ -71,6 +71,12 @@ function followLink() {
 function leaveWatch() {
   replaceHash("");
   followLink();
+  if (!front.hidden) focusForm();
+}
+
+function focusForm() {
+  // On a phone, a focused field would cover the page with a keyboard.
+  if (matchMedia("(pointer: fine)").matches) (nameInput.value || watch ? playButton : nameInput).focus();
 }
 
 async function openFile(file) {
@@ -155,6 +161,7 @@ function startIfReady() {
 function followViewer() {
   if (status.room) {
     watch = { room: status.room };
+    chooseRoom(status.room);
   } else if (watch?.replay && status.paused) {
     watch.at = status.seconds;
   } else {
@@ -249,10 +256,7 @@ form.addEventListener("input", (event) => {
   showNotice("");
   startIfReady();
 });
-document.getElementById("show-rooms").addEventListener("click", () => {
-  leaveWatch();
-  playButton.focus();
-});
+document.getElementById("show-rooms").addEventListener("click", leaveWatch);
 // The page cannot make the game give up a seat, so a new link in mid-game starts the page afresh.
 addEventListener("hashchange", () => (hasSeat() ? location.reload() : followLink()));
 
@@ -261,8 +265,7 @@ offerCopy(() => watch, chosenRoom);
 offerFiles(openFile);
 offerFullScreen(canvas);
 followLink();
-// On a phone, a focused field would cover the page with a keyboard.
-if (matchMedia("(pointer: fine)").matches) (nameInput.value || watch ? playButton : nameInput).focus();
+focusForm();
 
 const refreshServer = watchServer(() => !front.hidden && !form.hidden, onServer);
 watchStatus(onStatus);

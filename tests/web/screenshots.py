@@ -101,11 +101,15 @@ def watching(network: Network, server: Server, work: Path, folder: Path) -> None
     browser = Browser(work, (DESKTOP[0], UPRIGHT[1] + BARS))
     page = Page(browser)
 
-    def save_each_size(name: str, frames: int) -> None:
+    def save_each_size(name: str) -> None:
         for device, size in ("desktop", DESKTOP), ("phone-upright", UPRIGHT), ("phone-sideways", SIDEWAYS):
             browser.emulate(*size, is_phone=size != DESKTOP)
-            page.wait_for_frames(frames)
+            # The game shows the controls of the device that was last used.
+            if size == UPRIGHT and page.is_shown("#game"):
+                browser.tap("#game")
+            page.wait_for_frames(SETTLING_FRAMES)
             _save(browser, folder / f"{device}-{name}.png")
+        browser.emulate(*DESKTOP, is_phone=False)
 
     with ExitStack() as bots, ThreadPoolExecutor() as pool:
         for room in ROOMS:
@@ -113,10 +117,10 @@ def watching(network: Network, server: Server, work: Path, folder: Path) -> None
         replays = list(pool.map(lambda room: server.record(room, RECORDED_S), ROOMS))
         page.open(f"{LINK}matches")
         browser.js("document.querySelector('details').open = true")
-        save_each_size("matches", SETTLING_FRAMES)
+        save_each_size("matches")
         page.open(f"{LINK}#room=deathmatch&spectate")
         wait_for_scene(page, "watching")
-        save_each_size("live", SETTLING_FRAMES)
+        save_each_size("live")
 
     for room, replay in zip(ROOMS, replays):
         page.follow("#nothing")
@@ -124,7 +128,7 @@ def watching(network: Network, server: Server, work: Path, folder: Path) -> None
         page.follow(f"#replay={replay}&at=3")
         page.wait_for_status(state="watching")
         page.screen.press("space")
-        save_each_size(f"replay-{room}", SETTLING_FRAMES)
+        save_each_size(f"replay-{room}")
     browser.close()
 
 

@@ -71,7 +71,10 @@ def test_a_spectator_sees_a_live_room_and_takes_no_seat(game: Game) -> None:
         assert spectators() == ["flight"]
         assert [player["kind"] for player in game.server.players()] == ["bot", "bot"]
 
-    game.browser.driver.back()
-    page.wait_for_status(state="ready")
+        # "Stop watching" is the last in the menu.
+        for key in "Escape", "Up", "Return":
+            game.screen.press(key)
+            page.wait_for_frames(3)
+        page.wait_for_status(state="ready")
     wait_for("the feed to close", lambda: spectators() == [])
-    assert page.is_shown("#rooms")
+    assert page.is_shown("#rooms") and page.hash() == ""

@@ -75,10 +75,11 @@ class Server:
 
     def replays(self, room: str) -> list[str]:
         """The replays of that room's finished rounds, newest first."""
-        return [each["replay"] for each in self.admin("matches")["matches"] if each["room"] == room]
+        matches = self.admin("matches", "--limit", "1000")["matches"]
+        return [each["replay"] for each in matches if each["room"] == room and each["replay"]]
 
     def recording(self, room: str) -> str:
-        """Waits until a round in that room is being played, and returns the name of its replay."""
+        """Waits for a round, and returns its replay. The room must be named after its mode or its map."""
 
         def unfinished() -> set[str]:
             files = {file.name for file in (self._folder / "data/replays").glob(f"*{room}*.sortie")}

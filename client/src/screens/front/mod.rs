@@ -19,7 +19,7 @@ use self::status::{GameState, Status};
 use super::ScreenSystems;
 use super::pages::Connect;
 use crate::camera::MainCamera;
-use crate::session::{AnySession, Session, WatchRequest};
+use crate::session::{AnySession, Session, WatchRequest, WatchSession};
 
 /// While it waits for a request, the game does nothing more often than this.
 const IDLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -32,7 +32,11 @@ const REJOIN_WITHIN: Duration = Duration::from_secs(RESUME_WITHIN_S as u64 + 15)
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Front>();
     app.add_systems(PreUpdate, note_absence);
-    let follow = (handle_lost_connection.run_if(resource_exists::<Session>), requests::take_request);
+    let follow = (
+        handle_lost_connection.run_if(resource_exists::<Session>),
+        requests::require_name.run_if(resource_exists::<WatchSession>),
+        requests::take_request,
+    );
     app.add_systems(Update, follow.chain().before(ScreenSystems::Navigate));
     app.add_systems(PostUpdate, (status::update_state, status::report, rest_while_covered).chain());
 }

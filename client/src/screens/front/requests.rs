@@ -77,6 +77,20 @@ pub(super) fn take_request(
     }
 }
 
+/// Sends a spectator who wants a seat back to the front if they have no name yet, as only the front asks for one.
+pub(super) fn require_name(
+    args: Res<Args>,
+    settings: Res<Settings>,
+    mut connects: ResMut<Messages<Connect>>,
+    mut commands: Commands,
+) {
+    let wants_seat = connects.get_cursor().read(&connects).any(|it| matches!(it, Connect::Play(_)));
+    if wants_seat && args.name.is_none() && settings.name.is_empty() {
+        connects.clear();
+        commands.remove_resource::<WatchSession>();
+    }
+}
+
 fn parse<T: DeserializeOwned>(json: &str) -> anyhow::Result<T> {
     serde_json::from_str(json).map_err(|cause| anyhow!("The page's request cannot be read: {cause}."))
 }
