@@ -163,10 +163,11 @@ impl Host {
         let certificates = Arc::new(Certificates::new(identity, listen.certificate.as_ref())?);
         let admin_token = listen.admin.as_ref().map(|_| admin::token(data_dir)).transpose()?;
         let room_names: Vec<_> = coordinator.info().rooms.into_iter().map(|room| room.name).collect();
+        let archive = Archive::new(listen, coordinator.info().password);
         let shared = Arc::new(Shared {
             coordinator: Mutex::new(coordinator),
             bans: data_dir.map(Bans::open).transpose()?.unwrap_or_default(),
-            archive: Archive::new(listen),
+            archive,
             spectators: Spectators::new(listen.spectators, &room_names),
             replay_slots: DownloadSlots::new(replays::MAX_REPLAY_DOWNLOADS),
             metrics: Metrics::new(&room_names).map_err(io::Error::other)?,
@@ -326,9 +327,10 @@ impl Host {
 impl Drop for Host {
     fn drop(&mut self) {
         self.run_state.send_replace(RunState::Stopped);
-        for thread in self.threads.drain(..).chain(self.archive_threads.drain(..)) {
+        for thread in self.threads.drain(..) {
             _ = thread.join();
         }
+        archive::finish(std::mem::take(&mut self.archive_threads), archive::FINISH_WITHIN);
     }
 }
 

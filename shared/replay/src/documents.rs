@@ -24,6 +24,9 @@ pub struct Header {
     pub stage: Option<(u8, u8)>,
     /// When play began, in seconds since 1970.
     pub started: i64,
+    /// Whether the server had a password. One that has none does not give the replay out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub locked: bool,
     /// The host's own map, if the round was played on one.
     pub map_file: Option<MapId>,
     /// The names of the numbers in each frame.

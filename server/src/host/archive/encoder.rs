@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::SyncSender;
 
 use jiff::Timestamp;
 use sortie_core::Tick;
 use sortie_replay::{Ending, Header, encode_ending, encode_opening};
 
 use super::MatchRecord;
+use super::disk_queue::{DiskQueue, QueuedPiece};
 use crate::{CapturedPart, RecordingId, RecordingItem, RecordingReceiver, RecordingStart};
 
 /// The next bytes of a round's replay. A round is one opening, its parts, and one ending.
@@ -33,16 +33,6 @@ pub(in crate::host) enum RoundPiece {
     },
 }
 
-/// A piece on its way to the disk.
-pub(super) struct QueuedPiece {
-    pub(super) id: RecordingId,
-    /// Its place in the round, from 0, by which the writer sees that one was dropped.
-    pub(super) index: u32,
-    pub(super) piece: RoundPiece,
-    /// An ending has one.
-    pub(super) record: Option<Box<MatchRecord>>,
-}
-
 struct OpenRound {
     id: RecordingId,
     header: Header,
@@ -55,17 +45,20 @@ struct OpenRound {
 struct Encoder<R> {
     /// By the index of the room.
     rounds: BTreeMap<usize, OpenRound>,
+    /// Whether the server has a password.
+    is_locked: bool,
     relay: R,
-    to_disk: SyncSender<QueuedPiece>,
+    to_disk: DiskQueue,
 }
 
 /// Runs until the rooms have gone.
 pub(super) fn run(
     recordings: RecordingReceiver,
+    is_locked: bool,
     relay: impl FnMut(usize, &RoundPiece),
-    to_disk: SyncSender<QueuedPiece>,
+    to_disk: DiskQueue,
 ) {
-    let mut encoder = Encoder { rounds: BTreeMap::new(), relay, to_disk };
+    let mut encoder = Encoder { rounds: BTreeMap::new(), is_locked, relay, to_disk };
     for (id, item) in recordings {
         let is_open = encoder.rounds.get(&id.room).is_some_and(|round| round.id == id);
         match item {
@@ -83,6 +76,7 @@ impl<R: FnMut(usize, &RoundPiece)> Encoder<R> {
         // A round is still open only if the channel was full when it ended.
         self.end(id.room, None);
         header.started = Timestamp::now().as_second();
+        header.locked = self.is_locked;
         let bytes = encode_opening(&header).into();
         let opening = RoundPiece::Opening { bytes, header: Box::new(header.clone()), map, has_secrets };
         self.rounds
@@ -119,6 +113,6 @@ impl<R: FnMut(usize, &RoundPiece)> Encoder<R> {
         (self.relay)(room, &piece);
         let queued = QueuedPiece { id: round.id, index: round.pieces, piece, record: record.map(Box::new) };
         round.pieces += 1;
-        _ = self.to_disk.try_send(queued);
+        self.to_disk.send(queued);
     }
 }

@@ -1,14 +1,15 @@
 //! The file of match records, one to a line. It is only ever added to, and is read from its end.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::SystemTime;
 
 use sortie_storage::LockedFile;
 
-use super::MatchRecord;
+use super::{Archive, MatchRecord};
 use crate::host::lock;
 
 const FILE: &str = "matches.jsonl";
@@ -26,11 +27,25 @@ pub(super) struct MatchLog {
     max_file_bytes: u64,
     /// The records that are not stored, oldest first. With no folder, none ever is.
     waiting: Mutex<VecDeque<MatchRecord>>,
+    replay_names: Mutex<ReplayNames>,
+}
+
+/// The replays that the newest records named when they were last read.
+#[derive(Default)]
+struct ReplayNames {
+    /// The file's length and time, as they were then.
+    file_state: Option<(u64, Option<SystemTime>)>,
+    names: BTreeSet<String>,
 }
 
 impl MatchLog {
     pub(super) fn new(folder: Option<&Path>) -> Self {
-        Self { folder: folder.map(Path::to_owned), max_file_bytes: MAX_FILE_BYTES, waiting: Mutex::default() }
+        Self {
+            folder: folder.map(Path::to_owned),
+            max_file_bytes: MAX_FILE_BYTES,
+            waiting: Mutex::default(),
+            replay_names: Mutex::default(),
+        }
     }
 
     /// Adds a record. If it cannot be stored, it is still listed, and is tried again with the next.
@@ -54,17 +69,30 @@ impl MatchLog {
         Ok(())
     }
 
-    /// Up to that many records, the last first. Whatever cannot be read is left out.
-    pub(super) fn newest(&self, limit: usize) -> Vec<MatchRecord> {
+    /// As many records as a list may have, the last first. Each is read as it is asked for, and whatever cannot be read is
+    /// left out.
+    pub(super) fn newest(&self) -> impl Iterator<Item = MatchRecord> {
         // The files are opened under the lock, so that no record is found both in memory and on the disk.
         let waiting = lock(&self.waiting);
-        let mut records: Vec<_> = waiting.iter().rev().take(limit).cloned().collect();
         let paths = self.folder.iter().flat_map(|folder| [folder.join(FILE), folder.join(OLDER_FILE)]);
         let files: Vec<_> = paths.filter_map(|path| LinesFromEnd::open(&path)).collect();
-        drop(waiting);
         let stored = files.into_iter().flatten().filter_map(|line| MatchRecord::parse(&line));
-        records.extend(stored.take(limit - records.len()));
-        records
+        waiting.clone().into_iter().rev().chain(stored).take(Archive::MAX_LISTED_MATCHES)
+    }
+
+    /// Whether one of the [newest](Self::newest) records names that replay. They are read only if the file has changed.
+    pub(super) fn names_replay(&self, name: &str) -> bool {
+        if lock(&self.waiting).iter().any(|record| record.replay.as_deref() == Some(name)) {
+            return true;
+        }
+        let mut known = lock(&self.replay_names);
+        let metadata = self.folder.as_ref().and_then(|folder| folder.join(FILE).metadata().ok());
+        let file_state = metadata.map(|it| (it.len(), it.modified().ok()));
+        if known.file_state != file_state {
+            let names = self.newest().filter_map(|record| record.replay).collect();
+            *known = ReplayNames { file_state, names };
+        }
+        known.names.contains(name)
     }
 
     fn append(&self, folder: &Path, record: &MatchRecord) -> io::Result<()> {
@@ -157,7 +185,7 @@ mod tests {
     }
 
     fn rooms(log: &MatchLog, limit: usize) -> Vec<usize> {
-        log.newest(limit).iter().map(|record| record.room.parse().unwrap()).collect()
+        log.newest().take(limit).map(|record| record.room.parse().unwrap()).collect()
     }
 
     #[test]
@@ -184,6 +212,18 @@ mod tests {
         let mut lines = LinesFromEnd::open(&folder.path().join(FILE)).unwrap();
         assert_eq!(lines.by_ref().take(20).count(), 20);
         assert!(lines.unread.end > BLOCK_BYTES);
+    }
+
+    #[test]
+    fn a_replay_is_known_by_name_as_soon_as_any_process_has_stored_its_record() {
+        let folder = tempfile::tempdir().unwrap();
+        let [log, other] = [(); 2].map(|()| MatchLog::new(Some(folder.path())));
+        for name in ["a", "b"] {
+            assert!(!log.names_replay(name));
+            let record = MatchRecord::new(&Header::default(), &Ending::default(), Timestamp::UNIX_EPOCH);
+            other.add(MatchRecord { replay: Some(name.into()), ..record }).unwrap();
+            assert!(log.names_replay(name) && log.names_replay("a"));
+        }
     }
 
     #[test]

@@ -44,6 +44,9 @@ pub struct MatchRecord {
     pub winner: Option<String>,
     /// The name of its replay's file, if one was stored.
     pub replay: Option<String>,
+    /// Whether the server had a password. One that has none lists the round only to its admin.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub locked: bool,
     /// The scoreboard, with the best first.
     pub players: Vec<PlayerLine>,
 }
@@ -114,6 +117,7 @@ impl MatchRecord {
             result,
             winner,
             replay: None,
+            locked: header.locked,
             players: ending.scores.iter().map(line).collect(),
         }
     }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use prometheus::IntCounter;
 use sortie_replay::{Header, Recording, RecordingError};
 
-use super::encoder::{QueuedPiece, RoundPiece};
+use super::RoundPiece;
+use super::disk_queue::QueuedPiece;
 use crate::host::{Shared, lock};
 use crate::{RecordingId, printable_path};
 
@@ -56,7 +56,7 @@ impl Writer {
     }
 
     /// Runs until the encoder has gone.
-    pub(super) fn run(mut self, waiting: Receiver<QueuedPiece>) {
+    pub(super) fn run(mut self, waiting: impl Iterator<Item = QueuedPiece>) {
         for QueuedPiece { id, index, piece, record } in waiting {
             match piece {
                 RoundPiece::Opening { bytes, header, map, .. } => {

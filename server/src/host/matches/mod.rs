@@ -135,7 +135,7 @@ impl Listing {
             .map(|room| LiveRoom { room: room.name, mode: room.mode, map: room.map, players: room.players })
             .collect();
 
-        let newest = shared.archive.newest_matches(MAX_LISTED_MATCHES + 1);
+        let newest = shared.archive.newest_public_matches(MAX_LISTED_MATCHES + 1);
         let known = newest.len();
         let mut lines = 0;
         let fits = |listed: &ListedMatch| {

@@ -33,6 +33,14 @@ struct OwnedReplay {
     map: Option<String>,
 }
 
+/// What counts toward the cap, with the bytes that are wanted.
+#[derive(Clone, Copy)]
+struct Usage {
+    bytes: u64,
+    replays: usize,
+    max_bytes: u64,
+}
+
 /// How far a recording may grow before it must make room again. Each one is counted as that much larger than it is.
 pub(super) fn allowance(max_bytes: u64) -> u64 {
     (max_bytes / 256).clamp(MIN_ALLOWANCE_BYTES, MAX_ALLOWANCE_BYTES)
@@ -40,57 +48,79 @@ pub(super) fn allowance(max_bytes: u64) -> u64 {
 
 impl ReplayFolder {
     /// Makes room for that many more bytes. Returns false, having deleted nothing, if no deletion would be enough.
+    ///
+    /// A replay that cannot be deleted keeps its map and still counts, and the next oldest goes in its place.
     pub(super) fn make_room(&self, lock: &FolderLock, max_bytes: u64, wanted_bytes: u64) -> io::Result<bool> {
         let inventory = self.take_inventory(lock)?;
-        let Some(surplus) = self.find_surplus(&inventory, max_bytes, wanted_bytes) else { return Ok(false) };
-        self.delete_owned(&surplus)?;
-        Ok(true)
+        let usage = Usage {
+            bytes: wanted_bytes + inventory.bytes(allowance(max_bytes)),
+            replays: inventory.replays.len() + inventory.recordings.len(),
+            max_bytes,
+        };
+        if usage.fits() {
+            return Ok(true);
+        }
+        let users = self.count_users_of_maps(&inventory);
+        let is_possible = self.delete_oldest(&inventory, users.clone(), usage, |_| true);
+        if !is_possible {
+            return Ok(false);
+        }
+        let mut failure = None;
+        let delete = |file: &Path| self.delete_owned(file).map_err(|cause| failure = Some(cause)).is_ok();
+        let fits = self.delete_oldest(&inventory, users, usage, delete);
+        match failure {
+            Some(cause) if !fits => {
+                Err(io::Error::other(format!("older replays cannot be deleted: {cause}")))
+            }
+            _ => Ok(fits),
+        }
     }
 
     pub(super) fn delete_unused_maps(&self, lock: &FolderLock) -> io::Result<()> {
         let inventory = self.take_inventory(lock)?;
-        let users = self.count_users_of_maps(&inventory);
-        let unused = users.iter().filter(|(_, count)| **count == 0).map(|(name, _)| self.map_path(name));
-        self.delete_owned(&unused.collect::<Vec<_>>())
+        for (name, _) in self.count_users_of_maps(&inventory).iter().filter(|(_, count)| **count == 0) {
+            _ = self.delete_owned(&self.map_path(name));
+        }
+        Ok(())
     }
 
     pub(super) fn map_path(&self, name: &str) -> PathBuf {
         self.path.join(MAPS_FOLDER).join(name)
     }
 
-    /// The files whose deletion, in this order, would leave room for `wanted_bytes`.
-    fn find_surplus(&self, inventory: &Inventory, max_bytes: u64, wanted_bytes: u64) -> Option<Vec<PathBuf>> {
-        let mut bytes = wanted_bytes + inventory.bytes(allowance(max_bytes));
-        let mut count = inventory.replays.len() + inventory.recordings.len();
-        let fits = |bytes, count| bytes <= max_bytes && count <= MAX_RECORDED_REPLAYS;
-        let mut surplus = Vec::new();
-        if fits(bytes, count) {
-            return Some(surplus);
-        }
-
-        let mut users = self.count_users_of_maps(inventory);
+    /// Offers `delete` the unused maps, and then the oldest replays, each followed by its map if no other needs it.
+    /// `delete` says whether the file has gone. Returns whether what is left fits.
+    fn delete_oldest(
+        &self,
+        inventory: &Inventory,
+        mut users: BTreeMap<String, usize>,
+        mut usage: Usage,
+        mut delete: impl FnMut(&Path) -> bool,
+    ) -> bool {
         for (name, _) in users.iter().filter(|(_, count)| **count == 0) {
-            bytes -= inventory.maps[name];
-            surplus.push(self.map_path(name));
+            if delete(&self.map_path(name)) {
+                usage.bytes -= inventory.maps[name];
+            }
         }
         for (path, replay) in &inventory.replays {
-            if fits(bytes, count) {
+            if usage.fits() {
                 break;
             }
-            bytes -= replay.bytes;
-            count -= 1;
-            surplus.push(path.clone());
+            if !delete(path) {
+                continue;
+            }
+            usage.bytes -= replay.bytes;
+            usage.replays -= 1;
             if let Some(name) = &replay.map
                 && let Some(users_left) = users.get_mut(name)
             {
                 *users_left -= 1;
-                if *users_left == 0 {
-                    bytes -= inventory.maps[name];
-                    surplus.push(self.map_path(name));
+                if *users_left == 0 && delete(&self.map_path(name)) {
+                    usage.bytes -= inventory.maps[name];
                 }
             }
         }
-        fits(bytes, count).then_some(surplus)
+        usage.fits()
     }
 
     /// Reads the ledger, and clears away its lapsed entries and whatever a killed process left half written.
@@ -119,7 +149,7 @@ impl ReplayFolder {
         Ok(inventory)
     }
 
-    /// For each of our maps, how many replays need it. All the replays that cannot be deleted count as one.
+    /// For each of our maps, how many replays need it. The user's replays and the recordings count as one.
     fn count_users_of_maps(&self, inventory: &Inventory) -> BTreeMap<String, usize> {
         if inventory.maps.is_empty() {
             return BTreeMap::new();
@@ -133,7 +163,7 @@ impl ReplayFolder {
     }
 
     /// The maps that the user's replays and the recordings need, whatever those are called, here or in a sub-folder. There
-    /// is no answer if a file that may be a replay cannot be read.
+    /// is no answer if a replay is of a later format, or if a file that is named as one cannot be read.
     fn maps_needed_by_others(&self, inventory: &Inventory) -> Option<BTreeSet<String>> {
         let mut paths = paths_in(&self.path).ok()?;
         paths.retain(|path| !inventory.replays.contains_key(path) && !self.ledger.is_at(path));
@@ -144,23 +174,28 @@ impl ReplayFolder {
         for file in files.iter().filter(|path| path.is_file()) {
             match SplitReplay::open(file) {
                 Ok(replay) => needed.extend(replay.shared_map.map(map_name)),
-                Err(ReplayError::Io(_) | ReplayError::TooNew(_)) => return None,
+                Err(ReplayError::TooNew(_)) => return None,
+                Err(ReplayError::Io(_)) if is_replay_name(file) => return None,
                 Err(_) => {}
             }
         }
         Some(needed)
     }
 
-    /// Deletes those of the files that are still ours. It stops at a failure, so that no replay outlives its map.
-    fn delete_owned(&self, files: &[PathBuf]) -> io::Result<()> {
-        for file in files {
-            if !matches!(self.ledger.claim_on(file), Claim::Owned { .. }) {
-                return Err(io::Error::other("a file changed while room was being made"));
-            }
-            fs::remove_file(file)?;
-            self.ledger.forget(file);
+    /// Deletes a file, if it is still ours.
+    fn delete_owned(&self, file: &Path) -> io::Result<()> {
+        if !matches!(self.ledger.claim_on(file), Claim::Owned { .. }) {
+            return Err(io::Error::other("a file changed while room was being made"));
         }
+        fs::remove_file(file)?;
+        self.ledger.forget(file);
         Ok(())
+    }
+}
+
+impl Usage {
+    fn fits(self) -> bool {
+        self.bytes <= self.max_bytes && self.replays <= MAX_RECORDED_REPLAYS
     }
 }
 

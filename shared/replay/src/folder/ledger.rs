@@ -42,7 +42,10 @@ pub(super) enum Claim {
     Unknown,
 }
 
-/// What the system says of a file. Writing to it, replacing it and, except on Windows, renaming it all change this.
+/// What the system says of a file. Writing to it, replacing it and renaming it all change this, except on Windows.
+///
+/// There the standard library gives neither a file's number nor the time of its last change. A file that is moved out and
+/// back keeps its stamp, and so may one that is replaced by an unchanged copy of itself, which has the same times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Stamp {
     pub(super) bytes: u64,

@@ -7,6 +7,7 @@
 //! | `.ledger/` | An entry for each file that was recorded here. No other file is ever deleted to make room |
 
 mod cap;
+mod checksums;
 mod files;
 mod ledger;
 mod recording;
@@ -16,13 +17,16 @@ use std::cmp::Reverse;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use checksums::MapChecksums;
 pub use files::{find_map, open_file};
 use ledger::{Claim, Ledger};
 pub use recording::{Recording, RecordingError};
+use standalone::SplitReplay;
 pub use standalone::StandaloneReplay;
 
-use crate::{EXTENSION, ReplayError, Summary};
+use crate::{EXTENSION, Header, ReplayError, Summary};
 
 /// The most recorded replays that a folder holds, however small they are. Each is looked at whenever room is made.
 pub const MAX_RECORDED_REPLAYS: usize = 5000;
@@ -36,6 +40,7 @@ const MAX_NAME_BYTES: usize = 255;
 pub struct ReplayFolder {
     path: PathBuf,
     ledger: Ledger,
+    checksums: Arc<MapChecksums>,
 }
 
 /// A replay in a list.
@@ -88,7 +93,7 @@ impl ReplayFolder {
     /// The replays of a data folder.
     pub fn of(data_dir: &Path) -> Self {
         let path = data_dir.join(Self::NAME);
-        Self { ledger: Ledger::of(&path), path }
+        Self { ledger: Ledger::of(&path), path, checksums: Arc::default() }
     }
 
     /// Where the folder is.
@@ -114,8 +119,11 @@ impl ReplayFolder {
     /// Makes a replay the user's, so that it is never deleted to make room. If it was played on a host's own map, the map
     /// is put into it, so that the one file can be passed on.
     pub fn keep(&self, name: &str) -> Result<(), FolderError> {
-        let path = self.finished_path_of(name)?;
+        // Taking the lock makes the folder, which a wrong name must not.
+        self.path_of(name)?;
         let _lock = self.ledger.lock()?;
+        // Whoever had the lock may have deleted the replay.
+        let path = self.finished_path_of(name)?;
         self.ledger.give_up(&path)?;
         standalone::add_map(&path).map_err(FolderError::KeptWithoutMap)
     }
@@ -130,11 +138,24 @@ impl ReplayFolder {
 
     /// Opens a replay whose round is over, to be sent elsewhere. A symbolic link is not followed.
     pub fn read_finished(&self, name: &str) -> Result<StandaloneReplay, FolderError> {
+        self.read_finished_if(name, |_| true)
+    }
+
+    /// The same, but the replay counts as missing, and its map is not touched, unless its header passes the test.
+    pub fn read_finished_if(
+        &self,
+        name: &str,
+        may_be_sent: impl FnOnce(&Header) -> bool,
+    ) -> Result<StandaloneReplay, FolderError> {
         let path = self.finished_path_of(name)?;
         if path.is_symlink() {
             return Err(FolderError::Missing);
         }
-        Ok(StandaloneReplay::open(&path)?)
+        let replay = SplitReplay::open(&path)?;
+        if !may_be_sent(&replay.header) {
+            return Err(FolderError::Missing);
+        }
+        Ok(StandaloneReplay::of(replay, &path, &self.checksums)?)
     }
 
     fn describe(&self, name: String) -> Option<ReplayEntry> {
@@ -169,8 +190,8 @@ impl From<io::Error> for FolderError {
     }
 }
 
-fn is_replay_name(name: &str) -> bool {
-    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+fn is_replay_name(name: impl AsRef<Path>) -> bool {
+    name.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
 }
 
 /// The paths in a folder, which need not exist.

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use flate2::CrcReader;
 use sortie_storage::Draft;
 
+use super::checksums::MapChecksums;
 use super::files::{locate_shared_map, open_regular, read_shared_map};
 use crate::format::SIGNATURE;
 use crate::format::chunk::{HEAD_BYTES, Head, Kind, Span, encode_head};
-use crate::{MapId, ReplayError, Summary, encode_map};
+use crate::{Header, MapId, ReplayError, Summary, encode_map};
 
 /// The bytes of a replay with its map in it. They are read from the disk as they are asked for.
 pub struct StandaloneReplay {
@@ -20,6 +20,7 @@ pub struct StandaloneReplay {
 
 /// A replay's file, of which the opening has been read.
 pub(super) struct SplitReplay {
+    pub(super) header: Header,
     opening: Vec<u8>,
     rest: File,
     length: u64,
@@ -34,19 +35,16 @@ impl StandaloneReplay {
     }
 
     /// A replay whose shared map has gone is given as it is, as its reader may have the map.
-    pub(super) fn open(path: &Path) -> Result<Self, ReplayError> {
-        let SplitReplay { opening, rest, length, shared_map } = SplitReplay::open(path)?;
+    pub(super) fn of(replay: SplitReplay, path: &Path, checksums: &MapChecksums) -> io::Result<Self> {
+        let SplitReplay { opening, rest, length, shared_map, .. } = replay;
         let rest = rest.take(length.saturating_sub(opening.len() as u64));
         let opening = Cursor::new(opening);
-        let Some((map, size)) = shared_map.and_then(|id| Some((locate_shared_map(path, id)?, id.size)))
-        else {
+        let Some((map, id)) = shared_map.and_then(|id| Some((locate_shared_map(path, id)?, id))) else {
             return Ok(Self { length, bytes: Box::new(opening.chain(rest)) });
         };
-        let mut map = File::open(map)?;
-        let mut checksum = CrcReader::new((&map).take(size));
-        io::copy(&mut checksum, &mut io::sink())?;
-        let head = Cursor::new(encode_head(Kind::Map, Span::default(), size as u32, checksum.crc().sum()));
-        map.rewind()?;
+        let map = File::open(map)?;
+        let size = id.size;
+        let head = Cursor::new(encode_head(Kind::Map, Span::default(), size as u32, checksums.of(id, &map)?));
         let bytes = Box::new(opening.chain(head).chain(map.take(size)).chain(rest));
         Ok(Self { length: length + HEAD_BYTES as u64 + size, bytes })
     }
@@ -69,7 +67,7 @@ impl SplitReplay {
         file.rewind()?;
         file.read_exact(&mut opening)?;
         let shared_map = header.map_file.filter(|_| !carries_map);
-        Ok(Self { opening, length: file.metadata()?.len(), rest: file, shared_map })
+        Ok(Self { header, opening, length: file.metadata()?.len(), rest: file, shared_map })
     }
 }
 
@@ -89,6 +87,8 @@ pub(super) fn add_map(path: &Path) -> Result<(), ReplayError> {
     io::copy(&mut replay.rest, &mut file)?;
     file.set_permissions(replay.rest.metadata()?.permissions())?;
     file.sync_all()?;
+    // Windows may refuse to replace a file that is open.
+    drop(replay);
     draft.commit()?;
     Ok(())
 }

@@ -49,6 +49,49 @@ fn a_map_stays_for_a_replay_of_the_users_whatever_it_is_called() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_file_that_cannot_be_read_holds_the_maps_only_if_it_is_named_as_a_replay() {
+    use std::os::unix::fs::PermissionsExt;
+
+    for (name, may_be_a_replay) in [("notes.txt", false), ("mine.sortie", true)] {
+        let data = Data::new();
+        data.record_on("a", Some(&map()));
+        let file = data.folder.path().join(name);
+        fs::write(&file, "private").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o000)).unwrap();
+        data.folder.delete("a.sortie").unwrap();
+        // Root reads it all the same, and sees that it is no replay.
+        assert_eq!(shared_map(&data).exists(), may_be_a_replay && fs::read(file).is_err(), "{name}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_map_is_not_read_for_a_replay_that_is_refused_and_is_checksummed_once_until_it_changes() {
+    let bytes_read = || -> usize {
+        let counts = fs::read_to_string("/proc/thread-self/io").unwrap();
+        counts.split_whitespace().nth(1).unwrap().parse().unwrap()
+    };
+    let data = Data::new();
+    data.record_on("a", Some(&map()));
+    let reads_the_map = |may_be_sent| {
+        let before = bytes_read();
+        assert_eq!(data.folder.read_finished_if("a.sortie", |_| may_be_sent).is_ok(), may_be_sent);
+        bytes_read() - before >= map().len()
+    };
+    let spare = data.root.path().join("spare");
+    fs::rename(shared_map(&data), &spare).unwrap();
+    fs::write(shared_map(&data), noise(1, map().len())).unwrap();
+    assert_eq!([false, true, true].map(reads_the_map), [false, true, false]);
+
+    // The checksum of the damaged file is not given to the one that mends it.
+    fs::rename(&spare, shared_map(&data)).unwrap();
+    let mut sent = data.folder.read_finished("a.sortie").unwrap();
+    std::io::copy(&mut sent, &mut fs::File::create(&spare).unwrap()).unwrap();
+    assert_eq!(finds_its_map(&spare), Ok(true));
+}
+
+#[test]
 fn a_replay_that_is_sent_or_kept_stands_alone() {
     let data = Data::new();
     data.record_on("a", Some(&map()));

@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::path::Path;
 use std::thread;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use sortie_replay::{FolderError, RecordingError, ReplayState};
+use sortie_storage::LockedFile;
 
 use crate::{Data, part};
 
@@ -44,17 +45,18 @@ fn one_that_is_kept_renamed_or_copied_survives() {
 }
 
 #[test]
-fn one_that_is_copied_back_under_its_own_name_survives() {
+fn one_that_is_written_again_survives() {
+    assert_survives("a", |_, file, _| fs::write(file, fs::read(file).unwrap()).unwrap());
+}
+
+/// Windows shows none of these in a file's stamp.
+#[test]
+#[cfg(unix)]
+fn one_that_is_copied_back_moved_back_restored_with_its_time_or_linked_survives() {
     assert_survives("a", |_, file, spare| {
         fs::copy(file, spare).unwrap();
         fs::rename(spare, file).unwrap();
     });
-    assert_survives("a", |_, file, _| fs::write(file, fs::read(file).unwrap()).unwrap());
-}
-
-#[test]
-#[cfg(unix)]
-fn one_that_is_moved_back_restored_with_its_time_or_linked_survives() {
     assert_survives("a", |_, file, spare| {
         fs::rename(file, spare).unwrap();
         fs::rename(spare, file).unwrap();
@@ -123,6 +125,21 @@ fn the_pinned_entry_claims_a_file_that_has_its_stamp() {
     }
     fs::write(data.folder.path().join(".ledger/a.sortie.json"), &entry).unwrap();
     assert_eq!(data.stems(ReplayState::Recorded), ["a"]);
+}
+
+#[test]
+fn one_that_is_deleted_while_keep_waits_for_the_folder_is_said_to_be_missing() {
+    let data = Data::new();
+    data.record("a");
+    let lock = LockedFile::lock(&data.folder.path().join(".ledger/folder")).unwrap();
+    thread::scope(|scope| {
+        let keeping = scope.spawn(|| data.folder.keep("a.sortie"));
+        // The answer is the same if the thread has not yet got as far as the lock.
+        thread::sleep(Duration::from_millis(50));
+        fs::remove_file(data.path("a")).unwrap();
+        drop(lock);
+        assert_eq!(keeping.join().unwrap(), Err(FolderError::Missing));
+    });
 }
 
 #[test]

@@ -54,3 +54,35 @@ fn with_no_room_for_replays_none_is_stored_or_deleted_and_matches_are_still_reco
     assert!(served.admin("matches").stdout.contains("no replay was stored"));
     assert_eq!(names(&served.data_dir, ReplayState::Recorded), ["1.sortie"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_replay_that_cannot_be_deleted_keeps_its_map_and_the_next_oldest_goes_instead() {
+    use std::process::Command;
+
+    use sortie_tests::{Finished, Island};
+
+    let Some(_island) = Island::enter("") else { return };
+    let data = tempfile::tempdir().unwrap();
+    let folder = ReplayFolder::of(data.path());
+    let record = |stem, map: Option<&'static [u8]>| {
+        let map = map.map(|bytes| (sortie_core::FileId::of(bytes).into(), bytes));
+        folder.record(stem, b"old", map, 1_000_000).unwrap().add_part(&vec![1; 400_000]).unwrap();
+    };
+    let maps = || folder.path().join("maps").read_dir().unwrap().count();
+    let run = |command: &mut Command| assert_eq!(Finished::of(command).code, Some(0));
+    record("1", Some(b"a map"));
+    // Not even root can delete a mount point.
+    let stuck = folder.path().join("1.sortie");
+    run(Command::new("mount").arg("--bind").args([&stuck, &stuck]));
+    for stem in ["2", "3", "4"] {
+        record(stem, None);
+    }
+    assert_eq!(names(data.path(), ReplayState::Recorded), ["4.sortie", "1.sortie"]);
+    assert_eq!(maps(), 1);
+
+    run(Command::new("umount").arg(&stuck));
+    record("5", None);
+    assert_eq!(names(data.path(), ReplayState::Recorded), ["5.sortie", "4.sortie"]);
+    assert_eq!(maps(), 0);
+}

@@ -6,7 +6,7 @@ use sortie_netclient::FeedError;
 use sortie_protocol::Reason;
 use sortie_protocol::feed::{FeedMessage, FeedRequest};
 use sortie_replay::Replay;
-use sortie_tests::{Served, eventually};
+use sortie_tests::{Served, eventually, server_command};
 
 use super::{PASSWORD, abandon_round, holds, play, request, serve_own_map, visit, watch_from};
 use crate::dialler;
@@ -94,4 +94,37 @@ fn a_locked_server_gives_a_replay_only_for_a_password_that_no_listener_can_read(
     let recording = tab.socket.0.get_ref().recording.clone();
     let wire = [recording.down, recording.messages_up.concat()].concat();
     assert!(!holds(&wire, PASSWORD.as_bytes()) && !holds(&wire, &file[..32]));
+}
+
+#[test]
+fn an_open_server_shows_only_its_admin_what_was_played_behind_a_password_in_the_same_folder() {
+    let locked = Served::start(&format!("--mode flight --password {PASSWORD}"));
+    let mut command = server_command("--bind 127.0.0.1 --port 0 --mode crypt --data-dir");
+    let mut open = Served::by(command.arg(&locked.data_dir));
+    open.data_dir.clone_from(&locked.data_dir);
+    let _players = [play(&open, "Bob"), play(&locked, "Ada")];
+    let public = abandon_round(&open)["replay"].as_str().unwrap().to_owned();
+    locked.admin("restart --json").json(0);
+    let mut private = String::new();
+    eventually(|| {
+        let listed = open.admin("matches --json").json(0);
+        let record = listed["matches"].as_array().unwrap().iter().find(|record| record["locked"] == true);
+        private = record.and_then(|record| record["replay"].as_str()).unwrap_or_default().into();
+        !private.is_empty()
+    });
+
+    for route in ["/v1/matches", "/matches"] {
+        let answer = visit(&open, route);
+        let text = answer.text();
+        assert!(text.contains(&public) && !text.contains(&private) && !text.contains("Ada"), "{text}");
+    }
+    assert_eq!(visit(&open, &format!("/v1/replays/{private}")).json()["code"], "no_such_replay");
+    let refused = fetch(&open, &private, Some(PASSWORD)).unwrap_err();
+    assert_eq!(refused.refusal().unwrap().reason, Some(Reason::NoSuchReplay));
+    assert!(fetch(&open, &public, None).is_ok() && fetch(&locked, &private, Some(PASSWORD)).is_ok());
+
+    // The mark is in the file, so it holds for a copy that no record names.
+    let replays = open.data_dir.join("replays");
+    fs::copy(replays.join(private), replays.join("copy.sortie")).unwrap();
+    assert_eq!(visit(&open, "/v1/replays/copy.sortie").status, 404);
 }
