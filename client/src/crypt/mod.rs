@@ -25,7 +25,7 @@ use crate::round::{ActiveGame, Continuity, Room, Round, RoundLabels, SceneStatus
 const GAME: ActiveGame = ActiveGame::of::<Crypt>();
 /// How long the animation of a step or a quarter turn takes.
 const STEP_S: f32 = 1.0 / 6.0;
-/// The colour of the ghost, and of the words about it.
+/// The colour of the words about the ghost.
 const GHOST_COLOUR: Color = Color::srgb_u8(0xC4, 0xE4, 0xFF);
 
 pub(crate) fn plugin(app: &mut App) {
@@ -92,7 +92,9 @@ fn update_continuity(
     // A watched round ends with its results.
     continuity.is_seamless = runs_into_next_level && round.watched.is_none();
     if scene.is_ready() {
-        let has_next_room = round.replica.run().is_some_and(|run| !run.is_last_room());
+        // A watcher can go back from the last room.
+        let has_next_room =
+            round.replica.run().is_some_and(|run| !run.is_last_room() || round.watched.is_some());
         continuity.skips_loading_screen = runs_into_next_level || has_next_room;
     }
 }

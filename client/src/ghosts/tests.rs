@@ -28,7 +28,12 @@ pub(crate) fn assert_survives_junk<R: Run + Debug + PartialEq>(file: &str, cours
             let start = text.floor_char_boundary(rng.below(text.len() as u32 + 1) as usize);
             let longest = if rng.chance(0.2) { 400 } else { 3 };
             let end = text.floor_char_boundary(start + rng.below(longest) as usize);
-            text.replace_range(start..end, rng.pick(&scraps).unwrap());
+            let scrap = rng.pick(&scraps).unwrap();
+            // Half of the changes are to a digit, which often leaves valid JSON with a wild value.
+            match text[start..].find(|letter: char| letter.is_ascii_digit()).filter(|_| rng.chance(0.5)) {
+                Some(offset) => text.replace_range(start + offset..=start + offset, scrap),
+                None => text.replace_range(start..end, scrap),
+            }
         }
         let Ok(runs) = BestRuns::<R>::parse(&text) else { continue };
         assert_eq!(BestRuns::parse(&runs.clone().into_text().unwrap()).as_ref(), Ok(&runs), "seed {seed}");

@@ -150,10 +150,9 @@ impl Persisted for Settings {
             ("field_of_view_deg", _) => number(Self::FIELD_OF_VIEW_DEG),
             ("master_volume" | "effects_volume" | "music_volume", _) => number(Self::VOLUME),
             ("interface_scale", _) => number(Self::INTERFACE_SCALE),
-            ("invert_look" | "kill_cam" | "fullscreen" | "reduce_shake" | "reduce_flashes", _) => {
+            ("invert_look" | "kill_cam" | "ghosts" | "fullscreen" | "reduce_shake" | "reduce_flashes", _) => {
                 "true or false".into()
             }
-            ("ghosts", _) => "true or false".into(),
             ("replay_megabytes", _) => "a whole number, or 0 for no replays".into(),
             ("scheme", _) => r#""modern" or "classic""#.into(),
             ("sprint_mode" | "crouch_mode", _) => r#""auto", "hold" or "toggle""#.into(),

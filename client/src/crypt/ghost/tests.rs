@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use sortie_core::{Game, Outbox, PlayerId, PlayerKind, Replica, TICK_HZ};
-use sortie_crypt::{Crypt, CryptReplica, Effect, Level, Move};
+use sortie_crypt::{Cell, Crypt, CryptReplica, Direction, Effect, Level, Move};
 
 use super::run::{CryptRecorder, CryptRun, course_id};
-use crate::ghosts::Run;
 use crate::ghosts::tests::{assert_survives_junk, stored_run};
+use crate::ghosts::{CourseId, Run};
 
 const SAMPLE: &str = include_str!("../../../../tests/version-2/client/ghosts/crypt.json");
 const ME: PlayerId = PlayerId(0);
@@ -132,19 +132,21 @@ fn a_ghost_belongs_to_a_grid_whatever_its_name() {
     assert_ne!(course_id(&level("Old", "")), course_id(&level("Old", "....\n")));
 }
 
-fn first_level() -> crate::ghosts::CourseId {
-    course_id(crate::crypt::board_after("first-steps", "").level())
+fn sample_level() -> CourseId {
+    course_id(crate::crypt::board_after("two-sentries", "").level())
 }
 
 #[test]
 fn the_stored_sample_opens() {
-    let run: CryptRun = stored_run(SAMPLE, &first_level());
-    assert_eq!(run.caption(), "SAMPLE");
+    let run: CryptRun = stored_run(SAMPLE, &sample_level());
+    assert_eq!(run.caption(), "Ghost: 16 turns in 6.55 s");
+    let third = *run.taken_by(Some(100)).0.last().unwrap();
+    assert_eq!((third.cell, third.facing), (Cell { x: 6, y: 1 }, Direction::West));
 }
 
 #[test]
 fn a_damaged_file_is_refused_or_safe_to_show() {
-    assert_survives_junk::<CryptRun>(SAMPLE, &first_level(), |run| {
+    assert_survives_junk::<CryptRun>(SAMPLE, &sample_level(), |run| {
         assert!(run.taken_by(None).0.is_empty() && run.taken_by(Some(u32::MAX)).1);
         assert_eq!(run.verdict(run), "A dead heat with your ghost");
     });

@@ -6,14 +6,16 @@ use sortie_crypt::{Board, Crypt};
 use super::knights::{Glide, KNIGHT, Knight, pose_at};
 use crate::animation::{Animator, Trigger};
 use crate::crypt::ghost::{GhostRace, TimedTurn};
-use crate::crypt::{CryptSystems, GAME, GHOST_COLOUR};
+use crate::crypt::{CryptSystems, GAME};
 use crate::easing::{approach, ramp};
 use crate::ghosts::Translucent;
 use crate::model::Model;
 use crate::round::Round;
 use crate::ui::WorldLabel;
 
-const OPACITY: f32 = 0.4;
+/// This multiplies the model's own colours, most of which are dark.
+const GLOW: Color = Color::linear_rgb(1.3, 2.2, 3.2);
+const OPACITY: f32 = 0.45;
 const SCALE: f32 = 0.9;
 /// The ghost fades in between these distances from the player's knight.
 const CLEARANCE_M: [f32; 2] = [0.3, 0.95];
@@ -55,7 +57,7 @@ fn spawn(
     let start = pose_at(hero.cell, hero.facing);
     commands.spawn((
         GhostKnight { start, glide: Glide::at(start), turns_taken: 0, presence: 0.0 },
-        (Model("knight"), Translucent(GHOST_COLOUR.with_alpha(0.0)), Animator::new(&KNIGHT, 0)),
+        (Model("knight"), Translucent(GLOW.with_alpha(0.0)), Animator::new(&KNIGHT, 0)),
         DespawnOnExit(GAME),
     ));
 }
@@ -99,7 +101,7 @@ fn fade(
     let (ghost, transform, mut translucent) = ghost.into_inner();
     let gap_m = knight.position().distance(transform.translation);
     let opacity = OPACITY * ghost.presence * ramp(CLEARANCE_M[0], CLEARANCE_M[1], gap_m);
-    translucent.set_if_neq(Translucent(GHOST_COLOUR.with_alpha(opacity)));
+    translucent.set_if_neq(Translucent(GLOW.with_alpha(opacity)));
     let is_labelled = ghost.presence > 0.5 && gap_m > TAG_CLEARANCE_M;
     tag.0 = is_labelled.then(|| transform.translation.with_y(TAG_HEIGHT_M));
 }

@@ -116,7 +116,7 @@ fn a_run_compares_only_under_the_same_rules() {
 #[test]
 fn the_stored_sample_opens() {
     let run: FlightRun = stored_run(SAMPLE, &course_id(&Tuning::default()));
-    assert_eq!((run.points, run.last_column(), run.took_star(0), run.offset_m(60.0)), (1, 3, true, 0.0));
+    assert_eq!((run.points, run.last_column(), run.took_star(0), run.offset_m(60.0)), (1, 3, true, -1.17));
 }
 
 #[test]

@@ -74,7 +74,7 @@ pub(super) fn spawn(
     mut commands: Commands,
 ) {
     let Some(run) = &race.ghost else { return };
-    let mut spawn_tag = |text| commands.spawn(world_tag(text, WHITE, COLOUR.with_alpha(0.7))).id();
+    let mut spawn_tag = |text| commands.spawn(world_tag(text, WHITE, COLOUR.with_alpha(0.9))).id();
     let plane_tag = spawn_tag(format!("Ghost · {}", run.points));
     let ring_tag = spawn_tag("Your ghost went down here".into());
     commands.spawn((
@@ -154,7 +154,9 @@ fn place_ring(
     let scale = column.map_or(0.0, |column| ramp(RING_IN_VIEW_M[0], RING_IN_VIEW_M[1], column.ahead_m));
     transform.scale = Vec3::splat(scale);
     transform.translation = column.map_or(Vec3::ZERO, |column| vec3(0.0, column.centre_m, -column.ahead_m));
-    tags.get_mut(ring.tag)?.0 = (scale == 1.0).then(|| transform.translation + Vec3::Y * RING_RADIUS_M);
+    // Any sooner, the tag could cover the star that the player is flying at.
+    let is_next = column.is_some() && frame.next_column.is_some_and(|next| next.number == ring.column);
+    tags.get_mut(ring.tag)?.0 = is_next.then(|| transform.translation + Vec3::Y * RING_RADIUS_M);
     Ok(())
 }
 
