@@ -31,8 +31,9 @@ const SPRINTING_STEP_M: f32 = 1.93;
 /// Above this speed a downed player turns to face the way that they crawl, at that rate per second.
 const CRAWLING_MPS: f32 = 0.3;
 const CRAWL_TURN_RATE: f32 = 6.0;
-/// After a cut, the dead are taken to have been so for this long, which is enough to have fallen.
-const FALLEN_S: f32 = 1.0;
+/// After a cut, the dead are taken to have been so for this long, which is enough to have fallen, and to
+/// have turned to watching a team-mate.
+const FALLEN_S: f32 = 2.5;
 /// An actor keeps its velocity across a cut of up to this many ticks, such as a step back.
 const SHORT_CUT_TICKS: f64 = 15.0;
 

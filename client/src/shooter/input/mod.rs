@@ -51,7 +51,7 @@ fn choose_shoulder(controls: Res<Controls>, mut choice: ResMut<ShoulderChoice>) 
 }
 
 /// During a clip the input goes on, so that what is held acts as the player returns. It has nothing of the clip's aim,
-/// and none of the presses, one of which skips the clip.
+/// and none of a dead player's presses, one of which skips the clip.
 #[expect(clippy::too_many_arguments, reason = "the input is made of all of these")]
 fn write_input(
     round: Res<ShooterRound>,
@@ -64,6 +64,7 @@ fn write_input(
     posture: Res<PostureChoice>,
     input_sender: InputSender,
 ) {
+    let takes_presses = !round.is_clip() || round.live().own().avatar.is_alive();
     input_sender.set_input::<Shooter>(|intent| {
         let run = controls.run();
         intent.set_run(if settings.scheme == Scheme::Modern { run.x } else { 0.0 }, run.y);
@@ -75,7 +76,7 @@ fn write_input(
         intent.crouching = posture.is_crouching();
         intent.shoulder = shoulder.0;
         intent.set_weapon(choice.weapon);
-        for action in controls.presses().iter().filter(|_| !round.is_clip()) {
+        for action in controls.presses().iter().filter(|_| takes_presses) {
             match action {
                 Action::Fire => intent.triggers.press(),
                 Action::Jump => intent.jumps.press(),

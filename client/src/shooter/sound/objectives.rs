@@ -5,15 +5,18 @@ use sortie_map::Supply;
 use sortie_shooter::{Effect, Fighter, FlagChange};
 
 use crate::audio::Sound;
-use crate::shooter::cuts::reset_on_cut;
-use crate::shooter::due_effects::{DueEffect, PickupCollected, WaveBegan};
+use crate::shooter::cuts::reset_on_seek;
+use crate::shooter::due_effects::{PickupCollected, WaveBegan};
+use crate::shooter::news::News;
 use crate::shooter::{ShooterRound, ShooterSystems};
 
 /// When someone else takes the overdrive, its sound is played at this speed, which makes it a warning.
 const RIVALS_OVERDRIVE_SPEED: f32 = 0.7;
+/// News that a kill cam has held back for longer than this makes no sound.
+const MAX_LATE_S: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(reset_on_cut::<LastStatus>);
+    app.add_plugins(reset_on_seek::<LastStatus>);
     app.add_systems(
         Update,
         (play_pickups_and_waves, play_news, play_status_changes).in_set(ShooterSystems::Draw),
@@ -52,16 +55,14 @@ fn flag_sound(change: FlagChange, is_own_flag: bool) -> &'static str {
     }
 }
 
-fn play_news(
-    round: Res<ShooterRound>,
-    mut effects: MessageReader<DueEffect>,
-    mut sounds: MessageWriter<Sound>,
-) {
+fn play_news(round: Res<ShooterRound>, mut news: MessageReader<News>, mut sounds: MessageWriter<Sound>) {
     let replica = &round.replica;
     let is_overdrive =
         |index| matches!(replica.map.markers.pickups.get(usize::from(index)), Some((Supply::Overdrive, _)));
-    for due in effects.read() {
-        sounds.write(match due.effect {
+    // All that a kill cam has held back comes at once, and like sounds would add up and clip.
+    let mut played = Vec::new();
+    for news in news.read().filter(|news| news.late_s < MAX_LATE_S) {
+        let sound = match news.effect {
             Effect::Flag(team, change) => {
                 Sound::new(flag_sound(change, replica.team_of(replica.me) == Some(team)))
             }
@@ -72,7 +73,11 @@ fn play_news(
                 Sound { speed: RIVALS_OVERDRIVE_SPEED, ..Sound::new("pickup_overdrive") }
             }
             _ => continue,
-        });
+        };
+        if !played.contains(&sound.name) {
+            played.push(sound.name);
+            sounds.write(sound);
+        }
     }
 }
 
@@ -85,6 +90,7 @@ fn play_status_changes(
     mut last: ResMut<LastStatus>,
     mut sounds: MessageWriter<Sound>,
 ) {
+    let round = round.live();
     let status = &round.own().status;
     let pickups = round.replica.map.markers.pickups.iter().enumerate();
     let overdrives =

@@ -9,8 +9,8 @@ use crate::round::{Death, DeathReport};
 use crate::screens::play::CurrentRound;
 use crate::screens::ui_root::{UiRoot, ViewModel};
 use crate::screens::{ScreenLayer, ScreenSystems};
-use crate::theme::{BODY, GOLD, LARGE, ORANGE, PANEL, SILVER, SMALL, WHITE};
-use crate::ui::{Element, UiViewport, column, row, whole_window};
+use crate::theme::{BODY, GOLD, LARGE, ORANGE, PANEL, SILVER, SLATE, SMALL, WHITE};
+use crate::ui::{Element, FINGER_PX, UiViewport, column, row, whole_window};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(ScreenSystems::Draw));
@@ -48,11 +48,7 @@ fn show(
         killer,
         means: death.means,
         respawn_in_s: death.respawn_in_s.map(|seconds| (seconds.ceil() as u32).max(1)),
-        skip_hint: if viewport.is_touch {
-            "Tap to skip".into()
-        } else {
-            format!("{} to skip", controls.prompt(SKIP))
-        },
+        skip_hint: format!("{} to skip", controls.prompt(SKIP)),
         viewport,
     }));
     // In a short window, the scoreboard has the caption.
@@ -63,6 +59,21 @@ fn show(
 fn band(layout: Node, border: UiRect) -> Element {
     let node = Node { width: percent(100), justify_content: JustifyContent::Center, border, ..layout };
     Element::new((node, BackgroundColor(PANEL), BorderColor::all(ORANGE)))
+}
+
+/// The rest of a touch screen stays the stick's and the view's, so that thumbs can be in place for the return.
+fn skip_button(size: f32) -> Element {
+    let node = Node {
+        height: px(FINGER_PX),
+        padding: UiRect::horizontal(px(24)),
+        border_radius: BorderRadius::all(px(10)),
+        ..row(0.0)
+    };
+    Element::new((node, BackgroundColor(SLATE))).with_built((), |()| ActionButton(SKIP)).child(Element::word(
+        "Skip",
+        size + 2.0,
+        WHITE,
+    ))
 }
 
 impl ViewModel for KillCamFrame {
@@ -92,14 +103,14 @@ impl ViewModel for KillCamFrame {
                 .children(
                     self.respawn_in_s.map(|seconds| whole(&format!("Back in {seconds}"), small + 4.0, GOLD)),
                 )
-                .child(whole(&self.skip_hint, small, SILVER));
-        // Under a mouse, a button would take a click that is meant to fire for a skip.
-        let tap_area =
-            viewport.is_touch.then(|| Element::new(whole_window()).with_built((), |()| ActionButton(SKIP)));
+                .child(if viewport.is_touch {
+                    skip_button(small)
+                } else {
+                    whole(&self.skip_hint, small, SILVER)
+                });
         Element::new(Node { justify_content: JustifyContent::SpaceBetween, ..whole_window() })
             .child(top)
             .child(bottom)
-            .children(tap_area)
     }
 }
 
