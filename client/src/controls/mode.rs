@@ -1,6 +1,7 @@
 //! Decides between the actions of a player and those of a watcher, which share their keys.
 
-use crate::settings::{Action, Bindings, Device, InputSource, Scheme};
+use super::KeyboardLayout;
+use crate::settings::{Action, BindingConflict, Bindings, Device, InputSource, Scheme};
 
 /// The actions of play that also fly the free camera.
 const FLYING_ACTIONS: [Action; 6] =
@@ -18,7 +19,8 @@ pub(crate) enum ControlMode {
 
 impl ControlMode {
     /// Whether `source` triggers `action`. Where the free camera and the watcher's bar want the same source, the camera
-    /// gets each of its actions' first, and the bar gets the rest. So W flies and the arrows still seek.
+    /// gets each of its actions' first, and the bar gets the rest. So W flies and the arrows still seek. The key that
+    /// changes the camera always does, as it is the way out.
     pub(super) fn triggers(
         self,
         action: Action,
@@ -30,6 +32,7 @@ impl ControlMode {
         let is_first_of = |action| {
             (action, source.device()) != (Action::FreeLook, Device::Gamepad)
                 && bindings.first_source(action, source.device(), scheme) == Some(source)
+                && !bindings.triggers(Action::NextCamera, source, scheme)
         };
         let is_watchers =
             |action: Action| action.is_for_watcher() && bindings.triggers(action, source, scheme);
@@ -42,6 +45,28 @@ impl ControlMode {
                 }
                 Self::Flying => action.is_for_watcher() && !FLYING_ACTIONS.into_iter().any(is_first_of),
             }
+    }
+}
+
+impl Bindings {
+    /// A warning about the first action that has a key or a button, and none that works in the free camera.
+    pub(crate) fn describe_flying_conflict(&self, scheme: Scheme, layout: &KeyboardLayout) -> Option<String> {
+        let works = |action, source| ControlMode::Flying.triggers(action, source, self, scheme);
+        let wanted =
+            Action::ALL.into_iter().filter(|it| it.is_only_for_watcher() || FLYING_ACTIONS.contains(it));
+        let mut pairs =
+            wanted.flat_map(|action| [Device::Keyboard, Device::Gamepad].map(|device| (action, device)));
+        pairs.find_map(|(action, device)| {
+            let source = self.first_source(action, device, scheme)?;
+            let has_another =
+                self.sources(action, scheme).any(|it| it.device() == device && works(action, it));
+            if has_another || (action, device) == (Action::FreeLook, Device::Gamepad) {
+                return None;
+            }
+            let owner = Action::ALL.into_iter().find(|&it| works(it, source))?;
+            let conflict = BindingConflict { source, owner, action, is_shared: false };
+            Some(format!("In a replay's free camera, {}", conflict.describe(layout)))
+        })
     }
 }
 
@@ -74,6 +99,29 @@ mod tests {
         assert_eq!(actions(Flying, KeyCode::ArrowLeft, &bindings), [Action::Left]);
         assert_eq!(actions(Watching, KeyCode::ArrowLeft, &bindings), [Action::SkipBack]);
         assert_eq!(actions(Flying, KeyCode::KeyJ, &bindings), [Action::SkipBack]);
+    }
+
+    #[test]
+    fn no_binding_traps_the_free_camera_and_a_key_that_it_takes_is_reported() {
+        let with = |action, key| {
+            let mut bindings = Bindings::default();
+            bindings.rebind(action, InputSource::Key(key), Scheme::Modern);
+            bindings
+        };
+        let warning = |bindings: &Bindings| bindings.describe_flying_conflict(Scheme::Modern, &default());
+        for scheme in [Scheme::Modern, Scheme::Classic] {
+            assert_eq!(Bindings::default().describe_flying_conflict(scheme, &default()), None);
+        }
+        let sprints_on_c = with(Action::Sprint, KeyCode::KeyC);
+        assert_eq!(actions(Flying, KeyCode::KeyC, &sprints_on_c), [Action::NextCamera]);
+        assert!(warning(&sprints_on_c).unwrap().contains("so “Sprint” has no key"));
+        let runs_on_f = with(Action::Right, KeyCode::KeyF);
+        assert_eq!(actions(Flying, KeyCode::PageDown, &runs_on_f), [Action::Sink]);
+        assert_eq!(warning(&runs_on_f), None);
+        assert_eq!(
+            warning(&with(Action::Left, KeyCode::KeyH)).unwrap(),
+            "In a replay's free camera, H is in use for “Left”, so “Hide or show the bar” has no key."
+        );
     }
 
     #[test]

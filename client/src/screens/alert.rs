@@ -43,6 +43,12 @@ struct Alert {
 pub(super) struct Alerts(VecDeque<Alert>);
 
 impl Alerts {
+    /// What the first alert's button offers.
+    #[cfg(test)]
+    pub(super) fn offer(&self) -> Option<&(&'static str, Connect)> {
+        self.0.front()?.offer.as_ref()
+    }
+
     pub(super) fn raise(&mut self, heading: &'static str, message: impl ToString) {
         self.0.push_back(Alert { heading, message: message.to_string(), offer: None });
     }

@@ -4,10 +4,12 @@
 use std::fs;
 use std::path::Path;
 
-use sortie_games::ModeName;
-use sortie_server::{RoomConfig, Tunings};
-use sortie_tests::{Finished, Guest, Recordings, Served, client_command};
+use sortie_core::Tick;
+use sortie_replay::{Replay, encode_opening};
+use sortie_tests::{Finished, Served, client_command};
 
+/// Ada and some bots, on a map that the replay carries.
+const OWN_MAP: &[u8] = include_bytes!("../../replays/format-1/own-map.sortie");
 const NO_DISPLAY: &str = "There is no display";
 
 /// Runs the game in `folder`, which is its data folder too.
@@ -25,25 +27,27 @@ fn assert_says(folder: &Path, flags: &str, words: &str) {
     );
 }
 
-/// A few seconds of Ada's flight, cut short.
-fn flight_replay() -> Vec<u8> {
-    let room = RoomConfig::for_mode(ModeName::Flight, None, &Tunings::default()).unwrap();
-    let (mut sim, mut recordings) = Recordings::sim_of(room, 1);
-    sim.join(Guest::person("Ada").on_autopilot());
-    sim.until(30.0, |_| {
-        recordings.replays().pop().is_some_and(|bytes| sortie_replay::Replay::from_bytes(bytes).is_ok())
-    });
-    recordings.replays().remove(0)
+/// The replay without the map that it carries.
+fn without_map(replay: &'static [u8]) -> Vec<u8> {
+    let mut replay = Replay::from_bytes(replay).unwrap();
+    let mut bytes = encode_opening(replay.header());
+    let mut place = replay.start_for(Tick(0)).unwrap();
+    while let Some(part) = replay.next_part(&mut place).unwrap() {
+        bytes.extend(part.encode());
+    }
+    bytes
 }
 
 #[test]
 fn a_replay_is_checked_before_the_window_opens() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let replay = flight_replay();
-    let mut damaged = replay.clone();
-    damaged[replay.len() / 2] ^= 1;
-    for (name, bytes) in [("good", &replay[..]), ("damaged", &damaged), ("text", b"not a replay at all")] {
+    let mut damaged = OWN_MAP.to_vec();
+    damaged[OWN_MAP.len() / 2] ^= 1;
+    let mapless = without_map(OWN_MAP);
+    let files =
+        [("good", OWN_MAP), ("damaged", &damaged), ("mapless", &mapless), ("text", b"not a replay at all")];
+    for (name, bytes) in files {
         fs::write(folder.join(name), bytes).unwrap();
     }
 
@@ -52,7 +56,8 @@ fn a_replay_is_checked_before_the_window_opens() {
     assert_says(folder, "--replay .", "it is a folder");
     assert_says(folder, "--replay text", "Cannot play text: it is not a Sortie replay");
     assert_says(folder, "--replay damaged", "Cannot play damaged: it is damaged");
-    assert_says(folder, "--replay good --follow Grace", "nobody in it is called Grace; its players are Ada");
+    assert_says(folder, "--replay mapless", "map is neither in it nor");
+    assert_says(folder, "--replay good --follow Grace", "nobody in it is called Grace; its players are ");
 }
 
 #[test]

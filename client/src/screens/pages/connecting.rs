@@ -209,3 +209,34 @@ fn show(
         screens.back();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sortie_protocol::Reason;
+
+    use super::*;
+
+    /// Fails a request to join or watch the room "yard". Returns the room that the alert offers to watch, and whether
+    /// the password is asked for.
+    fn fail(is_spectator: bool, cause: impl Into<anyhow::Error>) -> (Option<String>, bool) {
+        let server = TargetServer::new("127.0.0.1".parse().unwrap(), None);
+        let request = Connect::to_room(server, Some("yard".into()), is_spectator);
+        let mut screens = ScreenStack::default();
+        let mut alerts = Alerts::default();
+        show_failure(&cause.into(), request, &mut screens, &mut alerts, &mut World::new().commands());
+        let offered = match alerts.offer() {
+            Some(("Watch instead", Connect::Watch(WatchRequest::Live { room, .. }))) => room.clone(),
+            _ => None,
+        };
+        (offered, screens.contains(Screen::Password))
+    }
+
+    #[test]
+    fn a_player_who_finds_no_seat_is_offered_to_watch_and_a_spectator_is_asked_for_the_password() {
+        let offered = (Some("yard".into()), false);
+        assert_eq!(fail(false, DialError::Refused(Reason::ServerFull.into())), offered);
+        assert_eq!(fail(false, Ended::Refused(Reason::ServerFull.into())), offered);
+        assert_eq!(fail(true, DialError::Refused(Reason::NoSpectators.into())), (None, false));
+        assert_eq!(fail(true, DialError::Refused(Reason::PasswordWrong.into())), (None, true));
+    }
+}

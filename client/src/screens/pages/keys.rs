@@ -29,6 +29,8 @@ fn show(
         menu.warn(&rebinding.side_effects);
     } else if let Some(conflict) = settings.bindings.first_conflict(settings.scheme) {
         menu.warn(conflict.describe(&layout));
+    } else if let Some(warning) = settings.bindings.describe_flying_conflict(settings.scheme, &layout) {
+        menu.warn(warning);
     } else {
         menu.note("Choose an action, then press what it should be.");
     }

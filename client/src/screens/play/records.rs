@@ -14,6 +14,8 @@ pub(super) fn plugin(app: &mut App) {
     let has_new_results = resource_changed::<Room>.and_then(|args: Res<Args>| !args.autopilot);
     let is_playing = resource_exists::<Session>.and_then(has_new_results);
     app.init_resource::<NewBest>();
+    // The next results on screen may be a replay's.
+    app.add_observer(|_: On<Remove, Session>, mut new_best: ResMut<NewBest>| new_best.0 = false);
     app.add_systems(Update, (record, record_chapter).run_if(is_playing).in_set(ScreenSystems::Navigate));
 }
 

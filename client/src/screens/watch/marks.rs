@@ -46,9 +46,9 @@ impl MarkStyle {
     /// Its colour, its width and its rows. The shapes differ too, for those who cannot tell the colours apart.
     fn shape(self) -> (Color, u32, std::ops::Range<u32>) {
         match self {
-            Self::Minor => (SILVER.with_alpha(0.3), 1, 5..8),
+            Self::Minor => (SILVER.with_alpha(0.4), 1, 4..8),
             Self::Kill => (SILVER.with_alpha(0.7), 1, 2..8),
-            Self::OwnMinor => (TEAL, 1, 4..8),
+            Self::OwnMinor => (TEAL, 2, 4..8),
             Self::OwnDeath => (ORANGE, 2, 14..MARKS_HEIGHT_PX),
             Self::OwnKill => (TEAL, 2, 0..8),
             Self::Capture => (GOLD, 3, 3..MARKS_HEIGHT_PX - 3),

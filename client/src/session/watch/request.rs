@@ -1,6 +1,7 @@
 //! What a watcher asks for, and the opening of it, which may wait for a disk or a server.
 
 use std::fmt::Display;
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -152,6 +153,7 @@ fn load_map(viewer: &mut Viewer, path: Option<&Path>) -> anyhow::Result<()> {
     let missing = "it does not carry its map; ask for a copy that was kept, or downloaded from the server";
     let bytes = bytes.ok_or_else(|| anyhow!(missing))?;
     ensure!(FileId::of(&bytes) == required.id, "its map is not the one that it was played on");
-    let map = (required.load)(bytes.into()).map_err(|cause| anyhow!(cause.0))?;
-    Ok(viewer.supply_file(map)?)
+    let loaded =
+        catch_unwind(|| (required.load)(bytes.into())).map_err(|_| anyhow!("its map cannot be loaded"))?;
+    Ok(viewer.supply_file(loaded.map_err(|cause| anyhow!(cause.0))?)?)
 }

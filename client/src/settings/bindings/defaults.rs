@@ -75,7 +75,7 @@ pub(super) fn default_sources(action: Action, scheme: Scheme) -> &'static [Input
         (Action::NextPlayer, _) => &[Key(K::KeyX), Pad(P::RightTrigger)],
         (Action::NextCamera, _) => &[Key(K::KeyC), Pad(P::North)],
         (Action::ToggleBar, _) => &[Key(K::KeyH), Pad(P::RightThumb)],
-        (Action::Rise, _) => &[Key(K::KeyR)],
-        (Action::Sink, _) => &[Key(K::KeyF)],
+        (Action::Rise, _) => &[Key(K::KeyR), Key(K::PageUp)],
+        (Action::Sink, _) => &[Key(K::KeyF), Key(K::PageDown)],
     }
 }

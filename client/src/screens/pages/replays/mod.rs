@@ -8,12 +8,12 @@ use bevy::prelude::*;
 use bevy::window::FileDragAndDrop;
 
 use self::listing::Listing;
-use super::Connect;
+use super::{Connect, ConnectAttempt};
 use crate::platform::{self, BackgroundTask};
 use crate::screens::ScreenSystems;
 use crate::screens::menu::{Menu, PageLayout};
 use crate::screens::stack::{Screen, ScreenStack, is_showing};
-use crate::session::{AnySession, WatchRequest};
+use crate::session::{AnySession, PendingSession, WatchRequest};
 use crate::settings::DataDir;
 use crate::ui::UiViewport;
 
@@ -123,7 +123,7 @@ fn show_list(
         }
     }
     menu.side_by_side(2);
-    if menu.button("Copy the folder's path") {
+    if menu.button("Copy the path") {
         menu.copy(&folder);
     }
     if menu.back_button("Back") {
@@ -195,14 +195,18 @@ fn confirm_deletion(
     }
 }
 
-/// A file that is dropped by accident must not take a player's seat from them, or stop the server that they host.
+/// A file that is dropped by accident must not take a player's seat from them, or stop the server that they host. It
+/// is also ignored while a session is being opened.
 fn play_dropped_file(
     mut drops: MessageReader<FileDragAndDrop>,
     session: AnySession,
+    pending: Option<Res<PendingSession>>,
+    attempt: Option<Res<ConnectAttempt>>,
     mut connect: MessageWriter<Connect>,
 ) {
     let is_hosting = session.server().is_some_and(|server| server.hosted_port().is_some());
-    for drop in drops.read().filter(|_| session.play.is_none() && !is_hosting) {
+    let is_free = session.play.is_none() && !is_hosting && pending.is_none() && attempt.is_none();
+    for drop in drops.read().filter(|_| is_free) {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             connect.write(Connect::Watch(WatchRequest::File(path_buf.clone())));
         }

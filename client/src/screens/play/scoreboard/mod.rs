@@ -118,7 +118,7 @@ fn show(
     clip: Res<CurrentClip>,
     mut root: UiRoot<Scoreboard>,
 ) {
-    let is_new_best = new_best.0 || report.is_new_best;
+    let is_new_best = round.session.is_some() && (new_best.0 || report.is_new_best);
     let board = bottom.0.map(|_| build_scoreboard(&round, &report, is_new_best, survival.0, &ending));
     root.show(board.map(|board| Scoreboard { star: clip.best_moments_star(), ..board }));
 }
