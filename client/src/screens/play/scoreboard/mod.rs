@@ -8,6 +8,7 @@ mod verdict;
 use bevy::prelude::*;
 use bevy::ui::UiSystems;
 use sortie_core::Outcome;
+use sortie_netclient::FeedStatus;
 use sortie_protocol::Phase;
 
 use self::awards::AwardTile;
@@ -137,7 +138,7 @@ fn build_scoreboard(
     let (heading, footer) = match room.phase {
         _ if round.is_watched_to_end() => {
             let status = round.watch.as_ref().and_then(|watch| watch.status());
-            (watchers_verdict(room, status.is_some()), status.map(|it| it.to_string()).unwrap_or_default())
+            (watchers_verdict(room, status.is_some()), status.map(what_follows).unwrap_or_default())
         }
         Phase::Results { outcome, .. }
             if ending.is_reached() || (is_last_of_story && outcome != Outcome::Lost) =>
@@ -178,6 +179,15 @@ fn build_scoreboard(
         viewport,
         star: None,
         is_over_menu: round.screens.visible().is_some(),
+    }
+}
+
+/// What a spectator is told under a round's results. The status is by then that of the next round.
+fn what_follows(status: FeedStatus) -> String {
+    match status {
+        FeedStatus::StartsIn { seconds } => format!("Next round in {}", seconds.max(1)),
+        FeedStatus::Showing | FeedStatus::BetweenRounds => "Waiting for the next round".into(),
+        FeedStatus::NobodyPlaying | FeedStatus::Paused => status.to_string(),
     }
 }
 

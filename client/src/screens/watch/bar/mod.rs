@@ -15,7 +15,7 @@ use self::icons::BarIcons;
 use self::view::{Bar, Buttons, PlayState, ShowBarButton, TimeControls};
 use super::timeline::{MarksPicture, Scrubber, Timeline};
 use crate::controls::{Action, ActionButton, Controls};
-use crate::round::{ActiveGame, SceneStatus};
+use crate::round::SceneStatus;
 use crate::screens::ScreenSystems;
 use crate::screens::stack::ScreenStack;
 use crate::screens::ui_root::UiRoot;
@@ -79,7 +79,7 @@ fn reserve_room(watch: Option<Res<WatchSession>>, state: Res<BarState>, mut view
 struct BarContext<'w, 's> {
     watch: Option<Res<'w, WatchSession>>,
     watching: Option<Res<'w, Watching>>,
-    game: Res<'w, State<ActiveGame>>,
+    scene: Res<'w, SceneStatus>,
     state: Res<'w, BarState>,
     screens: Res<'w, ScreenStack>,
     controls: Res<'w, Controls>,
@@ -127,7 +127,7 @@ fn show(
             },
         };
         let notice = viewer.notice().filter(|_| context.state.shown_for < NOTICE_TIME);
-        let is_stalled = viewer.is_buffering() && **context.game != ActiveGame::NONE;
+        let is_stalled = viewer.is_buffering() && context.scene.is_ready();
         let stall = watch.status().filter(|_| is_stalled).map(|status| status.to_string());
         let member = room.member(room.me);
         Bar {
