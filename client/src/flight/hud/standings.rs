@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 
 use super::icons::{Icons, icon};
-use super::{hud_root, margin_px};
+use super::{HiddenDuringClip, hud_root, margin_px};
 use crate::flight::{FlightSystems, GAME, InRound};
 use crate::round::{Member, Room, Standing};
 use crate::theme::{GOLD, ORANGE, SILVER, SMALL, WHITE, label, panel};
-use crate::ui::{Responsive, UiViewport, clipped, column, row, shortlist};
+use crate::ui::{Responsive, UiViewport, clipped, column, row, shortlist, whole_window};
 
 const MAX_LINES: usize = 5;
 const MAX_COMPACT_LINES: usize = 3;
@@ -29,7 +29,7 @@ fn spawn(mut commands: Commands) {
         node.top = if viewport.is_narrow() { px(UNDER_SCORE_PX) } else { node.right };
     });
     let panel = panel(Node { position_type: PositionType::Absolute, ..column(2.0) });
-    commands.spawn((StandingsPanel, hud_root(), panel, place));
+    commands.spawn((HiddenDuringClip, hud_root(), whole_window(), children![(StandingsPanel, panel, place)]));
 }
 
 fn update_standings(
