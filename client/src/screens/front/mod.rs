@@ -84,7 +84,9 @@ impl Front {
 }
 
 fn note_absence(time: Res<Time<Real>>, mut front: ResMut<Front>) {
-    if time.delta() >= MIN_ABSENCE {
+    // Bevy dates a frame by the end of the one before, so its delta shows a gap a frame late.
+    let gap = time.last_update().map(|then| then.elapsed()).unwrap_or_default();
+    if gap.max(time.delta()) >= MIN_ABSENCE {
         front.since_return = Some(Duration::ZERO);
     } else if let Some(since) = &mut front.since_return {
         *since += time.delta();
