@@ -34,7 +34,7 @@ use crate::ui::{Element, UiViewport, column, row, whole_window};
 /// In a narrow window, the player's own figures take a line of this height to themselves.
 const OWN_LINE_PX: f32 = 20.0;
 /// The board has this opacity over the round's best moment, whose middle it covers.
-const OVER_CLIP_OPACITY: f32 = 0.7;
+const OVER_CLIP_OPACITY: f32 = 0.8;
 /// Until it has been laid out, the board is taken to reach below any window.
 const UNMEASURED_PX: f32 = 10_000.0;
 
