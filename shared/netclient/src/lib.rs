@@ -7,9 +7,12 @@
 //! | --- | --- |
 //! | `transport` | Turns datagrams into [`StreamItem`]s, and carries inputs and messages back. See [`Transport`]. |
 //! | `state` | Builds the roster, the phase, the scores and the interpolated entities from those items alone. |
-//! | `predictor` | Sends a player's inputs and predicts their own state. A spectator or a replay has none. |
+//! | `predictor` | Sends a player's inputs and predicts their own state. |
 //!
-//! `client` joins the three. They take bytes and the time, and give back bytes, so whole matches run in tests
+//! A replay or a spectator needs no such client: `watch` has the [`Viewer`] that plays all-seeing frames, and `feed` brings them
+//! from a server.
+//!
+//! `client` joins the three parts. They take bytes and the time, and give back bytes, so whole matches run in tests
 //! on a virtual clock. Only `shell`, on the desktop, and `browser`, on wasm32, touch sockets, files, threads or
 //! the real clock. Nothing here knows a game: the caller lists them in [`Games`].
 

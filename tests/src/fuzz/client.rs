@@ -99,7 +99,8 @@ pub(super) fn run(bytes: &[u8]) {
 /// Plays a recording to its end, or until it waits for a file.
 fn play_back(recording: Vec<(Duration, StreamItem)>) {
     let mut now = Duration::ZERO;
-    let mut client = Client::spectator(Box::new(Playback::new(recording)), sortie_games::games(), now);
+    let mut client =
+        Client::without_predictor(Box::new(Playback::new(recording)), sortie_games::games(), now);
     let mut projectiles = OwnProjectiles::default();
     while client.ended().is_none() && client.required_file().is_none() {
         now += 2 * TICK;

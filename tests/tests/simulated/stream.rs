@@ -87,7 +87,7 @@ fn has_a_score(room: &RoomState) -> bool {
 }
 
 fn playback_of(recording: &Recording, games: Games, now: Duration) -> Client {
-    Client::spectator(Box::new(Playback::new(recording.clone())), games, now)
+    Client::without_predictor(Box::new(Playback::new(recording.clone())), games, now)
 }
 
 fn update_offline(client: &mut Client, now: Duration) {
@@ -204,7 +204,7 @@ fn a_live_client_with_no_predictor_acknowledges_its_snapshots_and_so_gets_deltas
         let ada = sim.connect(guest, &answer);
         if !has_predictor {
             let transport = Ticket::new(&answer, ELSEWHERE).unwrap().into_transport();
-            sim[ada] = Client::spectator(transport, games(), sim.now());
+            sim[ada] = Client::without_predictor(transport, games(), sim.now());
         }
         sim.run(10.0);
         assert!(matches!(sim[ada].room().phase, Phase::Playing { .. }) && sim[ada].ended().is_none());

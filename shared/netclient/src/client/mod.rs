@@ -20,7 +20,7 @@ const MAX_SEND_INTERVAL: Duration = Duration::from_millis(50);
 
 type Recorder = Box<dyn FnMut(Duration, StreamItem) + Send>;
 
-/// One viewer of one room: a player, a spectator or a replay.
+/// One seat's end of a room's stream.
 ///
 /// Give it each datagram that arrives, and call [`update`](Self::update) every few milliseconds. Times
 /// are from any fixed moment. The methods that take a game `G` do nothing, or give `None`, while
@@ -59,12 +59,12 @@ impl Client {
     /// A player on any transport. It sends inputs, and predicts its own state.
     pub fn player(transport: Box<dyn Transport>, games: Games, now: Duration) -> Self {
         let predictor = Some(Predictor::new(games.predictors.clone()));
-        Self { predictor, ..Self::spectator(transport, games, now) }
+        Self { predictor, ..Self::without_predictor(transport, games, now) }
     }
 
     /// A client with no predictor, on any transport. It takes no input, and it interpolates the own state
     /// of the seat whose stream it reads.
-    pub fn spectator(transport: Box<dyn Transport>, games: Games, now: Duration) -> Self {
+    pub fn without_predictor(transport: Box<dyn Transport>, games: Games, now: Duration) -> Self {
         Self {
             transport,
             state: StreamState::new(games.readers.clone()),
@@ -234,7 +234,7 @@ impl Client {
         if let Some(predictor) = &mut self.predictor {
             return predictor.predict(self.now, must_send, &mut self.state, self.transport.as_mut());
         }
-        // A spectator has no inputs, but without acknowledgements a live server could send it no deltas.
+        // With no predictor there are no inputs, but without acknowledgements a live server could send it no deltas.
         let Some((round, acks)) = self.state.snapshot_acks().filter(|_| must_send) else { return false };
         let packet =
             InputPacket::<()> { round, newest: acks.newest, acks, view_lag_ticks: 0.0, inputs: Vec::new() };

@@ -23,7 +23,7 @@ impl Client {
 
     /// The room's tick as this viewer sees it, to count down to the ticks in a
     /// [`Phase`](sortie_protocol::Phase). It is the predicted tick for a player, and the tick on screen for
-    /// a spectator.
+    /// a client with no predictor.
     pub fn room_tick(&self) -> Option<Tick> {
         let tick = match &self.predictor {
             Some(predictor) => predictor.lead_tick(self.now),

@@ -1,7 +1,6 @@
 //! Everything that a client knows from its stream alone.
 //!
-//! Nothing here sends or predicts, so a player, a spectator and a replay all build the same state from the
-//! same items.
+//! Nothing here sends or predicts, so the same items always build the same state.
 
 mod interpolation;
 mod loading;
