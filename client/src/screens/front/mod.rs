@@ -84,7 +84,8 @@ impl Front {
 }
 
 fn note_absence(time: Res<Time<Real>>, mut front: ResMut<Front>) {
-    // Bevy dates a frame by the end of the one before, so its delta shows a gap a frame late.
+    // Bevy dates a frame by the end of the one before, so its delta shows a gap a frame late. The absence
+    // counts in both frames, which at worst allows a second try.
     let gap = time.last_update().map(|then| then.elapsed()).unwrap_or_default();
     if gap.max(time.delta()) >= MIN_ABSENCE {
         front.since_return = Some(Duration::ZERO);
