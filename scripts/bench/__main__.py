@@ -138,22 +138,27 @@ def replays(program: Path) -> None:
             flags = f"--mode {mode} --players 16 --npcs {guards} --threads 1 --seconds {60 * minutes}"
             return ours.bench(program, *flags.split(), "--record", file), ours.bench(program, "--seek", file)
 
-        for mode, guards in (("assault", 32), ("deathmatch", 0)):
+        for mode, guards in (("deathmatch", 0), ("assault", 32)):
             print(f"Ten minutes of {mode}, with 16 players and {guards} guards")
             short, short_viewer = record(mode, guards, 10)
             row("the tick with no recording, ms", short["unrecorded_tick_ms_mean"])
             row("recording adds, %", short["recording_adds_percent"], "at most", 5)
             row("encoding off the tick, ms for each second", short["encode_ms_per_s"])
             row("the replay, MB", short["replay_bytes"] / 1e6, "at most", 5)
-        print("An hour of that deathmatch")
-        long, long_viewer = record("deathmatch", 0, 60)
+        print("An hour of that assault")
+        long, long_viewer = record("assault", 32, 60)
         row("the replay, MB", long["replay_bytes"] / 1e6)
         row("opening it, ms", long_viewer["open_ms"])
         row("the mean seek, ms", long_viewer["seek_ms_mean"])
         row("the slowest seek, ms", long_viewer["seek_ms_max"], "at most", 200)
         for who, hour, ten_minutes in (("recorder", long, short), ("viewer", long_viewer, short_viewer)):
             row(f"the {who}'s peak memory, MiB", hour["peak_rss_mib"])
-            row("over that for ten minutes", hour["peak_rss_mib"] / ten_minutes["peak_rss_mib"], "at most", 1.1)
+            row(
+                "over that for ten minutes",
+                hour["peak_rss_mib"] / ten_minutes["peak_rss_mib"],
+                "at most",
+                1.1,
+            )
 
 
 def frame_times(client: Path, pictures: Path) -> None:
