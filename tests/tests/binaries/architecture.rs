@@ -204,7 +204,11 @@ fn only_the_clients_platform_folder_knows_what_it_is_built_for() {
     // These compile for a browser, and then fail or panic there.
     let desktop_only =
         ["std::fs", "std::thread", "std::time::Instant", "Duration, Instant", "SystemTime", ", Clipboard>"];
-    assert_only_in("client/src", &desktop_only, &["platform/desktop", "settings/tests.rs"]);
+    assert_only_in(
+        "client/src",
+        &desktop_only,
+        &["platform/desktop", "settings/tests.rs", "ghosts/tests.rs"],
+    );
 }
 
 #[test]
@@ -215,7 +219,7 @@ fn the_clients_games_reach_the_network_only_through_round() {
         assert_only_in(&format!("client/src/{game}"), &network, &[]);
         assert!(imports[game].contains("round"), "{game} does not use round");
         for module in ["session", "screens"] {
-            assert!(!imports[game].contains(module), "{game} uses {module}; add what it needs to round.rs");
+            assert!(!imports[game].contains(module), "{game} uses {module}; add what it needs to round");
         }
     }
 }

@@ -3,7 +3,8 @@
 //! A game reads [`Round`], [`GameEffect`] and [`Room`], which are copied from the connection once a frame, and sends
 //! through [`InputSender`]. It never names `session` or a network crate; the architecture test checks that.
 
-use std::collections::BTreeMap;
+mod reports;
+mod sources;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -11,6 +12,8 @@ use sortie_core::{Game, PlayerId, Recorded, Replica, Tick};
 use sortie_netclient::View;
 pub(crate) use sortie_protocol::{MAX_NAME_CHARS, Member, Phase, Standing};
 
+pub(crate) use self::reports::{AwardLine, Death, DeathReport, PlayerReport, RoundLabels, RoundReport};
+use self::sources::{RoundSources, RoundUpdate};
 use crate::assets::{Loading, Shaders};
 use crate::session::Session;
 pub(crate) use crate::session::{Room, WatchKind, Watching};
@@ -88,50 +91,12 @@ impl<G: Game<Replica: Sync>> Round<G> {
 #[derive(Message)]
 pub(crate) struct MissedEffect<G: Game>(pub(crate) GameEffect<G>);
 
-/// What a game tells the kill cam about its player. It holds nothing while they are alive.
-#[derive(Resource, Default)]
-pub(crate) struct DeathReport(pub(crate) Option<Death>);
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Death {
-    /// What killed the player, such as "Rifle", if that is known.
-    pub(crate) means: Option<&'static str>,
-    /// The time until they return, if they will.
-    pub(crate) respawn_in_s: Option<f32>,
-}
-
 /// An effect, with the game's tick at which it happened. Flight's and the crypt's scene, sound and HUD each
 /// read these messages. The shooter first holds each one until it is due, and passes it on as a `DueEffect`.
 #[derive(Message)]
 pub(crate) struct GameEffect<G: Game> {
     pub(crate) tick: Tick,
     pub(crate) effect: G::Effect,
-}
-
-/// The words that the shared screens use for this round. A game sets them as it becomes active.
-#[derive(Resource, Clone, Default)]
-pub(crate) struct RoundLabels {
-    /// The mode's name, such as "Assault".
-    pub(crate) title: String,
-    /// The name of the map or level.
-    pub(crate) place: String,
-    /// One line that tells the player what to do.
-    pub(crate) goal: String,
-    /// The scoreboard's headings for a score's points and two tallies. An empty heading hides its column.
-    pub(crate) columns: [&'static str; 3],
-}
-
-/// What a game adds to the scoreboard, beyond the room's standings. It is empty in a game that adds nothing.
-#[derive(Resource, Default)]
-pub(crate) struct RoundReport {
-    /// Each team's score, in a round that is played in teams.
-    pub(crate) team_scores: Option<[u16; 2]>,
-    /// How each player did, once the round has ended.
-    pub(crate) players: BTreeMap<PlayerId, PlayerReport>,
-    /// The awards of a round that has ended. Those that come first are shown.
-    pub(crate) awards: Vec<AwardLine>,
-    /// Whether the player has beaten a record that the game keeps itself.
-    pub(crate) is_new_best: bool,
 }
 
 /// What the shared screens leave out, so that one scene runs on into the next. A game sets it, and it lasts until
@@ -143,19 +108,6 @@ pub(crate) struct Continuity {
     pub(crate) is_seamless: bool,
     /// The next scene is built behind plain darkness, and not behind the loading screen.
     pub(crate) skips_loading_screen: bool,
-}
-
-pub(crate) struct PlayerReport {
-    /// The share of the player's shots that hit, if they fired any.
-    pub(crate) accuracy_percent: Option<u32>,
-    pub(crate) best_streak: u32,
-}
-
-pub(crate) struct AwardLine {
-    pub(crate) title: &'static str,
-    pub(crate) winner: PlayerId,
-    /// The figure that won it, such as "3 captures".
-    pub(crate) reason: String,
 }
 
 /// Passes the player's input and commands to the network thread.
@@ -241,61 +193,7 @@ impl SceneStatus {
     }
 }
 
-/// The two places from which a round can come.
-#[derive(SystemParam)]
-struct RoundSources<'w> {
-    session: Option<Res<'w, Session>>,
-    watching: Option<Res<'w, Watching>>,
-}
-
-type TimedEffects<G> = Vec<(Tick, <G as Game>::Effect)>;
-
-/// A round's serial number, its state, its new effects, and those that a clip hides.
-type RoundUpdate<G> = (u32, Round<G>, TimedEffects<G>, TimedEffects<G>);
-
-impl RoundSources<'_> {
-    /// The round to show, if it is of game `G`. During a clip the session's effects are kept apart, as they belong to
-    /// another moment.
-    fn read<G: Recorded<Replica: Clone + Sync>>(&self, takes_effects: bool) -> Option<RoundUpdate<G>> {
-        let played = self.session.as_ref().and_then(|session| {
-            session.network.with(|client, now| {
-                let round = Round::<G> {
-                    replica: client.replica::<G>()?.clone(),
-                    view: client.view(now)?,
-                    watched: None,
-                    seat: client.room().me,
-                    is_free_camera: false,
-                    behind_clip: None,
-                };
-                let effects = if takes_effects { client.take_effects::<G>() } else { Vec::new() };
-                Some((client.room().round?.serial, round, effects, Vec::new()))
-            })
-        });
-        let Some(watching) = &self.watching else { return played };
-        let is_free_camera = watching.is_free_camera();
-        let mut viewer = watching.viewer();
-        let (serial, behind_clip, missed) = if watching.kind().is_clip() {
-            played.map(|(serial, round, effects, _)| (serial, Some(Box::new(round)), effects))?
-        } else {
-            (viewer.serial(), None, Vec::new())
-        };
-        let round = Round::<G> {
-            replica: viewer.replica::<G>()?.clone(),
-            view: viewer.view()?,
-            watched: Some(watching.kind()),
-            seat: viewer.seat()?,
-            is_free_camera,
-            behind_clip,
-        };
-        Some((serial, round, if takes_effects { viewer.take_effects::<G>() } else { Vec::new() }, missed))
-    }
-
-    fn shot(&self) -> Option<(WatchKind, u32)> {
-        self.watching.as_ref().map(|watching| (watching.kind(), watching.viewer().cuts()))
-    }
-}
-
-/// Copies the round from the network thread, if its game is `G`. It activates the game when such a round begins, and
+/// Copies the round from its source, if its game is `G`. It activates the game when such a round begins, and
 /// deactivates it when the round or its scene is replaced.
 #[expect(clippy::too_many_arguments, reason = "it is the seam between the sources and all that a game reads")]
 fn copy_round<G: Recorded<Replica: Clone + Sync>>(
@@ -314,7 +212,7 @@ fn copy_round<G: Recorded<Replica: Clone + Sync>>(
         return;
     }
     match sources.read::<G>(is_active) {
-        Some((serial, round, effects, missed))
+        Some(RoundUpdate { serial, round, effects, missed })
             if !is_active || (serial, round.replica.scene()) == (scene.serial, scene.number) =>
         {
             if !is_active {
