@@ -34,14 +34,17 @@ COPY --from=sources /skeleton .
 ARG PROFILE=release
 ARG CARGO_INCREMENTAL=0
 # A dev image must meet the same bound on its size. These checks take megabytes, as below do unpacked relocations and
-# an unoptimised server crate.
+# the crates in which each game's generic code is made, if they are unoptimised.
 ARG CARGO_PROFILE_DEV_DEBUG_ASSERTIONS=false
 RUN cargo build --locked --package sortie-server --profile "${PROFILE}"
 COPY --from=sources /server .
 # Cargo goes by dates, and would take the empty sources for the newer.
 RUN touch server/src/*.rs shared/*/src/lib.rs \
     && cargo rustc --locked --package sortie-server --bin sortie-server --profile "${PROFILE}" \
-        --config 'profile.dev.package.sortie-server.opt-level="s"' -- -C link-arg=-Wl,-z,pack-relative-relocs \
+        --config 'profile.dev.package.sortie-server.opt-level="s"' \
+        --config 'profile.dev.package.sortie-games.opt-level="s"' \
+        --config 'profile.dev.package.sortie-netclient.opt-level="s"' \
+        -- -C link-arg=-Wl,-z,pack-relative-relocs \
     && install -D --strip -t /out/usr/local/bin target/*/sortie-server \
     && install -D -m 644 -t /out/usr/share/doc/sortie LICENSE-* \
     && find target -name 'lib*-*.rlib' | sed -E 's|.*/lib(.*)-.*|\1|' | sort -u \
