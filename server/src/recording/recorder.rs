@@ -141,7 +141,11 @@ impl<G: Recorded> Recorder<G> {
                 player.campaign_total + if adds_to_total { score.campaign_score.into() } else { 0 };
             FinalScore { player: Player { campaign_total, ..player.clone() }, score, has_left: false }
         };
-        let mut scores: Vec<_> = self.players.values().map(line).chain(self.leavers.drain(..)).collect();
+        // A bot that has only just filled in, as when the last clients leave together, never played.
+        let has_played =
+            |it: &&Player| it.kind != PlayerKind::FillIn || !self.joining_scores.contains_key(&it.id);
+        let mut scores: Vec<_> =
+            self.players.values().filter(has_played).map(line).chain(self.leavers.drain(..)).collect();
         scores.sort_by_key(|line| Reverse(line.score.points));
         self.channel.send(RecordingItem::End(Ending { outcome, length: frame.tick, scores }));
     }

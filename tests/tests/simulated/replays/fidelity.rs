@@ -312,3 +312,19 @@ fn a_round_on_a_hosts_own_map_waits_for_that_map() {
     viewer.seek(100.0).unwrap();
     assert_eq!(viewer.replica::<Shooter>().unwrap().setup.map.name, "Open field");
 }
+
+#[test]
+fn a_bot_that_fills_in_as_the_last_clients_leave_has_no_line_on_the_scoreboard() {
+    let (mut sim, mut recordings) =
+        Recordings::sim_of(RoomConfig { bots: 2, ..short_room(ModeName::Deathmatch) }, 1);
+    let peers = ["Ada", "Ben"].map(|name| sim.join(Guest::person(name)));
+    sim.until_playing();
+    sim.run(1.0);
+    for peer in peers {
+        sim.leave(peer);
+    }
+    sim.run(0.5);
+    let replay = open(&recordings.replays()[0]);
+    let names: Vec<_> = replay.ending().unwrap().scores.iter().map(|line| &line.player.name).collect();
+    assert_eq!(names, ["Ada", "Ben"]);
+}
