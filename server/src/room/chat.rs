@@ -71,7 +71,7 @@ impl Room {
                 tracing::info!(room, %address, player, team = team.name(), text, "chat");
                 let bytes = encode(&ServerMessage::TeamChat(id, text));
                 for member in self.members_of(team) {
-                    self.roster.queue(member, Outgoing::Chat(bytes.clone()));
+                    self.roster.queue(member, Outgoing::Droppable(bytes.clone()));
                 }
             }
         }

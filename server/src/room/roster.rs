@@ -204,7 +204,7 @@ impl Roster {
 
     /// Sends a message to all but those whose connections are too slow for it.
     pub(super) fn broadcast_chat(&mut self, message: &ServerMessage) {
-        self.broadcast_as(Outgoing::Chat, message);
+        self.broadcast_as(Outgoing::Droppable, message);
     }
 
     fn broadcast_as(&mut self, outgoing: fn(Vec<u8>) -> Outgoing, message: &ServerMessage) {

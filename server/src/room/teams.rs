@@ -85,7 +85,7 @@ impl Room {
 
     /// The refusal is sent as chat is, so that a client which asks faster than it reads builds up no backlog.
     pub(super) fn refuse_team(&mut self, id: PlayerId, refusal: TeamRefusal) {
-        self.roster.queue(id, Outgoing::Chat(encode(&ServerMessage::TeamRefused(refusal))));
+        self.roster.queue(id, Outgoing::Droppable(encode(&ServerMessage::TeamRefused(refusal))));
     }
 
     /// Puts a player in the team that they last chose, if the round has not begun and the game allows it.

@@ -49,7 +49,7 @@ pub(super) fn run_folder(bytes: &[u8]) {
     let listed = folder.list().expect("the folder can be read");
     assert!(listed.iter().any(|entry| entry.path == path && entry.state == ReplayState::Kept));
     let mut sent = Vec::new();
-    match folder.read_finished("0.sortie") {
+    match folder.read_finished("0.sortie", |_| true) {
         Ok(mut replay) => assert_eq!(replay.read_to_end(&mut sent).ok(), Some(replay.length() as usize)),
         Err(refusal) => assert_is_text(&refusal.to_string(), 1000),
     }

@@ -106,7 +106,7 @@ impl Archive {
         if self.is_folder_borrowed && !self.matches.names_replay(name) {
             return Err(FolderError::Missing);
         }
-        folder.read_finished_if(name, |header| self.is_locked || !header.locked)
+        folder.read_finished(name, |header| self.is_locked || !header.locked)
     }
 
     /// Makes a replay the host's own. Returns its path.

@@ -44,8 +44,8 @@ pub(crate) enum Incoming {
 /// What a room has for a client.
 pub(crate) enum Outgoing {
     Message(Vec<u8>),
-    /// A message that a slow client can do without.
-    Chat(Vec<u8>),
+    /// An encoded message that a client can do without, such as chat or a clip. It is dropped if their link is behind.
+    Droppable(Vec<u8>),
     Snapshot(Vec<u8>),
     /// Ends the connection, and says why.
     Goodbye(Reason),

@@ -21,7 +21,7 @@ const LINGER_TICKS: u8 = 30;
 const UNCONFIRMED_LINGER_TICKS: u8 = 120;
 /// A client that has yet to acknowledge this much is sent no chat and no clip, so that the rest of its messages get
 /// through. It is more than the most that a room can say at once, and more than the largest clip.
-const MAX_BACKLOG_FOR_CHAT_BYTES: usize = 20 << 10;
+const MAX_BACKLOG_FOR_DROPPABLE_BYTES: usize = 20 << 10;
 
 pub(super) struct Peer {
     address: SocketAddr,
@@ -116,8 +116,8 @@ impl Peer {
             return;
         }
         match outgoing {
-            Outgoing::Chat(_) if self.link.backlog_bytes() > MAX_BACKLOG_FOR_CHAT_BYTES => {}
-            Outgoing::Message(bytes) | Outgoing::Chat(bytes) => self.link.send_reliable(&bytes),
+            Outgoing::Droppable(_) if self.link.backlog_bytes() > MAX_BACKLOG_FOR_DROPPABLE_BYTES => {}
+            Outgoing::Message(bytes) | Outgoing::Droppable(bytes) => self.link.send_reliable(&bytes),
             Outgoing::Snapshot(_) if !self.is_confirmed() => {}
             Outgoing::Snapshot(bytes) => {
                 self.link.send_unreliable(bytes);

@@ -137,12 +137,8 @@ impl ReplayFolder {
     }
 
     /// Opens a replay whose round is over, to be sent elsewhere. A symbolic link is not followed.
-    pub fn read_finished(&self, name: &str) -> Result<StandaloneReplay, FolderError> {
-        self.read_finished_if(name, |_| true)
-    }
-
-    /// The same, but the replay counts as missing, and its map is not touched, unless its header passes the test.
-    pub fn read_finished_if(
+    /// It counts as missing, and its map is not touched, unless its header passes `may_be_sent`.
+    pub fn read_finished(
         &self,
         name: &str,
         may_be_sent: impl FnOnce(&Header) -> bool,

@@ -37,7 +37,7 @@ fn recordings_count_and_are_never_deleted_and_one_that_outgrows_the_cap_is_cut_s
     assert_eq!(data.stems(ReplayState::Recording), ["b", "c"]);
     let folder = &data.folder;
     for refusal in [
-        folder.read_finished("b.sortie").err(),
+        folder.read_finished("b.sortie", |_| true).err(),
         folder.keep("b.sortie").err(),
         folder.delete("b.sortie").err(),
     ] {

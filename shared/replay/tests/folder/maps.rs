@@ -76,7 +76,7 @@ fn a_map_is_not_read_for_a_replay_that_is_refused_and_is_checksummed_once_until_
     data.record_on("a", Some(&map()));
     let reads_the_map = |may_be_sent| {
         let before = bytes_read();
-        assert_eq!(data.folder.read_finished_if("a.sortie", |_| may_be_sent).is_ok(), may_be_sent);
+        assert_eq!(data.folder.read_finished("a.sortie", |_| may_be_sent).is_ok(), may_be_sent);
         bytes_read() - before >= map().len()
     };
     let spare = data.root.path().join("spare");
@@ -86,7 +86,7 @@ fn a_map_is_not_read_for_a_replay_that_is_refused_and_is_checksummed_once_until_
 
     // The checksum of the damaged file is not given to the one that mends it.
     fs::rename(&spare, shared_map(&data)).unwrap();
-    let mut sent = data.folder.read_finished("a.sortie").unwrap();
+    let mut sent = data.folder.read_finished("a.sortie", |_| true).unwrap();
     std::io::copy(&mut sent, &mut fs::File::create(&spare).unwrap()).unwrap();
     assert_eq!(finds_its_map(&spare), Ok(true));
 }
@@ -96,7 +96,7 @@ fn a_replay_that_is_sent_or_kept_stands_alone() {
     let data = Data::new();
     data.record_on("a", Some(&map()));
     let send = || {
-        let (mut replay, mut bytes) = (data.folder.read_finished("a.sortie").unwrap(), Vec::new());
+        let (mut replay, mut bytes) = (data.folder.read_finished("a.sortie", |_| true).unwrap(), Vec::new());
         assert_eq!(replay.read_to_end(&mut bytes).unwrap() as u64, replay.length());
         bytes
     };

@@ -69,7 +69,7 @@ fn one_that_is_copied_back_moved_back_restored_with_its_time_or_linked_survives(
     assert_survives("a", |data, file, spare| {
         fs::rename(file, spare).unwrap();
         std::os::unix::fs::symlink(spare, file).unwrap();
-        assert_eq!(data.folder.read_finished("a.sortie").err(), Some(FolderError::Missing));
+        assert_eq!(data.folder.read_finished("a.sortie", |_| true).err(), Some(FolderError::Missing));
     });
 }
 
@@ -154,7 +154,7 @@ fn no_name_leads_out_of_the_folder_or_to_anything_but_a_replay() {
     let paths =
         ["../outside.sortie", outside.to_str().unwrap(), "./a.sortie", "a.sortie/", "maps/../a.sortie"];
     for name in paths.into_iter().chain(["", "notes.txt", "folder.sortie", "a\0.sortie", &long]) {
-        assert_eq!(data.folder.read_finished(name).err(), Some(FolderError::Missing), "{name}");
+        assert_eq!(data.folder.read_finished(name, |_| true).err(), Some(FolderError::Missing), "{name}");
         assert_eq!(data.folder.keep(name), Err(FolderError::Missing), "{name}");
         assert_eq!(data.folder.delete(name), Err(FolderError::Missing), "{name}");
     }

@@ -127,14 +127,14 @@ impl<G: Recorded> Clips<G> {
         }
     }
 
-    /// Does one tick's work. A clip is sent as chat is, so that a link which is already behind is spared it.
+    /// Encodes at most one clip, and queues those that are ready.
     pub(super) fn send(&mut self, outbox: &mut Vec<(PlayerId, Outgoing)>) {
         match &mut self.finale {
             Finale::None => {
                 if let Some((victim, footage)) = self.kill_cams.cut_next(&self.history)
                     && let Some(message) = self.encoder.encode(ClipKind::KillCam, &footage, KILL_CAM_ENTITIES)
                 {
-                    outbox.push((victim, Outgoing::Chat(message)));
+                    outbox.push((victim, Outgoing::Droppable(message)));
                 }
             }
             Finale::Encoding { footage, entity_counts } => {
@@ -147,7 +147,7 @@ impl<G: Recorded> Clips<G> {
             Finale::Sending(message) => {
                 let next = std::iter::from_fn(|| self.awaiting_best_moment.pop_first());
                 for person in next.take(BEST_MOMENTS_PER_TICK) {
-                    outbox.push((person, Outgoing::Chat(message.clone())));
+                    outbox.push((person, Outgoing::Droppable(message.clone())));
                 }
             }
         }
